@@ -1,0 +1,16 @@
+# The libraries, the headers, the CMake package and sley.pc. An installed tree can be moved.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/sley)
+install(TARGETS sley sley_static EXPORT sley)
+install(DIRECTORY include/sley TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+install(EXPORT sley NAMESPACE sley:: FILE sley-targets.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(sley-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/sley-config.cmake ${PROJECT_BINARY_DIR}/sley-config-version.cmake DESTINATION ${package_dir})
+
+file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(JOIN SLEY_KERNEL_FLAGS " " pc_flags)
+list(JOIN SLEY_SYSTEM_LIBRARIES " " pc_private_libraries)
+configure_file(cmake/sley.pc.in sley.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/sley.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

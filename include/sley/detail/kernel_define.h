@@ -1,0 +1,155 @@
+/* What SLEY_KERNEL expands to on the host: CPU loops around the body, a description, and the launch functions. */
+#ifndef SLEY_DETAIL_KERNEL_DEFINE_H
+#define SLEY_DETAIL_KERNEL_DEFINE_H
+
+#include <sley/detail/kernel_view.h>
+#include <sley/detail/parameters.h>
+
+/* Jobs for SLEY_EACH_. Those that make a list put the comma first. */
+#define SLEY_CALLER_PARAMETER_VALUE_(use, T, rank, name) , T name
+#define SLEY_CALLER_PARAMETER_VIEW_(use, T, rank, name) , sley_array name
+#define SLEY_CALLER_ADDRESS_VALUE_(use, T, rank, name) &name,
+#define SLEY_CALLER_ADDRESS_VIEW_ SLEY_CALLER_ADDRESS_VALUE_
+#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T)},
+#define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
+#define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name) sley_word_ name[SLEY_VALUE_WORDS_(sizeof(T))];
+#define SLEY_FRAME_MEMBER_VIEW_(use, T, rank, name) \
+    _Static_assert((rank) >= 0 && (rank) <= SLEY_MAX_RANK, "a view has rank 0 to 8"); \
+    sley_word_ name[SLEY_VIEW_WORDS_(rank)];
+#define SLEY_BASE_PARAMETER_VALUE_(use, T, rank, name)
+#define SLEY_BASE_PARAMETER_VIEW_(use, T, rank, name) , char *sley_base_##name
+#define SLEY_RESTRICT_PARAMETER_VALUE_(use, T, rank, name)
+#define SLEY_RESTRICT_PARAMETER_VIEW_(use, T, rank, name) , char *__restrict sley_base_##name
+#define SLEY_BASE_ARGUMENT_VALUE_(use, T, rank, name)
+#define SLEY_BASE_ARGUMENT_VIEW_(use, T, rank, name) , SLEY_WORDS_OF_(name)->address
+#define SLEY_UNPACK_VALUE_(use, T, rank, name) \
+    T sley_local_##name;                       \
+    sley_unpack_value_(&sley_local_##name, SLEY_WORDS_OF_(name), sizeof(T));
+#define SLEY_UNPACK_VIEW_(use, T, rank, name) \
+    sley_view_ sley_local_##name = sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_);
+#define SLEY_BODY_ARGUMENT_VALUE_(use, T, rank, name) , sley_local_##name
+#define SLEY_BODY_ARGUMENT_VIEW_(use, T, rank, name) , (use##TYPE_(T, rank))(void *)&sley_local_##name
+#define SLEY_BODY_PARAMETER_VALUE_(use, T, rank, name) , SLEY_UNUSED_ T name
+#define SLEY_BODY_PARAMETER_VIEW_(use, T, rank, name) , SLEY_UNUSED_ use##TYPE_(T, rank) const name
+
+#define SLEY_USE_IN_TYPE_ sley_in
+#define SLEY_USE_INOUT_TYPE_ sley_inout
+#define SLEY_USE_OUT_TYPE_ sley_inout
+
+#define SLEY_WORDS_OF_(name) (sley_frame_ + offsetof(sley_layout_, name) / sizeof(sley_word_))
+
+SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_t size)
+{
+    __builtin_memcpy(value, SLEY_VALUE_IS_INLINE_(size) ? words : words->value, size);
+}
+
+#define SLEY_OUTER_1
+#define SLEY_OUTER_2 sley_row_index_,
+#define SLEY_OUTER_3 sley_at_.outer[0], SLEY_OUTER_2
+#define SLEY_OUTER_4 sley_at_.outer[0], sley_at_.outer[1], SLEY_OUTER_2
+#define SLEY_OUTER_FIRST_3_ sley_at_.outer[0], sley_at_.outer[1], sley_at_.outer[2],
+#define SLEY_OUTER_5 SLEY_OUTER_FIRST_3_ SLEY_OUTER_2
+#define SLEY_OUTER_6 SLEY_OUTER_FIRST_3_ sley_at_.outer[3], SLEY_OUTER_2
+#define SLEY_OUTER_7 SLEY_OUTER_FIRST_3_ sley_at_.outer[3], sley_at_.outer[4], SLEY_OUTER_2
+#define SLEY_OUTER_8 SLEY_OUTER_FIRST_3_ sley_at_.outer[3], sley_at_.outer[4], sley_at_.outer[5], SLEY_OUTER_2
+
+/* gcc is asked here for what it leaves out at -O2, so that the package's flags suit both compilers. clang has no
+ * safe way to be told that indices are independent (its pragma would share a body's local arrays between lanes), and
+ * works it out from `restrict`. */
+#if defined(__clang__)
+#define SLEY_VECTORIZED_
+#define SLEY_INDEPENDENT_
+#else
+#define SLEY_VECTORIZED_ \
+    __attribute__((optimize("tree-vectorize", "vect-cost-model=dynamic", "peel-loops", "unswitch-loops", "split-loops")))
+#define SLEY_INDEPENDENT_ _Pragma("GCC ivdep")
+#endif
+
+/* The two innermost loops. Views' addresses are parameters because only there do compilers honour `restrict`. */
+#define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                        \
+    SLEY_INLINE_ __attribute__((flatten)) void nest(const sley_word_ *sley_frame_,                                    \
+                                                    const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters))   \
+    {                                                                                                                 \
+        typedef struct sley_frame_of_##name sley_layout_;                                                             \
+        SLEY_UNUSED_ const bool sley_dense_ = dense;                                                                  \
+        const sley_box_ sley_at_ = *sley_box_of_;                                                                     \
+        SLEY_EACH_(SLEY_UNPACK_, parameters)                                                                          \
+        const sley_index sley_row_end_ = (rank) > 1 ? sley_at_.row_end : 1;                                           \
+        for (sley_index sley_row_index_ = (rank) > 1 ? sley_at_.row : 0; sley_row_index_ < sley_row_end_;             \
+             sley_row_index_++) {                                                                                     \
+            hint for (sley_index sley_column_ = sley_at_.column; sley_column_ < sley_at_.column_end; sley_column_++)  \
+                sley_body_of_##name(SLEY_OUTER_##rank sley_column_ SLEY_EACH_(SLEY_BODY_ARGUMENT_, parameters));      \
+        }                                                                                                             \
+    }
+
+#define SLEY_DEFINE_LOOP_(loop, nest, name, parameters, attributes)                               \
+    attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_) \
+    {                                                                                             \
+        SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                            \
+        nest(sley_frame_, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));              \
+    }
+
+#define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters) \
+    SLEY_DEFINE_NEST_(sley_dense_nest_of_##name, name, rank, parameters, SLEY_RESTRICT_PARAMETER_, true, SLEY_INDEPENDENT_)
+#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, attributes) \
+    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_dense_nest_of_##name, name, parameters, attributes SLEY_VECTORIZED_)
+
+/* Without optimisation there is one loop, and so one place for a breakpoint. */
+#if !defined(__OPTIMIZE__)
+#define SLEY_DEFINE_DENSE_LOOPS_(name, rank, parameters)
+#define SLEY_DENSE_LOOPS_(name) 0, 0, 0
+#elif defined(__x86_64__)
+#define SLEY_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2")))
+#define SLEY_AVX512_ __attribute__((target("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512dq")))
+#define SLEY_DEFINE_DENSE_LOOPS_(name, rank, parameters)      \
+    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)           \
+    SLEY_DEFINE_DENSE_LOOP_(dense, name, parameters, )        \
+    SLEY_DEFINE_DENSE_LOOP_(avx2, name, parameters, SLEY_AVX2_) \
+    SLEY_DEFINE_DENSE_LOOP_(avx512, name, parameters, SLEY_AVX512_)
+#define SLEY_DENSE_LOOPS_(name) sley_dense_loop_of_##name, sley_avx2_loop_of_##name, sley_avx512_loop_of_##name
+#else
+#define SLEY_DEFINE_DENSE_LOOPS_(name, rank, parameters) \
+    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)      \
+    SLEY_DEFINE_DENSE_LOOP_(dense, name, parameters, )
+#define SLEY_DENSE_LOOPS_(name) sley_dense_loop_of_##name, 0, 0
+#endif
+
+#define SLEY_BODY_HEAD_(name, indices, rank, parameters) \
+    SLEY_INLINE_ void sley_body_of_##name(SLEY_INDEX_PARAMETERS_##rank indices SLEY_EACH_(SLEY_BODY_PARAMETER_, parameters))
+
+/* The description is local to a static inline function, so a kernel that a file never launches costs it no code. */
+#define SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                                   \
+    static inline sley_status sley_launch_of_##name(const sley_extent *sley_origin_, const sley_extent *sley_extent_, \
+                                                    const void *const *sley_arguments_)                               \
+    {                                                                                                                 \
+        static void *sley_state_;                                                                                     \
+        static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};                      \
+        static const sley_kernel_ sley_this_ = {SLEY_KERNEL_ABI_, rank, sizeof sley_list_ / sizeof *sley_list_, #name, \
+            sley_list_, &sley_blocks_, &sley_state_, {sley_strided_loop_of_##name, SLEY_DENSE_LOOPS_(name)}};         \
+        return sley_launch_(&sley_this_, sley_origin_, sley_extent_, sley_arguments_);                                \
+    }                                                                                                                 \
+    SLEY_UNUSED_ static inline sley_status sley_at_origin_##name(                                                     \
+        sley_extent sley_origin_, sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters))            \
+    {                                                                                                                 \
+        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};                         \
+        return sley_launch_of_##name(&sley_origin_, &sley_extent_, sley_arguments_);                                  \
+    }                                                                                                                 \
+    SLEY_UNUSED_ static inline sley_status name(sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters)) \
+    {                                                                                                                 \
+        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};                         \
+        return sley_launch_of_##name(NULL, &sley_extent_, sley_arguments_);                                           \
+    }
+
+#define SLEY_DEFINE_KERNEL_(...) SLEY_DEFINE_EXPANDED_KERNEL_(__VA_ARGS__)
+#define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, parameters)                                        \
+    struct sley_frame_of_##name {                                                                            \
+        SLEY_EACH_(SLEY_FRAME_MEMBER_, parameters)                                                           \
+    };                                                                                                       \
+    SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                        \
+    SLEY_DEFINE_NEST_(sley_strided_nest_of_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, )    \
+    SLEY_DEFINE_LOOP_(sley_strided_loop_of_##name, sley_strided_nest_of_##name, name, parameters, )          \
+    SLEY_DEFINE_DENSE_LOOPS_(name, rank, parameters)                                                         \
+    SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                              \
+    SLEY_BODY_HEAD_(name, indices, rank, parameters)
+
+#endif

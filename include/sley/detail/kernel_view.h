@@ -1,0 +1,69 @@
+/* Views as a kernel's body sees them on the CPU.
+ *
+ * A view is the address of a sley_view_, disguised as a pointer whose type spells out the rest: T (**)[rank + 1], with
+ * the inner pointer const if it is read-only. So any T works, the compiler checks rank and writes, and after inlining
+ * nothing is left but the address arithmetic. */
+#ifndef SLEY_DETAIL_KERNEL_VIEW_H
+#define SLEY_DETAIL_KERNEL_VIEW_H
+
+#include <sley/detail/launch.h>
+
+typedef struct sley_view_ {
+    char *base;
+    sley_index size[SLEY_MAX_RANK];
+    sley_index stride[SLEY_MAX_RANK];
+} sley_view_;
+
+/* Axes are spelled out rather than looped over: the compiler must see through them before it unrolls anything. */
+#define SLEY_AXES_(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
+
+SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, char *base, int rank, bool dense)
+{
+#define SLEY_SIZE_OF_(axis) ((axis) < rank ? words[1 + (axis)].number : 0)
+#define SLEY_STRIDE_OF_(axis) ((axis) >= rank ? 0 : dense && (axis) == rank - 1 ? 1 : words[1 + rank + (axis)].number)
+    const sley_view_ view = {base, {SLEY_AXES_(SLEY_SIZE_OF_)}, {SLEY_AXES_(SLEY_STRIDE_OF_)}};
+    return view;
+}
+
+SLEY_INLINE_ void *sley_address_(const sley_view_ *view, sley_index element_size, sley_index i0, sley_index i1,
+                                 sley_index i2, sley_index i3, sley_index i4, sley_index i5, sley_index i6,
+                                 sley_index i7)
+{
+    const sley_index *const step = view->stride;
+    return view->base + element_size * (i0 * step[0] + i1 * step[1] + i2 * step[2] + i3 * step[3] + i4 * step[4] +
+                                        i5 * step[5] + i6 * step[6] + i7 * step[7]);
+}
+
+SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index element_size, sley_index index)
+{
+#define SLEY_NEXT_SIZE_(axis) ((axis) < 7 ? view->size[((axis) + 1) % 8] : 0)
+#define SLEY_NEXT_STRIDE_(axis) ((axis) < 7 ? view->stride[((axis) + 1) % 8] : 0)
+    const sley_view_ row = {view->base + element_size * index * view->stride[0],
+                            {SLEY_AXES_(SLEY_NEXT_SIZE_)},
+                            {SLEY_AXES_(SLEY_NEXT_STRIDE_)}};
+    return row;
+}
+
+/* clang-format off */
+#define SLEY_VIEW_(view) ((const sley_view_ *)(const void *)(view))
+#define SLEY_ELEMENT_(view) __typeof__((**(view))[0])
+#define SLEY_ELEMENT_SIZE_(view) ((sley_index)sizeof((**(view))[0]))
+#define SLEY_RANK_(view) ((int)(sizeof(**(view)) / sizeof((**(view))[0])) - 1)
+#define SLEY_IF_WRITABLE_(view, Yes, No) \
+    __typeof__(_Generic((view), __typeof__(**(view)) **: (Yes)0, default: (No)0))
+
+#define SLEY_AT_(count, view, i0, i1, i2, i3, i4, i5, i6, i7, ...)                                               \
+    (*(SLEY_IF_WRITABLE_(view, SLEY_ELEMENT_(view) *, const SLEY_ELEMENT_(view) *))sley_address_(                \
+        SLEY_VIEW_(view),                                                                                        \
+        SLEY_ELEMENT_SIZE_(view) + SLEY_REQUIRE_(SLEY_RANK_(view) == (count), "sley_at needs one index per axis"), \
+        i0, i1, i2, i3, i4, i5, i6, i7))
+
+#define SLEY_ROW_(view, index)                                                        \
+    ((SLEY_IF_WRITABLE_(view, SLEY_ELEMENT_(view) (**)[SLEY_RANK_(view)],             \
+                        SLEY_ELEMENT_(view) (*const *)[SLEY_RANK_(view)]))            \
+     (void *)(sley_view_[1]){sley_row_(                                               \
+         SLEY_VIEW_(view),                                                            \
+         SLEY_ELEMENT_SIZE_(view) + SLEY_REQUIRE_(SLEY_RANK_(view) > 0, "a view of rank 0 has no rows"), index)})
+/* clang-format on */
+
+#endif

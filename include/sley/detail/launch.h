@@ -1,0 +1,59 @@
+/* What the code that SLEY_KERNEL generates and the library agree on. Programs are linked against these layouts. */
+#ifndef SLEY_DETAIL_LAUNCH_H
+#define SLEY_DETAIL_LAUNCH_H
+
+#include <sley/array.h>
+#include <sley/detail/source.h>
+
+enum { SLEY_KERNEL_ABI_ = 1, SLEY_MAX_PARAMETERS_ = 32 };
+
+enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_ };
+
+typedef struct sley_parameter_ {
+    const char *name;
+    int use;
+    int rank;
+    sley_type type;
+} sley_parameter_;
+
+/* A CPU loop gets its arguments as one run of words, so that another core fetches them in few cache lines.
+ * A value is its bytes or, if it is large, its address. A view is its address, its sizes, then its strides. */
+typedef union sley_word_ {
+    sley_index number;
+    char *address;
+    const void *value;
+} sley_word_;
+
+#define SLEY_VALUE_IS_INLINE_(size) ((size) <= 4 * sizeof(sley_word_))
+#define SLEY_VALUE_WORDS_(size) (SLEY_VALUE_IS_INLINE_(size) ? ((size) + sizeof(sley_word_) - 1) / sizeof(sley_word_) : 1)
+#define SLEY_VIEW_WORDS_(rank) (1 + 2 * (rank))
+
+/* Indices for one call of a CPU loop: a range of the last axis, a range of the one before, and one of each other. */
+typedef struct sley_box_ {
+    sley_index column, column_end;
+    sley_index row, row_end;
+    sley_index outer[SLEY_MAX_RANK - 2];
+} sley_box_;
+
+/* The forms in which the host compiler builds each kernel. A dense loop needs views that don't overlap and whose last
+ * stride is 1. Only the strided loop is always there. */
+enum { SLEY_LOOP_STRIDED_, SLEY_LOOP_DENSE_, SLEY_LOOP_AVX2_, SLEY_LOOP_AVX512_, SLEY_LOOP_FORMS_ };
+
+typedef void sley_loop_(const sley_word_ *frame, const sley_box_ *box);
+
+typedef struct sley_kernel_ {
+    int abi;
+    int rank;
+    int parameter_count;
+    const char *name;
+    const sley_parameter_ *parameters;
+    const sley_block_ *const *blocks;
+    void **state; /* the library's, made at the first launch */
+    sley_loop_ *loops[SLEY_LOOP_FORMS_];
+} sley_kernel_;
+
+/* Each argument points to a value or to a sley_array. `origin` may be null. */
+SLEY_API_ sley_status sley_launch_(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
+                                   const void *const *arguments);
+
+#endif

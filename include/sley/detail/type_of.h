@@ -1,0 +1,58 @@
+/* From a C type, or a pointer to one, to its sley_type. */
+#ifndef SLEY_DETAIL_TYPE_OF_H
+#define SLEY_DETAIL_TYPE_OF_H
+
+#include <sley/vectors.h>
+
+/* clang-format off */
+#define SLEY_VECTOR_CODES_(name, scalar) \
+    sley_##name##2: (scalar) + 256, sley_##name##3: (scalar) + 512, sley_##name##4: (scalar) + 768
+
+/* The scalar in the low byte, and above it the lanes after the first. */
+#define SLEY_TYPE_CODE_(T) _Generic(*(__typeof__(T) *)0,                                      \
+    _Bool: SLEY_BOOL, char: (char)-1 < 0 ? SLEY_INT8 : SLEY_UINT8,                            \
+    signed char: SLEY_INT8, unsigned char: SLEY_UINT8,                                        \
+    short: SLEY_INT16, unsigned short: SLEY_UINT16, int: SLEY_INT32, unsigned: SLEY_UINT32,   \
+    long: SLEY_INT64, unsigned long: SLEY_UINT64,                                             \
+    long long: SLEY_INT64, unsigned long long: SLEY_UINT64,                                   \
+    sley_half: SLEY_FLOAT16, float: SLEY_FLOAT32, double: SLEY_FLOAT64,                       \
+    float _Complex: SLEY_COMPLEX64, double _Complex: SLEY_COMPLEX128,                         \
+    SLEY_VECTOR_CODES_(int, SLEY_INT32), SLEY_VECTOR_CODES_(uint, SLEY_UINT32),               \
+    SLEY_VECTOR_CODES_(float, SLEY_FLOAT32), SLEY_VECTOR_CODES_(double, SLEY_FLOAT64),        \
+    default: SLEY_STRUCT)
+
+#define SLEY_TYPE_INITIALIZER_(T) \
+    {sizeof(T), _Alignof(T), SLEY_TYPE_CODE_(T) % 256, SLEY_TYPE_CODE_(T) / 256 + 1, 0}
+
+#define SLEY_IS_VOID_(pointer) _Generic((pointer), void *: 1, const void *: 1, default: 0)
+
+/* The pointer's type, with char standing in for void. */
+#define SLEY_SIZED_(pointer) \
+    __typeof__(&*_Generic((pointer), void *: (char *)0, const void *: (const char *)0, default: (pointer)))
+
+/* If P points to an array, a pointer to that array's element; else P. Only an array changes type after a comma. */
+#define SLEY_PEEL_(P) __typeof__(&*__builtin_choose_expr( \
+    __builtin_types_compatible_p(__typeof__(*(P)1), __typeof__(((void)0, *(P)1))), (P)1, *(P)1))
+
+/* Evaluates `result`, in which sley_element_ is what `pointer` points to, seen through up to three array levels. */
+#define SLEY_WITH_ELEMENT_(pointer, result) __extension__({ \
+    typedef SLEY_SIZED_(pointer) sley_level0_;              \
+    typedef SLEY_PEEL_(sley_level0_) sley_level1_;          \
+    typedef SLEY_PEEL_(sley_level1_) sley_level2_;          \
+    typedef SLEY_PEEL_(sley_level2_) sley_level3_;          \
+    typedef __typeof__(*(sley_level3_)1) sley_element_;     \
+    result; })
+
+/* A void pointer gives a type of size 0, which matches any. */
+#define SLEY_POINTEE_(pointer) SLEY_WITH_ELEMENT_(pointer, \
+    __builtin_choose_expr(SLEY_IS_VOID_(pointer), ((sley_type){0, 0, 0, 0, 0}), sley_type_of(sley_element_)))
+
+#define SLEY_TYPED_POINTEE_(pointer) SLEY_WITH_ELEMENT_(pointer,                                           \
+    _Static_assert(!SLEY_IS_VOID_(pointer), "a void pointer has no element type: use sley_wrap_as");       \
+    sley_type_of(sley_element_))
+
+#define SLEY_POINTS_TO_CONST_(pointer) \
+    SLEY_WITH_ELEMENT_(pointer, __builtin_types_compatible_p(sley_element_ *, const sley_element_ *))
+/* clang-format on */
+
+#endif

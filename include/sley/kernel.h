@@ -1,0 +1,55 @@
+/* Kernels: loops whose body is written once, in C, and runs on any device. docs/kernels.md is the guide. */
+#ifndef SLEY_KERNEL_H
+#define SLEY_KERNEL_H
+
+#include <sley/detail/import.h>
+#include <sley/detail/kernel_define.h>
+#include <sley/detail/kernel_view.h>
+#include <sley/detail/source.h>
+
+/** SLEY_KERNEL(name, (indices...), parameters...) { body }
+ *
+ * Defines `static sley_status name(sley_extent extent, arguments...)`, which queues the body to run once for each
+ * index of the extent, in any order or all at once. It has 1 to 8 indices, and 1 to 32 parameters of these kinds:
+ *
+ *     value(T, name)          a T
+ *     in(T, rank, name)       a view that the kernel reads
+ *     inout(T, rank, name)    a view that it reads and writes
+ *     out(T, rank, name)      a view that it writes; all of it, if the launch covers it
+ *
+ * A kernel must stand in device code: inside SLEY_CODE, or in a header that has SLEY_SOURCE. */
+#define SLEY_KERNEL(name, indices, ...) \
+    SLEY_TAG_PARAMETERS_(name, indices, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , )
+
+/** sley_launch_at(name, origin, extent, arguments...): runs a kernel over indices that start at `origin`, not at 0. */
+#define sley_launch_at(name, ...) SLEY_JOIN_(sley_at_origin_, name)(__VA_ARGS__)
+
+/** Makes the types, helpers and kernels inside it device code. No preprocessor lines may stand there. */
+#define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__) SLEY_STRICT_BEGIN_ __VA_ARGS__ SLEY_STRICT_END_
+
+/** Makes the header that starts with it device code, by embedding the file in the object file. */
+#define SLEY_SOURCE(name) SLEY_SOURCE_BLOCK_(__COUNTER__)
+
+/* SLEY_IMPORT(NAME, ...) shows device code the host's object-like macros, defined or not, as they are at that line.
+ * Device code may test, with #if or #ifdef, only names that it imported or defined. */
+
+/** The types of views in helpers' parameters and in variables. An inout view converts to an in view. */
+#define sley_in(T, rank) __typeof__(__typeof__(T)(*const *)[(rank) + 1])
+#define sley_inout(T, rank) __typeof__(__typeof__(T)(**)[(rank) + 1])
+
+/** sley_at(view, indices...): an element, as an lvalue. Indices are not checked. */
+#define sley_at(...) SLEY_AT_(SLEY_COUNT_(__VA_ARGS__) - 1, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+
+/** The view's size along an axis. */
+#define sley_size(view, axis) ((sley_index)SLEY_VIEW_(view)->size[axis])
+
+/** The view with its first index fixed. It lasts until the end of the enclosing block, so never return one. */
+#define sley_row(view, index) SLEY_ROW_(view, index)
+
+/** Marks a pointer to an array's element: `sley_global float *cell = &sley_at(grid, y, x)`. */
+#define sley_global
+
+/** In place of `static inline`, for a helper that must be inlined however large it is. */
+#define sley_inline SLEY_INLINE_
+
+#endif

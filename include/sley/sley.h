@@ -1,0 +1,19 @@
+/* Sley: GPU arrays and parallel loops for plain C. This header includes all the others.
+ *
+ * Names that end in an underscore, and everything under detail/, serve the macros and are not for programs. */
+#ifndef SLEY_SLEY_H
+#define SLEY_SLEY_H
+
+#include <sley/array.h>
+#include <sley/data.h>
+#include <sley/device.h>
+#include <sley/kernel.h>
+#include <sley/npy.h>
+#include <sley/status.h>
+#include <sley/types.h>
+#include <sley/vectors.h>
+#include <sley/version.h>
+#include <sley/view.h>
+#include <sley/wrap.h>
+
+#endif

@@ -1,0 +1,77 @@
+/* Indices, extents and element types. */
+#ifndef SLEY_TYPES_H
+#define SLEY_TYPES_H
+
+#include <sley/detail/macros.h>
+#include <sley/detail/type_of.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SLEY_MAX_RANK 8
+
+typedef int64_t sley_index;
+
+/** A size, or an index, for each of `rank` axes. Axis 0 is the slowest in memory. */
+typedef struct sley_extent {
+    int rank;
+    sley_index size[SLEY_MAX_RANK];
+} sley_extent;
+
+/** sley_dims(2, 3) is an extent of rank 2, and sley_dims() one of rank 0. */
+#define sley_dims(...) SLEY_DIMS_(__VA_ARGS__)
+
+/** What each lane of an element is. */
+typedef enum sley_scalar {
+    SLEY_STRUCT = 0, /**< any other type: Sley knows its size and alignment only */
+    SLEY_BOOL = 1,
+    SLEY_INT8 = 2,
+    SLEY_UINT8 = 3,
+    SLEY_INT16 = 4,
+    SLEY_UINT16 = 5,
+    SLEY_INT32 = 6,
+    SLEY_UINT32 = 7,
+    SLEY_INT64 = 8,
+    SLEY_UINT64 = 9,
+    SLEY_FLOAT16 = 10,
+    SLEY_FLOAT32 = 11,
+    SLEY_FLOAT64 = 12,
+    SLEY_COMPLEX64 = 13,
+    SLEY_COMPLEX128 = 14
+} sley_scalar;
+
+/** An element type as a value. Make one with sley_type_of, or take an array's. */
+typedef struct sley_type {
+    uint32_t size;      /**< in bytes */
+    uint16_t alignment; /**< in bytes */
+    uint8_t scalar;     /**< a sley_scalar */
+    uint8_t lanes;      /**< 2 to 4 for a short vector, else 1 */
+    uint64_t record;    /**< identifies the fields of a record stored in blocks; 0 for all other elements */
+} sley_type;
+
+#define sley_type_of(T) ((sley_type)SLEY_TYPE_INITIALIZER_(T))
+
+/** Whether two types hold the same thing. Two structs do when their size and alignment agree. */
+SLEY_API_ bool sley_same_type(sley_type a, sley_type b);
+
+/** The type's name in C, such as "float" or "sley_int2", or "struct". */
+SLEY_API_ const char *sley_type_name(sley_type type);
+
+/* The leading zero lets the list be empty. */
+#define SLEY_LIST_(...) ((const sley_index[]){0, __VA_ARGS__})
+#define SLEY_LIST_LENGTH_(...) ((int)(sizeof SLEY_LIST_(__VA_ARGS__) / sizeof(sley_index)) - 1)
+#define SLEY_DIMS_(...)                                                                                              \
+    sley_dims_(SLEY_LIST_LENGTH_(__VA_ARGS__) +                                                                      \
+                   SLEY_REQUIRE_(SLEY_LIST_LENGTH_(__VA_ARGS__) <= SLEY_MAX_RANK, "Sley arrays have at most 8 axes"), \
+               SLEY_LIST_(__VA_ARGS__) + 1)
+
+static inline sley_extent sley_dims_(int rank, const sley_index *sizes)
+{
+    sley_extent extent = {rank, {0}};
+    for (int axis = 0; axis < rank; axis++)
+        extent.size[axis] = sizes[axis];
+    return extent;
+}
+
+#endif

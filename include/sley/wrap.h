@@ -1,0 +1,28 @@
+/* Arrays over the program's own memory. The CPU uses that memory in place. Another device gets a copy of what a use
+ * needs, when it needs it, and results stay there until they are asked for. */
+#ifndef SLEY_WRAP_H
+#define SLEY_WRAP_H
+
+#include <sley/array.h>
+
+/** sley_wrap(pointer, sizes...): a row-major array of the pointer's element type, read-only if that is const.
+ * The memory must outlive the array, and may lie under another wrap only if both are read-only. */
+#define sley_wrap(...) SLEY_WRAP_(__VA_ARGS__, )
+
+/** The same, for a type or rank known only at run time. `use` is SLEY_READ, or SLEY_READ | SLEY_WRITE. */
+SLEY_API_ sley_array sley_wrap_as(sley_type type, const void *host, sley_extent extent, int use) SLEY_NOT_READ_(2);
+
+/** Waits, and brings the host memory under this view up to date. */
+SLEY_API_ sley_status sley_update_host(sley_array array);
+
+/** Says that the program has written the host memory under this view, so that copies elsewhere are stale. */
+SLEY_API_ sley_status sley_host_changed(sley_array array);
+
+/** Says that the view's contents don't matter: until written again, they are neither uploaded nor written back. */
+SLEY_API_ sley_status sley_discard(sley_array array);
+
+#define SLEY_WRAP_(pointer, ...)                                                 \
+    sley_wrap_as(SLEY_TYPED_POINTEE_(pointer), pointer, SLEY_DIMS_(__VA_ARGS__), \
+                 SLEY_READ | (SLEY_POINTS_TO_CONST_(pointer) ? 0 : SLEY_WRITE))
+
+#endif

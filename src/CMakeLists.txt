@@ -1,0 +1,52 @@
+find_package(OpenMP COMPONENTS C)
+if(NOT OpenMP_C_FOUND)
+  message(FATAL_ERROR "Sley's CPU threads are OpenMP's. gcc has it built in; for clang, install libomp-dev.")
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB device_code CONFIGURE_DEPENDS compile/device/*)
+foreach(input IN LISTS device_code ITEMS ${PROJECT_SOURCE_DIR}/include/sley/vectors.h)
+  get_filename_component(name ${input} NAME)
+  string(MAKE_C_IDENTIFIER sly_${name} name)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(OUTPUT ${name}.c DEPENDS ${input} ${script} VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${name}.c -DNAME=${name} -P ${script})
+  list(APPEND sources ${name}.c)
+endforeach()
+
+add_library(sley_objects OBJECT ${sources})
+set_target_properties(sley_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(sley_objects PRIVATE . ../include)
+target_compile_definitions(sley_objects PRIVATE _GNU_SOURCE)
+target_link_libraries(sley_objects PRIVATE OpenMP::OpenMP_C)
+
+# Named in full, so that a program built by clang can link a static library built by gcc.
+set(system_libraries ${OpenMP_C_LIB_NAMES} pthread ${CMAKE_DL_LIBS})
+list(REMOVE_DUPLICATES system_libraries)
+list(TRANSFORM system_libraries PREPEND -l)
+foreach(library IN LISTS OpenMP_C_LIBRARIES)
+  if(library MATCHES "^(.*)/libi?omp5?\\.so")
+    list(PREPEND system_libraries -L${CMAKE_MATCH_1})
+  endif()
+endforeach()
+set(SLEY_SYSTEM_LIBRARIES ${system_libraries} PARENT_SCOPE)
+
+add_library(sley SHARED $<TARGET_OBJECTS:sley_objects>)
+target_link_libraries(sley PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
+# Devices stay open for the life of the process, so the library stays loaded.
+target_link_options(sley PRIVATE LINKER:-z,nodelete)
+set_target_properties(sley PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_library(sley_static STATIC $<TARGET_OBJECTS:sley_objects>)
+target_link_libraries(sley_static PRIVATE ${system_libraries})
+set_target_properties(sley_static PROPERTIES OUTPUT_NAME sley EXPORT_NAME static)
+
+foreach(library sley sley_static)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_compile_features(${library} INTERFACE c_std_11)
+  target_compile_options(${library} INTERFACE "$<$<COMPILE_LANGUAGE:C>:${SLEY_KERNEL_FLAGS}>")
+  target_link_libraries(${library} PUBLIC m)
+endforeach()
+add_library(sley::sley ALIAS sley)
+add_library(sley::static ALIAS sley_static)

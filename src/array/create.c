@@ -1,0 +1,75 @@
+/* Owning arrays. */
+#include "array/array.h"
+
+#include "runtime/failed.h"
+
+sley_status sly_create(sley_array *array, sley_type type, const sley_extent *extent)
+{
+    sly_device *device = NULL;
+    sly_block *block = NULL;
+    sly_buffer *buffer;
+    sley_index bytes = 0;
+    *array = (sley_array){0};
+
+    sley_status status = sly_check_type(type);
+    if (status == SLEY_OK)
+        status = sly_check_extent(extent, type.size, &bytes);
+    if (status == SLEY_OK)
+        status = sly_current_device(&device);
+    if (status == SLEY_OK && bytes > 0)
+        status = sly_pool_take(&device->pool, bytes, &block);
+    if (status == SLEY_OK)
+        status = sly_buffer_create(device, block ? block->memory : NULL, block, bytes, &buffer);
+
+    if (status == SLEY_OK) {
+        *array = sly_row_major(type, extent);
+        array->flags = SLEY_ARRAY_OWNER;
+        array->id = atomic_load(&buffer->id);
+    } else if (block) {
+        sly_pool_give(&device->pool, block);
+    }
+    return status;
+}
+
+sley_status sly_destroy(sley_array *array)
+{
+    if (array->id == 0 || array->status != SLEY_OK)
+        return SLEY_OK;
+
+    sly_use use = {.view = array, .mode = SLY_MANAGES};
+    sley_status status = sly_lock(&use, 1);
+    if (status != SLEY_OK)
+        return status;
+    if (!(array->flags & SLEY_ARRAY_OWNER))
+        return sly_unlock(&use, 1,
+                          sly_fail(SLEY_ERROR_NOT_OWNER, "this is a view of %s: destroy the owner instead",
+                                   sly_describe_array(array, NULL).text));
+    if (use.buffer->wrap)
+        status = sly_unwrap(use.buffer);
+    sly_buffer_destroy(use.buffer);
+    *array = (sley_array){0};
+    return status;
+}
+
+sley_array sley_create_as(sley_type type, sley_extent extent)
+{
+    sley_array array;
+    return sly_report_array("sley_create", sly_create(&array, type, &extent), &array);
+}
+
+sley_array sley_zeros_as(sley_type type, sley_extent extent)
+{
+    static const unsigned char zero = 0;
+    sley_array array;
+    sley_status status = sly_create(&array, type, &extent);
+    if (status == SLEY_OK)
+        status = sly_fill(&array, (sly_pattern){&zero, 1});
+    if (status != SLEY_OK)
+        (void)sly_destroy(&array);
+    return sly_report_array("sley_zeros", status, &array);
+}
+
+sley_status sley_destroy(sley_array *array)
+{
+    return sly_report(__func__, array ? sly_destroy(array) : sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL"));
+}

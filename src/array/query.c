@@ -1,0 +1,58 @@
+/* Asking about an array. */
+#include "array/array.h"
+
+sley_index sley_count(sley_array array)
+{
+    const bool has_extent = array.id != 0 && array.status == SLEY_OK && array.extent.rank <= SLEY_MAX_RANK;
+    return has_extent ? sly_element_count(&array.extent) : 0;
+}
+
+static sley_status status_of(const sley_array *array)
+{
+    sly_use use = {.view = array, .mode = SLY_READS};
+    const sley_status status = sly_lock(&use, 1);
+    return status == SLEY_OK ? sly_unlock(&use, 1, status) : status;
+}
+
+bool sley_valid(sley_array array)
+{
+    return status_of(&array) == SLEY_OK;
+}
+
+sley_status sley_status_of(sley_array array)
+{
+    return sly_report(__func__, status_of(&array));
+}
+
+static sley_status give_access(sley_span *span, const sley_array *view, sly_mode mode)
+{
+    sly_device *device;
+    sly_use use = {.view = view, .mode = mode};
+    sley_status status = sly_current_device(&device);
+    if (status == SLEY_OK)
+        status = sly_lock(&use, 1);
+    if (status != SLEY_OK)
+        return status;
+
+    status = sly_place(&use, 1, device);
+    if (status == SLEY_OK) {
+        *span = (sley_span){.extent = view->extent, .stream = device->facts.stream};
+        if (use.replica)
+            span->data = (char *)use.replica->memory + sly_first_byte(view);
+        for (int axis = 0; axis < view->extent.rank; axis++)
+            span->stride[axis] = view->stride[axis];
+    }
+    return sly_unlock(&use, 1, status);
+}
+
+sley_status sley_access(sley_span *span, sley_array array, int use)
+{
+    sley_status status;
+    if (!span)
+        status = sly_fail(SLEY_ERROR_ARGUMENT, "the span is NULL");
+    else if (use < SLEY_READ || use > (SLEY_READ | SLEY_WRITE))
+        status = sly_fail(SLEY_ERROR_ARGUMENT, "use %d is not SLEY_READ, SLEY_WRITE or both", use);
+    else
+        status = give_access(span, &array, use == SLEY_READ ? SLY_READS : use == SLEY_WRITE ? SLY_REPLACES : SLY_UPDATES);
+    return sly_report(__func__, status);
+}

@@ -1,0 +1,135 @@
+/* The CPU as a device: which loops it can run, and its memory. */
+#include "backend/cpu/cpu.h"
+#include "base/util.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+enum { ALIGNMENT = 256 };
+
+static const sley_index huge_page = 2 * SLY_MIB;
+
+static const char *const loop_names[SLEY_LOOP_FORMS_] = {
+    [SLEY_LOOP_DENSE_] = "portable", [SLEY_LOOP_AVX2_] = "avx2", [SLEY_LOOP_AVX512_] = "avx512"};
+
+/* The features are those that kernel_define.h compiles for. */
+static int best_supported_loop(void)
+{
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
+        return SLEY_LOOP_DENSE_;
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                   __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")
+               ? SLEY_LOOP_AVX512_
+               : SLEY_LOOP_AVX2_;
+#else
+    return SLEY_LOOP_DENSE_;
+#endif
+}
+
+static sley_status choose_loop(int *form)
+{
+    const char *const wanted = sly_variable("SLEY_CPU_LOOPS");
+    const int best = best_supported_loop();
+    for (*form = best; *form >= SLEY_LOOP_DENSE_; --*form)
+        if (!wanted || strcmp(wanted, loop_names[*form]) == 0)
+            return SLEY_OK;
+    return sly_fail(SLEY_ERROR_NO_DEVICE, "SLEY_CPU_LOOPS is '%s': use portable, avx2 or avx512, up to %s on this CPU",
+                    wanted, loop_names[best]);
+}
+
+static void describe(char *description, size_t size, int form)
+{
+    unsigned brand[13] = {0};
+#ifdef __x86_64__
+    for (size_t k = 0; k < 3; k++)
+        __get_cpuid(0x80000002U + (unsigned)k, &brand[4 * k], &brand[4 * k + 1], &brand[4 * k + 2], &brand[4 * k + 3]);
+#endif
+    const char *const name = brand[0] ? (const char *)brand + strspn((const char *)brand, " ") : "CPU";
+    size_t length = strlen(name);
+    while (length > 0 && name[length - 1] == ' ')
+        length--;
+    (void)snprintf(description, size, "%.*s, %s loops", (int)length, name, loop_names[form]);
+}
+
+int sly_cpu_count(void)
+{
+    return 1;
+}
+
+sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
+{
+    static sly_cpu cpu;
+    (void)ordinal;
+    const sley_status status = cpu.best_loop >= SLEY_LOOP_DENSE_ ? SLEY_OK : choose_loop(&cpu.best_loop);
+    if (status != SLEY_OK)
+        return status;
+    facts->state = &cpu;
+    facts->pool_limit = sysconf(_SC_PHYS_PAGES) / 16 * sysconf(_SC_PAGESIZE);
+    describe(facts->description, sizeof facts->description, cpu.best_loop);
+    return SLEY_OK;
+}
+
+/* Large arrays are mapped, and on huge pages where the system has them. */
+sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory)
+{
+    (void)state;
+    if (bytes < huge_page) {
+        *memory = aligned_alloc(ALIGNMENT, (size_t)bytes);
+    } else {
+        *memory = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (*memory == MAP_FAILED)
+            *memory = NULL;
+        else
+            (void)madvise(*memory, (size_t)bytes, MADV_HUGEPAGE);
+    }
+    return *memory ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted", bytes);
+}
+
+void sly_cpu_release(void *state, void *memory, sley_index bytes)
+{
+    (void)state;
+    if (bytes < huge_page)
+        free(memory);
+    else
+        munmap(memory, (size_t)bytes);
+}
+
+sley_status sly_cpu_write(void *state, void *memory, sley_index offset, const void *host, sley_index bytes)
+{
+    return sly_cpu_copy(state, memory, host, &(sly_move){.run = bytes, .to.offset = offset});
+}
+
+sley_status sly_cpu_read(void *state, void *host, const void *memory, sley_index offset, sley_index bytes)
+{
+    return sly_cpu_copy(state, host, memory, &(sly_move){.run = bytes, .from.offset = offset});
+}
+
+sley_status sly_cpu_wait(void *state)
+{
+    (void)state;
+    return SLEY_OK;
+}
+
+const sly_backend sly_cpu_backend = {
+    .name = "cpu",
+    .is_host = true,
+    .count = sly_cpu_count,
+    .open = sly_cpu_open,
+    .allocate = sly_cpu_allocate,
+    .release = sly_cpu_release,
+    .write = sly_cpu_write,
+    .read = sly_cpu_read,
+    .copy = sly_cpu_copy,
+    .fill = sly_cpu_fill,
+    .launch = sly_cpu_launch,
+    .wait = sly_cpu_wait,
+};

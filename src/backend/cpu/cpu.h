@@ -1,0 +1,22 @@
+/* The CPU back end, whose parts the checking device also uses. Its work is done when each call returns. */
+#ifndef SLY_BACKEND_CPU_CPU_H
+#define SLY_BACKEND_CPU_CPU_H
+
+#include "runtime/backend.h"
+
+typedef struct sly_cpu {
+    int best_loop; /* a SLEY_LOOP_... */
+} sly_cpu;
+
+int sly_cpu_count(void);
+sley_status sly_cpu_open(int ordinal, sly_device_facts *facts);
+sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory);
+void sly_cpu_release(void *state, void *memory, sley_index bytes);
+sley_status sly_cpu_write(void *state, void *memory, sley_index offset, const void *host, sley_index bytes);
+sley_status sly_cpu_read(void *state, void *host, const void *memory, sley_index offset, sley_index bytes);
+sley_status sly_cpu_wait(void *state);
+sley_status sly_cpu_copy(void *state, void *to, const void *from, const sly_move *move);
+sley_status sly_cpu_fill(void *state, void *to, const sly_move *move, sly_pattern pattern);
+sley_status sly_cpu_launch(void *state, const sly_launch *launch);
+
+#endif

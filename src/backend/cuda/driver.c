@@ -1,0 +1,121 @@
+#include "backend/cuda/driver.h"
+
+#include "base/library.h"
+#include "base/util.h"
+
+#include <stdio.h>
+
+sly_cuda_api sly_cu;
+
+static int gpu_count;
+static char why_none[512];
+
+sley_status sly_cuda_failure(sly_cu_result result, const char *doing)
+{
+    const char *name = NULL, *text = NULL;
+    sly_cu.cuGetErrorName(result, &name);
+    sly_cu.cuGetErrorString(result, &text);
+    return sly_fail(result == SLY_CUDA_ERROR_OUT_OF_MEMORY ? SLEY_ERROR_MEMORY : SLEY_ERROR_DEVICE,
+                    "CUDA failed %s: %s (%s, %u)", doing, text ? text : "unknown error", name ? name : "no name", result);
+}
+
+static void start_driver(void)
+{
+#define SYMBOL(name, parameters) {#name, offsetof(sly_cuda_api, name)},
+    static const sly_symbol symbols[] = {SLY_CUDA_FUNCTIONS(SYMBOL)};
+    void *handle;
+    sley_status status = sly_open_library(&handle, "libcuda.so.1", symbols, SLY_LENGTH(symbols), &sly_cu);
+    if (status != SLEY_OK)
+        sly_set_cause("NVIDIA's driver can't be loaded (%s)", sly_cause());
+    if (status == SLEY_OK)
+        status = sly_cuda_check(sly_cu.cuInit(0), "to start");
+    if (status == SLEY_OK)
+        status = sly_cuda_check(sly_cu.cuDeviceGetCount(&gpu_count), "to count the GPUs");
+    (void)snprintf(why_none, sizeof why_none, "%s", status == SLEY_OK ? "NVIDIA's driver finds no GPU" : sly_cause());
+}
+
+int sly_cuda_count(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_driver);
+    if (gpu_count == 0)
+        sly_set_cause("%s", why_none);
+    return gpu_count;
+}
+
+/* The context is bound. The module stays loaded, as kernels' states do. */
+static sley_status load(const sly_text *binary, const char *entry, void **function)
+{
+    sly_cu_module module;
+    sly_cu_function found = NULL;
+    sley_status status = sly_cuda_check(sly_cu.cuModuleLoadData(&module, binary->data), "to load the kernel");
+    if (status != SLEY_OK)
+        return status;
+    status = sly_cuda_check(sly_cu.cuModuleGetFunction(&found, module, entry), "to find the kernel");
+    if (status != SLEY_OK)
+        sly_cu.cuModuleUnload(module);
+    *function = found;
+    return status;
+}
+
+static sley_status describe(int handle, sly_device_facts *facts)
+{
+    size_t memory = 0;
+    sly_cu_result result = sly_cu.cuDeviceGetName(facts->description, sizeof facts->description, handle);
+    if (result == 0)
+        result = sly_cu.cuDeviceTotalMem_v2(&memory, handle);
+    facts->pool_limit = (sley_index)memory / 4;
+    return sly_cuda_check(result, "to describe the GPU");
+}
+
+static sley_status find_compiler(sly_nvrtc *nvrtc, int handle)
+{
+    int driver = 0, major = 0, minor = 0;
+    sly_cu_result result = sly_cu.cuDriverGetVersion(&driver);
+    if (result == 0)
+        result = sly_cu.cuDeviceGetAttribute(&major, SLY_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, handle);
+    if (result == 0)
+        result = sly_cu.cuDeviceGetAttribute(&minor, SLY_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, handle);
+    sley_status status = sly_cuda_check(result, "to describe the GPU");
+    if (status == SLEY_OK)
+        status = sly_nvrtc_open(nvrtc, driver / 1000);
+    return status == SLEY_OK ? sly_nvrtc_target(nvrtc, 10 * major + minor) : status;
+}
+
+static sley_status start_queue(sly_cuda *gpu, int handle)
+{
+    sley_status status = sly_cuda_check(sly_cu.cuDevicePrimaryCtxRetain(&gpu->context, handle), "to make a context");
+    if (status != SLEY_OK)
+        return status;
+    sly_cu_context callers = sly_cuda_enter(gpu);
+    status = sly_cuda_check(sly_cu.cuStreamCreate(&gpu->stream, SLY_CU_STREAM_NON_BLOCKING), "to make a stream");
+    if (status != SLEY_OK) {
+        sly_cu.cuCtxSetCurrent(NULL);
+        sly_cu.cuDevicePrimaryCtxRelease_v2(handle);
+    }
+    return sly_cuda_leave(callers, status);
+}
+
+sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
+{
+    int handle = 0;
+    sly_cuda *const gpu = malloc(sizeof *gpu);
+    if (!gpu)
+        return sly_out_of_memory();
+    *gpu = (sly_cuda){.loader.load = load, .mover = {.loader = &gpu->loader, .lock = PTHREAD_MUTEX_INITIALIZER}};
+
+    sley_status status = sly_cuda_check(sly_cu.cuDeviceGet(&handle, ordinal), "to find the GPU");
+    if (status == SLEY_OK)
+        status = describe(handle, facts);
+    if (status == SLEY_OK)
+        status = find_compiler(&gpu->loader.nvrtc, handle);
+    if (status == SLEY_OK)
+        status = start_queue(gpu, handle);
+    if (status == SLEY_OK) {
+        facts->state = gpu;
+        facts->stream = gpu->stream;
+    } else {
+        free(gpu);
+    }
+    return status;
+}

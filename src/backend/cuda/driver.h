@@ -1,0 +1,48 @@
+/* The CUDA driver, and a GPU's context and stream. */
+#ifndef SLY_BACKEND_CUDA_DRIVER_H
+#define SLY_BACKEND_CUDA_DRIVER_H
+
+#include "backend/cuda/driver_api.h"
+#include "backend/gpu/moves.h"
+
+typedef struct sly_cuda {
+    sly_cu_context context; /* the primary one, which the CUDA runtime shares */
+    sly_cu_stream stream;
+    sly_loader loader;
+    sly_mover mover;
+} sly_cuda;
+
+/* Filled in once sly_cuda_count has found a GPU. */
+extern sly_cuda_api sly_cu;
+
+int sly_cuda_count(void);
+sley_status sly_cuda_open(int ordinal, sly_device_facts *facts);
+
+/* `doing` completes "CUDA failed ...". */
+sley_status sly_cuda_failure(sly_cu_result result, const char *doing);
+
+static inline sley_status sly_cuda_check(sly_cu_result result, const char *doing)
+{
+    return result == 0 ? SLEY_OK : sly_cuda_failure(result, doing);
+}
+
+/* Driver calls stand between these two, which bind the GPU's context and put the caller's back. A thread that had
+ * none keeps this one, as it would after a call to the CUDA runtime. If binding fails, so do the calls. */
+static inline sly_cu_context sly_cuda_enter(const sly_cuda *gpu)
+{
+    sly_cu_context callers = NULL;
+    sly_cu.cuCtxGetCurrent(&callers);
+    if (callers == gpu->context)
+        return NULL;
+    sly_cu.cuCtxSetCurrent(gpu->context);
+    return callers;
+}
+
+static inline sley_status sly_cuda_leave(sly_cu_context callers, sley_status status)
+{
+    if (callers)
+        sly_cu.cuCtxSetCurrent(callers);
+    return status;
+}
+
+#endif

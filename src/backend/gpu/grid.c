@@ -1,0 +1,177 @@
+#include "backend/gpu/grid.h"
+
+#include "base/util.h"
+
+enum {
+    ACCESS_SIZE = 16,      /* the widest load or store of one thread */
+    STRIPED_INDICES = 4,   /* enough loads in flight to fill the memory system without wide ones */
+    MOST_LIGHT_TOKENS = 600 /* unrolling a longer body costs compile time and registers, and gains nothing */
+};
+
+/* Leaves room for the threads that a grid has beyond the launch. */
+static const sley_index narrow_limit = INT32_MAX - (1 << 26);
+
+static bool is_written(const sley_parameter_ *parameter)
+{
+    return parameter->use != SLEY_USE_IN_;
+}
+
+static bool needs_wide_offsets(const sly_launch *launch, sley_index rows)
+{
+    bool wide = rows > narrow_limit;
+    for (int axis = 0; axis < launch->kernel->rank; axis++)
+        wide |= labs(launch->origin[axis]) + launch->size[axis] > narrow_limit;
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
+        for (int axis = 0; axis < parameter->rank; axis++)
+            wide |= launch->arguments[k].size[axis] > narrow_limit;
+        wide |= parameter->rank > 0 && launch->arguments[k].span > narrow_limit * parameter->type.size;
+    }
+    return wide;
+}
+
+static uint32_t find_unit_strides(const sly_launch *launch)
+{
+    uint32_t mask = 0;
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        const int last = launch->kernel->parameters[k].rank - 1;
+        if (last >= 0 && (launch->arguments[k].stride[last] == 1 || launch->arguments[k].size[last] <= 1))
+            mask |= 1U << k;
+    }
+    return mask;
+}
+
+/* Whether `width` elements from column `first` on are aligned to their total size, in every row. */
+static bool is_aligned(const sley_parameter_ *parameter, const sly_argument *view, sley_index first, int width)
+{
+    const sley_index size = parameter->type.size;
+    if (!sly_is_power_of_two(size) || size * width > ACCESS_SIZE)
+        return false;
+    sley_index misfit = (view->offset + (first & (width - 1)) * size) & (width * size - 1);
+    for (int axis = 0; axis < parameter->rank - 1; axis++)
+        misfit |= view->stride[axis] & (width - 1);
+    return misfit == 0;
+}
+
+/* Views of a lower rank than the launch are more likely tables, or indexed by row, than streamed. */
+static int widest_streamed_element(const sly_launch *launch, int *lead)
+{
+    uint32_t widest = 0;
+    *lead = -1;
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
+        if (parameter->rank < launch->kernel->rank)
+            continue;
+        widest = parameter->type.size > widest ? parameter->type.size : widest;
+        if (*lead < 0 && is_written(parameter))
+            *lead = k;
+    }
+    return (int)sly_min(widest, 2 * ACCESS_SIZE);
+}
+
+/* Starts the grid where the lead view is aligned. It pays only if every streamed store is then a wide one. */
+static bool try_adjacent(sly_grid *grid, const sly_launch *launch, int lead, int width)
+{
+    const sley_parameter_ *const parameters = launch->kernel->parameters;
+    const sley_index lead_size = parameters[lead].type.size;
+    if (!sly_is_power_of_two(lead_size))
+        return false;
+    const sley_index skip = ((launch->arguments[lead].offset >> sly_log2(lead_size)) + grid->first) & (width - 1);
+    uint32_t aligned = 0;
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        if ((grid->variant.unit_stride >> k & 1) &&
+            is_aligned(&parameters[k], &launch->arguments[k], grid->first - skip, width))
+            aligned |= 1U << k;
+        else if (parameters[k].rank >= launch->kernel->rank && is_written(&parameters[k]))
+            return false;
+    }
+    grid->variant.aligned = aligned;
+    grid->variant.per_thread = (uint8_t)width;
+    grid->variant.adjacent = true;
+    grid->skip = skip;
+    grid->first -= skip;
+    grid->columns += skip;
+    return true;
+}
+
+/* One element a thread leaves bandwidth unused, but a body that loops has work enough, and needs the threads. */
+static void share_indices(sly_grid *grid, const sly_launch *launch, sly_traits traits)
+{
+    int lead;
+    const int widest = widest_streamed_element(launch, &lead);
+    if (traits.has_loop || traits.tokens > MOST_LIGHT_TOKENS || lead < 0 || widest >= ACCESS_SIZE)
+        return;
+    const int mode = getenv("TUNE_MODE") ? atoi(getenv("TUNE_MODE")) : -1; /*TUNE*/
+    if (mode == 0) return; /*TUNE*/
+    if (mode == 2) { grid->variant.per_thread = getenv("TUNE_N") ? (uint8_t)atoi(getenv("TUNE_N")) : 4; return; } /*TUNE*/
+    if (mode == 1) traits.has_branch = false; /*TUNE*/
+    const bool can_merge = !traits.has_branch && !launch->overlap && sly_is_power_of_two(widest);
+    if (!can_merge || !try_adjacent(grid, launch, lead, ACCESS_SIZE / widest))
+        grid->variant.per_thread = STRIPED_INDICES;
+}
+
+/* Blocks are several rows tall, so that a stencil finds the rows above and below in the block's own cache. */
+static void shape_blocks(sly_grid *grid)
+{
+    const int per_thread = grid->variant.per_thread, step = grid->variant.adjacent ? 1 : SLY_WARP;
+    const sley_index groups = (grid->columns + step * per_thread - 1) >> sly_log2(step * per_thread);
+    const unsigned across = (unsigned)sly_min(sly_min(groups * step, grid->columns), 1024);
+    unsigned threads = SLY_MAX_BLOCK_THREADS, tall = 4;
+    if (getenv("TUNE_THREADS")) threads = (unsigned)atoi(getenv("TUNE_THREADS")); /*TUNE*/
+    if (getenv("TUNE_TALL")) tall = (unsigned)atoi(getenv("TUNE_TALL")); /*TUNE*/
+    while (tall > grid->rows)
+        tall /= 2;
+    grid->threads_x = across < threads / tall ? across : threads / tall;
+    grid->threads_y = (unsigned)sly_min(threads / grid->threads_x, grid->rows);
+    grid->blocks_x = sly_divide_up(sly_min(groups * step, grid->columns), grid->threads_x);
+    grid->blocks_y = sly_divide_up(grid->rows, grid->threads_y);
+}
+
+void sly_plan_grid(sly_grid *grid, const sly_launch *launch, sly_traits traits)
+{
+    const int last = launch->kernel->rank - 1;
+    *grid = (sly_grid){.first = launch->origin[last], .columns = launch->size[last], .rows = 1};
+    for (int axis = 0; axis < last; axis++)
+        grid->rows *= launch->size[axis];
+    grid->variant = (sly_variant){.unit_stride = find_unit_strides(launch),
+                                  .per_thread = 1,
+                                  .wide = needs_wide_offsets(launch, grid->rows),
+                                  .overlap = launch->overlap};
+    share_indices(grid, launch, traits);
+    shape_blocks(grid);
+}
+
+void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *launch)
+{
+    int64_t list[SLY_MAX_WORDS];
+    int count = SLY_FIXED_WORDS;
+    list[SLY_WORD_FIRST] = grid->first;
+    list[SLY_WORD_SKIP] = grid->skip;
+    list[SLY_WORD_COLUMNS] = grid->columns;
+    list[SLY_WORD_ROWS] = grid->rows;
+    list[SLY_WORD_BLOCK_X] = list[SLY_WORD_BLOCK_Y] = 0;
+    for (int axis = 0; axis < launch->kernel->rank - 1; axis++) {
+        list[count++] = launch->origin[axis];
+        list[count++] = launch->size[axis];
+    }
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        const int rank = launch->kernel->parameters[k].rank;
+        for (int axis = 0; axis < rank; axis++)
+            list[count++] = launch->arguments[k].size[axis];
+        for (int axis = 0; axis < rank; axis++)
+            list[count++] = launch->arguments[k].stride[axis];
+    }
+    for (int k = 0; k < count; k++) {
+        if (grid->variant.wide)
+            words->wide[k] = list[k];
+        else
+            words->narrow[k] = (int32_t)list[k];
+    }
+}
+
+sley_index sly_pointer_offset(const sly_grid *grid, const sly_launch *launch, int parameter)
+{
+    const uint64_t columns = grid->variant.aligned >> parameter & 1 ? (uint64_t)grid->first : 0;
+    return (sley_index)((uint64_t)launch->arguments[parameter].offset +
+                        columns * launch->kernel->parameters[parameter].type.size);
+}

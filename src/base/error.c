@@ -1,0 +1,145 @@
+#include "base/error.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local struct {
+    char cause[SLY_MESSAGE_SIZE];
+    char message[SLY_MESSAGE_SIZE];
+    bool cause_is_old;
+    bool in_handler;
+    sley_handler handler;
+} self;
+
+static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
+static sley_handler default_handler;
+
+static void format_message(char message[SLY_MESSAGE_SIZE], const char *format, va_list arguments)
+{
+    static const char cut[] = " [...]";
+    char text[SLY_MESSAGE_SIZE]; /* an argument may be the old message */
+    if (vsnprintf(text, sizeof text, format, arguments) >= (int)sizeof text)
+        memcpy(text + sizeof text - sizeof cut, cut, sizeof cut);
+    memcpy(message, text, strlen(text) + 1);
+}
+
+SLY_PRINTF(2, 3) static void set_message(char message[SLY_MESSAGE_SIZE], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    format_message(message, format, arguments);
+    va_end(arguments);
+}
+
+void sly_set_cause(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    format_message(self.cause, format, arguments);
+    va_end(arguments);
+    self.cause_is_old = false;
+}
+
+void sly_set_old_cause(const char *message)
+{
+    set_message(self.cause, "%s", message);
+    self.cause_is_old = true;
+}
+
+const char *sly_cause(void)
+{
+    return self.cause;
+}
+
+static sley_handler current_handler(void)
+{
+    if (self.handler.function)
+        return self.handler;
+    pthread_mutex_lock(&default_lock);
+    const sley_handler handler = default_handler;
+    pthread_mutex_unlock(&default_lock);
+    return handler;
+}
+
+/* An error inside the handler is printed, since telling the handler could go on for ever. */
+static void tell_handler(sley_status status, const char *message)
+{
+    const sley_handler handler = current_handler();
+    if (handler.function && !self.in_handler) {
+        self.in_handler = true;
+        handler.function(status, message, handler.context);
+        self.in_handler = false;
+    } else {
+        (void)fprintf(stderr, "sley: %s: %s\n", status == SLEY_OK ? "warning" : "error", message);
+    }
+}
+
+void sly_announce(const char *call, sley_status status)
+{
+    if (self.cause_is_old) {
+        set_message(self.message, "%s", self.cause);
+        return;
+    }
+    char message[SLY_MESSAGE_SIZE];
+    set_message(message, "%s: %s", call, self.cause);
+    tell_handler(status, memcpy(self.message, message, sizeof message));
+    memcpy(self.message, message, sizeof message); /* the handler's own calls may have failed */
+}
+
+void sly_warn(const char *format, ...)
+{
+    char message[SLY_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    format_message(message, format, arguments);
+    va_end(arguments);
+    tell_handler(SLEY_OK, message);
+}
+
+const char *sly_errno_text(int number)
+{
+    static _Thread_local char text[128];
+    return strerror_r(number, text, sizeof text);
+}
+
+const char *sley_error(void)
+{
+    return self.message;
+}
+
+const char *sley_status_text(sley_status status)
+{
+#define CASE(name, number, text) \
+    case name:                   \
+        return text;
+    switch (status) {
+        SLEY_STATUSES_(CASE)
+    }
+    return "unknown status";
+}
+
+sley_handler sley_use_handler(sley_handler handler)
+{
+    const sley_handler old = self.handler;
+    self.handler = handler;
+    return old;
+}
+
+sley_handler sley_set_default_handler(sley_handler handler)
+{
+    pthread_mutex_lock(&default_lock);
+    const sley_handler old = default_handler;
+    default_handler = handler;
+    pthread_mutex_unlock(&default_lock);
+    return old;
+}
+
+void sley_explain_exit_(sley_status status, const char *file, int line)
+{
+    const bool already_printed = !current_handler().function || !self.message[0];
+    (void)fprintf(stderr, "%s:%d: stopping: %s\n", file, line,
+                  already_printed ? sley_status_text(status) : self.message);
+}

@@ -1,0 +1,39 @@
+/* Errors travel up in two steps. Whoever finds one states the cause with sly_fail. The public function, once it holds
+ * no lock, passes its status to sly_report, which adds the call's name and tells the handler. A cause that is never
+ * reported, as when a probe is expected to fail, leaves no trace. */
+#ifndef SLY_BASE_ERROR_H
+#define SLY_BASE_ERROR_H
+
+#include <sley/status.h>
+
+#define SLY_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+
+enum { SLY_MESSAGE_SIZE = 4096 };
+
+/* A macro, so that analysers see which status comes back. The arguments may include sly_cause(). */
+#define sly_fail(status, ...) (sly_set_cause(__VA_ARGS__), (sley_status)(status))
+#define sly_out_of_memory() sly_fail(SLEY_ERROR_MEMORY, "out of host memory")
+
+SLY_PRINTF(1, 2) void sly_set_cause(const char *format, ...);
+
+/* States a cause that the handler has already heard: that of a failed array. */
+void sly_set_old_cause(const char *message);
+
+const char *sly_cause(void);
+
+void sly_announce(const char *call, sley_status status);
+
+static inline sley_status sly_report(const char *call, sley_status status)
+{
+    if (status != SLEY_OK)
+        sly_announce(call, status);
+    return status;
+}
+
+/* Tells the handler; call it with no lock held. */
+SLY_PRINTF(1, 2) void sly_warn(const char *format, ...);
+
+/* The text for an errno value, valid until this thread's next call. */
+const char *sly_errno_text(int number);
+
+#endif

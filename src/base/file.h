@@ -1,0 +1,42 @@
+/* Reading files, and replacing them whole or not at all. */
+#ifndef SLY_BASE_FILE_H
+#define SLY_BASE_FILE_H
+
+#include "base/text.h"
+
+#include <sley/types.h>
+
+#include <sys/types.h>
+
+typedef struct sly_reader {
+    const char *path;
+    int descriptor;
+    sley_index size; /* -1 for a pipe or the like */
+} sly_reader;
+
+sley_status sly_open_reader(sly_reader *reader, const char *path);
+
+/* Reads exactly `size` bytes; a file that ends sooner is malformed. */
+sley_status sly_read(const sly_reader *reader, void *bytes, size_t size);
+
+void sly_close_reader(sly_reader *reader);
+
+/* Appends a regular file of at most `limit` bytes. */
+sley_status sly_read_file(sly_text *contents, const char *path, sley_index limit);
+
+/* Writes to a temporary file beside the target, which takes the target's place only when all went well. */
+typedef struct sly_writer {
+    const char *path;
+    char *target; /* the path with links followed, if it exists */
+    sly_text temporary;
+    int descriptor;
+} sly_writer;
+
+/* `mode` is for a new file; one that exists keeps its own. Always follow with sly_close_writer. */
+sley_status sly_open_writer(sly_writer *writer, const char *path, mode_t mode);
+sley_status sly_write(const sly_writer *writer, const void *bytes, size_t size);
+
+/* Keeps the new file if `status` is SLEY_OK, else removes it. `durable` waits for the disk. Returns the first error. */
+sley_status sly_close_writer(sly_writer *writer, sley_status status, bool durable);
+
+#endif

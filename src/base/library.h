@@ -1,0 +1,16 @@
+/* Vendors' libraries are opened at run time, so that one build serves machines with and without them. */
+#ifndef SLY_BASE_LIBRARY_H
+#define SLY_BASE_LIBRARY_H
+
+#include "base/error.h"
+
+/* A function's name in the library, and the offset of its pointer in the caller's table. */
+typedef struct sly_symbol {
+    const char *name;
+    size_t offset;
+} sly_symbol;
+
+/* Opens a library and fills the table. The handle is for dlclose; on error nothing stays open. */
+sley_status sly_open_library(void **handle, const char *path, const sly_symbol *symbols, int count, void *table);
+
+#endif

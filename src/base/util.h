@@ -1,0 +1,66 @@
+/* Integer arithmetic, hashing and the environment. */
+#ifndef SLY_BASE_UTIL_H
+#define SLY_BASE_UTIL_H
+
+#include <sley/types.h>
+
+#include <stdlib.h>
+
+#define SLY_LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#define SLY_KIB ((sley_index)1 << 10)
+#define SLY_MIB ((sley_index)1 << 20)
+
+/* For printf. Sley runs where long has 64 bits. */
+_Static_assert(_Generic((sley_index)0, long : 1, default : 0), "messages print a sley_index with %ld");
+
+static inline sley_index sly_min(sley_index a, sley_index b)
+{
+    return a < b ? a : b;
+}
+
+static inline sley_index sly_max(sley_index a, sley_index b)
+{
+    return a > b ? a : b;
+}
+
+/* For a >= 0 and b > 0. */
+static inline sley_index sly_divide_up(sley_index a, sley_index b)
+{
+    return a / b + (a % b != 0);
+}
+
+static inline sley_index sly_round_up(sley_index a, sley_index b)
+{
+    return sly_divide_up(a, b) * b;
+}
+
+static inline bool sly_is_power_of_two(sley_index a)
+{
+    return a > 0 && (a & (a - 1)) == 0;
+}
+
+/* For a > 0, rounding down. */
+static inline int sly_log2(sley_index a)
+{
+    return 63 - __builtin_clzl((unsigned long)a);
+}
+
+/* FNV-1a. */
+static inline uint64_t sly_hash(const void *data, size_t size)
+{
+    const unsigned char *const bytes = data;
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t k = 0; k < size; k++)
+        hash = (hash ^ bytes[k]) * 0x100000001b3U;
+    return hash;
+}
+
+/* An environment variable; NULL if it is unset or empty, or if the program runs with raised privileges. */
+static inline const char *sly_variable(const char *name)
+{
+    const char *const value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+#endif

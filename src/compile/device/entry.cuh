@@ -1,0 +1,44 @@
+// The entry function of a program's kernel. variant.c defines the macros, and variant.h describes the words.
+//
+// A thread takes SLEY_PER_THREAD indices of the last axis. When they are adjacent and the views are aligned, the
+// compiler merges the unrolled body's scalar accesses into 16-byte ones.
+struct sley_words {
+    enum { first, skip, columns, rows, block_x, block_y, axes };
+    sley_offset at[SLEY_WORD_COUNT];
+};
+
+extern "C" __global__ void __launch_bounds__(SLEY_MAX_THREADS) SLEY_ENTRY(const sley_words words SLEY_PARAMETERS)
+{
+    const sley_index first = words.at[words.first];
+    const sley_count skip = words.at[words.skip], columns = words.at[words.columns];
+
+#if SLEY_RANK > 1
+    const sley_count block_y = (sley_count)blockIdx.z * gridDim.y + blockIdx.y + (SLEY_WIDE ? words.at[words.block_y] : 0);
+    sley_count row = block_y * blockDim.y + threadIdx.y;
+    if (row >= (sley_count)words.at[words.rows])
+        return;
+    sley_offset outer[SLEY_RANK - 1];
+#pragma unroll
+    for (int axis = SLEY_RANK - 2; axis >= 0; axis--) {
+        const sley_count size = words.at[words.axes + 2 * axis + 1];
+        outer[axis] = words.at[words.axes + 2 * axis] + (sley_offset)(axis > 0 ? row % size : row);
+        row /= size;
+    }
+#endif
+
+    const sley_count block_x = (sley_count)blockIdx.x + (SLEY_WIDE ? words.at[words.block_x] : 0);
+    const sley_count thread = block_x * blockDim.x + threadIdx.x;
+    const int step = SLEY_ADJACENT ? 1 : 32;
+    const sley_count start = thread / step * (step * SLEY_PER_THREAD) + thread % step;
+
+    if (start >= skip && start + (SLEY_PER_THREAD - 1) * step < columns) {
+#pragma unroll
+        for (int k = 0; k < SLEY_PER_THREAD; k++)
+            sley_body(SLEY_ARGUMENTS(first + ((sley_index)start + k * step)));
+    } else if (SLEY_PER_THREAD > 1) {
+#pragma unroll 1
+        for (sley_count column = start; column < start + SLEY_PER_THREAD * step && column < columns; column += step)
+            if (column >= skip)
+                sley_body(SLEY_ARGUMENTS(first + (sley_index)column));
+    }
+}

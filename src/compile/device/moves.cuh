@@ -1,0 +1,117 @@
+// Copies and fills that the driver has no call for. backend/gpu/moves.c defines the macros and fills the structs.
+#if SLEY_WIDE
+typedef long sley_offset;
+typedef unsigned long sley_count;
+#else
+typedef int sley_offset;
+typedef unsigned sley_count;
+#endif
+
+template <int Size> struct alignas(Size) sley_bytes {
+    unsigned char at[Size];
+};
+template <int Size> struct sley_word_of {
+    typedef sley_bytes<Size> type;
+};
+template <> struct sley_word_of<16> {
+    typedef uint4 type;
+};
+typedef sley_word_of<SLEY_WORD_SIZE>::type sley_word;
+
+// Offsets and strides count words for sley_move_words, and bytes for sley_fill_chunks.
+struct sley_loops {
+    long count;   // of words or chunks in all
+    long per_run; // of those in a run
+    long run;     // in bytes
+    long to, from;
+    long rank, size[8], to_stride[8], from_stride[8];
+};
+
+struct sley_pattern {
+    sley_word at[SLEY_PATTERN_SIZE / SLEY_WORD_SIZE];
+};
+
+struct sley_place {
+    sley_offset to, from; // of the run, from the first run
+    sley_count within;    // the item's number in the run
+};
+
+static __forceinline__ sley_place sley_locate(const sley_loops &loops, sley_count item)
+{
+    sley_place place = {0, 0, item};
+    if (loops.rank > 0) {
+        sley_count rest = item / (sley_count)loops.per_run;
+        place.within = item % (sley_count)loops.per_run;
+#pragma unroll
+        for (int axis = 7; axis > 0; axis--) {
+            if (axis < loops.rank) {
+                const sley_offset index = rest % (sley_count)loops.size[axis];
+                rest /= (sley_count)loops.size[axis];
+                place.to += index * (sley_offset)loops.to_stride[axis];
+                place.from += index * (sley_offset)loops.from_stride[axis];
+            }
+        }
+        place.to += (sley_offset)rest * (sley_offset)loops.to_stride[0];
+        place.from += (sley_offset)rest * (sley_offset)loops.from_stride[0];
+    }
+    return place;
+}
+
+static __forceinline__ sley_count sley_item(int k)
+{
+    return ((sley_count)blockIdx.x * SLEY_PER_THREAD + k) * SLEY_THREADS + threadIdx.x;
+}
+
+#if SLEY_PERIOD == 0
+// One word for each item, from `from` or, if that is null, from the pattern.
+extern "C" __global__ void __launch_bounds__(SLEY_THREADS)
+    sley_move(const sley_loops loops, sley_word *__restrict__ to, const sley_word *__restrict__ from,
+              const sley_pattern pattern, const unsigned pattern_words)
+{
+#pragma unroll
+    for (int k = 0; k < SLEY_PER_THREAD; k++) {
+        if (sley_item(k) < (sley_count)loops.count) {
+            const sley_place place = sley_locate(loops, sley_item(k));
+            sley_word word;
+            if (from)
+                word = from[loops.from + place.from + place.within];
+            else
+                word = pattern.at[place.within % pattern_words];
+            to[loops.to + place.to + place.within] = word;
+        }
+    }
+}
+#else
+// One aligned 16-byte chunk for each item, whatever the element's size and alignment. The pattern holds chunk c of the
+// allocation at c % SLEY_PERIOD. Only the chunks at a run's ends are written byte by byte.
+extern "C" __global__ void __launch_bounds__(SLEY_THREADS)
+    sley_move(const sley_loops loops, sley_word *__restrict__ to, const void *, const sley_pattern pattern)
+{
+#pragma unroll
+    for (int k = 0; k < SLEY_PER_THREAD; k++) {
+        if (sley_item(k) >= (sley_count)loops.count)
+            return;
+        const sley_place place = sley_locate(loops, sley_item(k));
+        const long begin = loops.to + place.to, end = begin + loops.run;
+        const sley_count chunk = (sley_count)(begin >> 4) + place.within;
+        const long first = (long)chunk << 4;
+
+        sley_word word = pattern.at[0];
+        const unsigned phase = chunk % SLEY_PERIOD;
+#pragma unroll
+        for (int other = 1; other < SLEY_PERIOD; other++)
+            if (phase == other)
+                word = pattern.at[other];
+
+        if (first >= begin && first + 16 <= end) {
+            to[chunk] = word;
+        } else {
+            const unsigned quarters[4] = {word.x, word.y, word.z, word.w};
+#pragma unroll
+            for (int byte = 0; byte < 16; byte++)
+                if (first + byte >= begin && first + byte < end)
+                    ((unsigned char *)to)[first + byte] = quarters[byte / 4] >> 8 * (byte % 4);
+        }
+    }
+}
+#endif

@@ -1,0 +1,209 @@
+#include "compile/emit.h"
+
+typedef struct writer {
+    sly_pass *pass;
+    sly_text *source;
+    const char *file; /* where the device compiler thinks it is; NULL if it must be told */
+    int line;
+    int depth; /* of round brackets, inside which a directive may be in a macro's arguments */
+} writer;
+
+static const char native_prefix[] = "sley_native_";
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_reserved(const char *name)
+{
+    return starts_with(name, "sley_") || starts_with(name, "SLEY_") || starts_with(name, "__");
+}
+
+static bool is_keyword(const sly_token *token)
+{
+    return sly_is_among(token, "bool break case char const continue default do double else enum extern float for goto if "
+                               "inline int long return short signed sizeof static struct switch typedef union unsigned "
+                               "void volatile while");
+}
+
+static void move_to(writer *out, const sly_token *token)
+{
+    enum { MOST_BLANK_LINES = 8 };
+    const bool is_ahead = out->file && strcmp(out->file, token->file) == 0 && token->line >= out->line;
+    if (is_ahead && (out->depth > 0 || token->line - out->line <= MOST_BLANK_LINES)) {
+        for (; out->line < token->line; out->line++)
+            sly_text_add(out->source, "\n");
+    } else if (out->depth == 0) {
+        sly_text_format(out->source, "\n#line %d \"", token->line);
+        for (const char *at = token->file; *at; at++)
+            sly_text_format(out->source, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+        sly_text_add(out->source, "\"\n");
+        out->file = token->file;
+        out->line = token->line;
+    }
+}
+
+static void write_token(writer *out, const sly_token *token, bool rename)
+{
+    const char *const text = token->word->text;
+    move_to(out, token);
+    /* A space between any two tokens is safe. Some are left out because a message quotes the line. */
+    const char last = out->source->size ? out->source->data[out->source->size - 1] : '\n';
+    if (!strchr("\n([", last) && !sly_is_among(token, ") ] , ;") && (token->follows_space || !sly_is_among(token, "( [")))
+        sly_text_add(out->source, " ");
+    sly_text_add(out->source, starts_with(text, native_prefix) ? text + strlen(native_prefix) : text);
+    if (rename && sly_is_name(token) && !is_reserved(text) && !is_keyword(token))
+        sly_text_add(out->source, "_");
+
+    out->depth += sly_is(token, "(") - sly_is(token, ")");
+    if (token->is_unplaced && out->depth == 0 && sly_is_among(token, "; { }"))
+        out->file = NULL; /* start a new line, so that a message quotes one statement */
+}
+
+static void refuse_if_impossible(const writer *out, const sly_token *token)
+{
+    if (sly_is_among(token, "_Generic _Complex _Atomic _Thread_local"))
+        sly_refuse(out->pass, token, "%s can't be used in device code", token->word->text);
+    if ((sly_is(token, "long") && sly_is(token->next, "double")) || (sly_is(token, "double") && sly_is(token->next, "long")))
+        sly_refuse(out->pass, token, "long double can't be used in device code");
+}
+
+static bool starts_literal(const writer *out, sly_token *token, const sly_token *previous)
+{
+    return sly_is(token, "(") && previous && (!sly_is_name(previous) || sly_is_among(previous, "return else")) &&
+           sly_is_name(token->next) && sly_is(sly_closing(out->pass, token)->next, "{");
+}
+
+static void write_tokens(writer *out, sly_token *token, const sly_token *end);
+
+/* In __attribute__((a, b(c))) only c is the program's. */
+static sly_token *write_attribute(writer *out, sly_token *token)
+{
+    const sly_token *const last = sly_closing(out->pass, token->next);
+    for (const int outside = out->depth;; token = token->next) {
+        write_token(out, token, out->depth > outside + 2);
+        if (token == last)
+            return token;
+    }
+}
+
+/* C's (T){...} is T{...} in C++, and the alias lets T be `struct s`. */
+static sly_token *write_literal_type(writer *out, sly_token *opening)
+{
+    sly_token *const closing = sly_closing(out->pass, opening);
+    move_to(out, opening);
+    sly_text_add(out->source, " sley_literal<");
+    sly_nest(out->pass, opening);
+    write_tokens(out, opening->next, closing);
+    out->pass->nesting--;
+    sly_text_add(out->source, " >");
+    return closing;
+}
+
+static void write_tokens(writer *out, sly_token *token, const sly_token *end)
+{
+    for (const sly_token *previous = NULL; token && token != end; previous = token, token = token->next) {
+        refuse_if_impossible(out, token);
+        if (sly_is(token, "__attribute__") && sly_is(token->next, "("))
+            token = write_attribute(out, token);
+        else if (starts_literal(out, token, previous))
+            token = write_literal_type(out, token);
+        else
+            write_token(out, token, true);
+    }
+}
+
+/* The comma or closing bracket that ends the item starting here. */
+static sly_token *end_of_item(sly_pass *pass, sly_token *token)
+{
+    while (!sly_is(token, ",") && sly_bracket(token) >= 0)
+        token = (sly_bracket(token) > 0 ? sly_closing(pass, token) : token)->next;
+    return token;
+}
+
+/* A parameter is `kind(type, ..., name)`. The kind and the rank are taken from the host's description. */
+typedef struct parameter {
+    sly_token *type;
+    const sly_token *type_end, *name;
+} parameter;
+
+static void parse_parameters(sly_pass *pass, parameter *list, const sley_kernel_ *kernel, sly_token *indices)
+{
+    sly_token *comma = sly_is(indices, "(") ? sly_closing(pass, indices)->next : NULL;
+    int count = 0;
+    while (sly_is(comma, ",") && count < kernel->parameter_count && sly_is(comma->next->next, "(")) {
+        sly_token *const opening = comma->next->next, *const closing = sly_closing(pass, opening);
+        const sly_token *name = opening;
+        while (name->next != closing)
+            name = name->next;
+        list[count++] = (parameter){opening->next, end_of_item(pass, opening->next), name};
+        comma = closing->next;
+    }
+    if (count != kernel->parameter_count || !sly_is(comma, ")"))
+        sly_refuse(pass, indices, "the kernel's parameters are not the %d that the host compiler saw",
+                   kernel->parameter_count);
+}
+
+static void write_parameter_type(writer *out, const parameter *given, int position, const sley_parameter_ *host)
+{
+    move_to(out, given->type);
+    sly_text_add(out->source, " typedef");
+    write_tokens(out, given->type, given->type_end);
+    sly_text_format(out->source,
+                    " sley_type_%d; static_assert(sizeof(sley_type_%d) == %u && alignof(sley_type_%d) == %d, \"the type "
+                    "of parameter %s has another size or alignment on the host\");",
+                    position, position, host->type.size, position, host->type.alignment, host->name);
+    out->file = NULL;
+}
+
+static void write_kernel(writer *out, const sly_declaration *declaration, const sley_kernel_ *kernel)
+{
+    sly_token *const opening = declaration->first->next, *const comma = opening->next->next;
+    sly_token *const indices = sly_is(comma, ",") ? comma->next : comma;
+    parameter parameters[SLEY_MAX_PARAMETERS_];
+    parse_parameters(out->pass, parameters, kernel, indices);
+    for (int k = 0; k < kernel->parameter_count; k++)
+        write_parameter_type(out, &parameters[k], k, &kernel->parameters[k]);
+
+    move_to(out, declaration->first);
+    sly_text_add(out->source, " sley_inline void sley_body");
+    for (const sly_token *token = indices; !sly_is(token, ")"); token = token->next) {
+        if (sly_is_name(token))
+            sly_text_add(out->source, " sley_index");
+        write_token(out, token, true);
+    }
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        const sley_parameter_ *const host = &kernel->parameters[k];
+        if (host->use == SLEY_USE_VALUE_)
+            sly_text_format(out->source, ", sley_type_%d", k);
+        else
+            sly_text_format(out->source, ", sley_%s(sley_type_%d, %d)", host->use == SLEY_USE_IN_ ? "in" : "inout", k,
+                            host->rank);
+        write_token(out, parameters[k].name, true);
+    }
+    write_tokens(out, sly_closing(out->pass, opening), NULL);
+}
+
+void sly_emit(sly_pass *pass, sly_text *source, const sly_outline *outline, const sley_kernel_ *kernel)
+{
+    writer out = {.pass = pass, .source = source};
+    for (const sly_declaration *declaration = outline->first; declaration; declaration = declaration->next) {
+        if (declaration->is_needed && declaration->kind == SLY_KERNEL)
+            write_kernel(&out, declaration, kernel);
+        else if (declaration->is_needed)
+            write_tokens(&out, declaration->first, NULL);
+    }
+    sly_text_add(source, "\n");
+}
+
+void sly_restore_names(sly_text *message, const char *text, size_t length)
+{
+    static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    for (size_t at = 0, run; at < length; at += run) {
+        run = strspn(text + at, name_characters);
+        const bool is_renamed = run > 1 && text[at + run - 1] == '_' && !is_reserved(text + at);
+        run += run == 0;
+        sly_text_add_bytes(message, text + at, run - is_renamed);
+    }
+}

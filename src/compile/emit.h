@@ -1,0 +1,17 @@
+/* Writes out the needed declarations for the device compiler.
+ *
+ * Every name of the program's gets an underscore appended, so none can collide with a keyword or a built-in of the
+ * device's language, such as `new`, `local` or `float3`. The prelude reaches those by writing sley_native_ before them.
+ *
+ * The kernel becomes the function sley_body, and the type of its parameter k becomes sley_type_k. */
+#ifndef SLY_COMPILE_EMIT_H
+#define SLY_COMPILE_EMIT_H
+
+#include "compile/outline.h"
+
+void sly_emit(sly_pass *pass, sly_text *source, const sly_outline *outline, const sley_kernel_ *kernel);
+
+/* Appends text from a compiler's log, with the program's names as the program wrote them. */
+void sly_restore_names(sly_text *message, const char *text, size_t length);
+
+#endif

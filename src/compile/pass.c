@@ -1,0 +1,120 @@
+#include "compile/pass.h"
+
+#include "base/util.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { SLAB_SIZE = 1 << 16, MAX_MEBIBYTES = 512 };
+
+typedef struct sly_slab {
+    struct sly_slab *next;
+    size_t used, size;
+    _Alignas(max_align_t) char bytes[];
+} sly_slab;
+
+void *sly_pass_allocate(sly_pass *pass, size_t size)
+{
+    size = (size_t)sly_round_up((sley_index)size, _Alignof(max_align_t));
+    if (!pass->slabs || size > pass->slabs->size - pass->slabs->used) {
+        const size_t room = size > SLAB_SIZE ? size : SLAB_SIZE;
+        pass->allocated += room;
+        if (pass->allocated > MAX_MEBIBYTES * SLY_MIB)
+            sly_refuse(pass, NULL, "the device code expands to more than the limit of %d MiB of tokens", MAX_MEBIBYTES);
+        sly_slab *const slab = calloc(1, sizeof *slab + room);
+        if (!slab) {
+            pass->status = sly_out_of_memory();
+            longjmp(pass->escape, 1);
+        }
+        slab->next = pass->slabs;
+        slab->size = room;
+        pass->slabs = slab;
+    }
+    pass->slabs->used += size;
+    return pass->slabs->bytes + pass->slabs->used - size;
+}
+
+void sly_pass_free(sly_pass *pass)
+{
+    for (sly_slab *slab = pass->slabs, *next; slab; slab = next) {
+        next = slab->next;
+        free(slab);
+    }
+    free(pass);
+}
+
+sly_word *sly_word_of(sly_pass *pass, const char *text, size_t length)
+{
+    sly_word **const bucket = &pass->words[sly_hash(text, length) % SLY_WORD_BUCKETS];
+    for (sly_word *word = *bucket; word; word = word->next)
+        if (word->length == length && memcmp(word->text, text, length) == 0)
+            return word;
+
+    sly_word *const word = sly_pass_allocate(pass, sizeof *word + length + 1);
+    word->text = memcpy(word + 1, text, length);
+    word->length = length;
+    word->next = *bucket;
+    *bucket = word;
+    return word;
+}
+
+void sly_refuse(sly_pass *pass, const sly_token *where, const char *format, ...)
+{
+    char reason[SLY_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    pass->status = where ? sly_fail(SLEY_ERROR_COMPILE, "%s:%d: %s", where->file, where->line, reason)
+                         : sly_fail(SLEY_ERROR_COMPILE, "%s", reason);
+    longjmp(pass->escape, 1);
+}
+
+void sly_nest(sly_pass *pass, const sly_token *where)
+{
+    if (++pass->nesting > SLY_MAX_NESTING)
+        sly_refuse(pass, where, "macros, conditions and includes nest deeper than the limit of %d", SLY_MAX_NESTING);
+}
+
+bool sly_is_among(const sly_token *token, const char *words)
+{
+    if (!token || token->kind == SLY_END_OF_MACRO)
+        return false;
+    const size_t length = token->word->length;
+    for (const char *at = words; (at = strstr(at, token->word->text)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    return false;
+}
+
+int sly_bracket(const sly_token *token)
+{
+    if (token->kind != SLY_SYMBOL)
+        return 0;
+    const char first = token->word->text[0];
+    return (first == '(' || first == '[' || first == '{') - (first == ')' || first == ']' || first == '}');
+}
+
+sly_token *sly_closing(sly_pass *pass, sly_token *opening)
+{
+    int depth = 0;
+    for (sly_token *token = opening; token; token = token->next)
+        if ((depth += sly_bracket(token)) == 0)
+            return token;
+    sly_refuse(pass, opening, "this bracket is never closed");
+}
+
+void sly_append(sly_tokens *list, sly_token *token)
+{
+    token->next = NULL;
+    *(list->last ? &list->last->next : &list->first) = token;
+    list->last = token;
+}
+
+sly_token *sly_append_copy(sly_pass *pass, sly_tokens *list, const sly_token *token)
+{
+    sly_token *const copy = sly_pass_allocate(pass, sizeof *copy);
+    *copy = *token;
+    sly_append(list, copy);
+    return copy;
+}

@@ -1,0 +1,97 @@
+/* The token pass turns a translation unit's device code into source for a device compiler:
+ *
+ *     lexer.c        text to tokens
+ *     preprocess.c   blocks and directives; macro.c and condition.c do its expanding and its arithmetic
+ *     outline.c      top-level declarations, and those that one kernel needs
+ *     emit.c         tokens to text
+ *
+ * It preprocesses for itself because it must see what the device compiler will see: to refuse a conditional that the
+ * host may have answered differently, to find kernels that macros made, and to leave out host-only functions.
+ *
+ * All its memory belongs to the sly_pass, so on any error it states the cause and jumps back to sly_translate. */
+#ifndef SLY_COMPILE_PASS_H
+#define SLY_COMPILE_PASS_H
+
+#include "base/text.h"
+
+#include <sley/detail/launch.h>
+
+#include <setjmp.h>
+#include <string.h>
+
+/* A spelling. Equal spellings share one. */
+typedef struct sly_word {
+    const char *text;
+    size_t length;
+    struct sly_macro *macro;
+    struct sly_declaration *declarations;
+    bool is_known; /* the program imported, defined or undefined it, so a conditional may test it */
+    struct sly_word *next;
+} sly_word;
+
+typedef enum sly_token_kind { SLY_NAME, SLY_NUMBER, SLY_LITERAL, SLY_SYMBOL, SLY_END_OF_MACRO } sly_token_kind;
+
+typedef struct sly_token {
+    struct sly_token *next;
+    sly_word *word;
+    const char *file;
+    int line;
+    sly_token_kind kind;
+    bool starts_line, follows_space;
+    bool is_painted; /* never to be expanded */
+    bool is_unplaced; /* from SLEY_CODE, whose text has lost its lines */
+} sly_token;
+
+typedef struct sly_tokens {
+    sly_token *first, *last;
+} sly_tokens;
+
+enum { SLY_WORD_BUCKETS = 4096, SLY_MAX_NESTING = 200 };
+
+typedef struct sly_pass {
+    jmp_buf escape;
+    sley_status status;
+    bool locate; /* look for the program's source files, to give SLEY_CODE its lines back */
+    int nesting;
+    struct sly_slab *slabs;
+    size_t allocated;
+    sly_word *words[SLY_WORD_BUCKETS];
+} sly_pass;
+
+/* Zeroed. */
+void *sly_pass_allocate(sly_pass *pass, size_t size);
+void sly_pass_free(sly_pass *pass);
+
+sly_word *sly_word_of(sly_pass *pass, const char *text, size_t length);
+
+/* `where` may be NULL. */
+SLY_PRINTF(3, 4) _Noreturn void sly_refuse(sly_pass *pass, const sly_token *where, const char *format, ...);
+
+/* Bounds recursion. The caller lowers pass->nesting afterwards. */
+void sly_nest(sly_pass *pass, const sly_token *where);
+
+sly_token *sly_lex(sly_pass *pass, const char *text, const char *file);
+
+static inline bool sly_is(const sly_token *token, const char *text)
+{
+    return token && token->kind != SLY_END_OF_MACRO && strcmp(token->word->text, text) == 0;
+}
+
+static inline bool sly_is_name(const sly_token *token)
+{
+    return token && token->kind == SLY_NAME;
+}
+
+/* Whether the token is one of the words in a list such as "if for while". */
+bool sly_is_among(const sly_token *token, const char *words);
+
+/* 1 for an opening bracket of any kind, -1 for a closing one, else 0. */
+int sly_bracket(const sly_token *token);
+
+/* The bracket that closes this one. */
+sly_token *sly_closing(sly_pass *pass, sly_token *opening);
+
+void sly_append(sly_tokens *list, sly_token *token);
+sly_token *sly_append_copy(sly_pass *pass, sly_tokens *list, const sly_token *token);
+
+#endif

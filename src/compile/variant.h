@@ -1,0 +1,42 @@
+/* A variant is a kernel compiled for one class of layouts, never for particular sizes. This is the agreement between
+ * the code that generates its entry function and the code that launches it. */
+#ifndef SLY_COMPILE_VARIANT_H
+#define SLY_COMPILE_VARIANT_H
+
+#include "compile/nvrtc.h"
+#include "compile/translate.h"
+
+/* Variants are compared as bytes, so there is no padding. Bit k of a mask stands for parameter k. */
+typedef struct sly_variant {
+    uint32_t unit_stride; /* the view's last stride is 1 */
+    uint32_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
+    uint8_t per_thread;   /* indices along the last axis */
+    bool adjacent;        /* a thread's indices follow one another; otherwise they are a warp apart */
+    bool wide;            /* offsets need 64 bits */
+    bool overlap;         /* no `restrict` */
+} sly_variant;
+
+/* The entry's first parameter is an array of 32 or 64-bit words. These come first; then the origin and size of each
+ * axis but the last; then the sizes and strides of each view. Each of the kernel's parameters follows as a value or a
+ * pointer. The pointer of an aligned view is to its column SLY_WORD_FIRST. */
+enum {
+    SLY_WORD_FIRST,   /* the index of the grid's column 0, which may be before the origin */
+    SLY_WORD_SKIP,    /* the number of columns before the origin */
+    SLY_WORD_COLUMNS, /* including those */
+    SLY_WORD_ROWS,    /* all axes but the last, flattened */
+    SLY_WORD_BLOCK_X, /* added to the block's place, when a wide launch needs several grids */
+    SLY_WORD_BLOCK_Y,
+    SLY_FIXED_WORDS,
+    SLY_MAX_WORDS = SLY_FIXED_WORDS + 2 * SLEY_MAX_RANK * (1 + SLEY_MAX_PARAMETERS_)
+};
+
+enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32 };
+
+/* Appends the variant's CUDA source. The entry has the kernel's name and an underscore. */
+void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                        const sly_variant *variant);
+
+sley_status sly_build_variant(const sly_nvrtc *nvrtc, sly_text *binary, const sley_kernel_ *kernel,
+                              const sly_translation *translation, const sly_variant *variant);
+
+#endif

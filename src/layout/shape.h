@@ -1,0 +1,54 @@
+/* Arithmetic on extents and strides. Nothing here looks at an array's buffer. */
+#ifndef SLY_LAYOUT_SHAPE_H
+#define SLY_LAYOUT_SHAPE_H
+
+#include "layout/type.h"
+
+#include <sley/array.h>
+
+/* The half-open interval [begin, end). */
+typedef struct sly_range {
+    sley_index begin, end;
+} sly_range;
+
+static inline bool sly_ranges_meet(sly_range a, sly_range b)
+{
+    return a.begin < b.end && b.begin < a.end && a.begin < a.end && b.begin < b.end;
+}
+
+/* "(2, 3)". */
+sly_phrase sly_describe_extent(const sley_extent *extent);
+
+bool sly_same_extent(const sley_extent *a, const sley_extent *b);
+
+/* Checks the rank and the sizes, and gives unit x the number of elements. Even when some size is 0 the others must
+ * have a product that fits, so that strides do. */
+sley_status sly_check_extent(const sley_extent *extent, sley_index unit, sley_index *total);
+
+/* For an extent that has been checked. */
+sley_index sly_element_count(const sley_extent *extent);
+
+/* A row-major array with no buffer. */
+sley_array sly_row_major(sley_type type, const sley_extent *extent);
+
+/* The bytes from the view's lowest element to the end of its highest; empty for an empty view. False if the view is
+ * not one that Sley could have made, since a program can write anything into the struct. */
+bool sly_footprint(const sley_array *view, sly_range *bytes);
+
+/* The byte at which element (0, 0, ...) lies. */
+static inline sley_index sly_first_byte(const sley_array *view)
+{
+    return view->block_offset + view->offset * view->type.size;
+}
+
+/* Whether the elements, in row-major order, lie one after another. */
+bool sly_is_row_major(const sley_array *view);
+
+/* Gives the view another extent with the same number of elements; false if no strides can do it. */
+bool sly_restride(sley_array *view, const sley_extent *extent);
+
+/* The largest box of the view that starts at row-major position `first` and holds only the next `limit` elements or
+ * fewer. Calling it again from the end of each box cuts any run of elements into at most 2 x rank boxes. */
+sley_array sly_next_box(const sley_array *view, sley_index first, sley_index limit);
+
+#endif

@@ -1,0 +1,85 @@
+#include "layout/type.h"
+
+#include "base/util.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MAX_LANES = 4, MAX_ALIGNMENT = 256 /* what every device's allocations have */ };
+
+static const struct {
+    sly_family family;
+    uint16_t size, alignment;
+    const char *names[MAX_LANES]; /* by lanes */
+} scalars[SLY_SCALARS] = {
+    [SLEY_STRUCT] = {SLY_OPAQUE, 0, 0, {"struct"}},
+    [SLEY_BOOL] = {SLY_TRUTH, 1, 1, {"bool"}},
+    [SLEY_INT8] = {SLY_SIGNED, 1, 1, {"int8_t"}},
+    [SLEY_UINT8] = {SLY_UNSIGNED, 1, 1, {"uint8_t"}},
+    [SLEY_INT16] = {SLY_SIGNED, 2, 2, {"int16_t"}},
+    [SLEY_UINT16] = {SLY_UNSIGNED, 2, 2, {"uint16_t"}},
+    [SLEY_INT32] = {SLY_SIGNED, 4, 4, {"int32_t", "sley_int2", "sley_int3", "sley_int4"}},
+    [SLEY_UINT32] = {SLY_UNSIGNED, 4, 4, {"uint32_t", "sley_uint2", "sley_uint3", "sley_uint4"}},
+    [SLEY_INT64] = {SLY_SIGNED, 8, 8, {"int64_t"}},
+    [SLEY_UINT64] = {SLY_UNSIGNED, 8, 8, {"uint64_t"}},
+    [SLEY_FLOAT16] = {SLY_REAL, 2, 2, {"sley_half"}},
+    [SLEY_FLOAT32] = {SLY_REAL, 4, 4, {"float", "sley_float2", "sley_float3", "sley_float4"}},
+    [SLEY_FLOAT64] = {SLY_REAL, 8, 8, {"double", "sley_double2", "sley_double3", "sley_double4"}},
+    [SLEY_COMPLEX64] = {SLY_COMPLEX, 8, 4, {"float _Complex"}},
+    [SLEY_COMPLEX128] = {SLY_COMPLEX, 16, 8, {"double _Complex"}},
+};
+
+sly_phrase sly_phrase_of(const char *format, ...)
+{
+    sly_phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
+sly_family sly_scalar_family(sley_scalar scalar)
+{
+    return scalars[scalar].family;
+}
+
+sley_type sly_scalar_type(sley_scalar scalar)
+{
+    return (sley_type){scalars[scalar].size, scalars[scalar].alignment, (uint8_t)scalar, 1, 0};
+}
+
+static const char *name_of(sley_type type)
+{
+    const bool known = type.scalar < SLY_SCALARS && type.lanes >= 1 && type.lanes <= MAX_LANES;
+    return known ? scalars[type.scalar].names[type.lanes - 1] : NULL;
+}
+
+sley_status sly_check_type(sley_type type)
+{
+    if (!name_of(type) || type.size == 0 || !sly_is_power_of_two(type.alignment) || type.size % type.alignment ||
+        (type.scalar != SLEY_STRUCT && type.size != (uint32_t)scalars[type.scalar].size * type.lanes))
+        return sly_fail(SLEY_ERROR_TYPE, "the element type is not one that sley_type_of makes");
+    if (type.alignment > MAX_ALIGNMENT)
+        return sly_fail(SLEY_ERROR_TYPE, "the element type is aligned to %d bytes, and the limit is %d", type.alignment,
+                        MAX_ALIGNMENT);
+    return SLEY_OK;
+}
+
+sly_phrase sly_describe_type(sley_type type)
+{
+    if (type.scalar == SLEY_STRUCT)
+        return sly_phrase_of("a struct of %u bytes aligned to %d", type.size, type.alignment);
+    return sly_phrase_of("%s", sley_type_name(type));
+}
+
+bool sley_same_type(sley_type a, sley_type b)
+{
+    return sly_same_type(a, b);
+}
+
+const char *sley_type_name(sley_type type)
+{
+    const char *const name = name_of(type);
+    return name ? name : "unknown";
+}

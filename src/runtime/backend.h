@@ -1,0 +1,69 @@
+/* The one table behind which a back end sits. Its arguments have been checked, its data is in place, and nothing is
+ * empty. A function that fails states the cause with sly_fail. */
+#ifndef SLY_RUNTIME_BACKEND_H
+#define SLY_RUNTIME_BACKEND_H
+
+#include "layout/move.h"
+
+#include <sley/detail/launch.h>
+
+/* What a back end tells of a device when it opens it. */
+typedef struct sly_device_facts {
+    void *state; /* the back end's own, passed to each of its functions */
+    char description[256];
+    sley_index pool_limit; /* the most bytes worth keeping from destroyed arrays */
+    void *stream;          /* the native queue, for sley_access */
+} sly_device_facts;
+
+/* One argument of a launch. */
+typedef struct sly_argument {
+    const void *value; /* a value's bytes, or NULL for a view */
+    void *memory;      /* a view's allocation, NULL if the view is empty */
+    sley_index offset; /* the byte of element (0, 0, ...) in it */
+    sley_index span;   /* the bytes between its lowest and highest elements */
+    const sley_index *size, *stride;
+} sly_argument;
+
+typedef struct sly_launch {
+    const sley_kernel_ *kernel;
+    struct sly_kernel *state;
+    const sley_index *origin, *size;
+    sley_index count;
+    bool overlap; /* a view that is written may share bytes with another */
+    sly_argument arguments[SLEY_MAX_PARAMETERS_];
+} sly_launch;
+
+/* What a fill repeats. Its size divides the element's. */
+typedef struct sly_pattern {
+    const unsigned char *bytes;
+    sley_index size;
+} sly_pattern;
+
+/* Work is queued in order. An allocation is a handle, aligned to 256 bytes, and places in it are offsets. */
+typedef struct sly_backend {
+    const char *name;
+    bool is_host;  /* its allocations are the program's own memory */
+    bool numbered; /* its devices are "name:0", "name:1", ... */
+
+    /* The number of devices present. If that is 0, the cause says why. */
+    int (*count)(void);
+    sley_status (*open)(int ordinal, sly_device_facts *facts);
+
+    sley_status (*allocate)(void *state, sley_index bytes, void **memory);
+    /* Queued work may still be using the memory. */
+    void (*release)(void *state, void *memory, sley_index bytes);
+
+    /* These two are done with the host's memory when they return. */
+    sley_status (*write)(void *state, void *memory, sley_index offset, const void *host, sley_index bytes);
+    sley_status (*read)(void *state, void *host, const void *memory, sley_index offset, sley_index bytes);
+
+    /* The two sides of a copy share no byte. */
+    sley_status (*copy)(void *state, void *to, const void *from, const sly_move *move);
+    sley_status (*fill)(void *state, void *to, const sly_move *move, sly_pattern pattern);
+    sley_status (*launch)(void *state, const sly_launch *launch);
+    sley_status (*wait)(void *state);
+} sly_backend;
+
+extern const sly_backend sly_cpu_backend, sly_cuda_backend, sly_check_backend;
+
+#endif

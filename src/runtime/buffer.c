@@ -1,0 +1,162 @@
+#include "runtime/buffer.h"
+
+#include "runtime/failed.h"
+
+#include <string.h>
+
+/* An id is a generation above a slot number. */
+enum { CHUNK_SLOTS = 1 << 10, CHUNKS = 1 << 14, SLOTS = CHUNK_SLOTS * CHUNKS };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_buffer *_Atomic chunks[CHUNKS];
+static int chunk_count;
+static sly_buffer *free_slots;
+
+static sley_status add_chunk(void)
+{
+    if (chunk_count == CHUNKS)
+        return sly_fail(SLEY_ERROR_MEMORY, "%d arrays exist, and that is the limit", SLOTS);
+    sly_buffer *const chunk = aligned_alloc(_Alignof(sly_buffer), CHUNK_SLOTS * sizeof *chunk);
+    if (!chunk)
+        return sly_out_of_memory();
+    for (int k = CHUNK_SLOTS - 1; k >= 0; k--) {
+        chunk[k] = (sly_buffer){.use_lock = PTHREAD_RWLOCK_INITIALIZER,
+                                .state_lock = PTHREAD_MUTEX_INITIALIZER,
+                                .last_id = (uint64_t)chunk_count * CHUNK_SLOTS + (uint64_t)k,
+                                .next_free = free_slots};
+        free_slots = &chunk[k];
+    }
+    atomic_store_explicit(&chunks[chunk_count++], chunk, memory_order_release);
+    return SLEY_OK;
+}
+
+sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sley_index bytes, sly_buffer **buffer)
+{
+    pthread_mutex_lock(&lock);
+    const sley_status status = free_slots ? SLEY_OK : add_chunk();
+    sly_buffer *const slot = free_slots;
+    if (status == SLEY_OK)
+        free_slots = slot->next_free;
+    pthread_mutex_unlock(&lock);
+    if (status != SLEY_OK)
+        return status;
+
+    slot->bytes = bytes;
+    slot->home = (sly_replica){.device = device, .memory = memory, .block = block};
+    slot->wrap = NULL;
+    slot->last_id += SLOTS;
+    atomic_store(&slot->home_whole, true);
+    atomic_store(&slot->id, slot->last_id);
+    *buffer = slot;
+    return SLEY_OK;
+}
+
+void sly_buffer_destroy(sly_buffer *buffer)
+{
+    pthread_mutex_lock(&buffer->state_lock);
+    atomic_store(&buffer->id, 0);
+    free(buffer->label);
+    buffer->label = NULL;
+    pthread_mutex_unlock(&buffer->state_lock);
+
+    for (sly_replica *replica = &buffer->home, *next; replica; replica = next) {
+        next = replica->next;
+        sly_pool_give(&replica->device->pool, replica->block);
+        sly_set_free(&replica->valid);
+        if (replica != &buffer->home)
+            free(replica);
+    }
+    pthread_rwlock_unlock(&buffer->use_lock);
+
+    pthread_mutex_lock(&lock);
+    if (buffer->last_id <= UINT64_MAX - SLOTS) { /* a slot that has run out of generations retires */
+        buffer->next_free = free_slots;
+        free_slots = buffer;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static sly_buffer *live_buffer(const sley_array *array)
+{
+    const uint64_t slot = array->id % SLOTS;
+    sly_buffer *const chunk = atomic_load_explicit(&chunks[slot / CHUNK_SLOTS], memory_order_acquire);
+    if (array->status != SLEY_OK || array->id == 0 || !chunk)
+        return NULL;
+    sly_buffer *const buffer = &chunk[slot % CHUNK_SLOTS];
+    return atomic_load_explicit(&buffer->id, memory_order_acquire) == array->id ? buffer : NULL;
+}
+
+static sly_phrase describe_role(const char *role)
+{
+    return role ? sly_phrase_of("argument %s", role) : sly_phrase_of("the array");
+}
+
+sley_status sly_fail_destroyed(const char *role)
+{
+    return sly_fail(SLEY_ERROR_DESTROYED, "%s has been destroyed, or is a view of an array that has",
+                    describe_role(role).text);
+}
+
+sley_status sly_buffer_find(const sley_array *array, const char *role, sly_buffer **buffer)
+{
+    *buffer = live_buffer(array);
+    if (*buffer)
+        return SLEY_OK;
+    if (array->status != SLEY_OK)
+        return sly_recall_failure(array);
+    if (array->id == 0)
+        return sly_fail(SLEY_ERROR_DESTROYED, "%s has been destroyed, or was never created", describe_role(role).text);
+    return sly_fail_destroyed(role);
+}
+
+sly_phrase sly_describe_array(const sley_array *array, const char *role)
+{
+    sly_phrase phrase = describe_role(role);
+    sly_buffer *const buffer = live_buffer(array);
+    if (buffer) {
+        pthread_mutex_lock(&buffer->state_lock);
+        if (buffer->label)
+            phrase = role ? sly_phrase_of("argument %s ('%.100s')", role, buffer->label)
+                          : sly_phrase_of("'%.100s'", buffer->label);
+        pthread_mutex_unlock(&buffer->state_lock);
+    }
+    return phrase;
+}
+
+static sley_status set_label(const sley_array *array, const char *label)
+{
+    sly_buffer *buffer;
+    const sley_status status = sly_buffer_find(array, NULL, &buffer);
+    if (status != SLEY_OK)
+        return status;
+    char *spare = label ? strdup(label) : NULL;
+    if (label && !spare)
+        return sly_out_of_memory();
+
+    pthread_mutex_lock(&buffer->state_lock);
+    const bool alive = atomic_load(&buffer->id) == array->id;
+    if (alive) {
+        char *const old = buffer->label;
+        buffer->label = spare;
+        spare = old;
+    }
+    pthread_mutex_unlock(&buffer->state_lock);
+    free(spare);
+    return alive ? SLEY_OK : sly_fail_destroyed(NULL);
+}
+
+sley_status sley_set_label(sley_array array, const char *label)
+{
+    return sly_report(__func__, set_label(&array, label));
+}
+
+const char *sley_label(sley_array array)
+{
+    sly_buffer *const buffer = live_buffer(&array);
+    if (!buffer)
+        return "";
+    pthread_mutex_lock(&buffer->state_lock);
+    const char *const label = buffer->label ? buffer->label : "";
+    pthread_mutex_unlock(&buffer->state_lock);
+    return label;
+}

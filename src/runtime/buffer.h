@@ -1,0 +1,52 @@
+/* Buffers, the storage behind arrays. They live in slots that are never freed, and an array's id names a slot and a
+ * generation, so a stale id is always safe to look at. */
+#ifndef SLY_RUNTIME_BUFFER_H
+#define SLY_RUNTIME_BUFFER_H
+
+#include "layout/range_set.h"
+#include "runtime/device.h"
+
+#include <stdatomic.h>
+
+/* A buffer's bytes on one device, and which of them are up to date. */
+typedef struct sly_replica {
+    sly_device *device;
+    void *memory;
+    sly_block *block; /* NULL for wrapped memory */
+    sly_range_set valid;
+    struct sly_replica *next;
+} sly_replica;
+
+/* A call holds `use_lock` for as long as it works with the buffer: shared if it only reads. Readers may still bring a
+ * replica up to date, so `state_lock` guards the replicas, and also the label. */
+typedef struct sly_buffer {
+    _Alignas(64) pthread_rwlock_t use_lock;
+    _Atomic uint64_t id;    /* 0 while the slot is free */
+    atomic_bool home_whole; /* all of `home` is valid; if it is the only replica, its set may then be left empty */
+    sley_index bytes;
+    sly_replica home; /* the first replica: where the array was made, or the wrapped memory */
+    struct sly_wrap *wrap;
+
+    pthread_mutex_t state_lock;
+    char *label;
+    uint64_t last_id;
+    struct sly_buffer *next_free;
+} sly_buffer;
+
+/* A buffer whose home is this memory: a block of the device's pool, which the buffer then owns, or the program's. */
+sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sley_index bytes,
+                              sly_buffer **buffer);
+
+/* Frees all that the buffer holds. The caller has its use lock to itself, and this unlocks it. */
+void sly_buffer_destroy(sly_buffer *buffer);
+
+/* Finds the buffer of an array that is not failed, cleared or destroyed. Without a lock the answer can go stale.
+ * `role` is the argument's name, for messages, or NULL if the call has just one array. */
+sley_status sly_buffer_find(const sley_array *array, const char *role, sly_buffer **buffer);
+
+sley_status sly_fail_destroyed(const char *role);
+
+/* "'speeds'", "argument x ('speeds')", "argument x" or "the array". */
+sly_phrase sly_describe_array(const sley_array *array, const char *role);
+
+#endif

@@ -1,0 +1,217 @@
+#include "runtime/device.h"
+
+#include "base/counter.h"
+#include "base/util.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+/* In the order in which the default is sought. The CPU always opens, so none after it is ever the default. */
+static const sly_backend *const backends[] = {&sly_cuda_backend, &sly_cpu_backend, &sly_check_backend};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_device *devices;
+static sly_device *_Atomic default_device;
+static _Thread_local sly_device *chosen_device;
+
+/* Finds or makes a device's entry, without opening it. The caller holds the lock. */
+static sly_device *entry_for(const sly_backend *backend, int ordinal)
+{
+    sly_device *device = devices;
+    while (device && (device->backend != backend || device->ordinal != ordinal))
+        device = device->next;
+    if (device)
+        return device;
+
+    device = calloc(1, sizeof *device);
+    if (device) {
+        device->backend = backend;
+        device->ordinal = ordinal;
+        if (backend->numbered)
+            (void)snprintf(device->name, sizeof device->name, "%s:%d", backend->name, ordinal);
+        else
+            (void)snprintf(device->name, sizeof device->name, "%s", backend->name);
+        sly_pool_init(&device->pool, backend, &device->facts);
+        device->next = devices;
+        devices = device;
+    }
+    return device;
+}
+
+static sley_status open_device(const sly_backend *backend, int ordinal, sly_device **result)
+{
+    const int count = backend->count();
+    if (count == 0)
+        return SLEY_ERROR_NO_DEVICE;
+    if (ordinal >= count)
+        return sly_fail(SLEY_ERROR_NO_DEVICE, "the last one is %s:%d", backend->name, count - 1);
+
+    pthread_mutex_lock(&lock);
+    sly_device *const device = entry_for(backend, ordinal);
+    const sley_status status = !device           ? sly_out_of_memory()
+                               : device->is_open ? SLEY_OK
+                                                 : backend->open(ordinal, &device->facts);
+    if (status == SLEY_OK) {
+        device->is_open = true;
+        *result = device;
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+/* Whether the name is the back end's, alone or with a colon and a number. */
+static bool parse_name(const char *name, const sly_backend *backend, int *ordinal)
+{
+    enum { MAX_DIGITS = 6 };
+    const size_t length = strlen(backend->name);
+    if (strncmp(name, backend->name, length) != 0)
+        return false;
+    *ordinal = 0;
+    if (name[length] == '\0')
+        return true;
+    const char *const number = name + length + 1;
+    const size_t digits = strspn(number, "0123456789");
+    if (!backend->numbered || name[length] != ':' || digits == 0 || digits > MAX_DIGITS || number[digits] != '\0')
+        return false;
+    *ordinal = (int)strtol(number, NULL, 10);
+    return true;
+}
+
+static sley_status open_by_name(const char *name, sly_device **device)
+{
+    for (int k = 0; k < SLY_LENGTH(backends); k++) {
+        int ordinal;
+        if (!parse_name(name, backends[k], &ordinal))
+            continue;
+        if (open_device(backends[k], ordinal, device) == SLEY_OK)
+            return SLEY_OK;
+        return sly_fail(SLEY_ERROR_NO_DEVICE, "device '%s' is not available: %s", name, sly_cause());
+    }
+    return sly_fail(SLEY_ERROR_NO_DEVICE, "'%s' is no device's name: use cpu, cuda, cuda:N or check", name);
+}
+
+static sley_status open_best(sly_device **device)
+{
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    sley_status status = SLEY_ERROR_NO_DEVICE;
+    for (int k = 0; status != SLEY_OK && k < SLY_LENGTH(backends); k++) {
+        const int count = backends[k]->count();
+        for (int ordinal = 0; status != SLEY_OK && ordinal < count; ordinal++) {
+            status = open_device(backends[k], ordinal, device);
+            if (backends[k]->is_host)
+                return status;
+            if (status != SLEY_OK && !atomic_flag_test_and_set(&warned))
+                sly_warn("%s:%d is present but can't be used: %s", backends[k]->name, ordinal, sly_cause());
+        }
+    }
+    return status;
+}
+
+static sley_status open_default(sly_device **device)
+{
+    const char *const name = sly_variable("SLEY_DEVICE");
+    const sley_status status = name ? open_by_name(name, device) : open_best(device);
+    if (status != SLEY_OK)
+        return name ? sly_fail(status, "SLEY_DEVICE: %s", sly_cause()) : status;
+
+    sly_device *first = NULL;
+    if (!atomic_compare_exchange_strong(&default_device, &first, *device))
+        *device = first;
+    return SLEY_OK;
+}
+
+sley_status sly_current_device(sly_device **device)
+{
+    *device = chosen_device ? chosen_device : atomic_load_explicit(&default_device, memory_order_acquire);
+    return *device ? SLEY_OK : open_default(device);
+}
+
+sley_status sly_host_device(sly_device **device)
+{
+    return open_device(&sly_cpu_backend, 0, device);
+}
+
+sley_status sly_device_write(sly_device *device, void *memory, sley_index offset, const void *host, sley_index bytes)
+{
+    const sley_status status = device->backend->write(device->facts.state, memory, offset, host, bytes);
+    if (status == SLEY_OK && !device->backend->is_host)
+        sly_count(SLEY_BYTES_TO_DEVICE, (uint64_t)bytes);
+    return status;
+}
+
+sley_status sly_device_read(sly_device *device, void *host, const void *memory, sley_index offset, sley_index bytes)
+{
+    const sley_status status = device->backend->read(device->facts.state, host, memory, offset, bytes);
+    if (status == SLEY_OK && !device->backend->is_host)
+        sly_count(SLEY_BYTES_TO_HOST, (uint64_t)bytes);
+    return status;
+}
+
+sley_status sly_device_copy(sly_device *device, void *to, const sley_array *to_view, const void *from,
+                            const sley_array *from_view)
+{
+    const sly_move move = sly_plan_move(to_view, from_view);
+    return device->backend->copy(device->facts.state, to, from, &move);
+}
+
+sley_status sley_use_device(const char *name)
+{
+    sly_device *device = NULL;
+    const sley_status status = name ? open_by_name(name, &device) : SLEY_OK;
+    if (status == SLEY_OK)
+        chosen_device = device;
+    return sly_report(__func__, status);
+}
+
+sley_status sley_set_default_device(const char *name)
+{
+    sly_device *device;
+    const sley_status status = name ? open_by_name(name, &device) : sly_fail(SLEY_ERROR_ARGUMENT, "the name is NULL");
+    if (status == SLEY_OK)
+        atomic_store(&default_device, device);
+    return sly_report(__func__, status);
+}
+
+const char *sley_device_name(void)
+{
+    sly_device *device;
+    return sly_report(__func__, sly_current_device(&device)) == SLEY_OK ? device->name : "none";
+}
+
+const char *sley_device_description(void)
+{
+    sly_device *device;
+    return sly_report(__func__, sly_current_device(&device)) == SLEY_OK ? device->facts.description : "none";
+}
+
+const char *sley_list_device(int index)
+{
+    for (int k = 0; index >= 0 && k < SLY_LENGTH(backends); k++) {
+        const int count = backends[k]->count();
+        if (index < count) {
+            pthread_mutex_lock(&lock);
+            const sly_device *const device = entry_for(backends[k], index);
+            pthread_mutex_unlock(&lock);
+            return sly_report(__func__, device ? SLEY_OK : sly_out_of_memory()) == SLEY_OK ? device->name : NULL;
+        }
+        index -= count;
+    }
+    return NULL;
+}
+
+sley_status sley_wait(void)
+{
+    sly_device *device;
+    const sley_status status = sly_current_device(&device);
+    return sly_report(__func__, status == SLEY_OK ? device->backend->wait(device->facts.state) : status);
+}
+
+sley_status sley_trim(void)
+{
+    sly_device *device;
+    const sley_status status = sly_current_device(&device);
+    if (status == SLEY_OK)
+        sly_pool_trim(&device->pool);
+    return sly_report(__func__, status);
+}

@@ -1,0 +1,27 @@
+#include "runtime/kernel.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* A state is never freed, as another thread may be launching while the process exits. The list keeps it reachable
+ * after the library that held its kernel is closed. */
+static sly_kernel *all_states;
+
+sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
+{
+    *state = __atomic_load_n(kernel->state, __ATOMIC_ACQUIRE);
+    if (*state)
+        return SLEY_OK;
+
+    pthread_mutex_lock(&lock);
+    *state = *kernel->state;
+    if (!*state) {
+        *state = malloc(sizeof **state);
+        if (*state) {
+            **state = (sly_kernel){.lock = PTHREAD_MUTEX_INITIALIZER, .next = all_states};
+            all_states = *state;
+            __atomic_store_n(kernel->state, *state, __ATOMIC_RELEASE);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return *state ? SLEY_OK : sly_out_of_memory();
+}

@@ -1,0 +1,25 @@
+/* What the library learns about a kernel as it runs. It hangs off the kernel's description, so a launch finds it
+ * without hashing anything. */
+#ifndef SLY_RUNTIME_KERNEL_H
+#define SLY_RUNTIME_KERNEL_H
+
+#include "compile/translate.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct sly_kernel {
+    _Atomic float seconds_per_index; /* on one CPU thread; 0 until measured */
+    atomic_uint launches;            /* on the CPU; a lost update does no harm */
+
+    pthread_mutex_t lock; /* for translating and compiling */
+    atomic_bool is_translated;
+    sly_translation translation;
+    struct sly_compiled *_Atomic compiled; /* a list that only grows */
+
+    struct sly_kernel *next;
+} sly_kernel;
+
+sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state);
+
+#endif

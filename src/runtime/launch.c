@@ -1,0 +1,135 @@
+/* Checks a launch, puts its arrays in place, and hands it to the back end. */
+#include "runtime/kernel.h"
+#include "runtime/use.h"
+
+static const sley_extent no_origin;
+
+static sley_status check_indices(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
+                                 sley_index *count)
+{
+    const sley_index limit = (sley_index)1 << 62;
+    if (extent->rank != kernel->rank)
+        return sly_fail(SLEY_ERROR_RANK, "the extent has rank %d, but the kernel has %d %s", extent->rank, kernel->rank,
+                        kernel->rank == 1 ? "index" : "indices");
+    if (origin && origin->rank != kernel->rank)
+        return sly_fail(SLEY_ERROR_RANK, "the origin has rank %d, but the extent has rank %d", origin->rank,
+                        extent->rank);
+    for (int axis = 0; origin && axis < kernel->rank; axis++)
+        if (origin->size[axis] <= -limit || origin->size[axis] >= limit)
+            return sly_fail(SLEY_ERROR_SIZE, "origin %ld of axis %d is 2^62 or more away from 0", origin->size[axis],
+                            axis);
+    return sly_check_extent(extent, 1, count);
+}
+
+static sley_status check_view(const sley_parameter_ *parameter, const sly_use *use)
+{
+    if (use->view->extent.rank != parameter->rank)
+        return sly_fail(SLEY_ERROR_RANK, "%s has rank %d, but the parameter has rank %d",
+                        sly_describe_array(use->view, use->role).text, use->view->extent.rank, parameter->rank);
+    return sly_check_element_type(use, parameter->type, "the parameter is of");
+}
+
+/* Only then is `out` taken at its word: a kernel that writes an interior must not lose the border. */
+static bool covers(const sley_extent *origin, const sley_extent *extent, const sley_array *view)
+{
+    if (extent->rank > SLEY_MAX_RANK || !sly_same_extent(extent, &view->extent))
+        return false;
+    for (int axis = 0; axis < extent->rank; axis++)
+        if (origin->size[axis] != 0)
+            return false;
+    return true;
+}
+
+static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
+                     const void *const *arguments)
+{
+    int count = 0;
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        const int use = kernel->parameters[k].use;
+        if (use == SLEY_USE_VALUE_)
+            continue;
+        uses[count].view = arguments[k];
+        uses[count].role = kernel->parameters[k].name;
+        uses[count++].mode = use == SLEY_USE_IN_                                          ? SLY_READS
+                             : use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]) ? SLY_REPLACES
+                                                                                          : SLY_UPDATES;
+    }
+    return count;
+}
+
+static bool any_overlap(const sly_use *uses, int count)
+{
+    for (int a = 0; a < count; a++)
+        for (int b = 0; b < a; b++)
+            if (sly_may_overlap(&uses[a], &uses[b]) && (sly_writes(&uses[a]) || sly_writes(&uses[b])))
+                return true;
+    return false;
+}
+
+static sley_status check_views(const sley_kernel_ *kernel, const sly_use *uses)
+{
+    sley_status status = SLEY_OK;
+    for (int k = 0; status == SLEY_OK && k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
+            status = check_view(&kernel->parameters[k], uses++);
+    return status;
+}
+
+static void bind_arguments(sly_launch *launch, const void *const *arguments, const sly_use *use)
+{
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        if (launch->kernel->parameters[k].use == SLEY_USE_VALUE_) {
+            launch->arguments[k].value = arguments[k];
+            continue;
+        }
+        launch->arguments[k] = (sly_argument){.memory = use->replica ? use->replica->memory : NULL,
+                                              .offset = use->replica ? sly_first_byte(use->view) : 0,
+                                              .span = use->bytes.end - use->bytes.begin,
+                                              .size = use->view->extent.size,
+                                              .stride = use->view->stride};
+        use++;
+    }
+}
+
+static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, const sley_extent *origin,
+                             const sley_extent *extent, const void *const *arguments)
+{
+    sly_launch launch; /* large, so only what is used gets set */
+    sly_use uses[SLEY_MAX_PARAMETERS_];
+    const int count = list_uses(uses, kernel, origin ? origin : &no_origin, extent, arguments);
+
+    /* Arrays first: a failed array's cause says more than the wrong rank of its extent. */
+    sley_status status = sly_lock(uses, count);
+    if (status != SLEY_OK)
+        return status;
+    status = check_views(kernel, uses);
+    if (status == SLEY_OK)
+        status = check_indices(kernel, origin, extent, &launch.count);
+    if (status != SLEY_OK || launch.count == 0)
+        return sly_unlock(uses, count, status);
+
+    status = sly_kernel_state(kernel, &launch.state);
+    if (status == SLEY_OK)
+        status = sly_place(uses, count, device);
+    if (status == SLEY_OK) {
+        launch.kernel = kernel;
+        launch.origin = origin ? origin->size : no_origin.size;
+        launch.size = extent->size;
+        launch.overlap = any_overlap(uses, count);
+        bind_arguments(&launch, arguments, uses);
+        status = device->backend->launch(device->facts.state, &launch);
+    }
+    return sly_unlock(uses, count, status);
+}
+
+sley_status sley_launch_(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
+                         const void *const *arguments)
+{
+    if (kernel->abi != SLEY_KERNEL_ABI_)
+        return sly_report("a kernel", sly_fail(SLEY_ERROR_UNSUPPORTED, "its headers are newer than the library"));
+    sly_device *device;
+    sley_status status = sly_current_device(&device);
+    if (status == SLEY_OK)
+        status = launch_on(device, kernel, origin, extent, arguments);
+    return sly_report(kernel->name, status);
+}

@@ -1,0 +1,60 @@
+/* Every call that touches elements goes through the same three steps:
+ *
+ *     sly_lock     checks its arrays and keeps other threads from changing or destroying them;
+ *     sly_place    brings their data to the device that will do the work;
+ *     sly_unlock   records what was written, if the work was queued.
+ *
+ * The caller's own checks go between the first two, so that a refused call has moved nothing. */
+#ifndef SLY_RUNTIME_USE_H
+#define SLY_RUNTIME_USE_H
+
+#include "runtime/buffer.h"
+
+typedef enum sly_mode {
+    SLY_READS,
+    SLY_UPDATES,   /* may read, and may write some elements */
+    SLY_REPLACES,  /* writes every element and reads none */
+    SLY_MANAGES    /* touches no element, but has the buffer to itself */
+} sly_mode;
+
+typedef struct sly_use {
+    const sley_array *view;
+    const char *role; /* the argument's name, or NULL if the call has just one array */
+    sly_mode mode;
+
+    sly_buffer *buffer;
+    sly_range bytes;      /* the view's footprint */
+    bool holds_lock;      /* of several uses of one buffer, one does */
+    sly_replica *replica; /* set by sly_place, unless the view is empty */
+} sly_use;
+
+/* There are at most SLEY_MAX_PARAMETERS_ uses. On error nothing stays locked. */
+sley_status sly_lock(sly_use *uses, int count);
+
+sley_status sly_place(sly_use *uses, int count, sly_device *device);
+
+/* Returns `status`. */
+sley_status sly_unlock(sly_use *uses, int count, sley_status status);
+
+static inline bool sly_writes(const sly_use *use)
+{
+    return use->mode == SLY_UPDATES || use->mode == SLY_REPLACES;
+}
+
+static inline bool sly_is_empty(const sly_use *use)
+{
+    return use->bytes.begin == use->bytes.end;
+}
+
+static inline bool sly_may_overlap(const sly_use *a, const sly_use *b)
+{
+    return a->buffer == b->buffer && sly_ranges_meet(a->bytes, b->bytes);
+}
+
+/* Checks an array as sly_lock does, but waits for no lock, and so can't tell whether the view still fits its buffer. */
+sley_status sly_check_array(const sley_array *view);
+
+/* Fails, naming the array, unless its elements have this type. `other` says whose type that is: "the pointer is to". */
+sley_status sly_check_element_type(const sly_use *use, sley_type type, const char *other);
+
+#endif
