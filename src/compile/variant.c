@@ -22,10 +22,10 @@ static void define_parameters(sly_text *source, const sley_kernel_ *kernel, cons
 static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
     int word = SLY_FIXED_WORDS + 2 * (kernel->rank - 1);
-    sly_text_add(source, "#define SLEY_ARGUMENTS(column)");
-    for (int axis = 0; axis < kernel->rank - 1; axis++)
+    sly_text_add(source, "#define SLEY_ARGUMENTS(row, column)");
+    for (int axis = 0; axis < kernel->rank - 2; axis++)
         sly_text_format(source, " outer[%d],", axis);
-    sly_text_add(source, " column");
+    sly_text_add(source, kernel->rank > 1 ? " row, column" : " column");
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
         if (parameter->use == SLEY_USE_VALUE_)
@@ -42,9 +42,9 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
                         const sly_variant *variant)
 {
     sly_text_format(source,
-                    "#define SLEY_ENTRY %s_\n#define SLEY_RANK %d\n#define SLEY_PER_THREAD %d\n"
+                    "#define SLEY_ENTRY %s_\n#define SLEY_RANK %d\n#define SLEY_PER_THREAD %d\n#define SLEY_HEIGHT %d\n"
                     "#define SLEY_ADJACENT %d\n#define SLEY_WIDE %d\n#define SLEY_MAX_THREADS %d\n",
-                    kernel->name, kernel->rank, variant->per_thread, variant->adjacent, variant->wide,
+                    kernel->name, kernel->rank, variant->per_thread, variant->height, variant->adjacent, variant->wide,
                     SLY_MAX_BLOCK_THREADS);
     define_parameters(source, kernel, variant);
     define_arguments(source, kernel, variant);

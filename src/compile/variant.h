@@ -10,8 +10,9 @@
 typedef struct sly_variant {
     uint32_t unit_stride; /* the view's last stride is 1 */
     uint32_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
-    uint8_t per_thread;   /* indices along the last axis */
-    bool adjacent;        /* a thread's indices follow one another; otherwise they are a warp apart */
+    uint16_t per_thread;  /* indices along the last axis */
+    uint16_t height;      /* indices along the axis before it */
+    uint16_t adjacent;        /* a thread's indices follow one another; otherwise they are a warp apart */
     bool wide;            /* offsets need 64 bits */
     bool overlap;         /* no `restrict` */
 } sly_variant;
@@ -23,7 +24,7 @@ enum {
     SLY_WORD_FIRST,   /* the index of the grid's column 0, which may be before the origin */
     SLY_WORD_SKIP,    /* the number of columns before the origin */
     SLY_WORD_COLUMNS, /* including those */
-    SLY_WORD_ROWS,    /* all axes but the last, flattened */
+    SLY_WORD_ROWS,    /* of threads: all axes but the last, flattened, the innermost in groups of `height` */
     SLY_WORD_BLOCK_X, /* added to the block's place, when a wide launch needs several grids */
     SLY_WORD_BLOCK_Y,
     SLY_FIXED_WORDS,

@@ -8,9 +8,15 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* How the kernel has run on the CPU. It only steers the use of threads, so a lost update does no harm. */
+typedef struct sly_pace {
+    _Atomic float seconds_per_index; /* on one thread; 0 until measured */
+    atomic_uint launches;
+    atomic_bool was_parallel;
+} sly_pace;
+
 typedef struct sly_kernel {
-    _Atomic float seconds_per_index; /* on one CPU thread; 0 until measured */
-    atomic_uint launches;            /* on the CPU; a lost update does no harm */
+    sly_pace pace;
 
     pthread_mutex_t lock; /* for translating and compiling */
     atomic_bool is_translated;

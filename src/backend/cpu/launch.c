@@ -11,20 +11,35 @@
 static const float worth_threads = 6e-6F;     /* seconds on one thread; starting and joining a team takes 1 to 3 us */
 static const float worth_balancing = 200e-6F; /* seconds on each thread */
 static const float tiny = 1e-6F;              /* seconds; reading the clock would show in a shorter launch */
-enum { TINY_LAUNCHES_PER_TIMING = 8 };
+enum { LAUNCHES_PER_TIMING = 8 };
 
 typedef struct job {
-    _Alignas(64) sley_loop_ *loop;
-    int rank;
-    sley_index columns, first_column;
-    const sley_index *origin, *size;
-    sley_word_ frame[SLEY_MAX_PARAMETERS_ * SLEY_VIEW_WORDS_(SLEY_MAX_RANK)];
+    sley_loop_ *loop;
+    int rank, word_count;
+    /* The origin and size of each axis, then the loop's frame. */
+    sley_word_ words[2 * SLEY_MAX_RANK + SLEY_MAX_PARAMETERS_ * SLEY_VIEW_WORDS_(SLEY_MAX_RANK)];
 } job;
 
-/* Returns whether the dense loops may run. */
-static bool pack_frame(sley_word_ *word, const sly_launch *launch)
+static sley_index origin_of(const job *work, ptrdiff_t axis)
 {
+    return work->words[2 * axis].number;
+}
+
+static sley_index size_of(const job *work, ptrdiff_t axis)
+{
+    return work->words[2 * axis + 1].number;
+}
+
+/* Returns whether the dense loops may run. */
+static bool pack_words(job *work, const sly_launch *launch)
+{
+    sley_word_ *word = work->words;
     bool dense = !launch->overlap;
+    work->rank = launch->kernel->rank;
+    for (int axis = 0; axis < work->rank; axis++) {
+        word++->number = launch->origin[axis];
+        word++->number = launch->size[axis];
+    }
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         const sly_argument *const argument = &launch->arguments[k];
         const size_t size = launch->kernel->parameters[k].type.size;
@@ -45,6 +60,7 @@ static bool pack_frame(sley_word_ *word, const sly_launch *launch)
         word += SLEY_VIEW_WORDS_(rank);
         dense &= rank == 0 || argument->stride[rank - 1] == 1 || argument->size[rank - 1] <= 1;
     }
+    work->word_count = (int)(word - work->words);
     return dense;
 }
 
@@ -52,17 +68,17 @@ static bool pack_frame(sley_word_ *word, const sly_launch *launch)
 static sley_index next_box(sley_box_ *box, const job *work, sley_index first, sley_index limit)
 {
     const int row_axis = work->rank - 2;
-    const sley_index column = first % work->columns, width = sly_min(work->columns - column, limit);
-    sley_index rest = first / work->columns;
-    const sley_index row = rest % work->size[row_axis];
-    const sley_index height = width < work->columns ? 1 : sly_min(work->size[row_axis] - row, limit / width);
-    box->column = work->first_column + column;
+    const sley_index columns = size_of(work, row_axis + 1), rows = size_of(work, row_axis);
+    const sley_index column = first % columns, width = sly_min(columns - column, limit);
+    sley_index rest = first / columns;
+    const sley_index row = rest % rows, height = width < columns ? 1 : sly_min(rows - row, limit / width);
+    box->column = origin_of(work, row_axis + 1) + column;
     box->column_end = box->column + width;
-    box->row = work->origin[row_axis] + row;
+    box->row = origin_of(work, row_axis) + row;
     box->row_end = box->row + height;
     for (int axis = row_axis - 1; axis >= 0; axis--) {
-        rest /= work->size[axis + 1];
-        box->outer[axis] = work->origin[axis] + rest % work->size[axis];
+        rest /= size_of(work, axis + 1);
+        box->outer[axis] = origin_of(work, axis) + rest % size_of(work, axis);
     }
     return width * height;
 }
@@ -70,14 +86,15 @@ static sley_index next_box(sley_box_ *box, const job *work, sley_index first, sl
 static void run(const void *shared, sly_range indices)
 {
     const job *const work = shared;
-    sley_box_ box = {.column = work->first_column + indices.begin, .column_end = work->first_column + indices.end};
+    const sley_word_ *const frame = work->words + 2L * work->rank;
+    sley_box_ box = {.column = origin_of(work, 0) + indices.begin, .column_end = origin_of(work, 0) + indices.end};
     if (work->rank == 1) {
-        work->loop(work->frame, &box);
+        work->loop(frame, &box);
         return;
     }
     while (indices.begin < indices.end) {
         indices.begin += next_box(&box, work, indices.begin, indices.end - indices.begin);
-        work->loop(work->frame, &box);
+        work->loop(frame, &box);
     }
 }
 
@@ -122,57 +139,58 @@ static void run_timed(const void *work, sly_range indices)
 }
 
 /* Returns the cost of an index if it was measured, else 0. */
-static float run_rest(const job *work, sly_range indices, float cost, int threads, unsigned launch_number)
+static float run_rest(const job *work, sly_range indices, float seconds, int threads, bool timed)
 {
-    const float seconds = cost * (float)(indices.end - indices.begin);
-    const bool in_parallel = seconds > worth_threads && indices.end - indices.begin > 1;
-    const bool timed = launch_number % TINY_LAUNCHES_PER_TIMING == 0 || (!in_parallel && seconds > tiny);
     sly_task *const task = timed ? run_timed : run;
     own.is_caller = true;
     own.seconds_per_index = 0;
-    if (!in_parallel)
+    if (threads == 1)
         task(work, indices);
     else if (seconds > worth_balancing * (float)threads)
         sly_share_and_balance(task, work, indices);
     else
-        sly_share_equally(task, work, indices);
+        sly_share_equally(task, work, offsetof(job, words) + (size_t)work->word_count * sizeof(sley_word_), indices);
     own.is_caller = false;
     return own.seconds_per_index;
 }
 
-static void run_adaptively(const job *work, sly_kernel *state, sley_index count, int threads)
+/* A change between one thread and all of them moves the data between caches. So a kernel near the threshold keeps to
+ * what it did last, and the launch that makes a change is not timed. */
+static void run_adaptively(const job *work, sly_pace *pace, sley_index count, int threads)
 {
-    const float known = atomic_load_explicit(&state->seconds_per_index, memory_order_relaxed);
-    const unsigned launch_number = atomic_load_explicit(&state->launches, memory_order_relaxed);
     sly_range indices = {0, count};
-    const float cost = known > 0 ? known : probe(work, &indices);
-    const float measured = indices.begin < indices.end ? run_rest(work, indices, cost, threads, launch_number) : 0;
+    float cost = atomic_load_explicit(&pace->seconds_per_index, memory_order_relaxed);
+    if (cost == 0)
+        cost = probe(work, &indices);
+
+    const float seconds = cost * (float)(indices.end - indices.begin);
+    const bool was_parallel = atomic_load_explicit(&pace->was_parallel, memory_order_relaxed);
+    const bool parallel = seconds > (was_parallel ? worth_threads / 3 : worth_threads) && indices.end - indices.begin > 1;
+    const unsigned launches = atomic_load_explicit(&pace->launches, memory_order_relaxed);
+    const bool timed = parallel == was_parallel && (launches % LAUNCHES_PER_TIMING == 0 || (!parallel && seconds > tiny));
+    const float measured = indices.begin < indices.end ? run_rest(work, indices, seconds, parallel ? threads : 1, timed) : 0;
 
     /* The estimate rises at once but falls by steps: needless threads cost microseconds, and missing ones any time. */
-    if (measured > 0 || known == 0)
-        atomic_store_explicit(&state->seconds_per_index, measured > cost / 4 ? measured : measured > 0 ? cost / 4 : cost,
-                              memory_order_relaxed);
-    atomic_store_explicit(&state->launches, launch_number + 1, memory_order_relaxed);
+    if (measured > 0)
+        cost = measured > cost / 8 ? measured : cost / 8;
+    atomic_store_explicit(&pace->seconds_per_index, cost, memory_order_relaxed);
+    atomic_store_explicit(&pace->was_parallel, parallel, memory_order_relaxed);
+    atomic_store_explicit(&pace->launches, launches + 1, memory_order_relaxed);
 }
 
 sley_status sly_cpu_launch(void *state, const sly_launch *launch)
 {
     const sly_cpu *const cpu = state;
     job work; /* large, so only what is used gets set */
-    int form = pack_frame(work.frame, launch) ? cpu->best_loop : SLEY_LOOP_STRIDED_;
+    int form = pack_words(&work, launch) ? cpu->best_loop : SLEY_LOOP_STRIDED_;
     while (!launch->kernel->loops[form])
         form--;
     work.loop = launch->kernel->loops[form];
-    work.rank = launch->kernel->rank;
-    work.columns = launch->size[work.rank - 1];
-    work.first_column = launch->origin[work.rank - 1];
-    work.origin = launch->origin;
-    work.size = launch->size;
 
     const int threads = sly_thread_count();
     if (threads == 1)
         run(&work, (sly_range){0, launch->count});
     else
-        run_adaptively(&work, launch->state, launch->count, threads);
+        run_adaptively(&work, &launch->state->pace, launch->count, threads);
     return SLEY_OK;
 }

@@ -9,8 +9,9 @@ typedef void sly_task(const void *job, sly_range items);
 /* The number of threads that a parallel region started here would have. */
 int sly_thread_count(void);
 
-/* Gives each thread an equal part, and the same one each time, so that it finds its data in its own cache. */
-void sly_share_equally(sly_task *task, const void *job, sly_range items);
+/* Gives each thread an equal part, and the same one each time, so that it finds its data in its own cache. The task may
+ * get a copy of the job's first `job_size` bytes. */
+void sly_share_equally(sly_task *task, const void *job, size_t job_size, sly_range items);
 
 /* The same, but a thread that finishes early helps the others. That takes a microsecond or two longer. */
 void sly_share_and_balance(sly_task *task, const void *job, sly_range items);

@@ -91,7 +91,6 @@ static sly_cu_result set_memory(const sly_cuda *gpu, sly_cu_address start, sley_
 
 static sley_status fill_bound(sly_cuda *gpu, void *to, const sly_move *move, sly_pattern pattern)
 {
-    if (!getenv("TUNE_FILL")) /*TUNE*/
     if (move->loops.rank == 0 && sizeof(unsigned) % (size_t)pattern.size == 0 && move->to.offset % pattern.size == 0)
         return sly_cuda_check(set_memory(gpu, address(to, move->to.offset), move->run, pattern), "to fill");
 

@@ -5,6 +5,8 @@
 enum {
     ACCESS_SIZE = 16,      /* the widest load or store of one thread */
     STRIPED_INDICES = 4,   /* enough loads in flight to fill the memory system without wide ones */
+    STRIPED_ROWS = 2,      /* halves a stencil's narrow loads from the rows above and below; wide ones need no help */
+    BLOCK_ROWS = 4,
     MOST_LIGHT_TOKENS = 600 /* unrolling a longer body costs compile time and registers, and gains nothing */
 };
 
@@ -86,7 +88,7 @@ static bool try_adjacent(sly_grid *grid, const sly_launch *launch, int lead, int
             return false;
     }
     grid->variant.aligned = aligned;
-    grid->variant.per_thread = (uint8_t)width;
+    grid->variant.per_thread = (uint16_t)width;
     grid->variant.adjacent = true;
     grid->skip = skip;
     grid->first -= skip;
@@ -94,36 +96,33 @@ static bool try_adjacent(sly_grid *grid, const sly_launch *launch, int lead, int
     return true;
 }
 
-/* One element a thread leaves bandwidth unused, but a body that loops has work enough, and needs the threads. */
+/* One element a thread leaves bandwidth unused, but a body that loops has work enough, and needs the threads. Accesses
+ * can't merge across a branch or without `restrict`, and left apart they are better coalesced a warp from each other. */
 static void share_indices(sly_grid *grid, const sly_launch *launch, sly_traits traits)
 {
     int lead;
     const int widest = widest_streamed_element(launch, &lead);
     if (traits.has_loop || traits.tokens > MOST_LIGHT_TOKENS || lead < 0 || widest >= ACCESS_SIZE)
         return;
-    const int mode = getenv("TUNE_MODE") ? atoi(getenv("TUNE_MODE")) : -1; /*TUNE*/
-    if (mode == 0) return; /*TUNE*/
-    if (mode == 2) { grid->variant.per_thread = getenv("TUNE_N") ? (uint8_t)atoi(getenv("TUNE_N")) : 4; return; } /*TUNE*/
-    if (mode == 1) traits.has_branch = false; /*TUNE*/
     const bool can_merge = !traits.has_branch && !launch->overlap && sly_is_power_of_two(widest);
-    if (!can_merge || !try_adjacent(grid, launch, lead, ACCESS_SIZE / widest))
-        grid->variant.per_thread = STRIPED_INDICES;
+    if (can_merge && try_adjacent(grid, launch, lead, ACCESS_SIZE / widest))
+        return;
+    grid->variant.per_thread = STRIPED_INDICES;
+    grid->variant.height = launch->kernel->rank > 1 ? STRIPED_ROWS : 1;
 }
 
 /* Blocks are several rows tall, so that a stencil finds the rows above and below in the block's own cache. */
 static void shape_blocks(sly_grid *grid)
 {
-    const int per_thread = grid->variant.per_thread, step = grid->variant.adjacent ? 1 : SLY_WARP;
-    const sley_index groups = (grid->columns + step * per_thread - 1) >> sly_log2(step * per_thread);
-    const unsigned across = (unsigned)sly_min(sly_min(groups * step, grid->columns), 1024);
-    unsigned threads = SLY_MAX_BLOCK_THREADS, tall = 4;
-    if (getenv("TUNE_THREADS")) threads = (unsigned)atoi(getenv("TUNE_THREADS")); /*TUNE*/
-    if (getenv("TUNE_TALL")) tall = (unsigned)atoi(getenv("TUNE_TALL")); /*TUNE*/
+    const sley_index step = grid->variant.adjacent ? 1 : SLY_WARP, group = step * grid->variant.per_thread;
+    const sley_index across = sly_min(((grid->columns + group - 1) >> sly_log2(group)) * step, grid->columns);
+    const unsigned threads = SLY_MAX_BLOCK_THREADS;
+    unsigned tall = BLOCK_ROWS;
     while (tall > grid->rows)
         tall /= 2;
-    grid->threads_x = across < threads / tall ? across : threads / tall;
+    grid->threads_x = (unsigned)sly_min(across, threads / tall);
     grid->threads_y = (unsigned)sly_min(threads / grid->threads_x, grid->rows);
-    grid->blocks_x = sly_divide_up(sly_min(groups * step, grid->columns), grid->threads_x);
+    grid->blocks_x = sly_divide_up(across, grid->threads_x);
     grid->blocks_y = sly_divide_up(grid->rows, grid->threads_y);
 }
 
@@ -134,10 +133,12 @@ void sly_plan_grid(sly_grid *grid, const sly_launch *launch, sly_traits traits)
     for (int axis = 0; axis < last; axis++)
         grid->rows *= launch->size[axis];
     grid->variant = (sly_variant){.unit_stride = find_unit_strides(launch),
-                                  .per_thread = 1,
+                                  .per_thread = 1, .height = 1,
                                   .wide = needs_wide_offsets(launch, grid->rows),
                                   .overlap = launch->overlap};
     share_indices(grid, launch, traits);
+    if (grid->variant.height > 1)
+        grid->rows = grid->rows / launch->size[last - 1] * sly_divide_up(launch->size[last - 1], grid->variant.height);
     shape_blocks(grid);
 }
 

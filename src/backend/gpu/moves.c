@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-enum { CHUNK = 16, WORD_SIZES = 5, SHORTEST_CHUNKED_RUN = 64 };
-#define PER_THREAD (getenv("TUNE_FILL") ? atoi(getenv("TUNE_FILL")) : 4) /*TUNE*/
+enum { PER_THREAD = 4, CHUNK = 16, WORD_SIZES = 5, SHORTEST_CHUNKED_RUN = 64 };
 
 typedef struct form {
     sley_index word_size;

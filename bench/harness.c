@@ -1,0 +1,155 @@
+#include "harness.h"
+
+#include <sley/sley.h>
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+enum { DEFAULT_ROUNDS = 21, MAX_ROUNDS = 101 };
+
+static const double batch_seconds = 4e-3; /* long enough to hide the wait at its end */
+
+double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double median_and_noise(double *values, int count, double *noise)
+{
+    qsort(values, (size_t)count, sizeof *values, ascending);
+    *noise = (values[count - 1 - count / 4] - values[count / 4]) / 2 / values[count / 2];
+    return values[count / 2];
+}
+
+double median(double *values, int count)
+{
+    double noise;
+    return median_and_noise(values, count, &noise);
+}
+
+void give_up(const char *row_name, const char *reason)
+{
+    (void)fprintf(stderr, "sley-bench: %s: %s\n", row_name, reason);
+    exit(EXIT_FAILURE);
+}
+
+bool is_wanted(const session *bench, const char *name)
+{
+    return !bench->only || strstr(name, bench->only);
+}
+
+void begin_group(session *bench, const char *group)
+{
+    bench->group = group;
+    printf("\n%s\n%-26s %10s %10s %-5s %7s %7s  %-13s %s\n", group, "", "Sley", "peer", "", "ratio", "noise", "target",
+           "best peer");
+}
+
+void add_peers(row *work, const peer *list, const char *job, const operands *data)
+{
+    for (; list->name; list++)
+        if (strcmp(list->job, job) == 0 && work->count < MAX_CONTENDERS)
+            work->contenders[work->count++] = (contender){list->name, list->run, data};
+}
+
+static void write_json_text(FILE *json, const char *key, const char *text)
+{
+    (void)fprintf(json, "\"%s\": \"", key);
+    for (; *text; text++)
+        (void)fprintf(json, *text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
+    (void)fputs("\", ", json);
+}
+
+void report(session *bench, const result *figures)
+{
+    char target[32] = "";
+    if (figures->target > 0)
+        (void)snprintf(target, sizeof target, "%.2f %s", figures->target,
+                       figures->ratio >= figures->target ? "met" : "MISSED");
+    printf("%-26s %10.5g %10.5g %-5s %7.3f %6.1f%%  %-13s %s\n", figures->name, figures->sley, figures->best_peer,
+           figures->unit, figures->ratio, 100 * figures->noise, target, figures->peer);
+    (void)fflush(stdout);
+    if (!bench->json)
+        return;
+
+    (void)fputs(bench->rows_written++ ? ",\n  {" : "\n  {", bench->json);
+    write_json_text(bench->json, "group", bench->group);
+    write_json_text(bench->json, "row", figures->name);
+    write_json_text(bench->json, "peer_name", figures->peer);
+    write_json_text(bench->json, "unit", figures->unit);
+    (void)fprintf(bench->json, "\"sley\": %.5g, \"peer\": %.5g, \"ratio\": %.4f, \"noise\": %.4f, \"target\": %g}",
+                  figures->sley, figures->best_peer, figures->ratio, figures->noise, figures->target);
+}
+
+/* Peers queue their work on Sley's stream, so one wait serves all. */
+static double seconds_per_run(const contender *runner, int runs)
+{
+    sley_must(sley_wait());
+    const double start = now();
+    for (int k = 0; k < runs; k++)
+        runner->run(runner->work);
+    sley_must(sley_wait());
+    return (now() - start) / runs;
+}
+
+/* Also warms up: it compiles, touches the memory and wakes the threads. */
+static int runs_per_batch(const contender *runner)
+{
+    int runs = 1;
+    if (seconds_per_run(runner, 1) > 1)
+        return runs;
+    while (seconds_per_run(runner, runs) * runs < batch_seconds)
+        runs *= 2;
+    return runs;
+}
+
+static result compare(const row *work, const char *peer_name, double sley_seconds, double peer_seconds)
+{
+    result figures = {work->name, peer_name, .ratio = peer_seconds / sley_seconds, .target = work->target};
+    const bool is_short = sley_seconds < 1e-3;
+    figures.unit = work->bytes > 0 ? "GB/s" : is_short ? "us" : "s";
+    figures.sley = work->bytes > 0 ? work->bytes / sley_seconds / 1e9 : sley_seconds * (is_short ? 1e6 : 1);
+    figures.best_peer = work->bytes > 0 ? figures.sley / figures.ratio : figures.sley * figures.ratio;
+    return figures;
+}
+
+void measure(session *bench, const row *work)
+{
+    const int rounds = work->rounds > 0 && work->rounds <= MAX_ROUNDS ? work->rounds : DEFAULT_ROUNDS;
+    double seconds[MAX_CONTENDERS][MAX_ROUNDS], typical[MAX_CONTENDERS] = {0}, sorted[MAX_ROUNDS];
+    int runs[MAX_CONTENDERS], best = 1;
+    if (work->count < 2) {
+        printf("%-26s skipped: no peer was built\n", work->name);
+        return;
+    }
+    for (int k = 0; k < work->count; k++)
+        runs[k] = runs_per_batch(&work->contenders[k]);
+    for (int round = 0; round < rounds; round++) {
+        for (int turn = 0; turn < work->count; turn++) {
+            const int k = (turn + round) % work->count;
+            seconds[k][round] = seconds_per_run(&work->contenders[k], runs[k]);
+        }
+    }
+    for (int k = 0; k < work->count; k++) {
+        typical[k] = median(memcpy(sorted, seconds[k], sizeof sorted), rounds);
+        if (k > 1 && typical[k] < typical[best])
+            best = k;
+    }
+
+    result figures = compare(work, work->contenders[best].name, typical[0], typical[best]);
+    for (int round = 0; round < rounds; round++)
+        sorted[round] = seconds[best][round] / seconds[0][round];
+    (void)median_and_noise(sorted, rounds, &figures.noise);
+    report(bench, &figures);
+    for (int k = 1; bench->verbose && k < work->count; k++)
+        printf("%37s %10.5g %s\n", "", compare(work, "", typical[0], typical[k]).best_peer, work->contenders[k].name);
+}

@@ -1,0 +1,61 @@
+/* Times Sley beside its peers, in turns, and reports a row for each piece of work. */
+#ifndef BENCH_HARNESS_H
+#define BENCH_HARNESS_H
+
+#include "peers.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct contender {
+    const char *name;
+    void (*run)(const void *work);
+    const void *work;
+} contender;
+
+enum { MAX_CONTENDERS = 12 };
+
+typedef struct row {
+    const char *name;
+    double bytes;  /* that one run must move; 0 for a row that is reported as a time */
+    double target; /* the least ratio that meets the goal; 0 for none */
+    int rounds;    /* 0 for the default */
+    int count;
+    contender contenders[MAX_CONTENDERS]; /* Sley first */
+} row;
+
+typedef struct result {
+    const char *name, *peer, *unit;
+    double sley, best_peer;
+    double ratio; /* above 1 if Sley is better */
+    double noise; /* half the distance between the quartiles of the rounds' ratios, over their median */
+    double target;
+} result;
+
+typedef struct session {
+    const char *only; /* run the rows whose names contain this */
+    bool verbose;
+    FILE *json;
+    const char *group; /* of the rows being run: a device, and a size */
+    int rows_written;
+} session;
+
+bool is_wanted(const session *bench, const char *name);
+void begin_group(session *bench, const char *group);
+
+/* Adds those peers of a list, which ends in a null name, that do this job. */
+void add_peers(row *work, const peer *list, const char *job, const operands *data);
+
+void measure(session *bench, const row *work);
+void report(session *bench, const result *figures);
+
+double now(void);
+double median(double *values, int count);
+
+/* The median of the values, which it sorts, and their noise. */
+double median_and_noise(double *values, int count, double *noise);
+
+/* Ends the program: a figure for a wrong result would mean nothing. */
+_Noreturn void give_up(const char *row_name, const char *reason);
+
+#endif

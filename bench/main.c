@@ -1,0 +1,102 @@
+/* sley-bench: Sley beside its peers, on each device. docs/performance.md gives the method. */
+#include "rows.h"
+
+#include <sley/sley.h>
+
+#include <omp.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: sley-bench [--group cuda|cpu|build] [--only TEXT] [--json FILE] [--verbose]\n"
+    "  --group    run one group of rows\n"
+    "  --only     run the rows whose names contain TEXT\n"
+    "  --json     also write the rows to FILE\n"
+    "  --verbose  show every peer, not just the best\n";
+
+static void run_on_gpu(session *bench, const char *self)
+{
+    char group[400];
+    if (strncmp(sley_list_device(0), "cuda", 4) != 0) {
+        printf("\ncuda: skipped, as there is no GPU\n");
+        return;
+    }
+    sley_must(sley_use_device("cuda"));
+    (void)snprintf(group, sizeof group, "cuda (%s), arrays of 1 GiB", sley_device_description());
+    begin_group(bench, group);
+    run_stream_rows(bench, true, 1L << 30);
+    run_launch_row(bench);
+    run_compile_rows(bench, self);
+    sley_must(sley_trim());
+}
+
+static void run_on_cpu(session *bench, int threads)
+{
+    /* Three arrays fit in the cores' own caches, or in no cache. */
+    const long own_cache = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    const int64_t sizes[] = {(own_cache > 0 ? own_cache : 512L << 10) / 4 * threads, 256L << 20};
+    char group[400];
+    sley_must(sley_use_device("cpu"));
+    omp_set_num_threads(threads);
+    for (int k = 0; k < 2; k++) {
+        (void)snprintf(group, sizeof group, "cpu (%s), %d threads, arrays of %ld %s", sley_device_description(), threads,
+                       sizes[k] >> (k ? 20 : 10), k ? "MiB" : "KiB");
+        begin_group(bench, group);
+        run_stream_rows(bench, false, sizes[k]);
+        if (k == 0)
+            run_short_launch_rows(bench, threads);
+    }
+}
+
+static void run_groups(session *bench, const char *group, const char *self)
+{
+    const int all_threads = omp_get_max_threads();
+    if (!group || strcmp(group, "cuda") == 0)
+        run_on_gpu(bench, self);
+    if (!group || strcmp(group, "cpu") == 0) {
+        if (all_threads > 2)
+            run_on_cpu(bench, 2);
+        run_on_cpu(bench, all_threads);
+    }
+    if (!group || strcmp(group, "build") == 0) {
+        sley_must(sley_use_device("cpu"));
+        begin_group(bench, "build");
+        run_build_row(bench);
+    }
+}
+
+static bool is_group(const char *name)
+{
+    return strcmp(name, "cuda") == 0 || strcmp(name, "cpu") == 0 || strcmp(name, "build") == 0;
+}
+
+int main(int argc, char **argv)
+{
+    session bench = {0};
+    const char *group = NULL, *json = NULL;
+    for (int k = 1; k < argc; k++) {
+        if (strcmp(argv[k], "--first-launch") == 0) {
+            sley_must(sley_use_device("cuda"));
+            time_first_launch();
+            return EXIT_SUCCESS;
+        }
+        if (strcmp(argv[k], "--verbose") == 0) {
+            bench.verbose = true;
+        } else if (strcmp(argv[k], "--group") == 0 && k + 1 < argc && is_group(argv[k + 1])) {
+            group = argv[++k];
+        } else if (strcmp(argv[k], "--only") == 0 && k + 1 < argc) {
+            bench.only = argv[++k];
+        } else if (strcmp(argv[k], "--json") == 0 && k + 1 < argc) {
+            json = argv[++k];
+        } else {
+            (void)fputs(usage, stderr);
+            return strcmp(argv[k], "--help") == 0 ? EXIT_SUCCESS : 2;
+        }
+    }
+
+    if (json && (!(bench.json = fopen(json, "w")) || fputs("[", bench.json) < 0))
+        give_up(json, "can't be written");
+    run_groups(&bench, group, argv[0]);
+    if (json && (fputs("\n]\n", bench.json) < 0 || fclose(bench.json) != 0))
+        give_up(json, "can't be written");
+}
