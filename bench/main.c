@@ -7,12 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char usage[] =
-    "usage: sley-bench [--group cuda|cpu|build] [--only TEXT] [--json FILE] [--verbose]\n"
-    "  --group    run one group of rows\n"
-    "  --only     run the rows whose names contain TEXT\n"
-    "  --json     also write the rows to FILE\n"
-    "  --verbose  show every peer, not just the best\n";
+static const char usage[] = "usage: sley-bench [--group cuda|cpu|build] [--only TEXT] [--json FILE] [--verbose]\n"
+                            "  --group    run one group of rows\n"
+                            "  --only     run the rows whose names contain TEXT\n"
+                            "  --json     also write the rows to FILE\n"
+                            "  --verbose  show every peer, not just the best\n";
 
 static void run_on_gpu(session *bench, const char *self)
 {
@@ -39,8 +38,8 @@ static void run_on_cpu(session *bench, int threads)
     sley_must(sley_use_device("cpu"));
     omp_set_num_threads(threads);
     for (int k = 0; k < 2; k++) {
-        (void)snprintf(group, sizeof group, "cpu (%s), %d threads, arrays of %ld %s", sley_device_description(), threads,
-                       sizes[k] >> (k ? 20 : 10), k ? "MiB" : "KiB");
+        (void)snprintf(group, sizeof group, "cpu (%s), %d threads, arrays of %ld %s", sley_device_description(),
+                       threads, sizes[k] >> (k ? 20 : 10), k ? "MiB" : "KiB");
         begin_group(bench, group);
         run_stream_rows(bench, false, sizes[k]);
         if (k == 0)

@@ -143,7 +143,8 @@ template <int Size> void by_memset(const void *data)
     must(cudaMemsetAsync(on.a, FILL_BYTE, static_cast<size_t>(on.count) * Size, on.stream));
 }
 
-__global__ void branch_kernel(float *__restrict__ a, const float *__restrict__ b, const float *__restrict__ c, int count)
+__global__ void branch_kernel(float *__restrict__ a, const float *__restrict__ b, const float *__restrict__ c,
+                              int count)
 {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count && b[i] > 0.5F)

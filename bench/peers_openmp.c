@@ -3,22 +3,22 @@
 
 #include <string.h>
 
-#define LOOP(name, T, statement)                                                  \
-    static void name(const void *data)                                            \
-    {                                                                             \
-        typedef T element;                                                        \
-        const operands *const given = data;                                       \
-        element *restrict const a = given->a;                                     \
-        const element *restrict const b = given->b, *restrict const c = given->c; \
-        const int64_t count = given->count;                                       \
-        (void)b, (void)c;                                                         \
+#define LOOP(name, T, statement)                                                                               \
+    static void name(const void *data)                                                                         \
+    {                                                                                                          \
+        typedef T element;                                                                                     \
+        const operands *const given = data;                                                                    \
+        element *restrict const a = given->a;                                                                  \
+        const element *restrict const b = given->b, *restrict const c = given->c;                              \
+        const int64_t count = given->count;                                                                    \
+        (void)b, (void)c;                                                                                      \
         _Pragma("omp parallel for simd schedule(simd: static)") for (int64_t i = 0; i < count; i++) statement; \
     }
 
-#define STREAM(T)                                       \
-    LOOP(copy_##T, T, a[i] = b[i])                      \
-    LOOP(mul_##T, T, a[i] = (element)SCALAR * b[i])     \
-    LOOP(add_##T, T, a[i] = b[i] + c[i])                \
+#define STREAM(T)                                   \
+    LOOP(copy_##T, T, a[i] = b[i])                  \
+    LOOP(mul_##T, T, a[i] = (element)SCALAR * b[i]) \
+    LOOP(add_##T, T, a[i] = b[i] + c[i])            \
     LOOP(triad_##T, T, a[i] = b[i] + (element)SCALAR * c[i])
 
 STREAM(float)
@@ -31,14 +31,14 @@ typedef struct three {
     int32_t x, y, z;
 } three;
 
-#define FILL(name, T)                                                                             \
-    static void name(const void *data)                                                            \
-    {                                                                                             \
-        typedef T element;                                                                        \
-        const operands *const given = data;                                                       \
-        element *restrict const a = given->a;                                                     \
-        const element value = *(const element *)given->element;                                   \
-        const int64_t count = given->count;                                                       \
+#define FILL(name, T)                                                                                        \
+    static void name(const void *data)                                                                       \
+    {                                                                                                        \
+        typedef T element;                                                                                   \
+        const operands *const given = data;                                                                  \
+        element *restrict const a = given->a;                                                                \
+        const element value = *(const element *)given->element;                                              \
+        const int64_t count = given->count;                                                                  \
         _Pragma("omp parallel for firstprivate(value, a)") for (int64_t i = 0; i < count; i++) a[i] = value; \
     }
 
@@ -63,10 +63,10 @@ static void stencil(const void *data)
     }
 }
 
-#define STREAM_PEERS(T)                                                                         \
+#define STREAM_PEERS(T)                                                                                  \
     {"copy " #T, PEER_NAME, copy_##T}, {"mul " #T, PEER_NAME, mul_##T}, {"add " #T, PEER_NAME, add_##T}, \
-    {                                                                                           \
-        "triad " #T, PEER_NAME, triad_##T                                                       \
+    {                                                                                                    \
+        "triad " #T, PEER_NAME, triad_##T                                                                \
     }
 
 const peer PEER_LIST[] = {

@@ -21,10 +21,10 @@ typedef struct stream_job {
 
 enum { SEED_A = 1, SEED_B, SEED_C };
 
-#define TYPE(T)                  \
+#define TYPE(T)                     \
     static sley_type T##_type(void) \
-    {                            \
-        return sley_type_of(T);  \
+    {                               \
+        return sley_type_of(T);     \
     }
 TYPE(float)
 TYPE(double)
@@ -32,16 +32,16 @@ TYPE(int32_t)
 TYPE(uint8_t)
 TYPE(sley_int3)
 
-#define RUN(name, call)                     \
+#define RUN(name, call)                      \
     static void run_##name(const void *data) \
-    {                                       \
-        const arrays *const on = data;      \
-        sley_must(call);                    \
+    {                                        \
+        const arrays *const on = data;       \
+        sley_must(call);                     \
     }
-#define RUN_BABELSTREAM(T)                                           \
-    RUN(copy_##T, copy_##T(on->a.extent, on->a, on->b))              \
-    RUN(mul_##T, mul_##T(on->a.extent, on->a, on->b, (T)SCALAR))     \
-    RUN(add_##T, add_##T(on->a.extent, on->a, on->b, on->c))         \
+#define RUN_BABELSTREAM(T)                                       \
+    RUN(copy_##T, copy_##T(on->a.extent, on->a, on->b))          \
+    RUN(mul_##T, mul_##T(on->a.extent, on->a, on->b, (T)SCALAR)) \
+    RUN(add_##T, add_##T(on->a.extent, on->a, on->b, on->c))     \
     RUN(triad_##T, triad_##T(on->a.extent, on->a, on->b, on->c, (T)SCALAR))
 RUN_BABELSTREAM(float)
 RUN_BABELSTREAM(double)
@@ -51,11 +51,11 @@ RUN(branch, branch(on->a.extent, on->a, on->b, on->c))
 RUN(fill, sley_fill_with(on->a, on->raw.element))
 RUN(stencil, sley_launch_at(stencil, sley_dims(1, 1), sley_dims(on->raw.rows - 2, on->raw.columns - 2), on->a, on->b))
 
-#define EXPECT(name, formula)                                    \
+#define EXPECT(name, formula)                                     \
     static double expect_##name(const arrays *data, sley_index i) \
-    {                                                            \
-        (void)data;                                              \
-        return formula;                                          \
+    {                                                             \
+        (void)data;                                               \
+        return formula;                                           \
     }
 EXPECT(copy, random_at(i, SEED_B))
 EXPECT(mul, random_at(i, SEED_B) * SCALAR)
@@ -73,8 +73,8 @@ static double expect_stencil(const arrays *data, sley_index i)
                   random_at(i - columns, SEED_B) + random_at(i + columns, SEED_B));
 }
 
-#define BABELSTREAM_JOB(name, T, passes)                                       \
-    {                                                                          \
+#define BABELSTREAM_JOB(name, T, passes)                                            \
+    {                                                                               \
 #name " " #T, T##_type, passes, 0.98, 0.95, run_##name##_##T, expect_##name \
     }
 #define BABELSTREAM_JOBS(T) \
@@ -167,7 +167,8 @@ static arrays make_arrays(sley_type type, sley_extent extent)
     sley_must(sley_access(&a, data.a, SLEY_READ | SLEY_WRITE));
     sley_must(sley_access(&b, data.b, SLEY_READ));
     sley_must(sley_access(&c, data.c, SLEY_READ));
-    data.raw = (operands){a.data, b.data, c.data, sley_count(data.a), extent.size[0], extent.size[1], element, a.stream};
+    data.raw =
+        (operands){a.data, b.data, c.data, sley_count(data.a), extent.size[0], extent.size[1], element, a.stream};
     return data;
 }
 

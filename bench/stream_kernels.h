@@ -13,36 +13,36 @@ static inline double random_at(sley_index index, int seed)
     return (double)(bits >> 40) / (1 << 24);
 }
 
-#define RANDOMIZE(T, range)                                        \
+#define RANDOMIZE(T, range)                                         \
     SLEY_KERNEL(randomize_##T, (i), out(T, 1, a), value(int, seed)) \
-    {                                                              \
-        sley_at(a, i) = (T)((range)*random_at(i, seed));           \
+    {                                                               \
+        sley_at(a, i) = (T)((range)*random_at(i, seed));            \
     }
 
-#define BABELSTREAM(T)                                                                      \
-    RANDOMIZE(T, 1)                                                                         \
-    SLEY_KERNEL(copy_##T, (i), out(T, 1, a), in(T, 1, b))                                   \
-    {                                                                                       \
-        sley_at(a, i) = sley_at(b, i);                                                      \
-    }                                                                                       \
-    SLEY_KERNEL(mul_##T, (i), out(T, 1, a), in(T, 1, b), value(T, scalar))                  \
-    {                                                                                       \
-        sley_at(a, i) = scalar * sley_at(b, i);                                             \
-    }                                                                                       \
-    SLEY_KERNEL(add_##T, (i), out(T, 1, a), in(T, 1, b), in(T, 1, c))                       \
-    {                                                                                       \
-        sley_at(a, i) = sley_at(b, i) + sley_at(c, i);                                      \
-    }                                                                                       \
-    SLEY_KERNEL(triad_##T, (i), out(T, 1, a), in(T, 1, b), in(T, 1, c), value(T, scalar))   \
-    {                                                                                       \
-        sley_at(a, i) = sley_at(b, i) + scalar * sley_at(c, i);                             \
+#define BABELSTREAM(T)                                                                    \
+    RANDOMIZE(T, 1)                                                                       \
+    SLEY_KERNEL(copy_##T, (i), out(T, 1, a), in(T, 1, b))                                 \
+    {                                                                                     \
+        sley_at(a, i) = sley_at(b, i);                                                    \
+    }                                                                                     \
+    SLEY_KERNEL(mul_##T, (i), out(T, 1, a), in(T, 1, b), value(T, scalar))                \
+    {                                                                                     \
+        sley_at(a, i) = scalar * sley_at(b, i);                                           \
+    }                                                                                     \
+    SLEY_KERNEL(add_##T, (i), out(T, 1, a), in(T, 1, b), in(T, 1, c))                     \
+    {                                                                                     \
+        sley_at(a, i) = sley_at(b, i) + sley_at(c, i);                                    \
+    }                                                                                     \
+    SLEY_KERNEL(triad_##T, (i), out(T, 1, a), in(T, 1, b), in(T, 1, c), value(T, scalar)) \
+    {                                                                                     \
+        sley_at(a, i) = sley_at(b, i) + scalar * sley_at(c, i);                           \
     }
 
-#define INCREMENT_KERNEL(T)                                       \
-    RANDOMIZE(T, 200)                                             \
+#define INCREMENT_KERNEL(T)                                      \
+    RANDOMIZE(T, 200)                                            \
     SLEY_KERNEL(increment_##T, (i), inout(T, 1, a), value(T, k)) \
-    {                                                             \
-        sley_at(a, i) += k;                                       \
+    {                                                            \
+        sley_at(a, i) += k;                                      \
     }
 
 BABELSTREAM(float)

@@ -12,3 +12,6 @@ foreach(name saxpy fill resident rows)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE sley::sley)
 endforeach()
+
+add_executable(heat heat/heat.c heat/picture.c)
+target_link_libraries(heat PRIVATE sley::sley)

@@ -9,10 +9,14 @@
 
 /** Sets every element, or every lane of a short vector, to a number. Fails if the type can't hold it, as with 1.5 or
  * 300 for uint8_t; floating types round. Structs take only 0. Runs on the device, and does not wait. */
-#define sley_fill(array, number)                                                                        \
-    _Generic((number) + 0, float: sley_fill_real_, double: sley_fill_real_, long double: sley_fill_real_, \
-             unsigned long: sley_fill_unsigned_, unsigned long long: sley_fill_unsigned_,                \
-             default: sley_fill_signed_)(array, number)
+#define sley_fill(array, number)                       \
+    _Generic((number) + 0, float                       \
+             : sley_fill_real_, double                 \
+             : sley_fill_real_, long double            \
+             : sley_fill_real_, unsigned long          \
+             : sley_fill_unsigned_, unsigned long long \
+             : sley_fill_unsigned_, default            \
+             : sley_fill_signed_)(array, number)
 
 /** sley_fill_with(array, &element): sets every element to a copy of this one. */
 #define sley_fill_with(array, ...) sley_fill_with_(array, __VA_ARGS__, SLEY_POINTEE_((__VA_ARGS__)))

@@ -18,14 +18,15 @@
  *     out(T, rank, name)      a view that it writes; all of it, if the launch covers it
  *
  * A kernel must stand in device code: inside SLEY_CODE, or in a header that has SLEY_SOURCE. */
-#define SLEY_KERNEL(name, indices, ...) \
-    SLEY_TAG_PARAMETERS_(name, indices, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , )
+#define SLEY_KERNEL(name, indices, ...)                                                                                \
+    SLEY_TAG_PARAMETERS_(name, indices, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , \
+                         , , , , , )
 
 /** sley_launch_at(name, origin, extent, arguments...): runs a kernel over indices that start at `origin`, not at 0. */
 #define sley_launch_at(name, ...) SLEY_JOIN_(sley_at_origin_, name)(__VA_ARGS__)
 
 /** Makes the types, helpers and kernels inside it device code. No preprocessor lines may stand there. */
-#define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__) SLEY_STRICT_BEGIN_ __VA_ARGS__ SLEY_STRICT_END_
+#define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__) __VA_ARGS__
 
 /** Makes the header that starts with it device code, by embedding the file in the object file. */
 #define SLEY_SOURCE(name) SLEY_SOURCE_BLOCK_(__COUNTER__)

@@ -61,10 +61,8 @@ SLEY_API_ const char *sley_type_name(sley_type type);
 /* The leading zero lets the list be empty. */
 #define SLEY_LIST_(...) ((const sley_index[]){0, __VA_ARGS__})
 #define SLEY_LIST_LENGTH_(...) ((int)(sizeof SLEY_LIST_(__VA_ARGS__) / sizeof(sley_index)) - 1)
-#define SLEY_DIMS_(...)                                                                                              \
-    sley_dims_(SLEY_LIST_LENGTH_(__VA_ARGS__) +                                                                      \
-                   SLEY_REQUIRE_(SLEY_LIST_LENGTH_(__VA_ARGS__) <= SLEY_MAX_RANK, "Sley arrays have at most 8 axes"), \
-               SLEY_LIST_(__VA_ARGS__) + 1)
+#define SLEY_DIMS_(...) sley_dims_(SLEY_CHECKED_RANK_(SLEY_LIST_LENGTH_(__VA_ARGS__)), SLEY_LIST_(__VA_ARGS__) + 1)
+#define SLEY_CHECKED_RANK_(rank) ((rank) + SLEY_REQUIRE_((rank) <= SLEY_MAX_RANK, "Sley arrays have at most 8 axes"))
 
 static inline sley_extent sley_dims_(int rank, const sley_index *sizes)
 {

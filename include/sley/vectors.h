@@ -6,17 +6,23 @@
 #include <stdint.h>
 
 #define SLEY_VECTORS_OF_(T, name, pair_alignment) \
-    typedef struct sley_##name##2 {               \
+    typedef struct sley_##name##2                 \
+    {                                             \
         _Alignas(pair_alignment) T x;             \
         T y;                                      \
-    } sley_##name##2;                             \
-    typedef struct sley_##name##3 {               \
+    }                                             \
+    sley_##name##2;                               \
+    typedef struct sley_##name##3                 \
+    {                                             \
         T x, y, z;                                \
-    } sley_##name##3;                             \
-    typedef struct sley_##name##4 {               \
+    }                                             \
+    sley_##name##3;                               \
+    typedef struct sley_##name##4                 \
+    {                                             \
         _Alignas(16) T x;                         \
         T y, z, w;                                \
-    } sley_##name##4;
+    }                                             \
+    sley_##name##4;
 
 SLEY_VECTORS_OF_(int32_t, int, 8)    /* sley_int2, sley_int3, sley_int4 */
 SLEY_VECTORS_OF_(uint32_t, uint, 8)  /* sley_uint2 ... */

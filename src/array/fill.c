@@ -55,7 +55,8 @@ sley_status sley_fill_real_(sley_array array, double number)
 
 sley_status sley_fill_signed_(sley_array array, int64_t number)
 {
-    return fill_with_number(&array, sly_integer_number(number < 0, number < 0 ? 0 - (uint64_t)number : (uint64_t)number));
+    return fill_with_number(&array,
+                            sly_integer_number(number < 0, number < 0 ? 0 - (uint64_t)number : (uint64_t)number));
 }
 
 sley_status sley_fill_unsigned_(sley_array array, uint64_t number)

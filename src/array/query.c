@@ -53,6 +53,9 @@ sley_status sley_access(sley_span *span, sley_array array, int use)
     else if (use < SLEY_READ || use > (SLEY_READ | SLEY_WRITE))
         status = sly_fail(SLEY_ERROR_ARGUMENT, "use %d is not SLEY_READ, SLEY_WRITE or both", use);
     else
-        status = give_access(span, &array, use == SLEY_READ ? SLY_READS : use == SLEY_WRITE ? SLY_REPLACES : SLY_UPDATES);
+        status = give_access(span, &array,
+                             use == SLEY_READ    ? SLY_READS
+                             : use == SLEY_WRITE ? SLY_REPLACES
+                                                 : SLY_UPDATES);
     return sly_report(__func__, status);
 }

@@ -16,7 +16,8 @@ typedef struct host_side {
 
 static host_side advanced(host_side host, sley_index bytes)
 {
-    return host.source ? (host_side){.source = host.source + bytes} : (host_side){.destination = host.destination + bytes};
+    return host.source ? (host_side){.source = host.source + bytes}
+                       : (host_side){.destination = host.destination + bytes};
 }
 
 static sley_status move_bytes(sly_device *device, void *memory, sley_index offset, host_side host, sley_index bytes)

@@ -92,7 +92,8 @@ static const char *read_source(sly_pass *pass, const char *path)
     sly_close_reader(&reader); /* allocating may jump away */
     const size_t size = is_file ? (size_t)reader.size : 0;
     char *const text = sly_pass_allocate(pass, size + 1);
-    const bool is_read = is_file && sly_open_reader(&reader, path) == SLEY_OK && sly_read(&reader, text, size) == SLEY_OK;
+    const bool is_read =
+        is_file && sly_open_reader(&reader, path) == SLEY_OK && sly_read(&reader, text, size) == SLEY_OK;
     sly_close_reader(&reader);
     return is_read ? text : "";
 }

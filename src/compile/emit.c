@@ -22,9 +22,10 @@ static bool is_reserved(const char *name)
 
 static bool is_keyword(const sly_token *token)
 {
-    return sly_is_among(token, "bool break case char const continue default do double else enum extern float for goto if "
-                               "inline int long return short signed sizeof static struct switch typedef union unsigned "
-                               "void volatile while");
+    return sly_is_among(token,
+                        "bool break case char const continue default do double else enum extern float for goto if "
+                        "inline int long return short signed sizeof static struct switch typedef union unsigned "
+                        "void volatile while");
 }
 
 static void move_to(writer *out, const sly_token *token)
@@ -50,7 +51,8 @@ static void write_token(writer *out, const sly_token *token, bool rename)
     move_to(out, token);
     /* A space between any two tokens is safe. Some are left out because a message quotes the line. */
     const char last = out->source->size ? out->source->data[out->source->size - 1] : '\n';
-    if (!strchr("\n([", last) && !sly_is_among(token, ") ] , ;") && (token->follows_space || !sly_is_among(token, "( [")))
+    if (!strchr("\n([", last) && !sly_is_among(token, ") ] , ;") &&
+        (token->follows_space || !sly_is_among(token, "( [")))
         sly_text_add(out->source, " ");
     sly_text_add(out->source, starts_with(text, native_prefix) ? text + strlen(native_prefix) : text);
     if (rename && sly_is_name(token) && !is_reserved(text) && !is_keyword(token))
@@ -65,7 +67,8 @@ static void refuse_if_impossible(const writer *out, const sly_token *token)
 {
     if (sly_is_among(token, "_Generic _Complex _Atomic _Thread_local"))
         sly_refuse(out->pass, token, "%s can't be used in device code", token->word->text);
-    if ((sly_is(token, "long") && sly_is(token->next, "double")) || (sly_is(token, "double") && sly_is(token->next, "long")))
+    if ((sly_is(token, "long") && sly_is(token->next, "double")) ||
+        (sly_is(token, "double") && sly_is(token->next, "long")))
         sly_refuse(out->pass, token, "long double can't be used in device code");
 }
 
@@ -150,10 +153,11 @@ static void write_parameter_type(writer *out, const parameter *given, int positi
     move_to(out, given->type);
     sly_text_add(out->source, " typedef");
     write_tokens(out, given->type, given->type_end);
-    sly_text_format(out->source,
-                    " sley_type_%d; static_assert(sizeof(sley_type_%d) == %u && alignof(sley_type_%d) == %d, \"the type "
-                    "of parameter %s has another size or alignment on the host\");",
-                    position, position, host->type.size, position, host->type.alignment, host->name);
+    sly_text_format(
+        out->source,
+        " sley_type_%d; static_assert(sizeof(sley_type_%d) == %u && alignof(sley_type_%d) == %d, \"the type "
+        "of parameter %s has another size or alignment on the host\");",
+        position, position, host->type.size, position, host->type.alignment, host->name);
     out->file = NULL;
 }
 

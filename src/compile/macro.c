@@ -163,7 +163,8 @@ static sly_tokens next_item(const invocation *call, const sly_token **body, bool
     sly_tokens item = {0};
     *body = to_quote ? token->next->next : token->next;
     if (given) {
-        append_copies(call->pass, &item, follows_paste || sly_is(*body, "##") ? given->given.first : expanded(call, given));
+        append_copies(call->pass, &item,
+                      follows_paste || sly_is(*body, "##") ? given->given.first : expanded(call, given));
     } else {
         sly_token *const copy = sly_append_copy(call->pass, &item, call->name);
         copy->word = to_quote ? quoted(call->pass, to_quote->given.first) : token->word;
@@ -242,7 +243,8 @@ sly_token *sly_expand(sly_pass *pass, sly_token *input)
             sly_append(&output, token);
             continue;
         }
-        const invocation call = {pass, token, macro, macro->takes_arguments ? take_arguments(pass, &input, token) : NULL};
+        const invocation call = {pass, token, macro,
+                                 macro->takes_arguments ? take_arguments(pass, &input, token) : NULL};
         sly_tokens replacement = substitute(&call);
         token->kind = SLY_END_OF_MACRO;
         sly_append(&replacement, token);

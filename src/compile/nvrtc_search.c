@@ -19,10 +19,17 @@ static const char *const sonames[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnv
 static const struct {
     const char *variable, *pattern;
 } places[] = {
-    {"CUDA_HOME", "/lib*"},   {"CUDA_PATH", "/lib*"},          {NULL, "/usr/local/cuda/lib64"},
-    {NULL, "/opt/cuda/lib64"}, {NULL, "/usr/local/cuda-*/lib64"}, {"CONDA_PREFIX", "/lib"},
-    {"CONDA_PREFIX", PIP},    {"VIRTUAL_ENV", PIP},            {"HOME", "/.local" PIP},
-    {NULL, "/usr/local" PIP}, {NULL, "/usr" PIP},
+    {"CUDA_HOME", "/lib*"},
+    {"CUDA_PATH", "/lib*"},
+    {NULL, "/usr/local/cuda/lib64"},
+    {NULL, "/opt/cuda/lib64"},
+    {NULL, "/usr/local/cuda-*/lib64"},
+    {"CONDA_PREFIX", "/lib"},
+    {"CONDA_PREFIX", PIP},
+    {"VIRTUAL_ENV", PIP},
+    {"HOME", "/.local" PIP},
+    {NULL, "/usr/local" PIP},
+    {NULL, "/usr" PIP},
 };
 
 typedef struct search {

@@ -58,7 +58,8 @@ static sly_token *parse_ordinary(sly_pass *pass, sly_declaration *declaration)
 static sly_token *parse_kernel(sly_pass *pass, sly_declaration *declaration)
 {
     sly_token *const opening = declaration->first->next;
-    sly_token *const body = sly_is(opening, "(") && sly_is_name(opening->next) ? sly_closing(pass, opening)->next : NULL;
+    sly_token *const body =
+        sly_is(opening, "(") && sly_is_name(opening->next) ? sly_closing(pass, opening)->next : NULL;
     if (!sly_is(body, "{"))
         sly_refuse(pass, declaration->first, "SLEY_KERNEL needs a name, parameters and a body");
     declaration->kind = SLY_KERNEL;

@@ -38,7 +38,7 @@ typedef struct sly_token {
     int line;
     sly_token_kind kind;
     bool starts_line, follows_space;
-    bool is_painted; /* never to be expanded */
+    bool is_painted;  /* never to be expanded */
     bool is_unplaced; /* from SLEY_CODE, whose text has lost its lines */
 } sly_token;
 

@@ -122,7 +122,8 @@ static const char *spelling(sly_pass *pass, const sly_token *first)
     return text;
 }
 
-/* A header that is no device code is passed over. What it declares is then unknown, which is an error where it's used. */
+/* A header that is no device code is passed over. What it declares is then unknown, which is an error where it's used.
+ */
 static void include(const reader *in, sly_token *directive)
 {
     unit *const all = in->unit;

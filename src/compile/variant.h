@@ -12,7 +12,7 @@ typedef struct sly_variant {
     uint32_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
     uint16_t per_thread;  /* indices along the last axis */
     uint16_t height;      /* indices along the axis before it */
-    uint16_t adjacent;        /* a thread's indices follow one another; otherwise they are a warp apart */
+    uint16_t adjacent;    /* a thread's indices follow one another; otherwise they are a warp apart */
     bool wide;            /* offsets need 64 bits */
     bool overlap;         /* no `restrict` */
 } sly_variant;

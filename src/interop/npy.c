@@ -124,7 +124,8 @@ static sley_status save(const char *path, const sley_array *view)
 sley_array sley_load_npy(const char *path)
 {
     sley_array array = {0};
-    return sly_report_array(__func__, path ? load(&array, path) : sly_fail(SLEY_ERROR_ARGUMENT, "the path is NULL"), &array);
+    return sly_report_array(__func__, path ? load(&array, path) : sly_fail(SLEY_ERROR_ARGUMENT, "the path is NULL"),
+                            &array);
 }
 
 sley_status sley_save_npy(const char *path, sley_array array)

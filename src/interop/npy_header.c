@@ -44,7 +44,7 @@ static bool accept_string(parser *in, sly_phrase *string)
 
 static sley_status refuse_type(const parser *in, const char *descr, char letter)
 {
-    const char *const what = letter == 'O'                     ? "Python objects"
+    const char *const what = letter == 'O'                    ? "Python objects"
                              : letter == 'U' || letter == 'S' ? "text"
                              : letter == 'M' || letter == 'm' ? "dates or times"
                                                               : "elements";
@@ -137,7 +137,8 @@ static sley_status read_length(const sly_reader *file, sley_index *prefix, sley_
     *prefix = (sley_index)(sizeof start + width);
     *length = little_endian;
     if (*length > SLY_MIB)
-        return sly_fail(SLEY_ERROR_FORMAT, "the header of '%s' has %ld bytes, and the limit is 1 MiB", file->path, *length);
+        return sly_fail(SLEY_ERROR_FORMAT, "the header of '%s' has %ld bytes, and the limit is 1 MiB", file->path,
+                        *length);
     return rest;
 }
 
@@ -148,7 +149,8 @@ sley_status sly_read_npy_header(sly_npy_header *header, const sly_reader *file)
     *header = (sly_npy_header){0};
     sley_status status = read_length(file, &prefix, &length);
     if (status == SLEY_OK)
-        status = sly_text_extend(&dict, (size_t)length) ? sly_read(file, dict.data, (size_t)length) : sly_out_of_memory();
+        status =
+            sly_text_extend(&dict, (size_t)length) ? sly_read(file, dict.data, (size_t)length) : sly_out_of_memory();
     if (status == SLEY_OK)
         status = parse_dict(&(parser){file->path, dict.data, dict.data}, header);
     header->size = prefix + length;

@@ -1,4 +1,5 @@
-/* The header of a .npy file, as numpy.lib.format describes it: a magic string, a version, a length, and a Python dict. */
+/* The header of a .npy file, as numpy.lib.format describes it: a magic string, a version, a length, and a Python dict.
+ */
 #ifndef SLY_INTEROP_NPY_HEADER_H
 #define SLY_INTEROP_NPY_HEADER_H
 

@@ -10,8 +10,8 @@ sly_phrase sly_describe_extent(const sley_extent *extent)
     sly_phrase phrase = {"("};
     size_t used = 1;
     for (int axis = 0; axis < extent->rank && axis < SLEY_MAX_RANK; axis++)
-        used += (size_t)snprintf(phrase.text + used, sizeof phrase.text - used, axis ? ", %ld" : "%ld",
-                                 extent->size[axis]);
+        used +=
+            (size_t)snprintf(phrase.text + used, sizeof phrase.text - used, axis ? ", %ld" : "%ld", extent->size[axis]);
     phrase.text[used] = ')';
     return phrase;
 }

@@ -50,9 +50,9 @@ static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const sley_exten
             continue;
         uses[count].view = arguments[k];
         uses[count].role = kernel->parameters[k].name;
-        uses[count++].mode = use == SLEY_USE_IN_                                          ? SLY_READS
+        uses[count++].mode = use == SLEY_USE_IN_                                            ? SLY_READS
                              : use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]) ? SLY_REPLACES
-                                                                                          : SLY_UPDATES;
+                                                                                            : SLY_UPDATES;
     }
     return count;
 }

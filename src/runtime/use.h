@@ -12,9 +12,9 @@
 
 typedef enum sly_mode {
     SLY_READS,
-    SLY_UPDATES,   /* may read, and may write some elements */
-    SLY_REPLACES,  /* writes every element and reads none */
-    SLY_MANAGES    /* touches no element, but has the buffer to itself */
+    SLY_UPDATES,  /* may read, and may write some elements */
+    SLY_REPLACES, /* writes every element and reads none */
+    SLY_MANAGES   /* touches no element, but has the buffer to itself */
 } sly_mode;
 
 typedef struct sly_use {

@@ -13,7 +13,7 @@
 #define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T)},
 #define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
 #define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name) sley_word_ name[SLEY_VALUE_WORDS_(sizeof(T))];
-#define SLEY_FRAME_MEMBER_VIEW_(use, T, rank, name) \
+#define SLEY_FRAME_MEMBER_VIEW_(use, T, rank, name)                                   \
     _Static_assert((rank) >= 0 && (rank) <= SLEY_MAX_RANK, "a view has rank 0 to 8"); \
     sley_word_ name[SLEY_VIEW_WORDS_(rank)];
 #define SLEY_BASE_PARAMETER_VALUE_(use, T, rank, name)
@@ -61,38 +61,41 @@ SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_
 #define SLEY_INDEPENDENT_
 #else
 #define SLEY_VECTORIZED_ \
-    __attribute__((optimize("tree-vectorize", "vect-cost-model=dynamic", "peel-loops", "unswitch-loops", "split-loops")))
+    __attribute__((      \
+        optimize("tree-vectorize", "vect-cost-model=dynamic", "peel-loops", "unswitch-loops", "split-loops")))
 #define SLEY_INDEPENDENT_ _Pragma("GCC ivdep")
 #endif
 
 /* The two innermost loops. Views' addresses are parameters because only there do compilers honour `restrict`. */
-#define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                        \
-    SLEY_INLINE_ __attribute__((flatten)) void nest(const sley_word_ *sley_frame_,                                    \
-                                                    const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters))   \
-    {                                                                                                                 \
-        typedef struct sley_frame_of_##name sley_layout_;                                                             \
-        SLEY_UNUSED_ const bool sley_dense_ = dense;                                                                  \
-        const sley_box_ sley_at_ = *sley_box_of_;                                                                     \
-        SLEY_EACH_(SLEY_UNPACK_, parameters)                                                                          \
-        const sley_index sley_row_end_ = (rank) > 1 ? sley_at_.row_end : 1;                                           \
-        for (sley_index sley_row_index_ = (rank) > 1 ? sley_at_.row : 0; sley_row_index_ < sley_row_end_;             \
-             sley_row_index_++) {                                                                                     \
-            hint for (sley_index sley_column_ = sley_at_.column; sley_column_ < sley_at_.column_end; sley_column_++)  \
-                sley_body_of_##name(SLEY_OUTER_##rank sley_column_ SLEY_EACH_(SLEY_BODY_ARGUMENT_, parameters));      \
-        }                                                                                                             \
+#define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                       \
+    SLEY_INLINE_ __attribute__((flatten)) void nest(const sley_word_ *sley_frame_,                                   \
+                                                    const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters))  \
+    {                                                                                                                \
+        typedef struct sley_frame_of_##name sley_layout_;                                                            \
+        SLEY_UNUSED_ const bool sley_dense_ = dense;                                                                 \
+        const sley_box_ sley_at_ = *sley_box_of_;                                                                    \
+        SLEY_EACH_(SLEY_UNPACK_, parameters)                                                                         \
+        const sley_index sley_row_end_ = (rank) > 1 ? sley_at_.row_end : 1;                                          \
+        for (sley_index sley_row_index_ = (rank) > 1 ? sley_at_.row : 0; sley_row_index_ < sley_row_end_;            \
+             sley_row_index_++) {                                                                                    \
+            hint for (sley_index sley_column_ = sley_at_.column; sley_column_ < sley_at_.column_end; sley_column_++) \
+                sley_body_of_##name(SLEY_OUTER_##rank sley_column_ SLEY_EACH_(SLEY_BODY_ARGUMENT_, parameters));     \
+        }                                                                                                            \
     }
 
-#define SLEY_DEFINE_LOOP_(loop, nest, name, parameters, attributes)                               \
+#define SLEY_DEFINE_LOOP_(loop, nest, name, parameters, attributes)                                  \
     attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_) \
-    {                                                                                             \
-        SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                            \
-        nest(sley_frame_, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));              \
+    {                                                                                                \
+        SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                               \
+        nest(sley_frame_, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));                 \
     }
 
-#define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters) \
-    SLEY_DEFINE_NEST_(sley_dense_nest_of_##name, name, rank, parameters, SLEY_RESTRICT_PARAMETER_, true, SLEY_INDEPENDENT_)
-#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, attributes) \
-    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_dense_nest_of_##name, name, parameters, attributes SLEY_VECTORIZED_)
+#define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)                                                  \
+    SLEY_DEFINE_NEST_(sley_dense_nest_of_##name, name, rank, parameters, SLEY_RESTRICT_PARAMETER_, true, \
+                      SLEY_INDEPENDENT_)
+#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, attributes)                              \
+    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_dense_nest_of_##name, name, parameters, \
+                      attributes SLEY_VECTORIZED_)
 
 /* Without optimisation there is one loop, and so one place for a breakpoint. */
 #if !defined(__OPTIMIZE__)
@@ -101,9 +104,9 @@ SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_
 #elif defined(__x86_64__)
 #define SLEY_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2")))
 #define SLEY_AVX512_ __attribute__((target("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512dq")))
-#define SLEY_DEFINE_DENSE_LOOPS_(name, rank, parameters)      \
-    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)           \
-    SLEY_DEFINE_DENSE_LOOP_(dense, name, parameters, )        \
+#define SLEY_DEFINE_DENSE_LOOPS_(name, rank, parameters)        \
+    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)             \
+    SLEY_DEFINE_DENSE_LOOP_(dense, name, parameters, )          \
     SLEY_DEFINE_DENSE_LOOP_(avx2, name, parameters, SLEY_AVX2_) \
     SLEY_DEFINE_DENSE_LOOP_(avx512, name, parameters, SLEY_AVX512_)
 #define SLEY_DENSE_LOOPS_(name) sley_dense_loop_of_##name, sley_avx2_loop_of_##name, sley_avx512_loop_of_##name
@@ -115,7 +118,8 @@ SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_
 #endif
 
 #define SLEY_BODY_HEAD_(name, indices, rank, parameters) \
-    SLEY_INLINE_ void sley_body_of_##name(SLEY_INDEX_PARAMETERS_##rank indices SLEY_EACH_(SLEY_BODY_PARAMETER_, parameters))
+    SLEY_INLINE_ void sley_body_of_##name(               \
+        SLEY_INDEX_PARAMETERS_##rank indices SLEY_EACH_(SLEY_BODY_PARAMETER_, parameters))
 
 /* The description is local to a static inline function, so a kernel that a file never launches costs it no code. */
 #define SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                                   \
@@ -124,8 +128,14 @@ SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_
     {                                                                                                                 \
         static void *sley_state_;                                                                                     \
         static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};                      \
-        static const sley_kernel_ sley_this_ = {SLEY_KERNEL_ABI_, rank, sizeof sley_list_ / sizeof *sley_list_, #name, \
-            sley_list_, &sley_blocks_, &sley_state_, {sley_strided_loop_of_##name, SLEY_DENSE_LOOPS_(name)}};         \
+        static const sley_kernel_ sley_this_ = {SLEY_KERNEL_ABI_,                                                     \
+                                                rank,                                                                 \
+                                                sizeof sley_list_ / sizeof *sley_list_,                               \
+                                                #name,                                                                \
+                                                sley_list_,                                                           \
+                                                &sley_blocks_,                                                        \
+                                                &sley_state_,                                                         \
+                                                {sley_strided_loop_of_##name, SLEY_DENSE_LOOPS_(name)}};              \
         return sley_launch_(&sley_this_, sley_origin_, sley_extent_, sley_arguments_);                                \
     }                                                                                                                 \
     SLEY_UNUSED_ static inline sley_status sley_at_origin_##name(                                                     \
@@ -134,22 +144,23 @@ SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_
         const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};                         \
         return sley_launch_of_##name(&sley_origin_, &sley_extent_, sley_arguments_);                                  \
     }                                                                                                                 \
-    SLEY_UNUSED_ static inline sley_status name(sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters)) \
+    SLEY_UNUSED_ static inline sley_status name(                                                                      \
+        sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters))                                      \
     {                                                                                                                 \
         const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};                         \
         return sley_launch_of_##name(NULL, &sley_extent_, sley_arguments_);                                           \
     }
 
 #define SLEY_DEFINE_KERNEL_(...) SLEY_DEFINE_EXPANDED_KERNEL_(__VA_ARGS__)
-#define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, parameters)                                        \
-    struct sley_frame_of_##name {                                                                            \
-        SLEY_EACH_(SLEY_FRAME_MEMBER_, parameters)                                                           \
-    };                                                                                                       \
-    SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                        \
-    SLEY_DEFINE_NEST_(sley_strided_nest_of_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, )    \
-    SLEY_DEFINE_LOOP_(sley_strided_loop_of_##name, sley_strided_nest_of_##name, name, parameters, )          \
-    SLEY_DEFINE_DENSE_LOOPS_(name, rank, parameters)                                                         \
-    SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                              \
+#define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, parameters)                                     \
+    struct sley_frame_of_##name {                                                                         \
+        SLEY_EACH_(SLEY_FRAME_MEMBER_, parameters)                                                        \
+    };                                                                                                    \
+    SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                     \
+    SLEY_DEFINE_NEST_(sley_strided_nest_of_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, ) \
+    SLEY_DEFINE_LOOP_(sley_strided_loop_of_##name, sley_strided_nest_of_##name, name, parameters, )       \
+    SLEY_DEFINE_DENSE_LOOPS_(name, rank, parameters)                                                      \
+    SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                           \
     SLEY_BODY_HEAD_(name, indices, rank, parameters)
 
 #endif

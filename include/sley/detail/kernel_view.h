@@ -39,8 +39,8 @@ SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index element_siz
 #define SLEY_NEXT_SIZE_(axis) ((axis) < 7 ? view->size[((axis) + 1) % 8] : 0)
 #define SLEY_NEXT_STRIDE_(axis) ((axis) < 7 ? view->stride[((axis) + 1) % 8] : 0)
     const sley_view_ lower = {view->base + element_size * index * view->stride[0],
-                            {SLEY_AXES_(SLEY_NEXT_SIZE_)},
-                            {SLEY_AXES_(SLEY_NEXT_STRIDE_)}};
+                              {SLEY_AXES_(SLEY_NEXT_SIZE_)},
+                              {SLEY_AXES_(SLEY_NEXT_STRIDE_)}};
     return lower;
 }
 

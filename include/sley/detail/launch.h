@@ -25,7 +25,8 @@ typedef union sley_word_ {
 } sley_word_;
 
 #define SLEY_VALUE_IS_INLINE_(size) ((size) <= 4 * sizeof(sley_word_))
-#define SLEY_VALUE_WORDS_(size) (SLEY_VALUE_IS_INLINE_(size) ? ((size) + sizeof(sley_word_) - 1) / sizeof(sley_word_) : 1)
+#define SLEY_VALUE_WORDS_(size) \
+    (SLEY_VALUE_IS_INLINE_(size) ? ((size) + sizeof(sley_word_) - 1) / sizeof(sley_word_) : 1)
 #define SLEY_VIEW_WORDS_(rank) (1 + 2 * (rank))
 
 /* Indices for one call of a CPU loop: a range of the last axis, a range of the one before, and one of each other. */

@@ -23,10 +23,10 @@
 #define SLEY_TENTH_(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
 
 /* A static assertion that is an expression, of value 0. */
-#define SLEY_REQUIRE_(condition, message) \
-    (0 * (int)sizeof(struct {             \
-         _Static_assert(condition, message); \
-         char sley_member_;               \
-     }))
+#define SLEY_REQUIRE_(condition, message)   \
+    __extension__({                         \
+        _Static_assert(condition, message); \
+        0;                                  \
+    })
 
 #endif

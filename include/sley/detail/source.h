@@ -20,13 +20,13 @@ typedef struct sley_block_ {
 
 static SLEY_UNUSED_ const sley_block_ *sley_blocks_;
 
-#define SLEY_BLOCK_(kind, order, find_text, values)                                                           \
-    __attribute__((constructor(101))) static void SLEY_JOIN_(sley_link_block_, order)(void)                   \
-    {                                                                                                         \
-        static sley_block_ sley_this_ = {kind, order, __INCLUDE_LEVEL__, __LINE__, __FILE__, 0, values, 0};   \
-        find_text;                                                                                            \
-        sley_this_.next = sley_blocks_;                                                                       \
-        sley_blocks_ = &sley_this_;                                                                           \
+#define SLEY_BLOCK_(kind, order, find_text, values)                                                         \
+    __attribute__((constructor(101))) static void SLEY_JOIN_(sley_link_block_, order)(void)                 \
+    {                                                                                                       \
+        static sley_block_ sley_this_ = {kind, order, __INCLUDE_LEVEL__, __LINE__, __FILE__, 0, values, 0}; \
+        find_text;                                                                                          \
+        sley_this_.next = sley_blocks_;                                                                     \
+        sley_blocks_ = &sley_this_;                                                                         \
     }
 
 #define SLEY_CODE_BLOCK_(order, code) SLEY_BLOCK_(SLEY_BLOCK_CODE_, order, sley_this_.text = __extension__(code), 0)
@@ -41,16 +41,11 @@ static SLEY_UNUSED_ const sley_block_ *sley_blocks_;
 #define SLEY_LABEL_ADDRESS_ ".error \"SLEY_SOURCE needs x86-64 or aarch64; SLEY_CODE works anywhere\""
 #endif
 
-#define SLEY_SOURCE_BLOCK_(order)                                                                                  \
-    SLEY_BLOCK_(SLEY_BLOCK_FILE_, order,                                                                           \
-                __asm__(".pushsection .rodata\n7919:\t.incbin \"" __FILE__                                         \
-                        "\"\n\t.byte 0\n\t.popsection\n\t" SLEY_LABEL_ADDRESS_                                     \
-                        : "=r"(sley_this_.text)),                                                                  \
+#define SLEY_SOURCE_BLOCK_(order)                                              \
+    SLEY_BLOCK_(SLEY_BLOCK_FILE_, order,                                       \
+                __asm__(".pushsection .rodata\n7919:\t.incbin \"" __FILE__     \
+                        "\"\n\t.byte 0\n\t.popsection\n\t" SLEY_LABEL_ADDRESS_ \
+                        : "=r"(sley_this_.text)),                              \
                 0)
-
-/* A view of the wrong type or rank is an incompatible pointer, of which older compilers only warn. */
-#define SLEY_STRICT_BEGIN_ \
-    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")
-#define SLEY_STRICT_END_ _Pragma("GCC diagnostic pop")
 
 #endif

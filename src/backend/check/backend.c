@@ -35,14 +35,16 @@ static sley_status check_allocate(void *state, sley_index bytes, void **memory)
 {
     static const unsigned char poison = 0xff; /* NaN in every floating type, and -1 in every signed one */
     const sley_status status = sly_cpu_allocate(state, bytes, memory);
-    return status == SLEY_OK ? sly_cpu_fill(state, *memory, &(sly_move){.run = bytes}, (sly_pattern){&poison, 1}) : status;
+    return status == SLEY_OK ? sly_cpu_fill(state, *memory, &(sly_move){.run = bytes}, (sly_pattern){&poison, 1})
+                             : status;
 }
 
 static sley_status check_launch(void *state, const sly_launch *launch)
 {
     sly_grid grid;
     void *function;
-    const sley_status status = check.has_compiler ? sly_prepare_launch(&check.loader, launch, &grid, &function) : SLEY_OK;
+    const sley_status status =
+        check.has_compiler ? sly_prepare_launch(&check.loader, launch, &grid, &function) : SLEY_OK;
     return status == SLEY_OK ? sly_cpu_launch(state, launch) : status;
 }
 

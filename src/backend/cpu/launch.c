@@ -1,5 +1,6 @@
 /* Runs a kernel's CPU loop. Whether a launch is small is a matter of time, not of indices: a hundred of them can take a
- * microsecond or a minute. So each kernel's cost is measured as it runs, and that decides whether threads are worth it. */
+ * microsecond or a minute. So each kernel's cost is measured as it runs, and that decides whether threads are worth it.
+ */
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/threads.h"
 #include "base/util.h"
@@ -165,10 +166,13 @@ static void run_adaptively(const job *work, sly_pace *pace, sley_index count, in
 
     const float seconds = cost * (float)(indices.end - indices.begin);
     const bool was_parallel = atomic_load_explicit(&pace->was_parallel, memory_order_relaxed);
-    const bool parallel = seconds > (was_parallel ? worth_threads / 3 : worth_threads) && indices.end - indices.begin > 1;
+    const bool parallel =
+        seconds > (was_parallel ? worth_threads / 3 : worth_threads) && indices.end - indices.begin > 1;
     const unsigned launches = atomic_load_explicit(&pace->launches, memory_order_relaxed);
-    const bool timed = parallel == was_parallel && (launches % LAUNCHES_PER_TIMING == 0 || (!parallel && seconds > tiny));
-    const float measured = indices.begin < indices.end ? run_rest(work, indices, seconds, parallel ? threads : 1, timed) : 0;
+    const bool timed =
+        parallel == was_parallel && (launches % LAUNCHES_PER_TIMING == 0 || (!parallel && seconds > tiny));
+    const float measured =
+        indices.begin < indices.end ? run_rest(work, indices, seconds, parallel ? threads : 1, timed) : 0;
 
     /* The estimate rises at once but falls by steps: needless threads cost microseconds, and missing ones any time. */
     if (measured > 0)

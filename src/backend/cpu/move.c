@@ -1,4 +1,5 @@
-/* Copies and fills on the CPU. Threads share a move by its bytes, so one long run divides as well as many short ones. */
+/* Copies and fills on the CPU. Threads share a move by its bytes, so one long run divides as well as many short ones.
+ */
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/pattern.h"
 #include "backend/cpu/threads.h"
@@ -33,8 +34,8 @@ static void move_short_runs(const job *work, const sly_brush *brush, const sly_c
     const sley_index to_stride = move->to.stride[move->loops.rank - 1];
     const sley_index from_stride = work->from ? move->from.stride[move->loops.rank - 1] : 0;
     switch (move->run) {
-#define CASE(size)                                                                       \
-    case size:                                                                           \
+#define CASE(size)                                                                      \
+    case size:                                                                          \
         copy_strided(work->to + cursor->to, to_stride, from, from_stride, count, size); \
         break
         CASE(1);
@@ -82,7 +83,8 @@ static void run(const void *shared, sly_range bytes)
     const job *const work = shared;
     sly_brush brush;
     if (!work->from)
-        sly_load_brush(&brush, work->pattern.bytes ? work->pattern : (sly_pattern){work->short_pattern, work->pattern.size},
+        sly_load_brush(&brush,
+                       work->pattern.bytes ? work->pattern : (sly_pattern){work->short_pattern, work->pattern.size},
                        work->loop);
     if (work->move)
         move_runs(work, &brush, bytes);

@@ -7,21 +7,22 @@
 typedef void period_writer(char *to, const char *period, sley_index period_size, sley_index size);
 
 /* `size` is whole periods. The two common periods are spelled out so that they stay in registers. */
-#define DEFINE_PERIOD_WRITER(name, width, attributes)                                                            \
-    attributes static void name(char *restrict to, const char *restrict period, sley_index period_size, sley_index size) \
-    {                                                                                                            \
-        typedef char vector __attribute__((vector_size(width), aligned(1), may_alias));                          \
-        if (period_size == SLY_LINE)                                                                             \
-            REPEAT(SLY_LINE, width)                                                                              \
-        else if (period_size == 3L * SLY_LINE)                                                                   \
-            REPEAT(3L * SLY_LINE, width)                                                                         \
-        else                                                                                                     \
-            REPEAT(period_size, width)                                                                           \
+#define DEFINE_PERIOD_WRITER(name, width, attributes)                                                   \
+    attributes static void name(char *restrict to, const char *restrict period, sley_index period_size, \
+                                sley_index size)                                                        \
+    {                                                                                                   \
+        typedef char vector __attribute__((vector_size(width), aligned(1), may_alias));                 \
+        if (period_size == SLY_LINE)                                                                    \
+            REPEAT(SLY_LINE, width)                                                                     \
+        else if (period_size == 3L * SLY_LINE)                                                          \
+            REPEAT(3L * SLY_LINE, width)                                                                \
+        else                                                                                            \
+            REPEAT(period_size, width)                                                                  \
     }
-#define REPEAT(bytes, width)                                                                 \
-    for (sley_index at = 0; at < size; at += (bytes)) {                                      \
-        _Pragma("GCC unroll 12") for (sley_index part = 0; part < (bytes); part += (width)) \
-            *(vector *)(to + at + part) = *(const vector *)(period + part);                  \
+#define REPEAT(bytes, width)                                                                  \
+    for (sley_index at = 0; at < size; at += (bytes)) {                                       \
+        _Pragma("GCC unroll 12") for (sley_index part = 0; part < (bytes); part += (width)) * \
+            (vector *)(to + at + part) = *(const vector *)(period + part);                    \
     }
 
 DEFINE_PERIOD_WRITER(write_portably, 16, )

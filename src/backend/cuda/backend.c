@@ -23,7 +23,8 @@ static sley_status cuda_allocate(void *state, sley_index bytes, void **memory)
     size_t available = 0, total = 0;
     sley_status status = sly_cuda_check(sly_cu.cuMemAlloc_v2(&start, (size_t)bytes), "to allocate");
     if (status == SLEY_ERROR_MEMORY && sly_cu.cuMemGetInfo_v2(&available, &total) == 0)
-        status = sly_fail(status, "out of GPU memory: %ld bytes are wanted, and %zu of %zu are free", bytes, available, total);
+        status = sly_fail(status, "out of GPU memory: %ld bytes are wanted, and %zu of %zu are free", bytes, available,
+                          total);
     memcpy(memory, &start, sizeof start);
     return sly_cuda_leave(callers, status);
 }
@@ -65,8 +66,9 @@ static sley_status launch_move(const sly_cuda *gpu, sly_move_launch *launch, voi
 static sley_status copy_bound(sly_cuda *gpu, void *to, const void *from, const sly_move *move)
 {
     if (move->loops.rank == 0)
-        return sly_cuda_check(sly_cu.cuMemcpyDtoDAsync_v2(address(to, move->to.offset), address(from, move->from.offset),
-                                                          (size_t)move->run, gpu->stream),
+        return sly_cuda_check(sly_cu.cuMemcpyDtoDAsync_v2(address(to, move->to.offset),
+                                                          address(from, move->from.offset), (size_t)move->run,
+                                                          gpu->stream),
                               "to copy");
     sly_move_launch launch;
     const sley_status status = sly_prepare_copy(&gpu->mover, &launch, move);

@@ -16,7 +16,8 @@ sley_status sly_cuda_failure(sly_cu_result result, const char *doing)
     sly_cu.cuGetErrorName(result, &name);
     sly_cu.cuGetErrorString(result, &text);
     return sly_fail(result == SLY_CUDA_ERROR_OUT_OF_MEMORY ? SLEY_ERROR_MEMORY : SLEY_ERROR_DEVICE,
-                    "CUDA failed %s: %s (%s, %u)", doing, text ? text : "unknown error", name ? name : "no name", result);
+                    "CUDA failed %s: %s (%s, %u)", doing, text ? text : "unknown error", name ? name : "no name",
+                    result);
 }
 
 static void start_driver(void)

@@ -12,41 +12,41 @@ typedef struct CUstream_st *sly_cu_stream;
 typedef struct CUmod_st *sly_cu_module;
 typedef struct CUfunc_st *sly_cu_function;
 
-#define SLY_CUDA_CONSTANTS(X)                               \
-    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                          \
-    X(CU_STREAM_NON_BLOCKING, 1)                            \
-    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)     \
+#define SLY_CUDA_CONSTANTS(X)                           \
+    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                      \
+    X(CU_STREAM_NON_BLOCKING, 1)                        \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
 
-#define SLY_CUDA_FUNCTIONS(X)                                                                                        \
-    X(cuInit, (unsigned))                                                                                            \
-    X(cuDriverGetVersion, (int *))                                                                                   \
-    X(cuGetErrorName, (sly_cu_result, const char **))                                                                \
-    X(cuGetErrorString, (sly_cu_result, const char **))                                                              \
-    X(cuDeviceGetCount, (int *))                                                                                     \
-    X(cuDeviceGet, (int *, int))                                                                                     \
-    X(cuDeviceGetName, (char *, int, int))                                                                           \
-    X(cuDeviceGetAttribute, (int *, unsigned, int))                                                                  \
-    X(cuDeviceTotalMem_v2, (size_t *, int))                                                                          \
-    X(cuDevicePrimaryCtxRetain, (sly_cu_context *, int))                                                             \
-    X(cuDevicePrimaryCtxRelease_v2, (int))                                                                           \
-    X(cuCtxGetCurrent, (sly_cu_context *))                                                                           \
-    X(cuCtxSetCurrent, (sly_cu_context))                                                                             \
-    X(cuStreamCreate, (sly_cu_stream *, unsigned))                                                                   \
-    X(cuStreamSynchronize, (sly_cu_stream))                                                                          \
-    X(cuMemGetInfo_v2, (size_t *, size_t *))                                                                         \
-    X(cuMemAlloc_v2, (sly_cu_address *, size_t))                                                                     \
-    X(cuMemFree_v2, (sly_cu_address))                                                                                \
-    X(cuMemcpyHtoDAsync_v2, (sly_cu_address, const void *, size_t, sly_cu_stream))                                   \
-    X(cuMemcpyDtoHAsync_v2, (void *, sly_cu_address, size_t, sly_cu_stream))                                         \
-    X(cuMemcpyDtoDAsync_v2, (sly_cu_address, sly_cu_address, size_t, sly_cu_stream))                                 \
-    X(cuMemsetD8Async, (sly_cu_address, unsigned char, size_t, sly_cu_stream))                                       \
-    X(cuMemsetD16Async, (sly_cu_address, unsigned short, size_t, sly_cu_stream))                                     \
-    X(cuMemsetD32Async, (sly_cu_address, unsigned, size_t, sly_cu_stream))                                           \
-    X(cuModuleLoadData, (sly_cu_module *, const void *))                                                             \
-    X(cuModuleUnload, (sly_cu_module))                                                                               \
-    X(cuModuleGetFunction, (sly_cu_function *, sly_cu_module, const char *))                                         \
-    X(cuLaunchKernel, (sly_cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,        \
+#define SLY_CUDA_FUNCTIONS(X)                                                                                 \
+    X(cuInit, (unsigned))                                                                                     \
+    X(cuDriverGetVersion, (int *))                                                                            \
+    X(cuGetErrorName, (sly_cu_result, const char **))                                                         \
+    X(cuGetErrorString, (sly_cu_result, const char **))                                                       \
+    X(cuDeviceGetCount, (int *))                                                                              \
+    X(cuDeviceGet, (int *, int))                                                                              \
+    X(cuDeviceGetName, (char *, int, int))                                                                    \
+    X(cuDeviceGetAttribute, (int *, unsigned, int))                                                           \
+    X(cuDeviceTotalMem_v2, (size_t *, int))                                                                   \
+    X(cuDevicePrimaryCtxRetain, (sly_cu_context *, int))                                                      \
+    X(cuDevicePrimaryCtxRelease_v2, (int))                                                                    \
+    X(cuCtxGetCurrent, (sly_cu_context *))                                                                    \
+    X(cuCtxSetCurrent, (sly_cu_context))                                                                      \
+    X(cuStreamCreate, (sly_cu_stream *, unsigned))                                                            \
+    X(cuStreamSynchronize, (sly_cu_stream))                                                                   \
+    X(cuMemGetInfo_v2, (size_t *, size_t *))                                                                  \
+    X(cuMemAlloc_v2, (sly_cu_address *, size_t))                                                              \
+    X(cuMemFree_v2, (sly_cu_address))                                                                         \
+    X(cuMemcpyHtoDAsync_v2, (sly_cu_address, const void *, size_t, sly_cu_stream))                            \
+    X(cuMemcpyDtoHAsync_v2, (void *, sly_cu_address, size_t, sly_cu_stream))                                  \
+    X(cuMemcpyDtoDAsync_v2, (sly_cu_address, sly_cu_address, size_t, sly_cu_stream))                          \
+    X(cuMemsetD8Async, (sly_cu_address, unsigned char, size_t, sly_cu_stream))                                \
+    X(cuMemsetD16Async, (sly_cu_address, unsigned short, size_t, sly_cu_stream))                              \
+    X(cuMemsetD32Async, (sly_cu_address, unsigned, size_t, sly_cu_stream))                                    \
+    X(cuModuleLoadData, (sly_cu_module *, const void *))                                                      \
+    X(cuModuleUnload, (sly_cu_module))                                                                        \
+    X(cuModuleGetFunction, (sly_cu_function *, sly_cu_module, const char *))                                  \
+    X(cuLaunchKernel, (sly_cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
                        sly_cu_stream, void **, void **))
 
 #define SLY_CUDA_CONSTANT(name, value) SLY_##name = (value),

@@ -3,9 +3,9 @@
 #include "base/util.h"
 
 enum {
-    ACCESS_SIZE = 16,      /* the widest load or store of one thread */
-    STRIPED_INDICES = 4,   /* enough loads in flight to fill the memory system without wide ones */
-    STRIPED_ROWS = 2,      /* halves a stencil's narrow loads from the rows above and below; wide ones need no help */
+    ACCESS_SIZE = 16,    /* the widest load or store of one thread */
+    STRIPED_INDICES = 4, /* enough loads in flight to fill the memory system without wide ones */
+    STRIPED_ROWS = 2,    /* halves a stencil's narrow loads from the rows above and below; wide ones need no help */
     BLOCK_ROWS = 4,
     MOST_LIGHT_TOKENS = 600 /* unrolling a longer body costs compile time and registers, and gains nothing */
 };
@@ -97,7 +97,8 @@ static bool try_adjacent(sly_grid *grid, const sly_launch *launch, int lead, int
 }
 
 /* One element a thread leaves bandwidth unused, but a body that loops has work enough, and needs the threads. Accesses
- * can't merge across a branch or without `restrict`, and left apart they are better coalesced a warp from each other. */
+ * can't merge across a branch or without `restrict`, and left apart they are better coalesced a warp from each other.
+ */
 static void share_indices(sly_grid *grid, const sly_launch *launch, sly_traits traits)
 {
     int lead;
@@ -133,7 +134,8 @@ void sly_plan_grid(sly_grid *grid, const sly_launch *launch, sly_traits traits)
     for (int axis = 0; axis < last; axis++)
         grid->rows *= launch->size[axis];
     grid->variant = (sly_variant){.unit_stride = find_unit_strides(launch),
-                                  .per_thread = 1, .height = 1,
+                                  .per_thread = 1,
+                                  .height = 1,
                                   .wide = needs_wide_offsets(launch, grid->rows),
                                   .overlap = launch->overlap};
     share_indices(grid, launch, traits);

@@ -33,9 +33,11 @@ static sley_status build(const sly_loader *loader, form wanted, void **function)
 static sley_status finish(sly_mover *mover, sly_move_launch *launch, form wanted)
 {
     const sley_index blocks = sly_divide_up(launch->loops.count, (sley_index)SLY_MOVE_THREADS * PER_THREAD);
-    const sley_index slot = 2 * (wanted.period ? WORD_SIZES - 1 + wanted.period : sly_log2(wanted.word_size)) + wanted.wide;
+    const sley_index slot =
+        2 * (wanted.period ? WORD_SIZES - 1 + wanted.period : sly_log2(wanted.word_size)) + wanted.wide;
     if (blocks > INT32_MAX)
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "%ld separate words are more than one grid can move", launch->loops.count);
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "%ld separate words are more than one grid can move",
+                        launch->loops.count);
     launch->blocks = (unsigned)blocks;
 
     pthread_mutex_lock(&mover->lock);

@@ -68,11 +68,16 @@ typedef unsigned long uint64_t, uintptr_t, uintmax_t, size_t;
 #define DBL_MAX 0x1.fffffffffffffp1023
 #define DBL_EPSILON 0x1p-52
 
-#define INFINITY __builtin_huge_valf()
+#define INFINITY (1.0F / 0.0F)
 #define HUGE_VALF INFINITY
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
-#define __builtin_inff __builtin_huge_valf /* what an imported INFINITY expands to */
+#define HUGE_VAL (1.0 / 0.0)
+#define NAN (0.0F / 0.0F)
+
+/* What those expand to on the host, and so in an imported macro. */
+#define __builtin_inff() INFINITY
+#define __builtin_huge_valf() INFINITY
+#define __builtin_huge_val() HUGE_VAL
+#define __builtin_nanf(payload) NAN
 
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074

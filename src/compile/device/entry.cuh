@@ -14,7 +14,8 @@ extern "C" __global__ void __launch_bounds__(SLEY_MAX_THREADS) SLEY_ENTRY(const 
     const sley_count skip = words.at[words.skip], columns = words.at[words.columns];
 
 #if SLEY_RANK > 1
-    const sley_count block_y = (sley_count)blockIdx.z * gridDim.y + blockIdx.y + (SLEY_WIDE ? words.at[words.block_y] : 0);
+    const sley_count block_y =
+        (sley_count)blockIdx.z * gridDim.y + blockIdx.y + (SLEY_WIDE ? words.at[words.block_y] : 0);
     sley_count rest = block_y * blockDim.y + threadIdx.y;
     if (rest >= (sley_count)words.at[words.rows])
         return;

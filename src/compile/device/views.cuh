@@ -57,7 +57,8 @@ template <class T, int Rank> sley_inline sley_index sley_size(const sley_view<T,
 }
 
 // Along a unit stride the index keeps its 64 bits, so that neighbours are constant distances from one address.
-template <class T, int Rank> sley_inline sley_view<T, Rank - 1> sley_row(const sley_view<T, Rank> &view, sley_index index)
+template <class T, int Rank>
+sley_inline sley_view<T, Rank - 1> sley_row(const sley_view<T, Rank> &view, sley_index index)
 {
     sley_view<T, Rank - 1> row = {};
     if (Rank == 1 && view.shape.unit_stride)

@@ -1,0 +1,52 @@
+# Short names for the usual CMake commands. `make help` lists them.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+PACKAGES := build-essential cmake pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev clang-format \
+            clang-tidy libclang-rt-dev $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+
+# $(call build,OPTIONS,TARGET)
+build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
+        cmake --build $(BUILD) --parallel $(JOBS) $(if $(2),--target $(2))
+
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+.PHONY: all demo setup test bench lint format install clean help
+
+all: ## build the libraries and the examples
+	@$(call build)
+
+demo: ## run heat diffusion on the best device; FILE=field.npy starts from your own field
+	@$(call build,,heat)
+	@$(BUILD)/examples/heat $(if $(FILE),"$(FILE)")
+
+setup: ## install the Debian or Ubuntu packages that the tests and checks need
+	@dpkg-query -W -f '$${Status}\n' $(PACKAGES) 2>&1 | grep -qv 'ok installed' || exit 0; \
+	$(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(PACKAGES)
+
+test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves out those that need 5 GiB
+	@$(call build,-DSLEY_TESTS=ON)
+	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure $(CTEST_FLAGS); status=$$?; \
+	echo 'Reasons for skips:'; grep -h '^skipped: ' Testing/Temporary/LastTest.log | sort | uniq -c; exit $$status
+
+bench: ## time Sley beside its peers, and write build/bench.json; BENCH_FLAGS=--help lists the options
+	@$(call build,-DSLEY_BENCH=ON,sley-bench)
+	@OMP_PROC_BIND=true $(BUILD)/bench/sley-bench --json $(BUILD)/bench.json $(BENCH_FLAGS)
+
+lint: ## check the layout of the code, and run clang-tidy and ruff
+	@cmake/lint.sh $(BUILD)/lint
+
+format: ## lay the code out
+	@git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format -i
+
+install: all ## install under PREFIX
+	@cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+clean: ## remove the build folder
+	rm -rf $(BUILD)
+
+help:
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile

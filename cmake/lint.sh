@@ -1,0 +1,14 @@
+#!/bin/sh
+# lint.sh FOLDER: runs clang-format, clang-tidy and ruff over all the code, keeping its files in FOLDER.
+set -eu
+work=$1
+
+git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
+
+cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
+git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics
+
+[ -x "$work/python/bin/ruff" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff; }
+git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" check --no-cache --line-length 120
+git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" format --no-cache --line-length 120 --check

@@ -1,0 +1,77 @@
+/* Arrays and launches beyond 32 bits. It needs 5 GiB. */
+#include "launch_kernels.h"
+#include "support.h"
+
+/* clang-format off */
+SLEY_CODE(
+    SLEY_KERNEL(sum_parts, (part), in(uint8_t, 1, bytes), out(int64_t, 1, sums))
+    {
+        const sley_index length = sley_size(bytes, 0) / sley_size(sums, 0) + 1;
+        const sley_index end = (part + 1) * length < sley_size(bytes, 0) ? (part + 1) * length : sley_size(bytes, 0);
+        int64_t sum = 0;
+        for (sley_index k = part * length; k < end; k++)
+            sum += sley_at(bytes, k);
+        sley_at(sums, part) = sum;
+    }
+
+    SLEY_KERNEL(mark_a_few, (y, x), inout(int, 1, marks), value(sley_index, columns))
+    {
+        const sley_index position = y * columns + x;
+        if (position % (1L << 36) == (1L << 36) - 1)
+            sley_at(marks, position >> 36) += 1;
+    }
+)
+/* clang-format on */
+
+static int64_t sum_of_bytes(sley_array bytes)
+{
+    enum { PARTS = 1 << 16 };
+    static int64_t parts[PARTS];
+    int64_t sum = 0;
+    sley_array sums = sley_wrap(parts, PARTS);
+    assert_ok(sum_parts(sums.extent, bytes, sums));
+    assert_ok(sley_destroy(&sums));
+    for (int k = 0; k < PARTS; k++)
+        sum += parts[k];
+    return sum;
+}
+
+TEST(fills_copies_and_kernels_reach_every_byte)
+{
+    const sley_index count = (1L << 32) + 3, half = (1L << 31) + 1;
+    sley_array bytes = sley_create(uint8_t, count);
+    uint8_t last;
+    assert_ok(sley_fill(bytes, 254));
+    assert_ok(invert(bytes.extent, bytes));
+    assert_int_equal(sum_of_bytes(bytes), 4294967299);
+
+    const sley_array first_half = sley_slice(bytes, 0, 0, half, 1);
+    assert_ok(sley_fill(first_half, 7));
+    assert_int_equal(sum_of_bytes(first_half), 15032385543);
+
+    const sley_array rows = sley_reshape(sley_slice(bytes, 0, 3, 1L << 32, 1), sley_dims(1 << 16, 1 << 16));
+    assert_ok(sley_fill(bytes, 0));
+    assert_ok(sley_fill(sley_slice(rows, 1, 1, 1000, 1), 2));
+    assert_ok(sley_fill(sley_slice(rows, 1, 65535, 1, 1), 3));
+    assert_ok(sley_copy(sley_slice(rows, 1, 2000, 1, 1), sley_slice(rows, 1, 65535, 1, 1)));
+    assert_int_equal(sum_of_bytes(bytes), 65536L * 2006);
+    assert_ok(sley_get(&last, bytes, count - 1));
+    assert_int_equal(last, 3);
+    assert_ok(sley_destroy(&bytes));
+}
+
+TEST(a_launch_may_need_several_grids)
+{
+    if (strncmp(sley_device_name(), "cuda", 4) != 0)
+        skip_because("it is about a GPU's grid, and would take the CPU hours");
+    enum { MARKS = 33 };
+    int expected[MARKS];
+    sley_array marks = sley_zeros(int, MARKS);
+    for (int k = 0; k < MARKS; k++)
+        expected[k] = 1;
+    assert_ok(mark_a_few(sley_dims(1, MARKS * (1L << 36)), marks, 0));
+    check_ints(marks, expected, MARKS, __FILE__, __LINE__);
+    assert_ok(sley_destroy(&marks));
+}
+
+RUN_TESTS(CASE(fills_copies_and_kernels_reach_every_byte), CASE(a_launch_may_need_several_grids))

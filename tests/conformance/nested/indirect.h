@@ -1,0 +1,5 @@
+#pragma once
+#include <sley/sley.h>
+SLEY_SOURCE(indirect)
+
+enum { INDIRECT = 40 };

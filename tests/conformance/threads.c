@@ -1,0 +1,102 @@
+/* Several threads of the program, and Sley's own. */
+#include "common_kernels.h"
+#include "support.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { THREADS = 8, ROUNDS = 100, COUNT = 5000 };
+
+static sley_array shared_total, shared_table;
+static atomic_int failures;
+
+static void *work(void *unused)
+{
+    for (int round = 0; round < ROUNDS; round++) {
+        sley_array mine = sley_create(int, COUNT);
+        int last = 0;
+        failures += twice(mine.extent, mine, shared_table) != SLEY_OK;
+        failures += increase(shared_total.extent, shared_total, 1) != SLEY_OK;
+        failures += sley_get(&last, mine, COUNT - 1) != SLEY_OK || last != 6;
+        failures += sley_destroy(&mine) != SLEY_OK;
+    }
+    return unused;
+}
+
+static void share_arrays(void (*run_threads)(void))
+{
+    static int table[COUNT], expected[COUNT];
+    for (int k = 0; k < COUNT; k++) {
+        table[k] = 3;
+        expected[k] = THREADS * ROUNDS;
+    }
+    shared_table = sley_wrap((const int *)table, COUNT);
+    shared_total = sley_zeros(int, COUNT);
+    run_threads();
+    assert_int_equal(failures, 0);
+    check_ints(shared_total, expected, COUNT, __FILE__, __LINE__);
+    assert_ok(sley_destroy(&shared_table));
+    assert_ok(sley_destroy(&shared_total));
+}
+
+static void run_posix_threads(void)
+{
+    pthread_t threads[THREADS];
+    for (int k = 0; k < THREADS; k++)
+        assert_int_equal(pthread_create(&threads[k], NULL, work, NULL), 0);
+    for (int k = 0; k < THREADS; k++)
+        assert_int_equal(pthread_join(threads[k], NULL), 0);
+}
+
+static void run_openmp_threads(void)
+{
+#pragma omp parallel for num_threads(THREADS)
+    for (int k = 0; k < THREADS; k++)
+        work(NULL);
+}
+
+TEST(threads_share_arrays_and_a_first_compilation)
+{
+    share_arrays(run_posix_threads);
+}
+
+TEST(sley_works_inside_a_parallel_region)
+{
+    share_arrays(run_openmp_threads);
+}
+
+/* Outside device code, since only the CPU runs it. */
+SLEY_KERNEL(note_team, (i), out(int, 1, team_sizes), value(double, seconds))
+{
+    for (const double start = seconds > 0 ? omp_get_wtime() : 0; seconds > 0 && omp_get_wtime() - start < seconds;)
+        continue;
+    sley_at(team_sizes, i) = omp_get_num_threads();
+}
+
+static int launches_with_a_team(int launches, sley_index indices, double seconds)
+{
+    sley_array sizes = sley_create(int, indices);
+    int count = 0;
+    for (int k = 0, size; k < launches; k++) {
+        assert_ok(note_team(sizes.extent, sizes, seconds));
+        assert_ok(sley_get(&size, sizes, indices - 1));
+        count += size > 1;
+    }
+    assert_ok(sley_destroy(&sizes));
+    return count;
+}
+
+/* A busy machine can make a few small launches look large, but not the reverse. */
+TEST(threads_are_used_for_slow_launches_however_few_their_indices)
+{
+    if (!on_cpu())
+        skip_because("it is about the CPU's threads");
+    omp_set_num_threads(2);
+    assert_int_equal(launches_with_a_team(3, 8, 1e-3), 3);
+    assert_in_range(launches_with_a_team(20000, 2, 0), 0, 10000);
+    assert_in_range(launches_with_a_team(20, 8, 1e-4), 10, 20);
+}
+
+RUN_TESTS(CASE(threads_share_arrays_and_a_first_compilation), CASE(sley_works_inside_a_parallel_region),
+          CASE(threads_are_used_for_slow_launches_however_few_their_indices))

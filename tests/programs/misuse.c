@@ -1,0 +1,37 @@
+/* Compiles as it is. Each -DMISTAKE=n makes one mistake that the host compiler must refuse. */
+#include <sley/sley.h>
+
+#ifndef MISTAKE
+#define MISTAKE 0
+#endif
+
+#if MISTAKE == 1
+#define STATEMENT sley_at(from, 0, i) = 1
+#elif MISTAKE == 2
+#define STATEMENT sley_at(to, i) = sley_at(from, i)
+#elif MISTAKE == 3
+#define STATEMENT clear(sley_row(from, 0))
+#elif MISTAKE == 4
+#define STATEMENT sley_at(to, i) = first(from)
+#else
+#define STATEMENT clear(to), sley_at(to, i) = first(to) + first(sley_row(from, i))
+#endif
+
+/* clang-format off */
+SLEY_CODE(
+    static inline void clear(sley_inout(int, 1) row) { sley_at(row, 0) = 0; }
+    static inline int first(sley_in(int, 1) row) { return sley_at(row, 0); }
+    SLEY_KERNEL(kernel, (i), out(int, 1, to), in(int, 2, from)) { STATEMENT; }
+)
+/* clang-format on */
+
+int main(int argc, char **argv)
+{
+#if MISTAKE == 5
+    return sley_valid(sley_create(int, 1, 1, 1, 1, 1, 1, 1, 1, 1));
+#elif MISTAKE == 6
+    return sley_valid(sley_wrap((void *)argv, argc));
+#else
+    return sley_valid(sley_wrap(*argv, argc));
+#endif
+}

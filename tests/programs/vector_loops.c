@@ -1,0 +1,30 @@
+/* Kernels whose loops must vectorise at -O2 with the package's flags. -DKERNEL=n picks one. */
+#include <math.h>
+#include <sley/sley.h>
+
+#ifndef KERNEL
+#define KERNEL 0
+#endif
+
+static inline float neighbours(sley_in(float, 1) row, sley_index x)
+{
+    return sley_at(row, x - 1) + sley_at(row, x + 1);
+}
+
+SLEY_KERNEL(kernel, (y, x), inout(float, 2, a), in(float, 2, b), value(float, k))
+{
+#if KERNEL == 0
+    sley_at(a, y, x) += k * sqrtf(sley_at(b, y, x));
+#elif KERNEL == 1
+    sley_at(a, y, x) = k * neighbours(sley_row(b, y), x) + sley_at(b, y - 1, x);
+#else
+    const float cell = sley_at(b, y, x);
+    sley_at(a, y, x) = cell > 0 ? k * cell : cell / k;
+#endif
+}
+
+int main(void)
+{
+    const sley_array nothing = {0};
+    return (int)kernel(nothing.extent, nothing, nothing, 1);
+}

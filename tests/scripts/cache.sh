@@ -1,0 +1,28 @@
+# The disk cache, across processes.
+. "$(dirname "$0")/common.sh"
+
+if [ "$SLEY_DEVICE" = check ] && "$BUILD/tests/list_devices" | grep -q 'no GPU compiler'; then
+    skip "NVRTC is not installed"
+fi
+program=$BUILD/tests/compile_count
+export SLEY_CACHE_DIR="$scratch/a/new folder"
+
+expect "result 2, compiles 1" "$program"
+expect "result 2, compiles 0" "$program"
+[ "$(stat -c %a "$SLEY_CACHE_DIR")" = 700 ] || fail "the folder is not private"
+
+entry=$(ls "$SLEY_CACHE_DIR"/*)
+truncate -s -10 "$entry"
+expect "result 2, compiles 1" "$program"
+printf 'damage' | dd of="$entry" bs=1 seek=$(($(stat -c %s "$entry") - 100)) conv=notrunc 2>/dev/null
+expect "result 2, compiles 1" "$program"
+expect "result 2, compiles 0" "$program"
+expect "result 3, compiles 1" "$BUILD/tests/compile_count_with_gain"
+
+chmod o+w "$SLEY_CACHE_DIR"
+expect "result 2, compiles 1" "$program"
+
+expect "result 2, compiles 1" env -u SLEY_CACHE_DIR XDG_CACHE_HOME="$scratch/xdg" "$program"
+ls xdg/sley/*.bin >/dev/null
+expect "result 2, compiles 1" env -u SLEY_CACHE_DIR -u XDG_CACHE_HOME -u HOME "$program"
+expect "result 2, compiles 1" env SLEY_CACHE_DIR=/dev/null/nowhere "$program"

@@ -1,0 +1,36 @@
+# Sourced by each script. CTest sets SOURCE, BUILD and CC, and SLEY_DEVICE where a test is for one device.
+set -eu
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# expect TEXT COMMAND...: the command succeeds, and prints just that.
+expect() {
+    wanted=$1
+    shift
+    got=$("$@") || fail "$* failed"
+    [ "$got" = "$wanted" ] || fail "$* printed '$got', not '$wanted'"
+}
+
+# expect_error TEXT COMMAND...: the command fails, and its messages contain the text.
+expect_error() {
+    wanted=$1
+    shift
+    if "$@" >log 2>&1; then fail "$* succeeded"; fi
+    grep -qF -- "$wanted" log || fail "$* did not say '$wanted': $(cat log)"
+}
+
+# The test programs skip themselves in the same case.
+if [ "${SLEY_DEVICE:-}" = cuda ] && ! "$BUILD/tests/list_devices" | grep -q '^cuda'; then
+    skip "there is no CUDA GPU"
+fi

@@ -1,0 +1,33 @@
+# host_compiler.sh COMPILER: what that compiler makes of the headers, with the flags that the package exports.
+. "$(dirname "$0")/common.sh"
+
+compiler=$1
+command -v "$compiler" >/dev/null || skip "$compiler is not installed"
+compile() {
+    # shellcheck disable=SC2086
+    "$compiler" -std=c11 -O2 $KERNEL_FLAGS -I"$SOURCE/include" "$@"
+}
+
+compile -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only "$SOURCE/tests/programs/misuse.c"
+mistake=0
+for message in 'read-only' 'one index per axis' 'discards' 'incompatible' 'at most 8 axes' 'use sley_wrap_as'; do
+    mistake=$((mistake + 1))
+    expect_error "$message" compile -Werror -fsyntax-only -DMISTAKE=$mistake "$SOURCE/tests/programs/misuse.c"
+done
+
+for kernel in 0 1 2; do
+    compile -S -DKERNEL=$kernel "$SOURCE/tests/programs/vector_loops.c" -o loops.s
+    case $(uname -m) in
+    x86_64) patterns='mulps.*xmm (mul|fmadd...)ps.*ymm (mul|fmadd...)ps.*zmm' ;;
+    *) patterns='fm(ul|la).*\.4s' ;;
+    esac
+    for pattern in $patterns; do
+        grep -Eq "$pattern" loops.s || fail "kernel $kernel has no $pattern"
+    done
+done
+
+# A SLEY_SOURCE header reaches the GPU compiler, with optimisation and without.
+for level in -O0 -O2; do
+    compile $level "$SOURCE/examples/heat/"*.c -L"$BUILD/src" -Wl,-rpath,"$BUILD/src" -lsley -lm -o heat
+    SLEY_DEVICE=check ./heat --size 40 --steps 3 --output "heat$level.npy" | grep -q '^saved' || fail "heat failed at $level"
+done

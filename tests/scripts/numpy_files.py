@@ -1,0 +1,68 @@
+"""Sley's .npy files and the heat example, against NumPy. The argument is the build folder."""
+
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SKIPPED = 77
+
+try:
+    import numpy as np
+except ImportError:
+    print("skipped: NumPy is not installed")
+    sys.exit(SKIPPED)
+
+BUILD = Path(sys.argv[1])
+RANDOM = np.random.default_rng(1)
+
+
+def run(program, *arguments):
+    return subprocess.run([BUILD / program, *arguments], capture_output=True, text=True, check=False)
+
+
+def test_files_round_trip():
+    codes = ["b1", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16"]
+    layouts = itertools.cycle([("<", "C", (5, 3)), (">", "F", (2, 3, 4)), (">", "C", ()), ("<", "F", (4, 0))])
+    for code in codes:
+        for byte_order, axis_order, shape in itertools.islice(layouts, 2):
+            values = RANDOM.integers(0, 3, shape) * (1 + 2j if code[0] == "c" else 1)
+            original = np.array(values, dtype=byte_order + code, order=axis_order)
+            np.save("from.npy", original)
+            result = run("tests/npy_copy", "from.npy", "to.npy")
+            assert result.returncode == 0, result.stderr
+            np.save("expected.npy", np.array(original, dtype="<" + code, order="C"))
+            copy, expected = np.load("to.npy"), np.load("expected.npy")
+            assert (copy.dtype, copy.shape, copy.tobytes()) == (expected.dtype, expected.shape, expected.tobytes())
+
+
+def test_heat_matches_numpy():
+    for dtype in ("f8", "f4", "u1", ">i2"):
+        field = (200 * RANDOM.random((37, 52))).astype(dtype)
+        np.save("field.npy", field)
+        result = run("examples/heat", "field.npy", "--steps", "25", "--output", "result.npy")
+        assert result.returncode == 0 and "GB/s" in result.stdout, result.stderr
+        u = field.astype("f8")
+        for _ in range(25):
+            u[1:-1, 1:-1] += 0.2 * (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:] - 4 * u[1:-1, 1:-1])
+        np.testing.assert_allclose(np.load("result.npy"), u, rtol=1e-5)
+
+
+def test_heat_explains_bad_input():
+    for array, text in ((np.zeros(9), "rank 1"), (np.zeros((2, 9)), "3 x 3"), (np.zeros((4, 4), "c8"), "_Complex")):
+        np.save("bad.npy", array)
+        result = run("examples/heat", "bad.npy")
+        assert result.returncode == 1 and text in result.stderr, result.stderr
+    assert run("examples/heat", "--steps", "many").returncode == 2
+
+
+if os.environ.get("SLEY_DEVICE") == "cuda" and "cuda" not in run("tests/list_devices").stdout:
+    print("skipped: there is no CUDA GPU")
+    sys.exit(SKIPPED)
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    test_files_round_trip()
+    test_heat_matches_numpy()
+    test_heat_explains_bad_input()

@@ -1,0 +1,31 @@
+/* Sley declares the CUDA and NVRTC functions that it calls, so that building it needs neither. They must match. */
+#include "backend/cuda/driver_api.h"
+#include "compile/nvrtc_api.h"
+#include "support.h"
+
+#ifdef HAS_CUDA_HEADERS
+#include <cuda.h>
+#include <nvrtc.h>
+
+#define SAME_FUNCTION(result, name, parameters)                             \
+    if (!__builtin_types_compatible_p(__typeof__(name), result parameters)) \
+        fail_msg("%s is declared otherwise", #name);
+#define SAME_DRIVER_FUNCTION(name, parameters) SAME_FUNCTION(sly_cu_result, name, parameters)
+#define SAME_CONSTANT(name, value) assert_int_equal(name, SLY_##name);
+
+TEST(declarations_match_the_real_headers)
+{
+    SLY_CUDA_FUNCTIONS(SAME_DRIVER_FUNCTION)
+    SLY_CUDA_CONSTANTS(SAME_CONSTANT)
+    SLY_NVRTC_FUNCTIONS(SAME_FUNCTION)
+    assert_int_equal(NVRTC_ERROR_OUT_OF_MEMORY, SLY_NVRTC_ERROR_OUT_OF_MEMORY);
+    assert_int_equal(NVRTC_ERROR_COMPILATION, SLY_NVRTC_ERROR_COMPILATION);
+}
+
+RUN_TESTS(CASE(declarations_match_the_real_headers))
+#else
+int main(void)
+{
+    skip_all("the CUDA toolkit's headers are not installed");
+}
+#endif
