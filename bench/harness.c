@@ -125,7 +125,7 @@ static result compare(const row *work, const char *peer_name, double sley_second
 void measure(session *bench, const row *work)
 {
     const int rounds = work->rounds > 0 && work->rounds <= MAX_ROUNDS ? work->rounds : DEFAULT_ROUNDS;
-    double seconds[MAX_CONTENDERS][MAX_ROUNDS], typical[MAX_CONTENDERS] = {0}, sorted[MAX_ROUNDS];
+    double seconds[MAX_CONTENDERS][MAX_ROUNDS] = {{0}}, typical[MAX_CONTENDERS] = {0}, sorted[MAX_ROUNDS];
     int runs[MAX_CONTENDERS], best = 1;
     if (work->count < 2) {
         printf("%-26s skipped: no peer was built\n", work->name);

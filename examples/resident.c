@@ -23,7 +23,7 @@ static sley_status tally_process(struct tally *tally)
 
 int main(int argc, char **argv)
 {
-    sley_index size = argc > 1 ? atoll(argv[1]) : 1000003;
+    sley_index size = argc > 1 ? atoll(argv[1]) : 1000003; /* NOLINT(cert-err34-c) */
     struct tally tally = {sley_zeros(int, size)};
 
     for (int round = 0; round < 100; round++)

@@ -17,7 +17,7 @@ static _Thread_local struct {
 static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
 static sley_handler default_handler;
 
-static void format_message(char message[SLY_MESSAGE_SIZE], const char *format, va_list arguments)
+SLY_PRINTF(2, 0) static void format_message(char message[SLY_MESSAGE_SIZE], const char *format, va_list arguments)
 {
     static const char cut[] = " [...]";
     char text[SLY_MESSAGE_SIZE]; /* an argument may be the old message */

@@ -24,9 +24,13 @@ static inline sley_index sly_max(sley_index a, sley_index b)
     return a > b ? a : b;
 }
 
-/* For a >= 0 and b > 0. */
+/* A fact that callers have checked, for the compiler and for analysers. UBSan tests it. */
+#define SLY_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+
+/* For a >= 0. */
 static inline sley_index sly_divide_up(sley_index a, sley_index b)
 {
+    SLY_ASSUME(b > 0);
     return a / b + (a % b != 0);
 }
 

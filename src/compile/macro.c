@@ -158,7 +158,7 @@ static void paste(sly_pass *pass, sly_token *left, const sly_token *right)
 static sly_tokens next_item(const invocation *call, const sly_token **body, bool follows_paste)
 {
     const sly_token *const token = *body;
-    const argument *const to_quote = sly_is(token, "#") ? argument_for(call, token->next) : NULL;
+    const argument *const to_quote = sly_is(token, "#") && token->next ? argument_for(call, token->next) : NULL;
     argument *const given = argument_for(call, token);
     sly_tokens item = {0};
     *body = to_quote ? token->next->next : token->next;

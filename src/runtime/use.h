@@ -22,9 +22,9 @@ typedef struct sly_use {
     const char *role; /* the argument's name, or NULL if the call has just one array */
     sly_mode mode;
 
+    bool holds_lock; /* of several uses of one buffer, one does */
     sly_buffer *buffer;
     sly_range bytes;      /* the view's footprint */
-    bool holds_lock;      /* of several uses of one buffer, one does */
     sly_replica *replica; /* set by sly_place, unless the view is empty */
 } sly_use;
 

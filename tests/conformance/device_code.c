@@ -57,7 +57,7 @@ TEST(other_languages_names_are_free)
 
 TEST(plain_c_means_what_it_does_on_the_host)
 {
-    double got[7];
+    double got[7] = {0};
     sley_array result = sley_wrap(got, LENGTH(got));
     assert_ok(use_plain_c(result.extent, result));
     assert_ok(sley_destroy(&result));

@@ -3,7 +3,7 @@
 #include <sley/sley.h>
 
 #ifndef KERNEL
-#define KERNEL 0
+#define KERNEL 1
 #endif
 
 static inline float neighbours(sley_in(float, 1) row, sley_index x)

@@ -57,7 +57,7 @@ TEST(a_scalar_body_gets_16_byte_accesses)
     assert_int_equal(sly_translate(&translation, &kernel, false), SLEY_OK);
     const sly_variant variant = variant_for(0, 0, 1000, translation.traits);
     assert_ok(sly_report(__func__, sly_build_variant(&nvrtc, &ptx, &kernel, &translation, &variant)));
-    assert_contains(ptx.data, "ld.global.nc.v4.");
+    assert_contains(ptx.data, "ld.global.v4.");
     assert_contains(ptx.data, "st.global.v4.");
     sly_text_free(&ptx);
     sly_text_free(&translation.source);

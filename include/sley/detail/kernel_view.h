@@ -17,7 +17,7 @@ typedef struct sley_view_ {
 /* Axes are spelled out rather than looped over: the compiler must see through them before it unrolls anything. */
 #define SLEY_AXES_(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
 
-SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, char *base, int rank, bool dense)
+SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank, bool dense)
 {
 #define SLEY_SIZE_OF_(axis) ((axis) < rank ? words[1 + (axis)].number : 0)
 #define SLEY_STRIDE_OF_(axis) ((axis) >= rank ? 0 : dense && (axis) == rank - 1 ? 1 : words[1 + rank + (axis)].number)

@@ -27,16 +27,15 @@
 /* Expands to job##VALUE_(use, T, rank, name) or job##VIEW_(use, T, rank, name) for each parameter in turn. */
 #define SLEY_EACH_(job, parameters) SLEY_EACH_OPENED_(job, SLEY_OPEN_ parameters)
 #define SLEY_EACH_OPENED_(...) SLEY_EACH_OF_(__VA_ARGS__)
-#define SLEY_EACH_OF_(job, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15, p16, p17, p18, p19, p20, \
-                      p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, p32)                                     \
-    SLEY_ONE_(job, p1)                                                                                                \
-    SLEY_ONE_(job, p2) SLEY_ONE_(job, p3) SLEY_ONE_(job, p4) SLEY_ONE_(job, p5) SLEY_ONE_(job, p6) SLEY_ONE_(job, p7) \
-        SLEY_ONE_(job, p8) SLEY_ONE_(job, p9) SLEY_ONE_(job, p10) SLEY_ONE_(job, p11) SLEY_ONE_(job, p12)             \
-            SLEY_ONE_(job, p13) SLEY_ONE_(job, p14) SLEY_ONE_(job, p15) SLEY_ONE_(job, p16) SLEY_ONE_(job, p17)       \
-                SLEY_ONE_(job, p18) SLEY_ONE_(job, p19) SLEY_ONE_(job, p20) SLEY_ONE_(job, p21) SLEY_ONE_(job, p22)   \
-                    SLEY_ONE_(job, p23) SLEY_ONE_(job, p24) SLEY_ONE_(job, p25) SLEY_ONE_(job, p26)                   \
-                        SLEY_ONE_(job, p27) SLEY_ONE_(job, p28) SLEY_ONE_(job, p29) SLEY_ONE_(job, p30)               \
-                            SLEY_ONE_(job, p31) SLEY_ONE_(job, p32)
+/* clang-format off */
+#define SLEY_EACH_OF_(job, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15, p16,      \
+                      p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, p32)  \
+    SLEY_FOUR_(job, p1, p2, p3, p4)     SLEY_FOUR_(job, p5, p6, p7, p8)                                \
+    SLEY_FOUR_(job, p9, p10, p11, p12)  SLEY_FOUR_(job, p13, p14, p15, p16)                            \
+    SLEY_FOUR_(job, p17, p18, p19, p20) SLEY_FOUR_(job, p21, p22, p23, p24)                            \
+    SLEY_FOUR_(job, p25, p26, p27, p28) SLEY_FOUR_(job, p29, p30, p31, p32)
+#define SLEY_FOUR_(job, a, b, c, d) SLEY_ONE_(job, a) SLEY_ONE_(job, b) SLEY_ONE_(job, c) SLEY_ONE_(job, d)
+/* clang-format on */
 #define SLEY_ONE_(job, tuple) SLEY_ONE_OPENED_(job, SLEY_OPEN_ tuple)
 #define SLEY_ONE_OPENED_(...) SLEY_ONE_OF_(__VA_ARGS__)
 #define SLEY_ONE_OF_(job, class, ...) class(job, __VA_ARGS__)

@@ -122,6 +122,7 @@ static void shape_blocks(sly_grid *grid)
     while (tall > grid->rows)
         tall /= 2;
     grid->threads_x = (unsigned)sly_min(across, threads / tall);
+    SLY_ASSUME(grid->threads_x > 0);
     grid->threads_y = (unsigned)sly_min(threads / grid->threads_x, grid->rows);
     grid->blocks_x = sly_divide_up(across, grid->threads_x);
     grid->blocks_y = sly_divide_up(grid->rows, grid->threads_y);
