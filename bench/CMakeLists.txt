@@ -25,7 +25,6 @@ if(CMAKE_CUDA_COMPILER)
   enable_language(CUDA)
   add_library(cuda_peers STATIC peers_cuda.cu)
   set_target_properties(cuda_peers PROPERTIES CUDA_STANDARD 17)
-  target_compile_options(cuda_peers PRIVATE -O3)
   target_link_libraries(sley-bench PRIVATE cuda_peers)
   set_target_properties(sley-bench PROPERTIES CUDA_ARCHITECTURES ${SLEY_BENCH_ARCHITECTURE})
   set(build_thrust "'${CMAKE_CUDA_COMPILER}' -O2 -arch=sm_${SLEY_BENCH_ARCHITECTURE} \

@@ -25,6 +25,7 @@ enum {
     SLY_WORD_SKIP,    /* the number of columns before the origin */
     SLY_WORD_COLUMNS, /* including those */
     SLY_WORD_ROWS,    /* of threads: all axes but the last, flattened, the innermost in groups of `height` */
+    SLY_WORD_BACKWARDS, /* whether the blocks take their places from the last to the first */
     SLY_WORD_BLOCK_X, /* added to the block's place, when a wide launch needs several grids */
     SLY_WORD_BLOCK_Y,
     SLY_FIXED_WORDS,

@@ -47,6 +47,7 @@ static bool pack_words(job *work, const sly_launch *launch)
         const size_t size = launch->kernel->parameters[k].type.size;
         const int rank = launch->kernel->parameters[k].rank;
         if (argument->value) {
+            word[SLEY_VALUE_WORDS_(size) - 1].number = 0; /* jobs are compared as bytes */
             if (SLEY_VALUE_IS_INLINE_(size))
                 memcpy(word, argument->value, size);
             else

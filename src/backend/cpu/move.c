@@ -16,7 +16,7 @@ typedef struct job {
     const sly_move *move; /* NULL for a single run, to which `to` and `from` then point */
     sly_pattern pattern;
     unsigned char short_pattern[32];
-    int loop;
+    sley_index loop; /* wide, as jobs are compared as bytes */
 } job;
 
 SLEY_INLINE_ void copy_strided(char *to, sley_index to_stride, const char *from, sley_index from_stride,
@@ -85,7 +85,7 @@ static void run(const void *shared, sly_range bytes)
     if (!work->from)
         sly_load_brush(&brush,
                        work->pattern.bytes ? work->pattern : (sly_pattern){work->short_pattern, work->pattern.size},
-                       work->loop);
+                       (int)work->loop);
     if (work->move)
         move_runs(work, &brush, bytes);
     else

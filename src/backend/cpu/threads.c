@@ -43,19 +43,28 @@ static void run_part(sly_task *task, const void *job, sly_range items, sley_inde
         task(job, mine);
 }
 
-/* Each pointer that a thread follows into the caller's stack costs it a tenth of a microsecond, which shows in a short
- * launch. A small job therefore travels by value, in the block that OpenMP hands to its threads. */
+/* Each cache line that the caller writes and another core then reads costs both a tenth of a microsecond, which shows in
+ * a short launch. Programs repeat a few launches, so the latest jobs are kept where the other cores still have them. */
+static const void *kept_copy(const void *job, size_t size)
+{
+    enum { KEPT = 8, MOST_BYTES = 256, LINE = 64 };
+    static _Thread_local struct {
+        _Alignas(LINE) char jobs[KEPT][MOST_BYTES];
+        unsigned oldest;
+    } kept;
+    if (size > MOST_BYTES)
+        return job;
+    for (int k = 0; k < KEPT; k++)
+        if (memcmp(kept.jobs[k], job, size) == 0)
+            return kept.jobs[k];
+    return memcpy(kept.jobs[kept.oldest++ % KEPT], job, size);
+}
+
 void sly_share_equally(sly_task *task, const void *job, size_t job_size, sly_range items)
 {
-    struct {
-        sley_index words[19];
-    } copy = {{0}};
-    if (job_size <= sizeof copy) {
-        memcpy(&copy, job, job_size);
-        job = NULL;
-    }
-#pragma omp parallel firstprivate(task, job, items, copy)
-    run_part(task, job ? job : &copy, items, omp_get_thread_num(), omp_get_num_threads());
+    job = kept_copy(job, job_size);
+#pragma omp parallel firstprivate(task, job, items)
+    run_part(task, job, items, omp_get_thread_num(), omp_get_num_threads());
 }
 
 void sly_share_and_balance(sly_task *task, const void *job, sly_range items)

@@ -133,13 +133,17 @@ static sly_cu_result launch_grids(const sly_cuda *gpu, void *function, const sly
     return result;
 }
 
-static sley_status launch_bound(const sly_cuda *gpu, const sly_launch *launch)
+static sley_status launch_bound(sly_cuda *gpu, const sly_launch *launch)
 {
     sly_grid grid;
     void *function;
     const sley_status status = sly_prepare_launch(&gpu->loader, launch, &grid, &function);
     if (status != SLEY_OK)
         return status;
+
+    /* Launches sweep to and fro, so that each starts with the data that the last one left in the L2 cache. */
+    grid.backwards = !atomic_load_explicit(&gpu->went_backwards, memory_order_relaxed);
+    atomic_store_explicit(&gpu->went_backwards, grid.backwards, memory_order_relaxed);
 
     sly_words words;
     sly_cu_address pointers[SLEY_MAX_PARAMETERS_];

@@ -5,9 +5,12 @@
 #include "backend/cuda/driver_api.h"
 #include "backend/gpu/moves.h"
 
+#include <stdatomic.h>
+
 typedef struct sly_cuda {
     sly_cu_context context; /* the primary one, which the CUDA runtime shares */
     sly_cu_stream stream;
+    atomic_bool went_backwards; /* the last launch */
     sly_loader loader;
     sly_mover mover;
 } sly_cuda;

@@ -9,6 +9,7 @@
 typedef struct sly_grid {
     sly_variant variant;
     sley_index first, skip, columns, rows; /* as in variant.h */
+    bool backwards;
     unsigned threads_x, threads_y;
     sley_index blocks_x, blocks_y; /* perhaps more than one grid can have */
 } sly_grid;

@@ -4,9 +4,14 @@
 // views are aligned, the compiler merges the unrolled body's scalar accesses into 16-byte ones. Across rows it keeps
 // what a stencil would read again.
 struct sley_words {
-    enum { first, skip, columns, rows, block_x, block_y, axes };
+    enum { first, skip, columns, rows, backwards, block_x, block_y, axes };
     sley_offset at[SLEY_WORD_COUNT];
 };
+
+sley_inline sley_count sley_block(const sley_words &words, unsigned index, unsigned count, int base_word)
+{
+    return (sley_count)(words.at[words.backwards] ? count - 1 - index : index) + (SLEY_WIDE ? words.at[base_word] : 0);
+}
 
 extern "C" __global__ void __launch_bounds__(SLEY_MAX_THREADS) SLEY_ENTRY(const sley_words words SLEY_PARAMETERS)
 {
@@ -14,8 +19,7 @@ extern "C" __global__ void __launch_bounds__(SLEY_MAX_THREADS) SLEY_ENTRY(const 
     const sley_count skip = words.at[words.skip], columns = words.at[words.columns];
 
 #if SLEY_RANK > 1
-    const sley_count block_y =
-        (sley_count)blockIdx.z * gridDim.y + blockIdx.y + (SLEY_WIDE ? words.at[words.block_y] : 0);
+    const sley_count block_y = sley_block(words, blockIdx.z * gridDim.y + blockIdx.y, gridDim.z * gridDim.y, words.block_y);
     sley_count rest = block_y * blockDim.y + threadIdx.y;
     if (rest >= (sley_count)words.at[words.rows])
         return;
@@ -36,7 +40,7 @@ extern "C" __global__ void __launch_bounds__(SLEY_MAX_THREADS) SLEY_ENTRY(const 
     const int height = 1;
 #endif
 
-    const sley_count block_x = (sley_count)blockIdx.x + (SLEY_WIDE ? words.at[words.block_x] : 0);
+    const sley_count block_x = sley_block(words, blockIdx.x, gridDim.x, words.block_x);
     const sley_count thread = block_x * blockDim.x + threadIdx.x;
     const int step = SLEY_ADJACENT ? 1 : 32;
     const sley_count start = thread / step * (step * SLEY_PER_THREAD) + thread % step;
