@@ -9,14 +9,13 @@
 
 /** Sets every element, or every lane of a short vector, to a number. Fails if the type can't hold it, as with 1.5 or
  * 300 for uint8_t; floating types round. Structs take only 0. Runs on the device, and does not wait. */
-#define sley_fill(array, number)                       \
-    _Generic((number) + 0, float                       \
-             : sley_fill_real_, double                 \
-             : sley_fill_real_, long double            \
-             : sley_fill_real_, unsigned long          \
-             : sley_fill_unsigned_, unsigned long long \
-             : sley_fill_unsigned_, default            \
-             : sley_fill_signed_)(array, number)
+/* clang-format off */
+#define sley_fill(array, number) _Generic((number) + 0,                                                 \
+    float: sley_fill_real_, double: sley_fill_real_, long double: sley_fill_real_,                      \
+    int: sley_fill_signed_, long: sley_fill_signed_, long long: sley_fill_signed_,                      \
+    unsigned: sley_fill_unsigned_, unsigned long: sley_fill_unsigned_,                                 \
+    unsigned long long: sley_fill_unsigned_)(array, number)
+/* clang-format on */
 
 /** sley_fill_with(array, &element): sets every element to a copy of this one. */
 #define sley_fill_with(array, ...) sley_fill_with_(array, __VA_ARGS__, SLEY_POINTEE_((__VA_ARGS__)))
@@ -33,7 +32,8 @@ SLEY_API_ sley_status sley_copy(sley_array destination, sley_array source);
 /** sley_get(&element, array, indices...): reads one element, with its indices checked. */
 #define sley_get(...) SLEY_GET_(__VA_ARGS__, )
 
-/** sley_set(array, &element, indices...): writes one element, with its indices checked. */
+/** sley_set(array, &element, indices...): writes one element, with its indices checked. A struct literal there needs
+ * brackets around it, as in any macro's argument. */
 #define sley_set(...) SLEY_SET_(__VA_ARGS__, )
 
 #define SLEY_GET_(element, array, ...) sley_get_(element, SLEY_POINTEE_(element), array, SLEY_DIMS_(__VA_ARGS__))

@@ -34,9 +34,10 @@
 /* SLEY_IMPORT(NAME, ...) shows device code the host's object-like macros, defined or not, as they are at that line.
  * Device code may test, with #if or #ifdef, only names that it imported or defined. */
 
-/** The types of views in helpers' parameters and in variables. An inout view converts to an in view. */
-#define sley_in(T, rank) __typeof__(__typeof__(T)(*const *)[(rank) + 1])
-#define sley_inout(T, rank) __typeof__(__typeof__(T)(**)[(rank) + 1])
+/** The types of views in helpers' parameters and in variables. An inout view converts to an in view. A variable is
+ * initialised and never assigned, so that it can't outlive the row that it holds. */
+#define sley_in(T, rank) __typeof__(__typeof__(T)(*const *const)[(rank) + 1])
+#define sley_inout(T, rank) __typeof__(__typeof__(T)(**const)[(rank) + 1])
 
 /** sley_at(view, indices...): an element, as an lvalue. Indices are not checked. */
 #define sley_at(...) SLEY_AT_(SLEY_COUNT_(__VA_ARGS__) - 1, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0)

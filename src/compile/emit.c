@@ -5,6 +5,7 @@ typedef struct writer {
     sly_text *source;
     const char *file; /* where the device compiler thinks it is; NULL if it must be told */
     int line;
+    int braces;
     int depth; /* of round brackets, inside which a directive may be in a macro's arguments */
 } writer;
 
@@ -58,13 +59,19 @@ static void write_token(writer *out, const sly_token *token, bool rename)
     if (rename && sly_is_name(token) && !is_reserved(text) && !is_keyword(token))
         sly_text_add(out->source, "_");
 
+    out->braces += sly_is(token, "{") - sly_is(token, "}");
     out->depth += sly_is(token, "(") - sly_is(token, ")");
     if (token->is_unplaced && out->depth == 0 && sly_is_among(token, "; { }"))
         out->file = NULL; /* start a new line, so that a message quotes one statement */
 }
 
-static void refuse_if_impossible(const writer *out, const sly_token *token)
+static void refuse_if_impossible(const writer *out, sly_token *token, const sly_token *previous)
 {
+    if (out->braces > 0 && sly_is_among(token, "static extern") &&
+        !sly_declares_constant(out->pass, token, sly_is(previous, "const")))
+        sly_refuse(out->pass, token,
+                   "%s can't be used in a function of device code, except for const data with a value",
+                   token->word->text);
     if (sly_is_among(token, "_Generic _Complex _Atomic _Thread_local"))
         sly_refuse(out->pass, token, "%s can't be used in device code", token->word->text);
     if ((sly_is(token, "long") && sly_is(token->next, "double")) ||
@@ -74,8 +81,10 @@ static void refuse_if_impossible(const writer *out, const sly_token *token)
 
 static bool starts_literal(const writer *out, sly_token *token, const sly_token *previous)
 {
-    return sly_is(token, "(") && previous && (!sly_is_name(previous) || sly_is_among(previous, "return else")) &&
-           sly_is_name(token->next) && sly_is(sly_closing(out->pass, token)->next, "{");
+    const bool may_be_parameters = out->braces == 0 && sly_is(previous, ")");
+    return sly_is(token, "(") && previous && !may_be_parameters &&
+           (!sly_is_name(previous) || sly_is_among(previous, "return else")) && sly_is_name(token->next) &&
+           sly_is(sly_closing(out->pass, token)->next, "{");
 }
 
 static void write_tokens(writer *out, sly_token *token, const sly_token *end);
@@ -107,7 +116,7 @@ static sly_token *write_literal_type(writer *out, sly_token *opening)
 static void write_tokens(writer *out, sly_token *token, const sly_token *end)
 {
     for (const sly_token *previous = NULL; token && token != end; previous = token, token = token->next) {
-        refuse_if_impossible(out, token);
+        refuse_if_impossible(out, token, previous);
         if (sly_is(token, "__attribute__") && sly_is(token->next, "("))
             token = write_attribute(out, token);
         else if (starts_literal(out, token, previous))

@@ -91,9 +91,10 @@ static sley_status explain(const sly_nvrtc *nvrtc, sly_nvrtc_program program, sl
     sly_set_cause("NVRTC %d.%d %s%s%s", nvrtc->major, nvrtc->minor,
                   result == SLY_NVRTC_ERROR_COMPILATION ? "can't compile it:" : nvrtc->api.nvrtcGetErrorString(result),
                   message.data ? message.data : "",
-                  lacks_name ? "\nnote: a GPU sees only the types, functions and const data inside SLEY_CODE and "
-                               "SLEY_SOURCE headers, and the macros defined there or named in SLEY_IMPORT"
-                             : "");
+                  lacks_name
+                      ? "\nnote: a GPU sees only the types, functions and const data inside SLEY_CODE and "
+                        "SLEY_SOURCE headers, the macros defined there, and object-like ones named in SLEY_IMPORT"
+                      : "");
     sly_text_free(&message);
     sly_text_free(&log);
     return SLEY_ERROR_COMPILE;

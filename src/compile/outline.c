@@ -1,56 +1,115 @@
 #include "compile/outline.h"
 
-/* What has been seen of a declaration, outside brackets. */
-typedef struct survey {
-    sly_word *name;
-    bool is_call; /* the name is followed by parameters */
-    bool is_const, is_initialized;
-    bool has_many_names; /* it defines a type, or several things */
-} survey;
+static void bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, bool is_prototype)
+{
+    sly_binding *const binding = sly_pass_allocate(pass, sizeof *binding);
+    *binding = (sly_binding){declaration, is_prototype, name->bindings};
+    name->bindings = binding;
+}
 
 /* A name whose brackets are not a function's parameters. */
 static bool is_specifier(const sly_token *token)
 {
-    return sly_is_among(token, "__attribute__ __typeof__ sley_native_alignas sley_in sley_inout");
+    return sly_is_among(token, "__attribute__ __typeof__ sley_native_alignas sley_in sley_inout") &&
+           sly_is(token->next, "(");
 }
 
-static void note_token(survey *seen, const sly_token *token, const sly_token *previous)
+static sly_token *after(sly_pass *pass, sly_token *token)
 {
-    seen->has_many_names |= sly_is_among(token, ", typedef sley_native_static_assert");
-    if (seen->is_initialized)
-        return;
-    seen->is_initialized = sly_is(token, "=");
-    seen->is_const |= sly_is(token, "const");
-    seen->has_many_names |= sly_is(token, "{");
-    if (sly_is_name(token) && !sly_is_among(previous, "struct union enum")) {
-        seen->name = token->word;
-        seen->is_call = sly_is(token->next, "(");
+    return (is_specifier(token)      ? sly_closing(pass, token->next)
+            : sly_bracket(token) > 0 ? sly_closing(pass, token)
+                                     : token)
+        ->next;
+}
+
+/* Tags and enumerators are visible outside the braces that hold them. */
+static void bind_tags_and_enumerators(sly_pass *pass, sly_declaration *declaration)
+{
+    for (sly_token *token = declaration->first; token; token = token->next) {
+        if (!sly_is_among(token, "struct union enum"))
+            continue;
+        sly_token *tag = token->next;
+        while (is_specifier(tag))
+            tag = after(pass, tag);
+        sly_token *const body = sly_is_name(tag) ? tag->next : tag;
+        if (body != tag && sly_is_among(body, "{ ;"))
+            bind(pass, tag->word, declaration, false);
+        if (!sly_is(token, "enum") || !sly_is(body, "{"))
+            continue;
+        const sly_token *const end = sly_closing(pass, body);
+        for (sly_token *item = body->next, *previous = body; item != end; previous = item, item = after(pass, item))
+            if (sly_is_among(previous, "{ ,"))
+                bind(pass, item->word, declaration, false);
     }
 }
 
+/* The name in the declarator that starts here, or NULL. Returns the `=`, `,`, `;` or function's `{` that ends it. */
+static sly_token *find_name(sly_pass *pass, sly_token *token, sly_token **name)
+{
+    *name = NULL;
+    for (bool is_tag = false, has_parameters = false; token && !sly_is_among(token, "= , ;");
+         token = after(pass, token)) {
+        if (sly_is(token, "{") && has_parameters)
+            break;
+        if (is_specifier(token))
+            continue;
+        if (sly_is(token, "(") && sly_is(token->next, "*")) { /* a pointer to an array or a function */
+            for (sly_token *inside = token->next; sly_bracket(inside) == 0; inside = inside->next)
+                *name = inside;
+        } else if (sly_is_name(token) && !is_tag && !sly_is_among(token, "struct union enum const")) {
+            *name = token;
+        }
+        has_parameters = sly_is(token, "(");
+        is_tag = sly_is_among(token, "struct union enum");
+    }
+    return token;
+}
+
+bool sly_declares_constant(sly_pass *pass, sly_token *token, bool is_const)
+{
+    for (; token && !sly_is_among(token, "= , ;"); token = after(pass, token))
+        is_const = sly_is(token, "const") || (is_const && !sly_is(token, "*"));
+    return is_const && sly_is(token, "=");
+}
+
+/* A variable is never sent: the device would have its own, so a use must fail to compile. It is also renamed, in case
+ * its declaration is sent for the sake of a type. */
+static void withhold(sly_pass *pass, sly_token *name)
+{
+    static const char prefix[] = "sley_withheld_";
+    char *const text = sly_pass_allocate(pass, sizeof prefix + name->word->length);
+    memcpy(mempcpy(text, prefix, strlen(prefix)), name->word->text, name->word->length);
+    name->word = sly_word_of(pass, text, strlen(text));
+}
+
+static bool has_specifier(sly_pass *pass, sly_token *token, const char *word)
+{
+    while (token && !sly_is_among(token, "* ( = , ;") && !sly_is(token, word))
+        token = after(pass, token);
+    return sly_is(token, word);
+}
+
+/* Returns the last token. */
 static sly_token *parse_ordinary(sly_pass *pass, sly_declaration *declaration)
 {
-    survey seen = {0};
-    for (sly_token *token = declaration->first, *previous = NULL; token; previous = token, token = token->next) {
-        if (is_specifier(token) && sly_is(token->next, "(")) {
-            token = sly_closing(pass, token->next);
-            continue;
-        }
-        if (sly_is(token, "{") && seen.is_call && !seen.is_initialized) {
+    const bool is_no_object = declaration->kind == SLY_ASSERTION || has_specifier(pass, declaration->first, "typedef");
+    const bool is_const = has_specifier(pass, declaration->first, "const");
+    for (sly_token *start = declaration->first, *name, *end; (end = find_name(pass, start, &name)); start = end->next) {
+        const bool is_function = name && !is_no_object && sly_is(name->next, "(");
+        if (is_function || (name && (is_no_object || sly_declares_constant(pass, start, is_const))))
+            bind(pass, name->word, declaration, is_function && !sly_is(end, "{"));
+        else if (name)
+            withhold(pass, name);
+        if (sly_is(end, "{")) {
             declaration->kind = SLY_FUNCTION;
-            declaration->name = seen.name;
-            return sly_closing(pass, token);
+            return sly_closing(pass, end);
         }
-        if (sly_is(token, ";")) {
-            if (seen.name && !seen.has_many_names) {
-                declaration->kind = seen.is_call ? SLY_PROTOTYPE : seen.is_const ? SLY_CONSTANT : SLY_VARIABLE;
-                declaration->name = seen.name;
-            }
-            return token;
-        }
-        note_token(&seen, token, previous);
-        if (sly_bracket(token) > 0)
-            token = sly_closing(pass, token);
+        while (end && !sly_is_among(end, ", ;"))
+            end = after(pass, end);
+        if (!end)
+            break;
+        if (sly_is(end, ";"))
+            return end;
     }
     sly_refuse(pass, declaration->first, "this declaration never ends: is it a macro that device code can't see?");
 }
@@ -63,7 +122,7 @@ static sly_token *parse_kernel(sly_pass *pass, sly_declaration *declaration)
     if (!sly_is(body, "{"))
         sly_refuse(pass, declaration->first, "SLEY_KERNEL needs a name, parameters and a body");
     declaration->kind = SLY_KERNEL;
-    declaration->name = opening->next->word;
+    bind(pass, opening->next->word, declaration, false);
     return sly_closing(pass, body);
 }
 
@@ -71,35 +130,39 @@ void sly_add_declarations(sly_pass *pass, sly_outline *outline, sly_token *token
 {
     while (tokens) {
         sly_declaration *const declaration = sly_pass_allocate(pass, sizeof *declaration);
+        declaration->kind = sly_is(tokens, "sley_native_static_assert") ? SLY_ASSERTION : SLY_DATA_OR_TYPE;
         declaration->first = tokens;
         declaration->in_prelude = in_prelude;
         sly_token *const last = (sly_is(tokens, "SLEY_KERNEL") ? parse_kernel : parse_ordinary)(pass, declaration);
         tokens = last->next;
         last->next = NULL;
-
+        if (declaration->kind == SLY_DATA_OR_TYPE)
+            bind_tags_and_enumerators(pass, declaration);
         *(outline->last ? &outline->last->next : &outline->first) = declaration;
         outline->last = declaration;
-        if (declaration->name) {
-            declaration->next_of_name = declaration->name->declarations;
-            declaration->name->declarations = declaration;
-        }
     }
 }
 
-/* The program's declarations of a name come first, and its definition hides the prelude's. A variable is never sent:
- * the device would have its own, so a use must fail to compile. */
+static void visit_later(sly_declaration *declaration, sly_declaration **to_visit)
+{
+    if (!declaration->is_needed) {
+        declaration->is_needed = true;
+        declaration->next_to_visit = *to_visit;
+        *to_visit = declaration;
+    }
+}
+
+/* The program's own definition hides the prelude's. A prototype without a definition is a host function's, and is left
+ * out so that the compiler names the line that calls it. */
 static void need(const sly_word *name, sly_declaration **to_visit)
 {
     bool is_defined = false;
-    for (sly_declaration *found = name->declarations; found; found = found->next_of_name) {
-        const bool is_hidden = is_defined && found->in_prelude;
-        is_defined |= found->kind != SLY_PROTOTYPE;
-        if (!found->is_needed && !is_hidden && found->kind != SLY_KERNEL && found->kind != SLY_VARIABLE) {
-            found->is_needed = true;
-            found->next_to_visit = *to_visit;
-            *to_visit = found;
-        }
-    }
+    for (const sly_binding *binding = name->bindings; binding; binding = binding->next)
+        is_defined |=
+            !binding->is_prototype && !binding->declaration->in_prelude && binding->declaration->kind != SLY_KERNEL;
+    for (const sly_binding *binding = name->bindings; binding; binding = binding->next)
+        if (binding->declaration->in_prelude != is_defined && binding->declaration->kind != SLY_KERNEL)
+            visit_later(binding->declaration, to_visit);
 }
 
 static void note_traits(sly_traits *traits, const sly_token *token)
@@ -112,20 +175,17 @@ static void note_traits(sly_traits *traits, const sly_token *token)
 
 sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const char *kernel)
 {
-    sly_declaration *to_visit = sly_word_of(pass, kernel, strlen(kernel))->declarations;
-    while (to_visit && to_visit->kind != SLY_KERNEL)
-        to_visit = to_visit->next_of_name;
-    if (!to_visit)
+    const sly_binding *binding = sly_word_of(pass, kernel, strlen(kernel))->bindings;
+    while (binding && binding->declaration->kind != SLY_KERNEL)
+        binding = binding->next;
+    if (!binding)
         sly_refuse(pass, NULL,
                    "the kernel is not in device code: put it inside SLEY_CODE( ), or in a header that has SLEY_SOURCE");
-    to_visit->is_needed = true;
-    for (sly_declaration *declaration = outline->first; declaration; declaration = declaration->next) {
-        if (declaration->kind == SLY_TYPE_DECLARATION) {
-            declaration->is_needed = true;
-            declaration->next_to_visit = to_visit;
-            to_visit = declaration;
-        }
-    }
+    sly_declaration *to_visit = NULL;
+    visit_later(binding->declaration, &to_visit);
+    for (sly_declaration *declaration = outline->first; declaration; declaration = declaration->next)
+        if (declaration->kind == SLY_ASSERTION)
+            visit_later(declaration, &to_visit);
 
     sly_traits traits = {0};
     while (to_visit) {

@@ -24,7 +24,7 @@ typedef struct sly_word {
     const char *text;
     size_t length;
     struct sly_macro *macro;
-    struct sly_declaration *declarations;
+    struct sly_binding *bindings;
     bool is_known; /* the program imported, defined or undefined it, so a conditional may test it */
     struct sly_word *next;
 } sly_word;

@@ -7,6 +7,7 @@ typedef struct unit {
     sly_pass *pass;
     sly_blocks blocks;
     sly_tokens output;
+    int depth; /* of brackets, in the output */
     bool is_prelude;
 } unit;
 
@@ -134,6 +135,10 @@ static void include(const reader *in, sly_token *directive)
 
     const char *const path = sly_word_of(all->pass, quoted + 1, strlen(quoted) - 2)->text;
     const sley_block_ *block = sly_take_included(&all->blocks, in->block, path);
+    if (!block && (all->depth > 0 || (all->output.last && !sly_is_among(all->output.last, "; }"))))
+        sly_refuse(all->pass, directive, "%s is no device code, so it can't be included inside a declaration", quoted);
+    if (strcmp(path, "tgmath.h") == 0)
+        sly_refuse(all->pass, directive, "<tgmath.h> can't be used in device code: include <math.h>");
     sly_nest(all->pass, directive);
     if (block)
         read_block(all, block);
@@ -141,6 +146,14 @@ static void include(const reader *in, sly_token *directive)
         while ((block = sly_take_indirect(&all->blocks, in->block)))
             read_block(all, block);
     all->pass->nesting--;
+}
+
+/* Pragmas are for the host compiler and are dropped, which would be wrong for one that changes a layout. */
+static void check_pragma(sly_pass *pass, const sly_token *first)
+{
+    const char *const text = first->word->text;
+    if (strncmp(text + strspn(text, "\" "), "pack", 4) == 0)
+        sly_refuse(pass, first, "#pragma pack can't be used in device code");
 }
 
 static void obey(reader *in, sly_token *directive)
@@ -156,8 +169,8 @@ static void obey(reader *in, sly_token *directive)
             sly_define(pass, name);
     } else if (sly_is(directive, "include")) {
         include(in, directive);
-    } else if (sly_is(directive, "pragma") && sly_is(directive->next, "pack")) {
-        sly_refuse(pass, directive, "#pragma pack can't be used in device code");
+    } else if (sly_is(directive, "pragma") && directive->next) {
+        check_pragma(pass, directive->next);
     } else if (directive && !sly_is_among(directive, "pragma warning line")) {
         sly_refuse(pass, directive, "#%s", spelling(pass, directive));
     }
@@ -209,6 +222,14 @@ static void read_text(reader *in)
     last->next = NULL;
     for (sly_token *token = sly_expand(in->unit->pass, first), *next; token; token = next) {
         next = token->next;
+        if (sly_is(token, "SLEY_CODE"))
+            sly_refuse(in->unit->pass, token, "SLEY_CODE can't stand in device code, and is not needed there");
+        if (sly_is(token, "_Pragma") && sly_is(next, "(") && next->next) {
+            check_pragma(in->unit->pass, next->next);
+            next = sly_closing(in->unit->pass, next)->next;
+            continue;
+        }
+        in->unit->depth += sly_bracket(token);
         sly_append(&in->unit->output, token);
     }
 }

@@ -21,12 +21,12 @@ typedef struct sly_variant {
  * axis but the last; then the sizes and strides of each view. Each of the kernel's parameters follows as a value or a
  * pointer. The pointer of an aligned view is to its column SLY_WORD_FIRST. */
 enum {
-    SLY_WORD_FIRST,   /* the index of the grid's column 0, which may be before the origin */
-    SLY_WORD_SKIP,    /* the number of columns before the origin */
-    SLY_WORD_COLUMNS, /* including those */
-    SLY_WORD_ROWS,    /* of threads: all axes but the last, flattened, the innermost in groups of `height` */
+    SLY_WORD_FIRST,     /* the index of the grid's column 0, which may be before the origin */
+    SLY_WORD_SKIP,      /* the number of columns before the origin */
+    SLY_WORD_COLUMNS,   /* including those */
+    SLY_WORD_ROWS,      /* of threads: all axes but the last, flattened, the innermost in groups of `height` */
     SLY_WORD_BACKWARDS, /* whether the blocks take their places from the last to the first */
-    SLY_WORD_BLOCK_X, /* added to the block's place, when a wide launch needs several grids */
+    SLY_WORD_BLOCK_X,   /* added to the block's place, when a wide launch needs several grids */
     SLY_WORD_BLOCK_Y,
     SLY_FIXED_WORDS,
     SLY_MAX_WORDS = SLY_FIXED_WORDS + 2 * SLEY_MAX_RANK * (1 + SLEY_MAX_PARAMETERS_)

@@ -9,11 +9,31 @@ SLEY_KERNEL(call_the_host, (i), out(int, 1, result))
     sley_at(result, i) = host_function();
 }
 
-static int mutable_global;
+/* Each of these would be the GPU's own, and blind to what the host writes. */
+static int mutable_global, second_of_two = 2;
+static const char *mutable_pointer = "a";
+static struct settings {
+    int gain;
+} with_its_type;
+extern const int defined_elsewhere;
+int declared_only(void);
 
-SLEY_KERNEL(read_a_variable, (i), out(int, 1, result))
+#define READ(name, expression)                         \
+    SLEY_KERNEL(read_##name, (i), out(int, 1, result)) \
+    {                                                  \
+        sley_at(result, i) = (expression);             \
+    }
+READ(a_variable, mutable_global)
+READ(a_second_variable, second_of_two)
+READ(a_pointer, *mutable_pointer)
+READ(a_struct, with_its_type.gain + (int)sizeof(struct settings))
+READ(an_extern, defined_elsewhere)
+READ(a_prototype, declared_only())
+
+SLEY_KERNEL(keep_a_static, (i), out(int, 1, result))
 {
-    sley_at(result, i) = mutable_global;
+    static int calls = 3;
+    sley_at(result, i) = calls++;
 }
 
 SLEY_KERNEL(use_long_double, (i), out(int, 1, result))

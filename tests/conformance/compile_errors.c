@@ -8,6 +8,13 @@ static int host_function(void)
 
 #include "compile_error_kernels.h"
 
+const int defined_elsewhere = 1;
+
+int declared_only(void)
+{
+    return 1;
+}
+
 #define NOT_IMPORTED 3
 
 enum { LINE_OF_MACRO = __LINE__ + 7 };
@@ -58,6 +65,12 @@ TEST(an_error_in_sley_code_names_its_file_and_line)
 TEST(what_would_differ_silently_is_refused)
 {
     assert_refused(read_a_variable, "compile_error_kernels.h", 0, "mutable_global");
+    assert_refused(read_a_second_variable, "compile_error_kernels.h", 0, "\"second_of_two\" is undefined");
+    assert_refused(read_a_pointer, "compile_error_kernels.h", 0, "\"mutable_pointer\" is undefined");
+    assert_refused(read_a_struct, "compile_error_kernels.h", 0, "\"with_its_type\" is undefined");
+    assert_refused(read_an_extern, "compile_error_kernels.h", 0, "\"defined_elsewhere\" is undefined");
+    assert_refused(read_a_prototype, "compile_error_kernels.h", 0, "\"declared_only\" is undefined");
+    assert_refused(keep_a_static, "compile_error_kernels.h", 0, "static can't be used");
     assert_refused(use_long_double, "compile_error_kernels.h", 0, "long double can't be used");
 }
 

@@ -240,7 +240,7 @@ TEST(bad_transfers_change_nothing)
 
 TEST(host_memory_may_be_a_c_array_of_arrays)
 {
-    const int cube[2][1][2] = {{{1, 2}}, {{3, 4}}};
+    const int cube[2][1][1][1][1][2] = {{{{{{1, 2}}}}}, {{{{{3, 4}}}}}};
     int square[2][2];
     sley_array a = sley_create(int, 2, 2);
     assert_ok(sley_upload(a, cube, 4));

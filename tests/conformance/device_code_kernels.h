@@ -31,6 +31,12 @@ SLEY_IMPORT(GAIN, PRIMES, FLAG, ABSENT, FROM_THE_COMMAND_LINE)
 static const int primes[] = PRIMES;
 
 /* Host-only, and never sent to a GPU. */
+typedef struct host_state {
+    sley_array arrays[2];
+    FILE *log;
+} host_state;
+extern host_state first_state, second_state;
+
 static inline void print_primes(FILE *file)
 {
     (void)fprintf(file, "%d\n", primes[0]);
@@ -83,7 +89,7 @@ static inline double plain_c(int which)
     case 1:
         return sqrtf(tenth);
     case 2:
-        return abs(-which) + fabs(-2.5) + floorf(-tenth);
+        return abs(-which) + (int)lroundf(2.5F) + fabs(-2.5) + floorf(-tenth);
     case 3:
         return width_of((struct span){1, 9}) + (int)sizeof(struct span);
     case 4:

@@ -13,6 +13,12 @@
 #define STATEMENT clear(sley_row(from, 0))
 #elif MISTAKE == 4
 #define STATEMENT sley_at(to, i) = first(from)
+#elif MISTAKE == 7
+#define STATEMENT                \
+    sley_in(int, 1) row = to;    \
+    if (i)                       \
+        row = sley_row(from, 0); \
+    (void)row
 #else
 #define STATEMENT clear(to), sley_at(to, i) = first(to) + first(sley_row(from, i))
 #endif
@@ -25,12 +31,25 @@ SLEY_CODE(
 )
 /* clang-format on */
 
+#if MISTAKE == 8
+typedef float triple[3];
+SLEY_KERNEL(take_array, (i), value(triple, array))
+{
+}
+#else
+SLEY_KERNEL(take_const, (i), value(const float, number))
+{
+}
+#endif
+
 int main(int argc, char **argv)
 {
 #if MISTAKE == 5
     return sley_valid(sley_create(int, 1, 1, 1, 1, 1, 1, 1, 1, 1));
 #elif MISTAKE == 6
     return sley_valid(sley_wrap((void *)argv, argc));
+#elif MISTAKE == 9
+    return sley_fill(sley_wrap(*argv, argc), (double _Complex)1);
 #else
     return sley_valid(sley_wrap(*argv, argc));
 #endif

@@ -10,7 +10,8 @@ compile() {
 
 compile -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only "$SOURCE/tests/programs/misuse.c"
 mistake=0
-for message in 'read-only' 'one index per axis' 'discards' 'incompatible' 'at most 8 axes' 'use sley_wrap_as'; do
+for message in 'read-only' 'one index per axis' 'discards' 'incompatible' 'at most 8 axes' 'use sley_wrap_as' \
+    'row' 'a pointer or an array' 'compatible with any'; do
     mistake=$((mistake + 1))
     expect_error "$message" compile -Werror -fsyntax-only -DMISTAKE=$mistake "$SOURCE/tests/programs/misuse.c"
 done

@@ -87,6 +87,10 @@ TEST(malformed_text_is_refused)
         {"#define j(a, b) a ## b\nj(+, -)", "gives no token"},
         {"#error too small\n", "test.h:1: #error too small"},
         {"#pragma pack(1)\n", "pack"},
+        {"_Pragma(\"pack(push, 1)\")", "pack"},
+        {"const int w[] = {\n#include \"w.inc\"\n};", "inside a declaration"},
+        {"#include <tgmath.h>\n", "tgmath.h> can't"},
+        {"SLEY_CODE(int a;)", "not needed"},
         {"#include\n", "file's name"},
     };
     for (int k = 0; k < LENGTH(cases); k++)

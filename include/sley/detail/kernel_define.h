@@ -12,7 +12,10 @@
 #define SLEY_CALLER_ADDRESS_VIEW_ SLEY_CALLER_ADDRESS_VALUE_
 #define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T)},
 #define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
-#define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name) sley_word_ name[SLEY_VALUE_WORDS_(sizeof(T))];
+#define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name)                                                     \
+    _Static_assert(__builtin_classify_type(*(T *)1) != __builtin_classify_type((void *)0),               \
+                   "a value can't be a pointer or an array: pass a view, or put the array in a struct"); \
+    sley_word_ name[SLEY_VALUE_WORDS_(sizeof(T))];
 #define SLEY_FRAME_MEMBER_VIEW_(use, T, rank, name)                                   \
     _Static_assert((rank) >= 0 && (rank) <= SLEY_MAX_RANK, "a view has rank 0 to 8"); \
     sley_word_ name[SLEY_VIEW_WORDS_(rank)];
@@ -22,15 +25,15 @@
 #define SLEY_RESTRICT_PARAMETER_VIEW_(use, T, rank, name) , char *__restrict sley_base_##name
 #define SLEY_BASE_ARGUMENT_VALUE_(use, T, rank, name)
 #define SLEY_BASE_ARGUMENT_VIEW_(use, T, rank, name) , SLEY_WORDS_OF_(name)->address
-#define SLEY_UNPACK_VALUE_(use, T, rank, name) \
-    T sley_local_##name;                       \
+#define SLEY_UNPACK_VALUE_(use, T, rank, name)                            \
+    __typeof__(((void)0, *(T *)1)) sley_local_##name; /* without const */ \
     sley_unpack_value_(&sley_local_##name, SLEY_WORDS_OF_(name), sizeof(T));
 #define SLEY_UNPACK_VIEW_(use, T, rank, name) \
     sley_view_ sley_local_##name = sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_);
 #define SLEY_BODY_ARGUMENT_VALUE_(use, T, rank, name) , sley_local_##name
 #define SLEY_BODY_ARGUMENT_VIEW_(use, T, rank, name) , (use##TYPE_(T, rank))(void *)&sley_local_##name
 #define SLEY_BODY_PARAMETER_VALUE_(use, T, rank, name) , SLEY_UNUSED_ T name
-#define SLEY_BODY_PARAMETER_VIEW_(use, T, rank, name) , SLEY_UNUSED_ use##TYPE_(T, rank) const name
+#define SLEY_BODY_PARAMETER_VIEW_(use, T, rank, name) , SLEY_UNUSED_ use##TYPE_(T, rank) name
 
 #define SLEY_USE_IN_TYPE_ sley_in
 #define SLEY_USE_INOUT_TYPE_ sley_inout

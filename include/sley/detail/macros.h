@@ -2,6 +2,10 @@
 #ifndef SLEY_DETAIL_MACROS_H
 #define SLEY_DETAIL_MACROS_H
 
+#if !defined(__STDC_VERSION__) || __STDC_VERSION__ < 201112L || !defined(__GNUC__)
+#error "Sley needs C11 or later, and gcc or clang"
+#endif
+
 #define SLEY_API_ __attribute__((visibility("default")))
 #define SLEY_UNUSED_ __attribute__((unused))
 #define SLEY_INLINE_ static inline __attribute__((always_inline, unused))

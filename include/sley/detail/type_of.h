@@ -34,13 +34,17 @@
 #define SLEY_PEEL_(P) __typeof__(&*__builtin_choose_expr( \
     __builtin_types_compatible_p(__typeof__(*(P)1), __typeof__(((void)0, *(P)1))), (P)1, *(P)1))
 
-/* Evaluates `result`, in which sley_element_ is what `pointer` points to, seen through up to three array levels. */
+/* Evaluates `result`, in which sley_element_ is what `pointer` points to, seen through a C array of up to 8 axes. */
 #define SLEY_WITH_ELEMENT_(pointer, result) __extension__({ \
     typedef SLEY_SIZED_(pointer) sley_level0_;              \
     typedef SLEY_PEEL_(sley_level0_) sley_level1_;          \
     typedef SLEY_PEEL_(sley_level1_) sley_level2_;          \
     typedef SLEY_PEEL_(sley_level2_) sley_level3_;          \
-    typedef __typeof__(*(sley_level3_)1) sley_element_;     \
+    typedef SLEY_PEEL_(sley_level3_) sley_level4_;          \
+    typedef SLEY_PEEL_(sley_level4_) sley_level5_;          \
+    typedef SLEY_PEEL_(sley_level5_) sley_level6_;          \
+    typedef SLEY_PEEL_(sley_level6_) sley_level7_;          \
+    typedef __typeof__(*(sley_level7_)1) sley_element_;     \
     result; })
 
 /* A void pointer gives a type of size 0, which matches any. */

@@ -43,8 +43,9 @@ static void run_part(sly_task *task, const void *job, sly_range items, sley_inde
         task(job, mine);
 }
 
-/* Each cache line that the caller writes and another core then reads costs both a tenth of a microsecond, which shows in
- * a short launch. Programs repeat a few launches, so the latest jobs are kept where the other cores still have them. */
+/* Each cache line that the caller writes and another core then reads costs both a tenth of a microsecond, which shows
+ * in a short launch. Programs repeat a few launches, so the latest jobs are kept where the other cores still have them.
+ */
 static const void *kept_copy(const void *job, size_t size)
 {
     enum { KEPT = 8, MOST_BYTES = 256, LINE = 64 };

@@ -6,7 +6,6 @@
 #define typeof __typeof__
 #define _Bool bool
 #define _Noreturn
-#define _Pragma(text)
 #define _Alignas sley_native_alignas
 #define _Alignof sley_native_alignof
 #define _Static_assert sley_native_static_assert
@@ -24,8 +23,14 @@ typedef short int16_t;
 typedef unsigned short uint16_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
-typedef long int64_t, intptr_t, intmax_t, ptrdiff_t;
-typedef unsigned long uint64_t, uintptr_t, uintmax_t, size_t;
+typedef long int64_t;
+typedef long intptr_t;
+typedef long intmax_t;
+typedef long ptrdiff_t;
+typedef unsigned long uint64_t;
+typedef unsigned long uintptr_t;
+typedef unsigned long uintmax_t;
+typedef unsigned long size_t;
 
 #define CHAR_BIT 8
 #define INT8_MIN (-128)
@@ -56,6 +61,10 @@ typedef unsigned long uint64_t, uintptr_t, uintmax_t, size_t;
 #define LLONG_MAX INT64_MAX
 #define ULLONG_MAX UINT64_MAX
 #define SIZE_MAX UINT64_MAX
+#define INT8_C(n) n
+#define UINT8_C(n) n
+#define INT16_C(n) n
+#define UINT16_C(n) n
 #define INT32_C(n) n
 #define UINT32_C(n) n##U
 #define INT64_C(n) n##L
@@ -107,6 +116,8 @@ typedef unsigned long uint64_t, uintptr_t, uintmax_t, size_t;
 #define SLEY_MATH_1(name)                             \
     SLEY_FORWARD(double, name, name, (double x), (x)) \
     SLEY_FORWARD(float, name##f, name, (float x), (x))
+#define SLEY_WHOLE(Result, name) \
+    SLEY_FORWARD(Result, name, name, (double x), (x)) SLEY_FORWARD(Result, name##f, name, (float x), (x))
 #define SLEY_MATH_2(name)                                          \
     SLEY_FORWARD(double, name, name, (double x, double y), (x, y)) \
     SLEY_FORWARD(float, name##f, name, (float x, float y), (x, y))
@@ -117,7 +128,8 @@ SLEY_MATH_1(sinh) SLEY_MATH_1(cosh) SLEY_MATH_1(tanh) SLEY_MATH_1(asinh) SLEY_MA
 SLEY_MATH_1(exp) SLEY_MATH_1(exp2) SLEY_MATH_1(expm1) SLEY_MATH_1(log) SLEY_MATH_1(log2) SLEY_MATH_1(log10)
 SLEY_MATH_1(log1p) SLEY_MATH_1(logb) SLEY_MATH_1(sqrt) SLEY_MATH_1(cbrt) SLEY_MATH_1(fabs) SLEY_MATH_1(erf)
 SLEY_MATH_1(erfc) SLEY_MATH_1(lgamma) SLEY_MATH_1(tgamma) SLEY_MATH_1(ceil) SLEY_MATH_1(floor) SLEY_MATH_1(trunc)
-SLEY_MATH_1(round) SLEY_MATH_1(rint)
+SLEY_MATH_1(round) SLEY_MATH_1(rint) SLEY_MATH_1(nearbyint)
+SLEY_WHOLE(long, lround) SLEY_WHOLE(long, llround) SLEY_WHOLE(long, lrint) SLEY_WHOLE(long, llrint) SLEY_WHOLE(int, ilogb)
 SLEY_MATH_2(atan2) SLEY_MATH_2(pow) SLEY_MATH_2(hypot) SLEY_MATH_2(fmod) SLEY_MATH_2(remainder) SLEY_MATH_2(copysign)
 SLEY_MATH_2(nextafter) SLEY_MATH_2(fdim) SLEY_MATH_2(fmin) SLEY_MATH_2(fmax)
 SLEY_FORWARD(double, fma, fma, (double x, double y, double z), (x, y, z))

@@ -19,7 +19,8 @@ extern "C" __global__ void __launch_bounds__(SLEY_MAX_THREADS) SLEY_ENTRY(const 
     const sley_count skip = words.at[words.skip], columns = words.at[words.columns];
 
 #if SLEY_RANK > 1
-    const sley_count block_y = sley_block(words, blockIdx.z * gridDim.y + blockIdx.y, gridDim.z * gridDim.y, words.block_y);
+    const sley_count block_y =
+        sley_block(words, blockIdx.z * gridDim.y + blockIdx.y, gridDim.z * gridDim.y, words.block_y);
     sley_count rest = block_y * blockDim.y + threadIdx.y;
     if (rest >= (sley_count)words.at[words.rows])
         return;
