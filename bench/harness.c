@@ -115,9 +115,9 @@ static int runs_per_batch(const contender *runner)
 static result compare(const row *work, const char *peer_name, double sley_seconds, double peer_seconds)
 {
     result figures = {work->name, peer_name, .ratio = peer_seconds / sley_seconds, .target = work->target};
-    const bool is_short = sley_seconds < 1e-3;
-    figures.unit = work->bytes > 0 ? "GB/s" : is_short ? "us" : "s";
-    figures.sley = work->bytes > 0 ? work->bytes / sley_seconds / 1e9 : sley_seconds * (is_short ? 1e6 : 1);
+    const double scale = sley_seconds < 1e-3 ? 1e6 : sley_seconds < 0.1 ? 1e3 : 1;
+    figures.unit = work->bytes > 0 ? "GB/s" : scale > 1e3 ? "us" : scale > 1 ? "ms" : "s";
+    figures.sley = work->bytes > 0 ? work->bytes / sley_seconds / 1e9 : sley_seconds * scale;
     figures.best_peer = work->bytes > 0 ? figures.sley / figures.ratio : figures.sley * figures.ratio;
     return figures;
 }

@@ -24,6 +24,7 @@ static void run_on_gpu(session *bench, const char *self)
     (void)snprintf(group, sizeof group, "cuda (%s), arrays of 1 GiB", sley_device_description());
     begin_group(bench, group);
     run_stream_rows(bench, true, 1L << 30);
+    run_record_rows(bench, true);
     run_launch_row(bench);
     run_compile_rows(bench, self);
     sley_must(sley_trim());
@@ -42,8 +43,10 @@ static void run_on_cpu(session *bench, int threads)
                        threads, sizes[k] >> (k ? 20 : 10), k ? "MiB" : "KiB");
         begin_group(bench, group);
         run_stream_rows(bench, false, sizes[k]);
-        if (k == 0)
+        if (k == 0) {
             run_short_launch_rows(bench, threads);
+            run_record_rows(bench, false);
+        }
     }
 }
 

@@ -1,4 +1,10 @@
-/* Takes the place of peers_cuda.cu where there is no nvcc. */
+/* Takes the place of the CUDA peers where there is no nvcc. */
 #include "peers.h"
 
-const peer cuda_peers[] = {{0}};
+const peer cuda_peers[] = {{0}}, cuda_record_peers[] = {{0}};
+
+double time_thrust_resize(int64_t from, int64_t to)
+{
+    (void)from, (void)to;
+    return 0;
+}

@@ -8,6 +8,12 @@
 #define INCREMENT 14 /* of a += k */
 #define FILL_BYTE 0x5a
 
+#define DRIFT_STEP 0.25
+#define ORBIT_RULES      \
+    {                    \
+        0.001, 0.01, 100 \
+    }
+
 typedef struct operands {
     void *a; /* written */
     const void *b, *c;
@@ -15,6 +21,7 @@ typedef struct operands {
     int64_t rows, columns;
     const void *element; /* to fill with */
     void *stream;
+    int steps; /* of an integration */
 } operands;
 
 typedef struct peer {
@@ -27,7 +34,10 @@ extern "C" {
 #endif
 
 /* Each list ends in a null name. */
-extern const peer cuda_peers[], openmp_256_peers[], openmp_512_peers[];
+extern const peer cuda_peers[], cuda_record_peers[], openmp_256_peers[], openmp_512_peers[];
+
+/* The seconds that a thrust::device_vector<int> takes to grow from one count to another; 0 without nvcc. */
+double time_thrust_resize(int64_t from, int64_t to);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,6 @@
 /* Plain OpenMP loops. The build compiles this at -O3 -march=native once for each vector width, as PEER_LIST. */
+#include "../examples/ensemble/hermite.h"
 #include "peers.h"
-
-#include <string.h>
 
 #define LOOP(name, T, statement)                                                                               \
     static void name(const void *data)                                                                         \
@@ -63,6 +62,20 @@ static void stencil(const void *data)
     }
 }
 
+/* The example's own arithmetic, over an array of plain structs. */
+static void orbits(const void *data)
+{
+    const operands *const given = data;
+    orrery *const systems = given->a;
+#pragma omp parallel for
+    for (int64_t i = 0; i < given->count; i++) {
+        orrery s = systems[i];
+        for (int k = 0; k < given->steps && s.fate == RUNNING; k++)
+            take_step(&s, (rules)ORBIT_RULES);
+        systems[i] = s;
+    }
+}
+
 #define STREAM_PEERS(T)                                                                                  \
     {"copy " #T, PEER_NAME, copy_##T}, {"mul " #T, PEER_NAME, mul_##T}, {"add " #T, PEER_NAME, add_##T}, \
     {                                                                                                    \
@@ -81,5 +94,6 @@ const peer PEER_LIST[] = {
     {"fill 12 bytes", PEER_NAME, fill_12},
     {"stencil", PEER_NAME, stencil},
     {"stencil, odd width", PEER_NAME, stencil},
+    {"orbits", PEER_NAME, orbits},
     {NULL, NULL, NULL},
 };

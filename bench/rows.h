@@ -11,6 +11,9 @@ void run_stream_rows(session *bench, bool on_gpu, int64_t array_bytes);
 void run_launch_row(session *bench);
 void run_short_launch_rows(session *bench, int threads);
 
+/* Records, their conversion, the ensemble example and growth; on the CPU only the three-body rows. */
+void run_record_rows(session *bench, bool on_gpu);
+
 /* Starts `self --first-launch` in new processes, which call time_first_launch. */
 void run_compile_rows(session *bench, const char *self);
 void time_first_launch(void);

@@ -8,10 +8,13 @@ endif()
 # Examples are written as programs usually are, with implicit conversions.
 add_compile_options(-Wno-conversion)
 
-foreach(name saxpy fill resident rows)
+foreach(name saxpy fill resident rows vector records)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE sley::sley)
 endforeach()
 
 add_executable(heat heat/heat.c heat/picture.c)
 target_link_libraries(heat PRIVATE sley::sley)
+
+add_executable(ensemble ensemble/ensemble.c)
+target_link_libraries(ensemble PRIVATE sley::sley)

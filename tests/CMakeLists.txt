@@ -36,6 +36,7 @@ target_compile_definitions(test_device_code PRIVATE FROM_THE_COMMAND_LINE=5)
 target_link_libraries(test_threads PRIVATE OpenMP::OpenMP_C)
 target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 set_tests_properties(large.cpu large.check large.cuda PROPERTIES LABELS large RESOURCE_LOCK memory)
+set_tests_properties(large.cuda PROPERTIES RUN_SERIAL ON) # it fills the GPU
 
 # The loops that this CPU would not choose by itself.
 set(other_loops portable)
@@ -46,7 +47,7 @@ if(EXISTS /proc/cpuinfo)
   endif()
 endif()
 foreach(loops IN LISTS other_loops)
-  foreach(suite launch data)
+  foreach(suite launch data records)
     sley_test(${suite}.cpu.${loops} conformance "SLEY_DEVICE=cpu;SLEY_CPU_LOOPS=${loops}" test_${suite})
   endforeach()
 endforeach()

@@ -71,7 +71,8 @@ typedef struct sley_span {
 } sley_span;
 
 /** Brings the view to the current device and gives its address, without waiting for queued work. `use` is SLEY_READ,
- * SLEY_WRITE or both; SLEY_WRITE alone promises to write every element. Ask again after any other use of the array. */
+ * SLEY_WRITE or both; SLEY_WRITE alone promises to write every element. Ask again after any other use of the array.
+ * Records in blocks have no strides to give: pass sley_raw_blocks(a). */
 SLEY_API_ sley_status sley_access(sley_span *span, sley_array array, int use);
 
 #define SLEY_CREATE_(function, T, ...) function(sley_type_of(T), SLEY_DIMS_(__VA_ARGS__))

@@ -20,7 +20,8 @@
 /** sley_fill_with(array, &element): sets every element to a copy of this one. */
 #define sley_fill_with(array, ...) sley_fill_with_(array, __VA_ARGS__, SLEY_POINTEE_((__VA_ARGS__)))
 
-/** Copies between views of one extent and type. If they overlap, it is as if the source were read first. */
+/** Copies between views of one extent and type, or between forms of one record: plain, or of any width. If they
+ * overlap, it is as if the source were read first. */
 SLEY_API_ sley_status sley_copy(sley_array destination, sley_array source);
 
 /** Writes the first `count` elements from the host. Fails if the array has fewer. */

@@ -17,6 +17,8 @@
  *     inout(T, rank, name)    a view that it reads and writes
  *     out(T, rank, name)      a view that it writes; all of it, if the launch covers it
  *
+ * <sley/record.h> has the kinds for records.
+ *
  * A kernel must stand in device code: inside SLEY_CODE, or in a header that has SLEY_SOURCE. */
 #define SLEY_KERNEL(name, indices, ...)                                                                                \
     SLEY_TAG_PARAMETERS_(name, indices, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , \
@@ -50,6 +52,13 @@
 
 /** Marks a pointer to an array's element: `sley_global float *cell = &sley_at(grid, y, x)`. */
 #define sley_global
+
+/** Before a loop of up to 64 turns, known at compile time: unrolls it, so that the loop over indices can vectorise. */
+#if defined(__clang__)
+#define sley_unroll _Pragma("unroll")
+#else
+#define sley_unroll _Pragma("GCC unroll 64")
+#endif
 
 /** In place of `static inline`, for a helper that must be inlined however large it is. */
 #define sley_inline SLEY_INLINE_

@@ -7,8 +7,10 @@
 #include <sley/array.h>
 #include <sley/data.h>
 #include <sley/device.h>
+#include <sley/grow.h>
 #include <sley/kernel.h>
 #include <sley/npy.h>
+#include <sley/record.h>
 #include <sley/status.h>
 #include <sley/types.h>
 #include <sley/vectors.h>

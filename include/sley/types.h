@@ -47,7 +47,7 @@ typedef struct sley_type {
     uint16_t alignment; /**< in bytes */
     uint8_t scalar;     /**< a sley_scalar */
     uint8_t lanes;      /**< 2 to 4 for a short vector, else 1 */
-    uint64_t record;    /**< identifies the fields of a record stored in blocks; 0 for all other elements */
+    uint64_t record;    /**< identifies the fields and width of a record; 0 for all other elements */
 } sley_type;
 
 #define sley_type_of(T) ((sley_type)SLEY_TYPE_INITIALIZER_(T))
@@ -55,7 +55,7 @@ typedef struct sley_type {
 /** Whether two types hold the same thing. Two structs do when their size and alignment agree. */
 SLEY_API_ bool sley_same_type(sley_type a, sley_type b);
 
-/** The type's name in C, such as "float" or "sley_int2", or "struct". */
+/** The type's name in C, such as "float", "sley_int2" or a record's, or else "struct". */
 SLEY_API_ const char *sley_type_name(sley_type type);
 
 /* The leading zero lets the list be empty. */

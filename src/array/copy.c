@@ -7,7 +7,8 @@
 
 static bool same_elements(const sley_array *a, const sley_array *b)
 {
-    return a->offset == b->offset && memcmp(a->stride, b->stride, (size_t)a->extent.rank * sizeof *a->stride) == 0;
+    return a->offset == b->offset && a->block_offset == b->block_offset && a->block_width == b->block_width &&
+           memcmp(a->stride, b->stride, (size_t)a->extent.rank * sizeof *a->stride) == 0;
 }
 
 static sley_status copy_through_temporary(sly_device *device, const sly_use *to, const sly_use *from)

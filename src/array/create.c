@@ -3,6 +3,8 @@
 
 #include "runtime/failed.h"
 
+#include <sley/record.h>
+
 sley_status sly_create(sley_array *array, sley_type type, const sley_extent *extent)
 {
     sly_device *device = NULL;
@@ -11,18 +13,17 @@ sley_status sly_create(sley_array *array, sley_type type, const sley_extent *ext
     sley_index bytes = 0;
     *array = (sley_array){0};
 
-    sley_status status = sly_check_type(type);
-    if (status == SLEY_OK)
-        status = sly_check_extent(extent, type.size, &bytes);
+    sley_status status = sly_storage_bytes(type, extent, &bytes);
     if (status == SLEY_OK)
         status = sly_current_device(&device);
     if (status == SLEY_OK && bytes > 0)
         status = sly_pool_take(&device->pool, bytes, &block);
     if (status == SLEY_OK)
-        status = sly_buffer_create(device, block ? block->memory : NULL, block, bytes, &buffer);
+        status = sly_buffer_create(device, block ? block->memory : NULL, block, &buffer);
 
     if (status == SLEY_OK) {
         *array = sly_row_major(type, extent);
+        sly_buffer_set_size(buffer, &array->extent, bytes);
         array->flags = SLEY_ARRAY_OWNER;
         array->id = atomic_load(&buffer->id);
     } else if (block) {
@@ -36,7 +37,7 @@ sley_status sly_destroy(sley_array *array)
     if (array->id == 0 || array->status != SLEY_OK)
         return SLEY_OK;
 
-    sly_use use = {.view = array, .mode = SLY_MANAGES};
+    sly_use use = {.view = array, .mode = SLY_OWNS};
     sley_status status = sly_lock(&use, 1);
     if (status != SLEY_OK)
         return status;
@@ -62,8 +63,10 @@ sley_array sley_zeros_as(sley_type type, sley_extent extent)
     static const unsigned char zero = 0;
     sley_array array;
     sley_status status = sly_create(&array, type, &extent);
-    if (status == SLEY_OK)
-        status = sly_fill(&array, (sly_pattern){&zero, 1});
+    if (status == SLEY_OK) {
+        const sley_array all = type.record ? sley_raw_blocks(array) : array; /* padding too */
+        status = sly_fill(&all, (sly_pattern){&zero, 1});
+    }
     if (status != SLEY_OK)
         (void)sly_destroy(&array);
     return sly_report_array("sley_zeros", status, &array);

@@ -27,10 +27,8 @@ sley_status sly_fill(const sley_array *view, sly_pattern pattern)
         return status;
 
     status = sly_place(&use, 1, device);
-    if (status == SLEY_OK && use.replica) {
-        const sly_move move = sly_plan_move(view, view);
-        status = device->backend->fill(device->facts.state, use.replica->memory, &move, shortest(pattern));
-    }
+    if (status == SLEY_OK && use.replica)
+        status = sly_device_fill(device, use.replica->memory, view, shortest(pattern));
     return sly_unlock(&use, 1, status);
 }
 

@@ -34,7 +34,12 @@ static sley_status give_access(sley_span *span, const sley_array *view, sly_mode
     if (status != SLEY_OK)
         return status;
 
-    status = sly_place(&use, 1, device);
+    if (sly_is_blocked(view))
+        status = sly_fail(SLEY_ERROR_LAYOUT,
+                          "%s lies in blocks, which strides can't describe: use sley_raw_blocks or a copy",
+                          sly_describe_array(view, NULL).text);
+    else
+        status = sly_place(&use, 1, device);
     if (status == SLEY_OK) {
         *span = (sley_span){.extent = view->extent, .stream = device->facts.stream};
         if (use.replica)

@@ -26,11 +26,14 @@ static sley_status move_bytes(sly_device *device, void *memory, sley_index offse
                        : sly_device_read(device, host.destination, memory, offset, bytes);
 }
 
-/* The device packs or unpacks a scattered box, so that only its elements cross the bus. `staging` has room for them. */
+/* The device packs or unpacks a box that is scattered or in blocks, so that only its elements cross the bus. `staging`
+ * has room for them. */
 static sley_status move_box(const sly_replica *home, const sley_array *box, host_side host, void *staging)
 {
     sly_device *const device = home->device;
-    const sley_array packed = sly_row_major(box->type, &box->extent);
+    sley_type plain = box->type;
+    plain.record = 0;
+    const sley_array packed = sly_row_major(plain, &box->extent);
     const sley_index bytes = sly_element_count(&box->extent) * box->type.size;
     if (sly_is_row_major(box))
         return move_bytes(device, home->memory, sly_first_byte(box), host, bytes);
@@ -63,7 +66,7 @@ static sley_status move_boxes(const sly_use *whole, sly_range elements, host_sid
         const sley_array box = sly_next_box(whole->view, elements.begin, sly_min(most, elements.end - elements.begin));
         const sley_index count = sly_element_count(&box.extent);
         sly_use part = {.view = &box, .mode = whole->mode, .buffer = buffer};
-        (void)sly_footprint(&box, &part.bytes);
+        (void)sly_find_footprint(&box, &part.footprint);
         status = sly_place(&part, 1, buffer->home.device);
         if (status == SLEY_OK)
             status = move_box(&buffer->home, &box, host, staging);

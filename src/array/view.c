@@ -5,7 +5,7 @@
 
 #include <sley/view.h>
 
-static sley_status start_view(sley_array *view)
+sley_status sly_start_view(sley_array *view)
 {
     view->flags &= (uint16_t)~SLEY_ARRAY_OWNER;
     return sly_check_array(view);
@@ -57,7 +57,7 @@ static sley_status narrow_axis(sley_array *view, int axis, sley_index start, sle
 
 sley_status sly_element_view(sley_array *view, const sley_extent *index)
 {
-    sley_status status = start_view(view);
+    sley_status status = sly_start_view(view);
     if (status == SLEY_OK)
         status = check_rank(view, index, "list of indices");
     for (int axis = 0; status == SLEY_OK && axis < index->rank; axis++) {
@@ -71,7 +71,7 @@ sley_status sly_element_view(sley_array *view, const sley_extent *index)
 
 static sley_status project(sley_array *view, sley_index index)
 {
-    sley_status status = start_view(view);
+    sley_status status = sly_start_view(view);
     if (status == SLEY_OK && view->extent.rank == 0)
         status = sly_fail(SLEY_ERROR_RANK, "%s has rank 0, so no axis to fix", sly_describe_array(view, NULL).text);
     if (status == SLEY_OK)
@@ -90,7 +90,7 @@ static sley_status project(sley_array *view, sley_index index)
 
 static sley_status section(sley_array *view, const sley_extent *origin, const sley_extent *extent)
 {
-    sley_status status = start_view(view);
+    sley_status status = sly_start_view(view);
     if (status == SLEY_OK)
         status = check_rank(view, origin, "origin");
     if (status == SLEY_OK)
@@ -102,7 +102,7 @@ static sley_status section(sley_array *view, const sley_extent *origin, const sl
 
 static sley_status slice(sley_array *view, int axis, sley_index start, sley_index count, sley_index step)
 {
-    const sley_status status = start_view(view);
+    const sley_status status = sly_start_view(view);
     if (status != SLEY_OK)
         return status;
     if (axis < 0 || axis >= view->extent.rank)
@@ -115,7 +115,7 @@ static sley_status slice(sley_array *view, int axis, sley_index start, sley_inde
 
 sley_status sly_transpose(sley_array *view)
 {
-    const sley_status status = start_view(view);
+    const sley_status status = sly_start_view(view);
     const sley_array old = *view;
     for (int axis = 0; status == SLEY_OK && axis < old.extent.rank; axis++) {
         view->extent.size[axis] = old.extent.size[old.extent.rank - 1 - axis];
@@ -128,7 +128,7 @@ static sley_status reshape(sley_array *view, const sley_extent *extent)
 {
     const sley_extent old = view->extent;
     sley_index bytes;
-    sley_status status = start_view(view);
+    sley_status status = sly_start_view(view);
     if (status == SLEY_OK)
         status = sly_check_extent(extent, view->type.size, &bytes);
     if (status != SLEY_OK)

@@ -4,6 +4,9 @@
 
 #include <sley/array.h>
 
+/* Checks the array, and makes the value a view of all of it. */
+sley_status sly_start_view(sley_array *view);
+
 /* The one element at these indices. */
 sley_status sly_element_view(sley_array *view, const sley_extent *index);
 

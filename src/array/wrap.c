@@ -29,9 +29,7 @@ static sley_status wrap(sley_array *array, sley_type type, const void *host, con
     sly_buffer *buffer;
     sley_index bytes;
 
-    sley_status status = sly_check_type(type);
-    if (status == SLEY_OK)
-        status = sly_check_extent(extent, type.size, &bytes);
+    sley_status status = sly_storage_bytes(type, extent, &bytes);
     if (status == SLEY_OK)
         status = check_host(host, type, bytes, use);
     if (status == SLEY_OK)
@@ -39,11 +37,12 @@ static sley_status wrap(sley_array *array, sley_type type, const void *host, con
     if (status == SLEY_OK)
         status = sly_register_wrap(host, bytes, use & SLEY_WRITE, &registered);
     if (status == SLEY_OK)
-        status = sly_buffer_create(cpu, memory.kept, NULL, bytes, &buffer);
+        status = sly_buffer_create(cpu, memory.kept, NULL, &buffer);
 
     if (status == SLEY_OK) {
         buffer->wrap = registered;
         *array = sly_row_major(type, extent);
+        sly_buffer_set_size(buffer, &array->extent, bytes);
         array->flags = SLEY_ARRAY_OWNER | (use & SLEY_WRITE ? 0 : SLEY_ARRAY_READ_ONLY);
         array->id = atomic_load(&buffer->id);
     } else if (registered) {
@@ -76,7 +75,7 @@ static sley_status check_wrapped(const sly_use *use)
 static sley_status update_host(const sly_use *use)
 {
     const sley_status status = check_wrapped(use);
-    return status == SLEY_OK ? bring_home(use->buffer, use->bytes) : status;
+    return status == SLEY_OK ? bring_home(use->buffer, use->footprint.bytes) : status;
 }
 
 static sley_status host_changed(const sly_use *use)
@@ -86,11 +85,11 @@ static sley_status host_changed(const sly_use *use)
     if (status != SLEY_OK || sly_is_empty(use))
         return status;
     /* Where a device has newer bytes between the view's elements, those must stay its own. */
-    if (!atomic_load(&buffer->home_whole) && !sly_set_covers(&buffer->home.valid, use->bytes))
+    if (!atomic_load(&buffer->home_whole) && !sly_set_covers(&buffer->home.valid, use->footprint.bytes))
         return sly_mark_view(buffer, &buffer->home, use->view);
     status = sly_prepare_marks(buffer, 1);
     if (status == SLEY_OK)
-        sly_mark(buffer, &buffer->home, use->bytes);
+        sly_mark(buffer, &buffer->home, use->footprint.bytes);
     return status;
 }
 

@@ -67,6 +67,9 @@ static void write_token(writer *out, const sly_token *token, bool rename)
 
 static void refuse_if_impossible(const writer *out, sly_token *token, const sly_token *previous)
 {
+    if (sly_is(token, "&") && sly_is(token->next, "sley_field") && sly_is_among(previous, "( , = ? : { return"))
+        sly_refuse(out->pass, token,
+                   "a field's address can't be taken: the next number in memory is the next record's");
     if (out->braces > 0 && sly_is_among(token, "static extern") &&
         !sly_declares_constant(out->pass, token, sly_is(previous, "const")))
         sly_refuse(out->pass, token,
@@ -190,6 +193,9 @@ static void write_kernel(writer *out, const sly_declaration *declaration, const 
         const sley_parameter_ *const host = &kernel->parameters[k];
         if (host->use == SLEY_USE_VALUE_)
             sly_text_format(out->source, ", sley_type_%d", k);
+        else if (host->record)
+            sly_text_format(out->source, ", sley_%s%s(sley_type_%d)", host->use == SLEY_USE_IN_ ? "const_" : "",
+                            host->is_each ? "ref" : "records", k);
         else
             sly_text_format(out->source, ", sley_%s(sley_type_%d, %d)", host->use == SLEY_USE_IN_ ? "in" : "inout", k,
                             host->rank);

@@ -4,11 +4,19 @@
 #include "compile/emit.h"
 #include "compile/preprocess.h"
 
+static const struct {
+    const char *text, *name;
+} prelude[] = {{sly_c_library_h, "sley/c_library.h"},
+               {sly_vectors_h, "sley/vectors.h"},
+               {sly_list_h, "sley/list.h"},
+               {sly_record_struct_h, "sley/record_struct.h"},
+               {sly_records_h, "sley/records.h"}};
+
 static void run(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
 {
     sly_outline outline = {0};
-    sly_add_declarations(pass, &outline, sly_preprocess_prelude(pass, sly_c_library_h, "sley/c_library.h"), true);
-    sly_add_declarations(pass, &outline, sly_preprocess_prelude(pass, sly_vectors_h, "sley/vectors.h"), true);
+    for (size_t k = 0; k < sizeof prelude / sizeof *prelude; k++)
+        sly_add_declarations(pass, &outline, sly_preprocess_prelude(pass, prelude[k].text, prelude[k].name), true);
     sly_add_declarations(pass, &outline, sly_preprocess(pass, *kernel->blocks), false);
     translation->traits = sly_mark_needed(pass, &outline, kernel->name);
     sly_emit(pass, &translation->source, &outline, kernel);

@@ -30,10 +30,17 @@ static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const
         const sley_parameter_ *const parameter = &kernel->parameters[k];
         if (parameter->use == SLEY_USE_VALUE_)
             sly_text_format(source, ", sley_argument_%d", k);
+        else if (parameter->record)
+            sly_text_format(source,
+                            parameter->is_each
+                                ? ", sley_record(sley_bind_records<%d, %d>(sley_argument_%d, words.at + %d), column)"
+                                : ", sley_bind_records<%d, %d>(sley_argument_%d, words.at + %d)",
+                            has(variant->unit_stride, k), parameter->record()->width, k, word);
         else
-            sly_text_format(source, ", sley_bind<%d, %d, %d>(sley_argument_%d, words.at + %d, first)", parameter->rank,
-                            has(variant->unit_stride, k), has(variant->aligned, k) ? variant->per_thread : 1, k, word);
-        word += 2 * parameter->rank;
+            sly_text_format(source, ", sley_bind<%d, %d, %d, %d>(sley_argument_%d, words.at + %d, first)",
+                            parameter->rank, has(variant->unit_stride, k),
+                            has(variant->aligned, k) ? variant->per_thread : 1, has(variant->blocked, k), k, word);
+        word += 2 * parameter->rank + 3 * has(variant->blocked, k);
     }
     sly_text_format(source, "\n#define SLEY_WORD_COUNT %d\n", word);
 }

@@ -9,6 +9,7 @@
 /* Variants are compared as bytes, so there is no padding. Bit k of a mask stands for parameter k. */
 typedef struct sly_variant {
     uint32_t unit_stride; /* the view's last stride is 1 */
+    uint32_t blocked;     /* the view is of records, or of one of their fields */
     uint32_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
     uint16_t per_thread;  /* indices along the last axis */
     uint16_t height;      /* indices along the axis before it */
@@ -18,8 +19,9 @@ typedef struct sly_variant {
 } sly_variant;
 
 /* The entry's first parameter is an array of 32 or 64-bit words. These come first; then the origin and size of each
- * axis but the last; then the sizes and strides of each view. Each of the kernel's parameters follows as a value or a
- * pointer. The pointer of an aligned view is to its column SLY_WORD_FIRST. */
+ * axis but the last; then the sizes and strides of each view and, if it is blocked, its position, block stride and log
+ * of its width. Each of the kernel's parameters follows as a value or a pointer. The pointer of an aligned view is to
+ * its column SLY_WORD_FIRST. */
 enum {
     SLY_WORD_FIRST,     /* the index of the grid's column 0, which may be before the origin */
     SLY_WORD_SKIP,      /* the number of columns before the origin */
@@ -29,7 +31,7 @@ enum {
     SLY_WORD_BLOCK_X,   /* added to the block's place, when a wide launch needs several grids */
     SLY_WORD_BLOCK_Y,
     SLY_FIXED_WORDS,
-    SLY_MAX_WORDS = SLY_FIXED_WORDS + 2 * SLEY_MAX_RANK * (1 + SLEY_MAX_PARAMETERS_)
+    SLY_MAX_WORDS = SLY_FIXED_WORDS + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
 };
 
 enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32 };

@@ -1,6 +1,7 @@
 #include "layout/shape.h"
 
 #include "base/util.h"
+#include "layout/record.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -69,14 +70,50 @@ static void set_row_major(sley_array *view, const sley_extent *extent)
 sley_array sly_row_major(sley_type type, const sley_extent *extent)
 {
     sley_array view = {.type = type};
+    const sly_record *const record = sly_find_record(type);
+    if (record) {
+        view.block_width = record->width;
+        view.block_stride = (sley_index)record->width * type.size;
+    }
     set_row_major(&view, extent);
     return view;
 }
 
-bool sly_footprint(const sley_array *view, sly_range *bytes)
+sley_status sly_storage_bytes(sley_type type, const sley_extent *extent, sley_index *bytes)
+{
+    sley_status status = sly_check_type(type);
+    if (status == SLEY_OK)
+        status = sly_check_extent(extent, type.size, bytes);
+    if (status == SLEY_OK && type.record)
+        *bytes = sly_round_up(*bytes, (sley_index)sly_find_record(type)->width * type.size);
+    return status;
+}
+
+static bool has_sound_blocks(const sley_array *view)
+{
+    const sly_record *const record = sly_find_record(view->type);
+    if (view->type.record)
+        return record && view->block_width == record->width && view->block_offset == 0 &&
+               view->block_stride == (sley_index)record->width * view->type.size;
+    return sly_is_power_of_two(view->block_width) && sly_is_power_of_two(view->type.size) && view->type.size <= 8 &&
+           view->block_offset >= 0 && view->block_offset < view->block_stride &&
+           (sley_index)view->block_width * view->type.size <= view->block_stride - view->block_offset;
+}
+
+static bool find_bytes(const sley_array *view, sley_index lowest, sley_index highest, sly_range *bytes)
+{
+    const sly_blocking blocking = sly_blocking_of(view);
+    const sley_index last_part = blocking.offset + ((sley_index)view->type.size << blocking.width_log);
+    return lowest >= 0 && !__builtin_mul_overflow(highest >> blocking.width_log, blocking.stride, &bytes->end) &&
+           !__builtin_add_overflow(bytes->end, last_part, &bytes->end) &&
+           (bytes->begin = (lowest >> blocking.width_log) * blocking.stride + blocking.offset) >= 0;
+}
+
+bool sly_find_footprint(const sley_array *view, sly_footprint *footprint)
 {
     sley_index lowest = view->offset, highest = view->offset;
-    bool bad = (unsigned)view->extent.rank > SLEY_MAX_RANK || view->type.size == 0;
+    bool bad = (unsigned)view->extent.rank > SLEY_MAX_RANK || view->type.size == 0 ||
+               (view->block_width || view->type.record ? !has_sound_blocks(view) : view->block_offset != 0);
     bool empty = false;
     for (int axis = 0; !bad && axis < view->extent.rank; axis++) {
         const sley_index size = view->extent.size[axis];
@@ -86,12 +123,11 @@ bool sly_footprint(const sley_array *view, sly_range *bytes)
         bad = size < 0 || (size > 0 && __builtin_mul_overflow(size - 1, view->stride[axis], &reach)) ||
               __builtin_add_overflow(*end, reach, end);
     }
-    *bytes = (sly_range){0, 0};
-    if (bad || empty)
-        return !bad;
-    return lowest >= 0 && !__builtin_mul_overflow(lowest, view->type.size, &bytes->begin) &&
-           !__builtin_add_overflow(highest, 1, &highest) &&
-           !__builtin_mul_overflow(highest, view->type.size, &bytes->end) && view->block_offset == 0;
+    *footprint = (sly_footprint){{0, 0}, 0};
+    if (bad || empty || !find_bytes(view, lowest, highest, &footprint->bytes))
+        return !bad && empty;
+    footprint->position_end = highest + 1;
+    return true;
 }
 
 bool sly_is_row_major(const sley_array *view)
@@ -102,7 +138,7 @@ bool sly_is_row_major(const sley_array *view)
             return false;
         stride *= view->extent.size[axis];
     }
-    return true;
+    return !sly_is_blocked(view);
 }
 
 /* From the last axis on, old axes that follow each other in memory join into one run, and each new axis takes its

@@ -28,14 +28,22 @@ sley_status sly_check_extent(const sley_extent *extent, sley_index unit, sley_in
 /* For an extent that has been checked. */
 sley_index sly_element_count(const sley_extent *extent);
 
-/* A row-major array with no buffer. */
+/* A row-major array with no buffer, in blocks if the type is a record's. */
 sley_array sly_row_major(sley_type type, const sley_extent *extent);
 
-/* The bytes from the view's lowest element to the end of its highest; empty for an empty view. False if the view is
- * not one that Sley could have made, since a program can write anything into the struct. */
-bool sly_footprint(const sley_array *view, sly_range *bytes);
+/* From a view's lowest element to the end of its highest, in whole blocks if it has them. Empty for an empty view. */
+typedef struct sly_footprint {
+    sly_range bytes;
+    sley_index position_end;
+} sly_footprint;
 
-/* The byte at which element (0, 0, ...) lies. */
+/* False if the view is not one that Sley could have made, since a program can write anything into the struct. */
+bool sly_find_footprint(const sley_array *view, sly_footprint *footprint);
+
+/* Checks a new array's type and extent, and gives the bytes that it needs. */
+sley_status sly_storage_bytes(sley_type type, const sley_extent *extent, sley_index *bytes);
+
+/* The byte at which element (0, 0, ...) lies, in a view without blocks. */
 static inline sley_index sly_first_byte(const sley_array *view)
 {
     return view->block_offset + view->offset * view->type.size;

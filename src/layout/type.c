@@ -1,6 +1,7 @@
 #include "layout/type.h"
 
 #include "base/util.h"
+#include "layout/record.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -57,7 +58,8 @@ static const char *name_of(sley_type type)
 
 sley_status sly_check_type(sley_type type)
 {
-    if (!name_of(type) || type.size == 0 || !sly_is_power_of_two(type.alignment) || type.size % type.alignment ||
+    if (!name_of(type) || (type.record && !sly_find_record(type)) || type.size == 0 ||
+        !sly_is_power_of_two(type.alignment) || type.size % type.alignment ||
         (type.scalar != SLEY_STRUCT && type.size != (uint32_t)scalars[type.scalar].size * type.lanes))
         return sly_fail(SLEY_ERROR_TYPE, "the element type is not one that sley_type_of makes");
     if (type.alignment > MAX_ALIGNMENT)
@@ -68,6 +70,9 @@ sley_status sly_check_type(sley_type type)
 
 sly_phrase sly_describe_type(sley_type type)
 {
+    const sly_record *const record = sly_find_record(type);
+    if (record)
+        return sly_phrase_of("record %.100s of width %d", record->name, record->width);
     if (type.scalar == SLEY_STRUCT)
         return sly_phrase_of("a struct of %u bytes aligned to %d", type.size, type.alignment);
     return sly_phrase_of("%s", sley_type_name(type));
@@ -75,11 +80,12 @@ sly_phrase sly_describe_type(sley_type type)
 
 bool sley_same_type(sley_type a, sley_type b)
 {
-    return sly_same_type(a, b);
+    return sly_same_type(a, b) && a.record == b.record;
 }
 
 const char *sley_type_name(sley_type type)
 {
-    const char *const name = name_of(type);
+    const sly_record *const record = sly_find_record(type);
+    const char *const name = record ? record->name : name_of(type);
     return name ? name : "unknown";
 }

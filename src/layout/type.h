@@ -28,6 +28,7 @@ sley_status sly_check_type(sley_type type);
 /* "float", or "a struct of 12 bytes aligned to 4". */
 sly_phrase sly_describe_type(sley_type type);
 
+/* A record and its plain struct are the same here. */
 static inline bool sly_same_type(sley_type a, sley_type b)
 {
     return a.size == b.size && a.alignment == b.alignment && a.scalar == b.scalar && a.lanes == b.lanes;

@@ -3,7 +3,7 @@
 #ifndef SLY_RUNTIME_BACKEND_H
 #define SLY_RUNTIME_BACKEND_H
 
-#include "layout/move.h"
+#include "layout/record.h"
 
 #include <sley/detail/launch.h>
 
@@ -19,9 +19,10 @@ typedef struct sly_device_facts {
 typedef struct sly_argument {
     const void *value; /* a value's bytes, or NULL for a view */
     void *memory;      /* a view's allocation, NULL if the view is empty */
-    sley_index offset; /* the byte of element (0, 0, ...) in it */
+    sley_index offset; /* the byte in it of element (0, 0, ...) or, if the view has blocks, of block 0 */
     sley_index span;   /* the bytes between its lowest and highest elements */
     const sley_index *size, *stride;
+    sley_index position, block_stride, width_log; /* all 0 for a view without blocks */
 } sly_argument;
 
 typedef struct sly_launch {
@@ -50,6 +51,9 @@ typedef struct sly_backend {
     sley_status (*open)(int ordinal, sly_device_facts *facts);
 
     sley_status (*allocate)(void *state, sley_index bytes, void **memory);
+    /* Changes an allocation's size without copying it, perhaps by more or less than wanted, and perhaps moving it.
+     * Gives SLEY_ERROR_UNSUPPORTED, with no cause, if it can't be done for this one. May be NULL. */
+    sley_status (*resize)(void *state, void **memory, sley_index *bytes, sley_index wanted);
     /* Queued work may still be using the memory. */
     void (*release)(void *state, void *memory, sley_index bytes);
 
@@ -60,6 +64,7 @@ typedef struct sly_backend {
     /* The two sides of a copy share no byte. */
     sley_status (*copy)(void *state, void *to, const void *from, const sly_move *move);
     sley_status (*fill)(void *state, void *to, const sly_move *move, sly_pattern pattern);
+    sley_status (*move_blocks)(void *state, void *to, const void *from, const sly_block_move *move);
     sley_status (*launch)(void *state, const sly_launch *launch);
     sley_status (*wait)(void *state);
 } sly_backend;

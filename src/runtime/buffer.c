@@ -30,7 +30,7 @@ static sley_status add_chunk(void)
     return SLEY_OK;
 }
 
-sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sley_index bytes, sly_buffer **buffer)
+sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sly_buffer **buffer)
 {
     pthread_mutex_lock(&lock);
     const sley_status status = free_slots ? SLEY_OK : add_chunk();
@@ -41,7 +41,6 @@ sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block
     if (status != SLEY_OK)
         return status;
 
-    slot->bytes = bytes;
     slot->home = (sly_replica){.device = device, .memory = memory, .block = block};
     slot->wrap = NULL;
     slot->last_id += SLOTS;
@@ -49,6 +48,26 @@ sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block
     atomic_store(&slot->id, slot->last_id);
     *buffer = slot;
     return SLEY_OK;
+}
+
+void sly_buffer_set_size(sly_buffer *buffer, const sley_extent *extent, sley_index bytes)
+{
+    buffer->bytes = bytes;
+    buffer->count = sly_element_count(extent);
+    buffer->length = extent->size[0];
+}
+
+void sly_buffer_drop_replicas(sly_buffer *buffer)
+{
+    while (buffer->home.next) {
+        sly_replica *const replica = buffer->home.next;
+        buffer->home.next = replica->next;
+        sly_pool_give(&replica->device->pool, replica->block);
+        sly_set_free(&replica->valid);
+        free(replica);
+    }
+    sly_set_free(&buffer->home.valid);
+    atomic_store(&buffer->home_whole, true);
 }
 
 void sly_buffer_destroy(sly_buffer *buffer)
@@ -59,13 +78,8 @@ void sly_buffer_destroy(sly_buffer *buffer)
     buffer->label = NULL;
     pthread_mutex_unlock(&buffer->state_lock);
 
-    for (sly_replica *replica = &buffer->home, *next; replica; replica = next) {
-        next = replica->next;
-        sly_pool_give(&replica->device->pool, replica->block);
-        sly_set_free(&replica->valid);
-        if (replica != &buffer->home)
-            free(replica);
-    }
+    sly_buffer_drop_replicas(buffer);
+    sly_pool_give(&buffer->home.device->pool, buffer->home.block);
     pthread_rwlock_unlock(&buffer->use_lock);
 
     pthread_mutex_lock(&lock);

@@ -4,7 +4,7 @@
 #define SLY_RUNTIME_BUFFER_H
 
 #include "layout/range_set.h"
-#include "runtime/device.h"
+#include "runtime/moves.h"
 
 #include <stdatomic.h>
 
@@ -21,10 +21,11 @@ typedef struct sly_replica {
  * replica up to date, so `state_lock` guards the replicas, and also the label. */
 typedef struct sly_buffer {
     _Alignas(64) pthread_rwlock_t use_lock;
-    _Atomic uint64_t id;    /* 0 while the slot is free */
-    atomic_bool home_whole; /* all of `home` is valid; if it is the only replica, its set may then be left empty */
-    sley_index bytes;
-    sly_replica home; /* the first replica: where the array was made, or the wrapped memory */
+    _Atomic uint64_t id;     /* 0 while the slot is free */
+    atomic_bool home_whole;  /* all of `home` is valid; if it is the only replica, its set may then be left empty */
+    sley_index bytes, count; /* in use: the home block may have more */
+    sley_index length;       /* of the owner's first axis */
+    sly_replica home;        /* the first replica: where the array was made, or the wrapped memory */
     struct sly_wrap *wrap;
 
     pthread_mutex_t state_lock;
@@ -34,8 +35,12 @@ typedef struct sly_buffer {
 } sly_buffer;
 
 /* A buffer whose home is this memory: a block of the device's pool, which the buffer then owns, or the program's. */
-sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sley_index bytes,
-                              sly_buffer **buffer);
+sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sly_buffer **buffer);
+
+void sly_buffer_set_size(sly_buffer *buffer, const sley_extent *extent, sley_index bytes);
+
+/* Frees the replicas other than the home, which is then taken to be whole. The use lock is exclusive. */
+void sly_buffer_drop_replicas(sly_buffer *buffer);
 
 /* Frees all that the buffer holds. The caller has its use lock to itself, and this unlocks it. */
 void sly_buffer_destroy(sly_buffer *buffer);

@@ -110,6 +110,15 @@ sley_status sly_fetch(sly_buffer *buffer, sly_device *device, sly_range bytes, s
     return status;
 }
 
+sley_status sly_gather_home(sly_buffer *buffer)
+{
+    sly_replica *home;
+    const sley_status status = sly_fetch(buffer, buffer->home.device, everything(buffer), &home);
+    if (status == SLEY_OK)
+        sly_buffer_drop_replicas(buffer);
+    return status;
+}
+
 static bool is_tracked(const sly_buffer *buffer)
 {
     return buffer->home.valid.capacity > 0;
@@ -137,17 +146,46 @@ void sly_mark(sly_buffer *buffer, sly_replica *holder, sly_range bytes)
     note_whether_home_is_whole(buffer);
 }
 
+static sley_status mark_one(sly_buffer *buffer, sly_replica *holder, sley_index first, sley_index size)
+{
+    const sley_status status = sly_prepare_marks(buffer, 1);
+    if (status == SLEY_OK)
+        sly_mark(buffer, holder, (sly_range){first, first + size});
+    return status;
+}
+
+/* A run of positions, a block at a time: whole if the run fills it with records, else each scalar's lanes. */
+static sley_status mark_lanes(sly_buffer *buffer, sly_replica *holder, const sly_block_move *move, sly_range run)
+{
+    const sley_index width = (sley_index)1 << move->to.width_log;
+    const sly_fields *const fields = move->fields;
+    sley_status status = SLEY_OK;
+    for (sley_index count; status == SLEY_OK && run.begin < run.end; run.begin += count) {
+        count = sly_min(run.end - run.begin, width - run.begin % width);
+        if (count == width) {
+            status = mark_one(buffer, holder, sly_leaf_byte(&move->to, run.begin, 0, 0), width * fields->plain.size);
+            continue;
+        }
+        for (const sly_leaves *leaves = fields->leaves; leaves < fields->leaves + fields->count; leaves++)
+            for (sley_index k = 0; status == SLEY_OK && k < leaves->count; k++)
+                status = mark_one(buffer, holder,
+                                  sly_leaf_byte(&move->to, run.begin, leaves->offset + k * leaves->size, leaves->size),
+                                  count * leaves->size);
+    }
+    return status;
+}
+
 sley_status sly_mark_view(sly_buffer *buffer, sly_replica *holder, const sley_array *view)
 {
-    const sly_move move = sly_plan_move(view, view);
+    const bool is_blocked = sly_is_blocked(view);
+    const sly_block_move blocks = is_blocked ? sly_plan_block_move(view, view) : (sly_block_move){0};
+    const sly_move move = is_blocked ? blocks.positions : sly_plan_move(view, view);
     const sley_index runs = sly_element_count(&move.loops);
     sley_status status = start_tracking(buffer);
-    if (status == SLEY_OK)
-        status = sly_prepare_marks(buffer, runs);
-
     sly_cursor cursor = sly_cursor_at(&move, 0);
     for (sley_index k = 0; status == SLEY_OK && k < runs; k++) {
-        sly_mark(buffer, holder, (sly_range){cursor.to, cursor.to + move.run});
+        status = is_blocked ? mark_lanes(buffer, holder, &blocks, (sly_range){cursor.to, cursor.to + move.run})
+                            : mark_one(buffer, holder, cursor.to, move.run);
         sly_advance(&cursor, &move, 1);
     }
     return status;

@@ -8,6 +8,9 @@
 /* Finds or makes the buffer's replica on a device, and brings these bytes of it up to date. */
 sley_status sly_fetch(sly_buffer *buffer, sly_device *device, sly_range bytes, sly_replica **replica);
 
+/* Brings everything home, and frees the other replicas. The use lock must be exclusive. */
+sley_status sly_gather_home(sly_buffer *buffer);
+
 /* Makes room for that many calls of sly_mark, so that marking after the work is queued can't fail. */
 sley_status sly_prepare_marks(sly_buffer *buffer, sley_index count);
 

@@ -1,7 +1,8 @@
 #include "runtime/device.h"
 
-#include "base/counter.h"
 #include "base/util.h"
+
+#include <sley/device.h>
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -130,29 +131,6 @@ sley_status sly_current_device(sly_device **device)
 sley_status sly_host_device(sly_device **device)
 {
     return open_device(&sly_cpu_backend, 0, device);
-}
-
-sley_status sly_device_write(sly_device *device, void *memory, sley_index offset, const void *host, sley_index bytes)
-{
-    const sley_status status = device->backend->write(device->facts.state, memory, offset, host, bytes);
-    if (status == SLEY_OK && !device->backend->is_host)
-        sly_count(SLEY_BYTES_TO_DEVICE, (uint64_t)bytes);
-    return status;
-}
-
-sley_status sly_device_read(sly_device *device, void *host, const void *memory, sley_index offset, sley_index bytes)
-{
-    const sley_status status = device->backend->read(device->facts.state, host, memory, offset, bytes);
-    if (status == SLEY_OK && !device->backend->is_host)
-        sly_count(SLEY_BYTES_TO_HOST, (uint64_t)bytes);
-    return status;
-}
-
-sley_status sly_device_copy(sly_device *device, void *to, const sley_array *to_view, const void *from,
-                            const sley_array *from_view)
-{
-    const sly_move move = sly_plan_move(to_view, from_view);
-    return device->backend->copy(device->facts.state, to, from, &move);
 }
 
 sley_status sley_use_device(const char *name)

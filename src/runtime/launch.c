@@ -21,11 +21,36 @@ static sley_status check_indices(const sley_kernel_ *kernel, const sley_extent *
     return sly_check_extent(extent, 1, count);
 }
 
+/* A loop is compiled for one width. The names of records don't matter. */
+static sley_status check_records(const sley_parameter_ *parameter, const sly_use *use)
+{
+    const sly_record *const given = sly_find_record(use->view->type), *wanted;
+    const sley_status status = sly_intern_record(parameter->record(), &wanted);
+    if (status != SLEY_OK || (given && given->fields == wanted->fields && given->width == wanted->width))
+        return status;
+    return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but the parameter is of record %s of width %d",
+                    sly_describe_array(use->view, use->role).text, sly_describe_type(use->view->type).text,
+                    wanted->name, wanted->width);
+}
+
+static sley_status check_reach(const sly_use *use, sley_index first, sley_index count)
+{
+    if (count == 0 || (first >= 0 && first + count <= use->view->extent.size[0]))
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_RANGE, "the launch has indices %ld to %ld, but %s has %ld records", first,
+                    first + count - 1, sly_describe_array(use->view, use->role).text, use->view->extent.size[0]);
+}
+
 static sley_status check_view(const sley_parameter_ *parameter, const sly_use *use)
 {
     if (use->view->extent.rank != parameter->rank)
         return sly_fail(SLEY_ERROR_RANK, "%s has rank %d, but the parameter has rank %d",
                         sly_describe_array(use->view, use->role).text, use->view->extent.rank, parameter->rank);
+    if (parameter->record)
+        return check_records(parameter, use);
+    if (use->view->type.record && sly_is_blocked(use->view))
+        return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, so the parameter must be each() or records()",
+                        sly_describe_array(use->view, use->role).text, sly_describe_type(use->view->type).text);
     return sly_check_element_type(use, parameter->type, "the parameter is of");
 }
 
@@ -66,13 +91,29 @@ static bool any_overlap(const sly_use *uses, int count)
     return false;
 }
 
-static sley_status check_views(const sley_kernel_ *kernel, const sly_use *uses)
+static sley_status check_views(const sley_kernel_ *kernel, const sly_use *use, const sley_extent *origin,
+                               const sley_extent *extent)
 {
     sley_status status = SLEY_OK;
-    for (int k = 0; status == SLEY_OK && k < kernel->parameter_count; k++)
-        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
-            status = check_view(&kernel->parameters[k], uses++);
+    for (int k = 0; status == SLEY_OK && k < kernel->parameter_count; k++) {
+        if (kernel->parameters[k].use == SLEY_USE_VALUE_)
+            continue;
+        status = check_view(&kernel->parameters[k], use);
+        if (status == SLEY_OK && kernel->parameters[k].is_each)
+            status = check_reach(use, origin->size[0], extent->size[0]);
+        use++;
+    }
     return status;
+}
+
+static void bind_blocks(sly_argument *argument, const sly_use *use)
+{
+    const sly_blocking blocking = sly_blocking_of(use->view);
+    argument->offset = use->replica ? blocking.offset : 0;
+    argument->span = use->footprint.bytes.end;
+    argument->position = use->view->offset;
+    argument->block_stride = blocking.stride;
+    argument->width_log = blocking.width_log;
 }
 
 static void bind_arguments(sly_launch *launch, const void *const *arguments, const sly_use *use)
@@ -84,9 +125,11 @@ static void bind_arguments(sly_launch *launch, const void *const *arguments, con
         }
         launch->arguments[k] = (sly_argument){.memory = use->replica ? use->replica->memory : NULL,
                                               .offset = use->replica ? sly_first_byte(use->view) : 0,
-                                              .span = use->bytes.end - use->bytes.begin,
+                                              .span = use->footprint.bytes.end - use->footprint.bytes.begin,
                                               .size = use->view->extent.size,
                                               .stride = use->view->stride};
+        if (launch->kernel->parameters[k].record || sly_is_blocked(use->view))
+            bind_blocks(&launch->arguments[k], use);
         use++;
     }
 }
@@ -102,9 +145,9 @@ static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, con
     sley_status status = sly_lock(uses, count);
     if (status != SLEY_OK)
         return status;
-    status = check_views(kernel, uses);
+    status = check_indices(kernel, origin, extent, &launch.count);
     if (status == SLEY_OK)
-        status = check_indices(kernel, origin, extent, &launch.count);
+        status = check_views(kernel, uses, origin ? origin : &no_origin, extent);
     if (status != SLEY_OK || launch.count == 0)
         return sly_unlock(uses, count, status);
 

@@ -61,6 +61,17 @@ sley_status sly_pool_take(sly_pool *pool, sley_index bytes, sly_block **block)
     return status;
 }
 
+sley_status sly_pool_resize(sly_pool *pool, sly_block *block, sley_index bytes)
+{
+    if (!block || !pool->backend->resize)
+        return SLEY_ERROR_UNSUPPORTED;
+    const sley_status status = pool->backend->resize(pool->facts->state, &block->memory, &block->bytes, rounded(bytes));
+    if (status != SLEY_ERROR_MEMORY)
+        return status;
+    sly_pool_trim(pool);
+    return pool->backend->resize(pool->facts->state, &block->memory, &block->bytes, rounded(bytes));
+}
+
 static void release(const sly_pool *pool, sly_block *block)
 {
     pool->backend->release(pool->facts->state, block->memory, block->bytes);

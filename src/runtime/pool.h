@@ -28,6 +28,9 @@ void sly_pool_init(sly_pool *pool, const sly_backend *backend, const sly_device_
 /* A block of at least that many bytes, which must be positive. When the device is full, trims and tries again. */
 sley_status sly_pool_take(sly_pool *pool, sley_index bytes, sly_block **block);
 
+/* As the back end's resize. The block may be NULL. */
+sley_status sly_pool_resize(sly_pool *pool, sly_block *block, sley_index bytes);
+
 /* Accepts NULL. */
 void sly_pool_give(sly_pool *pool, sly_block *block);
 

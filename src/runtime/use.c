@@ -7,7 +7,7 @@ static sley_status check_unlocked(sly_use *use)
     const sley_status status = sly_buffer_find(use->view, use->role, &use->buffer);
     if (status != SLEY_OK)
         return status;
-    if (!sly_footprint(use->view, &use->bytes) || use->view->type.scalar >= SLY_SCALARS)
+    if (!sly_find_footprint(use->view, &use->footprint) || use->view->type.scalar >= SLY_SCALARS)
         return sly_fail(SLEY_ERROR_ARGUMENT, "%s is corrupt: its members were changed outside Sley",
                         sly_describe_array(use->view, use->role).text);
     if (sly_writes(use) && (use->view->flags & SLEY_ARRAY_READ_ONLY))
@@ -20,9 +20,15 @@ static sley_status check_locked(const sly_use *use)
 {
     if (atomic_load_explicit(&use->buffer->id, memory_order_acquire) != use->view->id)
         return sly_fail_destroyed(use->role);
-    if (use->bytes.end > use->buffer->bytes)
+    if (use->mode == SLY_OWNS)
+        return SLEY_OK;
+    if (use->view->block_width && use->footprint.position_end > use->buffer->count)
+        return sly_fail(SLEY_ERROR_RANGE, "%s reaches to record %ld of an array of %ld",
+                        sly_describe_array(use->view, use->role).text, use->footprint.position_end - 1,
+                        use->buffer->count);
+    if (use->footprint.bytes.end > use->buffer->bytes)
         return sly_fail(SLEY_ERROR_RANGE, "%s reaches to byte %ld of an array of %ld bytes",
-                        sly_describe_array(use->view, use->role).text, use->bytes.end, use->buffer->bytes);
+                        sly_describe_array(use->view, use->role).text, use->footprint.bytes.end, use->buffer->bytes);
     return SLEY_OK;
 }
 
@@ -71,8 +77,8 @@ sley_status sly_lock(sly_use *uses, int count)
 /* Validity is kept for a view's whole footprint, so old bytes are needless only if the view has no gaps. */
 static bool needs_old_bytes(const sly_use *use)
 {
-    return use->mode != SLY_REPLACES ||
-           sly_element_count(&use->view->extent) * use->view->type.size != use->bytes.end - use->bytes.begin;
+    return use->mode != SLY_REPLACES || sly_element_count(&use->view->extent) * use->view->type.size !=
+                                            use->footprint.bytes.end - use->footprint.bytes.begin;
 }
 
 sley_status sly_place(sly_use *uses, int count, sly_device *device)
@@ -81,7 +87,8 @@ sley_status sly_place(sly_use *uses, int count, sly_device *device)
     for (int k = 0; status == SLEY_OK && k < count; k++) {
         sly_use *const use = &uses[k];
         if (!sly_is_empty(use))
-            status = sly_fetch(use->buffer, device, needs_old_bytes(use) ? use->bytes : (sly_range){0}, &use->replica);
+            status = sly_fetch(use->buffer, device, needs_old_bytes(use) ? use->footprint.bytes : (sly_range){0},
+                               &use->replica);
     }
     for (int k = 0; status == SLEY_OK && k < count; k++)
         if (sly_writes(&uses[k]))
@@ -93,7 +100,7 @@ sley_status sly_unlock(sly_use *uses, int count, sley_status status)
 {
     for (int k = 0; status == SLEY_OK && k < count; k++)
         if (uses[k].replica && sly_writes(&uses[k]))
-            sly_mark(uses[k].buffer, uses[k].replica, uses[k].bytes);
+            sly_mark(uses[k].buffer, uses[k].replica, uses[k].footprint.bytes);
     for (int k = 0; k < count; k++)
         if (uses[k].holds_lock)
             pthread_rwlock_unlock(&uses[k].buffer->use_lock);
@@ -108,7 +115,9 @@ sley_status sly_check_array(const sley_array *view)
 
 sley_status sly_check_element_type(const sly_use *use, sley_type type, const char *other)
 {
-    if (sly_same_type(use->view->type, type))
+    const sly_record *const mine = type.record ? sly_find_record(use->view->type) : NULL, *const theirs =
+                                                                                              sly_find_record(type);
+    if (sly_same_type(use->view->type, type) && (!mine || !theirs || mine->fields == theirs->fields))
         return SLEY_OK;
     return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but %s %s", sly_describe_array(use->view, use->role).text,
                     sly_describe_type(use->view->type).text, other, sly_describe_type(type).text);

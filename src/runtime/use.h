@@ -14,7 +14,8 @@ typedef enum sly_mode {
     SLY_READS,
     SLY_UPDATES,  /* may read, and may write some elements */
     SLY_REPLACES, /* writes every element and reads none */
-    SLY_MANAGES   /* touches no element, but has the buffer to itself */
+    SLY_MANAGES,  /* touches no element, but has the buffer to itself */
+    SLY_OWNS      /* the same, for an owner, which may be an outdated copy that no longer fits the buffer */
 } sly_mode;
 
 typedef struct sly_use {
@@ -24,7 +25,7 @@ typedef struct sly_use {
 
     bool holds_lock; /* of several uses of one buffer, one does */
     sly_buffer *buffer;
-    sly_range bytes;      /* the view's footprint */
+    sly_footprint footprint;
     sly_replica *replica; /* set by sly_place, unless the view is empty */
 } sly_use;
 
@@ -43,18 +44,19 @@ static inline bool sly_writes(const sly_use *use)
 
 static inline bool sly_is_empty(const sly_use *use)
 {
-    return use->bytes.begin == use->bytes.end;
+    return use->footprint.bytes.begin == use->footprint.bytes.end;
 }
 
 static inline bool sly_may_overlap(const sly_use *a, const sly_use *b)
 {
-    return a->buffer == b->buffer && sly_ranges_meet(a->bytes, b->bytes);
+    return a->buffer == b->buffer && sly_ranges_meet(a->footprint.bytes, b->footprint.bytes);
 }
 
 /* Checks an array as sly_lock does, but waits for no lock, and so can't tell whether the view still fits its buffer. */
 sley_status sly_check_array(const sley_array *view);
 
-/* Fails, naming the array, unless its elements have this type. `other` says whose type that is: "the pointer is to". */
+/* Fails, naming the array, unless its elements have this type or are another form of the same record. `other` says
+ * whose type that is: "the pointer is to". */
 sley_status sly_check_element_type(const sly_use *use, sley_type type, const char *other);
 
 #endif

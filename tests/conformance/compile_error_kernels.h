@@ -30,6 +30,14 @@ READ(a_struct, with_its_type.gain + (int)sizeof(struct settings))
 READ(an_extern, defined_elsewhere)
 READ(a_prototype, declared_only())
 
+SLEY_RECORD(pair, 8, field(int, both, 2))
+
+static inline int second_of(sley_ref(pair) record)
+{
+    return (&sley_field(record, both[0]))[1];
+}
+READ(a_fields_address, (int)sizeof second_of(0))
+
 SLEY_KERNEL(keep_a_static, (i), out(int, 1, result))
 {
     static int calls = 3;

@@ -74,4 +74,24 @@ TEST(a_launch_may_need_several_grids)
     assert_ok(sley_destroy(&marks));
 }
 
-RUN_TESTS(CASE(fills_copies_and_kernels_reach_every_byte), CASE(a_launch_may_need_several_grids))
+TEST(an_array_that_fills_most_of_a_gpu_can_still_grow)
+{
+    const sley_index gib = 1L << 30;
+    if (strncmp(sley_device_name(), "cuda", 4) != 0)
+        skip_because("it fills a GPU's memory");
+    sley_array bytes = sley_zeros(uint8_t, gib / 4);
+    uint8_t byte = 9;
+    assert_ok(sley_set(bytes, &byte, 12345));
+    while (sley_resize(&bytes, sley_count(bytes) + gib / 4) == SLEY_OK)
+        continue;
+    assert_contains(sley_error(), "out of GPU memory");
+    const sley_index most = sley_count(bytes);
+    assert_array_fails(SLEY_ERROR_MEMORY, "out of GPU memory", sley_create(uint8_t, most / 10 + gib));
+    assert_ok(sley_get(&byte, bytes, 12345));
+    assert_int_equal(byte, 9);
+    assert_int_equal(sum_of_bytes(sley_slice(bytes, 0, most - gib / 4, gib / 4, 1)), 0);
+    assert_ok(sley_destroy(&bytes));
+}
+
+RUN_TESTS(CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
+          CASE(a_launch_may_need_several_grids))

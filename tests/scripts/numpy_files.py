@@ -1,4 +1,4 @@
-"""Sley's .npy files and the heat example, against NumPy. The argument is the build folder."""
+"""Sley's .npy files and the examples that use them, against NumPy. The argument is the build folder."""
 
 import itertools
 import os
@@ -58,6 +58,18 @@ def test_heat_explains_bad_input():
     assert run("examples/heat", "--steps", "many").returncode == 2
 
 
+def test_ensemble_continues_from_its_own_output():
+    assert run("examples/ensemble", "--systems", "100", "--steps", "600", "--output", "once.npy").returncode == 0
+    assert run("examples/ensemble", "ensemble-start.npy", "--steps", "300", "--output", "half.npy").returncode == 0
+    result = run("examples/ensemble", "half.npy", "--steps", "300", "--output", "twice.npy")
+    assert "system-steps per second" in result.stdout and "energy error" in result.stdout, result.stderr
+    once = np.load("once.npy")
+    assert once.shape == (100, 23) and np.allclose(once[once[:, 22] == 0, 21], 6)
+    np.testing.assert_allclose(np.load("twice.npy"), once, atol=1e-4)
+    np.save("bad.npy", np.zeros((3, 20)))
+    assert "rows of 21 or 23" in run("examples/ensemble", "bad.npy").stderr
+
+
 if os.environ.get("SLEY_DEVICE") == "cuda" and "cuda" not in run("tests/list_devices").stdout:
     print("skipped: there is no CUDA GPU")
     sys.exit(SKIPPED)
@@ -66,3 +78,4 @@ with tempfile.TemporaryDirectory() as folder:
     test_files_round_trip()
     test_heat_matches_numpy()
     test_heat_explains_bad_input()
+    test_ensemble_continues_from_its_own_output()

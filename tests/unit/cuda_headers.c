@@ -17,6 +17,10 @@ TEST(declarations_match_the_real_headers)
 {
     SLY_CUDA_FUNCTIONS(SAME_DRIVER_FUNCTION)
     SLY_CUDA_CONSTANTS(SAME_CONSTANT)
+    assert_int_equal(sizeof(sly_cu_placement), sizeof(CUmemAllocationProp));
+    assert_int_equal(offsetof(sly_cu_placement, location), offsetof(CUmemAllocationProp, location));
+    assert_int_equal(sizeof(sly_cu_access), sizeof(CUmemAccessDesc));
+    assert_int_equal(offsetof(sly_cu_access, flags), offsetof(CUmemAccessDesc, flags));
     SLY_NVRTC_FUNCTIONS(SAME_FUNCTION)
     assert_int_equal(NVRTC_ERROR_OUT_OF_MEMORY, SLY_NVRTC_ERROR_OUT_OF_MEMORY);
     assert_int_equal(NVRTC_ERROR_COMPILATION, SLY_NVRTC_ERROR_COMPILATION);

@@ -3,8 +3,8 @@
 #include "compile/translate.h"
 #include "support.h"
 
-static const sley_parameter_ parameters[] = {{"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float)},
-                                             {"b", SLEY_USE_IN_, 1, SLEY_TYPE_INITIALIZER_(float)}};
+static const sley_parameter_ parameters[] = {{"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false},
+                                             {"b", SLEY_USE_IN_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false}};
 static const sley_block_ block = {
     .line = 1,
     .file = "test.c",
@@ -15,14 +15,14 @@ static const sley_kernel_ kernel = {SLEY_KERNEL_ABI_, 1, 2, "twice", parameters,
 static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_index size, sly_traits traits)
 {
     const sley_index origin = 0, stride = 1;
-    const sly_launch launch = {
-        &kernel,
-        NULL,
-        &origin,
-        &size,
-        size,
-        false,
-        {{NULL, NULL, 4 * a_offset, 4 * size, &size, &stride}, {NULL, NULL, 4 * b_offset, 4 * size, &size, &stride}}};
+    const sly_launch launch = {&kernel,
+                               NULL,
+                               &origin,
+                               &size,
+                               size,
+                               false,
+                               {{NULL, NULL, 4 * a_offset, 4 * size, &size, &stride, 0, 0, 0},
+                                {NULL, NULL, 4 * b_offset, 4 * size, &size, &stride, 0, 0, 0}}};
     sly_grid grid;
     sly_plan_grid(&grid, &launch, traits);
     return grid.variant;
@@ -66,8 +66,8 @@ TEST(a_scalar_body_gets_16_byte_accesses)
 TEST(the_copy_and_fill_kernels_compile)
 {
     static const unsigned char bytes[12];
-    sly_loader loader = {0};
-    sly_mover mover = {.loader = &loader, .lock = PTHREAD_MUTEX_INITIALIZER};
+    static sly_loader loader;
+    static sly_mover mover = {.loader = &loader, .lock = PTHREAD_MUTEX_INITIALIZER};
     sly_move_launch launch;
     open_nvrtc(&loader.nvrtc);
     for (sley_index rows = 2; rows < 1L << 33; rows += 1L << 32) {
@@ -79,6 +79,11 @@ TEST(the_copy_and_fill_kernels_compile)
         assert_int_equal(sly_prepare_fill(&mover, &launch, &(sly_move){.run = 96 * rows}, (sly_pattern){bytes, 12}, 0),
                          SLEY_OK);
         assert_int_equal(launch.loops.count, 6 * rows);
+        for (int plain = 0; plain < 3; plain++) {
+            const sly_blocking sides[] = {{0, 8, 0}, {0, 512, 5}};
+            const sly_block_move move = {{.run = rows}, sides[plain != 0], sides[plain != 1], sly_number_fields(8), 0};
+            assert_ok(sly_report(__func__, sly_prepare_block_move(&mover, &launch, &move, plain < 2)));
+        }
     }
 }
 

@@ -2,49 +2,7 @@
 #ifndef SLEY_DETAIL_KERNEL_DEFINE_H
 #define SLEY_DETAIL_KERNEL_DEFINE_H
 
-#include <sley/detail/kernel_view.h>
-#include <sley/detail/parameters.h>
-
-/* Jobs for SLEY_EACH_. Those that make a list put the comma first. */
-#define SLEY_CALLER_PARAMETER_VALUE_(use, T, rank, name) , T name
-#define SLEY_CALLER_PARAMETER_VIEW_(use, T, rank, name) , sley_array name
-#define SLEY_CALLER_ADDRESS_VALUE_(use, T, rank, name) &name,
-#define SLEY_CALLER_ADDRESS_VIEW_ SLEY_CALLER_ADDRESS_VALUE_
-#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T)},
-#define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
-#define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name)                                                     \
-    _Static_assert(__builtin_classify_type(*(T *)1) != __builtin_classify_type((void *)0),               \
-                   "a value can't be a pointer or an array: pass a view, or put the array in a struct"); \
-    sley_word_ name[SLEY_VALUE_WORDS_(sizeof(T))];
-#define SLEY_FRAME_MEMBER_VIEW_(use, T, rank, name)                                   \
-    _Static_assert((rank) >= 0 && (rank) <= SLEY_MAX_RANK, "a view has rank 0 to 8"); \
-    sley_word_ name[SLEY_VIEW_WORDS_(rank)];
-#define SLEY_BASE_PARAMETER_VALUE_(use, T, rank, name)
-#define SLEY_BASE_PARAMETER_VIEW_(use, T, rank, name) , char *sley_base_##name
-#define SLEY_RESTRICT_PARAMETER_VALUE_(use, T, rank, name)
-#define SLEY_RESTRICT_PARAMETER_VIEW_(use, T, rank, name) , char *__restrict sley_base_##name
-#define SLEY_BASE_ARGUMENT_VALUE_(use, T, rank, name)
-#define SLEY_BASE_ARGUMENT_VIEW_(use, T, rank, name) , SLEY_WORDS_OF_(name)->address
-#define SLEY_UNPACK_VALUE_(use, T, rank, name)                            \
-    __typeof__(((void)0, *(T *)1)) sley_local_##name; /* without const */ \
-    sley_unpack_value_(&sley_local_##name, SLEY_WORDS_OF_(name), sizeof(T));
-#define SLEY_UNPACK_VIEW_(use, T, rank, name) \
-    sley_view_ sley_local_##name = sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_);
-#define SLEY_BODY_ARGUMENT_VALUE_(use, T, rank, name) , sley_local_##name
-#define SLEY_BODY_ARGUMENT_VIEW_(use, T, rank, name) , (use##TYPE_(T, rank))(void *)&sley_local_##name
-#define SLEY_BODY_PARAMETER_VALUE_(use, T, rank, name) , SLEY_UNUSED_ T name
-#define SLEY_BODY_PARAMETER_VIEW_(use, T, rank, name) , SLEY_UNUSED_ use##TYPE_(T, rank) name
-
-#define SLEY_USE_IN_TYPE_ sley_in
-#define SLEY_USE_INOUT_TYPE_ sley_inout
-#define SLEY_USE_OUT_TYPE_ sley_inout
-
-#define SLEY_WORDS_OF_(name) (sley_frame_ + offsetof(sley_layout_, name) / sizeof(sley_word_))
-
-SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_t size)
-{
-    __builtin_memcpy(value, SLEY_VALUE_IS_INLINE_(size) ? words : words->value, size);
-}
+#include <sley/detail/kernel_jobs.h>
 
 #define SLEY_OUTER_1
 #define SLEY_OUTER_2 sley_row_index_,
@@ -69,21 +27,28 @@ SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_
 #define SLEY_INDEPENDENT_ _Pragma("GCC ivdep")
 #endif
 
-/* The two innermost loops. Views' addresses are parameters because only there do compilers honour `restrict`. */
-#define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                       \
-    SLEY_INLINE_ __attribute__((flatten)) void nest(const sley_word_ *sley_frame_,                                   \
-                                                    const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters))  \
-    {                                                                                                                \
-        typedef struct sley_frame_of_##name sley_layout_;                                                            \
-        SLEY_UNUSED_ const bool sley_dense_ = dense;                                                                 \
-        const sley_box_ sley_at_ = *sley_box_of_;                                                                    \
-        SLEY_EACH_(SLEY_UNPACK_, parameters)                                                                         \
-        const sley_index sley_row_end_ = (rank) > 1 ? sley_at_.row_end : 1;                                          \
-        for (sley_index sley_row_index_ = (rank) > 1 ? sley_at_.row : 0; sley_row_index_ < sley_row_end_;            \
-             sley_row_index_++) {                                                                                    \
-            hint for (sley_index sley_column_ = sley_at_.column; sley_column_ < sley_at_.column_end; sley_column_++) \
-                sley_body_of_##name(SLEY_OUTER_##rank sley_column_ SLEY_EACH_(SLEY_BODY_ARGUMENT_, parameters));     \
-        }                                                                                                            \
+/* The loops over a box: rows, stretches of columns, and the columns of one stretch. Views' addresses are parameters
+ * because only there do compilers honour `restrict`. */
+#define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                      \
+    SLEY_INLINE_ __attribute__((flatten)) void nest(const sley_word_ *sley_frame_,                                  \
+                                                    const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters)) \
+    {                                                                                                               \
+        typedef struct sley_frame_of_##name sley_layout_;                                                           \
+        enum { sley_rank_ = (rank) };                                                                               \
+        SLEY_UNUSED_ const bool sley_dense_ = dense;                                                                \
+        const sley_box_ sley_at_ = *sley_box_of_;                                                                   \
+        SLEY_EACH_(SLEY_UNPACK_, parameters)                                                                        \
+        const sley_index sley_row_end_ = (rank) > 1 ? sley_at_.row_end : 1;                                         \
+        for (sley_index sley_row_index_ = (rank) > 1 ? sley_at_.row : 0; sley_row_index_ < sley_row_end_;           \
+             sley_row_index_++) {                                                                                   \
+            for (sley_index sley_start_ = sley_at_.column, sley_steps_; sley_start_ < sley_at_.column_end;          \
+                 sley_start_ += sley_steps_) {                                                                      \
+                sley_steps_ = sley_at_.column_end - sley_start_;                                                    \
+                SLEY_EACH_(SLEY_STRETCH_, parameters)                                                               \
+                hint for (sley_index sley_step_ = 0; sley_step_ < sley_steps_; sley_step_++) sley_body_of_##name(   \
+                    SLEY_OUTER_##rank sley_start_ + sley_step_ SLEY_EACH_(SLEY_BODY_ARGUMENT_, parameters));        \
+            }                                                                                                       \
+        }                                                                                                           \
     }
 
 #define SLEY_DEFINE_LOOP_(loop, nest, name, parameters, attributes)                                  \

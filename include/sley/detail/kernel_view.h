@@ -10,6 +10,7 @@
 
 typedef struct sley_view_ {
     char *base;
+    sley_index position, block_stride, width_log; /* as in sley_array */
     sley_index size[SLEY_MAX_RANK];
     sley_index stride[SLEY_MAX_RANK];
 } sley_view_;
@@ -21,7 +22,13 @@ SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank
 {
 #define SLEY_SIZE_OF_(axis) ((axis) < rank ? words[1 + (axis)].number : 0)
 #define SLEY_STRIDE_OF_(axis) ((axis) >= rank ? 0 : dense && (axis) == rank - 1 ? 1 : words[1 + rank + (axis)].number)
-    const sley_view_ view = {base, {SLEY_AXES_(SLEY_SIZE_OF_)}, {SLEY_AXES_(SLEY_STRIDE_OF_)}};
+    const sley_word_ *const blocks = words + 1 + 2 * rank;
+    const sley_view_ view = {base,
+                             dense ? 0 : blocks[0].number,
+                             dense ? 0 : blocks[1].number,
+                             blocks[2].number,
+                             {SLEY_AXES_(SLEY_SIZE_OF_)},
+                             {SLEY_AXES_(SLEY_STRIDE_OF_)}};
     return view;
 }
 
@@ -30,15 +37,57 @@ SLEY_INLINE_ void *sley_address_(const sley_view_ *view, sley_index element_size
                                  sley_index i7)
 {
     const sley_index *const step = view->stride;
-    return view->base + element_size * (i0 * step[0] + i1 * step[1] + i2 * step[2] + i3 * step[3] + i4 * step[4] +
-                                        i5 * step[5] + i6 * step[6] + i7 * step[7]);
+    const sley_index position = view->position + i0 * step[0] + i1 * step[1] + i2 * step[2] + i3 * step[3] +
+                                i4 * step[4] + i5 * step[5] + i6 * step[6] + i7 * step[7];
+    if (view->block_stride == 0)
+        return view->base + element_size * position;
+    return view->base + (position >> view->width_log) * view->block_stride +
+           (position & (((sley_index)1 << view->width_log) - 1)) * element_size;
 }
 
-SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index element_size, sley_index index)
+/* Where one record lies. */
+typedef struct sley_place_ {
+    char *block;
+    sley_index lane, width;
+} sley_place_;
+
+/* A record's width and size are known to the compiler. */
+SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_word_ *words, void *base, bool dense, int width, sley_index size)
+{
+    const sley_view_ view = {base,
+                             words[3].number,
+                             width * size,
+                             __builtin_ctz((unsigned)width),
+                             {words[1].number},
+                             {dense ? 1 : words[2].number}};
+    return view;
+}
+
+SLEY_INLINE_ sley_place_ sley_place_of_(const sley_view_ *records, sley_index index)
+{
+    const sley_index position = records->position + index * records->stride[0],
+                     width = (sley_index)1 << records->width_log;
+    const sley_place_ place = {records->base + (position >> records->width_log) * records->block_stride,
+                               position & (width - 1), width};
+    return place;
+}
+
+/* The record `steps` indices after `first`, which has the index `start`. A dense loop stays within one block. */
+SLEY_INLINE_ sley_place_ sley_place_after_(const sley_view_ *records, const sley_place_ *first, sley_index start,
+                                           sley_index steps, bool dense)
+{
+    const sley_place_ place = {first->block, first->lane + steps, first->width};
+    return dense && first->width > 1 ? place : sley_place_of_(records, start + steps);
+}
+
+SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index index)
 {
 #define SLEY_NEXT_SIZE_(axis) ((axis) < 7 ? view->size[((axis) + 1) % 8] : 0)
 #define SLEY_NEXT_STRIDE_(axis) ((axis) < 7 ? view->stride[((axis) + 1) % 8] : 0)
-    const sley_view_ lower = {view->base + element_size * index * view->stride[0],
+    const sley_view_ lower = {view->base,
+                              view->position + index * view->stride[0],
+                              view->block_stride,
+                              view->width_log,
                               {SLEY_AXES_(SLEY_NEXT_SIZE_)},
                               {SLEY_AXES_(SLEY_NEXT_STRIDE_)}};
     return lower;
@@ -48,7 +97,7 @@ SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index element_siz
 #define SLEY_VIEW_(view) ((const sley_view_ *)(const void *)(view))
 #define SLEY_ELEMENT_(view) __typeof__((**(view))[0])
 #define SLEY_ELEMENT_SIZE_(view) ((sley_index)sizeof((**(view))[0]))
-#define SLEY_RANK_(view) ((int)(sizeof(**(view)) / sizeof((**(view))[0])) - 1)
+#define SLEY_RANK_(view) ((int)(sizeof(**(view)) / (size_t)SLEY_ELEMENT_SIZE_(view)) - 1)
 #define SLEY_IF_WRITABLE_(view, Yes, No) \
     __typeof__(_Generic((view), __typeof__(**(view)) **: (Yes)0, default: (No)0))
 
@@ -63,7 +112,7 @@ SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index element_siz
                         SLEY_ELEMENT_(view) (*const *)[SLEY_RANK_(view)]))            \
      (void *)(sley_view_[1]){sley_row_(                                               \
          SLEY_VIEW_(view),                                                            \
-         SLEY_ELEMENT_SIZE_(view) + SLEY_REQUIRE_(SLEY_RANK_(view) > 0, "a view of rank 0 has no rows"), index)})
+         (index) + SLEY_REQUIRE_(SLEY_RANK_(view) > 0, "a view of rank 0 has no rows"))})
 /* clang-format on */
 
 #endif

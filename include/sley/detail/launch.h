@@ -9,15 +9,35 @@ enum { SLEY_KERNEL_ABI_ = 1, SLEY_MAX_PARAMETERS_ = 32 };
 
 enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_ };
 
+typedef struct sley_field_ {
+    size_t offset;
+    int count;
+    int scalar; /* SLEY_STRUCT for a nested record */
+    const struct sley_record_ *(*nested)(void);
+} sley_field_;
+
+typedef struct sley_record_ {
+    const char *name;
+    uint32_t size;
+    uint16_t alignment;
+    int width;
+    int field_count;
+    const sley_field_ *fields;
+    void **state; /* the library's */
+} sley_record_;
+
 typedef struct sley_parameter_ {
     const char *name;
     int use;
     int rank;
     sley_type type;
+    const sley_record_ *(*record)(void); /* null unless the parameter takes records */
+    bool is_each;
 } sley_parameter_;
 
 /* A CPU loop gets its arguments as one run of words, so that another core fetches them in few cache lines.
- * A value is its bytes or, if it is large, its address. A view is its address, its sizes, then its strides. */
+ * A value is its bytes or, if it is large, its address. A view is its address, its sizes, its strides,
+ * and then the position of its first element, its block stride (0 if it has no blocks) and the log of its width. */
 typedef union sley_word_ {
     sley_index number;
     char *address;
@@ -27,7 +47,7 @@ typedef union sley_word_ {
 #define SLEY_VALUE_IS_INLINE_(size) ((size) <= 4 * sizeof(sley_word_))
 #define SLEY_VALUE_WORDS_(size) \
     (SLEY_VALUE_IS_INLINE_(size) ? ((size) + sizeof(sley_word_) - 1) / sizeof(sley_word_) : 1)
-#define SLEY_VIEW_WORDS_(rank) (1 + 2 * (rank))
+#define SLEY_VIEW_WORDS_(rank) (4 + 2 * (rank))
 
 /* Indices for one call of a CPU loop: a range of the last axis, a range of the one before, and one of each other. */
 typedef struct sley_box_ {
@@ -36,8 +56,8 @@ typedef struct sley_box_ {
     sley_index outer[SLEY_MAX_RANK - 2];
 } sley_box_;
 
-/* The forms in which the host compiler builds each kernel. A dense loop needs views that don't overlap and whose last
- * stride is 1. Only the strided loop is always there. */
+/* The forms in which the host compiler builds each kernel. A dense loop needs views that don't overlap, whose last
+ * stride is 1, and that are no fields of records. Only the strided loop is always there. */
 enum { SLEY_LOOP_STRIDED_, SLEY_LOOP_DENSE_, SLEY_LOOP_AVX2_, SLEY_LOOP_AVX512_, SLEY_LOOP_FORMS_ };
 
 typedef void sley_loop_(const sley_word_ *frame, const sley_box_ *box);

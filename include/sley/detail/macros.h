@@ -2,6 +2,8 @@
 #ifndef SLEY_DETAIL_MACROS_H
 #define SLEY_DETAIL_MACROS_H
 
+#include <sley/detail/list.h>
+
 #if !defined(__STDC_VERSION__) || __STDC_VERSION__ < 201112L || !defined(__GNUC__)
 #error "Sley needs C11 or later, and gcc or clang"
 #endif
@@ -16,15 +18,6 @@
 #else
 #define SLEY_NOT_READ_(position)
 #endif
-
-#define SLEY_JOIN_(a, b) SLEY_JOIN_NOW_(a, b)
-#define SLEY_JOIN_NOW_(a, b) a##b
-#define SLEY_TEXT_(...) #__VA_ARGS__
-#define SLEY_OPEN_(...) __VA_ARGS__
-
-/* The number of arguments, from 1 to 9. */
-#define SLEY_COUNT_(...) SLEY_TENTH_(__VA_ARGS__, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
-#define SLEY_TENTH_(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
 
 /* A static assertion that is an expression, of value 0. */
 #define SLEY_REQUIRE_(condition, message)   \

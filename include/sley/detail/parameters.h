@@ -2,6 +2,7 @@
 #ifndef SLEY_DETAIL_PARAMETERS_H
 #define SLEY_DETAIL_PARAMETERS_H
 
+#include <sley/detail/list.h>
 #include <sley/detail/macros.h>
 
 /* Each kind is pasted before it can expand, so a program's own macro named `in` or `value` does no harm. The result is
@@ -10,6 +11,10 @@
 #define SLEY_KIND_in(T, rank, name) (SLEY_AS_VIEW_, SLEY_USE_IN_, T, rank, name)
 #define SLEY_KIND_inout(T, rank, name) (SLEY_AS_VIEW_, SLEY_USE_INOUT_, T, rank, name)
 #define SLEY_KIND_out(T, rank, name) (SLEY_AS_VIEW_, SLEY_USE_OUT_, T, rank, name)
+#define SLEY_KIND_each(R, name) (SLEY_AS_EACH_, SLEY_USE_INOUT_, R, 1, name)
+#define SLEY_KIND_each_in(R, name) (SLEY_AS_EACH_, SLEY_USE_IN_, R, 1, name)
+#define SLEY_KIND_records(R, name) (SLEY_AS_RECORDS_, SLEY_USE_INOUT_, R, 1, name)
+#define SLEY_KIND_records_in(R, name) (SLEY_AS_RECORDS_, SLEY_USE_IN_, R, 1, name)
 #define SLEY_KIND_ (SLEY_AS_NOTHING_, )
 
 #define SLEY_TAG_PARAMETERS_(name, indices, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15, p16,     \
@@ -24,24 +29,11 @@
                          SLEY_KIND_##p27, SLEY_KIND_##p28, SLEY_KIND_##p29, SLEY_KIND_##p30, SLEY_KIND_##p31,          \
                          SLEY_KIND_##p32))
 
-/* Expands to job##VALUE_(use, T, rank, name) or job##VIEW_(use, T, rank, name) for each parameter in turn. */
-#define SLEY_EACH_(job, parameters) SLEY_EACH_OPENED_(job, SLEY_OPEN_ parameters)
-#define SLEY_EACH_OPENED_(...) SLEY_EACH_OF_(__VA_ARGS__)
-/* clang-format off */
-#define SLEY_EACH_OF_(job, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15, p16,      \
-                      p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, p32)  \
-    SLEY_FOUR_(job, p1, p2, p3, p4)     SLEY_FOUR_(job, p5, p6, p7, p8)                                \
-    SLEY_FOUR_(job, p9, p10, p11, p12)  SLEY_FOUR_(job, p13, p14, p15, p16)                            \
-    SLEY_FOUR_(job, p17, p18, p19, p20) SLEY_FOUR_(job, p21, p22, p23, p24)                            \
-    SLEY_FOUR_(job, p25, p26, p27, p28) SLEY_FOUR_(job, p29, p30, p31, p32)
-#define SLEY_FOUR_(job, a, b, c, d) SLEY_ONE_(job, a) SLEY_ONE_(job, b) SLEY_ONE_(job, c) SLEY_ONE_(job, d)
-/* clang-format on */
-#define SLEY_ONE_(job, tuple) SLEY_ONE_OPENED_(job, SLEY_OPEN_ tuple)
-#define SLEY_ONE_OPENED_(...) SLEY_ONE_OF_(__VA_ARGS__)
-#define SLEY_ONE_OF_(job, class, ...) class(job, __VA_ARGS__)
+/* A job of SLEY_EACH_ has a macro for each class, which takes (use, T, rank, name). */
 #define SLEY_AS_VALUE_(job, ...) job##VALUE_(__VA_ARGS__)
 #define SLEY_AS_VIEW_(job, ...) job##VIEW_(__VA_ARGS__)
-#define SLEY_AS_NOTHING_(...)
+#define SLEY_AS_EACH_(job, ...) job##EACH_(__VA_ARGS__)
+#define SLEY_AS_RECORDS_(job, ...) job##RECORDS_(__VA_ARGS__)
 
 #define SLEY_INDEX_PARAMETERS_1(i) SLEY_UNUSED_ sley_index i
 #define SLEY_INDEX_PARAMETERS_2(i, ...) SLEY_UNUSED_ sley_index i, SLEY_INDEX_PARAMETERS_1(__VA_ARGS__)

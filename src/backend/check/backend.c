@@ -58,6 +58,7 @@ const sly_backend sly_check_backend = {
     .read = sly_cpu_read,
     .copy = sly_cpu_copy,
     .fill = sly_cpu_fill,
+    .move_blocks = sly_cpu_move_blocks,
     .launch = check_launch,
     .wait = sly_cpu_wait,
 };

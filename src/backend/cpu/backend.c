@@ -94,6 +94,19 @@ sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory)
     return *memory ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted", bytes);
 }
 
+static sley_status resize(void *state, void **memory, sley_index *bytes, sley_index wanted)
+{
+    (void)state;
+    if (*bytes < huge_page || wanted < huge_page)
+        return SLEY_ERROR_UNSUPPORTED;
+    void *const moved = mremap(*memory, (size_t)*bytes, (size_t)wanted, MREMAP_MAYMOVE);
+    if (moved == MAP_FAILED)
+        return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld more bytes are wanted", wanted - *bytes);
+    *memory = moved;
+    *bytes = wanted;
+    return SLEY_OK;
+}
+
 void sly_cpu_release(void *state, void *memory, sley_index bytes)
 {
     (void)state;
@@ -125,11 +138,13 @@ const sly_backend sly_cpu_backend = {
     .count = sly_cpu_count,
     .open = sly_cpu_open,
     .allocate = sly_cpu_allocate,
+    .resize = resize,
     .release = sly_cpu_release,
     .write = sly_cpu_write,
     .read = sly_cpu_read,
     .copy = sly_cpu_copy,
     .fill = sly_cpu_fill,
+    .move_blocks = sly_cpu_move_blocks,
     .launch = sly_cpu_launch,
     .wait = sly_cpu_wait,
 };

@@ -17,6 +17,11 @@ sley_status sly_cpu_read(void *state, void *host, const void *memory, sley_index
 sley_status sly_cpu_wait(void *state);
 sley_status sly_cpu_copy(void *state, void *to, const void *from, const sly_move *move);
 sley_status sly_cpu_fill(void *state, void *to, const sly_move *move, sly_pattern pattern);
+sley_status sly_cpu_move_blocks(void *state, void *to, const void *from, const sly_block_move *move);
 sley_status sly_cpu_launch(void *state, const sly_launch *launch);
+
+/* Copies `count` items of `size` bytes. */
+void sly_cpu_copy_strided(char *to, sley_index to_stride, const char *from, sley_index from_stride, sley_index count,
+                          sley_index size);
 
 #endif

@@ -61,6 +61,10 @@ static bool pack_words(job *work, const sly_launch *launch)
             word[1 + rank + axis].number = argument->stride[axis];
         }
         word += SLEY_VIEW_WORDS_(rank);
+        word[-3].number = argument->position;
+        word[-2].number = argument->block_stride;
+        word[-1].number = argument->width_log;
+        dense &= argument->block_stride == 0 || launch->kernel->parameters[k].record;
         dense &= rank == 0 || argument->stride[rank - 1] == 1 || argument->size[rank - 1] <= 1;
     }
     work->word_count = (int)(word - work->words);

@@ -26,17 +26,14 @@ SLEY_INLINE_ void copy_strided(char *to, sley_index to_stride, const char *from,
         memcpy(to + k * to_stride, from + k * from_stride, size);
 }
 
-/* Whole short runs along the last loop. A constant size turns memcpy into one load and one store. */
-static void move_short_runs(const job *work, const sly_brush *brush, const sly_cursor *cursor, sley_index count)
+/* A constant size turns memcpy into one load and one store. */
+void sly_cpu_copy_strided(char *to, sley_index to_stride, const char *from, sley_index from_stride, sley_index count,
+                          sley_index size)
 {
-    const sly_move *const move = work->move;
-    const char *const from = work->from ? work->from + cursor->from : brush->repeated;
-    const sley_index to_stride = move->to.stride[move->loops.rank - 1];
-    const sley_index from_stride = work->from ? move->from.stride[move->loops.rank - 1] : 0;
-    switch (move->run) {
-#define CASE(size)                                                                      \
-    case size:                                                                          \
-        copy_strided(work->to + cursor->to, to_stride, from, from_stride, count, size); \
+    switch (size) {
+#define CASE(constant)                                                   \
+    case constant:                                                       \
+        copy_strided(to, to_stride, from, from_stride, count, constant); \
         break
         CASE(1);
         CASE(2);
@@ -44,8 +41,18 @@ static void move_short_runs(const job *work, const sly_brush *brush, const sly_c
         CASE(8);
         CASE(16);
     default:
-        copy_strided(work->to + cursor->to, to_stride, from, from_stride, count, (size_t)move->run);
+        copy_strided(to, to_stride, from, from_stride, count, (size_t)size);
     }
+}
+
+/* Whole short runs along the last loop. */
+static void move_short_runs(const job *work, const sly_brush *brush, const sly_cursor *cursor, sley_index count)
+{
+    const sly_move *const move = work->move;
+    const int last = move->loops.rank - 1;
+    sly_cpu_copy_strided(work->to + cursor->to, move->to.stride[last],
+                         work->from ? work->from + cursor->from : brush->repeated,
+                         work->from ? move->from.stride[last] : 0, count, move->run);
 }
 
 static void move_part_of_run(const job *work, const sly_brush *brush, const sly_cursor *cursor, sly_range bytes)

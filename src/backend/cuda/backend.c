@@ -1,5 +1,5 @@
 /* The CUDA back end. An allocation's handle is its device address. */
-#include "backend/cuda/driver.h"
+#include "backend/cuda/memory.h"
 #include "base/util.h"
 
 #include <string.h>
@@ -14,29 +14,6 @@ static sly_cu_address address(const void *memory, sley_index offset)
 static sley_status finish_queue(const sly_cuda *gpu, sly_cu_result result)
 {
     return sly_cuda_check(result == 0 ? sly_cu.cuStreamSynchronize(gpu->stream) : result, "in queued work");
-}
-
-static sley_status cuda_allocate(void *state, sley_index bytes, void **memory)
-{
-    sly_cu_context callers = sly_cuda_enter(state);
-    sly_cu_address start = 0;
-    size_t available = 0, total = 0;
-    sley_status status = sly_cuda_check(sly_cu.cuMemAlloc_v2(&start, (size_t)bytes), "to allocate");
-    if (status == SLEY_ERROR_MEMORY && sly_cu.cuMemGetInfo_v2(&available, &total) == 0)
-        status = sly_fail(status, "out of GPU memory: %ld bytes are wanted, and %zu of %zu are free", bytes, available,
-                          total);
-    memcpy(memory, &start, sizeof start);
-    return sly_cuda_leave(callers, status);
-}
-
-static void cuda_release(void *state, void *memory, sley_index bytes)
-{
-    const sly_cuda *const gpu = state;
-    sly_cu_context callers = sly_cuda_enter(gpu);
-    (void)bytes;
-    sly_cu.cuStreamSynchronize(gpu->stream); /* a fault is permanent, so the next call reports it */
-    sly_cu.cuMemFree_v2(address(memory, 0));
-    sly_cuda_leave(callers, SLEY_OK);
 }
 
 static sley_status cuda_write(void *state, void *memory, sley_index offset, const void *host, sley_index bytes)
@@ -79,6 +56,15 @@ static sley_status cuda_copy(void *state, void *to, const void *from, const sly_
 {
     sly_cu_context callers = sly_cuda_enter(state);
     return sly_cuda_leave(callers, copy_bound(state, to, from, move));
+}
+
+static sley_status cuda_move_blocks(void *state, void *to, const void *from, const sly_block_move *move)
+{
+    sly_cuda *const gpu = state;
+    sly_cu_context callers = sly_cuda_enter(gpu);
+    sly_move_launch launch;
+    const sley_status status = sly_prepare_block_move(&gpu->mover, &launch, move, from != NULL);
+    return sly_cuda_leave(callers, status == SLEY_OK ? launch_move(gpu, &launch, to, from) : status);
 }
 
 static sly_cu_result set_memory(const sly_cuda *gpu, sly_cu_address start, sley_index bytes, sly_pattern pattern)
@@ -179,12 +165,14 @@ const sly_backend sly_cuda_backend = {
     .numbered = true,
     .count = sly_cuda_count,
     .open = sly_cuda_open,
-    .allocate = cuda_allocate,
-    .release = cuda_release,
+    .allocate = sly_cuda_allocate,
+    .resize = sly_cuda_resize,
+    .release = sly_cuda_release,
     .write = cuda_write,
     .read = cuda_read,
     .copy = cuda_copy,
     .fill = cuda_fill,
+    .move_blocks = cuda_move_blocks,
     .launch = cuda_launch,
     .wait = cuda_wait,
 };

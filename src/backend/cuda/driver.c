@@ -59,13 +59,24 @@ static sley_status load(const sly_text *binary, const char *entry, void **functi
     return status;
 }
 
-static sley_status describe(int handle, sly_device_facts *facts)
+static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)
 {
-    size_t memory = 0;
+    size_t memory = 0, granule = 0;
+    int can_map = 0;
+    gpu->placement = (sly_cu_placement){.type = SLY_CU_MEM_ALLOCATION_TYPE_PINNED,
+                                        .location = {SLY_CU_MEM_LOCATION_TYPE_DEVICE, handle}};
     sly_cu_result result = sly_cu.cuDeviceGetName(facts->description, sizeof facts->description, handle);
     if (result == 0)
         result = sly_cu.cuDeviceTotalMem_v2(&memory, handle);
-    facts->pool_limit = (sley_index)memory / 4;
+    if (result == 0)
+        result =
+            sly_cu.cuDeviceGetAttribute(&can_map, SLY_CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, handle);
+    if (result == 0 && can_map)
+        result = sly_cu.cuMemGetAllocationGranularity(&granule, (const void *)&gpu->placement,
+                                                      SLY_CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
+    gpu->memory_size = (sley_index)memory;
+    gpu->granule = (sley_index)granule;
+    facts->pool_limit = gpu->memory_size / 4;
     return sly_cuda_check(result, "to describe the GPU");
 }
 
@@ -103,11 +114,13 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     sly_cuda *const gpu = malloc(sizeof *gpu);
     if (!gpu)
         return sly_out_of_memory();
-    *gpu = (sly_cuda){.loader.load = load, .mover = {.loader = &gpu->loader, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    *gpu = (sly_cuda){.range_lock = PTHREAD_MUTEX_INITIALIZER,
+                      .loader.load = load,
+                      .mover = {.loader = &gpu->loader, .lock = PTHREAD_MUTEX_INITIALIZER}};
 
     sley_status status = sly_cuda_check(sly_cu.cuDeviceGet(&handle, ordinal), "to find the GPU");
     if (status == SLEY_OK)
-        status = describe(handle, facts);
+        status = describe(gpu, handle, facts);
     if (status == SLEY_OK)
         status = find_compiler(&gpu->loader.nvrtc, handle);
     if (status == SLEY_OK)

@@ -13,6 +13,12 @@ typedef struct sly_cuda {
     atomic_bool went_backwards; /* the last launch */
     sly_loader loader;
     sly_mover mover;
+
+    sley_index memory_size;
+    sley_index granule; /* of mapped memory; 0 if the GPU can't map */
+    sly_cu_placement placement;
+    pthread_mutex_t range_lock;
+    struct sly_cuda_range *ranges;
 } sly_cuda;
 
 /* Filled in once sly_cuda_count has found a GPU. */

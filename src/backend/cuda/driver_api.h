@@ -12,10 +12,34 @@ typedef struct CUstream_st *sly_cu_stream;
 typedef struct CUmod_st *sly_cu_module;
 typedef struct CUfunc_st *sly_cu_function;
 
-#define SLY_CUDA_CONSTANTS(X)                           \
-    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                      \
-    X(CU_STREAM_NON_BLOCKING, 1)                        \
-    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
+typedef unsigned long long sly_cu_allocation;
+
+/* Functions take the driver's own tags, which stay incomplete here. These have the same layouts. */
+struct CUmemAllocationProp_st;
+struct CUmemAccessDesc_st;
+typedef struct sly_cu_location {
+    unsigned type;
+    int id;
+} sly_cu_location;
+typedef struct sly_cu_placement {
+    unsigned type, handle_types;
+    sly_cu_location location;
+    void *unused[2];
+} sly_cu_placement;
+typedef struct sly_cu_access {
+    sly_cu_location location;
+    unsigned flags;
+} sly_cu_access;
+
+#define SLY_CUDA_CONSTANTS(X)                                       \
+    X(CU_MEM_ALLOCATION_TYPE_PINNED, 1)                             \
+    X(CU_MEM_LOCATION_TYPE_DEVICE, 1)                               \
+    X(CU_MEM_ACCESS_FLAGS_PROT_READWRITE, 3)                        \
+    X(CU_MEM_ALLOC_GRANULARITY_RECOMMENDED, 1)                      \
+    X(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 102) \
+    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                  \
+    X(CU_STREAM_NON_BLOCKING, 1)                                    \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)             \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
 
 #define SLY_CUDA_FUNCTIONS(X)                                                                                 \
@@ -37,6 +61,14 @@ typedef struct CUfunc_st *sly_cu_function;
     X(cuMemGetInfo_v2, (size_t *, size_t *))                                                                  \
     X(cuMemAlloc_v2, (sly_cu_address *, size_t))                                                              \
     X(cuMemFree_v2, (sly_cu_address))                                                                         \
+    X(cuMemGetAllocationGranularity, (size_t *, const struct CUmemAllocationProp_st *, unsigned))             \
+    X(cuMemAddressReserve, (sly_cu_address *, size_t, size_t, sly_cu_address, unsigned long long))            \
+    X(cuMemAddressFree, (sly_cu_address, size_t))                                                             \
+    X(cuMemCreate, (sly_cu_allocation *, size_t, const struct CUmemAllocationProp_st *, unsigned long long))  \
+    X(cuMemRelease, (sly_cu_allocation))                                                                      \
+    X(cuMemMap, (sly_cu_address, size_t, size_t, sly_cu_allocation, unsigned long long))                      \
+    X(cuMemUnmap, (sly_cu_address, size_t))                                                                   \
+    X(cuMemSetAccess, (sly_cu_address, size_t, const struct CUmemAccessDesc_st *, size_t))                    \
     X(cuMemcpyHtoDAsync_v2, (sly_cu_address, const void *, size_t, sly_cu_stream))                            \
     X(cuMemcpyDtoHAsync_v2, (void *, sly_cu_address, size_t, sly_cu_stream))                                  \
     X(cuMemcpyDtoDAsync_v2, (sly_cu_address, sly_cu_address, size_t, sly_cu_stream))                          \

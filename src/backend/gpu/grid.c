@@ -27,7 +27,7 @@ static bool needs_wide_offsets(const sly_launch *launch, sley_index rows)
         const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
         for (int axis = 0; axis < parameter->rank; axis++)
             wide |= launch->arguments[k].size[axis] > narrow_limit;
-        wide |= parameter->rank > 0 && launch->arguments[k].span > narrow_limit * parameter->type.size;
+        wide |= !launch->arguments[k].value && launch->arguments[k].span > narrow_limit * parameter->type.size;
     }
     return wide;
 }
@@ -43,11 +43,20 @@ static uint32_t find_unit_strides(const sly_launch *launch)
     return mask;
 }
 
+static uint32_t find_blocked(const sly_launch *launch)
+{
+    uint32_t mask = 0;
+    for (int k = 0; k < launch->kernel->parameter_count; k++)
+        if (!launch->arguments[k].value && launch->arguments[k].block_stride)
+            mask |= 1U << k;
+    return mask;
+}
+
 /* Whether `width` elements from column `first` on are aligned to their total size, in every row. */
 static bool is_aligned(const sley_parameter_ *parameter, const sly_argument *view, sley_index first, int width)
 {
     const sley_index size = parameter->type.size;
-    if (!sly_is_power_of_two(size) || size * width > ACCESS_SIZE)
+    if (view->block_stride || !sly_is_power_of_two(size) || size * width > ACCESS_SIZE)
         return false;
     sley_index misfit = (view->offset + (first & (width - 1)) * size) & (width * size - 1);
     for (int axis = 0; axis < parameter->rank - 1; axis++)
@@ -135,6 +144,7 @@ void sly_plan_grid(sly_grid *grid, const sly_launch *launch, sly_traits traits)
     for (int axis = 0; axis < last; axis++)
         grid->rows *= launch->size[axis];
     grid->variant = (sly_variant){.unit_stride = find_unit_strides(launch),
+                                  .blocked = find_blocked(launch),
                                   .per_thread = 1,
                                   .height = 1,
                                   .wide = needs_wide_offsets(launch, grid->rows),
@@ -165,6 +175,11 @@ void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *la
             list[count++] = launch->arguments[k].size[axis];
         for (int axis = 0; axis < rank; axis++)
             list[count++] = launch->arguments[k].stride[axis];
+        if (grid->variant.blocked >> k & 1) {
+            list[count++] = launch->arguments[k].position;
+            list[count++] = launch->arguments[k].block_stride;
+            list[count++] = launch->arguments[k].width_log;
+        }
     }
     for (int k = 0; k < count; k++) {
         if (grid->variant.wide)

@@ -5,23 +5,58 @@
 
 #include <string.h>
 
-enum { PER_THREAD = 4, CHUNK = 16, WORD_SIZES = 5, SHORTEST_CHUNKED_RUN = 64 };
+enum { PER_THREAD = 4, CHUNK = 16, SHORTEST_CHUNKED_RUN = 64 };
 
+/* What a side of a block move is like. */
+enum { NO_SIDE, PLAIN_RUN, ANY_SIDE };
+
+/* Forms are compared as bytes, so there is no padding. */
 typedef struct form {
     sley_index word_size;
     sley_index period; /* of the pattern, in chunks; 0 for the kernel that moves words */
-    bool wide;
+    sley_index wide;
+    const sly_fields *fields; /* NULL unless it moves blocks */
+    int to, from;
 } form;
 
-static sley_status build(const sly_loader *loader, form wanted, void **function)
+typedef struct sly_move_kernel {
+    form key;
+    void *function;
+    struct sly_move_kernel *next;
+} sly_move_kernel;
+
+/* A tile of records fits in shared memory several times over, so that one thread block loads while another stores. */
+static sley_index tile_records(const sly_fields *fields)
+{
+    const sley_index fitting = sly_max(16 * SLY_KIB / (fields->plain.size + fields->plain.alignment), 1);
+    return sly_min((sley_index)1 << sly_log2(fitting), SLY_MOVE_THREADS);
+}
+
+static void add_block_kernel(sly_text *source, const form *wanted)
+{
+    const sly_fields *const fields = wanted->fields;
+    sly_text_format(source,
+                    "#define SLEY_RECORD_SIZE %u\n#define SLEY_TILE %ld\n#define SLEY_TO %d\n#define SLEY_FROM "
+                    "%d\n#define SLEY_LEAVES(X)",
+                    fields->plain.size, tile_records(fields), wanted->to, wanted->from);
+    for (const sly_leaves *leaves = fields->leaves; leaves < fields->leaves + fields->count; leaves++)
+        sly_text_format(source, " X(%d, %d, %d)", leaves->offset, leaves->count, leaves->size);
+    sly_text_format(source, "\n#line 1 \"sley/blocks.cuh\"\n%s", sly_blocks_cuh);
+}
+
+static sley_status build(const sly_loader *loader, const form *wanted, void **function)
 {
     sly_text source = {0}, binary = {0};
     sly_text_format(&source,
-                    "#define SLEY_WORD_SIZE %ld\n#define SLEY_PERIOD %ld\n#define SLEY_WIDE %d\n"
+                    "#define SLEY_WORD_SIZE %ld\n#define SLEY_PERIOD %ld\n#define SLEY_WIDE %ld\n"
                     "#define SLEY_THREADS %d\n#define SLEY_PER_THREAD %d\n#define SLEY_PATTERN_SIZE %d\n"
-                    "#line 1 \"sley/moves.cuh\"\n%s",
-                    wanted.word_size, wanted.period, wanted.wide, SLY_MOVE_THREADS, PER_THREAD, SLY_PATTERN_SIZE,
-                    sly_moves_cuh);
+                    "#line 1 \"sley/loops.cuh\"\n%s",
+                    wanted->word_size, wanted->period, wanted->wide, SLY_MOVE_THREADS, PER_THREAD, SLY_PATTERN_SIZE,
+                    sly_loops_cuh);
+    if (wanted->fields)
+        add_block_kernel(&source, wanted);
+    else
+        sly_text_format(&source, "#line 1 \"sley/moves.cuh\"\n%s", sly_moves_cuh);
     sley_status status = sly_nvrtc_build(&loader->nvrtc, &binary, &source);
     if (status == SLEY_OK && loader->load)
         status = loader->load(&binary, "sley_move", function);
@@ -30,20 +65,36 @@ static sley_status build(const sly_loader *loader, form wanted, void **function)
     return status;
 }
 
+static sley_status find_or_build(sly_mover *mover, const form *wanted, void **function)
+{
+    sly_move_kernel *kernel = mover->kernels;
+    while (kernel && memcmp(&kernel->key, wanted, sizeof *wanted) != 0)
+        kernel = kernel->next;
+    if (kernel) {
+        *function = kernel->function;
+        return SLEY_OK;
+    }
+    kernel = malloc(sizeof *kernel);
+    const sley_status status = kernel ? build(mover->loader, wanted, function) : sly_out_of_memory();
+    if (status == SLEY_OK) {
+        *kernel = (sly_move_kernel){*wanted, *function, mover->kernels};
+        mover->kernels = kernel;
+    } else {
+        free(kernel);
+    }
+    return status;
+}
+
 static sley_status finish(sly_mover *mover, sly_move_launch *launch, form wanted)
 {
-    const sley_index blocks = sly_divide_up(launch->loops.count, (sley_index)SLY_MOVE_THREADS * PER_THREAD);
-    const sley_index slot =
-        2 * (wanted.period ? WORD_SIZES - 1 + wanted.period : sly_log2(wanted.word_size)) + wanted.wide;
+    const sley_index blocks =
+        sly_divide_up(launch->loops.count, wanted.fields ? tile_records(wanted.fields) : SLY_MOVE_THREADS * PER_THREAD);
     if (blocks > INT32_MAX)
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "%ld separate words are more than one grid can move",
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "%ld separate items are more than one grid can move",
                         launch->loops.count);
     launch->blocks = (unsigned)blocks;
-
     pthread_mutex_lock(&mover->lock);
-    const sley_status status = mover->is_built[slot] ? SLEY_OK : build(mover->loader, wanted, &mover->functions[slot]);
-    mover->is_built[slot] = status == SLEY_OK;
-    launch->function = mover->functions[slot];
+    const sley_status status = find_or_build(mover, &wanted, &launch->function);
     pthread_mutex_unlock(&mover->lock);
     return status;
 }
@@ -71,13 +122,36 @@ static bool set_loops(sly_move_launch *launch, const sly_move *move, sley_index 
 static sley_status prepare_words(sly_mover *mover, sly_move_launch *launch, const sly_move *move, sley_index word_size)
 {
     const bool wide = set_loops(launch, move, word_size, move->run / word_size);
-    return finish(mover, launch, (form){word_size, 0, wide});
+    return finish(mover, launch, (form){.word_size = word_size, .wide = wide});
 }
 
 sley_status sly_prepare_copy(sly_mover *mover, sly_move_launch *launch, const sly_move *move)
 {
     *launch = (sly_move_launch){0};
     return prepare_words(mover, launch, move, sly_move_alignment(move, CHUNK));
+}
+
+static int kind_of_side(const sly_block_move *move, const sly_blocking *side)
+{
+    return move->positions.loops.rank == 0 && side->width_log == 0 && side->stride == move->fields->plain.size
+               ? PLAIN_RUN
+               : ANY_SIDE;
+}
+
+sley_status sly_prepare_block_move(sly_mover *mover, sly_move_launch *launch, const sly_block_move *move,
+                                   bool has_source)
+{
+    const struct {
+        sly_blocking to, from;
+        uint64_t constant;
+    } sides = {move->to, move->from, move->constant};
+    *launch = (sly_move_launch){0};
+    memcpy(launch->pattern, &sides, sizeof sides);
+    const bool wide = set_loops(launch, &move->positions, 1, move->positions.run);
+    return finish(mover, launch,
+                  (form){move->fields->plain.alignment, 0, wide, move->fields,
+                         has_source ? kind_of_side(move, &move->to) : ANY_SIDE,
+                         has_source ? kind_of_side(move, &move->from) : NO_SIDE});
 }
 
 /* The period in chunks, or 0 if the fill must go word by word. */
@@ -101,7 +175,7 @@ static sley_status prepare_chunks(sly_mover *mover, sly_move_launch *launch, con
     for (sley_index byte = 0; byte < period * CHUNK; byte++)
         launch->pattern[byte] = pattern.bytes[(phase + byte) % pattern.size];
     const bool wide = set_loops(launch, move, 1, sly_divide_up(latest_start + move->run, CHUNK));
-    return finish(mover, launch, (form){CHUNK, period, wide});
+    return finish(mover, launch, (form){.word_size = CHUNK, .period = period, .wide = wide});
 }
 
 sley_index sly_fill_parts(sly_pattern pattern)

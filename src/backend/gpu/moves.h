@@ -1,4 +1,4 @@
-/* Turns a copy or a fill into launches of the kernels in compile/device/moves.cuh. */
+/* Turns a copy or a fill into launches of the kernels in moves.cuh and blocks.cuh, in compile/device. */
 #ifndef SLY_BACKEND_GPU_MOVES_H
 #define SLY_BACKEND_GPU_MOVES_H
 
@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-enum { SLY_MOVE_THREADS = 256, SLY_PATTERN_SIZE = 256, SLY_MOVE_FORMS = 2 * (5 + SLY_PATTERN_SIZE / 16) };
+enum { SLY_MOVE_THREADS = 256, SLY_PATTERN_SIZE = 256 };
 
 /* One launch. The kernel's parameters are `loops`, the two allocations, `pattern` and `pattern_words`. */
 typedef struct sly_move_launch {
@@ -24,11 +24,14 @@ typedef struct sly_move_launch {
 typedef struct sly_mover {
     const sly_loader *loader;
     pthread_mutex_t lock;
-    bool is_built[SLY_MOVE_FORMS];
-    void *functions[SLY_MOVE_FORMS];
+    struct sly_move_kernel *kernels;
 } sly_mover;
 
 sley_status sly_prepare_copy(sly_mover *mover, sly_move_launch *launch, const sly_move *move);
+
+/* The two sides' sly_blocking and the constant travel in the place of the pattern. */
+sley_status sly_prepare_block_move(sly_mover *mover, sly_move_launch *launch, const sly_block_move *move,
+                                   bool has_source);
 
 /* A pattern too large for a kernel's parameters is written in parts, with a launch for each. */
 sley_index sly_fill_parts(sly_pattern pattern);

@@ -1,61 +1,7 @@
-// Copies and fills that the driver has no call for. backend/gpu/moves.c defines the macros and fills the structs.
-#if SLEY_WIDE
-typedef long sley_offset;
-typedef unsigned long sley_count;
-#else
-typedef int sley_offset;
-typedef unsigned sley_count;
-#endif
-
-template <int Size> struct alignas(Size) sley_bytes {
-    unsigned char at[Size];
-};
-template <int Size> struct sley_word_of {
-    typedef sley_bytes<Size> type;
-};
-template <> struct sley_word_of<16> {
-    typedef uint4 type;
-};
-typedef sley_word_of<SLEY_WORD_SIZE>::type sley_word;
-
-// Offsets and strides count words for sley_move_words, and bytes for sley_fill_chunks.
-struct sley_loops {
-    long count;   // of words or chunks in all
-    long per_run; // of those in a run
-    long run;     // in bytes
-    long to, from;
-    long rank, size[8], to_stride[8], from_stride[8];
-};
-
+// Copies and fills that the driver has no call for. It follows loops.cuh.
 struct sley_pattern {
     sley_word at[SLEY_PATTERN_SIZE / SLEY_WORD_SIZE];
 };
-
-struct sley_place {
-    sley_offset to, from; // of the run, from the first run
-    sley_count within;    // the item's number in the run
-};
-
-static __forceinline__ sley_place sley_locate(const sley_loops &loops, sley_count item)
-{
-    sley_place place = {0, 0, item};
-    if (loops.rank > 0) {
-        sley_count rest = item / (sley_count)loops.per_run;
-        place.within = item % (sley_count)loops.per_run;
-#pragma unroll
-        for (int axis = 7; axis > 0; axis--) {
-            if (axis < loops.rank) {
-                const sley_offset index = rest % (sley_count)loops.size[axis];
-                rest /= (sley_count)loops.size[axis];
-                place.to += index * (sley_offset)loops.to_stride[axis];
-                place.from += index * (sley_offset)loops.from_stride[axis];
-            }
-        }
-        place.to += (sley_offset)rest * (sley_offset)loops.to_stride[0];
-        place.from += (sley_offset)rest * (sley_offset)loops.from_stride[0];
-    }
-    return place;
-}
 
 static __forceinline__ sley_count sley_item(int k)
 {

@@ -1,0 +1,94 @@
+/* What each class of parameter adds to each part of a kernel's definition: the jobs for SLEY_EACH_. Those that make a
+ * list put the comma first. */
+#ifndef SLEY_DETAIL_KERNEL_JOBS_H
+#define SLEY_DETAIL_KERNEL_JOBS_H
+
+#include <sley/detail/kernel_view.h>
+#include <sley/detail/parameters.h>
+
+#define SLEY_CALLER_PARAMETER_VALUE_(use, T, rank, name) , T name
+#define SLEY_CALLER_PARAMETER_VIEW_(use, T, rank, name) , sley_array name
+#define SLEY_CALLER_ADDRESS_VALUE_(use, T, rank, name) &name,
+#define SLEY_CALLER_ADDRESS_VIEW_ SLEY_CALLER_ADDRESS_VALUE_
+#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T), 0, false},
+#define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
+#define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name)                                                     \
+    _Static_assert(__builtin_classify_type(*(T *)1) != __builtin_classify_type((void *)0),               \
+                   "a value can't be a pointer or an array: pass a view, or put the array in a struct"); \
+    sley_word_ name[SLEY_VALUE_WORDS_(sizeof(T))];
+#define SLEY_FRAME_MEMBER_VIEW_(use, T, rank, name)                                   \
+    _Static_assert((rank) >= 0 && (rank) <= SLEY_MAX_RANK, "a view has rank 0 to 8"); \
+    sley_word_ name[SLEY_VIEW_WORDS_(rank)];
+#define SLEY_BASE_PARAMETER_VALUE_(use, T, rank, name)
+#define SLEY_BASE_PARAMETER_VIEW_(use, T, rank, name) , char *sley_base_##name
+#define SLEY_RESTRICT_PARAMETER_VALUE_(use, T, rank, name)
+#define SLEY_RESTRICT_PARAMETER_VIEW_(use, T, rank, name) , char *__restrict sley_base_##name
+#define SLEY_BASE_ARGUMENT_VALUE_(use, T, rank, name)
+#define SLEY_BASE_ARGUMENT_VIEW_(use, T, rank, name) , SLEY_WORDS_OF_(name)->address
+#define SLEY_UNPACK_VALUE_(use, T, rank, name)                            \
+    __typeof__(((void)0, *(T *)1)) sley_local_##name; /* without const */ \
+    sley_unpack_value_(&sley_local_##name, SLEY_WORDS_OF_(name), sizeof(T));
+#define SLEY_UNPACK_VIEW_(use, T, rank, name) \
+    sley_view_ sley_local_##name = sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_);
+#define SLEY_BODY_ARGUMENT_VALUE_(use, T, rank, name) , sley_local_##name
+#define SLEY_BODY_ARGUMENT_VIEW_(use, T, rank, name) , (use##TYPE_(T, rank))(void *)&sley_local_##name
+#define SLEY_BODY_PARAMETER_VALUE_(use, T, rank, name) , SLEY_UNUSED_ T name
+#define SLEY_BODY_PARAMETER_VIEW_(use, T, rank, name) , SLEY_UNUSED_ use##TYPE_(T, rank) name
+
+/* Records are passed as views are. */
+#define SLEY_CALLER_PARAMETER_EACH_ SLEY_CALLER_PARAMETER_VIEW_
+#define SLEY_CALLER_PARAMETER_RECORDS_ SLEY_CALLER_PARAMETER_VIEW_
+#define SLEY_CALLER_ADDRESS_EACH_ SLEY_CALLER_ADDRESS_VIEW_
+#define SLEY_CALLER_ADDRESS_RECORDS_ SLEY_CALLER_ADDRESS_VIEW_
+#define SLEY_FRAME_MEMBER_EACH_ SLEY_FRAME_MEMBER_VIEW_
+#define SLEY_FRAME_MEMBER_RECORDS_ SLEY_FRAME_MEMBER_VIEW_
+#define SLEY_BASE_PARAMETER_EACH_ SLEY_BASE_PARAMETER_VIEW_
+#define SLEY_BASE_PARAMETER_RECORDS_ SLEY_BASE_PARAMETER_VIEW_
+#define SLEY_RESTRICT_PARAMETER_EACH_ SLEY_RESTRICT_PARAMETER_VIEW_
+#define SLEY_RESTRICT_PARAMETER_RECORDS_ SLEY_RESTRICT_PARAMETER_VIEW_
+#define SLEY_BASE_ARGUMENT_EACH_ SLEY_BASE_ARGUMENT_VIEW_
+#define SLEY_BASE_ARGUMENT_RECORDS_ SLEY_BASE_ARGUMENT_VIEW_
+#define SLEY_DESCRIPTION_EACH_(use, R, rank, name) \
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, true},
+#define SLEY_DESCRIPTION_RECORDS_(use, R, rank, name) \
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false},
+#define SLEY_UNPACK_RECORDS_(use, R, rank, name) \
+    sley_view_ sley_local_##name =               \
+        sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, sley_width_of_##R, sizeof(R));
+#define SLEY_UNPACK_EACH_(use, R, rank, name)                              \
+    _Static_assert(sley_rank_ == 1, "a kernel with each() has one index"); \
+    SLEY_UNPACK_RECORDS_(use, R, rank, name)
+#define SLEY_BODY_ARGUMENT_RECORDS_(use, R, rank, name) , (use##RECORDS_(R))(void *)&sley_local_##name
+#define SLEY_BODY_ARGUMENT_EACH_(use, R, rank, name)                                                    \
+    , (use##REF_(R))(void *)(sley_place_[1])                                                            \
+    {                                                                                                   \
+        sley_place_after_(&sley_local_##name, &sley_first_##name, sley_start_, sley_step_, sley_dense_) \
+    }
+#define SLEY_BODY_PARAMETER_RECORDS_(use, R, rank, name) , SLEY_UNUSED_ use##RECORDS_(R) name
+#define SLEY_BODY_PARAMETER_EACH_(use, R, rank, name) , SLEY_UNUSED_ use##REF_(R) name
+
+/* Shortens the next stretch of indices so that it ends with the block of each record. */
+#define SLEY_STRETCH_VALUE_(use, T, rank, name)
+#define SLEY_STRETCH_VIEW_(use, T, rank, name)
+#define SLEY_STRETCH_RECORDS_(use, R, rank, name)
+#define SLEY_STRETCH_EACH_(use, R, rank, name)                                                            \
+    const sley_place_ sley_first_##name = sley_place_of_(&sley_local_##name, sley_start_);                \
+    if (sley_dense_ && sley_width_of_##R > 1 && sley_steps_ > sley_width_of_##R - sley_first_##name.lane) \
+        sley_steps_ = sley_width_of_##R - sley_first_##name.lane;
+
+#define SLEY_USE_IN_REF_ sley_const_ref
+#define SLEY_USE_INOUT_REF_ sley_ref
+#define SLEY_USE_IN_RECORDS_ sley_const_records
+#define SLEY_USE_INOUT_RECORDS_ sley_records
+#define SLEY_USE_IN_TYPE_ sley_in
+#define SLEY_USE_INOUT_TYPE_ sley_inout
+#define SLEY_USE_OUT_TYPE_ sley_inout
+
+#define SLEY_WORDS_OF_(name) (sley_frame_ + offsetof(sley_layout_, name) / sizeof(sley_word_))
+
+SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_t size)
+{
+    __builtin_memcpy(value, SLEY_VALUE_IS_INLINE_(size) ? words : words->value, size);
+}
+
+#endif

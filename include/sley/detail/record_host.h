@@ -1,0 +1,71 @@
+/* Records on the host: their description for the library, and what a kernel's body sees on the CPU.
+ *
+ * As with views, a reference is the address of a sley_place_, disguised as R ** or, if it is read-only, R *const *.
+ * It keeps the block and the lane apart, since only then does a loop over lanes vectorise. */
+#ifndef SLEY_DETAIL_RECORD_HOST_H
+#define SLEY_DETAIL_RECORD_HOST_H
+
+#include <sley/detail/record_struct.h>
+#include <sley/kernel.h>
+
+#define SLEY_IS_NUMBER_(T) \
+    (SLEY_TYPE_CODE_(T) != SLEY_STRUCT && SLEY_TYPE_CODE_(T) != SLEY_FLOAT16 && SLEY_TYPE_CODE_(T) <= SLEY_FLOAT64)
+
+#define SLEY_CHECK_NUMBERS_(T, name, sizes, count) \
+    _Static_assert(SLEY_IS_NUMBER_(T), "a field holds integers, bools, floats or doubles: use nested() for a record");
+#define SLEY_CHECK_NESTED_(R, name, sizes, count)
+#define SLEY_DESCRIBE_NUMBERS_(T, name, sizes, count) {offsetof(sley_self_, name), count, SLEY_TYPE_CODE_(T), 0},
+#define SLEY_DESCRIBE_NESTED_(R, name, sizes, count) \
+    {offsetof(sley_self_, name), count, SLEY_STRUCT, sley_describe_##R},
+
+#define SLEY_DEFINE_RECORD_(R, width, has_few_fields, fields)                                                     \
+    _Static_assert(has_few_fields, "a record has at most 32 fields: nest some");                                  \
+    _Static_assert((width) >= 1 && (width) <= 1024 && ((width) & ((width)-1)) == 0,                               \
+                   "a record's width is a power of two from 1 to 1024");                                          \
+    SLEY_EACH_(SLEY_CHECK_, fields)                                                                               \
+    SLEY_DEFINE_STRUCT_(R, fields)                                                                                \
+    _Static_assert(sizeof(R) <= 32768, "a record has at most 32 KiB");                                            \
+    enum { sley_width_of_##R = (width) };                                                                         \
+    SLEY_UNUSED_ static inline const sley_record_ *sley_describe_##R(void)                                        \
+    {                                                                                                             \
+        typedef R sley_self_;                                                                                     \
+        static void *sley_state_;                                                                                 \
+        static const sley_field_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIBE_, fields)};                             \
+        static const sley_record_ sley_this_ = {                                                                  \
+            #R, sizeof(R), _Alignof(R), width, sizeof sley_list_ / sizeof *sley_list_, sley_list_, &sley_state_}; \
+        return &sley_this_;                                                                                       \
+    }
+
+/* clang-format off */
+#define SLEY_PLACE_(ref) ((const sley_place_ *)(const void *)(ref))
+#define SLEY_PLACE_OF_(ref) SLEY_PLACE_(ref)->block, SLEY_PLACE_(ref)->lane, SLEY_PLACE_(ref)->width
+#define SLEY_PART_(ref, path) __typeof__((**(ref)).path)
+#define SLEY_OFFSET_(ref, path) ((sley_index)__builtin_offsetof(__typeof__(**(ref)), path))
+
+#define SLEY_SCALAR_OF_(R, path) __typeof__(((void)SLEY_REQUIRE_(SLEY_IS_NUMBER_(((R *)1)->path), \
+    "a field is reached one number at a time, as in pos[k]: in a block it is no C array or struct"), ((R *)1)->path))
+
+#define SLEY_FIELD_(ref, path)                                                                          \
+    (*(SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) *, const SLEY_PART_(ref, path) *))sley_scalar_at_(  \
+        SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path), (sley_index)sizeof(SLEY_SCALAR_OF_(__typeof__(**(ref)), path))))
+
+#define SLEY_NESTED_(ref, path)                                                             \
+    ((SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) **, SLEY_PART_(ref, path) *const *))     \
+     (void *)(sley_place_[1]){sley_nested_(SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path))})
+
+#define SLEY_RECORD_AT_(records, index) \
+    ((__typeof__(*(records)))(void *)(sley_place_[1]){sley_place_of_(SLEY_VIEW_(records), index)})
+/* clang-format on */
+
+SLEY_INLINE_ void *sley_scalar_at_(const sley_place_ *place, sley_index offset, sley_index size)
+{
+    return place->block + offset * place->width + place->lane * size;
+}
+
+SLEY_INLINE_ sley_place_ sley_nested_(const sley_place_ *place, sley_index offset)
+{
+    const sley_place_ inner = {place->block + offset * place->width, place->lane, place->width};
+    return inner;
+}
+
+#endif

@@ -1,0 +1,279 @@
+/* Changing an array's length. The work is done at the buffer's home, and the new length is recorded last. */
+#include "array/array.h"
+#include "array/view.h"
+#include "base/util.h"
+#include "runtime/coherence.h"
+
+#include <sley/grow.h>
+
+/* The owner, locked. */
+typedef struct vector {
+    sley_array *array;
+    sly_buffer *buffer;
+    sly_device *device;
+} vector;
+
+static sley_status check_owner(const sly_use *use)
+{
+    const sley_array *const array = use->view;
+    if (!(array->flags & SLEY_ARRAY_OWNER))
+        return sly_fail(SLEY_ERROR_NOT_OWNER, "this is a view of %s: pass the owner",
+                        sly_describe_array(array, NULL).text);
+    if (array->extent.rank == 0)
+        return sly_fail(SLEY_ERROR_RANK, "%s has rank 0, so no axis to grow along",
+                        sly_describe_array(array, NULL).text);
+    if (use->buffer->wrap)
+        return sly_fail(SLEY_ERROR_NOT_OWNER, "%s wraps the program's memory, which Sley can't resize",
+                        sly_describe_array(array, NULL).text);
+    if (array->extent.size[0] != use->buffer->length)
+        return sly_fail(SLEY_ERROR_NOT_OWNER,
+                        "this is an outdated copy of %s: its length is %ld, and the array's is now %ld",
+                        sly_describe_array(array, NULL).text, array->extent.size[0], use->buffer->length);
+    return SLEY_OK;
+}
+
+/* The array as it would be at another length. */
+static sley_status at_length(const vector *v, sley_index length, sley_array *array, sley_index *bytes)
+{
+    *array = *v->array;
+    array->extent.size[0] = length;
+    return sly_storage_bytes(array->type, &array->extent, bytes);
+}
+
+static sley_index capacity_in_bytes(const sly_buffer *buffer)
+{
+    return buffer->home.block ? buffer->home.block->bytes : 0;
+}
+
+/* Moves the first `kept` bytes to a new block. */
+static sley_status relocate(const vector *v, sley_index bytes, sley_index kept)
+{
+    sly_replica *const home = &v->buffer->home;
+    sly_block *block = NULL;
+    sley_status status = bytes > 0 ? sly_pool_take(&v->device->pool, bytes, &block) : SLEY_OK;
+    if (status == SLEY_OK && block && kept > 0)
+        status =
+            v->device->backend->copy(v->device->facts.state, block->memory, home->memory, &(sly_move){.run = kept});
+    sly_pool_give(&v->device->pool, status == SLEY_OK ? home->block : block);
+    if (status == SLEY_OK) {
+        home->block = block;
+        home->memory = block ? block->memory : NULL;
+    }
+    return status;
+}
+
+/* Growing in place costs only what is added, so a small surplus keeps appends cheap. Copying needs a doubling. */
+static sley_status try_capacity(const vector *v, sley_index bytes, bool with_surplus, bool keeps_values)
+{
+    sly_replica *const home = &v->buffer->home;
+    const sley_index old = capacity_in_bytes(v->buffer), surplus = with_surplus ? old : 0;
+    const sley_status status =
+        sly_pool_resize(&v->device->pool, home->block, sly_max(bytes, old + sly_min(surplus / 16, 64 * SLY_MIB)));
+    if (status == SLEY_ERROR_UNSUPPORTED)
+        return relocate(v, sly_max(bytes, old + surplus), keeps_values ? v->buffer->bytes : 0);
+    home->memory = home->block->memory;
+    return status;
+}
+
+static sley_status make_room(const vector *v, sley_index bytes, bool with_surplus, bool keeps_values)
+{
+    sley_status status = sly_gather_home(v->buffer);
+    if (status != SLEY_OK || bytes <= capacity_in_bytes(v->buffer))
+        return status;
+    status = try_capacity(v, bytes, with_surplus, keeps_values);
+    return status == SLEY_ERROR_MEMORY && with_surplus ? try_capacity(v, bytes, false, keeps_values) : status;
+}
+
+static sley_array rows_from(sley_array array, sley_index first)
+{
+    array.offset = first * array.stride[0];
+    array.extent.size[0] -= first;
+    return array;
+}
+
+static void commit(const vector *v, const sley_array *array, sley_index bytes)
+{
+    sly_buffer_set_size(v->buffer, &array->extent, bytes);
+    *v->array = *array;
+}
+
+/* New blocks are zeroed whole, so that their padding is zero too. */
+static sley_status zero_from(const vector *v, const sley_array *array, sley_index first, sley_index bytes)
+{
+    static const unsigned char zero = 0;
+    const sly_pattern pattern = {&zero, 1};
+    void *const memory = v->buffer->home.memory;
+    const sley_index old_bytes = first > 0 ? v->buffer->bytes : 0;
+    sley_status status = SLEY_OK;
+    if (bytes > old_bytes)
+        status = v->device->backend->fill(
+            v->device->facts.state, memory,
+            &(sly_move){.run = bytes - old_bytes, .to.offset = old_bytes, .from.offset = old_bytes}, pattern);
+    if (status != SLEY_OK || !sly_is_blocked(array))
+        return status;
+
+    /* The last old block may hold records that a shrink left behind. */
+    const sley_index start = first > 0 ? v->buffer->count : 0;
+    sley_array rest = sly_row_major(array->type, &(sley_extent){1, {sly_round_up(start, array->block_width) - start}});
+    rest.offset = start;
+    return rest.extent.size[0] > 0 ? sly_device_fill(v->device, memory, &rest, pattern) : SLEY_OK;
+}
+
+static sley_status resize(const vector *v, sley_index length, bool keeps_values)
+{
+    sley_array array;
+    sley_index bytes;
+    sley_status status = at_length(v, length, &array, &bytes);
+    if (status == SLEY_OK)
+        status = make_room(v, bytes, keeps_values, keeps_values);
+    if (status == SLEY_OK && (length > v->buffer->length || !keeps_values))
+        status = zero_from(v, &array, keeps_values ? v->buffer->length : 0, bytes);
+    if (status == SLEY_OK)
+        commit(v, &array, bytes);
+    return status;
+}
+
+static sley_status resize_keeping(const vector *v, sley_index length)
+{
+    return resize(v, length, true);
+}
+
+static sley_status resize_zeroing(const vector *v, sley_index length)
+{
+    return resize(v, length, false);
+}
+
+static sley_status reserve(const vector *v, sley_index capacity)
+{
+    sley_array array;
+    sley_index bytes;
+    const sley_status status = at_length(v, capacity, &array, &bytes);
+    return status == SLEY_OK ? make_room(v, bytes, false, true) : status;
+}
+
+static sley_status shrink_to_fit(const vector *v, sley_index unused)
+{
+    sly_replica *const home = &v->buffer->home;
+    const sley_index bytes = v->buffer->bytes;
+    const sley_status status = sly_gather_home(v->buffer);
+    (void)unused;
+    if (status != SLEY_OK || !home->block)
+        return status;
+    if (bytes > 0 && sly_pool_resize(&v->device->pool, home->block, bytes) == SLEY_OK)
+        home->memory = home->block->memory;
+    return bytes > 0 && home->block->bytes <= bytes + bytes / 4 + 256 ? SLEY_OK : relocate(v, bytes, bytes);
+}
+
+/* Gives a source that is one row a first axis of size 1. */
+static sley_status as_rows(sley_array *source, const sley_array *array)
+{
+    const sley_extent given = source->extent;
+    sley_extent wanted = array->extent;
+    const bool is_one_row = given.rank == wanted.rank - 1;
+    if (is_one_row) {
+        for (int axis = source->extent.rank++; axis > 0; axis--) {
+            source->extent.size[axis] = source->extent.size[axis - 1];
+            source->stride[axis] = source->stride[axis - 1];
+        }
+        source->extent.size[0] = 1;
+    }
+    wanted.size[0] = source->extent.size[0];
+    if (sly_same_extent(&source->extent, &wanted))
+        return SLEY_OK;
+    return sly_fail(source->extent.rank == wanted.rank ? SLEY_ERROR_SIZE : SLEY_ERROR_RANK,
+                    "extent %s can't be appended to %s, of extent %s", sly_describe_extent(&given).text,
+                    sly_describe_array(array, NULL).text, sly_describe_extent(&array->extent).text);
+}
+
+static sley_status append(const vector *v, sly_use *source)
+{
+    sley_array array, rows = *source->view;
+    sley_index bytes;
+    sley_status status = sly_check_element_type(source, v->array->type, "the array holds");
+    if (status == SLEY_OK)
+        status = as_rows(&rows, v->array);
+    if (status == SLEY_OK)
+        status = at_length(v, v->buffer->length + rows.extent.size[0], &array, &bytes);
+    if (status == SLEY_OK)
+        status = make_room(v, bytes, true, true);
+    if (status == SLEY_OK)
+        status = sly_place(source, 1, v->device);
+    if (status == SLEY_OK && sly_is_blocked(&array))
+        status = zero_from(v, &array, v->buffer->length, bytes);
+    if (status == SLEY_OK && source->replica) {
+        const sley_array tail = rows_from(array, v->buffer->length);
+        status = sly_device_copy(v->device, v->buffer->home.memory, &tail, source->replica->memory, &rows);
+    }
+    if (status == SLEY_OK)
+        commit(v, &array, bytes);
+    return status;
+}
+
+/* Fills in the first use, which is the owner's. */
+static sley_status lock_owner(vector *v, sley_array *array, sly_use *uses, int count)
+{
+    if (!array)
+        return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
+    uses[0] = (sly_use){.view = array, .mode = SLY_OWNS};
+    sley_status status = sly_lock(uses, count);
+    if (status != SLEY_OK)
+        return status;
+    status = check_owner(&uses[0]);
+    *v = (vector){array, uses[0].buffer, uses[0].buffer->home.device};
+    return status == SLEY_OK ? status : sly_unlock(uses, count, status);
+}
+
+static sley_status change(const char *call, sley_array *array, sley_status (*action)(const vector *, sley_index),
+                          sley_index number)
+{
+    vector v;
+    sly_use use;
+    const sley_status status = lock_owner(&v, array, &use, 1);
+    return sly_report(call, status == SLEY_OK ? sly_unlock(&use, 1, action(&v, number)) : status);
+}
+
+sley_status sley_resize(sley_array *array, sley_index length)
+{
+    return change(__func__, array, resize_keeping, length);
+}
+
+sley_status sley_reset(sley_array *array, sley_index length)
+{
+    return change(__func__, array, resize_zeroing, length);
+}
+
+sley_status sley_clear(sley_array *array)
+{
+    return change(__func__, array, resize_zeroing, 0);
+}
+
+sley_status sley_reserve(sley_array *array, sley_index capacity)
+{
+    return change(__func__, array, reserve, capacity);
+}
+
+sley_status sley_shrink_to_fit(sley_array *array)
+{
+    return change(__func__, array, shrink_to_fit, 0);
+}
+
+sley_status sley_append(sley_array *array, sley_array source)
+{
+    vector v;
+    sly_use uses[2] = {[1] = {.view = &source, .role = "source", .mode = SLY_READS}};
+    const sley_status status = lock_owner(&v, array, uses, 2);
+    return sly_report(__func__, status == SLEY_OK ? sly_unlock(uses, 2, append(&v, &uses[1])) : status);
+}
+
+sley_index sley_capacity(sley_array array)
+{
+    vector v;
+    sly_use use;
+    if (sly_report(__func__, lock_owner(&v, &array, &use, 1)) != SLEY_OK)
+        return -1;
+    const sly_blocking blocking = sly_blocking_of(&array);
+    const sley_index elements = capacity_in_bytes(v.buffer) / blocking.stride << blocking.width_log;
+    (void)sly_unlock(&use, 1, SLEY_OK);
+    array.extent.size[0] = 1;
+    return sley_count(array) > 0 ? elements / sley_count(array) : INT64_MAX;
+}

@@ -1,0 +1,69 @@
+/* The layout of records: where each scalar lies, plain and in blocks. */
+#ifndef SLY_LAYOUT_RECORD_H
+#define SLY_LAYOUT_RECORD_H
+
+#include "layout/move.h"
+
+#include <sley/detail/launch.h>
+
+/* Scalars of one type that follow one another in the plain struct. */
+typedef struct sly_leaves {
+    int32_t offset, count;
+    int16_t size, scalar;
+} sly_leaves;
+
+typedef struct sly_fields {
+    sley_type plain;
+    int count;
+    const sly_leaves *leaves;
+} sly_fields;
+
+/* Equal declarations, in any file, share one of these, and records that differ only in name or width share `fields`.
+ * They are never freed. A record's sley_type holds the address. */
+typedef struct sly_record {
+    const sly_fields *fields;
+    int width;
+    struct sly_record *next;
+    char name[];
+} sly_record;
+
+sley_status sly_intern_record(const sley_record_ *declared, const sly_record **record);
+
+/* NULL unless the type is one that sley_record_type gave. */
+const sly_record *sly_find_record(sley_type type);
+
+/* The fields of a plain number. */
+const sly_fields *sly_number_fields(uint32_t size);
+
+/* Whether the view's elements can't be reached by strides alone. */
+static inline bool sly_is_blocked(const sley_array *view)
+{
+    return view->block_width > 1 || (view->block_width == 1 && view->block_stride != view->type.size);
+}
+
+/* How one side of a move turns a position into bytes. Plain elements are blocks of width 1. */
+typedef struct sly_blocking {
+    sley_index offset, stride, width_log;
+} sly_blocking;
+
+sly_blocking sly_blocking_of(const sley_array *view);
+
+static inline sley_index sly_leaf_byte(const sly_blocking *side, sley_index position, sley_index offset,
+                                       sley_index size)
+{
+    const sley_index block = position >> side->width_log, lane = position - (block << side->width_log);
+    return side->offset + block * side->stride + (offset << side->width_log) + lane * size;
+}
+
+/* A copy with blocks on one side or both. With no source, each scalar gets the first bytes of `constant`. */
+typedef struct sly_block_move {
+    sly_move positions; /* counted in elements, not bytes */
+    sly_blocking to, from;
+    const sly_fields *fields;
+    uint64_t constant;
+} sly_block_move;
+
+/* The views are checked, and so their records are known. */
+sly_block_move sly_plan_block_move(const sley_array *to, const sley_array *from);
+
+#endif
