@@ -174,6 +174,31 @@ TEST(kernels_reach_any_record_and_mix_widths)
         assert_ok(sley_destroy(all[k]));
 }
 
+SLEY_RECORD(huge, 2, field(int8_t, tag), field(int32_t, table, 90, 90))
+SLEY_RECORD(tiny, 64, field(uint8_t, bytes, 3))
+
+TEST(the_largest_and_smallest_records_convert)
+{
+    static huge large[2][5];
+    static tiny small[2][1000];
+    random_bytes(large[0], sizeof large[0]);
+    random_bytes(small[0], sizeof small[0]);
+    sley_array a = sley_create_records(huge, 5), b = sley_create_records(tiny, 10, 100);
+    assert_ok(sley_upload(a, large[0], 5));
+    assert_ok(sley_upload(b, small[0], 1000));
+    assert_ints(sley_field_view(sley_slice(a, 0, 3, 2, 1), huge, table[89][88]), large[0][3].table[89][88],
+                large[0][4].table[89][88]);
+    assert_ok(sley_download(large[1], 5, a));
+    assert_ok(sley_download(small[1], 1000, sley_transpose(b)));
+    for (int k = 0; k < 5; k++)
+        assert_true(large[1][k].tag == large[0][k].tag &&
+                    memcmp(large[1][k].table, large[0][k].table, sizeof large[0][k].table) == 0);
+    for (int k = 0; k < 1000; k++)
+        assert_memory_equal(&small[1][k], &small[0][k % 10 * 100 + k / 10], sizeof(tiny));
+    assert_ok(sley_destroy(&a));
+    assert_ok(sley_destroy(&b));
+}
+
 TEST(bad_uses_of_records_are_refused)
 {
     item model[9];
@@ -200,6 +225,6 @@ TEST(bad_uses_of_records_are_refused)
     assert_ok(sley_destroy(&parts));
 }
 
-RUN_TESTS(CASE(each_scalar_lies_where_the_layout_says), CASE(kernels_copies_and_fills_take_any_view_at_any_width),
-          CASE(records_grow_and_new_ones_are_zero), CASE(kernels_reach_any_record_and_mix_widths),
-          CASE(bad_uses_of_records_are_refused))
+RUN_TESTS(CASE(the_largest_and_smallest_records_convert), CASE(each_scalar_lies_where_the_layout_says),
+          CASE(kernels_copies_and_fills_take_any_view_at_any_width), CASE(records_grow_and_new_ones_are_zero),
+          CASE(kernels_reach_any_record_and_mix_widths), CASE(bad_uses_of_records_are_refused))

@@ -42,6 +42,19 @@ SLEY_KERNEL(take_const, (i), value(const float, number))
 }
 #endif
 
+SLEY_RECORD(point, MISTAKE == 12 ? 24 : 8, field(float, pos, 2))
+
+SLEY_KERNEL(use_records, (i), each(point, to), each_in(point, from))
+{
+#if MISTAKE == 10
+    (void)sley_field(to, pos);
+#elif MISTAKE == 11
+    sley_field(from, pos[0]) = 1;
+#else
+    sley_field(to, pos[0]) = sley_field(from, pos[1]);
+#endif
+}
+
 int main(int argc, char **argv)
 {
 #if MISTAKE == 5

@@ -11,6 +11,15 @@ static inline float neighbours(sley_in(float, 1) row, sley_index x)
     return sley_at(row, x - 1) + sley_at(row, x + 1);
 }
 
+#if KERNEL == 3
+SLEY_RECORD(particle, 32, field(int16_t, age), field(float, pos, 3), field(float, vel, 3))
+
+SLEY_KERNEL(kernel, (i), each(particle, a), each_in(particle, b), value(float, k))
+{
+    sley_unroll for (int axis = 0; axis < 3; axis++) sley_field(a, pos[axis]) += k * sley_field(b, vel[axis]);
+    sley_field(a, age) += 1;
+}
+#else
 SLEY_KERNEL(kernel, (y, x), inout(float, 2, a), in(float, 2, b), value(float, k))
 {
 #if KERNEL == 0
@@ -22,6 +31,7 @@ SLEY_KERNEL(kernel, (y, x), inout(float, 2, a), in(float, 2, b), value(float, k)
     sley_at(a, y, x) = cell > 0 ? k * cell : cell / k;
 #endif
 }
+#endif
 
 int main(void)
 {

@@ -11,12 +11,12 @@ compile() {
 compile -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only "$SOURCE/tests/programs/misuse.c"
 mistake=0
 for message in 'read-only' 'one index per axis' 'discards' 'incompatible' 'at most 8 axes' 'use sley_wrap_as' \
-    'row' 'a pointer or an array' 'compatible with any'; do
+    'row' 'a pointer or an array' 'compatible with any' 'one number at a time' 'read-only' 'power of two'; do
     mistake=$((mistake + 1))
     expect_error "$message" compile -Werror -fsyntax-only -DMISTAKE=$mistake "$SOURCE/tests/programs/misuse.c"
 done
 
-for kernel in 0 1 2; do
+for kernel in 0 1 2 3; do
     compile -S -DKERNEL=$kernel "$SOURCE/tests/programs/vector_loops.c" -o loops.s
     case $(uname -m) in
     x86_64) patterns='mulps.*xmm (mul|fmadd...)ps.*ymm (mul|fmadd...)ps.*zmm' ;;
@@ -31,4 +31,6 @@ done
 for level in -O0 -O2; do
     compile $level "$SOURCE/examples/heat/"*.c -L"$BUILD/src" -Wl,-rpath,"$BUILD/src" -lsley -lm -o heat
     SLEY_DEVICE=check ./heat --size 40 --steps 3 --output "heat$level.npy" | grep -q '^saved' || fail "heat failed at $level"
+    compile $level "$SOURCE/examples/records.c" -L"$BUILD/src" -Wl,-rpath,"$BUILD/src" -lsley -o records
+    expect "$(cat "$SOURCE/examples/records.out")" env SLEY_DEVICE=check ./records
 done
