@@ -11,7 +11,7 @@ check_c_compiler_flag(-mprefer-vector-width=512 has_vector_widths)
 foreach(width 256 512)
   add_library(openmp_${width} OBJECT peers_openmp.c)
   target_compile_definitions(openmp_${width} PRIVATE PEER_LIST=openmp_${width}_peers PEER_NAME="OpenMP, ${width}-bit")
-  target_compile_options(openmp_${width} PRIVATE -O3 -march=native -ffp-contract=fast ${SLEY_KERNEL_FLAGS}
+  target_compile_options(openmp_${width} PRIVATE -O3 -march=native -ffp-contract=fast -Wno-pass-failed
                          $<$<BOOL:${has_vector_widths}>:-mprefer-vector-width=${width}>)
   target_link_libraries(openmp_${width} PRIVATE OpenMP::OpenMP_C sley::sley)
   target_link_libraries(sley-bench PRIVATE openmp_${width})
@@ -28,7 +28,8 @@ if(CMAKE_CUDA_COMPILER)
   target_link_libraries(sley-bench PRIVATE cuda_peers)
   set_target_properties(sley-bench PROPERTIES CUDA_ARCHITECTURES ${SLEY_BENCH_ARCHITECTURE})
   set(build_thrust "'${CMAKE_CUDA_COMPILER}' -O2 -arch=sm_${SLEY_BENCH_ARCHITECTURE} \
-'${CMAKE_CURRENT_SOURCE_DIR}/saxpy_thrust.cu' -L'${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/lib64' -o '${scratch}/saxpy_thrust'")
+'${CMAKE_CURRENT_SOURCE_DIR}/saxpy_thrust.cu' \
+-L'${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/lib64' -o '${scratch}/saxpy_thrust'")
 else()
   target_sources(sley-bench PRIVATE no_cuda_peers.c)
 endif()

@@ -199,7 +199,8 @@ void launch_by_driver(const void *data)
     {#Operation " " #T, "Thrust", by_thrust<T, Operation>},                          \
     {#Operation " " #T, "CUB", by_cub<T, Operation>}
 #define STREAM(T) \
-    ALL_FORMS(T, copy), {"copy " #T, "cudaMemcpy", by_memcpy<T>}, ALL_FORMS(T, mul), ALL_FORMS(T, add), ALL_FORMS(T, triad)
+    ALL_FORMS(T, copy), {"copy " #T, "cudaMemcpy", by_memcpy<T>}, \
+    ALL_FORMS(T, mul), ALL_FORMS(T, add), ALL_FORMS(T, triad)
 #define SCALAR_STENCILS(job)                                                         \
     {job, "CUDA, 1 cell a thread", stencil<1, 1, 128, 2>},                           \
     {job, "CUDA, 4 rows a thread", stencil<1, 4, 256, 1>},                           \

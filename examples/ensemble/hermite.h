@@ -39,12 +39,12 @@ SLEY_KERNEL(find_energy, (i), each_in(orrery, system), out(double, 1, energy))
 {
     const orrery s = sley_read(orrery, system);
     double sum = 0;
-    sley_unroll for (int n = 0; n < BODIES; n++)
-    {
+    sley_unroll
+    for (int n = 0; n < BODIES; n++) {
         const body *const a = &s.bodies[n], *const b = &s.bodies[(n + 1) % BODIES];
         double speed_squared = 0, distance_squared = 0;
-        sley_unroll for (int k = 0; k < 3; k++)
-        {
+        sley_unroll
+        for (int k = 0; k < 3; k++) {
             speed_squared += a->vel[k] * a->vel[k];
             distance_squared += (a->pos[k] - b->pos[k]) * (a->pos[k] - b->pos[k]);
         }

@@ -10,7 +10,8 @@ static void bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, b
 /* A name whose brackets are not a function's parameters. */
 static bool is_specifier(const sly_token *token)
 {
-    return sly_is_among(token, "__attribute__ __typeof__ sley_native_alignas sley_in sley_inout sley_ref "
+    return token &&
+           sly_is_among(token, "__attribute__ __typeof__ sley_native_alignas sley_in sley_inout sley_ref "
                                "sley_const_ref sley_records sley_const_records") &&
            sly_is(token->next, "(");
 }

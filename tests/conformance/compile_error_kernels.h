@@ -25,7 +25,7 @@ int declared_only(void);
     }
 READ(a_variable, mutable_global)
 READ(a_second_variable, second_of_two)
-READ(a_pointer, *mutable_pointer)
+READ(a_pointer, *mutable_pointer == 'a')
 READ(a_struct, with_its_type.gain + (int)sizeof(struct settings))
 READ(an_extern, defined_elsewhere)
 READ(a_prototype, declared_only())

@@ -16,7 +16,9 @@ SLEY_RECORD(particle, 32, field(int16_t, age), field(float, pos, 3), field(float
 
 SLEY_KERNEL(kernel, (i), each(particle, a), each_in(particle, b), value(float, k))
 {
-    sley_unroll for (int axis = 0; axis < 3; axis++) sley_field(a, pos[axis]) += k * sley_field(b, vel[axis]);
+    sley_unroll
+    for (int axis = 0; axis < 3; axis++)
+        sley_field(a, pos[axis]) += k * sley_field(b, vel[axis]);
     sley_field(a, age) += 1;
 }
 #else

@@ -30,8 +30,8 @@
 #define SLEY_DECLARE_NESTED_ SLEY_DECLARE_NUMBERS_
 
 #define SLEY_FOR_ELEMENTS_(T, name, count, statement)                                                              \
-    sley_unroll for (int sley_k_ = 0; sley_k_ < (count); sley_k_++)                                                \
-    {                                                                                                              \
+    sley_unroll                                                                                                    \
+    for (int sley_k_ = 0; sley_k_ < (count); sley_k_++) {                                                          \
         T *const sley_plain_part_ = (T *)&sley_plain_->name + sley_k_;                                             \
         char *const sley_lanes_ = sley_block_at_ + ((char *)sley_plain_part_ - (char *)sley_plain_) * sley_width_; \
         statement;                                                                                                 \

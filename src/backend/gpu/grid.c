@@ -128,7 +128,7 @@ static void shape_blocks(sly_grid *grid)
     const sley_index across = sly_min(((grid->columns + group - 1) >> sly_log2(group)) * step, grid->columns);
     const unsigned threads = SLY_MAX_BLOCK_THREADS;
     unsigned tall = BLOCK_ROWS;
-    while (tall > grid->rows)
+    while (tall > 1 && tall > grid->rows)
         tall /= 2;
     grid->threads_x = (unsigned)sly_min(across, threads / tall);
     SLY_ASSUME(grid->threads_x > 0);
