@@ -27,7 +27,7 @@
 /** sley_wrap_records(R, pointer, sizes...): as sley_wrap, over memory that already holds whole blocks. */
 #define sley_wrap_records(...) SLEY_WRAP_RECORDS_(__VA_ARGS__, )
 
-/** One scalar of each record, such as pos[1], as a view of numbers that any call or kernel takes. */
+/** One scalar of each record, such as pos[1], as a view of numbers that kernels and every call but sley_access take. */
 #define sley_field_view(records, R, path)                                                    \
     sley_field_view_(records, sley_record_type(R), (sley_index) __builtin_offsetof(R, path), \
                      sley_type_of(SLEY_SCALAR_OF_(R, path)))
@@ -44,7 +44,8 @@ SLEY_API_ sley_array sley_raw_blocks(sley_array records);
  *     each(R, name), each_in(R, name)             the record at the kernel's one index: sley_ref(R), sley_const_ref(R)
  *     records(R, name), records_in(R, name)       all of them: sley_records(R), sley_const_records(R)
  *
- * As with views, each writable type converts to its const one, and variables are initialised but never assigned. */
+ * As with views, each writable type converts to its const one, variables are initialised but never assigned, and no
+ * function may return one. */
 #define sley_ref(R) __typeof__(R * *const)
 #define sley_const_ref(R) __typeof__(R *const *const)
 #define sley_records(R) __typeof__(R * **const)

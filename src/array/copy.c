@@ -15,7 +15,10 @@ static sley_status copy_through_temporary(sly_device *device, const sly_use *to,
 {
     const sley_array packed = sly_row_major(from->view->type, &from->view->extent);
     sly_block *block = NULL;
-    sley_status status = sly_pool_take(&device->pool, sly_element_count(&packed.extent) * packed.type.size, &block);
+    sley_index bytes;
+    sley_status status = sly_storage_bytes(packed.type, &packed.extent, &bytes);
+    if (status == SLEY_OK)
+        status = sly_pool_take(&device->pool, bytes, &block);
     if (status == SLEY_OK)
         status = sly_device_copy(device, block->memory, &packed, from->replica->memory, from->view);
     if (status == SLEY_OK)

@@ -46,11 +46,14 @@ static sley_status field_view(sley_array *view, sley_type record, sley_index off
 
 static sley_status raw_blocks(sley_array *view)
 {
-    sly_footprint footprint;
-    const sley_status status = start_on_records(view);
+    sly_use use = {.view = view, .mode = SLY_READS};
+    sley_status status = start_on_records(view);
+    if (status == SLEY_OK)
+        status = sly_lock(&use, 1); /* the blocks might be there when the view's records no longer are */
     if (status != SLEY_OK)
         return status;
-    (void)sly_find_footprint(view, &footprint);
+    (void)sly_unlock(&use, 1, status);
+    const sly_footprint footprint = use.footprint;
     const sley_extent extent = {
         2, {(footprint.bytes.end - footprint.bytes.begin) / view->block_stride, view->block_stride}};
     sley_array bytes = sly_row_major(sly_scalar_type(SLEY_UINT8), &extent);

@@ -65,9 +65,30 @@ static void write_token(writer *out, const sly_token *token, bool rename)
         out->file = NULL; /* start a new line, so that a message quotes one statement */
 }
 
+/* An & is unary after an opening bracket or an operator, and after a cast to a pointer. */
+static bool takes_address_of_field(const sly_token *token, const sly_token *previous)
+{
+    if (sly_is(previous, "*") && sly_is(token, ")"))
+        token = token->next;
+    else if (!previous || sly_is_among(previous, ") ] ++ --") ||
+             (previous->kind != SLY_SYMBOL && !sly_is(previous, "return")))
+        return false;
+    if (!sly_is(token, "&"))
+        return false;
+    do
+        token = token->next;
+    while (sly_is(token, "("));
+    return sly_is(token, "sley_field");
+}
+
 static void refuse_if_impossible(const writer *out, sly_token *token, const sly_token *previous)
 {
-    if (sly_is(token, "&") && sly_is(token->next, "sley_field") && sly_is_among(previous, "( , = ? : { return"))
+    if (out->braces == 0 && out->depth == 0 &&
+        sly_is_among(token, "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records") &&
+        sly_is(token->next, "(") && sly_is_name(sly_closing(out->pass, token->next)->next) &&
+        sly_is(sly_closing(out->pass, token->next)->next->next, "("))
+        sly_refuse(out->pass, token, "a function can't return a view or a reference: on the CPU it ends with the call");
+    if (takes_address_of_field(token, previous))
         sly_refuse(out->pass, token,
                    "a field's address can't be taken: the next number in memory is the next record's");
     if (out->braces > 0 && sly_is_among(token, "static extern") &&

@@ -34,9 +34,16 @@ SLEY_RECORD(pair, 8, field(int, both, 2))
 
 static inline int second_of(sley_ref(pair) record)
 {
-    return (&sley_field(record, both[0]))[1];
+    return ((const int *)&(sley_field(record, both[0])))[1];
 }
 READ(a_fields_address, (int)sizeof second_of(0))
+
+#pragma GCC diagnostic ignored "-Wignored-qualifiers"
+static inline sley_ref(pair) first_of(sley_records(pair) all)
+{
+    return sley_record(all, 0); /* NOLINT(clang-analyzer-core.StackAddressEscape) */
+}
+READ(a_returned_reference, sizeof first_of(0) > 0)
 
 SLEY_KERNEL(keep_a_static, (i), out(int, 1, result))
 {

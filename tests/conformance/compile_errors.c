@@ -72,6 +72,7 @@ TEST(what_would_differ_silently_is_refused)
     assert_refused(read_a_prototype, "compile_error_kernels.h", 0, "\"declared_only\" is undefined");
     assert_refused(keep_a_static, "compile_error_kernels.h", 0, "static can't be used");
     assert_refused(read_a_fields_address, "compile_error_kernels.h", 0, "address can't be taken");
+    assert_refused(read_a_returned_reference, "compile_error_kernels.h", 0, "can't return a view");
     assert_refused(use_long_double, "compile_error_kernels.h", 0, "long double can't be used");
 }
 

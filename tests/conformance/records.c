@@ -135,6 +135,18 @@ TEST(kernels_copies_and_fills_take_any_view_at_any_width)
     }
 }
 
+TEST(an_overlapping_copy_erases_a_record)
+{
+    item model[4];
+    for (int form = 0; form < 4; form++) {
+        sley_array items = random_items(item_type(form), 4, model);
+        assert_ok(sley_copy(sley_slice(items, 0, 0, 3, 1), sley_slice(items, 0, 1, 3, 1)));
+        assert_ok(sley_resize(&items, 3));
+        assert_items(items, model + 1);
+        assert_ok(sley_destroy(&items));
+    }
+}
+
 TEST(records_grow_and_new_ones_are_zero)
 {
     static item model[MOST];
@@ -144,6 +156,7 @@ TEST(records_grow_and_new_ones_are_zero)
         const sley_array beyond = sley_project(items, 36);
         assert_ok(sley_resize(&items, 35));
         assert_fails(SLEY_ERROR_RANGE, "reaches to record 36", sley_fill(beyond, 0));
+        assert_int_equal(sley_block_count(beyond), -1);
         assert_ok(sley_resize(&items, 70));
         memset(model + 35, 0, 35 * sizeof *model);
         assert_ok(sley_append(&items, more));
@@ -225,6 +238,7 @@ TEST(bad_uses_of_records_are_refused)
     assert_ok(sley_destroy(&parts));
 }
 
-RUN_TESTS(CASE(the_largest_and_smallest_records_convert), CASE(each_scalar_lies_where_the_layout_says),
-          CASE(kernels_copies_and_fills_take_any_view_at_any_width), CASE(records_grow_and_new_ones_are_zero),
-          CASE(kernels_reach_any_record_and_mix_widths), CASE(bad_uses_of_records_are_refused))
+RUN_TESTS(CASE(an_overlapping_copy_erases_a_record), CASE(the_largest_and_smallest_records_convert),
+          CASE(each_scalar_lies_where_the_layout_says), CASE(kernels_copies_and_fills_take_any_view_at_any_width),
+          CASE(records_grow_and_new_ones_are_zero), CASE(kernels_reach_any_record_and_mix_widths),
+          CASE(bad_uses_of_records_are_refused))
