@@ -148,7 +148,7 @@ void measure(session *bench, const row *work)
     result figures = compare(work, work->contenders[best].name, typical[0], typical[best]);
     for (int round = 0; round < rounds; round++)
         sorted[round] = seconds[best][round] / seconds[0][round];
-    (void)median_and_noise(sorted, rounds, &figures.noise);
+    figures.ratio = median_and_noise(sorted, rounds, &figures.noise); /* pairing cancels the machine's drift */
     report(bench, &figures);
     for (int k = 1; bench->verbose && k < work->count; k++)
         printf("%37s %10.5g %s\n", "", compare(work, "", typical[0], typical[k]).best_peer, work->contenders[k].name);

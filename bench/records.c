@@ -170,8 +170,7 @@ static void run_growth_rows(session *bench)
     }
     result time = {"grow 16 GiB by 64 MiB",      "Thrust",    "ms", 1e3 * median(mine, ROUNDS),
                    1e3 * median(theirs, ROUNDS), .target = 50};
-    time.ratio = time.best_peer / time.sley;
-    (void)median_and_noise(ratios, ROUNDS, &time.noise);
+    time.ratio = median_and_noise(ratios, ROUNDS, &time.noise);
     if (time.best_peer > 0)
         report(bench, &time);
     report(bench, &(result){"grow, memory held", "the new size", "MiB", (double)capacity * 4 / (1 << 20),

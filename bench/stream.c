@@ -202,7 +202,7 @@ void run_stream_rows(session *bench, bool on_gpu, int64_t array_bytes)
         const stream_job *const job = &jobs[k];
         const sley_index size = job->type().size;
         const row work = {job->name, job->passes * (double)array_bytes, on_gpu ? job->gpu_target : job->cpu_target,
-                          .rounds = on_gpu || array_bytes > 1L << 27 ? 0 : 61};
+                          .rounds = on_gpu || array_bytes > 1L << 27 ? 0 : 101};
         if (work.target >= 0 && is_wanted(bench, job->name))
             run_job(bench, job, work, extent_for(job, array_bytes / size), on_gpu);
     }
