@@ -5,7 +5,6 @@
 #include "hermite.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* A GPU thread keeps its system in registers through all the steps. The CPU's loop over systems vectorises only if the
  * body has no loop of its own, so there each launch is one step, of as many systems as stay in the cores' caches. */
@@ -14,7 +13,7 @@ static inline sley_status advance(sley_array systems, rules limits, int steps)
     if (strcmp(sley_device_name(), "cpu") != 0)
         return step_often(systems.extent, systems, limits, steps);
 
-    const sley_index count = sley_count(systems), batch = 1024 * sysconf(_SC_NPROCESSORS_ONLN);
+    const sley_index count = sley_count(systems), batch = 1024L * sley_cpu_threads();
     sley_status status = SLEY_OK;
     for (sley_index first = 0; first < count; first += batch)
         for (int k = 0; status == SLEY_OK && k < steps; k++)

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 static const char usage[] =
     "usage: ensemble [STATES.npy] [--systems N] [--steps N] [--step H] [--output FILE]\n"

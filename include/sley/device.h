@@ -23,6 +23,9 @@ SLEY_API_ const char *sley_device_description(void);
 /** The name of each device present, for index 0, 1, ..., and then NULL. */
 SLEY_API_ const char *sley_list_device(int index);
 
+/** The number of threads among which the CPU would share a large launch from this thread. */
+SLEY_API_ int sley_cpu_threads(void);
+
 /** Waits for the work queued on the current device, and returns any error that it met. */
 SLEY_API_ sley_status sley_wait(void);
 

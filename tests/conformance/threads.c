@@ -93,6 +93,7 @@ TEST(threads_are_used_for_slow_launches_however_few_their_indices)
     if (!on_cpu())
         skip_because("it is about the CPU's threads");
     omp_set_num_threads(2);
+    assert_int_equal(sley_cpu_threads(), 2);
     assert_int_equal(launches_with_a_team(3, 8, 1e-3), 3);
     assert_in_range(launches_with_a_team(20000, 2, 0), 0, 10000);
     assert_in_range(launches_with_a_team(20, 8, 1e-4), 10, 20);

@@ -57,7 +57,7 @@ sley_status sly_cpu_move_blocks(void *state, void *to, const void *from, const s
     const job work = {to, from, move};
     const sly_range elements = {0, sly_element_count(&move->positions.loops) * move->positions.run};
     (void)state;
-    if (elements.end * move->fields->plain.size < 64 * SLY_KIB || sly_thread_count() == 1)
+    if (elements.end * move->fields->plain.size < 64 * SLY_KIB || sley_cpu_threads() == 1)
         run(&work, elements);
     else
         sly_share_equally(run, &work, sizeof work, elements);

@@ -197,7 +197,7 @@ sley_status sly_cpu_launch(void *state, const sly_launch *launch)
         form--;
     work.loop = launch->kernel->loops[form];
 
-    const int threads = sly_thread_count();
+    const int threads = sley_cpu_threads();
     if (threads == 1)
         run(&work, (sly_range){0, launch->count});
     else

@@ -111,7 +111,7 @@ static sley_status share(job *work, const sly_move *move)
         work->to += move->to.offset;
         work->from = work->from ? work->from + move->from.offset : NULL;
     }
-    if (traffic < worth_threads || sly_thread_count() == 1)
+    if (traffic < worth_threads || sley_cpu_threads() == 1)
         run(work, bytes);
     else if (traffic < worth_balancing || is_one_call)
         sly_share_equally(run, work, sizeof *work, bytes);

@@ -22,7 +22,7 @@ __attribute__((constructor)) static void watch_for_fork(void)
     pthread_atfork(NULL, NULL, note_fork);
 }
 
-int sly_thread_count(void)
+int sley_cpu_threads(void)
 {
     return is_forked_child || omp_get_active_level() >= omp_get_max_active_levels() ? 1 : omp_get_max_threads();
 }

@@ -4,10 +4,9 @@
 
 #include "layout/shape.h"
 
-typedef void sly_task(const void *job, sly_range items);
+#include <sley/device.h>
 
-/* The number of threads that a parallel region started here would have. */
-int sly_thread_count(void);
+typedef void sly_task(const void *job, sly_range items);
 
 /* Gives each thread an equal part, and the same one each time, so that it finds its data in its own cache. The task may
  * get a copy of the job's first `job_size` bytes. */
