@@ -42,12 +42,12 @@ void give_up(const char *row_name, const char *reason)
     exit(EXIT_FAILURE);
 }
 
-bool is_wanted(const session *bench, const char *name)
+bool is_wanted(const benchmark *bench, const char *name)
 {
     return !bench->only || strstr(name, bench->only);
 }
 
-void begin_group(session *bench, const char *group)
+void begin_group(benchmark *bench, const char *group)
 {
     bench->group = group;
     printf("\n%s\n%-26s %10s %10s %-5s %7s %7s  %-13s %s\n", group, "", "Sley", "peer", "", "ratio", "noise", "target",
@@ -69,7 +69,7 @@ static void write_json_text(FILE *json, const char *key, const char *text)
     (void)fputs("\", ", json);
 }
 
-void report(session *bench, const result *figures)
+void report(benchmark *bench, const result *figures)
 {
     char target[32] = "";
     if (figures->target > 0)
@@ -122,7 +122,7 @@ static result compare(const row *work, const char *peer_name, double sley_second
     return figures;
 }
 
-void measure(session *bench, const row *work)
+void measure(benchmark *bench, const row *work)
 {
     const int rounds = work->rounds > 0 && work->rounds <= MAX_ROUNDS ? work->rounds : DEFAULT_ROUNDS;
     double seconds[MAX_CONTENDERS][MAX_ROUNDS] = {{0}}, typical[MAX_CONTENDERS] = {0}, sorted[MAX_ROUNDS];

@@ -32,22 +32,22 @@ typedef struct result {
     double target;
 } result;
 
-typedef struct session {
+typedef struct benchmark {
     const char *only; /* run the rows whose names contain this */
     bool verbose;
     FILE *json;
     const char *group; /* of the rows being run: a device, and a size */
     int rows_written;
-} session;
+} benchmark;
 
-bool is_wanted(const session *bench, const char *name);
-void begin_group(session *bench, const char *group);
+bool is_wanted(const benchmark *bench, const char *name);
+void begin_group(benchmark *bench, const char *group);
 
 /* Adds those peers of a list, which ends in a null name, that do this job. */
 void add_peers(row *work, const peer *list, const char *job, const operands *data);
 
-void measure(session *bench, const row *work);
-void report(session *bench, const result *figures);
+void measure(benchmark *bench, const row *work);
+void report(benchmark *bench, const result *figures);
 
 double now(void);
 double median(double *values, int count);

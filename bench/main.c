@@ -13,7 +13,7 @@ static const char usage[] = "usage: sley-bench [--group cuda|cpu|build] [--only 
                             "  --json     also write the rows to FILE\n"
                             "  --verbose  show every peer, not just the best\n";
 
-static void run_on_gpu(session *bench, const char *self)
+static void run_on_gpu(benchmark *bench, const char *self)
 {
     char group[400];
     if (strncmp(sley_list_device(0), "cuda", 4) != 0) {
@@ -30,7 +30,7 @@ static void run_on_gpu(session *bench, const char *self)
     sley_must(sley_trim());
 }
 
-static void run_on_cpu(session *bench, int threads)
+static void run_on_cpu(benchmark *bench, int threads)
 {
     /* Three arrays fit in the cores' own caches, or in no cache. */
     const long own_cache = sysconf(_SC_LEVEL2_CACHE_SIZE);
@@ -50,7 +50,7 @@ static void run_on_cpu(session *bench, int threads)
     }
 }
 
-static void run_groups(session *bench, const char *group, const char *self)
+static void run_groups(benchmark *bench, const char *group, const char *self)
 {
     const int all_threads = omp_get_max_threads();
     if (!group || strcmp(group, "cuda") == 0)
@@ -74,7 +74,7 @@ static bool is_group(const char *name)
 
 int main(int argc, char **argv)
 {
-    session bench = {0};
+    benchmark bench = {0};
     const char *group = NULL, *json = NULL;
     for (int k = 1; k < argc; k++) {
         if (strcmp(argv[k], "--first-launch") == 0) {

@@ -50,7 +50,7 @@ static void check_drift(const char *name, const contender *runner, sley_array to
     }
 }
 
-static void measure_drift(session *bench, row work, sley_array start, const pair *wide, const pair *narrow)
+static void measure_drift(benchmark *bench, row work, sley_array start, const pair *wide, const pair *narrow)
 {
     const operands memory = raw(*wide);
     work.contenders[work.count++] = (contender){"Sley", run_drift, wide};
@@ -63,7 +63,7 @@ static void measure_drift(session *bench, row work, sley_array start, const pair
     measure(bench, &work);
 }
 
-static void measure_conversion(session *bench, const char *name, pair arrays)
+static void measure_conversion(benchmark *bench, const char *name, pair arrays)
 {
     row work = {name, 2.0 * (double)sley_count(arrays.to) * sizeof(blocked), 0.8, .count = 1,
                 .contenders = {{"Sley", run_copy, &arrays}}};
@@ -73,7 +73,7 @@ static void measure_conversion(session *bench, const char *name, pair arrays)
     measure(bench, &work);
 }
 
-static void run_streaming_rows(session *bench)
+static void run_streaming_rows(benchmark *bench)
 {
     const sley_index count = (1L << 30) / (sley_index)sizeof(blocked) / 32 * 32;
     const double bytes = 27.0 * sizeof(double) * (double)count;
@@ -114,7 +114,7 @@ static void check_orbits(const char *name, const contender *runner, sley_array t
 }
 
 /* The GPU's peers share Sley's blocks. The CPU's have plain structs of their own. */
-static void measure_orbits(session *bench, row work, sley_index count, int steps, bool on_gpu)
+static void measure_orbits(benchmark *bench, row work, sley_index count, int steps, bool on_gpu)
 {
     sley_array table = sley_zeros(double, count, TIME_COLUMN), start = sley_create_records(orrery, count);
     sley_array systems = sley_create_records(orrery, count), plain = sley_create(orrery, count);
@@ -157,7 +157,7 @@ static double time_resize(sley_index from, sley_index to, sley_index *capacity)
     return seconds;
 }
 
-static void run_growth_rows(session *bench)
+static void run_growth_rows(benchmark *bench)
 {
     enum { ROUNDS = 7 };
     const sley_index from = (16L << 30) / 4, to = from + (64L << 20) / 4;
@@ -177,7 +177,7 @@ static void run_growth_rows(session *bench)
                             (double)to * 4 / (1 << 20), (double)to / (double)capacity, 0, 1 / 1.1});
 }
 
-void run_record_rows(session *bench, bool on_gpu)
+void run_record_rows(benchmark *bench, bool on_gpu)
 {
     if (on_gpu && is_wanted(bench, "records"))
         run_streaming_rows(bench);

@@ -5,19 +5,19 @@
 #include "harness.h"
 
 /* Element-wise kernels, fills and a stencil on the current device, over arrays of this many bytes each. */
-void run_stream_rows(session *bench, bool on_gpu, int64_t array_bytes);
+void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes);
 
 /* The cost of a launch itself: on the GPU, and beside a parallel region that has little or nothing to do. */
-void run_launch_row(session *bench);
-void run_short_launch_rows(session *bench, int threads);
+void run_launch_row(benchmark *bench);
+void run_short_launch_rows(benchmark *bench, int threads);
 
 /* Records, their conversion, the ensemble example and growth; on the CPU only the three-body rows. */
-void run_record_rows(session *bench, bool on_gpu);
+void run_record_rows(benchmark *bench, bool on_gpu);
 
 /* Starts `self --first-launch` in new processes, which call time_first_launch. */
-void run_compile_rows(session *bench, const char *self);
+void run_compile_rows(benchmark *bench, const char *self);
 void time_first_launch(void);
 
-void run_build_row(session *bench);
+void run_build_row(benchmark *bench);
 
 #endif

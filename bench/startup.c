@@ -27,7 +27,7 @@ static double first_launch(const char *self, const char *cache, long expected_co
     return seconds;
 }
 
-static void report_first_launch(session *bench, const char *name, double *seconds, int rounds, double target)
+static void report_first_launch(benchmark *bench, const char *name, double *seconds, int rounds, double target)
 {
     result figures = {name, "the limit", "ms", .best_peer = 1e3 * first_launch_limit, .target = target};
     figures.sley = 1e3 * median_and_noise(seconds, rounds, &figures.noise);
@@ -35,7 +35,7 @@ static void report_first_launch(session *bench, const char *name, double *second
     report(bench, &figures);
 }
 
-void run_compile_rows(session *bench, const char *self)
+void run_compile_rows(benchmark *bench, const char *self)
 {
     enum { ROUNDS = 3 };
     double cold[ROUNDS], warm[ROUNDS];
@@ -50,7 +50,7 @@ void run_compile_rows(session *bench, const char *self)
     report_first_launch(bench, "first kernel, cached", warm, ROUNDS, 0);
 }
 
-void run_build_row(session *bench)
+void run_build_row(benchmark *bench)
 {
     const row work = {
         "build saxpy", .target = 30, .rounds = 3, .count = strlen(BENCH_BUILD_THRUST) > 0 ? 2 : 1,

@@ -172,7 +172,7 @@ static arrays make_arrays(sley_type type, sley_extent extent)
     return data;
 }
 
-static void run_job(session *bench, const stream_job *job, row work, sley_extent extent, bool on_gpu)
+static void run_job(benchmark *bench, const stream_job *job, row work, sley_extent extent, bool on_gpu)
 {
     arrays data = make_arrays(job->type(), extent);
     work.contenders[work.count++] = (contender){"Sley", job->run, &data};
@@ -196,7 +196,7 @@ static sley_extent extent_for(const stream_job *job, sley_index count)
                                    : sley_dims(count);
 }
 
-void run_stream_rows(session *bench, bool on_gpu, int64_t array_bytes)
+void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes)
 {
     for (size_t k = 0; k < sizeof jobs / sizeof *jobs; k++) {
         const stream_job *const job = &jobs[k];
@@ -208,19 +208,19 @@ void run_stream_rows(session *bench, bool on_gpu, int64_t array_bytes)
     }
 }
 
-static void run_timed_triad(session *bench, const char *name, double target, sley_index count, bool on_gpu)
+static void run_timed_triad(benchmark *bench, const char *name, double target, sley_index count, bool on_gpu)
 {
     const stream_job job = {on_gpu ? "launch" : "triad float", float_type, 0, 0, 0, run_triad_float, expect_triad};
     if (is_wanted(bench, name))
         run_job(bench, &job, (row){name, .target = target, .rounds = 101}, sley_dims(count), on_gpu);
 }
 
-void run_launch_row(session *bench)
+void run_launch_row(benchmark *bench)
 {
     run_timed_triad(bench, "launch", 1 / 1.2, 32, true);
 }
 
-void run_short_launch_rows(session *bench, int threads)
+void run_short_launch_rows(benchmark *bench, int threads)
 {
     run_timed_triad(bench, "triad, 32 floats", 0, 32, false);
     run_timed_triad(bench, "triad, 64 KiB a thread", 0, 16384L * threads, false);

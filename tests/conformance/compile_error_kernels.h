@@ -43,7 +43,7 @@ static inline sley_ref(pair) first_of(sley_records(pair) all)
 {
     return sley_record(all, 0); /* NOLINT(clang-analyzer-core.StackAddressEscape) */
 }
-READ(a_returned_reference, sizeof first_of(0) > 0)
+READ(a_returned_reference, (int)sizeof first_of(0))
 
 SLEY_KERNEL(keep_a_static, (i), out(int, 1, result))
 {
