@@ -1,6 +1,5 @@
 /* Changing an array's length. The work is done at the buffer's home, and the new length is recorded last. */
 #include "array/array.h"
-#include "array/view.h"
 #include "base/util.h"
 #include "runtime/coherence.h"
 

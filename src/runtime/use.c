@@ -115,9 +115,9 @@ sley_status sly_check_array(const sley_array *view)
 
 sley_status sly_check_element_type(const sly_use *use, sley_type type, const char *other)
 {
-    const sly_record *const mine = type.record ? sly_find_record(use->view->type) : NULL, *const theirs =
-                                                                                              sly_find_record(type);
-    if (sly_same_type(use->view->type, type) && (!mine || !theirs || mine->fields == theirs->fields))
+    const sly_record *const theirs = sly_find_record(type);
+    const sly_record *const mine = theirs ? sly_find_record(use->view->type) : NULL;
+    if (sly_same_type(use->view->type, type) && (!mine || mine->fields == theirs->fields))
         return SLEY_OK;
     return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but %s %s", sly_describe_array(use->view, use->role).text,
                     sly_describe_type(use->view->type).text, other, sly_describe_type(type).text);
