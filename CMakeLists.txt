@@ -9,6 +9,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(SLEY_EXAMPLES "Build the examples" ${top_level})
 option(SLEY_TESTS "Build the tests, which need cmocka" OFF)
 option(SLEY_BENCH "Build the benchmark, with GPU peers if nvcc is there" OFF)
+option(SLEY_WITH_OPENCL "Build the OpenCL back end, if the Khronos headers are there" ON)
 option(SLEY_WERROR "Treat warnings as errors" OFF)
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)
@@ -29,6 +30,7 @@ set(SLEY_KERNEL_FLAGS -fno-math-errno -fno-trapping-math)
 
 include(GNUInstallDirs)
 add_subdirectory(src)
+add_subdirectory(tool)
 include(cmake/install.cmake)
 
 if(SLEY_EXAMPLES)

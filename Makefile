@@ -6,7 +6,8 @@ CMAKE_FLAGS ?=
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 PACKAGES := build-essential cmake pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev clang-format \
-            clang-tidy libclang-rt-dev $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+            clang-tidy libclang-rt-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd \
+            $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # $(call build,OPTIONS,TARGET)
 build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
@@ -27,7 +28,7 @@ setup: ## install the Debian or Ubuntu packages that the tests and checks need
 	@dpkg-query -W -f '$${Status}\n' $(PACKAGES) 2>&1 | grep -qv 'ok installed' || exit 0; \
 	$(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(PACKAGES)
 
-test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves out those that need 5 GiB
+test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves out those that need 9 GiB
 	@$(call build,-DSLEY_TESTS=ON)
 	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure $(CTEST_FLAGS); status=$$?; \
 	echo 'Reasons for skips:'; grep -h '^skipped: ' Testing/Temporary/LastTest.log | sort | uniq -c; exit $$status
@@ -40,7 +41,7 @@ lint: ## check the layout of the code, and run clang-tidy and ruff
 	@cmake/lint.sh $(BUILD)/lint
 
 format: ## lay the code out
-	@git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format -i
+	@git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' '*.cl' | xargs -0 clang-format -i
 
 install: all ## install under PREFIX
 	@cmake --install $(BUILD) --prefix "$(PREFIX)"

@@ -58,7 +58,7 @@ void add_peers(row *work, const peer *list, const char *job, const operands *dat
 {
     for (; list->name; list++)
         if (strcmp(list->job, job) == 0 && work->count < MAX_CONTENDERS)
-            work->contenders[work->count++] = (contender){list->name, list->run, data};
+            work->contenders[work->count++] = (contender){list->name, list->run, data, NULL};
 }
 
 static void write_json_text(FILE *json, const char *key, const char *text)
@@ -93,6 +93,8 @@ void report(benchmark *bench, const result *figures)
 /* Peers queue their work on Sley's stream, so one wait serves all. */
 static double seconds_per_run(const contender *runner, int runs)
 {
+    if (runner->device)
+        sley_must(sley_use_device(runner->device));
     sley_must(sley_wait());
     const double start = now();
     for (int k = 0; k < runs; k++)

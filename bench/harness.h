@@ -11,6 +11,7 @@ typedef struct contender {
     const char *name;
     void (*run)(const void *work);
     const void *work;
+    const char *device; /* to run on; NULL for the current one */
 } contender;
 
 enum { MAX_CONTENDERS = 12 };

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char usage[] = "usage: sley-bench [--group cuda|cpu|build] [--only TEXT] [--json FILE] [--verbose]\n"
+static const char usage[] = "usage: sley-bench [--group cuda|opencl|cpu|build] [--only TEXT] [--json FILE] [--verbose]\n"
                             "  --group    run one group of rows\n"
                             "  --only     run the rows whose names contain TEXT\n"
                             "  --json     also write the rows to FILE\n"
@@ -28,6 +28,23 @@ static void run_on_gpu(benchmark *bench, const char *self)
     run_launch_row(bench);
     run_compile_rows(bench, self);
     sley_must(sley_trim());
+}
+
+static void run_on_opencl(benchmark *bench)
+{
+    char group[400];
+    bool has_opencl = false;
+    for (int k = 0; sley_list_device(k); k++)
+        has_opencl |= strcmp(sley_list_device(k), "opencl:0") == 0;
+    const char *const gpu = strncmp(sley_list_device(0), "cuda", 4) == 0 && sley_use_device("cuda") == SLEY_OK
+                                ? sley_device_description() : NULL;
+    if (!gpu || !has_opencl || sley_use_device("opencl") != SLEY_OK || strcmp(gpu, sley_device_description()) != 0) {
+        printf("\nopencl: skipped, as no GPU has both CUDA and OpenCL\n");
+        return;
+    }
+    (void)snprintf(group, sizeof group, "opencl (%s), arrays of 1 GiB", gpu);
+    begin_group(bench, group);
+    run_opencl_rows(bench, 1L << 30);
 }
 
 static void run_on_cpu(benchmark *bench, int threads)
@@ -55,6 +72,8 @@ static void run_groups(benchmark *bench, const char *group, const char *self)
     const int all_threads = omp_get_max_threads();
     if (!group || strcmp(group, "cuda") == 0)
         run_on_gpu(bench, self);
+    if (!group || strcmp(group, "opencl") == 0)
+        run_on_opencl(bench);
     if (!group || strcmp(group, "cpu") == 0) {
         if (all_threads > 2)
             run_on_cpu(bench, 2);
@@ -69,7 +88,7 @@ static void run_groups(benchmark *bench, const char *group, const char *self)
 
 static bool is_group(const char *name)
 {
-    return strcmp(name, "cuda") == 0 || strcmp(name, "cpu") == 0 || strcmp(name, "build") == 0;
+    return strcmp(name, "cuda") == 0 || strcmp(name, "opencl") == 0 || strcmp(name, "cpu") == 0 || strcmp(name, "build") == 0;
 }
 
 int main(int argc, char **argv)

@@ -7,6 +7,9 @@
 /* Element-wise kernels, fills and a stencil on the current device, over arrays of this many bytes each. */
 void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes);
 
+/* The same work through OpenCL, beside Sley on CUDA. */
+void run_opencl_rows(benchmark *bench, int64_t array_bytes);
+
 /* The cost of a launch itself: on the GPU, and beside a parallel region that has little or nothing to do. */
 void run_launch_row(benchmark *bench);
 void run_short_launch_rows(benchmark *bench, int threads);

@@ -172,19 +172,24 @@ static arrays make_arrays(sley_type type, sley_extent extent)
     return data;
 }
 
+static void destroy_arrays(arrays *data)
+{
+    sley_destroy(&data->a);
+    sley_destroy(&data->b);
+    sley_destroy(&data->c);
+}
+
 static void run_job(benchmark *bench, const stream_job *job, row work, sley_extent extent, bool on_gpu)
 {
     arrays data = make_arrays(job->type(), extent);
-    work.contenders[work.count++] = (contender){"Sley", job->run, &data};
+    work.contenders[work.count++] = (contender){"Sley", job->run, &data, NULL};
     add_peers(&work, on_gpu ? cuda_peers : openmp_256_peers, job->name, &data.raw);
     if (!on_gpu)
         add_peers(&work, openmp_512_peers, job->name, &data.raw);
     for (int k = 0; k < work.count; k++)
         check(job, &data, &work.contenders[k]);
     measure(bench, &work);
-    sley_destroy(&data.a);
-    sley_destroy(&data.b);
-    sley_destroy(&data.c);
+    destroy_arrays(&data);
 }
 
 static sley_extent extent_for(const stream_job *job, sley_index count)
@@ -206,6 +211,35 @@ void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes)
         if (work.target >= 0 && is_wanted(bench, job->name))
             run_job(bench, job, work, extent_for(job, array_bytes / size), on_gpu);
     }
+}
+
+static void run_on_both(benchmark *bench, const stream_job *job, row work, sley_extent extent)
+{
+    static const char *const devices[] = {"opencl", "cuda"}, *const names[] = {"Sley", "Sley on CUDA"};
+    arrays data[2];
+    for (work.count = 0; work.count < 2; work.count++) {
+        const int k = work.count;
+        sley_must(sley_use_device(devices[k]));
+        data[k] = make_arrays(job->type(), extent);
+        work.contenders[k] = (contender){names[k], job->run, &data[k], devices[k]};
+        check(job, &data[k], &work.contenders[k]);
+    }
+    measure(bench, &work);
+    destroy_arrays(&data[0]);
+    destroy_arrays(&data[1]);
+}
+
+void run_opencl_rows(benchmark *bench, int64_t array_bytes)
+{
+    const stream_job launch = {"launch", float_type, 0, 0, 0, run_triad_float, expect_triad};
+    for (const stream_job *job = jobs; job < jobs + sizeof jobs / sizeof *jobs; job++) {
+        const bool has_target = strstr(job->name, "triad") || job->run == run_fill;
+        const row work = {job->name, job->passes * (double)array_bytes, .target = has_target ? 0.95 : 0};
+        if (job->cpu_target >= 0 && is_wanted(bench, job->name))
+            run_on_both(bench, job, work, extent_for(job, array_bytes / job->type().size));
+    }
+    if (is_wanted(bench, launch.name))
+        run_on_both(bench, &launch, (row){launch.name, .rounds = 101}, sley_dims(32));
 }
 
 static void run_timed_triad(benchmark *bench, const char *name, double target, sley_index count, bool on_gpu)

@@ -1,8 +1,9 @@
-# The libraries, the headers, the CMake package and sley.pc. An installed tree can be moved.
+# The libraries, the command, the headers, the CMake package and sley.pc. An installed tree can be moved.
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/sley)
 install(TARGETS sley sley_static EXPORT sley)
+install(TARGETS sley_command)
 install(DIRECTORY include/sley TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT sley NAMESPACE sley:: FILE sley-targets.cmake DESTINATION ${package_dir})

@@ -3,7 +3,7 @@
 set -eu
 work=$1
 
-git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' '*.cl' | xargs -0 clang-format --dry-run --Werror
 
 cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
     -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null

@@ -4,7 +4,20 @@ if(NOT OpenMP_C_FOUND)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-file(GLOB device_code CONFIGURE_DEPENDS compile/device/*)
+
+# Only the headers: the loader is opened at run time.
+find_path(SLEY_OPENCL_HEADERS CL/cl.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include
+          DOC "The folder that holds CL/cl.h")
+if(SLEY_WITH_OPENCL AND SLEY_OPENCL_HEADERS)
+  list(FILTER sources EXCLUDE REGEX "/opencl/absent[.]c$")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-idirafter;${SLEY_OPENCL_HEADERS}")
+else()
+  message(STATUS "Sley is built without OpenCL, which needs the Khronos headers")
+  list(FILTER sources EXCLUDE REGEX "/opencl/[a-z]*[.]c$")
+  list(APPEND sources backend/opencl/absent.c)
+endif()
+
+file(GLOB_RECURSE device_code CONFIGURE_DEPENDS compile/device/*)
 set(shared_headers vectors.h detail/list.h detail/record_struct.h)
 list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/include/sley/)
 foreach(input IN LISTS device_code shared_headers)

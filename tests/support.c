@@ -20,14 +20,24 @@ void skip_all(const char *reason)
     exit(SKIPPED);
 }
 
+static bool is_present(const char *backend)
+{
+    for (int k = 0; sley_list_device(k); k++)
+        if (strncmp(sley_list_device(k), backend, strlen(backend)) == 0)
+            return true;
+    return false;
+}
+
 void start_tests(void)
 {
     const char *const device = getenv("SLEY_DEVICE"), *const chosen_seed = getenv("SLEY_TEST_SEED");
     if (chosen_seed)
         seed = strtoull(chosen_seed, NULL, 10);
     sley_set_default_handler((sley_handler){count_error, NULL});
-    if (device && strcmp(device, "cuda") == 0 && strncmp(sley_list_device(0), "cuda", 4) != 0)
+    if (device && strcmp(device, "cuda") == 0 && !is_present("cuda"))
         skip_all("there is no CUDA GPU");
+    if (device && strcmp(device, "opencl") == 0 && !is_present("opencl"))
+        skip_all("there is no OpenCL device");
     sley_must(sley_wait());
     printf("device %s (%s), SLEY_TEST_SEED=%lu\n", sley_device_name(), sley_device_description(), seed);
 }
@@ -70,9 +80,9 @@ void random_bytes(void *bytes, size_t size)
         ((unsigned char *)bytes)[k] = (unsigned char)(random_below(1L << 40) >> 32);
 }
 
-bool on_cpu(void)
+bool on(const char *backend)
 {
-    return strcmp(sley_device_name(), "cpu") == 0;
+    return strncmp(sley_device_name(), backend, strlen(backend)) == 0;
 }
 
 static uint64_t seen_to_device, seen_to_host;
@@ -85,8 +95,8 @@ void forget_moves(void)
 
 void check_moved(uint64_t to_device, uint64_t to_host, const char *file, int line)
 {
-    _assert_int_equal(sley_counter(SLEY_BYTES_TO_DEVICE) - seen_to_device, on_cpu() ? 0 : to_device, file, line);
-    _assert_int_equal(sley_counter(SLEY_BYTES_TO_HOST) - seen_to_host, on_cpu() ? 0 : to_host, file, line);
+    _assert_int_equal(sley_counter(SLEY_BYTES_TO_DEVICE) - seen_to_device, on("cpu") ? 0 : to_device, file, line);
+    _assert_int_equal(sley_counter(SLEY_BYTES_TO_HOST) - seen_to_host, on("cpu") ? 0 : to_host, file, line);
     forget_moves();
 }
 

@@ -51,7 +51,8 @@ void random_bytes(void *bytes, size_t size);
 /* 0, 1, each side of the widths of vectors, warps and blocks, and a large prime. */
 extern const sley_index awkward_sizes[15];
 
-bool on_cpu(void);
+/* Whether the current device is one of this back end's. */
+bool on(const char *backend);
 
 /* The bytes moved to and from a device since the last call must be these; on the CPU none ever move. */
 #define assert_moved(to_device, to_host) check_moved(to_device, to_host, __FILE__, __LINE__)

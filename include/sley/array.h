@@ -63,11 +63,11 @@ enum { SLEY_READ = 1, SLEY_WRITE = 2 };
 
 /** A view as other libraries want it. */
 typedef struct sley_span {
-    void *data;        /**< element (0, 0, ...) in the current device's memory; NULL for an empty view */
-    sley_index offset; /**< bytes to add to `data`: 0 on every device whose memory has addresses */
+    void *data;        /**< the address of element (0, 0, ...), or on OpenCL its cl_mem; NULL for an empty view */
+    sley_index offset; /**< that element's byte in the cl_mem; 0 on other devices */
     sley_extent extent;
     sley_index stride[SLEY_MAX_RANK]; /**< in elements */
-    void *stream;                     /**< the CUstream on which to use the data; NULL on the CPU */
+    void *stream;                     /**< the CUstream or cl_command_queue to use; else NULL */
 } sley_span;
 
 /** Brings the view to the current device and gives its address, without waiting for queued work. `use` is SLEY_READ,
@@ -75,6 +75,10 @@ typedef struct sley_span {
  * Records in blocks have no strides to give: pass sley_raw_blocks(a). */
 SLEY_API_ sley_status sley_access(sley_span *span, sley_array array, int use);
 
-#define SLEY_CREATE_(function, T, ...) function(sley_type_of(T), SLEY_DIMS_(__VA_ARGS__))
+#define SLEY_CREATE_(function, T, ...) SLEY_MADE_HERE_(function(sley_type_of(T), SLEY_DIMS_(__VA_ARGS__)))
+
+/* Notes the line that made an array, for the checking device's report of leaks. */
+#define SLEY_MADE_HERE_(array) sley_made_at_(array, SLEY_SITE_)
+SLEY_API_ sley_array sley_made_at_(sley_array array, const char *site);
 
 #endif

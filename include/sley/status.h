@@ -1,4 +1,5 @@
-/* Errors. A call that fails changes nothing, tells the handler once, and returns a status or a failed array. */
+/* Errors. A call that fails tells the handler once, and returns a status or a failed array. It changes nothing, but a
+ * kernel in which a check finds a mistake has run in part. */
 #ifndef SLEY_STATUS_H
 #define SLEY_STATUS_H
 
@@ -24,7 +25,8 @@
     X(SLEY_ERROR_COMPILE, 14, "the kernel does not compile for the device") \
     X(SLEY_ERROR_IO, 15, "a file could not be read or written")             \
     X(SLEY_ERROR_FORMAT, 16, "the file is malformed")                       \
-    X(SLEY_ERROR_UNSUPPORTED, 17, "not supported")
+    X(SLEY_ERROR_UNSUPPORTED, 17, "not supported") \
+    X(SLEY_ERROR_CHECK, 18, "a check found a mistake in the program")
 
 #define SLEY_STATUS_CONSTANT_(name, number, text) name = (number),
 typedef enum sley_status { SLEY_STATUSES_(SLEY_STATUS_CONSTANT_) } sley_status;

@@ -24,6 +24,16 @@ sley_status sley_status_of(sley_array array)
     return sly_report(__func__, status_of(&array));
 }
 
+static void point_at(sley_span *span, const sly_use *use)
+{
+    const sly_device *const device = use->replica->device;
+    const sley_index first = sly_first_byte(use->view);
+    span->data = device->backend->has_buffers ? use->replica->memory : (char *)use->replica->memory + first;
+    span->offset = device->backend->has_buffers ? first : 0;
+    if (sly_writes(use) && device->backend->declare)
+        device->backend->declare(device->facts.state, use->replica->memory, use->footprint.bytes, true);
+}
+
 static sley_status give_access(sley_span *span, const sley_array *view, sly_mode mode)
 {
     sly_device *device;
@@ -43,7 +53,7 @@ static sley_status give_access(sley_span *span, const sley_array *view, sly_mode
     if (status == SLEY_OK) {
         *span = (sley_span){.extent = view->extent, .stream = device->facts.stream};
         if (use.replica)
-            span->data = (char *)use.replica->memory + sly_first_byte(view);
+            point_at(span, &use);
         for (int axis = 0; axis < view->extent.rank; axis++)
             span->stride[axis] = view->stride[axis];
     }

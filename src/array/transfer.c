@@ -96,13 +96,28 @@ static sley_status move_locked(const sly_use *use, sly_range elements, host_side
     return status;
 }
 
+/* A buffer that is partly filled may be downloaded whole, but a read that gets no value at all is a mistake. */
+static sley_status check_has_values(const sly_use *use)
+{
+    const sly_replica *const home = &use->buffer->home;
+    const sly_backend *const backend = home->device->backend;
+    if (!backend->has_values || backend->has_values(home->device->facts.state, home->memory, use->footprint.bytes))
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_CHECK, "what is read from %s was never written", sly_describe_array(use->view, NULL).text);
+}
+
 static sley_status move_elements(const sley_array *view, sly_mode mode, sly_range elements, host_side host)
 {
     sly_use use = {.view = view, .mode = mode};
-    const sley_status status = sly_lock(&use, 1);
+    sley_status status = sly_lock(&use, 1);
     if (status != SLEY_OK)
         return status;
-    return sly_unlock(&use, 1, elements.begin < elements.end ? move_locked(&use, elements, host) : SLEY_OK);
+    if (elements.begin < elements.end) {
+        status = move_locked(&use, elements, host);
+        if (status == SLEY_OK && host.destination)
+            status = check_has_values(&use);
+    }
+    return sly_unlock(&use, 1, status);
 }
 
 sley_status sly_upload(const sley_array *view, sley_index first, sley_index count, const void *host)

@@ -59,7 +59,10 @@ static sley_status bring_home(sly_buffer *buffer, sly_range bytes)
 
 sley_status sly_unwrap(sly_buffer *buffer)
 {
-    const sley_status status = bring_home(buffer, (sly_range){0, buffer->bytes});
+    const sly_range all = {0, buffer->bytes};
+    const sley_status status = bring_home(buffer, all);
+    if (status == SLEY_ERROR_CHECK) /* some kernel's mistake came up while waiting, and must not cost these values */
+        (void)bring_home(buffer, all);
     sly_unregister_wrap(buffer->wrap);
     return status;
 }

@@ -14,6 +14,8 @@ static _Thread_local struct {
     sley_handler handler;
 } self;
 
+atomic_bool sly_is_giving_up;
+
 static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
 static sley_handler default_handler;
 
@@ -139,6 +141,7 @@ sley_handler sley_set_default_handler(sley_handler handler)
 
 void sley_explain_exit_(sley_status status, const char *file, int line)
 {
+    sly_is_giving_up = true;
     const bool already_printed = !current_handler().function || !self.message[0];
     (void)fprintf(stderr, "%s:%d: stopping: %s\n", file, line,
                   already_printed ? sley_status_text(status) : self.message);

@@ -6,6 +6,8 @@
 
 #include <sley/status.h>
 
+#include <stdatomic.h>
+
 #define SLY_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
 enum { SLY_MESSAGE_SIZE = 4096 };
@@ -32,6 +34,9 @@ static inline sley_status sly_report(const char *call, sley_status status)
 
 /* Tells the handler; call it with no lock held. */
 SLY_PRINTF(1, 2) void sly_warn(const char *format, ...);
+
+/* Whether sley_must is ending the program. */
+extern atomic_bool sly_is_giving_up;
 
 /* The text for an errno value, valid until this thread's next call. */
 const char *sly_errno_text(int number);

@@ -1,13 +1,25 @@
-/* The disk cache of compiled kernels. An entry holds its whole key, so a damaged or foreign one is only a miss, and it
+/* The disk caches of compiled kernels. An entry holds its whole key, so a damaged or foreign one is only a miss, and it
  * appears by renaming, so processes may share the folder. Without a usable folder nothing is cached. */
 #ifndef SLY_COMPILE_CACHE_H
 #define SLY_COMPILE_CACHE_H
 
 #include "base/text.h"
 
-/* On a hit, appends the binary. */
-bool sly_cache_find(sly_text *binary, const sly_text *key);
+/* A prebuilt cache is one that was filled elsewhere. It is only read, and any compiler may have made its entries. */
+typedef enum sly_cache { SLY_OWN_CACHE, SLY_PREBUILT } sly_cache;
 
-void sly_cache_store(const sly_text *key, const sly_text *binary);
+/* Appends the folder's path. Fails if the variables name none. */
+sley_status sly_cache_folder(sly_cache cache, sly_text *path);
+
+/* Whether the folder is there, and nobody could have planted an entry in it. */
+sley_status sly_check_cache_folder(sly_cache cache, const char *path);
+
+/* Whether a file of this name is an entry, or one that was being written. */
+bool sly_is_cache_file(const char *name);
+
+/* On a hit, appends the binary. */
+bool sly_cache_find(sly_cache cache, sly_text *binary, const sly_text *key, const char *compiler);
+
+void sly_cache_store(const sly_text *key, const char *compiler, const sly_text *binary);
 
 #endif

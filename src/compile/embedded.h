@@ -2,7 +2,13 @@
 #ifndef SLY_COMPILE_EMBEDDED_H
 #define SLY_COMPILE_EMBEDDED_H
 
+/* The token pass reads these as it reads the program. */
 extern const char sly_vectors_h[], sly_list_h[], sly_record_struct_h[], sly_c_library_h[], sly_records_h[];
-extern const char sly_views_cuh[], sly_entry_cuh[], sly_loops_cuh[], sly_moves_cuh[], sly_blocks_cuh[];
+extern const char sly_opencl_views_h[], sly_checked_views_h[];
+
+/* These go straight to a device compiler. */
+extern const char sly_cuda_cuh[], sly_opencl_cl[], sly_views_cuh[], sly_views_cl[];
+extern const char sly_integers_h[], sly_context_h[], sly_shape_h[], sly_entry_h[];
+extern const char sly_loops_h[], sly_moves_h[], sly_blocks_h[];
 
 #endif

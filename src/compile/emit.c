@@ -1,8 +1,13 @@
 #include "compile/emit.h"
 
+#include "compile/declarator.h"
+
 typedef struct writer {
     sly_pass *pass;
-    sly_text *source;
+    sly_text *source, *sites;
+    sly_language language;
+    bool has_context;
+    int site_count;
     const char *file; /* where the device compiler thinks it is; NULL if it must be told */
     int line;
     int braces;
@@ -46,6 +51,14 @@ static void move_to(writer *out, const sly_token *token)
     }
 }
 
+/* With the suffix L for LL, as `long long` becomes `long`. */
+static void write_number(writer *out, const char *text)
+{
+    for (const char *at = text; *at; at++)
+        if (!strchr("lL", *at) || at[1] != *at)
+            sly_text_add_bytes(out->source, at, 1);
+}
+
 static void write_token(writer *out, const sly_token *token, bool rename)
 {
     const char *const text = token->word->text;
@@ -55,7 +68,10 @@ static void write_token(writer *out, const sly_token *token, bool rename)
     if (!strchr("\n([", last) && !sly_is_among(token, ") ] , ;") &&
         (token->follows_space || !sly_is_among(token, "( [")))
         sly_text_add(out->source, " ");
-    sly_text_add(out->source, starts_with(text, native_prefix) ? text + strlen(native_prefix) : text);
+    if (token->kind == SLY_NUMBER)
+        write_number(out, text);
+    else
+        sly_text_add(out->source, starts_with(text, native_prefix) ? text + strlen(native_prefix) : text);
     if (rename && sly_is_name(token) && !is_reserved(text) && !is_keyword(token))
         sly_text_add(out->source, "_");
 
@@ -63,44 +79,6 @@ static void write_token(writer *out, const sly_token *token, bool rename)
     out->depth += sly_is(token, "(") - sly_is(token, ")");
     if (token->is_unplaced && out->depth == 0 && sly_is_among(token, "; { }"))
         out->file = NULL; /* start a new line, so that a message quotes one statement */
-}
-
-/* An & is unary after an opening bracket or an operator, and after a cast to a pointer. */
-static bool takes_address_of_field(const sly_token *token, const sly_token *previous)
-{
-    if (sly_is(previous, "*") && sly_is(token, ")"))
-        token = token->next;
-    else if (!previous || sly_is_among(previous, ") ] ++ --") ||
-             (previous->kind != SLY_SYMBOL && !sly_is(previous, "return")))
-        return false;
-    if (!sly_is(token, "&"))
-        return false;
-    do
-        token = token->next;
-    while (sly_is(token, "("));
-    return sly_is(token, "sley_field");
-}
-
-static void refuse_if_impossible(const writer *out, sly_token *token, const sly_token *previous)
-{
-    if (out->braces == 0 && out->depth == 0 &&
-        sly_is_among(token, "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records") &&
-        sly_is(token->next, "(") && sly_is_name(sly_closing(out->pass, token->next)->next) &&
-        sly_is(sly_closing(out->pass, token->next)->next->next, "("))
-        sly_refuse(out->pass, token, "a function can't return a view or a reference: on the CPU it ends with the call");
-    if (takes_address_of_field(token, previous))
-        sly_refuse(out->pass, token,
-                   "a field's address can't be taken: the next number in memory is the next record's");
-    if (out->braces > 0 && sly_is_among(token, "static extern") &&
-        !sly_declares_constant(out->pass, token, sly_is(previous, "const")))
-        sly_refuse(out->pass, token,
-                   "%s can't be used in a function of device code, except for const data with a value",
-                   token->word->text);
-    if (sly_is_among(token, "_Generic _Complex _Atomic _Thread_local"))
-        sly_refuse(out->pass, token, "%s can't be used in device code", token->word->text);
-    if ((sly_is(token, "long") && sly_is(token->next, "double")) ||
-        (sly_is(token, "double") && sly_is(token->next, "long")))
-        sly_refuse(out->pass, token, "long double can't be used in device code");
 }
 
 static bool starts_literal(const writer *out, sly_token *token, const sly_token *previous)
@@ -137,25 +115,36 @@ static sly_token *write_literal_type(writer *out, sly_token *opening)
     return closing;
 }
 
+static void write_site(writer *out, const sly_token *token)
+{
+    sly_text_format(out->source, " %d", out->site_count++);
+    sly_text_format(out->sites, "%s:%d", token->file, token->line);
+    sly_text_add_bytes(out->sites, "", 1);
+}
+
+/* OpenCL reserves `long long` for 128 bits, so the second word goes, wherever among the specifiers it stands. */
+static bool is_second_long(const sly_token *token, bool *has_long)
+{
+    const bool had_long = *has_long;
+    *has_long = sly_is(token, "long") || (had_long && sly_is_among(token, "int signed unsigned const volatile"));
+    return had_long && sly_is(token, "long");
+}
+
 static void write_tokens(writer *out, sly_token *token, const sly_token *end)
 {
+    bool has_long = false;
     for (const sly_token *previous = NULL; token && token != end; previous = token, token = token->next) {
-        refuse_if_impossible(out, token, previous);
+        if (is_second_long(token, &has_long))
+            continue;
         if (sly_is(token, "__attribute__") && sly_is(token->next, "("))
             token = write_attribute(out, token);
-        else if (starts_literal(out, token, previous))
+        else if (sly_is(token, "sley_site"))
+            write_site(out, token);
+        else if (out->language == SLY_CUDA && starts_literal(out, token, previous))
             token = write_literal_type(out, token);
         else
             write_token(out, token, true);
     }
-}
-
-/* The comma or closing bracket that ends the item starting here. */
-static sly_token *end_of_item(sly_pass *pass, sly_token *token)
-{
-    while (!sly_is(token, ",") && sly_bracket(token) >= 0)
-        token = (sly_bracket(token) > 0 ? sly_closing(pass, token) : token)->next;
-    return token;
 }
 
 /* A parameter is `kind(type, ..., name)`. The kind and the rank are taken from the host's description. */
@@ -173,7 +162,7 @@ static void parse_parameters(sly_pass *pass, parameter *list, const sley_kernel_
         const sly_token *name = opening;
         while (name->next != closing)
             name = name->next;
-        list[count++] = (parameter){opening->next, end_of_item(pass, opening->next), name};
+        list[count++] = (parameter){opening->next, sly_end_of_item(pass, opening->next), name};
         comma = closing->next;
     }
     if (count != kernel->parameter_count || !sly_is(comma, ")"))
@@ -205,7 +194,10 @@ static void write_kernel(writer *out, const sly_declaration *declaration, const 
 
     move_to(out, declaration->first);
     sly_text_add(out->source, " sley_inline void sley_body");
-    for (const sly_token *token = indices; !sly_is(token, ")"); token = token->next) {
+    write_token(out, indices, true);
+    if (out->has_context)
+        sly_text_add(out->source, "sley_context *sley_here,");
+    for (const sly_token *token = indices->next; !sly_is(token, ")"); token = token->next) {
         if (sly_is_name(token))
             sly_text_add(out->source, " sley_index");
         write_token(out, token, true);
@@ -225,9 +217,11 @@ static void write_kernel(writer *out, const sly_declaration *declaration, const 
     write_tokens(out, sly_closing(out->pass, opening), NULL);
 }
 
-void sly_emit(sly_pass *pass, sly_text *source, const sly_outline *outline, const sley_kernel_ *kernel)
+void sly_emit(sly_pass *pass, sly_translation *translation, const sly_outline *outline, const sley_kernel_ *kernel)
 {
-    writer out = {.pass = pass, .source = source};
+    sly_text *const source = &translation->source;
+    writer out = {pass, source, &translation->sites, translation->dialect.language, translation->has_context,
+                  .file = NULL};
     for (const sly_declaration *declaration = outline->first; declaration; declaration = declaration->next) {
         if (declaration->is_needed && declaration->kind == SLY_KERNEL)
             write_kernel(&out, declaration, kernel);

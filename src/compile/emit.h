@@ -9,7 +9,7 @@
 
 #include "compile/outline.h"
 
-void sly_emit(sly_pass *pass, sly_text *source, const sly_outline *outline, const sley_kernel_ *kernel);
+void sly_emit(sly_pass *pass, sly_translation *translation, const sly_outline *outline, const sley_kernel_ *kernel);
 
 /* Appends text from a compiler's log, with the program's names as the program wrote them. */
 void sly_restore_names(sly_text *message, const char *text, size_t length);

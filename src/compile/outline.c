@@ -1,27 +1,13 @@
 #include "compile/outline.h"
 
-static void bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, bool is_prototype)
+#include "compile/declarator.h"
+
+static sly_binding *bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, bool is_prototype)
 {
     sly_binding *const binding = sly_pass_allocate(pass, sizeof *binding);
-    *binding = (sly_binding){declaration, is_prototype, name->bindings};
+    *binding = (sly_binding){declaration, is_prototype, false, name->bindings};
     name->bindings = binding;
-}
-
-/* A name whose brackets are not a function's parameters. */
-static bool is_specifier(const sly_token *token)
-{
-    return token &&
-           sly_is_among(token, "__attribute__ __typeof__ sley_native_alignas sley_in sley_inout sley_ref "
-                               "sley_const_ref sley_records sley_const_records") &&
-           sly_is(token->next, "(");
-}
-
-static sly_token *after(sly_pass *pass, sly_token *token)
-{
-    return (is_specifier(token)      ? sly_closing(pass, token->next)
-            : sly_bracket(token) > 0 ? sly_closing(pass, token)
-                                     : token)
-        ->next;
+    return binding;
 }
 
 /* Tags and enumerators are visible outside the braces that hold them. */
@@ -31,87 +17,45 @@ static void bind_tags_and_enumerators(sly_pass *pass, sly_declaration *declarati
         if (!sly_is_among(token, "struct union enum"))
             continue;
         sly_token *tag = token->next;
-        while (is_specifier(tag))
-            tag = after(pass, tag);
+        while (sly_is_specifier(tag))
+            tag = sly_after(pass, tag);
         sly_token *const body = sly_is_name(tag) ? tag->next : tag;
         if (body != tag && sly_is_among(body, "{ ;"))
             bind(pass, tag->word, declaration, false);
         if (!sly_is(token, "enum") || !sly_is(body, "{"))
             continue;
         const sly_token *const end = sly_closing(pass, body);
-        for (sly_token *item = body->next, *previous = body; item != end; previous = item, item = after(pass, item))
+        for (sly_token *item = body->next, *previous = body; item != end; previous = item, item = sly_after(pass, item))
             if (sly_is_among(previous, "{ ,"))
                 bind(pass, item->word, declaration, false);
     }
-}
-
-/* The name in the declarator that starts here, or NULL. Returns the `=`, `,`, `;` or function's `{` that ends it. */
-static sly_token *find_name(sly_pass *pass, sly_token *token, sly_token **name)
-{
-    *name = NULL;
-    for (bool is_tag = false, has_parameters = false; token && !sly_is_among(token, "= , ;");
-         token = after(pass, token)) {
-        if (sly_is(token, "{") && has_parameters)
-            break;
-        if (is_specifier(token))
-            continue;
-        if (sly_is(token, "(") && sly_is(token->next, "*")) { /* a pointer to an array or a function */
-            for (sly_token *inside = token->next; sly_bracket(inside) == 0; inside = inside->next)
-                *name = inside;
-        } else if (sly_is_name(token) && !is_tag && !sly_is_among(token, "struct union enum const")) {
-            *name = token;
-        }
-        has_parameters = sly_is(token, "(");
-        is_tag = sly_is_among(token, "struct union enum");
-    }
-    return token;
-}
-
-bool sly_declares_constant(sly_pass *pass, sly_token *token, bool is_const)
-{
-    for (; token && !sly_is_among(token, "= , ;"); token = after(pass, token))
-        is_const = sly_is(token, "const") || (is_const && !sly_is(token, "*"));
-    return is_const && sly_is(token, "=");
 }
 
 /* A variable is never sent: the device would have its own, so a use must fail to compile. It is also renamed, in case
  * its declaration is sent for the sake of a type. */
 static void withhold(sly_pass *pass, sly_token *name)
 {
-    static const char prefix[] = "sley_withheld_";
-    char *const text = sly_pass_allocate(pass, sizeof prefix + name->word->length);
-    memcpy(mempcpy(text, prefix, strlen(prefix)), name->word->text, name->word->length);
+    const char *const text = sly_pass_format(pass, "sley_withheld_%s", name->word->text);
     name->word = sly_word_of(pass, text, strlen(text));
-}
-
-static bool has_specifier(sly_pass *pass, sly_token *token, const char *word)
-{
-    while (token && !sly_is_among(token, "* ( = , ;") && !sly_is(token, word))
-        token = after(pass, token);
-    return sly_is(token, word);
 }
 
 /* Returns the last token. */
 static sly_token *parse_ordinary(sly_pass *pass, sly_declaration *declaration)
 {
-    const bool is_no_object = declaration->kind == SLY_ASSERTION || has_specifier(pass, declaration->first, "typedef");
-    const bool is_const = has_specifier(pass, declaration->first, "const");
-    for (sly_token *start = declaration->first, *name, *end; (end = find_name(pass, start, &name)); start = end->next) {
-        const bool is_function = name && !is_no_object && sly_is(name->next, "(");
-        if (is_function || (name && (is_no_object || sly_declares_constant(pass, start, is_const))))
-            bind(pass, name->word, declaration, is_function && !sly_is(end, "{"));
-        else if (name)
-            withhold(pass, name);
-        if (sly_is(end, "{")) {
+    const bool is_type = sly_has_specifier(pass, declaration->first, "typedef");
+    const bool is_no_object = declaration->kind == SLY_ASSERTION || is_type;
+    const bool is_const = sly_has_specifier(pass, declaration->first, "const");
+    for (sly_declarator one = sly_declarator_at(pass, declaration->first); one.last;
+         one = sly_declarator_at(pass, one.last->next)) {
+        const bool is_function = one.name && !is_no_object && sly_is(one.name->next, "(");
+        if (is_function || (one.name && (is_no_object || sly_declares_constant(pass, one.first, is_const))))
+            bind(pass, one.name->word, declaration, is_function && !sly_is(one.end, "{"))->is_type = is_type;
+        else if (one.name)
+            withhold(pass, one.name);
+        if (sly_is(one.end, "{"))
             declaration->kind = SLY_FUNCTION;
-            return sly_closing(pass, end);
-        }
-        while (end && !sly_is_among(end, ", ;"))
-            end = after(pass, end);
-        if (!end)
-            break;
-        if (sly_is(end, ";"))
-            return end;
+        if (!sly_is(one.last, ","))
+            return one.last;
     }
     sly_refuse(pass, declaration->first, "this declaration never ends: is it a macro that device code can't see?");
 }
@@ -192,10 +136,9 @@ sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const cha
     sly_traits traits = {0};
     while (to_visit) {
         const sly_declaration *const current = to_visit;
-        const bool is_code = current->kind == SLY_KERNEL || current->kind == SLY_FUNCTION;
         to_visit = current->next_to_visit;
         for (const sly_token *token = current->first, *previous = NULL; token; previous = token, token = token->next) {
-            if (is_code)
+            if (sly_is_code(current))
                 note_traits(&traits, token);
             if (sly_is_name(token) && !sly_is_among(previous, ". ->"))
                 need(token->word, &to_visit);

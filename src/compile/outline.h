@@ -18,7 +18,7 @@ typedef struct sly_declaration {
 /* One of the declarations of a word, which lists them from the latest to the first. */
 typedef struct sly_binding {
     sly_declaration *declaration;
-    bool is_prototype;
+    bool is_prototype, is_type;
     struct sly_binding *next;
 } sly_binding;
 
@@ -28,11 +28,12 @@ typedef struct sly_outline {
 
 void sly_add_declarations(sly_pass *pass, sly_outline *outline, sly_token *tokens, bool in_prelude);
 
-/* Whether the declarator that starts here, up to its `=`, `,` or `;`, names something that can't change. `is_const`
- * says whether the specifiers before it have `const`. */
-bool sly_declares_constant(sly_pass *pass, sly_token *token, bool is_const);
-
 /* Sets is_needed, and says what the kernel's body and helpers are like. */
 sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const char *kernel);
+
+static inline bool sly_is_code(const sly_declaration *declaration)
+{
+    return declaration->kind == SLY_FUNCTION || declaration->kind == SLY_KERNEL;
+}
 
 #endif

@@ -65,7 +65,7 @@ void sly_refuse(sly_pass *pass, const sly_token *where, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    pass->status = where ? sly_fail(SLEY_ERROR_COMPILE, "%s:%d: %s", where->file, where->line, reason)
+    pass->status = where ? sly_fail(SLEY_ERROR_COMPILE, "%s:%d: error: %s", where->file, where->line, reason)
                          : sly_fail(SLEY_ERROR_COMPILE, "%s", reason);
     longjmp(pass->escape, 1);
 }
@@ -117,4 +117,40 @@ sly_token *sly_append_copy(sly_pass *pass, sly_tokens *list, const sly_token *to
     *copy = *token;
     sly_append(list, copy);
     return copy;
+}
+
+sly_token *sly_insert_after(sly_pass *pass, sly_token *token, const char *text)
+{
+    for (sly_token *added = sly_lex(pass, text, token->file), *next; added; token = added, added = next) {
+        next = added->next;
+        added->line = token->line;
+        added->is_unplaced = token->is_unplaced;
+        added->next = token->next;
+        token->next = added;
+    }
+    return token;
+}
+
+sly_token *sly_insert_before(sly_pass *pass, sly_token *token, const char *text)
+{
+    sly_token *const last = sly_insert_after(pass, token, text), *const moved = sly_pass_allocate(pass, sizeof *moved);
+    *moved = *token;
+    moved->next = last->next;
+    last->next = moved;
+    *token = *token->next;
+    return moved;
+}
+
+const char *sly_pass_format(sly_pass *pass, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *const text = sly_pass_allocate(pass, size);
+    va_start(arguments, format);
+    (void)vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
 }

@@ -3,6 +3,10 @@
  *     lexer.c        text to tokens
  *     preprocess.c   blocks and directives; macro.c and condition.c do its expanding and its arithmetic
  *     outline.c      top-level declarations, and those that one kernel needs
+ *     scope.c        which declaration each name in a function refers to
+ *     tables.c       const data, in OpenCL's address spaces
+ *     context.c      the parameter that brings the launch to every helper
+ *     refuse.c       what a device can't do
  *     emit.c         tokens to text
  *
  * It preprocesses for itself because it must see what the device compiler will see: to refuse a conditional that the
@@ -26,6 +30,9 @@ typedef struct sly_word {
     struct sly_macro *macro;
     struct sly_binding *bindings;
     bool is_known; /* the program imported, defined or undefined it, so a conditional may test it */
+    struct sly_local *local; /* what it names at the place that scope.c has reached */
+    struct sly_table *table;
+    int type_rank, member_rank; /* the dimensions of an array typedef, and the most of any member, of this name */
     struct sly_word *next;
 } sly_word;
 
@@ -40,6 +47,8 @@ typedef struct sly_token {
     bool starts_line, follows_space;
     bool is_painted;  /* never to be expanded */
     bool is_unplaced; /* from SLEY_CODE, whose text has lost its lines */
+    bool is_global;   /* in a function, a use of a name that no local hides */
+    struct sly_local *local;
 } sly_token;
 
 typedef struct sly_tokens {
@@ -93,5 +102,13 @@ sly_token *sly_closing(sly_pass *pass, sly_token *opening);
 
 void sly_append(sly_tokens *list, sly_token *token);
 sly_token *sly_append_copy(sly_pass *pass, sly_tokens *list, const sly_token *token);
+
+/* Puts the tokens of `text` after a token, at its place in the source. Returns the last. */
+sly_token *sly_insert_after(sly_pass *pass, sly_token *token, const char *text);
+
+/* The same, before it. `token` then holds the first new one, and this returns where the old one has gone. */
+sly_token *sly_insert_before(sly_pass *pass, sly_token *token, const char *text);
+
+SLY_PRINTF(2, 3) const char *sly_pass_format(sly_pass *pass, const char *format, ...);
 
 #endif

@@ -6,6 +6,16 @@
 
 #include <sley/detail/launch.h>
 
+typedef enum sly_language { SLY_CUDA, SLY_OPENCL } sly_language;
+
+/* All that a translation depends on, beside the kernel. */
+typedef struct sly_dialect {
+    sly_language language;
+    bool checks_bounds;
+    bool lacks_doubles, lacks_long_atomics;
+    const char *device; /* the one that lacks them */
+} sly_dialect;
+
 /* What a kernel's body and its helpers are like, which decides how many indices a GPU thread takes. */
 typedef struct sly_traits {
     int tokens;
@@ -13,12 +23,20 @@ typedef struct sly_traits {
 } sly_traits;
 
 typedef struct sly_translation {
+    sly_dialect dialect;
     sly_text source;
+    sly_text sites;   /* "file:line" and a zero, for each access that can report a fault */
+    sly_text copying; /* statements for the entry function: see tables.h */
+    int table_count;
+    bool has_context;
     sly_traits traits;
 } sly_translation;
 
 /* The text of SLEY_CODE has no lines. `locate` looks for them in the program's source files, as is worth doing once
- * there is an error to report. The caller frees translation->source, which is empty on error. */
-sley_status sly_translate(sly_translation *translation, const sley_kernel_ *kernel, bool locate);
+ * there is an error to report. On error there is nothing to free. */
+sley_status sly_translate(sly_translation *translation, const sley_kernel_ *kernel, const sly_dialect *dialect,
+                          bool locate);
+
+void sly_free_translation(sly_translation *translation);
 
 #endif

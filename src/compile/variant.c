@@ -1,5 +1,6 @@
 #include "compile/variant.h"
 
+#include "base/util.h"
 #include "compile/embedded.h"
 
 static bool has(uint32_t mask, int parameter)
@@ -7,79 +8,170 @@ static bool has(uint32_t mask, int parameter)
     return mask >> parameter & 1;
 }
 
-static void define_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+static int words_before(const sley_kernel_ *kernel, const sly_variant *variant, int parameter)
 {
-    sly_text_add(source, "#define SLEY_PARAMETERS");
+    int count = SLY_FIXED_WORDS + 2 * (kernel->rank - 1);
+    for (int k = 0; k < parameter; k++)
+        count += 2 * kernel->parameters[k].rank + 3 * has(variant->blocked, k);
+    return count;
+}
+
+int sly_word_count(const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    return words_before(kernel, variant, kernel->parameter_count);
+}
+
+static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    sly_text_format(source, "struct sley_pack { sley_offset words[%d]; };\n", sly_word_count(kernel, variant));
+    sly_text_add(source, "#define SLEY_UNPACK_PARAMETERS const sley_offset *const words = pack.words;\n"
+                         "#define SLEY_KERNEL_PARAMETERS const sley_pack pack");
     for (int k = 0; k < kernel->parameter_count; k++) {
         const int use = kernel->parameters[k].use;
         const char *const pointer = variant->overlap ? "*" : "*__restrict__ ";
-        sly_text_format(source, " , sley_type_%d %s%ssley_argument_%d", k, use == SLEY_USE_IN_ ? "const " : "",
+        sly_text_format(source, ", sley_type_%d %s%ssley_argument_%d", k, use == SLEY_USE_IN_ ? "const " : "",
                         use == SLEY_USE_VALUE_ ? "" : pointer, k);
     }
     sly_text_add(source, "\n");
 }
 
-static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+/* A value travels as plain words, since a parameter may not hold a bool. */
+static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
-    int word = SLY_FIXED_WORDS + 2 * (kernel->rank - 1);
-    sly_text_add(source, "#define SLEY_ARGUMENTS(row, column)");
-    for (int axis = 0; axis < kernel->rank - 2; axis++)
-        sly_text_format(source, " outer[%d],", axis);
-    sly_text_add(source, kernel->rank > 1 ? " row, column" : " column");
+    sly_text_format(source, "#define SLEY_UNPACK_PARAMETERS %s const sley_offset *const words = pack.words;",
+                    variant->indirect ? "const sley_pack pack = *packed;" : "");
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
         if (parameter->use == SLEY_USE_VALUE_)
-            sly_text_format(source, ", sley_argument_%d", k);
-        else if (parameter->record)
-            sly_text_format(source,
-                            parameter->is_each
-                                ? ", sley_record(sley_bind_records<%d, %d>(sley_argument_%d, words.at + %d), column)"
-                                : ", sley_bind_records<%d, %d>(sley_argument_%d, words.at + %d)",
-                            has(variant->unit_stride, k), parameter->record()->width, k, word);
+            sly_text_format(source, " SLEY_UNPACK_VALUE(%d)", k);
         else
-            sly_text_format(source, ", sley_bind<%d, %d, %d, %d>(sley_argument_%d, words.at + %d, first)",
-                            parameter->rank, has(variant->unit_stride, k),
-                            has(variant->aligned, k) ? variant->per_thread : 1, has(variant->blocked, k), k, word);
-        word += 2 * parameter->rank + 3 * has(variant->blocked, k);
+            sly_text_format(source, " SLEY_UNPACK_VIEW(%d, %u)", k,
+                            has(variant->aligned, k) ? variant->per_thread * parameter->type.size : 1);
     }
-    sly_text_format(source, "\n#define SLEY_WORD_COUNT %d\n", word);
+    sly_text_add(source, "\n");
+}
+
+static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    for (int k = 0; k < kernel->parameter_count; k++)
+        sly_text_format(source, "typedef struct { long at[%zu]; } sley_packed_%d;\n",
+                        sly_packed_size(&kernel->parameters[k]) / 8, k);
+    sly_text_format(source, "typedef struct { sley_offset words[%d];", sly_word_count(kernel, variant));
+    for (int k = 0; k < kernel->parameter_count; k++)
+        sly_text_format(source, " sley_packed_%d packed_%d;", k, k);
+    sly_text_format(source, " } sley_pack;\n#define SLEY_KERNEL_PARAMETERS %s",
+                    variant->indirect ? "__global const sley_pack *restrict packed" : "const sley_pack pack");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
+            sly_text_format(source, ", __global uint4 *%s sley_buffer_%d", variant->overlap ? "" : "restrict", k);
+    sly_text_add(source, "\n");
+    define_opencl_unpacking(source, kernel, variant);
+}
+
+static int width_of(const sly_variant *variant, int parameter)
+{
+    return has(variant->aligned, parameter) ? variant->per_thread : 1;
+}
+
+static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
+{
+    const int rank = kernel->parameters[k].rank, word = words_before(kernel, variant, k);
+    sly_text_format(source, " const sley_shape shape_%d = {{", k);
+    for (int axis = 0; axis < rank; axis++)
+        sly_text_format(source, "words[%d], ", word + axis);
+    sly_text_add(source, "0}, {");
+    for (int axis = 0; axis < rank; axis++)
+        sly_text_format(source, "words[%d], ", word + rank + axis);
+    sly_text_format(source, "0}, 0, %s, %d, %d", width_of(variant, k) > 1 ? "first" : "0", has(variant->unit_stride, k),
+                    has(variant->blocked, k));
+    for (int part = 0; part < 3; part++)
+        sly_text_format(source, has(variant->blocked, k) ? ", words[%d]" : ", 0", word + 2 * rank + part);
+    sly_text_format(source, ", %d};", k);
+}
+
+static void describe_records(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
+{
+    const int word = words_before(kernel, variant, k);
+    sly_text_format(source,
+                    " const sley_places places_%d = {{words[%d]}, %d ? 1 : words[%d], words[%d], "
+                    "(sley_global char *)sley_argument_%d, %d, %d};",
+                    k, word, has(variant->unit_stride, k), word + 1, word + 2, k, kernel->parameters[k].record()->width, k);
+}
+
+static void add_argument(sly_text *source, const sley_parameter_ *parameter, const sly_variant *variant, int k)
+{
+    if (parameter->use == SLEY_USE_VALUE_)
+        sly_text_format(source, ", sley_argument_%d", k);
+    else if (parameter->record)
+        sly_text_format(source, parameter->is_each ? ", SLEY_BIND_EACH(%d, column)" : ", SLEY_BIND_RECORDS(%d)", k);
+    else
+        sly_text_format(source, ", SLEY_BIND(%d, %d, %d)", k, parameter->rank, width_of(variant, k));
+}
+
+static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                             const sly_variant *variant)
+{
+    sly_text_add(source, "#define SLEY_DESCRIBE_VIEWS");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
+            (kernel->parameters[k].record ? describe_records : describe_view)(source, kernel, variant, k);
+    sly_text_format(source, "\n#define SLEY_COPY_TABLES%s\n#define SLEY_ARGUMENTS(row, column)%s",
+                    translation->table_count ? translation->copying.data : "",
+                    translation->has_context ? " sley_here," : "");
+    for (int axis = 0; axis < kernel->rank - 2; axis++)
+        sly_text_format(source, " outer[%d],", axis);
+    sly_text_add(source, kernel->rank > 1 ? " row, column" : " column");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        add_argument(source, &kernel->parameters[k], variant, k);
+    sly_text_add(source, "\n");
 }
 
 void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                         const sly_variant *variant)
 {
+    const bool is_cuda = translation->dialect.language == SLY_CUDA;
+    sley_index axes = 1;
+    for (int k = 0; k < kernel->parameter_count; k++)
+        axes = sly_max(axes, kernel->parameters[k].rank);
     sly_text_format(source,
-                    "#define SLEY_ENTRY %s_\n#define SLEY_RANK %d\n#define SLEY_PER_THREAD %d\n#define SLEY_HEIGHT %d\n"
-                    "#define SLEY_ADJACENT %d\n#define SLEY_WIDE %d\n#define SLEY_MAX_THREADS %d\n",
-                    kernel->name, kernel->rank, variant->per_thread, variant->height, variant->adjacent, variant->wide,
-                    SLY_MAX_BLOCK_THREADS);
-    define_parameters(source, kernel, variant);
-    define_arguments(source, kernel, variant);
-    sly_text_format(source, "#line 1 \"sley/views.cuh\"\n%s%s#line 1 \"sley/entry.cuh\"\n%s", sly_views_cuh,
-                    translation->source.data, sly_entry_cuh);
+                    "#define SLEY_ENTRY %s_\n#define SLEY_RANK %d\n#define SLEY_AXES %ld\n#define SLEY_PER_THREAD %d\n"
+                    "#define SLEY_HEIGHT %d\n#define SLEY_ADJACENT %d\n#define SLEY_WIDE %d\n"
+                    "#define SLEY_MAX_THREADS %d\n#define SLEY_CHECKED %d\n#define SLEY_TABLES %d\n",
+                    kernel->name, kernel->rank, axes, variant->per_thread, variant->height, variant->adjacent,
+                    variant->wide, SLY_MAX_BLOCK_THREADS, translation->dialect.checks_bounds, translation->table_count);
+    sly_add_language(source, translation->dialect.language);
+    (is_cuda ? define_cuda_parameters : define_opencl_parameters)(source, kernel, variant);
+    define_arguments(source, kernel, translation, variant);
+    sly_add_file(source, "context.h", sly_context_h);
+    sly_add_file(source, "shape.h", sly_shape_h);
+    sly_add_file(source, is_cuda ? "views.cuh" : "views.cl", is_cuda ? sly_views_cuh : sly_views_cl);
+    sly_text_add_bytes(source, translation->source.data, translation->source.size);
+    sly_add_file(source, "entry.h", sly_entry_h);
 }
 
-static sley_status build(const sly_nvrtc *nvrtc, sly_text *binary, const sley_kernel_ *kernel,
-                         const sly_translation *translation, const sly_variant *variant)
+static sley_status build(const sly_compiler *compiler, const sley_kernel_ *kernel, const sly_translation *translation,
+                         const sly_variant *variant, void **function)
 {
-    sly_text source = {0};
+    sly_text source = {0}, entry = {0};
+    sly_text_format(&entry, "%s_", kernel->name);
     sly_variant_source(&source, kernel, translation, variant);
-    const sley_status status = sly_nvrtc_build(nvrtc, binary, &source);
+    const sley_status status = entry.failed ? sly_out_of_memory() : sly_build(compiler, &source, entry.data, function);
+    sly_text_free(&entry);
     sly_text_free(&source);
     return status;
 }
 
-sley_status sly_build_variant(const sly_nvrtc *nvrtc, sly_text *binary, const sley_kernel_ *kernel,
-                              const sly_translation *translation, const sly_variant *variant)
+sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *kernel,
+                              const sly_translation *translation, const sly_variant *variant, void **function)
 {
-    sley_status status = build(nvrtc, binary, kernel, translation, variant);
+    sley_status status = build(compiler, kernel, translation, variant, function);
     if (status != SLEY_ERROR_COMPILE)
         return status;
 
     sly_translation located; /* fail again, with better line numbers */
-    status = sly_translate(&located, kernel, true);
+    status = sly_translate(&located, kernel, &translation->dialect, true);
     if (status == SLEY_OK)
-        status = build(nvrtc, binary, kernel, &located, variant);
-    sly_text_free(&located.source);
+        status = build(compiler, kernel, &located, variant, function);
+    sly_free_translation(&located);
     return status;
 }

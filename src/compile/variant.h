@@ -3,8 +3,7 @@
 #ifndef SLY_COMPILE_VARIANT_H
 #define SLY_COMPILE_VARIANT_H
 
-#include "compile/nvrtc.h"
-#include "compile/translate.h"
+#include "compile/compiler.h"
 
 /* Variants are compared as bytes, so there is no padding. Bit k of a mask stands for parameter k. */
 typedef struct sly_variant {
@@ -13,15 +12,19 @@ typedef struct sly_variant {
     uint32_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
     uint16_t per_thread;  /* indices along the last axis */
     uint16_t height;      /* indices along the axis before it */
-    uint16_t adjacent;    /* a thread's indices follow one another; otherwise they are a warp apart */
+    bool adjacent;    /* a thread's indices follow one another; otherwise they are a warp apart */
     bool wide;            /* offsets need 64 bits */
     bool overlap;         /* no `restrict` */
+    bool indirect;        /* the pack is too large for a parameter, and comes in a buffer */
 } sly_variant;
 
 /* The entry's first parameter is an array of 32 or 64-bit words. These come first; then the origin and size of each
  * axis but the last; then the sizes and strides of each view and, if it is blocked, its position, block stride and log
- * of its width. Each of the kernel's parameters follows as a value or a pointer. The pointer of an aligned view is to
- * its column SLY_WORD_FIRST. */
+ * of its width. The pointer of an aligned view is to its column SLY_WORD_FIRST.
+ *
+ * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack: the
+ * words, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow. The
+ * last parameter of a kernel whose bounds are checked is the sley_fault. */
 enum {
     SLY_WORD_FIRST,     /* the index of the grid's column 0, which may be before the origin */
     SLY_WORD_SKIP,      /* the number of columns before the origin */
@@ -36,11 +39,20 @@ enum {
 
 enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32 };
 
-/* Appends the variant's CUDA source. The entry has the kernel's name and an underscore. */
+int sly_word_count(const sley_kernel_ *kernel, const sly_variant *variant);
+
+/* The bytes that a parameter has in OpenCL's pack. */
+static inline size_t sly_packed_size(const sley_parameter_ *parameter)
+{
+    return parameter->use == SLEY_USE_VALUE_ ? (parameter->type.size + 7) & ~(size_t)7 : 8;
+}
+
+/* Appends the variant's whole source. The entry has the kernel's name and an underscore. */
 void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                         const sly_variant *variant);
 
-sley_status sly_build_variant(const sly_nvrtc *nvrtc, sly_text *binary, const sley_kernel_ *kernel,
-                              const sly_translation *translation, const sly_variant *variant);
+/* As sly_build. */
+sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *kernel,
+                              const sly_translation *translation, const sly_variant *variant, void **function);
 
 #endif

@@ -11,6 +11,8 @@
 typedef struct sly_device_facts {
     void *state; /* the back end's own, passed to each of its functions */
     char description[256];
+    char software[256];    /* drivers and compilers, for `sley info` */
+    sley_index memory_size;
     sley_index pool_limit; /* the most bytes worth keeping from destroyed arrays */
     void *stream;          /* the native queue, for sley_access */
 } sly_device_facts;
@@ -23,6 +25,8 @@ typedef struct sly_argument {
     sley_index span;   /* the bytes between its lowest and highest elements */
     const sley_index *size, *stride;
     sley_index position, block_stride, width_log; /* all 0 for a view without blocks */
+    const sley_array *array; /* for messages */
+    bool is_replaced; /* the kernel has promised to write all of the view */
 } sly_argument;
 
 typedef struct sly_launch {
@@ -45,9 +49,14 @@ typedef struct sly_backend {
     const char *name;
     bool is_host;  /* its allocations are the program's own memory */
     bool numbered; /* its devices are "name:0", "name:1", ... */
+    bool has_buffers; /* a handle is no address, so an offset can't be added to it */
+    bool checks_program; /* it looks for the program's mistakes, and the runtime should too */
+    const char *remedy; /* for having no device */
 
     /* The number of devices present. If that is 0, the cause says why. */
     int (*count)(void);
+    /* Whether a device may be the default. NULL if all may. */
+    bool (*suits_default)(int ordinal);
     sley_status (*open)(int ordinal, sly_device_facts *facts);
 
     sley_status (*allocate)(void *state, sley_index bytes, void **memory);
@@ -67,8 +76,13 @@ typedef struct sly_backend {
     sley_status (*move_blocks)(void *state, void *to, const void *from, const sly_block_move *move);
     sley_status (*launch)(void *state, const sly_launch *launch);
     sley_status (*wait)(void *state);
+
+    /* These two are for a back end that checks the program. The first hears that bytes have been discarded, or that
+     * the program may write them itself. The second says whether any of them has ever been written. */
+    void (*declare)(void *state, void *memory, sly_range bytes, bool are_defined);
+    bool (*has_values)(void *state, const void *memory, sly_range bytes);
 } sly_backend;
 
-extern const sly_backend sly_cpu_backend, sly_cuda_backend, sly_check_backend;
+extern const sly_backend sly_cpu_backend, sly_cuda_backend, sly_opencl_backend, sly_check_backend;
 
 #endif

@@ -43,6 +43,7 @@ sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block
 
     slot->home = (sly_replica){.device = device, .memory = memory, .block = block};
     slot->wrap = NULL;
+    slot->site = NULL;
     slot->last_id += SLOTS;
     atomic_store(&slot->home_whole, true);
     atomic_store(&slot->id, slot->last_id);
@@ -67,6 +68,8 @@ void sly_buffer_drop_replicas(sly_buffer *buffer)
         free(replica);
     }
     sly_set_free(&buffer->home.valid);
+    free(buffer->snapshot);
+    buffer->snapshot = NULL;
     atomic_store(&buffer->home_whole, true);
 }
 
@@ -98,6 +101,28 @@ static sly_buffer *live_buffer(const sley_array *array)
         return NULL;
     sly_buffer *const buffer = &chunk[slot % CHUNK_SLOTS];
     return atomic_load_explicit(&buffer->id, memory_order_acquire) == array->id ? buffer : NULL;
+}
+
+void sly_visit_buffers(void (*visit)(const sly_buffer *buffer, void *context), void *context)
+{
+    sly_buffer *chunk;
+    for (int k = 0; k < CHUNKS && (chunk = atomic_load(&chunks[k])); k++) {
+        for (sly_buffer *buffer = chunk; buffer < chunk + CHUNK_SLOTS; buffer++) {
+            if (atomic_load(&buffer->id) == 0 || pthread_mutex_trylock(&buffer->state_lock) != 0)
+                continue;
+            if (atomic_load(&buffer->id) != 0)
+                visit(buffer, context);
+            pthread_mutex_unlock(&buffer->state_lock);
+        }
+    }
+}
+
+sley_array sley_made_at_(sley_array array, const char *site)
+{
+    sly_buffer *const buffer = live_buffer(&array);
+    if (buffer)
+        buffer->site = site;
+    return array;
 }
 
 static sly_phrase describe_role(const char *role)

@@ -27,9 +27,11 @@ typedef struct sly_buffer {
     sley_index length;       /* of the owner's first axis */
     sly_replica home;        /* the first replica: where the array was made, or the wrapped memory */
     struct sly_wrap *wrap;
+    char *snapshot; /* of wrapped memory, once the checking device has a copy: see snapshot.h */
 
     pthread_mutex_t state_lock;
     char *label;
+    const char *site; /* that made it, or NULL */
     uint64_t last_id;
     struct sly_buffer *next_free;
 } sly_buffer;
@@ -48,6 +50,9 @@ void sly_buffer_destroy(sly_buffer *buffer);
 /* Finds the buffer of an array that is not failed, cleared or destroyed. Without a lock the answer can go stale.
  * `role` is the argument's name, for messages, or NULL if the call has just one array. */
 sley_status sly_buffer_find(const sley_array *array, const char *role, sly_buffer **buffer);
+
+/* Calls the function for each buffer that exists, with its state locked. It waits for no lock. */
+void sly_visit_buffers(void (*visit)(const sly_buffer *buffer, void *context), void *context);
 
 sley_status sly_fail_destroyed(const char *role);
 

@@ -1,6 +1,7 @@
 #include "runtime/coherence.h"
 
 #include "base/util.h"
+#include "runtime/snapshot.h"
 
 static sly_range everything(const sly_buffer *buffer)
 {
@@ -35,7 +36,9 @@ static sley_status find_replica(sly_buffer *buffer, sly_device *device, sly_repl
 
     sly_replica *const replica = malloc(sizeof *replica);
     sly_block *block;
-    const sley_status status = replica ? sly_pool_take(&device->pool, buffer->bytes, &block) : sly_out_of_memory();
+    sley_status status = replica ? sly_start_snapshot(buffer, device) : sly_out_of_memory();
+    if (status == SLEY_OK)
+        status = sly_pool_take(&device->pool, buffer->bytes, &block);
     if (status != SLEY_OK) {
         free(replica);
         return status;
@@ -71,7 +74,7 @@ static sley_status transfer(const sly_replica *to, const sly_replica *from, sly_
 }
 
 /* Copies those of the bytes that `from` holds and `to` lacks. */
-static sley_status fetch_from(sly_replica *to, const sly_replica *from, sly_range bytes)
+static sley_status fetch_from(sly_buffer *buffer, sly_replica *to, const sly_replica *from, sly_range bytes)
 {
     sley_status status = SLEY_OK;
     while (status == SLEY_OK && bytes.begin < bytes.end) {
@@ -84,8 +87,10 @@ static sley_status fetch_from(sly_replica *to, const sly_replica *from, sly_rang
         status = sly_set_reserve(&to->valid, 1);
         if (status == SLEY_OK)
             status = transfer(to, from, missing);
-        if (status == SLEY_OK)
+        if (status == SLEY_OK) {
             sly_set_add(&to->valid, missing);
+            sly_update_snapshot(buffer, to, missing);
+        }
     }
     return status;
 }
@@ -100,10 +105,12 @@ sley_status sly_fetch(sly_buffer *buffer, sly_device *device, sly_range bytes, s
     sley_status status = start_tracking(buffer);
     if (status == SLEY_OK)
         status = find_replica(buffer, device, replica);
+    if (status == SLEY_OK && buffer->snapshot)
+        status = sly_compare_with_snapshot(buffer, *replica, bytes);
     if (status == SLEY_OK && !sly_set_covers(&(*replica)->valid, bytes)) {
         for (const sly_replica *from = &buffer->home; status == SLEY_OK && from; from = from->next)
             if (from != *replica)
-                status = fetch_from(*replica, from, bytes);
+                status = fetch_from(buffer, *replica, from, bytes);
         note_whether_home_is_whole(buffer);
     }
     pthread_mutex_unlock(&buffer->state_lock);
@@ -142,7 +149,11 @@ void sly_mark(sly_buffer *buffer, sly_replica *holder, sly_range bytes)
             sly_set_add(&replica->valid, bytes);
         else
             sly_set_remove(&replica->valid, bytes);
+        if (!holder && replica->device->backend->declare)
+            replica->device->backend->declare(replica->device->facts.state, replica->memory, bytes, false);
     }
+    if (holder != &buffer->home)
+        sly_update_snapshot(buffer, holder, bytes);
     note_whether_home_is_whole(buffer);
 }
 

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* In the order in which the default is sought. The CPU always opens, so none after it is ever the default. */
-static const sly_backend *const backends[] = {&sly_cuda_backend, &sly_cpu_backend, &sly_check_backend};
+const sly_backend *const sly_backends[SLY_BACKENDS] = {&sly_cuda_backend, &sly_opencl_backend, &sly_cpu_backend, &sly_check_backend};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sly_device *devices;
@@ -40,7 +40,7 @@ static sly_device *entry_for(const sly_backend *backend, int ordinal)
     return device;
 }
 
-static sley_status open_device(const sly_backend *backend, int ordinal, sly_device **result)
+sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result)
 {
     const int count = backend->count();
     if (count == 0)
@@ -81,29 +81,31 @@ static bool parse_name(const char *name, const sly_backend *backend, int *ordina
 
 static sley_status open_by_name(const char *name, sly_device **device)
 {
-    for (int k = 0; k < SLY_LENGTH(backends); k++) {
+    for (int k = 0; k < SLY_BACKENDS; k++) {
         int ordinal;
-        if (!parse_name(name, backends[k], &ordinal))
+        if (!parse_name(name, sly_backends[k], &ordinal))
             continue;
-        if (open_device(backends[k], ordinal, device) == SLEY_OK)
+        if (sly_open_device(sly_backends[k], ordinal, device) == SLEY_OK)
             return SLEY_OK;
         return sly_fail(SLEY_ERROR_NO_DEVICE, "device '%s' is not available: %s", name, sly_cause());
     }
-    return sly_fail(SLEY_ERROR_NO_DEVICE, "'%s' is no device's name: use cpu, cuda, cuda:N or check", name);
+    return sly_fail(SLEY_ERROR_NO_DEVICE, "'%s' is no device's name: use cpu, cuda, cuda:N, opencl, opencl:N or check", name);
 }
 
 static sley_status open_best(sly_device **device)
 {
     static atomic_flag warned = ATOMIC_FLAG_INIT;
     sley_status status = SLEY_ERROR_NO_DEVICE;
-    for (int k = 0; status != SLEY_OK && k < SLY_LENGTH(backends); k++) {
-        const int count = backends[k]->count();
+    for (int k = 0; status != SLEY_OK && k < SLY_BACKENDS; k++) {
+        const int count = sly_backends[k]->count();
         for (int ordinal = 0; status != SLEY_OK && ordinal < count; ordinal++) {
-            status = open_device(backends[k], ordinal, device);
-            if (backends[k]->is_host)
+            if (sly_backends[k]->suits_default && !sly_backends[k]->suits_default(ordinal))
+                continue;
+            status = sly_open_device(sly_backends[k], ordinal, device);
+            if (sly_backends[k]->is_host)
                 return status;
             if (status != SLEY_OK && !atomic_flag_test_and_set(&warned))
-                sly_warn("%s:%d is present but can't be used: %s", backends[k]->name, ordinal, sly_cause());
+                sly_warn("%s:%d is present but can't be used: %s", sly_backends[k]->name, ordinal, sly_cause());
         }
     }
     return status;
@@ -128,9 +130,14 @@ sley_status sly_current_device(sly_device **device)
     return *device ? SLEY_OK : open_default(device);
 }
 
+const sly_device *sly_default_device(void)
+{
+    return atomic_load(&default_device);
+}
+
 sley_status sly_host_device(sly_device **device)
 {
-    return open_device(&sly_cpu_backend, 0, device);
+    return sly_open_device(&sly_cpu_backend, 0, device);
 }
 
 sley_status sley_use_device(const char *name)
@@ -165,11 +172,11 @@ const char *sley_device_description(void)
 
 const char *sley_list_device(int index)
 {
-    for (int k = 0; index >= 0 && k < SLY_LENGTH(backends); k++) {
-        const int count = backends[k]->count();
+    for (int k = 0; index >= 0 && k < SLY_BACKENDS; k++) {
+        const int count = sly_backends[k]->count();
         if (index < count) {
             pthread_mutex_lock(&lock);
-            const sly_device *const device = entry_for(backends[k], index);
+            const sly_device *const device = entry_for(sly_backends[k], index);
             pthread_mutex_unlock(&lock);
             return sly_report(__func__, device ? SLEY_OK : sly_out_of_memory()) == SLEY_OK ? device->name : NULL;
         }

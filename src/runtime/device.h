@@ -14,6 +14,14 @@ typedef struct sly_device {
     struct sly_device *next;
 } sly_device;
 
+enum { SLY_BACKENDS = 4 };
+extern const sly_backend *const sly_backends[SLY_BACKENDS];
+
+sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result);
+
+/* NULL until a call has needed it. */
+const sly_device *sly_default_device(void);
+
 /* It may warn, so call it with no lock held. */
 sley_status sly_current_device(sly_device **device);
 

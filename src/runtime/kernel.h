@@ -3,7 +3,9 @@
 #ifndef SLY_RUNTIME_KERNEL_H
 #define SLY_RUNTIME_KERNEL_H
 
-#include "compile/translate.h"
+#include "base/error.h"
+
+#include <sley/detail/launch.h>
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -19,9 +21,7 @@ typedef struct sly_kernel {
     sly_pace pace;
 
     pthread_mutex_t lock; /* for translating and compiling */
-    atomic_bool is_translated;
-    sly_translation translation;
-    struct sly_compiled *_Atomic compiled; /* a list that only grows */
+    struct sly_compiled *_Atomic compiled; /* for each GPU, in a list that only grows */
 
     struct sly_kernel *next;
 } sly_kernel;

@@ -127,7 +127,9 @@ static void bind_arguments(sly_launch *launch, const void *const *arguments, con
                                               .offset = use->replica ? sly_first_byte(use->view) : 0,
                                               .span = use->footprint.bytes.end - use->footprint.bytes.begin,
                                               .size = use->view->extent.size,
-                                              .stride = use->view->stride};
+                                              .stride = use->view->stride,
+.array = use->view,
+.is_replaced = use->mode == SLY_REPLACES};
         if (launch->kernel->parameters[k].record || sly_is_blocked(use->view))
             bind_blocks(&launch->arguments[k], use);
         use++;
@@ -161,6 +163,10 @@ static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, con
         launch.overlap = any_overlap(uses, count);
         bind_arguments(&launch, arguments, uses);
         status = device->backend->launch(device->facts.state, &launch);
+        if (status == SLEY_ERROR_CHECK) { /* it has run, so its writes count */
+            (void)sly_unlock(uses, count, SLEY_OK);
+            return status;
+        }
     }
     return sly_unlock(uses, count, status);
 }

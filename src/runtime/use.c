@@ -89,6 +89,8 @@ sley_status sly_place(sly_use *uses, int count, sly_device *device)
         if (!sly_is_empty(use))
             status = sly_fetch(use->buffer, device, needs_old_bytes(use) ? use->footprint.bytes : (sly_range){0},
                                &use->replica);
+        if (status == SLEY_ERROR_CHECK && use->role)
+            sly_set_cause("argument %s: %s", use->role, sly_cause());
     }
     for (int k = 0; status == SLEY_OK && k < count; k++)
         if (sly_writes(&uses[k]))

@@ -22,6 +22,8 @@ COUNTED(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 TEST(only_a_first_launch_allocates)
 {
     static int host[100000];
+    if (on("check"))
+        skip_because("the checking device keeps a record of each launch");
     sley_array from = sley_wrap(host, LENGTH(host)), to = sley_create(int, LENGTH(host));
     for (int round = 0; round < 20; round++) {
         allocations = 0;

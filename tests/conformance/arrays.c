@@ -188,17 +188,18 @@ TEST(access_gives_addresses_and_strides)
     sley_span whole, part;
     assert_ok(sley_access(&whole, array, SLEY_READ));
     assert_ok(sley_access(&part, sley_slice(array, 1, 5, 3, -2), SLEY_READ | SLEY_WRITE));
-    assert_int_equal((uintptr_t)whole.data % 256, 0);
-    assert_ptr_equal(part.data, (int *)whole.data + 5);
+    assert_true(on("opencl") || (uintptr_t)whole.data % 256 == 0);
+    assert_ptr_equal(part.data, (int *)whole.data + (on("opencl") ? 0 : 5));
+    assert_int_equal(part.offset, on("opencl") ? 5 * sizeof(int) : 0);
     assert_true(part.stride[0] == 6 && part.stride[1] == -2 && part.extent.size[1] == 3);
-    assert_int_equal(whole.stream != NULL, strncmp(sley_device_name(), "cuda", 4) == 0);
+    assert_int_equal(whole.stream != NULL, on("cuda") || on("opencl"));
     assert_fails(SLEY_ERROR_ARGUMENT, "use 0", sley_access(&whole, array, 0));
     assert_ok(sley_destroy(&array));
 }
 
 TEST(destroyed_memory_is_used_again)
 {
-    if (strcmp(sley_device_name(), "check") == 0)
+    if (on("check"))
         skip_because("the checking device keeps no pool");
     sley_span first, second;
     assert_ok(sley_trim());

@@ -39,10 +39,10 @@ static void assert_refused(sley_status (*kernel)(sley_extent, sley_array), const
 {
     int host[2] = {8, 9};
     char place[200];
-    if (on_cpu() || strstr(sley_device_description(), "no GPU compiler"))
+    if (on("cpu") || strstr(sley_device_description(), "no GPU compiler"))
         skip_all("this device has no GPU compiler");
     sley_array result = sley_wrap(host, 2);
-    (void)snprintf(place, sizeof place, line ? "%s:%d: " : "%s", file, line);
+    (void)snprintf(place, sizeof place, line ? "%s:%d: error: " : "%s", file, line);
     assert_fails(SLEY_ERROR_COMPILE, text, kernel(result.extent, result));
     assert_contains(sley_error(), place);
     assert_ints(result, 8, 9);
@@ -53,23 +53,23 @@ static void assert_refused(sley_status (*kernel)(sley_extent, sley_array), const
 
 TEST(an_error_in_a_header_names_its_file_and_line)
 {
-    assert_refused(call_the_host, "compile_error_kernels.h", LINE_OF_CALL, "\"host_function\" is undefined");
+    assert_refused(call_the_host, "compile_error_kernels.h", LINE_OF_CALL, "host_function");
 }
 
 TEST(an_error_in_sley_code_names_its_file_and_line)
 {
-    assert_refused(use_a_host_macro, "compile_errors.c", LINE_OF_MACRO, "\"NOT_IMPORTED\" is undefined");
+    assert_refused(use_a_host_macro, "compile_errors.c", LINE_OF_MACRO, "NOT_IMPORTED");
     assert_contains(sley_error(), "SLEY_IMPORT");
 }
 
 TEST(what_would_differ_silently_is_refused)
 {
     assert_refused(read_a_variable, "compile_error_kernels.h", 0, "mutable_global");
-    assert_refused(read_a_second_variable, "compile_error_kernels.h", 0, "\"second_of_two\" is undefined");
-    assert_refused(read_a_pointer, "compile_error_kernels.h", 0, "\"mutable_pointer\" is undefined");
-    assert_refused(read_a_struct, "compile_error_kernels.h", 0, "\"with_its_type\" is undefined");
-    assert_refused(read_an_extern, "compile_error_kernels.h", 0, "\"defined_elsewhere\" is undefined");
-    assert_refused(read_a_prototype, "compile_error_kernels.h", 0, "\"declared_only\" is undefined");
+    assert_refused(read_a_second_variable, "compile_error_kernels.h", 0, "second_of_two");
+    assert_refused(read_a_pointer, "compile_error_kernels.h", 0, "mutable_pointer");
+    assert_refused(read_a_struct, "compile_error_kernels.h", 0, "with_its_type");
+    assert_refused(read_an_extern, "compile_error_kernels.h", 0, "defined_elsewhere");
+    assert_refused(read_a_prototype, "compile_error_kernels.h", 0, "declared_only");
     assert_refused(keep_a_static, "compile_error_kernels.h", 0, "static can't be used");
     assert_refused(read_a_fields_address, "compile_error_kernels.h", 0, "address can't be taken");
     assert_refused(read_a_returned_reference, "compile_error_kernels.h", 0, "can't return a view");

@@ -1,6 +1,7 @@
 /* How code reaches a GPU compiler: SLEY_SOURCE, SLEY_CODE and SLEY_IMPORT, and C's meaning kept on the way. */
 #include "device_code_kernels.h"
 #include "support.h"
+#include "table_kernels.h"
 
 #define NUMBER int
 #include "nested/generic.h"
@@ -66,5 +67,16 @@ TEST(plain_c_means_what_it_does_on_the_host)
             fail_msg("case %d gives %a, and %a on the host", k, got[k], plain_c(k));
 }
 
-RUN_TESTS(CASE(headers_nest_and_macros_are_imported), CASE(blocks_see_the_blocks_and_imports_before_them),
+TEST(tables_can_be_read_and_pointed_to)
+{
+    double got[TABLE_CASES] = {0};
+    sley_array result = sley_wrap(got, LENGTH(got));
+    assert_ok(use_tables(result.extent, result));
+    assert_ok(sley_destroy(&result));
+    for (int k = 0; k < LENGTH(got); k++)
+        if (got[k] != from_tables(k))
+            fail_msg("case %d gives %g, and %g on the host", k, got[k], from_tables(k));
+}
+
+RUN_TESTS(CASE(tables_can_be_read_and_pointed_to), CASE(headers_nest_and_macros_are_imported), CASE(blocks_see_the_blocks_and_imports_before_them),
           CASE(other_languages_names_are_free), CASE(plain_c_means_what_it_does_on_the_host))

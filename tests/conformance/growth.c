@@ -72,7 +72,7 @@ TEST(a_large_array_grows_with_little_to_spare)
     for (int step = 0; step < 4; step++) { /* past the addresses first set aside */
         length = step % 2 ? 3 * length : length + 1000000;
         assert_ok(sley_resize(&array, length));
-        assert_true(strcmp(sley_device_name(), "check") == 0 || sley_capacity(array) <= length + length / 10);
+        assert_true(on("check") || on("opencl") || sley_capacity(array) <= length + length / 10);
         assert_ints(sley_slice(array, 0, 9999998, 4, 1), 9999998, 9999999, 0, 0);
         assert_ints(sley_slice(array, 0, length - 1, 1, 1), 0);
     }
@@ -88,7 +88,7 @@ TEST(growth_waits_for_a_slow_kernel_and_for_other_devices)
     sley_array array = sley_create(int, 3);
     assert_ok(write_slowly(array.extent, array, 7, 1000000));
     assert_ok(sley_resize(&array, 5000));
-    assert_ok(sley_use_device(on_cpu() ? "check" : "cpu"));
+    assert_ok(sley_use_device(on("cpu") ? "check" : "cpu"));
     assert_ok(increase(sley_dims(2), array, 1));
     assert_ok(sley_resize(&array, 5));
     assert_ok(increase(sley_dims(1), array, 1));

@@ -1,4 +1,4 @@
-/* Arrays and launches beyond 32 bits. It needs 5 GiB. */
+/* Arrays and launches beyond 32 bits. It needs 5 GiB, and 9 on the checking device. */
 #include "launch_kernels.h"
 #include "support.h"
 
@@ -23,8 +23,23 @@ SLEY_CODE(
 )
 /* clang-format on */
 
+static int64_t sum_on_the_host(sley_array bytes)
+{
+    static uint8_t part[1 << 20];
+    int64_t sum = 0;
+    for (sley_index first = 0, count; first < sley_count(bytes); first += count) {
+        count = sley_count(bytes) - first < LENGTH(part) ? sley_count(bytes) - first : LENGTH(part);
+        assert_ok(sley_download(part, count, sley_slice(bytes, 0, first, count, 1)));
+        for (sley_index k = 0; k < count; k++)
+            sum += part[k];
+    }
+    return sum;
+}
+
 static int64_t sum_of_bytes(sley_array bytes)
 {
+    if (on("check")) /* which would take minutes to watch each access */
+        return sum_on_the_host(bytes);
     enum { PARTS = 1 << 16 };
     static int64_t parts[PARTS];
     int64_t sum = 0;
@@ -36,14 +51,25 @@ static int64_t sum_of_bytes(sley_array bytes)
     return sum;
 }
 
+TEST(a_launch_may_have_more_than_32_bits_of_indices)
+{
+    if (on("check"))
+        skip_because("the checking device would take minutes over so many indices");
+    sley_array bytes = sley_create(uint8_t, (1L << 32) + 3);
+    assert_ok(sley_fill(bytes, 254));
+    assert_ok(invert(bytes.extent, bytes));
+    assert_int_equal(sum_of_bytes(bytes), 4294967299);
+    assert_ok(sley_destroy(&bytes));
+}
+
 TEST(fills_copies_and_kernels_reach_every_byte)
 {
     const sley_index count = (1L << 32) + 3, half = (1L << 31) + 1;
     sley_array bytes = sley_create(uint8_t, count);
     uint8_t last;
-    assert_ok(sley_fill(bytes, 254));
-    assert_ok(invert(bytes.extent, bytes));
-    assert_int_equal(sum_of_bytes(bytes), 4294967299);
+    assert_ok(sley_fill(bytes, 1));
+    assert_ok(sley_launch_at(invert, sley_dims(count - 10), sley_dims(10), bytes));
+    assert_int_equal(sum_of_bytes(bytes), 4294967299 + 10 * 253);
 
     const sley_array first_half = sley_slice(bytes, 0, 0, half, 1);
     assert_ok(sley_fill(first_half, 7));
@@ -62,7 +88,7 @@ TEST(fills_copies_and_kernels_reach_every_byte)
 
 TEST(a_launch_may_need_several_grids)
 {
-    if (strncmp(sley_device_name(), "cuda", 4) != 0)
+    if (!on("cuda") && !strstr(sley_device_description(), "NVIDIA"))
         skip_because("it is about a GPU's grid, and would take the CPU hours");
     enum { MARKS = 33 };
     int expected[MARKS];
@@ -74,11 +100,28 @@ TEST(a_launch_may_need_several_grids)
     assert_ok(sley_destroy(&marks));
 }
 
+TEST(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others)
+{
+    static sley_array arrays[1024];
+    uint8_t byte = 0;
+    int count = 0;
+    if (!on("opencl") || !strstr(sley_device_description(), "NVIDIA"))
+        skip_because("it fills the memory of a GPU, through OpenCL");
+    while (count < LENGTH(arrays) - 1 && sley_valid(arrays[count] = sley_create(uint8_t, 1L << 29)))
+        assert_ok(sley_fill(arrays[count++], 7));
+    assert_int_equal(arrays[count].status, SLEY_ERROR_MEMORY);
+    while (count-- > 0) {
+        assert_ok(sley_get(&byte, arrays[count], (1L << 29) - 1));
+        assert_int_equal(byte, 7);
+        assert_ok(sley_destroy(&arrays[count]));
+    }
+}
+
 TEST(an_array_that_fills_most_of_a_gpu_can_still_grow)
 {
     const sley_index gib = 1L << 30;
-    if (strncmp(sley_device_name(), "cuda", 4) != 0)
-        skip_because("it fills a GPU's memory");
+    if (!on("cuda"))
+        skip_because("it fills a GPU's memory, which only CUDA can map piece by piece");
     sley_array bytes = sley_zeros(uint8_t, gib / 4);
     uint8_t byte = 9;
     assert_ok(sley_set(bytes, &byte, 12345));
@@ -93,5 +136,5 @@ TEST(an_array_that_fills_most_of_a_gpu_can_still_grow)
     assert_ok(sley_destroy(&bytes));
 }
 
-RUN_TESTS(CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
-          CASE(a_launch_may_need_several_grids))
+RUN_TESTS(CASE(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others), CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
+          CASE(a_launch_may_have_more_than_32_bits_of_indices), CASE(a_launch_may_need_several_grids))

@@ -76,7 +76,7 @@ typedef struct body {
     bool alive;
 } body;
 
-SLEY_KERNEL(use_values, (i), out(body, 1, bodies), value(bool, flag), value(lookup, table), value(unsigned char, byte),
+SLEY_KERNEL(use_values, (i), inout(body, 1, bodies), value(bool, flag), value(lookup, table), value(unsigned char, byte),
             value(sley_float4, scale), value(long long, countdown))
 {
     if (i == 1)
@@ -85,6 +85,16 @@ SLEY_KERNEL(use_values, (i), out(body, 1, bodies), value(bool, flag), value(look
     const sley_float3 position = {scale.x * (float)table.entries[i], scale.w * byte, (float)countdown};
     sley_at(bodies, i).position = position;
     sley_at(bodies, i).alive = flag && table.tag == 'k';
+}
+
+typedef struct ledger {
+    bool is_open;
+    int entries[1500];
+} ledger;
+
+SLEY_KERNEL(use_a_large_value, (i), value(char, first), value(ledger, book), out(int, 1, result), value(short, last))
+{
+    sley_at(result, i) = book.is_open ? book.entries[1499 - i] + first + last : 0;
 }
 
 #define EIGHT(p)                                                                                                \

@@ -90,7 +90,7 @@ static int launches_with_a_team(int launches, sley_index indices, double seconds
 /* A busy machine can make a few small launches look large, but not the reverse. */
 TEST(threads_are_used_for_slow_launches_however_few_their_indices)
 {
-    if (!on_cpu())
+    if (!on("cpu"))
         skip_because("it is about the CPU's threads");
     omp_set_num_threads(2);
     assert_int_equal(sley_cpu_threads(), 2);

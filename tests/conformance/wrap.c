@@ -11,7 +11,7 @@ TEST(data_moves_once_and_only_when_needed)
     assert_ok(increase(a.extent, a, 10));
     assert_ok(increase(a.extent, a, 10));
     assert_moved(16, 0);
-    assert_int_equal(host[0], on_cpu() ? 21 : 1);
+    assert_int_equal(host[0], on("cpu") ? 21 : 1);
     assert_ok(sley_update_host(a));
     assert_ok(sley_update_host(a));
     assert_moved(0, 16);

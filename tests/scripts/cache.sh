@@ -1,8 +1,9 @@
 # The disk cache, across processes.
 . "$(dirname "$0")/common.sh"
 
-if [ "$SLEY_DEVICE" = check ] && "$BUILD/tests/list_devices" | grep -q 'no GPU compiler'; then
-    skip "NVRTC is not installed"
+if [ "$SLEY_DEVICE" = check ]; then
+    hide_opencl
+    has 'check.*NVRTC' || skip "NVRTC is not installed"
 fi
 program=$BUILD/tests/compile_count
 export SLEY_CACHE_DIR="$scratch/a/new folder"

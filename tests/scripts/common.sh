@@ -30,7 +30,19 @@ expect_error() {
     grep -qF -- "$wanted" log || fail "$* did not say '$wanted': $(cat log)"
 }
 
-# The test programs skip themselves in the same case.
-if [ "${SLEY_DEVICE:-}" = cuda ] && ! "$BUILD/tests/list_devices" | grep -q '^cuda'; then
-    skip "there is no CUDA GPU"
-fi
+# has BACKEND: whether it has a device.
+has() {
+    "$BUILD/tests/list_devices" | grep -q "^$1"
+}
+
+hide_opencl() {
+    mkdir -p "$scratch/no-vendors"
+    unset OCL_ICD_FILENAMES
+    export OCL_ICD_VENDORS="$scratch/no-vendors"
+}
+
+# The test programs skip themselves in the same cases.
+case ${SLEY_DEVICE:-} in
+cuda) has cuda || skip "there is no CUDA GPU" ;;
+opencl) has opencl || skip "there is no OpenCL device" ;;
+esac

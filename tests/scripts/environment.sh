@@ -1,4 +1,4 @@
-# The variables that choose a device, its loops and NVRTC.
+# The variables that choose a device, its loops and its compiler.
 . "$(dirname "$0")/common.sh"
 
 program=$BUILD/tests/compile_count
@@ -9,6 +9,20 @@ expect_error "compile_count.c:" env SLEY_DEVICE=cuda:999 "$program"
 expect_error "SLEY_CPU_LOOPS is 'sse'" env SLEY_DEVICE=cpu SLEY_CPU_LOOPS=sse "$program"
 expect_error "SLEY_NVRTC is '/nowhere'" env SLEY_DEVICE=check SLEY_NVRTC=/nowhere "$program"
 expect_error "has no nvrtcVersion" env SLEY_DEVICE=check SLEY_NVRTC=libm.so.6 "$program"
+expect_error "SLEY_OPENCL can't be loaded (/nowhere" env SLEY_DEVICE=opencl SLEY_OPENCL=/nowhere "$program"
+expect_error "SLEY_CHECK_BOUNDS is 'yes'" env SLEY_DEVICE=check SLEY_CHECK_BOUNDS=yes "$program"
+expect_error "SLEY_CUDA_ARCH is 'sm_90'" env SLEY_DEVICE=check SLEY_CUDA_ARCH=sm_90 "$program"
+
+# An OpenCL device is the default only if it is a GPU, and then only after CUDA.
+if has opencl && ! has cuda; then
+    "$BUILD/tool/sley" info >log
+    grep -q 'The default is cpu' log || fail "the default is not the CPU: $(cat log)"
+    SLEY_OPENCL=$BUILD/tests/liblesser_opencl.so "$BUILD/tool/sley" info >log
+    grep -q 'The default is opencl:0' log || fail "the default is not the OpenCL GPU: $(cat log)"
+fi
+
+hide_opencl
+expect_error "device 'opencl' is not available" env SLEY_DEVICE=opencl "$program"
 
 # With a GPU that can't be used the default is the CPU, after one warning. With no GPU there is none.
 gpus=$("$BUILD/tests/list_devices" | grep -c '^cuda:0' || true)

@@ -17,6 +17,10 @@ for expected in examples/*.out; do
     expect "$(cat "$expected")" "by-cmake/$name"
 done
 
+expect "sley $(pkg-config --modversion sley)" prefix/bin/sley --version
+prefix/bin/sley check --print opencl examples/records_kernels.h | grep -q '^// Kernel drift' ||
+    fail "the installed command can't read a header"
+
 readelf -d "$library/libsley.so" | grep -q 'soname: \[libsley.so.0\]' || fail "the soname is wrong"
 if nm -D --defined-only "$library/libsley.so" | grep -v ' sley_'; then fail "these symbols are exported"; fi
 if nm -g --defined-only "$library/libsley.a" | grep ' [A-Z] ' | grep -Ev ' (sley|sly)_'; then

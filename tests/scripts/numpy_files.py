@@ -70,8 +70,9 @@ def test_ensemble_continues_from_its_own_output():
     assert "rows of 21 or 23" in run("examples/ensemble", "bad.npy").stderr
 
 
-if os.environ.get("SLEY_DEVICE") == "cuda" and "cuda" not in run("tests/list_devices").stdout:
-    print("skipped: there is no CUDA GPU")
+device = os.environ.get("SLEY_DEVICE", "cpu")
+if f"\n{device}:" not in "\n" + run("tests/list_devices").stdout:
+    print(f"skipped: there is no {device} device")
     sys.exit(SKIPPED)
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

@@ -3,6 +3,7 @@
 
 program=$BUILD/tests/compile_count
 export SLEY_CACHE_DIR=/dev/null SLEY_DEVICE=check
+hide_opencl
 nvrtc=$(LD_DEBUG=libs "$program" 2>&1 | sed -n 's/.*calling init: \(.*libnvrtc\.so.*\)/\1/p' | head -n 1)
 [ -n "$nvrtc" ] || skip "NVRTC is not installed"
 loader=$(readelf -l "$program" | sed -n 's/.*interpreter: \(.*\)]/\1/p')

@@ -1,6 +1,6 @@
 /* What a GPU would be given, checked without one: the variant that each layout gets, and the code it compiles to. */
-#include "backend/gpu/moves.h"
-#include "compile/translate.h"
+#include "backend/gpu/gpu.h"
+#include "compile/nvrtc.h"
 #include "support.h"
 
 static const sley_parameter_ parameters[] = {{"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false},
@@ -21,10 +21,10 @@ static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_in
                                &size,
                                size,
                                false,
-                               {{NULL, NULL, 4 * a_offset, 4 * size, &size, &stride, 0, 0, 0},
-                                {NULL, NULL, 4 * b_offset, 4 * size, &size, &stride, 0, 0, 0}}};
+                               {{NULL, NULL, 4 * a_offset, 4 * size, &size, .stride = &stride},
+                                {NULL, NULL, 4 * b_offset, 4 * size, &size, .stride = &stride}}};
     sly_grid grid;
-    sly_plan_grid(&grid, &launch, traits);
+    sly_choose_variant(&grid, &launch, &(sly_translation){.traits = traits}, &(sly_grid_limits)SLY_CUDA_LIMITS);
     return grid.variant;
 }
 
@@ -49,43 +49,64 @@ TEST(variants_follow_the_layout)
 
 TEST(a_scalar_body_gets_16_byte_accesses)
 {
-    sly_nvrtc nvrtc;
+    sly_nvrtc nvrtc = {0};
     sly_translation translation;
-    sly_text ptx = {0};
+    sly_text source = {0}, ptx = {0};
     open_nvrtc(&nvrtc);
     nvrtc.makes_ptx = true;
-    assert_int_equal(sly_translate(&translation, &kernel, false), SLEY_OK);
+    assert_int_equal(sly_translate(&translation, &kernel, &nvrtc.compiler.dialect, false), SLEY_OK);
     const sly_variant variant = variant_for(0, 0, 1000, translation.traits);
-    assert_ok(sly_report(__func__, sly_build_variant(&nvrtc, &ptx, &kernel, &translation, &variant)));
+    sly_variant_source(&source, &kernel, &translation, &variant);
+    assert_ok(sly_report(__func__, nvrtc.compiler.compile(&nvrtc.compiler, source.data, &ptx, NULL, NULL)));
     assert_contains(ptx.data, "ld.global.v4.");
     assert_contains(ptx.data, "st.global.v4.");
     sly_text_free(&ptx);
-    sly_text_free(&translation.source);
+    sly_text_free(&source);
+    sly_free_translation(&translation);
 }
 
 TEST(the_copy_and_fill_kernels_compile)
 {
     static const unsigned char bytes[12];
-    static sly_loader loader;
-    static sly_mover mover = {.loader = &loader, .lock = PTHREAD_MUTEX_INITIALIZER};
-    sly_move_launch launch;
-    open_nvrtc(&loader.nvrtc);
+    static sly_nvrtc nvrtc;
+    static sly_gpu gpu = {NULL, &nvrtc.compiler, SLY_CUDA_LIMITS, .move_lock = PTHREAD_MUTEX_INITIALIZER};
+    open_nvrtc(&nvrtc);
     for (sley_index rows = 2; rows < 1L << 33; rows += 1L << 32) {
         for (sley_index run = 1; run <= 16; run *= 2) {
             const sly_move move = {run, {1, {rows}}, {0, {2 * run}}, {0, {run}}};
-            assert_int_equal(sly_prepare_copy(&mover, &launch, &move), SLEY_OK);
-            assert_int_equal(launch.loops.count, rows);
+            assert_ok(sly_report(__func__, sly_gpu_copy(&gpu, NULL, NULL, &move)));
         }
-        assert_int_equal(sly_prepare_fill(&mover, &launch, &(sly_move){.run = 96 * rows}, (sly_pattern){bytes, 12}, 0),
-                         SLEY_OK);
-        assert_int_equal(launch.loops.count, 6 * rows);
+        assert_ok(sly_report(__func__, sly_gpu_fill(&gpu, NULL, &(sly_move){.run = 96 * rows}, (sly_pattern){bytes, 12})));
         for (int plain = 0; plain < 3; plain++) {
             const sly_blocking sides[] = {{0, 8, 0}, {0, 512, 5}};
             const sly_block_move move = {{.run = rows}, sides[plain != 0], sides[plain != 1], sly_number_fields(8), 0};
-            assert_ok(sly_report(__func__, sly_prepare_block_move(&mover, &launch, &move, plain < 2)));
+            assert_ok(sly_report(__func__, sly_gpu_move_blocks(&gpu, NULL, plain < 2 ? bytes : NULL, &move)));
         }
     }
 }
 
-RUN_TESTS(CASE(variants_follow_the_layout), CASE(a_scalar_body_gets_16_byte_accesses),
+static int copies_for(const char *text)
+{
+    const sley_block_ own = {.line = 1, .file = "test.c", .text = text}, *const list = &own;
+    sley_kernel_ reader = kernel;
+    sly_translation translation;
+    reader.blocks = &list;
+    assert_ok(sly_report(__func__, sly_translate(&translation, &reader, &(sly_dialect){.language = SLY_OPENCL}, false)));
+    sly_free_translation(&translation);
+    return translation.table_count;
+}
+
+TEST(opencl_copies_a_table_only_if_its_address_may_be_taken)
+{
+#define WITH_TABLES(statements)                                                            \
+    "static const float flat[] = {1, 2}; static const struct { float m, v[2]; } rows[2][2] = {{{1}}};" \
+    "SLEY_KERNEL(twice, (i), out(float, 1, a), in(float, 1, b)) {" statements "}"
+    assert_int_equal(copies_for(WITH_TABLES("flat[i] * rows[i][0].m + rows[0][i].v[1] + sizeof(flat) + (i & flat[0]);")), 0);
+    assert_int_equal(copies_for(WITH_TABLES("const float *flat = 0; f(flat, rows[0][0].m);")), 0);
+    assert_int_equal(copies_for(WITH_TABLES("f(flat); f(flat + 1);")), 1);
+    assert_int_equal(copies_for(WITH_TABLES("f(&(flat[1]), rows[0][0].v);")), 2);
+    assert_int_equal(copies_for(WITH_TABLES("{ int rows; } f(rows[1]);")), 1);
+}
+
+RUN_TESTS(CASE(opencl_copies_a_table_only_if_its_address_may_be_taken), CASE(variants_follow_the_layout), CASE(a_scalar_body_gets_16_byte_accesses),
           CASE(the_copy_and_fill_kernels_compile))

@@ -67,7 +67,7 @@ TEST(a_conditional_on_an_unknown_name_is_refused)
         "#define LEVEL GAIN\n#if LEVEL\n#endif",
     };
     for (int k = 0; k < LENGTH(texts); k++)
-        assert_contains(preprocessed(texts[k]), "refused: test.h:2: this conditional tests GAIN");
+        assert_contains(preprocessed(texts[k]), "refused: test.h:2: error: this conditional tests GAIN");
     assert_string_equal(preprocessed("#if !defined(G)\n#define G 1\nSLEY_SOURCE(g)\na\n#endif"), "a ");
     assert_string_equal(preprocessed("#ifdef __cplusplus\nextern \"C\" {\n#endif\na"), "a ");
 }
@@ -85,7 +85,7 @@ TEST(malformed_text_is_refused)
         {"#define f(a) a\nf(1", "not closed"},
         {"#define f(a) a\nf(1, 2)", "takes 1 arguments, not 2"},
         {"#define j(a, b) a ## b\nj(+, -)", "gives no token"},
-        {"#error too small\n", "test.h:1: #error too small"},
+        {"#error too small\n", "test.h:1: error: #error too small"},
         {"#pragma pack(1)\n", "pack"},
         {"_Pragma(\"pack(push, 1)\")", "pack"},
         {"const int w[] = {\n#include \"w.inc\"\n};", "inside a declaration"},

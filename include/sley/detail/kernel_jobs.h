@@ -29,7 +29,7 @@
     __typeof__(((void)0, *(T *)1)) sley_local_##name; /* without const */ \
     sley_unpack_value_(&sley_local_##name, SLEY_WORDS_OF_(name), sizeof(T));
 #define SLEY_UNPACK_VIEW_(use, T, rank, name) \
-    sley_view_ sley_local_##name = sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_);
+    sley_view_ sley_local_##name = sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_, SLEY_WATCH_OF_(name));
 #define SLEY_BODY_ARGUMENT_VALUE_(use, T, rank, name) , sley_local_##name
 #define SLEY_BODY_ARGUMENT_VIEW_(use, T, rank, name) , (use##TYPE_(T, rank))(void *)&sley_local_##name
 #define SLEY_BODY_PARAMETER_VALUE_(use, T, rank, name) , SLEY_UNUSED_ T name
@@ -54,7 +54,7 @@
     {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false},
 #define SLEY_UNPACK_RECORDS_(use, R, rank, name) \
     sley_view_ sley_local_##name =               \
-        sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, sley_width_of_##R, sizeof(R));
+        sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, sley_width_of_##R, sizeof(R), SLEY_WATCH_OF_(name));
 #define SLEY_UNPACK_EACH_(use, R, rank, name)                              \
     _Static_assert(sley_rank_ == 1, "a kernel with each() has one index"); \
     SLEY_UNPACK_RECORDS_(use, R, rank, name)
@@ -85,6 +85,7 @@
 #define SLEY_USE_OUT_TYPE_ sley_inout
 
 #define SLEY_WORDS_OF_(name) (sley_frame_ + offsetof(sley_layout_, name) / sizeof(sley_word_))
+#define SLEY_WATCH_OF_(name) (sley_watched_ ? 1 + (int)(offsetof(sley_layout_, name) / sizeof(sley_word_)) : 0)
 
 SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_t size)
 {

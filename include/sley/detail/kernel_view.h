@@ -7,18 +7,20 @@
 #define SLEY_DETAIL_KERNEL_VIEW_H
 
 #include <sley/detail/launch.h>
+#include <sley/detail/watch.h>
 
 typedef struct sley_view_ {
     char *base;
     sley_index position, block_stride, width_log; /* as in sley_array */
     sley_index size[SLEY_MAX_RANK];
     sley_index stride[SLEY_MAX_RANK];
+    int watch;
 } sley_view_;
 
 /* Axes are spelled out rather than looped over: the compiler must see through them before it unrolls anything. */
 #define SLEY_AXES_(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
 
-SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank, bool dense)
+SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank, bool dense, int watch)
 {
 #define SLEY_SIZE_OF_(axis) ((axis) < rank ? words[1 + (axis)].number : 0)
 #define SLEY_STRIDE_OF_(axis) ((axis) >= rank ? 0 : dense && (axis) == rank - 1 ? 1 : words[1 + rank + (axis)].number)
@@ -28,38 +30,46 @@ SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank
                              dense ? 0 : blocks[1].number,
                              blocks[2].number,
                              {SLEY_AXES_(SLEY_SIZE_OF_)},
-                             {SLEY_AXES_(SLEY_STRIDE_OF_)}};
+                             {SLEY_AXES_(SLEY_STRIDE_OF_)},
+watch};
     return view;
 }
 
-SLEY_INLINE_ void *sley_address_(const sley_view_ *view, sley_index element_size, sley_index i0, sley_index i1,
-                                 sley_index i2, sley_index i3, sley_index i4, sley_index i5, sley_index i6,
-                                 sley_index i7)
+SLEY_INLINE_ void *sley_address_(const sley_view_ *view, const char *site, int rank, sley_index element_size,
+                                 sley_index i0, sley_index i1, sley_index i2, sley_index i3, sley_index i4,
+                                 sley_index i5, sley_index i6, sley_index i7)
 {
     const sley_index *const step = view->stride;
     const sley_index position = view->position + i0 * step[0] + i1 * step[1] + i2 * step[2] + i3 * step[3] +
                                 i4 * step[4] + i5 * step[5] + i6 * step[6] + i7 * step[7];
-    if (view->block_stride == 0)
-        return view->base + element_size * position;
-    return view->base + (position >> view->width_log) * view->block_stride +
-           (position & (((sley_index)1 << view->width_log) - 1)) * element_size;
+    char *const address = view->block_stride == 0
+                              ? view->base + element_size * position
+                              : view->base + (position >> view->width_log) * view->block_stride +
+                                    (position & (((sley_index)1 << view->width_log) - 1)) * element_size;
+    if (view->watch && rank <= 2) /* a short call counts for less against inlining a helper */
+        sley_watch_element_(view->watch, site, address, i0, i1);
+    else if (view->watch)
+        sley_watch_element_(view->watch, site, address, i0, i1, i2, i3, i4, i5, i6, i7);
+    return address;
 }
 
 /* Where one record lies. */
 typedef struct sley_place_ {
     char *block;
     sley_index lane, width;
+    int watch;
 } sley_place_;
 
 /* A record's width and size are known to the compiler. */
-SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_word_ *words, void *base, bool dense, int width, sley_index size)
+SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_word_ *words, void *base, bool dense, int width, sley_index size, int watch)
 {
     const sley_view_ view = {base,
                              words[3].number,
                              width * size,
                              __builtin_ctz((unsigned)width),
                              {words[1].number},
-                             {dense ? 1 : words[2].number}};
+                             {dense ? 1 : words[2].number},
+watch};
     return view;
 }
 
@@ -68,7 +78,7 @@ SLEY_INLINE_ sley_place_ sley_place_of_(const sley_view_ *records, sley_index in
     const sley_index position = records->position + index * records->stride[0],
                      width = (sley_index)1 << records->width_log;
     const sley_place_ place = {records->base + (position >> records->width_log) * records->block_stride,
-                               position & (width - 1), width};
+                               position & (width - 1), width, records->watch};
     return place;
 }
 
@@ -76,7 +86,7 @@ SLEY_INLINE_ sley_place_ sley_place_of_(const sley_view_ *records, sley_index in
 SLEY_INLINE_ sley_place_ sley_place_after_(const sley_view_ *records, const sley_place_ *first, sley_index start,
                                            sley_index steps, bool dense)
 {
-    const sley_place_ place = {first->block, first->lane + steps, first->width};
+    const sley_place_ place = {first->block, first->lane + steps, first->width, first->watch};
     return dense && first->width > 1 ? place : sley_place_of_(records, start + steps);
 }
 
@@ -89,7 +99,8 @@ SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index index)
                               view->block_stride,
                               view->width_log,
                               {SLEY_AXES_(SLEY_NEXT_SIZE_)},
-                              {SLEY_AXES_(SLEY_NEXT_STRIDE_)}};
+                              {SLEY_AXES_(SLEY_NEXT_STRIDE_)},
+view->watch ? sley_watch_row_(view->watch, index) : 0};
     return lower;
 }
 
@@ -103,7 +114,7 @@ SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index index)
 
 #define SLEY_AT_(count, view, i0, i1, i2, i3, i4, i5, i6, i7, ...)                                               \
     (*(SLEY_IF_WRITABLE_(view, SLEY_ELEMENT_(view) *, const SLEY_ELEMENT_(view) *))sley_address_(                \
-        SLEY_VIEW_(view),                                                                                        \
+        SLEY_VIEW_(view), SLEY_SITE_, count,                                                                     \
         SLEY_ELEMENT_SIZE_(view) + SLEY_REQUIRE_(SLEY_RANK_(view) == (count), "sley_at needs one index per axis"), \
         i0, i1, i2, i3, i4, i5, i6, i7))
 

@@ -54,11 +54,13 @@ typedef struct sley_box_ {
     sley_index column, column_end;
     sley_index row, row_end;
     sley_index outer[SLEY_MAX_RANK - 2];
+    bool is_watched; /* a view's watch is then 1 more than the number of its first word in the frame */
 } sley_box_;
 
 /* The forms in which the host compiler builds each kernel. A dense loop needs views that don't overlap, whose last
- * stride is 1, and that are no fields of records. Only the strided loop is always there. */
-enum { SLEY_LOOP_STRIDED_, SLEY_LOOP_DENSE_, SLEY_LOOP_AVX2_, SLEY_LOOP_AVX512_, SLEY_LOOP_FORMS_ };
+ * stride is 1, and that are no fields of records. The watched loop is the checking device's, and takes any views.
+ * The dense ones may be missing. */
+enum { SLEY_LOOP_WATCHED_, SLEY_LOOP_STRIDED_, SLEY_LOOP_DENSE_, SLEY_LOOP_AVX2_, SLEY_LOOP_AVX512_, SLEY_LOOP_FORMS_ };
 
 typedef void sley_loop_(const sley_word_ *frame, const sley_box_ *box);
 
@@ -72,6 +74,12 @@ typedef struct sley_kernel_ {
     void **state; /* the library's, made at the first launch */
     sley_loop_ *loops[SLEY_LOOP_FORMS_];
 } sley_kernel_;
+
+/* `sley check` builds a file with SLEY_LISTING_ defined, and then finds its kernels in this list. */
+typedef struct sley_listed_ {
+    const sley_kernel_ *kernel;
+    const struct sley_listed_ *next;
+} sley_listed_;
 
 /* Each argument points to a value or to a sley_array. `origin` may be null. */
 SLEY_API_ sley_status sley_launch_(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,

@@ -19,6 +19,10 @@
 #define SLEY_NOT_READ_(position)
 #endif
 
+/* The file and line, as text. */
+#define SLEY_SITE_ __FILE__ ":" SLEY_LINE_TEXT_(__LINE__)
+#define SLEY_LINE_TEXT_(line) SLEY_TEXT_(line)
+
 /* A static assertion that is an expression, of value 0. */
 #define SLEY_REQUIRE_(condition, message)   \
     __extension__({                         \

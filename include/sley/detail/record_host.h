@@ -38,7 +38,12 @@
 
 /* clang-format off */
 #define SLEY_PLACE_(ref) ((const sley_place_ *)(const void *)(ref))
-#define SLEY_PLACE_OF_(ref) SLEY_PLACE_(ref)->block, SLEY_PLACE_(ref)->lane, SLEY_PLACE_(ref)->width
+#define SLEY_PLACE_OF_(ref) (*SLEY_PLACE_(ref))
+#define SLEY_PLACE_TYPE_ sley_place_
+#define SLEY_PART_AT_(place, offset) sley_nested_(&(place), offset)
+#define SLEY_LANE_(T, part) (*(T *)sley_scalar_at_(&(part), sley_site_, true, 0, sizeof(T)))
+#define SLEY_SITE_PARAMETERS_ , const char *sley_site_
+#define SLEY_SITE_ARGUMENTS_ , sley_site_
 #define SLEY_PART_(ref, path) __typeof__((**(ref)).path)
 #define SLEY_OFFSET_(ref, path) ((sley_index)__builtin_offsetof(__typeof__(**(ref)), path))
 
@@ -47,24 +52,35 @@
 
 #define SLEY_FIELD_(ref, path)                                                                          \
     (*(SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) *, const SLEY_PART_(ref, path) *))sley_scalar_at_(  \
-        SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path), (sley_index)sizeof(SLEY_SCALAR_OF_(__typeof__(**(ref)), path))))
+        SLEY_PLACE_(ref), SLEY_SITE_, false, SLEY_OFFSET_(ref, path),                                   \
+        sizeof(SLEY_SCALAR_OF_(__typeof__(**(ref)), path))))
 
 #define SLEY_NESTED_(ref, path)                                                             \
     ((SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) **, SLEY_PART_(ref, path) *const *))     \
      (void *)(sley_place_[1]){sley_nested_(SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path))})
 
 #define SLEY_RECORD_AT_(records, index) \
-    ((__typeof__(*(records)))(void *)(sley_place_[1]){sley_place_of_(SLEY_VIEW_(records), index)})
+    ((__typeof__(*(records)))(void *)(sley_place_[1]){sley_record_at_(SLEY_VIEW_(records), SLEY_SITE_, index)})
 /* clang-format on */
 
-SLEY_INLINE_ void *sley_scalar_at_(const sley_place_ *place, sley_index offset, sley_index size)
+SLEY_INLINE_ void *sley_scalar_at_(const sley_place_ *place, const char *site, bool in_passing, sley_index offset, int size)
 {
-    return place->block + offset * place->width + place->lane * size;
+    char *const address = place->block + offset * place->width + place->lane * size;
+    if (place->watch)
+        sley_watch_field_(place->watch, site, address, size, in_passing);
+    return address;
+}
+
+SLEY_INLINE_ sley_place_ sley_record_at_(const sley_view_ *records, const char *site, sley_index index)
+{
+    if (records->watch)
+        sley_watch_record_(records->watch, site, index);
+    return sley_place_of_(records, index);
 }
 
 SLEY_INLINE_ sley_place_ sley_nested_(const sley_place_ *place, sley_index offset)
 {
-    const sley_place_ inner = {place->block + offset * place->width, place->lane, place->width};
+    const sley_place_ inner = {place->block + offset * place->width, place->lane, place->width, place->watch};
     return inner;
 }
 

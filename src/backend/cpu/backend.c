@@ -2,6 +2,8 @@
 #include "backend/cpu/cpu.h"
 #include "base/util.h"
 
+#include <sley/device.h>
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -73,7 +75,9 @@ sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
     if (status != SLEY_OK)
         return status;
     facts->state = &cpu;
-    facts->pool_limit = sysconf(_SC_PHYS_PAGES) / 16 * sysconf(_SC_PAGESIZE);
+    facts->memory_size = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    facts->pool_limit = facts->memory_size / 16;
+    (void)snprintf(facts->software, sizeof facts->software, "%d OpenMP threads", sley_cpu_threads());
     describe(facts->description, sizeof facts->description, cpu.best_loop);
     return SLEY_OK;
 }

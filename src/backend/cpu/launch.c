@@ -2,11 +2,11 @@
  * microsecond or a minute. So each kernel's cost is measured as it runs, and that decides whether threads are worth it.
  */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/frame.h"
 #include "backend/cpu/threads.h"
 #include "base/util.h"
 #include "runtime/kernel.h"
 
-#include <string.h>
 #include <time.h>
 
 static const float worth_threads = 6e-6F;     /* seconds on one thread; starting and joining a team takes 1 to 3 us */
@@ -18,7 +18,7 @@ typedef struct job {
     sley_loop_ *loop;
     int rank, word_count;
     /* The origin and size of each axis, then the loop's frame. */
-    sley_word_ words[2 * SLEY_MAX_RANK + SLEY_MAX_PARAMETERS_ * SLEY_VIEW_WORDS_(SLEY_MAX_RANK)];
+    sley_word_ words[2 * SLEY_MAX_RANK + SLY_MAX_FRAME];
 } job;
 
 static sley_index origin_of(const job *work, ptrdiff_t axis)
@@ -44,26 +44,10 @@ static bool pack_words(job *work, const sly_launch *launch)
     }
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         const sly_argument *const argument = &launch->arguments[k];
-        const size_t size = launch->kernel->parameters[k].type.size;
         const int rank = launch->kernel->parameters[k].rank;
-        if (argument->value) {
-            word[SLEY_VALUE_WORDS_(size) - 1].number = 0; /* jobs are compared as bytes */
-            if (SLEY_VALUE_IS_INLINE_(size))
-                memcpy(word, argument->value, size);
-            else
-                word->value = argument->value;
-            word += SLEY_VALUE_WORDS_(size);
+        word = sly_pack_argument(word, &launch->kernel->parameters[k], argument);
+        if (argument->value)
             continue;
-        }
-        word->address = argument->memory ? (char *)argument->memory + argument->offset : NULL;
-        for (int axis = 0; axis < rank; axis++) {
-            word[1 + axis].number = argument->size[axis];
-            word[1 + rank + axis].number = argument->stride[axis];
-        }
-        word += SLEY_VIEW_WORDS_(rank);
-        word[-3].number = argument->position;
-        word[-2].number = argument->block_stride;
-        word[-1].number = argument->width_log;
         dense &= argument->block_stride == 0 || launch->kernel->parameters[k].record;
         dense &= rank == 0 || argument->stride[rank - 1] == 1 || argument->size[rank - 1] <= 1;
     }

@@ -29,9 +29,9 @@ DEFINE_PERIOD_WRITER(write_portably, 16, )
 #ifdef __x86_64__
 DEFINE_PERIOD_WRITER(write_with_avx2, 32, __attribute__((target("avx2"))))
 DEFINE_PERIOD_WRITER(write_with_avx512, 64, __attribute__((target("avx512f"))))
-static period_writer *const writers[] = {write_portably, write_portably, write_with_avx2, write_with_avx512};
+static period_writer *const writers[] = {[SLEY_LOOP_DENSE_] = write_portably, write_with_avx2, write_with_avx512};
 #else
-static period_writer *const writers[] = {write_portably, write_portably};
+static period_writer *const writers[] = {[SLEY_LOOP_DENSE_] = write_portably};
 #endif
 
 void sly_load_brush(sly_brush *brush, sly_pattern pattern, int loop)

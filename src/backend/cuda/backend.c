@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { MAX_GRID_X = INT32_MAX, MAX_GRID_YZ = 65535 };
-
 static sly_cu_address address(const void *memory, sley_index offset)
 {
     return (uintptr_t)memory + (uint64_t)offset;
@@ -32,12 +30,23 @@ static sley_status cuda_read(void *state, void *host, const void *memory, sley_i
     return sly_cuda_leave(callers, finish_queue(gpu, result));
 }
 
-static sley_status launch_move(const sly_cuda *gpu, sly_move_launch *launch, void *to, const void *from)
+static sly_cu_result queue(const sly_gpu *gpu, void *function, const unsigned blocks[3], unsigned threads_x,
+                           unsigned threads_y, const void **given)
 {
-    void *parameters[] = {&launch->loops, &to, &from, launch->pattern, &launch->pattern_words};
-    return sly_cuda_check(sly_cu.cuLaunchKernel(launch->function, launch->blocks, 1, 1, SLY_MOVE_THREADS, 1, 1, 0,
-                                                gpu->stream, parameters, NULL),
-                          "to launch a copy or a fill");
+    const union {
+        const void **given;
+        void **taken; /* the driver only reads through them */
+    } parameters = {given};
+    return sly_cu.cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads_x, threads_y, 1, 0,
+                                 ((const sly_cuda *)gpu)->stream, parameters.taken, NULL);
+}
+
+sley_status sly_cuda_run_move(sly_gpu *gpu, const sly_move_launch *launch, void *to, const void *from)
+{
+    const void *parameters[] = {&launch->loops, &to, &from, launch->pattern, &launch->pattern_words};
+    return sly_cuda_check(
+        queue(gpu, launch->function, (const unsigned[]){launch->blocks, 1, 1}, gpu->limits.threads, 1, parameters),
+        "to launch a copy or a fill");
 }
 
 static sley_status copy_bound(sly_cuda *gpu, void *to, const void *from, const sly_move *move)
@@ -47,9 +56,7 @@ static sley_status copy_bound(sly_cuda *gpu, void *to, const void *from, const s
                                                           address(from, move->from.offset), (size_t)move->run,
                                                           gpu->stream),
                               "to copy");
-    sly_move_launch launch;
-    const sley_status status = sly_prepare_copy(&gpu->mover, &launch, move);
-    return status == SLEY_OK ? launch_move(gpu, &launch, to, from) : status;
+    return sly_gpu_copy(&gpu->common, to, from, move);
 }
 
 static sley_status cuda_copy(void *state, void *to, const void *from, const sly_move *move)
@@ -60,11 +67,8 @@ static sley_status cuda_copy(void *state, void *to, const void *from, const sly_
 
 static sley_status cuda_move_blocks(void *state, void *to, const void *from, const sly_block_move *move)
 {
-    sly_cuda *const gpu = state;
-    sly_cu_context callers = sly_cuda_enter(gpu);
-    sly_move_launch launch;
-    const sley_status status = sly_prepare_block_move(&gpu->mover, &launch, move, from != NULL);
-    return sly_cuda_leave(callers, status == SLEY_OK ? launch_move(gpu, &launch, to, from) : status);
+    sly_cu_context callers = sly_cuda_enter(state);
+    return sly_cuda_leave(callers, sly_gpu_move_blocks(state, to, from, move));
 }
 
 static sly_cu_result set_memory(const sly_cuda *gpu, sly_cu_address start, sley_index bytes, sly_pattern pattern)
@@ -81,15 +85,7 @@ static sley_status fill_bound(sly_cuda *gpu, void *to, const sly_move *move, sly
 {
     if (move->loops.rank == 0 && sizeof(unsigned) % (size_t)pattern.size == 0 && move->to.offset % pattern.size == 0)
         return sly_cuda_check(set_memory(gpu, address(to, move->to.offset), move->run, pattern), "to fill");
-
-    sley_status status = SLEY_OK;
-    for (sley_index part = 0; status == SLEY_OK && part < sly_fill_parts(pattern); part++) {
-        sly_move_launch launch;
-        status = sly_prepare_fill(&gpu->mover, &launch, move, pattern, part);
-        if (status == SLEY_OK)
-            status = launch_move(gpu, &launch, to, NULL);
-    }
-    return status;
+    return sly_gpu_fill(&gpu->common, to, move, pattern);
 }
 
 static sley_status cuda_fill(void *state, void *to, const sly_move *move, sly_pattern pattern)
@@ -98,60 +94,28 @@ static sley_status cuda_fill(void *state, void *to, const sly_move *move, sly_pa
     return sly_cuda_leave(callers, fill_bound(state, to, move, pattern));
 }
 
-/* Rows of blocks spill from y into z. Only a wide launch can need more than one grid. */
-static sly_cu_result launch_grids(const sly_cuda *gpu, void *function, const sly_grid *grid, sly_words *words,
-                                  void **parameters)
+sley_status sly_cuda_run_grid(sly_gpu *gpu, const sly_grid_launch *work)
 {
-    const sley_index most_rows = (sley_index)MAX_GRID_YZ * MAX_GRID_YZ;
-    sly_cu_result result = 0;
-    for (sley_index y = 0; result == 0 && y < grid->blocks_y; y += most_rows) {
-        const sley_index rows = sly_min(grid->blocks_y - y, most_rows), layers = sly_divide_up(rows, MAX_GRID_YZ);
-        for (sley_index x = 0; result == 0 && x < grid->blocks_x; x += MAX_GRID_X) {
-            if (grid->variant.wide) {
-                words->wide[SLY_WORD_BLOCK_X] = x;
-                words->wide[SLY_WORD_BLOCK_Y] = y;
-            }
-            result = sly_cu.cuLaunchKernel(function, (unsigned)sly_min(grid->blocks_x - x, MAX_GRID_X),
-                                           (unsigned)sly_divide_up(rows, layers), (unsigned)layers, grid->threads_x,
-                                           grid->threads_y, 1, 0, gpu->stream, parameters, NULL);
-        }
-    }
-    return result;
-}
-
-static sley_status launch_bound(sly_cuda *gpu, const sly_launch *launch)
-{
-    sly_grid grid;
-    void *function;
-    const sley_status status = sly_prepare_launch(&gpu->loader, launch, &grid, &function);
-    if (status != SLEY_OK)
-        return status;
-
-    /* Launches sweep to and fro, so that each starts with the data that the last one left in the L2 cache. */
-    grid.backwards = !atomic_load_explicit(&gpu->went_backwards, memory_order_relaxed);
-    atomic_store_explicit(&gpu->went_backwards, grid.backwards, memory_order_relaxed);
-
-    sly_words words;
+    const sly_launch *const launch = work->launch;
+    const int count = launch->kernel->parameter_count;
     sly_cu_address pointers[SLEY_MAX_PARAMETERS_];
-    union {
-        const void *given[1 + SLEY_MAX_PARAMETERS_];
-        void *taken[1 + SLEY_MAX_PARAMETERS_]; /* the driver only reads through them */
-    } parameters;
-    sly_pack_words(&words, &grid, launch);
-    parameters.given[0] = &words;
-    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+    const void *parameters[2 + SLEY_MAX_PARAMETERS_];
+    parameters[0] = &work->words;
+    for (int k = 0; k < count; k++) {
         const sly_argument *const argument = &launch->arguments[k];
         if (!argument->value)
-            pointers[k] = address(argument->memory, sly_pointer_offset(&grid, launch, k));
-        parameters.given[1 + k] = argument->value ? argument->value : &pointers[k];
+            pointers[k] = address(argument->memory, sly_pointer_offset(&work->grid, launch, k));
+        parameters[1 + k] = argument->value ? argument->value : &pointers[k];
     }
-    return sly_cuda_check(launch_grids(gpu, function, &grid, &words, parameters.taken), "to launch the kernel");
+    parameters[1 + count] = &work->fault;
+    return sly_cuda_check(queue(gpu, work->function, work->blocks, work->grid.threads_x, work->grid.threads_y, parameters),
+                          "to launch the kernel");
 }
 
 static sley_status cuda_launch(void *state, const sly_launch *launch)
 {
     sly_cu_context callers = sly_cuda_enter(state);
-    return sly_cuda_leave(callers, launch_bound(state, launch));
+    return sly_cuda_leave(callers, sly_gpu_launch(state, launch));
 }
 
 static sley_status cuda_wait(void *state)
@@ -163,6 +127,7 @@ static sley_status cuda_wait(void *state)
 const sly_backend sly_cuda_backend = {
     .name = "cuda",
     .numbered = true,
+    .remedy = "install NVIDIA's driver, on a machine with an NVIDIA GPU",
     .count = sly_cuda_count,
     .open = sly_cuda_open,
     .allocate = sly_cuda_allocate,

@@ -1,5 +1,6 @@
 #include "backend/cuda/driver.h"
 
+#include "backend/gpu/faults.h"
 #include "base/library.h"
 #include "base/util.h"
 
@@ -45,10 +46,11 @@ int sly_cuda_count(void)
 }
 
 /* The context is bound. The module stays loaded, as kernels' states do. */
-static sley_status load(const sly_text *binary, const char *entry, void **function)
+static sley_status load(const sly_compiler *compiler, const sly_text *binary, const char *entry, void **function)
 {
     sly_cu_module module;
     sly_cu_function found = NULL;
+    (void)compiler;
     sley_status status = sly_cuda_check(sly_cu.cuModuleLoadData(&module, binary->data), "to load the kernel");
     if (status != SLEY_OK)
         return status;
@@ -76,11 +78,12 @@ static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)
                                                       SLY_CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
     gpu->memory_size = (sley_index)memory;
     gpu->granule = (sley_index)granule;
+    facts->memory_size = gpu->memory_size;
     facts->pool_limit = gpu->memory_size / 4;
     return sly_cuda_check(result, "to describe the GPU");
 }
 
-static sley_status find_compiler(sly_nvrtc *nvrtc, int handle)
+static sley_status find_compiler(sly_nvrtc *nvrtc, int handle, sly_device_facts *facts)
 {
     int driver = 0, major = 0, minor = 0;
     sly_cu_result result = sly_cu.cuDriverGetVersion(&driver);
@@ -90,8 +93,19 @@ static sley_status find_compiler(sly_nvrtc *nvrtc, int handle)
         result = sly_cu.cuDeviceGetAttribute(&minor, SLY_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, handle);
     sley_status status = sly_cuda_check(result, "to describe the GPU");
     if (status == SLEY_OK)
-        status = sly_nvrtc_open(nvrtc, driver / 1000);
-    return status == SLEY_OK ? sly_nvrtc_target(nvrtc, 10 * major + minor) : status;
+        status = sly_wants_bounds_checks(&nvrtc->compiler.dialect.checks_bounds);
+    if (status != SLEY_OK)
+        return status;
+    status = sly_nvrtc_open(nvrtc, driver / 1000);
+    if (status == SLEY_OK)
+        status = sly_nvrtc_target(nvrtc, 10 * major + minor);
+    if (status != SLEY_OK && sly_variable("SLEY_PREBUILT_DIR")) {
+        sly_nvrtc_go_without(nvrtc, 10 * major + minor);
+        status = SLEY_OK;
+    }
+    (void)snprintf(facts->software, sizeof facts->software, "sm_%d%d, driver for CUDA %d.%d, %s", major, minor,
+                   driver / 1000, driver % 1000 / 10, nvrtc->compiler.name);
+    return status;
 }
 
 static sley_status start_queue(sly_cuda *gpu, int handle)
@@ -114,15 +128,16 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     sly_cuda *const gpu = malloc(sizeof *gpu);
     if (!gpu)
         return sly_out_of_memory();
-    *gpu = (sly_cuda){.range_lock = PTHREAD_MUTEX_INITIALIZER,
-                      .loader.load = load,
-                      .mover = {.loader = &gpu->loader, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    *gpu = (sly_cuda){.common = {&sly_cuda_backend, &gpu->nvrtc.compiler, SLY_CUDA_LIMITS, sly_cuda_run_move,
+                                 sly_cuda_run_grid, .move_lock = PTHREAD_MUTEX_INITIALIZER},
+                      .nvrtc.compiler.load = load,
+                      .range_lock = PTHREAD_MUTEX_INITIALIZER};
 
     sley_status status = sly_cuda_check(sly_cu.cuDeviceGet(&handle, ordinal), "to find the GPU");
     if (status == SLEY_OK)
         status = describe(gpu, handle, facts);
     if (status == SLEY_OK)
-        status = find_compiler(&gpu->loader.nvrtc, handle);
+        status = find_compiler(&gpu->nvrtc, handle, facts);
     if (status == SLEY_OK)
         status = start_queue(gpu, handle);
     if (status == SLEY_OK) {

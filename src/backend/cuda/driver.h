@@ -3,16 +3,14 @@
 #define SLY_BACKEND_CUDA_DRIVER_H
 
 #include "backend/cuda/driver_api.h"
-#include "backend/gpu/moves.h"
-
-#include <stdatomic.h>
+#include "backend/gpu/gpu.h"
+#include "compile/nvrtc.h"
 
 typedef struct sly_cuda {
+    sly_gpu common;
+    sly_nvrtc nvrtc;
     sly_cu_context context; /* the primary one, which the CUDA runtime shares */
     sly_cu_stream stream;
-    atomic_bool went_backwards; /* the last launch */
-    sly_loader loader;
-    sly_mover mover;
 
     sley_index memory_size;
     sley_index granule; /* of mapped memory; 0 if the GPU can't map */
@@ -26,6 +24,10 @@ extern sly_cuda_api sly_cu;
 
 int sly_cuda_count(void);
 sley_status sly_cuda_open(int ordinal, sly_device_facts *facts);
+
+/* The context is bound. */
+sley_status sly_cuda_run_move(sly_gpu *gpu, const sly_move_launch *launch, void *to, const void *from);
+sley_status sly_cuda_run_grid(sly_gpu *gpu, const sly_grid_launch *work);
 
 /* `doing` completes "CUDA failed ...". */
 sley_status sly_cuda_failure(sly_cu_result result, const char *doing);

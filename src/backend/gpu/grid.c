@@ -7,6 +7,7 @@ enum {
     STRIPED_INDICES = 4, /* enough loads in flight to fill the memory system without wide ones */
     STRIPED_ROWS = 2,    /* halves a stencil's narrow loads from the rows above and below; wide ones need no help */
     BLOCK_ROWS = 4,
+    ONE_SHAPE = 64,
     MOST_LIGHT_TOKENS = 600 /* unrolling a longer body costs compile time and registers, and gains nothing */
 };
 
@@ -115,29 +116,37 @@ static void share_indices(sly_grid *grid, const sly_launch *launch, sly_traits t
     if (traits.has_loop || traits.tokens > MOST_LIGHT_TOKENS || lead < 0 || widest >= ACCESS_SIZE)
         return;
     const bool can_merge = !traits.has_branch && !launch->overlap && sly_is_power_of_two(widest);
-    if (can_merge && try_adjacent(grid, launch, lead, ACCESS_SIZE / widest))
+    if (!getenv("STRIPE") && can_merge && try_adjacent(grid, launch, lead, ACCESS_SIZE / widest))
         return;
     grid->variant.per_thread = STRIPED_INDICES;
     grid->variant.height = launch->kernel->rank > 1 ? STRIPED_ROWS : 1;
 }
 
 /* Blocks are several rows tall, so that a stencil finds the rows above and below in the block's own cache. */
-static void shape_blocks(sly_grid *grid)
+void sly_shape_blocks(sly_grid *grid, unsigned threads, bool has_one_shape)
 {
     const sley_index step = grid->variant.adjacent ? 1 : SLY_WARP, group = step * grid->variant.per_thread;
     const sley_index across = sly_min(((grid->columns + group - 1) >> sly_log2(group)) * step, grid->columns);
-    const unsigned threads = SLY_MAX_BLOCK_THREADS;
     unsigned tall = BLOCK_ROWS;
-    while (tall > 1 && tall > grid->rows)
+    while (tall > 1 && (tall > grid->rows || tall > threads))
         tall /= 2;
-    grid->threads_x = (unsigned)sly_min(across, threads / tall);
+    grid->threads_x = (unsigned)(has_one_shape ? sly_min(threads, ONE_SHAPE) : sly_min(across, threads / tall));
     SLY_ASSUME(grid->threads_x > 0);
-    grid->threads_y = (unsigned)sly_min(threads / grid->threads_x, grid->rows);
+    grid->threads_y = has_one_shape ? 1 : (unsigned)sly_min(threads / grid->threads_x, grid->rows);
     grid->blocks_x = sly_divide_up(across, grid->threads_x);
     grid->blocks_y = sly_divide_up(grid->rows, grid->threads_y);
 }
 
-void sly_plan_grid(sly_grid *grid, const sly_launch *launch, sly_traits traits)
+size_t sly_pack_size(const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    size_t size = (size_t)sly_round_up(sly_word_count(kernel, variant) * (variant->wide ? 8 : 4), 8);
+    for (int k = 0; k < kernel->parameter_count; k++)
+        size += sly_packed_size(&kernel->parameters[k]);
+    return size;
+}
+
+void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
+                        const sly_grid_limits *limits)
 {
     const int last = launch->kernel->rank - 1;
     *grid = (sly_grid){.first = launch->origin[last], .columns = launch->size[last], .rows = 1};
@@ -149,10 +158,13 @@ void sly_plan_grid(sly_grid *grid, const sly_launch *launch, sly_traits traits)
                                   .height = 1,
                                   .wide = needs_wide_offsets(launch, grid->rows),
                                   .overlap = launch->overlap};
-    share_indices(grid, launch, traits);
+    if (!translation->dialect.checks_bounds)
+        share_indices(grid, launch, translation->traits);
+    if (limits->parameters) /* room is kept for a pointer to each parameter, and to the fault */
+        grid->variant.indirect = sly_pack_size(launch->kernel, &grid->variant) +
+                                     sizeof(void *) * (size_t)(launch->kernel->parameter_count + 1) > limits->parameters;
     if (grid->variant.height > 1)
         grid->rows = grid->rows / launch->size[last - 1] * sly_divide_up(launch->size[last - 1], grid->variant.height);
-    shape_blocks(grid);
 }
 
 void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *launch)

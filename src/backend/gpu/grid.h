@@ -14,12 +14,28 @@ typedef struct sly_grid {
     sley_index blocks_x, blocks_y; /* perhaps more than one grid can have */
 } sly_grid;
 
+typedef struct sly_grid_limits {
+    unsigned threads;    /* in a block: a power of two, at most SLY_MAX_BLOCK_THREADS */
+    sley_index blocks_x; /* in a grid */
+    size_t parameters;   /* the bytes of an entry's parameters, if there is a way around that; else 0 */
+    bool has_one_shape;  /* the driver compiles again for each shape of block */
+} sly_grid_limits;
+
+#define SLY_CUDA_LIMITS {SLY_MAX_BLOCK_THREADS, INT32_MAX, 0, false}
+
 typedef union sly_words {
     int32_t narrow[SLY_MAX_WORDS];
     int64_t wide[SLY_MAX_WORDS];
 } sly_words;
 
-void sly_plan_grid(sly_grid *grid, const sly_launch *launch, sly_traits traits);
+/* A grid is planned in two steps, as a variant may allow fewer threads than the device does. */
+void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
+                        const sly_grid_limits *limits);
+void sly_shape_blocks(sly_grid *grid, unsigned threads, bool has_one_shape);
+
+/* The bytes of OpenCL's pack. */
+size_t sly_pack_size(const sley_kernel_ *kernel, const sly_variant *variant);
+
 void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *launch);
 
 /* The byte in its allocation that a view's pointer must point to. */

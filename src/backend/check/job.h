@@ -1,0 +1,34 @@
+/* A launch that has outlived its call. */
+#ifndef SLY_BACKEND_CHECK_JOB_H
+#define SLY_BACKEND_CHECK_JOB_H
+
+#include "backend/cpu/frame.h"
+
+typedef struct sly_job_view {
+    sley_array array;
+    sly_phrase name;
+    sly_range bytes;
+    int word; /* its first, in the frame */
+} sly_job_view;
+
+typedef struct sly_job {
+    sly_launch launch; /* which points into the job */
+    sley_index origin[SLEY_MAX_RANK], size[SLEY_MAX_RANK];
+    sley_word_ frame[SLY_MAX_FRAME];
+    sly_job_view views[]; /* one for each parameter; the values follow */
+} sly_job;
+
+/* The caller frees it. NULL if memory has run out. */
+sly_job *sly_make_job(const sly_launch *launch);
+
+/* The indices that have this number in row-major order. */
+void sly_index_numbered(const sly_job *job, sley_index number, sley_index index[SLEY_MAX_RANK]);
+sly_phrase sly_describe_numbered(const sly_job *job, sley_index number);
+
+/* The byte in its allocation of the element with this number, in a view that is not of records. */
+sley_index sly_byte_of_element(const sley_array *view, sley_index number);
+
+/* "element (2, 3) of argument x", for the element or field of this size at a byte of the view's allocation. */
+sly_phrase sly_describe_element(const sly_job *job, int parameter, sley_index byte, sley_index size);
+
+#endif

@@ -1,0 +1,139 @@
+/* Finds two indices that touch one element, of which at least one writes it. Each index runs once, so it is enough to
+ * remember one earlier toucher of each element: its writer, if it has one. */
+#include "backend/check/trial.h"
+
+/* A cell is 0, or 1 more than that index's number above these flags. While an index runs, the cells that it has touched
+ * hold the number of the touch instead. */
+enum { WRITTEN = 1, PARTIAL = 2, RUNNING = 4, FLAG_BITS = 3 };
+
+static uint64_t *cell_at(const sly_region *region, sley_index byte)
+{
+    return &region->cells[(byte - region->bytes.begin) >> region->granule_log];
+}
+
+static const unsigned char *old_bytes(const sly_trial *trial, const sly_touch *touch)
+{
+    return touch->size <= (sley_index)sizeof touch->old ? (const unsigned char *)&touch->old
+                                                        : (const unsigned char *)trial->saved.data + touch->old;
+}
+
+/* Of up to 8 bytes. The usual sizes are spelled out, as a call of memcpy would take most of an index's time. */
+static uint64_t word_at(const unsigned char *bytes, sley_index size)
+{
+    uint64_t word = 0;
+    uint32_t half;
+    if (size == sizeof half)
+        return *(uint32_t *)memcpy(&half, bytes, sizeof half);
+    if (size == sizeof word)
+        return *(uint64_t *)memcpy(&word, bytes, sizeof word);
+    while (size-- > 0)
+        word = word << 8 | bytes[size];
+    return word;
+}
+
+static bool has_changed(const sly_trial *trial, const sly_touch *touch)
+{
+    const unsigned char *const bytes = trial->region_of[touch->parameter]->data + touch->byte;
+    return touch->size <= (sley_index)sizeof touch->old ? word_at(bytes, touch->size) != touch->old
+                                                        : memcmp(bytes, old_bytes(trial, touch), (size_t)touch->size) != 0;
+}
+
+void sly_note_touch(sly_trial *trial, const sly_touch *touch)
+{
+    const sly_region *const region = trial->region_of[touch->parameter];
+    uint64_t *const cell = cell_at(region, touch->byte);
+    if (*cell & RUNNING) {
+        sly_touch *const earlier = (sly_touch *)(void *)trial->touches.data + (*cell >> FLAG_BITS);
+        earlier->is_partial &= touch->is_partial;
+        if (!has_changed(trial, earlier)) { /* a write belongs to the last touch before the change */
+            earlier->site = touch->site;
+            earlier->parameter = touch->parameter;
+        }
+        return;
+    }
+    const uint64_t mark = (trial->touches.size / sizeof *touch) << FLAG_BITS | RUNNING;
+    const bool fits = touch->size <= (sley_index)sizeof touch->old;
+    sly_touch *const added = (void *)sly_text_extend(&trial->touches, sizeof *added);
+    if (added)
+        *added = (sly_touch){touch->site, touch->byte, touch->size, touch->parameter, touch->is_partial, *cell,
+                             fits ? word_at(region->data + touch->byte, touch->size) : trial->saved.size};
+    if (!fits)
+        sly_text_add_bytes(&trial->saved, region->data + touch->byte, (size_t)touch->size);
+    *cell = mark;
+}
+
+/* Whether this index has changed a byte that an earlier one changed. */
+static bool writes_again(const sly_trial *trial, const sly_touch *touch)
+{
+    const sly_region *const region = trial->region_of[touch->parameter];
+    const unsigned char *const old = old_bytes(trial, touch);
+    const unsigned char *const original = region->before + (touch->byte - region->bytes.begin);
+    for (sley_index k = 0; k < touch->size; k++)
+        if (old[k] != original[k] && old[k] != region->data[touch->byte + k])
+            return true;
+    return false;
+}
+
+bool sly_find_race(sly_trial *trial)
+{
+    const sly_touch *const touches = (const sly_touch *)(void *)trial->touches.data;
+    for (size_t k = 0; k < trial->touches.size / sizeof *touches; k++) {
+        const sly_touch *const touch = &touches[k];
+        const bool writes = has_changed(trial, touch), was_written = touch->cell & WRITTEN;
+        const uint64_t mine = (uint64_t)(trial->number + 1) << FLAG_BITS | (writes ? WRITTEN : 0) | (touch->is_partial ? PARTIAL : 0);
+        *cell_at(trial->region_of[touch->parameter], touch->byte) = writes || !touch->cell ? mine : touch->cell;
+        if (!touch->cell || !(writes || was_written))
+            continue;
+
+        const bool is_certain = !((mine | touch->cell) & PARTIAL) || writes_again(trial, touch);
+        if (is_certain || !trial->has_doubt)
+            trial->meeting = (sly_meeting){*touch, (sley_index)(touch->cell >> FLAG_BITS) - 1, trial->number, was_written, writes};
+        trial->has_doubt = true;
+        if (is_certain)
+            return true;
+    }
+    return false;
+}
+
+sley_index sly_toucher_of(const sly_trial *trial, const sly_region *region, sley_index byte)
+{
+    enum { LARGEST_FIELD = 8 };
+    byte -= region->struct_size ? (byte - region->bytes.begin) % region->struct_size : 0;
+    bool has_records = false;
+    for (int k = 0; k < trial->job->launch.kernel->parameter_count; k++)
+        has_records |= trial->region_of[k] == region && trial->job->launch.kernel->parameters[k].record;
+    uint64_t cell = *cell_at(region, byte);
+    for (sley_index size = 2; !cell && has_records && size <= LARGEST_FIELD; size *= 2)
+        cell = *cell_at(region, byte - (byte - region->bytes.begin) % size);
+    return (sley_index)(cell >> FLAG_BITS) - 1;
+}
+
+/* A write that leaves the value as it was looks like a read. */
+static const char *verb_for(const sly_trial *trial, const sly_touch *touch, bool writes)
+{
+    const int use = trial->job->launch.kernel->parameters[touch->parameter].use;
+    return writes ? "writes" : use == SLEY_USE_IN_ ? "reads" : "reads or rewrites";
+}
+
+sley_status sly_explain_race(sly_trial *trial)
+{
+    const sly_meeting meeting = trial->meeting;
+    const sly_touch *const second = &meeting.touch;
+    const sly_job *const job = trial->job;
+    sly_touch first = {.parameter = second->parameter};
+    size_t count;
+    const sly_touch *const touches = sly_list_touches(trial, meeting.first, &count);
+    for (size_t k = 0; k < count; k++) {
+        const bool may_write = job->launch.kernel->parameters[touches[k].parameter].use != SLEY_USE_IN_;
+        if (touches[k].byte == second->byte && trial->region_of[touches[k].parameter] == trial->region_of[second->parameter] &&
+            (meeting.first_writes ? may_write : !first.site))
+            first = touches[k];
+    }
+    const bool is_alias = first.parameter != second->parameter;
+    return sly_fail(SLEY_ERROR_CHECK, "%s: a race: index %s %s %s, which index %s %s%s%s%s%s", second->site,
+                    sly_describe_numbered(job, meeting.second).text, verb_for(trial, second, meeting.second_writes),
+                    sly_describe_element(job, second->parameter, second->byte, second->size).text,
+                    sly_describe_numbered(job, meeting.first).text, verb_for(trial, &first, meeting.first_writes),
+                    is_alias ? " through " : "", is_alias ? job->views[first.parameter].name.text : "",
+                    first.site ? " at " : "", first.site ? first.site : "");
+}

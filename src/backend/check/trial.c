@@ -1,0 +1,153 @@
+#include "backend/check/trial.h"
+
+#include "backend/check/memory.h"
+#include "base/util.h"
+
+#include <limits.h>
+#include <sys/mman.h>
+
+static sley_index granule_of(const sley_array *view, const sley_parameter_ *parameter)
+{
+    const sly_record *const record = parameter->record ? sly_find_record(view->type) : NULL;
+    sley_index smallest = view->type.size;
+    for (int k = 0; record && k < record->fields->count; k++)
+        smallest = sly_min(smallest, record->fields->leaves[k].size);
+    return smallest;
+}
+
+static void add_to_region(sly_trial *trial, int k)
+{
+    const sley_parameter_ *const parameter = &trial->job->launch.kernel->parameters[k];
+    const sly_job_view *const view = &trial->job->views[k];
+    void *const memory = trial->job->launch.arguments[k].memory;
+    sly_region *region = trial->regions;
+    while (region < trial->regions + trial->region_count && region->data != memory)
+        region++;
+    if (region == trial->regions + trial->region_count) {
+        *region = (sly_region){memory, sly_shadow_of(memory), view->bytes, .granule_log = INT_MAX};
+        trial->region_count++;
+    }
+    region->bytes = (sly_range){sly_min(region->bytes.begin, view->bytes.begin), sly_max(region->bytes.end, view->bytes.end)};
+    region->is_written |= parameter->use != SLEY_USE_IN_;
+    region->has_members |= parameter->type.scalar == SLEY_STRUCT || parameter->type.lanes > 1;
+    region->granule_log = (int)sly_min(region->granule_log, sly_log2(granule_of(&view->array, parameter)));
+    if (parameter->type.scalar == SLEY_STRUCT && !parameter->record)
+        region->struct_size = parameter->type.size;
+    trial->region_of[k] = region;
+}
+
+static size_t cell_bytes(const sly_region *region)
+{
+    return ((sly_region_size(region) >> region->granule_log) + 1) * sizeof *region->cells;
+}
+
+/* The cells are mapped, so that only those of elements that are touched take memory. */
+static bool equip(sly_region *region, bool may_run_again)
+{
+    void *const cells =
+        mmap(NULL, cell_bytes(region), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    region->cells = cells == MAP_FAILED ? NULL : cells;
+    if (region->cells)
+        (void)madvise(cells, cell_bytes(region), MADV_HUGEPAGE);
+    if (!region->cells || !may_run_again)
+        return region->cells != NULL;
+    region->before = malloc(2 * sly_region_size(region));
+    if (!region->before)
+        return false;
+    region->after = region->before + sly_region_size(region);
+    memcpy(region->before, region->data + region->bytes.begin, sly_region_size(region));
+    return true;
+}
+
+static sley_status set_up(sly_trial *trial, bool *has_undefined)
+{
+    const sly_launch *const launch = &trial->job->launch;
+    bool has_members = false;
+    for (int k = 0; k < launch->kernel->parameter_count; k++)
+        if (!launch->arguments[k].value && launch->arguments[k].memory)
+            add_to_region(trial, k);
+    sly_forget_replaced(trial);
+    for (sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++) {
+        region->has_undefined = memchr(region->shadow + region->bytes.begin, SLY_UNDEFINED, sly_region_size(region));
+        *has_undefined |= region->has_undefined;
+        has_members |= region->has_members && region->is_written;
+    }
+    sly_poison_undefined(trial, SLY_POISON);
+    for (sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
+        if (region->is_written && !equip(region, *has_undefined || has_members))
+            return sly_fail(SLEY_ERROR_MEMORY, "out of host memory for the checking device's records of the launch");
+    return SLEY_OK;
+}
+
+void sly_restore_start(const sly_trial *trial)
+{
+    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
+        if (region->before)
+            memcpy(region->data + region->bytes.begin, region->before, sly_region_size(region));
+}
+
+static sley_status run_backwards(sly_trial *trial)
+{
+    sly_restore_start(trial);
+    bool is_same = sly_run_indices(trial, SLY_WATCH_BOUNDS, true) == SLEY_OK;
+    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
+        if (region->after)
+            is_same &= memcmp(region->data + region->bytes.begin, region->after, sly_region_size(region)) == 0;
+    return is_same ? SLEY_OK : sly_explain_race(trial);
+}
+
+static sley_status run_with_other_poison(sly_trial *trial)
+{
+    sly_restore_start(trial);
+    sly_poison_undefined(trial, SLY_OTHER_POISON);
+    const sley_status status = sly_run_indices(trial, SLY_WATCH_BOUNDS, false);
+    return status == SLEY_OK ? sly_compare_poisons(trial)
+                             : sly_fail(status, "%s, after a read of memory that was never written", sly_cause());
+}
+
+/* Leaves the memory as the first run did. */
+static sley_status run_again(sly_trial *trial, bool has_undefined)
+{
+    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
+        if (region->after)
+            memcpy(region->after, region->data + region->bytes.begin, sly_region_size(region));
+    sley_status status = trial->has_doubt ? run_backwards(trial) : SLEY_OK;
+    if (status == SLEY_OK && has_undefined)
+        status = run_with_other_poison(trial);
+    sly_poison_undefined(trial, SLY_POISON);
+    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
+        if (region->after)
+            memcpy(region->data + region->bytes.begin, region->after, sly_region_size(region));
+    return status;
+}
+
+/* What a faulty kernel should have written counts as written, or each kernel after it would be blamed too. */
+static void tear_down(sly_trial *trial, sley_status status)
+{
+    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++) {
+        if (status != SLEY_OK && region->is_written)
+            memset(region->shadow + region->bytes.begin, SLY_DEFINED, sly_region_size(region));
+        if (region->cells)
+            munmap(region->cells, cell_bytes(region));
+        free(region->before);
+    }
+    sly_text_free(&trial->touches);
+    sly_text_free(&trial->saved);
+}
+
+sley_status sly_try_job(const sly_job *job)
+{
+    static uint64_t launches; /* the queue runs one job at a time */
+    sly_trial trial = {.job = job};
+    bool has_undefined = false;
+    launches++;
+    trial.seed = sly_hash(&launches, sizeof launches);
+
+    sley_status status = set_up(&trial, &has_undefined);
+    if (status == SLEY_OK)
+        status = sly_run_indices(&trial, SLY_WATCH_ALL, false);
+    if (status == SLEY_OK && (trial.has_doubt || has_undefined))
+        status = run_again(&trial, has_undefined);
+    tear_down(&trial, status);
+    return status;
+}

@@ -1,0 +1,163 @@
+/* Follows which bytes have values. A launch that can reach undefined ones runs twice, with different poison in them. A
+ * byte that comes out the same has been written; one that differs was left alone, or was made from poison. */
+#include "backend/check/memory.h"
+#include "backend/check/trial.h"
+#include "base/util.h"
+
+enum { TO_FORGET = SLY_DEFINED + 1 };
+
+static void change_shadows(const sly_trial *trial, int parameter, unsigned char from, unsigned char to)
+{
+    const sley_array *const view = &trial->job->views[parameter].array;
+    const bool is_one_run = sly_is_row_major(view);
+    const sley_index count = sly_element_count(&view->extent), size = view->type.size * (is_one_run ? count : 1);
+    for (sley_index number = 0; number < (is_one_run ? 1 : count); number++) {
+        unsigned char *const shadow = trial->region_of[parameter]->shadow + sly_byte_of_element(view, number);
+        for (sley_index k = 0; k < size; k++)
+            shadow[k] = shadow[k] == from ? to : shadow[k];
+    }
+}
+
+/* An `out` view's old values don't reach a GPU, unless another parameter brings them. */
+static void forget(const sly_trial *trial, int replaced)
+{
+    const sly_launch *const launch = &trial->job->launch;
+    const sly_region *const region = trial->region_of[replaced];
+    for (int k = 0; k < launch->kernel->parameter_count; k++)
+        if (trial->region_of[k] == region && launch->kernel->parameters[k].record)
+            return;
+    change_shadows(trial, replaced, SLY_DEFINED, TO_FORGET);
+    for (int k = 0; k < launch->kernel->parameter_count; k++)
+        if (trial->region_of[k] == region && !launch->arguments[k].is_replaced)
+            change_shadows(trial, k, TO_FORGET, SLY_DEFINED);
+    change_shadows(trial, replaced, TO_FORGET, SLY_UNDEFINED);
+}
+
+void sly_forget_replaced(const sly_trial *trial)
+{
+    for (int k = 0; k < trial->job->launch.kernel->parameter_count; k++)
+        if (trial->region_of[k] && trial->job->launch.arguments[k].is_replaced)
+            forget(trial, k);
+}
+
+void sly_poison_undefined(const sly_trial *trial, unsigned char poison)
+{
+    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++) {
+        unsigned char *const data = region->data;
+        const unsigned char *const shadow = region->shadow;
+        const sley_index end = region->has_undefined ? region->bytes.end : 0;
+        for (sley_index byte = region->bytes.begin; byte < end; byte++)
+            data[byte] = shadow[byte] == SLY_UNDEFINED ? poison : data[byte];
+    }
+}
+
+sley_status sly_fail_undefined(const sly_trial *trial, const sly_touch *touch, sley_index number)
+{
+    const sly_job *const job = trial->job;
+    const bool is_whole = !memchr(trial->region_of[touch->parameter]->shadow + touch->byte, SLY_DEFINED, (size_t)touch->size);
+    return sly_fail(SLEY_ERROR_CHECK, "%s: index %s reads %s, %s", touch->site, sly_describe_numbered(job, number).text,
+                    sly_describe_element(job, touch->parameter, touch->byte, touch->size).text,
+                    job->launch.arguments[touch->parameter].is_replaced ? "which is `out` and has not been written: use inout"
+                    : is_whole                                          ? "which was never written"
+                                                                        : "part of which was never written");
+}
+
+/* Blames the first undefined element that the result's writer touched. The result itself is the last suspect. */
+static sley_status explain_result(sly_trial *trial, const sly_region *region, sley_index byte)
+{
+    const sley_index number = sly_toucher_of(trial, region, byte);
+    const sly_touch *blamed = NULL;
+    size_t count = 0;
+    sly_restore_start(trial);
+    const sly_touch *const touches = number >= 0 ? sly_list_touches(trial, number, &count) : NULL;
+    int best = 0;
+    for (size_t k = 0; k < count; k++) {
+        const sly_touch *const touch = &touches[k];
+        const sly_region *const its = trial->region_of[touch->parameter];
+        const bool is_result = its == region && touch->byte <= byte && byte < touch->byte + touch->size;
+        const int rank = 1 + (trial->job->launch.arguments[touch->parameter].is_replaced ? is_result : 2 + !is_result);
+        if (rank > best && memchr(its->shadow + touch->byte, SLY_UNDEFINED, (size_t)touch->size)) {
+            best = rank;
+            blamed = touch;
+        }
+    }
+    if (blamed)
+        return sly_fail_undefined(trial, blamed, number);
+    int parameter = 0;
+    while (trial->region_of[parameter] != region || trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_IN_)
+        parameter++;
+    return sly_fail(SLEY_ERROR_CHECK, "what it writes to %s depends on memory that was never written, which it reads through a pointer",
+                    trial->job->views[parameter].name.text);
+}
+
+static bool differs(const sly_region *region, sley_index byte)
+{
+    return region->data[byte] != region->after[byte - region->bytes.begin];
+}
+
+static bool is_made_from_poison(const sly_region *region, sley_index byte)
+{
+    return differs(region, byte) && !(region->shadow[byte] == SLY_UNDEFINED && region->data[byte] == SLY_OTHER_POISON &&
+                                      region->after[byte - region->bytes.begin] == SLY_POISON);
+}
+
+/* Padding can't be told from a member, so a struct lacks a value only if all of it does. */
+static bool lacks_value(const sly_region *region, sley_index first, sley_index size)
+{
+    sley_index count = 0;
+    for (sley_index byte = first; byte < first + size; byte++)
+        count += differs(region, byte);
+    return region->struct_size ? count == size : count > 0;
+}
+
+static sley_status check_results(sly_trial *trial, const sly_region *region)
+{
+    const sley_index size = sly_max(region->struct_size, 1);
+    for (sley_index byte = region->bytes.begin; byte < region->bytes.end; byte++) {
+        if (!is_made_from_poison(region, byte))
+            continue;
+        const sley_index first = byte - (byte - region->bytes.begin) % size;
+        if (first + size <= region->bytes.end && lacks_value(region, first, size))
+            return explain_result(trial, region, byte);
+    }
+    return SLEY_OK;
+}
+
+static sley_status check_replaced(sly_trial *trial, int parameter)
+{
+    const sley_array *const view = &trial->job->views[parameter].array;
+    const sly_region *const region = trial->region_of[parameter];
+    const sley_index count = sly_element_count(&view->extent);
+    sley_index missing = 0, first = 0;
+    for (sley_index number = count - 1; number >= 0; number--) {
+        const sley_index byte = sly_byte_of_element(view, number);
+        if (lacks_value(region, byte, view->type.size)) {
+            first = byte;
+            missing++;
+        }
+    }
+    if (missing == 0)
+        return SLEY_OK;
+    if (view->type.lanes == 1 && sly_toucher_of(trial, region, first) >= 0)
+        return explain_result(trial, region, first);
+    return sly_fail(SLEY_ERROR_CHECK,
+                    "no index writes all of %s, which is `out`; it is the first of %ld among %ld: write them, or use "
+                    "inout to keep the old values",
+                    sly_describe_element(trial->job, parameter, first, view->type.size).text, missing, count);
+}
+
+sley_status sly_compare_poisons(sly_trial *trial)
+{
+    const sly_region *const end = trial->regions + trial->region_count;
+    sley_status status = SLEY_OK;
+    for (const sly_region *region = trial->regions; status == SLEY_OK && region < end; region++)
+        if (region->is_written)
+            status = check_results(trial, region);
+    for (int k = 0; status == SLEY_OK && k < trial->job->launch.kernel->parameter_count; k++)
+        if (trial->region_of[k] && trial->job->launch.arguments[k].is_replaced)
+            status = check_replaced(trial, k);
+    for (const sly_region *region = trial->regions; status == SLEY_OK && region < end; region++)
+        for (sley_index byte = region->bytes.begin; region->is_written && byte < region->bytes.end; byte++)
+            region->shadow[byte] = differs(region, byte) ? SLY_UNDEFINED : SLY_DEFINED;
+    return status;
+}

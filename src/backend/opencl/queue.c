@@ -1,0 +1,102 @@
+#include "backend/opencl/queue.h"
+
+#include "base/util.h"
+
+#include <string.h>
+
+typedef struct argument {
+    const void *value;
+    size_t size;
+} argument;
+
+static cl_int enqueue(sly_opencl *gpu, void *function, const argument *arguments, int count, const size_t threads[3],
+                      const unsigned blocks[3])
+{
+    const size_t all[] = {threads[0] * blocks[0], threads[1] * blocks[1], blocks[2]};
+    cl_int result = CL_SUCCESS;
+    pthread_mutex_lock(&gpu->lock);
+    for (int k = 0; result == CL_SUCCESS && k < count; k++)
+        result = sly_cl.clSetKernelArg(function, (cl_uint)k, arguments[k].size, arguments[k].value);
+    if (result == CL_SUCCESS)
+        result = sly_cl.clEnqueueNDRangeKernel(gpu->queue, function, 3, NULL, all, threads, 0, NULL, NULL);
+    pthread_mutex_unlock(&gpu->lock);
+    return sly_opencl_flush(gpu, result);
+}
+
+sley_status sly_opencl_run_move(sly_gpu *gpu, const sly_move_launch *launch, void *to, const void *from)
+{
+    const argument arguments[] = {{&launch->loops, sizeof launch->loops},
+                                  {&to, sizeof(cl_mem)},
+                                  {&from, sizeof(cl_mem)},
+                                  {launch->pattern, sizeof launch->pattern},
+                                  {&launch->pattern_words, sizeof launch->pattern_words}};
+    return sly_opencl_check(enqueue((sly_opencl *)gpu, launch->function, arguments, SLY_LENGTH(arguments),
+                                    (const size_t[]){gpu->limits.threads, 1, 1},
+                                    (const unsigned[]){launch->blocks, 1, 1}),
+                            "to launch a copy or a fill");
+}
+
+/* As variant.h describes it. */
+static void write_pack(char *pack, size_t size, const sly_grid_launch *work)
+{
+    const sley_kernel_ *const kernel = work->launch->kernel;
+    const sly_variant *const variant = &work->grid.variant;
+    memset(pack, 0, size);
+    memcpy(pack, &work->words, (size_t)sly_word_count(kernel, variant) * (variant->wide ? 8 : 4));
+    for (int k = kernel->parameter_count - 1; k >= 0; k--) {
+        const void *const value = work->launch->arguments[k].value;
+        const sley_index offset = value ? 0 : sly_pointer_offset(&work->grid, work->launch, k);
+        size -= sly_packed_size(&kernel->parameters[k]);
+        memcpy(pack + size, value ? value : &offset, value ? kernel->parameters[k].type.size : sizeof offset);
+    }
+}
+
+static cl_int enqueue_grid(sly_opencl *gpu, const sly_grid_launch *work, argument pack)
+{
+    const sly_launch *const launch = work->launch;
+    argument arguments[2 + SLEY_MAX_PARAMETERS_];
+    int count = 0;
+    arguments[count++] = pack;
+    for (int k = 0; k < launch->kernel->parameter_count; k++)
+        if (!launch->arguments[k].value)
+            arguments[count++] = (argument){&launch->arguments[k].memory, sizeof(cl_mem)};
+    if (work->fault)
+        arguments[count++] = (argument){&work->fault, sizeof(cl_mem)};
+    return enqueue(gpu, work->function, arguments, count, (const size_t[]){work->grid.threads_x, work->grid.threads_y, 1},
+                   work->blocks);
+}
+
+static cl_int enqueue_indirectly(sly_opencl *gpu, const sly_grid_launch *work, size_t size)
+{
+    char *const pack = malloc(size);
+    if (!pack)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int result;
+    write_pack(pack, size, work);
+    cl_mem buffer =
+        sly_cl.clCreateBuffer(gpu->target.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size, pack, &result);
+    free(pack);
+    if (result != CL_SUCCESS)
+        return result;
+    result = enqueue_grid(gpu, work, (argument){&buffer, sizeof(cl_mem)});
+    sly_cl.clReleaseMemObject(buffer);
+    return result;
+}
+
+sley_status sly_opencl_run_grid(sly_gpu *gpu, const sly_grid_launch *work)
+{
+    const size_t size = sly_pack_size(work->launch->kernel, &work->grid.variant);
+    if (work->grid.variant.indirect)
+        return sly_opencl_check(enqueue_indirectly((sly_opencl *)gpu, work, size), "to launch the kernel");
+    _Alignas(int64_t) char pack[SLY_OPENCL_MOST_PARAMETERS];
+    write_pack(pack, size, work);
+    return sly_opencl_check(enqueue_grid((sly_opencl *)gpu, work, (argument){pack, size}), "to launch the kernel");
+}
+
+unsigned sly_opencl_threads_for(const sly_gpu *gpu, void *function)
+{
+    size_t threads = gpu->limits.threads;
+    (void)sly_cl.clGetKernelWorkGroupInfo(function, ((const sly_opencl *)gpu)->target.id, CL_KERNEL_WORK_GROUP_SIZE,
+                                          sizeof threads, &threads, NULL);
+    return 1U << sly_log2(sly_max(sly_min((sley_index)threads, gpu->limits.threads), 1));
+}

@@ -1,0 +1,34 @@
+/* A device compiler, with the disk caches in front of it. */
+#ifndef SLY_COMPILE_COMPILER_H
+#define SLY_COMPILE_COMPILER_H
+
+#include "compile/translate.h"
+
+typedef struct sly_compiler sly_compiler;
+
+struct sly_compiler {
+    sly_dialect dialect;
+    char name[128];   /* for people: "NVRTC 13.0" */
+    char target[512]; /* what its binaries run on, and any option that changes their meaning */
+
+    /* Appends the binary. A compile error's cause is the compiler's messages. With a `function`, it also loads it. */
+    sley_status (*compile)(const sly_compiler *self, const char *source, sly_text *binary, const char *entry,
+                           void **function);
+    /* Makes a binary's entry ready to launch, for good. */
+    sley_status (*load)(const sly_compiler *self, const sly_text *binary, const char *entry, void **function);
+};
+
+/* Appends the words of the language, after the definition of SLEY_WIDE. */
+void sly_add_language(sly_text *source, sly_language language);
+
+/* Appends one of the embedded files, so that messages name it. */
+void sly_add_file(sly_text *source, const char *name, const char *text);
+
+/* Compiles the source unless a cache has it. `function` is NULL if that is all that is wanted. */
+sley_status sly_build(const sly_compiler *compiler, const sly_text *source, const char *entry, void **function);
+
+/* States the cause of a compile error from a compiler's log, as `file:line: error: text` and with the program's names.
+ * Returns SLEY_ERROR_COMPILE. */
+sley_status sly_explain_log(const sly_compiler *compiler, const char *log);
+
+#endif

@@ -1,0 +1,10 @@
+/* Gives each of the program's functions the first parameter sley_here, which device/context.h describes. */
+#ifndef SLY_COMPILE_CONTEXT_H
+#define SLY_COMPILE_CONTEXT_H
+
+#include "compile/outline.h"
+
+/* The needed functions' names have been resolved. emit.c adds the kernel's own parameter. */
+void sly_pass_context(sly_pass *pass, const sly_outline *outline);
+
+#endif

@@ -1,0 +1,33 @@
+// What a kernel's helpers may need of its launch. OpenCL has no variables at file scope, so context.c passes this from
+// call to call, as sley_here, in kernels that use it.
+
+// The first mistake of a launch, as backend/gpu/faults.c reads it. Stray accesses go to the bytes that follow.
+typedef struct sley_fault {
+    int is_claimed, site, parameter, axis;
+    sley_index wanted, size;
+    sley_index index[8];
+    char padding[160];
+} sley_fault;
+
+typedef struct sley_context {
+    sley_global sley_fault *fault;
+    sley_index sley_indices[SLEY_RANK];
+    const void *sley_tables[SLEY_TABLES + 1]; // the copies that tables.c makes
+} sley_context;
+
+// Returns where the access may go instead.
+sley_inline sley_global char *sley_trespass(const sley_context *here, int site, int parameter, int axis,
+                                            sley_index wanted, sley_index size)
+{
+    sley_global sley_fault *const fault = here->fault;
+    if (sley_claim(&fault->is_claimed)) {
+        fault->site = site;
+        fault->parameter = parameter;
+        fault->axis = axis;
+        fault->wanted = wanted;
+        fault->size = size;
+        for (int k = 0; k < SLEY_RANK; k++)
+            fault->index[k] = here->sley_indices[k];
+    }
+    return (sley_global char *)(fault + 1);
+}

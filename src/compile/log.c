@@ -1,0 +1,81 @@
+/* Compilers' logs, in the one form that editors know. NVRTC writes `file(line): error: text`; OpenCL's compilers write
+ * `file:line:column: error: text`, or put the `error: ` first. Some then quote the line, and point into it. */
+#include "compile/compiler.h"
+#include "compile/emit.h"
+
+#include <stdio.h>
+
+typedef struct place {
+    const char *file, *rest; /* the rest follows the last colon of the place */
+    int file_length;
+    long line;
+} place;
+
+static bool find_place(const char *text, place *found)
+{
+    for (const char *at = text; (at = strpbrk(at + 1, "(:")) && at[1];) {
+        char *end;
+        *found = (place){text, NULL, (int)(at - text), strtol(at + 1, &end, 10)};
+        if (end == at + 1 || at[1] == ' ' || *end != (*at == '(' ? ')' : ':'))
+            continue;
+        found->rest = strstr(end, ": ");
+        return found->rest != NULL;
+    }
+    return false;
+}
+
+static bool is_noise(const char *text)
+{
+    return text[strspn(text, " ^~|")] == '\0' || strstr(text, " detected in the compilation") ||
+           strstr(text, " generated.") || strstr(text, " failed to build the program");
+}
+
+/* Returns whether a quoted line is worth showing after this one. */
+static bool add_line(sly_text *message, const char *line, bool shows_quote)
+{
+    static const char severity[] = "error: ";
+    const bool has_severity = strncmp(line, severity, strlen(severity)) == 0;
+    place found;
+    if (is_noise(line))
+        return shows_quote;
+    if (line[0] != ' ' && find_place(has_severity ? line + strlen(severity) : line, &found)) {
+        if (strncmp(found.rest, ": note: ", strlen(": note: ")) == 0 && strncmp(found.file, "sley/", 5) == 0)
+            return false;
+        sly_text_format(message, "\n%.*s:%ld: %s", found.file_length, found.file, found.line,
+                        has_severity ? severity : "");
+        sly_restore_names(message, found.rest + 2, strlen(found.rest + 2));
+        return true;
+    }
+    if (shows_quote) {
+        line += strspn(line, " ");
+        sly_text_add(message, "\n    ");
+        sly_restore_names(message, line, strlen(line));
+    }
+    return shows_quote;
+}
+
+static const char *advice_for(const char *message)
+{
+    if (strstr(message, "is undefined") || strstr(message, "undeclared") || strstr(message, "implicit declaration") ||
+        strstr(message, "unknown type name"))
+        return "\nnote: a GPU sees only the types, functions and const data inside SLEY_CODE and SLEY_SOURCE headers, "
+               "the macros defined there, and object-like ones named in SLEY_IMPORT";
+    if (strstr(message, "address space"))
+        return "\nnote: on OpenCL a pointer to an array's element must be marked sley_global, and no other may be; "
+               "a string can only be indexed, or initialise an array";
+    return "";
+}
+
+sley_status sly_explain_log(const sly_compiler *compiler, const char *log)
+{
+    sly_text lines = {0}, message = {0};
+    bool shows_quote = true;
+    sly_text_add(&lines, log);
+    for (char *rest = lines.data, *line; rest && (line = strsep(&rest, "\n"));)
+        shows_quote = add_line(&message, line, shows_quote);
+    const char *const text = message.data ? message.data : "";
+    sly_set_cause("%s can't compile it:%s%s", compiler->name, text, advice_for(text));
+    sly_text_free(&message);
+    sly_text_free(&lines);
+    return SLEY_ERROR_COMPILE;
+}

@@ -1,0 +1,204 @@
+#include "compile/scope.h"
+
+#include "compile/declarator.h"
+
+typedef struct walker {
+    sly_pass *pass;
+    sly_local *latest;
+} walker;
+
+static void declare(walker *in, sly_token *name, const sly_token *declaration, bool is_type)
+{
+    name->local = sly_pass_allocate(in->pass, sizeof *name->local);
+    *name->local = (sly_local){name->word, declaration, is_type, NULL, name->word->local, in->latest};
+    name->is_global = false;
+    in->latest = name->word->local = name->local;
+}
+
+static void close_scope(walker *in, const sly_local *latest_outside)
+{
+    for (; in->latest != latest_outside; in->latest = in->latest->earlier)
+        in->latest->word->local = in->latest->hidden;
+}
+
+static void resolve(walker *in, sly_token *token, const sly_token *end);
+
+/* In the braces of a struct or a union, only types and sizes refer to anything. An enum's braces declare names. */
+static void resolve_members(walker *in, sly_token *opening, bool is_enum)
+{
+    const sly_token *const closing = sly_closing(in->pass, opening);
+    resolve(in, opening->next, closing);
+    for (sly_token *first = opening->next; first != closing;) {
+        const sly_declarator one = sly_declarator_at(in->pass, first);
+        if (is_enum) {
+            declare(in, first, opening, false);
+        } else if (one.name) {
+            one.name->local = NULL;
+            one.name->is_global = false;
+        }
+        sly_token *const last = sly_end_of_item(in->pass, first);
+        first = last == closing ? last : last->next;
+    }
+}
+
+static void resolve(walker *in, sly_token *token, const sly_token *end)
+{
+    sly_nest(in->pass, token);
+    for (const sly_token *previous = NULL, *tagged = NULL; token != end; previous = token, token = token->next) {
+        if (sly_is_among(token, "sley_field sley_nested") && sly_is(token->next, "(")) { /* a member follows the comma */
+            sly_token *const comma = sly_end_of_item(in->pass, token->next->next);
+            resolve(in, token->next->next, comma);
+            token = sly_is(comma, ",") ? comma->next : comma;
+        } else if (sly_is(token, "{") && tagged) {
+            resolve_members(in, token, sly_is(tagged, "enum"));
+            token = sly_closing(in->pass, token);
+        } else if (sly_is_name(token) && !sly_is_among(previous, ". -> struct union enum goto")) {
+            token->local = token->word->local;
+            token->is_global = !token->local;
+        }
+        tagged = sly_is_among(token, "struct union enum") ? token : tagged == previous ? tagged : NULL;
+        tagged = sly_is_name(token) ? tagged : NULL;
+    }
+    in->pass->nesting--;
+}
+
+static bool names_type(const sly_token *token)
+{
+    if (token->word->local)
+        return token->word->local->is_type;
+    for (const sly_binding *binding = token->word->bindings; binding; binding = binding->next)
+        if (binding->is_type)
+            return true;
+    return sly_is_specifier(token) ||
+           sly_is_among(token, "bool char const double enum extern float int long short signed static struct typedef "
+                               "union unsigned void volatile sley_index sley_global sley_local sley_place");
+}
+
+static sly_token *need_more(const walker *in, sly_token *token, const sly_token *before)
+{
+    if (!token)
+        sly_refuse(in->pass, before, "this statement never ends: is it a macro that device code can't see?");
+    return token;
+}
+
+/* An expression or a declaration. Returns the `;` or the bracket after it. */
+static sly_token *walk_clause(walker *in, sly_token *first)
+{
+    const bool declares = sly_is_name(first) && names_type(first);
+    for (sly_token *start = first;;) {
+        sly_token *const last = need_more(in, sly_end_of_item(in->pass, start), first);
+        const sly_declarator one = declares ? sly_declarator_at(in->pass, start) : (sly_declarator){0};
+        sly_token *const value = one.name && sly_is(one.end, "=") ? one.end : last;
+        resolve(in, start, value);
+        if (one.name)
+            declare(in, one.name, first, sly_has_specifier(in->pass, first, "typedef"));
+        resolve(in, value, last);
+        if (!sly_is(last, ","))
+            return last;
+        start = last->next;
+    }
+}
+
+static sly_token *walk_statement(walker *in, sly_token *token);
+
+static sly_token *walk_block(walker *in, sly_token *opening)
+{
+    const sly_token *const closing = sly_closing(in->pass, opening);
+    for (sly_token *token = opening->next; token != closing;)
+        token = need_more(in, walk_statement(in, token), token);
+    return closing->next;
+}
+
+/* The brackets after `if`, `for`, `while` or `switch`, and the statement that follows. */
+static sly_token *walk_controlled(walker *in, sly_token *keyword)
+{
+    sly_token *const closing = sly_closing(in->pass, keyword->next);
+    resolve(in, walk_clause(in, keyword->next->next), closing);
+    return walk_statement(in, need_more(in, closing->next, keyword));
+}
+
+static sly_token *end_of_label(sly_pass *pass, sly_token *token)
+{
+    if (sly_is(token, "sley_native__Pragma"))
+        return sly_closing(pass, token->next);
+    if (!sly_is(token, "case"))
+        return sly_is_name(token) && sly_is(token->next, ":") ? token->next : NULL;
+    for (int open = 0; token && (!sly_is(token, ":") || open-- > 0); token = sly_after(pass, token))
+        open += sly_is(token, "?");
+    return token;
+}
+
+static sly_token *walk_scoped(walker *in, sly_token *token)
+{
+    if (sly_is(token, "{"))
+        return walk_block(in, token);
+    if (sly_is(token, "do")) /* its `while (...);` is then walked as a loop with an empty body */
+        return walk_statement(in, need_more(in, walk_statement(in, token->next), token));
+    sly_token *next = walk_controlled(in, token);
+    while (sly_is(token, "if") && sly_is(next, "else")) { /* a long chain of `else if` is no nesting */
+        token = next->next;
+        next = sly_is(token, "if") ? walk_controlled(in, token) : walk_statement(in, token);
+    }
+    return next;
+}
+
+/* Returns the token after the statement. */
+static sly_token *walk_statement(walker *in, sly_token *token)
+{
+    for (sly_token *colon; (colon = end_of_label(in->pass, token)); token = colon->next)
+        resolve(in, sly_is(token, "case") ? token : colon, colon);
+    if (sly_is(token, "}"))
+        return token;
+    if (!sly_is_among(token, "{ do") && !(sly_is_among(token, "if for while switch") && sly_is(token->next, "("))) {
+        sly_token *const last = walk_clause(in, token);
+        return sly_is(last, "}") ? last : last->next;
+    }
+    const sly_local *const outside = in->latest;
+    sly_nest(in->pass, token);
+    sly_token *const next = walk_scoped(in, token);
+    in->pass->nesting--;
+    close_scope(in, outside);
+    return next;
+}
+
+/* A kernel's are its indices, in brackets, and then the last name in each parameter's brackets. */
+static void declare_kernel_parameters(walker *in, sly_token *opening)
+{
+    bool are_indices = true;
+    for (sly_token *list = opening->next; list != sly_closing(in->pass, opening); list = sly_after(in->pass, list)) {
+        if (!sly_is(list, "("))
+            continue;
+        const sly_token *const closing = sly_closing(in->pass, list);
+        for (sly_token *token = list->next; token != closing; token = token->next)
+            if (sly_is_name(token) && (are_indices || token->next == closing))
+                declare(in, token, NULL, false);
+        are_indices = false;
+    }
+}
+
+static void declare_parameters(walker *in, sly_token *opening)
+{
+    for (sly_token *separator = opening; sly_is_among(separator, "( ,");) {
+        const sly_declarator one = sly_declarator_at(in->pass, separator->next);
+        if (one.name && one.name != one.first)
+            declare(in, one.name, NULL, false);
+        separator = one.last;
+    }
+}
+
+void sly_resolve_names(sly_pass *pass, const sly_declaration *function)
+{
+    walker in = {pass, NULL};
+    sly_token *body;
+    if (function->kind == SLY_KERNEL) {
+        declare_kernel_parameters(&in, function->first->next);
+        body = sly_after(pass, function->first->next);
+    } else {
+        const sly_declarator head = sly_declarator_at(pass, function->first);
+        if (head.name && sly_is(head.name->next, "("))
+            declare_parameters(&in, head.name->next);
+        body = head.end;
+    }
+    walk_block(&in, body);
+    close_scope(&in, NULL);
+}

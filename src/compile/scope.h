@@ -1,0 +1,20 @@
+/* Finds what each name in a function refers to. The host compiler has accepted the code, so this only has to tell
+ * declarations from expressions and follow the blocks. */
+#ifndef SLY_COMPILE_SCOPE_H
+#define SLY_COMPILE_SCOPE_H
+
+#include "compile/outline.h"
+
+/* A parameter, or something that a function declares. */
+typedef struct sly_local {
+    sly_word *word;
+    const sly_token *declaration; /* its first token; NULL for a parameter */
+    bool is_type;
+    sly_word *new_name; /* once tables.c has moved it out of the function */
+    struct sly_local *hidden, *earlier;
+} sly_local;
+
+/* Sets `local` or `is_global` in each token of a function or a kernel that names a variable, a type or a function. */
+void sly_resolve_names(sly_pass *pass, const sly_declaration *function);
+
+#endif

@@ -1,0 +1,77 @@
+/* An OpenCL device that lacks things, as lesser_opencl.c describes it; and OpenCL's own calls on Sley's arrays. */
+#include "backend/opencl/loader.h"
+#include "support.h"
+
+#include <math.h>
+
+/* clang-format off */
+SLEY_CODE(
+    SLEY_KERNEL(number, (y, x), out(float, 2, grid)) { sley_at(grid, y, x) = sqrtf(1e4F) * (float)y + (float)x + 0xe; }
+    SLEY_KERNEL(take_doubles, (i), inout(double, 1, cells)) { sley_at(cells, i) += 1; }
+    SLEY_KERNEL(use_a_constant, (i), inout(float, 1, cells)) { sley_at(cells, i) = (float)(sley_at(cells, i) * 0.1); }
+    SLEY_KERNEL(call_exp, (i), inout(float, 1, cells)) { sley_at(cells, i) = (float)exp((int)i); }
+    SLEY_RECORD(sample, 32, field(double, values, 3), field(char, tag))
+)
+/* clang-format on */
+
+TEST(doubles_can_be_stored_but_not_computed_with)
+{
+    const sample one = {{1, 2, 3}, 'a'};
+    sample back = {0};
+    sley_array doubles = sley_zeros(double, 3), floats = sley_zeros(float, 3), samples = sley_create_records(sample, 99);
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "double needs double precision, which ", take_doubles(doubles.extent, doubles));
+    assert_contains(sley_error(), sley_device_description());
+    assert_contains(sley_error(), "lesser_device.c:");
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "0.1 needs double precision", use_a_constant(floats.extent, floats));
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "exp needs double precision", call_exp(floats.extent, floats));
+    assert_ok(sley_fill_with(samples, &one));
+    assert_ok(sley_get(&back, samples, 98));
+    assert_true(back.values[2] == 3 && back.tag == 'a');
+    assert_ok(sley_destroy(&doubles));
+    assert_ok(sley_destroy(&floats));
+    assert_ok(sley_destroy(&samples));
+}
+
+TEST(small_groups_cover_a_launch)
+{
+    static float host[37][301];
+    sley_array grid = sley_create(float, 301, 37);
+    assert_ok(number(sley_dims(37, 301), sley_transpose(grid)));
+    assert_ok(sley_download(&host[0][0], 37 * 301, sley_transpose(grid)));
+    for (int k = 0; k < 37 * 301; k++)
+        assert_true(host[k / 301][k % 301] == (float)(k / 301 * 100 + k % 301 + 14)); /* NOLINT(bugprone-integer-division) */
+    assert_ok(sley_destroy(&grid));
+}
+
+TEST(the_cap_on_one_allocation_is_named)
+{
+    const sley_index mebibyte = 1 << 20;
+    sley_array bytes = sley_zeros(char, 10 * mebibyte), others[3];
+    assert_array_fails(SLEY_ERROR_MEMORY, "allows at most 16777216 in one allocation", sley_create(char, 17 * mebibyte));
+    assert_ok(sley_resize(&bytes, 16 * mebibyte)); /* with no room to double */
+    assert_fails(SLEY_ERROR_MEMORY, "in one allocation", sley_resize(&bytes, 17 * mebibyte));
+    assert_int_equal(sley_count(bytes), 16 * mebibyte);
+    for (int k = 0; k < LENGTH(others); k++)
+        others[k] = sley_create(char, 16 * mebibyte);
+    assert_true(sley_valid(others[1]) && others[2].status == SLEY_ERROR_MEMORY);
+    assert_contains(sley_error(), "out of device memory");
+    for (int k = 0; k < LENGTH(others); k++)
+        assert_ok(sley_destroy(&others[k]));
+    assert_ok(sley_destroy(&bytes));
+}
+
+TEST(a_span_is_a_buffer_an_offset_and_a_queue)
+{
+    const int nine = 9;
+    sley_array cells = counting(sley_dims(2, 3));
+    sley_span span;
+    assert_ok(sley_access(&span, sley_project(cells, 1), SLEY_READ | SLEY_WRITE));
+    assert_int_equal(sly_cl.clEnqueueFillBuffer(span.stream, span.data, &nine, sizeof nine, (size_t)span.offset,
+                                                2 * sizeof nine, 0, NULL, NULL),
+                     CL_SUCCESS);
+    assert_ints(cells, 0, 1, 2, 9, 9, 5);
+    assert_ok(sley_destroy(&cells));
+}
+
+RUN_TESTS(CASE(doubles_can_be_stored_but_not_computed_with), CASE(small_groups_cover_a_launch),
+          CASE(the_cap_on_one_allocation_is_named), CASE(a_span_is_a_buffer_an_offset_and_a_queue))

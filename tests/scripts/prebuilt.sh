@@ -1,0 +1,46 @@
+# A cache that is filled once, and then shipped read-only to processes that compile nothing.
+. "$(dirname "$0")/common.sh"
+
+count=$BUILD/tests/compile_count
+records=$BUILD/examples/records
+if [ "$SLEY_DEVICE" = check ]; then
+    hide_opencl
+    has 'check.*NVRTC' || skip "NVRTC is not installed"
+    export SLEY_CUDA_ARCH=90
+fi
+
+# fill FOLDER VARIABLE...
+fill() {
+    folder=$1
+    shift
+    expect "result 2, compiles 1" env SLEY_CACHE_DIR="$folder" "$@" "$count"
+    expect "$(cat "$SOURCE/examples/records.out")" env SLEY_CACHE_DIR="$folder" "$@" "$records"
+}
+
+use() {
+    expect "result 2, compiles 0" "$count"
+    expect "$(cat "$SOURCE/examples/records.out")" "$records"
+    [ ! -e own ] || fail "something was compiled: $(ls own)"
+}
+
+fill filled
+[ "$(ls filled | wc -l)" -gt 2 ] || fail "the kernels that move records are not in the cache"
+cp -r filled shipped
+chmod -R a+rX,a-w shipped
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+export SLEY_PREBUILT_DIR="$scratch/shipped" SLEY_CACHE_DIR="$scratch/own"
+use
+expect "result 3, compiles 1" "$BUILD/tests/compile_count_with_gain"
+diff -r filled shipped || fail "the prebuilt cache was changed"
+rm -r own
+
+if [ "$SLEY_DEVICE" = cuda ]; then
+    architecture=$("$BUILD/tool/sley" info | sed -n 's/^ *sm_\([0-9]*\),.*/\1/p' | head -n 1)
+    fill without-a-gpu SLEY_DEVICE=check SLEY_CUDA_ARCH="$architecture" SLEY_PREBUILT_DIR= OCL_ICD_FILENAMES= \
+        OCL_ICD_VENDORS="$scratch/filled"
+    export SLEY_NVRTC=/nowhere
+    use
+    expect_error "there is no NVRTC to compile it" "$BUILD/tests/compile_count_with_gain"
+    export SLEY_PREBUILT_DIR="$scratch/without-a-gpu"
+    use
+fi

@@ -1,0 +1,128 @@
+/* `sley cache`. */
+#include "command.h"
+#include "json.h"
+
+#include "compile/cache.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char cache_help[] = "usage: sley cache [path | clear] [--json]\n"
+                          "\n"
+                          "Shows the place and size of the kernel cache, and of the one in SLEY_PREBUILT_DIR.\n"
+                          "\n"
+                          "  path    print just the cache's folder\n"
+                          "  clear   delete its entries, and nothing else; the prebuilt cache is left alone\n";
+
+typedef struct tally {
+    long entries, bytes;
+} tally;
+
+/* Counts the entries or, with `clears`, those that it could delete. A folder that is not there has none. */
+static sley_status visit_entries(const char *path, bool clears, tally *seen)
+{
+    DIR *const folder = opendir(path);
+    if (!folder)
+        return errno == ENOENT ? SLEY_OK : sly_fail(SLEY_ERROR_IO, "can't open '%s': %s", path, sly_errno_text(errno));
+    sley_status status = SLEY_OK;
+    for (const struct dirent *file; (file = readdir(folder));) {
+        struct stat facts;
+        if (!sly_is_cache_file(file->d_name) || fstatat(dirfd(folder), file->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0 ||
+            !S_ISREG(facts.st_mode))
+            continue;
+        if (clears && unlinkat(dirfd(folder), file->d_name, 0) != 0 && errno != ENOENT)
+            status = sly_fail(SLEY_ERROR_IO, "can't delete '%s/%s': %s", path, file->d_name, sly_errno_text(errno));
+        else
+            *seen = (tally){seen->entries + 1, seen->bytes + facts.st_size};
+    }
+    closedir(folder);
+    return status;
+}
+
+static void show_folder(sly_cache cache, const char *path, bool as_json)
+{
+    tally held = {0};
+    const bool is_yet_to_be_made = cache == SLY_OWN_CACHE && access(path, F_OK) != 0 && errno == ENOENT;
+    const bool is_used =
+        visit_entries(path, false, &held) == SLEY_OK && (is_yet_to_be_made || sly_check_cache_folder(cache, path) == SLEY_OK);
+    if (as_json) {
+        json_text("path", path);
+        json_number("entries", held.entries);
+        json_number("bytes", held.bytes);
+        json_text("problem", is_used ? NULL : sly_cause());
+        return;
+    }
+    printf("%s%s: %ld %s, %s\n", cache == SLY_PREBUILT ? "prebuilt: " : "", path, held.entries,
+           held.entries == 1 ? "entry" : "entries", size_in_words(held.bytes));
+    if (!is_used)
+        printf("  not used: %s\n", sly_cause());
+}
+
+static int show(const char *path, bool as_json)
+{
+    sly_text prebuilt = {0};
+    if (as_json)
+        json_open(NULL, '{');
+    show_folder(SLY_OWN_CACHE, path, as_json);
+    if (sly_cache_folder(SLY_PREBUILT, &prebuilt) == SLEY_OK) {
+        if (as_json)
+            json_open("prebuilt", '{');
+        show_folder(SLY_PREBUILT, prebuilt.data, as_json);
+        if (as_json)
+            json_close('}');
+    }
+    if (as_json)
+        json_close('}');
+    sly_text_free(&prebuilt);
+    return EXIT_SUCCESS;
+}
+
+static int show_path(const char *path, bool as_json)
+{
+    if (as_json)
+        json_text(NULL, path);
+    return printf("%s\n", as_json ? "" : path) < 0;
+}
+
+static int clear(const char *path, bool as_json)
+{
+    tally deleted = {0};
+    const sley_status status = visit_entries(path, true, &deleted);
+    if (as_json) {
+        json_open(NULL, '{');
+        json_text("path", path);
+        json_number("deleted_entries", deleted.entries);
+        json_number("deleted_bytes", deleted.bytes);
+        json_close('}');
+    } else {
+        printf("%s: deleted %ld %s, %s\n", path, deleted.entries, deleted.entries == 1 ? "entry" : "entries",
+               size_in_words(deleted.bytes));
+    }
+    return status == SLEY_OK ? EXIT_SUCCESS : complain("%s", sly_cause());
+}
+
+int run_cache(char *const *arguments)
+{
+    int (*action)(const char *, bool) = show;
+    bool as_json = false;
+    for (; *arguments; arguments++) {
+        if (strcmp(*arguments, "--json") == 0)
+            as_json = true;
+        else if (action == show && strcmp(*arguments, "path") == 0)
+            action = show_path;
+        else if (action == show && strcmp(*arguments, "clear") == 0)
+            action = clear;
+        else
+            return complain_of_usage("cache", "cache takes path or clear, and --json, but not '%s'", *arguments);
+    }
+    sly_text path = {0};
+    const int status = sly_cache_folder(SLY_OWN_CACHE, &path) == SLEY_OK ? action(path.data, as_json)
+                                                                         : complain("there is no cache: %s", sly_cause());
+    sly_text_free(&path);
+    return status;
+}
