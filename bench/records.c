@@ -53,9 +53,9 @@ static void check_drift(const char *name, const contender *runner, sley_array to
 static void measure_drift(benchmark *bench, row work, sley_array start, const pair *wide, const pair *narrow)
 {
     const operands memory = raw(*wide);
-    work.contenders[work.count++] = (contender){"Sley", run_drift, wide};
+    work.contenders[work.count++] = (contender){"Sley", run_drift, wide, NULL};
     if (narrow)
-        work.contenders[work.count++] = (contender){"Sley at width 1", run_drift, narrow};
+        work.contenders[work.count++] = (contender){"Sley at width 1", run_drift, narrow, NULL};
     else
         add_peers(&work, cuda_record_peers, "drift", &memory);
     for (int k = 0; k < work.count; k++)
@@ -66,7 +66,7 @@ static void measure_drift(benchmark *bench, row work, sley_array start, const pa
 static void measure_conversion(benchmark *bench, const char *name, pair arrays)
 {
     row work = {name, 2.0 * (double)sley_count(arrays.to) * sizeof(blocked), 0.8, .count = 1,
-                .contenders = {{"Sley", run_copy, &arrays}}};
+                .contenders = {{"Sley", run_copy, &arrays, NULL}}};
     const operands memory = raw(arrays);
     check_drift(name, &work.contenders[0], arrays.to, arrays.from, 0);
     add_peers(&work, cuda_record_peers, "copy", &memory);
@@ -124,7 +124,7 @@ static void measure_orbits(benchmark *bench, row work, sley_index count, int ste
 
     const pair mine = {systems, systems, steps}, theirs = on_gpu ? mine : (pair){plain, plain, steps};
     const operands memory = raw(theirs);
-    work.contenders[work.count++] = (contender){"Sley", run_orbits, &mine};
+    work.contenders[work.count++] = (contender){"Sley", run_orbits, &mine, NULL};
     add_peers(&work, on_gpu ? cuda_record_peers : openmp_256_peers, "orbits", &memory);
     if (!on_gpu)
         add_peers(&work, openmp_512_peers, "orbits", &memory);

@@ -29,6 +29,6 @@ sley_status sly_build(const sly_compiler *compiler, const sly_text *source, cons
 
 /* States the cause of a compile error from a compiler's log, as `file:line: error: text` and with the program's names.
  * Returns SLEY_ERROR_COMPILE. */
-sley_status sly_explain_log(const sly_compiler *compiler, const char *log);
+sley_status sly_explain_log(const sly_compiler *compiler, const char *source, const char *log);
 
 #endif

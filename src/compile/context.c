@@ -1,13 +1,5 @@
 #include "compile/context.h"
 
-static bool starts_program_function(const sly_token *token)
-{
-    for (const sly_binding *binding = token->word->bindings; binding; binding = binding->next)
-        if (binding->declaration->kind == SLY_FUNCTION && !binding->declaration->in_prelude)
-            return sly_is(token->next, "(");
-    return false;
-}
-
 static void add_first_item(sly_pass *pass, sly_token *opening, const char *text)
 {
     if (sly_is(opening->next, "void") && sly_is(opening->next->next, ")"))
@@ -34,7 +26,7 @@ void sly_pass_context(sly_pass *pass, const sly_outline *outline)
             continue;
         int depth = 0;
         for (sly_token *token = declaration->first; token; token = token->next) {
-            if (starts_program_function(token) && (depth == 0 || token->is_global))
+            if (sly_starts_program_function(token) && (depth == 0 || token->is_global))
                 add_first_item(pass, token->next, depth == 0 ? "sley_context *sley_here" : "sley_here");
             depth += sly_bracket(token);
         }

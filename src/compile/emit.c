@@ -26,9 +26,9 @@ static bool is_reserved(const char *name)
     return starts_with(name, "sley_") || starts_with(name, "SLEY_") || starts_with(name, "__");
 }
 
-static bool is_keyword(const sly_token *token)
+bool sly_keeps_name(const sly_token *name)
 {
-    return sly_is_among(token,
+    return is_reserved(name->word->text) || sly_is_among(name,
                         "bool break case char const continue default do double else enum extern float for goto if "
                         "inline int long return short signed sizeof static struct switch typedef union unsigned "
                         "void volatile while");
@@ -72,7 +72,7 @@ static void write_token(writer *out, const sly_token *token, bool rename)
         write_number(out, text);
     else
         sly_text_add(out->source, starts_with(text, native_prefix) ? text + strlen(native_prefix) : text);
-    if (rename && sly_is_name(token) && !is_reserved(text) && !is_keyword(token))
+    if (rename && sly_is_name(token) && !sly_keeps_name(token))
         sly_text_add(out->source, "_");
 
     out->braces += sly_is(token, "{") - sly_is(token, "}");

@@ -24,6 +24,22 @@ static bool find_place(const char *text, place *found)
     return false;
 }
 
+/* NVIDIA's OpenCL counts the lines of the whole source, and takes no notice of #line. */
+static void follow_line_directives(const char *source, place *found)
+{
+    static const char directive[] = "#line ";
+    const long wanted = found->line;
+    const char *at = source;
+    for (long line = 1; line < wanted && at; line++, at = strchr(at, '\n'), at += at != NULL) {
+        if (strncmp(at, directive, strlen(directive)) != 0)
+            continue;
+        char *end;
+        found->line = strtol(at + strlen(directive), &end, 10) + wanted - line - 1;
+        found->file = end + 2;
+        found->file_length = (int)strcspn(found->file, "\n") - 1;
+    }
+}
+
 static bool is_noise(const char *text)
 {
     return text[strspn(text, " ^~|")] == '\0' || strstr(text, " detected in the compilation") ||
@@ -31,7 +47,7 @@ static bool is_noise(const char *text)
 }
 
 /* Returns whether a quoted line is worth showing after this one. */
-static bool add_line(sly_text *message, const char *line, bool shows_quote)
+static bool add_line(sly_text *message, const char *source, const char *line, bool shows_quote)
 {
     static const char severity[] = "error: ";
     const bool has_severity = strncmp(line, severity, strlen(severity)) == 0;
@@ -39,6 +55,8 @@ static bool add_line(sly_text *message, const char *line, bool shows_quote)
     if (is_noise(line))
         return shows_quote;
     if (line[0] != ' ' && find_place(has_severity ? line + strlen(severity) : line, &found)) {
+        if (found.file[0] == '<')
+            follow_line_directives(source, &found);
         if (strncmp(found.rest, ": note: ", strlen(": note: ")) == 0 && strncmp(found.file, "sley/", 5) == 0)
             return false;
         sly_text_format(message, "\n%.*s:%ld: %s", found.file_length, found.file, found.line,
@@ -56,23 +74,22 @@ static bool add_line(sly_text *message, const char *line, bool shows_quote)
 
 static const char *advice_for(const char *message)
 {
-    if (strstr(message, "is undefined") || strstr(message, "undeclared") || strstr(message, "implicit declaration") ||
+    if (strstr(message, "is undefined") || strstr(message, "undeclared") ||
         strstr(message, "unknown type name"))
-        return "\nnote: a GPU sees only the types, functions and const data inside SLEY_CODE and SLEY_SOURCE headers, "
-               "the macros defined there, and object-like ones named in SLEY_IMPORT";
+        return SLY_WHAT_A_GPU_SEES;
     if (strstr(message, "address space"))
         return "\nnote: on OpenCL a pointer to an array's element must be marked sley_global, and no other may be; "
                "a string can only be indexed, or initialise an array";
     return "";
 }
 
-sley_status sly_explain_log(const sly_compiler *compiler, const char *log)
+sley_status sly_explain_log(const sly_compiler *compiler, const char *source, const char *log)
 {
     sly_text lines = {0}, message = {0};
     bool shows_quote = true;
     sly_text_add(&lines, log);
     for (char *rest = lines.data, *line; rest && (line = strsep(&rest, "\n"));)
-        shows_quote = add_line(&message, line, shows_quote);
+        shows_quote = add_line(&message, source, line, shows_quote);
     const char *const text = message.data ? message.data : "";
     sly_set_cause("%s can't compile it:%s%s", compiler->name, text, advice_for(text));
     sly_text_free(&message);

@@ -146,3 +146,11 @@ sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const cha
     }
     return traits;
 }
+
+bool sly_starts_program_function(const sly_token *token)
+{
+    for (const sly_binding *binding = token->word->bindings; binding; binding = binding->next)
+        if (binding->declaration->kind == SLY_FUNCTION && !binding->declaration->in_prelude)
+            return sly_is(token->next, "(");
+    return false;
+}

@@ -31,6 +31,9 @@ void sly_add_declarations(sly_pass *pass, sly_outline *outline, sly_token *token
 /* Sets is_needed, and says what the kernel's body and helpers are like. */
 sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const char *kernel);
 
+/* Whether it is the name of one of the program's functions, and a bracket follows. */
+bool sly_starts_program_function(const sly_token *token);
+
 static inline bool sly_is_code(const sly_declaration *declaration)
 {
     return declaration->kind == SLY_FUNCTION || declaration->kind == SLY_KERNEL;

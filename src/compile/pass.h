@@ -5,6 +5,7 @@
  *     outline.c      top-level declarations, and those that one kernel needs
  *     scope.c        which declaration each name in a function refers to
  *     tables.c       const data, in OpenCL's address spaces
+ *     arguments.c    a way around a fault in NVIDIA's OpenCL
  *     context.c      the parameter that brings the launch to every helper
  *     refuse.c       what a device can't do
  *     emit.c         tokens to text

@@ -1,6 +1,7 @@
 #include "compile/refuse.h"
 
 #include "compile/declarator.h"
+#include "compile/emit.h"
 
 /* An & is unary after an opening bracket or an operator, and after a cast to a pointer. */
 static bool takes_address_of_field(const sly_token *token, const sly_token *previous)
@@ -18,11 +19,24 @@ static bool takes_address_of_field(const sly_token *token, const sly_token *prev
     return sly_is(token, "sley_field");
 }
 
+/* Some compilers would take it for a function that is defined elsewhere, and fail later without a line. */
+static bool calls_unknown_function(const sly_token *token)
+{
+    if (!token->is_global || !sly_is(token->next, "(") || sly_keeps_name(token))
+        return false;
+    for (const sly_binding *binding = token->word->bindings; binding; binding = binding->next)
+        if (binding->declaration->is_needed)
+            return false;
+    return true;
+}
+
 static void check_token(sly_pass *pass, sly_token *token, const sly_token *previous, int depth)
 {
     if (depth == 0 && sly_is_among(token, "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records") &&
         sly_is_name(sly_after(pass, token)) && sly_is(sly_after(pass, token)->next, "("))
         sly_refuse(pass, token, "a function can't return a view or a reference: on the CPU it ends with the call");
+    if (calls_unknown_function(token))
+        sly_refuse(pass, token, "%s is no function of device code" SLY_WHAT_A_GPU_SEES, token->word->text);
     if (takes_address_of_field(token, previous))
         sly_refuse(pass, token, "a field's address can't be taken: the next number in memory is the next record's");
     if (depth > 0 && sly_is_among(token, "static extern") && !sly_is(previous, "[") &&

@@ -49,6 +49,8 @@ static void resolve(walker *in, sly_token *token, const sly_token *end)
             sly_token *const comma = sly_end_of_item(in->pass, token->next->next);
             resolve(in, token->next->next, comma);
             token = sly_is(comma, ",") ? comma->next : comma;
+        } else if (sly_is(token, "__attribute__") && sly_is(token->next, "(")) {
+            token = sly_closing(in->pass, token->next);
         } else if (sly_is(token, "{") && tagged) {
             resolve_members(in, token, sly_is(tagged, "enum"));
             token = sly_closing(in->pass, token);

@@ -1,5 +1,6 @@
 #include "compile/translate.h"
 
+#include "compile/arguments.h"
 #include "compile/context.h"
 #include "compile/embedded.h"
 #include "compile/emit.h"
@@ -32,13 +33,15 @@ static void run(sly_pass *pass, sly_translation *translation, const sley_kernel_
     read_prelude(pass, &outline, dialect);
     sly_add_declarations(pass, &outline, sly_preprocess(pass, *kernel->blocks), false);
     translation->traits = sly_mark_needed(pass, &outline, kernel->name);
-    sly_refuse_the_impossible(pass, &outline, dialect);
     for (const sly_declaration *declaration = outline.first; declaration; declaration = declaration->next)
         if (declaration->is_needed && sly_is_code(declaration))
             sly_resolve_names(pass, declaration);
+    sly_refuse_the_impossible(pass, &outline, dialect);
 
-    if (dialect->language == SLY_OPENCL)
+    if (dialect->language == SLY_OPENCL) {
+        sly_load_arguments(pass, &outline);
         translation->table_count = sly_place_tables(pass, &outline, &translation->copying);
+    }
     translation->has_context = dialect->checks_bounds || translation->table_count > 0;
     if (translation->has_context)
         sly_pass_context(pass, &outline);

@@ -158,7 +158,7 @@ TEST(values_of_any_type_arrive_whole)
 {
     const lookup table = {'k', {1, 2, 3, 4, 5, 6, 7, 8, 9}};
     body host[9];
-    sley_array bodies = sley_zeros(body, 9);
+    sley_array bodies = sley_zeros(body, 9), result = sley_create(int, 2);
     assert_ok(use_values(bodies.extent, bodies, true, table, 200, (sley_float4){2, 0, 0, 3}, 100));
     assert_ok(sley_download(host, 9, bodies));
     for (int i = 0; i < 9; i++) {
@@ -166,6 +166,9 @@ TEST(values_of_any_type_arrive_whole)
         assert_true(i == 1 || (host[i].position.x == (float)(2 * (i + 1)) && host[i].position.y == 600 &&
                                host[i].position.z == (float)(100 - i)));
     }
+    assert_ok(pass_structs(result.extent, result, bodies, sley_project(bodies, 2)));
+    assert_ints(result, 290, 190);
+    assert_ok(sley_destroy(&result));
     assert_ok(sley_destroy(&bodies));
 }
 

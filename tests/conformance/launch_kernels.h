@@ -87,6 +87,17 @@ SLEY_KERNEL(use_values, (i), inout(body, 1, bodies), value(bool, flag), value(lo
     sley_at(bodies, i).alive = flag && table.tag == 'k';
 }
 
+static inline float height_of(body whole)
+{
+    return whole.position.z;
+}
+
+SLEY_KERNEL(pass_structs, (i), out(int, 1, result), in(body, 1, bodies), in(body, 0, one))
+{
+    sley_global const body *const last = &sley_at(bodies, 8);
+    sley_at(result, i) = (int)(height_of(sley_at(bodies, i)) + height_of(sley_at(one)) + height_of(*last));
+}
+
 typedef struct ledger {
     bool is_open;
     int entries[1500];

@@ -66,6 +66,11 @@ static inline double with_a_local_type(int k)
     return chosen->b + steps[k % 2] + count;
 }
 
+static inline double density_of(material whole)
+{
+    return whole.density;
+}
+
 enum { TABLE_CASES = 10 };
 
 static inline double from_tables(int k)
@@ -87,7 +92,7 @@ static inline double from_tables(int k)
         return with_hidden_names(corners[1], k);
     case 7: {
         const material copy = materials[k - 7];
-        return copy.codes[1] + (&limits)->high;
+        return density_of(materials[k - 6]) + copy.codes[1] + (&limits)->high;
     }
     default:
         return with_a_local_type(k);

@@ -54,7 +54,7 @@ SLEY_KERNEL(good, (i), inout(float, 1, cells)) { sley_at(cells, i) *= GAIN; }
 SLEY_KERNEL(other, (i), inout(int, 1, cells))
 {
 #if MISTAKE == 1
-    sley_at(cells, i) = host_only();
+    sley_at(cells, i) = elsewhere;
 #elif MISTAKE == 2
     int *cell = &sley_at(cells, i);
     *cell = 1;
@@ -75,7 +75,7 @@ has 'check.*NVRTC' && has opencl || skip "the rest needs NVRTC and an OpenCL dev
 gives 0 '^kernels.h: 2 kernels, accepted by NVRTC .* and OpenCL' "$@"
 gives 0 'saxpy.c: 1 kernel,' check "$SOURCE/examples/saxpy.c"
 for language in cuda opencl; do
-    gives 1 '^kernels.h:8: error: .*host_only' "$@" -D MISTAKE=1 --for $language
+    gives 1 '^kernels.h:8: error: .*elsewhere' "$@" -D MISTAKE=1 --for $language
 done
 gives 0 'accepted by NVRTC' "$@" -DMISTAKE=2 --for cuda
 gives 1 '^kernels.h:10: error: .*address space' "$@" -DMISTAKE=2

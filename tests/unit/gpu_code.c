@@ -99,7 +99,7 @@ static int copies_for(const char *text)
 TEST(opencl_copies_a_table_only_if_its_address_may_be_taken)
 {
 #define WITH_TABLES(statements)                                                            \
-    "static const float flat[] = {1, 2}; static const struct { float m, v[2]; } rows[2][2] = {{{1}}};" \
+    "static void f(const void *a) {} static const float flat[] = {1, 2}; static const struct { float m, v[2]; } rows[2][2] = {{{1}}};" \
     "SLEY_KERNEL(twice, (i), out(float, 1, a), in(float, 1, b)) {" statements "}"
     assert_int_equal(copies_for(WITH_TABLES("flat[i] * rows[i][0].m + rows[0][i].v[1] + sizeof(flat) + (i & flat[0]);")), 0);
     assert_int_equal(copies_for(WITH_TABLES("const float *flat = 0; f(flat, rows[0][0].m);")), 0);

@@ -116,7 +116,7 @@ static void share_indices(sly_grid *grid, const sly_launch *launch, sly_traits t
     if (traits.has_loop || traits.tokens > MOST_LIGHT_TOKENS || lead < 0 || widest >= ACCESS_SIZE)
         return;
     const bool can_merge = !traits.has_branch && !launch->overlap && sly_is_power_of_two(widest);
-    if (!getenv("STRIPE") && can_merge && try_adjacent(grid, launch, lead, ACCESS_SIZE / widest))
+    if (can_merge && try_adjacent(grid, launch, lead, ACCESS_SIZE / widest))
         return;
     grid->variant.per_thread = STRIPED_INDICES;
     grid->variant.height = launch->kernel->rank > 1 ? STRIPED_ROWS : 1;

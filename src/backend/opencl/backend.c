@@ -121,14 +121,10 @@ static sley_status opencl_copy(void *state, void *to, const void *from, const sl
     return sly_opencl_check(sly_opencl_flush(gpu, result), "to copy");
 }
 
+/* Never clEnqueueFillBuffer: NVIDIA's writes one pattern a thread, at an eighth of the speed for bytes. */
 static sley_status opencl_fill(void *state, void *to, const sly_move *move, sly_pattern pattern)
 {
-    sly_opencl *const gpu = state;
-    if (move->loops.rank > 0 || sizeof(cl_uint) % (size_t)pattern.size != 0 || move->to.offset % pattern.size != 0 || getenv("OWNFILL"))
-        return sly_gpu_fill(&gpu->common, to, move, pattern);
-    const cl_int result = sly_cl.clEnqueueFillBuffer(gpu->queue, to, pattern.bytes, (size_t)pattern.size,
-                                                     (size_t)move->to.offset, (size_t)move->run, 0, NULL, NULL);
-    return sly_opencl_check(sly_opencl_flush(gpu, result), "to fill");
+    return sly_gpu_fill(state, to, move, pattern);
 }
 
 static sley_status opencl_move_blocks(void *state, void *to, const void *from, const sly_block_move *move)
