@@ -7,11 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char usage[] = "usage: sley-bench [--group cuda|opencl|cpu|build] [--only TEXT] [--json FILE] [--verbose]\n"
-                            "  --group    run one group of rows\n"
-                            "  --only     run the rows whose names contain TEXT\n"
-                            "  --json     also write the rows to FILE\n"
-                            "  --verbose  show every peer, not just the best\n";
+static const char usage[] =
+    "usage: sley-bench [--group cuda|opencl|cpu|build] [--only TEXT] [--json FILE] [--verbose]\n"
+    "  --group    run one group of rows\n"
+    "  --only     run the rows whose names contain TEXT\n"
+    "  --json     also write the rows to FILE\n"
+    "  --verbose  show every peer, not just the best\n";
 
 static void run_on_gpu(benchmark *bench, const char *self)
 {
@@ -37,7 +38,8 @@ static void run_on_opencl(benchmark *bench)
     for (int k = 0; sley_list_device(k); k++)
         has_opencl |= strcmp(sley_list_device(k), "opencl:0") == 0;
     const char *const gpu = strncmp(sley_list_device(0), "cuda", 4) == 0 && sley_use_device("cuda") == SLEY_OK
-                                ? sley_device_description() : NULL;
+                                ? sley_device_description()
+                                : NULL;
     if (!gpu || !has_opencl || sley_use_device("opencl") != SLEY_OK || strcmp(gpu, sley_device_description()) != 0) {
         printf("\nopencl: skipped, as no GPU has both CUDA and OpenCL\n");
         return;
@@ -88,7 +90,8 @@ static void run_groups(benchmark *bench, const char *group, const char *self)
 
 static bool is_group(const char *name)
 {
-    return strcmp(name, "cuda") == 0 || strcmp(name, "opencl") == 0 || strcmp(name, "cpu") == 0 || strcmp(name, "build") == 0;
+    return strcmp(name, "cuda") == 0 || strcmp(name, "opencl") == 0 || strcmp(name, "cpu") == 0 ||
+           strcmp(name, "build") == 0;
 }
 
 int main(int argc, char **argv)

@@ -32,8 +32,8 @@ static sley_status visit_entries(const char *path, bool clears, tally *seen)
     sley_status status = SLEY_OK;
     for (const struct dirent *file; (file = readdir(folder));) {
         struct stat facts;
-        if (!sly_is_cache_file(file->d_name) || fstatat(dirfd(folder), file->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0 ||
-            !S_ISREG(facts.st_mode))
+        if (!sly_is_cache_file(file->d_name) ||
+            fstatat(dirfd(folder), file->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(facts.st_mode))
             continue;
         if (clears && unlinkat(dirfd(folder), file->d_name, 0) != 0 && errno != ENOENT)
             status = sly_fail(SLEY_ERROR_IO, "can't delete '%s/%s': %s", path, file->d_name, sly_errno_text(errno));
@@ -48,8 +48,8 @@ static void show_folder(sly_cache cache, const char *path, bool as_json)
 {
     tally held = {0};
     const bool is_yet_to_be_made = cache == SLY_OWN_CACHE && access(path, F_OK) != 0 && errno == ENOENT;
-    const bool is_used =
-        visit_entries(path, false, &held) == SLEY_OK && (is_yet_to_be_made || sly_check_cache_folder(cache, path) == SLEY_OK);
+    const bool is_used = visit_entries(path, false, &held) == SLEY_OK &&
+                         (is_yet_to_be_made || sly_check_cache_folder(cache, path) == SLEY_OK);
     if (as_json) {
         json_text("path", path);
         json_number("entries", held.entries);
@@ -121,8 +121,9 @@ int run_cache(char *const *arguments)
             return complain_of_usage("cache", "cache takes path or clear, and --json, but not '%s'", *arguments);
     }
     sly_text path = {0};
-    const int status = sly_cache_folder(SLY_OWN_CACHE, &path) == SLEY_OK ? action(path.data, as_json)
-                                                                         : complain("there is no cache: %s", sly_cause());
+    const int status = sly_cache_folder(SLY_OWN_CACHE, &path) == SLEY_OK
+                           ? action(path.data, as_json)
+                           : complain("there is no cache: %s", sly_cause());
     sly_text_free(&path);
     return status;
 }

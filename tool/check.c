@@ -164,6 +164,7 @@ int run_check(char *const *arguments)
         json_close(']');
     sly_text_free(&all.printed);
     if (all.failures == 0 && all.kernels == 0)
-        return options.kernel ? complain("there is no kernel named %s", options.kernel) : complain("there are no kernels to check");
+        return options.kernel ? complain("there is no kernel named %s", options.kernel)
+                              : complain("there are no kernels to check");
     return all.failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

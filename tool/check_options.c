@@ -22,7 +22,8 @@ const char check_help[] =
 
 const char *const language_names[2] = {[SLY_CUDA] = "cuda", [SLY_OPENCL] = "opencl"};
 
-/* The value of an option that is written `--name value` or `--name=value`; "" if it has none; NULL for another option. */
+/* The value of an option that is written `--name value` or `--name=value`; "" if it has none; NULL for another option.
+ */
 static const char *value_of(const char *name, char *const **at)
 {
     const size_t length = strlen(name);
@@ -62,7 +63,8 @@ static int read_compiler_flag(check_options *options, char *const **at)
         const int status = append(options->flags, MOST_FLAGS, **at);
         if (status != EXIT_SUCCESS || strcmp(**at, flags[k]) != 0)
             return status;
-        return (*at)[1] ? append(options->flags, MOST_FLAGS, *++*at) : complain_of_usage("check", "%s needs a value", flags[k]);
+        return (*at)[1] ? append(options->flags, MOST_FLAGS, *++*at)
+                        : complain_of_usage("check", "%s needs a value", flags[k]);
     }
     return complain_of_usage("check", "'%s' is no option of check", **at);
 }

@@ -25,7 +25,8 @@ static void show_device(const sly_backend *backend, int ordinal, bool as_json)
 {
     sly_device *device = NULL;
     const bool is_usable = sly_open_device(backend, ordinal, &device) == SLEY_OK;
-    const sly_phrase name = backend->numbered ? sly_phrase_of("%s:%d", backend->name, ordinal) : sly_phrase_of("%s", backend->name);
+    const sly_phrase name =
+        backend->numbered ? sly_phrase_of("%s:%d", backend->name, ordinal) : sly_phrase_of("%s", backend->name);
     if (as_json) {
         json_open(NULL, '{');
         json_text("name", name.text);

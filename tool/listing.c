@@ -48,10 +48,21 @@ static sley_status run(const char *const *words, const char *file)
 static sley_status build(const char *file, const char *const *flags, const char *library)
 {
     char headers[PATH_MAX];
-    const char *words[MOST_FLAGS + 32] = {"/bin/sh", "-c", "exec ${CC:-cc} \"$@\" >&2", "sley",
-                                          "-DSLEY_LISTING_", "-shared", "-fPIC", "-fvisibility=hidden",
-                                          "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections",
-                                          "-o", library, "-I", headers};
+    const char *words[MOST_FLAGS + 32] = {"/bin/sh",
+                                          "-c",
+                                          "exec ${CC:-cc} \"$@\" >&2",
+                                          "sley",
+                                          "-DSLEY_LISTING_",
+                                          "-shared",
+                                          "-fPIC",
+                                          "-fvisibility=hidden",
+                                          "-ffunction-sections",
+                                          "-fdata-sections",
+                                          "-Wl,--gc-sections",
+                                          "-o",
+                                          library,
+                                          "-I",
+                                          headers};
     const char *const dot = strrchr(file, '.');
     int count = 0;
     while (words[count])

@@ -79,7 +79,8 @@ static int dispatch(char *const *arguments)
     const char *const name = is_help && arguments[1] ? arguments[1] : arguments[0];
     for (int k = 0; k < SLY_LENGTH(commands); k++)
         if (strcmp(name, commands[k].name) == 0)
-            return is_help || asks_for_help(arguments) ? fputs(commands[k].help, stdout) < 0 : commands[k].run(arguments + 1);
+            return is_help || asks_for_help(arguments) ? fputs(commands[k].help, stdout) < 0
+                                                       : commands[k].run(arguments + 1);
     if (strcmp(name, "help") == 0 || (name[0] == '-' && asks_for_help(arguments)))
         return fputs(help, stdout) < 0;
     if (strcmp(name, "--version") == 0)

@@ -41,7 +41,8 @@
 #define sley_in(T, rank) __typeof__(__typeof__(T)(*const *const)[(rank) + 1])
 #define sley_inout(T, rank) __typeof__(__typeof__(T)(**const)[(rank) + 1])
 
-/** sley_at(view, indices...): an element, as an lvalue. Indices are not checked. */
+/** sley_at(view, indices...): an element, as an lvalue. Only the checking device and SLEY_CHECK_BOUNDS check indices.
+ */
 #define sley_at(...) SLEY_AT_(SLEY_COUNT_(__VA_ARGS__) - 1, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 
 /** The view's size along an axis. */

@@ -57,7 +57,7 @@ SLEY_API_ sley_array sley_raw_blocks(sley_array records);
 /** A nested record, such as planets[p], for a helper that takes one. */
 #define sley_nested(ref, path) SLEY_NESTED_(ref, path)
 
-/** Any record of a `records` parameter, whose length is sley_size(records, 0). The index is not checked. */
+/** Any record of a `records` parameter, whose length is sley_size(records, 0). */
 #define sley_record(records, index) SLEY_RECORD_AT_(records, index)
 
 /** The whole record as a plain struct, and back. */
@@ -65,9 +65,9 @@ SLEY_API_ sley_array sley_raw_blocks(sley_array records);
 #define sley_write(R, ref, ...) SLEY_JOIN_(sley_write_, R)(ref, __VA_ARGS__, SLEY_SITE_)
 
 #define SLEY_CREATE_RECORDS_(R, ...) SLEY_MADE_HERE_(sley_zeros_as(sley_record_type(R), SLEY_DIMS_(__VA_ARGS__)))
-#define SLEY_WRAP_RECORDS_(R, pointer, ...)                             \
+#define SLEY_WRAP_RECORDS_(R, pointer, ...)                                             \
     SLEY_MADE_HERE_(sley_wrap_as(sley_record_type(R), pointer, SLEY_DIMS_(__VA_ARGS__), \
-                 SLEY_READ | (SLEY_POINTS_TO_CONST_(pointer) ? 0 : SLEY_WRITE)))
+                                 SLEY_READ | (SLEY_POINTS_TO_CONST_(pointer) ? 0 : SLEY_WRITE)))
 
 SLEY_API_ sley_type sley_record_type_(const sley_record_ *record);
 SLEY_API_ sley_array sley_field_view_(sley_array records, sley_type record, sley_index offset, sley_type scalar);

@@ -21,8 +21,8 @@ SLEY_API_ sley_status sley_host_changed(sley_array array);
 /** Says that the view's contents don't matter: they become undefined, and so need no upload or write-back. */
 SLEY_API_ sley_status sley_discard(sley_array array);
 
-#define SLEY_WRAP_(pointer, ...)                                                 \
+#define SLEY_WRAP_(pointer, ...)                                                                 \
     SLEY_MADE_HERE_(sley_wrap_as(SLEY_TYPED_POINTEE_(pointer), pointer, SLEY_DIMS_(__VA_ARGS__), \
-                 SLEY_READ | (SLEY_POINTS_TO_CONST_(pointer) ? 0 : SLEY_WRITE)))
+                                 SLEY_READ | (SLEY_POINTS_TO_CONST_(pointer) ? 0 : SLEY_WRITE)))
 
 #endif

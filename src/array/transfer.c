@@ -103,7 +103,8 @@ static sley_status check_has_values(const sly_use *use)
     const sly_backend *const backend = home->device->backend;
     if (!backend->has_values || backend->has_values(home->device->facts.state, home->memory, use->footprint.bytes))
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_CHECK, "what is read from %s was never written", sly_describe_array(use->view, NULL).text);
+    return sly_fail(SLEY_ERROR_CHECK, "what is read from %s was never written",
+                    sly_describe_array(use->view, NULL).text);
 }
 
 static sley_status move_elements(const sley_array *view, sly_mode mode, sly_range elements, host_side host)

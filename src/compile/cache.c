@@ -82,13 +82,15 @@ static bool name_entry(sly_cache cache, sly_text *path, const sly_text *key, boo
     return !path->failed;
 }
 
-static bool take_binary(sly_cache cache, sly_text *binary, const sly_text *entry, const sly_text *key, const char *compiler)
+static bool take_binary(sly_cache cache, sly_text *binary, const sly_text *entry, const sly_text *key,
+                        const char *compiler)
 {
     const size_t start = sizeof(header) + key->size;
     if (entry->size <= start)
         return false;
     const header expected = header_for(key, compiler, entry->data + start, entry->size - start);
-    if (memcmp(entry->data, &expected, cache == SLY_PREBUILT ? offsetof(header, compiler_hash) : sizeof expected) != 0 ||
+    if (memcmp(entry->data, &expected, cache == SLY_PREBUILT ? offsetof(header, compiler_hash) : sizeof expected) !=
+            0 ||
         memcmp(entry->data + sizeof expected, key->data, key->size) != 0)
         return false;
     sly_text_add_bytes(binary, entry->data + start, entry->size - start);
@@ -98,7 +100,8 @@ static bool take_binary(sly_cache cache, sly_text *binary, const sly_text *entry
 bool sly_cache_find(sly_cache cache, sly_text *binary, const sly_text *key, const char *compiler)
 {
     sly_text path = {0}, entry = {0};
-    const bool found = name_entry(cache, &path, key, false) && sly_read_file(&entry, path.data, 256 * SLY_MIB) == SLEY_OK &&
+    const bool found = name_entry(cache, &path, key, false) &&
+                       sly_read_file(&entry, path.data, 256 * SLY_MIB) == SLEY_OK &&
                        take_binary(cache, binary, &entry, key, compiler);
     sly_text_free(&entry);
     sly_text_free(&path);

@@ -28,7 +28,8 @@ static bool is_reserved(const char *name)
 
 bool sly_keeps_name(const sly_token *name)
 {
-    return is_reserved(name->word->text) || sly_is_among(name,
+    return is_reserved(name->word->text) ||
+           sly_is_among(name,
                         "bool break case char const continue default do double else enum extern float for goto if "
                         "inline int long return short signed sizeof static struct switch typedef union unsigned "
                         "void volatile while");
@@ -220,7 +221,7 @@ static void write_kernel(writer *out, const sly_declaration *declaration, const 
 void sly_emit(sly_pass *pass, sly_translation *translation, const sly_outline *outline, const sley_kernel_ *kernel)
 {
     sly_text *const source = &translation->source;
-    writer out = {pass, source, &translation->sites, translation->dialect.language, translation->has_context,
+    writer out = {pass,        source, &translation->sites, translation->dialect.language, translation->has_context,
                   .file = NULL};
     for (const sly_declaration *declaration = outline->first; declaration; declaration = declaration->next) {
         if (declaration->is_needed && declaration->kind == SLY_KERNEL)

@@ -14,8 +14,9 @@ void sly_emit(sly_pass *pass, sly_translation *translation, const sly_outline *o
 /* Whether the name is C's own, or Sley's or a compiler's, and so keeps its spelling. */
 bool sly_keeps_name(const sly_token *name);
 
-#define SLY_WHAT_A_GPU_SEES \
-    "\nnote: a GPU sees only the types, functions and const data inside SLEY_CODE and SLEY_SOURCE headers, the macros " \
+#define SLY_WHAT_A_GPU_SEES                                                                                      \
+    "\nnote: a GPU sees only the types, functions and const data inside SLEY_CODE and SLEY_SOURCE headers, the " \
+    "macros "                                                                                                    \
     "defined there, and object-like ones named in SLEY_IMPORT"
 
 /* Appends text from a compiler's log, with the program's names as the program wrote them. */

@@ -74,8 +74,7 @@ static bool add_line(sly_text *message, const char *source, const char *line, bo
 
 static const char *advice_for(const char *message)
 {
-    if (strstr(message, "is undefined") || strstr(message, "undeclared") ||
-        strstr(message, "unknown type name"))
+    if (strstr(message, "is undefined") || strstr(message, "undeclared") || strstr(message, "unknown type name"))
         return SLY_WHAT_A_GPU_SEES;
     if (strstr(message, "address space"))
         return "\nnote: on OpenCL a pointer to an array's element must be marked sley_global, and no other may be; "

@@ -35,7 +35,8 @@ static sly_nvrtc_result fetch(sly_text *text, sly_nvrtc_program program, size_ge
     return place ? get_data(program, place) : SLY_NVRTC_ERROR_OUT_OF_MEMORY;
 }
 
-static sley_status explain(const sly_nvrtc *nvrtc, const char *source, sly_nvrtc_program program, sly_nvrtc_result result)
+static sley_status explain(const sly_nvrtc *nvrtc, const char *source, sly_nvrtc_program program,
+                           sly_nvrtc_result result)
 {
     sly_text log = {0};
     if (result == SLY_NVRTC_ERROR_OUT_OF_MEMORY)

@@ -30,7 +30,7 @@ typedef struct sly_word {
     size_t length;
     struct sly_macro *macro;
     struct sly_binding *bindings;
-    bool is_known; /* the program imported, defined or undefined it, so a conditional may test it */
+    bool is_known;           /* the program imported, defined or undefined it, so a conditional may test it */
     struct sly_local *local; /* what it names at the place that scope.c has reached */
     struct sly_table *table;
     int type_rank, member_rank; /* the dimensions of an array typedef, and the most of any member, of this name */

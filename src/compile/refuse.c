@@ -32,7 +32,8 @@ static bool calls_unknown_function(const sly_token *token)
 
 static void check_token(sly_pass *pass, sly_token *token, const sly_token *previous, int depth)
 {
-    if (depth == 0 && sly_is_among(token, "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records") &&
+    if (depth == 0 &&
+        sly_is_among(token, "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records") &&
         sly_is_name(sly_after(pass, token)) && sly_is(sly_after(pass, token)->next, "("))
         sly_refuse(pass, token, "a function can't return a view or a reference: on the CPU it ends with the call");
     if (calls_unknown_function(token))

@@ -4,7 +4,8 @@
 
 #include "compile/outline.h"
 
-/* The needed functions' names have been resolved. What only this device lacks gives SLEY_ERROR_UNSUPPORTED, and the rest SLEY_ERROR_COMPILE. */
+/* The needed functions' names have been resolved. What only this device lacks gives SLEY_ERROR_UNSUPPORTED, and the
+ * rest SLEY_ERROR_COMPILE. */
 void sly_refuse_the_impossible(sly_pass *pass, const sly_outline *outline, const sly_dialect *dialect);
 
 #endif

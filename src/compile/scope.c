@@ -45,7 +45,8 @@ static void resolve(walker *in, sly_token *token, const sly_token *end)
 {
     sly_nest(in->pass, token);
     for (const sly_token *previous = NULL, *tagged = NULL; token != end; previous = token, token = token->next) {
-        if (sly_is_among(token, "sley_field sley_nested") && sly_is(token->next, "(")) { /* a member follows the comma */
+        if (sly_is_among(token, "sley_field sley_nested") &&
+            sly_is(token->next, "(")) { /* a member follows the comma */
             sly_token *const comma = sly_end_of_item(in->pass, token->next->next);
             resolve(in, token->next->next, comma);
             token = sly_is(comma, ",") ? comma->next : comma;

@@ -55,7 +55,8 @@ static sly_declaration *move_out(placer *all, sly_token *first, sly_token *last,
 static void move_statics(placer *all, sly_declaration **link)
 {
     sly_declaration *const function = *link;
-    const bool returns_pointer = function->kind == SLY_FUNCTION && sly_declarator_at(all->pass, function->first).is_pointer;
+    const bool returns_pointer =
+        function->kind == SLY_FUNCTION && sly_declarator_at(all->pass, function->first).is_pointer;
     for (sly_token *token = function->first, *previous = NULL; token; previous = token, token = token->next) {
         if (token->local && token->local->new_name) {
             token->word = token->local->new_name;
@@ -170,8 +171,9 @@ static void add_copy(placer *all, sly_word *name)
                                      "sley_inline __constant sley_copy_%d *sley_table_%d(void)"
                                      "{ return (__constant sley_copy_%d *)&%s; }",
                                      element, sizes, k, k, k, k, name->text));
-    sly_text_format(all->copying, " const sley_copy_%d copy_%d = *sley_table_%d(); sley_here->sley_tables[%d] = &copy_%d;",
-                    k, k, k, k, k);
+    sly_text_format(all->copying,
+                    " const sley_copy_%d copy_%d = *sley_table_%d(); sley_here->sley_tables[%d] = &copy_%d;", k, k, k,
+                    k, k);
 }
 
 static void redirect_uses(placer *all, sly_token *token)

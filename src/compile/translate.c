@@ -16,12 +16,9 @@ static void read_prelude(sly_pass *pass, sly_outline *outline, const sly_dialect
                                                               : "";
     const struct {
         const char *text, *name;
-    } files[] = {{sly_c_library_h, "sley/c_library.h"},
-                 {sly_vectors_h, "sley/vectors.h"},
-                 {sly_list_h, "sley/list.h"},
-                 {sly_record_struct_h, "sley/record_struct.h"},
-                 {sly_records_h, "sley/records.h"},
-                 {views, "sley/views.h"}};
+    } files[] = {{sly_c_library_h, "sley/c_library.h"}, {sly_vectors_h, "sley/vectors.h"},
+                 {sly_list_h, "sley/list.h"},           {sly_record_struct_h, "sley/record_struct.h"},
+                 {sly_records_h, "sley/records.h"},     {views, "sley/views.h"}};
     for (size_t k = 0; k < sizeof files / sizeof *files; k++)
         sly_add_declarations(pass, outline, sly_preprocess_prelude(pass, files[k].text, files[k].name), true);
 }

@@ -95,7 +95,8 @@ static void describe_records(sly_text *source, const sley_kernel_ *kernel, const
     sly_text_format(source,
                     " const sley_places places_%d = {{words[%d]}, %d ? 1 : words[%d], words[%d], "
                     "(sley_global char *)sley_argument_%d, %d, %d};",
-                    k, word, has(variant->unit_stride, k), word + 1, word + 2, k, kernel->parameters[k].record()->width, k);
+                    k, word, has(variant->unit_stride, k), word + 1, word + 2, k, kernel->parameters[k].record()->width,
+                    k);
 }
 
 static void add_argument(sly_text *source, const sley_parameter_ *parameter, const sly_variant *variant, int k)

@@ -12,7 +12,7 @@ typedef struct sly_variant {
     uint32_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
     uint16_t per_thread;  /* indices along the last axis */
     uint16_t height;      /* indices along the axis before it */
-    bool adjacent;    /* a thread's indices follow one another; otherwise they are a warp apart */
+    bool adjacent;        /* a thread's indices follow one another; otherwise they are a warp apart */
     bool wide;            /* offsets need 64 bits */
     bool overlap;         /* no `restrict` */
     bool indirect;        /* the pack is too large for a parameter, and comes in a buffer */
@@ -22,9 +22,9 @@ typedef struct sly_variant {
  * axis but the last; then the sizes and strides of each view and, if it is blocked, its position, block stride and log
  * of its width. The pointer of an aligned view is to its column SLY_WORD_FIRST.
  *
- * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack: the
- * words, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow. The
- * last parameter of a kernel whose bounds are checked is the sley_fault. */
+ * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
+ * the words, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
+ * The last parameter of a kernel whose bounds are checked is the sley_fault. */
 enum {
     SLY_WORD_FIRST,     /* the index of the grid's column 0, which may be before the origin */
     SLY_WORD_SKIP,      /* the number of columns before the origin */

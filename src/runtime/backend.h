@@ -11,7 +11,7 @@
 typedef struct sly_device_facts {
     void *state; /* the back end's own, passed to each of its functions */
     char description[256];
-    char software[256];    /* drivers and compilers, for `sley info` */
+    char software[256]; /* drivers and compilers, for `sley info` */
     sley_index memory_size;
     sley_index pool_limit; /* the most bytes worth keeping from destroyed arrays */
     void *stream;          /* the native queue, for sley_access */
@@ -25,8 +25,8 @@ typedef struct sly_argument {
     sley_index span;   /* the bytes between its lowest and highest elements */
     const sley_index *size, *stride;
     sley_index position, block_stride, width_log; /* all 0 for a view without blocks */
-    const sley_array *array; /* for messages */
-    bool is_replaced; /* the kernel has promised to write all of the view */
+    const sley_array *array;                      /* for messages */
+    bool is_replaced;                             /* the kernel has promised to write all of the view */
 } sly_argument;
 
 typedef struct sly_launch {
@@ -47,11 +47,11 @@ typedef struct sly_pattern {
 /* Work is queued in order. An allocation is a handle, aligned to 256 bytes, and places in it are offsets. */
 typedef struct sly_backend {
     const char *name;
-    bool is_host;  /* its allocations are the program's own memory */
-    bool numbered; /* its devices are "name:0", "name:1", ... */
-    bool has_buffers; /* a handle is no address, so an offset can't be added to it */
+    bool is_host;        /* its allocations are the program's own memory */
+    bool numbered;       /* its devices are "name:0", "name:1", ... */
+    bool has_buffers;    /* a handle is no address, so an offset can't be added to it */
     bool checks_program; /* it looks for the program's mistakes, and the runtime should too */
-    const char *remedy; /* for having no device */
+    const char *remedy;  /* for having no device */
 
     /* The number of devices present. If that is 0, the cause says why. */
     int (*count)(void);

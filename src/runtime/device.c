@@ -9,7 +9,8 @@
 #include <string.h>
 
 /* In the order in which the default is sought. The CPU always opens, so none after it is ever the default. */
-const sly_backend *const sly_backends[SLY_BACKENDS] = {&sly_cuda_backend, &sly_opencl_backend, &sly_cpu_backend, &sly_check_backend};
+const sly_backend *const sly_backends[SLY_BACKENDS] = {&sly_cuda_backend, &sly_opencl_backend, &sly_cpu_backend,
+                                                       &sly_check_backend};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sly_device *devices;
@@ -89,7 +90,8 @@ static sley_status open_by_name(const char *name, sly_device **device)
             return SLEY_OK;
         return sly_fail(SLEY_ERROR_NO_DEVICE, "device '%s' is not available: %s", name, sly_cause());
     }
-    return sly_fail(SLEY_ERROR_NO_DEVICE, "'%s' is no device's name: use cpu, cuda, cuda:N, opencl, opencl:N or check", name);
+    return sly_fail(SLEY_ERROR_NO_DEVICE, "'%s' is no device's name: use cpu, cuda, cuda:N, opencl, opencl:N or check",
+                    name);
 }
 
 static sley_status open_best(sly_device **device)

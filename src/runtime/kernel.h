@@ -20,7 +20,7 @@ typedef struct sly_pace {
 typedef struct sly_kernel {
     sly_pace pace;
 
-    pthread_mutex_t lock; /* for translating and compiling */
+    pthread_mutex_t lock;                  /* for translating and compiling */
     struct sly_compiled *_Atomic compiled; /* for each GPU, in a list that only grows */
 
     struct sly_kernel *next;

@@ -128,8 +128,8 @@ static void bind_arguments(sly_launch *launch, const void *const *arguments, con
                                               .span = use->footprint.bytes.end - use->footprint.bytes.begin,
                                               .size = use->view->extent.size,
                                               .stride = use->view->stride,
-.array = use->view,
-.is_replaced = use->mode == SLY_REPLACES};
+                                              .array = use->view,
+                                              .is_replaced = use->mode == SLY_REPLACES};
         if (launch->kernel->parameters[k].record || sly_is_blocked(use->view))
             bind_blocks(&launch->arguments[k], use);
         use++;

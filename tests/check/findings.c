@@ -61,8 +61,9 @@ TEST(an_out_view_is_not_fully_written)
 {
     sley_array grid = sley_zeros(unsigned char, 3, 5), points = sley_zeros(sley_float2, 3);
     const sley_array turned = sley_transpose(grid);
-    assert_finds("no index writes all of element (1, 2) of argument grid, which is `out`; it is the first of 1 among 15",
-                 write_some(grid.extent, grid, 7, 0));
+    assert_finds(
+        "no index writes all of element (1, 2) of argument grid, which is `out`; it is the first of 1 among 15",
+        write_some(grid.extent, grid, 7, 0));
     assert_finds("element (2, 1) of argument grid", write_some(turned.extent, turned, 7, 0));
     assert_finds("element 0 of argument points", write_x(points.extent, points));
     for (int number = 0; number < 256; number++) /* the poison is among them */
@@ -86,7 +87,8 @@ TEST(a_kernel_reads_memory_that_was_never_written)
     const int values[] = {1, 2, 3};
     sley_array from = sley_create(int, 4), to = sley_zeros(int, 4), sums = sley_zeros(float, 1);
     assert_ok(sley_upload(from, values, 3));
-    assert_finds("index 3 reads element 3 of argument from, which was never written", gather(to.extent, to, from, 0, 0));
+    assert_finds("index 3 reads element 3 of argument from, which was never written",
+                 gather(to.extent, to, from, 0, 0));
     assert_names_line(LINE_OF_READ);
     assert_clean(gather(to.extent, to, from, 3, -1));
     assert_ok(sley_copy(to, from));
@@ -143,7 +145,8 @@ TEST(wrapped_memory_changes_unannounced)
     assert_clean(gather(to.extent, to, from, 0, 0));
     host[2] = 30;
     assert_ok(sley_set_label(from, "input"));
-    assert_fails(SLEY_ERROR_CHECK, "gather: argument from: the program has changed element 2 of the memory that 'input' wraps",
+    assert_fails(SLEY_ERROR_CHECK,
+                 "gather: argument from: the program has changed element 2 of the memory that 'input' wraps",
                  gather(to.extent, to, from, 0, 0));
     assert_clean(gather(sley_dims(2), to, sley_slice(from, 0, 0, 2, 1), 0, 0));
     assert_ok(sley_host_changed(from));
@@ -152,7 +155,8 @@ TEST(wrapped_memory_changes_unannounced)
 
     assert_clean(clamp(from.extent, from, 3));
     host[1] = 20;
-    assert_fails(SLEY_ERROR_CHECK, "element 1 of the memory that 'input' wraps, and a device's results would overwrite it",
+    assert_fails(SLEY_ERROR_CHECK,
+                 "element 1 of the memory that 'input' wraps, and a device's results would overwrite it",
                  sley_update_host(from));
     assert_int_equal(host[1], 20);
     assert_ok(sley_host_changed(sley_project(from, 1)));

@@ -62,8 +62,10 @@ TEST(each_axis_is_checked_though_the_element_is_in_the_buffer)
                  finished(shift(to.extent, to, from, 0, 1)));
     assert_contains(sley_error(), "shift: ");
     assert_at_line(6);
-    assert_fails(SLEY_ERROR_CHECK, "goes to -1, outside axis 0 of argument from", finished(shift(to.extent, to, from, -2, 0)));
-    assert_fails(SLEY_ERROR_CHECK, "goes to 4294967298, outside axis 1", finished(shift(to.extent, to, from, 0, 1L << 32)));
+    assert_fails(SLEY_ERROR_CHECK, "goes to -1, outside axis 0 of argument from",
+                 finished(shift(to.extent, to, from, -2, 0)));
+    assert_fails(SLEY_ERROR_CHECK, "goes to 4294967298, outside axis 1",
+                 finished(shift(to.extent, to, from, 0, 1L << 32)));
 
     assert_ok(shift(to.extent, to, from, -1, -2));
     assert_ints(to, 13, 14, 15, 19, 20, 13);

@@ -78,5 +78,6 @@ TEST(tables_can_be_read_and_pointed_to)
             fail_msg("case %d gives %g, and %g on the host", k, got[k], from_tables(k));
 }
 
-RUN_TESTS(CASE(tables_can_be_read_and_pointed_to), CASE(headers_nest_and_macros_are_imported), CASE(blocks_see_the_blocks_and_imports_before_them),
-          CASE(other_languages_names_are_free), CASE(plain_c_means_what_it_does_on_the_host))
+RUN_TESTS(CASE(tables_can_be_read_and_pointed_to), CASE(headers_nest_and_macros_are_imported),
+          CASE(blocks_see_the_blocks_and_imports_before_them), CASE(other_languages_names_are_free),
+          CASE(plain_c_means_what_it_does_on_the_host))

@@ -136,5 +136,6 @@ TEST(an_array_that_fills_most_of_a_gpu_can_still_grow)
     assert_ok(sley_destroy(&bytes));
 }
 
-RUN_TESTS(CASE(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others), CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
+RUN_TESTS(CASE(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others),
+          CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
           CASE(a_launch_may_have_more_than_32_bits_of_indices), CASE(a_launch_may_need_several_grids))

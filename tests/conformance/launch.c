@@ -227,5 +227,5 @@ RUN_TESTS(CASE(each_index_runs_once_at_awkward_sizes_and_starts), CASE(each_inde
           CASE(an_origin_may_lie_beyond_32_bits), CASE(an_axis_may_be_longer_than_any_grid_limit),
           CASE(views_of_mixed_sizes_may_start_anywhere), CASE(a_stencil_leaves_the_border_alone),
           CASE(one_array_as_two_parameters_gives_the_c_answer), CASE(helpers_take_views_and_rows),
-          CASE(values_of_any_type_arrive_whole), CASE(a_value_may_be_larger_than_opencls_parameters), CASE(a_kernel_may_have_32_parameters),
-          CASE(a_new_size_compiles_nothing), CASE(bad_launches_change_nothing))
+          CASE(values_of_any_type_arrive_whole), CASE(a_value_may_be_larger_than_opencls_parameters),
+          CASE(a_kernel_may_have_32_parameters), CASE(a_new_size_compiles_nothing), CASE(bad_launches_change_nothing))

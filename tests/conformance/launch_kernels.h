@@ -76,8 +76,8 @@ typedef struct body {
     bool alive;
 } body;
 
-SLEY_KERNEL(use_values, (i), inout(body, 1, bodies), value(bool, flag), value(lookup, table), value(unsigned char, byte),
-            value(sley_float4, scale), value(long long, countdown))
+SLEY_KERNEL(use_values, (i), inout(body, 1, bodies), value(bool, flag), value(lookup, table),
+            value(unsigned char, byte), value(sley_float4, scale), value(long long, countdown))
 {
     if (i == 1)
         return;

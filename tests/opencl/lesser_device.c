@@ -18,8 +18,10 @@ TEST(doubles_can_be_stored_but_not_computed_with)
 {
     const sample one = {{1, 2, 3}, 'a'};
     sample back = {0};
-    sley_array doubles = sley_zeros(double, 3), floats = sley_zeros(float, 3), samples = sley_create_records(sample, 99);
-    assert_fails(SLEY_ERROR_UNSUPPORTED, "double needs double precision, which ", take_doubles(doubles.extent, doubles));
+    sley_array doubles = sley_zeros(double, 3), floats = sley_zeros(float, 3),
+               samples = sley_create_records(sample, 99);
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "double needs double precision, which ",
+                 take_doubles(doubles.extent, doubles));
     assert_contains(sley_error(), sley_device_description());
     assert_contains(sley_error(), "lesser_device.c:");
     assert_fails(SLEY_ERROR_UNSUPPORTED, "0.1 needs double precision", use_a_constant(floats.extent, floats));
@@ -39,7 +41,8 @@ TEST(small_groups_cover_a_launch)
     assert_ok(number(sley_dims(37, 301), sley_transpose(grid)));
     assert_ok(sley_download(&host[0][0], 37 * 301, sley_transpose(grid)));
     for (int k = 0; k < 37 * 301; k++)
-        assert_true(host[k / 301][k % 301] == (float)(k / 301 * 100 + k % 301 + 14)); /* NOLINT(bugprone-integer-division) */
+        assert_true(host[k / 301][k % 301] ==
+                    (float)(k / 301 * 100 + k % 301 + 14)); /* NOLINT(bugprone-integer-division) */
     assert_ok(sley_destroy(&grid));
 }
 
@@ -47,7 +50,8 @@ TEST(the_cap_on_one_allocation_is_named)
 {
     const sley_index mebibyte = 1 << 20;
     sley_array bytes = sley_zeros(char, 10 * mebibyte), others[3];
-    assert_array_fails(SLEY_ERROR_MEMORY, "allows at most 16777216 in one allocation", sley_create(char, 17 * mebibyte));
+    assert_array_fails(SLEY_ERROR_MEMORY, "allows at most 16777216 in one allocation",
+                       sley_create(char, 17 * mebibyte));
     assert_ok(sley_resize(&bytes, 16 * mebibyte)); /* with no room to double */
     assert_fails(SLEY_ERROR_MEMORY, "in one allocation", sley_resize(&bytes, 17 * mebibyte));
     assert_int_equal(sley_count(bytes), 16 * mebibyte);

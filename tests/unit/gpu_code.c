@@ -76,7 +76,8 @@ TEST(the_copy_and_fill_kernels_compile)
             const sly_move move = {run, {1, {rows}}, {0, {2 * run}}, {0, {run}}};
             assert_ok(sly_report(__func__, sly_gpu_copy(&gpu, NULL, NULL, &move)));
         }
-        assert_ok(sly_report(__func__, sly_gpu_fill(&gpu, NULL, &(sly_move){.run = 96 * rows}, (sly_pattern){bytes, 12})));
+        assert_ok(
+            sly_report(__func__, sly_gpu_fill(&gpu, NULL, &(sly_move){.run = 96 * rows}, (sly_pattern){bytes, 12})));
         for (int plain = 0; plain < 3; plain++) {
             const sly_blocking sides[] = {{0, 8, 0}, {0, 512, 5}};
             const sly_block_move move = {{.run = rows}, sides[plain != 0], sides[plain != 1], sly_number_fields(8), 0};
@@ -91,22 +92,25 @@ static int copies_for(const char *text)
     sley_kernel_ reader = kernel;
     sly_translation translation;
     reader.blocks = &list;
-    assert_ok(sly_report(__func__, sly_translate(&translation, &reader, &(sly_dialect){.language = SLY_OPENCL}, false)));
+    assert_ok(
+        sly_report(__func__, sly_translate(&translation, &reader, &(sly_dialect){.language = SLY_OPENCL}, false)));
     sly_free_translation(&translation);
     return translation.table_count;
 }
 
 TEST(opencl_copies_a_table_only_if_its_address_may_be_taken)
 {
-#define WITH_TABLES(statements)                                                            \
-    "static void f(const void *a) {} static const float flat[] = {1, 2}; static const struct { float m, v[2]; } rows[2][2] = {{{1}}};" \
+#define WITH_TABLES(statements)                                                                                   \
+    "static void f(const void *a) {} static const float flat[] = {1, 2}; static const struct { float m, v[2]; } " \
+    "rows[2][2] = {{{1}}};"                                                                                       \
     "SLEY_KERNEL(twice, (i), out(float, 1, a), in(float, 1, b)) {" statements "}"
-    assert_int_equal(copies_for(WITH_TABLES("flat[i] * rows[i][0].m + rows[0][i].v[1] + sizeof(flat) + (i & flat[0]);")), 0);
+    assert_int_equal(
+        copies_for(WITH_TABLES("flat[i] * rows[i][0].m + rows[0][i].v[1] + sizeof(flat) + (i & flat[0]);")), 0);
     assert_int_equal(copies_for(WITH_TABLES("const float *flat = 0; f(flat, rows[0][0].m);")), 0);
     assert_int_equal(copies_for(WITH_TABLES("f(flat); f(flat + 1);")), 1);
     assert_int_equal(copies_for(WITH_TABLES("f(&(flat[1]), rows[0][0].v);")), 2);
     assert_int_equal(copies_for(WITH_TABLES("{ int rows; } f(rows[1]);")), 1);
 }
 
-RUN_TESTS(CASE(opencl_copies_a_table_only_if_its_address_may_be_taken), CASE(variants_follow_the_layout), CASE(a_scalar_body_gets_16_byte_accesses),
-          CASE(the_copy_and_fill_kernels_compile))
+RUN_TESTS(CASE(opencl_copies_a_table_only_if_its_address_may_be_taken), CASE(variants_follow_the_layout),
+          CASE(a_scalar_body_gets_16_byte_accesses), CASE(the_copy_and_fill_kernels_compile))

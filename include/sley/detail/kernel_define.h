@@ -51,26 +51,26 @@
         }                                                                                                           \
     }
 
-#define SLEY_DEFINE_LOOP_(loop, nest, watched, name, parameters, attributes)                                  \
+#define SLEY_DEFINE_LOOP_(loop, nest, watched, name, parameters, attributes)                         \
     attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_) \
     {                                                                                                \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                               \
-        nest(sley_frame_, watched, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));                 \
+        nest(sley_frame_, watched, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));        \
     }
 
 #define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)                                                  \
     SLEY_DEFINE_NEST_(sley_dense_nest_of_##name, name, rank, parameters, SLEY_RESTRICT_PARAMETER_, true, \
                       SLEY_INDEPENDENT_)
-#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, attributes)                              \
+#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, attributes)                                     \
     SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_dense_nest_of_##name, false, name, parameters, \
                       attributes SLEY_VECTORIZED_)
 
 #define SLEY_DEFINE_STRIDED_LOOP_(form, watched, name, parameters) \
     SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_strided_nest_of_##name, watched, name, parameters, )
-#define SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters) \
-    SLEY_DEFINE_STRIDED_LOOP_(watched, true, name, parameters) \
+#define SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)     \
+    SLEY_DEFINE_STRIDED_LOOP_(watched, true, name, parameters)  \
     SLEY_DEFINE_STRIDED_LOOP_(strided, false, name, parameters) \
-    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters) \
+    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)             \
     SLEY_DEFINE_DENSE_LOOP_(dense, name, parameters, )
 #define SLEY_PORTABLE_LOOPS_(name) sley_watched_loop_of_##name, sley_strided_loop_of_##name, sley_dense_loop_of_##name
 
@@ -84,8 +84,8 @@
 #elif defined(__x86_64__)
 #define SLEY_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2")))
 #define SLEY_AVX512_ __attribute__((target("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512dq")))
-#define SLEY_DEFINE_LOOPS_(name, rank, parameters) \
-    SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters) \
+#define SLEY_DEFINE_LOOPS_(name, rank, parameters)              \
+    SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)         \
     SLEY_DEFINE_DENSE_LOOP_(avx2, name, parameters, SLEY_AVX2_) \
     SLEY_DEFINE_DENSE_LOOP_(avx512, name, parameters, SLEY_AVX512_)
 #define SLEY_LOOPS_(name) SLEY_PORTABLE_LOOPS_(name), sley_avx2_loop_of_##name, sley_avx512_loop_of_##name
@@ -96,48 +96,48 @@
 
 #ifdef SLEY_LISTING_
 SLEY_API_ const sley_listed_ *sley_listing_;
-#define SLEY_LIST_KERNEL_(name) \
-    __attribute__((constructor)) static void sley_list_##name(void) \
-    { \
-        static sley_listed_ sley_this_; \
+#define SLEY_LIST_KERNEL_(name)                                              \
+    __attribute__((constructor)) static void sley_list_##name(void)          \
+    {                                                                        \
+        static sley_listed_ sley_this_;                                      \
         sley_this_ = (sley_listed_){sley_kernel_of_##name(), sley_listing_}; \
-        sley_listing_ = &sley_this_; \
+        sley_listing_ = &sley_this_;                                         \
     }
 #else
 #define SLEY_LIST_KERNEL_(name)
 #endif
 
-#define SLEY_BODY_HEAD_(name, indices, rank, parameters) \
-    SLEY_INLINE_ __attribute__((flatten)) void sley_body_of_##name(               \
+#define SLEY_BODY_HEAD_(name, indices, rank, parameters)            \
+    SLEY_INLINE_ __attribute__((flatten)) void sley_body_of_##name( \
         SLEY_INDEX_PARAMETERS_##rank indices SLEY_EACH_(SLEY_BODY_PARAMETER_, parameters))
 
 /* The description is local to a static inline function, so a kernel that a file never launches costs it no code. */
-#define SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                                   \
-    static inline const sley_kernel_ *sley_kernel_of_##name(void) \
-    {                                                                                                                 \
-        static void *sley_state_;                                                                                     \
-        static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};                      \
-        static const sley_kernel_ sley_this_ = {SLEY_KERNEL_ABI_,                                                     \
-                                                rank,                                                                 \
-                                                sizeof sley_list_ / sizeof *sley_list_,                               \
-                                                #name,                                                                \
-                                                sley_list_,                                                           \
-                                                &sley_blocks_,                                                        \
-                                                &sley_state_,                                                         \
-                                                {SLEY_LOOPS_(name)}};              \
-        return &sley_this_;                                \
-    }                                                                                                                 \
-    SLEY_UNUSED_ static inline sley_status sley_at_origin_##name(                                                     \
-        sley_extent sley_origin_, sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters))            \
-    {                                                                                                                 \
-        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};                         \
-        return sley_launch_(sley_kernel_of_##name(), &sley_origin_, &sley_extent_, sley_arguments_);                                  \
-    }                                                                                                                 \
-    SLEY_UNUSED_ static inline sley_status name(                                                                      \
-        sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters))                                      \
-    {                                                                                                                 \
-        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};                         \
-        return sley_launch_(sley_kernel_of_##name(), NULL, &sley_extent_, sley_arguments_);                                           \
+#define SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                        \
+    static inline const sley_kernel_ *sley_kernel_of_##name(void)                                          \
+    {                                                                                                      \
+        static void *sley_state_;                                                                          \
+        static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};           \
+        static const sley_kernel_ sley_this_ = {SLEY_KERNEL_ABI_,                                          \
+                                                rank,                                                      \
+                                                sizeof sley_list_ / sizeof *sley_list_,                    \
+                                                #name,                                                     \
+                                                sley_list_,                                                \
+                                                &sley_blocks_,                                             \
+                                                &sley_state_,                                              \
+                                                {SLEY_LOOPS_(name)}};                                      \
+        return &sley_this_;                                                                                \
+    }                                                                                                      \
+    SLEY_UNUSED_ static inline sley_status sley_at_origin_##name(                                          \
+        sley_extent sley_origin_, sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters)) \
+    {                                                                                                      \
+        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};              \
+        return sley_launch_(sley_kernel_of_##name(), &sley_origin_, &sley_extent_, sley_arguments_);       \
+    }                                                                                                      \
+    SLEY_UNUSED_ static inline sley_status name(                                                           \
+        sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters))                           \
+    {                                                                                                      \
+        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};              \
+        return sley_launch_(sley_kernel_of_##name(), NULL, &sley_extent_, sley_arguments_);                \
     }
 
 #define SLEY_DEFINE_KERNEL_(...) SLEY_DEFINE_EXPANDED_KERNEL_(__VA_ARGS__)
@@ -147,9 +147,9 @@ SLEY_API_ const sley_listed_ *sley_listing_;
     };                                                                                                    \
     SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                     \
     SLEY_DEFINE_NEST_(sley_strided_nest_of_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, ) \
-    SLEY_DEFINE_LOOPS_(name, rank, parameters)                                                      \
+    SLEY_DEFINE_LOOPS_(name, rank, parameters)                                                            \
     SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                           \
-    SLEY_LIST_KERNEL_(name) \
+    SLEY_LIST_KERNEL_(name)                                                                               \
     SLEY_BODY_HEAD_(name, indices, rank, parameters)
 
 #endif

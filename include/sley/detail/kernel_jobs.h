@@ -29,7 +29,8 @@
     __typeof__(((void)0, *(T *)1)) sley_local_##name; /* without const */ \
     sley_unpack_value_(&sley_local_##name, SLEY_WORDS_OF_(name), sizeof(T));
 #define SLEY_UNPACK_VIEW_(use, T, rank, name) \
-    sley_view_ sley_local_##name = sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_, SLEY_WATCH_OF_(name));
+    sley_view_ sley_local_##name =            \
+        sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_, SLEY_WATCH_OF_(name));
 #define SLEY_BODY_ARGUMENT_VALUE_(use, T, rank, name) , sley_local_##name
 #define SLEY_BODY_ARGUMENT_VIEW_(use, T, rank, name) , (use##TYPE_(T, rank))(void *)&sley_local_##name
 #define SLEY_BODY_PARAMETER_VALUE_(use, T, rank, name) , SLEY_UNUSED_ T name
@@ -52,9 +53,9 @@
     {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, true},
 #define SLEY_DESCRIPTION_RECORDS_(use, R, rank, name) \
     {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false},
-#define SLEY_UNPACK_RECORDS_(use, R, rank, name) \
-    sley_view_ sley_local_##name =               \
-        sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, sley_width_of_##R, sizeof(R), SLEY_WATCH_OF_(name));
+#define SLEY_UNPACK_RECORDS_(use, R, rank, name)                                                           \
+    sley_view_ sley_local_##name = sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, \
+                                                      sley_width_of_##R, sizeof(R), SLEY_WATCH_OF_(name));
 #define SLEY_UNPACK_EACH_(use, R, rank, name)                              \
     _Static_assert(sley_rank_ == 1, "a kernel with each() has one index"); \
     SLEY_UNPACK_RECORDS_(use, R, rank, name)

@@ -31,7 +31,7 @@ SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank
                              blocks[2].number,
                              {SLEY_AXES_(SLEY_SIZE_OF_)},
                              {SLEY_AXES_(SLEY_STRIDE_OF_)},
-watch};
+                             watch};
     return view;
 }
 
@@ -61,7 +61,8 @@ typedef struct sley_place_ {
 } sley_place_;
 
 /* A record's width and size are known to the compiler. */
-SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_word_ *words, void *base, bool dense, int width, sley_index size, int watch)
+SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_word_ *words, void *base, bool dense, int width, sley_index size,
+                                           int watch)
 {
     const sley_view_ view = {base,
                              words[3].number,
@@ -69,7 +70,7 @@ SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_word_ *words, void *base, 
                              __builtin_ctz((unsigned)width),
                              {words[1].number},
                              {dense ? 1 : words[2].number},
-watch};
+                             watch};
     return view;
 }
 
@@ -100,7 +101,7 @@ SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index index)
                               view->width_log,
                               {SLEY_AXES_(SLEY_NEXT_SIZE_)},
                               {SLEY_AXES_(SLEY_NEXT_STRIDE_)},
-view->watch ? sley_watch_row_(view->watch, index) : 0};
+                              view->watch ? sley_watch_row_(view->watch, index) : 0};
     return lower;
 }
 

@@ -63,7 +63,8 @@
     ((__typeof__(*(records)))(void *)(sley_place_[1]){sley_record_at_(SLEY_VIEW_(records), SLEY_SITE_, index)})
 /* clang-format on */
 
-SLEY_INLINE_ void *sley_scalar_at_(const sley_place_ *place, const char *site, bool in_passing, sley_index offset, int size)
+SLEY_INLINE_ void *sley_scalar_at_(const sley_place_ *place, const char *site, bool in_passing, sley_index offset,
+                                   int size)
 {
     char *const address = place->block + offset * place->width + place->lane * size;
     if (place->watch)

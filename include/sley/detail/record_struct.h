@@ -30,14 +30,14 @@
 #define SLEY_DECLARE_NESTED_ SLEY_DECLARE_NUMBERS_
 
 /* Each side defines what a place is, and how a lane of it is reached. The host also passes on the caller's site. */
-#define SLEY_FOR_ELEMENTS_(T, name, count, statement) \
-    sley_unroll \
-    for (int sley_k_ = 0; sley_k_ < (count); sley_k_++) { \
-        T *const sley_plain_part_ = (T *)&sley_plain_->name + sley_k_; \
+#define SLEY_FOR_ELEMENTS_(T, name, count, statement)                                                                \
+    sley_unroll                                                                                                      \
+    for (int sley_k_ = 0; sley_k_ < (count); sley_k_++) {                                                            \
+        T *const sley_plain_part_ = (T *)&sley_plain_->name + sley_k_;                                               \
         const SLEY_PLACE_TYPE_ sley_part_ = SLEY_PART_AT_(sley_at_, (char *)sley_plain_part_ - (char *)sley_plain_); \
-        statement; \
+        statement;                                                                                                   \
     }
-#define SLEY_MOVE_NUMBERS_(T, name, sizes, count) \
+#define SLEY_MOVE_NUMBERS_(T, name, sizes, count)                                                      \
     SLEY_FOR_ELEMENTS_(T, name, count, if (sley_store_) SLEY_LANE_(T, sley_part_) = *sley_plain_part_; \
                        else *sley_plain_part_ = SLEY_LANE_(T, sley_part_))
 #define SLEY_MOVE_NESTED_(R, name, sizes, count) \

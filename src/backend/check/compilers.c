@@ -13,7 +13,8 @@ static sley_status read_architecture(int *architecture)
     const size_t digits = value ? strspn(value, "0123456789") : 0;
     *architecture = value ? (int)strtol(value, NULL, 10) : 0;
     if (value && (digits < 2 || digits > 3 || value[digits] != '\0' || value[0] == '0'))
-        return sly_fail(SLEY_ERROR_ARGUMENT, "SLEY_CUDA_ARCH is '%s': use a compute capability, such as 90 for 9.0", value);
+        return sly_fail(SLEY_ERROR_ARGUMENT, "SLEY_CUDA_ARCH is '%s': use a compute capability, such as 90 for 9.0",
+                        value);
     return SLEY_OK;
 }
 

@@ -28,7 +28,8 @@ sly_job *sly_make_job(const sly_launch *launch)
 
     memcpy(job->origin, launch->origin, (size_t)kernel->rank * sizeof *job->origin);
     memcpy(job->size, launch->size, (size_t)kernel->rank * sizeof *job->size);
-    job->launch = (sly_launch){kernel, launch->state, job->origin, job->size, launch->count, .overlap = launch->overlap};
+    job->launch =
+        (sly_launch){kernel, launch->state, job->origin, job->size, launch->count, .overlap = launch->overlap};
     char *value = (char *)job + start;
     sley_word_ *word = job->frame;
     for (int k = 0; k < kernel->parameter_count; k++) {
@@ -101,9 +102,11 @@ sly_phrase sly_describe_element(const sly_job *job, int parameter, sley_index by
     const sley_index from_start = byte - blocking.offset, lanes = size << blocking.width_log;
     sley_index index[SLEY_MAX_RANK] = {0};
     find_index(&view->array,
-               (from_start / blocking.stride << blocking.width_log) + from_start % blocking.stride % lanes / size, index);
+               (from_start / blocking.stride << blocking.width_log) + from_start % blocking.stride % lanes / size,
+               index);
     if (view->array.extent.rank == 0)
         return view->name;
-    return sly_phrase_of("%s %s of %s", job->launch.kernel->parameters[parameter].record ? "a field of record" : "element",
+    return sly_phrase_of("%s %s of %s",
+                         job->launch.kernel->parameters[parameter].record ? "a field of record" : "element",
                          sly_describe_index(index, view->array.extent.rank).text, view->name.text);
 }

@@ -36,7 +36,8 @@ static void launch(const sly_job *job)
     const sley_status status = sly_try_job(job);
     if (status != SLEY_OK && finding.status == SLEY_OK) {
         finding.status = status;
-        (void)snprintf(finding.cause, sizeof finding.cause, "kernel %s: %.3800s", job->launch.kernel->name, sly_cause());
+        (void)snprintf(finding.cause, sizeof finding.cause, "kernel %s: %.3800s", job->launch.kernel->name,
+                       sly_cause());
     }
     if (status != SLEY_OK)
         sly_set_cause("%s", callers_cause);

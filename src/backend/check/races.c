@@ -34,8 +34,9 @@ static uint64_t word_at(const unsigned char *bytes, sley_index size)
 static bool has_changed(const sly_trial *trial, const sly_touch *touch)
 {
     const unsigned char *const bytes = trial->region_of[touch->parameter]->data + touch->byte;
-    return touch->size <= (sley_index)sizeof touch->old ? word_at(bytes, touch->size) != touch->old
-                                                        : memcmp(bytes, old_bytes(trial, touch), (size_t)touch->size) != 0;
+    return touch->size <= (sley_index)sizeof touch->old
+               ? word_at(bytes, touch->size) != touch->old
+               : memcmp(bytes, old_bytes(trial, touch), (size_t)touch->size) != 0;
 }
 
 void sly_note_touch(sly_trial *trial, const sly_touch *touch)
@@ -55,7 +56,12 @@ void sly_note_touch(sly_trial *trial, const sly_touch *touch)
     const bool fits = touch->size <= (sley_index)sizeof touch->old;
     sly_touch *const added = (void *)sly_text_extend(&trial->touches, sizeof *added);
     if (added)
-        *added = (sly_touch){touch->site, touch->byte, touch->size, touch->parameter, touch->is_partial, *cell,
+        *added = (sly_touch){touch->site,
+                             touch->byte,
+                             touch->size,
+                             touch->parameter,
+                             touch->is_partial,
+                             *cell,
                              fits ? word_at(region->data + touch->byte, touch->size) : trial->saved.size};
     if (!fits)
         sly_text_add_bytes(&trial->saved, region->data + touch->byte, (size_t)touch->size);
@@ -80,14 +86,16 @@ bool sly_find_race(sly_trial *trial)
     for (size_t k = 0; k < trial->touches.size / sizeof *touches; k++) {
         const sly_touch *const touch = &touches[k];
         const bool writes = has_changed(trial, touch), was_written = touch->cell & WRITTEN;
-        const uint64_t mine = (uint64_t)(trial->number + 1) << FLAG_BITS | (writes ? WRITTEN : 0) | (touch->is_partial ? PARTIAL : 0);
+        const uint64_t mine =
+            (uint64_t)(trial->number + 1) << FLAG_BITS | (writes ? WRITTEN : 0) | (touch->is_partial ? PARTIAL : 0);
         *cell_at(trial->region_of[touch->parameter], touch->byte) = writes || !touch->cell ? mine : touch->cell;
         if (!touch->cell || !(writes || was_written))
             continue;
 
         const bool is_certain = !((mine | touch->cell) & PARTIAL) || writes_again(trial, touch);
         if (is_certain || !trial->has_doubt)
-            trial->meeting = (sly_meeting){*touch, (sley_index)(touch->cell >> FLAG_BITS) - 1, trial->number, was_written, writes};
+            trial->meeting =
+                (sly_meeting){*touch, (sley_index)(touch->cell >> FLAG_BITS) - 1, trial->number, was_written, writes};
         trial->has_doubt = true;
         if (is_certain)
             return true;
@@ -125,7 +133,8 @@ sley_status sly_explain_race(sly_trial *trial)
     const sly_touch *const touches = sly_list_touches(trial, meeting.first, &count);
     for (size_t k = 0; k < count; k++) {
         const bool may_write = job->launch.kernel->parameters[touches[k].parameter].use != SLEY_USE_IN_;
-        if (touches[k].byte == second->byte && trial->region_of[touches[k].parameter] == trial->region_of[second->parameter] &&
+        if (touches[k].byte == second->byte &&
+            trial->region_of[touches[k].parameter] == trial->region_of[second->parameter] &&
             (meeting.first_writes ? may_write : !first.site))
             first = touches[k];
     }

@@ -27,7 +27,8 @@ static void add_to_region(sly_trial *trial, int k)
         *region = (sly_region){memory, sly_shadow_of(memory), view->bytes, .granule_log = INT_MAX};
         trial->region_count++;
     }
-    region->bytes = (sly_range){sly_min(region->bytes.begin, view->bytes.begin), sly_max(region->bytes.end, view->bytes.end)};
+    region->bytes =
+        (sly_range){sly_min(region->bytes.begin, view->bytes.begin), sly_max(region->bytes.end, view->bytes.end)};
     region->is_written |= parameter->use != SLEY_USE_IN_;
     region->has_members |= parameter->type.scalar == SLEY_STRUCT || parameter->type.lanes > 1;
     region->granule_log = (int)sly_min(region->granule_log, sly_log2(granule_of(&view->array, parameter)));

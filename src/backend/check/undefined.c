@@ -54,12 +54,14 @@ void sly_poison_undefined(const sly_trial *trial, unsigned char poison)
 sley_status sly_fail_undefined(const sly_trial *trial, const sly_touch *touch, sley_index number)
 {
     const sly_job *const job = trial->job;
-    const bool is_whole = !memchr(trial->region_of[touch->parameter]->shadow + touch->byte, SLY_DEFINED, (size_t)touch->size);
+    const bool is_whole =
+        !memchr(trial->region_of[touch->parameter]->shadow + touch->byte, SLY_DEFINED, (size_t)touch->size);
     return sly_fail(SLEY_ERROR_CHECK, "%s: index %s reads %s, %s", touch->site, sly_describe_numbered(job, number).text,
                     sly_describe_element(job, touch->parameter, touch->byte, touch->size).text,
-                    job->launch.arguments[touch->parameter].is_replaced ? "which is `out` and has not been written: use inout"
-                    : is_whole                                          ? "which was never written"
-                                                                        : "part of which was never written");
+                    job->launch.arguments[touch->parameter].is_replaced
+                        ? "which is `out` and has not been written: use inout"
+                    : is_whole ? "which was never written"
+                               : "part of which was never written");
 }
 
 /* Blames the first undefined element that the result's writer touched. The result itself is the last suspect. */
@@ -84,9 +86,11 @@ static sley_status explain_result(sly_trial *trial, const sly_region *region, sl
     if (blamed)
         return sly_fail_undefined(trial, blamed, number);
     int parameter = 0;
-    while (trial->region_of[parameter] != region || trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_IN_)
+    while (trial->region_of[parameter] != region ||
+           trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_IN_)
         parameter++;
-    return sly_fail(SLEY_ERROR_CHECK, "what it writes to %s depends on memory that was never written, which it reads through a pointer",
+    return sly_fail(SLEY_ERROR_CHECK,
+                    "what it writes to %s depends on memory that was never written, which it reads through a pointer",
                     trial->job->views[parameter].name.text);
 }
 

@@ -172,7 +172,8 @@ static bool run_until_race(sly_trial *trial, bool backwards)
         const sley_index first = BLOCK * shuffled(backwards ? blocks - 1 - block : block, blocks, trial->seed);
         const sley_index size = sly_min(count - first, BLOCK);
         for (sley_index turn = 0; turn < size; turn++) {
-            run_index(trial, first + shuffled(backwards ? size - 1 - turn : turn, size, trial->seed + (uint64_t)first / BLOCK));
+            run_index(trial, first + shuffled(backwards ? size - 1 - turn : turn, size,
+                                              trial->seed + (uint64_t)first / BLOCK));
             if (trial->run == SLY_WATCH_ALL && sly_find_race(trial))
                 return true;
         }

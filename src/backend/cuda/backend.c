@@ -108,8 +108,9 @@ sley_status sly_cuda_run_grid(sly_gpu *gpu, const sly_grid_launch *work)
         parameters[1 + k] = argument->value ? argument->value : &pointers[k];
     }
     parameters[1 + count] = &work->fault;
-    return sly_cuda_check(queue(gpu, work->function, work->blocks, work->grid.threads_x, work->grid.threads_y, parameters),
-                          "to launch the kernel");
+    return sly_cuda_check(
+        queue(gpu, work->function, work->blocks, work->grid.threads_x, work->grid.threads_y, parameters),
+        "to launch the kernel");
 }
 
 static sley_status cuda_launch(void *state, const sly_launch *launch)

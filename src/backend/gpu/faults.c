@@ -33,7 +33,8 @@ static const char *site_number(const sly_text *sites, int number)
 static sley_status explain(const sly_gpu *gpu, const sly_launch *launch, const fault *found)
 {
     const sley_kernel_ *const kernel = launch->kernel;
-    if (found->parameter < 0 || found->parameter >= kernel->parameter_count || launch->arguments[found->parameter].value)
+    if (found->parameter < 0 || found->parameter >= kernel->parameter_count ||
+        launch->arguments[found->parameter].value)
         return sly_fail(SLEY_ERROR_CHECK, "the kernel has written through a stray pointer");
     sly_translation located;
     (void)sly_translate(&located, kernel, &gpu->compiler->dialect, true);

@@ -162,7 +162,8 @@ void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_tran
         share_indices(grid, launch, translation->traits);
     if (limits->parameters) /* room is kept for a pointer to each parameter, and to the fault */
         grid->variant.indirect = sly_pack_size(launch->kernel, &grid->variant) +
-                                     sizeof(void *) * (size_t)(launch->kernel->parameter_count + 1) > limits->parameters;
+                                     sizeof(void *) * (size_t)(launch->kernel->parameter_count + 1) >
+                                 limits->parameters;
     if (grid->variant.height > 1)
         grid->rows = grid->rows / launch->size[last - 1] * sly_divide_up(launch->size[last - 1], grid->variant.height);
 }

@@ -21,7 +21,10 @@ typedef struct sly_grid_limits {
     bool has_one_shape;  /* the driver compiles again for each shape of block */
 } sly_grid_limits;
 
-#define SLY_CUDA_LIMITS {SLY_MAX_BLOCK_THREADS, INT32_MAX, 0, false}
+#define SLY_CUDA_LIMITS                            \
+    {                                              \
+        SLY_MAX_BLOCK_THREADS, INT32_MAX, 0, false \
+    }
 
 typedef union sly_words {
     int32_t narrow[SLY_MAX_WORDS];

@@ -41,9 +41,9 @@ static const built_variant *find_variant(sly_compiled *compiled, const sly_varia
 static sley_status add_compiled(const sly_gpu *gpu, const sly_launch *launch)
 {
     sly_compiled *const compiled = calloc(1, sizeof *compiled);
-    const sley_status status = compiled
-                                   ? sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, false)
-                                   : sly_out_of_memory();
+    const sley_status status =
+        compiled ? sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, false)
+                 : sly_out_of_memory();
     if (status == SLEY_OK) {
         compiled->gpu = gpu;
         compiled->next = launch->state->compiled;

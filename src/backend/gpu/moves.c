@@ -85,8 +85,8 @@ static sley_status find_or_build(sly_gpu *gpu, const form *wanted, void **functi
 
 static sley_status finish(sly_gpu *gpu, sly_move_launch *launch, form wanted)
 {
-    const sley_index blocks =
-        sly_divide_up(launch->loops.count, wanted.fields ? tile_records(gpu, wanted.fields) : gpu->limits.threads * PER_THREAD);
+    const sley_index blocks = sly_divide_up(launch->loops.count, wanted.fields ? tile_records(gpu, wanted.fields)
+                                                                               : gpu->limits.threads * PER_THREAD);
     if (blocks > gpu->limits.blocks_x)
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "%ld separate items are more than one grid can move",
                         launch->loops.count);
@@ -151,8 +151,12 @@ sley_status sly_gpu_move_blocks(sly_gpu *gpu, void *to, const void *from, const 
     sly_move_launch launch = {0};
     memcpy(launch.pattern, &sides, sizeof sides);
     const bool wide = set_loops(&launch, &move->positions, 1, move->positions.run);
-    const form wanted = {move->fields->plain.alignment, 0, wide, move->fields,
-                         from ? kind_of_side(move, &move->to) : ANY_SIDE, from ? kind_of_side(move, &move->from) : NO_SIDE};
+    const form wanted = {move->fields->plain.alignment,
+                         0,
+                         wide,
+                         move->fields,
+                         from ? kind_of_side(move, &move->to) : ANY_SIDE,
+                         from ? kind_of_side(move, &move->from) : NO_SIDE};
     return run(gpu, finish(gpu, &launch, wanted), &launch, to, from);
 }
 
@@ -196,7 +200,7 @@ static sly_move part_of_each_element(const sly_move *move, sley_index element, s
 }
 
 static sley_status prepare_fill(sly_gpu *gpu, sly_move_launch *launch, const sly_move *move, sly_pattern pattern,
-                             sley_index part)
+                                sley_index part)
 {
     const sley_index period = chunk_period(move, pattern);
     *launch = (sly_move_launch){0};

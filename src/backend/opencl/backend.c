@@ -90,8 +90,8 @@ static sley_status opencl_allocate(void *state, sley_index bytes, void **memory)
     if (result != CL_SUCCESS)
         gpu->allocated -= bytes;
     if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE)
-        return sly_fail(SLEY_ERROR_MEMORY, "out of device memory: %ld bytes are wanted, and Sley holds %ld of %ld", bytes,
-                        in_use, target->memory_size);
+        return sly_fail(SLEY_ERROR_MEMORY, "out of device memory: %ld bytes are wanted, and Sley holds %ld of %ld",
+                        bytes, in_use, target->memory_size);
     return sly_opencl_check(result, "to allocate");
 }
 

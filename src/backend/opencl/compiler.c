@@ -26,12 +26,12 @@ static void fetch_binary(cl_program program, sly_text *binary)
 }
 
 /* Gives up the program, which its kernel keeps alive. */
-static sley_status finish(const sly_opencl_target *target, cl_program program, const char *source, sly_text *binary, const char *entry,
-                          void **function)
+static sley_status finish(const sly_opencl_target *target, cl_program program, const char *source, sly_text *binary,
+                          const char *entry, void **function)
 {
     cl_int result = sly_cl.clBuildProgram(program, 1, &target->id, target->options, NULL, NULL);
-    sley_status status =
-        result == CL_BUILD_PROGRAM_FAILURE ? explain(target, source, program) : sly_opencl_check(result, "to build the kernel");
+    sley_status status = result == CL_BUILD_PROGRAM_FAILURE ? explain(target, source, program)
+                                                            : sly_opencl_check(result, "to build the kernel");
     if (status == SLEY_OK && binary)
         fetch_binary(program, binary);
     if (status == SLEY_OK && function) {

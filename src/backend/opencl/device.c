@@ -42,10 +42,12 @@ static void ask_limits(inquiry *of, sly_opencl_target *target)
     if (of->result == CL_SUCCESS)
         of->result = sly_cl.clGetDeviceInfo(of->device->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof along, along, NULL);
     const sley_index in_all = (sley_index)ask_number(of, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t));
-    const sley_index threads = sly_min(sly_min(in_all, SLY_MAX_BLOCK_THREADS), sly_min((sley_index)along[0], (sley_index)along[1]));
+    const sley_index threads =
+        sly_min(sly_min(in_all, SLY_MAX_BLOCK_THREADS), sly_min((sley_index)along[0], (sley_index)along[1]));
     target->limits.threads = 1U << sly_log2(sly_max(threads, 1));
     target->limits.blocks_x = UINT32_MAX / SLY_MAX_BLOCK_THREADS; /* some devices count an axis's threads in 32 bits */
-    target->limits.parameters = (size_t)sly_min((sley_index)ask_number(of, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t)), SLY_OPENCL_MOST_PARAMETERS);
+    target->limits.parameters = (size_t)sly_min(
+        (sley_index)ask_number(of, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t)), SLY_OPENCL_MOST_PARAMETERS);
     target->limits.has_one_shape = !(of->device->type & CL_DEVICE_TYPE_GPU);
     target->memory_size = (sley_index)ask_number(of, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong));
     target->largest_buffer = (sley_index)ask_number(of, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong));
@@ -55,7 +57,7 @@ static sley_status check_basics(inquiry *of, const char *name, const char *versi
 {
     if (strncmp(version, "OpenCL 1.0", 10) == 0 || strncmp(version, "OpenCL 1.1", 10) == 0)
         return sly_fail(SLEY_ERROR_NO_DEVICE, "%s has %s, and Sley needs 1.2", name, version);
-    const char *const lack = !has_longs                                                      ? "has no 64-bit integers"
+    const char *const lack = !has_longs                                                       ? "has no 64-bit integers"
                              : !ask_number(of, CL_DEVICE_ENDIAN_LITTLE, sizeof(cl_bool))      ? "is big-endian"
                              : !ask_number(of, CL_DEVICE_COMPILER_AVAILABLE, sizeof(cl_bool)) ? "has no compiler"
                                                                                               : NULL;
@@ -81,10 +83,11 @@ static sley_status describe(sly_opencl_target *target, inquiry *of)
 {
     sly_text answers = {0};
     const size_t name = ask_text(of, CL_DEVICE_NAME, &answers), version = ask_text(of, CL_DEVICE_VERSION, &answers);
-    const size_t driver = ask_text(of, CL_DRIVER_VERSION, &answers), profile = ask_text(of, CL_DEVICE_PROFILE, &answers);
+    const size_t driver = ask_text(of, CL_DRIVER_VERSION, &answers),
+                 profile = ask_text(of, CL_DEVICE_PROFILE, &answers);
     const size_t extensions = ask_text(of, CL_DEVICE_EXTENSIONS, &answers);
-    const bool rounds_well = ask_number(of, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_device_fp_config)) &
-                             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    const bool rounds_well =
+        ask_number(of, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_device_fp_config)) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     ask_limits(of, target);
 
     sley_status status = sly_opencl_check(of->result, "to describe the device");
@@ -106,7 +109,8 @@ sley_status sly_opencl_open_target(sly_opencl_target *target, int ordinal)
 {
     inquiry of = {sly_opencl_device_at(ordinal), CL_SUCCESS};
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)of.device->platform, 0};
-    *target = (sly_opencl_target){.compiler = {.compile = sly_opencl_compile, .load = sly_opencl_load}, .id = of.device->id};
+    *target =
+        (sly_opencl_target){.compiler = {.compile = sly_opencl_compile, .load = sly_opencl_load}, .id = of.device->id};
     sley_status status = describe(target, &of);
     if (status == SLEY_OK)
         status = sly_wants_bounds_checks(&target->compiler.dialect.checks_bounds);

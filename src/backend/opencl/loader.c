@@ -72,7 +72,8 @@ static void find_devices(void)
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
     void *handle;
-    if (sly_open_library(&handle, chosen ? chosen : "libOpenCL.so.1", symbols, SLY_LENGTH(symbols), &sly_cl) != SLEY_OK) {
+    if (sly_open_library(&handle, chosen ? chosen : "libOpenCL.so.1", symbols, SLY_LENGTH(symbols), &sly_cl) !=
+        SLEY_OK) {
         (void)snprintf(why_none, sizeof why_none, "%s can't be loaded (%s)",
                        chosen ? "the library in SLEY_OPENCL" : "OpenCL's ICD loader", sly_cause());
         return;

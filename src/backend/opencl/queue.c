@@ -62,8 +62,8 @@ static cl_int enqueue_grid(sly_opencl *gpu, const sly_grid_launch *work, argumen
             arguments[count++] = (argument){&launch->arguments[k].memory, sizeof(cl_mem)};
     if (work->fault)
         arguments[count++] = (argument){&work->fault, sizeof(cl_mem)};
-    return enqueue(gpu, work->function, arguments, count, (const size_t[]){work->grid.threads_x, work->grid.threads_y, 1},
-                   work->blocks);
+    return enqueue(gpu, work->function, arguments, count,
+                   (const size_t[]){work->grid.threads_x, work->grid.threads_y, 1}, work->blocks);
 }
 
 static cl_int enqueue_indirectly(sly_opencl *gpu, const sly_grid_launch *work, size_t size)

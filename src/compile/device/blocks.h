@@ -37,23 +37,20 @@ sley_inline void sley_move_run(bool store, sley_local sley_word *tile, sley_glob
 }
 
 // A macro, since the scalars' type and number must be known before the loop is unrolled.
-#define SLEY_MOVE_LEAVES(start, count, size)                                                                   \
-    _Pragma("unroll 16") for (int turn = 0; turn < ((count) + groups - 1) / groups; turn++)                    \
-    {                                                                                                          \
-        const int k = turn * groups + sley_thread_x / SLEY_TILE, offset = (start) + k * (size);                \
-        sley_local SLEY_BYTES(size) *const held = (sley_local SLEY_BYTES(size) *)(record + offset);            \
+#define SLEY_MOVE_LEAVES(start, count, size)                                                                      \
+    _Pragma("unroll 16") for (int turn = 0; turn < ((count) + groups - 1) / groups; turn++)                       \
+    {                                                                                                             \
+        const int k = turn * groups + sley_thread_x / SLEY_TILE, offset = (start) + k * (size);                   \
+        sley_local SLEY_BYTES(size) *const held = (sley_local SLEY_BYTES(size) *)(record + offset);               \
         sley_global SLEY_BYTES(size) *const placed = (sley_global SLEY_BYTES(size) *)(block + (offset << shift)); \
-        if (k < (count) && store)                                                                              \
-            placed[lane] = SLEY_FROM == no_side ? (SLEY_BYTES(size))scalar : *held;                            \
-        else if (k < (count))                                                                                  \
-            *held = placed[lane];                                                                              \
+        if (k < (count) && store)                                                                                 \
+            placed[lane] = SLEY_FROM == no_side ? (SLEY_BYTES(size))scalar : *held;                               \
+        else if (k < (count))                                                                                     \
+            *held = placed[lane];                                                                                 \
     }
 
 sley_inline void sley_move_lane(bool store, sley_local char *record, sley_global char *__restrict__ block, int lane,
-                                int shift, unsigned long scalar)
-{
-    SLEY_LEAVES(SLEY_MOVE_LEAVES)
-}
+                                int shift, unsigned long scalar){SLEY_LEAVES(SLEY_MOVE_LEAVES)}
 
 sley_inline void sley_move_side(bool store, int kind, sley_local sley_word *tile, sley_global char *memory,
                                 const sley_loops *loops, const sley_sides *sides)

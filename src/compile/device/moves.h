@@ -10,8 +10,9 @@ sley_inline sley_count sley_item(int k)
 
 #if SLEY_PERIOD == 0
 // One word for each item, from `from` or, if that is null, from the pattern.
-sley_entry(SLEY_THREADS) sley_move(const sley_loops loops, sley_global sley_word *__restrict__ to,
-    sley_global const sley_word *__restrict__ from, const sley_pattern pattern, const unsigned pattern_words)
+sley_entry(SLEY_THREADS)
+    sley_move(const sley_loops loops, sley_global sley_word *__restrict__ to,
+              sley_global const sley_word *__restrict__ from, const sley_pattern pattern, const unsigned pattern_words)
 {
 #pragma unroll
     for (int k = 0; k < SLEY_PER_THREAD; k++) {
@@ -29,8 +30,9 @@ sley_entry(SLEY_THREADS) sley_move(const sley_loops loops, sley_global sley_word
 #else
 // One aligned 16-byte chunk for each item, whatever the element's size and alignment. The pattern holds chunk c of the
 // allocation at c % SLEY_PERIOD. Only the chunks at a run's ends are written byte by byte.
-sley_entry(SLEY_THREADS) sley_move(const sley_loops loops, sley_global sley_word *__restrict__ to,
-    sley_global const sley_word *__restrict__ from, const sley_pattern pattern, const unsigned pattern_words)
+sley_entry(SLEY_THREADS)
+    sley_move(const sley_loops loops, sley_global sley_word *__restrict__ to,
+              sley_global const sley_word *__restrict__ from, const sley_pattern pattern, const unsigned pattern_words)
 {
 #pragma unroll
     for (int k = 0; k < SLEY_PER_THREAD; k++) {

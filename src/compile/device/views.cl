@@ -1,8 +1,8 @@
 // Views and records as a kernel's body sees them on OpenCL: shape.h's arithmetic, with types.
 //
-// As on the host, a view is the address of a sley_view, disguised as a pointer whose type spells out the element and the
-// rank. The host compiler has refused writes to an `in` view, so both kinds have one type here. prelude/opencl_views.h
-// has the macros with optional arguments, which OpenCL's preprocessor lacks.
+// As on the host, a view is the address of a sley_view, disguised as a pointer whose type spells out the element and
+// the rank. The host compiler has refused writes to an `in` view, so both kinds have one type here.
+// prelude/opencl_views.h has the macros with optional arguments, which OpenCL's preprocessor lacks.
 #define sley_in(T, rank) __typeof__(__global T(*const *)[(rank) + 1])
 #define sley_inout sley_in
 
@@ -14,10 +14,17 @@ typedef struct sley_view {
 #define SLEY_VIEW(view) ((const sley_view *)(view))
 #define SLEY_POINTER(view) __typeof__(&(**(view))[0])
 #define SLEY_RANK_OF(view) (sizeof **(view) / sizeof(**(view))[0] - 1)
-#define SLEY_HELD(Type, value) (const void *)(__private Type[1]){value}
+#define SLEY_HELD(Type, value)        \
+    (const void *)(__private Type[1]) \
+    {                                 \
+        value                         \
+    }
 
-#define SLEY_UNPACK_VALUE(k)                                                                      \
-    const union { sley_packed_##k packed; sley_type_##k value; } unpacked_##k = {pack.packed_##k}; \
+#define SLEY_UNPACK_VALUE(k)            \
+    const union {                       \
+        sley_packed_##k packed;         \
+        sley_type_##k value;            \
+    } unpacked_##k = {pack.packed_##k}; \
     const sley_type_##k sley_argument_##k = unpacked_##k.value;
 
 // The mask changes nothing, but shows the compiler the alignment.
@@ -31,7 +38,7 @@ sley_inline sley_view sley_bind(__global char *base, sley_shape shape, int width
     return view;
 }
 #define SLEY_BIND(k, rank, width) \
-    (sley_in(sley_type_##k, rank)) SLEY_HELD(sley_view, sley_bind(sley_argument_##k, shape_##k, width))
+    (sley_in(sley_type_##k, rank))SLEY_HELD(sley_view, sley_bind(sley_argument_##k, shape_##k, width))
 
 // The sizes come first, in sley_places too.
 #define sley_size(view, axis) ((sley_index)((const sley_offset *)(view))[axis])
@@ -42,9 +49,9 @@ sley_inline sley_view sley_row_of(const sley_view *view, sley_index index, bool 
     sley_fix_index(&row.shape, index, is_last);
     return row;
 }
-#define sley_row(view, index)                                       \
-    ((__typeof__((**(view))[0])(*const *)[SLEY_RANK_OF(view)])      \
-         SLEY_HELD(sley_view, sley_row_of(SLEY_VIEW(view), index, SLEY_RANK_OF(view) == 1)))
+#define sley_row(view, index)                                            \
+    ((__typeof__((**(view))[0])(*const *)[SLEY_RANK_OF(view)])SLEY_HELD( \
+        sley_view, sley_row_of(SLEY_VIEW(view), index, SLEY_RANK_OF(view) == 1)))
 
 sley_inline __global char *sley_address(const sley_context *here, int site, const sley_view *view, sley_index size,
                                         int rank, sley_index i0, sley_index i1, sley_index i2, sley_index i3,
@@ -81,15 +88,15 @@ sley_inline __global char *sley_lane_of(sley_place part, sley_index size)
 {
     return part.block + part.lane * size;
 }
-#define sley_field(ref, path)                                                                                  \
+#define sley_field(ref, path)                                                                                 \
     (*(__typeof__(&(**(ref)).path))sley_lane_of(sley_part_at(SLEY_PLACE_OF_(ref), SLEY_OFFSET_OF(ref, path)), \
                                                 sizeof(**(ref)).path))
-#define sley_nested(ref, path)            \
-    ((__typeof__(&(**(ref)).path) const *) \
-         SLEY_HELD(sley_place, sley_part_at(SLEY_PLACE_OF_(ref), SLEY_OFFSET_OF(ref, path))))
+#define sley_nested(ref, path)                                  \
+    ((__typeof__(&(**(ref)).path) const *)SLEY_HELD(sley_place, \
+                                                    sley_part_at(SLEY_PLACE_OF_(ref), SLEY_OFFSET_OF(ref, path))))
 
 #define SLEY_RECORD_AT(here, site, records, index) \
     ((__typeof__(&**(records)))SLEY_HELD(          \
         sley_place, sley_place_at(here, site, (const sley_places *)(records), index, sizeof ***(records))))
-#define SLEY_BIND_RECORDS(k) ((sley_records(sley_type_##k))&places_##k)
+#define SLEY_BIND_RECORDS(k) ((sley_records(sley_type_##k)) & places_##k)
 #define SLEY_BIND_EACH(k, index) SLEY_RECORD_AT(0, 0, SLEY_BIND_RECORDS(k), index)
