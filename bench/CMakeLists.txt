@@ -3,14 +3,15 @@ include(CheckLanguage)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Sley's side is user code: -O2, and the flags that the package exports.
-add_executable(sley-bench main.c harness.c stream.c records.c startup.c)
+add_executable(sley-bench main.c harness.c stream.c language.c records.c startup.c)
 target_compile_options(sley-bench PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2>)
 target_link_libraries(sley-bench PRIVATE sley::sley OpenMP::OpenMP_C)
 
 check_c_compiler_flag(-mprefer-vector-width=512 has_vector_widths)
 foreach(width 256 512)
-  add_library(openmp_${width} OBJECT peers_openmp.c)
-  target_compile_definitions(openmp_${width} PRIVATE PEER_LIST=openmp_${width}_peers PEER_NAME="OpenMP, ${width}-bit")
+  add_library(openmp_${width} OBJECT peers_openmp.c peers_openmp_language.c)
+  target_compile_definitions(openmp_${width} PRIVATE PEER_LIST=openmp_${width}_peers PEER_NAME="OpenMP, ${width}-bit"
+                             LANGUAGE_PEER_LIST=openmp_${width}_language_peers)
   target_compile_options(openmp_${width} PRIVATE -O3 -march=native -ffp-contract=fast -Wno-pass-failed
                          $<$<BOOL:${has_vector_widths}>:-mprefer-vector-width=${width}>)
   target_link_libraries(openmp_${width} PRIVATE OpenMP::OpenMP_C sley::sley)
@@ -23,7 +24,8 @@ check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_ARCHITECTURES ${SLEY_BENCH_ARCHITECTURE})
   enable_language(CUDA)
-  add_library(cuda_peers STATIC peers_cuda.cu peers_records.cu)
+  add_library(cuda_peers STATIC peers_cuda.cu peers_records.cu peers_language.cu)
+  target_compile_options(cuda_peers PRIVATE --extended-lambda)
   set_target_properties(cuda_peers PROPERTIES CUDA_STANDARD 17)
   target_link_libraries(sley-bench PRIVATE cuda_peers)
   set_target_properties(sley-bench PROPERTIES CUDA_ARCHITECTURES ${SLEY_BENCH_ARCHITECTURE})

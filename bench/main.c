@@ -25,6 +25,8 @@ static void run_on_gpu(benchmark *bench, const char *self)
     (void)snprintf(group, sizeof group, "cuda (%s), arrays of 1 GiB", sley_device_description());
     begin_group(bench, group);
     run_stream_rows(bench, true, 1L << 30);
+    run_dot_rows(bench, true, 1L << 30);
+    run_tile_rows(bench, true);
     run_record_rows(bench, true);
     run_launch_row(bench);
     run_compile_rows(bench, self);
@@ -62,7 +64,9 @@ static void run_on_cpu(benchmark *bench, int threads)
                        threads, sizes[k] >> (k ? 20 : 10), k ? "MiB" : "KiB");
         begin_group(bench, group);
         run_stream_rows(bench, false, sizes[k]);
+        run_dot_rows(bench, false, sizes[k]);
         if (k == 0) {
+            run_tile_rows(bench, false);
             run_short_launch_rows(bench, threads);
             run_record_rows(bench, false);
         }

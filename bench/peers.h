@@ -8,6 +8,9 @@
 #define INCREMENT 14 /* of a += k */
 #define FILL_BYTE 0x5a
 
+#define BODIES_PER_TILE 256
+#define SOFTENING 1e-4F
+
 #define DRIFT_STEP 0.25
 #define ORBIT_RULES      \
     {                    \
@@ -35,6 +38,7 @@ extern "C" {
 
 /* Each list ends in a null name. */
 extern const peer cuda_peers[], cuda_record_peers[], openmp_256_peers[], openmp_512_peers[];
+extern const peer cuda_language_peers[], openmp_256_language_peers[], openmp_512_language_peers[];
 
 /* The seconds that a thrust::device_vector<int> takes to grow from one count to another; 0 without nvcc. */
 double time_thrust_resize(int64_t from, int64_t to);

@@ -7,6 +7,10 @@
 /* Element-wise kernels, fills and a stencil on the current device, over arrays of this many bytes each. */
 void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes);
 
+/* A reduction, and the tile kernels. */
+void run_dot_rows(benchmark *bench, bool on_gpu, int64_t array_bytes);
+void run_tile_rows(benchmark *bench, bool on_gpu);
+
 /* The same work through OpenCL, beside Sley on CUDA. */
 void run_opencl_rows(benchmark *bench, int64_t array_bytes);
 

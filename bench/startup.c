@@ -54,7 +54,7 @@ void run_build_row(benchmark *bench)
 {
     const row work = {
         "build saxpy", .target = 30, .rounds = 3, .count = strlen(BENCH_BUILD_THRUST) > 0 ? 2 : 1,
-        .contenders = {{"Sley", run_command, BENCH_BUILD_SLEY}, {"Thrust", run_command, BENCH_BUILD_THRUST}}};
+        .contenders = {{"Sley", run_command, BENCH_BUILD_SLEY, NULL}, {"Thrust", run_command, BENCH_BUILD_THRUST, NULL}}};
     if (is_wanted(bench, work.name))
         measure(bench, &work);
 }

@@ -21,7 +21,7 @@ static sly_variant usual_variant(const sley_kernel_ *kernel, const sly_translati
 {
     static const sley_index origin[SLEY_MAX_RANK], size[] = {2, 2, 2, 2, 2, 2, 2, 2};
     static const sley_index stride[] = {16, 16, 16, 16, 16, 16, 16, 1};
-    sly_launch launch = {.kernel = kernel, .origin = origin, .size = size};
+    sly_launch launch = {.kernel = kernel, .origin = origin, .size = size, .count = 1};
     sly_grid grid;
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];

@@ -36,8 +36,12 @@ static const char *value_of(const char *name, char *const **at)
 
 static int choose_language(check_options *options, const char *option, const char *name)
 {
-    for (int language = SLY_CUDA; language <= SLY_OPENCL; language++)
-        options->wants[language] = strcmp(name, language_names[language]) == 0;
+    for (int language = SLY_CUDA; language <= SLY_OPENCL; language++) {
+        const bool is_named = strcmp(name, language_names[language]) == 0;
+        if (is_named && !options->wants[language])
+            return complain_of_usage("check", "%s %s goes against an earlier option", option, name);
+        options->wants[language] = is_named;
+    }
     if (options->wants[SLY_CUDA] || options->wants[SLY_OPENCL])
         return EXIT_SUCCESS;
     return complain_of_usage("check", "%s takes cuda or opencl, not '%s'", option, name);

@@ -26,7 +26,7 @@ static sley_status find_headers(char path[PATH_MAX])
     return sly_fail(SLEY_ERROR_IO, "Sley's headers are not in " TO_INSTALLED_HEADERS ", from the folder of '%s'", self);
 }
 
-static sley_status run(const char *const *words, const char *file)
+static sley_status run(const char *const words[static 1], const char *file)
 {
     const union {
         const char *const *given;
@@ -35,7 +35,7 @@ static sley_status run(const char *const *words, const char *file)
     pid_t child;
     int how = 0;
     (void)fflush(stdout);
-    const int error = posix_spawn(&child, words[0], NULL, NULL, arguments.taken, environ);
+    const int error = posix_spawn(&child, "/bin/sh", NULL, NULL, arguments.taken, environ);
     if (error != 0 || waitpid(child, &how, 0) != child)
         return sly_fail(SLEY_ERROR_IO, "can't run %s: %s", words[0], sly_errno_text(error ? error : errno));
     if (WIFEXITED(how) && WEXITSTATUS(how) == 127)
@@ -52,7 +52,7 @@ static sley_status build(const char *file, const char *const *flags, const char 
                                           "-c",
                                           "exec ${CC:-cc} \"$@\" >&2",
                                           "sley",
-                                          "-DSLEY_LISTING_",
+                                          "-DSLEY_LISTING_", "-w",
                                           "-shared",
                                           "-fPIC",
                                           "-fvisibility=hidden",

@@ -5,14 +5,20 @@
 #define SLEY_SLEY_H
 
 #include <sley/array.h>
+#include <sley/atomic.h>
 #include <sley/data.h>
 #include <sley/device.h>
+#include <sley/fast_math.h>
 #include <sley/grow.h>
 #include <sley/kernel.h>
+#include <sley/log.h>
 #include <sley/npy.h>
+#include <sley/random.h>
 #include <sley/record.h>
 #include <sley/status.h>
+#include <sley/tile.h>
 #include <sley/types.h>
+#include <sley/vector_math.h>
 #include <sley/vectors.h>
 #include <sley/version.h>
 #include <sley/view.h>

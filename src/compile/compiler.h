@@ -18,6 +18,9 @@ struct sly_compiler {
     sley_status (*load)(const sly_compiler *self, const sly_text *binary, const char *entry, void **function);
 };
 
+/* A source that starts with this line is compiled without fusing any multiply-add. */
+#define SLY_EXACT_LINE "#define SLEY_EXACT 1\n"
+
 /* Appends the words of the language, after the definition of SLEY_WIDE. */
 void sly_add_language(sly_text *source, sly_language language);
 
@@ -28,7 +31,7 @@ void sly_add_file(sly_text *source, const char *name, const char *text);
 sley_status sly_build(const sly_compiler *compiler, const sly_text *source, const char *entry, void **function);
 
 /* States the cause of a compile error from a compiler's log, as `file:line: error: text` and with the program's names.
- * Returns SLEY_ERROR_COMPILE. */
+ * Returns SLEY_ERROR_COMPILE, or SLEY_ERROR_UNSUPPORTED if the kernel has used something that the device lacks. */
 sley_status sly_explain_log(const sly_compiler *compiler, const char *source, const char *log);
 
 #endif

@@ -199,9 +199,14 @@ static void replace_defined(sly_pass *pass, sly_token *token)
 bool sly_evaluate(sly_pass *pass, sly_token *directive)
 {
     replace_defined(pass, directive->next);
-    parser in = {pass, directive, sly_expand(pass, directive->next)};
+    return sly_calculate(pass, sly_expand(pass, directive->next), directive) != 0;
+}
+
+long sly_calculate(sly_pass *pass, const sly_token *expression, const sly_token *place)
+{
+    parser in = {pass, place, expression};
     const value result = parse_expression(&in, 0, true);
     if (in.token)
         refuse_syntax(&in);
-    return result.bits != 0;
+    return (long)result.bits;
 }

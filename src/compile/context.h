@@ -4,7 +4,7 @@
 
 #include "compile/outline.h"
 
-/* The needed functions' names have been resolved. emit.c adds the kernel's own parameter. */
-void sly_pass_context(sly_pass *pass, const sly_outline *outline);
+/* The needed functions' names have been resolved, and the last declaration is the kernel's body. */
+void sly_pass_context(sly_pass *pass, const sly_outline *outline, int rank);
 
 #endif

@@ -63,3 +63,9 @@ bool sly_declares_constant(sly_pass *pass, sly_token *token, bool is_const)
         is_const = sly_is(token, "const") || (is_const && !sly_is(token, "*"));
     return is_const && sly_is(token, "=");
 }
+
+bool sly_starts_literal(sly_pass *pass, sly_token *token, const sly_token *previous)
+{
+    return sly_is(token, "(") && previous && (!sly_is_name(previous) || sly_is_among(previous, "return else sizeof")) &&
+           sly_is_name(token->next) && sly_is(sly_closing(pass, token)->next, "{");
+}

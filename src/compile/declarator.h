@@ -25,6 +25,9 @@ sly_token *sly_after(sly_pass *pass, sly_token *token);
 /* The comma or closing bracket that ends the item starting here. */
 sly_token *sly_end_of_item(sly_pass *pass, sly_token *token);
 
+/* Whether a compound literal starts here. */
+bool sly_starts_literal(sly_pass *pass, sly_token *token, const sly_token *previous);
+
 bool sly_has_specifier(sly_pass *pass, sly_token *declaration, const char *word);
 
 /* Whether the declarator that starts here, up to its `=`, `,` or `;`, names something that can't change. `is_const`

@@ -1,15 +1,13 @@
 /* Writes out the needed declarations for the device compiler.
  *
  * Every name of the program's gets an underscore appended, so none can collide with a keyword or a built-in of the
- * device's language, such as `new`, `local` or `float3`. The prelude reaches those by writing sley_native_ before them.
- *
- * The kernel becomes the function sley_body, and the type of its parameter k becomes sley_type_k. */
+ * device's language, such as `new`, `local` or `float3`. The prelude reaches those by writing sley_native_ before them. */
 #ifndef SLY_COMPILE_EMIT_H
 #define SLY_COMPILE_EMIT_H
 
 #include "compile/outline.h"
 
-void sly_emit(sly_pass *pass, sly_translation *translation, const sly_outline *outline, const sley_kernel_ *kernel);
+void sly_emit(sly_translation *translation, const sly_outline *outline);
 
 /* Whether the name is C's own, or Sley's or a compiler's, and so keeps its spelling. */
 bool sly_keeps_name(const sly_token *name);

@@ -77,8 +77,8 @@ static const char *advice_for(const char *message)
     if (strstr(message, "is undefined") || strstr(message, "undeclared") || strstr(message, "unknown type name"))
         return SLY_WHAT_A_GPU_SEES;
     if (strstr(message, "address space"))
-        return "\nnote: on OpenCL a pointer to an array's element must be marked sley_global, and no other may be; "
-               "a string can only be indexed, or initialise an array";
+        return "\nnote: on OpenCL a pointer to an array's element must be marked sley_global, one into a tile's array "
+               "sley_shared, and no other may be; const data can't hold a pointer";
     return "";
 }
 
@@ -91,7 +91,8 @@ sley_status sly_explain_log(const sly_compiler *compiler, const char *source, co
         shows_quote = add_line(&message, source, line, shows_quote);
     const char *const text = message.data ? message.data : "";
     sly_set_cause("%s can't compile it:%s%s", compiler->name, text, advice_for(text));
+    const bool lacks_feature = strstr(text, "the device lacks");
     sly_text_free(&message);
     sly_text_free(&lines);
-    return SLEY_ERROR_COMPILE;
+    return lacks_feature ? SLEY_ERROR_UNSUPPORTED : SLEY_ERROR_COMPILE;
 }

@@ -224,7 +224,7 @@ static void paint_parameter_kinds(sly_token *token)
 
 static void expand_built_in(sly_pass *pass, sly_token *token, sly_token **input)
 {
-    if (sly_is(token, "SLEY_KERNEL")) {
+    if (sly_is_among(token, "SLEY_KERNEL SLEY_TILE_KERNEL")) {
         paint_parameter_kinds(peek(input));
     } else if (sly_is(token, "__LINE__")) {
         char digits[16];

@@ -15,4 +15,7 @@ bool sly_test_defined(sly_pass *pass, const sly_token *name);
 /* The truth of the expression that follows `directive`. */
 bool sly_evaluate(sly_pass *pass, sly_token *directive);
 
+/* The value of an expression that has been expanded. */
+long sly_calculate(sly_pass *pass, const sly_token *expression, const sly_token *place);
+
 #endif

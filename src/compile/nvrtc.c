@@ -3,6 +3,7 @@
 #include "base/util.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct options {
     const char *list[8];
@@ -10,12 +11,14 @@ typedef struct options {
     char target[32];
 } options;
 
-static void choose_options(options *chosen, const sly_nvrtc *nvrtc)
+static void choose_options(options *chosen, const sly_nvrtc *nvrtc, const char *source)
 {
     const int version = 100 * nvrtc->major + nvrtc->minor;
     *chosen = (options){{chosen->target, "-default-device", "-std=c++17", "-lineinfo", "-w"}, 5, ""};
     (void)snprintf(chosen->target, sizeof chosen->target, "-arch=%s_%d", nvrtc->makes_ptx ? "compute" : "sm",
                    nvrtc->architecture);
+    if (strncmp(source, SLY_EXACT_LINE, strlen(SLY_EXACT_LINE)) == 0)
+        chosen->list[chosen->count++] = "-fmad=false";
     if (version >= 1204)
         chosen->list[chosen->count++] = "-minimal"; /* skips declarations that no kernel can reach */
     if (version >= 1209)
@@ -57,7 +60,7 @@ static sley_status compile(const sly_compiler *self, const char *source, sly_tex
     const sly_nvrtc_api *const api = &nvrtc->api;
     options chosen;
     sly_nvrtc_program program = NULL;
-    choose_options(&chosen, nvrtc);
+    choose_options(&chosen, nvrtc, source);
     sly_nvrtc_result result = api->nvrtcCreateProgram(&program, source, "sley", 0, NULL, NULL);
     if (result == 0)
         result = api->nvrtcCompileProgram(program, chosen.count, chosen.list);

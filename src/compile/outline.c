@@ -2,12 +2,11 @@
 
 #include "compile/declarator.h"
 
-static sly_binding *bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, bool is_prototype)
+static void bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, bool is_prototype, bool is_type)
 {
     sly_binding *const binding = sly_pass_allocate(pass, sizeof *binding);
-    *binding = (sly_binding){declaration, is_prototype, false, name->bindings};
+    *binding = (sly_binding){declaration, is_prototype, is_type, name->bindings};
     name->bindings = binding;
-    return binding;
 }
 
 /* Tags and enumerators are visible outside the braces that hold them. */
@@ -21,13 +20,13 @@ static void bind_tags_and_enumerators(sly_pass *pass, sly_declaration *declarati
             tag = sly_after(pass, tag);
         sly_token *const body = sly_is_name(tag) ? tag->next : tag;
         if (body != tag && sly_is_among(body, "{ ;"))
-            bind(pass, tag->word, declaration, false);
+            bind(pass, tag->word, declaration, false, false);
         if (!sly_is(token, "enum") || !sly_is(body, "{"))
             continue;
         const sly_token *const end = sly_closing(pass, body);
         for (sly_token *item = body->next, *previous = body; item != end; previous = item, item = sly_after(pass, item))
             if (sly_is_among(previous, "{ ,"))
-                bind(pass, item->word, declaration, false);
+                bind(pass, item->word, declaration, false, false);
     }
 }
 
@@ -49,7 +48,7 @@ static sly_token *parse_ordinary(sly_pass *pass, sly_declaration *declaration)
          one = sly_declarator_at(pass, one.last->next)) {
         const bool is_function = one.name && !is_no_object && sly_is(one.name->next, "(");
         if (is_function || (one.name && (is_no_object || sly_declares_constant(pass, one.first, is_const))))
-            bind(pass, one.name->word, declaration, is_function && !sly_is(one.end, "{"))->is_type = is_type;
+            bind(pass, one.name->word, declaration, is_function && !sly_is(one.end, "{"), is_type);
         else if (one.name)
             withhold(pass, one.name);
         if (sly_is(one.end, "{"))
@@ -66,9 +65,9 @@ static sly_token *parse_kernel(sly_pass *pass, sly_declaration *declaration)
     sly_token *const body =
         sly_is(opening, "(") && sly_is_name(opening->next) ? sly_closing(pass, opening)->next : NULL;
     if (!sly_is(body, "{"))
-        sly_refuse(pass, declaration->first, "SLEY_KERNEL needs a name, parameters and a body");
+        sly_refuse(pass, declaration->first, "a kernel needs a name, parameters and a body");
     declaration->kind = SLY_KERNEL;
-    bind(pass, opening->next->word, declaration, false);
+    bind(pass, opening->next->word, declaration, false, false);
     return sly_closing(pass, body);
 }
 
@@ -79,7 +78,7 @@ void sly_add_declarations(sly_pass *pass, sly_outline *outline, sly_token *token
         declaration->kind = sly_is(tokens, "sley_native_static_assert") ? SLY_ASSERTION : SLY_DATA_OR_TYPE;
         declaration->first = tokens;
         declaration->in_prelude = in_prelude;
-        sly_token *const last = (sly_is(tokens, "SLEY_KERNEL") ? parse_kernel : parse_ordinary)(pass, declaration);
+        sly_token *const last = (sly_is_among(tokens, "SLEY_KERNEL SLEY_TILE_KERNEL") ? parse_kernel : parse_ordinary)(pass, declaration);
         tokens = last->next;
         last->next = NULL;
         if (declaration->kind == SLY_DATA_OR_TYPE)
@@ -117,18 +116,15 @@ static void note_traits(sly_traits *traits, const sly_token *token)
     traits->tokens++;
     traits->has_loop |= sly_is_among(token, "for while goto") && !is_once;
     traits->has_branch |= sly_is_among(token, "if switch");
+    traits->asserts |= sly_is(token, "sley_check");
+    traits->has_atomics |= strncmp(token->word->text, "sley_atomic_", strlen("sley_atomic_")) == 0;
 }
 
-sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const char *kernel)
+sly_traits sly_mark_needed(const sly_outline *outline, sly_declaration *roots)
 {
-    const sly_binding *binding = sly_word_of(pass, kernel, strlen(kernel))->bindings;
-    while (binding && binding->declaration->kind != SLY_KERNEL)
-        binding = binding->next;
-    if (!binding)
-        sly_refuse(pass, NULL,
-                   "the kernel is not in device code: put it inside SLEY_CODE( ), or in a header that has SLEY_SOURCE");
     sly_declaration *to_visit = NULL;
-    visit_later(binding->declaration, &to_visit);
+    for (; roots; roots = roots->next)
+        visit_later(roots, &to_visit);
     for (sly_declaration *declaration = outline->first; declaration; declaration = declaration->next)
         if (declaration->kind == SLY_ASSERTION)
             visit_later(declaration, &to_visit);
@@ -138,7 +134,7 @@ sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const cha
         const sly_declaration *const current = to_visit;
         to_visit = current->next_to_visit;
         for (const sly_token *token = current->first, *previous = NULL; token; previous = token, token = token->next) {
-            if (sly_is_code(current))
+            if (current->kind == SLY_FUNCTION)
                 note_traits(&traits, token);
             if (sly_is_name(token) && !sly_is_among(previous, ". ->"))
                 need(token->word, &to_visit);
@@ -147,10 +143,10 @@ sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const cha
     return traits;
 }
 
-bool sly_starts_program_function(const sly_token *token)
+sly_declaration *sly_program_function(const sly_token *name)
 {
-    for (const sly_binding *binding = token->word->bindings; binding; binding = binding->next)
+    for (const sly_binding *binding = name->word->bindings; binding; binding = binding->next)
         if (binding->declaration->kind == SLY_FUNCTION && !binding->declaration->in_prelude)
-            return sly_is(token->next, "(");
-    return false;
+            return binding->declaration;
+    return NULL;
 }

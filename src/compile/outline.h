@@ -12,6 +12,7 @@ typedef struct sly_declaration {
     sly_declaration_kind kind;
     sly_token *first; /* its list of tokens ends with it */
     bool in_prelude, is_needed;
+    bool is_being_called, ends; /* while refuse.c follows calls and types */
     struct sly_declaration *next, *next_to_visit;
 } sly_declaration;
 
@@ -28,15 +29,20 @@ typedef struct sly_outline {
 
 void sly_add_declarations(sly_pass *pass, sly_outline *outline, sly_token *tokens, bool in_prelude);
 
-/* Sets is_needed, and says what the kernel's body and helpers are like. */
-sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, const char *kernel);
+/* Sets is_needed for the declarations from `roots` on, and all that they use. Says what their code is like. */
+sly_traits sly_mark_needed(const sly_outline *outline, sly_declaration *roots);
 
-/* Whether it is the name of one of the program's functions, and a bracket follows. */
-bool sly_starts_program_function(const sly_token *token);
+/* The definition of the program's function of this name, or NULL. */
+sly_declaration *sly_program_function(const sly_token *name);
 
-static inline bool sly_is_code(const sly_declaration *declaration)
+static inline bool sly_starts_program_function(const sly_token *token)
 {
-    return declaration->kind == SLY_FUNCTION || declaration->kind == SLY_KERNEL;
+    return sly_program_function(token) && sly_is(token->next, "(");
+}
+
+static inline bool sly_is_needed_function(const sly_declaration *declaration)
+{
+    return declaration->is_needed && declaration->kind == SLY_FUNCTION;
 }
 
 #endif

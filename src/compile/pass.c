@@ -131,14 +131,28 @@ sly_token *sly_insert_after(sly_pass *pass, sly_token *token, const char *text)
     return token;
 }
 
+sly_token *sly_splice_before(sly_pass *pass, sly_token *token, sly_tokens list)
+{
+    sly_token *const moved = sly_pass_allocate(pass, sizeof *moved);
+    *moved = *token;
+    list.last->next = moved;
+    *token = *list.first;
+    token->starts_statement = moved->starts_statement;
+    return moved;
+}
+
 sly_token *sly_insert_before(sly_pass *pass, sly_token *token, const char *text)
 {
-    sly_token *const last = sly_insert_after(pass, token, text), *const moved = sly_pass_allocate(pass, sizeof *moved);
-    *moved = *token;
-    moved->next = last->next;
-    last->next = moved;
-    *token = *token->next;
+    sly_token place = *token;
+    sly_token *const last = sly_insert_after(pass, &place, text);
+    sly_token *const moved = sly_splice_before(pass, token, (sly_tokens){place.next, last});
+    moved->starts_statement = false;
     return moved;
+}
+
+void sly_rename(sly_pass *pass, sly_token *token, const char *text)
+{
+    token->word = sly_word_of(pass, text, strlen(text));
 }
 
 const char *sly_pass_format(sly_pass *pass, const char *format, ...)

@@ -3,11 +3,14 @@
  *     lexer.c        text to tokens
  *     preprocess.c   blocks and directives; macro.c and condition.c do its expanding and its arithmetic
  *     outline.c      top-level declarations, and those that one kernel needs
+ *     lower.c        the kernel, as ordinary functions
  *     scope.c        which declaration each name in a function refers to
- *     tables.c       const data, in OpenCL's address spaces
- *     arguments.c    a way around a fault in NVIDIA's OpenCL
- *     context.c      the parameter that brings the launch to every helper
  *     refuse.c       what a device can't do
+ *     phases.c       a tile kernel's rules and barriers
+ *     portable.c     C that neither language has; statics.c moves const data out of functions
+ *     tables.c       for OpenCL, address spaces; arguments.c avoids a fault in NVIDIA's compiler
+ *     context.c      the parameter that brings the launch to every helper
+ *     cplusplus.c    for CUDA, C as C++, with designators.c and tags.c
  *     emit.c         tokens to text
  *
  * It preprocesses for itself because it must see what the device compiler will see: to refuse a conditional that the
@@ -33,6 +36,7 @@ typedef struct sly_word {
     bool is_known;           /* the program imported, defined or undefined it, so a conditional may test it */
     struct sly_local *local; /* what it names at the place that scope.c has reached */
     struct sly_table *table;
+    const struct sly_enumerator *enumerator;
     int type_rank, member_rank; /* the dimensions of an array typedef, and the most of any member, of this name */
     struct sly_word *next;
 } sly_word;
@@ -49,6 +53,9 @@ typedef struct sly_token {
     bool is_painted;  /* never to be expanded */
     bool is_unplaced; /* from SLEY_CODE, whose text has lost its lines */
     bool is_global;   /* in a function, a use of a name that no local hides */
+    bool starts_statement; /* or a declaration, directly in a block */
+    bool is_in_loop;       /* or in a switch, within its phase */
+    const struct sly_token *phase; /* that it is in */
     struct sly_local *local;
 } sly_token;
 
@@ -109,6 +116,20 @@ sly_token *sly_insert_after(sly_pass *pass, sly_token *token, const char *text);
 
 /* The same, before it. `token` then holds the first new one, and this returns where the old one has gone. */
 sly_token *sly_insert_before(sly_pass *pass, sly_token *token, const char *text);
+
+/* The same, for a list. */
+sly_token *sly_splice_before(sly_pass *pass, sly_token *token, sly_tokens list);
+
+/* The text goes to the device compiler as it is, unless it is a name. */
+void sly_rename(sly_pass *pass, sly_token *token, const char *text);
+
+/* `token` then holds the one that followed it. */
+static inline void sly_remove(sly_token *token)
+{
+    const bool starts_statement = token->starts_statement;
+    *token = *token->next;
+    token->starts_statement |= starts_statement;
+}
 
 SLY_PRINTF(2, 3) const char *sly_pass_format(sly_pass *pass, const char *format, ...);
 

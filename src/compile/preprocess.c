@@ -1,6 +1,7 @@
 #include "compile/preprocess.h"
 
 #include "compile/blocks.h"
+#include "compile/embedded.h"
 #include "compile/macro.h"
 
 typedef struct unit {
@@ -139,6 +140,8 @@ static void include(const reader *in, sly_token *directive)
         sly_refuse(all->pass, directive, "%s is no device code, so it can't be included inside a declaration", quoted);
     if (strcmp(path, "tgmath.h") == 0)
         sly_refuse(all->pass, directive, "<tgmath.h> can't be used in device code: include <math.h>");
+    if (strcmp(path, "iso646.h") == 0)
+        sly_preprocess_prelude(all->pass, sly_iso646_h, "sley/iso646.h");
     sly_nest(all->pass, directive);
     if (block)
         read_block(all, block);

@@ -5,14 +5,27 @@
 typedef struct walker {
     sly_pass *pass;
     sly_local *latest;
+    const sly_token *phase;
+    bool is_in_loop;
 } walker;
 
-static void declare(walker *in, sly_token *name, const sly_token *declaration, bool is_type)
+static sly_local *declare(walker *in, sly_token *name, const sly_token *declaration)
 {
     name->local = sly_pass_allocate(in->pass, sizeof *name->local);
-    *name->local = (sly_local){name->word, declaration, is_type, NULL, name->word->local, in->latest};
+    *name->local = (sly_local){name->word, declaration, name, in->phase, .hidden = name->word->local, .earlier = in->latest};
     name->is_global = false;
     in->latest = name->word->local = name->local;
+    return name->local;
+}
+
+static sly_local *declare_variable(walker *in, sly_declarator one, sly_token *specifiers, const sly_token *declaration)
+{
+    sly_local *const local = declare(in, one.name, declaration);
+    local->is_type = sly_has_specifier(in->pass, specifiers, "typedef");
+    local->is_const = !one.is_pointer && sly_has_specifier(in->pass, specifiers, "const");
+    local->is_pointer = one.is_pointer;
+    local->rank = one.rank;
+    return local;
 }
 
 static void close_scope(walker *in, const sly_local *latest_outside)
@@ -31,7 +44,7 @@ static void resolve_members(walker *in, sly_token *opening, bool is_enum)
     for (sly_token *first = opening->next; first != closing;) {
         const sly_declarator one = sly_declarator_at(in->pass, first);
         if (is_enum) {
-            declare(in, first, opening, false);
+            declare(in, first, opening)->is_const = true;
         } else if (one.name) {
             one.name->local = NULL;
             one.name->is_global = false;
@@ -45,6 +58,8 @@ static void resolve(walker *in, sly_token *token, const sly_token *end)
 {
     sly_nest(in->pass, token);
     for (const sly_token *previous = NULL, *tagged = NULL; token != end; previous = token, token = token->next) {
+        token->phase = in->phase;
+        token->is_in_loop = in->is_in_loop;
         if (sly_is_among(token, "sley_field sley_nested") &&
             sly_is(token->next, "(")) { /* a member follows the comma */
             sly_token *const comma = sly_end_of_item(in->pass, token->next->next);
@@ -74,7 +89,7 @@ static bool names_type(const sly_token *token)
             return true;
     return sly_is_specifier(token) ||
            sly_is_among(token, "bool char const double enum extern float int long short signed static struct typedef "
-                               "union unsigned void volatile sley_index sley_global sley_local sley_place");
+                               "union unsigned void volatile sley_index sley_global sley_shared sley_place");
 }
 
 static sly_token *need_more(const walker *in, sly_token *token, const sly_token *before)
@@ -94,7 +109,7 @@ static sly_token *walk_clause(walker *in, sly_token *first)
         sly_token *const value = one.name && sly_is(one.end, "=") ? one.end : last;
         resolve(in, start, value);
         if (one.name)
-            declare(in, one.name, first, sly_has_specifier(in->pass, first, "typedef"));
+            declare_variable(in, one, first, first);
         resolve(in, value, last);
         if (!sly_is(last, ","))
             return last;
@@ -107,8 +122,10 @@ static sly_token *walk_statement(walker *in, sly_token *token);
 static sly_token *walk_block(walker *in, sly_token *opening)
 {
     const sly_token *const closing = sly_closing(in->pass, opening);
-    for (sly_token *token = opening->next; token != closing;)
+    for (sly_token *token = opening->next; token != closing;) {
+        token->starts_statement = true;
         token = need_more(in, walk_statement(in, token), token);
+    }
     return closing->next;
 }
 
@@ -118,6 +135,18 @@ static sly_token *walk_controlled(walker *in, sly_token *keyword)
     sly_token *const closing = sly_closing(in->pass, keyword->next);
     resolve(in, walk_clause(in, keyword->next->next), closing);
     return walk_statement(in, need_more(in, closing->next, keyword));
+}
+
+static sly_token *walk_phase(walker *in, sly_token *phase)
+{
+    sly_token *const closing = sly_closing(in->pass, phase->next);
+    phase->phase = in->phase;
+    in->phase = phase;
+    in->is_in_loop = false;
+    for (sly_token *token = phase->next; token != closing; token = token->next)
+        if (sly_is_name(token))
+            declare(in, token, NULL);
+    return walk_statement(in, need_more(in, closing->next, phase));
 }
 
 static sly_token *end_of_label(sly_pass *pass, sly_token *token)
@@ -135,6 +164,9 @@ static sly_token *walk_scoped(walker *in, sly_token *token)
 {
     if (sly_is(token, "{"))
         return walk_block(in, token);
+    if (sly_is(token, "sley_phase"))
+        return walk_phase(in, token);
+    in->is_in_loop |= !sly_is(token, "if");
     if (sly_is(token, "do")) /* its `while (...);` is then walked as a loop with an empty body */
         return walk_statement(in, need_more(in, walk_statement(in, token->next), token));
     sly_token *next = walk_controlled(in, token);
@@ -152,56 +184,39 @@ static sly_token *walk_statement(walker *in, sly_token *token)
         resolve(in, sly_is(token, "case") ? token : colon, colon);
     if (sly_is(token, "}"))
         return token;
-    if (!sly_is_among(token, "{ do") && !(sly_is_among(token, "if for while switch") && sly_is(token->next, "("))) {
+    if (!sly_is_among(token, "{ do") && !(sly_is_among(token, "if for while switch sley_phase") && sly_is(token->next, "("))) {
         sly_token *const last = walk_clause(in, token);
         return sly_is(last, "}") ? last : last->next;
     }
-    const sly_local *const outside = in->latest;
+    const walker outside = *in;
     sly_nest(in->pass, token);
     sly_token *const next = walk_scoped(in, token);
     in->pass->nesting--;
-    close_scope(in, outside);
+    close_scope(in, outside.latest);
+    *in = outside;
     return next;
-}
-
-/* A kernel's are its indices, in brackets, and then the last name in each parameter's brackets. */
-static void declare_kernel_parameters(walker *in, sly_token *opening)
-{
-    bool are_indices = true;
-    for (sly_token *list = opening->next; list != sly_closing(in->pass, opening); list = sly_after(in->pass, list)) {
-        if (!sly_is(list, "("))
-            continue;
-        const sly_token *const closing = sly_closing(in->pass, list);
-        for (sly_token *token = list->next; token != closing; token = token->next)
-            if (sly_is_name(token) && (are_indices || token->next == closing))
-                declare(in, token, NULL, false);
-        are_indices = false;
-    }
 }
 
 static void declare_parameters(walker *in, sly_token *opening)
 {
     for (sly_token *separator = opening; sly_is_among(separator, "( ,");) {
         const sly_declarator one = sly_declarator_at(in->pass, separator->next);
-        if (one.name && one.name != one.first)
-            declare(in, one.name, NULL, false);
+        if (one.name && one.name != one.first) {
+            resolve(in, one.name->next, one.end);
+            sly_local *const parameter = declare_variable(in, one, one.first, NULL);
+            parameter->may_change = sly_is_among(one.first, "sley_shared sley_inout sley_ref sley_records");
+            parameter->is_pointer |= one.rank > 0 || sly_is(one.first, "sley_shared");
+        }
         separator = one.last;
     }
 }
 
 void sly_resolve_names(sly_pass *pass, const sly_declaration *function)
 {
-    walker in = {pass, NULL};
-    sly_token *body;
-    if (function->kind == SLY_KERNEL) {
-        declare_kernel_parameters(&in, function->first->next);
-        body = sly_after(pass, function->first->next);
-    } else {
-        const sly_declarator head = sly_declarator_at(pass, function->first);
-        if (head.name && sly_is(head.name->next, "("))
-            declare_parameters(&in, head.name->next);
-        body = head.end;
-    }
-    walk_block(&in, body);
+    walker in = {.pass = pass};
+    const sly_declarator head = sly_declarator_at(pass, function->first);
+    if (head.name && sly_is(head.name->next, "("))
+        declare_parameters(&in, head.name->next);
+    walk_block(&in, head.end);
     close_scope(&in, NULL);
 }

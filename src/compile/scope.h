@@ -9,12 +9,16 @@
 typedef struct sly_local {
     sly_word *word;
     const sly_token *declaration; /* its first token; NULL for a parameter */
-    bool is_type;
-    sly_word *new_name; /* once tables.c has moved it out of the function */
+    const sly_token *name, *phase;
+    bool is_type, is_const, is_pointer;
+    bool may_change; /* it is a parameter that leads to memory which the kernel can write */
+    int rank;        /* of an array */
+    sly_word *new_name; /* once statics.c has moved it out of the function */
     struct sly_local *hidden, *earlier;
 } sly_local;
 
-/* Sets `local` or `is_global` in each token of a function or a kernel that names a variable, a type or a function. */
+/* Sets `local` or `is_global` in each token of a function that names a variable, a type or a function, and marks
+ * statements and phases. */
 void sly_resolve_names(sly_pass *pass, const sly_declaration *function);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/util.h"
 #include "compile/declarator.h"
-#include "compile/scope.h"
 
 typedef struct sly_table {
     sly_declaration *declaration;
@@ -13,71 +12,9 @@ typedef struct sly_table {
 typedef struct placer {
     sly_pass *pass;
     sly_text *copying;
-    int moved, copies;
+    int copies;
     int typedef_rank; /* the most of any array typedef */
 } placer;
-
-static sly_token *end_of_declaration(sly_pass *pass, sly_token *token)
-{
-    while (!sly_is(token, ";") && token->next)
-        token = sly_after(pass, token);
-    return token;
-}
-
-static bool can_leave_function(const sly_token *first, const sly_token *last)
-{
-    for (const sly_token *token = first; token != last; token = token->next)
-        if (token->local && token->local->declaration != first && !token->local->new_name)
-            return false;
-    return true;
-}
-
-/* Moves a function's `static const` declaration before the function, and leaves an empty statement. */
-static sly_declaration *move_out(placer *all, sly_token *first, sly_token *last, sly_declaration *function)
-{
-    sly_tokens moved = {0};
-    for (const sly_token *token = first; token != last->next; token = token->next) {
-        sly_token *const copy = sly_append_copy(all->pass, &moved, token);
-        if (token->local && !token->local->new_name) {
-            const char *const name = sly_pass_format(all->pass, "sley_%d_%s", all->moved++, token->word->text);
-            token->local->new_name = sly_word_of(all->pass, name, strlen(name));
-        }
-        if (token->local)
-            copy->word = token->local->new_name;
-    }
-    *first = *last;
-    sly_declaration *const declaration = sly_pass_allocate(all->pass, sizeof *declaration);
-    *declaration = (sly_declaration){SLY_DATA_OR_TYPE, moved.first, false, true, function, NULL};
-    return declaration;
-}
-
-/* One that needs the function's own types becomes an ordinary local instead. */
-static void move_statics(placer *all, sly_declaration **link)
-{
-    sly_declaration *const function = *link;
-    const bool returns_pointer =
-        function->kind == SLY_FUNCTION && sly_declarator_at(all->pass, function->first).is_pointer;
-    for (sly_token *token = function->first, *previous = NULL; token; previous = token, token = token->next) {
-        if (token->local && token->local->new_name) {
-            token->word = token->local->new_name;
-            token->local = NULL;
-            token->is_global = true;
-        }
-        if (!sly_is(token, "static") || !token->is_global || !sly_is_among(previous, "{ } ; : const"))
-            continue;
-        sly_token *const first = sly_is(previous, "const") ? previous : token;
-        sly_token *const last = end_of_declaration(all->pass, first);
-        if (can_leave_function(first, last)) {
-            *link = move_out(all, first, last, function);
-            link = &(*link)->next;
-            token = first;
-        } else if (returns_pointer) {
-            sly_refuse(all->pass, token, "on OpenCL, this table and its type must be outside the function");
-        } else {
-            token->word = sly_word_of(all->pass, "const", strlen("const"));
-        }
-    }
-}
 
 static void note_member_ranks(sly_pass *pass, sly_token *token)
 {
@@ -196,17 +133,24 @@ static void redirect_uses(placer *all, sly_token *token)
     }
 }
 
+/* Some compilers give a literal no address space at all, and then no pointer can point to it. */
+static void place_literals(sly_pass *pass, const sly_declaration *function)
+{
+    for (sly_token *token = sly_declarator_at(pass, function->first).end, *previous = NULL; token; previous = token, token = token->next)
+        if (sly_starts_literal(pass, token, previous))
+            sly_insert_after(pass, token, "__private");
+}
+
 int sly_place_tables(sly_pass *pass, sly_outline *outline, sly_text *copying)
 {
     placer all = {.pass = pass, .copying = copying};
-    for (sly_declaration **link = &outline->first, *current; (current = *link); link = &current->next)
-        if (current->is_needed && sly_is_code(current))
-            move_statics(&all, link);
     for (sly_declaration *current = outline->first; current; current = current->next)
         if (current->is_needed && current->kind == SLY_DATA_OR_TYPE)
             place_declaration(&all, current);
     for (const sly_declaration *current = outline->first; current; current = current->next)
-        if (current->is_needed && sly_is_code(current))
+        if (sly_is_needed_function(current)) {
             redirect_uses(&all, current->first);
+            place_literals(pass, current);
+        }
     return all.copies;
 }

@@ -2,11 +2,16 @@
 
 #include "compile/arguments.h"
 #include "compile/context.h"
+#include "compile/cplusplus.h"
 #include "compile/embedded.h"
 #include "compile/emit.h"
+#include "compile/lower.h"
+#include "compile/phases.h"
+#include "compile/portable.h"
 #include "compile/preprocess.h"
 #include "compile/refuse.h"
 #include "compile/scope.h"
+#include "compile/statics.h"
 #include "compile/tables.h"
 
 static void read_prelude(sly_pass *pass, sly_outline *outline, const sly_dialect *dialect)
@@ -16,54 +21,96 @@ static void read_prelude(sly_pass *pass, sly_outline *outline, const sly_dialect
                                                               : "";
     const struct {
         const char *text, *name;
-    } files[] = {{sly_c_library_h, "sley/c_library.h"}, {sly_vectors_h, "sley/vectors.h"},
-                 {sly_list_h, "sley/list.h"},           {sly_record_struct_h, "sley/record_struct.h"},
-                 {sly_records_h, "sley/records.h"},     {views, "sley/views.h"}};
+    } files[] = {{dialect->lacks_doubles ? "#define SLEY_IF_DOUBLES_(...)" : "#define SLEY_IF_DOUBLES_(...) __VA_ARGS__", "sley"},
+                 {sly_c_library_h, "sley/c_library.h"},
+                 {sly_c_math_h, "sley/c_math.h"},
+                 {sly_language_h, "sley/language.h"},
+                 {sly_vectors_h, "sley/vectors.h"},
+                 {sly_vector_functions_h, "sley/vector_functions.h"},
+                 {sly_list_h, "sley/list.h"},
+                 {sly_record_struct_h, "sley/record_struct.h"},
+                 {sly_records_h, "sley/records.h"},
+                 {sly_random_h, "sley/random.h"},
+                 {views, "sley/views.h"}};
     for (size_t k = 0; k < sizeof files / sizeof *files; k++)
         sly_add_declarations(pass, outline, sly_preprocess_prelude(pass, files[k].text, files[k].name), true);
 }
 
-static void run(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
+static void read_kernel(sly_pass *pass, sly_outline *outline, sly_translation *translation, const sley_kernel_ *kernel)
+{
+    read_prelude(pass, outline, &translation->dialect);
+    sly_add_declarations(pass, outline, sly_preprocess(pass, *kernel->blocks), false);
+    translation->traits = sly_mark_needed(outline, sly_lower_kernel(pass, outline, kernel, &translation->shared_count));
+}
+
+static void survey(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
+{
+    read_kernel(pass, &(sly_outline){0}, translation, kernel);
+}
+
+static void translate(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
 {
     const sly_dialect *const dialect = &translation->dialect;
     sly_outline outline = {0};
-    read_prelude(pass, &outline, dialect);
-    sly_add_declarations(pass, &outline, sly_preprocess(pass, *kernel->blocks), false);
-    translation->traits = sly_mark_needed(pass, &outline, kernel->name);
-    for (const sly_declaration *declaration = outline.first; declaration; declaration = declaration->next)
-        if (declaration->is_needed && sly_is_code(declaration))
+    read_kernel(pass, &outline, translation, kernel);
+    for (const sly_declaration *declaration = outline.first; declaration; declaration = declaration->next) {
+        if (declaration->is_needed && !declaration->in_prelude)
+            sly_make_portable(pass, declaration, kernel->flags & SLEY_KERNEL_HAS_UNSIGNED_CHAR_);
+        if (sly_is_needed_function(declaration))
             sly_resolve_names(pass, declaration);
-    sly_refuse_the_impossible(pass, &outline, dialect);
+    }
+    sly_refuse_the_impossible(pass, &outline, kernel, dialect);
+    if (kernel->tile[0] > 0)
+        sly_lower_phases(pass, outline.last, kernel->rank);
 
+    sly_move_statics(pass, &outline, dialect->language == SLY_OPENCL);
     if (dialect->language == SLY_OPENCL) {
         sly_load_arguments(pass, &outline);
         translation->table_count = sly_place_tables(pass, &outline, &translation->copying);
     }
-    translation->has_context = dialect->checks_bounds || translation->table_count > 0;
+    translation->has_context = sly_reports_faults(translation) || translation->table_count > 0;
     if (translation->has_context)
-        sly_pass_context(pass, &outline);
-    sly_emit(pass, translation, &outline, kernel);
+        sly_pass_context(pass, &outline, kernel->rank);
+    if (dialect->language == SLY_CUDA)
+        sly_make_cplusplus(pass, &outline);
+    sly_emit(translation, &outline);
     if (translation->source.failed || translation->sites.failed || translation->copying.failed)
         pass->status = sly_out_of_memory();
 }
 
-static void run_until_refused(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
+typedef void steps(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel);
+
+static void run_until_refused(steps *work, sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
 {
     if (setjmp(pass->escape) == 0)
-        run(pass, translation, kernel);
+        work(pass, translation, kernel);
+}
+
+static sley_status run(steps *work, sly_translation *translation, const sley_kernel_ *kernel, bool locate)
+{
+    sly_pass *const pass = calloc(1, sizeof *pass);
+    if (!pass)
+        return sly_out_of_memory();
+    pass->locate = locate;
+    run_until_refused(work, pass, translation, kernel);
+    const sley_status status = pass->status;
+    sly_pass_free(pass);
+    return status;
+}
+
+sley_status sly_survey(sly_traits *traits, const sley_kernel_ *kernel)
+{
+    sly_translation translation = {0};
+    const sley_status status = run(survey, &translation, kernel, false);
+    *traits = translation.traits;
+    return status;
 }
 
 sley_status sly_translate(sly_translation *translation, const sley_kernel_ *kernel, const sly_dialect *dialect,
                           bool locate)
 {
     *translation = (sly_translation){.dialect = *dialect};
-    sly_pass *const pass = calloc(1, sizeof *pass);
-    if (!pass)
-        return sly_out_of_memory();
-    pass->locate = locate;
-    run_until_refused(pass, translation, kernel);
-    const sley_status status = pass->status;
-    sly_pass_free(pass);
+    const sley_status status = run(translate, translation, kernel, locate);
     if (status == SLEY_OK)
         return status;
     sly_free_translation(translation);

@@ -12,7 +12,7 @@ typedef enum sly_language { SLY_CUDA, SLY_OPENCL } sly_language;
 typedef struct sly_dialect {
     sly_language language;
     bool checks_bounds;
-    bool lacks_doubles, lacks_long_atomics;
+    bool lacks_doubles, lacks_long_atomics, lacks_exact_floats;
     const char *device; /* the one that lacks them */
 } sly_dialect;
 
@@ -20,22 +20,31 @@ typedef struct sly_dialect {
 typedef struct sly_traits {
     int tokens;
     bool has_loop, has_branch;
+    bool asserts, has_atomics;
 } sly_traits;
 
 typedef struct sly_translation {
     sly_dialect dialect;
     sly_text source;
-    sly_text sites;   /* "file:line" and a zero, for each access that can report a fault */
+    sly_text sites;   /* "file:line", any asserted condition, and a zero after each, for each place that can report a fault */
     sly_text copying; /* statements for the entry function: see tables.h */
-    int table_count;
+    int table_count, shared_count;
     bool has_context;
     sly_traits traits;
 } sly_translation;
+
+static inline bool sly_reports_faults(const sly_translation *translation)
+{
+    return translation->dialect.checks_bounds || translation->traits.asserts;
+}
 
 /* The text of SLEY_CODE has no lines. `locate` looks for them in the program's source files, as is worth doing once
  * there is an error to report. On error there is nothing to free. */
 sley_status sly_translate(sly_translation *translation, const sley_kernel_ *kernel, const sly_dialect *dialect,
                           bool locate);
+
+/* Only what the kernel's code is like. It accepts what only the CPU can run. */
+sley_status sly_survey(sly_traits *traits, const sley_kernel_ *kernel);
 
 void sly_free_translation(sly_translation *translation);
 

@@ -32,7 +32,6 @@ static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel,
         sly_text_format(source, ", sley_type_%d %s%ssley_argument_%d", k, use == SLEY_USE_IN_ ? "const " : "",
                         use == SLEY_USE_VALUE_ ? "" : pointer, k);
     }
-    sly_text_add(source, "\n");
 }
 
 /* A value travels as plain words, since a parameter may not hold a bool. */
@@ -53,6 +52,7 @@ static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel
 
 static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
+    define_opencl_unpacking(source, kernel, variant);
     for (int k = 0; k < kernel->parameter_count; k++)
         sly_text_format(source, "typedef struct { long at[%zu]; } sley_packed_%d;\n",
                         sly_packed_size(&kernel->parameters[k]) / 8, k);
@@ -64,8 +64,7 @@ static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kerne
     for (int k = 0; k < kernel->parameter_count; k++)
         if (kernel->parameters[k].use != SLEY_USE_VALUE_)
             sly_text_format(source, ", __global uint4 *%s sley_buffer_%d", variant->overlap ? "" : "restrict", k);
-    sly_text_add(source, "\n");
-    define_opencl_unpacking(source, kernel, variant);
+
 }
 
 static int width_of(const sly_variant *variant, int parameter)
@@ -103,6 +102,8 @@ static void add_argument(sly_text *source, const sley_parameter_ *parameter, con
 {
     if (parameter->use == SLEY_USE_VALUE_)
         sly_text_format(source, ", sley_argument_%d", k);
+    else if (parameter->use == SLEY_USE_REDUCTION_)
+        sly_text_format(source, ", &total_%d", k);
     else if (parameter->record)
         sly_text_format(source, parameter->is_each ? ", SLEY_BIND_EACH(%d, column)" : ", SLEY_BIND_RECORDS(%d)", k);
     else
@@ -116,36 +117,75 @@ static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const
     for (int k = 0; k < kernel->parameter_count; k++)
         if (kernel->parameters[k].use != SLEY_USE_VALUE_)
             (kernel->parameters[k].record ? describe_records : describe_view)(source, kernel, variant, k);
-    sly_text_format(source, "\n#define SLEY_COPY_TABLES%s\n#define SLEY_ARGUMENTS(row, column)%s",
-                    translation->table_count ? translation->copying.data : "",
-                    translation->has_context ? " sley_here," : "");
+    sly_text_format(source, "\n#define SLEY_COPY_TABLES%s\n#define SLEY_ARGUMENTS(row, column) SLEY_HERE",
+                    translation->table_count ? translation->copying.data : "");
     for (int axis = 0; axis < kernel->rank - 2; axis++)
         sly_text_format(source, " outer[%d],", axis);
     sly_text_add(source, kernel->rank > 1 ? " row, column" : " column");
     for (int k = 0; k < kernel->parameter_count; k++)
         add_argument(source, &kernel->parameters[k], variant, k);
+    for (int k = 0; k < translation->shared_count; k++)
+        sly_text_format(source, ", shared_%d", k);
+    sly_text_add(source, "\n#define SLEY_DECLARE_SHARED");
+    for (int k = 0; k < translation->shared_count; k++)
+        sly_text_format(source, " sley_shared_storage sley_shared_%d shared_%d __attribute__((aligned(16)));", k, k);
+    sly_text_format(source, "\n#define SLEY_HERE %s\n#define SLEY_HERE_ALONE %s\n#define SLEY_REDUCTIONS(X)",
+                    translation->has_context ? "sley_here," : "", translation->has_context ? "sley_here" : "");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use == SLEY_USE_REDUCTION_)
+            sly_text_format(source, " X(%d, %zu)", k, kernel->parameters[k].offset);
     sly_text_add(source, "\n");
+}
+
+static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                           const sly_variant *variant)
+{
+    const int tile_threads = kernel->tile[0] * kernel->tile[1] * kernel->tile[2];
+    sley_index axes = 1;
+    for (int k = 0; k < kernel->parameter_count; k++)
+        axes = sly_max(axes, kernel->parameters[k].rank);
+    const struct {
+        const char *name;
+        sley_index value;
+    } numbers[] = {{"EXACT", (kernel->flags & SLEY_KERNEL_IS_EXACT_) != 0}, /* first, as compiler.h says */
+                   {"RANK", kernel->rank},
+                   {"AXES", axes},
+                   {"PER_THREAD", variant->per_thread},
+                   {"HEIGHT", variant->height},
+                   {"ADJACENT", variant->adjacent},
+                   {"WIDE", variant->wide},
+                   {"IS_TILE", tile_threads > 0},
+                   {"MAX_THREADS", tile_threads > 0 ? tile_threads : SLY_MAX_BLOCK_THREADS},
+                   {"CHECKED", translation->dialect.checks_bounds},
+                   {"REPORTS", sly_reports_faults(translation)},
+                   {"REDUCES", kernel->totals_size > 0},
+                   {"MOST_PARTIALS", SLY_MOST_PARTIALS},
+                   {"LONG_ATOMICS", !translation->dialect.lacks_long_atomics},
+                   {"TABLES", translation->table_count}};
+    for (int k = 0; k < SLY_LENGTH(numbers); k++)
+        sly_text_format(source, "#define SLEY_%s %ld\n", numbers[k].name, numbers[k].value);
+    sly_text_format(source, "#define SLEY_ENTRY %s_\n", kernel->name);
 }
 
 void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                         const sly_variant *variant)
 {
     const bool is_cuda = translation->dialect.language == SLY_CUDA;
-    sley_index axes = 1;
-    for (int k = 0; k < kernel->parameter_count; k++)
-        axes = sly_max(axes, kernel->parameters[k].rank);
-    sly_text_format(source,
-                    "#define SLEY_ENTRY %s_\n#define SLEY_RANK %d\n#define SLEY_AXES %ld\n#define SLEY_PER_THREAD %d\n"
-                    "#define SLEY_HEIGHT %d\n#define SLEY_ADJACENT %d\n#define SLEY_WIDE %d\n"
-                    "#define SLEY_MAX_THREADS %d\n#define SLEY_CHECKED %d\n#define SLEY_TABLES %d\n",
-                    kernel->name, kernel->rank, axes, variant->per_thread, variant->height, variant->adjacent,
-                    variant->wide, SLY_MAX_BLOCK_THREADS, translation->dialect.checks_bounds, translation->table_count);
+    define_numbers(source, kernel, translation, variant);
     sly_add_language(source, translation->dialect.language);
     (is_cuda ? define_cuda_parameters : define_opencl_parameters)(source, kernel, variant);
+    sly_text_format(source, "%s%s\n", sly_reports_faults(translation) ? ", sley_global char *fault" : "",
+                    kernel->totals_size > 0 ? ", sley_global char *partials" : "");
     define_arguments(source, kernel, translation, variant);
     sly_add_file(source, "context.h", sly_context_h);
     sly_add_file(source, "shape.h", sly_shape_h);
     sly_add_file(source, is_cuda ? "views.cuh" : "views.cl", is_cuda ? sly_views_cuh : sly_views_cl);
+    if (is_cuda)
+        sly_add_file(source, "plain_c.cuh", sly_plain_c_cuh);
+    if (translation->traits.has_atomics)
+        sly_add_file(source, "atomics.h", sly_atomics_h);
+    if (kernel->totals_size > 0)
+        sly_add_file(source, "reduce.h", sly_reduce_h);
     sly_text_add_bytes(source, translation->source.data, translation->source.size);
     sly_add_file(source, "entry.h", sly_entry_h);
 }
@@ -166,7 +206,7 @@ sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *
                               const sly_translation *translation, const sly_variant *variant, void **function)
 {
     sley_status status = build(compiler, kernel, translation, variant, function);
-    if (status != SLEY_ERROR_COMPILE)
+    if (status != SLEY_ERROR_COMPILE && status != SLEY_ERROR_UNSUPPORTED)
         return status;
 
     sly_translation located; /* fail again, with better line numbers */

@@ -24,7 +24,8 @@ typedef struct sly_variant {
  *
  * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
  * the words, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
- * The last parameter of a kernel whose bounds are checked is the sley_fault. */
+ * Then come the
+ * sley_fault of a kernel that can report one, and the partial results of one with reductions. */
 enum {
     SLY_WORD_FIRST,     /* the index of the grid's column 0, which may be before the origin */
     SLY_WORD_SKIP,      /* the number of columns before the origin */
@@ -32,12 +33,15 @@ enum {
     SLY_WORD_ROWS,      /* of threads: all axes but the last, flattened, the innermost in groups of `height` */
     SLY_WORD_BACKWARDS, /* whether the blocks take their places from the last to the first */
     SLY_WORD_BLOCK_X,   /* added to the block's place, when a wide launch needs several grids */
-    SLY_WORD_BLOCK_Y,
+    SLY_WORD_BLOCK_Y,   /* with reductions, these two are the numbers of places instead */
+    SLY_WORD_TURNS,     /* with reductions, the places that each block takes; 0 in the second launch */
+    SLY_WORD_PARTIALS,  /* in that launch, the blocks that the first had */
+    SLY_WORD_KERNEL,    /* its number, for a fault to carry */
     SLY_FIXED_WORDS,
     SLY_MAX_WORDS = SLY_FIXED_WORDS + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
 };
 
-enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32 };
+enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192 };
 
 int sly_word_count(const sley_kernel_ *kernel, const sly_variant *variant);
 

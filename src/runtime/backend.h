@@ -29,6 +29,12 @@ typedef struct sly_argument {
     bool is_replaced;                             /* the kernel has promised to write all of the view */
 } sly_argument;
 
+/* Room for any kernel's totals. */
+typedef struct sly_totals {
+    _Alignas(128) unsigned char bytes[128 * (SLEY_MAX_PARAMETERS_ + 1)];
+} sly_totals;
+
+/* A tile kernel's indices count tiles. */
 typedef struct sly_launch {
     const sley_kernel_ *kernel;
     struct sly_kernel *state;

@@ -1,6 +1,7 @@
 #include "runtime/device.h"
 
 #include "base/util.h"
+#include "compile/cache.h"
 
 #include <sley/device.h>
 
@@ -41,6 +42,14 @@ static sly_device *entry_for(const sly_backend *backend, int ordinal)
     return device;
 }
 
+static void warn_of_useless_cache(void)
+{
+    static atomic_flag checked = ATOMIC_FLAG_INIT;
+    const char *const path = sly_variable("SLEY_PREBUILT_DIR");
+    if (path && !atomic_flag_test_and_set(&checked) && sly_check_cache_folder(SLY_PREBUILT, path) != SLEY_OK)
+        sly_warn("SLEY_PREBUILT_DIR is not used: %s", sly_cause());
+}
+
 sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result)
 {
     const int count = backend->count();
@@ -59,6 +68,8 @@ sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device 
         *result = device;
     }
     pthread_mutex_unlock(&lock);
+    if (status == SLEY_OK && !backend->is_host)
+        warn_of_useless_cache();
     return status;
 }
 

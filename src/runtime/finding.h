@@ -7,11 +7,15 @@
 /* "7" or "(2, 3)". */
 sly_phrase sly_describe_index(const sley_index *index, int rank);
 
+/* "index (2, 3)" or, for a tile kernel, "tile (2, 3)". */
+sly_phrase sly_describe_place(const sley_kernel_ *kernel, const sley_index *index);
+
 /* "argument x ('speeds')". The launch's arrays are still locked. */
 sly_phrase sly_describe_argument(const sly_launch *launch, int parameter);
 
-/* Sets the cause. `site` is "file:line", or NULL. */
-void sly_state_trespass(const char *site, sly_phrase index, sly_phrase argument, int axis, sley_index wanted,
+/* These set the cause. `site` is "file:line", or NULL. */
+void sly_state_trespass(const char *site, sly_phrase place, sly_phrase argument, int axis, sley_index wanted,
                         sley_index size);
+void sly_state_failed_assertion(const char *site, sly_phrase place, const char *condition);
 
 #endif

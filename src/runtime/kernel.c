@@ -1,10 +1,26 @@
 #include "runtime/kernel.h"
 
+#include "compile/translate.h"
+
+#include <string.h>
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* A state is never freed, as another thread may be launching while the process exits. The list keeps it reachable
  * after the library that held its kernel is closed. */
 static sly_kernel *all_states;
+
+/* Most kernels are spared the token pass. If it fails, any mention counts. */
+static void find_traits(sly_kernel *state, const sley_kernel_ *kernel)
+{
+    sly_traits traits;
+    for (const sley_block_ *block = *kernel->blocks; block; block = block->next) {
+        state->asserts |= strstr(block->text, "sley_assert") != NULL;
+        state->may_print |= strstr(block->text, "printf") != NULL;
+    }
+    if (state->asserts && sly_survey(&traits, kernel) == SLEY_OK)
+        state->asserts = traits.asserts;
+}
 
 sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
 {
@@ -18,6 +34,7 @@ sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
         *state = malloc(sizeof **state);
         if (*state) {
             **state = (sly_kernel){.lock = PTHREAD_MUTEX_INITIALIZER, .next = all_states};
+            find_traits(*state, kernel);
             all_states = *state;
             __atomic_store_n(kernel->state, *state, __ATOMIC_RELEASE);
         }

@@ -19,6 +19,8 @@ typedef struct sly_pace {
 
 typedef struct sly_kernel {
     sly_pace pace;
+    bool asserts, may_print;
+    atomic_bool is_accepted; /* by the token pass, on a checking device that has no compiler */
 
     pthread_mutex_t lock;                  /* for translating and compiling */
     struct sly_compiled *_Atomic compiled; /* for each GPU, in a list that only grows */

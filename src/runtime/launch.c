@@ -1,4 +1,5 @@
 /* Checks a launch, puts its arrays in place, and hands it to the back end. */
+#include "base/util.h"
 #include "runtime/kernel.h"
 #include "runtime/use.h"
 
@@ -43,7 +44,10 @@ static sley_status check_reach(const sly_use *use, sley_index first, sley_index 
 
 static sley_status check_view(const sley_parameter_ *parameter, const sly_use *use)
 {
-    if (use->view->extent.rank != parameter->rank)
+    if (parameter->use == SLEY_USE_REDUCTION_ && sly_element_count(&use->view->extent) != 1)
+        return sly_fail(SLEY_ERROR_SIZE, "%s has extent %s, but a reduction's result is one element",
+                        sly_describe_array(use->view, use->role).text, sly_describe_extent(&use->view->extent).text);
+    if (parameter->use != SLEY_USE_REDUCTION_ && use->view->extent.rank != parameter->rank)
         return sly_fail(SLEY_ERROR_RANK, "%s has rank %d, but the parameter has rank %d",
                         sly_describe_array(use->view, use->role).text, use->view->extent.rank, parameter->rank);
     if (parameter->record)
@@ -75,9 +79,8 @@ static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const sley_exten
             continue;
         uses[count].view = arguments[k];
         uses[count].role = kernel->parameters[k].name;
-        uses[count++].mode = use == SLEY_USE_IN_                                            ? SLY_READS
-                             : use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]) ? SLY_REPLACES
-                                                                                            : SLY_UPDATES;
+        const bool replaces = use == SLEY_USE_REDUCTION_ || (use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]));
+        uses[count++].mode = use == SLEY_USE_IN_ ? SLY_READS : replaces ? SLY_REPLACES : SLY_UPDATES;
     }
     return count;
 }
@@ -116,6 +119,12 @@ static void bind_blocks(sly_argument *argument, const sly_use *use)
     argument->width_log = blocking.width_log;
 }
 
+static sley_index byte_of_result(const sley_array *view)
+{
+    const sly_blocking blocking = sly_blocking_of(view);
+    return sly_leaf_byte(&blocking, view->offset, 0, view->type.size);
+}
+
 static void bind_arguments(sly_launch *launch, const void *const *arguments, const sly_use *use)
 {
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
@@ -130,10 +139,38 @@ static void bind_arguments(sly_launch *launch, const void *const *arguments, con
                                               .stride = use->view->stride,
                                               .array = use->view,
                                               .is_replaced = use->mode == SLY_REPLACES};
-        if (launch->kernel->parameters[k].record || sly_is_blocked(use->view))
+        if (launch->kernel->parameters[k].use == SLEY_USE_REDUCTION_)
+            launch->arguments[k].offset = byte_of_result(use->view);
+        else if (launch->kernel->parameters[k].record || sly_is_blocked(use->view))
             bind_blocks(&launch->arguments[k], use);
         use++;
     }
+}
+
+/* What a launch with no indices does. */
+static sley_status write_identities(sly_device *device, const sley_kernel_ *kernel, sly_use *use)
+{
+    sly_totals totals;
+    sley_status status = SLEY_OK;
+    kernel->fold(totals.bytes, NULL);
+    for (const sley_parameter_ *parameter = kernel->parameters; parameter < kernel->parameters + kernel->parameter_count; parameter++) {
+        if (status == SLEY_OK && parameter->use == SLEY_USE_REDUCTION_ && (status = sly_place(use, 1, device)) == SLEY_OK)
+            status = sly_device_fill(device, use->replica->memory, use->view, (sly_pattern){totals.bytes + parameter->offset, parameter->type.size});
+        use += parameter->use != SLEY_USE_VALUE_;
+    }
+    return status;
+}
+
+static void count_in_tiles(sly_launch *launch, sley_index tiles[3])
+{
+    const int rank = launch->kernel->rank;
+    launch->count = 1;
+    for (int axis = 0; axis < rank; axis++) {
+        tiles[axis] = sly_divide_up(launch->size[axis], launch->kernel->tile[3 - rank + axis]);
+        launch->count *= tiles[axis];
+    }
+    launch->origin = no_origin.size;
+    launch->size = tiles;
 }
 
 static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, const sley_extent *origin,
@@ -141,6 +178,7 @@ static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, con
 {
     sly_launch launch; /* large, so only what is used gets set */
     sly_use uses[SLEY_MAX_PARAMETERS_];
+    sley_index tiles[3];
     const int count = list_uses(uses, kernel, origin ? origin : &no_origin, extent, arguments);
 
     /* Arrays first: a failed array's cause says more than the wrong rank of its extent. */
@@ -150,6 +188,8 @@ static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, con
     status = check_indices(kernel, origin, extent, &launch.count);
     if (status == SLEY_OK)
         status = check_views(kernel, uses, origin ? origin : &no_origin, extent);
+    if (status == SLEY_OK && launch.count == 0 && kernel->totals_size > 0)
+        status = write_identities(device, kernel, uses);
     if (status != SLEY_OK || launch.count == 0)
         return sly_unlock(uses, count, status);
 
@@ -160,6 +200,8 @@ static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, con
         launch.kernel = kernel;
         launch.origin = origin ? origin->size : no_origin.size;
         launch.size = extent->size;
+        if (kernel->tile[0] > 0)
+            count_in_tiles(&launch, tiles);
         launch.overlap = any_overlap(uses, count);
         bind_arguments(&launch, arguments, uses);
         status = device->backend->launch(device->facts.state, &launch);

@@ -99,4 +99,49 @@ SLEY_KERNEL(nudge, (i), each(atom, one))
     sley_field(one, pull) += 1;
 }
 
+enum { IF_ZERO, IF_BELOW, BORROW, ATOMIC_AND_PLAIN };
+
+SLEY_KERNEL(meddle, (i), inout(float, 1, cells), value(int, how))
+{
+    if (how == IF_ZERO && sley_at(cells, i) == 0)
+        sley_at(cells, i) = 1;
+    if (how == IF_BELOW)
+        sley_at(cells, i) = sley_at(cells, i) > 5 ? sley_at(cells, i) : 5;
+    if (how == BORROW) {
+        sley_at(cells, 0) += 1;
+        sley_at(cells, 0) -= 1;
+    }
+    if (how == ATOMIC_AND_PLAIN && i == 0)
+        sley_at(cells, 1) = sley_at(cells, 0);
+    else if (how == ATOMIC_AND_PLAIN)
+        sley_atomic_add(&sley_at(cells, 0), 1);
+}
+
+enum { NO_MISTAKE, ADD_TO_SHARED, READ_EARLY, READ_UNWRITTEN, WRITE_ONE_ELEMENT, READ_OTHER_TILE, WRITE_OUTSIDE };
+
+static inline void poke(sley_shared int *slots)
+{
+    slots[1] = 77;
+}
+
+enum { LINE_OF_PHASE = __LINE__ + 3 };
+SLEY_TILE_KERNEL(cooperate, (t), (8), inout(int, 1, cells), value(int, mistake), shared(int, slots, 9))
+{
+    sley_phase(x) {
+        slots[x] = x + 1;
+        if (mistake == ADD_TO_SHARED)
+            slots[8] += 1;
+        if (mistake == READ_EARLY)
+            sley_at(cells, 8 * t + x) = slots[7 - x];
+        sley_at(cells, 8 * t + (mistake == WRITE_ONE_ELEMENT ? 0 : x)) += 1;
+    }
+    if (mistake == WRITE_OUTSIDE)
+        poke(slots);
+    sley_phase(x) {
+        const sley_index other = mistake == READ_OTHER_TILE ? 8 * (1 - t) : 8 * t + 7 - x;
+        if (x < 4)
+            sley_at(cells, 8 * t + x) += slots[mistake == READ_UNWRITTEN ? 8 : 7 - x] + sley_at(cells, other);
+    }
+}
+
 #endif

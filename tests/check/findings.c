@@ -166,6 +166,30 @@ TEST(wrapped_memory_changes_unannounced)
     assert_ok(sley_destroy(&to));
 }
 
+TEST(a_comparison_does_not_hide_a_read_nor_a_restored_value_a_write)
+{
+    for (int how = IF_ZERO; how <= ATOMIC_AND_PLAIN; how++) {
+        sley_array cells = how < BORROW ? sley_create(float, 4) : sley_zeros(float, 4);
+        assert_finds(how < BORROW ? "which was never written" : "a race: ", meddle(cells.extent, cells, how));
+        assert_ok(sley_destroy(&cells));
+    }
+}
+
+TEST(a_tiles_threads_race_within_a_phase)
+{
+    sley_array cells = sley_zeros(int, 16);
+    assert_clean(cooperate(cells.extent, cells, NO_MISTAKE));
+    assert_finds("both write element 8 of shared array slots", cooperate(cells.extent, cells, ADD_TO_SHARED));
+    assert_names_line(LINE_OF_PHASE);
+    assert_finds("depends on the order of its threads", cooperate(cells.extent, cells, READ_EARLY));
+    assert_names_line(LINE_OF_PHASE);
+    assert_finds("a shared array starts without values", cooperate(cells.extent, cells, READ_UNWRITTEN));
+    assert_finds(" of tile 0 writes element 0 of argument cells", cooperate(sley_dims(8), cells, WRITE_ONE_ELEMENT));
+    assert_finds("a race: ", cooperate(cells.extent, cells, READ_OTHER_TILE));
+    assert_finds("element 1 of shared array slots is written outside a phase", cooperate(cells.extent, cells, WRITE_OUTSIDE));
+    assert_ok(sley_destroy(&cells));
+}
+
 TEST(work_waits_until_something_needs_it)
 {
     sley_array cells = sley_create(int, 2);
@@ -196,4 +220,4 @@ RUN_TESTS(CASE(two_indices_write_one_element), CASE(an_index_reads_what_another_
           CASE(writes_through_a_pointer_count), CASE(a_kernel_reads_memory_that_was_never_written),
           CASE(members_and_fields_have_their_own_state), CASE(the_host_reads_memory_that_was_never_written),
           CASE(discarded_values_are_gone), CASE(wrapped_memory_changes_unannounced),
-          CASE(work_waits_until_something_needs_it), CASE(a_finding_is_heard_once_and_costs_other_arrays_nothing))
+          CASE(a_comparison_does_not_hide_a_read_nor_a_restored_value_a_write), CASE(a_tiles_threads_race_within_a_phase), CASE(work_waits_until_something_needs_it), CASE(a_finding_is_heard_once_and_costs_other_arrays_nothing))

@@ -38,6 +38,11 @@ SLEY_CODE(
     {
         sley_at(cells, target + i) = 1;
     }
+
+    SLEY_KERNEL(reach_in_section, (i), inout(int, 2, cells), value(sley_index, start), value(sley_index, x))
+    {
+        sley_at(sley_narrow(cells, 1, start, 2), i, x) = 1;
+    }
 )
 /* clang-format on */
 
@@ -98,6 +103,16 @@ TEST(records_and_their_fields_are_checked)
     assert_ok(sley_destroy(&beads));
 }
 
+TEST(a_section_has_its_own_bounds)
+{
+    sley_array cells = sley_zeros(int, 1, 5);
+    assert_fails(SLEY_ERROR_CHECK, "goes to 2, outside axis 1 of argument cells (size 2)", finished(reach_in_section(sley_dims(1), cells, 1, 2)));
+    assert_fails(SLEY_ERROR_CHECK, "goes to 5, outside axis 1 of argument cells (size 5)", finished(reach_in_section(sley_dims(1), cells, 4, 0)));
+    assert_ok(reach_in_section(sley_dims(1), cells, 3, 1));
+    assert_ints(cells, 0, 0, 0, 0, 1);
+    assert_ok(sley_destroy(&cells));
+}
+
 TEST(a_wild_write_harms_nothing_and_the_device_lives_on)
 {
     double host[4] = {0};
@@ -112,4 +127,4 @@ TEST(a_wild_write_harms_nothing_and_the_device_lives_on)
 
 RUN_TESTS(CASE(each_axis_is_checked_though_the_element_is_in_the_buffer),
           CASE(a_row_outside_its_view_is_a_mistake_once_it_is_used), CASE(records_and_their_fields_are_checked),
-          CASE(a_wild_write_harms_nothing_and_the_device_lives_on))
+          CASE(a_section_has_its_own_bounds), CASE(a_wild_write_harms_nothing_and_the_device_lives_on))

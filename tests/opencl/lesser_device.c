@@ -10,6 +10,9 @@ SLEY_CODE(
     SLEY_KERNEL(take_doubles, (i), inout(double, 1, cells)) { sley_at(cells, i) += 1; }
     SLEY_KERNEL(use_a_constant, (i), inout(float, 1, cells)) { sley_at(cells, i) = (float)(sley_at(cells, i) * 0.1); }
     SLEY_KERNEL(call_exp, (i), inout(float, 1, cells)) { sley_at(cells, i) = (float)exp((int)i); }
+    SLEY_KERNEL(count_in_64_bits, (i), inout(int64_t, 0, count)) { sley_atomic_max(&sley_at(count), i); }
+    SLEY_TILE_KERNEL(count_in_32_bits, (t), (32), inout(float, 0, count)) { sley_phase(x) sley_atomic_add(&sley_at(count), sley_length((sley_float2){0, 1})); }
+    SLEY_TILE_KERNEL(be_wide, (t), (33), inout(float, 0, count)) { }
     SLEY_RECORD(sample, 32, field(double, values, 3), field(char, tag))
 )
 /* clang-format on */
@@ -32,6 +35,19 @@ TEST(doubles_can_be_stored_but_not_computed_with)
     assert_ok(sley_destroy(&doubles));
     assert_ok(sley_destroy(&floats));
     assert_ok(sley_destroy(&samples));
+}
+
+TEST(atomics_and_tiles_have_the_devices_limits)
+{
+    float total = 0;
+    sley_array wide = sley_zeros(int64_t), narrow = sley_wrap(&total);
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "the device lacks 64-bit atomics", count_in_64_bits(sley_dims(9), wide));
+    assert_contains(sley_error(), "lesser_device.c:");
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "its tile has 33 threads, and this device allows 32", be_wide(sley_dims(9), narrow));
+    assert_ok(count_in_32_bits(sley_dims(64), narrow));
+    assert_ok(sley_destroy(&wide));
+    assert_ok(sley_destroy(&narrow));
+    assert_true(total == 64);
 }
 
 TEST(small_groups_cover_a_launch)
@@ -77,5 +93,5 @@ TEST(a_span_is_a_buffer_an_offset_and_a_queue)
     assert_ok(sley_destroy(&cells));
 }
 
-RUN_TESTS(CASE(doubles_can_be_stored_but_not_computed_with), CASE(small_groups_cover_a_launch),
+RUN_TESTS(CASE(doubles_can_be_stored_but_not_computed_with), CASE(atomics_and_tiles_have_the_devices_limits), CASE(small_groups_cover_a_launch),
           CASE(the_cap_on_one_allocation_is_named), CASE(a_span_is_a_buffer_an_offset_and_a_queue))

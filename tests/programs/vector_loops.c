@@ -21,11 +21,26 @@ SLEY_KERNEL(kernel, (i), each(particle, a), each_in(particle, b), value(float, k
         sley_field(a, pos[axis]) += k * sley_field(b, vel[axis]);
     sley_field(a, age) += 1;
 }
+#elif KERNEL == 4
+SLEY_KERNEL(kernel, (i), sum(float, total), in(float, 1, b), value(float, k))
+{
+    sley_contribute(total, k * sley_at(b, i));
+}
+#elif KERNEL == 5
+SLEY_TILE_KERNEL(kernel, (t), (256), inout(float, 1, a), in(float, 1, b), value(float, k), shared(float, held, 256))
+{
+    sley_phase(x)
+        held[x] = sley_at(b, sley_position(0));
+    sley_phase(x)
+        sley_at(a, sley_position(0)) += k * held[x];
+}
 #else
 SLEY_KERNEL(kernel, (y, x), inout(float, 2, a), in(float, 2, b), value(float, k))
 {
 #if KERNEL == 0
     sley_at(a, y, x) += k * sqrtf(sley_at(b, y, x));
+#elif KERNEL == 6
+    sley_at(a, y, x) = k * sinf(sley_at(b, y, x)) + expf(sley_at(a, y, x)) * (float)log(sley_at(b, y, x) + 1.0);
 #elif KERNEL == 1
     sley_at(a, y, x) = k * neighbours(sley_row(b, y), x) + sley_at(b, y - 1, x);
 #else

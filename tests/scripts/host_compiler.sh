@@ -16,7 +16,7 @@ for message in 'read-only' 'one index per axis' 'discards' 'incompatible' 'at mo
     expect_error "$message" compile -Werror -fsyntax-only -DMISTAKE=$mistake "$SOURCE/tests/programs/misuse.c"
 done
 
-for kernel in 0 1 2 3; do
+for kernel in 0 1 2 3 4 5; do
     compile -S -DKERNEL=$kernel "$SOURCE/tests/programs/vector_loops.c" -o loops.s
     case $(uname -m) in
     x86_64) patterns='mulps.*xmm (mul|fmadd...)ps.*ymm (mul|fmadd...)ps.*zmm' ;;
@@ -26,6 +26,14 @@ for kernel in 0 1 2 3; do
         grep -Eq "$pattern" loops.s || fail "kernel $kernel has no $pattern"
     done
 done
+
+# Math functions have vector forms in glibc on x86-64.
+if [ "$(uname -m)" = x86_64 ]; then
+    compile $([ "$compiler" = gcc ] || echo -fveclib=libmvec) -S -DKERNEL=6 "$SOURCE/tests/programs/vector_loops.c" -o loops.s
+    for function in sinf expf log; do
+        grep -Eq "_ZGVdN[48]v_$function\b" loops.s || fail "$function is not vectorised"
+    done
+fi
 
 # A SLEY_SOURCE header reaches the GPU compiler, with optimisation and without.
 for level in -O0 -O2; do

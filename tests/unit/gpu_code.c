@@ -3,14 +3,14 @@
 #include "compile/nvrtc.h"
 #include "support.h"
 
-static const sley_parameter_ parameters[] = {{"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false},
-                                             {"b", SLEY_USE_IN_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false}};
+static const sley_parameter_ parameters[] = {{"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, 0},
+                                             {"b", SLEY_USE_IN_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, 0}};
 static const sley_block_ block = {
     .line = 1,
     .file = "test.c",
     .text = "SLEY_KERNEL(twice, (i), out(float, 1, a), in(float, 1, b)) { sley_at(a, i) = 2 * sley_at(b, i); }"};
 static const sley_block_ *const blocks = &block;
-static const sley_kernel_ kernel = {SLEY_KERNEL_ABI_, 1, 2, "twice", parameters, &blocks, NULL, {0}};
+static const sley_kernel_ kernel = {SLEY_KERNEL_ABI_, 1, 2, "twice", parameters, .blocks = &blocks};
 
 static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_index size, sly_traits traits)
 {
@@ -69,7 +69,7 @@ TEST(the_copy_and_fill_kernels_compile)
 {
     static const unsigned char bytes[12];
     static sly_nvrtc nvrtc;
-    static sly_gpu gpu = {NULL, &nvrtc.compiler, SLY_CUDA_LIMITS, .move_lock = PTHREAD_MUTEX_INITIALIZER};
+    static sly_gpu gpu = {NULL, &nvrtc.compiler, SLY_CUDA_LIMITS, SLY_GPU_LOCKS};
     open_nvrtc(&nvrtc);
     for (sley_index rows = 2; rows < 1L << 33; rows += 1L << 32) {
         for (sley_index run = 1; run <= 16; run *= 2) {

@@ -2,7 +2,8 @@
 #ifndef SLEY_DETAIL_KERNEL_DEFINE_H
 #define SLEY_DETAIL_KERNEL_DEFINE_H
 
-#include <sley/detail/kernel_jobs.h>
+#include <sley/detail/reduction_jobs.h>
+#include <sley/detail/tile_jobs.h>
 
 #define SLEY_OUTER_1
 #define SLEY_OUTER_2 sley_row_index_,
@@ -23,39 +24,58 @@
 #else
 #define SLEY_VECTORIZED_ \
     __attribute__((      \
-        optimize("tree-vectorize", "vect-cost-model=dynamic", "peel-loops", "unswitch-loops", "split-loops")))
+        optimize(SLEY_CONTRACTION_ "tree-vectorize", "vect-cost-model=dynamic", "peel-loops", "unswitch-loops", "split-loops")))
 #define SLEY_INDEPENDENT_ _Pragma("GCC ivdep")
 #endif
 
-/* The loops over a box: rows, stretches of columns, and the columns of one stretch. Views' addresses are parameters
- * because only there do compilers honour `restrict`. */
-#define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                      \
-    SLEY_INLINE_ __attribute__((flatten)) void nest(const sley_word_ *sley_frame_, SLEY_UNUSED_ bool sley_watched_, \
-                                                    const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters)) \
-    {                                                                                                               \
-        typedef struct sley_frame_of_##name sley_layout_;                                                           \
-        enum { sley_rank_ = (rank) };                                                                               \
-        SLEY_UNUSED_ const bool sley_dense_ = dense;                                                                \
-        const sley_box_ sley_at_ = *sley_box_of_;                                                                   \
-        SLEY_EACH_(SLEY_UNPACK_, parameters)                                                                        \
-        const sley_index sley_row_end_ = (rank) > 1 ? sley_at_.row_end : 1;                                         \
-        for (sley_index sley_row_index_ = (rank) > 1 ? sley_at_.row : 0; sley_row_index_ < sley_row_end_;           \
-             sley_row_index_++) {                                                                                   \
-            for (sley_index sley_start_ = sley_at_.column, sley_steps_; sley_start_ < sley_at_.column_end;          \
-                 sley_start_ += sley_steps_) {                                                                      \
-                sley_steps_ = sley_at_.column_end - sley_start_;                                                    \
-                SLEY_EACH_(SLEY_STRETCH_, parameters)                                                               \
-                hint for (sley_index sley_step_ = 0; sley_step_ < sley_steps_; sley_step_++) sley_body_of_##name(   \
-                    SLEY_OUTER_##rank sley_start_ + sley_step_ SLEY_EACH_(SLEY_BODY_ARGUMENT_, parameters));        \
-            }                                                                                                       \
-        }                                                                                                           \
+/* clang-format off */
+#define SLEY_RUN_STRETCH_(name, rank, parameters, steps)                                                               \
+    for (sley_index sley_step_ = 0; sley_step_ < (steps); sley_step_++) {                                              \
+        if (sley_observed_ && sley_at_.progress)                                                                       \
+            *sley_at_.progress = sley_start_ + sley_step_;                                                             \
+        sley_body_of_##name(SLEY_OUTER_##rank sley_start_ + sley_step_ SLEY_EACH_(SLEY_BODY_ARGUMENT_, parameters));   \
     }
 
-#define SLEY_DEFINE_LOOP_(loop, nest, watched, name, parameters, attributes)                         \
+/* The loops over a box: rows, stretches of columns, and the columns of one stretch. Views' addresses are parameters
+ * because only there do compilers honour `restrict`. */
+#define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                         \
+    SLEY_INLINE_ __attribute__((flatten)) void nest(const sley_word_ *sley_frame_, bool sley_observed_,                \
+                                                    const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters))    \
+    {                                                                                                                  \
+        SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                                 \
+        enum { sley_rank_ = (rank), sley_lanes_ = (dense) && SLEY_REDUCES_(name) && !sley_is_tile_##name ? 32 : 1 };   \
+        const sley_box_ sley_at_ = *sley_box_of_;                                                                      \
+        SLEY_UNUSED_ const bool sley_dense_ = dense, sley_watched_ = sley_observed_ && sley_at_.is_watched;            \
+        SLEY_UNUSED_ struct sley_totals_of_##name *const sley_totals_at_ = sley_at_.totals;                            \
+        (void)sley_frame_;                                                                                             \
+        SLEY_EACH_(SLEY_UNPACK_, parameters)                                                                           \
+        const sley_index sley_row_end_ = (rank) > 1 ? sley_at_.row_end : 1;                                            \
+        for (sley_index sley_row_index_ = (rank) > 1 ? sley_at_.row : 0; sley_row_index_ < sley_row_end_;              \
+             sley_row_index_++) {                                                                                      \
+            for (sley_index sley_start_ = sley_at_.column, sley_steps_; sley_start_ < sley_at_.column_end;             \
+                 sley_start_ += sley_steps_) {                                                                         \
+                sley_steps_ = sley_at_.column_end - sley_start_;                                                       \
+                if (sley_is_tile_##name || (sley_lanes_ > 1 && sley_steps_ > sley_lanes_))                             \
+                    sley_steps_ = sley_lanes_;                                                                         \
+                SLEY_EACH_(SLEY_STRETCH_, parameters)                                                                  \
+                if (sley_lanes_ > 1 && sley_steps_ == sley_lanes_) {                                                   \
+                    hint SLEY_RUN_STRETCH_(name, rank, parameters, sley_lanes_)                                        \
+                } else {                                                                                               \
+                    hint SLEY_RUN_STRETCH_(name, rank, parameters, sley_steps_)                                        \
+                }                                                                                                      \
+            }                                                                                                          \
+        }                                                                                                              \
+        SLEY_EACH_(SLEY_FOLD_LANES_, parameters)                                                                       \
+    }
+/* clang-format on */
+
+#define SLEY_REDUCES_(name) (sizeof(struct sley_totals_of_##name) > 1)
+
+#define SLEY_DEFINE_LOOP_(loop, nest, observed, name, parameters, attributes)                         \
     attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_) \
     {                                                                                                \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                               \
-        nest(sley_frame_, watched, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));        \
+        nest(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));        \
     }
 
 #define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)                                                  \
@@ -65,8 +85,8 @@
     SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_dense_nest_of_##name, false, name, parameters, \
                       attributes SLEY_VECTORIZED_)
 
-#define SLEY_DEFINE_STRIDED_LOOP_(form, watched, name, parameters) \
-    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_strided_nest_of_##name, watched, name, parameters, )
+#define SLEY_DEFINE_STRIDED_LOOP_(form, observed, name, parameters) \
+    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_strided_nest_of_##name, observed, name, parameters, )
 #define SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)     \
     SLEY_DEFINE_STRIDED_LOOP_(watched, true, name, parameters)  \
     SLEY_DEFINE_STRIDED_LOOP_(strided, false, name, parameters) \
@@ -79,7 +99,7 @@
 #define SLEY_LOOPS_(name) 0
 #elif !defined(__OPTIMIZE__) /* one loop, and so one place for a breakpoint */
 #define SLEY_DEFINE_LOOPS_(name, rank, parameters) \
-    SLEY_DEFINE_STRIDED_LOOP_(only, sley_box_of_->is_watched, name, parameters)
+    SLEY_DEFINE_STRIDED_LOOP_(only, true, name, parameters)
 #define SLEY_LOOPS_(name) sley_only_loop_of_##name, sley_only_loop_of_##name
 #elif defined(__x86_64__)
 #define SLEY_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2")))
@@ -111,45 +131,58 @@ SLEY_API_ const sley_listed_ *sley_listing_;
     SLEY_INLINE_ __attribute__((flatten)) void sley_body_of_##name( \
         SLEY_INDEX_PARAMETERS_##rank indices SLEY_EACH_(SLEY_BODY_PARAMETER_, parameters))
 
+/* clang-format off */
+#define SLEY_DEFINE_TOTALS_(name, parameters)                                                  \
+    struct sley_totals_of_##name {                                                             \
+        SLEY_EACH_(SLEY_TOTAL_MEMBER_, parameters)                                             \
+        char sley_end_;                                                                        \
+    };                                                                                         \
+    static inline void sley_fold_of_##name(void *sley_totals_, const void *sley_others_)       \
+    {                                                                                          \
+        SLEY_UNUSED_ struct sley_totals_of_##name *const sley_to_ = sley_totals_;              \
+        SLEY_UNUSED_ const struct sley_totals_of_##name *const sley_more_ = sley_others_;      \
+        SLEY_EACH_(SLEY_FOLD_TOTAL_, parameters)                                               \
+    }
+
 /* The description is local to a static inline function, so a kernel that a file never launches costs it no code. */
-#define SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                        \
-    static inline const sley_kernel_ *sley_kernel_of_##name(void)                                          \
-    {                                                                                                      \
-        static void *sley_state_;                                                                          \
-        static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};           \
-        static const sley_kernel_ sley_this_ = {SLEY_KERNEL_ABI_,                                          \
-                                                rank,                                                      \
-                                                sizeof sley_list_ / sizeof *sley_list_,                    \
-                                                #name,                                                     \
-                                                sley_list_,                                                \
-                                                &sley_blocks_,                                             \
-                                                &sley_state_,                                              \
-                                                {SLEY_LOOPS_(name)}};                                      \
-        return &sley_this_;                                                                                \
-    }                                                                                                      \
-    SLEY_UNUSED_ static inline sley_status sley_at_origin_##name(                                          \
-        sley_extent sley_origin_, sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters)) \
-    {                                                                                                      \
-        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};              \
-        return sley_launch_(sley_kernel_of_##name(), &sley_origin_, &sley_extent_, sley_arguments_);       \
-    }                                                                                                      \
-    SLEY_UNUSED_ static inline sley_status name(                                                           \
-        sley_extent sley_extent_ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters))                           \
-    {                                                                                                      \
-        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};              \
-        return sley_launch_(sley_kernel_of_##name(), NULL, &sley_extent_, sley_arguments_);                \
+#define SLEY_DEFINE_DESCRIPTION_(name, rank, parameters)                                                               \
+    static inline const sley_kernel_ *sley_kernel_of_##name(void)                                                      \
+    {                                                                                                                  \
+        typedef struct sley_totals_of_##name sley_totals_;                                                             \
+        static void *sley_state_;                                                                                      \
+        static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};                       \
+        _Static_assert(sizeof sley_list_ <= SLEY_MAX_PARAMETERS_ * sizeof *sley_list_, "a log counts as two parameters"); \
+        static const sley_kernel_ sley_this_ = {                                                                       \
+            SLEY_KERNEL_ABI_, rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_blocks_,          \
+            &sley_state_, {SLEY_LOOPS_(name)}, SLEY_KERNEL_FLAGS_, SLEY_REDUCES_(name) ? sizeof(sley_totals_) : 0,     \
+            .fold = sley_fold_of_##name, SLEY_EACH_(SLEY_FACT_, parameters)};                                          \
+        return &sley_this_;                                                                                            \
+    }
+
+#define SLEY_DEFINE_LAUNCH_(function, name, parameters, origin, ...)                                                   \
+    SLEY_UNUSED_ static inline sley_status function(__VA_ARGS__ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters))        \
+    {                                                                                                                  \
+        const sley_extent *const sley_from_ = origin;                                                                  \
+        const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};                          \
+        return sley_launch_(sley_kernel_of_##name(), sley_from_, &sley_extent_, sley_arguments_);                      \
     }
 
 #define SLEY_DEFINE_KERNEL_(...) SLEY_DEFINE_EXPANDED_KERNEL_(__VA_ARGS__)
-#define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, parameters)                                     \
-    struct sley_frame_of_##name {                                                                         \
-        SLEY_EACH_(SLEY_FRAME_MEMBER_, parameters)                                                        \
-    };                                                                                                    \
-    SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                     \
-    SLEY_DEFINE_NEST_(sley_strided_nest_of_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, ) \
-    SLEY_DEFINE_LOOPS_(name, rank, parameters)                                                            \
-    SLEY_DEFINE_LAUNCH_(name, rank, parameters)                                                           \
-    SLEY_LIST_KERNEL_(name)                                                                               \
+#define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, is_tile, parameters)                                         \
+    enum { sley_is_tile_##name = is_tile };                                                                            \
+    struct sley_frame_of_##name {                                                                                      \
+        SLEY_EACH_(SLEY_FRAME_MEMBER_, parameters)                                                                     \
+    };                                                                                                                 \
+    SLEY_DEFINE_TOTALS_(name, parameters)                                                                              \
+    SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                                  \
+    SLEY_DEFINE_NEST_(sley_strided_nest_of_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, )              \
+    SLEY_DEFINE_LOOPS_(name, rank, parameters)                                                                         \
+    SLEY_DEFINE_DESCRIPTION_(name, rank, parameters)                                                                   \
+    SLEY_DEFINE_LAUNCH_(name, name, parameters, NULL, sley_extent sley_extent_)                                        \
+    SLEY_DEFINE_LAUNCH_(sley_at_origin_##name, name, parameters, &sley_origin_, sley_extent sley_origin_,              \
+                        sley_extent sley_extent_)                                                                      \
+    SLEY_LIST_KERNEL_(name)                                                                                            \
     SLEY_BODY_HEAD_(name, indices, rank, parameters)
+/* clang-format on */
 
 #endif

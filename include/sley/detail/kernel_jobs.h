@@ -10,7 +10,7 @@
 #define SLEY_CALLER_PARAMETER_VIEW_(use, T, rank, name) , sley_array name
 #define SLEY_CALLER_ADDRESS_VALUE_(use, T, rank, name) &name,
 #define SLEY_CALLER_ADDRESS_VIEW_ SLEY_CALLER_ADDRESS_VALUE_
-#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T), 0, false},
+#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T), 0, false, 0},
 #define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
 #define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name)                                                     \
     _Static_assert(__builtin_classify_type(*(T *)1) != __builtin_classify_type((void *)0),               \
@@ -36,11 +36,21 @@
 #define SLEY_BODY_PARAMETER_VALUE_(use, T, rank, name) , SLEY_UNUSED_ T name
 #define SLEY_BODY_PARAMETER_VIEW_(use, T, rank, name) , SLEY_UNUSED_ use##TYPE_(T, rank) name
 
+#define SLEY_FACT_VALUE_ SLEY_AS_NOTHING_
+#define SLEY_FACT_VIEW_ SLEY_AS_NOTHING_
+
+#define SLEY_CALLER_PARAMETER_LOG_ , SLEY_LOG_PARAMETER_
+#define SLEY_CALLER_ADDRESS_LOG_ , SLEY_LOG_ADDRESSES_
+#define SLEY_LOG_PARAMETER_(job, use, T, name) , sley_log name
+#define SLEY_LOG_ADDRESSES_(job, use, T, name) &name.entries, &name.count,
+
 /* Records are passed as views are. */
 #define SLEY_CALLER_PARAMETER_EACH_ SLEY_CALLER_PARAMETER_VIEW_
 #define SLEY_CALLER_PARAMETER_RECORDS_ SLEY_CALLER_PARAMETER_VIEW_
 #define SLEY_CALLER_ADDRESS_EACH_ SLEY_CALLER_ADDRESS_VIEW_
 #define SLEY_CALLER_ADDRESS_RECORDS_ SLEY_CALLER_ADDRESS_VIEW_
+#define SLEY_FACT_EACH_ SLEY_AS_NOTHING_
+#define SLEY_FACT_RECORDS_ SLEY_AS_NOTHING_
 #define SLEY_FRAME_MEMBER_EACH_ SLEY_FRAME_MEMBER_VIEW_
 #define SLEY_FRAME_MEMBER_RECORDS_ SLEY_FRAME_MEMBER_VIEW_
 #define SLEY_BASE_PARAMETER_EACH_ SLEY_BASE_PARAMETER_VIEW_
@@ -50,9 +60,9 @@
 #define SLEY_BASE_ARGUMENT_EACH_ SLEY_BASE_ARGUMENT_VIEW_
 #define SLEY_BASE_ARGUMENT_RECORDS_ SLEY_BASE_ARGUMENT_VIEW_
 #define SLEY_DESCRIPTION_EACH_(use, R, rank, name) \
-    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, true},
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, true, 0},
 #define SLEY_DESCRIPTION_RECORDS_(use, R, rank, name) \
-    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false},
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false, 0},
 #define SLEY_UNPACK_RECORDS_(use, R, rank, name)                                                           \
     sley_view_ sley_local_##name = sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, \
                                                       sley_width_of_##R, sizeof(R), SLEY_WATCH_OF_(name));

@@ -105,7 +105,19 @@ SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index index)
     return lower;
 }
 
+SLEY_INLINE_ sley_view_ sley_narrow_(sley_view_ view, int axis, sley_index start, sley_index count)
+{
+    view.position += start * view.stride[axis];
+    view.size[axis] = count;
+    view.watch = view.watch ? sley_watch_part_(view.watch, axis, start, count) : 0;
+    return view;
+}
+
 /* clang-format off */
+#define SLEY_NARROW_(view, axis, start, count)                                                                \
+    ((__typeof__(&*(view)))(void *)(sley_view_[1]){sley_narrow_(*SLEY_VIEW_(view),                            \
+        (axis) + SLEY_REQUIRE_((axis) >= 0 && (axis) < SLEY_RANK_(view), "the view has no such axis"), start, count)})
+
 #define SLEY_VIEW_(view) ((const sley_view_ *)(const void *)(view))
 #define SLEY_ELEMENT_(view) __typeof__((**(view))[0])
 #define SLEY_ELEMENT_SIZE_(view) ((sley_index)sizeof((**(view))[0]))

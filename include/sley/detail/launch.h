@@ -7,7 +7,9 @@
 
 enum { SLEY_KERNEL_ABI_ = 1, SLEY_MAX_PARAMETERS_ = 32 };
 
-enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_ };
+enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_, SLEY_USE_REDUCTION_ };
+
+enum { SLEY_KERNEL_IS_EXACT_ = 1, SLEY_KERNEL_HAS_UNSIGNED_CHAR_ = 2 };
 
 typedef struct sley_field_ {
     size_t offset;
@@ -33,6 +35,7 @@ typedef struct sley_parameter_ {
     sley_type type;
     const sley_record_ *(*record)(void); /* null unless the parameter takes records */
     bool is_each;
+    size_t offset; /* of a reduction, in the kernel's totals */
 } sley_parameter_;
 
 /* A CPU loop gets its arguments as one run of words, so that another core fetches them in few cache lines.
@@ -55,6 +58,8 @@ typedef struct sley_box_ {
     sley_index row, row_end;
     sley_index outer[SLEY_MAX_RANK - 2];
     bool is_watched; /* a view's watch is then 1 more than the number of its first word in the frame */
+    sley_index *progress; /* where the watched loop keeps the column that it has reached; may be null */
+    void *totals;         /* into which the loop folds what these indices contribute */
 } sley_box_;
 
 /* The forms in which the host compiler builds each kernel. A dense loop needs views that don't overlap, whose last
@@ -63,6 +68,11 @@ typedef struct sley_box_ {
 enum { SLEY_LOOP_WATCHED_, SLEY_LOOP_STRIDED_, SLEY_LOOP_DENSE_, SLEY_LOOP_AVX2_, SLEY_LOOP_AVX512_, SLEY_LOOP_FORMS_ };
 
 typedef void sley_loop_(const sley_word_ *frame, const sley_box_ *box);
+
+/* A tile kernel's first parameter. Its loops' indices count tiles, and this has the caller's origin and extent. */
+typedef struct sley_window_ {
+    sley_index origin[3], size[3];
+} sley_window_;
 
 typedef struct sley_kernel_ {
     int abi;
@@ -73,6 +83,10 @@ typedef struct sley_kernel_ {
     const sley_block_ *const *blocks;
     void **state; /* the library's, made at the first launch */
     sley_loop_ *loops[SLEY_LOOP_FORMS_];
+    int flags;
+    size_t totals_size; /* of a struct with a member for each reduction; 0 if there are none */
+    void (*fold)(void *totals, const void *more); /* without `more`, sets each to its identity */
+    int tile[3]; /* zeros, unless it is a tile kernel */
 } sley_kernel_;
 
 /* `sley check` builds a file with SLEY_LISTING_ defined, and then finds its kernels in this list. */

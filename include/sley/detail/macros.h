@@ -8,6 +8,22 @@
 #error "Sley needs C11 or later, and gcc or clang"
 #endif
 
+/* Exact mode must come before any function, so that gcc compiles them all alike. */
+#ifndef SLEY_EXACT
+#define SLEY_KERNEL_FLAGS_ ((char)-1 > 0 ? SLEY_KERNEL_HAS_UNSIGNED_CHAR_ : 0)
+#define SLEY_CONTRACTION_
+#elif defined(__FAST_MATH__)
+#error "SLEY_EXACT can't be combined with -ffast-math"
+#else
+#define SLEY_KERNEL_FLAGS_ (((char)-1 > 0 ? SLEY_KERNEL_HAS_UNSIGNED_CHAR_ : 0) | SLEY_KERNEL_IS_EXACT_)
+#define SLEY_CONTRACTION_ "fp-contract=off",
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off")
+#endif
+#endif
+
 #define SLEY_API_ __attribute__((visibility("default")))
 #define SLEY_UNUSED_ __attribute__((unused))
 #define SLEY_INLINE_ static inline __attribute__((always_inline, unused))

@@ -19,4 +19,18 @@ SLEY_WATCHER_ void sley_watch_record_(int watch, const char *site, sley_index in
 /* `in_passing` says that the whole record is being moved, so this field may be of no use to the kernel. */
 SLEY_WATCHER_ void sley_watch_field_(int watch, const char *site, const void *address, int size, bool in_passing);
 
+/* Where an axis of a view is narrowed. Returns the part's watch. */
+SLEY_WATCHER_ int sley_watch_part_(int watch, int axis, sley_index start, sley_index count);
+
+/* An atomic operation has only a pointer, so it asks whether any thread is being watched. */
+SLEY_API_ extern int sley_is_watching_;
+SLEY_WATCHER_ void sley_watch_atomic_(const void *address, int size);
+
+/* Before a tile runs, for each of its arrays. */
+SLEY_WATCHER_ void sley_watch_tile_array_(const char *name, void *array, size_t size, size_t element_size, bool is_struct, bool is_own);
+
+/* Before each thread's part of a phase, which returns the thread to run; and after the phase, which returns 0. */
+SLEY_WATCHER_ int sley_watch_thread_(const char *site);
+SLEY_WATCHER_ int sley_watch_phase_end_(void);
+
 #endif

@@ -4,6 +4,7 @@
 #include "backend/check/memory.h"
 #include "backend/check/queue.h"
 #include "backend/cpu/cpu.h"
+#include "runtime/kernel.h"
 #include "runtime/leaks.h"
 
 #include <stdio.h>
@@ -91,6 +92,14 @@ static sley_status check_move_blocks(void *state, void *to, const void *from, co
 static sley_status check_launch(void *state, const sly_launch *launch)
 {
     (void)state;
+    if (compilers.count == 0 && launch->kernel->tile[0] > 0 && !launch->state->is_accepted) { /* for the rules of phases */
+        sly_translation translation;
+        const sley_status status = sly_translate(&translation, launch->kernel, &(sly_dialect){.language = SLY_CUDA}, true);
+        if (status != SLEY_OK)
+            return status;
+        sly_free_translation(&translation);
+        launch->state->is_accepted = true;
+    }
     for (sly_gpu *gpu = compilers.list; gpu < compilers.list + compilers.count; gpu++) {
         const bool is_needless = gpu->compiler->dialect.language == SLY_OPENCL && sly_gpu_has_built(gpu, launch);
         const sley_status status = is_needless ? SLEY_OK : sly_gpu_launch(gpu, launch);

@@ -30,6 +30,7 @@ sly_job *sly_make_job(const sly_launch *launch)
     memcpy(job->size, launch->size, (size_t)kernel->rank * sizeof *job->size);
     job->launch =
         (sly_launch){kernel, launch->state, job->origin, job->size, launch->count, .overlap = launch->overlap};
+    job->threads = kernel->tile[0] > 0 ? kernel->tile[0] * kernel->tile[1] * kernel->tile[2] : 1;
     char *value = (char *)job + start;
     sley_word_ *word = job->frame;
     for (int k = 0; k < kernel->parameter_count; k++) {
@@ -56,11 +57,20 @@ void sly_index_numbered(const sly_job *job, sley_index number, sley_index index[
     index[0] = job->origin[0] + number;
 }
 
-sly_phrase sly_describe_numbered(const sly_job *job, sley_index number)
+sly_phrase sly_describe_tile(const sly_job *job, sley_index number)
 {
     sley_index index[SLEY_MAX_RANK];
-    sly_index_numbered(job, number, index);
+    sly_index_numbered(job, number / job->threads, index);
     return sly_describe_index(index, job->launch.kernel->rank);
+}
+
+sly_phrase sly_describe_numbered(const sly_job *job, sley_index number)
+{
+    const int *const tile = job->launch.kernel->tile, rank = job->launch.kernel->rank;
+    if (tile[0] == 0)
+        return sly_describe_tile(job, number);
+    const sley_index thread = number % job->threads, local[] = {thread / tile[2] / tile[1], thread / tile[2] % tile[1], thread % tile[2]};
+    return sly_phrase_of("%s of tile %s", sly_describe_index(local + 3 - rank, rank).text, sly_describe_tile(job, number).text);
 }
 
 sley_index sly_byte_of_element(const sley_array *view, sley_index number)

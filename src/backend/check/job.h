@@ -14,6 +14,7 @@ typedef struct sly_job_view {
 typedef struct sly_job {
     sly_launch launch; /* which points into the job */
     sley_index origin[SLEY_MAX_RANK], size[SLEY_MAX_RANK];
+    int threads; /* in a tile, else 1 */
     sley_word_ frame[SLY_MAX_FRAME];
     sly_job_view views[]; /* one for each parameter; the values follow */
 } sly_job;
@@ -23,7 +24,10 @@ sly_job *sly_make_job(const sly_launch *launch);
 
 /* The indices that have this number in row-major order. */
 void sly_index_numbered(const sly_job *job, sley_index number, sley_index index[SLEY_MAX_RANK]);
+
+/* For these, a tile kernel's numbers count threads: "(1, 2) of tile (0, 3)", and "(0, 3)". */
 sly_phrase sly_describe_numbered(const sly_job *job, sley_index number);
+sly_phrase sly_describe_tile(const sly_job *job, sley_index number);
 
 /* The byte in its allocation of the element with this number, in a view that is not of records. */
 sley_index sly_byte_of_element(const sley_array *view, sley_index number);

@@ -1,10 +1,16 @@
 /* Finds two indices that touch one element, of which at least one writes it. Each index runs once, so it is enough to
  * remember one earlier toucher of each element: its writer, if it has one. */
 #include "backend/check/trial.h"
+#include "base/util.h"
 
-/* A cell is 0, or 1 more than that index's number above these flags. While an index runs, the cells that it has touched
- * hold the number of the touch instead. */
-enum { WRITTEN = 1, PARTIAL = 2, RUNNING = 4, FLAG_BITS = 3 };
+/* A cell is 0, or these flags, then 1 more than that index's number, and then a tile's count of phases. While an index
+ * runs, the cells that it has touched hold the number of the touch instead. */
+enum { WRITTEN = 1, PARTIAL = 2, RUNNING = 4, ATOMIC = 8, WRITTEN_BY_TILE = 16, FLAG_BITS = 5, PHASE_SHIFT = 44 };
+
+static sley_index number_in(uint64_t cell)
+{
+    return (sley_index)((cell & (((uint64_t)1 << PHASE_SHIFT) - 1)) >> FLAG_BITS) - 1;
+}
 
 static uint64_t *cell_at(const sly_region *region, sley_index byte)
 {
@@ -46,7 +52,9 @@ void sly_note_touch(sly_trial *trial, const sly_touch *touch)
     if (*cell & RUNNING) {
         sly_touch *const earlier = (sly_touch *)(void *)trial->touches.data + (*cell >> FLAG_BITS);
         earlier->is_partial &= touch->is_partial;
-        if (!has_changed(trial, earlier)) { /* a write belongs to the last touch before the change */
+        earlier->plain_uses++;
+        earlier->was_changed |= has_changed(trial, earlier);
+        if (!earlier->was_changed) { /* a write belongs to the last touch before the change */
             earlier->site = touch->site;
             earlier->parameter = touch->parameter;
         }
@@ -60,8 +68,7 @@ void sly_note_touch(sly_trial *trial, const sly_touch *touch)
                              touch->byte,
                              touch->size,
                              touch->parameter,
-                             touch->is_partial,
-                             *cell,
+                             touch->is_partial, false, 1, *cell,
                              fits ? word_at(region->data + touch->byte, touch->size) : trial->saved.size};
     if (!fits)
         sly_text_add_bytes(&trial->saved, region->data + touch->byte, (size_t)touch->size);
@@ -80,22 +87,76 @@ static bool writes_again(const sly_trial *trial, const sly_touch *touch)
     return false;
 }
 
-bool sly_find_race(sly_trial *trial)
+void sly_note_atomic(sly_trial *trial, const unsigned char *address)
+{
+    sly_touch *const touches = (sly_touch *)(void *)trial->touches.data;
+    for (size_t k = trial->touches.size / sizeof *touches; k-- > 0;) {
+        sly_region *const region = trial->region_of[touches[k].parameter];
+        if ((uintptr_t)address - (uintptr_t)(region->data + touches[k].byte) < (uintptr_t)touches[k].size) {
+            touches[k].plain_uses--;
+            region->has_atomics = true;
+            return;
+        }
+    }
+}
+
+void sly_hash_touches(sly_trial *trial)
 {
     const sly_touch *const touches = (const sly_touch *)(void *)trial->touches.data;
     for (size_t k = 0; k < trial->touches.size / sizeof *touches; k++) {
         const sly_touch *const touch = &touches[k];
-        const bool writes = has_changed(trial, touch), was_written = touch->cell & WRITTEN;
-        const uint64_t mine =
-            (uint64_t)(trial->number + 1) << FLAG_BITS | (writes ? WRITTEN : 0) | (touch->is_partial ? PARTIAL : 0);
-        *cell_at(trial->region_of[touch->parameter], touch->byte) = writes || !touch->cell ? mine : touch->cell;
-        if (!touch->cell || !(writes || was_written))
+        const sly_region *const region = trial->region_of[touch->parameter];
+        if (!region->struct_size && has_changed(trial, touch))
+            trial->tile.hash_of_writes += sly_hash(region->data + touch->byte, (size_t)touch->size) * (uint64_t)(2 * touch->byte + 1);
+    }
+}
+
+void sly_forget_touches(const sly_trial *trial)
+{
+    const sly_touch *const touches = (const sly_touch *)(void *)trial->touches.data;
+    for (size_t k = 0; k < trial->touches.size / sizeof *touches; k++)
+        *cell_at(trial->region_of[touches[k].parameter], touches[k].byte) = touches[k].cell;
+}
+
+/* Of two that don't conflict, the cell keeps the one that more could conflict with. Returns the flags of the earlier one
+ * as this index must see them, or 0 if there is none. */
+static uint64_t update_cell(const sly_trial *trial, const sly_touch *touch, uint64_t mine)
+{
+    uint64_t *const cell = cell_at(trial->region_of[touch->parameter], touch->byte);
+    uint64_t earlier = touch->cell;
+    const bool is_of_my_tile = earlier && number_in(earlier) / trial->job->threads == trial->number / trial->job->threads;
+    if (is_of_my_tile && earlier >> PHASE_SHIFT != mine >> PHASE_SHIFT) { /* a barrier stands between them */
+        *cell = mine | (earlier & (WRITTEN | WRITTEN_BY_TILE) ? WRITTEN_BY_TILE : 0);
+        return 0;
+    }
+    if (!is_of_my_tile && (earlier & WRITTEN_BY_TILE))
+        earlier |= WRITTEN;
+    const bool keeps_earlier = earlier && !(mine & WRITTEN) && (earlier & (WRITTEN | ATOMIC)) != ATOMIC;
+    *cell = keeps_earlier ? touch->cell : mine | (earlier & WRITTEN_BY_TILE);
+    return earlier;
+}
+
+bool sly_find_race(sly_trial *trial)
+{
+    const sly_touch *const touches = (const sly_touch *)(void *)trial->touches.data;
+    const uint64_t me = trial->tile.phase << PHASE_SHIFT | (uint64_t)(trial->number + 1) << FLAG_BITS;
+    for (size_t k = 0; k < trial->touches.size / sizeof *touches; k++) {
+        const sly_touch *const touch = &touches[k];
+        const bool writes = touch->was_changed || has_changed(trial, touch);
+        const uint64_t mine = me | (writes ? WRITTEN : 0) | (touch->is_partial ? PARTIAL : 0) | (touch->plain_uses <= 0 ? ATOMIC : 0);
+        const uint64_t earlier = touch->cell ? update_cell(trial, touch, mine) : 0;
+        if (!touch->cell)
+            *cell_at(trial->region_of[touch->parameter], touch->byte) = mine;
+        if (writes && trial->job->launch.kernel->tile[0] > 0 && !trial->tile.site) {
+            trial->meeting = (sly_meeting){*touch, -1, trial->number, false, true};
+            return true;
+        }
+        if (!earlier || !((mine | earlier) & WRITTEN) || (mine & earlier & ATOMIC))
             continue;
 
-        const bool is_certain = !((mine | touch->cell) & PARTIAL) || writes_again(trial, touch);
+        const bool is_certain = !((mine | earlier) & PARTIAL) || (!((mine | earlier) & ATOMIC) && writes_again(trial, touch));
         if (is_certain || !trial->has_doubt)
-            trial->meeting =
-                (sly_meeting){*touch, (sley_index)(touch->cell >> FLAG_BITS) - 1, trial->number, was_written, writes};
+            trial->meeting = (sly_meeting){*touch, number_in(earlier), trial->number, earlier & WRITTEN, writes};
         trial->has_doubt = true;
         if (is_certain)
             return true;
@@ -113,14 +174,14 @@ sley_index sly_toucher_of(const sly_trial *trial, const sly_region *region, sley
     uint64_t cell = *cell_at(region, byte);
     for (sley_index size = 2; !cell && has_records && size <= LARGEST_FIELD; size *= 2)
         cell = *cell_at(region, byte - (byte - region->bytes.begin) % size);
-    return (sley_index)(cell >> FLAG_BITS) - 1;
+    return number_in(cell);
 }
 
 /* A write that leaves the value as it was looks like a read. */
 static const char *verb_for(const sly_trial *trial, const sly_touch *touch, bool writes)
 {
     const int use = trial->job->launch.kernel->parameters[touch->parameter].use;
-    return writes ? "writes" : use == SLEY_USE_IN_ ? "reads" : "reads or rewrites";
+    return writes ? "writes" : use == SLEY_USE_IN_ ? "reads" : "reads, rewrites or points to";
 }
 
 sley_status sly_explain_race(sly_trial *trial)
@@ -129,6 +190,9 @@ sley_status sly_explain_race(sly_trial *trial)
     const sly_touch *const second = &meeting.touch;
     const sly_job *const job = trial->job;
     sly_touch first = {.parameter = second->parameter};
+    if (meeting.first < 0)
+        return sly_fail(SLEY_ERROR_CHECK, "%s: %s is written outside a phase", second->site,
+                        sly_describe_element(job, second->parameter, second->byte, second->size).text);
     size_t count;
     const sly_touch *const touches = sly_list_touches(trial, meeting.first, &count);
     for (size_t k = 0; k < count; k++) {

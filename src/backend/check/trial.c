@@ -1,7 +1,9 @@
 #include "backend/check/trial.h"
 
 #include "backend/check/memory.h"
+#include "backend/check/quiet.h"
 #include "base/util.h"
+#include "runtime/kernel.h"
 
 #include <limits.h>
 #include <sys/mman.h>
@@ -64,6 +66,7 @@ static sley_status set_up(sly_trial *trial, bool *has_undefined)
 {
     const sly_launch *const launch = &trial->job->launch;
     bool has_members = false;
+    *has_undefined = launch->kernel->tile[0] > 0; /* in its shared arrays */
     for (int k = 0; k < launch->kernel->parameter_count; k++)
         if (!launch->arguments[k].value && launch->arguments[k].memory)
             add_to_region(trial, k);
@@ -87,23 +90,32 @@ void sly_restore_start(const sly_trial *trial)
             memcpy(region->data + region->bytes.begin, region->before, sly_region_size(region));
 }
 
+/* Atomic operations may give any order its own results, so with them only the doubtful region is compared. */
 static sley_status run_backwards(sly_trial *trial)
 {
+    const sly_region *const doubtful = trial->region_of[trial->meeting.touch.parameter];
     sly_restore_start(trial);
-    bool is_same = sly_run_indices(trial, SLY_WATCH_BOUNDS, true) == SLEY_OK;
+    bool is_same = sly_run_indices(trial, SLY_BACKWARDS) == SLEY_OK;
     for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
-        if (region->after)
+        if (region->after && !region->has_atomics && (!trial->has_atomics || region == doubtful))
             is_same &= memcmp(region->data + region->bytes.begin, region->after, sly_region_size(region)) == 0;
     return is_same ? SLEY_OK : sly_explain_race(trial);
 }
 
+/* The first poison is -1 or NaN. These are a small real or a large integer, a huge real, and zero: a kernel that has met
+ * an undefined element gets them all, in case a comparison takes two of them the same way. */
 static sley_status run_with_other_poison(sly_trial *trial)
 {
-    sly_restore_start(trial);
-    sly_poison_undefined(trial, SLY_OTHER_POISON);
-    const sley_status status = sly_run_indices(trial, SLY_WATCH_BOUNDS, false);
-    return status == SLEY_OK ? sly_compare_poisons(trial)
-                             : sly_fail(status, "%s, after a read of memory that was never written", sly_cause());
+    static const unsigned char poisons[] = {0x00, 0x7f, 0x3f};
+    sley_status status = SLEY_OK;
+    for (int k = trial->touches_undefined ? 0 : SLY_LENGTH(poisons) - 1; status == SLEY_OK && k < SLY_LENGTH(poisons); k++) {
+        sly_restore_start(trial);
+        sly_poison_undefined(trial, poisons[k]);
+        status = sly_run_indices(trial, SLY_WATCH_BOUNDS);
+        status = status == SLEY_OK ? sly_compare_poisons(trial, k == SLY_LENGTH(poisons) - 1)
+                                   : sly_fail(status, "%s, after a read of memory that was never written", sly_cause());
+    }
+    return status;
 }
 
 /* Leaves the memory as the first run did. */
@@ -113,6 +125,10 @@ static sley_status run_again(sly_trial *trial, bool has_undefined)
         if (region->after)
             memcpy(region->after, region->data + region->bytes.begin, sly_region_size(region));
     sley_status status = trial->has_doubt ? run_backwards(trial) : SLEY_OK;
+    if (status == SLEY_OK && trial->tile.copies.size > 0) {
+        sly_restore_start(trial);
+        status = sly_run_indices(trial, SLY_REVERSE_THREADS);
+    }
     if (status == SLEY_OK && has_undefined)
         status = run_with_other_poison(trial);
     sly_poison_undefined(trial, SLY_POISON);
@@ -134,6 +150,10 @@ static void tear_down(sly_trial *trial, sley_status status)
     }
     sly_text_free(&trial->touches);
     sly_text_free(&trial->saved);
+    sly_text_free(&trial->shapes);
+    sly_text_free(&trial->tile.copies);
+    sly_text_free(&trial->tile.writers);
+    sly_text_free(&trial->tile.states);
 }
 
 sley_status sly_try_job(const sly_job *job)
@@ -142,13 +162,19 @@ sley_status sly_try_job(const sly_job *job)
     sly_trial trial = {.job = job};
     bool has_undefined = false;
     launches++;
-    trial.seed = sly_hash(&launches, sizeof launches);
+    const uint64_t turn = job->launch.kernel->totals_size > 0 ? 0 : launches; /* a reduction gives the same bits each time */
+    trial.seed = sly_hash(&turn, sizeof turn);
 
     sley_status status = set_up(&trial, &has_undefined);
     if (status == SLEY_OK)
-        status = sly_run_indices(&trial, SLY_WATCH_ALL, false);
-    if (status == SLEY_OK && (trial.has_doubt || has_undefined))
+        status = sly_run_indices(&trial, SLY_WATCH_ALL);
+    if (status == SLEY_OK && (trial.has_doubt || has_undefined)) {
+        if (job->launch.state->may_print)
+            sly_silence_stdout();
         status = run_again(&trial, has_undefined);
+        if (job->launch.state->may_print)
+            sly_restore_stdout();
+    }
     tear_down(&trial, status);
     return status;
 }

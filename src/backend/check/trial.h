@@ -1,8 +1,10 @@
 /* One launch on the checking device. Its indices run one at a time, in a shuffled order, through the kernel's watched
  * loop, which tells watch.c of each element that they reach:
  *
+ *     run.c         the order of indices, and of a tile's threads
  *     watch.c       bounds, and the list of elements that an index has touched
  *     races.c       an element that has changed by the end of the index was written, and any other was read
+ *     tiles.c       races in a tile's shared arrays
  *     undefined.c   reads of memory that has no value, and `out` views that get none
  *
  * A kernel doesn't say which members of a struct it uses, nor what it does through a pointer. Where that leaves doubt,
@@ -19,7 +21,7 @@
 typedef struct sly_region {
     unsigned char *data, *shadow; /* of the allocation */
     sly_range bytes;
-    bool is_written, has_undefined;
+    bool is_written, has_undefined, has_atomics;
     bool has_members;       /* its views are of structs, short vectors or records */
     sley_index struct_size; /* of elements that may have padding; else 0 */
     int granule_log;        /* nothing smaller than that power of two can be touched */
@@ -33,6 +35,8 @@ typedef struct sly_touch {
     sley_index byte, size;
     int parameter;
     bool is_partial; /* the index may have used only some of it, or none */
+    bool was_changed; /* at some moment, though perhaps put back */
+    int plain_uses;   /* less those that went to an atomic operation */
     uint64_t cell;   /* as it was */
     uint64_t old;    /* its bytes, if they fit; else where they are in trial->saved */
 } sly_touch;
@@ -44,7 +48,28 @@ typedef struct sly_meeting {
     bool first_writes, second_writes;
 } sly_meeting;
 
-typedef enum sly_run { SLY_WATCH_ALL, SLY_WATCH_BOUNDS, SLY_LIST_TOUCHES } sly_run;
+typedef struct sly_tile_array {
+    const char *name;
+    unsigned char *bytes;
+    size_t size, element_size;
+    bool is_struct, is_own;
+    size_t start; /* in the tile's copies */
+} sly_tile_array;
+
+/* The tile that is running. */
+typedef struct sly_tile {
+    sly_tile_array arrays[SLEY_MAX_PARAMETERS_];
+    int array_count;
+    sly_text copies, writers; /* of its shared arrays */
+    const char *site;         /* of the phase; NULL between phases */
+    int turn;                 /* the threads that have started it */
+    uint64_t phase;           /* a count of the phases, and of the stretches between them */
+    uint64_t hash_of_writes;  /* to views, in this phase */
+    sly_text states;          /* a hash after each phase of the first run */
+    size_t states_compared;
+} sly_tile;
+
+typedef enum sly_run { SLY_WATCH_ALL, SLY_WATCH_BOUNDS, SLY_BACKWARDS, SLY_REVERSE_THREADS, SLY_LIST_TOUCHES } sly_run;
 
 typedef struct sly_trial {
     const sly_job *job;
@@ -54,10 +79,17 @@ typedef struct sly_trial {
     uint64_t seed;
 
     sly_run run;
-    sley_index number; /* of the index that is running */
+    sley_index number; /* of the index, or the thread of a tile, that is running */
+    sley_index listed; /* the one whose touches are wanted */
+    unsigned char poison;
     sly_text touches;  /* its sly_touch */
     sly_text saved;
-    bool has_doubt;
+    sly_text shapes; /* watch.c's, of the views that it has made */
+    unsigned char parameter_at[1024]; /* by watch */
+    sly_tile tile;
+    sly_totals totals, block_totals;
+    bool has_doubt, has_atomics;
+    bool touches_undefined; /* in a view that it may read and write */
     sly_meeting meeting; /* a race, or else the first that may be one */
 
     jmp_buf escape; /* from the kernel, with a cause */
@@ -67,14 +99,24 @@ typedef struct sly_trial {
 /* Runs the job, and returns what it finds. */
 sley_status sly_try_job(const sly_job *job);
 
-/* watch.c. Each stops at a finding. */
-sley_status sly_run_indices(sly_trial *trial, sly_run run, bool backwards);
+/* The trial that this thread is running, for the kernel's calls. */
+extern _Thread_local sly_trial *sly_running_trial;
+
+/* run.c. Ends the run from inside the kernel, unless the status is SLEY_OK. */
+void sly_stop_unless_ok(sley_status status);
+
+/* Stops at a finding. */
+sley_status sly_run_indices(sly_trial *trial, sly_run run);
 
 /* Runs one index again, and gives all its touches. */
 const sly_touch *sly_list_touches(sly_trial *trial, sley_index number, size_t *count);
 
 /* races.c */
 void sly_note_touch(sly_trial *trial, const sly_touch *touch);
+void sly_note_atomic(sly_trial *trial, const unsigned char *address);
+/* Adds what has been written to the tile's hash_of_writes. */
+void sly_hash_touches(sly_trial *trial);
+void sly_forget_touches(const sly_trial *trial);
 bool sly_find_race(sly_trial *trial);
 sley_status sly_explain_race(sly_trial *trial);
 
@@ -83,13 +125,18 @@ sley_index sly_toucher_of(const sly_trial *trial, const sly_region *region, sley
 
 /* undefined.c */
 void sly_forget_replaced(const sly_trial *trial);
-void sly_poison_undefined(const sly_trial *trial, unsigned char poison);
+void sly_poison_undefined(sly_trial *trial, unsigned char poison);
 sley_status sly_fail_undefined(const sly_trial *trial, const sly_touch *touch, sley_index number);
 
-enum { SLY_OTHER_POISON = 0x3f }; /* a small positive real, and a large positive integer */
+/* The memory has the results of a run with other poison. After the last such run, the shadows are brought up to date. */
+sley_status sly_compare_poisons(sly_trial *trial, bool is_last);
 
-/* The memory has the results of a run with the other poison. */
-sley_status sly_compare_poisons(sly_trial *trial);
+/* tiles.c */
+void sly_start_tile(sly_trial *trial);
+sley_status sly_add_tile_array(sly_trial *trial, sly_tile_array array);
+sley_status sly_note_tile_atomic(sly_trial *trial, const unsigned char *address, int size);
+sley_status sly_check_tile_writes(sly_trial *trial);
+sley_status sly_end_phase(sly_trial *trial);
 
 /* trial.c */
 void sly_restore_start(const sly_trial *trial);

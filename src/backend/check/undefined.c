@@ -1,4 +1,4 @@
-/* Follows which bytes have values. A launch that can reach undefined ones runs twice, with different poison in them. A
+/* Follows which bytes have values. A launch that can reach undefined ones runs again, with different poison in them. A
  * byte that comes out the same has been written; one that differs was left alone, or was made from poison. */
 #include "backend/check/memory.h"
 #include "backend/check/trial.h"
@@ -40,8 +40,9 @@ void sly_forget_replaced(const sly_trial *trial)
             forget(trial, k);
 }
 
-void sly_poison_undefined(const sly_trial *trial, unsigned char poison)
+void sly_poison_undefined(sly_trial *trial, unsigned char poison)
 {
+    trial->poison = poison;
     for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++) {
         unsigned char *const data = region->data;
         const unsigned char *const shadow = region->shadow;
@@ -90,8 +91,8 @@ static sley_status explain_result(sly_trial *trial, const sly_region *region, sl
            trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_IN_)
         parameter++;
     return sly_fail(SLEY_ERROR_CHECK,
-                    "what it writes to %s depends on memory that was never written, which it reads through a pointer",
-                    trial->job->views[parameter].name.text);
+                    "what it writes to %s depends on memory that was never written: %s",
+                    trial->job->views[parameter].name.text, trial->tile.copies.size > 0 ? "a shared array starts without values" : "is it read through a pointer?");
 }
 
 static bool differs(const sly_region *region, sley_index byte)
@@ -99,29 +100,29 @@ static bool differs(const sly_region *region, sley_index byte)
     return region->data[byte] != region->after[byte - region->bytes.begin];
 }
 
-static bool is_made_from_poison(const sly_region *region, sley_index byte)
+static bool is_made_from_poison(const sly_trial *trial, const sly_region *region, sley_index byte)
 {
-    return differs(region, byte) && !(region->shadow[byte] == SLY_UNDEFINED && region->data[byte] == SLY_OTHER_POISON &&
+    return differs(region, byte) && !(region->shadow[byte] == SLY_UNDEFINED && region->data[byte] == trial->poison &&
                                       region->after[byte - region->bytes.begin] == SLY_POISON);
 }
 
 /* Padding can't be told from a member, so a struct lacks a value only if all of it does. */
-static bool lacks_value(const sly_region *region, sley_index first, sley_index size)
+static bool lacks_value(const sly_region *region, sley_index first, sley_index size, bool may_have_gaps)
 {
     sley_index count = 0;
     for (sley_index byte = first; byte < first + size; byte++)
         count += differs(region, byte);
-    return region->struct_size ? count == size : count > 0;
+    return region->struct_size || may_have_gaps ? count == size : count > 0;
 }
 
 static sley_status check_results(sly_trial *trial, const sly_region *region)
 {
     const sley_index size = sly_max(region->struct_size, 1);
     for (sley_index byte = region->bytes.begin; byte < region->bytes.end; byte++) {
-        if (!is_made_from_poison(region, byte))
+        if (!is_made_from_poison(trial, region, byte))
             continue;
         const sley_index first = byte - (byte - region->bytes.begin) % size;
-        if (first + size <= region->bytes.end && lacks_value(region, first, size))
+        if (first + size <= region->bytes.end && lacks_value(region, first, size, false))
             return explain_result(trial, region, byte);
     }
     return SLEY_OK;
@@ -133,16 +134,19 @@ static sley_status check_replaced(sly_trial *trial, int parameter)
     const sly_region *const region = trial->region_of[parameter];
     const sley_index count = sly_element_count(&view->extent);
     sley_index missing = 0, first = 0;
+    bool may_copy_gaps = false; /* from short vectors that are only partly written */
+    for (const sly_region *other = trial->regions; other < trial->regions + trial->region_count; other++)
+        may_copy_gaps |= view->type.lanes > 1 && other != region && other->has_members && other->has_undefined;
     for (sley_index number = count - 1; number >= 0; number--) {
         const sley_index byte = sly_byte_of_element(view, number);
-        if (lacks_value(region, byte, view->type.size)) {
+        if (lacks_value(region, byte, view->type.size, may_copy_gaps)) {
             first = byte;
             missing++;
         }
     }
     if (missing == 0)
         return SLEY_OK;
-    if (view->type.lanes == 1 && sly_toucher_of(trial, region, first) >= 0)
+    if (trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_REDUCTION_ || (view->type.lanes == 1 && sly_toucher_of(trial, region, first) >= 0))
         return explain_result(trial, region, first);
     return sly_fail(SLEY_ERROR_CHECK,
                     "no index writes all of %s, which is `out`; it is the first of %ld among %ld: write them, or use "
@@ -150,7 +154,7 @@ static sley_status check_replaced(sly_trial *trial, int parameter)
                     sly_describe_element(trial->job, parameter, first, view->type.size).text, missing, count);
 }
 
-sley_status sly_compare_poisons(sly_trial *trial)
+sley_status sly_compare_poisons(sly_trial *trial, bool is_last)
 {
     const sly_region *const end = trial->regions + trial->region_count;
     sley_status status = SLEY_OK;
@@ -160,7 +164,7 @@ sley_status sly_compare_poisons(sly_trial *trial)
     for (int k = 0; status == SLEY_OK && k < trial->job->launch.kernel->parameter_count; k++)
         if (trial->region_of[k] && trial->job->launch.arguments[k].is_replaced)
             status = check_replaced(trial, k);
-    for (const sly_region *region = trial->regions; status == SLEY_OK && region < end; region++)
+    for (const sly_region *region = trial->regions; is_last && status == SLEY_OK && region < end; region++)
         for (sley_index byte = region->bytes.begin; region->is_written && byte < region->bytes.end; byte++)
             region->shadow[byte] = differs(region, byte) ? SLY_UNDEFINED : SLY_DEFINED;
     return status;

@@ -1,4 +1,4 @@
-/* Runs a trial's indices, and answers the calls that <sley/detail/watch.h> declares. */
+/* Answers the calls that a watched loop makes for its views. */
 #include "backend/check/memory.h"
 #include "backend/check/trial.h"
 #include "base/util.h"
@@ -8,192 +8,169 @@
 
 #include <stdarg.h>
 
-/* A watch is 1 more than a view's word in the frame, then the number of its axes that rows have fixed, and then, if one
- * of those rows is outside the view, 1 more than its place in `strays`. Only using such a row is a mistake. */
-enum { AXIS_SHIFT = 10, STRAY_SHIFT = 14, STRAYS = 1024 };
+/* A watch is 1 more than a view's word in the frame, then the number of its axes that rows have fixed, and then, if it
+ * is no longer as the argument is, 1 more than its place in the trial's shapes. */
+enum { AXIS_SHIFT = 10, SHAPE_SHIFT = 14, MOST_SHAPES = (1 << (31 - SHAPE_SHIFT)) - 1, RECENT = 16 };
 _Static_assert(SLY_MAX_FRAME < 1 << AXIS_SHIFT, "a watch has room for any word");
 
 typedef struct stray {
-    int axis;
-    sley_index index;
+    sley_index axis, index, size;
 } stray;
 
-/* The queue runs one trial at a time. */
-static struct {
-    sly_trial *trial;
-    unsigned char parameter_at[1 << AXIS_SHIFT];
-    stray strays[STRAYS];
-    unsigned stray_count;
-} now;
+/* A row or a section may lie outside its view. Only using it is a mistake. */
+typedef struct shape {
+    sley_index size[SLEY_MAX_RANK];
+    stray outside; /* its axis is -1 if there is none */
+} shape;
 
-static int parameter_of(int watch)
+static int parameter_of(const sly_trial *trial, int watch)
 {
-    return now.parameter_at[watch & ((1 << AXIS_SHIFT) - 1)];
+    return trial->parameter_at[watch & ((1 << AXIS_SHIFT) - 1)];
 }
 
 static int axis_of(int watch)
 {
-    return (watch & ((1 << STRAY_SHIFT) - 1)) >> AXIS_SHIFT;
+    return (watch & ((1 << SHAPE_SHIFT) - 1)) >> AXIS_SHIFT;
 }
 
-static bool is_inside(int parameter, stray at)
+static const shape *shape_of(const sly_trial *trial, int watch)
 {
-    return at.index >= 0 && at.index < now.trial->job->views[parameter].array.extent.size[at.axis];
+    return watch >> SHAPE_SHIFT ? (const shape *)(void *)trial->shapes.data + (watch >> SHAPE_SHIFT) - 1 : NULL;
 }
 
-static _Noreturn void stop(sley_status status)
+static const sley_index *sizes_of(const sly_trial *trial, int watch)
 {
-    now.trial->status = status;
-    longjmp(now.trial->escape, 1);
+    const shape *const its = shape_of(trial, watch);
+    return its ? its->size : trial->job->views[parameter_of(trial, watch)].array.extent.size;
 }
 
-static _Noreturn void report_stray(int parameter, const char *site, stray at)
+static shape copy_shape(const sly_trial *trial, int watch)
 {
-    const sly_job *const job = now.trial->job;
-    const sly_job_view *const view = &job->views[parameter];
-    sly_state_trespass(site, sly_describe_numbered(job, now.trial->number), view->name, at.axis, at.index,
-                       view->array.extent.size[at.axis]);
-    stop(SLEY_ERROR_CHECK);
+    shape copy = {.outside.axis = -1};
+    memcpy(copy.size, sizes_of(trial, watch), sizeof copy.size);
+    return shape_of(trial, watch) ? *shape_of(trial, watch) : copy;
 }
 
-static void check_bounds(int parameter, const char *site, stray at)
+static void test_index(shape *of, int axis, sley_index index)
 {
-    if (!is_inside(parameter, at))
-        report_stray(parameter, site, at);
+    if (of->outside.axis < 0 && (index < 0 || index >= of->size[axis]))
+        of->outside = (stray){axis, index, of->size[axis]};
 }
 
-static void touch(int parameter, const char *site, const void *address, sley_index size, bool is_partial)
+/* An index that makes more kinds of view than a watch can number keeps the bounds of the view that they came from. */
+static int with_shape(sly_trial *trial, int watch, const shape *wanted)
 {
-    sly_trial *const trial = now.trial;
+    const shape *const shapes = (const shape *)(void *)trial->shapes.data;
+    const int count = (int)(trial->shapes.size / sizeof *wanted);
+    int place = count - 1;
+    while (place >= 0 && place >= count - RECENT && memcmp(&shapes[place], wanted, sizeof *wanted) != 0)
+        place--;
+    if (place < 0 || place < count - RECENT) {
+        if (count == MOST_SHAPES)
+            return watch;
+        place = count;
+        sly_text_add_bytes(&trial->shapes, wanted, sizeof *wanted);
+        sly_stop_unless_ok(sly_text_status(&trial->shapes));
+    }
+    return (watch & ((1 << SHAPE_SHIFT) - 1)) | (place + 1) << SHAPE_SHIFT;
+}
+
+static void report_stray(const sly_trial *trial, int parameter, const char *site, stray at)
+{
+    sly_state_trespass(site, sly_phrase_of("index %s", sly_describe_numbered(trial->job, trial->number).text),
+                       trial->job->views[parameter].name, (int)at.axis, at.index, at.size);
+    sly_stop_unless_ok(SLEY_ERROR_CHECK);
+}
+
+static bool is_undefined(const sly_region *region, const sly_touch *touch)
+{
+    return region->has_undefined && !memchr(region->shadow + touch->byte, SLY_DEFINED, (size_t)touch->size);
+}
+
+static void touch(sly_trial *trial, int parameter, const char *site, const void *address, sley_index size, bool is_partial)
+{
     const sly_region *const region = trial->region_of[parameter];
-    if (trial->run == SLY_WATCH_BOUNDS)
-        return;
-    const sly_touch made = {site, (const unsigned char *)address - region->data, size, parameter, is_partial, 0, 0};
-    if (trial->run == SLY_LIST_TOUCHES)
+    const sly_touch made = {site, (const unsigned char *)address - region->data, size, parameter, .is_partial = is_partial};
+    if (trial->run == SLY_LIST_TOUCHES && trial->number == trial->listed) {
         sly_text_add_bytes(&trial->touches, &made, sizeof made);
-    else if (region->is_written)
+    } else if (region->is_written && (trial->run == SLY_WATCH_ALL || trial->run == SLY_REVERSE_THREADS)) {
+        trial->touches_undefined |= !trial->job->launch.arguments[parameter].is_replaced && is_undefined(region, &made);
         sly_note_touch(trial, &made);
-    else if (region->has_undefined && !memchr(region->shadow + made.byte, SLY_DEFINED, (size_t)size) &&
-             !(is_partial && trial->job->launch.kernel->parameters[parameter].record))
-        stop(sly_fail_undefined(trial, &made, trial->number));
+    } else if (trial->run == SLY_WATCH_ALL && is_undefined(region, &made) &&
+               !(is_partial && trial->job->launch.kernel->parameters[parameter].record)) {
+        sly_stop_unless_ok(sly_fail_undefined(trial, &made, trial->number));
+    }
     if (trial->touches.failed || trial->saved.failed)
-        stop(sly_out_of_memory());
+        sly_stop_unless_ok(sly_out_of_memory());
 }
 
 void sley_watch_element_(int watch, const char *site, const void *address, ...)
 {
-    const int parameter = parameter_of(watch);
-    const sley_array *const view = &now.trial->job->views[parameter].array;
-    sley_index indices[SLEY_MAX_RANK];
-    va_list given;
-    va_start(given, address);
-    for (int axis = axis_of(watch); axis < view->extent.rank; axis++)
-        indices[axis] = va_arg(given, sley_index);
-    va_end(given);
-
-    if (watch >> STRAY_SHIFT)
-        check_bounds(parameter, site, now.strays[(watch >> STRAY_SHIFT) - 1]);
-    for (int axis = axis_of(watch); axis < view->extent.rank; axis++)
-        check_bounds(parameter, site, (stray){axis, indices[axis]});
-    touch(parameter, site, address, view->type.size, view->type.scalar == SLEY_STRUCT || view->type.lanes > 1);
+    sly_trial *const trial = sly_running_trial;
+    const int parameter = parameter_of(trial, watch);
+    const sley_array *const view = &trial->job->views[parameter].array;
+    const sley_index *const sizes = sizes_of(trial, watch);
+    stray outside = shape_of(trial, watch) ? shape_of(trial, watch)->outside : (stray){.axis = -1};
+    va_list indices;
+    va_start(indices, address);
+    for (int axis = axis_of(watch); outside.axis < 0 && axis < view->extent.rank; axis++) {
+        const sley_index index = va_arg(indices, sley_index);
+        if (index < 0 || index >= sizes[axis])
+            outside = (stray){axis, index, sizes[axis]};
+    }
+    va_end(indices);
+    if (outside.axis >= 0)
+        report_stray(trial, parameter, site, outside);
+    touch(trial, parameter, site, address, view->type.size, view->type.scalar == SLEY_STRUCT || view->type.lanes > 1);
 }
 
 int sley_watch_row_(int watch, sley_index index)
 {
-    const stray at = {axis_of(watch), index};
-    if (!(watch >> STRAY_SHIFT) && !is_inside(parameter_of(watch), at)) {
-        now.strays[now.stray_count % STRAYS] = at;
-        watch += (int)(now.stray_count++ % STRAYS + 1) << STRAY_SHIFT;
+    sly_trial *const trial = sly_running_trial;
+    if (index < 0 || index >= sizes_of(trial, watch)[axis_of(watch)]) {
+        shape row = copy_shape(trial, watch);
+        test_index(&row, axis_of(watch), index);
+        watch = with_shape(trial, watch, &row);
     }
     return watch + (1 << AXIS_SHIFT);
 }
 
+int sley_watch_part_(int watch, int axis, sley_index start, sley_index count)
+{
+    shape part = copy_shape(sly_running_trial, watch);
+    axis += axis_of(watch);
+    test_index(&part, axis, start);
+    test_index(&part, axis, start + count - 1);
+    part.size[axis] = count;
+    return with_shape(sly_running_trial, watch, &part);
+}
+
 void sley_watch_record_(int watch, const char *site, sley_index index)
 {
-    check_bounds(parameter_of(watch), site, (stray){0, index});
+    const sly_trial *const trial = sly_running_trial;
+    const sley_index size = sizes_of(trial, watch)[0];
+    if (index < 0 || index >= size)
+        report_stray(trial, parameter_of(trial, watch), site, (stray){0, index, size});
 }
 
 void sley_watch_field_(int watch, const char *site, const void *address, int size, bool in_passing)
 {
-    touch(parameter_of(watch), site, address, size, in_passing);
+    sly_trial *const trial = sly_running_trial;
+    const int parameter = parameter_of(trial, watch);
+    const sly_job_view *const view = &trial->job->views[parameter];
+    const sley_index byte = (sley_index)((uintptr_t)address - (uintptr_t)trial->region_of[parameter]->data);
+    if (byte < view->bytes.begin || byte >= view->bytes.end)
+        sly_stop_unless_ok(sly_fail(SLEY_ERROR_CHECK, "%s: index %s has a subscript in sley_field that leads outside %s", site,
+                                    sly_describe_numbered(trial->job, trial->number).text, view->name.text));
+    touch(trial, parameter, site, address, size, in_passing);
 }
 
-/* A one-to-one scramble of the numbers below a power of two, repeated until it lands below `count`. */
-static sley_index shuffled(sley_index turn, sley_index count, uint64_t seed)
+void sley_watch_atomic_(const void *address, int size)
 {
-    const int bits = count > 1 ? sly_log2(count - 1) + 1 : 0;
-    const uint64_t mask = ((uint64_t)1 << bits) - 1;
-    uint64_t number = (uint64_t)turn;
-    do {
-        for (int round = 0; round < 2; round++) {
-            number = (number * 0x9e3779b97f4a7c15U + (seed >> 24 * round)) & mask;
-            number ^= number >> (bits / 2 + 1);
-        }
-    } while (number >= (uint64_t)count);
-    return (sley_index)number;
-}
-
-static void run_index(sly_trial *trial, sley_index number)
-{
-    const sley_kernel_ *const kernel = trial->job->launch.kernel;
-    const int last = kernel->rank - 1;
-    sley_index index[SLEY_MAX_RANK];
-    sly_index_numbered(trial->job, number, index);
-    sley_box_ box; /* only what the rank uses gets set */
-    box.column = index[last];
-    box.column_end = box.column + 1;
-    box.is_watched = true;
-    if (last > 0) {
-        box.row = index[last - 1];
-        box.row_end = box.row + 1;
-        for (int axis = 0; axis < last - 1; axis++)
-            box.outer[axis] = index[axis];
-    }
-    trial->number = number;
-    trial->touches.size = trial->saved.size = 0;
-    kernel->loops[SLEY_LOOP_WATCHED_](trial->job->frame, &box);
-}
-
-static void begin(sly_trial *trial, sly_run run)
-{
-    now.trial = trial;
-    trial->run = run;
-    trial->status = SLEY_OK;
-    for (int k = 0; k < trial->job->launch.kernel->parameter_count; k++)
-        now.parameter_at[trial->job->views[k].word + 1] = (unsigned char)k;
-}
-
-/* As on a GPU, blocks of indices run in any order, and so do the indices of each. Returns whether it has met a race. */
-static bool run_until_race(sly_trial *trial, bool backwards)
-{
-    enum { BLOCK = 1024 };
-    const sley_index count = trial->job->launch.count, blocks = sly_divide_up(count, BLOCK);
-    for (sley_index block = 0; block < blocks; block++) {
-        const sley_index first = BLOCK * shuffled(backwards ? blocks - 1 - block : block, blocks, trial->seed);
-        const sley_index size = sly_min(count - first, BLOCK);
-        for (sley_index turn = 0; turn < size; turn++) {
-            run_index(trial, first + shuffled(backwards ? size - 1 - turn : turn, size,
-                                              trial->seed + (uint64_t)first / BLOCK));
-            if (trial->run == SLY_WATCH_ALL && sly_find_race(trial))
-                return true;
-        }
-    }
-    return false;
-}
-
-sley_status sly_run_indices(sly_trial *trial, sly_run run, bool backwards)
-{
-    begin(trial, run);
-    if (setjmp(trial->escape) != 0)
-        return trial->status;
-    return run_until_race(trial, backwards) ? sly_explain_race(trial) : SLEY_OK;
-}
-
-const sly_touch *sly_list_touches(sly_trial *trial, sley_index number, size_t *count)
-{
-    begin(trial, SLY_LIST_TOUCHES);
-    if (setjmp(trial->escape) == 0)
-        run_index(trial, number);
-    *count = trial->touches.size / sizeof(sly_touch);
-    return (const sly_touch *)(void *)trial->touches.data;
+    sly_trial *const trial = sly_running_trial;
+    if (!trial || trial->run != SLY_WATCH_ALL)
+        return;
+    trial->has_atomics = true;
+    sly_note_atomic(trial, address);
+    sly_stop_unless_ok(sly_note_tile_atomic(trial, address, size));
 }

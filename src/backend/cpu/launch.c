@@ -2,9 +2,10 @@
  * microsecond or a minute. So each kernel's cost is measured as it runs, and that decides whether threads are worth it.
  */
 #include "backend/cpu/cpu.h"
-#include "backend/cpu/frame.h"
+#include "backend/cpu/job.h"
 #include "backend/cpu/threads.h"
 #include "base/util.h"
+#include "runtime/finding.h"
 #include "runtime/kernel.h"
 
 #include <time.h>
@@ -14,29 +15,14 @@ static const float worth_balancing = 200e-6F; /* seconds on each thread */
 static const float tiny = 1e-6F;              /* seconds; reading the clock would show in a shorter launch */
 enum { LAUNCHES_PER_TIMING = 8 };
 
-typedef struct job {
-    sley_loop_ *loop;
-    int rank, word_count;
-    /* The origin and size of each axis, then the loop's frame. */
-    sley_word_ words[2 * SLEY_MAX_RANK + SLY_MAX_FRAME];
-} job;
-
-static sley_index origin_of(const job *work, ptrdiff_t axis)
-{
-    return work->words[2 * axis].number;
-}
-
-static sley_index size_of(const job *work, ptrdiff_t axis)
-{
-    return work->words[2 * axis + 1].number;
-}
+typedef sly_cpu_job job;
 
 /* Returns whether the dense loops may run. */
 static bool pack_words(job *work, const sly_launch *launch)
 {
     sley_word_ *word = work->words;
     bool dense = !launch->overlap;
-    work->rank = launch->kernel->rank;
+    work->rank = (short)launch->kernel->rank;
     SLY_ASSUME(work->rank > 0);
     for (int axis = 0; axis < work->rank; axis++) {
         word++->number = launch->origin[axis];
@@ -46,47 +32,13 @@ static bool pack_words(job *work, const sly_launch *launch)
         const sly_argument *const argument = &launch->arguments[k];
         const int rank = launch->kernel->parameters[k].rank;
         word = sly_pack_argument(word, &launch->kernel->parameters[k], argument);
-        if (argument->value)
+        if (argument->value || launch->kernel->parameters[k].use == SLEY_USE_REDUCTION_)
             continue;
         dense &= argument->block_stride == 0 || launch->kernel->parameters[k].record;
         dense &= rank == 0 || argument->stride[rank - 1] == 1 || argument->size[rank - 1] <= 1;
     }
-    work->word_count = (int)(word - work->words);
+    work->word_count = (short)(word - work->words);
     return dense;
-}
-
-/* The largest box of indices from row-major position `first` on. Returns its number of indices, at most `limit`. */
-static sley_index next_box(sley_box_ *box, const job *work, sley_index first, sley_index limit)
-{
-    const int row_axis = work->rank - 2;
-    const sley_index columns = size_of(work, row_axis + 1), rows = size_of(work, row_axis);
-    const sley_index column = first % columns, width = sly_min(columns - column, limit);
-    sley_index rest = first / columns;
-    const sley_index row = rest % rows, height = width < columns ? 1 : sly_min(rows - row, limit / width);
-    box->column = origin_of(work, row_axis + 1) + column;
-    box->column_end = box->column + width;
-    box->row = origin_of(work, row_axis) + row;
-    box->row_end = box->row + height;
-    for (int axis = row_axis - 1; axis >= 0; axis--) {
-        rest /= size_of(work, axis + 1);
-        box->outer[axis] = origin_of(work, axis) + rest % size_of(work, axis);
-    }
-    return width * height;
-}
-
-static void run(const void *shared, sly_range indices)
-{
-    const job *const work = shared;
-    const sley_word_ *const frame = work->words + 2L * work->rank;
-    sley_box_ box = {.column = origin_of(work, 0) + indices.begin, .column_end = origin_of(work, 0) + indices.end};
-    if (work->rank == 1) {
-        work->loop(frame, &box);
-        return;
-    }
-    while (indices.begin < indices.end) {
-        indices.begin += next_box(&box, work, indices.begin, indices.end - indices.begin);
-        work->loop(frame, &box);
-    }
 }
 
 static int64_t nanoseconds(void)
@@ -106,9 +58,9 @@ static float probe(const job *work, sly_range *indices)
 {
     const int64_t start = nanoseconds();
     float seconds = 0;
-    for (sley_index step = 1; indices->begin < indices->end && seconds < 8 * worth_threads; step *= 4) {
+    for (sley_index step = work->granule; indices->begin < indices->end && seconds < 8 * worth_threads; step *= 4) {
         const sley_index end = sly_min(indices->begin + step, indices->end);
-        run(work, (sly_range){indices->begin, end});
+        sly_run_cpu_job(work, (sly_range){indices->begin, end});
         indices->begin = end;
         seconds = seconds_since(start);
     }
@@ -124,7 +76,7 @@ static _Thread_local struct {
 static void run_timed(const void *work, sly_range indices)
 {
     const int64_t start = own.is_caller ? nanoseconds() : 0;
-    run(work, indices);
+    sly_run_cpu_job(work, indices);
     if (own.is_caller)
         own.seconds_per_index = seconds_since(start) / (float)(indices.end - indices.begin);
 }
@@ -132,7 +84,7 @@ static void run_timed(const void *work, sly_range indices)
 /* Returns the cost of an index if it was measured, else 0. */
 static float run_rest(const job *work, sly_range indices, float seconds, int threads, bool timed)
 {
-    sly_task *const task = timed ? run_timed : run;
+    sly_task *const task = timed ? run_timed : sly_run_cpu_job;
     own.is_caller = true;
     own.seconds_per_index = 0;
     if (threads == 1)
@@ -172,19 +124,67 @@ static void run_adaptively(const job *work, sly_pace *pace, sley_index count, in
     atomic_store_explicit(&pace->launches, launches + 1, memory_order_relaxed);
 }
 
-sley_status sly_cpu_launch(void *state, const sly_launch *launch)
+static void run(const job *work, sly_kernel *state)
 {
-    const sly_cpu *const cpu = state;
-    job work; /* large, so only what is used gets set */
-    int form = pack_words(&work, launch) ? cpu->best_loop : SLEY_LOOP_STRIDED_;
-    while (!launch->kernel->loops[form])
-        form--;
-    work.loop = launch->kernel->loops[form];
-
     const int threads = sley_cpu_threads();
     if (threads == 1)
-        run(&work, (sly_range){0, launch->count});
+        sly_run_cpu_job(work, (sly_range){0, work->count});
     else
-        run_adaptively(&work, &launch->state->pace, launch->count, threads);
+        run_adaptively(work, &state->pace, work->count, threads);
+}
+
+/* The granules depend on the number of indices alone, and 48 of them suit most numbers of threads. Their totals are
+ * folded in pairs. */
+static sley_status run_reductions(job *work, const sly_launch *launch)
+{
+    enum { PARTS = 48, MOST_PARTS = 20 * PARTS, LONG_GRANULE = 1 << 15, LANES = 32 };
+    const sley_kernel_ *const kernel = launch->kernel;
+    const size_t size = kernel->totals_size;
+    work->granule = sly_divide_up(work->count, sly_min(sly_max(work->count / LONG_GRANULE / PARTS, 1) * PARTS, MOST_PARTS));
+    work->granule = work->granule > LANES ? sly_round_up(work->granule, LANES) : work->granule;
+    const size_t parts = (size_t)sly_divide_up(work->count, work->granule);
+
+    _Alignas(sly_totals) char room[32 * MOST_PARTS];
+    work->totals = parts * size <= sizeof room ? room : aligned_alloc(_Alignof(sly_totals), parts * sizeof(sly_totals));
+    if (!work->totals)
+        return sly_out_of_memory();
+    run(work, launch->state);
+    for (size_t apart = 1; apart < parts; apart *= 2)
+        for (size_t k = 0; k + apart < parts; k += 2 * apart)
+            kernel->fold(work->totals + k * size, work->totals + (k + apart) * size);
+    sly_store_totals(launch, work->totals);
+    if (work->totals != room)
+        free(work->totals);
+    work->totals = NULL;
     return SLEY_OK;
+}
+
+sley_status sly_cpu_launch(void *state, const sly_launch *launch)
+{
+    enum { WIDEST_VECTOR = 64 };
+    const sly_cpu *const cpu = state;
+    const sley_kernel_ *const kernel = launch->kernel;
+    sly_failure failure = {0};
+    job work; /* large, so only what is used gets set */
+    const bool is_dense = pack_words(&work, launch);
+    int form = launch->state->asserts ? SLEY_LOOP_WATCHED_ : is_dense ? cpu->best_loop : SLEY_LOOP_STRIDED_;
+    while (!kernel->loops[form])
+        form--;
+    work.kernel = kernel;
+    work.loop = kernel->loops[form];
+    work.failure = &failure;
+    work.totals = NULL;
+    work.count = launch->count;
+    work.granule = launch->count >= 128L * WIDEST_VECTOR && kernel->tile[0] == 0 ? WIDEST_VECTOR : 1;
+    work.is_tracked = launch->state->asserts;
+
+    sley_status status = SLEY_OK;
+    if (kernel->totals_size > 0)
+        status = run_reductions(&work, launch);
+    else
+        run(&work, launch->state);
+    if (status != SLEY_OK || !failure.is_claimed)
+        return status;
+    sly_state_failed_assertion(failure.site, failure.has_index ? sly_describe_place(kernel, failure.index) : sly_phrase_of("an index"), failure.condition);
+    return SLEY_ERROR_CHECK;
 }

@@ -1,5 +1,6 @@
 /* The CUDA back end. An allocation's handle is its device address. */
 #include "backend/cuda/memory.h"
+#include "backend/gpu/faults.h"
 #include "base/util.h"
 
 #include <string.h>
@@ -25,6 +26,9 @@ static sley_status cuda_write(void *state, void *memory, sley_index offset, cons
 static sley_status cuda_read(void *state, void *host, const void *memory, sley_index offset, sley_index bytes)
 {
     const sly_cuda *const gpu = state;
+    const sley_status status = sly_take_fault(state);
+    if (status != SLEY_OK)
+        return status;
     sly_cu_context callers = sly_cuda_enter(gpu);
     const sly_cu_result result = sly_cu.cuMemcpyDtoHAsync_v2(host, address(memory, offset), (size_t)bytes, gpu->stream);
     return sly_cuda_leave(callers, finish_queue(gpu, result));
@@ -99,7 +103,7 @@ sley_status sly_cuda_run_grid(sly_gpu *gpu, const sly_grid_launch *work)
     const sly_launch *const launch = work->launch;
     const int count = launch->kernel->parameter_count;
     sly_cu_address pointers[SLEY_MAX_PARAMETERS_];
-    const void *parameters[2 + SLEY_MAX_PARAMETERS_];
+    const void *parameters[3 + SLEY_MAX_PARAMETERS_];
     parameters[0] = &work->words;
     for (int k = 0; k < count; k++) {
         const sly_argument *const argument = &launch->arguments[k];
@@ -107,7 +111,8 @@ sley_status sly_cuda_run_grid(sly_gpu *gpu, const sly_grid_launch *work)
             pointers[k] = address(argument->memory, sly_pointer_offset(&work->grid, launch, k));
         parameters[1 + k] = argument->value ? argument->value : &pointers[k];
     }
-    parameters[1 + count] = &work->fault;
+    for (int k = 0; k < work->extra_count; k++)
+        parameters[1 + count + k] = &work->extras[k];
     return sly_cuda_check(
         queue(gpu, work->function, work->blocks, work->grid.threads_x, work->grid.threads_y, parameters),
         "to launch the kernel");
@@ -122,7 +127,8 @@ static sley_status cuda_launch(void *state, const sly_launch *launch)
 static sley_status cuda_wait(void *state)
 {
     sly_cu_context callers = sly_cuda_enter(state);
-    return sly_cuda_leave(callers, finish_queue(state, 0));
+    const sley_status status = sly_take_fault(state);
+    return sly_cuda_leave(callers, status == SLEY_OK ? finish_queue(state, 0) : status);
 }
 
 const sly_backend sly_cuda_backend = {

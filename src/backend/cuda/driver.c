@@ -129,7 +129,7 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     if (!gpu)
         return sly_out_of_memory();
     *gpu = (sly_cuda){.common = {&sly_cuda_backend, &gpu->nvrtc.compiler, SLY_CUDA_LIMITS, sly_cuda_run_move,
-                                 sly_cuda_run_grid, .move_lock = PTHREAD_MUTEX_INITIALIZER},
+                                 sly_cuda_run_grid, SLY_GPU_LOCKS},
                       .nvrtc.compiler.load = load,
                       .range_lock = PTHREAD_MUTEX_INITIALIZER};
 

@@ -26,7 +26,8 @@ typedef struct sly_move_launch {
 typedef struct sly_grid_launch {
     const sly_launch *launch;
     void *function;
-    void *fault; /* the allocation for the kernel's sley_fault, if it has one */
+    void *extras[2]; /* the allocations that follow the kernel's own parameters */
+    int extra_count;
     sly_grid grid;
     unsigned blocks[3];
     sly_words words;
@@ -47,10 +48,20 @@ struct sly_gpu {
     atomic_bool went_backwards; /* the last launch */
     pthread_mutex_t move_lock;
     struct sly_move_kernel *move_kernels; /* each built on first use */
+
+    pthread_mutex_t support_lock; /* for the next two */
+    struct sly_compiled *kernels;
+    void *fault;                /* where assertions fail */
+    atomic_bool may_have_fault; /* a kernel that asserts has been queued since that was read */
+
+    pthread_mutex_t partials_lock;
+    void *partials;
+    sley_index partials_size;
 };
 
-/* The back end's functions of the same names, for any layout. Once a launch's variant is built, it takes no lock and
- * allocates nothing. */
+#define SLY_GPU_LOCKS .move_lock = PTHREAD_MUTEX_INITIALIZER, .support_lock = PTHREAD_MUTEX_INITIALIZER, .partials_lock = PTHREAD_MUTEX_INITIALIZER
+
+/* The back end's functions of the same names, for any layout. */
 sley_status sly_gpu_launch(sly_gpu *gpu, const sly_launch *launch);
 sley_status sly_gpu_copy(sly_gpu *gpu, void *to, const void *from, const sly_move *move);
 sley_status sly_gpu_fill(sly_gpu *gpu, void *to, const sly_move *move, sly_pattern pattern);

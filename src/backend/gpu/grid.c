@@ -21,7 +21,9 @@ static bool is_written(const sley_parameter_ *parameter)
 
 static bool needs_wide_offsets(const sly_launch *launch, sley_index rows)
 {
-    bool wide = rows > narrow_limit;
+    bool wide = (launch->kernel->totals_size > 0 ? launch->count : rows) > narrow_limit;
+    if (launch->kernel->tile[0] > 0)
+        wide |= launch->size[launch->kernel->rank - 1] > narrow_limit / 1024;
     for (int axis = 0; axis < launch->kernel->rank; axis++)
         wide |= labs(launch->origin[axis]) + launch->size[axis] > narrow_limit;
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
@@ -69,6 +71,7 @@ static bool is_aligned(const sley_parameter_ *parameter, const sly_argument *vie
 static int widest_streamed_element(const sly_launch *launch, int *lead)
 {
     uint32_t widest = 0;
+    int first = -1;
     *lead = -1;
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
@@ -77,7 +80,9 @@ static int widest_streamed_element(const sly_launch *launch, int *lead)
         widest = parameter->type.size > widest ? parameter->type.size : widest;
         if (*lead < 0 && is_written(parameter))
             *lead = k;
+        first = first < 0 ? k : first;
     }
+    *lead = *lead < 0 && launch->kernel->totals_size > 0 ? first : *lead;
     return (int)sly_min(widest, 2 * ACCESS_SIZE);
 }
 
@@ -123,8 +128,15 @@ static void share_indices(sly_grid *grid, const sly_launch *launch, sly_traits t
 }
 
 /* Blocks are several rows tall, so that a stencil finds the rows above and below in the block's own cache. */
-void sly_shape_blocks(sly_grid *grid, unsigned threads, bool has_one_shape)
+void sly_shape_blocks(sly_grid *grid, const sley_kernel_ *kernel, unsigned threads, bool has_one_shape)
 {
+    if (kernel->tile[0] > 0) {
+        grid->threads_x = (unsigned)kernel->tile[2];
+        grid->threads_y = (unsigned)(kernel->tile[0] * kernel->tile[1]);
+        grid->blocks_x = grid->columns;
+        grid->blocks_y = grid->rows;
+        return;
+    }
     const sley_index step = grid->variant.adjacent ? 1 : SLY_WARP, group = step * grid->variant.per_thread;
     const sley_index across = sly_min(((grid->columns + group - 1) >> sly_log2(group)) * step, grid->columns);
     unsigned tall = BLOCK_ROWS;
@@ -158,11 +170,11 @@ void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_tran
                                   .height = 1,
                                   .wide = needs_wide_offsets(launch, grid->rows),
                                   .overlap = launch->overlap};
-    if (!translation->dialect.checks_bounds)
+    if (!translation->dialect.checks_bounds && launch->kernel->tile[0] == 0)
         share_indices(grid, launch, translation->traits);
-    if (limits->parameters) /* room is kept for a pointer to each parameter, and to the fault */
+    if (limits->parameters) /* room is kept for a pointer to each parameter, and to the extras */
         grid->variant.indirect = sly_pack_size(launch->kernel, &grid->variant) +
-                                     sizeof(void *) * (size_t)(launch->kernel->parameter_count + 1) >
+                                     sizeof(void *) * (size_t)(launch->kernel->parameter_count + 2) >
                                  limits->parameters;
     if (grid->variant.height > 1)
         grid->rows = grid->rows / launch->size[last - 1] * sly_divide_up(launch->size[last - 1], grid->variant.height);
@@ -177,7 +189,7 @@ void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *la
     list[SLY_WORD_COLUMNS] = grid->columns;
     list[SLY_WORD_ROWS] = grid->rows;
     list[SLY_WORD_BACKWARDS] = grid->backwards;
-    list[SLY_WORD_BLOCK_X] = list[SLY_WORD_BLOCK_Y] = 0;
+    list[SLY_WORD_BLOCK_X] = list[SLY_WORD_BLOCK_Y] = list[SLY_WORD_TURNS] = list[SLY_WORD_PARTIALS] = list[SLY_WORD_KERNEL] = 0;
     for (int axis = 0; axis < launch->kernel->rank - 1; axis++) {
         list[count++] = launch->origin[axis];
         list[count++] = launch->size[axis];

@@ -16,6 +16,7 @@ typedef struct sly_grid {
 
 typedef struct sly_grid_limits {
     unsigned threads;    /* in a block: a power of two, at most SLY_MAX_BLOCK_THREADS */
+    unsigned tile_threads; /* in the block of a tile kernel */
     sley_index blocks_x; /* in a grid */
     size_t parameters;   /* the bytes of an entry's parameters, if there is a way around that; else 0 */
     bool has_one_shape;  /* the driver compiles again for each shape of block */
@@ -23,7 +24,7 @@ typedef struct sly_grid_limits {
 
 #define SLY_CUDA_LIMITS                            \
     {                                              \
-        SLY_MAX_BLOCK_THREADS, INT32_MAX, 0, false \
+        SLY_MAX_BLOCK_THREADS, 1024, INT32_MAX, 0, false \
     }
 
 typedef union sly_words {
@@ -34,7 +35,7 @@ typedef union sly_words {
 /* A grid is planned in two steps, as a variant may allow fewer threads than the device does. */
 void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
                         const sly_grid_limits *limits);
-void sly_shape_blocks(sly_grid *grid, unsigned threads, bool has_one_shape);
+void sly_shape_blocks(sly_grid *grid, const sley_kernel_ *kernel, unsigned threads, bool has_one_shape);
 
 /* The bytes of OpenCL's pack. */
 size_t sly_pack_size(const sley_kernel_ *kernel, const sly_variant *variant);

@@ -1,105 +1,9 @@
-/* Finds or builds the variant for a launch, and cuts the launch into grids. */
+/* Cuts a launch into grids. */
+#include "backend/gpu/compiled.h"
 #include "backend/gpu/faults.h"
 #include "base/util.h"
-#include "runtime/kernel.h"
-
-#include <string.h>
 
 enum { MAX_GRID_YZ = 65535 };
-
-typedef struct built_variant {
-    sly_variant variant;
-    void *function;
-    unsigned threads;
-    const struct built_variant *next;
-} built_variant;
-
-/* A kernel on one device. Its list only grows. */
-typedef struct sly_compiled {
-    const sly_gpu *gpu;
-    sly_translation translation;
-    const built_variant *_Atomic variants;
-    struct sly_compiled *next;
-} sly_compiled;
-
-static sly_compiled *find_compiled(const sly_gpu *gpu, sly_kernel *state)
-{
-    sly_compiled *found = atomic_load_explicit(&state->compiled, memory_order_acquire);
-    while (found && found->gpu != gpu)
-        found = found->next;
-    return found;
-}
-
-static const built_variant *find_variant(sly_compiled *compiled, const sly_variant *variant)
-{
-    const built_variant *found = atomic_load_explicit(&compiled->variants, memory_order_acquire);
-    while (found && memcmp(&found->variant, variant, sizeof *variant) != 0)
-        found = found->next;
-    return found;
-}
-
-static sley_status add_compiled(const sly_gpu *gpu, const sly_launch *launch)
-{
-    sly_compiled *const compiled = calloc(1, sizeof *compiled);
-    const sley_status status =
-        compiled ? sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, false)
-                 : sly_out_of_memory();
-    if (status == SLEY_OK) {
-        compiled->gpu = gpu;
-        compiled->next = launch->state->compiled;
-        atomic_store_explicit(&launch->state->compiled, compiled, memory_order_release);
-    } else {
-        free(compiled);
-    }
-    return status;
-}
-
-static sley_status add_variant(sly_compiled *compiled, const sley_kernel_ *kernel, const sly_variant *variant)
-{
-    const sly_gpu *const gpu = compiled->gpu;
-    built_variant *const built = calloc(1, sizeof *built);
-    const sley_status status = built ? sly_build_variant(gpu->compiler, kernel, &compiled->translation, variant,
-                                                         gpu->backend ? &built->function : NULL)
-                                     : sly_out_of_memory();
-    if (status == SLEY_OK) {
-        built->variant = *variant;
-        built->threads = gpu->threads_for ? gpu->threads_for(gpu, built->function) : gpu->limits.threads;
-        built->next = compiled->variants;
-        atomic_store_explicit(&compiled->variants, built, memory_order_release);
-    } else {
-        free(built);
-    }
-    return status;
-}
-
-static sley_status prepare(const sly_gpu *gpu, sly_grid_launch *work, const sly_translation **translation)
-{
-    sly_kernel *const state = work->launch->state;
-    sley_status status = SLEY_OK;
-    sly_compiled *compiled = find_compiled(gpu, state);
-    if (!compiled) {
-        pthread_mutex_lock(&state->lock);
-        status = find_compiled(gpu, state) ? SLEY_OK : add_compiled(gpu, work->launch);
-        pthread_mutex_unlock(&state->lock);
-        if (!(compiled = find_compiled(gpu, state)))
-            return status;
-    }
-    *translation = &compiled->translation;
-    sly_choose_variant(&work->grid, work->launch, &compiled->translation, &gpu->limits);
-
-    const sly_variant *const variant = &work->grid.variant;
-    const built_variant *built = find_variant(compiled, variant);
-    if (!built) {
-        pthread_mutex_lock(&state->lock);
-        status = find_variant(compiled, variant) ? SLEY_OK : add_variant(compiled, work->launch->kernel, variant);
-        pthread_mutex_unlock(&state->lock);
-        if (!(built = find_variant(compiled, variant)))
-            return status;
-    }
-    work->function = built->function;
-    sly_shape_blocks(&work->grid, built->threads, gpu->limits.has_one_shape);
-    return SLEY_OK;
-}
 
 /* Rows of blocks spill from y into z. Only a wide launch can need more than one grid. */
 static sley_status run_grids(sly_gpu *gpu, sly_grid_launch *work)
@@ -123,25 +27,69 @@ static sley_status run_grids(sly_gpu *gpu, sly_grid_launch *work)
     return status;
 }
 
+static void set_word(sly_grid_launch *work, int word, sley_index value)
+{
+    if (work->grid.variant.wide)
+        work->words.wide[word] = value;
+    else
+        work->words.narrow[word] = (int32_t)value;
+}
+
+static sley_status make_room_for_partials(sly_gpu *gpu, sley_index bytes)
+{
+    void *larger;
+    const sley_status status = bytes > gpu->partials_size ? gpu->backend->allocate(gpu, bytes, &larger) : SLEY_OK;
+    if (bytes <= gpu->partials_size || status != SLEY_OK)
+        return status;
+    if (gpu->partials)
+        gpu->backend->release(gpu, gpu->partials, gpu->partials_size);
+    gpu->partials = larger;
+    gpu->partials_size = bytes;
+    return SLEY_OK;
+}
+
+/* As compile/device/reduce.h describes. The lock keeps another thread's launch from coming between the two. */
+static sley_status run_reductions(sly_gpu *gpu, sly_grid_launch *work)
+{
+    const sley_index places = work->grid.blocks_x * work->grid.blocks_y, turns = sly_divide_up(places, getenv("PARTS") ? atoi(getenv("PARTS")) : SLY_MOST_PARTIALS);
+    const unsigned parts = (unsigned)sly_divide_up(places, turns);
+    set_word(work, SLY_WORD_BLOCK_X, work->grid.blocks_x);
+    set_word(work, SLY_WORD_BLOCK_Y, work->grid.blocks_y);
+    set_word(work, SLY_WORD_TURNS, turns);
+    work->blocks[0] = parts;
+    work->blocks[1] = work->blocks[2] = 1;
+
+    pthread_mutex_lock(&gpu->partials_lock);
+    sley_status status = make_room_for_partials(gpu, SLY_MOST_PARTIALS * (sley_index)work->launch->kernel->totals_size);
+    work->extras[work->extra_count++] = gpu->partials;
+    if (status == SLEY_OK)
+        status = gpu->run_grid(gpu, work);
+    if (status == SLEY_OK && parts > 1) {
+        set_word(work, SLY_WORD_TURNS, 0);
+        set_word(work, SLY_WORD_PARTIALS, parts);
+        work->blocks[0] = 1;
+        status = gpu->run_grid(gpu, work);
+    }
+    pthread_mutex_unlock(&gpu->partials_lock);
+    return status;
+}
+
 sley_status sly_gpu_launch(sly_gpu *gpu, const sly_launch *launch)
 {
     sly_grid_launch work; /* large, so only what is used gets set */
-    const sly_translation *translation = NULL;
+    const sly_compiled *compiled = NULL;
     work.launch = launch;
-    work.fault = NULL;
-    const sley_status status = prepare(gpu, &work, &translation);
-    if (status != SLEY_OK || !gpu->backend)
+    work.function = NULL;
+    work.extra_count = 0;
+    const sley_status status = sly_prepare_launch(gpu, &work, &compiled);
+    if (status != SLEY_OK || !work.function)
         return status;
 
     /* Launches sweep to and fro, so that each starts with the data that the last one left in the L2 cache. */
     work.grid.backwards = !atomic_load_explicit(&gpu->went_backwards, memory_order_relaxed);
     atomic_store_explicit(&gpu->went_backwards, work.grid.backwards, memory_order_relaxed);
     sly_pack_words(&work.words, &work.grid, launch);
-    return gpu->compiler->dialect.checks_bounds ? sly_run_checked(gpu, &work, run_grids) : run_grids(gpu, &work);
-}
-
-bool sly_gpu_has_built(const sly_gpu *gpu, const sly_launch *launch)
-{
-    const sly_compiled *const compiled = find_compiled(gpu, launch->state);
-    return compiled && compiled->variants;
+    set_word(&work, SLY_WORD_KERNEL, compiled->number);
+    sley_status (*const run)(sly_gpu *, sly_grid_launch *) = launch->kernel->totals_size > 0 ? run_reductions : run_grids;
+    return sly_reports_faults(&compiled->translation) ? sly_run_reporting(gpu, &work, run) : run(gpu, &work);
 }

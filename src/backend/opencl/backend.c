@@ -1,4 +1,5 @@
 /* The OpenCL back end. */
+#include "backend/gpu/faults.h"
 #include "backend/opencl/queue.h"
 #include "base/util.h"
 
@@ -34,7 +35,7 @@ static sley_status opencl_open(int ordinal, sly_device_facts *facts)
     if (!gpu)
         return sly_out_of_memory();
     *gpu = (sly_opencl){.common = {&sly_opencl_backend, &gpu->target.compiler, .run_move = sly_opencl_run_move,
-                                   sly_opencl_run_grid, sly_opencl_threads_for, .move_lock = PTHREAD_MUTEX_INITIALIZER},
+                                   sly_opencl_run_grid, sly_opencl_threads_for, SLY_GPU_LOCKS},
                         .lock = PTHREAD_MUTEX_INITIALIZER};
     sley_status status = sly_opencl_open_target(&gpu->target, ordinal);
     if (status == SLEY_OK)
@@ -106,6 +107,9 @@ static sley_status opencl_write(void *state, void *memory, sley_index offset, co
 static sley_status opencl_read(void *state, void *host, const void *memory, sley_index offset, sley_index bytes)
 {
     const sly_opencl *const gpu = state;
+    const sley_status status = sly_take_fault(state);
+    if (status != SLEY_OK)
+        return status;
     return sly_opencl_check(sly_cl.clEnqueueReadBuffer(gpu->queue, buffer_of(memory), CL_TRUE, (size_t)offset,
                                                        (size_t)bytes, host, 0, NULL, NULL),
                             "in queued work");
@@ -139,7 +143,8 @@ static sley_status opencl_launch(void *state, const sly_launch *launch)
 
 static sley_status opencl_wait(void *state)
 {
-    return sly_opencl_check(sly_cl.clFinish(((const sly_opencl *)state)->queue), "in queued work");
+    const sley_status status = sly_take_fault(state);
+    return status == SLEY_OK ? sly_opencl_check(sly_cl.clFinish(((const sly_opencl *)state)->queue), "in queued work") : status;
 }
 
 const sly_backend sly_opencl_backend = {

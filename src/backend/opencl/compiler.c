@@ -25,6 +25,16 @@ static void fetch_binary(cl_program program, sly_text *binary)
         binary->size -= size;
 }
 
+static sley_status check_local_memory(const sly_opencl_target *target, cl_kernel kernel)
+{
+    cl_ulong bytes = 0;
+    (void)sly_cl.clGetKernelWorkGroupInfo(kernel, target->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    if (bytes <= (cl_ulong)target->local_memory)
+        return SLEY_OK;
+    sly_cl.clReleaseKernel(kernel);
+    return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %lu bytes of shared memory, and %s has %ld", bytes, target->name, target->local_memory);
+}
+
 /* Gives up the program, which its kernel keeps alive. */
 static sley_status finish(const sly_opencl_target *target, cl_program program, const char *source, sly_text *binary,
                           const char *entry, void **function)
@@ -36,7 +46,7 @@ static sley_status finish(const sly_opencl_target *target, cl_program program, c
         fetch_binary(program, binary);
     if (status == SLEY_OK && function) {
         *function = sly_cl.clCreateKernel(program, entry, &result);
-        status = sly_opencl_check(result, "to find the kernel");
+        status = result == CL_SUCCESS ? check_local_memory(target, *function) : sly_opencl_failure(result, "to find the kernel");
     }
     sly_cl.clReleaseProgram(program);
     return status;

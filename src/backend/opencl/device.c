@@ -45,6 +45,8 @@ static void ask_limits(inquiry *of, sly_opencl_target *target)
     const sley_index threads =
         sly_min(sly_min(in_all, SLY_MAX_BLOCK_THREADS), sly_min((sley_index)along[0], (sley_index)along[1]));
     target->limits.threads = 1U << sly_log2(sly_max(threads, 1));
+    target->limits.tile_threads = (unsigned)sly_min(in_all, INT32_MAX);
+    target->local_memory = (sley_index)ask_number(of, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong));
     target->limits.blocks_x = UINT32_MAX / SLY_MAX_BLOCK_THREADS; /* some devices count an axis's threads in 32 bits */
     target->limits.parameters = (size_t)sly_min(
         (sley_index)ask_number(of, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t)), SLY_OPENCL_MOST_PARAMETERS);
@@ -86,8 +88,8 @@ static sley_status describe(sly_opencl_target *target, inquiry *of)
     const size_t driver = ask_text(of, CL_DRIVER_VERSION, &answers),
                  profile = ask_text(of, CL_DEVICE_PROFILE, &answers);
     const size_t extensions = ask_text(of, CL_DEVICE_EXTENSIONS, &answers);
-    const bool rounds_well =
-        ask_number(of, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_device_fp_config)) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    const uint64_t floats = ask_number(of, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_device_fp_config));
+    const bool rounds_well = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     ask_limits(of, target);
 
     sley_status status = sly_opencl_check(of->result, "to describe the device");
@@ -96,7 +98,7 @@ static sley_status describe(sly_opencl_target *target, inquiry *of)
         (void)snprintf(target->name, sizeof target->name, "%s", text + name);
         target->options = rounds_well ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
         target->compiler.dialect = (sly_dialect){SLY_OPENCL, false, !strstr(has, "cl_khr_fp64"),
-                                                 !strstr(has, "cl_khr_int64_base_atomics"), target->name};
+                                                 !strstr(has, "cl_khr_int64_base_atomics"), !rounds_well || !(floats & CL_FP_DENORM), target->name};
         name_compiler(target, of, text + version, text + driver);
         status = check_basics(of, target->name, text + version,
                               strcmp(text + profile, "FULL_PROFILE") == 0 || strstr(has, "cles_khr_int64"));
@@ -125,7 +127,7 @@ sley_status sly_opencl_open_compiler(sly_gpu *gpu, int ordinal)
     sly_opencl_target *const target = malloc(sizeof *target);
     const sley_status status = target ? sly_opencl_open_target(target, ordinal) : sly_out_of_memory();
     if (status == SLEY_OK)
-        *gpu = (sly_gpu){NULL, &target->compiler, target->limits, .move_lock = PTHREAD_MUTEX_INITIALIZER};
+        *gpu = (sly_gpu){NULL, &target->compiler, target->limits, SLY_GPU_LOCKS};
     else
         free(target);
     return status;

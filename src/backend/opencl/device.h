@@ -14,7 +14,7 @@ typedef struct sly_opencl_target {
     cl_context context;
     char name[128], software[256];
     sly_grid_limits limits;
-    sley_index memory_size, largest_buffer;
+    sley_index memory_size, largest_buffer, local_memory;
 } sly_opencl_target;
 
 /* On error there is nothing to release. */

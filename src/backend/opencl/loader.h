@@ -17,7 +17,7 @@
     X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer)                                                                    \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)             \
     X(clGetProgramInfo) X(clReleaseProgram)                                                                          \
-    X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clEnqueueNDRangeKernel)
+    X(clCreateKernel) X(clReleaseKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clEnqueueNDRangeKernel)
 /* clang-format on */
 
 #define SLY_OPENCL_MEMBER(name) __typeof__(name) *(name);

@@ -54,14 +54,14 @@ static void write_pack(char *pack, size_t size, const sly_grid_launch *work)
 static cl_int enqueue_grid(sly_opencl *gpu, const sly_grid_launch *work, argument pack)
 {
     const sly_launch *const launch = work->launch;
-    argument arguments[2 + SLEY_MAX_PARAMETERS_];
+    argument arguments[3 + SLEY_MAX_PARAMETERS_];
     int count = 0;
     arguments[count++] = pack;
     for (int k = 0; k < launch->kernel->parameter_count; k++)
         if (!launch->arguments[k].value)
             arguments[count++] = (argument){&launch->arguments[k].memory, sizeof(cl_mem)};
-    if (work->fault)
-        arguments[count++] = (argument){&work->fault, sizeof(cl_mem)};
+    for (int k = 0; k < work->extra_count; k++)
+        arguments[count++] = (argument){&work->extras[k], sizeof(cl_mem)};
     return enqueue(gpu, work->function, arguments, count,
                    (const size_t[]){work->grid.threads_x, work->grid.threads_y, 1}, work->blocks);
 }

@@ -22,13 +22,13 @@ enum {
     groups = SLEY_THREADS / SLEY_TILE // of threads, which share a record's scalars
 };
 
-sley_inline void sley_move_run(bool store, sley_local sley_word *tile, sley_global sley_word *__restrict__ run,
+sley_inline void sley_move_run(bool store, sley_shared sley_word *tile, sley_global sley_word *__restrict__ run,
                                int records)
 {
 #pragma unroll 16
     for (int turn = 0; turn < (SLEY_TILE * words + SLEY_THREADS - 1) / SLEY_THREADS; turn++) {
         const unsigned word = turn * SLEY_THREADS + sley_thread_x;
-        sley_local sley_word *const held = &tile[word / words * pitch + word % words];
+        sley_shared sley_word *const held = &tile[word / words * pitch + word % words];
         if (word < records * words && store)
             run[word] = *held;
         else if (word < records * words)
@@ -41,7 +41,7 @@ sley_inline void sley_move_run(bool store, sley_local sley_word *tile, sley_glob
     _Pragma("unroll 16") for (int turn = 0; turn < ((count) + groups - 1) / groups; turn++)                       \
     {                                                                                                             \
         const int k = turn * groups + sley_thread_x / SLEY_TILE, offset = (start) + k * (size);                   \
-        sley_local SLEY_BYTES(size) *const held = (sley_local SLEY_BYTES(size) *)(record + offset);               \
+        sley_shared SLEY_BYTES(size) *const held = (sley_shared SLEY_BYTES(size) *)(record + offset);               \
         sley_global SLEY_BYTES(size) *const placed = (sley_global SLEY_BYTES(size) *)(block + (offset << shift)); \
         if (k < (count) && store)                                                                                 \
             placed[lane] = SLEY_FROM == no_side ? (SLEY_BYTES(size))scalar : *held;                               \
@@ -49,10 +49,10 @@ sley_inline void sley_move_run(bool store, sley_local sley_word *tile, sley_glob
             *held = placed[lane];                                                                                 \
     }
 
-sley_inline void sley_move_lane(bool store, sley_local char *record, sley_global char *__restrict__ block, int lane,
+sley_inline void sley_move_lane(bool store, sley_shared char *record, sley_global char *__restrict__ block, int lane,
                                 int shift, unsigned long scalar){SLEY_LEAVES(SLEY_MOVE_LEAVES)}
 
-sley_inline void sley_move_side(bool store, int kind, sley_local sley_word *tile, sley_global char *memory,
+sley_inline void sley_move_side(bool store, int kind, sley_shared sley_word *tile, sley_global char *memory,
                                 const sley_loops *loops, const sley_sides *sides)
 {
     const sley_blocking side = store ? sides->to : sides->from;
@@ -64,7 +64,7 @@ sley_inline void sley_move_side(bool store, int kind, sley_local sley_word *tile
     } else if (kind == any_side && mine < records) {
         const sley_place place = sley_locate(loops, first + mine);
         const long position = start + (store ? place.to : place.from) + place.within;
-        sley_move_lane(store, (sley_local char *)(tile + mine * pitch),
+        sley_move_lane(store, (sley_shared char *)(tile + mine * pitch),
                        memory + side.offset + (position >> side.width_log) * side.stride,
                        position & ((1 << side.width_log) - 1), side.width_log, sides->scalar);
     }
@@ -73,7 +73,7 @@ sley_inline void sley_move_side(bool store, int kind, sley_local sley_word *tile
 sley_entry(SLEY_THREADS) sley_move(const sley_loops loops, sley_global char *to, sley_global char *from,
                                    const sley_sides sides, const unsigned unused)
 {
-    sley_shared sley_word tile[SLEY_TILE * pitch];
+    sley_shared_storage sley_word tile[SLEY_TILE * pitch];
     if (SLEY_TO == plain_run && SLEY_FROM == any_side && is_padded) { // so that no stale bytes leave as padding
         for (int word = sley_thread_x; word < SLEY_TILE * pitch; word += SLEY_THREADS)
             tile[word] = 0;

@@ -3,24 +3,25 @@
 
 // The first mistake of a launch, as backend/gpu/faults.c reads it. Stray accesses go to the bytes that follow.
 typedef struct sley_fault {
-    int is_claimed, site, parameter, axis;
+    int is_claimed, site, parameter, axis; // an assertion has the parameter -1
     sley_index wanted, size;
     sley_index index[8];
-    char padding[160];
+    int kernel_number;
+    char padding[156];
 } sley_fault;
 
 typedef struct sley_context {
     sley_global sley_fault *fault;
+    int kernel_number;
     sley_index sley_indices[SLEY_RANK];
     const void *sley_tables[SLEY_TABLES + 1]; // the copies that tables.c makes
 } sley_context;
 
-// Returns where the access may go instead.
-sley_inline sley_global char *sley_trespass(const sley_context *here, int site, int parameter, int axis,
-                                            sley_index wanted, sley_index size)
+sley_inline void sley_report(const sley_context *here, int site, int parameter, int axis, sley_index wanted, sley_index size)
 {
     sley_global sley_fault *const fault = here->fault;
     if (sley_claim(&fault->is_claimed)) {
+        fault->kernel_number = here->kernel_number;
         fault->site = site;
         fault->parameter = parameter;
         fault->axis = axis;
@@ -29,5 +30,20 @@ sley_inline sley_global char *sley_trespass(const sley_context *here, int site, 
         for (int k = 0; k < SLEY_RANK; k++)
             fault->index[k] = here->sley_indices[k];
     }
-    return (sley_global char *)(fault + 1);
+}
+
+// Returns where the access may go instead.
+sley_inline sley_global char *sley_trespass(const sley_context *here, int site, int parameter, int axis,
+                                            sley_index wanted, sley_index size)
+{
+    sley_report(here, site, parameter, axis, wanted, size);
+    sley_stop_thread();
+    return (sley_global char *)(here->fault + 1);
+}
+
+sley_inline bool sley_check(const sley_context *here, int site, bool holds)
+{
+    if (!holds)
+        sley_report(here, site, -1, 0, 0, 0);
+    return holds;
 }

@@ -1,8 +1,10 @@
 // The words in which the other device files are written, for CUDA. opencl.cl has the same ones.
 #define sley_global
-#define sley_local
-#define sley_shared __shared__
+#define sley_shared
+#define sley_shared_storage __shared__
 #define sley_inline static __forceinline__
+#define sley_overloaded sley_inline
+#define sley_value(lvalue) (lvalue)
 #define sley_entry(most_threads) extern "C" __global__ void __launch_bounds__(most_threads)
 
 #define sley_thread_x threadIdx.x
@@ -18,3 +20,23 @@
 
 #define sley_barrier() __syncthreads()
 #define sley_claim(flag) (atomicCAS(flag, 0, 1) == 0)
+#define sley_stop_thread() asm volatile("exit;")
+
+#define sley_memcpy memcpy
+#define sley_memset memset
+
+#define sley_fast_sin __sinf
+#define sley_fast_cos __cosf
+#define sley_fast_exp __expf
+#define sley_fast_log __logf
+#define sley_fast_pow __powf
+#define sley_fast_divide __fdividef
+
+#define SLEY_APPROXIMATE(name) \
+    sley_inline float sley_fast_##name(float x) \
+    { \
+        asm(#name ".approx.ftz.f32 %0, %0;" : "+f"(x)); \
+        return x; \
+    }
+SLEY_APPROXIMATE(sqrt)
+SLEY_APPROXIMATE(rsqrt)

@@ -2,11 +2,19 @@
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
+#ifdef __cl_clang_bitfields
+#pragma OPENCL EXTENSION __cl_clang_bitfields : enable
+#endif
+#if SLEY_EXACT
+#pragma OPENCL FP_CONTRACT OFF
+#endif
 
 #define sley_global __global
-#define sley_local __local
 #define sley_shared __local
+#define sley_shared_storage __local
 #define sley_inline static inline __attribute__((always_inline))
+#define sley_overloaded sley_inline __attribute__((overloadable))
+#define sley_value(lvalue) ((void)0, lvalue) // see arguments.h
 #define sley_entry(most_threads) __kernel void
 
 #define sley_thread_x ((unsigned)get_local_id(0))
@@ -22,6 +30,37 @@
 
 #define sley_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 #define sley_claim(flag) (atomic_cmpxchg(flag, 0, 1) == 0)
+#define sley_stop_thread() // there is no way to
+
+#define sley_fast_sin(x) native_sin((float)(x))
+#define sley_fast_cos(x) native_cos((float)(x))
+#define sley_fast_exp(x) native_exp((float)(x))
+#define sley_fast_log(x) native_log((float)(x))
+#define sley_fast_pow(x, y) native_powr((float)(x), (float)(y))
+#define sley_fast_divide(x, y) native_divide((float)(x), (float)(y))
+#define sley_fast_sqrt(x) native_sqrt((float)(x))
+#define sley_fast_rsqrt(x) native_rsqrt((float)(x))
+
+#define SLEY_MEMCPY(to_space, from_space) \
+    sley_overloaded to_space void *sley_memcpy(to_space void *to, from_space const void *from, unsigned long size) \
+    { \
+        for (unsigned long k = 0; k < size; k++) \
+            ((to_space char *)to)[k] = ((from_space const char *)from)[k]; \
+        return to; \
+    }
+#define SLEY_MEMORY_FUNCTIONS(space) \
+    SLEY_MEMCPY(space, __private) \
+    SLEY_MEMCPY(space, __global) \
+    SLEY_MEMCPY(space, __local) \
+    sley_overloaded space void *sley_memset(space void *to, int value, unsigned long size) \
+    { \
+        for (unsigned long k = 0; k < size; k++) \
+            ((space char *)to)[k] = value; \
+        return to; \
+    }
+SLEY_MEMORY_FUNCTIONS(__private)
+SLEY_MEMORY_FUNCTIONS(__global)
+SLEY_MEMORY_FUNCTIONS(__local)
 
 // What C++ and CUDA's library have, under their names.
 #define alignas _Alignas

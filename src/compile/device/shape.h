@@ -18,23 +18,44 @@ typedef struct sley_shape {
 
 // `width` elements from column `first` on are aligned to their total size. This changes nothing, but shows the compiler
 // that the same holds in every row.
-sley_inline void sley_align_rows(sley_shape *shape, int width)
+sley_inline void sley_align_rows(sley_shape *shape, int rank, int width)
 {
 #pragma unroll
     for (int axis = 0; axis < SLEY_AXES; axis++)
-        shape->stride[axis] &= -width;
+        shape->stride[axis] &= axis < rank - 1 ? -width : -1;
+}
+
+#if SLEY_CHECKED
+sley_inline void sley_test_index(sley_shape *shape, int axis, sley_index index)
+{
+    if (!shape->is_outside && (index < 0 || index >= shape->size[axis])) {
+        shape->is_outside = true;
+        shape->axis += axis;
+        shape->wanted = index;
+        shape->limit = shape->size[axis];
+    }
+}
+#endif
+
+sley_inline void sley_narrow_axis(sley_shape *shape, int axis, sley_index start, sley_index count)
+{
+#if SLEY_CHECKED
+    sley_test_index(shape, axis, start);
+    sley_test_index(shape, axis, start + count - 1);
+#endif
+    if (shape->is_blocked)
+        shape->position += (sley_offset)start * shape->stride[axis];
+    else
+        shape->element += (sley_offset)start * shape->stride[axis];
+    shape->size[axis] = count;
 }
 
 // Along a unit stride the index keeps its 64 bits, so that neighbours are constant distances from one address.
 sley_inline void sley_fix_index(sley_shape *shape, sley_index index, bool is_last)
 {
 #if SLEY_CHECKED
-    if (!shape->is_outside) {
-        shape->is_outside = index < 0 || index >= shape->size[0];
-        shape->axis += !shape->is_outside;
-        shape->wanted = index;
-        shape->limit = shape->size[0];
-    }
+    sley_test_index(shape, 0, index);
+    shape->axis += !shape->is_outside;
 #endif
     if (shape->is_blocked)
         shape->position += (sley_offset)index * shape->stride[0];

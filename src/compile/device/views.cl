@@ -31,14 +31,14 @@ typedef struct sley_view {
 #define SLEY_UNPACK_VIEW(k, alignment) \
     __global char *const sley_argument_##k = (__global char *)sley_buffer_##k + (pack.packed_##k.at[0] & -alignment);
 
-sley_inline sley_view sley_bind(__global char *base, sley_shape shape, int width)
+sley_inline sley_view sley_bind(__global char *base, sley_shape shape, int rank, int width)
 {
     sley_view view = {shape, base};
-    sley_align_rows(&view.shape, width);
+    sley_align_rows(&view.shape, rank, width);
     return view;
 }
 #define SLEY_BIND(k, rank, width) \
-    (sley_in(sley_type_##k, rank))SLEY_HELD(sley_view, sley_bind(sley_argument_##k, shape_##k, width))
+    (sley_in(sley_type_##k, rank))SLEY_HELD(sley_view, sley_bind(sley_argument_##k, shape_##k, rank, width))
 
 // The sizes come first, in sley_places too.
 #define sley_size(view, axis) ((sley_index)((const sley_offset *)(view))[axis])
@@ -52,6 +52,15 @@ sley_inline sley_view sley_row_of(const sley_view *view, sley_index index, bool 
 #define sley_row(view, index)                                            \
     ((__typeof__((**(view))[0])(*const *)[SLEY_RANK_OF(view)])SLEY_HELD( \
         sley_view, sley_row_of(SLEY_VIEW(view), index, SLEY_RANK_OF(view) == 1)))
+
+sley_inline sley_view sley_part_of(const sley_view *view, int axis, sley_index start, sley_index count)
+{
+    sley_view part = *view;
+    sley_narrow_axis(&part.shape, axis, start, count);
+    return part;
+}
+#define sley_narrow(view, axis, start, count) \
+    ((__typeof__(&*(view)))SLEY_HELD(sley_view, sley_part_of(SLEY_VIEW(view), axis, start, count)))
 
 sley_inline __global char *sley_address(const sley_context *here, int site, const sley_view *view, sley_index size,
                                         int rank, sley_index i0, sley_index i1, sley_index i2, sley_index i3,

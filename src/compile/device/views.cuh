@@ -2,8 +2,6 @@
 #define sley_in(T, rank) sley_view<T const, rank>
 #define sley_inout(T, rank) sley_view<T, rank>
 
-template <class T> using sley_literal = T;
-
 template <class T, int Rank> struct sley_view {
     T *base;
     sley_shape shape;
@@ -20,7 +18,7 @@ template <int Rank, int Width, class T> sley_inline sley_view<T, Rank> sley_bind
     sley_view<T, Rank> view = {base, shape};
     if (Width > 1)
         view.base = (T *)__builtin_assume_aligned(base, Width > 1 ? Width * sizeof(T) : 1);
-    sley_align_rows(&view.shape, Width);
+    sley_align_rows(&view.shape, Rank, Width);
     return view;
 }
 #define SLEY_BIND(k, rank, width) sley_bind<rank, width>(sley_argument_##k, shape_##k)
@@ -39,6 +37,13 @@ sley_inline sley_view<T, Rank - 1> sley_row(const sley_view<T, Rank> &view, sley
     row.base += row.shape.element;
     row.shape.element = 0;
     return row;
+}
+
+template <class T, int Rank>
+sley_inline sley_view<T, Rank> sley_narrow(sley_view<T, Rank> view, int axis, sley_index start, sley_index count)
+{
+    sley_narrow_axis(&view.shape, axis, start, count);
+    return view;
 }
 
 template <class T> sley_inline T &sley_at(const sley_view<T, 0> &view)

@@ -1,0 +1,100 @@
+#include "backend/cpu/job.h"
+
+#include "backend/cpu/assertion.h"
+#include "base/util.h"
+
+/* One thread's part of a job. */
+typedef struct runner {
+    sly_listener listener;
+    const sly_cpu_job *job;
+    sley_box_ box;
+    sley_index column;
+} runner;
+
+static sley_index origin_of(const sly_cpu_job *work, ptrdiff_t axis)
+{
+    return work->words[2 * axis].number;
+}
+
+static sley_index size_of(const sly_cpu_job *work, ptrdiff_t axis)
+{
+    return work->words[2 * axis + 1].number;
+}
+
+static void note_failure(const sly_listener *self, const char *site, const char *condition)
+{
+    const runner *const at = (const runner *)self;
+    sly_failure *const failure = at->job->failure;
+    const int rank = at->job->rank;
+    if (atomic_load_explicit(&failure->is_claimed, memory_order_relaxed) || atomic_exchange(&failure->is_claimed, true))
+        return;
+    failure->site = site;
+    failure->condition = condition;
+    failure->has_index = at->job->is_tracked;
+    for (int axis = 0; failure->has_index && axis < rank; axis++)
+        failure->index[axis] = axis == rank - 1 ? at->column : axis == rank - 2 ? at->box.row : at->box.outer[axis];
+}
+
+/* The largest box of indices from row-major position `first` on. Returns its number of indices, at most `limit`. */
+static sley_index next_box(sley_box_ *box, const sly_cpu_job *work, sley_index first, sley_index limit)
+{
+    const int row_axis = work->rank - 2;
+    if (row_axis < 0) {
+        box->column = origin_of(work, 0) + first;
+        box->column_end = box->column + limit;
+        return limit;
+    }
+    const sley_index columns = size_of(work, row_axis + 1), rows = size_of(work, row_axis);
+    const sley_index column = first % columns, width = sly_min(columns - column, limit);
+    sley_index rest = first / columns;
+    const sley_index row = rest % rows, height = width < columns || work->is_tracked ? 1 : sly_min(rows - row, limit / width);
+    box->column = origin_of(work, row_axis + 1) + column;
+    box->column_end = box->column + width;
+    box->row = origin_of(work, row_axis) + row;
+    box->row_end = box->row + height;
+    for (int axis = row_axis - 1; axis >= 0; axis--) {
+        rest /= size_of(work, axis + 1);
+        box->outer[axis] = origin_of(work, axis) + rest % size_of(work, axis);
+    }
+    return width * height;
+}
+
+static void run_boxes(runner *self, sly_range indices)
+{
+    const sly_cpu_job *const work = self->job;
+    while (indices.begin < indices.end) {
+        indices.begin += next_box(&self->box, work, indices.begin, indices.end - indices.begin);
+        work->loop(work->words + 2L * work->rank, &self->box);
+    }
+}
+
+/* Granules start anew in each row, and their size is a power of two. */
+static sley_index snapped(const sly_cpu_job *work, sley_index position)
+{
+    const sley_index column = work->rank > 1 ? position % size_of(work, work->rank - 1) : position;
+    return position == work->count ? position : position - (column & (work->granule - 1));
+}
+
+static void run_granules(runner *self, sly_range indices)
+{
+    const sly_cpu_job *const work = self->job;
+    const sley_index end = sly_divide_up(indices.end, work->granule);
+    for (sley_index k = sly_divide_up(indices.begin, work->granule); k < end; k++) {
+        self->box.totals = work->totals + (size_t)k * work->kernel->totals_size;
+        work->kernel->fold(self->box.totals, NULL);
+        run_boxes(self, (sly_range){k * work->granule, sly_min((k + 1) * work->granule, work->count)});
+    }
+}
+
+void sly_run_cpu_job(const void *job, sly_range indices)
+{
+    const sly_cpu_job *const work = job;
+    runner self = {{note_failure}, work, .box.progress = work->is_tracked ? &self.column : NULL};
+    const sly_listener **const listener = &sly_current_listener, *const outer = *listener;
+    *listener = &self.listener;
+    if (work->totals)
+        run_granules(&self, indices);
+    else
+        run_boxes(&self, (sly_range){snapped(work, indices.begin), snapped(work, indices.end)});
+    *listener = outer;
+}

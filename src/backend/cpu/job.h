@@ -1,0 +1,33 @@
+/* A launch, as the CPU's threads share it. */
+#ifndef SLY_BACKEND_CPU_JOB_H
+#define SLY_BACKEND_CPU_JOB_H
+
+#include "backend/cpu/frame.h"
+
+#include <stdatomic.h>
+
+/* The first assertion to fail. */
+typedef struct sly_failure {
+    atomic_bool is_claimed;
+    bool has_index;
+    const char *site, *condition;
+    sley_index index[SLEY_MAX_RANK];
+} sly_failure;
+
+/* However the indices are shared out, the loops start only at multiples of `granule`. So each index meets the same
+ * instructions, vector or scalar, on every run, and each granule of a reduction gives the same totals. */
+typedef struct sly_cpu_job {
+    const sley_kernel_ *kernel;
+    sley_loop_ *loop;
+    sly_failure *failure;
+    char *totals; /* for each granule, if the kernel has reductions */
+    sley_index count, granule;
+    short rank, word_count;
+    int is_tracked; /* the loop says which index it has reached */
+    sley_word_ words[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
+} sly_cpu_job;
+
+/* A sly_task. Ranges that meet cover each index once, though not exactly as they were given. */
+void sly_run_cpu_job(const void *job, sly_range indices);
+
+#endif

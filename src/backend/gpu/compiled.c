@@ -1,0 +1,106 @@
+#include "backend/gpu/compiled.h"
+
+#include "runtime/kernel.h"
+
+#include <string.h>
+
+typedef struct sly_built {
+    sly_variant variant;
+    void *function;
+    unsigned threads;
+    const struct sly_built *next;
+} sly_built;
+
+static sly_compiled *find_compiled(const sly_gpu *gpu, sly_kernel *state)
+{
+    sly_compiled *found = atomic_load_explicit(&state->compiled, memory_order_acquire);
+    while (found && found->gpu != gpu)
+        found = found->next;
+    return found;
+}
+
+static const sly_built *find_variant(sly_compiled *compiled, const sly_variant *variant)
+{
+    const sly_built *found = atomic_load_explicit(&compiled->variants, memory_order_acquire);
+    while (found && memcmp(&found->variant, variant, sizeof *variant) != 0)
+        found = found->next;
+    return found;
+}
+
+static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
+{
+    const int *const tile = launch->kernel->tile, threads = tile[0] * tile[1] * tile[2];
+    if ((unsigned)threads > gpu->limits.tile_threads)
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "its tile has %d threads, and this device allows %u", threads, gpu->limits.tile_threads);
+    sly_compiled *const compiled = calloc(1, sizeof *compiled);
+    const sley_status status =
+        compiled ? sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, false)
+                 : sly_out_of_memory();
+    if (status == SLEY_OK) {
+        compiled->gpu = gpu;
+        compiled->kernel = launch->kernel;
+        pthread_mutex_lock(&gpu->support_lock);
+        compiled->number = gpu->kernels ? gpu->kernels->number + 1 : 0;
+        compiled->next_of_gpu = gpu->kernels;
+        gpu->kernels = compiled;
+        pthread_mutex_unlock(&gpu->support_lock);
+        compiled->next = launch->state->compiled;
+        atomic_store_explicit(&launch->state->compiled, compiled, memory_order_release);
+    } else {
+        free(compiled);
+    }
+    return status;
+}
+
+static sley_status add_variant(sly_compiled *compiled, const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    const sly_gpu *const gpu = compiled->gpu;
+    sly_built *const built = calloc(1, sizeof *built);
+    const sley_status status = built ? sly_build_variant(gpu->compiler, kernel, &compiled->translation, variant,
+                                                         gpu->backend ? &built->function : NULL)
+                                     : sly_out_of_memory();
+    if (status == SLEY_OK) {
+        built->variant = *variant;
+        built->threads = gpu->threads_for ? gpu->threads_for(gpu, built->function) : gpu->limits.threads;
+        built->next = compiled->variants;
+        atomic_store_explicit(&compiled->variants, built, memory_order_release);
+    } else {
+        free(built);
+    }
+    return status;
+}
+
+sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_compiled **found)
+{
+    sly_kernel *const state = work->launch->state;
+    sley_status status = SLEY_OK;
+    sly_compiled *compiled = find_compiled(gpu, state);
+    if (!compiled) {
+        pthread_mutex_lock(&state->lock);
+        status = find_compiled(gpu, state) ? SLEY_OK : add_compiled(gpu, work->launch);
+        pthread_mutex_unlock(&state->lock);
+        if (!(compiled = find_compiled(gpu, state)))
+            return status;
+    }
+    *found = compiled;
+    sly_choose_variant(&work->grid, work->launch, &compiled->translation, &gpu->limits);
+
+    const sly_variant *const variant = &work->grid.variant;
+    const sly_built *built = find_variant(compiled, variant);
+    if (!built) {
+        pthread_mutex_lock(&state->lock);
+        status = find_variant(compiled, variant) ? SLEY_OK : add_variant(compiled, work->launch->kernel, variant);
+        pthread_mutex_unlock(&state->lock);
+        if (!(built = find_variant(compiled, variant)))
+            return status;
+    }
+    work->function = built->function;
+    sly_shape_blocks(&work->grid, work->launch->kernel, built->threads, gpu->limits.has_one_shape);
+    return SLEY_OK;
+}
+
+bool sly_gpu_has_built(const sly_gpu *gpu, const sly_launch *launch)
+{
+    const sly_compiled *const compiled = find_compiled(gpu, launch->state);
+    return compiled && compiled->variants;
+}
