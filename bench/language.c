@@ -66,7 +66,8 @@ static bool pulls_are_right(const task *on, const void *a, const void *b, const 
             const sley_double3 way = {bodies[k].x - bodies[i].x, bodies[k].y - bodies[i].y, bodies[k].z - bodies[i].z};
             sum = sley_vadd(sum, sley_vscale(bodies[k].w * pow(sley_dot(way, way) + SOFTENING, -1.5), way));
         }
-        is_right &= sley_length(sley_vsub(sum, (sley_double3){pulls[i].x, pulls[i].y, pulls[i].z})) < 1e-4 * (double)on->raw.count;
+        is_right &= sley_length(sley_vsub(sum, (sley_double3){pulls[i].x, pulls[i].y, pulls[i].z})) <
+                    1e-4 * (double)on->raw.count;
     }
     return is_right;
 }
@@ -124,9 +125,11 @@ void run_dot_rows(benchmark *bench, bool on_gpu, int64_t array_bytes)
         if (!is_wanted(bench, names[k]))
             continue;
         const sley_extent extent = sley_dims(array_bytes / types[k].size);
-        task on = {sley_create_as(types[k], sley_dims()), random_numbers(types[k], extent, 1), random_numbers(types[k], extent, 2),
-                   .run = run_dot, dot_is_right};
-        run_task(bench, (row){names[k], 2 * (double)array_bytes, on_gpu ? 0.98 : 0.95, .rounds = on_gpu || array_bytes > 1L << 27 ? 0 : 101},
+        task on = {sley_create_as(types[k], sley_dims()), random_numbers(types[k], extent, 1),
+                   random_numbers(types[k], extent, 2), .run = run_dot, dot_is_right};
+        run_task(bench,
+                 (row){names[k], 2 * (double)array_bytes, on_gpu ? 0.98 : 0.95,
+                       .rounds = on_gpu || array_bytes > 1L << 27 ? 0 : 101},
                  names[k], &on, on_gpu);
     }
 }
@@ -137,11 +140,13 @@ void run_tile_rows(benchmark *bench, bool on_gpu)
     const double target = on_gpu ? 0.95 : 0.9;
     if (is_wanted(bench, "tiled multiply")) {
         task on = {sley_create(float, side, side), random_numbers(sley_type_of(float), sley_dims(side, side), 1),
-                   random_numbers(sley_type_of(float), sley_dims(side, side), 2), .run = run_multiply, product_is_right};
+                   random_numbers(sley_type_of(float), sley_dims(side, side), 2), .run = run_multiply,
+                   product_is_right};
         run_task(bench, (row){"tiled multiply", .target = target}, "multiply", &on, on_gpu);
     }
     if (is_wanted(bench, "tiled n-body")) {
-        task on = {sley_create(sley_float4, count), sley_create(sley_float4, count), sley_zeros(float, 1), .run = run_attract, pulls_are_right};
+        task on = {sley_create(sley_float4, count), sley_create(sley_float4, count), sley_zeros(float, 1),
+                   .run = run_attract, pulls_are_right};
         sley_must(draw_bodies(on.b.extent, on.b));
         run_task(bench, (row){"tiled n-body", .target = target}, "n-body", &on, on_gpu);
     }

@@ -32,13 +32,17 @@ SLEY_TILE_KERNEL(attract_all, (t), (BODIES_PER_TILE), out(sley_float4, 1, pulls)
         sley_phase(me)
             others[me] = sley_at(bodies, start + me);
         sley_phase(me) {
-            for (int k = 0; k < BODIES_PER_TILE; k++) {
-                const float dx = others[k].x - sley_mine(x), dy = others[k].y - sley_mine(y), dz = others[k].z - sley_mine(z);
-                const float inverse = sley_fast_rsqrt(dx * dx + dy * dy + dz * dz + SOFTENING);
-                const float strength = others[k].w * inverse * inverse * inverse;
-                sley_mine(ax) += strength * dx;
-                sley_mine(ay) += strength * dy;
-                sley_mine(az) += strength * dz;
+            for (int first = 0; first < BODIES_PER_TILE; first += 32) {
+                sley_unroll
+                for (int j = 0; j < 32; j++) {
+                    const sley_float4 other = others[first + j];
+                    const float dx = other.x - sley_mine(x), dy = other.y - sley_mine(y), dz = other.z - sley_mine(z);
+                    const float inverse = sley_fast_rsqrt(dx * dx + dy * dy + dz * dz + SOFTENING);
+                    const float strength = other.w * inverse * inverse * inverse;
+                    sley_mine(ax) += strength * dx;
+                    sley_mine(ay) += strength * dy;
+                    sley_mine(az) += strength * dz;
+                }
             }
         }
     }

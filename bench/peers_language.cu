@@ -32,7 +32,8 @@ template <class T, class Item> void cub_dot(const void *data)
     size_t size = 1 << 20;
     if (!scratch)
         must(cudaMalloc(&scratch, size));
-    const auto pairs = thrust::make_zip_iterator(reinterpret_cast<const Item *>(on.b), reinterpret_cast<const Item *>(on.c));
+    const auto pairs =
+        thrust::make_zip_iterator(reinterpret_cast<const Item *>(on.b), reinterpret_cast<const Item *>(on.c));
     const auto multiply = [] __device__(thrust::tuple<Item, Item> pair) -> T { return product()(pair); };
     must(cub::DeviceReduce::TransformReduce(scratch, size, pairs, on.a, on.count / int(sizeof(Item) / sizeof(T)),
                                             cuda::std::plus<T>(), multiply, T(), on.stream));
@@ -41,7 +42,8 @@ template <class T, class Item> void cub_dot(const void *data)
 constexpr int side = 32;
 
 __global__ void __launch_bounds__(side *side)
-    multiply_kernel(float *__restrict__ c, const float *__restrict__ a, const float *__restrict__ b, int rows, int columns, int inner)
+    multiply_kernel(float *__restrict__ c, const float *__restrict__ a, const float *__restrict__ b, int rows,
+                    int columns, int inner)
 {
     __shared__ __align__(16) float from_a[side][side], from_b[side][side];
     const int x = threadIdx.x, y = threadIdx.y, row = side * blockIdx.y + y, column = side * blockIdx.x + x;
@@ -63,12 +65,14 @@ void multiply(const void *data)
 {
     const typed<float> on(data);
     const unsigned tiles = blocks_for(on.rows, side);
-    multiply_kernel<<<dim3(tiles, tiles), dim3(side, side), 0, on.stream>>>(on.a, on.b, on.c, on.rows, on.rows, on.rows);
+    multiply_kernel<<<dim3(tiles, tiles), dim3(side, side), 0, on.stream>>>(on.a, on.b, on.c, on.rows, on.rows,
+                                                                            on.rows);
     must(cudaGetLastError());
 }
 
 template <int Unroll>
-__global__ void __launch_bounds__(BODIES_PER_TILE) attract_kernel(float4 *__restrict__ pulls, const float4 *__restrict__ bodies, int count)
+__global__ void __launch_bounds__(BODIES_PER_TILE)
+    attract_kernel(float4 *__restrict__ pulls, const float4 *__restrict__ bodies, int count)
 {
     __shared__ float4 others[BODIES_PER_TILE];
     const int i = blockIdx.x * BODIES_PER_TILE + threadIdx.x;

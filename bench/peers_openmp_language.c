@@ -5,32 +5,32 @@
 #include <string.h>
 
 /* One vector of sums is bound by the latency of an addition, so the second form keeps several. */
-#define DOT(T)                                                                                           \
-    static void dot_##T(const void *data)                                                                \
-    {                                                                                                    \
-        const operands *const given = data;                                                              \
-        const T *restrict const b = given->b, *restrict const c = given->c;                              \
-        const int64_t count = given->count;                                                              \
-        T sum = 0;                                                                                       \
-        _Pragma("omp parallel for simd schedule(simd: static) reduction(+: sum)")                        \
-        for (int64_t i = 0; i < count; i++) sum += b[i] * c[i];                                          \
-        *(T *)given->a = sum;                                                                            \
-    }                                                                                                    \
-    static void dot_by_lanes_##T(const void *data)                                                       \
-    {                                                                                                    \
-        const operands *const given = data;                                                              \
-        const T *restrict const b = given->b, *restrict const c = given->c;                              \
-        const int64_t count = given->count;                                                              \
-        T sum = 0;                                                                                       \
-        _Pragma("omp parallel reduction(+: sum)") {                                                      \
-            T lanes[32] = {0};                                                                           \
-            _Pragma("omp for nowait") for (int64_t i = 0; i < count; i += 32)                            \
-                for (int k = 0; k < 32; k++)                                                             \
-                    lanes[k] += b[i + k] * c[i + k];                                                     \
-            for (int k = 0; k < 32; k++)                                                                 \
-                sum += lanes[k];                                                                         \
-        }                                                                                                \
-        *(T *)given->a = sum;                                                                            \
+#define DOT(T)                                                                                                         \
+    static void dot_##T(const void *data)                                                                              \
+    {                                                                                                                  \
+        const operands *const given = data;                                                                            \
+        const T *restrict const b = given->b, *restrict const c = given->c;                                            \
+        const int64_t count = given->count;                                                                            \
+        T sum = 0;                                                                                                     \
+        _Pragma("omp parallel for simd schedule(simd: static) reduction(+: sum)") for (int64_t i = 0; i < count; i++)  \
+            sum += b[i] * c[i];                                                                                        \
+        *(T *)given->a = sum;                                                                                          \
+    }                                                                                                                  \
+    static void dot_by_lanes_##T(const void *data)                                                                     \
+    {                                                                                                                  \
+        const operands *const given = data;                                                                            \
+        const T *restrict const b = given->b, *restrict const c = given->c;                                            \
+        const int64_t count = given->count;                                                                            \
+        T sum = 0;                                                                                                     \
+        _Pragma("omp parallel reduction(+: sum)")                                                                      \
+        {                                                                                                              \
+            T lanes[32] = {0};                                                                                         \
+            _Pragma("omp for nowait") for (int64_t i = 0; i < count; i += 32) for (int k = 0; k < 32; k++) lanes[k] += \
+                b[i + k] * c[i + k];                                                                                   \
+            for (int k = 0; k < 32; k++)                                                                               \
+                sum += lanes[k];                                                                                       \
+        }                                                                                                              \
+        *(T *)given->a = sum;                                                                                          \
     }
 DOT(float)
 DOT(double)

@@ -13,7 +13,8 @@ typedef struct sparse {
 static sparse make_laplacian(int side)
 {
     const int rows = side * side;
-    int *const row_start = malloc((rows + 1L) * sizeof(int)), *const column = malloc(5L * rows * sizeof(int)), count = 0;
+    int *const row_start = malloc((rows + 1L) * sizeof(int)), *const column = malloc(5L * rows * sizeof(int)),
+               count = 0;
     double *const entry = malloc(5L * rows * sizeof(double));
     if (!row_start || !column || !entry)
         sley_must(SLEY_ERROR_MEMORY);
@@ -52,7 +53,8 @@ static int solve(sparse a, sley_array x, sley_array r, double tolerance)
     sley_must(sley_get(&first, scalars, 0));
     do {
         for (const int end = steps + STEPS_PER_LOOK; steps < end; steps++) {
-            const sley_array square = sley_project(scalars, steps % 2), next_square = sley_project(scalars, 1 - steps % 2);
+            const sley_array square = sley_project(scalars, steps % 2),
+                             next_square = sley_project(scalars, 1 - steps % 2);
             sley_must(apply(n, q, a.row_start, a.column, a.entry, p, curvature));
             sley_must(descend(n, x, r, p, q, square, curvature, next_square));
             sley_must(turn(n, p, r, square, next_square));
@@ -74,8 +76,8 @@ int main(int argc, char **argv)
         return 2;
     }
     sparse a = make_laplacian(side);
-    sley_array truth = sley_create(double, side * side), b = sley_create(double, side * side);
-    sley_array x = sley_zeros(double, side * side), scalar = sley_create(double);
+    sley_array truth = sley_create(double, side *side), b = sley_create(double, side *side);
+    sley_array x = sley_zeros(double, side *side), scalar = sley_create(double);
     sley_must(randomize(truth.extent, truth));
     sley_must(apply(b.extent, b, a.row_start, a.column, a.entry, truth, scalar));
 
@@ -83,8 +85,8 @@ int main(int argc, char **argv)
     double error;
     sley_must(compare(x.extent, x, truth, scalar));
     sley_must(sley_get(&error, scalar));
-    printf("%ld unknowns on %s: %d steps, largest error %.1e, %d bytes came to the host\n", side * side, sley_device_name(), steps, error,
-           (int)sley_counter(SLEY_BYTES_TO_HOST));
+    printf("%ld unknowns on %s: %d steps, largest error %.1e, %d bytes came to the host\n", side * side,
+           sley_device_name(), steps, error, (int)sley_counter(SLEY_BYTES_TO_HOST));
     sley_array *const arrays[] = {&a.row_start, &a.column, &a.entry, &truth, &b, &x, &scalar};
     for (size_t k = 0; k < sizeof arrays / sizeof(sley_array *); k++)
         sley_destroy(arrays[k]);

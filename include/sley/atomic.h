@@ -10,7 +10,8 @@
 
 #include <sley/detail/atomics.h>
 
-/** Sums of reals depend on the order, which can change from run to run; a sum() parameter's don't. NaN wins a min or max. */
+/** Sums of reals depend on the order, which can change from run to run; a sum() parameter's don't. NaN wins a min or
+ * max. */
 #define sley_atomic_add(pointer, value) SLEY_ON_NUMBER_(add, pointer)(pointer, value)
 #define sley_atomic_min(pointer, value) SLEY_ON_NUMBER_(minimum, pointer)(pointer, value)
 #define sley_atomic_max(pointer, value) SLEY_ON_NUMBER_(maximum, pointer)(pointer, value)

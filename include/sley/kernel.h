@@ -22,9 +22,9 @@
  * <sley/record.h> and <sley/log.h> have the kinds for records and logs.
  *
  * A kernel must stand in device code: inside SLEY_CODE, or in a header that has SLEY_SOURCE. */
-#define SLEY_KERNEL(name, indices, ...)                                                                                \
-    SLEY_TAG_PARAMETERS_(name, indices, false, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , \
-                         , , , , , )
+#define SLEY_KERNEL(name, indices, ...)                                                                               \
+    SLEY_TAG_PARAMETERS_(name, indices, false, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , \
+                         , , , , , , , , , )
 
 /** sley_launch_at(name, origin, extent, arguments...): runs a kernel over indices that start at `origin`, not at 0. */
 #define sley_launch_at(name, ...) SLEY_JOIN_(sley_at_origin_, name)(__VA_ARGS__)
@@ -53,15 +53,16 @@
 /** The view with its first index fixed. It lasts until the end of the enclosing block, so never return one. */
 #define sley_row(view, index) SLEY_ROW_(view, index)
 
-/** The section of a view that has `count` indices from `start` on, along an axis that is a constant. It lasts as a row does. */
+/** The section of a view that has `count` indices from `start` on, along an axis that is a constant. It lasts as a row
+ * does. */
 #define sley_narrow(view, axis, start, count) SLEY_NARROW_(view, axis, start, count)
 
 /** In a kernel's body: adds a value to one of its reductions, any number of times. */
 #define sley_contribute(name, ...) \
     ((void)(*sley_total_of_##name = sley_combine_of_##name(*sley_total_of_##name, __VA_ARGS__)))
 
-/** Gives the condition. If it is false, the launch or the next wait fails with its file, line and index. The kernel runs
- * on, so guard what must not happen: `if (!sley_assert(k < n)) return;`. */
+/** Gives the condition. If it is false, the launch or the next wait fails with its file, line and index. The kernel
+ * runs on, so guard what must not happen: `if (!sley_assert(k < n)) return;`. */
 #define sley_assert(...) sley_assert_((__VA_ARGS__), SLEY_SITE_, #__VA_ARGS__)
 
 /** Marks a pointer to an array's element: `sley_global float *cell = &sley_at(grid, y, x)`. */

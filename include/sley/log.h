@@ -8,7 +8,7 @@
 /** Both members are ordinary arrays, so a later kernel can read a log without the host waiting for it. */
 typedef struct sley_log {
     sley_array entries; /**< rank 1; its length is the log's capacity */
-    sley_array count;   /**< an int64_t of rank 0: the pushes since the log was cleared, those that didn't fit included */
+    sley_array count; /**< an int64_t of rank 0: the pushes since the log was cleared, those that didn't fit included */
 } sley_log;
 
 /** An empty log on the current device. The caller owns it. On error its members are failed arrays. */
@@ -21,16 +21,16 @@ SLEY_API_ sley_status sley_read_log(sley_array *entries, sley_log from);
 SLEY_API_ sley_status sley_clear_log(sley_log to_clear);
 SLEY_API_ sley_status sley_destroy_log(sley_log *to_destroy);
 
-/** In the body of a kernel with the parameter log(T, name), which takes a sley_log and counts as two: appends the entry,
- * or gives false if the log is full. */
-#define sley_push(name, ...) \
-    __extension__({ \
-        const SLEY_ELEMENT_(name) sley_entry_ = __VA_ARGS__; \
+/** In the body of a kernel with the parameter log(T, name), which takes a sley_log and counts as two: appends the
+ * entry, or gives false if the log is full. */
+#define sley_push(name, ...)                                                              \
+    __extension__({                                                                       \
+        const SLEY_ELEMENT_(name) sley_entry_ = __VA_ARGS__;                              \
         const sley_index sley_slot_ = sley_atomic_add(&sley_at(sley_count_of_##name), 1); \
-        const bool sley_fits_ = (uint64_t)sley_slot_ < (uint64_t)sley_size(name, 0); \
-        if (sley_fits_) \
-            sley_at(name, sley_slot_) = sley_entry_; \
-        sley_fits_; \
+        const bool sley_fits_ = (uint64_t)sley_slot_ < (uint64_t)sley_size(name, 0);      \
+        if (sley_fits_)                                                                   \
+            sley_at(name, sley_slot_) = sley_entry_;                                      \
+        sley_fits_;                                                                       \
     })
 
 SLEY_API_ sley_log sley_create_log_(sley_array entries);

@@ -30,8 +30,8 @@ typedef struct sley_random {
     uint32_t sley_padding_;
 } sley_random;
 
-/** Each seed has 2^64 independent streams, and starting one costs nothing: give each index its own. Word k is lane k % 4
- * of Philox with the counter (k / 4, stream) and the seed as its key, low halves first. */
+/** Each seed has 2^64 independent streams, and starting one costs nothing: give each index its own. Word k is lane k %
+ * 4 of Philox with the counter (k / 4, stream) and the seed as its key, low halves first. */
 sley_inline sley_random sley_random_stream(uint64_t seed, uint64_t stream)
 {
     const sley_random start = {seed, stream, 0, {0, 0, 0}, 0};

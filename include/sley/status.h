@@ -26,7 +26,7 @@
     X(SLEY_ERROR_IO, 15, "a file could not be read or written")             \
     X(SLEY_ERROR_FORMAT, 16, "the file is malformed")                       \
     X(SLEY_ERROR_UNSUPPORTED, 17, "not supported")                          \
-    X(SLEY_ERROR_CHECK, 18, "a check found a mistake in the program") \
+    X(SLEY_ERROR_CHECK, 18, "a check found a mistake in the program")       \
     X(SLEY_ERROR_OVERFLOW, 19, "the log is full")
 
 #define SLEY_STATUS_CONSTANT_(name, number, text) name = (number),

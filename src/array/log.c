@@ -48,8 +48,8 @@ static sley_status read_log(sley_array *entries, const sley_log *from)
     *entries = sley_slice(from->entries, 0, 0, pushes < capacity ? pushes : capacity, 1);
     if (pushes <= capacity)
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_OVERFLOW, "%ld entries were pushed, but %s has room for %ld, and the rest are lost", pushes,
-                    sly_describe_array(&from->entries, NULL).text, capacity);
+    return sly_fail(SLEY_ERROR_OVERFLOW, "%ld entries were pushed, but %s has room for %ld, and the rest are lost",
+                    pushes, sly_describe_array(&from->entries, NULL).text, capacity);
 }
 
 sley_status sley_read_log(sley_array *entries, sley_log from)
@@ -68,7 +68,8 @@ sley_status sley_clear_log(sley_log to_clear)
 
 sley_status sley_destroy_log(sley_log *to_destroy)
 {
-    sley_status status = to_destroy ? sly_destroy(&to_destroy->entries) : sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
+    sley_status status =
+        to_destroy ? sly_destroy(&to_destroy->entries) : sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
     if (status == SLEY_OK)
         status = sly_destroy(&to_destroy->count);
     return sly_report(__func__, status);

@@ -19,7 +19,9 @@ static void note_indices(sly_pass *pass, const sly_declaration *body, int rank)
     int axis = 0;
     for (const sly_token *token = head.name; token && axis < rank; token = token->next)
         if (sly_is(token, "sley_index"))
-            sly_insert_after(pass, head.end, sly_pass_format(pass, "sley_here->sley_indices[%d] = %s;", axis++, token->next->word->text));
+            sly_insert_after(
+                pass, head.end,
+                sly_pass_format(pass, "sley_here->sley_indices[%d] = %s;", axis++, token->next->word->text));
 }
 
 void sly_pass_context(sly_pass *pass, const sly_outline *outline, int rank)

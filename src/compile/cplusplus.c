@@ -51,13 +51,14 @@ static bool complete_array(sly_pass *pass, sly_token *opening, sly_token *closin
     const sly_token *const first = closing->next->next;
     const bool is_string = first->word->text[0] == '"' && !sly_is(first->next, ",") && sly_is(opening->next, "char");
     if (bracket != closing && sly_is(bracket->next, "]"))
-        sly_insert_after(pass, bracket, is_string ? sly_pass_format(pass, "sizeof %s", first->word->text)
-                                                  : sly_pass_format(pass, "%d", count_items(pass, closing->next)));
+        sly_insert_after(pass, bracket,
+                         is_string ? sly_pass_format(pass, "sizeof %s", first->word->text)
+                                   : sly_pass_format(pass, "%d", count_items(pass, closing->next)));
     return bracket != closing;
 }
 
-/* (T){...} becomes sley_box<T>{{...}}.at. C's literal lasts to the end of its block, so one whose address may be kept is
- * stored in a variable that is declared before its statement. Returns where the statement then starts. */
+/* (T){...} becomes sley_box<T>{{...}}.at. C's literal lasts to the end of its block, so one whose address may be kept
+ * is stored in a variable that is declared before its statement. Returns where the statement then starts. */
 static sly_token *box_literal(sly_pass *pass, sly_token *opening, bool has_address, sly_token *statement, int number)
 {
     sly_token *const closing = sly_closing(pass, opening), *const end = sly_closing(pass, closing->next);
@@ -81,7 +82,8 @@ static sly_token *box_literal(sly_pass *pass, sly_token *opening, bool has_addre
 static void box_literals(sly_pass *pass, const sly_declaration *declaration, int *count)
 {
     sly_token *statement = NULL;
-    sly_token *token = declaration->kind == SLY_FUNCTION ? sly_declarator_at(pass, declaration->first).end : declaration->first;
+    sly_token *token =
+        declaration->kind == SLY_FUNCTION ? sly_declarator_at(pass, declaration->first).end : declaration->first;
     for (const sly_token *previous = NULL; token; previous = token, token = token->next) {
         statement = token->starts_statement ? token : statement;
         if (sly_starts_literal(pass, token, previous))

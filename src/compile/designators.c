@@ -18,7 +18,8 @@ static void note_enumerators(sly_pass *pass, sly_token *opening)
         sly_token *const name = separator->next;
         sly_tokens value = {0};
         separator = sly_end_of_item(pass, name);
-        for (const sly_token *token = sly_is(name->next, "=") ? name->next->next : separator; token != separator; token = token->next)
+        for (const sly_token *token = sly_is(name->next, "=") ? name->next->next : separator; token != separator;
+             token = token->next)
             sly_append_copy(pass, &value, token);
         latest = value.first ? (sly_enumerator){value.first, 0} : (sly_enumerator){latest.first, latest.steps + 1};
         name->word->enumerator = memcpy(sly_pass_allocate(pass, sizeof latest), &latest, sizeof latest);
@@ -33,7 +34,8 @@ static long value_of(sly_pass *pass, const sly_token *first, const sly_token *en
         const sly_enumerator *const known = token->word->enumerator;
         sly_token *const copy = sly_append_copy(pass, &numbers, token);
         if (sly_is_name(token) && !known)
-            sly_refuse(pass, place, "a designator of an element can only have numbers and enumerators, and not %s", token->word->text);
+            sly_refuse(pass, place, "a designator of an element can only have numbers and enumerators, and not %s",
+                       token->word->text);
         if (known) {
             const long value = (known->first ? value_of(pass, known->first, NULL, place) : 0) + known->steps;
             sly_rename(pass, copy, "(");
@@ -47,7 +49,8 @@ static long value_of(sly_pass *pass, const sly_token *first, const sly_token *en
 
 static bool has_designator(sly_pass *pass, sly_token *opening, const char *start)
 {
-    for (sly_token *separator = opening; sly_is_among(separator, "{ ,"); separator = sly_end_of_item(pass, separator->next))
+    for (sly_token *separator = opening; sly_is_among(separator, "{ ,");
+         separator = sly_end_of_item(pass, separator->next))
         if (sly_is(separator->next, start))
             return true;
     return false;
@@ -71,7 +74,8 @@ static long take_item(sly_pass *pass, element *elements, sly_token *separator, c
         token = is_part ? closing->next : closing->next->next;
     }
     if (position < 0 || position >= MOST_ELEMENTS)
-        sly_refuse(pass, separator, "an array with designators can have at most %d elements in device code", MOST_ELEMENTS);
+        sly_refuse(pass, separator, "an array with designators can have at most %d elements in device code",
+                   MOST_ELEMENTS);
     if (!elements)
         return position;
     element *const its = &elements[position];
@@ -88,7 +92,8 @@ static long take_item(sly_pass *pass, element *elements, sly_token *separator, c
 static long take_items(sly_pass *pass, element *elements, sly_token *opening)
 {
     long count = 0, position = -1;
-    for (sly_token *separator = opening, *end; !sly_is(separator, "}") && !sly_is(separator->next, "}"); separator = end) {
+    for (sly_token *separator = opening, *end; !sly_is(separator, "}") && !sly_is(separator->next, "}");
+         separator = end) {
         end = sly_end_of_item(pass, separator->next);
         position = take_item(pass, elements, separator, end, position + 1);
         count = position < count ? count : position + 1;
@@ -162,7 +167,9 @@ void sly_assign_members(sly_pass *pass, const sly_declaration *declaration)
             if (end != closing)
                 sly_rename(pass, end, ";");
         }
-        sly_rename(pass, token, declaration->kind == SLY_FUNCTION ? "sley_designate([&](auto &sley_whole) {" : "sley_designate([](auto &sley_whole) {");
+        sly_rename(pass, token,
+                   declaration->kind == SLY_FUNCTION ? "sley_designate([&](auto &sley_whole) {"
+                                                     : "sley_designate([](auto &sley_whole) {");
         sly_rename(pass, closing, "; })");
         token->kind = closing->kind = SLY_LITERAL; /* no brackets any more */
     }

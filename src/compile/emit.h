@@ -1,7 +1,8 @@
 /* Writes out the needed declarations for the device compiler.
  *
  * Every name of the program's gets an underscore appended, so none can collide with a keyword or a built-in of the
- * device's language, such as `new`, `local` or `float3`. The prelude reaches those by writing sley_native_ before them. */
+ * device's language, such as `new`, `local` or `float3`. The prelude reaches those by writing sley_native_ before them.
+ */
 #ifndef SLY_COMPILE_EMIT_H
 #define SLY_COMPILE_EMIT_H
 

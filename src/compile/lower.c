@@ -15,13 +15,15 @@ typedef struct lowering {
     sly_pass *pass;
     const sley_kernel_ *kernel;
     const sly_token *place; /* of the text that is being added */
-    sly_tokens before, head, start; /* the declarations before the body's function, its parameters, its first statements */
+    sly_tokens before, head,
+        start; /* the declarations before the body's function, its parameters, its first statements */
     int position, shared_count;
 } lowering;
 
 static void add(const lowering *out, sly_tokens *list, const char *text)
 {
-    for (sly_token *token = sly_expand(out->pass, sly_lex(out->pass, text, out->place->file)), *next; token; token = next) {
+    for (sly_token *token = sly_expand(out->pass, sly_lex(out->pass, text, out->place->file)), *next; token;
+         token = next) {
         next = token->next;
         token->line = out->place->line;
         sly_append(list, token);
@@ -63,7 +65,8 @@ static const sley_parameter_ *add_type(lowering *out, const parameter *given, co
     if (given)
         add_item(out, &out->before, given, 0);
     ADD(out, before,
-        "sley_type_%d; sley_native_static_assert(sizeof(sley_type_%d) == %u && sley_native_alignof(sley_type_%d) == %d, "
+        "sley_type_%d; sley_native_static_assert(sizeof(sley_type_%d) == %u && sley_native_alignof(sley_type_%d) == "
+        "%d, "
         "\"the type of parameter %s has another size or alignment on the host\");",
         k, k, host->type.size, k, host->type.alignment, host->name);
     return host;
@@ -72,7 +75,8 @@ static const sley_parameter_ *add_type(lowering *out, const parameter *given, co
 static const char *extreme_of(sley_type type, bool is_most)
 {
     const bool is_real = type.scalar == SLEY_FLOAT32 || type.scalar == SLEY_FLOAT64;
-    const bool is_signed = type.scalar == SLEY_INT8 || type.scalar == SLEY_INT16 || type.scalar == SLEY_INT32 || type.scalar == SLEY_INT64;
+    const bool is_signed =
+        type.scalar == SLEY_INT8 || type.scalar == SLEY_INT16 || type.scalar == SLEY_INT32 || type.scalar == SLEY_INT64;
     if (is_real)
         return is_most ? "1.0F / 0.0F" : "-1.0F / 0.0F";
     if (is_signed)
@@ -90,10 +94,13 @@ static void add_reduction(lowering *out, const parameter *given, const sley_para
     ADD(out, before, "sley_inline %s sley_combine_%d(%s sley_a, %s sley_b) { return", type, k, type, type);
     if (is_own)
         add_item(out, &out->before, given, 1);
-    ADD(out, before, "%s; }", is_own ? "(sley_a, sley_b)"
-                              : !sly_is(given->kind, "sum") ? sly_pass_format(out->pass, "sley_b %c sley_a || sley_b != sley_b ? sley_b : sley_a", is_minimum ? '<' : '>')
-                              : host->type.lanes > 1        ? "sley_vadd(sley_a, sley_b)"
-                                                            : "sley_a + sley_b");
+    ADD(out, before, "%s; }",
+        is_own ? "(sley_a, sley_b)"
+        : !sly_is(given->kind, "sum")
+            ? sly_pass_format(out->pass, "sley_b %c sley_a || sley_b != sley_b ? sley_b : sley_a",
+                              is_minimum ? '<' : '>')
+        : host->type.lanes > 1 ? "sley_vadd(sley_a, sley_b)"
+                               : "sley_a + sley_b");
     ADD(out, before, "sley_inline %s sley_identity_%d(void) { %s sley_a = {0};", type, k, type);
     if (is_own) {
         ADD(out, before, "%s", "sley_a =");
@@ -101,7 +108,9 @@ static void add_reduction(lowering *out, const parameter *given, const sley_para
     } else if (!sly_is(given->kind, "sum")) {
         ADD(out, before, "sley_a = %s", extreme_of(host->type, is_minimum));
     }
-    ADD(out, before, "; return sley_a; } sley_inline %s sley_combine_of_%s(%s sley_a, %s sley_b) { return sley_combine_%d(sley_a, sley_b); }",
+    ADD(out, before,
+        "; return sley_a; } sley_inline %s sley_combine_of_%s(%s sley_a, %s sley_b) { return sley_combine_%d(sley_a, "
+        "sley_b); }",
         type, host->name, type, type, k);
     ADD(out, head, ", %s *sley_total_of_%s", type, host->name);
 }
@@ -158,7 +167,8 @@ static void add_parameter(lowering *out, const parameter *given)
     if (host->use == SLEY_USE_VALUE_)
         ADD(out, head, ", sley_type_%d", k);
     else if (host->record)
-        ADD(out, head, ", sley_%s%s(sley_type_%d)", host->use == SLEY_USE_IN_ ? "const_" : "", host->is_each ? "ref" : "records", k);
+        ADD(out, head, ", sley_%s%s(sley_type_%d)", host->use == SLEY_USE_IN_ ? "const_" : "",
+            host->is_each ? "ref" : "records", k);
     else
         ADD(out, head, ", sley_%s(sley_type_%d, %d)", host->use == SLEY_USE_IN_ ? "in" : "inout", k, host->rank);
     add_item(out, &out->head, given, given->count - 1);
@@ -172,7 +182,9 @@ static void add_tile(lowering *out, const parameter *indices)
     const int *const tile = out->kernel->tile, missing = 3 - out->kernel->rank;
     add_type(out, NULL, "sley_window_");
     ADD(out, head, "%s", ", const sley_window_ sley_window");
-    ADD(out, start, "const int sley_in_tile[] = {%d ? sley_thread_y / %d : 0, %d ? sley_thread_y %% %d : sley_thread_y, sley_thread_x};",
+    ADD(out, start,
+        "const int sley_in_tile[] = {%d ? sley_thread_y / %d : 0, %d ? sley_thread_y %% %d : sley_thread_y, "
+        "sley_thread_x};",
         tile[0] > 1, tile[1], tile[0] > 1, tile[1]);
     for (int pass = 0; pass < 2; pass++) {
         ADD(out, start, "const sley_index sley_tile_%s[] = {", pass ? "inside" : "first");

@@ -78,7 +78,8 @@ void sly_add_declarations(sly_pass *pass, sly_outline *outline, sly_token *token
         declaration->kind = sly_is(tokens, "sley_native_static_assert") ? SLY_ASSERTION : SLY_DATA_OR_TYPE;
         declaration->first = tokens;
         declaration->in_prelude = in_prelude;
-        sly_token *const last = (sly_is_among(tokens, "SLEY_KERNEL SLEY_TILE_KERNEL") ? parse_kernel : parse_ordinary)(pass, declaration);
+        sly_token *const last =
+            (sly_is_among(tokens, "SLEY_KERNEL SLEY_TILE_KERNEL") ? parse_kernel : parse_ordinary)(pass, declaration);
         tokens = last->next;
         last->next = NULL;
         if (declaration->kind == SLY_DATA_OR_TYPE)

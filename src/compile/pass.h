@@ -50,11 +50,11 @@ typedef struct sly_token {
     int line;
     sly_token_kind kind;
     bool starts_line, follows_space;
-    bool is_painted;  /* never to be expanded */
-    bool is_unplaced; /* from SLEY_CODE, whose text has lost its lines */
-    bool is_global;   /* in a function, a use of a name that no local hides */
-    bool starts_statement; /* or a declaration, directly in a block */
-    bool is_in_loop;       /* or in a switch, within its phase */
+    bool is_painted;               /* never to be expanded */
+    bool is_unplaced;              /* from SLEY_CODE, whose text has lost its lines */
+    bool is_global;                /* in a function, a use of a name that no local hides */
+    bool starts_statement;         /* or a declaration, directly in a block */
+    bool is_in_loop;               /* or in a switch, within its phase */
     const struct sly_token *phase; /* that it is in */
     struct sly_local *local;
 } sly_token;

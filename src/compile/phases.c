@@ -38,7 +38,8 @@ static ending ending_of(sly_pass *pass, use of)
             break;
         }
     }
-    found.is_assigned = sly_is_among(token, "= += -= *= /= %= &= |= ^= <<= >>= ++ --") || sly_is_among(of.before, "++ --");
+    found.is_assigned =
+        sly_is_among(token, "= += -= *= /= %= &= |= ^= <<= >>= ++ --") || sly_is_among(of.before, "++ --");
     return found;
 }
 
@@ -46,7 +47,8 @@ static ending ending_of(sly_pass *pass, use of)
 static void advance(use *at)
 {
     sly_token *const token = at->name;
-    const bool is_call = sly_is(token, "(") && at->brackets == 0 && sly_is_name(at->before) && !sly_is(at->before, "else");
+    const bool is_call =
+        sly_is(token, "(") && at->brackets == 0 && sly_is_name(at->before) && !sly_is(at->before, "else");
     if (!sly_is(token, "("))
         *at = (use){token, token, 0, false};
     else if (is_call && !at->is_argument)
@@ -66,13 +68,15 @@ static bool writes_memory(sly_pass *pass, use at, bool is_in_body)
         if (sly_is_among(name, accesses))
             return ending_of(pass, at).is_assigned;
         const sly_declaration *const function = sly_program_function(name);
-        return (starts_with(name, "sley_atomic_") && !sly_is(name, "sley_atomic_load")) || starts_with(name, "sley_write_") ||
-               sly_is(name, "sley_native_printf") || (function && function_writes(pass, function));
+        return (starts_with(name, "sley_atomic_") && !sly_is(name, "sley_atomic_load")) ||
+               starts_with(name, "sley_write_") || sly_is(name, "sley_native_printf") ||
+               (function && function_writes(pass, function));
     }
     if (!is_in_body || !name->local || !name->local->is_pointer || name == name->local->name)
         return false;
     const ending end = ending_of(pass, at);
-    return end.is_assigned && (end.subscripts > 0 || end.has_arrow || (sly_is(at.before, "*") && !sly_is_among(name->next, "++ --")));
+    return end.is_assigned &&
+           (end.subscripts > 0 || end.has_arrow || (sly_is(at.before, "*") && !sly_is_among(name->next, "++ --")));
 }
 
 /* Recursion has been refused. */
@@ -91,15 +95,19 @@ static void check_variable(sly_pass *pass, use at, const sly_token *earlier)
     if (!variable || variable->phase || variable->is_type || name == variable->name || starts_with(name, "sley_"))
         return;
     const ending end = ending_of(pass, at);
-    const bool is_itself = !variable->is_pointer || (end.subscripts == 0 && !end.has_arrow && (!sly_is(at.before, "*") || sly_is_among(name->next, "++ --")));
+    const bool is_itself = !variable->is_pointer || (end.subscripts == 0 && !end.has_arrow &&
+                                                     (!sly_is(at.before, "*") || sly_is_among(name->next, "++ --")));
     if (name->phase && end.is_assigned && is_itself)
-        sly_refuse(pass, name, "%s belongs to the whole tile, so a phase can't write to it: make it own() or shared()", name->word->text);
+        sly_refuse(pass, name, "%s belongs to the whole tile, so a phase can't write to it: make it own() or shared()",
+                   name->word->text);
 
     const bool is_unary = sly_is(at.before, "&") && earlier->kind == SLY_SYMBOL && !sly_is_among(earlier, "] ) ++ --");
     const bool decays = !variable->is_pointer && end.subscripts < variable->rank && !sly_is(at.before, "sizeof");
     const bool is_lent = !name->phase && sly_is_among(is_unary ? earlier : at.before, "( ,");
     if (((is_unary && is_itself) || decays) && !variable->is_const && !is_lent && !(at.is_argument && !name->phase))
-        sly_refuse(pass, name, "%s belongs to the whole tile, and a phase could write to it through this address: make it const", name->word->text);
+        sly_refuse(pass, name,
+                   "%s belongs to the whole tile, and a phase could write to it through this address: make it const",
+                   name->word->text);
 }
 
 static void check_token(sly_pass *pass, use at, const sly_token *earlier)
@@ -110,7 +118,8 @@ static void check_token(sly_pass *pass, use at, const sly_token *earlier)
     if (token->phase && sly_is(token, "sley_phase"))
         sly_refuse(pass, token, "a phase can't be inside another");
     if (!token->phase && writes_memory(pass, at, true))
-        sly_refuse(pass, token, "only a phase may write to memory, or print: on a GPU each thread runs the code outside them");
+        sly_refuse(pass, token,
+                   "only a phase may write to memory, or print: on a GPU each thread runs the code outside them");
     check_variable(pass, at, earlier);
 }
 

@@ -58,7 +58,8 @@ void sly_make_portable(sly_pass *pass, const sly_declaration *declaration, bool 
     for (sly_token *token = declaration->first; token; token = token->next) {
         shorten_longs(pass, token);
         if (sly_is(token, "sley_native_printf") && token->next)
-            for (sly_token *literal = token->next->next; literal && literal->kind == SLY_LITERAL; literal = literal->next)
+            for (sly_token *literal = token->next->next; literal && literal->kind == SLY_LITERAL;
+                 literal = literal->next)
                 simplify_format(pass, literal);
         if (has_unsigned_char && sly_is(token, "char") && !has_sign && !find_specifier(token->next, "signed unsigned"))
             token = sly_insert_after(pass, token, "unsigned");

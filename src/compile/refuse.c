@@ -34,7 +34,8 @@ static bool calls_unknown_function(const sly_token *token)
 static bool is_function_pointer(sly_pass *pass, sly_token *token)
 {
     if (sly_is(token, "(") && sly_is(token->next, "*"))
-        return sly_is(sly_closing(pass, token)->next, "(") && sly_is_name(token->next->next) && sly_is(token->next->next->next, ")") &&
+        return sly_is(sly_closing(pass, token)->next, "(") && sly_is_name(token->next->next) &&
+               sly_is(token->next->next->next, ")") &&
                (!token->next->next->local || token->next->next->local->name == token->next->next);
     return token->is_global && sly_program_function(token) && !sly_is(token->next, "(");
 }
@@ -62,7 +63,8 @@ static void check_token(sly_pass *pass, sly_token *token, const sly_token *previ
         sly_refuse(pass, token, "a function can't return a view or a reference: on the CPU it ends with the call");
     if (token->is_global && sly_is(token, "assert") && calls_unknown_function(token))
         sly_refuse(pass, token, "assert can't be used in device code: use sley_assert");
-    if (sly_is_among(token, "typeof __typeof__ asm __asm__") && (sly_keeps_name(token) || calls_unknown_function(token)))
+    if (sly_is_among(token, "typeof __typeof__ asm __asm__") &&
+        (sly_keeps_name(token) || calls_unknown_function(token)))
         sly_refuse(pass, token, "%s can't be used in device code", token->word->text);
     if (sly_is(token, "(") && sly_is(token->next, "{"))
         sly_refuse(pass, token, "a statement expression can't be used in device code");
@@ -141,10 +143,15 @@ static void refuse_pointers(sly_pass *pass, sly_declaration *type, const char *p
     sly_nest(pass, type->first);
     for (sly_token *token = type->first; token;) {
         if (sly_is(token, "*"))
-            sly_refuse(pass, token, "parameter %s holds this pointer, and host pointers mean nothing on a GPU: use an index", parameter);
-        for (const sly_binding *binding = token->word->bindings; binding && sly_is_name(token->next); binding = binding->next)
+            sly_refuse(pass, token,
+                       "parameter %s holds this pointer, and host pointers mean nothing on a GPU: use an index",
+                       parameter);
+        for (const sly_binding *binding = token->word->bindings; binding && sly_is_name(token->next);
+             binding = binding->next)
             refuse_pointers(pass, binding->declaration, parameter);
-        token = sly_is_among(token, "= :") ? sly_end_of_item(pass, token) : sly_is(token, "{") ? token->next : sly_after(pass, token);
+        token = sly_is_among(token, "= :") ? sly_end_of_item(pass, token)
+                : sly_is(token, "{")       ? token->next
+                                           : sly_after(pass, token);
     }
     pass->nesting--;
 }
@@ -153,14 +160,17 @@ static void check_declaration(sly_pass *pass, const sly_declaration *declaration
 {
     int depth = 0;
     const sly_token *earlier = NULL;
-    for (sly_token *token = declaration->first, *previous = NULL; token; earlier = previous, previous = token, token = token->next) {
-        check_token(pass, token, previous, depth, earlier && strncmp(earlier->word->text, "sley_atomic_", strlen("sley_atomic_")) == 0);
+    for (sly_token *token = declaration->first, *previous = NULL; token;
+         earlier = previous, previous = token, token = token->next) {
+        check_token(pass, token, previous, depth,
+                    earlier && strncmp(earlier->word->text, "sley_atomic_", strlen("sley_atomic_")) == 0);
         check_features(pass, token, dialect);
         depth += sly_bracket(token);
     }
 }
 
-void sly_refuse_the_impossible(sly_pass *pass, const sly_outline *outline, const sley_kernel_ *kernel, const sly_dialect *dialect)
+void sly_refuse_the_impossible(sly_pass *pass, const sly_outline *outline, const sley_kernel_ *kernel,
+                               const sly_dialect *dialect)
 {
     for (sly_declaration *declaration = outline->first; declaration; declaration = declaration->next) {
         if (declaration->is_needed && !declaration->in_prelude)
@@ -173,7 +183,9 @@ void sly_refuse_the_impossible(sly_pass *pass, const sly_outline *outline, const
         refuse_pointers(pass, sly_word_of(pass, type, strlen(type))->bindings->declaration, kernel->parameters[k].name);
     }
     if (dialect->lacks_exact_floats && (kernel->flags & SLEY_KERNEL_IS_EXACT_)) {
-        pass->status = sly_fail(SLEY_ERROR_UNSUPPORTED, "SLEY_EXACT needs denormal floats and correctly rounded division, which %s lacks", dialect->device);
+        pass->status = sly_fail(SLEY_ERROR_UNSUPPORTED,
+                                "SLEY_EXACT needs denormal floats and correctly rounded division, which %s lacks",
+                                dialect->device);
         longjmp(pass->escape, 1);
     }
 }

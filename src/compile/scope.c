@@ -12,7 +12,8 @@ typedef struct walker {
 static sly_local *declare(walker *in, sly_token *name, const sly_token *declaration)
 {
     name->local = sly_pass_allocate(in->pass, sizeof *name->local);
-    *name->local = (sly_local){name->word, declaration, name, in->phase, .hidden = name->word->local, .earlier = in->latest};
+    *name->local =
+        (sly_local){name->word, declaration, name, in->phase, .hidden = name->word->local, .earlier = in->latest};
     name->is_global = false;
     in->latest = name->word->local = name->local;
     return name->local;
@@ -184,7 +185,8 @@ static sly_token *walk_statement(walker *in, sly_token *token)
         resolve(in, sly_is(token, "case") ? token : colon, colon);
     if (sly_is(token, "}"))
         return token;
-    if (!sly_is_among(token, "{ do") && !(sly_is_among(token, "if for while switch sley_phase") && sly_is(token->next, "("))) {
+    if (!sly_is_among(token, "{ do") &&
+        !(sly_is_among(token, "if for while switch sley_phase") && sly_is(token->next, "("))) {
         sly_token *const last = walk_clause(in, token);
         return sly_is(last, "}") ? last : last->next;
     }

@@ -11,8 +11,8 @@ typedef struct sly_local {
     const sly_token *declaration; /* its first token; NULL for a parameter */
     const sly_token *name, *phase;
     bool is_type, is_const, is_pointer;
-    bool may_change; /* it is a parameter that leads to memory which the kernel can write */
-    int rank;        /* of an array */
+    bool may_change;    /* it is a parameter that leads to memory which the kernel can write */
+    int rank;           /* of an array */
     sly_word *new_name; /* once statics.c has moved it out of the function */
     struct sly_local *hidden, *earlier;
 } sly_local;

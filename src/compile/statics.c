@@ -53,8 +53,7 @@ static sly_declaration *move_out(mover *all, sly_token *first, sly_token *last, 
 static void move_statics(mover *all, sly_declaration **link)
 {
     sly_declaration *const function = *link;
-    const bool returns_pointer =
-        sly_declarator_at(all->pass, function->first).is_pointer;
+    const bool returns_pointer = sly_declarator_at(all->pass, function->first).is_pointer;
     for (sly_token *token = function->first, *previous = NULL; token; previous = token, token = token->next) {
         if (token->local && token->local->new_name) {
             token->word = token->local->new_name;
@@ -85,7 +84,8 @@ static bool is_string(const sly_token *token)
 /* Strings stay where they may be an array's value, which is after `] =` and in any braces, and in Sley's own calls. */
 static sly_token *past_fixed_strings(sly_pass *pass, sly_token *token, const sly_token *previous)
 {
-    if (sly_is_among(token, "sley_native_printf sley_site_of sley_native__Pragma sley_native_static_assert __attribute__"))
+    if (sly_is_among(token,
+                     "sley_native_printf sley_site_of sley_native__Pragma sley_native_static_assert __attribute__"))
         return sly_closing(pass, token->next);
     if (sly_is(token, "{") && sly_is(previous, "="))
         return sly_closing(pass, token);

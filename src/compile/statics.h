@@ -4,7 +4,8 @@
 
 #include "compile/outline.h"
 
-/* The needed functions' names have been resolved. `moves_strings` makes a table of each string that is used as a pointer. */
+/* The needed functions' names have been resolved. `moves_strings` makes a table of each string that is used as a
+ * pointer. */
 void sly_move_statics(sly_pass *pass, sly_outline *outline, bool moves_strings);
 
 #endif

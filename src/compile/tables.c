@@ -136,7 +136,8 @@ static void redirect_uses(placer *all, sly_token *token)
 /* Some compilers give a literal no address space at all, and then no pointer can point to it. */
 static void place_literals(sly_pass *pass, const sly_declaration *function)
 {
-    for (sly_token *token = sly_declarator_at(pass, function->first).end, *previous = NULL; token; previous = token, token = token->next)
+    for (sly_token *token = sly_declarator_at(pass, function->first).end, *previous = NULL; token;
+         previous = token, token = token->next)
         if (sly_starts_literal(pass, token, previous))
             sly_insert_after(pass, token, "__private");
 }

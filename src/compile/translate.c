@@ -21,17 +21,19 @@ static void read_prelude(sly_pass *pass, sly_outline *outline, const sly_dialect
                                                               : "";
     const struct {
         const char *text, *name;
-    } files[] = {{dialect->lacks_doubles ? "#define SLEY_IF_DOUBLES_(...)" : "#define SLEY_IF_DOUBLES_(...) __VA_ARGS__", "sley"},
-                 {sly_c_library_h, "sley/c_library.h"},
-                 {sly_c_math_h, "sley/c_math.h"},
-                 {sly_language_h, "sley/language.h"},
-                 {sly_vectors_h, "sley/vectors.h"},
-                 {sly_vector_functions_h, "sley/vector_functions.h"},
-                 {sly_list_h, "sley/list.h"},
-                 {sly_record_struct_h, "sley/record_struct.h"},
-                 {sly_records_h, "sley/records.h"},
-                 {sly_random_h, "sley/random.h"},
-                 {views, "sley/views.h"}};
+    } files[] = {
+        {dialect->lacks_doubles ? "#define SLEY_IF_DOUBLES_(...)" : "#define SLEY_IF_DOUBLES_(...) __VA_ARGS__",
+         "sley"},
+        {sly_c_library_h, "sley/c_library.h"},
+        {sly_c_math_h, "sley/c_math.h"},
+        {sly_language_h, "sley/language.h"},
+        {sly_vectors_h, "sley/vectors.h"},
+        {sly_vector_functions_h, "sley/vector_functions.h"},
+        {sly_list_h, "sley/list.h"},
+        {sly_record_struct_h, "sley/record_struct.h"},
+        {sly_records_h, "sley/records.h"},
+        {sly_random_h, "sley/random.h"},
+        {views, "sley/views.h"}};
     for (size_t k = 0; k < sizeof files / sizeof *files; k++)
         sly_add_declarations(pass, outline, sly_preprocess_prelude(pass, files[k].text, files[k].name), true);
 }

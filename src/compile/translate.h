@@ -26,7 +26,8 @@ typedef struct sly_traits {
 typedef struct sly_translation {
     sly_dialect dialect;
     sly_text source;
-    sly_text sites;   /* "file:line", any asserted condition, and a zero after each, for each place that can report a fault */
+    sly_text
+        sites; /* "file:line", any asserted condition, and a zero after each, for each place that can report a fault */
     sly_text copying; /* statements for the entry function: see tables.h */
     int table_count, shared_count;
     bool has_context;

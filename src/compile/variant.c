@@ -25,7 +25,7 @@ static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel,
 {
     sly_text_format(source, "struct sley_pack { sley_offset words[%d]; };\n", sly_word_count(kernel, variant));
     sly_text_add(source, "#define SLEY_UNPACK_PARAMETERS const sley_offset *const words = pack.words;\n"
-                         "#define SLEY_KERNEL_PARAMETERS const sley_pack pack");
+                         "#define SLEY_KERNEL_PARAMETERS const SLEY_READ_IN_PLACE sley_pack pack");
     for (int k = 0; k < kernel->parameter_count; k++) {
         const int use = kernel->parameters[k].use;
         const char *const pointer = variant->overlap ? "*" : "*__restrict__ ";
@@ -64,7 +64,6 @@ static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kerne
     for (int k = 0; k < kernel->parameter_count; k++)
         if (kernel->parameters[k].use != SLEY_USE_VALUE_)
             sly_text_format(source, ", __global uint4 *%s sley_buffer_%d", variant->overlap ? "" : "restrict", k);
-
 }
 
 static int width_of(const sly_variant *variant, int parameter)

@@ -79,7 +79,8 @@ static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const sley_exten
             continue;
         uses[count].view = arguments[k];
         uses[count].role = kernel->parameters[k].name;
-        const bool replaces = use == SLEY_USE_REDUCTION_ || (use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]));
+        const bool replaces =
+            use == SLEY_USE_REDUCTION_ || (use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]));
         uses[count++].mode = use == SLEY_USE_IN_ ? SLY_READS : replaces ? SLY_REPLACES : SLY_UPDATES;
     }
     return count;
@@ -153,9 +154,12 @@ static sley_status write_identities(sly_device *device, const sley_kernel_ *kern
     sly_totals totals;
     sley_status status = SLEY_OK;
     kernel->fold(totals.bytes, NULL);
-    for (const sley_parameter_ *parameter = kernel->parameters; parameter < kernel->parameters + kernel->parameter_count; parameter++) {
-        if (status == SLEY_OK && parameter->use == SLEY_USE_REDUCTION_ && (status = sly_place(use, 1, device)) == SLEY_OK)
-            status = sly_device_fill(device, use->replica->memory, use->view, (sly_pattern){totals.bytes + parameter->offset, parameter->type.size});
+    for (const sley_parameter_ *parameter = kernel->parameters;
+         parameter < kernel->parameters + kernel->parameter_count; parameter++) {
+        if (status == SLEY_OK && parameter->use == SLEY_USE_REDUCTION_ &&
+            (status = sly_place(use, 1, device)) == SLEY_OK)
+            status = sly_device_fill(device, use->replica->memory, use->view,
+                                     (sly_pattern){totals.bytes + parameter->offset, parameter->type.size});
         use += parameter->use != SLEY_USE_VALUE_;
     }
     return status;

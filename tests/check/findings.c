@@ -186,7 +186,8 @@ TEST(a_tiles_threads_race_within_a_phase)
     assert_finds("a shared array starts without values", cooperate(cells.extent, cells, READ_UNWRITTEN));
     assert_finds(" of tile 0 writes element 0 of argument cells", cooperate(sley_dims(8), cells, WRITE_ONE_ELEMENT));
     assert_finds("a race: ", cooperate(cells.extent, cells, READ_OTHER_TILE));
-    assert_finds("element 1 of shared array slots is written outside a phase", cooperate(cells.extent, cells, WRITE_OUTSIDE));
+    assert_finds("element 1 of shared array slots is written outside a phase",
+                 cooperate(cells.extent, cells, WRITE_OUTSIDE));
     assert_ok(sley_destroy(&cells));
 }
 
@@ -220,4 +221,6 @@ RUN_TESTS(CASE(two_indices_write_one_element), CASE(an_index_reads_what_another_
           CASE(writes_through_a_pointer_count), CASE(a_kernel_reads_memory_that_was_never_written),
           CASE(members_and_fields_have_their_own_state), CASE(the_host_reads_memory_that_was_never_written),
           CASE(discarded_values_are_gone), CASE(wrapped_memory_changes_unannounced),
-          CASE(a_comparison_does_not_hide_a_read_nor_a_restored_value_a_write), CASE(a_tiles_threads_race_within_a_phase), CASE(work_waits_until_something_needs_it), CASE(a_finding_is_heard_once_and_costs_other_arrays_nothing))
+          CASE(a_comparison_does_not_hide_a_read_nor_a_restored_value_a_write),
+          CASE(a_tiles_threads_race_within_a_phase), CASE(work_waits_until_something_needs_it),
+          CASE(a_finding_is_heard_once_and_costs_other_arrays_nothing))

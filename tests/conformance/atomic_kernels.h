@@ -6,19 +6,19 @@ SLEY_SOURCE(atomic_kernels)
 enum { ADD, MIN, MAX, EXCHANGE, SUM_OF_EXCHANGED, BY_RETRYING, AND, OR, XOR, CELLS };
 
 /* Index i brings the number i + 1, times `unit`. */
-#define ON_NUMBERS(T, at)                                                                   \
-    const T number = (T)(i + 1) * unit;                                                     \
-    sley_atomic_add(at(ADD), number);                                                       \
-    sley_atomic_min(at(MIN), number);                                                       \
-    sley_atomic_max(at(MAX), number);                                                       \
-    sley_atomic_add(at(SUM_OF_EXCHANGED), sley_atomic_exchange(at(EXCHANGE), number));      \
+#define ON_NUMBERS(T, at)                                                                      \
+    const T number = (T)(i + 1) * unit;                                                        \
+    sley_atomic_add(at(ADD), number);                                                          \
+    sley_atomic_min(at(MIN), number);                                                          \
+    sley_atomic_max(at(MAX), number);                                                          \
+    sley_atomic_add(at(SUM_OF_EXCHANGED), sley_atomic_exchange(at(EXCHANGE), number));         \
     for (T seen = sley_atomic_load(at(BY_RETRYING)), old = seen + 1; old != seen && i < 64;) { \
-        old = seen;                                                                         \
-        seen = sley_atomic_compare_exchange(at(BY_RETRYING), old, old + 2);                 \
+        old = seen;                                                                            \
+        seen = sley_atomic_compare_exchange(at(BY_RETRYING), old, old + 2);                    \
     }
-#define ON_INTEGERS(T, at)                                  \
-    ON_NUMBERS(T, at)                                       \
-    sley_atomic_and(at(AND), ~((T)1 << i % 20));            \
+#define ON_INTEGERS(T, at)                                            \
+    ON_NUMBERS(T, at)                                                 \
+    sley_atomic_and(at(AND), ~((T)1 << i % 20));                      \
     sley_atomic_or(at(OR), (T)1 << (8 * (int)sizeof(T) - 2 - i % 3)); \
     sley_atomic_xor(at(XOR), number);
 
@@ -26,16 +26,24 @@ enum { ADD, MIN, MAX, EXCHANGE, SUM_OF_EXCHANGED, BY_RETRYING, AND, OR, XOR, CEL
 #define IN_TILE(k) &tile[k]
 
 /* The second half of the cells gets the same from one tile's shared array. */
-#define CONTEND(T, operations)                                                                           \
+#define CONTEND(T, operations)                                                                            \
     SLEY_TILE_KERNEL(contend_##T, (t), (100), inout(T, 1, cells), value(T, unit), shared(T, tile, CELLS)) \
-    {                                                                                                    \
-        sley_phase(x) if (x < CELLS && t == 0) tile[x] = sley_at(cells, CELLS + x);                      \
-        sley_phase(x) {                                                                                  \
-            const sley_index i = sley_position(0);                                                       \
-            { operations(T, IN_VIEW) }                                                                   \
-            if (t == 0) { operations(T, IN_TILE) }                                                       \
-        }                                                                                                \
-        sley_phase(x) if (x < CELLS && t == 0) sley_at(cells, CELLS + x) = tile[x];                      \
+    {                                                                                                     \
+        sley_phase(x)                                                                                     \
+            if (x < CELLS && t == 0)                                                                      \
+                tile[x] = sley_at(cells, CELLS + x);                                                      \
+        sley_phase(x) {                                                                                   \
+            const sley_index i = sley_position(0);                                                        \
+            {                                                                                             \
+                operations(T, IN_VIEW)                                                                    \
+            }                                                                                             \
+            if (t == 0) {                                                                                 \
+                operations(T, IN_TILE)                                                                    \
+            }                                                                                             \
+        }                                                                                                 \
+        sley_phase(x)                                                                                     \
+            if (x < CELLS && t == 0)                                                                      \
+                sley_at(cells, CELLS + x) = tile[x];                                                      \
     }
 
 CONTEND(int32_t, ON_INTEGERS)

@@ -106,8 +106,10 @@ TEST(records_and_their_fields_are_checked)
 TEST(a_section_has_its_own_bounds)
 {
     sley_array cells = sley_zeros(int, 1, 5);
-    assert_fails(SLEY_ERROR_CHECK, "goes to 2, outside axis 1 of argument cells (size 2)", finished(reach_in_section(sley_dims(1), cells, 1, 2)));
-    assert_fails(SLEY_ERROR_CHECK, "goes to 5, outside axis 1 of argument cells (size 5)", finished(reach_in_section(sley_dims(1), cells, 4, 0)));
+    assert_fails(SLEY_ERROR_CHECK, "goes to 2, outside axis 1 of argument cells (size 2)",
+                 finished(reach_in_section(sley_dims(1), cells, 1, 2)));
+    assert_fails(SLEY_ERROR_CHECK, "goes to 5, outside axis 1 of argument cells (size 5)",
+                 finished(reach_in_section(sley_dims(1), cells, 4, 0)));
     assert_ok(reach_in_section(sley_dims(1), cells, 3, 1));
     assert_ints(cells, 0, 0, 0, 0, 1);
     assert_ok(sley_destroy(&cells));

@@ -1,4 +1,5 @@
-/* Small functions in ordinary C, each of one number. They are written as programs are, not as a linter would have them. */
+/* Small functions in ordinary C, each of one number. They are written as programs are, not as a linter would have them.
+ */
 #ifndef TESTS_CORPUS_H
 #define TESTS_CORPUS_H
 #include <sley/sley.h>

@@ -20,13 +20,13 @@ SLEY_CODE(
 
 enum { COUNT = 20000 };
 
-#define ASSERT_EXACT(T, rows, f)                                                                         \
-    for (int i = 0, fusing_shows = 0; i < COUNT; i++) {                                                  \
-        const volatile T product = rows[0][i] * rows[1][i], other = rows[2][i] * rows[0][i];             \
-        const volatile T root = sqrt##f(rows[0][i]), quotient = root / rows[1][i];                       \
-        assert_true(rows[3][i] == product + rows[2][i] && rows[4][i] == quotient - other);               \
-        fusing_shows += rows[3][i] != fma##f(rows[0][i], rows[1][i], rows[2][i]);                        \
-        assert_true(i < COUNT - 1 || fusing_shows > COUNT / 10);                                         \
+#define ASSERT_EXACT(T, rows, f)                                                             \
+    for (int i = 0, fusing_shows = 0; i < COUNT; i++) {                                      \
+        const volatile T product = rows[0][i] * rows[1][i], other = rows[2][i] * rows[0][i]; \
+        const volatile T root = sqrt##f(rows[0][i]), quotient = root / rows[1][i];           \
+        assert_true(rows[3][i] == product + rows[2][i] && rows[4][i] == quotient - other);   \
+        fusing_shows += rows[3][i] != fma##f(rows[0][i], rows[1][i], rows[2][i]);            \
+        assert_true(i<COUNT - 1 || fusing_shows> COUNT / 10);                                \
     }
 
 TEST(nothing_is_fused_rounded_otherwise_or_flushed_to_zero)

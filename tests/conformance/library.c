@@ -29,8 +29,10 @@ TEST(all_of_math_h_agrees_with_the_host)
     static double doubles[COUNT][RESULTS];
     sley_double2 arguments[COUNT];
     for (int k = 0; k < COUNT; k++)
-        arguments[k] = (sley_double2){0.05 + 0.9 * (double)random_below(997) / 997, 1.1 + (double)random_below(991) / 199};
-    sley_array arrays[] = {sley_wrap(floats, COUNT, RESULTS), sley_wrap(doubles, COUNT, RESULTS), sley_wrap(arguments, COUNT)};
+        arguments[k] =
+            (sley_double2){0.05 + 0.9 * (double)random_below(997) / 997, 1.1 + (double)random_below(991) / 199};
+    sley_array arrays[] = {sley_wrap(floats, COUNT, RESULTS), sley_wrap(doubles, COUNT, RESULTS),
+                           sley_wrap(arguments, COUNT)};
     assert_ok(use_math(sley_dims(COUNT), arrays[0], arrays[1], arrays[2]));
     for (int k = 0; k < LENGTH(arrays); k++)
         assert_ok(sley_destroy(&arrays[k]));
@@ -56,7 +58,8 @@ TEST(fast_math_is_near)
     assert_ok(sley_destroy(&arrays[1]));
     for (int i = 0; i < COUNT; i++) {
         const double x = (i + 1) / 16.0;
-        const double got[] = {2 + first[i].x, 2 + first[i].y, first[i].z, 4 + first[i].w, second[i].x, second[i].y, second[i].z, second[i].w};
+        const double got[] = {2 + first[i].x, 2 + first[i].y, first[i].z,  4 + first[i].w,
+                              second[i].x,    second[i].y,    second[i].z, second[i].w};
         const double wanted[] = {2 + sin(x), 2 + cos(x), exp(x), 4 + log(x), pow(x, 1.5), sqrt(x), 1 / sqrt(x), 3 / x};
         for (int k = 0; k < LENGTH(got); k++)
             assert_near(got[k], wanted[k], 2e-6, k);
@@ -143,7 +146,9 @@ TEST(a_failed_assertion_names_its_file_line_and_index)
 {
     char expected[200];
     sley_array cells = counting(sley_dims(400, 5));
-    (void)snprintf(expected, sizeof expected, "library_kernels.h:%d: index (2, 3) fails the assertion `number != 13 && \"\\\\\"[0]`", LINE_OF_ASSERTION);
+    (void)snprintf(expected, sizeof expected,
+                   "library_kernels.h:%d: index (2, 3) fails the assertion `number != 13 && \"\\\\\"[0]`",
+                   LINE_OF_ASSERTION);
     assert_fails(SLEY_ERROR_CHECK, expected, finished(insist(cells.extent, cells)));
     assert_contains(sley_error(), "insist: ");
     assert_ints(sley_section(cells, sley_dims(2, 3), sley_dims(1, 1)), 13);

@@ -19,28 +19,86 @@ SLEY_KERNEL(use_sections, (y, x), inout(int, 2, to), in(int, 2, from))
 /* Each of these fills a table, on the host and on the device. */
 enum { RESULTS = 80 };
 
-#define DEFINE_MATH(name, T, f)                                                                                        \
-    static inline void name(sley_global T *to, T x, T y)                                                               \
-    {                                                                                                                  \
-        int exponent, quotient;                                                                                        \
-        T whole;                                                                                                       \
-        const T fraction = frexp##f(y, &exponent), part = modf##f(y, &whole), rest = remquo##f(y, x, &quotient);       \
-        const T all[] = {sin##f(y), cos##f(y), tan##f(x), asin##f(x), acos##f(x), atan##f(y), atan2##f(x, y),          \
-                         sinh##f(y), cosh##f(y), tanh##f(y), asinh##f(y), acosh##f(y), atanh##f(x), exp##f(y),         \
-                         exp2##f(y), expm1##f(x), log##f(y), log2##f(y), log10##f(y), log1p##f(x), logb##f(y),         \
-                         (T)ilogb##f(y), sqrt##f(y), cbrt##f(y), pow##f(y, x), hypot##f(x, y), fabs##f(-x),            \
-                         erf##f(x), erfc##f(x), lgamma##f(y + 3), tgamma##f(y), ceil##f(y), floor##f(-y),              \
-                         trunc##f(-y), round##f(y), rint##f(y), nearbyint##f(y), (T)lround##f(y), (T)llround##f(-y),   \
-                         (T)lrint##f(y), (T)llrint##f(y), fmod##f(y, x), remainder##f(y, x), copysign##f(x, -y),       \
-                         (nextafter##f(x, y) - x) / x, (nexttoward##f(y, x) - y) / y, fdim##f(y, x), fmin##f(x, y),    \
-                         fmax##f(x, nan##f("")), fma##f(x, y, x), ldexp##f(x, 5), scalbn##f(x, -3), scalbln##f(x, 7L), \
-                         fraction, (T)exponent, part, whole, rest, (T)(quotient % 8), (T)(signbit(-x) != 0),           \
-                         (T)(isfinite(y) != 0), (T)(isinf(y / (x - x)) != 0), (T)(isnan(y * INFINITY * 0) != 0),             \
-                         (T)(isnormal(x) != 0), (T)(fpclassify(x - x) == FP_ZERO), (T)isgreater(x, y),                 \
-                         (T)isless(x, y), (T)islessequal(x, x), (T)isgreaterequal(x, y), (T)islessgreater(x, y),       \
-                         (T)isunordered(x, NAN), (T)(fpclassify(HUGE_VAL) == FP_INFINITE)};                            \
-        for (unsigned k = 0; k < RESULTS; k++)                                                                         \
-            to[k] = k < sizeof all / sizeof *all ? all[k] : 0;                                                         \
+#define DEFINE_MATH(name, T, f)                                                                                  \
+    static inline void name(sley_global T *to, T x, T y)                                                         \
+    {                                                                                                            \
+        int exponent, quotient;                                                                                  \
+        T whole;                                                                                                 \
+        const T fraction = frexp##f(y, &exponent), part = modf##f(y, &whole), rest = remquo##f(y, x, &quotient); \
+        const T all[] = {sin##f(y),                                                                              \
+                         cos##f(y),                                                                              \
+                         tan##f(x),                                                                              \
+                         asin##f(x),                                                                             \
+                         acos##f(x),                                                                             \
+                         atan##f(y),                                                                             \
+                         atan2##f(x, y),                                                                         \
+                         sinh##f(y),                                                                             \
+                         cosh##f(y),                                                                             \
+                         tanh##f(y),                                                                             \
+                         asinh##f(y),                                                                            \
+                         acosh##f(y),                                                                            \
+                         atanh##f(x),                                                                            \
+                         exp##f(y),                                                                              \
+                         exp2##f(y),                                                                             \
+                         expm1##f(x),                                                                            \
+                         log##f(y),                                                                              \
+                         log2##f(y),                                                                             \
+                         log10##f(y),                                                                            \
+                         log1p##f(x),                                                                            \
+                         logb##f(y),                                                                             \
+                         (T)ilogb##f(y),                                                                         \
+                         sqrt##f(y),                                                                             \
+                         cbrt##f(y),                                                                             \
+                         pow##f(y, x),                                                                           \
+                         hypot##f(x, y),                                                                         \
+                         fabs##f(-x),                                                                            \
+                         erf##f(x),                                                                              \
+                         erfc##f(x),                                                                             \
+                         lgamma##f(y + 3),                                                                       \
+                         tgamma##f(y),                                                                           \
+                         ceil##f(y),                                                                             \
+                         floor##f(-y),                                                                           \
+                         trunc##f(-y),                                                                           \
+                         round##f(y),                                                                            \
+                         rint##f(y),                                                                             \
+                         nearbyint##f(y),                                                                        \
+                         (T)lround##f(y),                                                                        \
+                         (T)llround##f(-y),                                                                      \
+                         (T)lrint##f(y),                                                                         \
+                         (T)llrint##f(y),                                                                        \
+                         fmod##f(y, x),                                                                          \
+                         remainder##f(y, x),                                                                     \
+                         copysign##f(x, -y),                                                                     \
+                         (nextafter##f(x, y) - x) / x,                                                           \
+                         (nexttoward##f(y, x) - y) / y,                                                          \
+                         fdim##f(y, x),                                                                          \
+                         fmin##f(x, y),                                                                          \
+                         fmax##f(x, nan##f("")),                                                                 \
+                         fma##f(x, y, x),                                                                        \
+                         ldexp##f(x, 5),                                                                         \
+                         scalbn##f(x, -3),                                                                       \
+                         scalbln##f(x, 7L),                                                                      \
+                         fraction,                                                                               \
+                         (T)exponent,                                                                            \
+                         part,                                                                                   \
+                         whole,                                                                                  \
+                         rest,                                                                                   \
+                         (T)(quotient % 8),                                                                      \
+                         (T)(signbit(-x) != 0),                                                                  \
+                         (T)(isfinite(y) != 0),                                                                  \
+                         (T)(isinf(y / (x - x)) != 0),                                                           \
+                         (T)(isnan(y * INFINITY * 0) != 0),                                                      \
+                         (T)(isnormal(x) != 0),                                                                  \
+                         (T)(fpclassify(x - x) == FP_ZERO),                                                      \
+                         (T)isgreater(x, y),                                                                     \
+                         (T)isless(x, y),                                                                        \
+                         (T)islessequal(x, x),                                                                   \
+                         (T)isgreaterequal(x, y),                                                                \
+                         (T)islessgreater(x, y),                                                                 \
+                         (T)isunordered(x, NAN),                                                                 \
+                         (T)(fpclassify(HUGE_VAL) == FP_INFINITE)};                                              \
+        for (unsigned k = 0; k < RESULTS; k++)                                                                   \
+            to[k] = k < sizeof all / sizeof *all ? all[k] : 0;                                                   \
     }
 DEFINE_MATH(math_of_floats, float, f)
 DEFINE_MATH(math_of_doubles, double, )
@@ -56,7 +114,8 @@ SLEY_KERNEL(use_fast_math, (i), out(sley_float4, 1, first), out(sley_float4, 1, 
 {
     const float x = (float)(i + 1) / 16;
     sley_at(first, i) = (sley_float4){sley_fast_sin(x), sley_fast_cos(x), sley_fast_exp(x), sley_fast_log(x)};
-    sley_at(second, i) = (sley_float4){sley_fast_pow(x, 1.5F), sley_fast_sqrt(x), sley_fast_rsqrt(x), sley_fast_divide(3, x)};
+    sley_at(second, i) =
+        (sley_float4){sley_fast_pow(x, 1.5F), sley_fast_sqrt(x), sley_fast_rsqrt(x), sley_fast_divide(3, x)};
 }
 
 SLEY_KERNEL(wave, (i), out(float, 1, to), out(double, 1, precise))
@@ -83,8 +142,10 @@ SLEY_KERNEL(use_philox, (i), inout(sley_uint4, 1, counters), in(sley_uint2, 1, k
 
 static inline double draw(sley_random *stream, int k)
 {
-    return k % 4 == 0 ? sley_random_float(stream) : k % 4 == 1 ? sley_random_double(stream)
-           : k % 4 == 2 ? sley_random_uint32(stream) * 0x1p-32 : (double)(sley_random_uint64(stream) >> 11) * 0x1p-53;
+    return k % 4 == 0   ? sley_random_float(stream)
+           : k % 4 == 1 ? sley_random_double(stream)
+           : k % 4 == 2 ? sley_random_uint32(stream) * 0x1p-32
+                        : (double)(sley_random_uint64(stream) >> 11) * 0x1p-53;
 }
 
 SLEY_KERNEL(draw_rows, (i), inout(double, 2, draws), value(uint64_t, seed))

@@ -14,7 +14,8 @@ TEST(each_function_of_the_corpus_agrees_with_the_host)
     for (int which = 0; which < FUNCTIONS; which++) {
         for (int n = 0; n < LENGTH(*got); n++) {
             if (got[which][n] != run_function(which, n)) {
-                print_error("%s(%d) is %.17g, and %.17g on the host\n", names[which], n, got[which][n], run_function(which, n));
+                print_error("%s(%d) is %.17g, and %.17g on the host\n", names[which], n, got[which][n],
+                            run_function(which, n));
                 wrong++;
             }
         }

@@ -77,7 +77,8 @@ TEST(a_kernel_may_have_several_over_any_view)
 {
     sley_array cells = counting(sley_dims(12, 70, 90));
     for (int round = 0; round < 12; round++) {
-        const sley_index depth = round ? 1 + random_below(6) : 0, rows = 1 + random_below(35), columns = 1 + random_below(45);
+        const sley_index depth = round ? 1 + random_below(6) : 0, rows = 1 + random_below(35),
+                         columns = 1 + random_below(45);
         const sley_array view = random_view(cells, sley_dims(depth, rows, columns));
         summary wanted = {INT32_MAX, 0, 0, {0, 0, 0}, -INFINITY};
         for (sley_index k = 0; k < sley_count(view); k++) {
@@ -141,7 +142,8 @@ TEST(records_may_be_reduced_and_a_field_may_take_the_result)
     sley_array grains = sley_create_records(grain, 101), sums = sley_create_records(grain, 12);
     grain got[12];
     assert_ok(sley_fill(sley_field_view(grains, grain, mass), 3));
-    assert_ok(weigh(sley_dims(100), sley_slice(grains, 0, 1, 100, 1), sley_project(sley_field_view(sums, grain, mass), 10)));
+    assert_ok(
+        weigh(sley_dims(100), sley_slice(grains, 0, 1, 100, 1), sley_project(sley_field_view(sums, grain, mass), 10)));
     assert_ok(sley_download(got, 12, sums));
     assert_true(got[10].mass == 3 * 4950 && got[9].mass == 0 && got[11].mass == 0);
     assert_ok(sley_destroy(&grains));

@@ -43,7 +43,8 @@ TEST(threads_know_their_place_from_any_origin)
         const int z = k / COLUMNS / ROWS, y = k / COLUMNS % ROWS, x = k % COLUMNS;
         expected[k] = 1000 * (100 * (z / 2) + 10 * (y / 3) + x / 5) + 100 * (z % 2) + 10 * (y % 3) + x % 5;
     }
-    assert_ok(sley_launch_at(locate, sley_dims(-4, -4, -4), cells.extent, cells, -4, sley_project(counts, 0), sley_project(counts, 1)));
+    assert_ok(sley_launch_at(locate, sley_dims(-4, -4, -4), cells.extent, cells, -4, sley_project(counts, 0),
+                             sley_project(counts, 1)));
     check_ints(cells, expected, LENGTH(expected), __FILE__, __LINE__);
     assert_ints(counts, 4 * 9 * 15, LENGTH(expected));
     assert_ok(sley_destroy(&cells));
@@ -82,5 +83,5 @@ TEST(the_tiled_multiply_is_a_matrix_product)
 }
 
 RUN_TESTS(CASE(phases_see_what_earlier_ones_wrote), CASE(a_tile_need_not_divide_the_extent),
-          CASE(threads_know_their_place_from_any_origin), CASE(the_code_between_phases_may_read_shared_memory_and_return),
-          CASE(the_tiled_multiply_is_a_matrix_product))
+          CASE(threads_know_their_place_from_any_origin),
+          CASE(the_code_between_phases_may_read_shared_memory_and_return), CASE(the_tiled_multiply_is_a_matrix_product))

@@ -43,7 +43,8 @@ TEST(atomics_and_tiles_have_the_devices_limits)
     sley_array wide = sley_zeros(int64_t), narrow = sley_wrap(&total);
     assert_fails(SLEY_ERROR_UNSUPPORTED, "the device lacks 64-bit atomics", count_in_64_bits(sley_dims(9), wide));
     assert_contains(sley_error(), "lesser_device.c:");
-    assert_fails(SLEY_ERROR_UNSUPPORTED, "its tile has 33 threads, and this device allows 32", be_wide(sley_dims(9), narrow));
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "its tile has 33 threads, and this device allows 32",
+                 be_wide(sley_dims(9), narrow));
     assert_ok(count_in_32_bits(sley_dims(64), narrow));
     assert_ok(sley_destroy(&wide));
     assert_ok(sley_destroy(&narrow));
@@ -93,5 +94,6 @@ TEST(a_span_is_a_buffer_an_offset_and_a_queue)
     assert_ok(sley_destroy(&cells));
 }
 
-RUN_TESTS(CASE(doubles_can_be_stored_but_not_computed_with), CASE(atomics_and_tiles_have_the_devices_limits), CASE(small_groups_cover_a_launch),
-          CASE(the_cap_on_one_allocation_is_named), CASE(a_span_is_a_buffer_an_offset_and_a_queue))
+RUN_TESTS(CASE(doubles_can_be_stored_but_not_computed_with), CASE(atomics_and_tiles_have_the_devices_limits),
+          CASE(small_groups_cover_a_launch), CASE(the_cap_on_one_allocation_is_named),
+          CASE(a_span_is_a_buffer_an_offset_and_a_queue))

@@ -22,9 +22,9 @@
 #define SLEY_VECTORIZED_
 #define SLEY_INDEPENDENT_
 #else
-#define SLEY_VECTORIZED_ \
-    __attribute__((      \
-        optimize(SLEY_CONTRACTION_ "tree-vectorize", "vect-cost-model=dynamic", "peel-loops", "unswitch-loops", "split-loops")))
+#define SLEY_VECTORIZED_                                                                                 \
+    __attribute__((optimize(SLEY_CONTRACTION_ "tree-vectorize", "vect-cost-model=dynamic", "peel-loops", \
+                            "unswitch-loops", "split-loops")))
 #define SLEY_INDEPENDENT_ _Pragma("GCC ivdep")
 #endif
 
@@ -55,14 +55,12 @@
             for (sley_index sley_start_ = sley_at_.column, sley_steps_; sley_start_ < sley_at_.column_end;             \
                  sley_start_ += sley_steps_) {                                                                         \
                 sley_steps_ = sley_at_.column_end - sley_start_;                                                       \
-                if (sley_is_tile_##name || (sley_lanes_ > 1 && sley_steps_ > sley_lanes_))                             \
-                    sley_steps_ = sley_lanes_;                                                                         \
+                sley_steps_ = sley_is_tile_##name ? 1 : sley_steps_;                                                   \
                 SLEY_EACH_(SLEY_STRETCH_, parameters)                                                                  \
-                if (sley_lanes_ > 1 && sley_steps_ == sley_lanes_) {                                                   \
-                    hint SLEY_RUN_STRETCH_(name, rank, parameters, sley_lanes_)                                        \
-                } else {                                                                                               \
-                    hint SLEY_RUN_STRETCH_(name, rank, parameters, sley_steps_)                                        \
-                }                                                                                                      \
+                if (sley_lanes_ > 1)                                                                                   \
+                    for (; sley_steps_ >= sley_lanes_; sley_start_ += sley_lanes_, sley_steps_ -= sley_lanes_)         \
+                        hint SLEY_RUN_STRETCH_(name, rank, parameters, sley_lanes_)                                    \
+                hint SLEY_RUN_STRETCH_(name, rank, parameters, sley_steps_)                                            \
             }                                                                                                          \
         }                                                                                                              \
         SLEY_EACH_(SLEY_FOLD_LANES_, parameters)                                                                       \
@@ -71,11 +69,11 @@
 
 #define SLEY_REDUCES_(name) (sizeof(struct sley_totals_of_##name) > 1)
 
-#define SLEY_DEFINE_LOOP_(loop, nest, observed, name, parameters, attributes)                         \
+#define SLEY_DEFINE_LOOP_(loop, nest, observed, name, parameters, attributes)                        \
     attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_) \
     {                                                                                                \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                               \
-        nest(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));        \
+        nest(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));       \
     }
 
 #define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)                                                  \
@@ -98,8 +96,7 @@
 #define SLEY_DEFINE_LOOPS_(name, rank, parameters)
 #define SLEY_LOOPS_(name) 0
 #elif !defined(__OPTIMIZE__) /* one loop, and so one place for a breakpoint */
-#define SLEY_DEFINE_LOOPS_(name, rank, parameters) \
-    SLEY_DEFINE_STRIDED_LOOP_(only, true, name, parameters)
+#define SLEY_DEFINE_LOOPS_(name, rank, parameters) SLEY_DEFINE_STRIDED_LOOP_(only, true, name, parameters)
 #define SLEY_LOOPS_(name) sley_only_loop_of_##name, sley_only_loop_of_##name
 #elif defined(__x86_64__)
 #define SLEY_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2")))

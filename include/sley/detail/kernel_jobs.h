@@ -85,7 +85,9 @@
 #define SLEY_STRETCH_EACH_(use, R, rank, name)                                                            \
     const sley_place_ sley_first_##name = sley_place_of_(&sley_local_##name, sley_start_);                \
     if (sley_dense_ && sley_width_of_##R > 1 && sley_steps_ > sley_width_of_##R - sley_first_##name.lane) \
-        sley_steps_ = sley_width_of_##R - sley_first_##name.lane;
+        sley_steps_ = sley_width_of_##R - sley_first_##name.lane;                                         \
+    if (sley_lanes_ > 1 && sley_steps_ > sley_lanes_)                                                     \
+        sley_steps_ = sley_lanes_;
 
 #define SLEY_USE_IN_REF_ sley_const_ref
 #define SLEY_USE_INOUT_REF_ sley_ref

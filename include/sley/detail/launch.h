@@ -57,7 +57,7 @@ typedef struct sley_box_ {
     sley_index column, column_end;
     sley_index row, row_end;
     sley_index outer[SLEY_MAX_RANK - 2];
-    bool is_watched; /* a view's watch is then 1 more than the number of its first word in the frame */
+    bool is_watched;      /* a view's watch is then 1 more than the number of its first word in the frame */
     sley_index *progress; /* where the watched loop keeps the column that it has reached; may be null */
     void *totals;         /* into which the loop folds what these indices contribute */
 } sley_box_;
@@ -86,7 +86,7 @@ typedef struct sley_kernel_ {
     int flags;
     size_t totals_size; /* of a struct with a member for each reduction; 0 if there are none */
     void (*fold)(void *totals, const void *more); /* without `more`, sets each to its identity */
-    int tile[3]; /* zeros, unless it is a tile kernel */
+    int tile[3];                                  /* zeros, unless it is a tile kernel */
 } sley_kernel_;
 
 /* `sley check` builds a file with SLEY_LISTING_ defined, and then finds its kernels in this list. */

@@ -11,7 +11,7 @@
 /* Exact mode must come before any function, so that gcc compiles them all alike. */
 #ifndef SLEY_EXACT
 #define SLEY_KERNEL_FLAGS_ ((char)-1 > 0 ? SLEY_KERNEL_HAS_UNSIGNED_CHAR_ : 0)
-#define SLEY_CONTRACTION_
+#define SLEY_CONTRACTION_ "fp-contract=fast",
 #elif defined(__FAST_MATH__)
 #error "SLEY_EXACT can't be combined with -ffast-math"
 #else

@@ -11,14 +11,15 @@
 #define SLEY_TILE_HEIGHT_ ((int)(sizeof ***sley_tile_shape_ / sizeof ****sley_tile_shape_))
 #define SLEY_TILE_WIDTH_ ((int)sizeof ****sley_tile_shape_)
 
-#define SLEY_LOCAL_INDEX_(axis) \
-    ((axis) == 2 ? sley_column_in_tile_ \
-     : SLEY_TILE_RANK_ < 3 ? ((axis) == 1) * sley_row_in_tile_ \
-     : (axis) == 1 ? sley_row_in_tile_ % SLEY_TILE_HEIGHT_ : sley_row_in_tile_ / SLEY_TILE_HEIGHT_)
+#define SLEY_LOCAL_INDEX_(axis)                                    \
+    ((axis) == 2           ? sley_column_in_tile_                  \
+     : SLEY_TILE_RANK_ < 3 ? ((axis) == 1) * sley_row_in_tile_     \
+     : (axis) == 1         ? sley_row_in_tile_ % SLEY_TILE_HEIGHT_ \
+                           : sley_row_in_tile_ / SLEY_TILE_HEIGHT_)
 #define SLEY_POSITION_(axis) (sley_tile_.first[axis] + SLEY_LOCAL_INDEX_(axis))
 
 /* What is left of the extent fits an int, so that the test is no wider than the loop's other lanes. */
-#define SLEY_IS_INSIDE_ \
+#define SLEY_IS_INSIDE_                                                                              \
     ((SLEY_LOCAL_INDEX_(0) < sley_tile_.inside[0]) & (SLEY_LOCAL_INDEX_(1) < sley_tile_.inside[1]) & \
      (SLEY_LOCAL_INDEX_(2) < sley_tile_.inside[2]))
 
@@ -38,6 +39,7 @@
 
 #define SLEY_PHASE_1(x) SLEY_PHASE_(1, x = sley_column_in_tile_)
 #define SLEY_PHASE_2(y, x) SLEY_PHASE_(2, y = sley_row_in_tile_, x = sley_column_in_tile_)
-#define SLEY_PHASE_3(z, y, x) SLEY_PHASE_(3, z = SLEY_LOCAL_INDEX_(0), y = SLEY_LOCAL_INDEX_(1), x = sley_column_in_tile_)
+#define SLEY_PHASE_3(z, y, x) \
+    SLEY_PHASE_(3, z = SLEY_LOCAL_INDEX_(0), y = SLEY_LOCAL_INDEX_(1), x = sley_column_in_tile_)
 
 #endif

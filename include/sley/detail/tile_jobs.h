@@ -5,8 +5,9 @@
 #include <sley/detail/kernel_jobs.h>
 
 /* In the place of a rank, the tile has (rank, three sizes), and an array has (the brackets of its sizes). */
-#define SLEY_TILE_OF_(indices, sizes) \
-    (SLEY_AS_TILE_, SLEY_USE_VALUE_, sley_window_, (SLEY_COUNT_ sizes, SLEY_JOIN_(SLEY_THREE_AXES_, SLEY_COUNT_ sizes) sizes), sley_window)
+#define SLEY_TILE_OF_(indices, sizes)              \
+    (SLEY_AS_TILE_, SLEY_USE_VALUE_, sley_window_, \
+     (SLEY_COUNT_ sizes, SLEY_JOIN_(SLEY_THREE_AXES_, SLEY_COUNT_ sizes) sizes), sley_window)
 #define SLEY_THREE_AXES_1(x) 1, 1, x
 #define SLEY_THREE_AXES_2(y, x) 1, y, x
 #define SLEY_THREE_AXES_3(z, y, x) z, y, x
@@ -41,23 +42,25 @@ SLEY_INLINE_ sley_window_ sley_window_of_(const sley_extent *origin, const sley_
 }
 
 #define SLEY_TILE_START_(axis) window->origin[axis] + start[axis]
-#define SLEY_TILE_INSIDE_(axis, most) (int)(window->size[axis] - start[axis] < (most) ? window->size[axis] - start[axis] : (most))
+#define SLEY_TILE_INSIDE_(axis, most) \
+    (int)(window->size[axis] - start[axis] < (most) ? window->size[axis] - start[axis] : (most))
 
-SLEY_INLINE_ sley_tile_facts_ sley_tile_at_(const sley_window_ *window, bool is_watched, sley_index layer, sley_index line,
-                                            sley_index column, int rank, int depth, int height, int width)
+SLEY_INLINE_ sley_tile_facts_ sley_tile_at_(const sley_window_ *window, bool is_watched, sley_index layer,
+                                            sley_index line, sley_index column, int rank, int depth, int height,
+                                            int width)
 {
     const sley_index start[] = {rank > 2 ? layer * depth : 0, rank > 1 ? line * height : 0, column * width};
     const sley_tile_facts_ tile = {{SLEY_TILE_START_(0), SLEY_TILE_START_(1), SLEY_TILE_START_(2)},
-                                   {rank > 2 ? SLEY_TILE_INSIDE_(0, depth) : 1, rank > 1 ? SLEY_TILE_INSIDE_(1, height) : 1,
-                                    SLEY_TILE_INSIDE_(2, width)},
+                                   {rank > 2 ? SLEY_TILE_INSIDE_(0, depth) : 1,
+                                    rank > 1 ? SLEY_TILE_INSIDE_(1, height) : 1, SLEY_TILE_INSIDE_(2, width)},
                                    is_watched};
     return tile;
 }
 
-#define SLEY_TILE_ENUM_(rank, depth, height, width) \
-    _Static_assert((rank) == sley_rank_, "a tile has one size for each index"); \
+#define SLEY_TILE_ENUM_(rank, depth, height, width)                                                    \
+    _Static_assert((rank) == sley_rank_, "a tile has one size for each index");                        \
     _Static_assert((depth) > 0 && (height) > 0 && (width) > 0 && (depth) * (height) * (width) <= 1024, \
-                   "a tile has 1 to 1024 threads"); \
+                   "a tile has 1 to 1024 threads");                                                    \
     enum { sley_rows_of_a_tile_kernel_ = (depth) * (height), sley_columns_ = (width) };
 #define SLEY_TILE_SHAPE_(rank, depth, height, width) [rank][depth][height][width]
 #define SLEY_TILE_FACT_(rank, depth, height, width) .tile = {depth, height, width},
@@ -69,8 +72,11 @@ SLEY_INLINE_ sley_tile_facts_ sley_tile_at_(const sley_window_ *window, bool is_
 #define SLEY_FACT_TILE_(use, T, shape, name) SLEY_TILE_FACT_ shape
 #define SLEY_FRAME_MEMBER_TILE_ SLEY_FRAME_MEMBER_VALUE_
 #define SLEY_UNPACK_TILE_(use, T, shape, name) SLEY_UNPACK_VALUE_(use, T, 0, name) SLEY_TILE_ENUM_ shape
-#define SLEY_BODY_ARGUMENT_TILE_(use, T, shape, name) \
-    , sley_tile_at_(&sley_local_##name, sley_watched_, sley_at_.outer[0], sley_row_index_, sley_start_ + sley_step_, SLEY_OPEN_ shape), NULL
+#define SLEY_BODY_ARGUMENT_TILE_(use, T, shape, name)                                                                  \
+    ,                                                                                                                  \
+        sley_tile_at_(&sley_local_##name, sley_watched_, sley_at_.outer[0], sley_row_index_, sley_start_ + sley_step_, \
+                      SLEY_OPEN_ shape),                                                                               \
+        NULL
 #define SLEY_BODY_PARAMETER_TILE_(use, T, shape, name) \
     , SLEY_UNUSED_ const sley_tile_facts_ sley_tile_, SLEY_UNUSED_ const char(*sley_tile_shape_) SLEY_TILE_SHAPE_ shape
 
@@ -92,12 +98,14 @@ SLEY_INLINE_ void *sley_tile_array_(void *array, const char *name, size_t size, 
 #define SLEY_SHARED_IS_OWN_ false
 #define SLEY_OWN_IS_OWN_ true
 
-#define SLEY_UNPACK_ARRAY_(kind, use, T, brackets, name) \
-    _Alignas(64) T kind##DECLARATOR_(sley_local_##name, brackets); \
-    _Static_assert(sizeof sley_local_##name <= (kind##IS_OWN_ ? 512 * sley_rows_of_a_tile_kernel_ * sley_columns_ : 49152), \
+#define SLEY_UNPACK_ARRAY_(kind, use, T, brackets, name)                                            \
+    _Alignas(64) T kind##DECLARATOR_(sley_local_##name, brackets);                                  \
+    _Static_assert(sizeof sley_local_##name <=                                                      \
+                       (kind##IS_OWN_ ? 512 * sley_rows_of_a_tile_kernel_ * sley_columns_ : 49152), \
                    "a shared array has at most 48 KiB, and a thread's own at most 512 bytes");
-#define SLEY_BODY_ARGUMENT_ARRAY_(kind, use, T, brackets, name) \
-    , sley_tile_array_(sley_local_##name, #name, sizeof sley_local_##name, sizeof(T), SLEY_TYPE_CODE_(T) == SLEY_STRUCT, kind##IS_OWN_, sley_watched_)
+#define SLEY_BODY_ARGUMENT_ARRAY_(kind, use, T, brackets, name)                       \
+    , sley_tile_array_(sley_local_##name, #name, sizeof sley_local_##name, sizeof(T), \
+                       SLEY_TYPE_CODE_(T) == SLEY_STRUCT, kind##IS_OWN_, sley_watched_)
 #define SLEY_BODY_PARAMETER_ARRAY_(kind, use, T, brackets, name) , SLEY_UNUSED_ T kind##PARAMETER_(name, brackets)
 
 #define SLEY_BASE_PARAMETER_TILE_ SLEY_AS_NOTHING_

@@ -10,10 +10,10 @@
 #if defined(__GLIBC__) && defined(__x86_64__) && !defined(__clang__) && !defined(SLEY_NO_LIBMVEC)
 
 #define SLEY_HAS_VECTOR_FORM_ __attribute__((simd("notinbranch")))
-#define SLEY_UNARY_(name, name_for_floats) \
+#define SLEY_UNARY_(name, name_for_floats)      \
     SLEY_HAS_VECTOR_FORM_ double(name)(double); \
     SLEY_HAS_VECTOR_FORM_ float(name_for_floats)(float);
-#define SLEY_BINARY_(name, name_for_floats) \
+#define SLEY_BINARY_(name, name_for_floats)             \
     SLEY_HAS_VECTOR_FORM_ double(name)(double, double); \
     SLEY_HAS_VECTOR_FORM_ float(name_for_floats)(float, float);
 

@@ -27,7 +27,8 @@ SLEY_API_ extern int sley_is_watching_;
 SLEY_WATCHER_ void sley_watch_atomic_(const void *address, int size);
 
 /* Before a tile runs, for each of its arrays. */
-SLEY_WATCHER_ void sley_watch_tile_array_(const char *name, void *array, size_t size, size_t element_size, bool is_struct, bool is_own);
+SLEY_WATCHER_ void sley_watch_tile_array_(const char *name, void *array, size_t size, size_t element_size,
+                                          bool is_struct, bool is_own);
 
 /* Before each thread's part of a phase, which returns the thread to run; and after the phase, which returns 0. */
 SLEY_WATCHER_ int sley_watch_thread_(const char *site);

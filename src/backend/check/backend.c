@@ -92,9 +92,11 @@ static sley_status check_move_blocks(void *state, void *to, const void *from, co
 static sley_status check_launch(void *state, const sly_launch *launch)
 {
     (void)state;
-    if (compilers.count == 0 && launch->kernel->tile[0] > 0 && !launch->state->is_accepted) { /* for the rules of phases */
+    if (compilers.count == 0 && launch->kernel->tile[0] > 0 &&
+        !launch->state->is_accepted) { /* for the rules of phases */
         sly_translation translation;
-        const sley_status status = sly_translate(&translation, launch->kernel, &(sly_dialect){.language = SLY_CUDA}, true);
+        const sley_status status =
+            sly_translate(&translation, launch->kernel, &(sly_dialect){.language = SLY_CUDA}, true);
         if (status != SLEY_OK)
             return status;
         sly_free_translation(&translation);

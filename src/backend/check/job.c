@@ -69,8 +69,10 @@ sly_phrase sly_describe_numbered(const sly_job *job, sley_index number)
     const int *const tile = job->launch.kernel->tile, rank = job->launch.kernel->rank;
     if (tile[0] == 0)
         return sly_describe_tile(job, number);
-    const sley_index thread = number % job->threads, local[] = {thread / tile[2] / tile[1], thread / tile[2] % tile[1], thread % tile[2]};
-    return sly_phrase_of("%s of tile %s", sly_describe_index(local + 3 - rank, rank).text, sly_describe_tile(job, number).text);
+    const sley_index thread = number % job->threads,
+                     local[] = {thread / tile[2] / tile[1], thread / tile[2] % tile[1], thread % tile[2]};
+    return sly_phrase_of("%s of tile %s", sly_describe_index(local + 3 - rank, rank).text,
+                         sly_describe_tile(job, number).text);
 }
 
 sley_index sly_byte_of_element(const sley_array *view, sley_index number)

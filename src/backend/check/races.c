@@ -68,7 +68,10 @@ void sly_note_touch(sly_trial *trial, const sly_touch *touch)
                              touch->byte,
                              touch->size,
                              touch->parameter,
-                             touch->is_partial, false, 1, *cell,
+                             touch->is_partial,
+                             false,
+                             1,
+                             *cell,
                              fits ? word_at(region->data + touch->byte, touch->size) : trial->saved.size};
     if (!fits)
         sly_text_add_bytes(&trial->saved, region->data + touch->byte, (size_t)touch->size);
@@ -107,7 +110,8 @@ void sly_hash_touches(sly_trial *trial)
         const sly_touch *const touch = &touches[k];
         const sly_region *const region = trial->region_of[touch->parameter];
         if (!region->struct_size && has_changed(trial, touch))
-            trial->tile.hash_of_writes += sly_hash(region->data + touch->byte, (size_t)touch->size) * (uint64_t)(2 * touch->byte + 1);
+            trial->tile.hash_of_writes +=
+                sly_hash(region->data + touch->byte, (size_t)touch->size) * (uint64_t)(2 * touch->byte + 1);
     }
 }
 
@@ -118,13 +122,14 @@ void sly_forget_touches(const sly_trial *trial)
         *cell_at(trial->region_of[touches[k].parameter], touches[k].byte) = touches[k].cell;
 }
 
-/* Of two that don't conflict, the cell keeps the one that more could conflict with. Returns the flags of the earlier one
- * as this index must see them, or 0 if there is none. */
+/* Of two that don't conflict, the cell keeps the one that more could conflict with. Returns the flags of the earlier
+ * one as this index must see them, or 0 if there is none. */
 static uint64_t update_cell(const sly_trial *trial, const sly_touch *touch, uint64_t mine)
 {
     uint64_t *const cell = cell_at(trial->region_of[touch->parameter], touch->byte);
     uint64_t earlier = touch->cell;
-    const bool is_of_my_tile = earlier && number_in(earlier) / trial->job->threads == trial->number / trial->job->threads;
+    const bool is_of_my_tile =
+        earlier && number_in(earlier) / trial->job->threads == trial->number / trial->job->threads;
     if (is_of_my_tile && earlier >> PHASE_SHIFT != mine >> PHASE_SHIFT) { /* a barrier stands between them */
         *cell = mine | (earlier & (WRITTEN | WRITTEN_BY_TILE) ? WRITTEN_BY_TILE : 0);
         return 0;
@@ -143,7 +148,8 @@ bool sly_find_race(sly_trial *trial)
     for (size_t k = 0; k < trial->touches.size / sizeof *touches; k++) {
         const sly_touch *const touch = &touches[k];
         const bool writes = touch->was_changed || has_changed(trial, touch);
-        const uint64_t mine = me | (writes ? WRITTEN : 0) | (touch->is_partial ? PARTIAL : 0) | (touch->plain_uses <= 0 ? ATOMIC : 0);
+        const uint64_t mine =
+            me | (writes ? WRITTEN : 0) | (touch->is_partial ? PARTIAL : 0) | (touch->plain_uses <= 0 ? ATOMIC : 0);
         const uint64_t earlier = touch->cell ? update_cell(trial, touch, mine) : 0;
         if (!touch->cell)
             *cell_at(trial->region_of[touch->parameter], touch->byte) = mine;
@@ -154,7 +160,8 @@ bool sly_find_race(sly_trial *trial)
         if (!earlier || !((mine | earlier) & WRITTEN) || (mine & earlier & ATOMIC))
             continue;
 
-        const bool is_certain = !((mine | earlier) & PARTIAL) || (!((mine | earlier) & ATOMIC) && writes_again(trial, touch));
+        const bool is_certain =
+            !((mine | earlier) & PARTIAL) || (!((mine | earlier) & ATOMIC) && writes_again(trial, touch));
         if (is_certain || !trial->has_doubt)
             trial->meeting = (sly_meeting){*touch, number_in(earlier), trial->number, earlier & WRITTEN, writes};
         trial->has_doubt = true;

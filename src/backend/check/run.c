@@ -23,7 +23,8 @@ static void hear_assertion(const sly_listener *self, const char *site, const cha
 {
     const sly_trial *const trial = sly_running_trial;
     (void)self;
-    sly_state_failed_assertion(site, sly_phrase_of("index %s", sly_describe_numbered(trial->job, trial->number).text), condition);
+    sly_state_failed_assertion(site, sly_phrase_of("index %s", sly_describe_numbered(trial->job, trial->number).text),
+                               condition);
     sly_stop_unless_ok(SLEY_ERROR_CHECK);
 }
 
@@ -63,9 +64,11 @@ static void end_tile_step(sly_trial *trial)
         sly_stop_unless_ok(sly_check_tile_writes(trial));
 }
 
-void sley_watch_tile_array_(const char *name, void *array, size_t size, size_t element_size, bool is_struct, bool is_own)
+void sley_watch_tile_array_(const char *name, void *array, size_t size, size_t element_size, bool is_struct,
+                            bool is_own)
 {
-    sly_stop_unless_ok(sly_add_tile_array(sly_running_trial, (sly_tile_array){name, array, size, element_size, is_struct, is_own, 0}));
+    sly_stop_unless_ok(
+        sly_add_tile_array(sly_running_trial, (sly_tile_array){name, array, size, element_size, is_struct, is_own, 0}));
 }
 
 int sley_watch_thread_(const char *site)

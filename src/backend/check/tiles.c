@@ -1,5 +1,5 @@
-/* Tile memory on the checking device. Its arrays are plain C arrays, so their reads can't be seen. Their writes are found
- * by comparing them after each thread, and a read of what another thread writes shows when a second run takes the
+/* Tile memory on the checking device. Its arrays are plain C arrays, so their reads can't be seen. Their writes are
+ * found by comparing them after each thread, and a read of what another thread writes shows when a second run takes the
  * threads backwards: the state after each phase must be the same. */
 #include "backend/check/memory.h"
 #include "backend/check/trial.h"
@@ -47,11 +47,13 @@ static sley_status fail_to_share(const sly_trial *trial, const sly_tile_array *a
 {
     const sly_job *const job = trial->job;
     const sley_index first = trial->number - trial->number % job->threads;
-    const sly_phrase who = other == BY_ATOMICS ? sly_phrase_of("an atomic operation")
-                                               : sly_phrase_of("index %s", sly_describe_numbered(job, first + other - 1).text);
-    return sly_fail(SLEY_ERROR_CHECK, "%s: a race in this phase: index %s and %s both write element %zu of shared array %s",
-                    trial->tile.site, sly_describe_numbered(job, trial->number).text, who.text, byte / array->element_size,
-                    array->name);
+    const sly_phrase who = other == BY_ATOMICS
+                               ? sly_phrase_of("an atomic operation")
+                               : sly_phrase_of("index %s", sly_describe_numbered(job, first + other - 1).text);
+    return sly_fail(SLEY_ERROR_CHECK,
+                    "%s: a race in this phase: index %s and %s both write element %zu of shared array %s",
+                    trial->tile.site, sly_describe_numbered(job, trial->number).text, who.text,
+                    byte / array->element_size, array->name);
 }
 
 static sley_status claim_changes(sly_trial *trial, const sly_tile_array *array)
@@ -132,8 +134,9 @@ sley_status sly_end_phase(sly_trial *trial)
     tile->states_compared += sizeof state;
     if (memcmp(tile->states.data + tile->states_compared - sizeof state, &state, sizeof state) == 0)
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_CHECK,
-                    "%s: a race in this phase: what tile %s computes depends on the order of its threads, as one reads an "
-                    "element of a shared array that another writes",
-                    tile->site, sly_describe_tile(trial->job, trial->number).text);
+    return sly_fail(
+        SLEY_ERROR_CHECK,
+        "%s: a race in this phase: what tile %s computes depends on the order of its threads, as one reads an "
+        "element of a shared array that another writes",
+        tile->site, sly_describe_tile(trial->job, trial->number).text);
 }

@@ -102,13 +102,14 @@ static sley_status run_backwards(sly_trial *trial)
     return is_same ? SLEY_OK : sly_explain_race(trial);
 }
 
-/* The first poison is -1 or NaN. These are a small real or a large integer, a huge real, and zero: a kernel that has met
- * an undefined element gets them all, in case a comparison takes two of them the same way. */
+/* The first poison is -1 or NaN. These are a small real or a large integer, a huge real, and zero: a kernel that has
+ * met an undefined element gets them all, in case a comparison takes two of them the same way. */
 static sley_status run_with_other_poison(sly_trial *trial)
 {
     static const unsigned char poisons[] = {0x00, 0x7f, 0x3f};
     sley_status status = SLEY_OK;
-    for (int k = trial->touches_undefined ? 0 : SLY_LENGTH(poisons) - 1; status == SLEY_OK && k < SLY_LENGTH(poisons); k++) {
+    for (int k = trial->touches_undefined ? 0 : SLY_LENGTH(poisons) - 1; status == SLEY_OK && k < SLY_LENGTH(poisons);
+         k++) {
         sly_restore_start(trial);
         sly_poison_undefined(trial, poisons[k]);
         status = sly_run_indices(trial, SLY_WATCH_BOUNDS);
@@ -162,7 +163,8 @@ sley_status sly_try_job(const sly_job *job)
     sly_trial trial = {.job = job};
     bool has_undefined = false;
     launches++;
-    const uint64_t turn = job->launch.kernel->totals_size > 0 ? 0 : launches; /* a reduction gives the same bits each time */
+    const uint64_t turn =
+        job->launch.kernel->totals_size > 0 ? 0 : launches; /* a reduction gives the same bits each time */
     trial.seed = sly_hash(&turn, sizeof turn);
 
     sley_status status = set_up(&trial, &has_undefined);

@@ -34,11 +34,11 @@ typedef struct sly_touch {
     const char *site;
     sley_index byte, size;
     int parameter;
-    bool is_partial; /* the index may have used only some of it, or none */
+    bool is_partial;  /* the index may have used only some of it, or none */
     bool was_changed; /* at some moment, though perhaps put back */
     int plain_uses;   /* less those that went to an atomic operation */
-    uint64_t cell;   /* as it was */
-    uint64_t old;    /* its bytes, if they fit; else where they are in trial->saved */
+    uint64_t cell;    /* as it was */
+    uint64_t old;     /* its bytes, if they fit; else where they are in trial->saved */
 } sly_touch;
 
 /* Two indices that meet at an element. The second is the one that made the touch. */
@@ -82,15 +82,15 @@ typedef struct sly_trial {
     sley_index number; /* of the index, or the thread of a tile, that is running */
     sley_index listed; /* the one whose touches are wanted */
     unsigned char poison;
-    sly_text touches;  /* its sly_touch */
+    sly_text touches; /* its sly_touch */
     sly_text saved;
-    sly_text shapes; /* watch.c's, of the views that it has made */
+    sly_text shapes;                  /* watch.c's, of the views that it has made */
     unsigned char parameter_at[1024]; /* by watch */
     sly_tile tile;
     sly_totals totals, block_totals;
     bool has_doubt, has_atomics;
     bool touches_undefined; /* in a view that it may read and write */
-    sly_meeting meeting; /* a race, or else the first that may be one */
+    sly_meeting meeting;    /* a race, or else the first that may be one */
 
     jmp_buf escape; /* from the kernel, with a cause */
     sley_status status;
@@ -128,7 +128,8 @@ void sly_forget_replaced(const sly_trial *trial);
 void sly_poison_undefined(sly_trial *trial, unsigned char poison);
 sley_status sly_fail_undefined(const sly_trial *trial, const sly_touch *touch, sley_index number);
 
-/* The memory has the results of a run with other poison. After the last such run, the shadows are brought up to date. */
+/* The memory has the results of a run with other poison. After the last such run, the shadows are brought up to date.
+ */
 sley_status sly_compare_poisons(sly_trial *trial, bool is_last);
 
 /* tiles.c */

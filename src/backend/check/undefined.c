@@ -90,9 +90,10 @@ static sley_status explain_result(sly_trial *trial, const sly_region *region, sl
     while (trial->region_of[parameter] != region ||
            trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_IN_)
         parameter++;
-    return sly_fail(SLEY_ERROR_CHECK,
-                    "what it writes to %s depends on memory that was never written: %s",
-                    trial->job->views[parameter].name.text, trial->tile.copies.size > 0 ? "a shared array starts without values" : "is it read through a pointer?");
+    return sly_fail(SLEY_ERROR_CHECK, "what it writes to %s depends on memory that was never written: %s",
+                    trial->job->views[parameter].name.text,
+                    trial->tile.copies.size > 0 ? "a shared array starts without values"
+                                                : "is it read through a pointer?");
 }
 
 static bool differs(const sly_region *region, sley_index byte)
@@ -146,7 +147,8 @@ static sley_status check_replaced(sly_trial *trial, int parameter)
     }
     if (missing == 0)
         return SLEY_OK;
-    if (trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_REDUCTION_ || (view->type.lanes == 1 && sly_toucher_of(trial, region, first) >= 0))
+    if (trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_REDUCTION_ ||
+        (view->type.lanes == 1 && sly_toucher_of(trial, region, first) >= 0))
         return explain_result(trial, region, first);
     return sly_fail(SLEY_ERROR_CHECK,
                     "no index writes all of %s, which is `out`; it is the first of %ld among %ld: write them, or use "

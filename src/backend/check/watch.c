@@ -87,10 +87,12 @@ static bool is_undefined(const sly_region *region, const sly_touch *touch)
     return region->has_undefined && !memchr(region->shadow + touch->byte, SLY_DEFINED, (size_t)touch->size);
 }
 
-static void touch(sly_trial *trial, int parameter, const char *site, const void *address, sley_index size, bool is_partial)
+static void touch(sly_trial *trial, int parameter, const char *site, const void *address, sley_index size,
+                  bool is_partial)
 {
     const sly_region *const region = trial->region_of[parameter];
-    const sly_touch made = {site, (const unsigned char *)address - region->data, size, parameter, .is_partial = is_partial};
+    const sly_touch made = {site, (const unsigned char *)address - region->data, size, parameter,
+                            .is_partial = is_partial};
     if (trial->run == SLY_LIST_TOUCHES && trial->number == trial->listed) {
         sly_text_add_bytes(&trial->touches, &made, sizeof made);
     } else if (region->is_written && (trial->run == SLY_WATCH_ALL || trial->run == SLY_REVERSE_THREADS)) {
@@ -160,7 +162,8 @@ void sley_watch_field_(int watch, const char *site, const void *address, int siz
     const sly_job_view *const view = &trial->job->views[parameter];
     const sley_index byte = (sley_index)((uintptr_t)address - (uintptr_t)trial->region_of[parameter]->data);
     if (byte < view->bytes.begin || byte >= view->bytes.end)
-        sly_stop_unless_ok(sly_fail(SLEY_ERROR_CHECK, "%s: index %s has a subscript in sley_field that leads outside %s", site,
+        sly_stop_unless_ok(sly_fail(SLEY_ERROR_CHECK,
+                                    "%s: index %s has a subscript in sley_field that leads outside %s", site,
                                     sly_describe_numbered(trial->job, trial->number).text, view->name.text));
     touch(trial, parameter, site, address, size, in_passing);
 }

@@ -22,7 +22,8 @@ static inline sley_word_ *sly_pack_argument(sley_word_ *word, const sley_paramet
             word->value = argument->value;
         return word + SLEY_VALUE_WORDS_(size);
     }
-    word->address = argument->memory ? (char *)argument->memory + argument->offset : (char *)word; /* never used if it is empty */
+    word->address =
+        argument->memory ? (char *)argument->memory + argument->offset : (char *)word; /* never used if it is empty */
     for (int axis = 0; axis < rank; axis++) {
         word[1 + axis].number = argument->size[axis];
         word[1 + rank + axis].number = argument->stride[axis];
@@ -40,7 +41,8 @@ static inline void sly_store_totals(const sly_launch *launch, const void *totals
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
         if (parameter->use == SLEY_USE_REDUCTION_)
-            memcpy((char *)launch->arguments[k].memory + launch->arguments[k].offset, (const char *)totals + parameter->offset, parameter->type.size);
+            memcpy((char *)launch->arguments[k].memory + launch->arguments[k].offset,
+                   (const char *)totals + parameter->offset, parameter->type.size);
     }
 }
 

@@ -47,7 +47,8 @@ static sley_index next_box(sley_box_ *box, const sly_cpu_job *work, sley_index f
     const sley_index columns = size_of(work, row_axis + 1), rows = size_of(work, row_axis);
     const sley_index column = first % columns, width = sly_min(columns - column, limit);
     sley_index rest = first / columns;
-    const sley_index row = rest % rows, height = width < columns || work->is_tracked ? 1 : sly_min(rows - row, limit / width);
+    const sley_index row = rest % rows,
+                     height = width < columns || work->is_tracked ? 1 : sly_min(rows - row, limit / width);
     box->column = origin_of(work, row_axis + 1) + column;
     box->column_end = box->column + width;
     box->row = origin_of(work, row_axis) + row;

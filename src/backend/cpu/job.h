@@ -23,7 +23,7 @@ typedef struct sly_cpu_job {
     char *totals; /* for each granule, if the kernel has reductions */
     sley_index count, granule;
     short rank, word_count;
-    int is_tracked; /* the loop says which index it has reached */
+    int is_tracked;                                      /* the loop says which index it has reached */
     sley_word_ words[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
 } sly_cpu_job;
 

@@ -140,7 +140,8 @@ static sley_status run_reductions(job *work, const sly_launch *launch)
     enum { PARTS = 48, MOST_PARTS = 20 * PARTS, LONG_GRANULE = 1 << 15, LANES = 32 };
     const sley_kernel_ *const kernel = launch->kernel;
     const size_t size = kernel->totals_size;
-    work->granule = sly_divide_up(work->count, sly_min(sly_max(work->count / LONG_GRANULE / PARTS, 1) * PARTS, MOST_PARTS));
+    work->granule =
+        sly_divide_up(work->count, sly_min(sly_max(work->count / LONG_GRANULE / PARTS, 1) * PARTS, MOST_PARTS));
     work->granule = work->granule > LANES ? sly_round_up(work->granule, LANES) : work->granule;
     const size_t parts = (size_t)sly_divide_up(work->count, work->granule);
 
@@ -185,6 +186,8 @@ sley_status sly_cpu_launch(void *state, const sly_launch *launch)
         run(&work, launch->state);
     if (status != SLEY_OK || !failure.is_claimed)
         return status;
-    sly_state_failed_assertion(failure.site, failure.has_index ? sly_describe_place(kernel, failure.index) : sly_phrase_of("an index"), failure.condition);
+    sly_state_failed_assertion(
+        failure.site, failure.has_index ? sly_describe_place(kernel, failure.index) : sly_phrase_of("an index"),
+        failure.condition);
     return SLEY_ERROR_CHECK;
 }

@@ -31,7 +31,8 @@ static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
 {
     const int *const tile = launch->kernel->tile, threads = tile[0] * tile[1] * tile[2];
     if ((unsigned)threads > gpu->limits.tile_threads)
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "its tile has %d threads, and this device allows %u", threads, gpu->limits.tile_threads);
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "its tile has %d threads, and this device allows %u", threads,
+                        gpu->limits.tile_threads);
     sly_compiled *const compiled = calloc(1, sizeof *compiled);
     const sley_status status =
         compiled ? sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, false)

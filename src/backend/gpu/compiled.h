@@ -14,7 +14,8 @@ typedef struct sly_compiled {
     struct sly_compiled *next, *next_of_gpu;
 } sly_compiled;
 
-/* Plans work->launch, and finds or builds its function. Once that is built, this takes no lock and allocates nothing. */
+/* Plans work->launch, and finds or builds its function. Once that is built, this takes no lock and allocates nothing.
+ */
 sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_compiled **compiled);
 
 #endif

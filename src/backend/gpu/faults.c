@@ -36,15 +36,18 @@ static const char *string_number(const sly_text *sites, int number)
 /* A stray access needs its launch, for the argument's name. */
 static sley_status explain(const sly_gpu *gpu, const sley_kernel_ *kernel, const sly_launch *launch, const fault *found)
 {
-    const bool is_stray = launch && found->parameter >= 0 && found->parameter < kernel->parameter_count && !launch->arguments[found->parameter].value;
+    const bool is_stray = launch && found->parameter >= 0 && found->parameter < kernel->parameter_count &&
+                          !launch->arguments[found->parameter].value;
     if (!kernel || found->site < 0 || found->site > INT32_MAX / 2 - 1 || (!is_stray && found->parameter != -1))
         return sly_fail(SLEY_ERROR_CHECK, "a kernel has written through a stray pointer");
     sly_translation located;
     (void)sly_translate(&located, kernel, &gpu->compiler->dialect, true);
-    const char *const site = string_number(&located.sites, 2 * found->site), *const condition = string_number(&located.sites, 2 * found->site + 1);
+    const char *const site = string_number(&located.sites, 2 * found->site), *const condition = string_number(
+                                                                                 &located.sites, 2 * found->site + 1);
     const sly_phrase place = sly_describe_place(kernel, found->index);
     if (is_stray)
-        sly_state_trespass(site, place, sly_describe_argument(launch, found->parameter), found->axis, found->wanted, found->size);
+        sly_state_trespass(site, place, sly_describe_argument(launch, found->parameter), found->axis, found->wanted,
+                           found->size);
     else
         sly_state_failed_assertion(site, place, condition ? condition : "");
     sly_free_translation(&located);
@@ -103,7 +106,9 @@ sley_status sly_read_fault(sly_gpu *gpu)
 {
     fault found = {0};
     pthread_mutex_lock(&gpu->support_lock);
-    sley_status status = atomic_exchange(&gpu->may_have_fault, false) ? gpu->backend->read(gpu, &found, gpu->fault, 0, sizeof found) : SLEY_OK;
+    sley_status status = atomic_exchange(&gpu->may_have_fault, false)
+                             ? gpu->backend->read(gpu, &found, gpu->fault, 0, sizeof found)
+                             : SLEY_OK;
     if (status == SLEY_OK && found.is_claimed)
         status = clear(gpu, gpu->fault, sizeof found);
     const sly_compiled *culprit = gpu->kernels;

@@ -59,7 +59,9 @@ struct sly_gpu {
     sley_index partials_size;
 };
 
-#define SLY_GPU_LOCKS .move_lock = PTHREAD_MUTEX_INITIALIZER, .support_lock = PTHREAD_MUTEX_INITIALIZER, .partials_lock = PTHREAD_MUTEX_INITIALIZER
+#define SLY_GPU_LOCKS                                                                  \
+    .move_lock = PTHREAD_MUTEX_INITIALIZER, .support_lock = PTHREAD_MUTEX_INITIALIZER, \
+    .partials_lock = PTHREAD_MUTEX_INITIALIZER
 
 /* The back end's functions of the same names, for any layout. */
 sley_status sly_gpu_launch(sly_gpu *gpu, const sly_launch *launch);

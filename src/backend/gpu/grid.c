@@ -189,7 +189,8 @@ void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *la
     list[SLY_WORD_COLUMNS] = grid->columns;
     list[SLY_WORD_ROWS] = grid->rows;
     list[SLY_WORD_BACKWARDS] = grid->backwards;
-    list[SLY_WORD_BLOCK_X] = list[SLY_WORD_BLOCK_Y] = list[SLY_WORD_TURNS] = list[SLY_WORD_PARTIALS] = list[SLY_WORD_KERNEL] = 0;
+    list[SLY_WORD_BLOCK_X] = list[SLY_WORD_BLOCK_Y] = list[SLY_WORD_TURNS] = list[SLY_WORD_PARTIALS] =
+        list[SLY_WORD_KERNEL] = 0;
     for (int axis = 0; axis < launch->kernel->rank - 1; axis++) {
         list[count++] = launch->origin[axis];
         list[count++] = launch->size[axis];

@@ -15,15 +15,15 @@ typedef struct sly_grid {
 } sly_grid;
 
 typedef struct sly_grid_limits {
-    unsigned threads;    /* in a block: a power of two, at most SLY_MAX_BLOCK_THREADS */
+    unsigned threads;      /* in a block: a power of two, at most SLY_MAX_BLOCK_THREADS */
     unsigned tile_threads; /* in the block of a tile kernel */
-    sley_index blocks_x; /* in a grid */
-    size_t parameters;   /* the bytes of an entry's parameters, if there is a way around that; else 0 */
-    bool has_one_shape;  /* the driver compiles again for each shape of block */
+    sley_index blocks_x;   /* in a grid */
+    size_t parameters;     /* the bytes of an entry's parameters, if there is a way around that; else 0 */
+    bool has_one_shape;    /* the driver compiles again for each shape of block */
 } sly_grid_limits;
 
-#define SLY_CUDA_LIMITS                            \
-    {                                              \
+#define SLY_CUDA_LIMITS                                  \
+    {                                                    \
         SLY_MAX_BLOCK_THREADS, 1024, INT32_MAX, 0, false \
     }
 

@@ -51,7 +51,8 @@ static sley_status make_room_for_partials(sly_gpu *gpu, sley_index bytes)
 /* As compile/device/reduce.h describes. The lock keeps another thread's launch from coming between the two. */
 static sley_status run_reductions(sly_gpu *gpu, sly_grid_launch *work)
 {
-    const sley_index places = work->grid.blocks_x * work->grid.blocks_y, turns = sly_divide_up(places, getenv("PARTS") ? atoi(getenv("PARTS")) : SLY_MOST_PARTIALS);
+    const sley_index places = work->grid.blocks_x * work->grid.blocks_y,
+                     turns = sly_divide_up(places, SLY_MOST_PARTIALS);
     const unsigned parts = (unsigned)sly_divide_up(places, turns);
     set_word(work, SLY_WORD_BLOCK_X, work->grid.blocks_x);
     set_word(work, SLY_WORD_BLOCK_Y, work->grid.blocks_y);
@@ -90,6 +91,7 @@ sley_status sly_gpu_launch(sly_gpu *gpu, const sly_launch *launch)
     atomic_store_explicit(&gpu->went_backwards, work.grid.backwards, memory_order_relaxed);
     sly_pack_words(&work.words, &work.grid, launch);
     set_word(&work, SLY_WORD_KERNEL, compiled->number);
-    sley_status (*const run)(sly_gpu *, sly_grid_launch *) = launch->kernel->totals_size > 0 ? run_reductions : run_grids;
+    sley_status (*const run)(sly_gpu *, sly_grid_launch *) =
+        launch->kernel->totals_size > 0 ? run_reductions : run_grids;
     return sly_reports_faults(&compiled->translation) ? sly_run_reporting(gpu, &work, run) : run(gpu, &work);
 }

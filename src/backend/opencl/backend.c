@@ -144,7 +144,8 @@ static sley_status opencl_launch(void *state, const sly_launch *launch)
 static sley_status opencl_wait(void *state)
 {
     const sley_status status = sly_take_fault(state);
-    return status == SLEY_OK ? sly_opencl_check(sly_cl.clFinish(((const sly_opencl *)state)->queue), "in queued work") : status;
+    return status == SLEY_OK ? sly_opencl_check(sly_cl.clFinish(((const sly_opencl *)state)->queue), "in queued work")
+                             : status;
 }
 
 const sly_backend sly_opencl_backend = {

@@ -32,7 +32,8 @@ static sley_status check_local_memory(const sly_opencl_target *target, cl_kernel
     if (bytes <= (cl_ulong)target->local_memory)
         return SLEY_OK;
     sly_cl.clReleaseKernel(kernel);
-    return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %lu bytes of shared memory, and %s has %ld", bytes, target->name, target->local_memory);
+    return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %lu bytes of shared memory, and %s has %ld", bytes, target->name,
+                    target->local_memory);
 }
 
 /* Gives up the program, which its kernel keeps alive. */
@@ -46,7 +47,8 @@ static sley_status finish(const sly_opencl_target *target, cl_program program, c
         fetch_binary(program, binary);
     if (status == SLEY_OK && function) {
         *function = sly_cl.clCreateKernel(program, entry, &result);
-        status = result == CL_SUCCESS ? check_local_memory(target, *function) : sly_opencl_failure(result, "to find the kernel");
+        status = result == CL_SUCCESS ? check_local_memory(target, *function)
+                                      : sly_opencl_failure(result, "to find the kernel");
     }
     sly_cl.clReleaseProgram(program);
     return status;

@@ -97,8 +97,12 @@ static sley_status describe(sly_opencl_target *target, inquiry *of)
         const char *const text = answers.data, *const has = text + extensions;
         (void)snprintf(target->name, sizeof target->name, "%s", text + name);
         target->options = rounds_well ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
-        target->compiler.dialect = (sly_dialect){SLY_OPENCL, false, !strstr(has, "cl_khr_fp64"),
-                                                 !strstr(has, "cl_khr_int64_base_atomics"), !rounds_well || !(floats & CL_FP_DENORM), target->name};
+        target->compiler.dialect = (sly_dialect){SLY_OPENCL,
+                                                 false,
+                                                 !strstr(has, "cl_khr_fp64"),
+                                                 !strstr(has, "cl_khr_int64_base_atomics"),
+                                                 !rounds_well || !(floats & CL_FP_DENORM),
+                                                 target->name};
         name_compiler(target, of, text + version, text + driver);
         status = check_basics(of, target->name, text + version,
                               strcmp(text + profile, "FULL_PROFILE") == 0 || strstr(has, "cles_khr_int64"));

@@ -98,4 +98,4 @@ SLEY_INTEGER(int, int, unsigned) SLEY_INTEGER(unsigned, unsigned, unsigned)
 SLEY_INTEGER(long, long long, unsigned long long) SLEY_INTEGER(unsigned long, unsigned long long, unsigned long long)
 SLEY_REAL(float, unsigned) SLEY_REAL(double, unsigned long long)
 #endif
-// clang-format on
+    // clang-format on

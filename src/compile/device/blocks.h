@@ -41,7 +41,7 @@ sley_inline void sley_move_run(bool store, sley_shared sley_word *tile, sley_glo
     _Pragma("unroll 16") for (int turn = 0; turn < ((count) + groups - 1) / groups; turn++)                       \
     {                                                                                                             \
         const int k = turn * groups + sley_thread_x / SLEY_TILE, offset = (start) + k * (size);                   \
-        sley_shared SLEY_BYTES(size) *const held = (sley_shared SLEY_BYTES(size) *)(record + offset);               \
+        sley_shared SLEY_BYTES(size) *const held = (sley_shared SLEY_BYTES(size) *)(record + offset);             \
         sley_global SLEY_BYTES(size) *const placed = (sley_global SLEY_BYTES(size) *)(block + (offset << shift)); \
         if (k < (count) && store)                                                                                 \
             placed[lane] = SLEY_FROM == no_side ? (SLEY_BYTES(size))scalar : *held;                               \

@@ -17,7 +17,8 @@ typedef struct sley_context {
     const void *sley_tables[SLEY_TABLES + 1]; // the copies that tables.c makes
 } sley_context;
 
-sley_inline void sley_report(const sley_context *here, int site, int parameter, int axis, sley_index wanted, sley_index size)
+sley_inline void sley_report(const sley_context *here, int site, int parameter, int axis, sley_index wanted,
+                             sley_index size)
 {
     sley_global sley_fault *const fault = here->fault;
     if (sley_claim(&fault->is_claimed)) {

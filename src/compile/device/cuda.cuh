@@ -7,6 +7,13 @@
 #define sley_value(lvalue) (lvalue)
 #define sley_entry(most_threads) extern "C" __global__ void __launch_bounds__(most_threads)
 
+// Without this, a tile's loops fetch each stride again, and the fetch queues behind the accesses to shared memory.
+#if SLEY_IS_TILE && __CUDACC_VER_MAJOR__ >= 12 && __CUDA_ARCH__ >= 700
+#define SLEY_READ_IN_PLACE __grid_constant__
+#else
+#define SLEY_READ_IN_PLACE
+#endif
+
 #define sley_thread_x threadIdx.x
 #define sley_thread_y threadIdx.y
 #define sley_threads_x blockDim.x
@@ -32,11 +39,11 @@
 #define sley_fast_pow __powf
 #define sley_fast_divide __fdividef
 
-#define SLEY_APPROXIMATE(name) \
-    sley_inline float sley_fast_##name(float x) \
-    { \
+#define SLEY_APPROXIMATE(name)                          \
+    sley_inline float sley_fast_##name(float x)         \
+    {                                                   \
         asm(#name ".approx.ftz.f32 %0, %0;" : "+f"(x)); \
-        return x; \
+        return x;                                       \
     }
 SLEY_APPROXIMATE(sqrt)
 SLEY_APPROXIMATE(rsqrt)

@@ -41,22 +41,22 @@
 #define sley_fast_sqrt(x) native_sqrt((float)(x))
 #define sley_fast_rsqrt(x) native_rsqrt((float)(x))
 
-#define SLEY_MEMCPY(to_space, from_space) \
+#define SLEY_MEMCPY(to_space, from_space)                                                                          \
     sley_overloaded to_space void *sley_memcpy(to_space void *to, from_space const void *from, unsigned long size) \
-    { \
-        for (unsigned long k = 0; k < size; k++) \
-            ((to_space char *)to)[k] = ((from_space const char *)from)[k]; \
-        return to; \
+    {                                                                                                              \
+        for (unsigned long k = 0; k < size; k++)                                                                   \
+            ((to_space char *)to)[k] = ((from_space const char *)from)[k];                                         \
+        return to;                                                                                                 \
     }
-#define SLEY_MEMORY_FUNCTIONS(space) \
-    SLEY_MEMCPY(space, __private) \
-    SLEY_MEMCPY(space, __global) \
-    SLEY_MEMCPY(space, __local) \
+#define SLEY_MEMORY_FUNCTIONS(space)                                                       \
+    SLEY_MEMCPY(space, __private)                                                          \
+    SLEY_MEMCPY(space, __global)                                                           \
+    SLEY_MEMCPY(space, __local)                                                            \
     sley_overloaded space void *sley_memset(space void *to, int value, unsigned long size) \
-    { \
-        for (unsigned long k = 0; k < size; k++) \
-            ((space char *)to)[k] = value; \
-        return to; \
+    {                                                                                      \
+        for (unsigned long k = 0; k < size; k++)                                           \
+            ((space char *)to)[k] = value;                                                 \
+        return to;                                                                         \
     }
 SLEY_MEMORY_FUNCTIONS(__private)
 SLEY_MEMORY_FUNCTIONS(__global)

@@ -1,7 +1,12 @@
 // What cplusplus.c and designators.c write in place of the parts of C that C++ lacks.
-template <class T> struct sley_plain_of { typedef T type; };
-template <class T> struct sley_plain_of<const T> { typedef T type; };
-template <class T> struct sley_plain_of<T &> : sley_plain_of<T> {};
+template <class T> struct sley_plain_of {
+    typedef T type;
+};
+template <class T> struct sley_plain_of<const T> {
+    typedef T type;
+};
+template <class T> struct sley_plain_of<T &> : sley_plain_of<T> {
+};
 
 // A literal of any type, arrays too.
 template <class T> struct sley_box {
@@ -37,19 +42,42 @@ template <class Assignments> constexpr sley_designated<Assignments> sley_designa
 }
 
 // An enum is unsigned unless it has a negative constant.
-template <bool IsSigned> struct sley_enum { typedef int type; };
-template <> struct sley_enum<false> { typedef unsigned type; };
+template <bool IsSigned> struct sley_enum {
+    typedef int type;
+};
+template <> struct sley_enum<false> {
+    typedef unsigned type;
+};
 
 // void *, which converts to any pointer.
 struct sley_any {
     const volatile void *address;
 
     sley_any() = default;
-    constexpr sley_any(decltype(nullptr)) : address() {}
-    template <class T> constexpr sley_any(T *pointer) : address(pointer) {}
-    template <class T> operator T *() const { return (T *)address; }
-    explicit operator bool() const { return address; }
-    explicit operator unsigned long() const { return (unsigned long)address; }
-    friend bool operator==(sley_any a, sley_any b) { return a.address == b.address; }
-    friend bool operator!=(sley_any a, sley_any b) { return a.address != b.address; }
+    constexpr sley_any(decltype(nullptr)) : address()
+    {
+    }
+    template <class T> constexpr sley_any(T *pointer) : address(pointer)
+    {
+    }
+    template <class T> operator T *() const
+    {
+        return (T *)address;
+    }
+    explicit operator bool() const
+    {
+        return address;
+    }
+    explicit operator unsigned long() const
+    {
+        return (unsigned long)address;
+    }
+    friend bool operator==(sley_any a, sley_any b)
+    {
+        return a.address == b.address;
+    }
+    friend bool operator!=(sley_any a, sley_any b)
+    {
+        return a.address != b.address;
+    }
 };

@@ -50,7 +50,8 @@ sley_inline void sley_narrow_axis(sley_shape *shape, int axis, sley_index start,
     shape->size[axis] = count;
 }
 
-// Along a unit stride the index keeps its 64 bits, so that neighbours are constant distances from one address.
+// Along a unit stride the index keeps its 64 bits, so that neighbours are constant distances from one address. A tile's
+// thread has no neighbours to merge, and does better with one narrow sum that its loops can step.
 sley_inline void sley_fix_index(sley_shape *shape, sley_index index, bool is_last)
 {
 #if SLEY_CHECKED
@@ -59,6 +60,9 @@ sley_inline void sley_fix_index(sley_shape *shape, sley_index index, bool is_las
 #endif
     if (shape->is_blocked)
         shape->position += (sley_offset)index * shape->stride[0];
+    else if (SLEY_IS_TILE)
+        shape->element =
+            (sley_offset)shape->element + (sley_offset)index * (is_last && shape->unit_stride ? 1 : shape->stride[0]);
     else if (is_last && shape->unit_stride)
         shape->element += index - shape->first;
     else

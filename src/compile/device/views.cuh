@@ -34,8 +34,10 @@ sley_inline sley_view<T, Rank - 1> sley_row(const sley_view<T, Rank> &view, sley
 {
     sley_view<T, Rank - 1> row = {view.base, view.shape};
     sley_fix_index(&row.shape, index, Rank == 1);
-    row.base += row.shape.element;
-    row.shape.element = 0;
+    if (!SLEY_IS_TILE) {
+        row.base += row.shape.element;
+        row.shape.element = 0;
+    }
     return row;
 }
 
@@ -49,7 +51,7 @@ sley_inline sley_view<T, Rank> sley_narrow(sley_view<T, Rank> view, int axis, sl
 template <class T> sley_inline T &sley_at(const sley_view<T, 0> &view)
 {
     if (!view.shape.is_blocked)
-        return *view.base;
+        return view.base[view.shape.element];
     return ((T *)((char *)view.base + sley_bytes_before(&view.shape)))[sley_element_in(&view.shape)];
 }
 

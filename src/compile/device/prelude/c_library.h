@@ -1,5 +1,6 @@
-/* The part of C and its library that device code has, beside c_math.h. The token pass reads this as it reads the program, so a function
- * that a kernel doesn't call costs its compilation nothing. sley_native_x is the device compiler's own x. */
+/* The part of C and its library that device code has, beside c_math.h. The token pass reads this as it reads the
+ * program, so a function that a kernel doesn't call costs its compilation nothing. sley_native_x is the device
+ * compiler's own x. */
 #define restrict __restrict__
 #define register
 #define auto

@@ -49,16 +49,20 @@
 typedef float float_t;
 typedef double double_t;
 
-#define SLEY_CLASSIFY(T, smallest) \
-    sley_overloaded int sley_classify(T x) \
-    { \
-        const T size = sley_native_fabs(x); \
-        return x != x ? FP_NAN : size == INFINITY ? FP_INFINITE : size >= smallest ? FP_NORMAL : x == 0 ? FP_ZERO : FP_SUBNORMAL; \
+#define SLEY_CLASSIFY(T, smallest)              \
+    sley_overloaded int sley_classify(T x)      \
+    {                                           \
+        const T size = sley_native_fabs(x);     \
+        return x != x             ? FP_NAN      \
+               : size == INFINITY ? FP_INFINITE \
+               : size >= smallest ? FP_NORMAL   \
+               : x == 0           ? FP_ZERO     \
+                                  : FP_SUBNORMAL;         \
     }
-#define SLEY_DIFFER(X, Y) \
+#define SLEY_DIFFER(X, Y)                     \
     sley_overloaded int sley_differ(X x, Y y) \
-    { \
-        return x < y || x > y; \
+    {                                         \
+        return x < y || x > y;                \
     }
 /* clang-format off */
 SLEY_CLASSIFY(float, FLT_MIN) SLEY_DIFFER(float, float)
@@ -80,7 +84,7 @@ SLEY_IF_DOUBLES_(SLEY_CLASSIFY(double, DBL_MIN) SLEY_DIFFER(double, double) SLEY
     SLEY_FORWARD(double, name, name, (double x, double y), (x, y)) \
     SLEY_FORWARD(float, name##f, name, (float x, float y), (x, y))
 
-/* clang-format off */
+    /* clang-format off */
 SLEY_MATH_1(sin) SLEY_MATH_1(cos) SLEY_MATH_1(tan) SLEY_MATH_1(asin) SLEY_MATH_1(acos) SLEY_MATH_1(atan)
 SLEY_MATH_1(sinh) SLEY_MATH_1(cosh) SLEY_MATH_1(tanh) SLEY_MATH_1(asinh) SLEY_MATH_1(acosh) SLEY_MATH_1(atanh)
 SLEY_MATH_1(exp) SLEY_MATH_1(exp2) SLEY_MATH_1(expm1) SLEY_MATH_1(log) SLEY_MATH_1(log2) SLEY_MATH_1(log10)

@@ -6,9 +6,9 @@
 
 #define sley_mine(name) (sley_own_##name)
 #define sley_position(axis) (sley_tile_first[(axis) + 3 - SLEY_RANK] + sley_in_tile[(axis) + 3 - SLEY_RANK])
-#define sley_inside() \
-    ((SLEY_RANK < 3 || sley_in_tile[0] < sley_tile_inside[0]) && (SLEY_RANK < 2 || sley_in_tile[1] < sley_tile_inside[1]) && \
-     sley_in_tile[2] < sley_tile_inside[2])
+#define sley_inside()                                            \
+    ((SLEY_RANK < 3 || sley_in_tile[0] < sley_tile_inside[0]) && \
+     (SLEY_RANK < 2 || sley_in_tile[1] < sley_tile_inside[1]) && sley_in_tile[2] < sley_tile_inside[2])
 
 typedef struct sley_window_ {
     sley_index origin[3], size[3];
