@@ -41,6 +41,7 @@ template <class T, class Item> void cub_dot(const void *data)
 
 constexpr int side = 32;
 
+template <bool SkipsTests>
 __global__ void __launch_bounds__(side *side)
     multiply_kernel(float *__restrict__ c, const float *__restrict__ a, const float *__restrict__ b, int rows,
                     int columns, int inner)
@@ -49,8 +50,14 @@ __global__ void __launch_bounds__(side *side)
     const int x = threadIdx.x, y = threadIdx.y, row = side * blockIdx.y + y, column = side * blockIdx.x + x;
     float total = 0;
     for (int start = 0; start < inner; start += side) {
-        from_a[y][x] = row < rows && start + x < inner ? a[row * inner + start + x] : 0;
-        from_b[y][x] = start + y < inner && column < columns ? b[(start + y) * columns + column] : 0;
+        if (SkipsTests && side * int(blockIdx.y) + side <= rows && side * int(blockIdx.x) + side <= columns &&
+            start + side <= inner) {
+            from_a[y][x] = a[row * inner + start + x];
+            from_b[y][x] = b[(start + y) * columns + column];
+        } else {
+            from_a[y][x] = row < rows && start + x < inner ? a[row * inner + start + x] : 0;
+            from_b[y][x] = start + y < inner && column < columns ? b[(start + y) * columns + column] : 0;
+        }
         __syncthreads();
 #pragma unroll
         for (int k = 0; k < side; k++)
@@ -61,12 +68,12 @@ __global__ void __launch_bounds__(side *side)
         c[row * columns + column] = total;
 }
 
-void multiply(const void *data)
+template <bool SkipsTests> void multiply(const void *data)
 {
     const typed<float> on(data);
     const unsigned tiles = blocks_for(on.rows, side);
-    multiply_kernel<<<dim3(tiles, tiles), dim3(side, side), 0, on.stream>>>(on.a, on.b, on.c, on.rows, on.rows,
-                                                                            on.rows);
+    multiply_kernel<SkipsTests>
+        <<<dim3(tiles, tiles), dim3(side, side), 0, on.stream>>>(on.a, on.b, on.c, on.rows, on.rows, on.rows);
     must(cudaGetLastError());
 }
 
@@ -111,7 +118,8 @@ const peer cuda_language_peers[] = {
     {"dot float", "CUB, 16 bytes", cub_dot<float, float4>},
     {"dot double", "CUB", cub_dot<double, double>},
     {"dot double", "CUB, 16 bytes", cub_dot<double, double2>},
-    {"multiply", "CUDA", multiply},
+    {"multiply", "CUDA", multiply<false>},
+    {"multiply", "CUDA, whole tiles untested", multiply<true>},
     {"n-body", "CUDA, unrolled by 8", attract<8>},
     {"n-body", "CUDA, unrolled by 32", attract<32>},
     {"n-body", "CUDA, unrolled whole", attract<BODIES_PER_TILE>},

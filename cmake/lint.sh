@@ -7,7 +7,9 @@ git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' '*.cl' | xargs -0 clang-format --dry-
 
 cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
     -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
-git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics
+# The analyser's default budget for a function takes minutes on the loops that kernels expand to.
+git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics \
+    --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=50000
 
 [ -x "$work/python/bin/ruff" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff; }
 git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" check --no-cache --line-length 120

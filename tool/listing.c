@@ -33,6 +33,7 @@ static sley_status run(const char *const words[static 1], const char *file)
         char *const *taken; /* posix_spawn only reads them */
     } arguments = {words};
     pid_t child;
+    SLY_ASSUME(arguments.taken);
     int how = 0;
     (void)fflush(stdout);
     const int error = posix_spawn(&child, "/bin/sh", NULL, NULL, arguments.taken, environ);

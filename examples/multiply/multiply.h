@@ -12,9 +12,17 @@ SLEY_TILE_KERNEL(multiply, (ty, tx), (SIDE, SIDE), out(float, 2, c), in(float, 2
     const int rows = (int)sley_size(c, 0), columns = (int)sley_size(c, 1), inner = (int)sley_size(a, 1);
     const int top = SIDE * (int)ty, left = SIDE * (int)tx;
     for (int start = 0; start < inner; start += SIDE) {
-        sley_phase(y, x) {
-            from_a[y][x] = top + y < rows && start + x < inner ? sley_at(a, top + y, start + x) : 0;
-            from_b[y][x] = start + y < inner && left + x < columns ? sley_at(b, start + y, left + x) : 0;
+        const bool is_whole = top + SIDE <= rows && left + SIDE <= columns && start + SIDE <= inner;
+        if (is_whole) {
+            sley_phase(y, x) {
+                from_a[y][x] = sley_at(a, top + y, start + x);
+                from_b[y][x] = sley_at(b, start + y, left + x);
+            }
+        } else {
+            sley_phase(y, x) {
+                from_a[y][x] = top + y < rows && start + x < inner ? sley_at(a, top + y, start + x) : 0;
+                from_b[y][x] = start + y < inner && left + x < columns ? sley_at(b, start + y, left + x) : 0;
+            }
         }
         sley_phase(y, x) {
             sley_unroll

@@ -22,9 +22,9 @@
  * <sley/record.h> and <sley/log.h> have the kinds for records and logs.
  *
  * A kernel must stand in device code: inside SLEY_CODE, or in a header that has SLEY_SOURCE. */
-#define SLEY_KERNEL(name, indices, ...)                                                                               \
-    SLEY_TAG_PARAMETERS_(name, indices, false, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , \
-                         , , , , , , , , , )
+#define SLEY_KERNEL(name, indices, ...)                                                                                \
+    SLEY_TAG_PARAMETERS_(name, indices, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , \
+                         , , , , , )
 
 /** sley_launch_at(name, origin, extent, arguments...): runs a kernel over indices that start at `origin`, not at 0. */
 #define sley_launch_at(name, ...) SLEY_JOIN_(sley_at_origin_, name)(__VA_ARGS__)

@@ -24,14 +24,20 @@ SLEY_API_ sley_status sley_destroy_log(sley_log *to_destroy);
 /** In the body of a kernel with the parameter log(T, name), which takes a sley_log and counts as two: appends the
  * entry, or gives false if the log is full. */
 #define sley_push(name, ...)                                                              \
-    __extension__({                                                                       \
+    sley_pushed_(__extension__({                                                          \
         const SLEY_ELEMENT_(name) sley_entry_ = __VA_ARGS__;                              \
         const sley_index sley_slot_ = sley_atomic_add(&sley_at(sley_count_of_##name), 1); \
         const bool sley_fits_ = (uint64_t)sley_slot_ < (uint64_t)sley_size(name, 0);      \
         if (sley_fits_)                                                                   \
             sley_at(name, sley_slot_) = sley_entry_;                                      \
         sley_fits_;                                                                       \
-    })
+    }))
+
+/* A call's value may be dropped without a warning. */
+SLEY_INLINE_ bool sley_pushed_(bool fits)
+{
+    return fits;
+}
 
 SLEY_API_ sley_log sley_create_log_(sley_array entries);
 

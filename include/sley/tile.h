@@ -13,9 +13,9 @@
  *     shared(T, name, sizes...)    an array of 1 to 3 axes for the whole tile, which starts without values
  *     own(T, name, sizes...)       a value, or an array of up to 3 axes, for each thread; it starts as zeros
  */
-#define SLEY_TILE_KERNEL(name, indices, sizes, ...)                                                                   \
-    SLEY_TAG_PARAMETERS_(name, indices, true, SLEY_TILE_OF_(indices, sizes), ##__VA_ARGS__, , , , , , , , , , , , , , \
-                         , , , , , , , , , , , , , , , , , , )
+#define SLEY_TILE_KERNEL(name, indices, sizes, ...)                                                                    \
+    SLEY_TAG_TILE_PARAMETERS_(name, indices, sizes, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , \
+                              , , , , , , , , , , )
 
 /** sley_phase(y, x) statement: runs the statement for each thread of the tile, whose local indices are these ints. All
  * have finished before the code after it goes on. Only a phase may write to memory, and it may not write to a variable
@@ -25,9 +25,9 @@
 /** In a phase: this thread's `own` parameter, as an lvalue. */
 #define sley_mine(name) (sley_own_##name[sley_row_in_tile_][sley_column_in_tile_])
 
-/** In a phase: this thread's index in the whole launch, and whether that is inside the extent. A tile that overhangs
- * the extent still runs all its threads. */
-#define sley_position(axis) SLEY_POSITION_((axis) + 3 - SLEY_TILE_RANK_)
+/** In a phase: this thread's index in the whole launch along a constant axis, and whether that is inside the extent. A
+ * tile that overhangs the extent still runs all its threads. */
+#define sley_position(axis) SLEY_POSITION_(SLEY_TILE_AXIS_(axis))
 #define sley_inside() SLEY_IS_INSIDE_
 
 /** Marks a pointer into a shared array: `sley_shared float *row = block[y]`. */

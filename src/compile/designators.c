@@ -1,4 +1,5 @@
 /* Designated initialisers, for C++. */
+#include "base/util.h"
 #include "compile/cplusplus.h"
 #include "compile/declarator.h"
 #include "compile/macro.h"
@@ -148,6 +149,7 @@ static void assign_member(sly_pass *pass, sly_token *separator, sly_token *end)
     while (last->next != end)
         last = last->next;
     sly_rename(pass, sly_insert_after(pass, last, "0"), "}.at)");
+    SLY_ASSUME(path.last);
     path.last->next = equals->next;
     equals->next = path.first;
     sly_rename(pass, sly_insert_after(pass, path.last, "0"), "))>{");

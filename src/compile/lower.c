@@ -1,5 +1,6 @@
 #include "compile/lower.h"
 
+#include "base/util.h"
 #include "compile/declarator.h"
 #include "compile/macro.h"
 
@@ -250,6 +251,7 @@ sly_declaration *sly_lower_kernel(sly_pass *pass, sly_outline *outline, const sl
 
     out.place = body;
     add(&out, &out.head, ") {");
+    SLY_ASSUME(out.before.last && out.head.last);
     out.before.last->next = out.head.first;
     out.head.last->next = out.start.first ? out.start.first : body->next;
     if (out.start.last)

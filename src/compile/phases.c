@@ -110,10 +110,20 @@ static void check_variable(sly_pass *pass, use at, const sly_token *earlier)
                    name->word->text);
 }
 
+static bool jumps_within_phase(const sly_token *jump)
+{
+    for (const sly_token *token = jump->phase; token->next; token = token->next)
+        if (token->next->phase == jump->phase && token->next->word == jump->next->word &&
+            sly_is(token->next->next, ":") && !sly_is_among(token, "? case"))
+            return true;
+    return false;
+}
+
 static void check_token(sly_pass *pass, use at, const sly_token *earlier)
 {
     const sly_token *const token = at.name;
-    if (token->phase && (sly_is_among(token, "return goto") || (sly_is(token, "break") && !token->is_in_loop)))
+    if (token->phase && (sly_is(token, "return") || (sly_is(token, "goto") && !jumps_within_phase(token)) ||
+                         (sly_is(token, "break") && !token->is_in_loop)))
         sly_refuse(pass, token, "%s can't leave a phase: `continue` ends one thread's part of it", token->word->text);
     if (token->phase && sly_is(token, "sley_phase"))
         sly_refuse(pass, token, "a phase can't be inside another");

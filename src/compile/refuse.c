@@ -55,6 +55,22 @@ static bool has_variable_length(sly_pass *pass, sly_token *name)
     return false;
 }
 
+static bool is_long_double(const sly_token *token)
+{
+    const char *const text = token->word->text;
+    if (token->kind != SLY_NUMBER)
+        return (sly_is(token, "long") && sly_is(token->next, "double")) ||
+               (sly_is(token, "double") && sly_is(token->next, "long"));
+    return strpbrk(text, strpbrk(text, "xX") ? "pP" : ".eE") && strchr("lL", text[token->word->length - 1]);
+}
+
+/* OpenCL's long long has 128 bits, so __builtin_clzll and its kin would give other answers. */
+static bool is_builtin_for_long_long(const sly_token *token)
+{
+    const char *const text = token->word->text;
+    return strncmp(text, "__builtin_", strlen("__builtin_")) == 0 && strcmp(text + token->word->length - 2, "ll") == 0;
+}
+
 static void check_token(sly_pass *pass, sly_token *token, const sly_token *previous, int depth, bool is_atomic)
 {
     if (depth == 0 &&
@@ -80,10 +96,9 @@ static void check_token(sly_pass *pass, sly_token *token, const sly_token *previ
                    token->word->text);
     if (sly_is_among(token, "_Generic _Complex _Atomic _Thread_local"))
         sly_refuse(pass, token, "%s can't be used in device code", token->word->text);
-    if ((sly_is(token, "long") && sly_is(token->next, "double")) ||
-        (sly_is(token, "double") && sly_is(token->next, "long")))
+    if (is_long_double(token))
         sly_refuse(pass, token, "long double can't be used in device code");
-    if (calls_unknown_function(token))
+    if (calls_unknown_function(token) || is_builtin_for_long_long(token))
         sly_refuse(pass, token, "%s is no function of device code" SLY_WHAT_A_GPU_SEES, token->word->text);
 }
 

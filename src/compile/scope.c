@@ -1,5 +1,6 @@
 #include "compile/scope.h"
 
+#include "base/util.h"
 #include "compile/declarator.h"
 
 typedef struct walker {
@@ -141,6 +142,7 @@ static sly_token *walk_controlled(walker *in, sly_token *keyword)
 static sly_token *walk_phase(walker *in, sly_token *phase)
 {
     sly_token *const closing = sly_closing(in->pass, phase->next);
+    SLY_ASSUME(closing);
     phase->phase = in->phase;
     in->phase = phase;
     in->is_in_loop = false;
@@ -181,8 +183,10 @@ static sly_token *walk_scoped(walker *in, sly_token *token)
 /* Returns the token after the statement. */
 static sly_token *walk_statement(walker *in, sly_token *token)
 {
-    for (sly_token *colon; (colon = end_of_label(in->pass, token)); token = colon->next)
+    for (sly_token *colon; (colon = end_of_label(in->pass, token)); token = colon->next) {
+        token->phase = in->phase;
         resolve(in, sly_is(token, "case") ? token : colon, colon);
+    }
     if (sly_is(token, "}"))
         return token;
     if (!sly_is_among(token, "{ do") &&

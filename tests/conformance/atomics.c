@@ -5,17 +5,17 @@
 enum { TILE = 100, COUNT = 40 * TILE };
 
 /* Sums stay below 2^24 units, so that floats hold them exactly. */
-#define ASSERT_NUMBERS(T, unit)                                                                           \
-    T host[2][CELLS] = {{[MIN] = (T)(5000 * (unit)), [MAX] = (T)(unit), [AND] = (T)-1}};                  \
-    memcpy(host[1], host[0], sizeof *host);                                                               \
-    sley_array cells = sley_wrap(&host[0][0], 2 * CELLS);                                                 \
-    assert_ok(contend_##T(sley_dims(COUNT), cells, (T)(unit)));                                           \
-    assert_ok(sley_destroy(&cells));                                                                      \
-    for (int part = 0, n = COUNT; part < 2; part++, n = TILE) {                                           \
-        const T *const got = host[part], last = (T)n * (T)(unit), all = (T)(n * (n + 1) / 2) * (T)(unit); \
-        assert_true(got[ADD] == all && got[SUM_OF_EXCHANGED] + got[EXCHANGE] == all);                     \
-        assert_true(got[MIN] == ((unit) > 0 ? (T)(unit) : (T)(5000 * (unit))));                           \
-        assert_true(got[MAX] == ((unit) > 0 ? last : (T)(unit)) && got[BY_RETRYING] == 128);              \
+#define ASSERT_NUMBERS(T, unit)                                                                            \
+    T host[2][CELLS] = {{[MIN] = (T)(5000 * (unit)), [MAX] = (T)(unit), [AND] = (T)-1}};                   \
+    memcpy(host[1], host[0], sizeof *host);                                                                \
+    sley_array cells = sley_wrap(&host[0][0], 2 * CELLS);                                                  \
+    assert_ok(contend_##T(sley_dims(COUNT), cells, (T)(unit)));                                            \
+    assert_ok(sley_destroy(&cells));                                                                       \
+    for (int part = 0, n = COUNT; part < 2; part++, n = TILE) {                                            \
+        const T *const got = host[part], last = (T)n * (T)(unit), all = (T)(n * (n + 1) >> 1) * (T)(unit); \
+        assert_true(got[ADD] == all && got[SUM_OF_EXCHANGED] + got[EXCHANGE] == all);                      \
+        assert_true(got[MIN] == ((unit) > 0 ? (T)(unit) : (T)(5000 * (unit))));                            \
+        assert_true(got[MAX] == ((unit) > 0 ? last : (T)(unit)) && got[BY_RETRYING] == 128);               \
     }
 
 #define ASSERT_INTEGERS(T, unit)                                                      \
@@ -28,17 +28,35 @@ enum { TILE = 100, COUNT = 40 * TILE };
         assert_true(host[part][OR] == (T)7 << (8 * sizeof(T) - 4));                   \
     }
 
-TEST(on_int32){ASSERT_INTEGERS(int32_t, -3)}
+TEST(on_int32)
+{
+    ASSERT_INTEGERS(int32_t, -3);
+}
 
-TEST(on_uint32){ASSERT_INTEGERS(uint32_t, 800000U)}
+TEST(on_uint32)
+{
+    ASSERT_INTEGERS(uint32_t, 800000U);
+}
 
-TEST(on_int64){ASSERT_INTEGERS(int64_t, -(1L << 33))}
+TEST(on_int64)
+{
+    ASSERT_INTEGERS(int64_t, -(1L << 33));
+}
 
-TEST(on_uint64){ASSERT_INTEGERS(uint64_t, 3UL << 50)}
+TEST(on_uint64)
+{
+    ASSERT_INTEGERS(uint64_t, 3UL << 50);
+}
 
-TEST(on_floats){ASSERT_NUMBERS(float, -0.5F)}
+TEST(on_floats)
+{
+    ASSERT_NUMBERS(float, -0.5F);
+}
 
-TEST(on_doubles){ASSERT_NUMBERS(double, 0x1p40)}
+TEST(on_doubles)
+{
+    ASSERT_NUMBERS(double, 0x1p40);
+}
 
 TEST(on_fields_each_gets_its_own_ticket)
 {

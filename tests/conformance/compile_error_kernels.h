@@ -56,6 +56,25 @@ SLEY_KERNEL(use_long_double, (i), out(int, 1, result))
     sley_at(result, i) = (int)((long double)i / 2);
 }
 
+SLEY_KERNEL(use_long_double_constant, (i), out(int, 1, result))
+{
+    sley_at(result, i) = (int)(i * 0.5L);
+}
+
+SLEY_KERNEL(count_wide_bits, (i), out(int, 1, result))
+{
+    sley_at(result, i) = __builtin_popcountll((uint64_t)i);
+}
+
+SLEY_TILE_KERNEL(leave_by_goto, (t), (2), out(int, 1, result))
+{
+    sley_phase(x) {
+        sley_at(result, x) = 1;
+        goto end;
+    }
+end:;
+}
+
 SLEY_KERNEL(be_correct, (i), out(int, 1, result))
 {
     sley_at(result, i) = 4;

@@ -74,6 +74,9 @@ TEST(what_would_differ_silently_is_refused)
     assert_refused(read_a_fields_address, "compile_error_kernels.h", 0, "address can't be taken");
     assert_refused(read_a_returned_reference, "compile_error_kernels.h", 0, "can't return a view");
     assert_refused(use_long_double, "compile_error_kernels.h", 0, "long double can't be used");
+    assert_refused(use_long_double_constant, "compile_error_kernels.h", 0, "long double can't be used");
+    assert_refused(count_wide_bits, "compile_error_kernels.h", 0, "__builtin_popcountll is no function");
+    assert_refused(leave_by_goto, "compile_error_kernels.h", 0, "goto can't leave a phase");
 }
 
 TEST(a_kernel_must_be_in_device_code)

@@ -51,7 +51,7 @@ TEST(all_of_math_h_agrees_with_the_host)
 TEST(fast_math_is_near)
 {
     enum { COUNT = 50 };
-    sley_float4 first[COUNT], second[COUNT];
+    sley_float4 first[COUNT] = {0}, second[COUNT] = {0};
     sley_array arrays[] = {sley_wrap(first, COUNT), sley_wrap(second, COUNT)};
     assert_ok(use_fast_math(sley_dims(COUNT), arrays[0], arrays[1]));
     assert_ok(sley_destroy(&arrays[0]));

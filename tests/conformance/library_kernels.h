@@ -100,8 +100,8 @@ enum { RESULTS = 80 };
         for (unsigned k = 0; k < RESULTS; k++)                                                                   \
             to[k] = k < sizeof all / sizeof *all ? all[k] : 0;                                                   \
     }
-DEFINE_MATH(math_of_floats, float, f)
-DEFINE_MATH(math_of_doubles, double, )
+DEFINE_MATH(math_of_floats, float, f)  /* NOLINT(readability-function-size): one list */
+DEFINE_MATH(math_of_doubles, double, ) /* NOLINT(readability-function-size) */
 
 SLEY_KERNEL(use_math, (i), inout(float, 2, floats), inout(double, 2, doubles), in(sley_double2, 1, arguments))
 {

@@ -6,7 +6,7 @@ TEST(each_function_of_the_corpus_agrees_with_the_host)
 {
 #define NAME_OF(name) #name,
     static const char *const names[] = {CORPUS(NAME_OF)};
-    double got[FUNCTIONS][6];
+    double got[FUNCTIONS][6] = {0};
     int wrong = 0;
     sley_array results = sley_wrap(got, FUNCTIONS, LENGTH(*got));
     assert_ok(run_corpus(results.extent, results));

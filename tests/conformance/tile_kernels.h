@@ -12,8 +12,14 @@ static inline int pair_sum(sley_shared const int *row, int x, int apart)
 SLEY_TILE_KERNEL(scan_tiles, (t), (96), inout(int, 1, cells), shared(int, rows, 2, 96), own(int, mine))
 {
     int side = 0;
-    sley_phase(x)
-        rows[0][x] = sley_inside() ? sley_at(cells, sley_position(0)) : 0;
+    sley_phase(x) {
+        int cell = 0;
+        if (!sley_inside())
+            goto store;
+        cell = sley_at(cells, sley_position(0));
+    store:
+        rows[0][x] = cell;
+    }
     for (int apart = 1; apart < 96; apart *= 2, side = !side)
         sley_phase(x)
             rows[!side][x] = sley_mine(mine) = pair_sum(rows[side], x, apart);

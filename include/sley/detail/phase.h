@@ -16,6 +16,8 @@
      : SLEY_TILE_RANK_ < 3 ? ((axis) == 1) * sley_row_in_tile_     \
      : (axis) == 1         ? sley_row_in_tile_ % SLEY_TILE_HEIGHT_ \
                            : sley_row_in_tile_ / SLEY_TILE_HEIGHT_)
+#define SLEY_TILE_AXIS_(axis) \
+    ((axis) + 3 - SLEY_TILE_RANK_ + SLEY_REQUIRE_((axis) >= 0 && (axis) < SLEY_TILE_RANK_, "the tile has no such axis"))
 #define SLEY_POSITION_(axis) (sley_tile_.first[axis] + SLEY_LOCAL_INDEX_(axis))
 
 /* What is left of the extent fits an int, so that the test is no wider than the loop's other lanes. */

@@ -23,10 +23,11 @@
 #define SLEY_DESCRIPTION_REDUCTION_(use, T, op, name) \
     {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, offsetof(sley_totals_, name)},
 #define SLEY_FRAME_MEMBER_REDUCTION_(use, T, op, name) SLEY_FRAME_MEMBER_VIEW_(use, T, 0, name)
-#define SLEY_UNPACK_REDUCTION_(use, T, op, name)                   \
-    T sley_local_##name[sley_lanes_];                              \
-    _Pragma("GCC unroll 32") /* or gcc starts a slow `rep stos` */ \
-        for (int sley_k_ = 0; sley_k_ < sley_lanes_; sley_k_++) sley_local_##name[sley_k_] = SLEY_IDENTITY_ op;
+/* Without the pragma, gcc starts a slow `rep stos`. */
+#define SLEY_FOR_EACH_LANE_ _Pragma("GCC unroll 32") for (int sley_k_ = 0; sley_k_ < sley_lanes_; sley_k_++)
+#define SLEY_UNPACK_REDUCTION_(use, T, op, name) \
+    T sley_local_##name[sley_lanes_];            \
+    SLEY_FOR_EACH_LANE_ sley_local_##name[sley_k_] = SLEY_IDENTITY_ op;
 #define SLEY_BODY_ARGUMENT_REDUCTION_(use, T, op, name) \
     , &sley_local_##name[sley_lanes_ > 1 ? sley_step_ : 0], SLEY_COMBINE_ op
 #define SLEY_BODY_PARAMETER_REDUCTION_(use, T, op, name) \
@@ -43,11 +44,12 @@
     T name;
 #define SLEY_FOLD_TOTAL_REDUCTION_(use, T, op, name) \
     sley_to_->name = sley_more_ ? SLEY_COMBINE_ op(sley_to_->name, sley_more_->name) : SLEY_IDENTITY_ op;
-#define SLEY_FOLD_LANES_REDUCTION_(use, T, op, name)                           \
-    SLEY_HALVE_(op, name, 16)                                                  \
-    SLEY_HALVE_(op, name, 8)                                                   \
-    SLEY_HALVE_(op, name, 4) SLEY_HALVE_(op, name, 2) SLEY_HALVE_(op, name, 1) \
-        sley_totals_at_->name = SLEY_COMBINE_ op(sley_totals_at_->name, sley_local_##name[0]);
+#define SLEY_FOLD_LANES_REDUCTION_(use, T, op, name) \
+    SLEY_HALVE_(op, name, 16)                        \
+    SLEY_HALVE_(op, name, 8)                         \
+    SLEY_HALVE_(op, name, 4)                         \
+    SLEY_HALVE_(op, name, 2)                         \
+    SLEY_HALVE_(op, name, 1) sley_totals_at_->name = SLEY_COMBINE_ op(sley_totals_at_->name, sley_local_##name[0]);
 #define SLEY_HALVE_(op, name, half)                                            \
     for (int sley_k_ = 0; sley_k_ < (sley_lanes_ > 1 ? (half) : 0); sley_k_++) \
         sley_local_##name[sley_k_] =                                           \

@@ -4,6 +4,19 @@
 
 #include <sley/detail/kernel_jobs.h>
 
+#define SLEY_TAG_TILE_PARAMETERS_(name, indices, sizes, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14,   \
+                                  p15, p16, p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, \
+                                  p32, ...)                                                                            \
+    _Static_assert(sizeof #p32 == 1, "a tile kernel has at most 31 parameters");                                       \
+    SLEY_DEFINE_KERNEL_(name, indices, SLEY_COUNT_ indices, true,                                                      \
+                        (SLEY_TILE_OF_(indices, sizes), p1, SLEY_KIND_##p2, SLEY_KIND_##p3, SLEY_KIND_##p4,            \
+                         SLEY_KIND_##p5, SLEY_KIND_##p6, SLEY_KIND_##p7, SLEY_KIND_##p8, SLEY_KIND_##p9,               \
+                         SLEY_KIND_##p10, SLEY_KIND_##p11, SLEY_KIND_##p12, SLEY_KIND_##p13, SLEY_KIND_##p14,          \
+                         SLEY_KIND_##p15, SLEY_KIND_##p16, SLEY_KIND_##p17, SLEY_KIND_##p18, SLEY_KIND_##p19,          \
+                         SLEY_KIND_##p20, SLEY_KIND_##p21, SLEY_KIND_##p22, SLEY_KIND_##p23, SLEY_KIND_##p24,          \
+                         SLEY_KIND_##p25, SLEY_KIND_##p26, SLEY_KIND_##p27, SLEY_KIND_##p28, SLEY_KIND_##p29,          \
+                         SLEY_KIND_##p30, SLEY_KIND_##p31))
+
 /* In the place of a rank, the tile has (rank, three sizes), and an array has (the brackets of its sizes). */
 #define SLEY_TILE_OF_(indices, sizes)              \
     (SLEY_AS_TILE_, SLEY_USE_VALUE_, sley_window_, \

@@ -16,6 +16,6 @@ typedef struct sly_compiled {
 
 /* Plans work->launch, and finds or builds its function. Once that is built, this takes no lock and allocates nothing.
  */
-sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_compiled **compiled);
+sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_compiled **found);
 
 #endif

@@ -10,6 +10,12 @@ static sley_status run_grids(sly_gpu *gpu, sly_grid_launch *work)
 {
     const sley_index most_rows = (sley_index)MAX_GRID_YZ * MAX_GRID_YZ, most_columns = gpu->limits.blocks_x;
     const sly_grid *const grid = &work->grid;
+    if (grid->blocks_y <= MAX_GRID_YZ && grid->blocks_x <= most_columns) {
+        work->blocks[0] = (unsigned)grid->blocks_x;
+        work->blocks[1] = (unsigned)grid->blocks_y;
+        work->blocks[2] = 1;
+        return gpu->run_grid(gpu, work);
+    }
     sley_status status = SLEY_OK;
     for (sley_index y = 0; status == SLEY_OK && y < grid->blocks_y; y += most_rows) {
         const sley_index rows = sly_min(grid->blocks_y - y, most_rows), layers = sly_divide_up(rows, MAX_GRID_YZ);
