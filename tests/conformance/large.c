@@ -23,6 +23,11 @@ SLEY_CODE(
 )
 /* clang-format on */
 
+static bool on_a_gpu_through_opencl(void)
+{
+    return on("opencl") && strstr(sley_device_description(), "NVIDIA");
+}
+
 static int64_t sum_on_the_host(sley_array bytes)
 {
     static uint8_t part[1 << 20];
@@ -88,7 +93,7 @@ TEST(fills_copies_and_kernels_reach_every_byte)
 
 TEST(a_launch_may_need_several_grids)
 {
-    if (!on("cuda") && !strstr(sley_device_description(), "NVIDIA"))
+    if (!on("cuda") && !on_a_gpu_through_opencl())
         skip_because("it is about a GPU's grid, and would take the CPU hours");
     enum { MARKS = 33 };
     int expected[MARKS];
@@ -105,7 +110,7 @@ TEST(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others)
     static sley_array arrays[1024];
     uint8_t byte = 0;
     int count = 0;
-    if (!on("opencl") || !strstr(sley_device_description(), "NVIDIA"))
+    if (!on_a_gpu_through_opencl())
         skip_because("it fills the memory of a GPU, through OpenCL");
     while (count < LENGTH(arrays) - 1 && sley_valid(arrays[count] = sley_create(uint8_t, 1L << 29)))
         assert_ok(sley_fill(arrays[count++], 7));
