@@ -55,6 +55,12 @@ SLEY_KERNEL(use_records, (i), each(point, to), each_in(point, from))
 #endif
 }
 
+SLEY_TILE_KERNEL(use_tile, (t), (8), log(sley_index, positions))
+{
+    sley_phase(x)
+        sley_push(positions, sley_position(MISTAKE == 13 ? 1 : 0));
+}
+
 int main(int argc, char **argv)
 {
 #if MISTAKE == 5
