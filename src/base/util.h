@@ -4,7 +4,9 @@
 
 #include <sley/types.h>
 
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define SLY_LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -26,6 +28,11 @@ static inline sley_index sly_max(sley_index a, sley_index b)
 
 /* A fact that callers have checked, for the compiler and for analysers. UBSan tests it. */
 #define SLY_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+
+static inline bool sly_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 /* For a >= 0. */
 static inline sley_index sly_divide_up(sley_index a, sley_index b)

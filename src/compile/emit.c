@@ -1,5 +1,7 @@
 #include "compile/emit.h"
 
+#include "base/util.h"
+
 typedef struct writer {
     sly_text *source, *sites;
     int site_count;
@@ -10,14 +12,9 @@ typedef struct writer {
 
 static const char native_prefix[] = "sley_native_";
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_reserved(const char *name)
 {
-    return starts_with(name, "sley_") || starts_with(name, "SLEY_") || starts_with(name, "__");
+    return sly_starts_with(name, "sley_") || sly_starts_with(name, "SLEY_") || sly_starts_with(name, "__");
 }
 
 bool sly_keeps_name(const sly_token *name)
@@ -55,7 +52,7 @@ static void write_token(writer *out, const sly_token *token, bool rename)
     if (!strchr("\n([", last) && !sly_is_among(token, ") ] , ;") &&
         (token->follows_space || !sly_is_among(token, "( [")))
         sly_text_add(out->source, " ");
-    sly_text_add(out->source, starts_with(text, native_prefix) ? text + strlen(native_prefix) : text);
+    sly_text_add(out->source, sly_starts_with(text, native_prefix) ? text + strlen(native_prefix) : text);
     if (rename && sly_is_name(token) && !sly_keeps_name(token))
         sly_text_add(out->source, "_");
 

@@ -1,6 +1,8 @@
 /* C's preprocessing tokens. Characters are classified here rather than by <ctype.h>, which follows the locale. */
 #include "compile/pass.h"
 
+#include "base/util.h"
+
 /* Stands where a backslash joined two lines: it counts a line, and is no part of any token. */
 static const char splice = '\1';
 
@@ -26,7 +28,7 @@ static const char *joined_lines(sly_pass *pass, const char *text)
     char *const joined = sly_pass_allocate(pass, strlen(text) + 1);
     char *end = joined;
     int waiting = 0;
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+    if (sly_starts_with(text, byte_order_mark))
         text += strlen(byte_order_mark);
     for (; *text; text++) {
         const char *const after = *text == '\\' ? text + 1 + strspn(text + 1, " \t") : text;
@@ -68,7 +70,7 @@ static const char *end_of_symbol(const char *at)
     static const char symbols[][4] = {"...", "<<=", ">>=", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=",
                                       "&&",  "||",  "+=",  "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##"};
     for (size_t k = 0; k < sizeof symbols / sizeof *symbols; k++)
-        if (*at == symbols[k][0] && strncmp(at, symbols[k], strlen(symbols[k])) == 0)
+        if (*at == symbols[k][0] && sly_starts_with(at, symbols[k]))
             return at + strlen(symbols[k]);
     return at + 1;
 }

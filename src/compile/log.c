@@ -1,5 +1,6 @@
 /* Compilers' logs, in the one form that editors know. NVRTC writes `file(line): error: text`; OpenCL's compilers write
  * `file:line:column: error: text`, or put the `error: ` first. Some then quote the line, and point into it. */
+#include "base/util.h"
 #include "compile/compiler.h"
 #include "compile/emit.h"
 
@@ -31,7 +32,7 @@ static void follow_line_directives(const char *source, place *found)
     const long wanted = found->line;
     const char *at = source;
     for (long line = 1; line < wanted && at; line++, at = strchr(at, '\n'), at += at != NULL) {
-        if (strncmp(at, directive, strlen(directive)) != 0)
+        if (!sly_starts_with(at, directive))
             continue;
         char *end;
         found->line = strtol(at + strlen(directive), &end, 10) + wanted - line - 1;
@@ -50,14 +51,14 @@ static bool is_noise(const char *text)
 static bool add_line(sly_text *message, const char *source, const char *line, bool shows_quote)
 {
     static const char severity[] = "error: ";
-    const bool has_severity = strncmp(line, severity, strlen(severity)) == 0;
+    const bool has_severity = sly_starts_with(line, severity);
     place found;
     if (is_noise(line))
         return shows_quote;
     if (line[0] != ' ' && find_place(has_severity ? line + strlen(severity) : line, &found)) {
         if (found.file[0] == '<')
             follow_line_directives(source, &found);
-        if (strncmp(found.rest, ": note: ", strlen(": note: ")) == 0 && strncmp(found.file, "sley/", 5) == 0)
+        if (sly_starts_with(found.rest, ": note: ") && strncmp(found.file, "sley/", 5) == 0)
             return false;
         sly_text_format(message, "\n%.*s:%ld: %s", found.file_length, found.file, found.line,
                         has_severity ? severity : "");

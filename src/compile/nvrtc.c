@@ -17,7 +17,7 @@ static void choose_options(options *chosen, const sly_nvrtc *nvrtc, const char *
     *chosen = (options){{chosen->target, "-default-device", "-std=c++17", "-lineinfo", "-w"}, 5, ""};
     (void)snprintf(chosen->target, sizeof chosen->target, "-arch=%s_%d", nvrtc->makes_ptx ? "compute" : "sm",
                    nvrtc->architecture);
-    if (strncmp(source, SLY_EXACT_LINE, strlen(SLY_EXACT_LINE)) == 0)
+    if (sly_starts_with(source, SLY_EXACT_LINE))
         chosen->list[chosen->count++] = "-fmad=false";
     if (version >= 1204)
         chosen->list[chosen->count++] = "-minimal"; /* skips declarations that no kernel can reach */

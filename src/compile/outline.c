@@ -1,5 +1,6 @@
 #include "compile/outline.h"
 
+#include "base/util.h"
 #include "compile/declarator.h"
 
 static void bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, bool is_prototype, bool is_type)
@@ -118,7 +119,7 @@ static void note_traits(sly_traits *traits, const sly_token *token)
     traits->has_loop |= sly_is_among(token, "for while goto") && !is_once;
     traits->has_branch |= sly_is_among(token, "if switch");
     traits->asserts |= sly_is(token, "sley_check");
-    traits->has_atomics |= strncmp(token->word->text, "sley_atomic_", strlen("sley_atomic_")) == 0;
+    traits->has_atomics |= sly_starts_with(token->word->text, "sley_atomic_");
 }
 
 sly_traits sly_mark_needed(const sly_outline *outline, sly_declaration *roots)

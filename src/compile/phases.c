@@ -1,5 +1,6 @@
 #include "compile/phases.h"
 
+#include "base/util.h"
 #include "compile/declarator.h"
 #include "compile/scope.h"
 
@@ -17,11 +18,6 @@ typedef struct ending {
 } ending;
 
 static const char accesses[] = "sley_at SLEY_AT sley_checked_at sley_field";
-
-static bool starts_with(const sly_token *token, const char *prefix)
-{
-    return strncmp(token->word->text, prefix, strlen(prefix)) == 0;
-}
 
 static ending ending_of(sly_pass *pass, use of)
 {
@@ -68,8 +64,8 @@ static bool writes_memory(sly_pass *pass, use at, bool is_in_body)
         if (sly_is_among(name, accesses))
             return ending_of(pass, at).is_assigned;
         const sly_declaration *const function = sly_program_function(name);
-        return (starts_with(name, "sley_atomic_") && !sly_is(name, "sley_atomic_load")) ||
-               starts_with(name, "sley_write_") || sly_is(name, "sley_native_printf") ||
+        return (sly_starts_with(name->word->text, "sley_atomic_") && !sly_is(name, "sley_atomic_load")) ||
+               sly_starts_with(name->word->text, "sley_write_") || sly_is(name, "sley_native_printf") ||
                (function && function_writes(pass, function));
     }
     if (!is_in_body || !name->local || !name->local->is_pointer || name == name->local->name)
@@ -92,7 +88,8 @@ static void check_variable(sly_pass *pass, use at, const sly_token *earlier)
 {
     const sly_token *const name = at.name;
     const sly_local *const variable = name->local;
-    if (!variable || variable->phase || variable->is_type || name == variable->name || starts_with(name, "sley_"))
+    if (!variable || variable->phase || variable->is_type || name == variable->name ||
+        sly_starts_with(name->word->text, "sley_"))
         return;
     const ending end = ending_of(pass, at);
     const bool is_itself = !variable->is_pointer || (end.subscripts == 0 && !end.has_arrow &&

@@ -1,5 +1,6 @@
 #include "compile/refuse.h"
 
+#include "base/util.h"
 #include "compile/declarator.h"
 #include "compile/emit.h"
 #include "compile/scope.h"
@@ -55,20 +56,27 @@ static bool has_variable_length(sly_pass *pass, sly_token *name)
     return false;
 }
 
-static bool is_long_double(const sly_token *token)
+/* The last character of a floating constant, or 0 for any other token. */
+static char end_of_real(const sly_token *token)
 {
     const char *const text = token->word->text;
-    if (token->kind != SLY_NUMBER)
-        return (sly_is(token, "long") && sly_is(token->next, "double")) ||
-               (sly_is(token, "double") && sly_is(token->next, "long"));
-    return strpbrk(text, strpbrk(text, "xX") ? "pP" : ".eE") && strchr("lL", text[token->word->length - 1]);
+    const bool is_hexadecimal = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+    const bool is_real = token->kind == SLY_NUMBER && strpbrk(text, is_hexadecimal ? "pP" : ".eE");
+    return is_real ? text[token->word->length - 1] : '\0';
+}
+
+static bool is_long_double(const sly_token *token)
+{
+    const char end = end_of_real(token);
+    return end == 'l' || end == 'L' || (sly_is(token, "long") && sly_is(token->next, "double")) ||
+           (sly_is(token, "double") && sly_is(token->next, "long"));
 }
 
 /* OpenCL's long long has 128 bits, so __builtin_clzll and its kin would give other answers. */
 static bool is_builtin_for_long_long(const sly_token *token)
 {
     const char *const text = token->word->text;
-    return strncmp(text, "__builtin_", strlen("__builtin_")) == 0 && strcmp(text + token->word->length - 2, "ll") == 0;
+    return sly_starts_with(text, "__builtin_") && strcmp(text + token->word->length - 2, "ll") == 0;
 }
 
 static void check_token(sly_pass *pass, sly_token *token, const sly_token *previous, int depth, bool is_atomic)
@@ -104,10 +112,8 @@ static void check_token(sly_pass *pass, sly_token *token, const sly_token *previ
 
 static bool is_double(const sly_token *token)
 {
-    const char *const text = token->word->text;
-    const bool is_hexadecimal = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
-    return sly_is(token, "double") || (token->kind == SLY_NUMBER && strpbrk(text, is_hexadecimal ? "pP" : ".eE") &&
-                                       !strchr("fF", text[token->word->length - 1]));
+    const char end = end_of_real(token);
+    return sly_is(token, "double") || (end && end != 'f' && end != 'F');
 }
 
 /* Directly, or as sqrt and sley_double2 do. A compiler without doubles would quietly read 0.1 as a float. */
@@ -177,8 +183,7 @@ static void check_declaration(sly_pass *pass, const sly_declaration *declaration
     const sly_token *earlier = NULL;
     for (sly_token *token = declaration->first, *previous = NULL; token;
          earlier = previous, previous = token, token = token->next) {
-        check_token(pass, token, previous, depth,
-                    earlier && strncmp(earlier->word->text, "sley_atomic_", strlen("sley_atomic_")) == 0);
+        check_token(pass, token, previous, depth, earlier && sly_starts_with(earlier->word->text, "sley_atomic_"));
         check_features(pass, token, dialect);
         depth += sly_bracket(token);
     }

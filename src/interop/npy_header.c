@@ -24,7 +24,7 @@ static sley_status malformed(const parser *in, const char *expected)
 static bool accept(parser *in, const char *text)
 {
     in->at += strspn(in->at, " \t\r\n");
-    const bool found = strncmp(in->at, text, strlen(text)) == 0;
+    const bool found = sly_starts_with(in->at, text);
     if (found)
         in->at += strlen(text);
     return found;
