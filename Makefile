@@ -37,7 +37,7 @@ bench: ## time Sley beside its peers, and write build/bench.json; BENCH_FLAGS=--
 	@$(call build,-DSLEY_BENCH=ON,sley-bench)
 	@OMP_PROC_BIND=true $(BUILD)/bench/sley-bench --json $(BUILD)/bench.json $(BENCH_FLAGS)
 
-lint: ## check the layout of the code, and run clang-tidy and ruff
+lint: ## check the layout of the code, and run clang-tidy, ruff and mypy
 	@cmake/lint.sh $(BUILD)/lint
 
 format: ## lay the code out

@@ -3,7 +3,8 @@ include(CheckLanguage)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Sley's side is user code: -O2, and the flags that the package exports.
-add_executable(sley-bench main.c harness.c stream.c language.c records.c startup.c)
+add_executable(sley-bench main.c harness.c stream.c language.c records.c copies.c python_peer.c transfers.c
+               startup.c)
 target_compile_options(sley-bench PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2>)
 target_link_libraries(sley-bench PRIVATE sley::sley OpenMP::OpenMP_C)
 
@@ -24,7 +25,7 @@ check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_ARCHITECTURES ${SLEY_BENCH_ARCHITECTURE})
   enable_language(CUDA)
-  add_library(cuda_peers STATIC peers_cuda.cu peers_records.cu peers_language.cu)
+  add_library(cuda_peers STATIC peers_cuda.cu peers_records.cu peers_language.cu peers_transfers.cu)
   target_compile_options(cuda_peers PRIVATE --extended-lambda)
   set_target_properties(cuda_peers PROPERTIES CUDA_STANDARD 17)
   target_link_libraries(sley-bench PRIVATE cuda_peers)
@@ -40,4 +41,5 @@ list(JOIN SLEY_KERNEL_FLAGS " " flags)
 set(build_sley "'${CMAKE_C_COMPILER}' -O2 ${flags} -I'${PROJECT_SOURCE_DIR}/include' \
 '${PROJECT_SOURCE_DIR}/examples/saxpy.c' -L'$<TARGET_FILE_DIR:sley>' -lsley -o '${scratch}/saxpy'")
 target_compile_definitions(sley-bench PRIVATE _POSIX_C_SOURCE=200809L BENCH_SCRATCH="${scratch}"
+                           BENCH_PYTHON_PEERS="${CMAKE_CURRENT_SOURCE_DIR}/peers.py"
                            BENCH_BUILD_SLEY="${build_sley}" BENCH_BUILD_THRUST="${build_thrust}")

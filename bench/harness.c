@@ -58,7 +58,7 @@ void add_peers(row *work, const peer *list, const char *job, const operands *dat
 {
     for (; list->name; list++)
         if (strcmp(list->job, job) == 0 && work->count < MAX_CONTENDERS)
-            work->contenders[work->count++] = (contender){list->name, list->run, data, NULL};
+            work->contenders[work->count++] = (contender){list->name, list->run, .work = data};
 }
 
 static void write_json_text(FILE *json, const char *key, const char *text)
@@ -93,6 +93,8 @@ void report(benchmark *bench, const result *figures)
 /* Peers queue their work on Sley's stream, so one wait serves all. */
 static double seconds_per_run(const contender *runner, int runs)
 {
+    if (runner->time)
+        return runner->time(runner->work, runs);
     if (runner->device)
         sley_must(sley_use_device(runner->device));
     sley_must(sley_wait());
@@ -124,15 +126,11 @@ static result compare(const row *work, const char *peer_name, double sley_second
     return figures;
 }
 
-void measure(benchmark *bench, const row *work)
+result time_row(const benchmark *bench, const row *work)
 {
     const int rounds = work->rounds > 0 && work->rounds <= MAX_ROUNDS ? work->rounds : DEFAULT_ROUNDS;
     double seconds[MAX_CONTENDERS][MAX_ROUNDS] = {{0}}, typical[MAX_CONTENDERS] = {0}, sorted[MAX_ROUNDS];
     int runs[MAX_CONTENDERS], best = 1;
-    if (work->count < 2) {
-        printf("%-26s skipped: no peer was built\n", work->name);
-        return;
-    }
     for (int k = 0; k < work->count; k++)
         runs[k] = runs_per_batch(&work->contenders[k]);
     for (int round = 0; round < rounds; round++) {
@@ -151,7 +149,17 @@ void measure(benchmark *bench, const row *work)
     for (int round = 0; round < rounds; round++)
         sorted[round] = seconds[best][round] / seconds[0][round];
     figures.ratio = median_and_noise(sorted, rounds, &figures.noise); /* pairing cancels the machine's drift */
-    report(bench, &figures);
     for (int k = 1; bench->verbose && k < work->count; k++)
         printf("%37s %10.5g %s\n", "", compare(work, "", typical[0], typical[k]).best_peer, work->contenders[k].name);
+    return figures;
+}
+
+void measure(benchmark *bench, const row *work)
+{
+    if (work->count < 2) {
+        printf("%-26s skipped: no peer is installed\n", work->name);
+        return;
+    }
+    const result figures = time_row(bench, work);
+    report(bench, &figures);
 }

@@ -12,6 +12,7 @@ typedef struct contender {
     void (*run)(const void *work);
     const void *work;
     const char *device; /* to run on; NULL for the current one */
+    double (*time)(const void *work, int runs); /* in place of `run`, for another process: the seconds for each */
 } contender;
 
 enum { MAX_CONTENDERS = 12 };
@@ -47,6 +48,8 @@ void begin_group(benchmark *bench, const char *group);
 /* Adds those peers of a list, which ends in a null name, that do this job. */
 void add_peers(row *work, const peer *list, const char *job, const operands *data);
 
+/* The first times a row that has a peer, and the second also reports it. */
+result time_row(const benchmark *bench, const row *work);
 void measure(benchmark *bench, const row *work);
 void report(benchmark *bench, const result *figures);
 

@@ -88,7 +88,7 @@ static void run_task(benchmark *bench, row work, const char *job, task *on, bool
     sley_must(sley_access(&b, on->b, SLEY_READ));
     sley_must(sley_access(&c, on->c, SLEY_READ));
     on->raw = (operands){a.data, b.data, c.data, sley_count(on->b), on->b.extent.size[0], .stream = a.stream};
-    work.contenders[work.count++] = (contender){"Sley", on->run, on, NULL};
+    work.contenders[work.count++] = (contender){"Sley", on->run, .work = on};
     add_peers(&work, on_gpu ? cuda_language_peers : openmp_256_language_peers, job, &on->raw);
     if (!on_gpu)
         add_peers(&work, openmp_512_language_peers, job, &on->raw);

@@ -28,7 +28,10 @@ static void run_on_gpu(benchmark *bench, const char *self)
     run_dot_rows(bench, true, 1L << 30);
     run_tile_rows(bench, true);
     run_record_rows(bench, true);
+    run_copy_rows(bench, true);
+    run_permutation_rows(bench, true);
     run_launch_row(bench);
+    run_transfer_rows(bench);
     run_compile_rows(bench, self);
     sley_must(sley_trim());
 }
@@ -51,7 +54,7 @@ static void run_on_opencl(benchmark *bench)
     run_opencl_rows(bench, 1L << 30);
 }
 
-static void run_on_cpu(benchmark *bench, int threads)
+static void run_on_cpu(benchmark *bench, int threads, bool is_last)
 {
     /* Three arrays fit in the cores' own caches, or in no cache. */
     const long own_cache = sysconf(_SC_LEVEL2_CACHE_SIZE);
@@ -71,6 +74,11 @@ static void run_on_cpu(benchmark *bench, int threads)
             run_record_rows(bench, false);
         }
     }
+    (void)snprintf(group, sizeof group, "cpu (%s), %d threads, copies", sley_device_description(), threads);
+    begin_group(bench, group);
+    run_copy_rows(bench, false);
+    if (is_last)
+        run_permutation_rows(bench, false);
 }
 
 static void run_groups(benchmark *bench, const char *group, const char *self)
@@ -82,8 +90,8 @@ static void run_groups(benchmark *bench, const char *group, const char *self)
         run_on_opencl(bench);
     if (!group || strcmp(group, "cpu") == 0) {
         if (all_threads > 2)
-            run_on_cpu(bench, 2);
-        run_on_cpu(bench, all_threads);
+            run_on_cpu(bench, 2, false);
+        run_on_cpu(bench, all_threads, true);
     }
     if (!group || strcmp(group, "build") == 0) {
         sley_must(sley_use_device("cpu"));

@@ -2,7 +2,7 @@
 #include "peers.h"
 
 const peer cuda_peers[] = {{0}}, cuda_record_peers[] = {{0}};
-const peer cuda_language_peers[] = {{0, 0, 0}};
+const peer cuda_language_peers[] = {{0}}, cuda_transfer_peers[] = {{0}};
 
 double time_thrust_resize(int64_t from, int64_t to)
 {

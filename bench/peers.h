@@ -11,6 +11,8 @@
 #define BODIES_PER_TILE 256
 #define SOFTENING 1e-4F
 
+#define REPLAYED_LAUNCHES 100
+
 #define DRIFT_STEP 0.25
 #define ORBIT_RULES      \
     {                    \
@@ -38,6 +40,7 @@ extern "C" {
 
 /* Each list ends in a null name. */
 extern const peer cuda_peers[], cuda_record_peers[], openmp_256_peers[], openmp_512_peers[];
+extern const peer cuda_transfer_peers[];
 extern const peer cuda_language_peers[], openmp_256_language_peers[], openmp_512_language_peers[];
 
 /* The seconds that a thrust::device_vector<int> takes to grow from one count to another; 0 without nvcc. */

@@ -53,9 +53,9 @@ static void check_drift(const char *name, const contender *runner, sley_array to
 static void measure_drift(benchmark *bench, row work, sley_array start, const pair *wide, const pair *narrow)
 {
     const operands memory = raw(*wide);
-    work.contenders[work.count++] = (contender){"Sley", run_drift, wide, NULL};
+    work.contenders[work.count++] = (contender){"Sley", run_drift, .work = wide};
     if (narrow)
-        work.contenders[work.count++] = (contender){"Sley at width 1", run_drift, narrow, NULL};
+        work.contenders[work.count++] = (contender){"Sley at width 1", run_drift, .work = narrow};
     else
         add_peers(&work, cuda_record_peers, "drift", &memory);
     for (int k = 0; k < work.count; k++)
@@ -124,7 +124,7 @@ static void measure_orbits(benchmark *bench, row work, sley_index count, int ste
 
     const pair mine = {systems, systems, steps}, theirs = on_gpu ? mine : (pair){plain, plain, steps};
     const operands memory = raw(theirs);
-    work.contenders[work.count++] = (contender){"Sley", run_orbits, &mine, NULL};
+    work.contenders[work.count++] = (contender){"Sley", run_orbits, .work = &mine};
     add_peers(&work, on_gpu ? cuda_record_peers : openmp_256_peers, "orbits", &memory);
     if (!on_gpu)
         add_peers(&work, openmp_512_peers, "orbits", &memory);

@@ -21,6 +21,13 @@ void run_short_launch_rows(benchmark *bench, int threads);
 /* Records, their conversion, the ensemble example and growth; on the CPU only the three-body rows. */
 void run_record_rows(benchmark *bench, bool on_gpu);
 
+/* Strided copies and fills, beside PyTorch and CuPy or beside NumPy; and the same over random permutations. */
+void run_copy_rows(benchmark *bench, bool on_gpu);
+void run_permutation_rows(benchmark *bench, bool on_gpu);
+
+/* Uploads, downloads, a pipeline of both, and replay, on the GPU. */
+void run_transfer_rows(benchmark *bench);
+
 /* Starts `self --first-launch` in new processes, which call time_first_launch. */
 void run_compile_rows(benchmark *bench, const char *self);
 void time_first_launch(void);

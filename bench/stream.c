@@ -182,7 +182,7 @@ static void destroy_arrays(arrays *data)
 static void run_job(benchmark *bench, const stream_job *job, row work, sley_extent extent, bool on_gpu)
 {
     arrays data = make_arrays(job->type(), extent);
-    work.contenders[work.count++] = (contender){"Sley", job->run, &data, NULL};
+    work.contenders[work.count++] = (contender){"Sley", job->run, .work = &data};
     add_peers(&work, on_gpu ? cuda_peers : openmp_256_peers, job->name, &data.raw);
     if (!on_gpu)
         add_peers(&work, openmp_512_peers, job->name, &data.raw);
@@ -221,7 +221,7 @@ static void run_on_both(benchmark *bench, const stream_job *job, row work, sley_
         const int k = work.count;
         sley_must(sley_use_device(devices[k]));
         data[k] = make_arrays(job->type(), extent);
-        work.contenders[k] = (contender){names[k], job->run, &data[k], devices[k]};
+        work.contenders[k] = (contender){names[k], job->run, &data[k], .device = devices[k]};
         check(job, &data[k], &work.contenders[k]);
     }
     measure(bench, &work);

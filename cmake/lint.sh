@@ -1,5 +1,5 @@
 #!/bin/sh
-# lint.sh FOLDER: runs clang-format, clang-tidy and ruff over all the code, keeping its files in FOLDER.
+# lint.sh FOLDER: runs clang-format, clang-tidy and ruff over all the code, and mypy over the Python that is no test, keeping its files in FOLDER.
 set -eu
 work=$1
 
@@ -11,6 +11,7 @@ cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -D
 git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics \
     --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=50000
 
-[ -x "$work/python/bin/ruff" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff; }
+[ -x "$work/python/bin/mypy" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff mypy; }
 git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" check --no-cache --line-length 120
 git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" format --no-cache --line-length 120 --check
+git ls-files -z '*.py' ':!tests' | xargs -0 "$work/python/bin/mypy" --strict --cache-dir "$work/mypy"

@@ -134,6 +134,12 @@ void check_ints(sley_array view, const int *expected, sley_index count, const ch
     free(host);
 }
 
+void destroy_each(sley_array *arrays, int count)
+{
+    for (int k = 0; k < count; k++)
+        assert_ok(sley_destroy(&arrays[k]));
+}
+
 sley_index position_of(sley_array view, sley_index k)
 {
     sley_index position = view.offset;
@@ -142,6 +148,17 @@ sley_index position_of(sley_array view, sley_index k)
         k /= view.extent.size[axis];
     }
     return position;
+}
+
+sley_extent random_axes(int rank)
+{
+    sley_extent axes = {rank, {0}};
+    for (int k = 0; k < rank; k++) {
+        const sley_index other = random_below(k + 1);
+        axes.size[k] = axes.size[other];
+        axes.size[other] = k;
+    }
+    return axes;
 }
 
 sley_array random_view(sley_array array, sley_extent extent)

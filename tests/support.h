@@ -70,8 +70,14 @@ sley_array counting(sley_extent extent);
     check_ints(view, (const int[]){__VA_ARGS__}, LENGTH(((const int[]){__VA_ARGS__})), __FILE__, __LINE__)
 void check_ints(sley_array view, const int *expected, sley_index count, const char *file, int line);
 
+#define destroy_all(...) destroy_each((sley_array[]){__VA_ARGS__}, LENGTH(((sley_array[]){__VA_ARGS__})))
+void destroy_each(sley_array *arrays, int count);
+
 /* The position in its buffer of the view's k-th element, worked out one axis at a time. */
 sley_index position_of(sley_array view, sley_index k);
+
+/* The numbers 0 to rank - 1 in a random order. */
+sley_extent random_axes(int rank);
 
 /* Slices and transposes at random, to a view of this extent if the array is large enough, which twice is. */
 sley_array random_view(sley_array array, sley_extent extent);

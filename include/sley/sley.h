@@ -13,10 +13,13 @@
 #include <sley/kernel.h>
 #include <sley/log.h>
 #include <sley/npy.h>
+#include <sley/queue.h>
 #include <sley/random.h>
 #include <sley/record.h>
+#include <sley/sequence.h>
 #include <sley/status.h>
 #include <sley/tile.h>
+#include <sley/transfer.h>
 #include <sley/types.h>
 #include <sley/vector_math.h>
 #include <sley/vectors.h>

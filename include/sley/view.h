@@ -17,6 +17,18 @@ SLEY_API_ sley_array sley_slice(sley_array array, int axis, sley_index start, sl
 /** Reverses the order of the axes. */
 SLEY_API_ sley_array sley_transpose(sley_array array);
 
+/** Reorders the axes: axis k of the view is axis axes.size[k] of the array, as in sley_permute(a, sley_dims(2, 0, 1)). */
+SLEY_API_ sley_array sley_permute(sley_array array, sley_extent axes);
+
+/** A read-only view of this extent. The array's axes line up with the last ones; those of size 1, and the axes before
+ * them, repeat its elements. */
+SLEY_API_ sley_array sley_broadcast(sley_array array, sley_extent extent);
+
+/** The same bytes as elements of type T, for which they must be aligned. If T has another size, the last axis must
+ * have adjacent elements, and its size changes to suit. */
+#define sley_reinterpret(T, array) sley_reinterpret_as(sley_type_of(T), array)
+SLEY_API_ sley_array sley_reinterpret_as(sley_type type, sley_array array);
+
 /** The same elements, in row-major order, under another extent. Fails if that would need a copy. */
 SLEY_API_ sley_array sley_reshape(sley_array array, sley_extent extent);
 

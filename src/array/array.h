@@ -2,19 +2,25 @@
 #ifndef SLY_ARRAY_ARRAY_H
 #define SLY_ARRAY_ARRAY_H
 
+#include "runtime/current.h"
 #include "runtime/use.h"
 
 /* On error *array is cleared. */
 sley_status sly_create(sley_array *array, sley_type type, const sley_extent *extent);
 sley_status sly_destroy(sley_array *array);
 
-sley_status sly_fill(const sley_array *view, sly_pattern pattern);
+/* `call` is the public one, for the log of transfers. */
+sley_status sly_fill(const char *call, const sley_array *view, sly_pattern pattern);
 
-/* Move `count` elements of a view, from row-major position `first` on, which the caller has checked. */
-sley_status sly_upload(const sley_array *view, sley_index first, sley_index count, const void *host);
-sley_status sly_download(const sley_array *view, sley_index first, sley_index count, void *host);
+/* Move a range of a view's elements, in row-major order, which the caller has checked. */
+sley_status sly_upload(const char *call, const sley_array *view, sly_range elements, const void *host);
+sley_status sly_download(const char *call, const sley_array *view, sly_range elements, void *host);
 
-/* Brings a wrapped buffer's memory up to date, and lets it be wrapped again. The use lock is exclusive. */
-sley_status sly_unwrap(sly_buffer *buffer);
+/* For a call that gives out an address. */
+sley_status sly_refuse_blocks(const sley_array *view);
+
+/* Brings a wrapped buffer's memory up to date, and lets it be wrapped again. After SLEY_ERROR_TRANSFER it is still
+ * wrapped, and after any other error it is not. The use lock is exclusive. */
+sley_status sly_unwrap(const sly_use *owner);
 
 #endif

@@ -17,7 +17,7 @@ sley_status sly_create(sley_array *array, sley_type type, const sley_extent *ext
     if (status == SLEY_OK)
         status = sly_current_device(&device);
     if (status == SLEY_OK && bytes > 0)
-        status = sly_pool_take(&device->pool, bytes, &block);
+        status = sly_pool_take(&device->pool, sly_queue_on(device), bytes, &block);
     if (status == SLEY_OK)
         status = sly_buffer_create(device, block ? block->memory : NULL, block, &buffer);
 
@@ -37,7 +37,7 @@ sley_status sly_destroy(sley_array *array)
     if (array->id == 0 || array->status != SLEY_OK)
         return SLEY_OK;
 
-    sly_use use = {.view = array, .mode = SLY_OWNS};
+    sly_use use = {array, "sley_destroy", .mode = SLY_OWNS};
     sley_status status = sly_lock(&use, 1);
     if (status != SLEY_OK)
         return status;
@@ -45,8 +45,8 @@ sley_status sly_destroy(sley_array *array)
         return sly_unlock(&use, 1,
                           sly_fail(SLEY_ERROR_NOT_OWNER, "this is a view of %s: destroy the owner instead",
                                    sly_describe_array(array, NULL).text));
-    if (use.buffer->wrap)
-        status = sly_unwrap(use.buffer);
+    if (use.buffer->wrap && (status = sly_unwrap(&use)) == SLEY_ERROR_TRANSFER)
+        return sly_unlock(&use, 1, status);
     sly_buffer_destroy(use.buffer);
     *array = (sley_array){0};
     return status;
@@ -65,7 +65,7 @@ sley_array sley_zeros_as(sley_type type, sley_extent extent)
     sley_status status = sly_create(&array, type, &extent);
     if (status == SLEY_OK) {
         const sley_array all = type.record ? sley_raw_blocks(array) : array; /* padding too */
-        status = sly_fill(&all, (sly_pattern){&zero, 1});
+        status = sly_fill("sley_zeros", &all, (sly_pattern){&zero, 1});
     }
     if (status != SLEY_OK)
         (void)sly_destroy(&array);

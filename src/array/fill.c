@@ -16,19 +16,19 @@ static sly_pattern shortest(sly_pattern pattern)
     return pattern;
 }
 
-sley_status sly_fill(const sley_array *view, sly_pattern pattern)
+sley_status sly_fill(const char *call, const sley_array *view, sly_pattern pattern)
 {
-    sly_device *device;
-    sly_use use = {.view = view, .mode = SLY_REPLACES};
-    sley_status status = sly_current_device(&device);
+    sly_queue *queue;
+    sly_use use = {view, call, .mode = SLY_REPLACES};
+    sley_status status = sly_current_queue(&queue);
     if (status == SLEY_OK)
         status = sly_lock(&use, 1);
     if (status != SLEY_OK)
         return status;
 
-    status = sly_place(&use, 1, device);
+    status = sly_place(&use, 1, queue);
     if (status == SLEY_OK && use.replica)
-        status = sly_device_fill(device, use.replica->memory, view, shortest(pattern));
+        status = sly_queue_fill(queue, use.replica->memory, view, shortest(pattern));
     return sly_unlock(&use, 1, status);
 }
 
@@ -42,7 +42,7 @@ static sley_status fill_with_number(const sley_array *view, sly_number number)
     if (status == SLEY_OK)
         status = sly_encode_number(lane, &size, view->type, number);
     if (status == SLEY_OK)
-        status = sly_fill(view, (sly_pattern){lane, (sley_index)size});
+        status = sly_fill("sley_fill", view, (sly_pattern){lane, (sley_index)size});
     return sly_report("sley_fill", status);
 }
 
@@ -66,6 +66,6 @@ sley_status sley_fill_with_(sley_array array, const void *element, sley_type typ
 {
     sley_status status = sly_check_host_pointer(&array, element, type, true);
     if (status == SLEY_OK)
-        status = sly_fill(&array, (sly_pattern){element, array.type.size});
+        status = sly_fill("sley_fill_with", &array, (sly_pattern){element, array.type.size});
     return sly_report("sley_fill_with", status);
 }

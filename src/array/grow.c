@@ -8,8 +8,9 @@
 /* The owner, locked. */
 typedef struct vector {
     sley_array *array;
+    const sly_use *use;
     sly_buffer *buffer;
-    sly_device *device;
+    sly_queue *queue;
 } vector;
 
 static sley_status check_owner(const sly_use *use)
@@ -22,8 +23,8 @@ static sley_status check_owner(const sly_use *use)
         return sly_fail(SLEY_ERROR_RANK, "%s has rank 0, so no axis to grow along",
                         sly_describe_array(array, NULL).text);
     if (use->buffer->wrap)
-        return sly_fail(SLEY_ERROR_NOT_OWNER, "%s wraps the program's memory, which Sley can't resize",
-                        sly_describe_array(array, NULL).text);
+        return sly_fail(SLEY_ERROR_NOT_OWNER, "%s wraps %s memory, which Sley can't resize",
+                        sly_describe_array(array, NULL).text, use->buffer->pinned ? "pinned" : "the program's");
     if (array->extent.size[0] != use->buffer->length)
         return sly_fail(SLEY_ERROR_NOT_OWNER,
                         "this is an outdated copy of %s: its length is %ld, and the array's is now %ld",
@@ -49,11 +50,10 @@ static sley_status relocate(const vector *v, sley_index bytes, sley_index kept)
 {
     sly_replica *const home = &v->buffer->home;
     sly_block *block = NULL;
-    sley_status status = bytes > 0 ? sly_pool_take(&v->device->pool, bytes, &block) : SLEY_OK;
+    sley_status status = bytes > 0 ? sly_take_scratch(v->queue, bytes, &block) : SLEY_OK;
     if (status == SLEY_OK && block && kept > 0)
-        status =
-            v->device->backend->copy(v->device->facts.state, block->memory, home->memory, &(sly_move){.run = kept});
-    sly_pool_give(&v->device->pool, status == SLEY_OK ? home->block : block);
+        status = v->queue->commands->copy(v->queue->state, block->memory, home->memory, &(sly_move){.run = kept});
+    sly_give_scratch(v->queue, status == SLEY_OK ? home->block : block);
     if (status == SLEY_OK) {
         home->block = block;
         home->memory = block ? block->memory : NULL;
@@ -67,16 +67,27 @@ static sley_status try_capacity(const vector *v, sley_index bytes, bool with_sur
     sly_replica *const home = &v->buffer->home;
     const sley_index old = capacity_in_bytes(v->buffer), surplus = with_surplus ? old : 0;
     const sley_status status =
-        sly_pool_resize(&v->device->pool, home->block, sly_max(bytes, old + sly_min(surplus / 16, 64 * SLY_MIB)));
+        sly_pool_resize(&v->queue->device->pool, home->block, sly_max(bytes, old + sly_min(surplus / 16, 64 * SLY_MIB)));
     if (status == SLEY_ERROR_UNSUPPORTED)
         return relocate(v, sly_max(bytes, old + surplus), keeps_values ? v->buffer->bytes : 0);
     home->memory = home->block->memory;
     return status;
 }
 
+/* After this the home is the only replica, and the queue has it to itself. */
+static sley_status gather_home(const vector *v)
+{
+    sly_block *const block = v->buffer->home.block;
+    const sley_status status = sly_bring_home(v->use);
+    if (status != SLEY_OK)
+        return status;
+    sly_buffer_drop_replicas(v->buffer);
+    return sly_order_use(block, v->queue, sly_all_of(block), true);
+}
+
 static sley_status make_room(const vector *v, sley_index bytes, bool with_surplus, bool keeps_values)
 {
-    sley_status status = sly_gather_home(v->buffer);
+    sley_status status = gather_home(v);
     if (status != SLEY_OK || bytes <= capacity_in_bytes(v->buffer))
         return status;
     status = try_capacity(v, bytes, with_surplus, keeps_values);
@@ -105,8 +116,7 @@ static sley_status zero_from(const vector *v, const sley_array *array, sley_inde
     const sley_index old_bytes = first > 0 ? v->buffer->bytes : 0;
     sley_status status = SLEY_OK;
     if (bytes > old_bytes)
-        status = v->device->backend->fill(
-            v->device->facts.state, memory,
+        status = v->queue->commands->fill(v->queue->state, memory,
             &(sly_move){.run = bytes - old_bytes, .to.offset = old_bytes, .from.offset = old_bytes}, pattern);
     if (status != SLEY_OK || !sly_is_blocked(array))
         return status;
@@ -115,7 +125,7 @@ static sley_status zero_from(const vector *v, const sley_array *array, sley_inde
     const sley_index start = first > 0 ? v->buffer->count : 0;
     sley_array rest = sly_row_major(array->type, &(sley_extent){1, {sly_round_up(start, array->block_width) - start}});
     rest.offset = start;
-    return rest.extent.size[0] > 0 ? sly_device_fill(v->device, memory, &rest, pattern) : SLEY_OK;
+    return rest.extent.size[0] > 0 ? sly_queue_fill(v->queue, memory, &rest, pattern) : SLEY_OK;
 }
 
 static sley_status resize(const vector *v, sley_index length, bool keeps_values)
@@ -154,11 +164,11 @@ static sley_status shrink_to_fit(const vector *v, sley_index unused)
 {
     sly_replica *const home = &v->buffer->home;
     const sley_index bytes = v->buffer->bytes;
-    const sley_status status = sly_gather_home(v->buffer);
+    const sley_status status = gather_home(v);
     (void)unused;
     if (status != SLEY_OK || !home->block)
         return status;
-    if (bytes > 0 && sly_pool_resize(&v->device->pool, home->block, bytes) == SLEY_OK)
+    if (bytes > 0 && sly_pool_resize(&v->queue->device->pool, home->block, bytes) == SLEY_OK)
         home->memory = home->block->memory;
     return bytes > 0 && home->block->bytes <= bytes + bytes / 4 + 256 ? SLEY_OK : relocate(v, bytes, bytes);
 }
@@ -169,13 +179,8 @@ static sley_status as_rows(sley_array *source, const sley_array *array)
     const sley_extent given = source->extent;
     sley_extent wanted = array->extent;
     const bool is_one_row = given.rank == wanted.rank - 1;
-    if (is_one_row) {
-        for (int axis = source->extent.rank++; axis > 0; axis--) {
-            source->extent.size[axis] = source->extent.size[axis - 1];
-            source->stride[axis] = source->stride[axis - 1];
-        }
-        source->extent.size[0] = 1;
-    }
+    if (is_one_row)
+        sly_add_first_axis(source, 1, 0);
     wanted.size[0] = source->extent.size[0];
     if (sly_same_extent(&source->extent, &wanted))
         return SLEY_OK;
@@ -196,12 +201,12 @@ static sley_status append(const vector *v, sly_use *source)
     if (status == SLEY_OK)
         status = make_room(v, bytes, true, true);
     if (status == SLEY_OK)
-        status = sly_place(source, 1, v->device);
+        status = sly_place(source, 1, v->queue);
     if (status == SLEY_OK && sly_is_blocked(&array))
         status = zero_from(v, &array, v->buffer->length, bytes);
     if (status == SLEY_OK && source->replica) {
         const sley_array tail = rows_from(array, v->buffer->length);
-        status = sly_device_copy(v->device, v->buffer->home.memory, &tail, source->replica->memory, &rows);
+        status = sly_queue_copy(v->queue, v->buffer->home.memory, &tail, source->replica->memory, &rows);
     }
     if (status == SLEY_OK)
         commit(v, &array, bytes);
@@ -209,17 +214,23 @@ static sley_status append(const vector *v, sly_use *source)
 }
 
 /* Fills in the first use, which is the owner's. */
-static sley_status lock_owner(vector *v, sley_array *array, sly_use *uses, int count)
+static sley_status lock_owner(vector *v, const char *call, sley_array *array, sly_use *uses, int count)
 {
     if (!array)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
-    uses[0] = (sly_use){.view = array, .mode = SLY_OWNS};
+    uses[0] = (sly_use){array, call, .mode = SLY_OWNS};
     sley_status status = sly_lock(uses, count);
     if (status != SLEY_OK)
         return status;
     status = check_owner(&uses[0]);
-    *v = (vector){array, uses[0].buffer, uses[0].buffer->home.device};
+    *v = (vector){array, uses, uses[0].buffer, sly_queue_on(uses[0].buffer->home.device)};
     return status == SLEY_OK ? status : sly_unlock(uses, count, status);
+}
+
+static sley_status unlock_owner(const vector *v, sly_use *uses, int count, sley_status status)
+{
+    sly_note_use(v->buffer->home.block, v->queue, sly_all_of(v->buffer->home.block), true);
+    return sly_unlock(uses, count, status);
 }
 
 static sley_status change(const char *call, sley_array *array, sley_status (*action)(const vector *, sley_index),
@@ -227,8 +238,10 @@ static sley_status change(const char *call, sley_array *array, sley_status (*act
 {
     vector v;
     sly_use use;
-    const sley_status status = lock_owner(&v, array, &use, 1);
-    return sly_report(call, status == SLEY_OK ? sly_unlock(&use, 1, action(&v, number)) : status);
+    sley_status status = sly_refuse_while_recording();
+    if (status == SLEY_OK)
+        status = lock_owner(&v, call, array, &use, 1);
+    return sly_report(call, status == SLEY_OK ? unlock_owner(&v, &use, 1, action(&v, number)) : status);
 }
 
 sley_status sley_resize(sley_array *array, sley_index length)
@@ -259,16 +272,18 @@ sley_status sley_shrink_to_fit(sley_array *array)
 sley_status sley_append(sley_array *array, sley_array source)
 {
     vector v;
-    sly_use uses[2] = {[1] = {.view = &source, .role = "source", .mode = SLY_READS}};
-    const sley_status status = lock_owner(&v, array, uses, 2);
-    return sly_report(__func__, status == SLEY_OK ? sly_unlock(uses, 2, append(&v, &uses[1])) : status);
+    sly_use uses[2] = {[1] = {&source, __func__, "source", .mode = SLY_READS}};
+    sley_status status = sly_refuse_while_recording();
+    if (status == SLEY_OK)
+        status = lock_owner(&v, __func__, array, uses, 2);
+    return sly_report(__func__, status == SLEY_OK ? unlock_owner(&v, uses, 2, append(&v, &uses[1])) : status);
 }
 
 sley_index sley_capacity(sley_array array)
 {
     vector v;
     sly_use use;
-    if (sly_report(__func__, lock_owner(&v, &array, &use, 1)) != SLEY_OK)
+    if (sly_report(__func__, lock_owner(&v, __func__, &array, &use, 1)) != SLEY_OK)
         return -1;
     const sly_blocking blocking = sly_blocking_of(&array);
     const sley_index elements = capacity_in_bytes(v.buffer) / blocking.stride << blocking.width_log;

@@ -14,7 +14,7 @@ sley_log sley_create_log_(sley_array entries)
         return made;
     sley_status status = sly_create(&made.count, sley_type_of(int64_t), &(sley_extent){0});
     if (status == SLEY_OK)
-        status = sly_fill(&made.count, (sly_pattern){&zero, 1});
+        status = sly_fill("sley_create_log", &made.count, (sly_pattern){&zero, 1});
     if (status != SLEY_OK) {
         (void)sly_destroy(&made.count);
         (void)sly_destroy(&made.entries);
@@ -39,7 +39,7 @@ static sley_status read_log(sley_array *entries, const sley_log *from)
     int64_t pushes = 0;
     sley_status status = check_log(from);
     if (status == SLEY_OK)
-        status = sly_download(&from->count, 0, 1, &pushes);
+        status = sly_download("sley_read_log", &from->count, (sly_range){0, 1}, &pushes);
     if (status != SLEY_OK)
         return status;
     const sley_index capacity = from->entries.extent.size[0];
@@ -63,7 +63,7 @@ sley_status sley_read_log(sley_array *entries, sley_log from)
 sley_status sley_clear_log(sley_log to_clear)
 {
     const sley_status status = check_log(&to_clear);
-    return sly_report(__func__, status == SLEY_OK ? sly_fill(&to_clear.count, (sly_pattern){&zero, 1}) : status);
+    return sly_report(__func__, status == SLEY_OK ? sly_fill(__func__, &to_clear.count, (sly_pattern){&zero, 1}) : status);
 }
 
 sley_status sley_destroy_log(sley_log *to_destroy)

@@ -24,34 +24,41 @@ sley_status sley_status_of(sley_array array)
     return sly_report(__func__, status_of(&array));
 }
 
+sley_status sly_refuse_blocks(const sley_array *view)
+{
+    if (!sly_is_blocked(view))
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_LAYOUT, "%s lies in blocks, which strides can't describe: use sley_raw_blocks or a copy",
+                    sly_describe_array(view, NULL).text);
+}
+
 static void point_at(sley_span *span, const sly_use *use)
 {
     const sly_device *const device = use->replica->device;
     const sley_index first = sly_first_byte(use->view);
     span->data = device->backend->has_buffers ? use->replica->memory : (char *)use->replica->memory + first;
     span->offset = device->backend->has_buffers ? first : 0;
+    sly_range footprint = use->footprint.bytes;
+    const sly_range_set bytes = sly_set_of(&footprint);
     if (sly_writes(use) && device->backend->declare)
-        device->backend->declare(device->facts.state, use->replica->memory, use->footprint.bytes, true);
+        device->backend->declare(device->facts.state, use->replica->memory, &bytes, true);
 }
 
 static sley_status give_access(sley_span *span, const sley_array *view, sly_mode mode)
 {
-    sly_device *device;
-    sly_use use = {.view = view, .mode = mode};
-    sley_status status = sly_current_device(&device);
+    sly_queue *queue;
+    sly_use use = {view, "sley_access", .mode = mode};
+    sley_status status = sly_running_queue(&queue);
     if (status == SLEY_OK)
         status = sly_lock(&use, 1);
     if (status != SLEY_OK)
         return status;
 
-    if (sly_is_blocked(view))
-        status = sly_fail(SLEY_ERROR_LAYOUT,
-                          "%s lies in blocks, which strides can't describe: use sley_raw_blocks or a copy",
-                          sly_describe_array(view, NULL).text);
-    else
-        status = sly_place(&use, 1, device);
+    status = sly_refuse_blocks(view);
+    if (status == SLEY_OK)
+        status = sly_place(&use, 1, queue);
     if (status == SLEY_OK) {
-        *span = (sley_span){.extent = view->extent, .stream = device->facts.stream};
+        *span = (sley_span){.extent = view->extent, .stream = queue->stream};
         if (use.replica)
             point_at(span, &use);
         for (int axis = 0; axis < view->extent.rank; axis++)

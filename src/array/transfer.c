@@ -3,96 +3,64 @@
 #include "array/array.h"
 #include "array/host_pointer.h"
 #include "array/view.h"
-#include "base/util.h"
 #include "runtime/coherence.h"
+#include "runtime/event.h"
+#include "runtime/transfer.h"
 
 #include <sley/data.h>
+#include <sley/transfer.h>
 
-/* One of the two pointers is set, and that gives the direction. */
-typedef struct host_side {
-    const char *source;
-    char *destination;
-} host_side;
-
-static host_side advanced(host_side host, sley_index bytes)
-{
-    return host.source ? (host_side){.source = host.source + bytes}
-                       : (host_side){.destination = host.destination + bytes};
-}
-
-static sley_status move_bytes(sly_device *device, void *memory, sley_index offset, host_side host, sley_index bytes)
-{
-    return host.source ? sly_device_write(device, memory, offset, host.source, bytes)
-                       : sly_device_read(device, host.destination, memory, offset, bytes);
-}
-
-/* The device packs or unpacks a box that is scattered or in blocks, so that only its elements cross the bus. `staging`
- * has room for them. */
-static sley_status move_box(const sly_replica *home, const sley_array *box, host_side host, void *staging)
-{
-    sly_device *const device = home->device;
-    sley_type plain = box->type;
-    plain.record = 0;
-    const sley_array packed = sly_row_major(plain, &box->extent);
-    const sley_index bytes = sly_element_count(&box->extent) * box->type.size;
-    if (sly_is_row_major(box))
-        return move_bytes(device, home->memory, sly_first_byte(box), host, bytes);
-    if (!staging)
-        return host.source ? sly_device_copy(device, home->memory, box, host.source, &packed)
-                           : sly_device_copy(device, host.destination, &packed, home->memory, box);
-
-    sley_status status = host.source ? SLEY_OK : sly_device_copy(device, staging, &packed, home->memory, box);
-    if (status == SLEY_OK)
-        status = move_bytes(device, staging, 0, host, bytes);
-    if (status == SLEY_OK && host.source)
-        status = sly_device_copy(device, home->memory, box, staging, &packed);
-    return status;
-}
+typedef struct request {
+    const char *call;
+    const sley_array *view;
+    sly_range elements;
+    bool is_upload, may_linger;
+    union {
+        void *destination;
+        const void *source;
+    };
+    sly_queue *queue; /* that it went to */
+} request;
 
 /* Host memory may be wrapped by the very array, as in downloading a reversed view onto itself. */
-static bool lies_in_home(const sly_buffer *buffer, host_side host, sley_index bytes)
+static bool lies_in_home(const sly_buffer *buffer, const void *host, sley_index bytes)
 {
-    const sley_index home = (sley_index)buffer->home.memory;
-    const sley_index start = host.source ? (sley_index)host.source : (sley_index)host.destination;
+    const sley_index home = (sley_index)buffer->home.memory, start = (sley_index)host;
     return buffer->home.device->backend->is_host &&
            sly_ranges_meet((sly_range){home, home + buffer->bytes}, (sly_range){start, start + bytes});
 }
 
-static sley_status move_boxes(const sly_use *whole, sly_range elements, host_side host, sley_index most, void *staging)
+/* Any range of elements is a few boxes. */
+static sley_status move_box(const request *wanted, const sly_use *whole, sly_end *host, sley_index *first)
 {
-    sly_buffer *const buffer = whole->buffer;
-    sley_status status = SLEY_OK;
-    while (status == SLEY_OK && elements.begin < elements.end) {
-        const sley_array box = sly_next_box(whole->view, elements.begin, sly_min(most, elements.end - elements.begin));
-        const sley_index count = sly_element_count(&box.extent);
-        sly_use part = {.view = &box, .mode = whole->mode, .buffer = buffer};
-        (void)sly_find_footprint(&box, &part.footprint);
-        status = sly_place(&part, 1, buffer->home.device);
-        if (status == SLEY_OK)
-            status = move_box(&buffer->home, &box, host, staging);
-        status = sly_unlock(&part, 1, status); /* it holds no lock: this records the write */
-        host = advanced(host, count * box.type.size);
-        elements.begin += count;
-    }
-    return status;
+    const sley_array box = sly_next_box(whole->view, *first, wanted->elements.end - *first);
+    const sly_end home = {wanted->queue, .memory = whole->buffer->home.memory, box};
+    sly_use part = {&box, wanted->call, .mode = whole->mode, .buffer = whole->buffer};
+    (void)sly_find_footprint(&box, &part.footprint);
+    host->view = sly_row_major(host->view.type, &box.extent);
+    host->view.offset = *first - wanted->elements.begin;
+    *first += sly_element_count(&box.extent);
+
+    sley_status status = sly_place(&part, 1, wanted->queue);
+    if (status == SLEY_OK)
+        status = wanted->is_upload ? sly_transfer(&home, host, wanted->may_linger)
+                                   : sly_transfer(host, &home, wanted->may_linger);
+    return sly_unlock(&part, 1, status); /* it holds no lock: this records the use */
 }
 
-static sley_status move_locked(const sly_use *use, sly_range elements, host_side host)
+static sley_status move_locked(const request *wanted, const sly_use *use, sly_device *cpu)
 {
-    sly_device *const device = use->buffer->home.device;
-    const sley_index element = use->view->type.size, count = elements.end - elements.begin;
-    if (lies_in_home(use->buffer, host, count * element))
+    const sly_device *const device = wanted->queue->device;
+    const sley_index bytes = (wanted->elements.end - wanted->elements.begin) * use->view->type.size;
+    if (lies_in_home(use->buffer, wanted->source, bytes))
         return sly_fail(SLEY_ERROR_OVERLAP, "the host memory lies inside %s: use sley_update_host or sley_host_changed",
                         sly_describe_array(use->view, NULL).text);
-    if (device->backend->is_host || sly_is_row_major(use->view))
-        return move_boxes(use, elements, host, count, NULL);
-
-    const sley_index most = sly_min(count, sly_divide_up(32 * SLY_MIB, element));
-    sly_block *staging = NULL;
-    sley_status status = sly_pool_take(&device->pool, most * element, &staging);
-    if (status == SLEY_OK)
-        status = move_boxes(use, elements, host, most, staging->memory);
-    sly_pool_give(&device->pool, staging);
+    sly_end host = {cpu->queue, .readable = wanted->source, .view.type = use->view->type};
+    host.view.type.record = 0;
+    sley_status status = wanted->is_upload ? sly_admit_transfer(sly_reason_for(use), device, cpu, bytes)
+                                           : sly_admit_transfer(sly_reason_for(use), cpu, device, bytes);
+    for (sley_index first = wanted->elements.begin; status == SLEY_OK && first < wanted->elements.end;)
+        status = move_box(wanted, use, &host, &first);
     return status;
 }
 
@@ -107,49 +75,89 @@ static sley_status check_has_values(const sly_use *use)
                     sly_describe_array(use->view, NULL).text);
 }
 
-static sley_status move_elements(const sley_array *view, sly_mode mode, sly_range elements, host_side host)
+static sley_status move_elements(request *wanted)
 {
-    sly_use use = {.view = view, .mode = mode};
-    sley_status status = sly_lock(&use, 1);
+    sly_device *cpu;
+    sly_use use = {wanted->view, wanted->call, .mode = wanted->is_upload ? SLY_REPLACES : SLY_READS};
+    sley_status status = sly_refuse_while_recording();
+    if (status == SLEY_OK)
+        status = sly_host_device(&cpu);
+    if (status == SLEY_OK)
+        status = sly_lock(&use, 1);
     if (status != SLEY_OK)
         return status;
-    if (elements.begin < elements.end) {
-        status = move_locked(&use, elements, host);
-        if (status == SLEY_OK && host.destination)
+    wanted->queue = sly_queue_on(use.buffer->home.device);
+    if (wanted->elements.begin < wanted->elements.end) {
+        status = move_locked(wanted, &use, cpu);
+        if (status == SLEY_OK && !wanted->is_upload && !wanted->may_linger)
             status = check_has_values(&use);
     }
     return sly_unlock(&use, 1, status);
 }
 
-sley_status sly_upload(const sley_array *view, sley_index first, sley_index count, const void *host)
+sley_status sly_upload(const char *call, const sley_array *view, sly_range elements, const void *host)
 {
-    return move_elements(view, SLY_REPLACES, (sly_range){first, first + count}, (host_side){.source = host});
+    return move_elements(&(request){call, view, elements, true, .source = host});
 }
 
-sley_status sly_download(const sley_array *view, sley_index first, sley_index count, void *host)
+sley_status sly_download(const char *call, const sley_array *view, sly_range elements, void *host)
 {
-    return move_elements(view, SLY_READS, (sly_range){first, first + count}, (host_side){.destination = host});
+    return move_elements(&(request){call, view, elements, false, .destination = host});
+}
+
+static sley_status upload(request *wanted, sley_type type, sley_index count)
+{
+    const sley_array *const array = wanted->view;
+    const sley_status status = sly_check_host_pointer(array, wanted->source, type, count > 0);
+    if (status != SLEY_OK)
+        return status;
+    if (count < 0)
+        return sly_fail(SLEY_ERROR_SIZE, "count %ld is negative", count);
+    if (count > sley_count(*array))
+        return sly_fail(SLEY_ERROR_SIZE, "%ld elements don't fit in %s, which has %ld", count,
+                        sly_describe_array(array, NULL).text, sley_count(*array));
+    wanted->is_upload = true;
+    wanted->elements.end = count;
+    return move_elements(wanted);
+}
+
+static sley_status download(request *wanted, sley_type type, sley_index capacity)
+{
+    const sley_index count = sley_count(*wanted->view);
+    const sley_status status = sly_check_host_pointer(wanted->view, wanted->destination, type, count > 0);
+    if (status != SLEY_OK)
+        return status;
+    if (capacity < count)
+        return sly_fail(SLEY_ERROR_SIZE, "%s has %ld elements, but the host has room for %ld",
+                        sly_describe_array(wanted->view, NULL).text, count, capacity);
+    wanted->elements.end = count;
+    return move_elements(wanted);
 }
 
 sley_status sley_upload_(sley_array array, const void *host, sley_type type, sley_index count)
 {
-    sley_status status = sly_check_host_pointer(&array, host, type, count > 0);
-    if (status == SLEY_OK && count < 0)
-        status = sly_fail(SLEY_ERROR_SIZE, "count %ld is negative", count);
-    if (status == SLEY_OK && count > sley_count(array))
-        status = sly_fail(SLEY_ERROR_SIZE, "%ld elements don't fit in %s, which has %ld", count,
-                          sly_describe_array(&array, NULL).text, sley_count(array));
-    return sly_report("sley_upload", status == SLEY_OK ? sly_upload(&array, 0, count, host) : status);
+    request wanted = {"sley_upload", &array, .source = host};
+    return sly_report(wanted.call, upload(&wanted, type, count));
 }
 
 sley_status sley_download_(void *host, sley_type type, sley_index capacity, sley_array array)
 {
-    const sley_index count = sley_count(array);
-    sley_status status = sly_check_host_pointer(&array, host, type, count > 0);
-    if (status == SLEY_OK && capacity < count)
-        status = sly_fail(SLEY_ERROR_SIZE, "%s has %ld elements, but the host has room for %ld",
-                          sly_describe_array(&array, NULL).text, count, capacity);
-    return sly_report("sley_download", status == SLEY_OK ? sly_download(&array, 0, count, host) : status);
+    request wanted = {"sley_download", &array, .destination = host};
+    return sly_report(wanted.call, download(&wanted, type, capacity));
+}
+
+sley_event sley_upload_async_(sley_array array, const void *host, sley_type type, sley_index count)
+{
+    request wanted = {"sley_upload_async", &array, .may_linger = true, .source = host};
+    const sley_status status = upload(&wanted, type, count);
+    return sly_report_event(wanted.call, status, wanted.queue, SLY_LIBRARYS_MARK);
+}
+
+sley_event sley_download_async_(void *host, sley_type type, sley_index capacity, sley_array array)
+{
+    request wanted = {"sley_download_async", &array, .may_linger = true, .destination = host};
+    const sley_status status = download(&wanted, type, capacity);
+    return sly_report_event(wanted.call, status, wanted.queue, SLY_LIBRARYS_MARK);
 }
 
 sley_status sley_get_(void *element, sley_type type, sley_array array, sley_extent index)
@@ -157,7 +165,7 @@ sley_status sley_get_(void *element, sley_type type, sley_array array, sley_exte
     sley_status status = sly_check_host_pointer(&array, element, type, true);
     if (status == SLEY_OK)
         status = sly_element_view(&array, &index);
-    return sly_report("sley_get", status == SLEY_OK ? sly_download(&array, 0, 1, element) : status);
+    return sly_report("sley_get", status == SLEY_OK ? sly_download("sley_get", &array, (sly_range){0, 1}, element) : status);
 }
 
 sley_status sley_set_(sley_array array, const void *element, sley_type type, sley_extent index)
@@ -165,5 +173,5 @@ sley_status sley_set_(sley_array array, const void *element, sley_type type, sle
     sley_status status = sly_check_host_pointer(&array, element, type, true);
     if (status == SLEY_OK)
         status = sly_element_view(&array, &index);
-    return sly_report("sley_set", status == SLEY_OK ? sly_upload(&array, 0, 1, element) : status);
+    return sly_report("sley_set", status == SLEY_OK ? sly_upload("sley_set", &array, (sly_range){0, 1}, element) : status);
 }

@@ -124,6 +124,49 @@ sley_status sly_transpose(sley_array *view)
     return status;
 }
 
+static sley_status permute(sley_array *view, const sley_extent *axes)
+{
+    sley_status status = sly_start_view(view);
+    if (status == SLEY_OK)
+        status = check_rank(view, axes, "list of axes");
+    const sley_array old = *view;
+    bool is_taken[SLEY_MAX_RANK] = {0};
+    for (int k = 0; status == SLEY_OK && k < old.extent.rank; k++) {
+        const sley_index axis = axes->size[k];
+        if (axis < 0 || axis >= old.extent.rank || is_taken[axis])
+            return sly_fail(SLEY_ERROR_ARGUMENT, "%s does not name each of the axes 0 to %d once",
+                            sly_describe_extent(axes).text, old.extent.rank - 1);
+        is_taken[axis] = true;
+        view->extent.size[k] = old.extent.size[axis];
+        view->stride[k] = old.stride[axis];
+    }
+    return status;
+}
+
+static sley_status broadcast(sley_array *view, const sley_extent *extent)
+{
+    const sley_extent old = view->extent;
+    sley_index bytes;
+    sley_status status = sly_start_view(view);
+    if (status == SLEY_OK)
+        status = sly_check_extent(extent, view->type.size, &bytes);
+    if (status != SLEY_OK)
+        return status;
+    while (view->extent.rank < extent->rank)
+        sly_add_first_axis(view, 1, 0);
+    for (int axis = 0; axis < view->extent.rank; axis++) {
+        if (old.rank > extent->rank || (view->extent.size[axis] != 1 && view->extent.size[axis] != extent->size[axis]))
+            return sly_fail(old.rank > extent->rank ? SLEY_ERROR_RANK : SLEY_ERROR_SIZE,
+                            "%s has extent %s, which can't be broadcast to %s", sly_describe_array(view, NULL).text,
+                            sly_describe_extent(&old).text, sly_describe_extent(extent).text);
+        if (view->extent.size[axis] != extent->size[axis])
+            view->stride[axis] = 0;
+        view->extent.size[axis] = extent->size[axis];
+    }
+    view->flags |= SLEY_ARRAY_READ_ONLY | SLEY_ARRAY_BROADCAST;
+    return SLEY_OK;
+}
+
 static sley_status reshape(sley_array *view, const sley_extent *extent)
 {
     const sley_extent old = view->extent;
@@ -161,6 +204,16 @@ sley_array sley_slice(sley_array array, int axis, sley_index start, sley_index c
 sley_array sley_transpose(sley_array array)
 {
     return sly_report_array(__func__, sly_transpose(&array), &array);
+}
+
+sley_array sley_permute(sley_array array, sley_extent axes)
+{
+    return sly_report_array(__func__, permute(&array, &axes), &array);
+}
+
+sley_array sley_broadcast(sley_array array, sley_extent extent)
+{
+    return sly_report_array(__func__, broadcast(&array, &extent), &array);
 }
 
 sley_array sley_reshape(sley_array array, sley_extent extent)

@@ -1,9 +1,10 @@
-/* Arrays over the program's memory: buffers whose home is that memory, on the CPU. */
+/* Arrays over the program's memory, or over pinned memory: buffers whose home is that memory, on the CPU. */
 #include "array/array.h"
 #include "array/wrap_registry.h"
 #include "runtime/coherence.h"
 #include "runtime/failed.h"
 
+#include <sley/transfer.h>
 #include <sley/wrap.h>
 
 static sley_status check_host(const void *host, sley_type type, sley_index bytes, int use)
@@ -18,7 +19,7 @@ static sley_status check_host(const void *host, sley_type type, sley_index bytes
     return SLEY_OK;
 }
 
-static sley_status wrap(sley_array *array, sley_type type, const void *host, const sley_extent *extent, int use)
+SLEY_NOT_READ_(3) static sley_status wrap(sley_array *array, sley_type type, const void *host, const sley_extent *extent, int use, sly_pinned *pinned)
 {
     const union {
         const void *given;
@@ -37,10 +38,11 @@ static sley_status wrap(sley_array *array, sley_type type, const void *host, con
     if (status == SLEY_OK)
         status = sly_register_wrap(host, bytes, use & SLEY_WRITE, &registered);
     if (status == SLEY_OK)
-        status = sly_buffer_create(cpu, memory.kept, NULL, &buffer);
+        status = sly_buffer_create(cpu, memory.kept, pinned ? &pinned->block : NULL, &buffer);
 
     if (status == SLEY_OK) {
         buffer->wrap = registered;
+        buffer->pinned = pinned;
         *array = sly_row_major(type, extent);
         sly_buffer_set_size(buffer, &array->extent, bytes);
         array->flags = SLEY_ARRAY_OWNER | (use & SLEY_WRITE ? 0 : SLEY_ARRAY_READ_ONLY);
@@ -51,19 +53,30 @@ static sley_status wrap(sley_array *array, sley_type type, const void *host, con
     return status;
 }
 
-static sley_status bring_home(sly_buffer *buffer, sly_range bytes)
+static sley_status create_pinned(sley_array *array, sley_type type, const sley_extent *extent)
 {
-    sly_replica *home;
-    return sly_fetch(buffer, buffer->home.device, bytes, &home);
+    sly_device *device;
+    sly_pinned *pinned = NULL;
+    sley_index bytes;
+    sley_status status = sly_storage_bytes(type, extent, &bytes);
+    if (status == SLEY_OK)
+        status = sly_current_device(&device);
+    if (status == SLEY_OK)
+        status = sly_pin(device, bytes, &pinned);
+    if (status == SLEY_OK)
+        status = wrap(array, type, pinned->block.memory, extent, SLEY_READ | SLEY_WRITE, pinned);
+    if (status != SLEY_OK)
+        sly_unpin(pinned);
+    return status;
 }
 
-sley_status sly_unwrap(sly_buffer *buffer)
+sley_status sly_unwrap(const sly_use *owner)
 {
-    const sly_range all = {0, buffer->bytes};
-    const sley_status status = bring_home(buffer, all);
+    const sley_status status = owner->buffer->pinned ? SLEY_OK : sly_bring_home(owner);
     if (status == SLEY_ERROR_CHECK) /* some kernel's mistake came up while waiting, and must not cost these values */
-        (void)bring_home(buffer, all);
-    sly_unregister_wrap(buffer->wrap);
+        (void)sly_bring_home(owner);
+    if (status != SLEY_ERROR_TRANSFER)
+        sly_unregister_wrap(owner->buffer->wrap);
     return status;
 }
 
@@ -75,43 +88,69 @@ static sley_status check_wrapped(const sly_use *use)
                     sly_describe_array(use->view, NULL).text);
 }
 
-static sley_status update_host(const sly_use *use)
+static sley_status find_host_data(const sly_use *use, char **data)
 {
-    const sley_status status = check_wrapped(use);
-    return status == SLEY_OK ? bring_home(use->buffer, use->footprint.bytes) : status;
-}
-
-static sley_status host_changed(const sly_use *use)
-{
-    sly_buffer *const buffer = use->buffer;
     sley_status status = check_wrapped(use);
-    if (status != SLEY_OK || sly_is_empty(use))
-        return status;
-    /* Where a device has newer bytes between the view's elements, those must stay its own. */
-    if (!atomic_load(&buffer->home_whole) && !sly_set_covers(&buffer->home.valid, use->footprint.bytes))
-        return sly_mark_view(buffer, &buffer->home, use->view);
-    status = sly_prepare_marks(buffer, 1);
     if (status == SLEY_OK)
-        sly_mark(buffer, &buffer->home, use->footprint.bytes);
+        status = sly_refuse_blocks(use->view);
+    if (status == SLEY_OK && !sly_is_empty(use))
+        *data = (char *)use->buffer->home.memory + sly_first_byte(use->view);
     return status;
 }
 
-static sley_status discard(const sly_use *use)
+/* The program may go on to write pinned memory, so this waits for the queues that read it too. */
+static sley_status update_host(sly_use *use)
 {
-    return sly_is_empty(use) ? SLEY_OK : sly_mark_view(use->buffer, NULL, use->view);
+    sly_queue *const host = use->buffer->home.device->queue;
+    sley_status status = check_wrapped(use);
+    if (status == SLEY_OK)
+        status = sly_place(use, 1, host);
+    if (status == SLEY_OK)
+        status = sly_order_use(use->buffer->home.block, host, use->footprint.bytes, true);
+    return status;
 }
 
-static sley_status manage(const char *call, const sley_array *view, sley_status (*action)(const sly_use *))
+static sley_status host_changed(sly_use *use)
 {
-    sly_use use = {.view = view, .mode = SLY_MANAGES};
-    const sley_status status = sly_lock(&use, 1);
+    const sley_status status = check_wrapped(use);
+    return status != SLEY_OK || sly_is_empty(use) ? status : sly_mark_home(use);
+}
+
+static sley_status discard(sly_use *use)
+{
+    return sly_is_empty(use) ? SLEY_OK : sly_mark_discarded(use);
+}
+
+static sley_status manage(const char *call, const sley_array *view, sley_status (*action)(sly_use *))
+{
+    sly_use use = {view, call, .mode = SLY_MANAGES};
+    sley_status status = sly_refuse_while_recording();
+    if (status == SLEY_OK)
+        status = sly_lock(&use, 1);
     return sly_report(call, status == SLEY_OK ? sly_unlock(&use, 1, action(&use)) : status);
 }
 
 sley_array sley_wrap_as(sley_type type, const void *host, sley_extent extent, int use)
 {
     sley_array array;
-    return sly_report_array("sley_wrap", wrap(&array, type, host, &extent, use), &array);
+    return sly_report_array("sley_wrap", wrap(&array, type, host, &extent, use, NULL), &array);
+}
+
+sley_array sley_create_pinned_as(sley_type type, sley_extent extent)
+{
+    sley_array array;
+    return sly_report_array("sley_create_pinned", create_pinned(&array, type, &extent), &array);
+}
+
+void *sley_host_data(sley_array array)
+{
+    sly_use use = {.view = &array, .mode = SLY_READS};
+    char *data = NULL;
+    sley_status status = sly_lock(&use, 1);
+    if (status == SLEY_OK)
+        status = sly_unlock(&use, 1, find_host_data(&use, &data));
+    (void)sly_report(__func__, status);
+    return data;
 }
 
 sley_status sley_update_host(sley_array array)

@@ -1,12 +1,15 @@
-/* Integer arithmetic, hashing and the environment. */
+/* Integer arithmetic, hashing, the clock and the environment. */
 #ifndef SLY_BASE_UTIL_H
 #define SLY_BASE_UTIL_H
+
+#include "base/error.h"
 
 #include <sley/types.h>
 
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define SLY_LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -67,11 +70,28 @@ static inline uint64_t sly_hash(const void *data, size_t size)
     return hash;
 }
 
+static inline int64_t sly_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000L + now.tv_nsec;
+}
+
 /* An environment variable; NULL if it is unset or empty, or if the program runs with raised privileges. */
 static inline const char *sly_variable(const char *name)
 {
     const char *const value = secure_getenv(name);
     return value && *value ? value : NULL;
+}
+
+/* A variable that is 1, or else 0 or unset. */
+static inline sley_status sly_read_switch(const char *name, bool *is_on)
+{
+    const char *const value = sly_variable(name);
+    *is_on = value && strcmp(value, "1") == 0;
+    if (value && !*is_on && strcmp(value, "0") != 0)
+        return sly_fail(SLEY_ERROR_ARGUMENT, "%s is '%s': use 1 or 0", name, value);
+    return SLEY_OK;
 }
 
 #endif

@@ -11,6 +11,6 @@ extern const char sly_opencl_views_h[], sly_checked_views_h[];
 extern const char sly_cuda_cuh[], sly_opencl_cl[], sly_views_cuh[], sly_views_cl[];
 extern const char sly_integers_h[], sly_context_h[], sly_shape_h[], sly_entry_h[];
 extern const char sly_atomics_h[], sly_reduce_h[], sly_plain_c_cuh[];
-extern const char sly_loops_h[], sly_moves_h[], sly_blocks_h[];
+extern const char sly_loops_h[], sly_fill_h[], sly_blocks_h[], sly_copy_h[], sly_convert_h[];
 
 #endif

@@ -43,7 +43,7 @@ static sley_status read_elements(sley_array view, const sly_reader *file, const 
         status = sly_read(file, host, (size_t)(now * view.type.size));
         if (status == SLEY_OK) {
             make_native(host, now * view.type.size, header);
-            status = sly_upload(&view, first, now, host);
+            status = sly_upload("sley_load_npy", &view, (sly_range){first, first + now}, host);
         }
     }
     free(host);
@@ -88,7 +88,7 @@ static sley_status write_elements(const sly_writer *file, const sley_array *view
     sley_status status = host ? SLEY_OK : sly_out_of_memory();
     for (sley_index first = 0; status == SLEY_OK && first < count; first += piece) {
         const sley_index now = sly_min(piece, count - first);
-        status = sly_download(view, first, now, host);
+        status = sly_download("sley_save_npy", view, (sly_range){first, first + now}, host);
         if (status == SLEY_OK)
             status = sly_write(file, host, (size_t)(now * view->type.size));
     }

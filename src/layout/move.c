@@ -23,7 +23,7 @@ static void insert_loop(sly_move *move, sley_index size, sley_index to_stride, s
     set_loop(move, at, size, to_stride, from_stride);
 }
 
-static void merge_loops(sly_move *move)
+static void merge_loops(sly_move *move, sley_index from_run)
 {
     int kept = 0;
     for (int axis = 0; axis < move->loops.rank; axis++) {
@@ -33,19 +33,23 @@ static void merge_loops(sly_move *move)
         else
             set_loop(move, kept++, size, to, from);
     }
-    if (kept > 0 && move->to.stride[kept - 1] == move->run && move->from.stride[kept - 1] == move->run)
+    if (kept > 0 && move->to.stride[kept - 1] == move->run && move->from.stride[kept - 1] == from_run)
         move->run *= move->loops.size[--kept];
     move->loops.rank = kept;
 }
 
 sly_move sly_plan_move(const sley_array *to, const sley_array *from)
 {
-    const sley_index element = to->type.size;
-    sly_move move = {.run = element, .to.offset = sly_first_byte(to), .from.offset = sly_first_byte(from)};
+    const sley_index to_size = to->type.size, from_size = from->type.size;
+    sly_move move = {.run = to_size,
+                     .to.offset = sly_first_byte(to),
+                     .from.offset = sly_first_byte(from),
+                     .to_scalar = (sley_scalar)to->type.scalar,
+                     .from_scalar = (sley_scalar)from->type.scalar};
     for (int axis = 0; axis < to->extent.rank; axis++)
         if (to->extent.size[axis] > 1)
-            insert_loop(&move, to->extent.size[axis], to->stride[axis] * element, from->stride[axis] * element);
-    merge_loops(&move);
+            insert_loop(&move, to->extent.size[axis], to->stride[axis] * to_size, from->stride[axis] * from_size);
+    merge_loops(&move, from_size);
     return move;
 }
 

@@ -10,15 +10,28 @@ typedef struct sly_side {
     sley_index stride[SLEY_MAX_RANK];
 } sly_side;
 
-/* The loops are ordered by the destination's strides, which are positive and fall from the first to the last. */
+/* The loops are ordered by the destination's strides, which fall from the first to the last and are never negative. */
 typedef struct sly_move {
-    sley_index run; /* in bytes, a whole number of elements */
+    sley_index run; /* in the destination's bytes, a whole number of elements */
     sley_extent loops;
     sly_side to, from;
+    sley_scalar to_scalar, from_scalar; /* they differ if the move converts numbers */
 } sly_move;
 
-/* The views have one extent, not empty, and one type. A fill passes its view twice. */
+/* The views have one extent, not empty, and either one type or numbers with the same lanes. A fill passes its view
+ * twice. */
 sly_move sly_plan_move(const sley_array *to, const sley_array *from);
+
+static inline bool sly_converts(const sly_move *move)
+{
+    return move->to_scalar != move->from_scalar;
+}
+
+/* Whether it is one memcpy. */
+static inline bool sly_is_plain_run(const sly_move *move)
+{
+    return move->loops.rank == 0 && !sly_converts(move);
+}
 
 /* Steps through a move's runs. */
 typedef struct sly_cursor {

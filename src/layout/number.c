@@ -1,5 +1,7 @@
 #include "layout/number.h"
 
+#include "layout/half.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -25,22 +27,11 @@ static bool encode_integer(unsigned char *lane, size_t size, bool is_signed, sly
     return number.is_integer && number.magnitude <= limit;
 }
 
-/* Counts the magnitude in units of the last place; a carry out of the fraction then raises the exponent by itself. */
 static bool encode_half(unsigned char *lane, double value)
 {
-    enum { FRACTION_BITS = 10, LOWEST_EXPONENT = -14, INFINITE = 0x7c00, QUIET_NAN = 0x7e00, SIGN = 0x8000 };
-    const double first_too_large = 65520;
-    const bool fits = fabs(value) < first_too_large;
-    uint16_t bits = isnan(value) ? QUIET_NAN : INFINITE;
-    if (fits) {
-        const int exponent = fabs(value) < ldexp(1, LOWEST_EXPONENT) ? LOWEST_EXPONENT : ilogb(value);
-        const long units = lrint(ldexp(fabs(value), FRACTION_BITS - exponent));
-        bits = (uint16_t)(((exponent - LOWEST_EXPONENT) << FRACTION_BITS) + units);
-    }
-    if (signbit(value))
-        bits |= SIGN;
+    const uint16_t bits = sly_to_half(value);
     memcpy(lane, &bits, sizeof bits);
-    return fits || !isfinite(value);
+    return isfinite(sly_from_half(bits)) || !isfinite(value);
 }
 
 static bool encode_real(unsigned char *lane, size_t size, sly_number number)

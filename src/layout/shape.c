@@ -113,7 +113,8 @@ bool sly_find_footprint(const sley_array *view, sly_footprint *footprint)
 {
     sley_index lowest = view->offset, highest = view->offset;
     bool bad = (unsigned)view->extent.rank > SLEY_MAX_RANK || view->type.size == 0 ||
-               (view->block_width || view->type.record ? !has_sound_blocks(view) : view->block_offset != 0);
+               (view->block_width || view->type.record ? !has_sound_blocks(view)
+                                                       : (uint64_t)view->block_offset >= view->type.size);
     bool empty = false;
     for (int axis = 0; !bad && axis < view->extent.rank; axis++) {
         const sley_index size = view->extent.size[axis];
@@ -130,6 +131,13 @@ bool sly_find_footprint(const sley_array *view, sly_footprint *footprint)
     return true;
 }
 
+bool sly_same_elements(const sley_array *a, const sley_array *b)
+{
+    return a->offset == b->offset && a->type.size == b->type.size && a->block_offset == b->block_offset &&
+           a->block_width == b->block_width && sly_same_extent(&a->extent, &b->extent) &&
+           memcmp(a->stride, b->stride, (size_t)a->extent.rank * sizeof *a->stride) == 0;
+}
+
 bool sly_is_row_major(const sley_array *view)
 {
     sley_index stride = 1;
@@ -139,6 +147,16 @@ bool sly_is_row_major(const sley_array *view)
         stride *= view->extent.size[axis];
     }
     return !sly_is_blocked(view);
+}
+
+void sly_add_first_axis(sley_array *view, sley_index size, sley_index stride)
+{
+    for (int axis = view->extent.rank++; axis > 0; axis--) {
+        view->extent.size[axis] = view->extent.size[axis - 1];
+        view->stride[axis] = view->stride[axis - 1];
+    }
+    view->extent.size[0] = size;
+    view->stride[0] = stride;
 }
 
 /* From the last axis on, old axes that follow each other in memory join into one run, and each new axis takes its

@@ -49,8 +49,14 @@ static inline sley_index sly_first_byte(const sley_array *view)
     return view->block_offset + view->offset * view->type.size;
 }
 
+/* Whether two views of one buffer have each index at the same bytes. */
+bool sly_same_elements(const sley_array *a, const sley_array *b);
+
 /* Whether the elements, in row-major order, lie one after another. */
 bool sly_is_row_major(const sley_array *view);
+
+/* The view's rank is below the limit. */
+void sly_add_first_axis(sley_array *view, sley_index size, sley_index stride);
 
 /* Gives the view another extent with the same number of elements; false if no strides can do it. */
 bool sly_restride(sley_array *view, const sley_extent *extent);

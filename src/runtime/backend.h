@@ -3,18 +3,20 @@
 #ifndef SLY_RUNTIME_BACKEND_H
 #define SLY_RUNTIME_BACKEND_H
 
+#include "layout/range_set.h"
 #include "layout/record.h"
 
 #include <sley/detail/launch.h>
 
 /* What a back end tells of a device when it opens it. */
 typedef struct sly_device_facts {
-    void *state; /* the back end's own, passed to each of its functions */
+    void *state; /* the back end's own */
     char description[256];
     char software[256]; /* drivers and compilers, for `sley info` */
     sley_index memory_size;
     sley_index pool_limit; /* the most bytes worth keeping from destroyed arrays */
-    void *stream;          /* the native queue, for sley_access */
+    bool is_behind_bus; /* it reaches pinned memory much faster than the program's own */
+    bool lacks_doubles;
 } sly_device_facts;
 
 /* One argument of a launch. */
@@ -50,10 +52,46 @@ typedef struct sly_pattern {
     sley_index size;
 } sly_pattern;
 
-/* Work is queued in order. An allocation is a handle, aligned to 256 bytes, and places in it are offsets. */
+/* The calls that queue work. None waits for it, and `queue` is what open_queue gave. */
+typedef struct sly_commands {
+    /* The host's memory is in use until the work is done. The host's own back end has neither these nor finish. */
+    sley_status (*write)(void *queue, void *memory, sley_index offset, const void *host, sley_index bytes);
+    sley_status (*read)(void *queue, void *host, const void *memory, sley_index offset, sley_index bytes);
+
+    /* The two sides of a copy share no byte. */
+    sley_status (*copy)(void *queue, void *to, const void *from, const sly_move *move);
+    sley_status (*fill)(void *queue, void *to, const sly_move *move, sly_pattern pattern);
+    sley_status (*move_blocks)(void *queue, void *to, const void *from, const sly_block_move *move);
+    sley_status (*launch)(void *queue, const sly_launch *launch);
+} sly_commands;
+
+/* Points in a device's queues. */
+typedef struct sly_events {
+    /* Puts an event after the queue's work. It may reuse *event, if that is not NULL. On error *event is still the
+     * caller's to release. */
+    sley_status (*place)(void *queue, void **event);
+    sley_status (*follow)(void *queue, void *event);
+    sley_status (*wait)(void *state, void *event);
+    bool (*is_done)(void *state, void *event);
+    sley_status (*elapsed)(void *state, void *from, void *to, double *seconds); /* both are done */
+    void (*release)(void *state, void *event);
+} sly_events;
+
+/* Calls the back end's commands on this queue. */
+typedef sley_status sly_player(const void *context, void *queue);
+
+/* Work that the device keeps, and can be given again in one call. */
+typedef struct sly_graphs {
+    /* Leaves *graph NULL if the work has to be played each time. */
+    sley_status (*capture)(void *state, sly_player *play, const void *context, void **graph);
+    sley_status (*launch)(void *queue, void *graph);
+    void (*release)(void *state, void *graph); /* queued work may still be using it */
+} sly_graphs;
+
+/* An allocation is a handle, aligned to 256 bytes, and places in it are offsets. */
 typedef struct sly_backend {
     const char *name;
-    bool is_host;        /* its allocations are the program's own memory */
+    bool is_host;        /* its allocations are the program's own memory, and its work is done when each call returns */
     bool numbered;       /* its devices are "name:0", "name:1", ... */
     bool has_buffers;    /* a handle is no address, so an offset can't be added to it */
     bool checks_program; /* it looks for the program's mistakes, and the runtime should too */
@@ -64,28 +102,36 @@ typedef struct sly_backend {
     /* Whether a device may be the default. NULL if all may. */
     bool (*suits_default)(int ordinal);
     sley_status (*open)(int ordinal, sly_device_facts *facts);
+    /* A queue runs its work in order, and is never closed. `stream` is what sley_access gives. */
+    sley_status (*open_queue)(void *state, void **queue, void **stream);
 
     sley_status (*allocate)(void *state, sley_index bytes, void **memory);
     /* Changes an allocation's size without copying it, perhaps by more or less than wanted, and perhaps moving it.
      * Gives SLEY_ERROR_UNSUPPORTED, with no cause, if it can't be done for this one. May be NULL. */
     sley_status (*resize)(void *state, void **memory, sley_index *bytes, sley_index wanted);
-    /* Queued work may still be using the memory. */
+    /* Here and in unpin, work on any of the device's queues may still be using the memory. */
     void (*release)(void *state, void *memory, sley_index bytes);
 
-    /* These two are done with the host's memory when they return. */
-    sley_status (*write)(void *state, void *memory, sley_index offset, const void *host, sley_index bytes);
-    sley_status (*read)(void *state, void *host, const void *memory, sley_index offset, sley_index bytes);
+    /* Allocates host memory that write and read can use without the host's help. */
+    sley_status (*pin)(void *state, sley_index bytes, void **host, void **handle);
+    void (*unpin)(void *state, void *host, void *handle);
+    /* Whether some other library has pinned these bytes. May be NULL. */
+    bool (*is_pinned)(void *state, const void *host, sley_index bytes);
 
-    /* The two sides of a copy share no byte. */
-    sley_status (*copy)(void *state, void *to, const void *from, const sly_move *move);
-    sley_status (*fill)(void *state, void *to, const sly_move *move, sly_pattern pattern);
-    sley_status (*move_blocks)(void *state, void *to, const void *from, const sly_block_move *move);
-    sley_status (*launch)(void *state, const sly_launch *launch);
-    sley_status (*wait)(void *state);
+    sly_commands commands;
+    /* Compiles what a launch needs, and runs nothing. May be NULL. */
+    sley_status (*prepare)(void *state, const sly_launch *launch);
+    /* Waits for the queue. */
+    sley_status (*finish)(void *queue);
+    /* Reports, once, a mistake that a check finds in the queue's work, waiting if there could be one. May be NULL. */
+    sley_status (*take_finding)(void *queue);
+
+    const sly_events *events;
+    const sly_graphs *graphs; /* may be NULL */
 
     /* These two are for a back end that checks the program. The first hears that bytes have been discarded, or that
-     * the program may write them itself. The second says whether any of them has ever been written. */
-    void (*declare)(void *state, void *memory, sly_range bytes, bool are_defined);
+     * the program may write them itself. The second says whether finished work has written any of them. */
+    void (*declare)(void *state, void *memory, const sly_range_set *bytes, bool are_defined);
     bool (*has_values)(void *state, const void *memory, sly_range bytes);
 } sly_backend;
 

@@ -8,6 +8,7 @@
 enum { CHUNK_SLOTS = 1 << 10, CHUNKS = 1 << 14, SLOTS = CHUNK_SLOTS * CHUNKS };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t label_lock = PTHREAD_MUTEX_INITIALIZER; /* so that a message can be made under any other lock */
 static sly_buffer *_Atomic chunks[CHUNKS];
 static int chunk_count;
 static sly_buffer *free_slots;
@@ -43,6 +44,7 @@ sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block
 
     slot->home = (sly_replica){.device = device, .memory = memory, .block = block};
     slot->wrap = NULL;
+    slot->pinned = NULL;
     slot->site = NULL;
     slot->last_id += SLOTS;
     atomic_store(&slot->home_whole, true);
@@ -70,19 +72,32 @@ void sly_buffer_drop_replicas(sly_buffer *buffer)
     sly_set_free(&buffer->home.valid);
     free(buffer->snapshot);
     buffer->snapshot = NULL;
+    free(buffer->settled);
+    buffer->settled = NULL;
     atomic_store(&buffer->home_whole, true);
+}
+
+static char *swap_label(sly_buffer *buffer, char *label)
+{
+    pthread_mutex_lock(&label_lock);
+    char *const old = buffer->label;
+    buffer->label = label;
+    pthread_mutex_unlock(&label_lock);
+    return old;
 }
 
 void sly_buffer_destroy(sly_buffer *buffer)
 {
     pthread_mutex_lock(&buffer->state_lock);
     atomic_store(&buffer->id, 0);
-    free(buffer->label);
-    buffer->label = NULL;
+    free(buffer->label ? swap_label(buffer, NULL) : NULL);
     pthread_mutex_unlock(&buffer->state_lock);
 
     sly_buffer_drop_replicas(buffer);
-    sly_pool_give(&buffer->home.device->pool, buffer->home.block);
+    if (buffer->pinned)
+        sly_unpin(buffer->pinned);
+    else
+        sly_pool_give(&buffer->home.device->pool, buffer->home.block);
     pthread_rwlock_unlock(&buffer->use_lock);
 
     pthread_mutex_lock(&lock);
@@ -153,11 +168,11 @@ sly_phrase sly_describe_array(const sley_array *array, const char *role)
     sly_phrase phrase = describe_role(role);
     sly_buffer *const buffer = live_buffer(array);
     if (buffer) {
-        pthread_mutex_lock(&buffer->state_lock);
+        pthread_mutex_lock(&label_lock);
         if (buffer->label)
             phrase = role ? sly_phrase_of("argument %s ('%.100s')", role, buffer->label)
                           : sly_phrase_of("'%.100s'", buffer->label);
-        pthread_mutex_unlock(&buffer->state_lock);
+        pthread_mutex_unlock(&label_lock);
     }
     return phrase;
 }
@@ -174,11 +189,8 @@ static sley_status set_label(const sley_array *array, const char *label)
 
     pthread_mutex_lock(&buffer->state_lock);
     const bool alive = atomic_load(&buffer->id) == array->id;
-    if (alive) {
-        char *const old = buffer->label;
-        buffer->label = spare;
-        spare = old;
-    }
+    if (alive)
+        spare = swap_label(buffer, spare);
     pthread_mutex_unlock(&buffer->state_lock);
     free(spare);
     return alive ? SLEY_OK : sly_fail_destroyed(NULL);
@@ -194,8 +206,8 @@ const char *sley_label(sley_array array)
     sly_buffer *const buffer = live_buffer(&array);
     if (!buffer)
         return "";
-    pthread_mutex_lock(&buffer->state_lock);
+    pthread_mutex_lock(&label_lock);
     const char *const label = buffer->label ? buffer->label : "";
-    pthread_mutex_unlock(&buffer->state_lock);
+    pthread_mutex_unlock(&label_lock);
     return label;
 }

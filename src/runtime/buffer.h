@@ -18,7 +18,7 @@ typedef struct sly_replica {
 } sly_replica;
 
 /* A call holds `use_lock` for as long as it works with the buffer: shared if it only reads. Readers may still bring a
- * replica up to date, so `state_lock` guards the replicas, and also the label. */
+ * replica up to date, so `state_lock` guards the replicas. Changing the label takes it too. */
 typedef struct sly_buffer {
     _Alignas(64) pthread_rwlock_t use_lock;
     _Atomic uint64_t id;     /* 0 while the slot is free */
@@ -27,6 +27,9 @@ typedef struct sly_buffer {
     sley_index length;       /* of the owner's first axis */
     sly_replica home;        /* the first replica: where the array was made, or the wrapped memory */
     struct sly_wrap *wrap;
+    sly_pinned *pinned; /* if that is the wrapped memory */
+    struct sly_settled *settled;
+    sley_index ranges_to_mark; /* by the call under way */
     char *snapshot; /* of wrapped memory, once the checking device has a copy: see snapshot.h */
 
     pthread_mutex_t state_lock;

@@ -1,21 +1,31 @@
 #include "runtime/coherence.h"
 
-#include "base/util.h"
+#include "layout/region.h"
+#include "runtime/current.h"
+#include "runtime/settled.h"
 #include "runtime/snapshot.h"
+#include "runtime/transfer.h"
 
 static sly_range everything(const sly_buffer *buffer)
 {
     return (sly_range){0, buffer->bytes};
 }
 
+static bool is_tracked(const sly_buffer *buffer)
+{
+    return buffer->home.valid.capacity > 0;
+}
+
 /* A buffer that has only ever been at home keeps no set. This writes it out before anything depends on it. */
 static sley_status start_tracking(sly_buffer *buffer)
 {
-    if (buffer->home.valid.capacity > 0)
+    if (is_tracked(buffer))
         return SLEY_OK;
+    sly_range all = everything(buffer);
+    const sly_range_set whole = sly_set_of(&all);
     const sley_status status = sly_set_reserve(&buffer->home.valid, 1);
     if (status == SLEY_OK)
-        sly_set_add(&buffer->home.valid, everything(buffer));
+        sly_set_add(&buffer->home.valid, &whole);
     return status;
 }
 
@@ -25,125 +35,178 @@ static void note_whether_home_is_whole(sly_buffer *buffer)
                           memory_order_release);
 }
 
+static sly_replica **link_to(sly_buffer *buffer, const sly_device *device)
+{
+    sly_replica **link = &buffer->home.next;
+    while (*link && (*link)->device != device)
+        link = &(*link)->next;
+    return link;
+}
+
+sly_replica *sly_replica_on(sly_buffer *buffer, const sly_device *device)
+{
+    if (buffer->home.device == device)
+        return &buffer->home;
+    pthread_mutex_lock(&buffer->state_lock);
+    sly_replica *const replica = *link_to(buffer, device);
+    pthread_mutex_unlock(&buffer->state_lock);
+    return replica;
+}
+
 static sley_status find_replica(sly_buffer *buffer, sly_device *device, sly_replica **result)
 {
-    sly_replica *last = &buffer->home;
-    while (last->device != device && last->next)
-        last = last->next;
-    *result = last;
-    if (last->device == device)
-        return SLEY_OK;
+    sly_replica **const link = link_to(buffer, device);
+    sley_status status = start_tracking(buffer);
+    *result = buffer->home.device == device ? &buffer->home : *link;
+    if (status != SLEY_OK || *result)
+        return status;
 
     sly_replica *const replica = malloc(sizeof *replica);
     sly_block *block;
-    sley_status status = replica ? sly_start_snapshot(buffer, device) : sly_out_of_memory();
+    status = replica ? sly_start_snapshot(buffer, device) : sly_out_of_memory();
     if (status == SLEY_OK)
-        status = sly_pool_take(&device->pool, buffer->bytes, &block);
+        status = sly_pool_take(&device->pool, sly_queue_on(device), buffer->bytes, &block);
     if (status != SLEY_OK) {
         free(replica);
         return status;
     }
     *replica = (sly_replica){.device = device, .memory = block->memory, .block = block};
-    *result = last->next = replica;
+    *result = *link = replica;
     return SLEY_OK;
 }
 
-static sley_status transfer_through_host(const sly_replica *to, const sly_replica *from, sly_range bytes)
-{
-    const sley_index most = sly_min(bytes.end - bytes.begin, 16 * SLY_MIB);
-    void *const staging = malloc((size_t)most);
-    sley_status status = staging ? SLEY_OK : sly_out_of_memory();
-    for (sley_index at = bytes.begin; status == SLEY_OK && at < bytes.end; at += most) {
-        const sley_index size = sly_min(most, bytes.end - at);
-        status = sly_device_read(from->device, staging, from->memory, at, size);
-        if (status == SLEY_OK)
-            status = sly_device_write(to->device, to->memory, at, staging, size);
-    }
-    free(staging);
-    return status;
-}
-
-static sley_status transfer(const sly_replica *to, const sly_replica *from, sly_range bytes)
-{
-    const sley_index at = bytes.begin, size = bytes.end - bytes.begin;
-    if (from->device->backend->is_host)
-        return sly_device_write(to->device, to->memory, at, (const char *)from->memory + at, size);
-    if (to->device->backend->is_host)
-        return sly_device_read(from->device, (char *)to->memory + at, from->memory, at, size);
-    return transfer_through_host(to, from, bytes);
-}
-
-/* Copies those of the bytes that `from` holds and `to` lacks. */
-static sley_status fetch_from(sly_buffer *buffer, sly_replica *to, const sly_replica *from, sly_range bytes)
-{
-    sley_status status = SLEY_OK;
-    while (status == SLEY_OK && bytes.begin < bytes.end) {
-        const sly_range offered = sly_set_first(&from->valid, bytes);
-        const sly_range held = sly_set_first(&to->valid, offered);
-        const sly_range missing = {offered.begin, held.begin};
-        bytes.begin = held.end;
-        if (missing.begin == missing.end)
-            continue;
-        status = sly_set_reserve(&to->valid, 1);
-        if (status == SLEY_OK)
-            status = transfer(to, from, missing);
-        if (status == SLEY_OK) {
-            sly_set_add(&to->valid, missing);
-            sly_update_snapshot(buffer, to, missing);
-        }
-    }
-    return status;
-}
-
-sley_status sly_fetch(sly_buffer *buffer, sly_device *device, sly_range bytes, sly_replica **replica)
+sley_status sly_add_replica(sly_buffer *buffer, sly_device *device, sly_replica **replica)
 {
     *replica = &buffer->home;
-    if (device == buffer->home.device && atomic_load_explicit(&buffer->home_whole, memory_order_acquire))
+    if (buffer->home.device == device)
         return SLEY_OK;
-
     pthread_mutex_lock(&buffer->state_lock);
-    sley_status status = start_tracking(buffer);
-    if (status == SLEY_OK)
-        status = find_replica(buffer, device, replica);
-    if (status == SLEY_OK && buffer->snapshot)
-        status = sly_compare_with_snapshot(buffer, *replica, bytes);
-    if (status == SLEY_OK && !sly_set_covers(&(*replica)->valid, bytes)) {
-        for (const sly_replica *from = &buffer->home; status == SLEY_OK && from; from = from->next)
-            if (from != *replica)
-                status = fetch_from(buffer, *replica, from, bytes);
-        note_whether_home_is_whole(buffer);
-    }
+    const sley_status status = find_replica(buffer, device, replica);
     pthread_mutex_unlock(&buffer->state_lock);
     return status;
 }
 
-sley_status sly_gather_home(sly_buffer *buffer)
+/* Ranges that are evenly spaced, as those of a view are, go as one transfer. */
+static sley_status transfer(const sly_replica *to, const sly_replica *from, const sly_range_set *bytes)
 {
-    sly_replica *home;
-    const sley_status status = sly_fetch(buffer, buffer->home.device, everything(buffer), &home);
+    const sly_range bounds = sly_set_bounds(bytes);
+    sly_end target = {sly_queue_on(to->device), .memory = to->memory};
+    sly_end source = {sly_queue_on(from->device), .memory = from->memory};
+    sley_status status = sly_order_use(to->block, target.queue, bounds, true);
     if (status == SLEY_OK)
-        sly_buffer_drop_replicas(buffer);
+        status = sly_order_use(from->block, source.queue, bounds, false);
+    for (sley_index next = 0; status == SLEY_OK && next < bytes->count;) {
+        target.view = source.view = sly_next_lattice(bytes, &next);
+        status = sly_transfer(&target, &source, false);
+    }
+    sly_note_use(to->block, target.queue, bounds, true); /* the source has been read by now */
     return status;
 }
 
-static bool is_tracked(const sly_buffer *buffer)
+/* Copies those of the wanted bytes that other replicas hold and this one lacks. */
+static sley_status fetch_bytes(const sly_use *use, sly_replica *to, const sly_range_set *wanted)
 {
-    return buffer->home.valid.capacity > 0;
+    sly_buffer *const buffer = use->buffer;
+    sly_range_set missing = {0};
+    sley_status status = sly_compare_with_snapshot(buffer, to, wanted);
+    for (const sly_replica *from = &buffer->home; status == SLEY_OK && from; from = from->next) {
+        if (from == to || (status = sly_set_select(&missing, wanted, &from->valid, &to->valid)) != SLEY_OK ||
+            missing.count == 0)
+            continue;
+        status = sly_set_reserve(&to->valid, missing.count);
+        if (status == SLEY_OK)
+            status = sly_admit_transfer(sly_reason_for(use), to->device, from->device, sly_set_size(&missing));
+        if (status == SLEY_OK)
+            status = transfer(to, from, &missing);
+        if (status == SLEY_OK) {
+            sly_set_add(&to->valid, &missing);
+            sly_update_snapshot(buffer, to, &missing);
+            sly_unsettle(buffer->settled, to, sly_set_bounds(&missing), false);
+            note_whether_home_is_whole(buffer);
+        }
+    }
+    sly_set_free(&missing);
+    return status;
 }
 
-sley_status sly_prepare_marks(sly_buffer *buffer, sley_index count)
+/* Whether the use needs nothing moved, and would change no replica's set. */
+static bool is_settled(const sly_use *use)
+{
+    const sly_buffer *const buffer = use->buffer;
+    bool is_plain = sly_set_covers(&use->replica->valid, use->footprint.bytes);
+    for (const sly_replica *other = &buffer->home; is_plain && other && sly_writes(use); other = other->next)
+        is_plain = other == use->replica || !sly_set_meets(&other->valid, use->footprint.bytes);
+    return !buffer->snapshot && (is_plain || sly_is_settled(buffer->settled, use));
+}
+
+/* All of an array of records is taken with the padding of its last block, unless that would have to be fetched. */
+static sley_status list_bytes(sly_use *use, sly_range_set *bytes, bool *is_exact)
+{
+    const sley_array *const view = use->view;
+    *is_exact = sly_is_dense(view, use->footprint.bytes);
+    if (!*is_exact && !(view->type.record && use->mode != SLY_REPLACES && !(view->flags & SLEY_ARRAY_BROADCAST) &&
+                        sly_element_count(&view->extent) == use->buffer->count))
+        return sly_list_bytes(bytes, view, SLY_MOST_RUNS, is_exact);
+    *bytes = sly_set_of(&use->footprint.bytes);
+    return SLEY_OK;
+}
+
+static sley_status fetch_view(sly_use *use)
+{
+    sly_range_set bytes = {0};
+    bool is_exact;
+    sley_status status = list_bytes(use, &bytes, &is_exact);
+    if (status == SLEY_OK && (use->mode != SLY_REPLACES || !is_exact))
+        status = fetch_bytes(use, use->replica, &bytes);
+    if (status == SLEY_OK && sly_writes(use)) {
+        use->written = bytes;
+        return SLEY_OK;
+    }
+    if (status == SLEY_OK && bytes.capacity > 0)
+        sly_settle(&use->buffer->settled, use);
+    sly_set_free(&bytes);
+    return status;
+}
+
+sley_status sly_fetch(sly_use *use, sly_device *device)
+{
+    sly_buffer *const buffer = use->buffer;
+    use->replica = &buffer->home;
+    if (device == buffer->home.device &&
+        (sly_writes(use) ? !is_tracked(buffer) : atomic_load_explicit(&buffer->home_whole, memory_order_acquire)))
+        return SLEY_OK;
+
+    pthread_mutex_lock(&buffer->state_lock);
+    sley_status status = find_replica(buffer, device, &use->replica);
+    if (status == SLEY_OK && !is_settled(use))
+        status = fetch_view(use);
+    pthread_mutex_unlock(&buffer->state_lock);
+    return status;
+}
+
+sley_status sly_bring_home(const sly_use *use)
+{
+    sly_range all = everything(use->buffer);
+    const sly_range_set whole = sly_set_of(&all);
+    return atomic_load(&use->buffer->home_whole) ? SLEY_OK : fetch_bytes(use, &use->buffer->home, &whole);
+}
+
+static sley_status make_room_to_mark(sly_buffer *buffer, sley_index ranges)
 {
     sley_status status = SLEY_OK;
-    if (is_tracked(buffer))
-        for (sly_replica *replica = &buffer->home; status == SLEY_OK && replica; replica = replica->next)
-            status = sly_set_reserve(&replica->valid, count);
+    for (sly_replica *replica = &buffer->home; status == SLEY_OK && replica; replica = replica->next)
+        status = sly_set_reserve(&replica->valid, ranges);
     return status;
 }
 
-void sly_mark(sly_buffer *buffer, sly_replica *holder, sly_range bytes)
+sley_status sly_prepare_mark(sly_use *use)
 {
-    if (!is_tracked(buffer))
-        return;
+    return make_room_to_mark(use->buffer, use->buffer->ranges_to_mark += use->written.count);
+}
+
+/* Only this replica, or none if it is NULL, holds the bytes. */
+static void mark_bytes(sly_buffer *buffer, sly_replica *holder, const sly_range_set *bytes)
+{
     for (sly_replica *replica = &buffer->home; replica; replica = replica->next) {
         if (replica == holder)
             sly_set_add(&replica->valid, bytes);
@@ -154,50 +217,45 @@ void sly_mark(sly_buffer *buffer, sly_replica *holder, sly_range bytes)
     }
     if (holder != &buffer->home)
         sly_update_snapshot(buffer, holder, bytes);
+    sly_unsettle(buffer->settled, holder, sly_set_bounds(bytes), true);
     note_whether_home_is_whole(buffer);
 }
 
-static sley_status mark_one(sly_buffer *buffer, sly_replica *holder, sley_index first, sley_index size)
+void sly_mark(sly_use *use, bool was_written)
 {
-    const sley_status status = sly_prepare_marks(buffer, 1);
+    if (was_written)
+        mark_bytes(use->buffer, use->replica, &use->written);
+    if (was_written && use->written.capacity > 0)
+        sly_settle(&use->buffer->settled, use);
+    use->buffer->ranges_to_mark = 0;
+    sly_set_free(&use->written);
+}
+
+static sley_status mark_view(const sly_use *use, sly_replica *holder, sley_index most_runs)
+{
+    sly_range_set bytes = {0};
+    bool is_exact = false;
+    sley_status status = start_tracking(use->buffer);
     if (status == SLEY_OK)
-        sly_mark(buffer, holder, (sly_range){first, first + size});
+        status = sly_list_bytes(&bytes, use->view, most_runs, &is_exact);
+    if (status == SLEY_OK)
+        status = make_room_to_mark(use->buffer, bytes.count);
+    if (status == SLEY_OK && (is_exact || holder)) /* a discard may always be ignored */
+        mark_bytes(use->buffer, holder, &bytes);
+    sly_set_free(&bytes);
     return status;
 }
 
-/* A run of positions, a block at a time: whole if the run fills it with records, else each scalar's lanes. */
-static sley_status mark_lanes(sly_buffer *buffer, sly_replica *holder, const sly_block_move *move, sly_range run)
+/* Where a device has newer bytes between the view's elements, those must stay its own, whatever that costs. */
+sley_status sly_mark_home(const sly_use *use)
 {
-    const sley_index width = (sley_index)1 << move->to.width_log;
-    const sly_fields *const fields = move->fields;
-    sley_status status = SLEY_OK;
-    for (sley_index count; status == SLEY_OK && run.begin < run.end; run.begin += count) {
-        count = sly_min(run.end - run.begin, width - run.begin % width);
-        if (count == width) {
-            status = mark_one(buffer, holder, sly_leaf_byte(&move->to, run.begin, 0, 0), width * fields->plain.size);
-            continue;
-        }
-        for (const sly_leaves *leaves = fields->leaves; leaves < fields->leaves + fields->count; leaves++)
-            for (sley_index k = 0; status == SLEY_OK && k < leaves->count; k++)
-                status = mark_one(buffer, holder,
-                                  sly_leaf_byte(&move->to, run.begin, leaves->offset + k * leaves->size, leaves->size),
-                                  count * leaves->size);
-    }
-    return status;
+    sly_replica *const home = &use->buffer->home;
+    if (!is_tracked(use->buffer))
+        return SLEY_OK;
+    return mark_view(use, home, sly_set_covers(&home->valid, use->footprint.bytes) ? SLY_MOST_RUNS : INT64_MAX);
 }
 
-sley_status sly_mark_view(sly_buffer *buffer, sly_replica *holder, const sley_array *view)
+sley_status sly_mark_discarded(const sly_use *use)
 {
-    const bool is_blocked = sly_is_blocked(view);
-    const sly_block_move blocks = is_blocked ? sly_plan_block_move(view, view) : (sly_block_move){0};
-    const sly_move move = is_blocked ? blocks.positions : sly_plan_move(view, view);
-    const sley_index runs = sly_element_count(&move.loops);
-    sley_status status = start_tracking(buffer);
-    sly_cursor cursor = sly_cursor_at(&move, 0);
-    for (sley_index k = 0; status == SLEY_OK && k < runs; k++) {
-        status = is_blocked ? mark_lanes(buffer, holder, &blocks, (sly_range){cursor.to, cursor.to + move.run})
-                            : mark_one(buffer, holder, cursor.to, move.run);
-        sly_advance(&cursor, &move, 1);
-    }
-    return status;
+    return mark_view(use, NULL, SLY_MOST_RUNS);
 }

@@ -3,21 +3,28 @@
 #ifndef SLY_RUNTIME_COHERENCE_H
 #define SLY_RUNTIME_COHERENCE_H
 
-#include "runtime/buffer.h"
+#include "runtime/use.h"
 
-/* Finds or makes the buffer's replica on a device, and brings these bytes of it up to date. */
-sley_status sly_fetch(sly_buffer *buffer, sly_device *device, sly_range bytes, sly_replica **replica);
+/* The buffer's replica on a device, or NULL. */
+sly_replica *sly_replica_on(sly_buffer *buffer, const sly_device *device);
 
-/* Brings everything home, and frees the other replicas. The use lock must be exclusive. */
-sley_status sly_gather_home(sly_buffer *buffer);
+/* The same, made if need be. Nothing moves. */
+sley_status sly_add_replica(sly_buffer *buffer, sly_device *device, sly_replica **replica);
 
-/* Makes room for that many calls of sly_mark, so that marking after the work is queued can't fail. */
-sley_status sly_prepare_marks(sly_buffer *buffer, sley_index count);
+/* Sets the replica of a use that is not empty, brings the bytes that it needs up to date there, and lists those that it
+ * will make the only valid ones. */
+sley_status sly_fetch(sly_use *use, sly_device *device);
 
-/* Records that only this replica, or none if it is NULL, holds these bytes. The use lock must be exclusive. */
-void sly_mark(sly_buffer *buffer, sly_replica *holder, sly_range bytes);
+/* Once all of a call's uses have been fetched. After it, marking can't fail. */
+sley_status sly_prepare_mark(sly_use *use);
 
-/* The same for exactly the elements of a view, leaving the bytes between them as they are. */
-sley_status sly_mark_view(sly_buffer *buffer, sly_replica *holder, const sley_array *view);
+/* Records the listed bytes, if they were written, and frees the list. */
+void sly_mark(sly_use *use, bool was_written);
+
+/* For these the use lock must be exclusive. The first brings the whole buffer up to date at its home. The others say
+ * that the home alone holds the elements of a view that is not empty, or that nothing does. */
+sley_status sly_bring_home(const sly_use *use);
+sley_status sly_mark_home(const sly_use *use);
+sley_status sly_mark_discarded(const sly_use *use);
 
 #endif

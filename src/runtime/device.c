@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "compile/cache.h"
+#include "runtime/current.h"
 
 #include <sley/device.h>
 
@@ -16,7 +17,6 @@ const sly_backend *const sly_backends[SLY_BACKENDS] = {&sly_cuda_backend, &sly_o
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sly_device *devices;
 static sly_device *_Atomic default_device;
-static _Thread_local sly_device *chosen_device;
 
 /* Finds or makes a device's entry, without opening it. The caller holds the lock. */
 static sly_device *entry_for(const sly_backend *backend, int ordinal)
@@ -36,6 +36,7 @@ static sly_device *entry_for(const sly_backend *backend, int ordinal)
         else
             (void)snprintf(device->name, sizeof device->name, "%s", backend->name);
         sly_pool_init(&device->pool, backend, &device->facts);
+        device->rings = (sly_rings){.lock = PTHREAD_MUTEX_INITIALIZER};
         device->next = devices;
         devices = device;
     }
@@ -50,6 +51,13 @@ static void warn_of_useless_cache(void)
         sly_warn("SLEY_PREBUILT_DIR is not used: %s", sly_cause());
 }
 
+static sley_status open_entry(sly_device *device)
+{
+    const sley_status status = device->is_open ? SLEY_OK : device->backend->open(device->ordinal, &device->facts);
+    device->is_open = status == SLEY_OK;
+    return status != SLEY_OK || device->queue ? status : sly_open_queue(device, &device->queue);
+}
+
 sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result)
 {
     const int count = backend->count();
@@ -60,13 +68,9 @@ sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device 
 
     pthread_mutex_lock(&lock);
     sly_device *const device = entry_for(backend, ordinal);
-    const sley_status status = !device           ? sly_out_of_memory()
-                               : device->is_open ? SLEY_OK
-                                                 : backend->open(ordinal, &device->facts);
-    if (status == SLEY_OK) {
-        device->is_open = true;
+    const sley_status status = device ? open_entry(device) : sly_out_of_memory();
+    if (status == SLEY_OK)
         *result = device;
-    }
     pthread_mutex_unlock(&lock);
     if (status == SLEY_OK && !backend->is_host)
         warn_of_useless_cache();
@@ -91,7 +95,7 @@ static bool parse_name(const char *name, const sly_backend *backend, int *ordina
     return true;
 }
 
-static sley_status open_by_name(const char *name, sly_device **device)
+sley_status sly_open_by_name(const char *name, sly_device **device)
 {
     for (int k = 0; k < SLY_BACKENDS; k++) {
         int ordinal;
@@ -124,10 +128,13 @@ static sley_status open_best(sly_device **device)
     return status;
 }
 
-static sley_status open_default(sly_device **device)
+sley_status sly_open_default(sly_device **device)
 {
+    *device = atomic_load_explicit(&default_device, memory_order_acquire);
+    if (*device)
+        return SLEY_OK;
     const char *const name = sly_variable("SLEY_DEVICE");
-    const sley_status status = name ? open_by_name(name, device) : open_best(device);
+    const sley_status status = name ? sly_open_by_name(name, device) : open_best(device);
     if (status != SLEY_OK)
         return name ? sly_fail(status, "SLEY_DEVICE: %s", sly_cause()) : status;
 
@@ -137,12 +144,6 @@ static sley_status open_default(sly_device **device)
     return SLEY_OK;
 }
 
-sley_status sly_current_device(sly_device **device)
-{
-    *device = chosen_device ? chosen_device : atomic_load_explicit(&default_device, memory_order_acquire);
-    return *device ? SLEY_OK : open_default(device);
-}
-
 const sly_device *sly_default_device(void)
 {
     return atomic_load(&default_device);
@@ -150,22 +151,18 @@ const sly_device *sly_default_device(void)
 
 sley_status sly_host_device(sly_device **device)
 {
-    return sly_open_device(&sly_cpu_backend, 0, device);
-}
-
-sley_status sley_use_device(const char *name)
-{
-    sly_device *device = NULL;
-    const sley_status status = name ? open_by_name(name, &device) : SLEY_OK;
-    if (status == SLEY_OK)
-        chosen_device = device;
-    return sly_report(__func__, status);
+    static sly_device *_Atomic host;
+    *device = atomic_load_explicit(&host, memory_order_acquire);
+    const sley_status status = *device ? SLEY_OK : sly_open_device(&sly_cpu_backend, 0, device);
+    if (status == SLEY_OK && !host)
+        host = *device;
+    return status;
 }
 
 sley_status sley_set_default_device(const char *name)
 {
     sly_device *device;
-    const sley_status status = name ? open_by_name(name, &device) : sly_fail(SLEY_ERROR_ARGUMENT, "the name is NULL");
+    const sley_status status = name ? sly_open_by_name(name, &device) : sly_fail(SLEY_ERROR_ARGUMENT, "the name is NULL");
     if (status == SLEY_OK)
         atomic_store(&default_device, device);
     return sly_report(__func__, status);
@@ -198,18 +195,13 @@ const char *sley_list_device(int index)
     return NULL;
 }
 
-sley_status sley_wait(void)
-{
-    sly_device *device;
-    const sley_status status = sly_current_device(&device);
-    return sly_report(__func__, status == SLEY_OK ? device->backend->wait(device->facts.state) : status);
-}
-
 sley_status sley_trim(void)
 {
     sly_device *device;
     const sley_status status = sly_current_device(&device);
-    if (status == SLEY_OK)
+    if (status == SLEY_OK) {
         sly_pool_trim(&device->pool);
+        sly_free_rings(device);
+    }
     return sly_report(__func__, status);
 }

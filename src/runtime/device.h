@@ -1,13 +1,18 @@
-/* Devices, which open on first use and stay open, and the choice of the current one. */
+/* Devices, which open on first use and stay open, and the choice of the default one. */
 #ifndef SLY_RUNTIME_DEVICE_H
 #define SLY_RUNTIME_DEVICE_H
 
 #include "runtime/pool.h"
+#include "runtime/ring.h"
 
 typedef struct sly_device {
     const sly_backend *backend;
     sly_device_facts facts;
     sly_pool pool;
+    sly_rings rings;
+    sly_queue *queue;       /* its own */
+    atomic_bool has_queues; /* any other: from then on, uses of its memory are noted and ordered */
+    sly_stamp unnoted;      /* the end of the work from before that, which the other queues follow */
     int ordinal;
     bool is_open;
     char name[24];
@@ -19,11 +24,13 @@ extern const sly_backend *const sly_backends[SLY_BACKENDS];
 
 sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result);
 
+sley_status sly_open_by_name(const char *name, sly_device **device);
+
 /* NULL until a call has needed it. */
 const sly_device *sly_default_device(void);
 
 /* It may warn, so call it with no lock held. */
-sley_status sly_current_device(sly_device **device);
+sley_status sly_open_default(sly_device **device);
 
 /* The CPU, whose memory is the program's. */
 sley_status sly_host_device(sly_device **device);

@@ -1,5 +1,6 @@
 /* Checks a launch, puts its arrays in place, and hands it to the back end. */
 #include "base/util.h"
+#include "runtime/current.h"
 #include "runtime/kernel.h"
 #include "runtime/use.h"
 
@@ -78,6 +79,7 @@ static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const sley_exten
         if (use == SLEY_USE_VALUE_)
             continue;
         uses[count].view = arguments[k];
+        uses[count].call = kernel->name;
         uses[count].role = kernel->parameters[k].name;
         const bool replaces =
             use == SLEY_USE_REDUCTION_ || (use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]));
@@ -149,7 +151,7 @@ static void bind_arguments(sly_launch *launch, const void *const *arguments, con
 }
 
 /* What a launch with no indices does. */
-static sley_status write_identities(sly_device *device, const sley_kernel_ *kernel, sly_use *use)
+static sley_status write_identities(sly_queue *queue, const sley_kernel_ *kernel, sly_use *use)
 {
     sly_totals totals;
     sley_status status = SLEY_OK;
@@ -157,8 +159,8 @@ static sley_status write_identities(sly_device *device, const sley_kernel_ *kern
     for (const sley_parameter_ *parameter = kernel->parameters;
          parameter < kernel->parameters + kernel->parameter_count; parameter++) {
         if (status == SLEY_OK && parameter->use == SLEY_USE_REDUCTION_ &&
-            (status = sly_place(use, 1, device)) == SLEY_OK)
-            status = sly_device_fill(device, use->replica->memory, use->view,
+            (status = sly_place(use, 1, queue)) == SLEY_OK)
+            status = sly_queue_fill(queue, use->replica->memory, use->view,
                                      (sly_pattern){totals.bytes + parameter->offset, parameter->type.size});
         use += parameter->use != SLEY_USE_VALUE_;
     }
@@ -177,7 +179,7 @@ static void count_in_tiles(sly_launch *launch, sley_index tiles[3])
     launch->size = tiles;
 }
 
-static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, const sley_extent *origin,
+static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const sley_extent *origin,
                              const sley_extent *extent, const void *const *arguments)
 {
     sly_launch launch; /* large, so only what is used gets set */
@@ -193,13 +195,13 @@ static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, con
     if (status == SLEY_OK)
         status = check_views(kernel, uses, origin ? origin : &no_origin, extent);
     if (status == SLEY_OK && launch.count == 0 && kernel->totals_size > 0)
-        status = write_identities(device, kernel, uses);
+        status = write_identities(queue, kernel, uses);
     if (status != SLEY_OK || launch.count == 0)
         return sly_unlock(uses, count, status);
 
     status = sly_kernel_state(kernel, &launch.state);
     if (status == SLEY_OK)
-        status = sly_place(uses, count, device);
+        status = sly_place(uses, count, queue);
     if (status == SLEY_OK) {
         launch.kernel = kernel;
         launch.origin = origin ? origin->size : no_origin.size;
@@ -208,11 +210,7 @@ static sley_status launch_on(sly_device *device, const sley_kernel_ *kernel, con
             count_in_tiles(&launch, tiles);
         launch.overlap = any_overlap(uses, count);
         bind_arguments(&launch, arguments, uses);
-        status = device->backend->launch(device->facts.state, &launch);
-        if (status == SLEY_ERROR_CHECK) { /* it has run, so its writes count */
-            (void)sly_unlock(uses, count, SLEY_OK);
-            return status;
-        }
+        return sly_unlock_after_kernels(uses, count, queue->commands->launch(queue->state, &launch));
     }
     return sly_unlock(uses, count, status);
 }
@@ -222,9 +220,9 @@ sley_status sley_launch_(const sley_kernel_ *kernel, const sley_extent *origin, 
 {
     if (kernel->abi != SLEY_KERNEL_ABI_)
         return sly_report("a kernel", sly_fail(SLEY_ERROR_UNSUPPORTED, "its headers are newer than the library"));
-    sly_device *device;
-    sley_status status = sly_current_device(&device);
+    sly_queue *queue;
+    sley_status status = sly_current_queue(&queue);
     if (status == SLEY_OK)
-        status = launch_on(device, kernel, origin, extent, arguments);
+        status = launch_on(queue, kernel, origin, extent, arguments);
     return sly_report(kernel->name, status);
 }

@@ -1,32 +1,62 @@
 #include "runtime/moves.h"
 
-#include "base/counter.h"
+#include "runtime/recording.h"
 
-sley_status sly_device_write(sly_device *device, void *memory, sley_index offset, const void *host, sley_index bytes)
+sley_status sly_take_scratch(sly_queue *queue, sley_index bytes, sly_block **block)
 {
-    const sley_status status = device->backend->write(device->facts.state, memory, offset, host, bytes);
-    if (status == SLEY_OK && !device->backend->is_host)
-        sly_count(SLEY_BYTES_TO_DEVICE, (uint64_t)bytes);
-    return status;
+    *block = queue->recording ? sly_reuse_scratch(queue->recording, bytes) : NULL;
+    return *block ? SLEY_OK : sly_pool_take(&queue->device->pool, queue, bytes, block);
 }
 
-sley_status sly_device_read(sly_device *device, void *host, const void *memory, sley_index offset, sley_index bytes)
+void sly_give_scratch(sly_queue *queue, sly_block *block)
 {
-    const sley_status status = device->backend->read(device->facts.state, host, memory, offset, bytes);
-    if (status == SLEY_OK && !device->backend->is_host)
-        sly_count(SLEY_BYTES_TO_HOST, (uint64_t)bytes);
-    return status;
-}
-
-sley_status sly_device_copy(sly_device *device, void *to, const sley_array *to_view, const void *from,
-                            const sley_array *from_view)
-{
-    if (sly_is_blocked(to_view) || sly_is_blocked(from_view)) {
-        const sly_block_move move = sly_plan_block_move(to_view, from_view);
-        return device->backend->move_blocks(device->facts.state, to, from, &move);
+    if (block && queue->recording) {
+        sly_keep_scratch(queue->recording, block);
+    } else if (block) {
+        sly_note_use(block, queue, sly_all_of(block), true);
+        sly_pool_give(&queue->device->pool, block);
     }
-    const sly_move move = sly_plan_move(to_view, from_view);
-    return device->backend->copy(device->facts.state, to, from, &move);
+}
+
+static bool is_double(sley_type type)
+{
+    return type.scalar == SLEY_FLOAT64 || type.scalar == SLEY_COMPLEX128;
+}
+
+sley_status sly_queue_copy(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
+                           const sley_array *from_view)
+{
+    const bool converts = to_view->type.scalar != from_view->type.scalar;
+    if (converts && queue->device->facts.lacks_doubles && (is_double(to_view->type) || is_double(from_view->type)))
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "%s has no doubles, so it can't convert %s to %s",
+                        queue->device->facts.description, sley_type_name(from_view->type),
+                        sley_type_name(to_view->type));
+    if (!sly_is_blocked(to_view) && !sly_is_blocked(from_view)) {
+        const sly_move move = sly_plan_move(to_view, from_view);
+        return queue->commands->copy(queue->state, to, from, &move);
+    }
+    if (converts) /* a field's lanes are only ever moved as they are */
+        return sly_queue_copy_through(queue, to, to_view, from, from_view,
+                                      sly_is_blocked(from_view) ? from_view->type : to_view->type);
+    const sly_block_move move = sly_plan_block_move(to_view, from_view);
+    return queue->commands->move_blocks(queue->state, to, from, &move);
+}
+
+sley_status sly_queue_copy_through(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
+                                   const sley_array *from_view, sley_type type)
+{
+    const sley_array packed = sly_row_major(type, &from_view->extent);
+    sly_block *block = NULL;
+    sley_index bytes;
+    sley_status status = sly_storage_bytes(type, &packed.extent, &bytes);
+    if (status == SLEY_OK)
+        status = sly_take_scratch(queue, bytes, &block);
+    if (status == SLEY_OK)
+        status = sly_queue_copy(queue, block->memory, &packed, from, from_view);
+    if (status == SLEY_OK)
+        status = sly_queue_copy(queue, to, to_view, block->memory, &packed);
+    sly_give_scratch(queue, block);
+    return status;
 }
 
 static void repeat(void *bytes, sley_index size, sly_pattern pattern)
@@ -36,28 +66,28 @@ static void repeat(void *bytes, sley_index size, sly_pattern pattern)
 }
 
 /* The record goes to the device once, by a fill, and is then the source of every element. */
-static sley_status fill_with_record(sly_device *device, void *to, const sley_array *view, sly_pattern pattern)
+static sley_status fill_with_record(sly_queue *queue, void *to, const sley_array *view, sly_pattern pattern)
 {
     const sley_array everywhere = {.extent = view->extent, .type = sly_find_record(view->type)->fields->plain};
     sly_block *one = NULL;
-    sley_status status = sly_pool_take(&device->pool, view->type.size, &one);
+    sley_status status = sly_take_scratch(queue, view->type.size, &one);
     if (status == SLEY_OK)
-        status = device->backend->fill(device->facts.state, one->memory, &(sly_move){.run = view->type.size}, pattern);
+        status = queue->commands->fill(queue->state, one->memory, &(sly_move){.run = view->type.size}, pattern);
     if (status == SLEY_OK)
-        status = sly_device_copy(device, to, view, one->memory, &everywhere);
-    sly_pool_give(&device->pool, one);
+        status = sly_queue_copy(queue, to, view, one->memory, &everywhere);
+    sly_give_scratch(queue, one);
     return status;
 }
 
-sley_status sly_device_fill(sly_device *device, void *to, const sley_array *view, sly_pattern pattern)
+sley_status sly_queue_fill(sly_queue *queue, void *to, const sley_array *view, sly_pattern pattern)
 {
     if (!sly_is_blocked(view)) {
         const sly_move move = sly_plan_move(view, view);
-        return device->backend->fill(device->facts.state, to, &move, pattern);
+        return queue->commands->fill(queue->state, to, &move, pattern);
     }
     if (view->type.record && pattern.size > 1)
-        return fill_with_record(device, to, view, pattern);
+        return fill_with_record(queue, to, view, pattern);
     sly_block_move move = sly_plan_block_move(view, view);
     repeat(&move.constant, sizeof move.constant, pattern);
-    return device->backend->move_blocks(device->facts.state, to, NULL, &move);
+    return queue->commands->move_blocks(queue->state, to, NULL, &move);
 }

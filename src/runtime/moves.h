@@ -1,18 +1,23 @@
-/* Moving data on a device, and to and from it, once the memory is known. */
+/* Moving data within a device, once the memory is known and its uses are in order. */
 #ifndef SLY_RUNTIME_MOVES_H
 #define SLY_RUNTIME_MOVES_H
 
 #include "runtime/device.h"
 
-/* Copy adjacent bytes between the host and a device, count them, and wait. */
-sley_status sly_device_write(sly_device *device, void *memory, sley_index offset, const void *host, sley_index bytes);
-sley_status sly_device_read(sly_device *device, void *host, const void *memory, sley_index offset, sley_index bytes);
+/* Memory for work on this queue alone. It can be given back as soon as that is queued; giving accepts NULL. */
+sley_status sly_take_scratch(sly_queue *queue, sley_index bytes, sly_block **block);
+void sly_give_scratch(sly_queue *queue, sly_block *block);
 
-/* Queues a copy between two views, of one extent and not empty, that lie apart in the device's allocations. */
-sley_status sly_device_copy(sly_device *device, void *to, const sley_array *to_view, const void *from,
-                            const sley_array *from_view);
+/* Queues a copy between two views, of one extent and not empty, that lie apart in the device's allocations. They hold
+ * what sley_copy allows. */
+sley_status sly_queue_copy(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
+                           const sley_array *from_view);
+
+/* The same by way of a temporary of this type, so that the views may overlap. */
+sley_status sly_queue_copy_through(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
+                                   const sley_array *from_view, sley_type type);
 
 /* Queues a fill of a view that is not empty. */
-sley_status sly_device_fill(sly_device *device, void *to, const sley_array *view, sly_pattern pattern);
+sley_status sly_queue_fill(sly_queue *queue, void *to, const sley_array *view, sly_pattern pattern);
 
 #endif

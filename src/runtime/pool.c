@@ -23,11 +23,11 @@ void sly_pool_init(sly_pool *pool, const sly_backend *backend, const sly_device_
     *pool = (sly_pool){.backend = backend, .facts = facts, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-static sly_block *take_held(sly_pool *pool, sley_index bytes)
+static sly_block *take_held(sly_pool *pool, const sly_queue *user, sley_index bytes)
 {
     pthread_mutex_lock(&pool->lock);
     sly_block **link = &pool->bins[bin_of(bytes)];
-    while (*link && (*link)->bytes < bytes)
+    while (*link && ((*link)->bytes < bytes || sly_is_busy_elsewhere(*link, user)))
         link = &(*link)->next;
     sly_block *const block = *link;
     if (block) {
@@ -38,17 +38,17 @@ static sly_block *take_held(sly_pool *pool, sley_index bytes)
     return block;
 }
 
-sley_status sly_pool_take(sly_pool *pool, sley_index bytes, sly_block **block)
+sley_status sly_pool_take(sly_pool *pool, const sly_queue *user, sley_index bytes, sly_block **block)
 {
     bytes = rounded(bytes);
-    *block = take_held(pool, bytes);
+    *block = take_held(pool, user, bytes);
     if (*block)
         return SLEY_OK;
 
     sly_block *const fresh = malloc(sizeof *fresh);
     if (!fresh)
         return sly_out_of_memory();
-    fresh->bytes = bytes;
+    *fresh = (sly_block){.bytes = bytes};
     sley_status status = pool->backend->allocate(pool->facts->state, bytes, &fresh->memory);
     if (status == SLEY_ERROR_MEMORY) {
         sly_pool_trim(pool);
@@ -75,6 +75,7 @@ sley_status sly_pool_resize(sly_pool *pool, sly_block *block, sley_index bytes)
 static void release(const sly_pool *pool, sly_block *block)
 {
     pool->backend->release(pool->facts->state, block->memory, block->bytes);
+    free(block->history);
     free(block);
 }
 

@@ -10,11 +10,12 @@ sley_status sly_start_snapshot(sly_buffer *buffer, const sly_device *device)
     return buffer->snapshot ? SLEY_OK : sly_out_of_memory();
 }
 
-void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, sly_range bytes)
+void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, const sly_range_set *bytes)
 {
     if (buffer->snapshot && replica && (replica == &buffer->home || replica->device->backend->checks_program))
-        memcpy(buffer->snapshot + bytes.begin, (const char *)buffer->home.memory + bytes.begin,
-               (size_t)(bytes.end - bytes.begin));
+        for (const sly_range *range = bytes->ranges; range < bytes->ranges + bytes->count; range++)
+            memcpy(buffer->snapshot + range->begin, (const char *)buffer->home.memory + range->begin,
+                   (size_t)(range->end - range->begin));
 }
 
 static sley_status compare(const sly_buffer *buffer, sly_range bytes, const char *consequence)
@@ -47,16 +48,18 @@ static sley_status compare_run(const sly_buffer *buffer, sly_range bytes, bool i
     return status;
 }
 
-sley_status sly_compare_with_snapshot(const sly_buffer *buffer, const sly_replica *user, sly_range bytes)
+sley_status sly_compare_with_snapshot(const sly_buffer *buffer, const sly_replica *user, const sly_range_set *bytes)
 {
-    const sly_replica *checked = &buffer->home;
+    const sly_replica *checked = buffer->snapshot ? &buffer->home : NULL;
     while (checked && !checked->device->backend->checks_program)
         checked = checked->next;
     sley_status status = SLEY_OK;
-    while (status == SLEY_OK && checked && bytes.begin < bytes.end) {
-        const sly_range valid = sly_set_first(&checked->valid, bytes);
-        status = compare_run(buffer, valid, user == checked);
-        bytes.begin = valid.end;
+    for (sley_index k = 0; checked && k < bytes->count; k++) {
+        for (sly_range rest = bytes->ranges[k]; status == SLEY_OK && rest.begin < rest.end;) {
+            const sly_range valid = sly_set_first(&checked->valid, rest);
+            status = compare_run(buffer, valid, user == checked);
+            rest.begin = valid.end;
+        }
     }
     return status;
 }

@@ -9,9 +9,9 @@
 sley_status sly_start_snapshot(sly_buffer *buffer, const sly_device *device);
 
 /* These bytes of a replica, which may be NULL, have just become valid. */
-void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, sly_range bytes);
+void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, const sly_range_set *bytes);
 
-/* Fails if a use of these bytes of the replica would miss a change, or overwrite one. The buffer's state is locked. */
-sley_status sly_compare_with_snapshot(const sly_buffer *buffer, const sly_replica *user, sly_range bytes);
+/* Fails if a use of these bytes of the replica would miss a change, or overwrite one. */
+sley_status sly_compare_with_snapshot(const sly_buffer *buffer, const sly_replica *user, const sly_range_set *bytes);
 
 #endif

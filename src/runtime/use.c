@@ -1,6 +1,7 @@
 #include "runtime/use.h"
 
 #include "runtime/coherence.h"
+#include "runtime/recording.h"
 
 static sley_status check_unlocked(sly_use *use)
 {
@@ -11,8 +12,9 @@ static sley_status check_unlocked(sly_use *use)
         return sly_fail(SLEY_ERROR_ARGUMENT, "%s is corrupt: its members were changed outside Sley",
                         sly_describe_array(use->view, use->role).text);
     if (sly_writes(use) && (use->view->flags & SLEY_ARRAY_READ_ONLY))
-        return sly_fail(SLEY_ERROR_READ_ONLY, "%s wraps const memory, and can't be written",
-                        sly_describe_array(use->view, use->role).text);
+        return sly_fail(SLEY_ERROR_READ_ONLY, "%s %s, and can't be written",
+                        sly_describe_array(use->view, use->role).text,
+                        use->view->flags & SLEY_ARRAY_BROADCAST ? "is broadcast" : "wraps const memory");
     return SLEY_OK;
 }
 
@@ -38,34 +40,28 @@ static bool locks_before(const sly_use *a, const sly_use *b)
     return a->buffer != b->buffer ? (uintptr_t)a->buffer < (uintptr_t)b->buffer : a->mode > b->mode;
 }
 
-static void take_locks(sly_use *uses, int count)
+static void take_lock(sly_use *use, const sly_use *previous)
 {
-    sly_use *order[SLEY_MAX_PARAMETERS_];
-    for (int k = 0; k < count; k++) {
-        int at = k;
-        for (; at > 0 && locks_before(&uses[k], order[at - 1]); at--)
-            order[at] = order[at - 1];
-        order[at] = &uses[k];
-    }
-    for (int k = 0; k < count; k++) {
-        sly_use *const use = order[k];
-        use->holds_lock = k == 0 || order[k - 1]->buffer != use->buffer;
-        if (use->holds_lock && use->mode == SLY_READS)
-            pthread_rwlock_rdlock(&use->buffer->use_lock);
-        else if (use->holds_lock)
-            pthread_rwlock_wrlock(&use->buffer->use_lock);
-    }
+    use->holds_lock = !previous || previous->buffer != use->buffer;
+    if (use->holds_lock && use->mode == SLY_READS)
+        pthread_rwlock_rdlock(&use->buffer->use_lock);
+    else if (use->holds_lock)
+        pthread_rwlock_wrlock(&use->buffer->use_lock);
 }
 
-sley_status sly_lock(sly_use *uses, int count)
+static sley_status check_before_locking(sly_use *uses, int count)
 {
-    for (int k = 0; k < count; k++) {
-        const sley_status status = check_unlocked(&uses[k]);
-        if (status != SLEY_OK)
-            return status;
+    sley_status status = SLEY_OK;
+    for (int k = 0; status == SLEY_OK && k < count; k++) {
+        status = check_unlocked(&uses[k]);
         uses[k].replica = NULL;
+        uses[k].written.count = 0;
     }
-    take_locks(uses, count);
+    return status;
+}
+
+static sley_status check_after_locking(sly_use *uses, int count)
+{
     for (int k = 0; k < count; k++) {
         const sley_status status = check_locked(&uses[k]);
         if (status != SLEY_OK)
@@ -74,38 +70,85 @@ sley_status sly_lock(sly_use *uses, int count)
     return SLEY_OK;
 }
 
-/* Validity is kept for a view's whole footprint, so old bytes are needless only if the view has no gaps. */
-static bool needs_old_bytes(const sly_use *use)
+sley_status sly_lock(sly_use *uses, int count)
 {
-    return use->mode != SLY_REPLACES || sly_element_count(&use->view->extent) * use->view->type.size !=
-                                            use->footprint.bytes.end - use->footprint.bytes.begin;
+    sly_use *order[SLEY_MAX_PARAMETERS_];
+    const sley_status status = check_before_locking(uses, count);
+    if (status != SLEY_OK)
+        return status;
+    for (int k = 0; k < count; k++) {
+        int at = k;
+        for (; at > 0 && locks_before(&uses[k], order[at - 1]); at--)
+            order[at] = order[at - 1];
+        order[at] = &uses[k];
+    }
+    for (int k = 0; k < count; k++)
+        take_lock(order[k], k > 0 ? order[k - 1] : NULL);
+    return check_after_locking(uses, count);
 }
 
-sley_status sly_place(sly_use *uses, int count, sly_device *device)
+sley_status sly_lock_sorted(sly_use *uses, int count)
+{
+    const sley_status status = check_before_locking(uses, count);
+    if (status != SLEY_OK)
+        return status;
+    for (int k = 0; k < count; k++)
+        take_lock(&uses[k], k > 0 ? &uses[k - 1] : NULL);
+    return check_after_locking(uses, count);
+}
+
+static sley_status place(sly_use *use)
+{
+    if (use->queue->recording)
+        return sly_place_for_recording(use->queue->recording, use);
+    const sley_status status = sly_fetch(use, use->device);
+    if (status == SLEY_ERROR_CHECK && use->role)
+        return sly_fail(status, "argument %s: %s", use->role, sly_cause());
+    return status == SLEY_OK ? sly_order_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use))
+                             : status;
+}
+
+sley_status sly_place_each(sly_use *uses, int count)
 {
     sley_status status = SLEY_OK;
-    for (int k = 0; status == SLEY_OK && k < count; k++) {
-        sly_use *const use = &uses[k];
-        if (!sly_is_empty(use))
-            status = sly_fetch(use->buffer, device, needs_old_bytes(use) ? use->footprint.bytes : (sly_range){0},
-                               &use->replica);
-        if (status == SLEY_ERROR_CHECK && use->role)
-            sly_set_cause("argument %s: %s", use->role, sly_cause());
-    }
     for (int k = 0; status == SLEY_OK && k < count; k++)
-        if (sly_writes(&uses[k]))
-            status = sly_prepare_marks(uses[k].buffer, count);
+        if (!sly_is_empty(&uses[k]) && (status = place(&uses[k])) != SLEY_OK)
+            uses[k].replica = NULL;
+    for (int k = 0; status == SLEY_OK && k < count; k++)
+        if (uses[k].written.count > 0)
+            status = sly_prepare_mark(&uses[k]);
     return status;
 }
 
+sley_status sly_place(sly_use *uses, int count, sly_queue *queue)
+{
+    for (int k = 0; k < count; k++) {
+        uses[k].device = queue->device;
+        uses[k].queue = queue;
+    }
+    return sly_place_each(uses, count);
+}
+
+/* A call that failed may still have queued part of its work, so its uses are noted too. */
 sley_status sly_unlock(sly_use *uses, int count, sley_status status)
 {
-    for (int k = 0; status == SLEY_OK && k < count; k++)
-        if (uses[k].replica && sly_writes(&uses[k]))
-            sly_mark(uses[k].buffer, uses[k].replica, uses[k].footprint.bytes);
+    for (sly_use *use = uses; use < uses + count; use++) {
+        if (use->written.count > 0)
+            sly_mark(use, status == SLEY_OK);
+        if (use->replica && !use->queue->recording)
+            sly_note_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use));
+        else if (use->replica && status == SLEY_OK)
+            sly_record_use(use->queue->recording, use);
+    }
     for (int k = 0; k < count; k++)
         if (uses[k].holds_lock)
             pthread_rwlock_unlock(&uses[k].buffer->use_lock);
+    return status;
+}
+
+sley_status sly_unlock_after_kernels(sly_use *uses, int count, sley_status status)
+{
+    (void)sly_unlock(uses, count, status == SLEY_ERROR_CHECK ? SLEY_OK : status);
     return status;
 }
 

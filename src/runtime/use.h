@@ -1,7 +1,7 @@
 /* Every call that touches elements goes through the same three steps:
  *
  *     sly_lock     checks its arrays and keeps other threads from changing or destroying them;
- *     sly_place    brings their data to the device that will do the work;
+ *     sly_place    brings their data to the device, and puts the queue behind their uses on other queues;
  *     sly_unlock   records what was written, if the work was queued.
  *
  * The caller's own checks go between the first two, so that a refused call has moved nothing. */
@@ -9,6 +9,7 @@
 #define SLY_RUNTIME_USE_H
 
 #include "runtime/buffer.h"
+#include "runtime/traffic.h"
 
 typedef enum sly_mode {
     SLY_READS,
@@ -20,22 +21,39 @@ typedef enum sly_mode {
 
 typedef struct sly_use {
     const sley_array *view;
+    const char *call;
     const char *role; /* the argument's name, or NULL if the call has just one array */
     sly_mode mode;
 
     bool holds_lock; /* of several uses of one buffer, one does */
     sly_buffer *buffer;
     sly_footprint footprint;
-    sly_replica *replica; /* set by sly_place, unless the view is empty */
+
+    sly_device *device;
+    sly_queue *queue;      /* the device's, unless the use is of pinned memory */
+    sly_replica *replica;  /* NULL until it is placed, and if the view is empty */
+    sly_range_set written; /* see coherence.h */
 } sly_use;
 
 /* There are at most SLEY_MAX_PARAMETERS_ uses. On error nothing stays locked. */
 sley_status sly_lock(sly_use *uses, int count);
 
-sley_status sly_place(sly_use *uses, int count, sly_device *device);
+/* The same for any number, sorted by their buffers' addresses and then from the last mode to the first. */
+sley_status sly_lock_sorted(sly_use *uses, int count);
 
-/* Returns `status`. */
+sley_status sly_place(sly_use *uses, int count, sly_queue *queue);
+
+/* The same for uses whose `device` and `queue` the caller has set. */
+sley_status sly_place_each(sly_use *uses, int count);
+
+/* These return `status`. A kernel in which a check has found a mistake has run, so its writes count. */
 sley_status sly_unlock(sly_use *uses, int count, sley_status status);
+sley_status sly_unlock_after_kernels(sly_use *uses, int count, sley_status status);
+
+static inline sly_reason sly_reason_for(const sly_use *use)
+{
+    return (sly_reason){use->call, use->view, use->role};
+}
 
 static inline bool sly_writes(const sly_use *use)
 {

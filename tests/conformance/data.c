@@ -215,6 +215,10 @@ TEST(fill_refuses_a_number_that_does_not_fit)
         assert_ok(sley_destroy(all[k]));
 }
 
+typedef struct four_bytes {
+    char bytes[4];
+} four_bytes;
+
 TEST(bad_transfers_change_nothing)
 {
     sley_array a = counting(sley_dims(2, 2)), longer = counting(sley_dims(2, 3)), floats = sley_zeros(float, 2, 2);
@@ -230,7 +234,8 @@ TEST(bad_transfers_change_nothing)
     assert_fails(SLEY_ERROR_RANK, "rank 1, but the array has rank 2", sley_set(a, host, 0));
     assert_fails(SLEY_ERROR_RANGE, "index 2 is outside axis 1", sley_set(a, host, 0, 2));
     assert_fails(SLEY_ERROR_SIZE, "(2, 2), but argument source has extent (2, 3)", sley_copy(a, longer));
-    assert_fails(SLEY_ERROR_TYPE, "source holds float, but the destination holds int32_t", sley_copy(a, floats));
+    assert_fails(SLEY_ERROR_TYPE, "source holds a struct of 4 bytes aligned to 1, but the destination holds int32_t",
+                 sley_copy(a, sley_reinterpret(four_bytes, floats)));
     assert_ints(a, 0, 1, 2, 3);
     assert_int_equal(host[0], 9);
     assert_ok(sley_destroy(&a));

@@ -70,18 +70,19 @@ TEST(the_copy_and_fill_kernels_compile)
     static const unsigned char bytes[12];
     static sly_nvrtc nvrtc;
     static sly_gpu gpu = {NULL, &nvrtc.compiler, SLY_CUDA_LIMITS, SLY_GPU_LOCKS};
+    sly_gpu_queue queue = sly_gpu_queue_of(&gpu, NULL);
     open_nvrtc(&nvrtc);
     for (sley_index rows = 2; rows < 1L << 33; rows += 1L << 32) {
         for (sley_index run = 1; run <= 16; run *= 2) {
-            const sly_move move = {run, {1, {rows}}, {0, {2 * run}}, {0, {run}}};
-            assert_ok(sly_report(__func__, sly_gpu_copy(&gpu, NULL, NULL, &move)));
+            const sly_move move = {run, {2, {rows, 64}}, {0, {64 * run, run}}, .from = {0, {run, rows * run}}};
+            assert_ok(sly_report(__func__, sly_gpu_copy(&queue, NULL, NULL, &move)));
         }
         assert_ok(
-            sly_report(__func__, sly_gpu_fill(&gpu, NULL, &(sly_move){.run = 96 * rows}, (sly_pattern){bytes, 12})));
+            sly_report(__func__, sly_gpu_fill(&queue, NULL, &(sly_move){.run = 96 * rows}, (sly_pattern){bytes, 12})));
         for (int plain = 0; plain < 3; plain++) {
             const sly_blocking sides[] = {{0, 8, 0}, {0, 512, 5}};
             const sly_block_move move = {{.run = rows}, sides[plain != 0], sides[plain != 1], sly_number_fields(8), 0};
-            assert_ok(sly_report(__func__, sly_gpu_move_blocks(&gpu, NULL, plain < 2 ? bytes : NULL, &move)));
+            assert_ok(sly_report(__func__, sly_gpu_move_blocks(&queue, NULL, plain < 2 ? bytes : NULL, &move)));
         }
     }
 }

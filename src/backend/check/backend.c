@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 static sly_compilers compilers;
+static sly_gpu_queue prebuilder = {.gpu = compilers.list};
 static _Atomic pid_t opener;
 
 static sley_status check_open(int ordinal, sly_device_facts *facts)
@@ -22,6 +23,7 @@ static sley_status check_open(int ordinal, sly_device_facts *facts)
     if (status != SLEY_OK)
         return status;
 
+    facts->is_behind_bus = true;
     facts->pool_limit = 0; /* so that every array is freshly poisoned */
     (void)snprintf(facts->software, sizeof facts->software, "no GPU compiler");
     for (size_t k = 0, used = 0; k < (size_t)compilers.count; k++, used = strlen(facts->software))
@@ -35,9 +37,9 @@ static sley_status check_open(int ordinal, sly_device_facts *facts)
 /* It runs after the program's own exit handlers and destructors, which may still destroy arrays. */
 __attribute__((destructor(101))) static void check_at_exit(void)
 {
-    if (opener != getpid() || sly_is_giving_up || !sly_queue_is_idle())
+    if (opener != getpid() || sly_is_giving_up || !sly_queues_are_idle())
         return;
-    if (sly_take_finding() != SLEY_OK)
+    while (sly_take_any_finding() != SLEY_OK)
         (void)fprintf(stderr, "sley: error: at exit: %s\n", sly_cause());
     sly_report_leaks();
 }
@@ -45,51 +47,52 @@ __attribute__((destructor(101))) static void check_at_exit(void)
 static void check_release(void *state, void *memory, sley_index bytes)
 {
     (void)state, (void)bytes;
-    sly_drain_queue();
+    sly_drain_queues();
     sly_check_free(memory);
 }
 
-static sley_status check_write(void *state, void *memory, sley_index offset, const void *host, sley_index bytes)
+static void check_unpin(void *state, void *host, void *handle)
 {
-    sly_drain_queue();
-    sly_check_declare(memory, (sly_range){offset, offset + bytes}, true);
-    return sly_cpu_write(state, memory, offset, host, bytes);
+    (void)state, (void)handle;
+    sly_drain_queues();
+    free(host);
 }
 
-static sley_status check_read(void *state, void *host, const void *memory, sley_index offset, sley_index bytes)
+static void declare(void *state, void *memory, const sly_range_set *bytes, bool are_defined)
 {
-    const sley_status status = sly_take_finding();
-    return status == SLEY_OK ? sly_cpu_read(state, host, memory, offset, bytes) : status;
+    (void)state;
+    sly_drain_queues();
+    for (sley_index k = 0; k < bytes->count; k++)
+        sly_check_declare(memory, bytes->ranges[k], are_defined);
 }
 
 static bool has_values(void *state, const void *memory, sly_range bytes)
 {
     (void)state;
-    sly_drain_queue();
     return memchr(sly_shadow_of(memory) + bytes.begin, SLY_DEFINED, (size_t)(bytes.end - bytes.begin));
 }
 
-static sley_status check_copy(void *state, void *to, const void *from, const sly_move *move)
+static sley_status check_copy(void *queue, void *to, const void *from, const sly_move *move)
 {
-    const sley_status status = compilers.prebuilds ? sly_gpu_copy(compilers.list, to, from, move) : SLEY_OK;
-    return status == SLEY_OK ? sly_defer_copy(state, to, from, move) : status;
+    const sley_status status = compilers.prebuilds && !sly_is_plain_run(move) ? sly_gpu_copy(&prebuilder, to, from, move) : SLEY_OK;
+    return status == SLEY_OK ? sly_defer_copy(queue, to, from, move) : status;
 }
 
-static sley_status check_fill(void *state, void *to, const sly_move *move, sly_pattern pattern)
+static sley_status check_fill(void *queue, void *to, const sly_move *move, sly_pattern pattern)
 {
-    const sley_status status = compilers.prebuilds ? sly_gpu_fill(compilers.list, to, move, pattern) : SLEY_OK;
-    return status == SLEY_OK ? sly_defer_fill(state, to, move, pattern) : status;
+    const sley_status status = compilers.prebuilds ? sly_gpu_fill(&prebuilder, to, move, pattern) : SLEY_OK;
+    return status == SLEY_OK ? sly_defer_fill(queue, to, move, pattern) : status;
 }
 
-static sley_status check_move_blocks(void *state, void *to, const void *from, const sly_block_move *move)
+static sley_status check_move_blocks(void *queue, void *to, const void *from, const sly_block_move *move)
 {
-    const sley_status status = compilers.prebuilds ? sly_gpu_move_blocks(compilers.list, to, from, move) : SLEY_OK;
-    return status == SLEY_OK ? sly_defer_move_blocks(state, to, from, move) : status;
+    const sley_status status = compilers.prebuilds ? sly_gpu_move_blocks(&prebuilder, to, from, move) : SLEY_OK;
+    return status == SLEY_OK ? sly_defer_move_blocks(queue, to, from, move) : status;
 }
 
 /* OpenCL's compilers are slow, and one variant shows what they think of the program's code. That this machine's device
  * lacks a feature is no mistake in the kernel. */
-static sley_status check_launch(void *state, const sly_launch *launch)
+static sley_status check_prepare(void *state, const sly_launch *launch)
 {
     (void)state;
     if (compilers.count == 0 && launch->kernel->tile[0] > 0 &&
@@ -104,17 +107,17 @@ static sley_status check_launch(void *state, const sly_launch *launch)
     }
     for (sly_gpu *gpu = compilers.list; gpu < compilers.list + compilers.count; gpu++) {
         const bool is_needless = gpu->compiler->dialect.language == SLY_OPENCL && sly_gpu_has_built(gpu, launch);
-        const sley_status status = is_needless ? SLEY_OK : sly_gpu_launch(gpu, launch);
+        const sley_status status = is_needless ? SLEY_OK : sly_gpu_prepare(gpu, launch);
         if (status != SLEY_OK && status != SLEY_ERROR_UNSUPPORTED)
             return status;
     }
-    return sly_defer_launch(launch);
+    return SLEY_OK;
 }
 
-static sley_status check_wait(void *state)
+static sley_status check_launch(void *queue, const sly_launch *launch)
 {
-    (void)state;
-    return sly_take_finding();
+    const sley_status status = check_prepare(NULL, launch);
+    return status == SLEY_OK ? sly_defer_launch(queue, launch) : status;
 }
 
 const sly_backend sly_check_backend = {
@@ -122,15 +125,16 @@ const sly_backend sly_check_backend = {
     .checks_program = true,
     .count = sly_cpu_count,
     .open = check_open,
+    .open_queue = sly_open_check_queue,
     .allocate = sly_check_allocate,
     .release = check_release,
-    .write = check_write,
-    .read = check_read,
-    .copy = check_copy,
-    .fill = check_fill,
-    .move_blocks = check_move_blocks,
-    .launch = check_launch,
-    .wait = check_wait,
-    .declare = sly_defer_declare,
+    .pin = sly_cpu_pin,
+    .unpin = check_unpin,
+    .commands = {sly_defer_write, sly_defer_read, check_copy, check_fill, check_move_blocks, check_launch},
+    .prepare = check_prepare,
+    .finish = sly_drain_queue,
+    .take_finding = sly_take_check_finding,
+    .events = &sly_check_events,
+    .declare = declare,
     .has_values = has_values,
 };

@@ -2,46 +2,24 @@
 
 #include "base/util.h"
 #include "runtime/finding.h"
-
-static void keep_view(sly_job *job, const sly_launch *launch, int parameter)
-{
-    sly_job_view *const view = &job->views[parameter];
-    sly_argument *const argument = &job->launch.arguments[parameter];
-    sly_footprint footprint;
-    (void)sly_find_footprint(argument->array, &footprint);
-    *view = (sly_job_view){*argument->array, sly_describe_argument(launch, parameter), footprint.bytes, 0};
-    argument->array = &view->array;
-    argument->size = view->array.extent.size;
-    argument->stride = view->array.stride;
-}
+#include "runtime/kept_launch.h"
 
 sly_job *sly_make_job(const sly_launch *launch)
 {
     const sley_kernel_ *const kernel = launch->kernel;
     const size_t start = sizeof(sly_job) + (size_t)kernel->parameter_count * sizeof(sly_job_view);
-    size_t size = start;
-    for (int k = 0; k < kernel->parameter_count; k++)
-        size += launch->arguments[k].value ? kernel->parameters[k].type.size : 0;
-    sly_job *const job = calloc(1, size);
+    sly_job *const job = calloc(1, start + sly_launch_storage(launch));
     if (!job)
         return NULL;
 
-    memcpy(job->origin, launch->origin, (size_t)kernel->rank * sizeof *job->origin);
-    memcpy(job->size, launch->size, (size_t)kernel->rank * sizeof *job->size);
-    job->launch =
-        (sly_launch){kernel, launch->state, job->origin, job->size, launch->count, .overlap = launch->overlap};
+    sly_keep_launch(&job->launch, (char *)job + start, launch);
     job->threads = kernel->tile[0] > 0 ? kernel->tile[0] * kernel->tile[1] * kernel->tile[2] : 1;
-    char *value = (char *)job + start;
     sley_word_ *word = job->frame;
     for (int k = 0; k < kernel->parameter_count; k++) {
-        sly_argument *const argument = &job->launch.arguments[k];
-        if (launch->arguments[k].value) {
-            argument->value = memcpy(value, launch->arguments[k].value, kernel->parameters[k].type.size);
-            value += kernel->parameters[k].type.size;
-        } else {
-            *argument = launch->arguments[k];
-            keep_view(job, launch, k);
-        }
+        const sly_argument *const argument = &job->launch.arguments[k];
+        sly_footprint footprint;
+        if (!argument->value && sly_find_footprint(argument->array, &footprint))
+            job->views[k] = (sly_job_view){sly_describe_argument(launch, k), footprint.bytes, 0};
         job->views[k].word = (int)(word - job->frame);
         word = sly_pack_argument(word, &kernel->parameters[k], argument);
     }
@@ -51,10 +29,10 @@ sly_job *sly_make_job(const sly_launch *launch)
 void sly_index_numbered(const sly_job *job, sley_index number, sley_index index[SLEY_MAX_RANK])
 {
     for (int axis = job->launch.kernel->rank - 1; axis > 0; axis--) {
-        index[axis] = job->origin[axis] + number % job->size[axis];
-        number /= job->size[axis];
+        index[axis] = job->launch.origin[axis] + number % job->launch.size[axis];
+        number /= job->launch.size[axis];
     }
-    index[0] = job->origin[0] + number;
+    index[0] = job->launch.origin[0] + number;
 }
 
 sly_phrase sly_describe_tile(const sly_job *job, sley_index number)
@@ -110,15 +88,16 @@ static void find_index(const sley_array *view, sley_index position, sley_index i
 sly_phrase sly_describe_element(const sly_job *job, int parameter, sley_index byte, sley_index size)
 {
     const sly_job_view *const view = &job->views[parameter];
-    const sly_blocking blocking = sly_blocking_of(&view->array);
+    const sley_array *const array = job->launch.arguments[parameter].array;
+    const sly_blocking blocking = sly_blocking_of(array);
     const sley_index from_start = byte - blocking.offset, lanes = size << blocking.width_log;
     sley_index index[SLEY_MAX_RANK] = {0};
-    find_index(&view->array,
+    find_index(array,
                (from_start / blocking.stride << blocking.width_log) + from_start % blocking.stride % lanes / size,
                index);
-    if (view->array.extent.rank == 0)
+    if (array->extent.rank == 0)
         return view->name;
     return sly_phrase_of("%s %s of %s",
                          job->launch.kernel->parameters[parameter].record ? "a field of record" : "element",
-                         sly_describe_index(index, view->array.extent.rank).text, view->name.text);
+                         sly_describe_index(index, array->extent.rank).text, view->name.text);
 }

@@ -5,7 +5,6 @@
 #include "backend/cpu/frame.h"
 
 typedef struct sly_job_view {
-    sley_array array;
     sly_phrase name;
     sly_range bytes;
     int word; /* its first, in the frame */
@@ -13,10 +12,9 @@ typedef struct sly_job_view {
 
 typedef struct sly_job {
     sly_launch launch; /* which points into the job */
-    sley_index origin[SLEY_MAX_RANK], size[SLEY_MAX_RANK];
     int threads; /* in a tile, else 1 */
     sley_word_ frame[SLY_MAX_FRAME];
-    sly_job_view views[]; /* one for each parameter; the values follow */
+    sly_job_view views[]; /* one for each parameter; the launch's storage follows */
 } sly_job;
 
 /* The caller frees it. NULL if memory has run out. */

@@ -50,10 +50,26 @@ void sly_check_declare(void *memory, sly_range bytes, bool are_defined)
         set_bytes(memory, bytes, SLY_POISON);
 }
 
+/* A number has a value if all the bytes that it comes from do. */
+static void convert_shadows(unsigned char *to, const unsigned char *from, const sly_move *move)
+{
+    const sley_index to_size = sly_scalar_type(move->to_scalar).size, from_size = sly_scalar_type(move->from_scalar).size;
+    sly_cursor cursor = sly_cursor_at(move, 0);
+    for (sley_index left = sly_element_count(&move->loops); left > 0; left--, sly_advance(&cursor, move, 1)) {
+        for (sley_index k = 0; k < move->run / to_size; k++) {
+            const bool is_defined = !memchr(from + cursor.from + k * from_size, SLY_UNDEFINED, (size_t)from_size);
+            memset(to + cursor.to + k * to_size, is_defined ? SLY_DEFINED : SLY_UNDEFINED, (size_t)to_size);
+        }
+    }
+}
+
 void sly_check_copy(void *to, const void *from, const sly_move *move)
 {
     (void)sly_cpu_copy(NULL, to, from, move);
-    (void)sly_cpu_copy(NULL, sly_shadow_of(to), sly_shadow_of(from), move);
+    if (sly_converts(move))
+        convert_shadows(sly_shadow_of(to), sly_shadow_of(from), move);
+    else
+        (void)sly_cpu_copy(NULL, sly_shadow_of(to), sly_shadow_of(from), move);
 }
 
 void sly_check_fill(void *to, const sly_move *move, sly_pattern pattern)

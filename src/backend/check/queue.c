@@ -2,129 +2,232 @@
 
 #include "backend/check/memory.h"
 #include "backend/check/trial.h"
+#include "backend/cpu/cpu.h"
+#include "base/util.h"
 
 #include <pthread.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { CAPACITY = 256 };
 
+typedef struct check_event {
+    struct check_queue *queue;
+    uint64_t position; /* the work before it, and itself */
+    int64_t time;
+} check_event;
+
 typedef struct work {
-    enum { COPY, FILL, MOVE_BLOCKS, LAUNCH, DEFINE, UNDEFINE } kind;
-    void *to;
+    enum { WRITE, READ, COPY, FILL, MOVE_BLOCKS, LAUNCH, EVENT, FOLLOW } kind;
+    void *to; /* or an event */
     const void *from;
-    void *owned; /* a fill's pattern, or a sly_job */
-    sly_range bytes;
-    sly_move move;
-    sly_block_move blocks;
+    void *owned;      /* a fill's pattern, or a sly_job */
+    sley_index bytes; /* of the pattern */
+    union {
+        sly_move move;
+        sly_block_move blocks;
+        check_event leader;
+    };
 } work;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static work queue[CAPACITY];
-static int length;
-
-/* Later ones are dropped, as they mostly follow from the first. */
-static struct {
-    sley_status status;
+typedef struct check_queue {
+    work ring[CAPACITY];
+    uint64_t queued, done;
+    sley_status finding; /* later ones are dropped, as they mostly follow from the first */
     char cause[SLY_MESSAGE_SIZE];
-} finding;
+    struct check_queue *next;
+} check_queue;
 
-static void launch(const sly_job *job)
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static check_queue *_Atomic queues;
+
+sley_status sly_open_check_queue(void *state, void **queue, void **stream)
+{
+    check_queue *const made = calloc(1, sizeof *made);
+    (void)state;
+    if (!made)
+        return sly_out_of_memory();
+    made->next = queues;
+    *queue = queues = made;
+    *stream = NULL;
+    return SLEY_OK;
+}
+
+static void launch(check_queue *queue, const sly_job *job)
 {
     char callers_cause[SLY_MESSAGE_SIZE]; /* it may be cleaning up after an error of its own */
     (void)snprintf(callers_cause, sizeof callers_cause, "%s", sly_cause());
     const sley_status status = sly_try_job(job);
-    if (status != SLEY_OK && finding.status == SLEY_OK) {
-        finding.status = status;
-        (void)snprintf(finding.cause, sizeof finding.cause, "kernel %s: %.3800s", job->launch.kernel->name,
-                       sly_cause());
+    if (status != SLEY_OK && queue->finding == SLEY_OK) {
+        queue->finding = status;
+        (void)snprintf(queue->cause, sizeof queue->cause, "kernel %s: %.3800s", job->launch.kernel->name, sly_cause());
     }
     if (status != SLEY_OK)
         sly_set_cause("%s", callers_cause);
 }
 
-static void drain(void)
+static void run_until(check_queue *queue, uint64_t position)
 {
-    for (const work *next = queue; next < queue + length; next++) {
-        if (next->kind == COPY)
+    for (; queue->done < position; queue->done++) {
+        const work *const next = &queue->ring[queue->done % CAPACITY];
+        switch (next->kind) {
+        case WRITE:
+            sly_check_declare(next->to, (sly_range){next->move.to.offset, next->move.to.offset + next->move.run}, true);
+            __attribute__((fallthrough));
+        case READ:
+            (void)sly_cpu_copy(NULL, next->to, next->from, &next->move);
+            break;
+        case COPY:
             sly_check_copy(next->to, next->from, &next->move);
-        else if (next->kind == FILL)
-            sly_check_fill(next->to, &next->move, (sly_pattern){next->owned, next->bytes.end});
-        else if (next->kind == MOVE_BLOCKS)
+            break;
+        case FILL:
+            sly_check_fill(next->to, &next->move, (sly_pattern){next->owned, next->bytes});
+            break;
+        case MOVE_BLOCKS:
             sly_check_move_blocks(next->to, next->from, &next->blocks);
-        else if (next->kind == LAUNCH)
-            launch(next->owned);
-        else
-            sly_check_declare(next->to, next->bytes, next->kind == DEFINE);
+            break;
+        case LAUNCH:
+            launch(queue, next->owned);
+            break;
+        case EVENT:
+            ((check_event *)next->to)->time = sly_nanoseconds();
+            break;
+        case FOLLOW:
+            run_until(next->leader.queue, next->leader.position);
+            break;
+        }
         free(next->owned);
     }
-    length = 0;
 }
 
-static sley_status defer(const work *item)
+static sley_status defer(check_queue *queue, const work *item)
 {
     pthread_mutex_lock(&lock);
-    if (length == CAPACITY)
-        drain();
-    queue[length++] = *item;
+    if (queue->queued - queue->done == CAPACITY)
+        run_until(queue, queue->done + 1);
+    queue->ring[queue->queued++ % CAPACITY] = *item;
+    if (item->kind == EVENT)
+        *(check_event *)item->to = (check_event){queue, queue->queued, 0};
     pthread_mutex_unlock(&lock);
     return SLEY_OK;
 }
 
-sley_status sly_defer_copy(void *state, void *to, const void *from, const sly_move *move)
+sley_status sly_defer_write(void *queue, void *memory, sley_index offset, const void *host, sley_index bytes)
 {
-    (void)state;
-    return defer(&(work){COPY, to, from, .move = *move});
+    return defer(queue, &(work){WRITE, memory, host, .move = {.run = bytes, .to.offset = offset}});
 }
 
-sley_status sly_defer_fill(void *state, void *to, const sly_move *move, sly_pattern pattern)
+sley_status sly_defer_read(void *queue, void *host, const void *memory, sley_index offset, sley_index bytes)
+{
+    return defer(queue, &(work){READ, host, memory, .move = {.run = bytes, .from.offset = offset}});
+}
+
+sley_status sly_defer_copy(void *queue, void *to, const void *from, const sly_move *move)
+{
+    return defer(queue, &(work){COPY, to, from, .move = *move});
+}
+
+sley_status sly_defer_fill(void *queue, void *to, const sly_move *move, sly_pattern pattern)
 {
     void *const bytes = malloc((size_t)pattern.size);
-    (void)state;
     if (!bytes)
         return sly_out_of_memory();
     memcpy(bytes, pattern.bytes, (size_t)pattern.size);
-    return defer(&(work){FILL, to, NULL, bytes, {0, pattern.size}, .move = *move});
+    return defer(queue, &(work){FILL, to, NULL, bytes, pattern.size, .move = *move});
 }
 
-sley_status sly_defer_move_blocks(void *state, void *to, const void *from, const sly_block_move *move)
+sley_status sly_defer_move_blocks(void *queue, void *to, const void *from, const sly_block_move *move)
 {
-    (void)state;
-    return defer(&(work){MOVE_BLOCKS, to, from, .blocks = *move});
+    return defer(queue, &(work){MOVE_BLOCKS, to, from, .blocks = *move});
 }
 
-sley_status sly_defer_launch(const sly_launch *launch)
+sley_status sly_defer_launch(void *queue, const sly_launch *launch)
 {
     sly_job *const job = sly_make_job(launch);
-    return job ? defer(&(work){LAUNCH, .owned = job}) : sly_out_of_memory();
+    return job ? defer(queue, &(work){LAUNCH, .owned = job}) : sly_out_of_memory();
 }
 
-void sly_defer_declare(void *state, void *memory, sly_range bytes, bool are_defined)
+static sley_status wait_for(void *state, void *event)
+{
+    const check_event *const point = event;
+    (void)state;
+    pthread_mutex_lock(&lock);
+    run_until(point->queue, point->position);
+    pthread_mutex_unlock(&lock);
+    return SLEY_OK;
+}
+
+static sley_status place(void *queue, void **event)
+{
+    if (*event)
+        (void)wait_for(NULL, *event);
+    else if (!(*event = malloc(sizeof(check_event))))
+        return sly_out_of_memory();
+    return defer(queue, &(work){EVENT, .to = *event});
+}
+
+static sley_status follow(void *queue, void *event)
+{
+    const check_event *const point = event;
+    return defer(queue, &(work){FOLLOW, .leader = {point->queue, point->position, 0}});
+}
+
+/* Nothing else would ever run the work of a program that polls. */
+static bool is_done(void *state, void *event)
+{
+    return wait_for(state, event) == SLEY_OK;
+}
+
+static sley_status elapsed(void *state, void *from, void *to, double *seconds)
 {
     (void)state;
-    (void)defer(&(work){are_defined ? DEFINE : UNDEFINE, memory, .bytes = bytes});
+    *seconds = 1e-9 * (double)(((const check_event *)to)->time - ((const check_event *)from)->time);
+    return SLEY_OK;
 }
 
-void sly_drain_queue(void)
+static void release(void *state, void *event)
+{
+    (void)wait_for(state, event);
+    free(event);
+}
+
+const sly_events sly_check_events = {place, follow, wait_for, is_done, elapsed, release};
+
+sley_status sly_drain_queue(void *queue)
 {
     pthread_mutex_lock(&lock);
-    drain();
+    run_until(queue, ((const check_queue *)queue)->queued);
     pthread_mutex_unlock(&lock);
+    return SLEY_OK;
 }
 
-sley_status sly_take_finding(void)
+void sly_drain_queues(void)
 {
+    for (check_queue *queue = queues; queue; queue = queue->next)
+        (void)sly_drain_queue(queue);
+}
+
+sley_status sly_take_check_finding(void *queue)
+{
+    check_queue *const checked = queue;
     pthread_mutex_lock(&lock);
-    drain();
-    const sley_status status = finding.status;
+    run_until(checked, checked->queued);
+    const sley_status status = checked->finding;
     if (status != SLEY_OK)
-        sly_set_cause("%s", finding.cause);
-    finding.status = SLEY_OK;
+        sly_set_cause("%s", checked->cause);
+    checked->finding = SLEY_OK;
     pthread_mutex_unlock(&lock);
     return status;
 }
 
-bool sly_queue_is_idle(void)
+sley_status sly_take_any_finding(void)
+{
+    sley_status status = SLEY_OK;
+    for (check_queue *queue = queues; status == SLEY_OK && queue; queue = queue->next)
+        status = sly_take_check_finding(queue);
+    return status;
+}
+
+bool sly_queues_are_idle(void)
 {
     return pthread_mutex_trylock(&lock) == 0 && pthread_mutex_unlock(&lock) == 0;
 }

@@ -8,7 +8,7 @@ enum { TO_FORGET = SLY_DEFINED + 1 };
 
 static void change_shadows(const sly_trial *trial, int parameter, unsigned char from, unsigned char to)
 {
-    const sley_array *const view = &trial->job->views[parameter].array;
+    const sley_array *const view = trial->job->launch.arguments[parameter].array;
     const bool is_one_run = sly_is_row_major(view);
     const sley_index count = sly_element_count(&view->extent), size = view->type.size * (is_one_run ? count : 1);
     for (sley_index number = 0; number < (is_one_run ? 1 : count); number++) {
@@ -131,7 +131,7 @@ static sley_status check_results(sly_trial *trial, const sly_region *region)
 
 static sley_status check_replaced(sly_trial *trial, int parameter)
 {
-    const sley_array *const view = &trial->job->views[parameter].array;
+    const sley_array *const view = trial->job->launch.arguments[parameter].array;
     const sly_region *const region = trial->region_of[parameter];
     const sley_index count = sly_element_count(&view->extent);
     sley_index missing = 0, first = 0;

@@ -41,7 +41,7 @@ static const shape *shape_of(const sly_trial *trial, int watch)
 static const sley_index *sizes_of(const sly_trial *trial, int watch)
 {
     const shape *const its = shape_of(trial, watch);
-    return its ? its->size : trial->job->views[parameter_of(trial, watch)].array.extent.size;
+    return its ? its->size : trial->job->launch.arguments[parameter_of(trial, watch)].size;
 }
 
 static shape copy_shape(const sly_trial *trial, int watch)
@@ -110,7 +110,7 @@ void sley_watch_element_(int watch, const char *site, const void *address, ...)
 {
     sly_trial *const trial = sly_running_trial;
     const int parameter = parameter_of(trial, watch);
-    const sley_array *const view = &trial->job->views[parameter].array;
+    const sley_array *const view = trial->job->launch.arguments[parameter].array;
     const sley_index *const sizes = sizes_of(trial, watch);
     stray outside = shape_of(trial, watch) ? shape_of(trial, watch)->outside : (stray){.axis = -1};
     va_list indices;

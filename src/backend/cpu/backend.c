@@ -120,35 +120,62 @@ void sly_cpu_release(void *state, void *memory, sley_index bytes)
         munmap(memory, (size_t)bytes);
 }
 
-sley_status sly_cpu_write(void *state, void *memory, sley_index offset, const void *host, sley_index bytes)
-{
-    return sly_cpu_copy(state, memory, host, &(sly_move){.run = bytes, .to.offset = offset});
-}
-
-sley_status sly_cpu_read(void *state, void *host, const void *memory, sley_index offset, sley_index bytes)
-{
-    return sly_cpu_copy(state, host, memory, &(sly_move){.run = bytes, .from.offset = offset});
-}
-
-sley_status sly_cpu_wait(void *state)
+sley_status sly_cpu_pin(void *state, sley_index bytes, void **host, void **handle)
 {
     (void)state;
+    *host = *handle = malloc((size_t)bytes);
+    return *host ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted", bytes);
+}
+
+static void unpin(void *state, void *host, void *handle)
+{
+    (void)state, (void)handle;
+    free(host);
+}
+
+static sley_status open_queue(void *state, void **queue, void **stream)
+{
+    *queue = state;
+    *stream = NULL;
     return SLEY_OK;
 }
+
+/* The runtime never waits for the host, so an event is only a time. */
+static sley_status place_event(void *queue, void **event)
+{
+    (void)queue;
+    if (!*event && !(*event = malloc(sizeof(int64_t))))
+        return sly_out_of_memory();
+    *(int64_t *)*event = sly_nanoseconds();
+    return SLEY_OK;
+}
+
+static sley_status elapsed(void *state, void *from, void *to, double *seconds)
+{
+    (void)state;
+    *seconds = 1e-9 * (double)(*(const int64_t *)to - *(const int64_t *)from);
+    return SLEY_OK;
+}
+
+static void release_event(void *state, void *event)
+{
+    (void)state;
+    free(event);
+}
+
+static const sly_events events = {.place = place_event, .elapsed = elapsed, .release = release_event};
 
 const sly_backend sly_cpu_backend = {
     .name = "cpu",
     .is_host = true,
     .count = sly_cpu_count,
     .open = sly_cpu_open,
+    .open_queue = open_queue,
     .allocate = sly_cpu_allocate,
     .resize = resize,
     .release = sly_cpu_release,
-    .write = sly_cpu_write,
-    .read = sly_cpu_read,
-    .copy = sly_cpu_copy,
-    .fill = sly_cpu_fill,
-    .move_blocks = sly_cpu_move_blocks,
-    .launch = sly_cpu_launch,
-    .wait = sly_cpu_wait,
+    .pin = sly_cpu_pin,
+    .unpin = unpin,
+    .commands = {.copy = sly_cpu_copy, sly_cpu_fill, sly_cpu_move_blocks, sly_cpu_launch},
+    .events = &events,
 };

@@ -8,8 +8,6 @@
 #include "runtime/finding.h"
 #include "runtime/kernel.h"
 
-#include <time.h>
-
 static const float worth_threads = 6e-6F;     /* seconds on one thread; starting and joining a team takes 1 to 3 us */
 static const float worth_balancing = 200e-6F; /* seconds on each thread */
 static const float tiny = 1e-6F;              /* seconds; reading the clock would show in a shorter launch */
@@ -41,22 +39,15 @@ static bool pack_words(job *work, const sly_launch *launch)
     return dense;
 }
 
-static int64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000L + now.tv_nsec;
-}
-
 static float seconds_since(int64_t start)
 {
-    return 1e-9F * (float)(nanoseconds() - start + 1);
+    return 1e-9F * (float)(sly_nanoseconds() - start + 1);
 }
 
 /* A kernel's first launch starts on this thread, in growing steps, until it is over or has shown that it is large. */
 static float probe(const job *work, sly_range *indices)
 {
-    const int64_t start = nanoseconds();
+    const int64_t start = sly_nanoseconds();
     float seconds = 0;
     for (sley_index step = work->granule; indices->begin < indices->end && seconds < 8 * worth_threads; step *= 4) {
         const sley_index end = sly_min(indices->begin + step, indices->end);
@@ -75,7 +66,7 @@ static _Thread_local struct {
 
 static void run_timed(const void *work, sly_range indices)
 {
-    const int64_t start = own.is_caller ? nanoseconds() : 0;
+    const int64_t start = own.is_caller ? sly_nanoseconds() : 0;
     sly_run_cpu_job(work, indices);
     if (own.is_caller)
         own.seconds_per_index = seconds_since(start) / (float)(indices.end - indices.begin);

@@ -3,11 +3,13 @@
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/pattern.h"
 #include "backend/cpu/threads.h"
+#include "backend/cpu/tiles.h"
 #include "base/util.h"
 
 #include <string.h>
 
 static const sley_index worth_threads = 128 * SLY_KIB, worth_balancing = 32 * SLY_MIB;
+static const sley_index shortest_untiled = 4L * SLY_LINE; /* run; longer ones are whole cache lines, or nearly */
 
 /* Small, and complete for a single run with a short pattern, so that threads needn't follow its pointers. */
 typedef struct job {
@@ -123,6 +125,10 @@ static sley_status share(job *work, const sly_move *move)
 sley_status sly_cpu_copy(void *state, void *to, const void *from, const sly_move *move)
 {
     (void)state;
+    if (sly_converts(move) || (move->loops.rank > 1 && move->run < shortest_untiled)) {
+        sly_copy_in_tiles(to, from, move);
+        return SLEY_OK;
+    }
     return share(&(job){.to = to, .from = from}, move);
 }
 

@@ -79,6 +79,7 @@ static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)
     gpu->memory_size = (sley_index)memory;
     gpu->granule = (sley_index)granule;
     facts->memory_size = gpu->memory_size;
+    facts->is_behind_bus = true;
     facts->pool_limit = gpu->memory_size / 4;
     return sly_cuda_check(result, "to describe the GPU");
 }
@@ -108,27 +109,13 @@ static sley_status find_compiler(sly_nvrtc *nvrtc, int handle, sly_device_facts 
     return status;
 }
 
-static sley_status start_queue(sly_cuda *gpu, int handle)
-{
-    sley_status status = sly_cuda_check(sly_cu.cuDevicePrimaryCtxRetain(&gpu->context, handle), "to make a context");
-    if (status != SLEY_OK)
-        return status;
-    sly_cu_context callers = sly_cuda_enter(gpu);
-    status = sly_cuda_check(sly_cu.cuStreamCreate(&gpu->stream, SLY_CU_STREAM_NON_BLOCKING), "to make a stream");
-    if (status != SLEY_OK) {
-        sly_cu.cuCtxSetCurrent(NULL);
-        sly_cu.cuDevicePrimaryCtxRelease_v2(handle);
-    }
-    return sly_cuda_leave(callers, status);
-}
-
 sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
 {
     int handle = 0;
     sly_cuda *const gpu = malloc(sizeof *gpu);
     if (!gpu)
         return sly_out_of_memory();
-    *gpu = (sly_cuda){.common = {&sly_cuda_backend, &gpu->nvrtc.compiler, SLY_CUDA_LIMITS, sly_cuda_run_move,
+    *gpu = (sly_cuda){.common = {&sly_cuda_backend, &gpu->nvrtc.compiler, SLY_CUDA_LIMITS, sly_cuda_run_builtin,
                                  sly_cuda_run_grid, SLY_GPU_LOCKS},
                       .nvrtc.compiler.load = load,
                       .range_lock = PTHREAD_MUTEX_INITIALIZER};
@@ -139,12 +126,33 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     if (status == SLEY_OK)
         status = find_compiler(&gpu->nvrtc, handle, facts);
     if (status == SLEY_OK)
-        status = start_queue(gpu, handle);
-    if (status == SLEY_OK) {
+        status = sly_cuda_check(sly_cu.cuDevicePrimaryCtxRetain(&gpu->context, handle), "to make a context");
+    if (status == SLEY_OK)
         facts->state = gpu;
-        facts->stream = gpu->stream;
-    } else {
+    else
         free(gpu);
-    }
     return status;
+}
+
+sley_status sly_cuda_open_queue(void *state, void **queue, void **stream)
+{
+    sly_gpu_queue *const made = malloc(sizeof *made);
+    if (!made)
+        return sly_out_of_memory();
+    sly_cu_context callers = sly_cuda_enter(state);
+    sly_cu_stream native = NULL;
+    const sley_status status = sly_cuda_check(sly_cu.cuStreamCreate(&native, SLY_CU_STREAM_NON_BLOCKING), "to make a stream");
+    if (status == SLEY_OK)
+        sly_add_gpu_queue(state, *queue = made, *stream = native);
+    else
+        free(made);
+    return sly_cuda_leave(callers, status);
+}
+
+sly_cu_result sly_cuda_finish_all(const sly_cuda *gpu)
+{
+    sly_cu_result result = 0;
+    for (const sly_gpu_queue *queue = gpu->common.queues; result == 0 && queue; queue = queue->next)
+        result = sly_cu.cuStreamSynchronize(queue->native);
+    return result;
 }

@@ -1,4 +1,4 @@
-/* The CUDA driver, and a GPU's context and stream. */
+/* The CUDA driver, and a GPU's context and streams. */
 #ifndef SLY_BACKEND_CUDA_DRIVER_H
 #define SLY_BACKEND_CUDA_DRIVER_H
 
@@ -10,7 +10,6 @@ typedef struct sly_cuda {
     sly_gpu common;
     sly_nvrtc nvrtc;
     sly_cu_context context; /* the primary one, which the CUDA runtime shares */
-    sly_cu_stream stream;
 
     sley_index memory_size;
     sley_index granule; /* of mapped memory; 0 if the GPU can't map */
@@ -25,9 +24,15 @@ extern sly_cuda_api sly_cu;
 int sly_cuda_count(void);
 sley_status sly_cuda_open(int ordinal, sly_device_facts *facts);
 
+sley_status sly_cuda_open_queue(void *state, void **queue, void **stream);
+
+extern const sly_events sly_cuda_events;
+extern const sly_graphs sly_cuda_graphs;
+
 /* The context is bound. */
-sley_status sly_cuda_run_move(sly_gpu *gpu, const sly_move_launch *launch, void *to, const void *from);
-sley_status sly_cuda_run_grid(sly_gpu *gpu, const sly_grid_launch *work);
+sly_cu_result sly_cuda_finish_all(const sly_cuda *gpu);
+sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch);
+sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work);
 
 /* `doing` completes "CUDA failed ...". */
 sley_status sly_cuda_failure(sly_cu_result result, const char *doing);
@@ -47,6 +52,11 @@ static inline sly_cu_context sly_cuda_enter(const sly_cuda *gpu)
         return NULL;
     sly_cu.cuCtxSetCurrent(gpu->context);
     return callers;
+}
+
+static inline sly_cu_context sly_cuda_enter_queue(const sly_gpu_queue *queue)
+{
+    return sly_cuda_enter((const sly_cuda *)queue->gpu);
 }
 
 static inline sley_status sly_cuda_leave(sly_cu_context callers, sley_status status)

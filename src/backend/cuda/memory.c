@@ -67,7 +67,7 @@ static sly_cu_result widen(const sly_cuda *gpu, range *block, size_t size)
     while (part && (result = map(gpu, start, part)) == 0)
         part = part->previous;
     if (result == 0 && block->last)
-        result = sly_cu.cuStreamSynchronize(gpu->stream);
+        result = sly_cuda_finish_all(gpu);
 
     const range unused = result == 0 ? *block : (range){.start = start, .reserved = reserved};
     unmap(unused.start, block->last, part);
@@ -109,7 +109,7 @@ static sley_status extend(const sly_cuda *gpu, range *block, sley_index wanted)
 /* Gives back the pieces that lie wholly beyond `kept` bytes. A fault is permanent, so the next call reports it. */
 static void cut(const sly_cuda *gpu, range *block, size_t kept)
 {
-    sly_cu.cuStreamSynchronize(gpu->stream);
+    sly_cuda_finish_all(gpu);
     while (block->last && block->last->offset >= kept) {
         piece *const part = block->last;
         block->last = part->previous;
@@ -199,8 +199,41 @@ void sly_cuda_release(void *state, void *memory, sley_index bytes)
     if (block) {
         destroy(gpu, block);
     } else {
-        sly_cu.cuStreamSynchronize(gpu->stream);
+        sly_cuda_finish_all(gpu);
         sly_cu.cuMemFree_v2((uintptr_t)memory);
     }
     sly_cuda_leave(callers, SLEY_OK);
+}
+
+sley_status sly_cuda_pin(void *state, sley_index bytes, void **host, void **handle)
+{
+    sly_cu_context callers = sly_cuda_enter(state);
+    const sly_cu_result result = sly_cu.cuMemHostAlloc(host, (size_t)bytes, SLY_CU_MEMHOSTALLOC_PORTABLE);
+    *handle = NULL;
+    return sly_cuda_leave(callers, result == SLY_CUDA_ERROR_OUT_OF_MEMORY
+                                       ? sly_fail(SLEY_ERROR_MEMORY, "out of pinned host memory: %ld bytes are wanted", bytes)
+                                       : sly_cuda_check(result, "to pin host memory"));
+}
+
+void sly_cuda_unpin(void *state, void *host, void *handle)
+{
+    sly_cu_context callers = sly_cuda_enter(state);
+    (void)handle;
+    sly_cuda_finish_all(state);
+    sly_cu.cuMemFreeHost(host);
+    sly_cuda_leave(callers, SLEY_OK);
+}
+
+bool sly_cuda_is_pinned(void *state, const void *host, sley_index bytes)
+{
+    unsigned wanted[] = {SLY_CU_POINTER_ATTRIBUTE_MEMORY_TYPE, SLY_CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                         SLY_CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    unsigned type = 0;
+    sly_cu_address start = 0;
+    size_t size = 0;
+    sly_cu_context callers = sly_cuda_enter(state);
+    const sly_cu_result result =
+        sly_cu.cuPointerGetAttributes(SLY_LENGTH(wanted), wanted, (void *[]){&type, &start, &size}, (uintptr_t)host);
+    sly_cuda_leave(callers, SLEY_OK);
+    return result == 0 && type == SLY_CU_MEMORYTYPE_HOST && (uintptr_t)host + (size_t)bytes <= start + size;
 }

@@ -40,11 +40,11 @@ static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
     if (status == SLEY_OK) {
         compiled->gpu = gpu;
         compiled->kernel = launch->kernel;
-        pthread_mutex_lock(&gpu->support_lock);
+        pthread_mutex_lock(&gpu->lock);
         compiled->number = gpu->kernels ? gpu->kernels->number + 1 : 0;
         compiled->next_of_gpu = gpu->kernels;
         gpu->kernels = compiled;
-        pthread_mutex_unlock(&gpu->support_lock);
+        pthread_mutex_unlock(&gpu->lock);
         compiled->next = launch->state->compiled;
         atomic_store_explicit(&launch->state->compiled, compiled, memory_order_release);
     } else {

@@ -17,11 +17,7 @@ typedef struct fault {
 
 sley_status sly_wants_bounds_checks(bool *is_wanted)
 {
-    const char *const value = sly_variable("SLEY_CHECK_BOUNDS");
-    *is_wanted = value && strcmp(value, "1") == 0;
-    if (value && !*is_wanted && strcmp(value, "0") != 0)
-        return sly_fail(SLEY_ERROR_ARGUMENT, "SLEY_CHECK_BOUNDS is '%s': use 1 or 0", value);
-    return SLEY_OK;
+    return sly_read_switch("SLEY_CHECK_BOUNDS", is_wanted);
 }
 
 /* Each site has two strings. */
@@ -54,68 +50,78 @@ static sley_status explain(const sly_gpu *gpu, const sley_kernel_ *kernel, const
     return launch ? SLEY_ERROR_CHECK : sly_fail(SLEY_ERROR_CHECK, "kernel %s: %s", kernel->name, sly_cause());
 }
 
-static sley_status clear(sly_gpu *gpu, void *memory, sley_index bytes)
+static sley_status clear(sly_gpu_queue *queue, void *memory, sley_index bytes)
 {
     static const unsigned char zero = 0;
-    return gpu->backend->fill(gpu, memory, &(sly_move){.run = bytes}, (sly_pattern){&zero, 1});
+    return queue->gpu->backend->commands.fill(queue, memory, &(sly_move){.run = bytes}, (sly_pattern){&zero, 1});
 }
 
-static sley_status make_cleared(sly_gpu *gpu, sley_index bytes, void **memory)
+static sley_status make_cleared(sly_gpu_queue *queue, sley_index bytes, void **memory)
 {
+    sly_gpu *const gpu = queue->gpu;
     void *made;
     sley_status status = gpu->backend->allocate(gpu, bytes, &made);
-    if (status == SLEY_OK && (status = clear(gpu, made, bytes)) != SLEY_OK)
+    if (status == SLEY_OK && (status = clear(queue, made, bytes)) != SLEY_OK)
         gpu->backend->release(gpu, made, bytes);
     *memory = status == SLEY_OK ? made : NULL;
     return status;
 }
 
-/* Each launch has its own record, followed by room for the largest element that could stray. */
-static sley_status run_checked(sly_gpu *gpu, sly_grid_launch *work, sley_status (*run)(sly_gpu *, sly_grid_launch *))
+static sley_status read_fault(sly_gpu_queue *queue, fault *found, const void *memory)
 {
+    const sly_backend *const backend = queue->gpu->backend;
+    const sley_status status = backend->commands.read(queue, found, memory, 0, sizeof *found);
+    return status == SLEY_OK ? backend->finish(queue) : status;
+}
+
+/* Each launch has its own record, followed by room for the largest element that could stray. */
+static sley_status run_checked(sly_gpu_queue *queue, sly_grid_launch *work, sly_grid_runner *run)
+{
+    sly_gpu *const gpu = queue->gpu;
     const sley_kernel_ *const kernel = work->launch->kernel;
     fault found = {0};
     sley_index bytes = 0;
     for (int k = 0; k < kernel->parameter_count; k++)
         bytes = sly_max(bytes, (sley_index)sizeof found + kernel->parameters[k].type.size);
-    sley_status status = make_cleared(gpu, bytes, &work->extras[0]);
+    sley_status status = make_cleared(queue, bytes, &work->extras[0]);
     if (status != SLEY_OK)
         return status;
-    status = run(gpu, work);
+    status = run(queue, work);
     if (status == SLEY_OK)
-        status = gpu->backend->read(gpu, &found, work->extras[0], 0, sizeof found);
+        status = read_fault(queue, &found, work->extras[0]);
     gpu->backend->release(gpu, work->extras[0], bytes);
     return status == SLEY_OK && found.is_claimed ? explain(gpu, kernel, work->launch, &found) : status;
 }
 
-sley_status sly_run_reporting(sly_gpu *gpu, sly_grid_launch *work, sley_status (*run)(sly_gpu *, sly_grid_launch *))
+sley_status sly_run_reporting(sly_gpu_queue *queue, sly_grid_launch *work, sly_grid_runner *run)
 {
     work->extra_count = 1;
-    if (gpu->compiler->dialect.checks_bounds)
-        return run_checked(gpu, work, run);
-    pthread_mutex_lock(&gpu->support_lock);
-    sley_status status = gpu->fault ? SLEY_OK : make_cleared(gpu, sizeof(fault), &gpu->fault);
-    work->extras[0] = gpu->fault;
-    if (status == SLEY_OK && (status = run(gpu, work)) == SLEY_OK)
-        gpu->may_have_fault = true;
-    pthread_mutex_unlock(&gpu->support_lock);
+    if (queue->gpu->compiler->dialect.checks_bounds)
+        return run_checked(queue, work, run);
+    pthread_mutex_lock(&queue->fault_lock);
+    sley_status status = queue->fault ? SLEY_OK : make_cleared(queue, sizeof(fault), &queue->fault);
+    work->extras[0] = queue->fault;
+    if (status == SLEY_OK && (status = run(queue, work)) == SLEY_OK)
+        queue->may_have_fault = true;
+    pthread_mutex_unlock(&queue->fault_lock);
     return status;
 }
 
-sley_status sly_read_fault(sly_gpu *gpu)
+sley_status sly_take_fault(void *state)
 {
+    sly_gpu_queue *const queue = state;
+    if (!atomic_load_explicit(&queue->may_have_fault, memory_order_acquire))
+        return SLEY_OK;
     fault found = {0};
-    pthread_mutex_lock(&gpu->support_lock);
-    sley_status status = atomic_exchange(&gpu->may_have_fault, false)
-                             ? gpu->backend->read(gpu, &found, gpu->fault, 0, sizeof found)
-                             : SLEY_OK;
+    pthread_mutex_lock(&queue->fault_lock);
+    sley_status status = atomic_exchange(&queue->may_have_fault, false) ? read_fault(queue, &found, queue->fault) : SLEY_OK;
     if (status == SLEY_OK && found.is_claimed)
-        status = clear(gpu, gpu->fault, sizeof found);
-    const sly_compiled *culprit = gpu->kernels;
-    pthread_mutex_unlock(&gpu->support_lock);
+        status = clear(queue, queue->fault, sizeof found);
+    pthread_mutex_unlock(&queue->fault_lock);
     if (status != SLEY_OK || !found.is_claimed)
         return status;
+    const sly_compiled *culprit = queue->gpu->kernels;
     while (culprit && culprit->number != found.kernel)
         culprit = culprit->next_of_gpu;
-    return explain(gpu, culprit ? culprit->kernel : NULL, NULL, &found);
+    return explain(queue->gpu, culprit ? culprit->kernel : NULL, NULL, &found);
 }

@@ -7,15 +7,12 @@
 /* Reads SLEY_CHECK_BOUNDS. */
 sley_status sly_wants_bounds_checks(bool *is_wanted);
 
+typedef sley_status sly_grid_runner(sly_gpu_queue *queue, sly_grid_launch *work);
+
 /* Runs a launch that can report a fault. If its bounds are checked, this waits for it. */
-sley_status sly_run_reporting(sly_gpu *gpu, sly_grid_launch *work, sley_status (*run)(sly_gpu *, sly_grid_launch *));
+sley_status sly_run_reporting(sly_gpu_queue *queue, sly_grid_launch *work, sly_grid_runner *run);
 
-sley_status sly_read_fault(sly_gpu *gpu);
-
-/* Before a back end waits or reads: reports, once, an assertion that has failed in queued work. */
-static inline sley_status sly_take_fault(sly_gpu *gpu)
-{
-    return atomic_load_explicit(&gpu->may_have_fault, memory_order_acquire) ? sly_read_fault(gpu) : SLEY_OK;
-}
+/* The back end's take_finding: an assertion that has failed in a sly_gpu_queue. */
+sley_status sly_take_fault(void *state);
 
 #endif

@@ -7,20 +7,17 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { SLY_PATTERN_SIZE = 256 };
+enum { SLY_MOST_BUILTIN_MEMORIES = 2 };
 
-/* A launch of one of the kernels in moves.h and blocks.h, in compile/device, with gpu->limits.threads in each block.
- * Its parameters are `loops`, the two allocations, `pattern` and `pattern_words`. */
-typedef struct sly_move_launch {
+/* A launch of one of Sley's own kernels, in compile/device. Its parameters are one struct, and then allocations. */
+typedef struct sly_builtin_launch {
     void *function;
-    unsigned blocks;
-    struct {
-        int64_t count, per_run, run, to, from;
-        int64_t rank, size[SLEY_MAX_RANK], to_stride[SLEY_MAX_RANK], from_stride[SLEY_MAX_RANK];
-    } loops;
-    unsigned char pattern[SLY_PATTERN_SIZE];
-    unsigned pattern_words;
-} sly_move_launch;
+    unsigned blocks, threads;
+    const void *plan;
+    size_t plan_size;
+    int memory_count;
+    const void *memories[SLY_MOST_BUILTIN_MEMORIES];
+} sly_builtin_launch;
 
 /* One grid of a kernel's launch. */
 typedef struct sly_grid_launch {
@@ -35,39 +32,66 @@ typedef struct sly_grid_launch {
 
 typedef struct sly_gpu sly_gpu;
 
+enum { SLY_PARTIALS_SIZES = 14 };
+
+/* What the back end's commands get. */
+typedef struct sly_gpu_queue {
+    sly_gpu *gpu;
+    void *native;
+    atomic_bool went_backwards; /* the last launch */
+
+    pthread_mutex_t fault_lock;
+    void *fault;                /* where assertions fail */
+    atomic_bool may_have_fault; /* a kernel that asserts has been queued since that was read */
+
+    pthread_mutex_t partials_lock;
+    void *partials[SLY_PARTIALS_SIZES]; /* for totals of up to 2^k bytes; a graph may refer to any of them */
+
+    struct sly_gpu_queue *next;
+} sly_gpu_queue;
+
 /* A back end's state starts with this. Without a back end, work is only compiled. */
 struct sly_gpu {
     const sly_backend *backend;
     const sly_compiler *compiler;
     sly_grid_limits limits;
-    sley_status (*run_move)(sly_gpu *gpu, const sly_move_launch *launch, void *to, const void *from);
-    sley_status (*run_grid)(sly_gpu *gpu, const sly_grid_launch *launch);
+    sley_status (*run_builtin)(sly_gpu_queue *queue, const sly_builtin_launch *launch);
+    sley_status (*run_grid)(sly_gpu_queue *queue, const sly_grid_launch *launch);
     /* The most threads in a block of this function, if that can be fewer than the device's. May be NULL. */
     unsigned (*threads_for)(const sly_gpu *gpu, void *function);
 
-    atomic_bool went_backwards; /* the last launch */
-    pthread_mutex_t move_lock;
-    struct sly_move_kernel *move_kernels; /* each built on first use */
-
-    pthread_mutex_t support_lock; /* for the next two */
-    struct sly_compiled *kernels;
-    void *fault;                /* where assertions fail */
-    atomic_bool may_have_fault; /* a kernel that asserts has been queued since that was read */
-
-    pthread_mutex_t partials_lock;
-    void *partials;
-    sley_index partials_size;
+    /* Three lists that only grow. */
+    pthread_mutex_t lock;
+    const struct sly_builtin *_Atomic builtins;
+    struct sly_compiled *_Atomic kernels;
+    sly_gpu_queue *_Atomic queues;
 };
 
-#define SLY_GPU_LOCKS                                                                  \
-    .move_lock = PTHREAD_MUTEX_INITIALIZER, .support_lock = PTHREAD_MUTEX_INITIALIZER, \
-    .partials_lock = PTHREAD_MUTEX_INITIALIZER
+#define SLY_GPU_LOCKS .lock = PTHREAD_MUTEX_INITIALIZER
+
+static inline sly_gpu_queue sly_gpu_queue_of(sly_gpu *gpu, void *native)
+{
+    return (sly_gpu_queue){gpu, native, .fault_lock = PTHREAD_MUTEX_INITIALIZER,
+                           .partials_lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+/* The runtime opens one queue at a time. */
+static inline void sly_add_gpu_queue(sly_gpu *gpu, sly_gpu_queue *queue, void *native)
+{
+    *queue = sly_gpu_queue_of(gpu, native);
+    queue->next = gpu->queues;
+    gpu->queues = queue;
+}
 
 /* The back end's functions of the same names, for any layout. */
-sley_status sly_gpu_launch(sly_gpu *gpu, const sly_launch *launch);
-sley_status sly_gpu_copy(sly_gpu *gpu, void *to, const void *from, const sly_move *move);
-sley_status sly_gpu_fill(sly_gpu *gpu, void *to, const sly_move *move, sly_pattern pattern);
-sley_status sly_gpu_move_blocks(sly_gpu *gpu, void *to, const void *from, const sly_block_move *move);
+sley_status sly_gpu_prepare(sly_gpu *gpu, const sly_launch *launch);
+sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch);
+sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const sly_move *move);
+sley_status sly_gpu_fill(sly_gpu_queue *queue, void *to, const sly_move *move, sly_pattern pattern);
+sley_status sly_gpu_move_blocks(sly_gpu_queue *queue, void *to, const void *from, const sly_block_move *move);
+
+/* For a queue that is not in the list, and is done with. */
+void sly_release_partials(sly_gpu_queue *queue);
 
 /* Whether any variant of the kernel has been built for this device. */
 bool sly_gpu_has_built(const sly_gpu *gpu, const sly_launch *launch);

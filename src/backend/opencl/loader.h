@@ -15,6 +15,8 @@
     X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clFlush) X(clFinish)                            \
     X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer)                           \
     X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer)                                                                    \
+    X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList)  \
+    X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)                                \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)             \
     X(clGetProgramInfo) X(clReleaseProgram)                                                                          \
     X(clCreateKernel) X(clReleaseKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clEnqueueNDRangeKernel)

@@ -9,31 +9,29 @@ typedef struct argument {
     size_t size;
 } argument;
 
-static cl_int enqueue(sly_opencl *gpu, void *function, const argument *arguments, int count, const size_t threads[3],
+static cl_int enqueue(const sly_gpu_queue *queue, void *function, const argument *arguments, int count, const size_t threads[3],
                       const unsigned blocks[3])
 {
+    sly_opencl *const gpu = (sly_opencl *)queue->gpu;
     const size_t all[] = {threads[0] * blocks[0], threads[1] * blocks[1], blocks[2]};
     cl_int result = CL_SUCCESS;
     pthread_mutex_lock(&gpu->lock);
     for (int k = 0; result == CL_SUCCESS && k < count; k++)
         result = sly_cl.clSetKernelArg(function, (cl_uint)k, arguments[k].size, arguments[k].value);
     if (result == CL_SUCCESS)
-        result = sly_cl.clEnqueueNDRangeKernel(gpu->queue, function, 3, NULL, all, threads, 0, NULL, NULL);
+        result = sly_cl.clEnqueueNDRangeKernel(queue->native, function, 3, NULL, all, threads, 0, NULL, NULL);
     pthread_mutex_unlock(&gpu->lock);
-    return sly_opencl_flush(gpu, result);
+    return sly_opencl_flush(queue, result);
 }
 
-sley_status sly_opencl_run_move(sly_gpu *gpu, const sly_move_launch *launch, void *to, const void *from)
+sley_status sly_opencl_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch)
 {
-    const argument arguments[] = {{&launch->loops, sizeof launch->loops},
-                                  {&to, sizeof(cl_mem)},
-                                  {&from, sizeof(cl_mem)},
-                                  {launch->pattern, sizeof launch->pattern},
-                                  {&launch->pattern_words, sizeof launch->pattern_words}};
-    return sly_opencl_check(enqueue((sly_opencl *)gpu, launch->function, arguments, SLY_LENGTH(arguments),
-                                    (const size_t[]){gpu->limits.threads, 1, 1},
-                                    (const unsigned[]){launch->blocks, 1, 1}),
-                            "to launch a copy or a fill");
+    argument arguments[1 + SLY_MOST_BUILTIN_MEMORIES] = {{launch->plan, launch->plan_size}};
+    for (int k = 0; k < launch->memory_count; k++)
+        arguments[1 + k] = (argument){&launch->memories[k], sizeof(cl_mem)};
+    return sly_opencl_check(enqueue(queue, launch->function, arguments, 1 + launch->memory_count,
+                                    (const size_t[]){launch->threads, 1, 1}, (const unsigned[]){launch->blocks, 1, 1}),
+                            "to launch one of Sley's kernels");
 }
 
 /* As variant.h describes it. */
@@ -51,7 +49,7 @@ static void write_pack(char *pack, size_t size, const sly_grid_launch *work)
     }
 }
 
-static cl_int enqueue_grid(sly_opencl *gpu, const sly_grid_launch *work, argument pack)
+static cl_int enqueue_grid(const sly_gpu_queue *queue, const sly_grid_launch *work, argument pack)
 {
     const sly_launch *const launch = work->launch;
     argument arguments[3 + SLEY_MAX_PARAMETERS_];
@@ -62,11 +60,11 @@ static cl_int enqueue_grid(sly_opencl *gpu, const sly_grid_launch *work, argumen
             arguments[count++] = (argument){&launch->arguments[k].memory, sizeof(cl_mem)};
     for (int k = 0; k < work->extra_count; k++)
         arguments[count++] = (argument){&work->extras[k], sizeof(cl_mem)};
-    return enqueue(gpu, work->function, arguments, count,
+    return enqueue(queue, work->function, arguments, count,
                    (const size_t[]){work->grid.threads_x, work->grid.threads_y, 1}, work->blocks);
 }
 
-static cl_int enqueue_indirectly(sly_opencl *gpu, const sly_grid_launch *work, size_t size)
+static cl_int enqueue_indirectly(const sly_gpu_queue *queue, const sly_grid_launch *work, size_t size)
 {
     char *const pack = malloc(size);
     if (!pack)
@@ -74,23 +72,23 @@ static cl_int enqueue_indirectly(sly_opencl *gpu, const sly_grid_launch *work, s
     cl_int result;
     write_pack(pack, size, work);
     cl_mem buffer =
-        sly_cl.clCreateBuffer(gpu->target.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size, pack, &result);
+        sly_cl.clCreateBuffer(((const sly_opencl *)queue->gpu)->target.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size, pack, &result);
     free(pack);
     if (result != CL_SUCCESS)
         return result;
-    result = enqueue_grid(gpu, work, (argument){&buffer, sizeof(cl_mem)});
+    result = enqueue_grid(queue, work, (argument){&buffer, sizeof(cl_mem)});
     sly_cl.clReleaseMemObject(buffer);
     return result;
 }
 
-sley_status sly_opencl_run_grid(sly_gpu *gpu, const sly_grid_launch *work)
+sley_status sly_opencl_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work)
 {
     const size_t size = sly_pack_size(work->launch->kernel, &work->grid.variant);
     if (work->grid.variant.indirect)
-        return sly_opencl_check(enqueue_indirectly((sly_opencl *)gpu, work, size), "to launch the kernel");
+        return sly_opencl_check(enqueue_indirectly(queue, work, size), "to launch the kernel");
     _Alignas(int64_t) char pack[SLY_OPENCL_MOST_PARAMETERS];
     write_pack(pack, size, work);
-    return sly_opencl_check(enqueue_grid((sly_opencl *)gpu, work, (argument){pack, size}), "to launch the kernel");
+    return sly_opencl_check(enqueue_grid(queue, work, (argument){pack, size}), "to launch the kernel");
 }
 
 unsigned sly_opencl_threads_for(const sly_gpu *gpu, void *function)

@@ -7,20 +7,22 @@
 typedef struct sly_opencl {
     sly_gpu common;
     sly_opencl_target target;
-    cl_command_queue queue;
+    cl_command_queue service; /* for setting memory up, which must not wait for the program's work */
     pthread_mutex_t lock; /* a cl_kernel holds the arguments of one launch at a time */
     _Atomic sley_index allocated;
 } sly_opencl;
 
 /* The functions of `common`. */
-sley_status sly_opencl_run_move(sly_gpu *gpu, const sly_move_launch *launch, void *to, const void *from);
-sley_status sly_opencl_run_grid(sly_gpu *gpu, const sly_grid_launch *work);
+sley_status sly_opencl_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch);
+sley_status sly_opencl_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work);
 unsigned sly_opencl_threads_for(const sly_gpu *gpu, void *function);
 
+extern const sly_events sly_opencl_events;
+
 /* A driver may hold work back until it is flushed, and programs count on it running while they do something else. */
-static inline cl_int sly_opencl_flush(const sly_opencl *gpu, cl_int queued)
+static inline cl_int sly_opencl_flush(const sly_gpu_queue *queue, cl_int queued)
 {
-    return queued == CL_SUCCESS ? sly_cl.clFlush(gpu->queue) : queued;
+    return queued == CL_SUCCESS ? sly_cl.clFlush(queue->native) : queued;
 }
 
 #endif

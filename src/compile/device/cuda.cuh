@@ -29,6 +29,26 @@
 #define sley_claim(flag) (atomicCAS(flag, 0, 1) == 0)
 #define sley_stop_thread() asm volatile("exit;")
 
+#define sley_high_product __umulhi
+#define sley_leading_zeros __clz
+
+sley_inline float sley_from_half(unsigned short bits)
+{
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+}
+
+#define SLEY_TO_HALF_FROM(type, suffix, constraint)                        \
+    sley_inline unsigned short sley_to_half(type value)                    \
+    {                                                                      \
+        unsigned short bits;                                               \
+        asm("cvt.rn.f16." suffix " %0, %1;" : "=h"(bits) : constraint(value)); \
+        return bits;                                                       \
+    }
+SLEY_TO_HALF_FROM(float, "f32", "f")
+SLEY_TO_HALF_FROM(double, "f64", "d")
+
 #define sley_memcpy memcpy
 #define sley_memset memset
 

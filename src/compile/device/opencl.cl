@@ -32,6 +32,26 @@
 #define sley_claim(flag) (atomic_cmpxchg(flag, 0, 1) == 0)
 #define sley_stop_thread() // there is no way to
 
+#define sley_high_product mul_hi
+#define sley_leading_zeros clz
+
+sley_inline float sley_from_half(unsigned short bits)
+{
+    return vload_half(0, (const half *)&bits);
+}
+
+#define SLEY_TO_HALF_FROM(type)                            \
+    sley_overloaded unsigned short sley_to_half(type value) \
+    {                                                      \
+        unsigned short bits;                               \
+        vstore_half_rte(value, 0, (half *)&bits);          \
+        return bits;                                       \
+    }
+SLEY_TO_HALF_FROM(float)
+#ifdef cl_khr_fp64
+SLEY_TO_HALF_FROM(double)
+#endif
+
 #define sley_fast_sin(x) native_sin((float)(x))
 #define sley_fast_cos(x) native_cos((float)(x))
 #define sley_fast_exp(x) native_exp((float)(x))

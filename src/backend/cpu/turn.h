@@ -1,0 +1,17 @@
+/* Transposes a small matrix in vector registers. */
+#ifndef SLY_BACKEND_CPU_TURN_H
+#define SLY_BACKEND_CPU_TURN_H
+
+#include <sley/types.h>
+
+/* Strides are in bytes. */
+typedef struct sly_cpu_loop {
+    sley_index size, to, from;
+} sly_cpu_loop;
+
+/* The destination's items must be adjacent along `row`, the source's along `column`, and both must fill a vector. */
+bool sly_can_turn(sly_cpu_loop row, sly_cpu_loop column, sley_index item_size);
+
+void sly_turn(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, sley_index item_size);
+
+#endif

@@ -1,0 +1,62 @@
+/* Turns a move of records, or of their fields, into a launch of compile/device/blocks.h. */
+#include "backend/gpu/loops.h"
+#include "compile/embedded.h"
+
+/* What a side is like. */
+enum { NO_SIDE, PLAIN_RUN, ANY_SIDE };
+
+typedef struct form {
+    const sly_fields *fields;
+    int to, from;
+    sley_index wide;
+} form;
+
+/* A tile of records fits in shared memory several times over, so that one thread block loads while another stores. */
+static sley_index tile_records(const sly_gpu *gpu, const sly_fields *fields)
+{
+    const sley_index fitting = sly_max(16 * SLY_KIB / (fields->plain.size + fields->plain.alignment), 1);
+    return sly_min((sley_index)1 << sly_log2(fitting), gpu->limits.threads);
+}
+
+static void write_source(sly_text *source, const sly_gpu *gpu, const void *key)
+{
+    const form *const wanted = key;
+    const sly_fields *const fields = wanted->fields;
+    sly_text_format(source,
+                    "#define SLEY_WORD_SIZE %d\n#define SLEY_WIDE %ld\n#define SLEY_THREADS %u\n"
+                    "#define SLEY_RECORD_SIZE %u\n#define SLEY_TILE %ld\n#define SLEY_TO %d\n#define SLEY_FROM %d\n"
+                    "#define SLEY_LEAVES(X)",
+                    fields->plain.alignment, wanted->wide, gpu->limits.threads, fields->plain.size,
+                    tile_records(gpu, fields), wanted->to, wanted->from);
+    for (const sly_leaves *leaves = fields->leaves; leaves < fields->leaves + fields->count; leaves++)
+        sly_text_format(source, " X(%d, %d, %d)", leaves->offset, leaves->count, leaves->size);
+    sly_text_add(source, "\n");
+    sly_add_language(source, gpu->compiler->dialect.language);
+    sly_add_file(source, "loops.h", sly_loops_h);
+    sly_add_file(source, "blocks.h", sly_blocks_h);
+}
+
+static int kind_of_side(const sly_block_move *move, const sly_blocking *side)
+{
+    return move->positions.loops.rank == 0 && side->width_log == 0 && side->stride == move->fields->plain.size
+               ? PLAIN_RUN
+               : ANY_SIDE;
+}
+
+sley_status sly_gpu_move_blocks(sly_gpu_queue *queue, void *to, const void *from, const sly_block_move *move)
+{
+    struct {
+        sly_gpu_loops loops;
+        sly_blocking to, from;
+        uint64_t constant;
+    } plan = {.to = move->to, move->from, move->constant};
+    sly_gpu *const gpu = queue->gpu;
+    const form wanted = {move->fields, from ? kind_of_side(move, &move->to) : ANY_SIDE,
+                         from ? kind_of_side(move, &move->from) : NO_SIDE,
+                         sly_set_gpu_loops(&plan.loops, &move->positions, 1, move->positions.run)};
+    sly_builtin_launch launch = {.threads = gpu->limits.threads, &plan, sizeof plan, 2, {to, from}};
+    const sley_status status = sly_find_builtin(gpu, write_source, &wanted, sizeof wanted, &launch.function);
+    if (status != SLEY_OK)
+        return status;
+    return sly_run_builtin(queue, &launch, sly_divide_up(plan.loops.count, tile_records(gpu, move->fields)));
+}

@@ -1,0 +1,63 @@
+#include "backend/gpu/builtin.h"
+
+#include "base/util.h"
+
+typedef struct sly_builtin {
+    sly_source_writer *write;
+    void *function;
+    const struct sly_builtin *next;
+    char form[];
+} sly_builtin;
+
+static bool find(const sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function)
+{
+    const sly_builtin *known = atomic_load_explicit(&gpu->builtins, memory_order_acquire);
+    while (known && (known->write != write || memcmp(known->form, form, size) != 0))
+        known = known->next;
+    *function = known ? known->function : NULL;
+    return known;
+}
+
+static sley_status build(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function)
+{
+    sly_text source = {0};
+    sly_builtin *const built = malloc(sizeof *built + size);
+    write(&source, gpu, form);
+    const sley_status status =
+        built ? sly_build(gpu->compiler, &source, "sley_builtin", gpu->backend ? function : NULL) : sly_out_of_memory();
+    sly_text_free(&source);
+    if (status == SLEY_OK) {
+        *built = (sly_builtin){write, *function, gpu->builtins};
+        memcpy(built->form, form, size);
+        atomic_store_explicit(&gpu->builtins, built, memory_order_release);
+    } else {
+        free(built);
+    }
+    return status;
+}
+
+sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function)
+{
+    if (find(gpu, write, form, size, function))
+        return SLEY_OK;
+    pthread_mutex_lock(&gpu->lock);
+    const sley_status status = find(gpu, write, form, size, function) ? SLEY_OK : build(gpu, write, form, size, function);
+    pthread_mutex_unlock(&gpu->lock);
+    return status;
+}
+
+sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks)
+{
+    if (blocks > queue->gpu->limits.blocks_x)
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %ld blocks of threads, and a grid on this device has %ld",
+                        blocks, queue->gpu->limits.blocks_x);
+    launch->blocks = (unsigned)blocks;
+    return queue->gpu->backend ? queue->gpu->run_builtin(queue, launch) : SLEY_OK;
+}
+
+uint32_t sly_inverse_of(sley_index divisor)
+{
+    if (divisor < 2 || divisor > INT32_MAX)
+        return 0;
+    return (uint32_t)(((uint64_t)1 << (32 + sly_log2(divisor - 1))) / (uint64_t)divisor + 1);
+}

@@ -1,0 +1,253 @@
+/* Turns a copy into a launch of compile/device/copy.h, which explains the plan. */
+#include "backend/gpu/builtin.h"
+#include "base/util.h"
+#include "compile/embedded.h"
+#include "layout/tiling.h"
+#include <stdio.h>
+
+#define KNOB(name, usual) (getenv(name) ? atol(getenv(name)) : (usual))
+
+enum { MOST_STEPS = 32, WIDEST_WORD = 16, BANK = 4 };
+enum { COALESCED = 128 }; /* bytes; stretches this long gain nothing from shared memory */
+
+typedef struct walk {
+    int32_t rank, threads, steps, unused;
+    struct {
+        int32_t stride;
+        uint32_t inverse;
+        uint16_t size, held_stride;
+    } axes[SLY_MOST_AXES];
+    int32_t step[MOST_STEPS];
+    uint16_t held_step[MOST_STEPS];
+} walk;
+
+typedef struct copy_plan {
+    int64_t offset[SLY_SIDES];
+    int32_t rank, held_stride;
+    struct {
+        int64_t stride[SLY_SIDES];
+        int32_t back[SLY_SIDES];
+        uint32_t count, inverse;
+    } grid[SLY_MOST_AXES];
+    walk walks[SLY_SIDES];
+} copy_plan;
+
+_Static_assert(sizeof(copy_plan) + 2 * sizeof(void *) <= 1024, "OpenCL promises no more room for parameters");
+
+typedef struct form {
+    int item_size[SLY_SIDES];
+    sley_scalar scalar[SLY_SIDES]; /* SLEY_STRUCT unless it converts */
+    int width[SLY_SIDES];          /* the items in one access */
+    int per_thread;                /* the most items */
+    int held;                      /* the items in shared memory; 0 if they stay in registers */
+    int threads;                   /* the most in a block */
+int minb, groups;} form;
+
+static void add_number_type(sly_text *source, const char *side, sley_scalar scalar)
+{
+    static const char *const parts[SLY_SCALARS] = {
+        [SLEY_BOOL] = "unsigned char",    [SLEY_INT8] = "signed char",  [SLEY_UINT8] = "unsigned char",
+        [SLEY_INT16] = "short",           [SLEY_UINT16] = "unsigned short", [SLEY_INT32] = "int",
+        [SLEY_UINT32] = "unsigned",       [SLEY_INT64] = "long",        [SLEY_UINT64] = "unsigned long",
+        [SLEY_FLOAT16] = "unsigned short", [SLEY_FLOAT32] = "float",    [SLEY_FLOAT64] = "double",
+        [SLEY_COMPLEX64] = "float",       [SLEY_COMPLEX128] = "double"};
+    static const char *const families[] = {
+        [SLY_TRUTH] = "BOOL", [SLY_SIGNED] = "SIGNED", [SLY_UNSIGNED] = "UNSIGNED", [SLY_REAL] = "REAL", [SLY_COMPLEX] = "COMPLEX"};
+    sly_text_format(source, "#define SLEY_%s_PART %s\n#define SLEY_%s_%s 1\n", side, parts[scalar], side,
+                    scalar == SLEY_FLOAT16 ? "HALF" : families[sly_scalar_family(scalar)]);
+}
+
+static void write_source(sly_text *source, const sly_gpu *gpu, const void *key)
+{
+    const form *const wanted = key;
+    const bool converts = wanted->scalar[SLY_TO] != wanted->scalar[SLY_FROM];
+    sly_text_format(source,
+                    "#define SLEY_CONVERTS %d\n#define SLEY_ITEM_SIZE %d\n#define SLEY_TO_WIDTH %d\n"
+                    "#define SLEY_FROM_WIDTH %d\n#define SLEY_PER_THREAD %d\n#define SLEY_HELD %d\n"
+                    "#define SLEY_THREADS %d\n",
+                    converts, wanted->item_size[SLY_TO], wanted->width[SLY_TO], wanted->width[SLY_FROM],
+                    wanted->per_thread, wanted->held, wanted->threads);
+    sly_text_format(source, "#define SLEY_MINB %d\n#define SLEY_GROUPS %d\n", wanted->minb, wanted->groups);
+    sly_add_language(source, gpu->compiler->dialect.language);
+    if (converts) {
+        add_number_type(source, "TO", wanted->scalar[SLY_TO]);
+        add_number_type(source, "FROM", wanted->scalar[SLY_FROM]);
+        sly_add_file(source, "convert.h", sly_convert_h);
+    }
+    sly_add_file(source, "copy.h", sly_copy_h);
+}
+
+/* Bytes and halves go four bytes at a time on a side whose alignment allows it. */
+static int access_width(const sly_tiling *tiling, int side)
+{
+    const sley_index width = BANK / tiling->item_size[side];
+    const sly_axis *const first = &tiling->axes[tiling->order[side][0]];
+    if (width <= 1 || tiling->rank == 0 || first->stride[side] != 1)
+        return 1;
+    sley_index misfit = tiling->offset[side] / tiling->item_size[side] | first->size | first->tile;
+    for (const sly_axis *axis = tiling->axes; axis < tiling->axes + tiling->rank; axis++)
+        misfit |= axis == first ? 0 : axis->stride[side];
+    return misfit % width == 0 ? (int)width : 1;
+}
+
+/* The tile lies in shared memory in the source's order. Threads that write step along some other axis, and an odd number
+ * of banks between its items keeps them from meeting in one. Returns the items that it takes up. */
+static sley_index lay_out_tile(sley_index held[SLY_MOST_AXES], const sly_tiling *tiling, const form *kernel)
+{
+    const sley_index bank = sly_max(BANK / kernel->item_size[SLY_TO] / kernel->width[SLY_TO], 1);
+    sley_index size = 1;
+    for (int k = 0; k < tiling->rank; k++) {
+        const int axis = tiling->order[SLY_FROM][k];
+        const bool pads = tiling->axes[axis].tile > 1 && size >= 8 * bank;
+        held[axis] = pads ? (sly_divide_up(size, bank) | 1) * bank : size;
+        size = held[axis] * tiling->axes[axis].tile;
+    }
+    return size;
+}
+
+/* One axis of a tile, counted in accesses. */
+typedef struct leg {
+    sley_index size, stride, held;
+} leg;
+
+/* Repeats the steps so far along an axis, on which the threads cover `covered` indices at once. */
+static void add_steps(walk *way, leg axis, sley_index covered)
+{
+    const int before = way->steps;
+    for (sley_index next = covered; next < axis.size; next += covered) {
+        const sley_index start = sly_min(next, axis.size - covered);
+        for (int k = 0; k < before; k++, way->steps++) {
+            way->step[way->steps] = (int32_t)(way->step[k] + start * axis.stride);
+            way->held_step[way->steps] = (uint16_t)(way->held_step[k] + start * axis.held);
+        }
+    }
+}
+
+/* The slowest axes become steps, as far as there is room, and the threads cover the rest. `order` is that of the side
+ * whose accesses should be adjacent. */
+static void plan_walk(walk *way, const sly_tiling *tiling, const form *kernel, int side, const int *order,
+                      const sley_index *held)
+{
+    leg legs[SLY_MOST_AXES];
+    int count = 0;
+    for (int k = 0; k < tiling->rank; k++) {
+        const sly_axis *const axis = &tiling->axes[order[k]];
+        const sley_index width = k == 0 ? kernel->width[side] : 1;
+        if (axis->tile > width)
+            legs[count++] = (leg){axis->tile / width, axis->stride[side] * width, held[order[k]] * width};
+    }
+    *way = (walk){.threads = 1, .steps = 1};
+    const int most_steps = kernel->per_thread / kernel->width[side];
+    for (; count > 0; count--) {
+        leg *const slowest = &legs[count - 1];
+        const sley_index covered = sly_divide_up(slowest->size, most_steps / way->steps);
+        add_steps(way, *slowest, covered);
+        slowest->size = covered;
+        if (covered > 1)
+            break;
+    }
+    for (way->rank = 0; way->rank < count; way->rank++) {
+        const leg *const axis = &legs[way->rank];
+        way->axes[way->rank].stride = (int32_t)axis->stride;
+        way->axes[way->rank].inverse = (uint32_t)sly_divide_up(1 << 20, axis->size);
+        way->axes[way->rank].size = (uint16_t)axis->size;
+        way->axes[way->rank].held_stride = (uint16_t)axis->held;
+        way->threads *= (int32_t)axis->size;
+    }
+}
+
+/* Makes the steps unsigned, and repeats the last. Returns the lowest as it was. */
+static sley_index finish_steps(walk *way)
+{
+    int32_t lowest = 0;
+    for (int k = 0; k < way->steps; k++)
+        lowest = way->step[k] < lowest ? way->step[k] : lowest;
+    for (int k = 0; k < MOST_STEPS; k++) {
+        way->step[k] = k < way->steps ? way->step[k] - lowest : way->step[k - 1];
+        way->held_step[k] = way->held_step[k < way->steps ? k : k - 1];
+    }
+    return lowest;
+}
+
+static void add_to_grid(copy_plan *plan, const sly_axis *axis)
+{
+    const sley_index count = sly_tiles_along(axis);
+    if (count == 1)
+        return;
+    for (int side = 0; side < SLY_SIDES; side++) {
+        plan->grid[plan->rank].stride[side] = axis->tile * axis->stride[side];
+        plan->grid[plan->rank].back[side] = (int32_t)((count * axis->tile - axis->size) * axis->stride[side]);
+    }
+    plan->grid[plan->rank].count = (uint32_t)count;
+    plan->grid[plan->rank++].inverse = sly_inverse_of(count);
+}
+
+/* Blocks that run together take tiles that share the sectors at their edges, first in the destination. */
+static void plan_grid(copy_plan *plan, const sly_tiling *tiling)
+{
+    bool is_added[SLY_MOST_AXES] = {0};
+    const long mode = KNOB("K_ORDER", 0);
+    for (int turn = 0; turn < tiling->rank; turn++) {
+        const int side = mode == 0 ? plan->rank == 1 : mode == 1 ? SLY_TO : mode == 2 ? SLY_FROM : mode == 3 ? plan->rank % 2 : plan->rank != 1;
+        const int *axis = tiling->order[side];
+        while (is_added[*axis])
+            axis++;
+        is_added[*axis] = true;
+        add_to_grid(plan, &tiling->axes[*axis]);
+    }
+}
+
+/* Returns false if a tile of this volume needs too many threads, or too much shared memory. */
+static bool try_volume(copy_plan *plan, form *kernel, sly_tiling *tiling, sley_index volume)
+{
+    sley_index held[SLY_MOST_AXES] = {0};
+    sly_size_tiles(tiling, volume);
+    for (int side = 0; side < SLY_SIDES; side++)
+        kernel->width[side] = kernel->held && kernel->scalar[side] == SLEY_STRUCT ? access_width(tiling, side) : 1;
+    if (kernel->held && lay_out_tile(held, tiling, kernel) > kernel->held)
+        return false;
+    plan->held_stride = (int32_t)held[0];
+    for (int side = 0; side < SLY_SIDES; side++)
+        plan_walk(&plan->walks[side], tiling, kernel, side, tiling->order[kernel->held ? side : SLY_TO], held);
+    return plan->walks[SLY_TO].threads <= kernel->threads && plan->walks[SLY_FROM].threads <= kernel->threads;
+}
+
+/* Returns the number of tiles. */
+static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move, const sly_gpu *gpu)
+{
+    sly_tiling tiling = sly_start_tiling(move, WIDEST_WORD);
+    const sley_index widest = sly_max(tiling.item_size[SLY_TO], tiling.item_size[SLY_FROM]);
+    const sley_index per_thread = gpu->limits.has_one_shape ? 4 : sly_min(KNOB("K_BYTES", 64) / widest, KNOB("K_STEPS", 32));
+    const sley_index threads = gpu->compiler->dialect.language == SLY_CUDA ? KNOB("K_THREADS", 512) : gpu->limits.threads;
+    const sley_index volume = sly_min(KNOB("K_TILE", 16384) / widest, threads * per_thread);
+    *kernel = (form){.per_thread = (int)per_thread, .threads = (int)threads, .groups = (int)KNOB("K_GROUPS", 4), .minb = (int)KNOB("K_MINB", 1)};
+    kernel->held = sly_is_turned(&tiling, KNOB("K_COAL", COALESCED)) ? (int)(volume + volume / 4) : 0;
+    for (int side = 0; side < SLY_SIDES; side++) {
+        kernel->item_size[side] = (int)tiling.item_size[side];
+        kernel->scalar[side] = !sly_converts(move) ? SLEY_STRUCT : side == SLY_TO ? move->to_scalar : move->from_scalar;
+    }
+    for (sley_index tried = volume; !try_volume(plan, kernel, &tiling, tried);)
+        tried = tried * 3 / 4;
+    for (int side = 0; side < SLY_SIDES; side++)
+        plan->offset[side] = tiling.offset[side] + finish_steps(&plan->walks[side]) * tiling.item_size[side];
+    plan_grid(plan, &tiling);
+    if (getenv("K_SHOW")) {
+        for (int k = 0; k < tiling.rank; k++)
+            printf("%ld/%ld@%d ", tiling.axes[k].tile, tiling.axes[k].size, tiling.order[1][k]);
+        printf(" item %ld held %d w %d %d threads %d %d steps %d %d\n", widest, kernel->held, kernel->width[0], kernel->width[1], plan->walks[0].threads, plan->walks[1].threads, plan->walks[0].steps, plan->walks[1].steps);
+    }
+    return sly_tile_count(&tiling);
+}
+
+sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const sly_move *move)
+{
+    sly_gpu *const gpu = queue->gpu;
+    copy_plan plan = {0};
+    form kernel;
+    const sley_index tiles = plan_copy(&plan, &kernel, move, gpu);
+    const sley_index threads = sly_round_up(sly_max(plan.walks[SLY_TO].threads, plan.walks[SLY_FROM].threads), SLY_WARP);
+    sly_builtin_launch launch = {.plan = &plan, sizeof plan, 2, {to, from}};
+    launch.threads = (unsigned)(gpu->limits.has_one_shape ? kernel.threads : sly_min(threads, kernel.threads));
+    const sley_status status = sly_find_builtin(gpu, write_source, &kernel, sizeof kernel, &launch.function);
+    return status == SLEY_OK ? sly_run_builtin(queue, &launch, tiles) : status;
+}

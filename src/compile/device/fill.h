@@ -1,0 +1,58 @@
+// Fills that the driver has no call for. It follows loops.h.
+typedef struct sley_plan {
+    sley_word pattern[SLEY_PATTERN_SIZE / SLEY_WORD_SIZE];
+    sley_loops loops;
+    long pattern_words, unused;
+} sley_plan;
+
+sley_inline sley_count sley_item(int k)
+{
+    return ((sley_count)sley_block_x * SLEY_PER_THREAD + k) * SLEY_THREADS + sley_thread_x;
+}
+
+#if SLEY_PERIOD == 0
+// One word for each item.
+sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global sley_word *to)
+{
+#pragma unroll
+    for (int k = 0; k < SLEY_PER_THREAD; k++) {
+        if (sley_item(k) < (sley_count)plan.loops.count) {
+            const sley_place place = sley_locate(&plan.loops, sley_item(k));
+            to[plan.loops.to + place.to + place.within] = plan.pattern[place.within % (unsigned)plan.pattern_words];
+        }
+    }
+}
+#else
+// One aligned 16-byte chunk for each item, whatever the element's size and alignment. The pattern holds chunk c of the
+// allocation at c % SLEY_PERIOD. Only the chunks at a run's ends are written in parts.
+sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global sley_word *to)
+{
+#pragma unroll
+    for (int k = 0; k < SLEY_PER_THREAD; k++) {
+        if (sley_item(k) >= (sley_count)plan.loops.count)
+            return;
+        const sley_place place = sley_locate(&plan.loops, sley_item(k));
+        const sley_offset begin = (sley_offset)plan.loops.to + place.to;
+        const sley_count chunk = (sley_count)(begin >> 4) + place.within;
+        const sley_offset within = (sley_offset)place.within * 16 - (begin & 15), left = (sley_offset)plan.loops.run - within;
+
+        sley_word word = plan.pattern[0];
+        const unsigned phase = chunk % SLEY_PERIOD;
+#pragma unroll
+        for (int other = 1; other < SLEY_PERIOD; other++)
+            if (phase == other)
+                word = plan.pattern[other];
+
+        if (within >= 0 && left >= 16) {
+            to[chunk] = word;
+        } else {
+            const unsigned quarters[4] = {word.x, word.y, word.z, word.w};
+            sley_global SLEY_BYTES(SLEY_EDGE_SIZE) *const parts = (sley_global SLEY_BYTES(SLEY_EDGE_SIZE) *)(to + chunk);
+#pragma unroll
+            for (int byte = 0; byte < 16; byte += SLEY_EDGE_SIZE)
+                if (within + byte >= 0 && byte < left)
+                    parts[byte / SLEY_EDGE_SIZE] = quarters[byte / 4] >> 8 * (byte % 4);
+        }
+    }
+}
+#endif

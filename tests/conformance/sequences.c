@@ -1,0 +1,186 @@
+/* Recording and replay. */
+#include "common_kernels.h"
+#include "support.h"
+
+SLEY_CODE(
+    SLEY_KERNEL(add_up, (i), in(int, 1, cells), sum(int, total)) { sley_contribute(total, sley_at(cells, i)); }
+    SLEY_KERNEL(insist, (i), in(int, 1, cells)) { sley_assert(sley_at(cells, i) < 2); }
+)
+
+static sley_sequence end_sequence(void)
+{
+    sley_sequence sequence;
+    assert_ok(sley_end_sequence(&sequence));
+    return sequence;
+}
+
+TEST(a_replay_does_what_the_calls_would_have)
+{
+    sley_array a = counting(sley_dims(2, 2)), b = sley_zeros(int, 4), many = counting(sley_dims(10000)), total = sley_zeros(int);
+    const sley_array flat = sley_reshape(a, sley_dims(4));
+    assert_ok(sley_begin_sequence());
+    assert_ok(increase(flat.extent, flat, 10));
+    assert_ok(sley_copy(a, sley_transpose(a)));
+    assert_ok(sley_copy(b, flat));
+    assert_ok(sley_fill(sley_slice(b, 0, 0, 2, 3), 258));
+    assert_fails(SLEY_ERROR_RANK, "rank", increase(a.extent, a, 1));
+    assert_ok(increase(many.extent, many, 1));
+    assert_ok(add_up(many.extent, many, total));
+    sley_sequence sequence = end_sequence();
+    assert_ints(a, 0, 1, 2, 3);
+
+    assert_ok(sley_replay(sequence));
+    assert_ints(b, 258, 12, 11, 258);
+    assert_ints(total, 50005000);
+    assert_ok(sley_replay(sequence));
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ints(a, 20, 21, 22, 23);
+    assert_ints(total, 50015000);
+    destroy_all(a, b, many, total);
+}
+
+TEST(a_replay_keeps_wrapped_memory_coherent)
+{
+    int in[4] = {1, 2, 3, 4}, out[4] = {0};
+    sley_array from = sley_wrap(in, 4), to = sley_wrap(out, 4);
+    forget_moves();
+    assert_ok(sley_begin_sequence());
+    assert_ok(twice(to.extent, to, from));
+    assert_ok(increase(to.extent, to, 1));
+    sley_sequence sequence = end_sequence();
+    assert_moved(0, 0);
+    assert_ok(sley_replay(sequence));
+    assert_moved(16, 0);
+    in[2] = 50;
+    assert_ok(sley_host_changed(sley_project(from, 2)));
+    assert_ok(sley_replay(sequence));
+    assert_ok(sley_update_host(to));
+    assert_moved(4, 16);
+    assert_memory_equal(out, ((const int[]){3, 5, 101, 9}), sizeof out);
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(from, to);
+}
+
+TEST(a_sequence_copies_to_and_from_pinned_arrays)
+{
+    sley_array in = sley_create_pinned(int, 2), out = sley_create_pinned(int, 2), a = sley_create(int, 2);
+    int *const given = sley_host_data(in), *const got = sley_host_data(out);
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_copy(sley_slice(a, 0, 1, 2, -1), in));
+    assert_ok(increase(a.extent, a, 1));
+    assert_ok(sley_copy(out, a));
+    if (!on("cpu"))
+        assert_fails(SLEY_ERROR_SEQUENCE, "straight to or from the host", increase(out.extent, out, 1));
+    sley_sequence sequence = end_sequence();
+    forget_moves();
+    for (int round = 0; round < 3; round++) {
+        assert_ok(sley_update_host(in));
+        given[0] = round, given[1] = 10 * round;
+        assert_ok(sley_replay(sequence));
+        assert_ok(sley_update_host(out));
+        assert_true(got[0] == 10 * round + 1 && got[1] == round + 1);
+        assert_moved(8, 8);
+    }
+    sley_forbid_transfers(true);
+    if (!on("cpu"))
+        assert_fails(SLEY_ERROR_TRANSFER, "8 bytes", sley_replay(sequence));
+    sley_forbid_transfers(false);
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(in, out, a);
+}
+
+TEST(replays_are_ordered_with_other_queues)
+{
+    enum { ARRAYS = 40 }; /* more than a launch can have */
+    sley_array arrays[ARRAYS];
+    sley_queue queue;
+    for (int k = 0; k < ARRAYS; k++)
+        arrays[k] = sley_zeros(int, 1);
+    assert_ok(sley_begin_sequence());
+    for (int k = 1; k < ARRAYS; k++)
+        assert_ok(sley_copy(arrays[k], arrays[k - 1]));
+    sley_sequence sequence = end_sequence();
+    assert_ok(sley_create_queue(&queue));
+    assert_ok(write_slowly(sley_dims(1), arrays[0], 9, 300000));
+    assert_ok(sley_use_queue(queue));
+    assert_ok(sley_replay(sequence));
+    assert_ok(sley_use_device(NULL));
+    assert_ints(arrays[ARRAYS - 1], 9);
+    assert_ok(sley_destroy_queue(&queue));
+    assert_ok(sley_destroy_sequence(&sequence));
+    for (int k = 0; k < ARRAYS; k++)
+        assert_ok(sley_destroy(&arrays[k]));
+}
+
+TEST(an_array_that_has_gone_or_moved_stops_the_whole_replay)
+{
+    sley_array a = sley_zeros(int, 2), b = sley_zeros(int, 2);
+    assert_ok(sley_set_label(b, "speeds"));
+    assert_ok(sley_begin_sequence());
+    assert_ok(increase(a.extent, a, 1));
+    assert_ok(increase(b.extent, b, 1));
+    sley_sequence sequence = end_sequence(), stale = sequence;
+    assert_ok(sley_resize(&b, 1));
+    assert_fails(SLEY_ERROR_RANGE, "argument cells of increase ('speeds') reaches", sley_replay(sequence));
+    assert_ok(sley_resize(&b, 3));
+    assert_ok(sley_replay(sequence));
+    assert_ok(sley_resize(&b, 100000));
+    assert_fails(SLEY_ERROR_SEQUENCE, "('speeds') has moved", sley_replay(sequence));
+    assert_ok(sley_destroy(&b));
+    assert_fails(SLEY_ERROR_DESTROYED, "argument cells of increase has been destroyed", sley_replay(sequence));
+    assert_ints(a, 1, 1);
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_fails(SLEY_ERROR_DESTROYED, "the sequence has been destroyed", sley_replay(stale));
+    assert_ok(sley_destroy(&a));
+}
+
+TEST(what_a_sequence_cannot_hold_is_refused)
+{
+    sley_array a = sley_zeros(int, 2);
+    sley_sequence sequence;
+    sley_span span;
+    int one;
+    assert_fails(SLEY_ERROR_SEQUENCE, "has not begun", sley_end_sequence(&sequence));
+    assert_ok(sley_begin_sequence());
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_begin_sequence());
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_get(&one, a, 0));
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_resize(&a, 5));
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_access(&span, a, SLEY_READ));
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_discard(a));
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_wait());
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_wait_for(sley_mark()));
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_use_device("cpu"));
+    sequence = end_sequence();
+    assert_ok(sley_replay(sequence));
+    assert_ok(sley_use_device(on("cpu") ? "check" : "cpu"));
+    assert_fails(SLEY_ERROR_SEQUENCE, "was recorded for", sley_replay(sequence));
+    assert_ok(sley_use_device(NULL));
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ok(sley_destroy(&a));
+}
+
+static sley_status replay_and_wait(sley_sequence sequence)
+{
+    const sley_status status = sley_replay(sequence);
+    return status == SLEY_OK ? sley_wait() : status;
+}
+
+TEST(an_assertion_fails_in_the_replay_that_breaks_it)
+{
+    sley_array a = sley_zeros(int, 1);
+    assert_ok(sley_begin_sequence());
+    assert_ok(insist(a.extent, a));
+    assert_ok(increase(a.extent, a, 2));
+    sley_sequence sequence = end_sequence();
+    assert_ok(replay_and_wait(sequence));
+    assert_fails(SLEY_ERROR_CHECK, "kernel insist", replay_and_wait(sequence));
+    assert_ints(a, 4);
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ok(sley_destroy(&a));
+}
+
+RUN_TESTS(CASE(a_replay_does_what_the_calls_would_have), CASE(a_replay_keeps_wrapped_memory_coherent),
+          CASE(a_sequence_copies_to_and_from_pinned_arrays), CASE(replays_are_ordered_with_other_queues),
+          CASE(an_array_that_has_gone_or_moved_stops_the_whole_replay), CASE(what_a_sequence_cannot_hold_is_refused),
+          CASE(an_assertion_fails_in_the_replay_that_breaks_it))
