@@ -35,7 +35,8 @@ static sley_array bytes_of(sley_array array)
 
 static arrays make_arrays(const shuffle *job)
 {
-    const sley_type types[] = {sley_type_of(uint8_t), sley_type_of(int16_t), sley_type_of(float), sley_type_of(int64_t)};
+    const sley_type types[] = {sley_type_of(uint8_t), sley_type_of(int16_t), sley_type_of(float),
+                               sley_type_of(int64_t)};
     arrays data = {.whole = sley_create_as(types[__builtin_ctz((unsigned)job->element_size)], job->extent)};
     sley_must(randomize_uint8_t(bytes_of(data.whole).extent, bytes_of(data.whole), SEED));
     data.to = data.whole;
@@ -71,8 +72,10 @@ static void check(const char *name, const arrays *data)
     enum { SAMPLES = 20011 };
     static unsigned char got[SAMPLES * 8];
     const sley_array all = sley_valid(data->result) ? data->result : data->whole;
-    const sley_index count = sley_count(all), step = (count / SAMPLES - 1) | 1, start = count - 1 - (SAMPLES - 1) * step;
-    sley_must(sley_download((void *)got, SAMPLES, sley_slice(sley_reshape(all, sley_dims(count)), 0, start, SAMPLES, step)));
+    const sley_index count = sley_count(all), step = (count / SAMPLES - 1) | 1,
+                     start = count - 1 - (SAMPLES - 1) * step;
+    sley_must(
+        sley_download((void *)got, SAMPLES, sley_slice(sley_reshape(all, sley_dims(count)), 0, start, SAMPLES, step)));
     for (sley_index k = 0; k < SAMPLES; k++)
         if (!is_right(data, start + k * step, got + k * all.type.size))
             give_up(name, "wrong result");
@@ -178,7 +181,8 @@ void run_permutation_rows(benchmark *bench, bool on_gpu)
             show(&job, &peers, plain.ratio);
         destroy_arrays(&data);
     }
-    result typical = {"permutations, median", "a plain copy", "GB/s", median(speeds, PERMUTATIONS), .target = on_gpu ? 0.8 : 0};
+    result typical = {"permutations, median", "a plain copy", "GB/s", median(speeds, PERMUTATIONS),
+                      .target = on_gpu ? 0.8 : 0};
     typical.ratio = median_and_noise(of_plain, PERMUTATIONS, &typical.noise);
     typical.best_peer = typical.sley / typical.ratio;
     report(bench, &typical);

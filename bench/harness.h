@@ -11,7 +11,7 @@ typedef struct contender {
     const char *name;
     void (*run)(const void *work);
     const void *work;
-    const char *device; /* to run on; NULL for the current one */
+    const char *device;                         /* to run on; NULL for the current one */
     double (*time)(const void *work, int runs); /* in place of `run`, for another process: the seconds for each */
 } contender;
 

@@ -11,6 +11,26 @@ void transfer(const void *data)
     must(cudaStreamSynchronize(on.stream));
 }
 
+// Unrelated uploads and downloads on two streams, whole or in chunks: all that the bus can do.
+template <bool InChunks> void both_ways(const void *data)
+{
+    static cudaStream_t up, down;
+    static float *device;
+    const typed<float> on(data);
+    if (!device) {
+        must(cudaStreamCreateWithFlags(&up, cudaStreamNonBlocking));
+        must(cudaStreamCreateWithFlags(&down, cudaStreamNonBlocking));
+        must(cudaMalloc(&device, 2 * sizeof(float) * on.count));
+    }
+    const int step = InChunks ? on.columns : on.count;
+    for (int first = 0; first < on.count; first += step) {
+        must(cudaMemcpyAsync(device + first, on.b + first, step * sizeof(float), cudaMemcpyDefault, up));
+        must(cudaMemcpyAsync(on.a + first, device + on.count + first, step * sizeof(float), cudaMemcpyDefault, down));
+    }
+    must(cudaStreamSynchronize(up));
+    must(cudaStreamSynchronize(down));
+}
+
 __global__ void increment_kernel(int *a, int count)
 {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -38,6 +58,8 @@ void replay(const void *data)
 
 const peer cuda_transfer_peers[] = {
     {"transfer", "cudaMemcpy", transfer},
+    {"both ways", "cudaMemcpy both ways", both_ways<false>},
+    {"both ways", "cudaMemcpy both ways, in chunks", both_ways<true>},
     {"replay", "a CUDA graph", replay},
     {nullptr, nullptr, nullptr},
 };

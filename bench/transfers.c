@@ -7,21 +7,18 @@
 
 enum { COUNT = 1 << 28, CHUNK = 1 << 22, SEED = 6 };
 
-SLEY_CODE(
-    /* It takes about two thirds as long as the upload of its elements. */
-    SLEY_KERNEL(churn, (i), inout(float, 1, a))
-    {
-        float x = sley_at(a, i);
-        for (int k = 0; k < 700; k++)
-            x = (x + 0.5F) - 0.5F;
-        sley_at(a, i) = x + 1;
-    }
-)
+SLEY_CODE(SLEY_KERNEL(churn, (i), inout(float, 1, a), value(int, steps)) {
+    float x = sley_at(a, i);
+    for (int k = 0; k < steps; k++)
+        x = (x + 0.5F) - 0.5F;
+    sley_at(a, i) = x + 1;
+})
 
 typedef struct crossing {
     sley_array device;
     float *in, *out;
     sley_queue queues[3];
+    int steps; /* of the kernel */
 } crossing;
 
 static void upload(const void *data)
@@ -38,7 +35,8 @@ static void download(const void *data)
 
 static void compute(const void *data)
 {
-    sley_must(churn(sley_dims(COUNT), ((const crossing *)data)->device));
+    const crossing *const work = data;
+    sley_must(churn(work->device.extent, work->device, work->steps));
 }
 
 static void pipeline(const void *data)
@@ -50,7 +48,7 @@ static void pipeline(const void *data)
         sley_must(sley_use_queue(work->queues[0]));
         sley_must((sley_status)sley_upload_async(chunk, work->in + first, CHUNK).status);
         sley_must(sley_use_queue(work->queues[1]));
-        sley_must(churn(chunk.extent, chunk));
+        sley_must(churn(chunk.extent, chunk, work->steps));
         sley_must(sley_use_queue(work->queues[2]));
         sley_must((sley_status)sley_download_async(work->out + first, CHUNK, chunk).status);
     }
@@ -72,6 +70,8 @@ static void check_and_clear(const char *name, const crossing *work, float added)
 static void run_one_way(benchmark *bench, row work, const crossing *data, bool is_upload)
 {
     sley_span span;
+    if (!is_wanted(bench, work.name))
+        return;
     sley_must(sley_access(&span, data->device, SLEY_READ | SLEY_WRITE));
     const operands raw = {is_upload ? span.data : (void *)data->out, is_upload ? (void *)data->in : span.data,
                           .count = COUNT, .stream = span.stream};
@@ -87,15 +87,13 @@ static void run_one_way(benchmark *bench, row work, const crossing *data, bool i
     measure(bench, &work);
 }
 
-static void run_pipeline(benchmark *bench, crossing *data)
+static void run_pipeline(benchmark *bench, const char *name, const crossing *data)
 {
     const contender stages[] = {{"the upload alone", upload, .work = data},
                                 {"the kernel alone", compute, .work = data},
                                 {"the download alone", download, .work = data}};
-    row work = {"transfer: pipeline", .target = 1 / 1.2, .rounds = 7, 2, {{"Sley", pipeline, .work = data}}};
+    row work = {name, .target = 1 / 1.2, .rounds = 7, 2, {{"Sley", pipeline, .work = data}}};
     result slowest = {0};
-    for (int k = 0; k < 3; k++)
-        sley_must(sley_create_queue(&data->queues[k]));
     pipeline(data);
     check_and_clear(work.name, data, 1);
     for (int k = 0; k < 3; k++) {
@@ -104,6 +102,22 @@ static void run_pipeline(benchmark *bench, crossing *data)
         slowest = figures.ratio > slowest.ratio ? figures : slowest;
     }
     report(bench, &slowest);
+}
+
+/* A bus may be slower both ways at once than one way alone, so the last row has that for its peer. */
+static void run_pipelines(benchmark *bench, crossing *data)
+{
+    for (int k = 0; k < 3; k++)
+        sley_must(sley_create_queue(&data->queues[k]));
+    data->steps = 2500;
+    run_pipeline(bench, "pipeline, slow kernel", data);
+    data->steps = 600;
+    run_pipeline(bench, "pipeline, quick kernel", data);
+
+    const operands raw = {data->out, data->in, .count = COUNT, .columns = CHUNK};
+    row work = {"pipeline, beside the bus", .rounds = 7, 1, {{"Sley", pipeline, .work = data}}};
+    add_peers(&work, cuda_transfer_peers, "both ways", &raw);
+    measure(bench, &work);
     for (int k = 0; k < 3; k++)
         sley_must(sley_destroy_queue(&data->queues[k]));
 }
@@ -132,7 +146,8 @@ static void run_crossings(benchmark *bench)
     data.out = data.in + COUNT;
     run_one_way(bench, (row){"transfer: upload, pinned", .target = 0.98}, &data, true);
     run_one_way(bench, (row){"transfer: download, pinned", .target = 0.98}, &data, false);
-    run_pipeline(bench, &data);
+    if (is_wanted(bench, "pipeline"))
+        run_pipelines(bench, &data);
     sley_destroy(&data.device);
     sley_destroy(&pinned);
 }
@@ -172,6 +187,6 @@ void run_transfer_rows(benchmark *bench)
 {
     if (is_wanted(bench, "replay"))
         run_replay(bench);
-    if (is_wanted(bench, "transfer"))
+    if (is_wanted(bench, "transfer") || is_wanted(bench, "pipeline"))
         run_crossings(bench);
 }

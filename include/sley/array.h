@@ -6,9 +6,9 @@
 #include <sley/types.h>
 
 enum {
-    SLEY_ARRAY_OWNER = 1,    /**< not a view: sley_destroy takes it */
+    SLEY_ARRAY_OWNER = 1,     /**< not a view: sley_destroy takes it */
     SLEY_ARRAY_READ_ONLY = 2, /**< nothing may write through it */
-    SLEY_ARRAY_BROADCAST = 4 /**< it comes from sley_broadcast, and so is read-only */
+    SLEY_ARRAY_BROADCAST = 4  /**< it comes from sley_broadcast, and so is read-only */
 };
 
 /** A window on a buffer. Pass, assign and store it by value; read its members, but leave writing them to Sley.

@@ -22,7 +22,8 @@
 
 /** Copies between views of one extent, on any devices. They hold one type, forms of one record (plain, or of any
  * width), or numbers with the same lanes. Numbers convert as in C, and where C leaves it open, a real number beyond an
- * integer type gives the nearest value and NaN gives 0. If the views overlap, it is as if the source were read first. */
+ * integer type gives the nearest value and NaN gives 0. If the views overlap, it is as if the source were read first.
+ */
 SLEY_API_ sley_status sley_copy(sley_array destination, sley_array source);
 
 /** Writes the first `count` elements from the host. Fails if the array has fewer. */

@@ -8,7 +8,8 @@
 
 #include <stdint.h>
 
-/** Chooses this thread's device, and that device's own queue; NULL goes back to the default. On error the choice stays as it was. */
+/** Chooses this thread's device, and that device's own queue; NULL goes back to the default. On error the choice stays
+ * as it was. */
 SLEY_API_ sley_status sley_use_device(const char *name);
 
 /** Replaces the default device, for every thread that has not chosen its own. */
@@ -27,7 +28,8 @@ SLEY_API_ const char *sley_list_device(int index);
 /** The number of threads among which the CPU would share a large launch from this thread. */
 SLEY_API_ int sley_cpu_threads(void);
 
-/** Gives back the memory that the current device keeps from destroyed arrays for new ones, and its pinned buffers. May wait. */
+/** Gives back the memory that the current device keeps from destroyed arrays for new ones, and its pinned buffers. May
+ * wait. */
 SLEY_API_ sley_status sley_trim(void);
 
 typedef enum sley_counter_id {

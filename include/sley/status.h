@@ -15,7 +15,7 @@
     X(SLEY_ERROR_SIZE, 4, "negative, overflowing or mismatched size")       \
     X(SLEY_ERROR_RANGE, 5, "index or view out of range")                    \
     X(SLEY_ERROR_LAYOUT, 6, "the array's layout does not allow this")       \
-    X(SLEY_ERROR_DESTROYED, 7, "it was destroyed or never created")  \
+    X(SLEY_ERROR_DESTROYED, 7, "it was destroyed or never created")         \
     X(SLEY_ERROR_NOT_OWNER, 8, "only the array's owner may do this")        \
     X(SLEY_ERROR_READ_ONLY, 9, "the array is read-only")                    \
     X(SLEY_ERROR_OVERLAP, 10, "the memory is already wrapped")              \
@@ -27,8 +27,8 @@
     X(SLEY_ERROR_FORMAT, 16, "the file is malformed")                       \
     X(SLEY_ERROR_UNSUPPORTED, 17, "not supported")                          \
     X(SLEY_ERROR_CHECK, 18, "a check found a mistake in the program")       \
-    X(SLEY_ERROR_OVERFLOW, 19, "the log is full") \
-    X(SLEY_ERROR_TRANSFER, 20, "transfers are forbidden here") \
+    X(SLEY_ERROR_OVERFLOW, 19, "the log is full")                           \
+    X(SLEY_ERROR_TRANSFER, 20, "transfers are forbidden here")              \
     X(SLEY_ERROR_SEQUENCE, 21, "the sequence can't be recorded or replayed")
 
 #define SLEY_STATUS_CONSTANT_(name, number, text) name = (number),

@@ -17,7 +17,8 @@ SLEY_API_ sley_array sley_slice(sley_array array, int axis, sley_index start, sl
 /** Reverses the order of the axes. */
 SLEY_API_ sley_array sley_transpose(sley_array array);
 
-/** Reorders the axes: axis k of the view is axis axes.size[k] of the array, as in sley_permute(a, sley_dims(2, 0, 1)). */
+/** Reorders the axes: axis k of the view is axis axes.size[k] of the array, as in sley_permute(a, sley_dims(2, 0, 1)).
+ */
 SLEY_API_ sley_array sley_permute(sley_array array, sley_extent axes);
 
 /** A read-only view of this extent. The array's axes line up with the last ones; those of size 1, and the axes before

@@ -77,7 +77,8 @@ static sley_status copy_across(sly_use uses[2], sly_use *reached)
     if (reached)
         reached->queue = (reached == to ? from : to)->queue;
     sly_recording *const recording = to->queue->recording;
-    sley_status status = recording ? SLEY_OK : sly_admit_transfer(sly_reason_for(from), to->device, from->device, bytes);
+    sley_status status =
+        recording ? SLEY_OK : sly_admit_transfer(sly_reason_for(from), to->device, from->device, bytes);
     if (status == SLEY_OK)
         status = sly_place_each(uses, 2);
     if (status != SLEY_OK)

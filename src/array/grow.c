@@ -66,8 +66,8 @@ static sley_status try_capacity(const vector *v, sley_index bytes, bool with_sur
 {
     sly_replica *const home = &v->buffer->home;
     const sley_index old = capacity_in_bytes(v->buffer), surplus = with_surplus ? old : 0;
-    const sley_status status =
-        sly_pool_resize(&v->queue->device->pool, home->block, sly_max(bytes, old + sly_min(surplus / 16, 64 * SLY_MIB)));
+    const sley_status status = sly_pool_resize(&v->queue->device->pool, home->block,
+                                               sly_max(bytes, old + sly_min(surplus / 16, 64 * SLY_MIB)));
     if (status == SLEY_ERROR_UNSUPPORTED)
         return relocate(v, sly_max(bytes, old + surplus), keeps_values ? v->buffer->bytes : 0);
     home->memory = home->block->memory;
@@ -116,7 +116,8 @@ static sley_status zero_from(const vector *v, const sley_array *array, sley_inde
     const sley_index old_bytes = first > 0 ? v->buffer->bytes : 0;
     sley_status status = SLEY_OK;
     if (bytes > old_bytes)
-        status = v->queue->commands->fill(v->queue->state, memory,
+        status = v->queue->commands->fill(
+            v->queue->state, memory,
             &(sly_move){.run = bytes - old_bytes, .to.offset = old_bytes, .from.offset = old_bytes}, pattern);
     if (status != SLEY_OK || !sly_is_blocked(array))
         return status;

@@ -63,7 +63,8 @@ sley_status sley_read_log(sley_array *entries, sley_log from)
 sley_status sley_clear_log(sley_log to_clear)
 {
     const sley_status status = check_log(&to_clear);
-    return sly_report(__func__, status == SLEY_OK ? sly_fill(__func__, &to_clear.count, (sly_pattern){&zero, 1}) : status);
+    return sly_report(__func__,
+                      status == SLEY_OK ? sly_fill(__func__, &to_clear.count, (sly_pattern){&zero, 1}) : status);
 }
 
 sley_status sley_destroy_log(sley_log *to_destroy)

@@ -43,11 +43,15 @@ static sley_status check_alignment(const sley_array *view, sley_type type)
     if (status != SLEY_OK)
         return status;
     const uintptr_t start = use.buffer->wrap ? (uintptr_t)use.buffer->home.memory : 0;
-    const uintptr_t first = (uintptr_t)(sly_is_blocked(view) ? view->block_offset | view->block_stride : sly_first_byte(view));
+    const uintptr_t first =
+        (uintptr_t)(sly_is_blocked(view) ? view->block_offset | view->block_stride : sly_first_byte(view));
     const bool is_aligned = sly_is_empty(&use) || (start | first) % type.alignment == 0;
-    return sly_unlock(&use, 1,
-                      is_aligned ? SLEY_OK
-                                 : refuse(view, type, sly_phrase_of("it, or its array, doesn't start at a multiple of %d bytes", type.alignment).text));
+    return sly_unlock(
+        &use, 1,
+        is_aligned
+            ? SLEY_OK
+            : refuse(view, type,
+                     sly_phrase_of("it, or its array, doesn't start at a multiple of %d bytes", type.alignment).text));
 }
 
 static sley_status reinterpret(sley_array *view, sley_type type)

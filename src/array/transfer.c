@@ -1,11 +1,11 @@
 /* Moving elements between a view and plain host memory. It is done at the buffer's home, so that reading an array from
  * any thread never makes a copy of it on that thread's device. */
+#include "runtime/transfer.h"
 #include "array/array.h"
 #include "array/host_pointer.h"
 #include "array/view.h"
 #include "runtime/coherence.h"
 #include "runtime/event.h"
-#include "runtime/transfer.h"
 
 #include <sley/data.h>
 #include <sley/transfer.h>
@@ -165,7 +165,8 @@ sley_status sley_get_(void *element, sley_type type, sley_array array, sley_exte
     sley_status status = sly_check_host_pointer(&array, element, type, true);
     if (status == SLEY_OK)
         status = sly_element_view(&array, &index);
-    return sly_report("sley_get", status == SLEY_OK ? sly_download("sley_get", &array, (sly_range){0, 1}, element) : status);
+    return sly_report("sley_get",
+                      status == SLEY_OK ? sly_download("sley_get", &array, (sly_range){0, 1}, element) : status);
 }
 
 sley_status sley_set_(sley_array array, const void *element, sley_type type, sley_extent index)
@@ -173,5 +174,6 @@ sley_status sley_set_(sley_array array, const void *element, sley_type type, sle
     sley_status status = sly_check_host_pointer(&array, element, type, true);
     if (status == SLEY_OK)
         status = sly_element_view(&array, &index);
-    return sly_report("sley_set", status == SLEY_OK ? sly_upload("sley_set", &array, (sly_range){0, 1}, element) : status);
+    return sly_report("sley_set",
+                      status == SLEY_OK ? sly_upload("sley_set", &array, (sly_range){0, 1}, element) : status);
 }

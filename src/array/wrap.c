@@ -19,7 +19,9 @@ static sley_status check_host(const void *host, sley_type type, sley_index bytes
     return SLEY_OK;
 }
 
-SLEY_NOT_READ_(3) static sley_status wrap(sley_array *array, sley_type type, const void *host, const sley_extent *extent, int use, sly_pinned *pinned)
+SLEY_NOT_READ_(3)
+static sley_status wrap(sley_array *array, sley_type type, const void *host, const sley_extent *extent, int use,
+                        sly_pinned *pinned)
 {
     const union {
         const void *given;

@@ -2,7 +2,8 @@
 
 #include "base/util.h"
 
-enum { SECTOR = 32 }; /* what a GPU's memory moves at the least */
+enum { LINE = 128 };     /* bytes: the longest cache line */
+enum { WRITE_BIAS = 2 }; /* a stretch that ends inside a line costs a write more than it costs a read */
 
 static uint64_t rank_in_source(const sly_axis *axis)
 {
@@ -63,12 +64,12 @@ static sly_axis *limiting_axis(sly_tiling *tiling, int side, sley_index volume, 
     return NULL;
 }
 
-/* As few tiles as the room allows, of whole sectors if that wastes little. */
+/* As few tiles as the room allows, of whole lines, or parts of them, if that wastes little. */
 static void even_out(const sly_tiling *tiling, sly_axis *axis, sley_index volume)
 {
     const sley_index room = room_along(tiling, axis, volume), count = sly_divide_up(axis->size, room);
     axis->tile = sly_divide_up(axis->size, count);
-    for (sley_index unit = 2; unit * sly_min(tiling->item_size[SLY_TO], tiling->item_size[SLY_FROM]) <= 4L * SECTOR;
+    for (sley_index unit = 2; unit * sly_min(tiling->item_size[SLY_TO], tiling->item_size[SLY_FROM]) <= LINE;
          unit *= 2) {
         const sley_index rounded = sly_round_up(axis->tile, unit);
         if (rounded <= room && rounded * count - axis->size <= axis->size / 16)
@@ -84,7 +85,7 @@ void sly_size_tiles(sly_tiling *tiling, sley_index volume)
         sley_index to_stretch, from_stretch;
         sly_axis *const to = limiting_axis(tiling, SLY_TO, volume, &to_stretch);
         sly_axis *const from = limiting_axis(tiling, SLY_FROM, volume, &from_stretch);
-        sly_axis *const shorter = !to || (from && from_stretch * (getenv("K_BIAS") ? atoi(getenv("K_BIAS")) : 1) < to_stretch) ? from : to;
+        sly_axis *const shorter = !to || (from && WRITE_BIAS * from_stretch < to_stretch) ? from : to;
         if (!shorter)
             break;
         shorter->tile = sly_min(2 * shorter->tile, room_along(tiling, shorter, volume));

@@ -18,8 +18,8 @@ typedef struct sly_axis {
 /* An item is a number if the copy converts, and otherwise the widest word that its alignment allows. */
 typedef struct sly_tiling {
     int rank;
-    sly_axis axes[SLY_MOST_AXES];                        /* in the destination's order; none has size 1 */
-    int order[SLY_SIDES][SLY_MOST_AXES];                 /* from the shortest stride up, but a stride of 0 is last */
+    sly_axis axes[SLY_MOST_AXES];                       /* in the destination's order; none has size 1 */
+    int order[SLY_SIDES][SLY_MOST_AXES];                /* from the shortest stride up, but a stride of 0 is last */
     sley_index item_size[SLY_SIDES], offset[SLY_SIDES]; /* in bytes */
 } sly_tiling;
 

@@ -15,7 +15,7 @@ typedef struct sly_device_facts {
     char software[256]; /* drivers and compilers, for `sley info` */
     sley_index memory_size;
     sley_index pool_limit; /* the most bytes worth keeping from destroyed arrays */
-    bool is_behind_bus; /* it reaches pinned memory much faster than the program's own */
+    bool is_behind_bus;    /* it reaches pinned memory much faster than the program's own */
     bool lacks_doubles;
 } sly_device_facts;
 

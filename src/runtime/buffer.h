@@ -30,7 +30,7 @@ typedef struct sly_buffer {
     sly_pinned *pinned; /* if that is the wrapped memory */
     struct sly_settled *settled;
     sley_index ranges_to_mark; /* by the call under way */
-    char *snapshot; /* of wrapped memory, once the checking device has a copy: see snapshot.h */
+    char *snapshot;            /* of wrapped memory, once the checking device has a copy: see snapshot.h */
 
     pthread_mutex_t state_lock;
     char *label;

@@ -162,7 +162,8 @@ sley_status sly_host_device(sly_device **device)
 sley_status sley_set_default_device(const char *name)
 {
     sly_device *device;
-    const sley_status status = name ? sly_open_by_name(name, &device) : sly_fail(SLEY_ERROR_ARGUMENT, "the name is NULL");
+    const sley_status status =
+        name ? sly_open_by_name(name, &device) : sly_fail(SLEY_ERROR_ARGUMENT, "the name is NULL");
     if (status == SLEY_OK)
         atomic_store(&default_device, device);
     return sly_report(__func__, status);

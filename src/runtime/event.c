@@ -68,7 +68,8 @@ static sley_status elapsed(double *seconds, sley_event from, sley_event to)
     if (status != SLEY_OK)
         return status;
     if (!queues[0] || !queues[1])
-        return sly_fail(SLEY_ERROR_ARGUMENT, "the %s event is cleared, so it has no time", queues[0] ? "second" : "first");
+        return sly_fail(SLEY_ERROR_ARGUMENT, "the %s event is cleared, so it has no time",
+                        queues[0] ? "second" : "first");
     if (queues[0]->device != queues[1]->device)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the events are of %s and %s, which have different clocks",
                         queues[0]->device->name, queues[1]->device->name);

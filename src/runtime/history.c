@@ -72,7 +72,8 @@ static bool stands_for(const use *later, const use *earlier)
 static void absorb(use *later, history *past, int earlier)
 {
     use *const gone = &past->uses[earlier];
-    later->bytes = (sly_range){sly_min(later->bytes.begin, gone->bytes.begin), sly_max(later->bytes.end, gone->bytes.end)};
+    later->bytes =
+        (sly_range){sly_min(later->bytes.begin, gone->bytes.begin), sly_max(later->bytes.end, gone->bytes.end)};
     later->writes |= gone->writes;
     memmove(gone, gone + 1, (size_t)(--past->count - earlier) * sizeof *gone);
 }

@@ -161,7 +161,7 @@ static sley_status write_identities(sly_queue *queue, const sley_kernel_ *kernel
         if (status == SLEY_OK && parameter->use == SLEY_USE_REDUCTION_ &&
             (status = sly_place(use, 1, queue)) == SLEY_OK)
             status = sly_queue_fill(queue, use->replica->memory, use->view,
-                                     (sly_pattern){totals.bytes + parameter->offset, parameter->type.size});
+                                    (sly_pattern){totals.bytes + parameter->offset, parameter->type.size});
         use += parameter->use != SLEY_USE_VALUE_;
     }
     return status;

@@ -176,7 +176,8 @@ sley_status sly_time_between(sly_queue *const queues[2], const sly_stamp stamps[
             status = sly_fail(SLEY_ERROR_RANGE, "the %s event's time is gone: its queue keeps those of the latest %d",
                               k == 0 ? "first" : "second", SLY_KEPT_MARKS);
     if (status == SLEY_OK)
-        status = events_of(queues[0])->elapsed(queues[0]->device->facts.state, marks[0]->event, marks[1]->event, seconds);
+        status =
+            events_of(queues[0])->elapsed(queues[0]->device->facts.state, marks[0]->event, marks[1]->event, seconds);
     for (int k = 0; k < 2; k++)
         let_go(queues[k], marks[k]);
     return status;

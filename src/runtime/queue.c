@@ -30,9 +30,11 @@ sley_status sly_open_queue(sly_device *device, sly_queue **queue)
     uint32_t slot = 0;
     while ((*queue = sly_queue_in_slot(slot)) && ((*queue)->device != device || (*queue)->id != 0))
         slot++;
-    const sley_status status = *queue                   ? SLEY_OK
-                               : slot < SLY_MOST_QUEUES ? make_queue(device, slot)
-                                                        : sly_fail(SLEY_ERROR_MEMORY, "%d queues exist, and that is the limit", SLY_MOST_QUEUES);
+    const sley_status status =
+        *queue ? SLEY_OK
+        : slot < SLY_MOST_QUEUES
+            ? make_queue(device, slot)
+            : sly_fail(SLEY_ERROR_MEMORY, "%d queues exist, and that is the limit", SLY_MOST_QUEUES);
     if (status == SLEY_OK) {
         *queue = slots[slot];
         (*queue)->id = (*queue)->last_id += SLY_MOST_QUEUES;

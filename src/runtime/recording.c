@@ -60,7 +60,8 @@ static sley_status record_move_blocks(void *recording, void *to, const void *fro
 
 static sley_status record_fill(void *recording, void *to, const sly_move *move, sly_pattern pattern)
 {
-    void *const bytes = add_step(recording, &(step){FILL, to, .bytes = pattern.size, .move = *move}, (size_t)pattern.size);
+    void *const bytes =
+        add_step(recording, &(step){FILL, to, .bytes = pattern.size, .move = *move}, (size_t)pattern.size);
     if (bytes)
         memcpy(bytes, pattern.bytes, (size_t)pattern.size);
     return bytes ? SLEY_OK : sly_out_of_memory();
@@ -109,8 +110,8 @@ sley_status sly_place_for_recording(const sly_recording *recording, sly_use *use
 
 void sly_record_use(sly_recording *recording, const sly_use *use)
 {
-    sly_recorded_use kept = {*use->view, use->mode, use->buffer, use->device, use->replica->memory,
-                             .order = recording->uses.size};
+    sly_recorded_use kept = {
+        *use->view, use->mode, use->buffer, use->device, use->replica->memory, .order = recording->uses.size};
     (void)snprintf(kept.role, sizeof kept.role, "%.40s of %.50s", use->role ? use->role : "array", use->call);
     sly_text_add_bytes(&recording->uses, &kept, sizeof kept);
 }

@@ -77,7 +77,8 @@ sley_status sly_lend_slot(sly_slot *slot, sly_queue *queue)
 sley_status sly_await_slot(sly_slot *slot)
 {
     const sly_device *const device = slot->pinned->device;
-    const sley_status status = slot->is_busy ? device->backend->events->wait(device->facts.state, slot->event) : SLEY_OK;
+    const sley_status status =
+        slot->is_busy ? device->backend->events->wait(device->facts.state, slot->event) : SLEY_OK;
     slot->is_busy = status != SLEY_OK;
     return status;
 }

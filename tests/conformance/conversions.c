@@ -83,11 +83,43 @@ static bool same_part(long double a, long double b)
 /* The edges of every type, ties of rounding, and then numbers of every size. */
 static number sample(int k)
 {
-    static const long double edges[] = {0, 0.5, 1, 1.5, 127, 128, 129, 255, 255.5, 256, 2049, 2051, 32767, 32768, 65504,
-                                        65519.99, 65520, 65536, 0x1p-24, 0x1p-25, 0x1.000000001p-25, 0x1.002000001p0,
-                                        0x1p31 - 1, 0x1p31, 0x1p32 - 1, 0x1p32, 0x1p24 + 1, 0x1.000001000000001p62L,
-                                        0x1p63L - 1, 0x1p63, 0x1p64L - 1, 0x1p64, 1e300, INFINITY, NAN};
-    const long double magnitude = k / 2 < LENGTH(edges) ? edges[k / 2] : ldexpl((long double)random_below(1L << 40), (int)random_below(100) - 70);
+    static const long double edges[] = {0,
+                                        0.5,
+                                        1,
+                                        1.5,
+                                        127,
+                                        128,
+                                        129,
+                                        255,
+                                        255.5,
+                                        256,
+                                        2049,
+                                        2051,
+                                        32767,
+                                        32768,
+                                        65504,
+                                        65519.99,
+                                        65520,
+                                        65536,
+                                        0x1p-24,
+                                        0x1p-25,
+                                        0x1.000000001p-25,
+                                        0x1.002000001p0,
+                                        0x1p31 - 1,
+                                        0x1p31,
+                                        0x1p32 - 1,
+                                        0x1p32,
+                                        0x1p24 + 1,
+                                        0x1.000001000000001p62L,
+                                        0x1p63L - 1,
+                                        0x1p63,
+                                        0x1p64L - 1,
+                                        0x1p64,
+                                        1e300,
+                                        INFINITY,
+                                        NAN};
+    const long double magnitude =
+        k / 2 < LENGTH(edges) ? edges[k / 2] : ldexpl((long double)random_below(1L << 40), (int)random_below(100) - 70);
     return (number){k % 2 ? -magnitude : magnitude, k % 3 ? 0 : 2.5, false};
 }
 
@@ -141,12 +173,14 @@ TEST(every_half_survives_a_float)
 
 TEST(lanes_and_overlapping_views_convert)
 {
-    sley_array whole = counting(sley_dims(2, 3)), vectors = sley_create(sley_float3, 2), pairs = sley_zeros(sley_float2, 2);
+    sley_array whole = counting(sley_dims(2, 3)), vectors = sley_create(sley_float3, 2),
+               pairs = sley_zeros(sley_float2, 2);
     sley_float3 last;
     assert_ok(sley_copy(vectors, sley_reshape(sley_reinterpret(sley_int3, whole), sley_dims(2))));
     assert_ok(sley_get(&last, vectors, 1));
     assert_true(last.x == 3 && last.y == 4 && last.z == 5);
-    assert_fails(SLEY_ERROR_TYPE, "holds sley_float2, but the destination holds sley_float3", sley_copy(vectors, pairs));
+    assert_fails(SLEY_ERROR_TYPE, "holds sley_float2, but the destination holds sley_float3",
+                 sley_copy(vectors, pairs));
     assert_ok(sley_copy(sley_reinterpret(float, whole), whole));
     assert_ints(sley_project(whole, 0), 0, 0x3f800000, 0x40000000);
     destroy_all(whole, vectors, pairs);
@@ -163,7 +197,8 @@ TEST(a_field_converts_to_another)
     assert_ok(sley_get(&last, records, 5));
     assert_true(last.whole == 5 && last.real == 5);
     assert_array_fails(SLEY_ERROR_TYPE, "use sley_raw_blocks", sley_reinterpret(double, records));
-    assert_ints(sley_slice(sley_reinterpret(int, sley_field_view(records, mixed, real)), 0, 1, 2, 1), 0x3f800000, 0x40000000);
+    assert_ints(sley_slice(sley_reinterpret(int, sley_field_view(records, mixed, real)), 0, 1, 2, 1), 0x3f800000,
+                0x40000000);
     destroy_all(records, numbers);
 }
 

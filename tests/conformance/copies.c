@@ -45,7 +45,7 @@ static const sley_index element_sizes[] = {1, 2, 4, 8, 12};
 
 TEST(matrices_of_every_shape_are_transposed)
 {
-    static const sley_index shapes[][2] = {{1, 1},   {2, 3},    {64, 64},  {65, 127}, {256, 384},
+    static const sley_index shapes[][2] = {{1, 1},    {2, 3},    {64, 64},  {65, 127}, {256, 384},
                                            {3, 9001}, {9001, 3}, {8192, 8}, {301, 257}};
     for (int k = 0; k < LENGTH(element_sizes); k++)
         for (int shape = 0; shape < LENGTH(shapes); shape++)
@@ -67,6 +67,25 @@ TEST(random_permutations_match_plain_loops)
         }
         check_permutation(element_sizes[random_below(LENGTH(element_sizes))], extent, random_axes(extent.rank),
                           unit * random_below(2));
+    }
+}
+
+TEST(a_large_ragged_fill_leaves_the_gaps_alone)
+{
+    enum { ROWS = 4100, COLUMNS = 143 };
+    for (sley_index size = 4; size <= 12; size += 8) {
+        unsigned char *expected, element[12];
+        sley_array a = random_array(unsigned_type(size), sley_dims(ROWS, COLUMNS), &expected);
+        unsigned char *const got = allocate(size * ROWS * COLUMNS);
+        random_bytes(element, sizeof element);
+        assert_ok(sley_fill_with(sley_slice(a, 1, 1, COLUMNS - 2, 1), (const void *)element));
+        assert_ok(sley_download((void *)got, sley_count(a), a));
+        for (sley_index k = 0; k < sley_count(a); k++) {
+            const bool is_filled = k % COLUMNS > 0 && k % COLUMNS < COLUMNS - 1;
+            assert_memory_equal(got + k * size, is_filled ? element : expected + k * size, (size_t)size);
+        }
+        free(got), free(expected);
+        assert_ok(sley_destroy(&a));
     }
 }
 
@@ -95,7 +114,8 @@ TEST(a_broadcast_repeats_elements_for_reading)
     assert_int_equal(sley_count(sley_broadcast(column, sley_dims(2, 0))), 0);
 
     assert_fails(SLEY_ERROR_READ_ONLY, "is broadcast", sley_fill(sley_transpose(sley_broadcast(row, grid.extent)), 1));
-    assert_array_fails(SLEY_ERROR_SIZE, "(3), which can't be broadcast to (3, 2)", sley_broadcast(row, sley_dims(3, 2)));
+    assert_array_fails(SLEY_ERROR_SIZE, "(3), which can't be broadcast to (3, 2)",
+                       sley_broadcast(row, sley_dims(3, 2)));
     assert_array_fails(SLEY_ERROR_RANK, "can't be broadcast to (3)", sley_broadcast(grid, row.extent));
     assert_array_fails(SLEY_ERROR_SIZE, "overflows", sley_broadcast(row, sley_dims(1L << 61, 3)));
     destroy_all(row, column, grid);
@@ -128,12 +148,14 @@ TEST(reinterpret_refuses_what_strides_cannot_say)
     assert_array_fails(SLEY_ERROR_LAYOUT, "no last axis of adjacent", sley_reinterpret(short, sley_transpose(a)));
     assert_array_fails(SLEY_ERROR_LAYOUT, "rows are no whole number of those", sley_reinterpret(double, a));
     assert_array_fails(SLEY_ERROR_LAYOUT, "apart", sley_reinterpret(double, sley_slice(a, 1, 0, 4, 1)));
-    assert_array_fails(SLEY_ERROR_LAYOUT, "multiple of 8", sley_reinterpret(double, sley_project(sley_slice(a, 1, 1, 4, 1), 0)));
+    assert_array_fails(SLEY_ERROR_LAYOUT, "multiple of 8",
+                       sley_reinterpret(double, sley_project(sley_slice(a, 1, 1, 4, 1), 0)));
     assert_array_fails(SLEY_ERROR_LAYOUT, "multiple of 8", sley_reinterpret(double, wrapped));
     assert_array_fails(SLEY_ERROR_TYPE, "not one that", sley_reinterpret_as((sley_type){0}, a));
     destroy_all(a, wrapped);
 }
 
 RUN_TESTS(CASE(matrices_of_every_shape_are_transposed), CASE(random_permutations_match_plain_loops),
-          CASE(permute_reorders_the_axes), CASE(a_broadcast_repeats_elements_for_reading),
-          CASE(reinterpret_keeps_the_bytes), CASE(reinterpret_refuses_what_strides_cannot_say))
+          CASE(a_large_ragged_fill_leaves_the_gaps_alone), CASE(permute_reorders_the_axes),
+          CASE(a_broadcast_repeats_elements_for_reading), CASE(reinterpret_keeps_the_bytes),
+          CASE(reinterpret_refuses_what_strides_cannot_say))

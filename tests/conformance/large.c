@@ -88,7 +88,30 @@ TEST(fills_copies_and_kernels_reach_every_byte)
     assert_int_equal(sum_of_bytes(bytes), 65536L * 2006);
     assert_ok(sley_get(&last, bytes, count - 1));
     assert_int_equal(last, 3);
-    assert_ok(sley_destroy(&bytes));
+
+    sley_array corners = sley_create(int, 2, 2); /* whose source is more than a tile's offsets can span */
+    assert_ok(sley_set(rows, &(uint8_t){9}, 65535, 0));
+    assert_ok(sley_copy(corners, sley_transpose(sley_slice(sley_slice(rows, 0, 0, 2, 65535), 1, 0, 2, 65535))));
+    assert_ints(corners, 0, 9, 3, 3);
+    destroy_all(bytes, corners);
+}
+
+/* The CPU writes these past its caches. */
+TEST(a_large_transpose_and_fill_are_right)
+{
+    enum { ROWS = 3001, COLUMNS = 2999 };
+    int *const host = allocate(4L * ROWS * COLUMNS);
+    sley_array a = counting(sley_dims(COLUMNS, ROWS)), b = sley_create(int, ROWS, COLUMNS);
+    assert_ok(sley_copy(b, sley_transpose(a)));
+    assert_ok(sley_download(host, sley_count(b), b));
+    for (sley_index k = 0; k < sley_count(b); k++)
+        assert_true(host[k] == k % COLUMNS * ROWS + k / COLUMNS);
+    assert_ok(sley_fill(sley_slice(a, 1, 1, ROWS - 1, 1), -2));
+    assert_ok(sley_download(host, sley_count(a), a));
+    for (sley_index k = 0; k < sley_count(a); k++)
+        assert_true(host[k] == (k % ROWS ? -2 : k));
+    free(host);
+    destroy_all(a, b);
 }
 
 TEST(a_launch_may_need_several_grids)
@@ -143,4 +166,5 @@ TEST(an_array_that_fills_most_of_a_gpu_can_still_grow)
 
 RUN_TESTS(CASE(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others),
           CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
-          CASE(a_launch_may_have_more_than_32_bits_of_indices), CASE(a_launch_may_need_several_grids))
+          CASE(a_launch_may_have_more_than_32_bits_of_indices), CASE(a_large_transpose_and_fill_are_right),
+          CASE(a_launch_may_need_several_grids))

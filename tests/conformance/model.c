@@ -1,5 +1,6 @@
-/* Random chains of views, copies, fills, kernels and host updates, from several queues and devices, against plain arrays.
- * For the wrapped array the model also knows where each element is valid, and so how many bytes each call must move. */
+/* Random chains of views, copies, fills, kernels and host updates, from several queues and devices, against plain
+ * arrays. For the wrapped array the model also knows where each element is valid, and so how many bytes each call must
+ * move. */
 #include "common_kernels.h"
 #include "support.h"
 

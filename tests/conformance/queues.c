@@ -216,7 +216,8 @@ TEST(a_queue_destroyed_by_another_thread_is_an_error)
     pthread_t thread;
     void *result = NULL;
     assert_ok(sley_use_queue(queue));
-    assert_true(pthread_create(&thread, NULL, destroy_queue, &queue) == 0 && pthread_join(thread, &result) == 0 && result);
+    assert_true(pthread_create(&thread, NULL, destroy_queue, &queue) == 0 && pthread_join(thread, &result) == 0 &&
+                result);
     assert_fails(SLEY_ERROR_DESTROYED, "current queue has been destroyed", sley_wait());
     assert_ok(sley_use_device(NULL));
     assert_ok(sley_wait());

@@ -3,9 +3,9 @@
 #include "support.h"
 
 SLEY_CODE(
-    SLEY_KERNEL(add_up, (i), in(int, 1, cells), sum(int, total)) { sley_contribute(total, sley_at(cells, i)); }
-    SLEY_KERNEL(insist, (i), in(int, 1, cells)) { sley_assert(sley_at(cells, i) < 2); }
-)
+    SLEY_KERNEL(add_up, (i), in(int, 1, cells), sum(int, total)) {
+        sley_contribute(total, sley_at(cells, i));
+    } SLEY_KERNEL(insist, (i), in(int, 1, cells)) { sley_assert(sley_at(cells, i) < 2); })
 
 static sley_sequence end_sequence(void)
 {
@@ -16,7 +16,8 @@ static sley_sequence end_sequence(void)
 
 TEST(a_replay_does_what_the_calls_would_have)
 {
-    sley_array a = counting(sley_dims(2, 2)), b = sley_zeros(int, 4), many = counting(sley_dims(10000)), total = sley_zeros(int);
+    sley_array a = counting(sley_dims(2, 2)), b = sley_zeros(int, 4), many = counting(sley_dims(10000)),
+               total = sley_zeros(int);
     const sley_array flat = sley_reshape(a, sley_dims(4));
     assert_ok(sley_begin_sequence());
     assert_ok(increase(flat.extent, flat, 10));

@@ -61,7 +61,7 @@ TEST(a_pipeline_works_from_pinned_and_ordinary_memory)
 {
     enum { CHUNKS = 9, PER_CHUNK = 5003 };
     static int in[CHUNKS * PER_CHUNK], out[CHUNKS * PER_CHUNK];
-    sley_array pinned = sley_create_pinned(int, 2, CHUNKS * PER_CHUNK);
+    sley_array pinned = sley_create_pinned(int, 2, CHUNKS *PER_CHUNK);
     run_pipeline(in, out, CHUNKS, PER_CHUNK);
     run_pipeline(sley_host_data(pinned), sley_host_data(sley_project(pinned, 1)), CHUNKS, PER_CHUNK);
     assert_ok(sley_destroy(&pinned));

@@ -56,6 +56,23 @@ TEST(a_changed_column_keeps_the_devices_newer_neighbours)
     assert_ok(sley_destroy(&a));
 }
 
+TEST(a_view_of_very_many_runs_moves_its_narrowest_gaps)
+{
+    enum { ROWS = 4, COLUMNS = 1 << 20 };
+    static int host[ROWS][COLUMNS];
+    sley_array a = sley_wrap(host, ROWS, COLUMNS);
+    const sley_array even = sley_slice(a, 1, 0, COLUMNS / 2 - 1, 2);
+    forget_moves();
+    assert_ok(sley_fill(even, 1));
+    assert_moved(4L * ROWS * (COLUMNS - 3), 0);
+    for (int y = 0; y < ROWS; y++)
+        for (int x = 1; x < COLUMNS - 2; x += 2)
+            host[y][x] = 7;
+    assert_ok(sley_host_changed(sley_slice(a, 1, 1, COLUMNS / 2 - 1, 2)));
+    assert_ok(sley_destroy(&a));
+    assert_memory_equal(host[1], ((const int[]){1, 7, 1, 7}), 4 * sizeof(int));
+}
+
 TEST(out_skips_the_upload_only_when_the_launch_covers_it)
 {
     int host[3][3] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}};
@@ -199,6 +216,7 @@ TEST(the_host_waits_for_a_slow_kernel)
 
 RUN_TESTS(CASE(data_moves_once_and_only_when_needed), CASE(only_the_stale_part_moves),
           CASE(a_changed_column_keeps_the_devices_newer_neighbours),
+          CASE(a_view_of_very_many_runs_moves_its_narrowest_gaps),
           CASE(out_skips_the_upload_only_when_the_launch_covers_it), CASE(discarded_contents_never_move),
           CASE(const_memory_is_read_only), CASE(bad_wraps_are_refused), CASE(wraps_overlap_only_if_both_are_const),
           CASE(random_uses_from_every_device_match_a_model), CASE(the_host_waits_for_a_slow_kernel))

@@ -29,6 +29,7 @@ TEST(doubles_can_be_stored_but_not_computed_with)
     assert_contains(sley_error(), "lesser_device.c:");
     assert_fails(SLEY_ERROR_UNSUPPORTED, "0.1 needs double precision", use_a_constant(floats.extent, floats));
     assert_fails(SLEY_ERROR_UNSUPPORTED, "exp needs double precision", call_exp(floats.extent, floats));
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "can't convert double to float", sley_copy(floats, doubles));
     assert_ok(sley_fill_with(samples, &one));
     assert_ok(sley_get(&back, samples, 98));
     assert_true(back.values[2] == 3 && back.tag == 'a');

@@ -1,4 +1,4 @@
-# The variables that choose a device, its loops and its compiler.
+# The variables that choose a device, its loops and its compiler, and the log of transfers.
 . "$(dirname "$0")/common.sh"
 
 program=$BUILD/tests/compile_count
@@ -12,6 +12,11 @@ expect_error "has no nvrtcVersion" env SLEY_DEVICE=check SLEY_NVRTC=libm.so.6 "$
 expect_error "SLEY_OPENCL can't be loaded (/nowhere" env SLEY_DEVICE=opencl SLEY_OPENCL=/nowhere "$program"
 expect_error "SLEY_CHECK_BOUNDS is 'yes'" env SLEY_DEVICE=check SLEY_CHECK_BOUNDS=yes "$program"
 expect_error "SLEY_CUDA_ARCH is 'sm_90'" env SLEY_DEVICE=check SLEY_CUDA_ARCH=sm_90 "$program"
+expect_error "SLEY_LOG_TRANSFERS is 'on'" env SLEY_DEVICE=check SLEY_LOG_TRANSFERS=on "$BUILD/tests/round_trip"
+
+expect "sley: transfer: sley_copy moves 32 bytes of argument source ('speeds') from cpu to check
+sley: transfer: sley_destroy moves 32 bytes of 'speeds' from check to cpu" \
+    env SLEY_DEVICE=check SLEY_LOG_TRANSFERS=1 sh -c '"$0" 2>&1' "$BUILD/tests/round_trip"
 
 # An OpenCL device is the default only if it is a GPU, and then only after CUDA.
 if has opencl && ! has cuda; then

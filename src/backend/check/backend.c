@@ -74,7 +74,8 @@ static bool has_values(void *state, const void *memory, sly_range bytes)
 
 static sley_status check_copy(void *queue, void *to, const void *from, const sly_move *move)
 {
-    const sley_status status = compilers.prebuilds && !sly_is_plain_run(move) ? sly_gpu_copy(&prebuilder, to, from, move) : SLEY_OK;
+    const sley_status status =
+        compilers.prebuilds && !sly_is_plain_run(move) ? sly_gpu_copy(&prebuilder, to, from, move) : SLEY_OK;
     return status == SLEY_OK ? sly_defer_copy(queue, to, from, move) : status;
 }
 

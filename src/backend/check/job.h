@@ -12,7 +12,7 @@ typedef struct sly_job_view {
 
 typedef struct sly_job {
     sly_launch launch; /* which points into the job */
-    int threads; /* in a tile, else 1 */
+    int threads;       /* in a tile, else 1 */
     sley_word_ frame[SLY_MAX_FRAME];
     sly_job_view views[]; /* one for each parameter; the launch's storage follows */
 } sly_job;

@@ -53,7 +53,8 @@ void sly_check_declare(void *memory, sly_range bytes, bool are_defined)
 /* A number has a value if all the bytes that it comes from do. */
 static void convert_shadows(unsigned char *to, const unsigned char *from, const sly_move *move)
 {
-    const sley_index to_size = sly_scalar_type(move->to_scalar).size, from_size = sly_scalar_type(move->from_scalar).size;
+    const sley_index to_size = sly_scalar_type(move->to_scalar).size,
+                     from_size = sly_scalar_type(move->from_scalar).size;
     sly_cursor cursor = sly_cursor_at(move, 0);
     for (sley_index left = sly_element_count(&move->loops); left > 0; left--, sly_advance(&cursor, move, 1)) {
         for (sley_index k = 0; k < move->run / to_size; k++) {

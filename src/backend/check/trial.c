@@ -33,7 +33,8 @@ static void add_to_region(sly_trial *trial, int k)
         (sly_range){sly_min(region->bytes.begin, view->bytes.begin), sly_max(region->bytes.end, view->bytes.end)};
     region->is_written |= parameter->use != SLEY_USE_IN_;
     region->has_members |= parameter->type.scalar == SLEY_STRUCT || parameter->type.lanes > 1;
-    region->granule_log = (int)sly_min(region->granule_log, sly_log2(granule_of(trial->job->launch.arguments[k].array, parameter)));
+    region->granule_log =
+        (int)sly_min(region->granule_log, sly_log2(granule_of(trial->job->launch.arguments[k].array, parameter)));
     if (parameter->type.scalar == SLEY_STRUCT && !parameter->record)
         region->struct_size = parameter->type.size;
     trial->region_of[k] = region;

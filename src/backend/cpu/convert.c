@@ -19,7 +19,7 @@ typedef void converter(void *restrict to, const void *restrict from, sley_index 
         _Pragma("omp simd") for (sley_index k = 0; k < count; k++)                   \
         {                                                                            \
             const From x = ((const from_type *)from)[k];                             \
-            ((to_type *)to)[k] = (to_type)(expression);                                \
+            ((to_type *)to)[k] = (to_type)(expression);                              \
         }                                                                            \
     }
 
@@ -27,18 +27,18 @@ typedef void converter(void *restrict to, const void *restrict from, sley_index 
 #define SATURATED(T, least, most) \
     (x >= (__typeof__(x))(most) ? (most) : x > (__typeof__(x))(least) ? (T)x : __builtin_isnan(x) ? (T)0 : (T)(least))
 
-#define TARGETS(X, From, FIT)                                           \
-    X(From, SLEY_BOOL, uint8_t, x != 0)                                 \
-    X(From, SLEY_INT8, int8_t, FIT(int8_t, INT8_MIN, INT8_MAX))         \
-    X(From, SLEY_UINT8, uint8_t, FIT(uint8_t, 0, UINT8_MAX))            \
-    X(From, SLEY_INT16, int16_t, FIT(int16_t, INT16_MIN, INT16_MAX))    \
-    X(From, SLEY_UINT16, uint16_t, FIT(uint16_t, 0, UINT16_MAX))        \
-    X(From, SLEY_INT32, int32_t, FIT(int32_t, INT32_MIN, INT32_MAX))    \
-    X(From, SLEY_UINT32, uint32_t, FIT(uint32_t, 0, UINT32_MAX))        \
-    X(From, SLEY_INT64, int64_t, FIT(int64_t, INT64_MIN, INT64_MAX))    \
-    X(From, SLEY_UINT64, uint64_t, FIT(uint64_t, 0, UINT64_MAX))        \
-    X(From, SLEY_FLOAT16, uint16_t, sly_to_half((double)x))             \
-    X(From, SLEY_FLOAT32, float, x)                                     \
+#define TARGETS(X, From, FIT)                                        \
+    X(From, SLEY_BOOL, uint8_t, x != 0)                              \
+    X(From, SLEY_INT8, int8_t, FIT(int8_t, INT8_MIN, INT8_MAX))      \
+    X(From, SLEY_UINT8, uint8_t, FIT(uint8_t, 0, UINT8_MAX))         \
+    X(From, SLEY_INT16, int16_t, FIT(int16_t, INT16_MIN, INT16_MAX)) \
+    X(From, SLEY_UINT16, uint16_t, FIT(uint16_t, 0, UINT16_MAX))     \
+    X(From, SLEY_INT32, int32_t, FIT(int32_t, INT32_MIN, INT32_MAX)) \
+    X(From, SLEY_UINT32, uint32_t, FIT(uint32_t, 0, UINT32_MAX))     \
+    X(From, SLEY_INT64, int64_t, FIT(int64_t, INT64_MIN, INT64_MAX)) \
+    X(From, SLEY_UINT64, uint64_t, FIT(uint64_t, 0, UINT64_MAX))     \
+    X(From, SLEY_FLOAT16, uint16_t, sly_to_half((double)x))          \
+    X(From, SLEY_FLOAT32, float, x)                                  \
     X(From, SLEY_FLOAT64, double, x)
 
 #define DEFINE_NARROWER(From, scalar, To, expression) DEFINE(From##_to_##scalar, To, From, expression)

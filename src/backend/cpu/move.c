@@ -10,6 +10,7 @@
 
 static const sley_index worth_threads = 128 * SLY_KIB, worth_balancing = 32 * SLY_MIB;
 static const sley_index shortest_untiled = 4L * SLY_LINE; /* run; longer ones are whole cache lines, or nearly */
+static const sley_index shortest_streamed = 2 * SLY_KIB;  /* run; the lines at its ends are read with no prefetch */
 
 /* Small, and complete for a single run with a short pattern, so that threads needn't follow its pointers. */
 typedef struct job {
@@ -18,7 +19,7 @@ typedef struct job {
     const sly_move *move; /* NULL for a single run, to which `to` and `from` then point */
     sly_pattern pattern;
     unsigned char short_pattern[32];
-    sley_index loop; /* wide, as jobs are compared as bytes */
+    int loop, streams; /* with no padding, as jobs are compared as bytes */
 } job;
 
 SLEY_INLINE_ void copy_strided(char *to, sley_index to_stride, const char *from, sley_index from_stride,
@@ -60,7 +61,9 @@ static void move_short_runs(const job *work, const sly_brush *brush, const sly_c
 static void move_part_of_run(const job *work, const sly_brush *brush, const sly_cursor *cursor, sly_range bytes)
 {
     char *const to = work->to + cursor->to + bytes.begin;
-    if (work->from)
+    if (work->from && work->streams)
+        sly_stream_bytes(to, work->from + cursor->from + bytes.begin, bytes.end - bytes.begin);
+    else if (work->from)
         memcpy(to, work->from + cursor->from + bytes.begin, (size_t)(bytes.end - bytes.begin));
     else
         sly_paint(brush, to, bytes.begin % brush->pattern.size, bytes.end - bytes.begin);
@@ -94,19 +97,20 @@ static void run(const void *shared, sly_range bytes)
     if (!work->from)
         sly_load_brush(&brush,
                        work->pattern.bytes ? work->pattern : (sly_pattern){work->short_pattern, work->pattern.size},
-                       (int)work->loop);
+                       work->loop, work->streams);
     if (work->move)
         move_runs(work, &brush, bytes);
     else
         move_part_of_run(work, &brush, &at_start, bytes);
+    if (work->streams)
+        sly_finish_streaming();
 }
 
 static sley_status share(job *work, const sly_move *move)
 {
     const sley_index runs = sly_element_count(&move->loops), traffic = runs * sly_max(move->run, SLY_LINE / 4);
     const sly_range bytes = {0, runs * move->run};
-    /* libc takes a long memcpy or memset past the cache, which it would not do for the balancer's small pieces. */
-    const bool is_one_call = runs == 1 && (work->from || work->pattern.size == 1);
+    work->streams = sly_is_worth_streaming(bytes.end) && move->run >= shortest_streamed;
     if (runs > 1) {
         work->move = move;
     } else {
@@ -115,7 +119,7 @@ static sley_status share(job *work, const sly_move *move)
     }
     if (traffic < worth_threads || sley_cpu_threads() == 1)
         run(work, bytes);
-    else if (traffic < worth_balancing || is_one_call)
+    else if (traffic < worth_balancing)
         sly_share_equally(run, work, sizeof *work, bytes);
     else
         sly_share_and_balance(run, work, bytes);

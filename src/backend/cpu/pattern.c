@@ -34,11 +34,12 @@ static period_writer *const writers[] = {[SLEY_LOOP_DENSE_] = write_portably, wr
 static period_writer *const writers[] = {[SLEY_LOOP_DENSE_] = write_portably};
 #endif
 
-void sly_load_brush(sly_brush *brush, sly_pattern pattern, int loop)
+void sly_load_brush(sly_brush *brush, sly_pattern pattern, int loop, bool streams)
 {
     const sley_index period = pattern.size / sly_min(pattern.size & -pattern.size, SLY_LINE) * SLY_LINE;
     brush->pattern = pattern;
     brush->loop = loop;
+    brush->streams = streams;
     brush->period = period <= SLY_MOST_PERIOD ? period : 0;
     if (brush->period > 0) {
         memcpy(brush->repeated, pattern.bytes, (size_t)pattern.size);
@@ -49,14 +50,17 @@ void sly_load_brush(sly_brush *brush, sly_pattern pattern, int loop)
 
 void sly_paint(const sly_brush *brush, char *to, sley_index phase, sley_index size)
 {
-    if (brush->pattern.size == 1) {
+    if (brush->pattern.size == 1 && !brush->streams) {
         memset(to, brush->pattern.bytes[0], (size_t)size);
     } else if (brush->period > 0) {
         const sley_index head = sly_min(size, (sley_index)(-(uintptr_t)to % SLY_LINE));
         const sley_index body = (size - head) / brush->period * brush->period;
         const char *const period = brush->repeated + (phase + head) % brush->period;
         memcpy(to, brush->repeated + phase, (size_t)head);
-        writers[brush->loop](to + head, period, brush->period, body);
+        for (sley_index at = 0; brush->streams && at < body; at += brush->period)
+            sly_stream_lines(to + head + at, period, brush->period);
+        if (!brush->streams)
+            writers[brush->loop](to + head, period, brush->period, body);
         memcpy(to + head + body, period, (size_t)(size - head - body));
     } else {
         for (sley_index at = 0, piece; at < size; at += piece, phase = 0) {

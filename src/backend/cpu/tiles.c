@@ -4,12 +4,13 @@
 
 #include "backend/cpu/convert.h"
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/stream.h"
 #include "backend/cpu/threads.h"
 #include "backend/cpu/turn.h"
 #include "base/util.h"
 #include "layout/tiling.h"
 
-enum { TILE_BYTES = 32 << 10, WIDEST_WORD = 16, SHORTEST_ROW = 16, LINE = 64 };
+enum { TILE_BYTES = 32 << 10, WIDEST_WORD = 16, SHORTEST_ROW = 16 };
 
 static const sley_index worth_threads = 64 * SLY_KIB;
 
@@ -18,7 +19,7 @@ typedef struct job {
     const char *from;
     sly_tiling tiling;
     sley_scalar to_scalar, from_scalar;
-    bool is_turned;
+    bool is_turned, streams;
 } job;
 
 /* A pass over one tile. Its loops go from the fastest to the slowest, with strides in bytes. */
@@ -27,6 +28,7 @@ typedef struct pass {
     sly_cpu_loop loops[SLY_MOST_AXES + 1];
     sley_index item_size;
     const job *converts; /* or NULL */
+    bool streams;
 } pass;
 
 static void add_loop(pass *work, sly_cpu_loop loop)
@@ -79,6 +81,9 @@ static void run_pass(pass *work, char *to, const char *from)
             sly_turn(to, from, row, work->loops[1], work->item_size);
         else if (work->converts)
             sly_convert(to, row.to, work->converts->to_scalar, from, row.from, work->converts->from_scalar, row.size);
+        else if (work->streams && work->item_size >= 2L * SLY_LINE)
+            for (sley_index k = 0; k < row.size; k++)
+                sly_stream_bytes(to + k * row.to, from + k * row.from, work->item_size);
         else
             sly_cpu_copy_strided(to, row.to, from, row.from, row.size, work->item_size);
         for (axis = turns ? 2 : 1; axis < work->rank; axis++) {
@@ -117,10 +122,15 @@ static layout packed(const sly_tiling *tiling, const sley_index *size, int side)
     return where;
 }
 
-static pass plan_pass(const job *work, const sley_index *size, int side, const layout *to, const layout *from, bool is_last)
+static pass plan_pass(const job *work, const sley_index *size, int side, const layout *to, const layout *from,
+                      bool is_last)
 {
     const sly_tiling *const tiling = &work->tiling;
-    pass result = {1, {{1, 0, 0}}, tiling->item_size[SLY_FROM], is_last && work->to_scalar != work->from_scalar ? work : NULL};
+    pass result = {1,
+                   {{1, 0, 0}},
+                   tiling->item_size[SLY_FROM],
+                   is_last && work->to_scalar != work->from_scalar ? work : NULL,
+                   is_last && work->streams};
     for (const int *axis = tiling->order[side]; axis < tiling->order[side] + tiling->rank; axis++)
         add_loop(&result, (sly_cpu_loop){size[*axis], to->stride[*axis], from->stride[*axis]});
     return result;
@@ -134,7 +144,7 @@ static void copy_tile(const job *work, char *to, const char *from, const sley_in
         run_pass(&only, to, from);
         return;
     }
-    _Alignas(LINE) char as_read[TILE_BYTES], as_written[TILE_BYTES];
+    _Alignas(SLY_LINE) char as_read[TILE_BYTES], as_written[TILE_BYTES];
     const layout read = packed(&work->tiling, size, SLY_FROM), written = packed(&work->tiling, size, SLY_TO);
     pass passes[] = {plan_pass(work, size, SLY_FROM, &read, &source, false),
                      plan_pass(work, size, SLY_TO, &written, &read, false),
@@ -160,16 +170,23 @@ static void copy_tiles(const void *shared, sly_range tiles)
         }
         copy_tile(work, work->to + offset[SLY_TO], work->from + offset[SLY_FROM], size);
     }
+    if (work->streams)
+        sly_finish_streaming();
 }
 
 void sly_copy_in_tiles(void *to, const void *from, const sly_move *move)
 {
-    job work = {(char *)to + move->to.offset, (const char *)from + move->from.offset, sly_start_tiling(move, WIDEST_WORD),
-                move->to_scalar, move->from_scalar, false};
+    const sley_index bytes = sly_element_count(&move->loops) * move->run;
+    job work = {(char *)to + move->to.offset,
+                (const char *)from + move->from.offset,
+                sly_start_tiling(move, WIDEST_WORD),
+                move->to_scalar,
+                move->from_scalar,
+                .streams = sly_is_worth_streaming(bytes)};
     sly_size_tiles(&work.tiling, TILE_BYTES / work.tiling.item_size[SLY_FROM]);
-    work.is_turned = sly_is_turned(&work.tiling, 4L * LINE);
+    work.is_turned = sly_is_turned(&work.tiling, 4L * SLY_LINE);
     const sly_range tiles = {0, sly_tile_count(&work.tiling)};
-    if (sly_element_count(&move->loops) * move->run < worth_threads || tiles.end == 1 || sley_cpu_threads() == 1)
+    if (bytes < worth_threads || tiles.end == 1 || sley_cpu_threads() == 1)
         copy_tiles(&work, tiles);
     else
         sly_share_and_balance(copy_tiles, &work, tiles);

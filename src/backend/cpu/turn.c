@@ -13,14 +13,16 @@ typedef unsigned char vector __attribute__((vector_size(VECTOR)));
 #endif
 
 /* Byte k of the items of one half of two vectors, taken in turns. */
-#define BYTE(k, size, half) ((k) / (size) % 2 * VECTOR + (half) * VECTOR / 2 + (k) / (2 * (size)) * (size) + (k) % (size))
-#define FOUR_BYTES(k, ...) BYTE(k, __VA_ARGS__), BYTE((k) + 1, __VA_ARGS__), BYTE((k) + 2, __VA_ARGS__), BYTE((k) + 3, __VA_ARGS__)
-#define INTERLEAVE(a, b, ...) \
-    SHUFFLE(a, b, FOUR_BYTES(0, __VA_ARGS__), FOUR_BYTES(4, __VA_ARGS__), FOUR_BYTES(8, __VA_ARGS__), FOUR_BYTES(12, __VA_ARGS__))
-#define INTERLEAVE_ANY(a, b, size, half)         \
-    ((size) == 1   ? INTERLEAVE(a, b, 1, half)   \
-     : (size) == 2 ? INTERLEAVE(a, b, 2, half)   \
-     : (size) == 4 ? INTERLEAVE(a, b, 4, half)   \
+#define BYTE(k, size, half) ((k) / (size) % 2 * VECTOR + (half)*VECTOR / 2 + (k) / (2 * (size)) * (size) + (k) % (size))
+#define FOUR_BYTES(k, ...) \
+    BYTE(k, __VA_ARGS__), BYTE((k) + 1, __VA_ARGS__), BYTE((k) + 2, __VA_ARGS__), BYTE((k) + 3, __VA_ARGS__)
+#define INTERLEAVE(a, b, ...)                                                                         \
+    SHUFFLE(a, b, FOUR_BYTES(0, __VA_ARGS__), FOUR_BYTES(4, __VA_ARGS__), FOUR_BYTES(8, __VA_ARGS__), \
+            FOUR_BYTES(12, __VA_ARGS__))
+#define INTERLEAVE_ANY(a, b, size, half)       \
+    ((size) == 1   ? INTERLEAVE(a, b, 1, half) \
+     : (size) == 2 ? INTERLEAVE(a, b, 2, half) \
+     : (size) == 4 ? INTERLEAVE(a, b, 4, half) \
                    : INTERLEAVE(a, b, 8, half))
 
 /* Interleaving the upper rows of a square with the lower, once for each bit of its size, transposes it. */

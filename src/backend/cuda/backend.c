@@ -14,7 +14,8 @@ static sley_status cuda_write(void *state, void *memory, sley_index offset, cons
 {
     const sly_gpu_queue *const queue = state;
     sly_cu_context callers = sly_cuda_enter_queue(queue);
-    const sly_cu_result result = sly_cu.cuMemcpyHtoDAsync_v2(address(memory, offset), host, (size_t)bytes, queue->native);
+    const sly_cu_result result =
+        sly_cu.cuMemcpyHtoDAsync_v2(address(memory, offset), host, (size_t)bytes, queue->native);
     return sly_cuda_leave(callers, sly_cuda_check(result, "to upload"));
 }
 
@@ -22,7 +23,8 @@ static sley_status cuda_read(void *state, void *host, const void *memory, sley_i
 {
     const sly_gpu_queue *const queue = state;
     sly_cu_context callers = sly_cuda_enter_queue(queue);
-    const sly_cu_result result = sly_cu.cuMemcpyDtoHAsync_v2(host, address(memory, offset), (size_t)bytes, queue->native);
+    const sly_cu_result result =
+        sly_cu.cuMemcpyDtoHAsync_v2(host, address(memory, offset), (size_t)bytes, queue->native);
     return sly_cuda_leave(callers, sly_cuda_check(result, "in queued work"));
 }
 

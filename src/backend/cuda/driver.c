@@ -141,7 +141,8 @@ sley_status sly_cuda_open_queue(void *state, void **queue, void **stream)
         return sly_out_of_memory();
     sly_cu_context callers = sly_cuda_enter(state);
     sly_cu_stream native = NULL;
-    const sley_status status = sly_cuda_check(sly_cu.cuStreamCreate(&native, SLY_CU_STREAM_NON_BLOCKING), "to make a stream");
+    const sley_status status =
+        sly_cuda_check(sly_cu.cuStreamCreate(&native, SLY_CU_STREAM_NON_BLOCKING), "to make a stream");
     if (status == SLEY_OK)
         sly_add_gpu_queue(state, *queue = made, *stream = native);
     else

@@ -1,5 +1,5 @@
-/* The part of the CUDA driver's interface that Sley uses. tests/unit/cuda_headers.c holds it against cuda.h. Names with _v2
- * are what cuda.h's macros mean by the plain ones, which the library still exports with 32-bit sizes. */
+/* The part of the CUDA driver's interface that Sley uses. tests/unit/cuda_headers.c holds it against cuda.h. Names with
+ * _v2 are what cuda.h's macros mean by the plain ones, which the library still exports with 32-bit sizes. */
 #ifndef SLY_BACKEND_CUDA_DRIVER_API_H
 #define SLY_BACKEND_CUDA_DRIVER_API_H
 
@@ -41,13 +41,13 @@ typedef struct sly_cu_access {
     X(CU_MEM_ALLOC_GRANULARITY_RECOMMENDED, 1)                      \
     X(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 102) \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                  \
-    X(CUDA_ERROR_NOT_READY, 600) \
-    X(CU_MEMHOSTALLOC_PORTABLE, 1) \
-    X(CU_MEMORYTYPE_HOST, 1) \
-    X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2) \
-    X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11) \
-    X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12) \
-    X(CU_STREAM_CAPTURE_MODE_RELAXED, 2) \
+    X(CUDA_ERROR_NOT_READY, 600)                                    \
+    X(CU_MEMHOSTALLOC_PORTABLE, 1)                                  \
+    X(CU_MEMORYTYPE_HOST, 1)                                        \
+    X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                          \
+    X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                    \
+    X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                          \
+    X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                            \
     X(CU_STREAM_NON_BLOCKING, 1)                                    \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)             \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
@@ -67,23 +67,23 @@ typedef struct sly_cu_access {
     X(cuCtxSetCurrent, (sly_cu_context))                                                                      \
     X(cuStreamCreate, (sly_cu_stream *, unsigned))                                                            \
     X(cuStreamSynchronize, (sly_cu_stream))                                                                   \
-    X(cuStreamDestroy_v2, (sly_cu_stream)) \
-    X(cuStreamWaitEvent, (sly_cu_stream, sly_cu_event, unsigned)) \
-    X(cuEventCreate, (sly_cu_event *, unsigned)) \
-    X(cuEventRecord, (sly_cu_event, sly_cu_stream)) \
-    X(cuEventQuery, (sly_cu_event)) \
-    X(cuEventSynchronize, (sly_cu_event)) \
-    X(cuEventElapsedTime, (float *, sly_cu_event, sly_cu_event)) \
-    X(cuEventDestroy_v2, (sly_cu_event)) \
-    X(cuStreamBeginCapture_v2, (sly_cu_stream, unsigned)) \
-    X(cuStreamEndCapture, (sly_cu_stream, sly_cu_graph *)) \
-    X(cuGraphInstantiateWithFlags, (sly_cu_graph_exec *, sly_cu_graph, unsigned long long)) \
-    X(cuGraphLaunch, (sly_cu_graph_exec, sly_cu_stream)) \
-    X(cuGraphDestroy, (sly_cu_graph)) \
-    X(cuGraphExecDestroy, (sly_cu_graph_exec)) \
-    X(cuMemHostAlloc, (void **, size_t, unsigned)) \
-    X(cuMemFreeHost, (void *)) \
-    X(cuPointerGetAttributes, (unsigned, unsigned *, void **, sly_cu_address)) \
+    X(cuStreamDestroy_v2, (sly_cu_stream))                                                                    \
+    X(cuStreamWaitEvent, (sly_cu_stream, sly_cu_event, unsigned))                                             \
+    X(cuEventCreate, (sly_cu_event *, unsigned))                                                              \
+    X(cuEventRecord, (sly_cu_event, sly_cu_stream))                                                           \
+    X(cuEventQuery, (sly_cu_event))                                                                           \
+    X(cuEventSynchronize, (sly_cu_event))                                                                     \
+    X(cuEventElapsedTime, (float *, sly_cu_event, sly_cu_event))                                              \
+    X(cuEventDestroy_v2, (sly_cu_event))                                                                      \
+    X(cuStreamBeginCapture_v2, (sly_cu_stream, unsigned))                                                     \
+    X(cuStreamEndCapture, (sly_cu_stream, sly_cu_graph *))                                                    \
+    X(cuGraphInstantiateWithFlags, (sly_cu_graph_exec *, sly_cu_graph, unsigned long long))                   \
+    X(cuGraphLaunch, (sly_cu_graph_exec, sly_cu_stream))                                                      \
+    X(cuGraphDestroy, (sly_cu_graph))                                                                         \
+    X(cuGraphExecDestroy, (sly_cu_graph_exec))                                                                \
+    X(cuMemHostAlloc, (void **, size_t, unsigned))                                                            \
+    X(cuMemFreeHost, (void *))                                                                                \
+    X(cuPointerGetAttributes, (unsigned, unsigned *, void **, sly_cu_address))                                \
     X(cuMemGetInfo_v2, (size_t *, size_t *))                                                                  \
     X(cuMemAlloc_v2, (sly_cu_address *, size_t))                                                              \
     X(cuMemFree_v2, (sly_cu_address))                                                                         \

@@ -16,8 +16,8 @@ static sley_status follow(void *state, void *event)
 {
     const sly_gpu_queue *const queue = state;
     sly_cu_context callers = sly_cuda_enter_queue(queue);
-    return sly_cuda_leave(callers, sly_cuda_check(sly_cu.cuStreamWaitEvent(queue->native, event, 0),
-                                                  "to put a queue behind an event"));
+    return sly_cuda_leave(
+        callers, sly_cuda_check(sly_cu.cuStreamWaitEvent(queue->native, event, 0), "to put a queue behind an event"));
 }
 
 static sley_status wait_for(void *state, void *event)

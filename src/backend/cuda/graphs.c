@@ -67,8 +67,9 @@ static sley_status launch(void *state, void *handle)
 {
     const sly_gpu_queue *const queue = state;
     sly_cu_context callers = sly_cuda_enter_queue(queue);
-    return sly_cuda_leave(callers, sly_cuda_check(sly_cu.cuGraphLaunch(((const graph *)handle)->runnable, queue->native),
-                                                  "to launch the graph"));
+    return sly_cuda_leave(
+        callers,
+        sly_cuda_check(sly_cu.cuGraphLaunch(((const graph *)handle)->runnable, queue->native), "to launch the graph"));
 }
 
 const sly_graphs sly_cuda_graphs = {capture, launch, release};

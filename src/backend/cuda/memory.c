@@ -210,9 +210,10 @@ sley_status sly_cuda_pin(void *state, sley_index bytes, void **host, void **hand
     sly_cu_context callers = sly_cuda_enter(state);
     const sly_cu_result result = sly_cu.cuMemHostAlloc(host, (size_t)bytes, SLY_CU_MEMHOSTALLOC_PORTABLE);
     *handle = NULL;
-    return sly_cuda_leave(callers, result == SLY_CUDA_ERROR_OUT_OF_MEMORY
-                                       ? sly_fail(SLEY_ERROR_MEMORY, "out of pinned host memory: %ld bytes are wanted", bytes)
-                                       : sly_cuda_check(result, "to pin host memory"));
+    return sly_cuda_leave(callers,
+                          result == SLY_CUDA_ERROR_OUT_OF_MEMORY
+                              ? sly_fail(SLEY_ERROR_MEMORY, "out of pinned host memory: %ld bytes are wanted", bytes)
+                              : sly_cuda_check(result, "to pin host memory"));
 }
 
 void sly_cuda_unpin(void *state, void *host, void *handle)

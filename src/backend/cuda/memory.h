@@ -1,5 +1,5 @@
-/* GPU memory, and pinned host memory. A large block is a range of addresses with physical pieces mapped into it, so that it can grow without
- * being copied. These are the back end's functions of the same names. */
+/* GPU memory, and pinned host memory. A large block is a range of addresses with physical pieces mapped into it, so
+ * that it can grow without being copied. These are the back end's functions of the same names. */
 #ifndef SLY_BACKEND_CUDA_MEMORY_H
 #define SLY_BACKEND_CUDA_MEMORY_H
 

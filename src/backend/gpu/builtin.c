@@ -41,7 +41,8 @@ sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void 
     if (find(gpu, write, form, size, function))
         return SLEY_OK;
     pthread_mutex_lock(&gpu->lock);
-    const sley_status status = find(gpu, write, form, size, function) ? SLEY_OK : build(gpu, write, form, size, function);
+    const sley_status status =
+        find(gpu, write, form, size, function) ? SLEY_OK : build(gpu, write, form, size, function);
     pthread_mutex_unlock(&gpu->lock);
     return status;
 }

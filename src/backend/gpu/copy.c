@@ -3,12 +3,17 @@
 #include "base/util.h"
 #include "compile/embedded.h"
 #include "layout/tiling.h"
-#include <stdio.h>
 
-#define KNOB(name, usual) (getenv(name) ? atol(getenv(name)) : (usual))
-
-enum { MOST_STEPS = 32, WIDEST_WORD = 16, BANK = 4 };
-enum { COALESCED = 128 }; /* bytes; stretches this long gain nothing from shared memory */
+enum {
+    WIDEST_WORD = 16,
+    BANK = 4,
+    COALESCED = 128,   /* bytes; stretches this long gain nothing from shared memory */
+    THREAD_BYTES = 64, /* in flight for each thread, so that a tile has up to 32 KiB */
+    CUDA_THREADS = 512,
+    MOST_STEPS = 32,
+    FEWEST_STEPS = 4,  /* for a CPU's OpenCL, which gains nothing from more, and takes long to compile them */
+    FEWEST_TILES = 512 /* that keep a GPU busy: a small copy gets smaller ones */
+};
 
 typedef struct walk {
     int32_t rank, threads, steps, unused;
@@ -41,18 +46,22 @@ typedef struct form {
     int per_thread;                /* the most items */
     int held;                      /* the items in shared memory; 0 if they stay in registers */
     int threads;                   /* the most in a block */
-int minb, groups;} form;
+} form;
 
 static void add_number_type(sly_text *source, const char *side, sley_scalar scalar)
 {
-    static const char *const parts[SLY_SCALARS] = {
-        [SLEY_BOOL] = "unsigned char",    [SLEY_INT8] = "signed char",  [SLEY_UINT8] = "unsigned char",
-        [SLEY_INT16] = "short",           [SLEY_UINT16] = "unsigned short", [SLEY_INT32] = "int",
-        [SLEY_UINT32] = "unsigned",       [SLEY_INT64] = "long",        [SLEY_UINT64] = "unsigned long",
-        [SLEY_FLOAT16] = "unsigned short", [SLEY_FLOAT32] = "float",    [SLEY_FLOAT64] = "double",
-        [SLEY_COMPLEX64] = "float",       [SLEY_COMPLEX128] = "double"};
-    static const char *const families[] = {
-        [SLY_TRUTH] = "BOOL", [SLY_SIGNED] = "SIGNED", [SLY_UNSIGNED] = "UNSIGNED", [SLY_REAL] = "REAL", [SLY_COMPLEX] = "COMPLEX"};
+    static const char *const parts[SLY_SCALARS] = {[SLEY_BOOL] = "unsigned char",    [SLEY_INT8] = "signed char",
+                                                   [SLEY_UINT8] = "unsigned char",   [SLEY_INT16] = "short",
+                                                   [SLEY_UINT16] = "unsigned short", [SLEY_INT32] = "int",
+                                                   [SLEY_UINT32] = "unsigned",       [SLEY_INT64] = "long",
+                                                   [SLEY_UINT64] = "unsigned long",  [SLEY_FLOAT16] = "unsigned short",
+                                                   [SLEY_FLOAT32] = "float",         [SLEY_FLOAT64] = "double",
+                                                   [SLEY_COMPLEX64] = "float",       [SLEY_COMPLEX128] = "double"};
+    static const char *const families[] = {[SLY_TRUTH] = "BOOL",
+                                           [SLY_SIGNED] = "SIGNED",
+                                           [SLY_UNSIGNED] = "UNSIGNED",
+                                           [SLY_REAL] = "REAL",
+                                           [SLY_COMPLEX] = "COMPLEX"};
     sly_text_format(source, "#define SLEY_%s_PART %s\n#define SLEY_%s_%s 1\n", side, parts[scalar], side,
                     scalar == SLEY_FLOAT16 ? "HALF" : families[sly_scalar_family(scalar)]);
 }
@@ -67,7 +76,6 @@ static void write_source(sly_text *source, const sly_gpu *gpu, const void *key)
                     "#define SLEY_THREADS %d\n",
                     converts, wanted->item_size[SLY_TO], wanted->width[SLY_TO], wanted->width[SLY_FROM],
                     wanted->per_thread, wanted->held, wanted->threads);
-    sly_text_format(source, "#define SLEY_MINB %d\n#define SLEY_GROUPS %d\n", wanted->minb, wanted->groups);
     sly_add_language(source, gpu->compiler->dialect.language);
     if (converts) {
         add_number_type(source, "TO", wanted->scalar[SLY_TO]);
@@ -90,8 +98,8 @@ static int access_width(const sly_tiling *tiling, int side)
     return misfit % width == 0 ? (int)width : 1;
 }
 
-/* The tile lies in shared memory in the source's order. Threads that write step along some other axis, and an odd number
- * of banks between its items keeps them from meeting in one. Returns the items that it takes up. */
+/* The tile lies in shared memory in the source's order. Threads that write step along some other axis, and an odd
+ * number of banks between its items keeps them from meeting in one. Returns the items that it takes up. */
 static sley_index lay_out_tile(sley_index held[SLY_MOST_AXES], const sly_tiling *tiling, const form *kernel)
 {
     const sley_index bank = sly_max(BANK / kernel->item_size[SLY_TO] / kernel->width[SLY_TO], 1);
@@ -156,16 +164,14 @@ static void plan_walk(walk *way, const sly_tiling *tiling, const form *kernel, i
     }
 }
 
-/* Makes the steps unsigned, and repeats the last. Returns the lowest as it was. */
-static sley_index finish_steps(walk *way)
+/* Makes the steps unsigned. Returns the lowest as it was. */
+static sley_index raise_steps(walk *way)
 {
     int32_t lowest = 0;
     for (int k = 0; k < way->steps; k++)
         lowest = way->step[k] < lowest ? way->step[k] : lowest;
-    for (int k = 0; k < MOST_STEPS; k++) {
-        way->step[k] = k < way->steps ? way->step[k] - lowest : way->step[k - 1];
-        way->held_step[k] = way->held_step[k < way->steps ? k : k - 1];
-    }
+    for (int k = 0; k < way->steps; k++)
+        way->step[k] -= lowest;
     return lowest;
 }
 
@@ -186,9 +192,8 @@ static void add_to_grid(copy_plan *plan, const sly_axis *axis)
 static void plan_grid(copy_plan *plan, const sly_tiling *tiling)
 {
     bool is_added[SLY_MOST_AXES] = {0};
-    const long mode = KNOB("K_ORDER", 0);
     for (int turn = 0; turn < tiling->rank; turn++) {
-        const int side = mode == 0 ? plan->rank == 1 : mode == 1 ? SLY_TO : mode == 2 ? SLY_FROM : mode == 3 ? plan->rank % 2 : plan->rank != 1;
+        const int side = plan->rank == 1 ? SLY_FROM : SLY_TO;
         const int *axis = tiling->order[side];
         while (is_added[*axis])
             axis++;
@@ -217,25 +222,22 @@ static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move,
 {
     sly_tiling tiling = sly_start_tiling(move, WIDEST_WORD);
     const sley_index widest = sly_max(tiling.item_size[SLY_TO], tiling.item_size[SLY_FROM]);
-    const sley_index per_thread = gpu->limits.has_one_shape ? 4 : sly_min(KNOB("K_BYTES", 64) / widest, KNOB("K_STEPS", 32));
-    const sley_index threads = gpu->compiler->dialect.language == SLY_CUDA ? KNOB("K_THREADS", 512) : gpu->limits.threads;
-    const sley_index volume = sly_min(KNOB("K_TILE", 16384) / widest, threads * per_thread);
-    *kernel = (form){.per_thread = (int)per_thread, .threads = (int)threads, .groups = (int)KNOB("K_GROUPS", 4), .minb = (int)KNOB("K_MINB", 1)};
-    kernel->held = sly_is_turned(&tiling, KNOB("K_COAL", COALESCED)) ? (int)(volume + volume / 4) : 0;
+    const sley_index per_thread = gpu->limits.has_one_shape ? FEWEST_STEPS : sly_min(THREAD_BYTES / widest, MOST_STEPS);
+    const sley_index threads = gpu->compiler->dialect.language == SLY_CUDA ? CUDA_THREADS : gpu->limits.threads;
+    const sley_index most = threads * per_thread,
+                     count = sly_element_count(&move->loops) * move->run / tiling.item_size[SLY_TO];
+    *kernel = (form){.per_thread = (int)per_thread, .threads = (int)threads};
+    kernel->held = sly_is_turned(&tiling, COALESCED) ? (int)(most + most / 4) : 0;
     for (int side = 0; side < SLY_SIDES; side++) {
         kernel->item_size[side] = (int)tiling.item_size[side];
         kernel->scalar[side] = !sly_converts(move) ? SLEY_STRUCT : side == SLY_TO ? move->to_scalar : move->from_scalar;
     }
-    for (sley_index tried = volume; !try_volume(plan, kernel, &tiling, tried);)
+    for (sley_index tried = sly_min(most, sly_max(count / FEWEST_TILES, most / 4));
+         !try_volume(plan, kernel, &tiling, tried);)
         tried = tried * 3 / 4;
     for (int side = 0; side < SLY_SIDES; side++)
-        plan->offset[side] = tiling.offset[side] + finish_steps(&plan->walks[side]) * tiling.item_size[side];
+        plan->offset[side] = tiling.offset[side] + raise_steps(&plan->walks[side]) * tiling.item_size[side];
     plan_grid(plan, &tiling);
-    if (getenv("K_SHOW")) {
-        for (int k = 0; k < tiling.rank; k++)
-            printf("%ld/%ld@%d ", tiling.axes[k].tile, tiling.axes[k].size, tiling.order[1][k]);
-        printf(" item %ld held %d w %d %d threads %d %d steps %d %d\n", widest, kernel->held, kernel->width[0], kernel->width[1], plan->walks[0].threads, plan->walks[1].threads, plan->walks[0].steps, plan->walks[1].steps);
-    }
     return sly_tile_count(&tiling);
 }
 
@@ -245,7 +247,8 @@ sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const
     copy_plan plan = {0};
     form kernel;
     const sley_index tiles = plan_copy(&plan, &kernel, move, gpu);
-    const sley_index threads = sly_round_up(sly_max(plan.walks[SLY_TO].threads, plan.walks[SLY_FROM].threads), SLY_WARP);
+    const sley_index threads =
+        sly_round_up(sly_max(plan.walks[SLY_TO].threads, plan.walks[SLY_FROM].threads), SLY_WARP);
     sly_builtin_launch launch = {.plan = &plan, sizeof plan, 2, {to, from}};
     launch.threads = (unsigned)(gpu->limits.has_one_shape ? kernel.threads : sly_min(threads, kernel.threads));
     const sley_status status = sly_find_builtin(gpu, write_source, &kernel, sizeof kernel, &launch.function);

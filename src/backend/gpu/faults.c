@@ -114,7 +114,8 @@ sley_status sly_take_fault(void *state)
         return SLEY_OK;
     fault found = {0};
     pthread_mutex_lock(&queue->fault_lock);
-    sley_status status = atomic_exchange(&queue->may_have_fault, false) ? read_fault(queue, &found, queue->fault) : SLEY_OK;
+    sley_status status =
+        atomic_exchange(&queue->may_have_fault, false) ? read_fault(queue, &found, queue->fault) : SLEY_OK;
     if (status == SLEY_OK && found.is_claimed)
         status = clear(queue, queue->fault, sizeof found);
     pthread_mutex_unlock(&queue->fault_lock);

@@ -47,7 +47,8 @@ static sley_status find_partials(sly_gpu_queue *queue, size_t totals_size, void 
     const int size_log = sly_log2(sly_max((sley_index)totals_size, 32) - 1) + 1;
     *memory = queue->partials[size_log];
     const sley_status status =
-        *memory ? SLEY_OK : queue->gpu->backend->allocate(queue->gpu, (sley_index)SLY_MOST_PARTIALS << size_log, memory);
+        *memory ? SLEY_OK
+                : queue->gpu->backend->allocate(queue->gpu, (sley_index)SLY_MOST_PARTIALS << size_log, memory);
     if (status == SLEY_OK)
         queue->partials[size_log] = *memory;
     return status;
@@ -57,7 +58,8 @@ void sly_release_partials(sly_gpu_queue *queue)
 {
     for (int size_log = 0; size_log < SLY_PARTIALS_SIZES; size_log++)
         if (queue->partials[size_log])
-            queue->gpu->backend->release(queue->gpu, queue->partials[size_log], (sley_index)SLY_MOST_PARTIALS << size_log);
+            queue->gpu->backend->release(queue->gpu, queue->partials[size_log],
+                                         (sley_index)SLY_MOST_PARTIALS << size_log);
 }
 
 /* As compile/device/reduce.h describes. The lock keeps another thread's launch from coming between the two. */
@@ -109,7 +111,6 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)
     atomic_store_explicit(&queue->went_backwards, work.grid.backwards, memory_order_relaxed);
     sly_pack_words(&work.words, &work.grid, launch);
     set_word(&work, SLY_WORD_KERNEL, compiled->number);
-    sly_grid_runner *const run =
-        launch->kernel->totals_size > 0 ? run_reductions : run_grids;
+    sly_grid_runner *const run = launch->kernel->totals_size > 0 ? run_reductions : run_grids;
     return sly_reports_faults(&compiled->translation) ? sly_run_reporting(queue, &work, run) : run(queue, &work);
 }

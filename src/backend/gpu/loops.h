@@ -21,7 +21,8 @@ static inline bool sly_set_gpu_loops(sly_gpu_loops *loops, const sly_move *move,
                              move->run,
                              move->to.offset / unit,
                              move->from.offset / unit,
-                             .rank = move->loops.rank, .per_run_inverse = sly_inverse_of(per_run)};
+                             .rank = move->loops.rank,
+                             .per_run_inverse = sly_inverse_of(per_run)};
     for (int axis = 0; axis < move->loops.rank; axis++) {
         const int loop = move->loops.rank - 1 - axis;
         loops->size[axis] = move->loops.size[loop];
@@ -31,7 +32,7 @@ static inline bool sly_set_gpu_loops(sly_gpu_loops *loops, const sly_move *move,
         to_reach += loops->size[axis] * loops->to_stride[axis];
         from_reach += loops->size[axis] * labs(loops->from_stride[axis]);
     }
-    return sly_max(loops->count, sly_max(to_reach, from_reach)) > INT32_MAX;
+    return sly_max(loops->count, sly_max(to_reach, from_reach)) > INT32_MAX - 64; /* a chunk may pass its run */
 }
 
 #endif

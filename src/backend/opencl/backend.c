@@ -49,7 +49,7 @@ static sley_status opencl_open(int ordinal, sly_device_facts *facts)
                                 .memory_size = gpu->target.memory_size,
                                 .pool_limit = gpu->target.memory_size / (is_gpu(ordinal) ? 4 : 16),
                                 .is_behind_bus = is_gpu(ordinal),
-.lacks_doubles = gpu->target.compiler.dialect.lacks_doubles};
+                                .lacks_doubles = gpu->target.compiler.dialect.lacks_doubles};
     (void)snprintf(facts->description, sizeof facts->description, "%s", gpu->target.name);
     (void)snprintf(facts->software, sizeof facts->software, "%s", gpu->target.software);
     return SLEY_OK;
@@ -73,8 +73,8 @@ static sley_status opencl_open_queue(void *state, void **queue, void **stream)
 static sley_status opencl_write(void *state, void *memory, sley_index offset, const void *host, sley_index bytes)
 {
     const sly_gpu_queue *const queue = state;
-    const cl_int result =
-        sly_cl.clEnqueueWriteBuffer(queue->native, memory, CL_FALSE, (size_t)offset, (size_t)bytes, host, 0, NULL, NULL);
+    const cl_int result = sly_cl.clEnqueueWriteBuffer(queue->native, memory, CL_FALSE, (size_t)offset, (size_t)bytes,
+                                                      host, 0, NULL, NULL);
     return sly_opencl_check(sly_opencl_flush(queue, result), "to upload");
 }
 

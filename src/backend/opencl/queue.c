@@ -9,8 +9,8 @@ typedef struct argument {
     size_t size;
 } argument;
 
-static cl_int enqueue(const sly_gpu_queue *queue, void *function, const argument *arguments, int count, const size_t threads[3],
-                      const unsigned blocks[3])
+static cl_int enqueue(const sly_gpu_queue *queue, void *function, const argument *arguments, int count,
+                      const size_t threads[3], const unsigned blocks[3])
 {
     sly_opencl *const gpu = (sly_opencl *)queue->gpu;
     const size_t all[] = {threads[0] * blocks[0], threads[1] * blocks[1], blocks[2]};
@@ -71,8 +71,8 @@ static cl_int enqueue_indirectly(const sly_gpu_queue *queue, const sly_grid_laun
         return CL_OUT_OF_HOST_MEMORY;
     cl_int result;
     write_pack(pack, size, work);
-    cl_mem buffer =
-        sly_cl.clCreateBuffer(((const sly_opencl *)queue->gpu)->target.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size, pack, &result);
+    cl_mem buffer = sly_cl.clCreateBuffer(((const sly_opencl *)queue->gpu)->target.context,
+                                          CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size, pack, &result);
     free(pack);
     if (result != CL_SUCCESS)
         return result;

@@ -1,8 +1,8 @@
 // Any copy that the driver has no call for. backend/gpu/copy.c defines the macros and fills the plan.
 //
-// A block moves one tile, of any rank (see layout/tiling.h). On each side its threads cover the tile's fastest axes, and
-// then all take the same steps along the slowest. So a thread works out one offset for each side, and an item costs an
-// addition. Nothing is tested against an edge: a last tile or step is moved back, and copies a few items twice.
+// A block moves one tile, of any rank (see layout/tiling.h). On each side its threads cover the tile's fastest axes,
+// and then all take the same steps along the slowest. So a thread works out one offset for each side, and an item costs
+// an addition. Nothing is tested against an edge: a last tile or step is moved back, and copies a few items twice.
 #if !SLEY_CONVERTS
 typedef SLEY_BYTES(SLEY_ITEM_SIZE) sley_to_item;
 typedef sley_to_item sley_from_item;
@@ -59,7 +59,8 @@ sley_inline void sley_find_tile(const sley_plan *plan, long start[2])
         const unsigned index = rest - later * count;
 #pragma unroll
         for (int side = 0; side < 2; side++)
-            start[side] += index * plan->grid[axis].stride[side] - (index == count - 1 ? plan->grid[axis].back[side] : 0);
+            start[side] +=
+                index * plan->grid[axis].stride[side] - (index == count - 1 ? plan->grid[axis].back[side] : 0);
         rest = later;
     }
 }
@@ -81,19 +82,11 @@ sley_inline int sley_find_first_item(const sley_walk *walk, int *held)
     return offset;
 }
 
-// A test for each step would cost more than the step, so they go in groups, and the plan repeats the last to fill one.
-#define SLEY_STEPS(width) (SLEY_PER_THREAD / (width))
-#define SLEY_GROUP(width) ((SLEY_STEPS(width) + SLEY_GROUPS - 1) / SLEY_GROUPS)
-#define SLEY_EACH_STEP(k, walk, width)                                                                        \
-    _Pragma("unroll") for (int group = 0; group < SLEY_STEPS(width) && (group == 0 || group < (walk)->steps); group += SLEY_GROUP(width)) \
-        _Pragma("unroll") for (int k = group; k < group + SLEY_GROUP(width); k++)
+// A test on each access would cost more than the access, which leaving the loop does not.
+#define SLEY_EACH_STEP(k, walk, width) \
+    _Pragma("unroll") for (int k = 0; k < SLEY_PER_THREAD / (width) && (k == 0 || k < (walk)->steps); k++)
 
-#ifdef __CUDA_ARCH__
-extern "C" __global__ void __launch_bounds__(SLEY_THREADS, SLEY_MINB)
-#else
-sley_entry(SLEY_THREADS)
-#endif
-sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char *from)
+sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char *from)
 {
 #if SLEY_HELD
     sley_shared_storage sley_to_item tile[SLEY_HELD];
@@ -105,19 +98,21 @@ sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char 
     sley_find_tile(&plan, start);
 
     if (sley_thread_x < reading->threads) {
-        sley_global const sley_from_item *const source = (sley_global const sley_from_item *)(from + plan.offset[from_side]) +
-                                                         start[from_side] + sley_find_first_item(reading, &held);
+        sley_global const sley_from_item *const source =
+            (sley_global const sley_from_item *)(from + plan.offset[from_side]) + start[from_side] +
+            sley_find_first_item(reading, &held);
         SLEY_EACH_STEP(k, reading, SLEY_FROM_WIDTH)
-            items[k] = *(sley_global const sley_from_access *)(source + reading->step[k]);
+        items[k] = *(sley_global const sley_from_access *)(source + reading->step[k]);
 #if SLEY_FROM_WIDTH > 1
-        SLEY_EACH_STEP(k, reading, SLEY_FROM_WIDTH) {
+        SLEY_EACH_STEP(k, reading, SLEY_FROM_WIDTH)
+        {
 #pragma unroll
             for (int part = 0; part < SLEY_FROM_WIDTH; part++)
                 tile[held + reading->held_step[k] + part] = items[k] >> part * bits;
         }
 #elif SLEY_HELD
         SLEY_EACH_STEP(k, reading, 1)
-            tile[held + reading->held_step[k]] = sley_convert(items[k]);
+        tile[held + reading->held_step[k]] = sley_convert(items[k]);
 #endif
     }
 #if SLEY_HELD
@@ -126,7 +121,8 @@ sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char 
     if (sley_thread_x < writing->threads) {
         sley_global sley_to_item *const target = (sley_global sley_to_item *)(to + plan.offset[to_side]) +
                                                  start[to_side] + sley_find_first_item(writing, &held);
-        SLEY_EACH_STEP(k, writing, SLEY_TO_WIDTH) {
+        SLEY_EACH_STEP(k, writing, SLEY_TO_WIDTH)
+        {
 #if SLEY_TO_WIDTH > 1
             unsigned access = 0;
 #pragma unroll

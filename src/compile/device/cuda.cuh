@@ -39,12 +39,12 @@ sley_inline float sley_from_half(unsigned short bits)
     return value;
 }
 
-#define SLEY_TO_HALF_FROM(type, suffix, constraint)                        \
-    sley_inline unsigned short sley_to_half(type value)                    \
-    {                                                                      \
-        unsigned short bits;                                               \
+#define SLEY_TO_HALF_FROM(type, suffix, constraint)                            \
+    sley_inline unsigned short sley_to_half(type value)                        \
+    {                                                                          \
+        unsigned short bits;                                                   \
         asm("cvt.rn.f16." suffix " %0, %1;" : "=h"(bits) : constraint(value)); \
-        return bits;                                                       \
+        return bits;                                                           \
     }
 SLEY_TO_HALF_FROM(float, "f32", "f")
 SLEY_TO_HALF_FROM(double, "f64", "d")

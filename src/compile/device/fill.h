@@ -25,6 +25,11 @@ sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global sley_wor
 #else
 // One aligned 16-byte chunk for each item, whatever the element's size and alignment. The pattern holds chunk c of the
 // allocation at c % SLEY_PERIOD. Only the chunks at a run's ends are written in parts.
+//
+// A sector that is written in part has to be read first, and memory is slow to mix reads with writes. So a large fill
+// has one launch for the sectors at the ends of its runs, and another for those between.
+enum { all_chunks, end_chunks, inner_chunks };
+
 sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global sley_word *to)
 {
 #pragma unroll
@@ -33,21 +38,29 @@ sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global sley_wor
             return;
         const sley_place place = sley_locate(&plan.loops, sley_item(k));
         const sley_offset begin = (sley_offset)plan.loops.to + place.to;
-        const sley_count chunk = (sley_count)(begin >> 4) + place.within;
-        const sley_offset within = (sley_offset)place.within * 16 - (begin & 15), left = (sley_offset)plan.loops.run - within;
+        const sley_offset end = begin + (sley_offset)plan.loops.run, first = (begin >> 5) * 2,
+                          last = ((end - 1) >> 5) * 2;
+        const sley_offset number = place.within;
+        const sley_offset chunk = SLEY_CHUNKS == all_chunks     ? (begin >> 4) + number
+                                  : SLEY_CHUNKS == inner_chunks ? first + number
+                                                                : (number < 2 ? first : last) + number % 2;
+        const sley_offset within = chunk * 16 - begin, left = (sley_offset)plan.loops.run - within;
+        if (SLEY_CHUNKS == inner_chunks && (chunk < first + 2 || chunk >= last))
+            continue;
 
         sley_word word = plan.pattern[0];
-        const unsigned phase = chunk % SLEY_PERIOD;
+        const unsigned phase = (sley_count)chunk % SLEY_PERIOD;
 #pragma unroll
         for (int other = 1; other < SLEY_PERIOD; other++)
             if (phase == other)
                 word = plan.pattern[other];
 
-        if (within >= 0 && left >= 16) {
+        if (SLEY_CHUNKS == inner_chunks || (within >= 0 && left >= 16)) {
             to[chunk] = word;
         } else {
             const unsigned quarters[4] = {word.x, word.y, word.z, word.w};
-            sley_global SLEY_BYTES(SLEY_EDGE_SIZE) *const parts = (sley_global SLEY_BYTES(SLEY_EDGE_SIZE) *)(to + chunk);
+            sley_global SLEY_BYTES(SLEY_EDGE_SIZE) *const parts =
+                (sley_global SLEY_BYTES(SLEY_EDGE_SIZE) *)(to + chunk);
 #pragma unroll
             for (int byte = 0; byte < 16; byte += SLEY_EDGE_SIZE)
                 if (within + byte >= 0 && byte < left)

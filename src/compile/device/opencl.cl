@@ -40,12 +40,12 @@ sley_inline float sley_from_half(unsigned short bits)
     return vload_half(0, (const half *)&bits);
 }
 
-#define SLEY_TO_HALF_FROM(type)                            \
+#define SLEY_TO_HALF_FROM(type)                             \
     sley_overloaded unsigned short sley_to_half(type value) \
-    {                                                      \
-        unsigned short bits;                               \
-        vstore_half_rte(value, 0, (half *)&bits);          \
-        return bits;                                       \
+    {                                                       \
+        unsigned short bits;                                \
+        vstore_half_rte(value, 0, (half *)&bits);           \
+        return bits;                                        \
     }
 SLEY_TO_HALF_FROM(float)
 #ifdef cl_khr_fp64
