@@ -136,6 +136,8 @@ result time_row(const benchmark *bench, const row *work)
     for (int round = 0; round < rounds; round++) {
         for (int turn = 0; turn < work->count; turn++) {
             const int k = (turn + round) % work->count;
+            if (work->shares_gpu)
+                (void)seconds_per_run(&work->contenders[k], 1);
             seconds[k][round] = seconds_per_run(&work->contenders[k], runs[k]);
         }
     }

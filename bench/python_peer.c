@@ -70,6 +70,7 @@ void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent exte
     send_list(axes);
     (void)fputs(axes.rank ? "" : " interior", child.requests);
     finish_request(installed, sizeof installed);
+    work->shares_gpu = on_gpu;
     for (size_t k = 0; k < sizeof names / sizeof *names; k++)
         if (strstr(installed, names[k]))
             work->contenders[work->count++] = (contender){names[k], .work = names[k], .time = time_peer};

@@ -3,6 +3,7 @@
 #include "base/util.h"
 
 enum { LINE = 128 };     /* bytes: the longest cache line */
+enum { LONG_READ = 512 }; /* bytes; a longer one is no faster */
 enum { WRITE_BIAS = 2 }; /* a stretch that ends inside a line costs a write more than it costs a read */
 
 static uint64_t rank_in_source(const sly_axis *axis)
@@ -85,7 +86,8 @@ void sly_size_tiles(sly_tiling *tiling, sley_index volume)
         sley_index to_stretch, from_stretch;
         sly_axis *const to = limiting_axis(tiling, SLY_TO, volume, &to_stretch);
         sly_axis *const from = limiting_axis(tiling, SLY_FROM, volume, &from_stretch);
-        sly_axis *const shorter = !to || (from && WRITE_BIAS * from_stretch < to_stretch) ? from : to;
+        const bool lags = from && from_stretch < LONG_READ && WRITE_BIAS * from_stretch < to_stretch;
+        sly_axis *const shorter = !to || lags ? from : to;
         if (!shorter)
             break;
         shorter->tile = sly_min(2 * shorter->tile, room_along(tiling, shorter, volume));
