@@ -9,6 +9,7 @@
 #include <sley/data.h>
 #include <sley/device.h>
 #include <sley/fast_math.h>
+#include <sley/generate.h>
 #include <sley/grow.h>
 #include <sley/kernel.h>
 #include <sley/log.h>
@@ -16,7 +17,10 @@
 #include <sley/queue.h>
 #include <sley/random.h>
 #include <sley/record.h>
+#include <sley/reduce.h>
+#include <sley/select.h>
 #include <sley/sequence.h>
+#include <sley/sort.h>
 #include <sley/status.h>
 #include <sley/tile.h>
 #include <sley/transfer.h>

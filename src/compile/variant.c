@@ -109,6 +109,13 @@ static void add_argument(sly_text *source, const sley_parameter_ *parameter, con
         sly_text_format(source, ", SLEY_BIND(%d, %d, %d)", k, parameter->rank, width_of(variant, k));
 }
 
+static void define_context(sly_text *source, const sly_translation *translation)
+{
+    sly_text_format(source, "#define SLEY_COPY_TABLES%s\n#define SLEY_HERE %s\n#define SLEY_HERE_ALONE %s\n",
+                    translation->table_count ? translation->copying.data : "",
+                    translation->has_context ? "sley_here," : "", translation->has_context ? "sley_here" : "");
+}
+
 static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                              const sly_variant *variant)
 {
@@ -116,8 +123,9 @@ static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const
     for (int k = 0; k < kernel->parameter_count; k++)
         if (kernel->parameters[k].use != SLEY_USE_VALUE_)
             (kernel->parameters[k].record ? describe_records : describe_view)(source, kernel, variant, k);
-    sly_text_format(source, "\n#define SLEY_COPY_TABLES%s\n#define SLEY_ARGUMENTS(row, column) SLEY_HERE",
-                    translation->table_count ? translation->copying.data : "");
+    sly_text_add(source, "\n");
+    define_context(source, translation);
+    sly_text_add(source, "#define SLEY_ARGUMENTS(row, column) SLEY_HERE");
     for (int axis = 0; axis < kernel->rank - 2; axis++)
         sly_text_format(source, " outer[%d],", axis);
     sly_text_add(source, kernel->rank > 1 ? " row, column" : " column");
@@ -128,8 +136,7 @@ static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const
     sly_text_add(source, "\n#define SLEY_DECLARE_SHARED");
     for (int k = 0; k < translation->shared_count; k++)
         sly_text_format(source, " sley_shared_storage sley_shared_%d shared_%d __attribute__((aligned(16)));", k, k);
-    sly_text_format(source, "\n#define SLEY_HERE %s\n#define SLEY_HERE_ALONE %s\n#define SLEY_REDUCTIONS(X)",
-                    translation->has_context ? "sley_here," : "", translation->has_context ? "sley_here" : "");
+    sly_text_add(source, "\n#define SLEY_REDUCTIONS(X)");
     for (int k = 0; k < kernel->parameter_count; k++)
         if (kernel->parameters[k].use == SLEY_USE_REDUCTION_)
             sly_text_format(source, " X(%d, %zu)", k, kernel->parameters[k].offset);
@@ -166,16 +173,9 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
     sly_text_format(source, "#define SLEY_ENTRY %s_\n", kernel->name);
 }
 
-void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
-                        const sly_variant *variant)
+static void add_program(sly_text *source, const sly_translation *translation)
 {
     const bool is_cuda = translation->dialect.language == SLY_CUDA;
-    define_numbers(source, kernel, translation, variant);
-    sly_add_language(source, translation->dialect.language);
-    (is_cuda ? define_cuda_parameters : define_opencl_parameters)(source, kernel, variant);
-    sly_text_format(source, "%s%s\n", sly_reports_faults(translation) ? ", sley_global char *fault" : "",
-                    kernel->totals_size > 0 ? ", sley_global char *partials" : "");
-    define_arguments(source, kernel, translation, variant);
     sly_add_file(source, "context.h", sly_context_h);
     sly_add_file(source, "shape.h", sly_shape_h);
     sly_add_file(source, is_cuda ? "views.cuh" : "views.cl", is_cuda ? sly_views_cuh : sly_views_cl);
@@ -183,10 +183,32 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
         sly_add_file(source, "plain_c.cuh", sly_plain_c_cuh);
     if (translation->traits.has_atomics)
         sly_add_file(source, "atomics.h", sly_atomics_h);
+    sly_text_add_bytes(source, translation->source.data, translation->source.size);
+}
+
+void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                        const sly_variant *variant)
+{
+    define_numbers(source, kernel, translation, variant);
+    sly_add_language(source, translation->dialect.language);
+    (translation->dialect.language == SLY_CUDA ? define_cuda_parameters : define_opencl_parameters)(source, kernel,
+                                                                                                    variant);
+    sly_text_format(source, "%s%s\n", sly_reports_faults(translation) ? ", sley_global char *fault" : "",
+                    kernel->totals_size > 0 ? ", sley_global char *partials" : "");
+    define_arguments(source, kernel, translation, variant);
+    add_program(source, translation);
     if (kernel->totals_size > 0)
         sly_add_file(source, "reduce.h", sly_reduce_h);
-    sly_text_add_bytes(source, translation->source.data, translation->source.size);
     sly_add_file(source, "entry.h", sly_entry_h);
+}
+
+void sly_source_without_entry(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                              bool wide)
+{
+    define_numbers(source, kernel, translation, &(sly_variant){.per_thread = 1, .height = 1, .wide = wide});
+    sly_add_language(source, translation->dialect.language);
+    define_context(source, translation);
+    add_program(source, translation);
 }
 
 static sley_status build(const sly_compiler *compiler, const sley_kernel_ *kernel, const sly_translation *translation,

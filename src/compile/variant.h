@@ -55,6 +55,10 @@ static inline size_t sly_packed_size(const sley_parameter_ *parameter)
 void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                         const sly_variant *variant);
 
+/* Starts a source whose entry is Sley's own, and calls the kernel's functions. */
+void sly_source_without_entry(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                              bool wide);
+
 /* As sly_build. */
 sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *kernel,
                               const sly_translation *translation, const sly_variant *variant, void **function);

@@ -2,9 +2,9 @@
 
 #include "base/util.h"
 
-enum { LINE = 128 };     /* bytes: the longest cache line */
+enum { LINE = 128 };      /* bytes: the longest cache line */
 enum { LONG_READ = 512 }; /* bytes; a longer one is no faster */
-enum { WRITE_BIAS = 2 }; /* a stretch that ends inside a line costs a write more than it costs a read */
+enum { WRITE_BIAS = 2 };  /* a stretch that ends inside a line costs a write more than it costs a read */
 
 static uint64_t rank_in_source(const sly_axis *axis)
 {

@@ -5,6 +5,7 @@
 
 #include "layout/range_set.h"
 #include "layout/record.h"
+#include "runtime/computation.h"
 
 #include <sley/detail/launch.h>
 
@@ -63,6 +64,7 @@ typedef struct sly_commands {
     sley_status (*fill)(void *queue, void *to, const sly_move *move, sly_pattern pattern);
     sley_status (*move_blocks)(void *queue, void *to, const void *from, const sly_block_move *move);
     sley_status (*launch)(void *queue, const sly_launch *launch);
+    sley_status (*compute)(void *queue, const sly_computation *job);
 } sly_commands;
 
 /* Points in a device's queues. */
@@ -121,6 +123,8 @@ typedef struct sly_backend {
     sly_commands commands;
     /* Compiles what a launch needs, and runs nothing. May be NULL. */
     sley_status (*prepare)(void *state, const sly_launch *launch);
+    /* The same for a computation, and gives the scratch memory that it needs. May be NULL. */
+    sley_status (*measure)(void *state, const sly_computation *job, sley_index *scratch_bytes);
     /* Waits for the queue. */
     sley_status (*finish)(void *queue);
     /* Reports, once, a mistake that a check finds in the queue's work, waiting if there could be one. May be NULL. */

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 typedef struct sly_step {
-    enum { WRITE, READ, COPY, FILL, MOVE_BLOCKS, LAUNCH } kind;
+    enum { WRITE, READ, COPY, FILL, MOVE_BLOCKS, COMPUTE, LAUNCH } kind;
     void *to;
     const void *from;
     sley_index offset, bytes; /* of a write or a read; a fill's pattern has `bytes` too */
@@ -17,7 +17,7 @@ typedef struct sly_step {
         sly_block_move blocks;
     };
     struct sly_step *next;
-    _Alignas(sly_launch) unsigned char more[]; /* a fill's pattern, or a launch and its storage */
+    _Alignas(sly_launch) unsigned char more[]; /* a fill's pattern, a computation, or a launch and its storage */
 } step;
 
 /* Returns the step's `more`, or NULL. */
@@ -83,8 +83,16 @@ static sley_status record_launch(void *state, const sly_launch *launch)
     return SLEY_OK;
 }
 
-static const sly_commands recorder = {record_write, record_read,        record_copy,
-                                      record_fill,  record_move_blocks, record_launch};
+static sley_status record_compute(void *recording, const sly_computation *job)
+{
+    sly_computation *const kept = add_step(recording, &(step){.kind = COMPUTE}, sizeof *kept);
+    if (kept)
+        *kept = *job;
+    return kept ? SLEY_OK : sly_out_of_memory();
+}
+
+static const sly_commands recorder = {record_write,       record_read,   record_copy,   record_fill,
+                                      record_move_blocks, record_launch, record_compute};
 
 sley_status sly_start_recording(sly_device *device, sly_recording **recording)
 {
@@ -151,6 +159,8 @@ static sley_status play_step(const sly_commands *commands, void *queue, const st
         return commands->fill(queue, next->to, &next->move, (sly_pattern){next->more, next->bytes});
     case MOVE_BLOCKS:
         return commands->move_blocks(queue, next->to, next->from, &next->blocks);
+    case COMPUTE:
+        return commands->compute(queue, (const void *)next->more);
     case LAUNCH:
         break;
     }

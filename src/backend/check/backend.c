@@ -4,6 +4,7 @@
 #include "backend/check/memory.h"
 #include "backend/check/queue.h"
 #include "backend/cpu/cpu.h"
+#include "backend/gpu/work.h"
 #include "runtime/kernel.h"
 #include "runtime/leaks.h"
 
@@ -121,6 +122,19 @@ static sley_status check_launch(void *queue, const sly_launch *launch)
     return status == SLEY_OK ? sly_defer_launch(queue, launch) : status;
 }
 
+/* Sley's own kernels need no checking, but a program's operator or predicate does. */
+static sley_status check_measure(void *state, const sly_computation *job, sley_index *scratch_bytes)
+{
+    const bool has_own_code = (job->op && job->op->kernel) || job->predicate.sley_test_of_;
+    const int count = has_own_code ? compilers.count : compilers.prebuilds;
+    sley_status status = SLEY_OK;
+    (void)state;
+    for (int k = 0; (status == SLEY_OK || status == SLEY_ERROR_UNSUPPORTED) && k < count; k++)
+        status = sly_gpu_measure(&compilers.list[k], job, scratch_bytes);
+    *scratch_bytes = 0;
+    return status == SLEY_ERROR_UNSUPPORTED ? SLEY_OK : status;
+}
+
 const sly_backend sly_check_backend = {
     .name = "check",
     .checks_program = true,
@@ -131,8 +145,10 @@ const sly_backend sly_check_backend = {
     .release = check_release,
     .pin = sly_cpu_pin,
     .unpin = check_unpin,
-    .commands = {sly_defer_write, sly_defer_read, check_copy, check_fill, check_move_blocks, check_launch},
+    .commands = {sly_defer_write, sly_defer_read, check_copy, check_fill, check_move_blocks, check_launch,
+                 sly_defer_compute},
     .prepare = check_prepare,
+    .measure = check_measure,
     .finish = sly_drain_queue,
     .take_finding = sly_take_check_finding,
     .events = &sly_check_events,

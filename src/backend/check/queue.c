@@ -1,5 +1,6 @@
 #include "backend/check/queue.h"
 
+#include "backend/check/compute.h"
 #include "backend/check/memory.h"
 #include "backend/check/trial.h"
 #include "backend/cpu/cpu.h"
@@ -17,10 +18,10 @@ typedef struct check_event {
 } check_event;
 
 typedef struct work {
-    enum { WRITE, READ, COPY, FILL, MOVE_BLOCKS, LAUNCH, EVENT, FOLLOW } kind;
+    enum { WRITE, READ, COPY, FILL, MOVE_BLOCKS, LAUNCH, COMPUTE, EVENT, FOLLOW } kind;
     void *to; /* or an event */
     const void *from;
-    void *owned;      /* a fill's pattern, or a sly_job */
+    void *owned;      /* a fill's pattern, a sly_job or a sly_computation */
     sley_index bytes; /* of the pattern */
     union {
         sly_move move;
@@ -52,14 +53,17 @@ sley_status sly_open_check_queue(void *state, void **queue, void **stream)
     return SLEY_OK;
 }
 
-static void launch(check_queue *queue, const sly_job *job)
+static void run_checked(check_queue *queue, const work *item)
 {
+    const sly_job *const launch = item->kind == LAUNCH ? item->owned : NULL;
+    const sly_computation *const computation = item->owned;
     char callers_cause[SLY_MESSAGE_SIZE]; /* it may be cleaning up after an error of its own */
     (void)snprintf(callers_cause, sizeof callers_cause, "%s", sly_cause());
-    const sley_status status = sly_try_job(job);
+    const sley_status status = launch ? sly_try_job(launch) : sly_check_compute(computation);
     if (status != SLEY_OK && queue->finding == SLEY_OK) {
         queue->finding = status;
-        (void)snprintf(queue->cause, sizeof queue->cause, "kernel %s: %.3800s", job->launch.kernel->name, sly_cause());
+        (void)snprintf(queue->cause, sizeof queue->cause, "%s%s: %.3800s", launch ? "kernel " : "",
+                       launch ? launch->launch.kernel->name : computation->call, sly_cause());
     }
     if (status != SLEY_OK)
         sly_set_cause("%s", callers_cause);
@@ -86,7 +90,8 @@ static void run_until(check_queue *queue, uint64_t position)
             sly_check_move_blocks(next->to, next->from, &next->blocks);
             break;
         case LAUNCH:
-            launch(queue, next->owned);
+        case COMPUTE:
+            run_checked(queue, next);
             break;
         case EVENT:
             ((check_event *)next->to)->time = sly_nanoseconds();
@@ -144,6 +149,14 @@ sley_status sly_defer_launch(void *queue, const sly_launch *launch)
 {
     sly_job *const job = sly_make_job(launch);
     return job ? defer(queue, &(work){LAUNCH, .owned = job}) : sly_out_of_memory();
+}
+
+sley_status sly_defer_compute(void *queue, const sly_computation *job)
+{
+    sly_computation *const kept = malloc(sizeof *kept);
+    if (kept)
+        *kept = *job;
+    return kept ? defer(queue, &(work){COMPUTE, .owned = kept}) : sly_out_of_memory();
 }
 
 static sley_status wait_for(void *state, void *event)

@@ -13,6 +13,7 @@ sley_status sly_defer_copy(void *queue, void *to, const void *from, const sly_mo
 sley_status sly_defer_fill(void *queue, void *to, const sly_move *move, sly_pattern pattern);
 sley_status sly_defer_move_blocks(void *queue, void *to, const void *from, const sly_block_move *move);
 sley_status sly_defer_launch(void *queue, const sly_launch *launch);
+sley_status sly_defer_compute(void *queue, const sly_computation *job);
 
 extern const sly_events sly_check_events;
 

@@ -133,6 +133,12 @@ static void unpin(void *state, void *host, void *handle)
     free(host);
 }
 
+static sley_status compute(void *queue, const sly_computation *job)
+{
+    (void)queue;
+    return job->algorithm->on_cpu(job);
+}
+
 static sley_status open_queue(void *state, void **queue, void **stream)
 {
     *queue = state;
@@ -176,6 +182,6 @@ const sly_backend sly_cpu_backend = {
     .release = sly_cpu_release,
     .pin = sly_cpu_pin,
     .unpin = unpin,
-    .commands = {.copy = sly_cpu_copy, sly_cpu_fill, sly_cpu_move_blocks, sly_cpu_launch},
+    .commands = {.copy = sly_cpu_copy, sly_cpu_fill, sly_cpu_move_blocks, sly_cpu_launch, compute},
     .events = &events,
 };

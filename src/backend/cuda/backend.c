@@ -1,6 +1,7 @@
 /* The CUDA back end. An allocation's handle is its device address. */
 #include "backend/cuda/memory.h"
 #include "backend/gpu/faults.h"
+#include "backend/gpu/work.h"
 #include "base/util.h"
 
 #include <string.h>
@@ -125,6 +126,18 @@ static sley_status cuda_prepare(void *state, const sly_launch *launch)
     return sly_cuda_leave(callers, sly_gpu_prepare(state, launch));
 }
 
+static sley_status cuda_compute(void *queue, const sly_computation *job)
+{
+    sly_cu_context callers = sly_cuda_enter_queue(queue);
+    return sly_cuda_leave(callers, sly_gpu_compute(queue, job));
+}
+
+static sley_status cuda_measure(void *state, const sly_computation *job, sley_index *scratch_bytes)
+{
+    sly_cu_context callers = sly_cuda_enter(state);
+    return sly_cuda_leave(callers, sly_gpu_measure(state, job, scratch_bytes));
+}
+
 static sley_status cuda_finish(void *state)
 {
     const sly_gpu_queue *const queue = state;
@@ -145,8 +158,9 @@ const sly_backend sly_cuda_backend = {
     .pin = sly_cuda_pin,
     .unpin = sly_cuda_unpin,
     .is_pinned = sly_cuda_is_pinned,
-    .commands = {cuda_write, cuda_read, cuda_copy, cuda_fill, cuda_move_blocks, cuda_launch},
+    .commands = {cuda_write, cuda_read, cuda_copy, cuda_fill, cuda_move_blocks, cuda_launch, cuda_compute},
     .prepare = cuda_prepare,
+    .measure = cuda_measure,
     .finish = cuda_finish,
     .take_finding = sly_take_fault,
     .events = &sly_cuda_events,

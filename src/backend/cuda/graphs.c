@@ -65,8 +65,10 @@ static sley_status capture(void *state, sly_player *play, const void *context, v
 
 static sley_status launch(void *state, void *handle)
 {
-    const sly_gpu_queue *const queue = state;
+    sly_gpu_queue *const queue = state;
     sly_cu_context callers = sly_cuda_enter_queue(queue);
+    if (((const graph *)handle)->queue.may_have_stray)
+        queue->may_have_stray = true;
     return sly_cuda_leave(
         callers,
         sly_cuda_check(sly_cu.cuGraphLaunch(((const graph *)handle)->runnable, queue->native), "to launch the graph"));

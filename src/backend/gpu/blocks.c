@@ -18,22 +18,20 @@ static sley_index tile_records(const sly_gpu *gpu, const sly_fields *fields)
     return sly_min((sley_index)1 << sly_log2(fitting), gpu->limits.threads);
 }
 
-static void write_source(sly_text *source, const sly_gpu *gpu, const void *key)
+static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void *key)
 {
     const form *const wanted = key;
     const sly_fields *const fields = wanted->fields;
     sly_text_format(source,
                     "#define SLEY_WORD_SIZE %d\n#define SLEY_WIDE %ld\n#define SLEY_THREADS %u\n"
-                    "#define SLEY_RECORD_SIZE %u\n#define SLEY_TILE %ld\n#define SLEY_TO %d\n#define SLEY_FROM %d\n"
-                    "#define SLEY_LEAVES(X)",
+                    "#define SLEY_RECORD_SIZE %u\n#define SLEY_TILE %ld\n#define SLEY_TO %d\n#define SLEY_FROM %d\n",
                     fields->plain.alignment, wanted->wide, gpu->limits.threads, fields->plain.size,
                     tile_records(gpu, fields), wanted->to, wanted->from);
-    for (const sly_leaves *leaves = fields->leaves; leaves < fields->leaves + fields->count; leaves++)
-        sly_text_format(source, " X(%d, %d, %d)", leaves->offset, leaves->count, leaves->size);
-    sly_text_add(source, "\n");
+    sly_define_leaves(source, fields);
     sly_add_language(source, gpu->compiler->dialect.language);
     sly_add_file(source, "loops.h", sly_loops_h);
     sly_add_file(source, "blocks.h", sly_blocks_h);
+    return SLEY_OK;
 }
 
 static int kind_of_side(const sly_block_move *move, const sly_blocking *side)

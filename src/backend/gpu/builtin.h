@@ -5,13 +5,19 @@
 #include "backend/gpu/gpu.h"
 
 /* Writes the source of one form, whose entry is sley_builtin. */
-typedef void sly_source_writer(sly_text *source, const sly_gpu *gpu, const void *form);
+typedef sley_status sly_source_writer(sly_text *source, const sly_gpu *gpu, const void *form);
 
 /* Forms are compared as bytes, so they have no padding. Once it is built, this takes no lock. */
 sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function);
 
 /* Sets the launch's blocks, which must fit one grid, and queues it. */
 sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks);
+
+/* Appends compile/device/convert.h, for these two types. */
+void sly_add_conversion(sly_text *source, sley_scalar to, sley_scalar from);
+
+/* Defines SLEY_LEAVES(X) as X(offset, count, size) for each run of a record's scalars. */
+void sly_define_leaves(sly_text *source, const sly_fields *fields);
 
 /* What sley_divide, in compile/device/integers.h, wants for a divisor; 0 for one that it can't take. */
 uint32_t sly_inverse_of(sley_index divisor);

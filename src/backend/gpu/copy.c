@@ -48,25 +48,7 @@ typedef struct form {
     int threads;                   /* the most in a block */
 } form;
 
-static void add_number_type(sly_text *source, const char *side, sley_scalar scalar)
-{
-    static const char *const parts[SLY_SCALARS] = {[SLEY_BOOL] = "unsigned char",    [SLEY_INT8] = "signed char",
-                                                   [SLEY_UINT8] = "unsigned char",   [SLEY_INT16] = "short",
-                                                   [SLEY_UINT16] = "unsigned short", [SLEY_INT32] = "int",
-                                                   [SLEY_UINT32] = "unsigned",       [SLEY_INT64] = "long",
-                                                   [SLEY_UINT64] = "unsigned long",  [SLEY_FLOAT16] = "unsigned short",
-                                                   [SLEY_FLOAT32] = "float",         [SLEY_FLOAT64] = "double",
-                                                   [SLEY_COMPLEX64] = "float",       [SLEY_COMPLEX128] = "double"};
-    static const char *const families[] = {[SLY_TRUTH] = "BOOL",
-                                           [SLY_SIGNED] = "SIGNED",
-                                           [SLY_UNSIGNED] = "UNSIGNED",
-                                           [SLY_REAL] = "REAL",
-                                           [SLY_COMPLEX] = "COMPLEX"};
-    sly_text_format(source, "#define SLEY_%s_PART %s\n#define SLEY_%s_%s 1\n", side, parts[scalar], side,
-                    scalar == SLEY_FLOAT16 ? "HALF" : families[sly_scalar_family(scalar)]);
-}
-
-static void write_source(sly_text *source, const sly_gpu *gpu, const void *key)
+static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void *key)
 {
     const form *const wanted = key;
     const bool converts = wanted->scalar[SLY_TO] != wanted->scalar[SLY_FROM];
@@ -77,12 +59,10 @@ static void write_source(sly_text *source, const sly_gpu *gpu, const void *key)
                     converts, wanted->item_size[SLY_TO], wanted->width[SLY_TO], wanted->width[SLY_FROM],
                     wanted->per_thread, wanted->held, wanted->threads);
     sly_add_language(source, gpu->compiler->dialect.language);
-    if (converts) {
-        add_number_type(source, "TO", wanted->scalar[SLY_TO]);
-        add_number_type(source, "FROM", wanted->scalar[SLY_FROM]);
-        sly_add_file(source, "convert.h", sly_convert_h);
-    }
+    if (converts)
+        sly_add_conversion(source, wanted->scalar[SLY_TO], wanted->scalar[SLY_FROM]);
     sly_add_file(source, "copy.h", sly_copy_h);
+    return SLEY_OK;
 }
 
 /* Bytes and halves go four bytes at a time on a side whose alignment allows it. */

@@ -67,10 +67,10 @@ static sley_status make_cleared(sly_gpu_queue *queue, sley_index bytes, void **m
     return status;
 }
 
-static sley_status read_fault(sly_gpu_queue *queue, fault *found, const void *memory)
+static sley_status read_now(sly_gpu_queue *queue, void *found, const void *memory, sley_index bytes)
 {
     const sly_backend *const backend = queue->gpu->backend;
-    const sley_status status = backend->commands.read(queue, found, memory, 0, sizeof *found);
+    const sley_status status = backend->commands.read(queue, found, memory, 0, bytes);
     return status == SLEY_OK ? backend->finish(queue) : status;
 }
 
@@ -88,7 +88,7 @@ static sley_status run_checked(sly_gpu_queue *queue, sly_grid_launch *work, sly_
         return status;
     status = run(queue, work);
     if (status == SLEY_OK)
-        status = read_fault(queue, &found, work->extras[0]);
+        status = read_now(queue, &found, work->extras[0], sizeof found);
     gpu->backend->release(gpu, work->extras[0], bytes);
     return status == SLEY_OK && found.is_claimed ? explain(gpu, kernel, work->launch, &found) : status;
 }
@@ -107,15 +107,41 @@ sley_status sly_run_reporting(sly_gpu_queue *queue, sly_grid_launch *work, sly_g
     return status;
 }
 
+sley_status sly_make_stray(sly_gpu *gpu)
+{
+    void *made = NULL, *none = NULL;
+    if (gpu->stray)
+        return SLEY_OK;
+    sly_gpu_queue *const any = gpu->queues;
+    sley_status status = make_cleared(any, sizeof(sly_stray), &made);
+    if (status == SLEY_OK)
+        status = gpu->backend->finish(any);
+    if (made && (status != SLEY_OK || !atomic_compare_exchange_strong(&gpu->stray, &none, made)))
+        gpu->backend->release(gpu, made, sizeof(sly_stray));
+    return status;
+}
+
+static sley_status take_stray(sly_gpu_queue *queue)
+{
+    sly_stray found = {0};
+    if (!queue->may_have_stray || !atomic_exchange(&queue->may_have_stray, false))
+        return SLEY_OK;
+    sley_status status = read_now(queue, &found, queue->gpu->stray, sizeof found);
+    if (status == SLEY_OK && found.is_claimed && (status = clear(queue, queue->gpu->stray, sizeof found)) == SLEY_OK)
+        status = queue->gpu->backend->finish(queue);
+    return status == SLEY_OK ? sly_explain_stray(&found) : status;
+}
+
 sley_status sly_take_fault(void *state)
 {
     sly_gpu_queue *const queue = state;
-    if (!atomic_load_explicit(&queue->may_have_fault, memory_order_acquire))
-        return SLEY_OK;
+    const sley_status stray = take_stray(queue);
+    if (stray != SLEY_OK || !atomic_load_explicit(&queue->may_have_fault, memory_order_acquire))
+        return stray;
     fault found = {0};
     pthread_mutex_lock(&queue->fault_lock);
     sley_status status =
-        atomic_exchange(&queue->may_have_fault, false) ? read_fault(queue, &found, queue->fault) : SLEY_OK;
+        atomic_exchange(&queue->may_have_fault, false) ? read_now(queue, &found, queue->fault, sizeof found) : SLEY_OK;
     if (status == SLEY_OK && found.is_claimed)
         status = clear(queue, queue->fault, sizeof found);
     pthread_mutex_unlock(&queue->fault_lock);

@@ -23,7 +23,7 @@ typedef struct form {
     int edge_size; /* of the parts of a chunk */
 } form;
 
-static void write_source(sly_text *source, const sly_gpu *gpu, const void *key)
+static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void *key)
 {
     const form *const wanted = key;
     sly_text_format(source,
@@ -35,6 +35,7 @@ static void write_source(sly_text *source, const sly_gpu *gpu, const void *key)
     sly_add_language(source, gpu->compiler->dialect.language);
     sly_add_file(source, "loops.h", sly_loops_h);
     sly_add_file(source, "fill.h", sly_fill_h);
+    return SLEY_OK;
 }
 
 /* The period in chunks, or 0 if the fill must go word by word. */

@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { SLY_MOST_BUILTIN_MEMORIES = 2 };
+enum { SLY_MOST_BUILTIN_MEMORIES = 5 };
 
 /* A launch of one of Sley's own kernels, in compile/device. Its parameters are one struct, and then allocations. */
 typedef struct sly_builtin_launch {
@@ -43,6 +43,7 @@ typedef struct sly_gpu_queue {
     pthread_mutex_t fault_lock;
     void *fault;                /* where assertions fail */
     atomic_bool may_have_fault; /* a kernel that asserts has been queued since that was read */
+    atomic_bool may_have_stray; /* the same for the device's `stray` */
 
     pthread_mutex_t partials_lock;
     void *partials[SLY_PARTIALS_SIZES]; /* for totals of up to 2^k bytes; a graph may refer to any of them */
@@ -59,6 +60,8 @@ struct sly_gpu {
     sley_status (*run_grid)(sly_gpu_queue *queue, const sly_grid_launch *launch);
     /* The most threads in a block of this function, if that can be fewer than the device's. May be NULL. */
     unsigned (*threads_for)(const sly_gpu *gpu, void *function);
+
+    void *_Atomic stray; /* a sly_stray, once an algorithm has needed it */
 
     /* Three lists that only grow. */
     pthread_mutex_t lock;

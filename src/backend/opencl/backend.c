@@ -1,5 +1,6 @@
 /* The OpenCL back end. */
 #include "backend/gpu/faults.h"
+#include "backend/gpu/work.h"
 #include "backend/opencl/memory.h"
 #include "base/util.h"
 
@@ -117,6 +118,16 @@ static sley_status opencl_prepare(void *state, const sly_launch *launch)
     return sly_gpu_prepare(state, launch);
 }
 
+static sley_status opencl_compute(void *queue, const sly_computation *job)
+{
+    return sly_gpu_compute(queue, job);
+}
+
+static sley_status opencl_measure(void *state, const sly_computation *job, sley_index *scratch_bytes)
+{
+    return sly_gpu_measure(state, job, scratch_bytes);
+}
+
 static sley_status opencl_finish(void *queue)
 {
     return sly_opencl_check(sly_cl.clFinish(((const sly_gpu_queue *)queue)->native), "in queued work");
@@ -135,8 +146,10 @@ const sly_backend sly_opencl_backend = {
     .release = sly_opencl_release,
     .pin = sly_opencl_pin,
     .unpin = sly_opencl_unpin,
-    .commands = {opencl_write, opencl_read, opencl_copy, opencl_fill, opencl_move_blocks, opencl_launch},
+    .commands = {opencl_write, opencl_read, opencl_copy, opencl_fill, opencl_move_blocks, opencl_launch,
+                 opencl_compute},
     .prepare = opencl_prepare,
+    .measure = opencl_measure,
     .finish = opencl_finish,
     .take_finding = sly_take_fault,
     .events = &sly_opencl_events,

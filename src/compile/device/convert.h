@@ -1,4 +1,4 @@
-// Converts a number for copy.h, by the rules in sley/data.h. For each side, backend/gpu/copy.c defines the type of a
+// Converts a number by the rules in sley/data.h. For each side, backend/gpu/builtin.c defines the type of a
 // part, and one of BOOL, SIGNED, UNSIGNED, HALF, REAL and COMPLEX.
 #if SLEY_FROM_COMPLEX
 typedef struct sley_from_item {
@@ -39,7 +39,7 @@ sley_inline sley_to_item sley_convert(sley_from_item item)
     return sley_to_half((float)real); // whatever a float would round is too large for a half
 #elif !SLEY_TO_REAL && (SLEY_FROM_HALF || SLEY_FROM_REAL || SLEY_FROM_COMPLEX)
 #if SLEY_TO_SIGNED
-    const sley_to_item most = ~0UL >> (65 - 8 * SLEY_ITEM_SIZE), least = -most - 1;
+    const sley_to_item most = ~0UL >> (65 - 8 * sizeof(sley_to_item)), least = -most - 1;
 #else
     const sley_to_item most = ~0UL, least = 0;
 #endif

@@ -29,6 +29,8 @@
 #define sley_claim(flag) (atomicCAS(flag, 0, 1) == 0)
 #define sley_stop_thread() asm volatile("exit;")
 
+#define sley_add_atomically atomicAdd
+#define sley_count_bits __popc
 #define sley_high_product __umulhi
 #define sley_leading_zeros __clz
 

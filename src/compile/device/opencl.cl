@@ -32,6 +32,8 @@
 #define sley_claim(flag) (atomic_cmpxchg(flag, 0, 1) == 0)
 #define sley_stop_thread() // there is no way to
 
+#define sley_add_atomically atomic_add
+#define sley_count_bits popcount
 #define sley_high_product mul_hi
 #define sley_leading_zeros clz
 

@@ -1,0 +1,44 @@
+/* Reductions, scans and histograms. Like all of Sley's algorithms they take any view, a field of records too, see its
+ * elements in row-major order, run on the current queue without waiting, and can be recorded. Where an input overlaps
+ * an output, it is as if the input were read first. docs/algorithms.md is the guide. */
+#ifndef SLEY_REDUCE_H
+#define SLEY_REDUCE_H
+
+#include <sley/detail/operator.h>
+
+/** One of these, or what the function of a SLEY_OPERATOR returns. */
+typedef int sley_op;
+
+/** Numbers are converted to the destination's type, as by sley_copy, and combined in that. Integers wrap, and NaN wins
+ * a minimum or a maximum. The last two are for reductions only: they give the int64_t position of the first such
+ * element among those reduced. */
+enum { SLEY_SUM = 1, SLEY_PRODUCT = 2, SLEY_MIN = 3, SLEY_MAX = 4, SLEY_ARGMIN = 5, SLEY_ARGMAX = 6 };
+
+/** In device code: defines `sley_op name(void)` for `T combine(T, T)`, which must be associative but need not be
+ * commutative. Combining with the identity, on either side, changes nothing. T has at most 128 bytes. */
+#define SLEY_OPERATOR(name, T, combine, ...) SLEY_DEFINE_OPERATOR_(name, T, combine, (__VA_ARGS__))
+
+/** Combines all of `source` into the one element of `destination`. Neighbours are combined in pairs, then those pairs,
+ * and so on, so the bits depend only on the elements and not on the device or its threads. With no elements the result
+ * is the identity, and for a minimum, a maximum or their positions it is an error. */
+SLEY_API_ sley_status sley_reduce(sley_array destination, sley_array source, sley_op op);
+
+/** The same along the listed axes, as in sley_dims(0, 2). The destination has the other axes; it may keep the reduced
+ * ones too, with size 1. */
+SLEY_API_ sley_status sley_reduce_axes(sley_array destination, sley_array source, sley_extent axes, sley_op op);
+
+/** Element k of the destination gets elements offsets[k] up to offsets[k + 1] of the source. The offsets are int32_t or
+ * int64_t, and there is one more of them than of results. An empty segment gives the identity (for a minimum, the
+ * type's largest value) or the position -1. Offsets that fall, or leave the source, fail as an assertion does. */
+SLEY_API_ sley_status sley_reduce_segments(sley_array destination, sley_array source, sley_array offsets, sley_op op);
+
+/** Element k of the destination combines elements 0 to k of the source or, for the second, those before k. The two have
+ * the same number of elements, and may be the same view. On one device, every run gives the same bits. */
+SLEY_API_ sley_status sley_scan(sley_array destination, sley_array source, sley_op op);
+SLEY_API_ sley_status sley_scan_exclusive(sley_array destination, sley_array source, sley_op op);
+
+/** Cuts [low, high) into one equal bin for each element of `counts`, which are integers of 32 or 64 bits, and counts
+ * the source's elements in each. The rest, and NaN, are left out. */
+SLEY_API_ sley_status sley_histogram(sley_array counts, sley_array source, double low, double high);
+
+#endif

@@ -1,0 +1,159 @@
+#include "algorithm/call.h"
+
+#include "base/util.h"
+#include "runtime/current.h"
+
+int sly_add_argument(sly_call *call, const sley_array *view, const char *role, sly_mode mode)
+{
+    call->uses[call->use_count] = (sly_use){view, call->name, role, .mode = mode};
+    return call->use_count++;
+}
+
+bool sly_begin_call(sly_call *call)
+{
+    call->status = sly_current_queue(&call->queue);
+    if (call->status == SLEY_OK)
+        call->status = sly_lock(call->uses, call->use_count);
+    call->is_locked = call->status == SLEY_OK;
+    for (int k = 0; call->status == SLEY_OK && k < call->use_count; k++)
+        call->status = sly_check_type(call->uses[k].view->type);
+    return call->status == SLEY_OK;
+}
+
+static sly_phrase describe(const sly_call *call, int argument)
+{
+    return sly_describe_array(call->uses[argument].view, call->uses[argument].role);
+}
+
+void sly_require_type(sly_call *call, int argument, bool holds, const char *what)
+{
+    if (call->status == SLEY_OK && !holds)
+        call->status = sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but it must hold %s", describe(call, argument).text,
+                                sly_describe_type(call->uses[argument].view->type).text, what);
+}
+
+void sly_require_real(sly_call *call, int argument)
+{
+    const sley_type type = call->uses[argument].view->type;
+    sly_require_type(call, argument, type.lanes == 1 && type.scalar >= SLEY_BOOL && type.scalar <= SLEY_FLOAT64,
+                     "integers or real numbers");
+}
+
+void sly_require_positions(sly_call *call, int argument, sley_index largest)
+{
+    const sley_type type = call->uses[argument].view->type;
+    const bool may_be_narrow = largest <= INT32_MAX;
+    sly_require_type(call, argument,
+                     type.lanes == 1 && (type.scalar == SLEY_INT64 || (type.scalar == SLEY_INT32 && may_be_narrow)),
+                     may_be_narrow ? "int32_t or int64_t" : "int64_t");
+}
+
+void sly_require_same_type(sly_call *call, int argument, int other)
+{
+    const sley_type type = call->uses[other].view->type;
+    if (call->status == SLEY_OK && (!sley_same_type(call->uses[argument].view->type, type)))
+        call->status = sly_check_element_type(&call->uses[argument], type,
+                                              sly_phrase_of("argument %s holds", call->uses[other].role).text);
+}
+
+void sly_require_count(sly_call *call, int argument, sley_index count)
+{
+    if (call->status == SLEY_OK && sly_count_of(call, argument) != count)
+        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %ld elements, but it must have %ld",
+                                describe(call, argument).text, sly_count_of(call, argument), count);
+}
+
+bool sly_place_call(sly_call *call)
+{
+    if (call->status == SLEY_OK)
+        call->status = sly_place(call->uses, call->use_count, call->queue);
+    return call->status == SLEY_OK;
+}
+
+sly_operand sly_operand_of(const sly_call *call, int argument)
+{
+    const sly_use *const use = &call->uses[argument];
+    return (sly_operand){use->replica ? use->replica->memory : NULL, *use->view};
+}
+
+sly_operand sly_input_of(sly_call *call, int argument)
+{
+    const sly_operand input = sly_operand_of(call, argument);
+    for (int k = 0; k < call->use_count; k++)
+        if (k != argument && sly_writes(&call->uses[k]) && sly_may_overlap(&call->uses[k], &call->uses[argument]))
+            return sly_temporary_copy(call, &input, input.view.type);
+    return input;
+}
+
+sly_operand sly_plain_input_of(sly_call *call, int argument)
+{
+    const sly_operand input = sly_operand_of(call, argument);
+    sley_type plain = input.view.type;
+    plain.record = 0;
+    return input.view.type.record && sly_is_blocked(&input.view) ? sly_temporary_copy(call, &input, plain)
+                                                                 : sly_input_of(call, argument);
+}
+
+static void *take(sly_call *call, sley_index bytes)
+{
+    sly_block *block = NULL;
+    SLY_ASSUME(call->temporary_count < SLY_MOST_TEMPORARIES);
+    if (call->status == SLEY_OK && bytes > 0)
+        call->status = sly_take_scratch(call->queue, bytes, &block);
+    if (block)
+        call->temporaries[call->temporary_count++] = block;
+    return block ? block->memory : NULL;
+}
+
+sly_operand sly_temporary(sly_call *call, sley_type type, const sley_extent *extent)
+{
+    sley_index bytes = 0;
+    if (call->status == SLEY_OK)
+        call->status = sly_storage_bytes(type, extent, &bytes);
+    return (sly_operand){take(call, bytes), sly_row_major(type, extent)};
+}
+
+sly_operand sly_temporary_copy(sly_call *call, const sly_operand *source, sley_type type)
+{
+    const sly_operand copy = sly_temporary(call, type, &source->view.extent);
+    sly_copy_operand(call, &copy, source);
+    return copy;
+}
+
+void sly_copy_operand(sly_call *call, const sly_operand *to, const sly_operand *from)
+{
+    if (call->status == SLEY_OK && to->memory)
+        call->status = sly_queue_copy(call->queue, to->memory, &to->view, from->memory, &from->view);
+}
+
+void sly_fill_operand(sly_call *call, const sly_operand *to, const void *element)
+{
+    if (call->status == SLEY_OK && to->memory)
+        call->status = sly_queue_fill(call->queue, to->memory, &to->view, (sly_pattern){element, to->view.type.size});
+}
+
+void sly_compute(sly_call *call, sly_computation *job)
+{
+    if (call->status != SLEY_OK)
+        return;
+    const sly_device *const device = call->queue->device;
+    const int before = call->temporary_count;
+    sley_index bytes = 0;
+    job->call = call->name;
+    if (device->backend->measure)
+        call->status = device->backend->measure(device->facts.state, job, &bytes);
+    job->scratch = take(call, bytes);
+    if (call->status == SLEY_OK)
+        call->status = call->queue->commands->compute(call->queue->state, job);
+    if (call->temporary_count > before)
+        sly_give_scratch(call->queue, call->temporaries[--call->temporary_count]);
+}
+
+sley_status sly_end_call(sly_call *call)
+{
+    while (call->temporary_count > 0)
+        sly_give_scratch(call->queue, call->temporaries[--call->temporary_count]);
+    if (call->is_locked)
+        (void)sly_unlock_after_kernels(call->uses, call->use_count, call->status);
+    return sly_report(call->name, call->status);
+}

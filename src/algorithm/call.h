@@ -1,0 +1,74 @@
+/* What the algorithms' public functions share. Each checks its arguments between sly_begin_call and sly_place_call, and
+ * then works with operands. The first error sticks, and every later step does nothing, so a function reads straight
+ * down and ends with sly_end_call. */
+#ifndef SLY_ALGORITHM_CALL_H
+#define SLY_ALGORITHM_CALL_H
+
+#include "runtime/use.h"
+
+enum { SLY_MOST_TEMPORARIES = 8 };
+
+typedef struct sly_call {
+    const char *name;
+    sley_status status;
+    sly_queue *queue;
+    bool is_locked;
+    int use_count, temporary_count;
+    sly_use uses[SLY_MOST_OPERANDS];
+    sly_block *temporaries[SLY_MOST_TEMPORARIES];
+} sly_call;
+
+/* Starts a list of arguments. */
+#define SLY_CALL(call_name) \
+    {                       \
+        .name = (call_name) \
+    }
+
+/* Returns the argument's number. */
+int sly_add_argument(sly_call *call, const sley_array *view, const char *role, sly_mode mode);
+
+/* Locks the arguments. Returns whether all is well. */
+bool sly_begin_call(sly_call *call);
+
+/* Checks. `what` completes "but it must hold". */
+void sly_require_type(sly_call *call, int argument, bool holds, const char *what);
+void sly_require_real(sly_call *call, int argument);                          /* or integer, or bool */
+void sly_require_positions(sly_call *call, int argument, sley_index largest); /* int32_t or int64_t, and wide enough */
+void sly_require_same_type(sly_call *call, int argument, int other);
+void sly_require_count(sly_call *call, int argument, sley_index count);
+
+static inline sley_index sly_count_of(const sly_call *call, int argument)
+{
+    return sly_element_count(&call->uses[argument].view->extent);
+}
+
+static inline void sly_fail_call(sly_call *call, sley_status status)
+{
+    call->status = call->status == SLEY_OK ? status : call->status;
+}
+
+/* Returns whether all is well. */
+bool sly_place_call(sly_call *call);
+
+sly_operand sly_operand_of(const sly_call *call, int argument);
+
+/* The same for an input, but a copy of it if it may share bytes with an argument that is written. */
+sly_operand sly_input_of(sly_call *call, int argument);
+
+/* The same, and also a copy as plain structs if it holds records in blocks. */
+sly_operand sly_plain_input_of(sly_call *call, int argument);
+
+/* Row-major. These last until the call ends. */
+sly_operand sly_temporary(sly_call *call, sley_type type, const sley_extent *extent);
+sly_operand sly_temporary_copy(sly_call *call, const sly_operand *source, sley_type type);
+
+/* These accept empty operands. */
+void sly_copy_operand(sly_call *call, const sly_operand *to, const sly_operand *from);
+void sly_fill_operand(sly_call *call, const sly_operand *to, const void *element);
+
+void sly_compute(sly_call *call, sly_computation *job);
+
+/* Reports the error, if any. */
+sley_status sly_end_call(sly_call *call);
+
+#endif

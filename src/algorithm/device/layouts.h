@@ -1,0 +1,111 @@
+// What every algorithm's kernel starts with. algorithm/layout.h has the same structs, and program.c defines the macros.
+//
+// The kernels are written for warps of SLEY_WARP threads. On OpenCL that is 1, and all that they exchange goes through
+// shared memory.
+#if SLEY_UNROLLS
+#define SLEY_UNROLL _Pragma("unroll")
+#else // a CPU's compiler would take seconds
+#define SLEY_UNROLL _Pragma("unroll 1")
+#endif
+
+#define sley_lane ((int)(sley_thread_x % SLEY_WARP))
+#define sley_warp ((int)(sley_thread_x / SLEY_WARP))
+enum { sley_warps = SLEY_THREADS / SLEY_WARP };
+
+typedef struct sley_map {
+    long rank, size[8], stride[8];
+    unsigned inverse[8];
+} sley_map;
+
+typedef struct sley_layout {
+    long offset, block_stride, width_log, position;
+    sley_map map;
+} sley_layout;
+
+sley_inline long sley_follow_map(const sley_map *map, sley_count number)
+{
+    const int last = (int)map->rank - 1;
+    long position = 0;
+#pragma unroll 1
+    for (int axis = 0; axis < last; axis++) {
+        const sley_count size = map->size[axis];
+        const sley_count later = SLEY_WIDE ? number / size : sley_divide(number, size, map->inverse[axis]);
+        position += (long)(number - later * size) * map->stride[axis];
+        number = later;
+    }
+    return position + (long)number * map->stride[last];
+}
+
+// Of the scalar at `offset` in an element.
+sley_inline long sley_byte_at(const sley_layout *layout, long position, int offset, int size)
+{
+    const int shift = layout->width_log;
+    position += layout->position;
+    return layout->offset + (position >> shift) * layout->block_stride + ((long)offset << shift) +
+           ((int)position & ((1 << shift) - 1)) * size;
+}
+
+sley_inline long sley_byte_of(const sley_layout *layout, sley_count number, int size, bool is_flat)
+{
+    return is_flat ? layout->offset + (long)number * size
+                   : sley_byte_at(layout, sley_follow_map(&layout->map, number), 0, size);
+}
+
+// An lvalue.
+#define SLEY_ELEMENT(T, memory, layout, number, is_flat) \
+    (*(sley_global T *)((memory) + sley_byte_of(&(layout), number, sizeof(T), is_flat)))
+
+// Adjacent elements that go in one access, or in a few of 16 bytes.
+#define SLEY_DEFINE_PACK(name, T, width, is_aligned)                                       \
+    typedef struct __attribute__((aligned(!(is_aligned)              ? alignof(T)          \
+                                          : (width) * sizeof(T) < 16 ? (width) * sizeof(T) \
+                                                                     : 16))) {             \
+        T at[width];                                                                       \
+    } name;
+
+// Positions and offsets are int or long, which the plan says.
+sley_inline long sley_read_position(sley_global const char *memory, const sley_layout *layout, sley_count number,
+                                    int size)
+{
+    sley_global const char *const element = memory + sley_byte_of(layout, number, size, false);
+    return size == 4 ? *(sley_global const int *)element : *(sley_global const long *)element;
+}
+
+typedef struct sley_stray {
+    int is_claimed, kind;
+    long at, value, limit;
+} sley_stray;
+
+sley_inline void sley_note_stray(sley_global sley_stray *first, int kind, long at, long value, long limit)
+{
+    if (sley_claim(&first->is_claimed)) {
+        first->kind = kind;
+        first->at = at;
+        first->value = value;
+        first->limit = limit;
+    }
+}
+
+// Before a call of the program's own code.
+#define SLEY_ENTER_PROGRAM                             \
+    sley_context context, *const sley_here = &context; \
+    SLEY_COPY_TABLES
+
+#if SLEY_WARP > 1
+template <class T> sley_inline T sley_from_lane(T value, int lane)
+{
+    union {
+        T whole;
+        unsigned words[(sizeof(T) + 3) / 4];
+    } parts = {value};
+#pragma unroll
+    for (int k = 0; k < (sizeof(T) + 3) / 4; k++)
+        parts.words[k] = __shfl_sync(~0U, parts.words[k], lane);
+    return parts.whole;
+}
+#define sley_ballot(condition) __ballot_sync(~0U, condition)
+#else
+#define sley_from_lane(value, lane) (value)
+#define sley_ballot(condition) ((unsigned)(condition))
+#endif
+#define sley_lanes_before ((1U << sley_lane) - 1)

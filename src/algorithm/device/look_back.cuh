@@ -1,0 +1,90 @@
+// Lets a tile learn what all those before it come to, in the same pass. It follows teams.h, and is for CUDA only.
+//
+// Tiles are numbered as their blocks start, so one that is waited for is running. They form groups of 32. A tile posts
+// its total, and scans those of its group. The last of a group posts the group's total and then, once it knows it, the
+// total up to there. That is always folded from the left, a group at a time, so it has the same bits wherever a reader
+// starts. Each word of a value is posted together with its own flag, so no fence is needed.
+#if SLEY_WARP > 1
+enum { sley_words = (sizeof(sley_total) + 3) / 4 };
+
+union sley_posting {
+    sley_total total;
+    unsigned words[sley_words];
+};
+
+sley_inline void sley_post(volatile unsigned long *board, long slot, sley_total total)
+{
+    const sley_posting value = {total};
+#pragma unroll
+    for (int k = 0; k < sley_words; k++)
+        board[slot * sley_words + k] = 1UL << 32 | value.words[k];
+}
+
+sley_inline bool sley_read_post(const volatile unsigned long *board, long slot, sley_total *total)
+{
+    sley_posting value = {*total};
+    unsigned flags = 1;
+#pragma unroll
+    for (int k = 0; k < sley_words; k++) {
+        const unsigned long word = board[slot * sley_words + k];
+        value.words[k] = word;
+        flags &= word >> 32;
+    }
+    *total = value.total;
+    return flags;
+}
+
+// The board starts with the count of tiles taken, on a line of its own.
+sley_inline unsigned sley_take_tile(char *board)
+{
+    __shared__ unsigned tile;
+    if (gridDim.x == 1)
+        return 0;
+    if (threadIdx.x == 0)
+        tile = atomicAdd((unsigned *)board, 1);
+    __syncthreads();
+    return tile;
+}
+
+sley_inline sley_total sley_groups_before(const volatile unsigned long *board, long slot, int group, sley_total start)
+{
+    const int mine = group - 32 + sley_lane;
+    for (;;) {
+        sley_total own = start, so_far = start;
+        const bool has_own = mine < 0 || sley_read_post(board, slot + 2 * mine, &own);
+        const bool has_so_far = mine < 0 || sley_read_post(board, slot + 2 * mine + 1, &so_far);
+        const unsigned known = sley_ballot(has_so_far), missing = sley_ballot(!has_own);
+        const int nearest = 31 - __clz(known);
+        if (known == 0 || missing >> nearest > 1)
+            continue;
+        sley_total before = sley_from_lane(so_far, nearest);
+        for (int lane = nearest + 1; lane < 32; lane++)
+            before = sley_join(before, sley_from_lane(own, lane));
+        return before;
+    }
+}
+
+// For one whole warp.
+sley_inline sley_total sley_look_back(char *memory, unsigned tile, sley_total total, sley_total start)
+{
+    volatile unsigned long *const board = (volatile unsigned long *)(memory + 128);
+    const int group = tile / 32, place = tile % 32;
+    if (gridDim.x == 1)
+        return start;
+    if (sley_lane == 0)
+        sley_post(board, tile, total);
+    sley_total mine = total;
+    for (bool is_known = sley_lane >= place; !__all_sync(~0U, is_known);)
+        is_known = is_known || sley_read_post(board, 32L * group + sley_lane, &mine);
+    mine = sley_scan_lanes(mine);
+
+    const bool posts = place == 31 && sley_lane == 31;
+    if (posts)
+        sley_post(board, gridDim.x + 2L * group, mine);
+    const sley_total before = sley_groups_before(board, gridDim.x, group, start);
+    if (posts)
+        sley_post(board, gridDim.x + 2L * group + 1, sley_join(before, mine));
+    const sley_total within = sley_from_lane(mine, place - 1);
+    return place > 0 ? sley_join(before, within) : before;
+}
+#endif

@@ -1,0 +1,130 @@
+#include "algorithm/operator.h"
+
+#include "base/util.h"
+
+#include <math.h>
+
+/* Sums and products of signed numbers use the unsigned loops, which wrap. */
+#define DEFINE(name, T, result, identity)                                  \
+    static inline T name(T a, T b)                                         \
+    {                                                                      \
+        return (T)(result);                                                \
+    }                                                                      \
+    SLEY_DEFINE_OPERATOR_LOOPS_(name, T, name, identity, SLEY_VECTORIZED_) \
+    static const sley_operator_ name##_loops = {NULL, SLEY_OPERATOR_LOOPS_(name)};
+
+#define DEFINE_EXTREMES(T, least, most, is_nan)             \
+    DEFINE(min_##T, T, (b < a) | (is_nan(b)) ? b : a, most) \
+    DEFINE(max_##T, T, (b > a) | (is_nan(b)) ? b : a, least)
+#define NEVER(x) 0
+#define DEFINE_INTEGERS(bits)                                     \
+    DEFINE(sum_uint##bits##_t, uint##bits##_t, a + b, 0)          \
+    DEFINE(product_uint##bits##_t, uint##bits##_t, 1U * a * b, 1) \
+    DEFINE_EXTREMES(uint##bits##_t, 0, UINT##bits##_MAX, NEVER)   \
+    DEFINE_EXTREMES(int##bits##_t, INT##bits##_MIN, INT##bits##_MAX, NEVER)
+#define DEFINE_REALS(T)              \
+    DEFINE(sum_##T, T, a + b, -0.0F) \
+    DEFINE(product_##T, T, a *b, 1)  \
+    DEFINE_EXTREMES(T, -INFINITY, INFINITY, __builtin_isnan)
+
+DEFINE_INTEGERS(8)
+DEFINE_INTEGERS(16)
+DEFINE_INTEGERS(32)
+DEFINE_INTEGERS(64)
+DEFINE_REALS(float)
+DEFINE_REALS(double)
+DEFINE(min_bool, uint8_t, a &b, 1)
+
+#define ROW(Wrapping, T)                                                                         \
+    {                                                                                            \
+        &sum_##Wrapping##_loops, &product_##Wrapping##_loops, &min_##T##_loops, &max_##T##_loops \
+    }
+
+static const sley_operator_ *const built_in[SLY_SCALARS][SLEY_MAX] = {
+    [SLEY_BOOL] = {&max_uint8_t_loops, &min_bool_loops, &min_bool_loops, &max_uint8_t_loops},
+    [SLEY_INT8] = ROW(uint8_t, int8_t),
+    [SLEY_UINT8] = ROW(uint8_t, uint8_t),
+    [SLEY_INT16] = ROW(uint16_t, int16_t),
+    [SLEY_UINT16] = ROW(uint16_t, uint16_t),
+    [SLEY_INT32] = ROW(uint32_t, int32_t),
+    [SLEY_UINT32] = ROW(uint32_t, uint32_t),
+    [SLEY_INT64] = ROW(uint64_t, int64_t),
+    [SLEY_UINT64] = ROW(uint64_t, uint64_t),
+    [SLEY_FLOAT32] = ROW(float, float),
+    [SLEY_FLOAT64] = ROW(double, double),
+};
+
+enum { FIRST_NUMBER = 1 << 16 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static const sley_operator_ **numbered;
+static int numbered_count;
+
+/* Without memory it gives 0, which no call takes, and tries again the next time. */
+int sley_number_operator_(const sley_operator_ *description, int *number)
+{
+    pthread_mutex_lock(&lock);
+    const sley_operator_ **const more =
+        *number ? NULL : realloc(numbered, (size_t)(numbered_count + 1) * sizeof(const sley_operator_ *));
+    if (more) {
+        numbered = more;
+        numbered[numbered_count] = description;
+        *number = FIRST_NUMBER + numbered_count++;
+    }
+    const int result = *number;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+static const sley_operator_ *find_numbered(sley_op op)
+{
+    pthread_mutex_lock(&lock);
+    const sley_operator_ *const found =
+        op >= FIRST_NUMBER && op - FIRST_NUMBER < numbered_count ? numbered[op - FIRST_NUMBER] : NULL;
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+static void choose_own(sly_call *call, sly_computation *job, sley_op op, int to, int from)
+{
+    job->mode = SLY_OWN_OP;
+    if (!(job->op = find_numbered(op))) {
+        call->status = sly_fail(SLEY_ERROR_ARGUMENT, "%d is no operator", op);
+        return;
+    }
+    const sley_kernel_ *const kernel = job->op->kernel();
+    for (int k = 0; call->status == SLEY_OK && k < 2; k++)
+        call->status = sly_check_element_type(&call->uses[k ? from : to], kernel->parameters[0].type,
+                                              sly_phrase_of("operator %s is for", kernel->name).text);
+    sly_require_type(call, to, !call->uses[to].view->type.record || !sly_is_blocked(call->uses[to].view),
+                     "plain structs");
+}
+
+void sly_choose_operator(sly_call *call, sly_computation *job, sley_op op, int to, sley_type to_type, int from,
+                         sley_type from_type)
+{
+    job->mode = op;
+    if (call->status != SLEY_OK)
+        return;
+    if (op < SLEY_SUM || op > SLEY_ARGMAX) {
+        choose_own(call, job, op, to, from);
+        return;
+    }
+    sly_require_type(call, from,
+                     from_type.lanes == 1 && from_type.scalar >= SLEY_BOOL && from_type.scalar <= SLEY_FLOAT64,
+                     "integers or real numbers");
+    if (sly_is_arg(op)) {
+        sly_require_positions(call, to, INT64_MAX);
+        return;
+    }
+    job->op = built_in[to_type.scalar][op - SLEY_SUM];
+    sly_require_type(call, to, job->op && to_type.lanes == 1, "integers, floats or doubles");
+}
+
+void sly_empty_result(void *result, const sly_computation *job, sley_type type)
+{
+    if (job->mode == SLEY_SUM || sly_is_arg(job->mode))
+        memset(result, job->mode == SLEY_SUM ? 0 : -1, type.size);
+    else
+        job->op->identity(result);
+}

@@ -1,0 +1,134 @@
+#include "algorithm/program.h"
+
+#include "algorithm/operator.h"
+#include "base/util.h"
+#include "runtime/kernel.h"
+
+extern const char sly_layouts_h[];
+
+enum { CPU_THREADS = 64 }; /* for a CPU's OpenCL */
+
+sly_program sly_program_of(const sly_gpu_work *work, const sly_source_file *files, sley_index count)
+{
+    const sly_grid_limits *const limits = &work->gpu->limits;
+    return (sly_program){
+        files, .threads = (int)(limits->has_one_shape ? sly_min(limits->threads, CPU_THREADS) : limits->threads),
+        .wide = count > INT32_MAX - (1 << 24)};
+}
+
+void sly_add_defines(sly_program *program, const sly_define *defines)
+{
+    sly_define *free = program->defines;
+    while (free->name)
+        free++;
+    for (; defines->name; defines++) {
+        SLY_ASSUME(free < program->defines + SLY_MOST_DEFINES - 1);
+        *free++ = *defines;
+    }
+}
+
+void sly_define_keys(sly_program *program, sley_type type)
+{
+    SLY_DEFINE(program, {"KEY_SIZE", type.size},
+               {"KEY_IS_REAL", sly_scalar_family((sley_scalar)type.scalar) == SLY_REAL});
+}
+
+sley_index sly_define_operator(sly_program *program, const sly_computation *job, sley_type to, sley_type from)
+{
+    SLY_DEFINE(program, {"OP", job->mode});
+    if (sly_is_arg(job->mode)) {
+        sly_define_keys(program, from);
+        return 2 * sizeof(int64_t);
+    }
+    if (job->mode == SLY_OWN_OP) {
+        program->own = job->op->kernel();
+        program->threads = (int)sly_min(program->threads, 1L << sly_log2(8 * SLY_KIB / to.size));
+    } else {
+        program->to = (sley_scalar)to.scalar;
+        program->from = (sley_scalar)from.scalar;
+    }
+    return to.size;
+}
+
+void sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from)
+{
+    const sley_index size = to->view.type.size;
+    const sly_layout target = sly_layout_of(&to->view, 0), source = sly_layout_of(&from->view, 0);
+    const sley_index misfit =
+        16 | size | target.blocking.offset | target.blocking.stride | source.blocking.offset | source.blocking.stride;
+    for (const sly_operand *side = to; side; side = side == to ? from : NULL)
+        if (side->view.type.record && sly_is_blocked(&side->view))
+            program->fields = sly_find_record(side->view.type)->fields;
+    SLY_DEFINE(program, {"ELEMENT_SIZE", size}, {"WORD_SIZE", misfit & -misfit},
+               {"ELEMENTS_ARE_FLAT", sly_is_flat(&target, size) && sly_is_flat(&source, size)});
+}
+
+static sley_status start_with_own_code(sly_text *source, const sly_gpu *gpu, const sly_program *program)
+{
+    sly_dialect dialect = gpu->compiler->dialect;
+    sly_translation translation;
+    dialect.checks_bounds = false;
+    const sley_status status = sly_translate(&translation, program->own, &dialect, false);
+    if (status != SLEY_OK)
+        return sly_fail(status, "%s: %s", program->own->name, sly_cause());
+    sly_source_without_entry(source, program->own, &translation, program->wide);
+    sly_free_translation(&translation);
+    return SLEY_OK;
+}
+
+static bool has_doubles(const sly_program *program)
+{
+    return program->to == SLEY_FLOAT64 || program->from == SLEY_FLOAT64;
+}
+
+static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void *form)
+{
+    const sly_program *const program = form;
+    const sly_dialect *const dialect = &gpu->compiler->dialect;
+    if (dialect->lacks_doubles && has_doubles(program))
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "this needs double precision, which %s lacks", dialect->device);
+    if (program->own) {
+        const sley_status status = start_with_own_code(source, gpu, program);
+        if (status != SLEY_OK)
+            return status;
+    } else {
+        sly_text_format(source, SLY_EXACT_LINE "#define SLEY_WIDE %d\n", program->wide);
+        sly_add_language(source, dialect->language);
+    }
+    sly_text_format(source, "#define SLEY_THREADS %d\n#define SLEY_WARP %d\n#define SLEY_UNROLLS %d\n",
+                    program->threads, dialect->language == SLY_CUDA ? SLY_WARP : 1, !gpu->limits.has_one_shape);
+    for (const sly_define *define = program->defines; define->name; define++)
+        sly_text_format(source, "#define SLEY_%s %ld\n", define->name, define->value);
+    if (program->fields)
+        sly_define_leaves(source, program->fields);
+    if (program->to != SLEY_STRUCT)
+        sly_add_conversion(source, program->to, program->from);
+    sly_add_file(source, "layouts.h", sly_layouts_h);
+    for (const sly_source_file *file = program->files; file->name; file++)
+        sly_add_file(source, file->name, file->text);
+    return SLEY_OK;
+}
+
+sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index blocks, const void *plan,
+                            size_t plan_size, int memory_count, const void *const *memories)
+{
+    sly_builtin_launch launch = {.threads = (unsigned)program->threads, plan, plan_size, memory_count};
+    sly_kernel *state = NULL;
+    sley_status status = program->own ? sly_kernel_state(program->own, &state) : SLEY_OK;
+    program->own_state = state;
+    if (status == SLEY_OK && state && state->asserts)
+        status =
+            sly_fail(SLEY_ERROR_COMPILE, "%s: an operator or a predicate can't use sley_assert", program->own->name);
+    if (status == SLEY_OK)
+        status = sly_find_builtin(work->gpu, write_source, program, sizeof *program, &launch.function);
+    if (status != SLEY_OK || !work->queue)
+        return status;
+    memcpy(launch.memories, memories, (size_t)memory_count * sizeof *memories);
+    return sly_run_builtin(work->queue, &launch, blocks);
+}
+
+sley_status sly_claim_board(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset)
+{
+    const sley_index words = sly_divide_up(value_size, 4) * (tiles + 2 * sly_divide_up(tiles, SLY_WARP));
+    return sly_claim_zeros(work, 128 + 8 * words, offset);
+}

@@ -1,0 +1,77 @@
+/* Launching the algorithms' own kernels. */
+#ifndef SLY_ALGORITHM_PROGRAM_H
+#define SLY_ALGORITHM_PROGRAM_H
+
+#include "algorithm/layout.h"
+#include "backend/gpu/work.h"
+
+/* The files in device/, which follow layouts.h. */
+extern const char sly_operators_h[], sly_keys_h[], sly_teams_h[], sly_look_back_cuh[], sly_elements_h[];
+
+#define SLY_KNOB(name, usual) (getenv(name) ? atol(getenv(name)) : (usual))
+
+typedef struct sly_source_file {
+    const char *name, *text;
+} sly_source_file;
+
+#define SLY_FILE(stem, extension)                      \
+    {                                                  \
+#stem "." #extension, sly_##stem##_##extension \
+    }
+
+/* Becomes `#define SLEY_name value`. */
+typedef struct sly_define {
+    const char *name;
+    sley_index value;
+} sly_define;
+
+enum { SLY_MOST_FILES = 6, SLY_MOST_DEFINES = 16 };
+
+/* One form of a kernel. It is compared as bytes, so it has no padding. */
+typedef struct sly_program {
+    const sly_source_file *files; /* up to one with no name */
+    const sley_kernel_ *own;      /* the stand-in for the program's operator or predicate, or NULL */
+    const void *own_state;        /* which, unlike that, is never another's after a library is closed */
+    const sly_fields *fields;     /* for elements.h, if either side holds records in blocks */
+    sley_scalar to, from;         /* for convert.h; SLEY_STRUCT to go without */
+    int threads, wide;
+    sly_define defines[SLY_MOST_DEFINES];
+} sly_program;
+
+static inline bool sly_is_cuda(const sly_gpu_work *work)
+{
+    return work->gpu->compiler->dialect.language == SLY_CUDA;
+}
+
+/* The threads that can exchange values without shared memory. */
+static inline int sly_warp_size(const sly_gpu_work *work)
+{
+    return sly_is_cuda(work) ? SLY_WARP : 1;
+}
+
+/* Starts one for this many elements, with the usual number of threads. */
+sly_program sly_program_of(const sly_gpu_work *work, const sly_source_file *files, sley_index count);
+
+/* Appends defines, up to one with no name. */
+void sly_add_defines(sly_program *program, const sly_define *defines);
+#define SLY_DEFINE(program, ...) sly_add_defines(program, (const sly_define[]){__VA_ARGS__, {NULL, 0}})
+
+/* Sets what operators.h needs for the job's operator, and lowers the threads if its values are large. Returns the size
+ * of a value on the way up a tree. */
+sley_index sly_define_operator(sly_program *program, const sly_computation *job, sley_type to, sley_type from);
+
+/* Sets what keys.h and elements.h need. */
+void sly_define_keys(sly_program *program, sley_type type);
+void sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from);
+
+/* Builds the kernel and, unless the work is dry, queues it. It takes the plan, and then that many allocations. */
+sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index blocks, const void *plan,
+                            size_t plan_size, int memory_count, const void *const *memories);
+#define SLY_RUN(work, program, blocks, plan, ...)                                                              \
+    sly_run_program(work, program, blocks, &(plan), sizeof(plan), SLY_LENGTH(((const void *[]){__VA_ARGS__})), \
+                    (const void *[]){__VA_ARGS__})
+
+/* What look_back.cuh needs for that many tiles, zeroed. */
+sley_status sly_claim_board(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset);
+
+#endif

@@ -1,0 +1,46 @@
+// A reduction whose rows lie along memory. Each is padded to a span, and a block takes one or several of those.
+sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char *from)
+{
+    enum { group = SLEY_WARP * SLEY_WIDTH }; // the elements that a warp loads at once
+    sley_shared_storage sley_total held[SLEY_TURNS * sley_warps * SLEY_LOADS];
+    const int groups = plan.turns * sley_warps * SLEY_LOADS, span = 1 << plan.span_log,
+              spans = groups * group >> plan.span_log;
+    const sley_count part = sley_block_x % (unsigned)plan.parts, first = part << plan.span_log;
+    const sley_count first_row = (sley_count)(sley_block_x / (unsigned)plan.parts) * spans;
+
+#pragma unroll 1
+    for (int turn = 0; turn < plan.turns; turn++) {
+        const int first_group = (turn * sley_warps + sley_warp) * SLEY_LOADS;
+        sley_items items[SLEY_LOADS];
+#define SLEY_LOCATE(load)                                                                               \
+    const int place = (first_group + (load)) * group + sley_lane * SLEY_WIDTH;                          \
+    const sley_count row = first_row + (place >> plan.span_log), number = first + (place & (span - 1)); \
+    const int valid = row < (sley_count)plan.rows ? sley_valid_from(number, plan.count) : 0;
+        SLEY_UNROLL
+        for (int load = 0; load < SLEY_LOADS; load++) {
+            SLEY_LOCATE(load)
+            sley_load(&items[load], from, &plan, row, number, valid, false);
+        }
+        SLEY_UNROLL
+        for (int load = 0; load < SLEY_LOADS; load++) {
+            SLEY_LOCATE(load)
+            sley_total totals[SLEY_WIDTH];
+            SLEY_UNROLL
+            for (int k = 0; k < SLEY_WIDTH; k++)
+                totals[k] = k < valid ? sley_lift(items[load].at[k], number + k, &plan.order) : sley_neutral();
+            SLEY_FOLD(totals, SLEY_WIDTH)
+#pragma unroll
+            for (int apart = 1; apart < SLEY_LANES; apart *= 2)
+                totals[0] = sley_join(totals[0], sley_from_lane(totals[0], sley_lane + apart));
+            if (SLEY_LANES < SLEY_WARP && sley_lane % SLEY_LANES == 0 && valid > 0)
+                sley_store(to, &plan, row, totals[0]);
+            if (SLEY_LANES == SLEY_WARP && sley_lane == 0)
+                held[first_group + load] = totals[0];
+        }
+    }
+#if SLEY_LANES == SLEY_WARP // or else a span was only that many lanes
+    sley_fold_held(held, groups, span / group, 0);
+    for (int k = sley_thread_x; k < spans && first_row + k < (sley_count)plan.rows; k += SLEY_THREADS)
+        sley_store(to, &plan, (first_row + k) * (sley_count)plan.parts + part, sley_value(held[k * (span / group)]));
+#endif
+}

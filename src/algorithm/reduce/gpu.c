@@ -1,0 +1,202 @@
+/* Reductions on a GPU: device/tree.h explains the plan. */
+#include "algorithm/program.h"
+#include "algorithm/reduce/reduce.h"
+#include "base/util.h"
+
+extern const char sly_tree_h[], sly_rows_h[], sly_columns_h[], sly_segments_h[];
+
+#define FILES(kernel)                                                                      \
+    {                                                                                      \
+        SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(tree, h), SLY_FILE(kernel, h), \
+        {                                                                                  \
+            NULL, NULL                                                                     \
+        }                                                                                  \
+    }
+static const sly_source_file row_files[] = FILES(rows), column_files[] = FILES(columns),
+                             segment_files[] = FILES(segments);
+
+enum {
+    PACK_BYTES = 16,
+    HELD_BYTES = 16 << 10,
+    MOST_TURNS = 4,
+    FEWEST_BLOCKS = 2048, /* that keep a GPU busy: with fewer, a block takes one turn */
+    WIDEST_STRIP = 32     /* packs */
+};
+
+typedef struct plan {
+    sly_layout to, from;
+    sly_map kept;
+    sly_key_order order;
+    sley_index rows, count, parts;
+    int32_t span_log, turns, columns_log, is_last;
+} plan;
+
+/* One launch's work. */
+typedef struct level {
+    const sly_computation *job;
+    sly_operand source;
+    int axes;
+    bool is_of_totals;
+    sley_index span; /* if it is fixed, else 0 */
+} level;
+
+typedef struct shape {
+    sley_index width, loads, most_turns;
+} shape;
+
+static int log_of_power_above(sley_index count)
+{
+    return count > 1 ? sly_log2(count - 1) + 1 : 0;
+}
+
+static sley_index start(sly_program *program, plan *made, const sly_gpu_work *work, const level *step,
+                        const sly_source_file *files)
+{
+    const sly_computation *const job = step->job;
+    const sley_array *const view = &step->source.view;
+    const sley_type given = job->operands[SLY_REDUCED].view.type, result = job->operands[SLY_RESULTS].view.type;
+    *made = (plan){
+        .from = sly_layout_of(view, step->axes), sly_map_of(view, 0, step->axes), .rows = 1, .count = 1, .parts = 1};
+    for (int axis = 0; axis < view->extent.rank; axis++)
+        *(axis < step->axes ? &made->rows : &made->count) *= view->extent.size[axis];
+    if (sly_is_arg(job->mode))
+        made->order = sly_order_for_position(job);
+    *program = sly_program_of(work, files, sly_max(sly_length(&step->source), sly_length(&job->operands[SLY_RESULTS])));
+    SLY_DEFINE(program, {"OF_TOTALS", step->is_of_totals && sly_is_arg(job->mode)});
+    return sly_define_operator(program, job, result, sly_is_arg(job->mode) ? given : view->type);
+}
+
+static void define_shape(sly_program *program, const plan *made, const level *step, shape tile, bool by_columns)
+{
+    const sley_index size = step->source.view.type.size;
+    const sly_map *const along = by_columns ? &made->kept : &made->from.map, *const other = by_columns ? &made->from.map
+                                                                                                       : &made->kept;
+    const bool is_flat = along->rank == 1 && other->rank == 1 && along->stride[0] == 1 &&
+                         made->from.blocking.width_log == 0 && made->from.blocking.stride == size;
+    SLY_DEFINE(program, {"WIDTH", tile.width}, {"LOADS", tile.loads}, {"TURNS", tile.most_turns}, {"IS_FLAT", is_flat},
+               {"HAS_PACKS", sly_has_packs(&made->from, along, other, size, tile.width)});
+}
+
+/* More turns make fewer totals, and so fewer launches. */
+static int32_t turns_for(const plan *made, sley_index per_turn, sley_index along, sley_index most)
+{
+    const sley_index needed = 1L << log_of_power_above(sly_divide_up(along, per_turn));
+    return (int32_t)(needed <= most ? needed : made->rows * made->count / per_turn / most >= FEWEST_BLOCKS ? most : 1);
+}
+
+/* These return the number of blocks. */
+static sley_index plan_rows(sly_program *program, plan *made, const sly_gpu_work *work, const level *step)
+{
+    const sley_index total_size = start(program, made, work, step, row_files), size = step->source.view.type.size;
+    const sley_index warp = sly_warp_size(work), packed = 1L << sly_log2(sly_max(PACK_BYTES / size, 1));
+    shape tile = warp > 1 ? (shape){packed,
+                                    size > PACK_BYTES ? 2
+                                    : packed > 4      ? 4
+                                                      : 8,
+                                    MOST_TURNS}
+                          : (shape){size > PACK_BYTES ? 4 : 16, 1, MOST_TURNS};
+    const sley_index groups = program->threads / warp * tile.loads, per_turn = groups * warp * tile.width;
+    tile.most_turns = 1L << sly_log2(sly_min(tile.most_turns, HELD_BYTES / (groups * total_size)));
+    made->turns = turns_for(made, per_turn, step->span ? step->span : made->count, tile.most_turns);
+    const sley_index span =
+        step->span ? step->span
+                   : sly_min(1L << log_of_power_above(sly_max(made->count, tile.width)), made->turns * per_turn);
+    made->span_log = sly_log2(span);
+    made->parts = sly_divide_up(made->count, span);
+    define_shape(program, made, step, tile, false);
+    SLY_DEFINE(program, {"LANES", sly_min(span / tile.width, warp)});
+    return sly_divide_up(made->rows, made->turns * per_turn / span) * made->parts;
+}
+
+static sley_index plan_columns(sly_program *program, plan *made, const sly_gpu_work *work, const level *step)
+{
+    const sley_index total_size = start(program, made, work, step, column_files), size = step->source.view.type.size;
+    const sley_index packed = 1L << sly_log2(sly_max(PACK_BYTES / sly_max(size, total_size), 1));
+    const bool has_packs = sly_has_packs(&made->from, &made->kept, &made->from.map, size, packed);
+    shape tile = {has_packs ? packed : 1, total_size > PACK_BYTES ? 2 : has_packs ? 8 : 16, MOST_TURNS};
+    tile.most_turns = 1L << sly_log2(sly_min(MOST_TURNS, HELD_BYTES / (program->threads * tile.width * total_size)));
+    sley_index across = sly_min(1L << log_of_power_above(sly_divide_up(made->rows, tile.width)),
+                                sly_min(WIDEST_STRIP, program->threads));
+    while (across * tile.width < made->rows && program->threads / across / 2 * tile.loads >= made->count &&
+           across < program->threads)
+        across *= 2; /* short rows leave threads for more of them */
+    const sley_index per_turn = program->threads / across * tile.loads;
+    made->turns = (int32_t)sly_min(1L << log_of_power_above(sly_divide_up(made->count, per_turn)), tile.most_turns);
+    made->columns_log = sly_log2(across * tile.width);
+    made->span_log = sly_log2(made->turns * per_turn);
+    made->parts = sly_divide_up(made->count, made->turns * per_turn);
+    define_shape(program, made, step, tile, true);
+    return sly_divide_up(made->rows, across * tile.width) * made->parts;
+}
+
+static bool lies_by_columns(const level *step)
+{
+    const sley_array *const view = &step->source.view;
+    const sly_map kept = sly_map_of(view, 0, step->axes), reduced = sly_map_of(view, step->axes, view->extent.rank);
+    return kept.size[0] > 1 && (reduced.size[0] == 1 || labs(kept.stride[0]) < labs(reduced.stride[0]));
+}
+
+static sley_status reduce_level(sly_gpu_work *work, const level *step)
+{
+    const sly_operand *const results = &step->job->operands[SLY_RESULTS];
+    const bool by_columns = lies_by_columns(step);
+    sly_program program;
+    plan made;
+    const sley_index blocks = (by_columns ? plan_columns : plan_rows)(&program, &made, work, step);
+    made.is_last = made.parts == 1;
+    if (made.is_last) {
+        made.to = sly_layout_of(&results->view, 0);
+        return SLY_RUN(work, &program, blocks, made, results->memory, step->source.memory);
+    }
+    const sley_type type = sly_is_arg(step->job->mode) ? (sley_type){16, 8, SLEY_STRUCT, 1, 0} : results->view.type;
+    made.to.blocking.offset = sly_claim_scratch(work, made.rows * made.parts * type.size);
+    level next = {step->job, sly_flat_operand(step->job->scratch, made.to.blocking.offset, type, made.parts), 1, true,
+                  0};
+    sly_add_first_axis(&next.source.view, made.rows, by_columns ? 1 : made.parts);
+    next.source.view.stride[1] = by_columns ? made.rows : 1;
+    const sley_status status = SLY_RUN(work, &program, blocks, made, next.source.memory, step->source.memory);
+    return status == SLEY_OK ? reduce_level(work, &next) : status;
+}
+
+sley_status sly_total_spans_on_gpu(sly_gpu_work *work, const sly_computation *job, const sly_operand *totals,
+                                   const sly_operand *source, sley_index span)
+{
+    sly_program program;
+    plan made;
+    const sley_index blocks = plan_rows(&program, &made, work, &(level){job, *source, 0, false, span});
+    made.to = sly_layout_of(&totals->view, 0);
+    return SLY_RUN(work, &program, blocks, made, totals->memory, source->memory);
+}
+
+static sley_status reduce_segments(sly_gpu_work *work, const level *step)
+{
+    enum { ELEMENTS_PER_BLOCK = 4096 };
+    const sly_operand *const results = &step->job->operands[SLY_RESULTS], *const offsets =
+                                                                              &step->job->operands[SLY_OFFSETS];
+    struct {
+        plan common;
+        sly_layout offsets;
+        sley_index offset_size;
+    } made = {.offsets = sly_layout_of(&offsets->view, 0), offsets->view.type.size};
+    sly_program program;
+    void *stray;
+    (void)start(&program, &made.common, work, step, segment_files);
+    made.common.to = sly_layout_of(&results->view, 0);
+    made.common.rows = sly_length(results);
+    made.common.is_last = true;
+    made.common.turns =
+        (int32_t)sly_min(ELEMENTS_PER_BLOCK / (made.common.count / made.common.rows + 1) + 1, program.threads);
+    SLY_DEFINE(&program, {"WIDTH", 1}, {"HAS_PACKS", false},
+               {"IS_FLAT", sly_is_flat(&made.common.from, step->source.view.type.size)});
+    const sley_status status = sly_lend_stray(work, &stray);
+    if (status != SLEY_OK)
+        return status;
+    return SLY_RUN(work, &program, sly_divide_up(made.common.rows, made.common.turns), made, results->memory,
+                   step->source.memory, offsets->memory, stray);
+}
+
+sley_status sly_reduce_on_gpu(sly_gpu_work *work)
+{
+    const level first = {work->job, work->job->operands[SLY_REDUCED], .axes = work->job->axes};
+    return (work->job->operands[SLY_OFFSETS].memory ? reduce_segments : reduce_level)(work, &first);
+}

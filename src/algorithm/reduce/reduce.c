@@ -1,0 +1,192 @@
+/* The public reductions. */
+#include "algorithm/reduce/reduce.h"
+
+#include "base/util.h"
+
+static const sly_algorithm algorithm = {sly_reduce_plainly, sly_reduce_on_cpu, sly_reduce_on_gpu, 1U << SLY_RESULTS,
+                                        1U << SLY_REDUCED | 1U << SLY_OFFSETS};
+
+/* A segment needn't reach every element. */
+static const sly_algorithm by_segments = {sly_reduce_plainly, sly_reduce_on_cpu, sly_reduce_on_gpu, 1U << SLY_RESULTS,
+                                          1U << SLY_OFFSETS};
+
+static void swap_axes(sley_array *view, int a, int b)
+{
+    const sley_index size = view->extent.size[a], stride = view->stride[a];
+    view->extent.size[a] = view->extent.size[b];
+    view->stride[a] = view->stride[b];
+    view->extent.size[b] = size;
+    view->stride[b] = stride;
+}
+
+/* Puts some axes of a view, and of its twin if it has one, in the order of their strides. */
+static void order_axes(sley_array *view, sley_array *twin, int first, int end)
+{
+    for (int next = first + 1; next < end; next++) {
+        for (int axis = next; axis > first && labs(view->stride[axis - 1]) < labs(view->stride[axis]); axis--) {
+            swap_axes(view, axis - 1, axis);
+            if (twin)
+                swap_axes(twin, axis - 1, axis);
+        }
+    }
+}
+
+/* Appends the axes of `old` that are in a mask, unless their size is 1. */
+static void take_axes(sley_array *view, const sley_array *old, unsigned mask)
+{
+    for (int axis = 0; axis < old->extent.rank; axis++) {
+        if ((mask >> axis & 1) && old->extent.size[axis] != 1) {
+            view->extent.size[view->extent.rank] = old->extent.size[axis];
+            view->stride[view->extent.rank++] = old->stride[axis];
+        }
+    }
+}
+
+/* The lanes of a short vector, or in a sum the parts of a complex number, are reduced each by itself. */
+static int lanes_of(sley_type type, sley_op op)
+{
+    const bool is_complex = sly_scalar_family((sley_scalar)type.scalar) == SLY_COMPLEX;
+    return is_complex && op == SLEY_SUM ? 2 : op >= SLEY_SUM && op <= SLEY_MAX ? type.lanes : 1;
+}
+
+static sley_type lane_type(sley_type type, int lanes)
+{
+    const sley_scalar scalar = type.scalar == SLEY_COMPLEX64    ? SLEY_FLOAT32
+                               : type.scalar == SLEY_COMPLEX128 ? SLEY_FLOAT64
+                                                                : (sley_scalar)type.scalar;
+    return lanes > 1 ? sly_scalar_type(scalar) : type;
+}
+
+static void split_lanes(sley_array *view, int lanes)
+{
+    const sley_type type = lane_type(view->type, lanes);
+    view->offset = sly_first_byte(view) / type.size;
+    view->block_offset = 0;
+    view->type = type;
+    for (int axis = 0; axis < view->extent.rank; axis++)
+        view->stride[axis] *= lanes;
+    sly_add_first_axis(view, lanes, 1);
+}
+
+static void arrange(sly_call *call, sly_computation *job, unsigned reduced, int lanes)
+{
+    sley_array *const to = &job->operands[SLY_RESULTS].view, *const from = &job->operands[SLY_REDUCED].view;
+    const sley_array old_to = *to, old_from = *from;
+    to->extent.rank = from->extent.rank = 0;
+    take_axes(to, &old_to, ~0U);
+    take_axes(from, &old_from, ~reduced);
+    job->axes = from->extent.rank + (lanes > 1);
+    take_axes(from, &old_from, reduced);
+    if (lanes > 1 && from->extent.rank == SLEY_MAX_RANK) {
+        sly_fail_call(call,
+                      sly_fail(SLEY_ERROR_RANK, "the lanes of %s would be a ninth axis", sley_type_name(from->type)));
+        return;
+    }
+    if (lanes > 1) {
+        split_lanes(to, lanes);
+        split_lanes(from, lanes);
+    }
+    order_axes(from, to, 0, job->axes);
+    if (job->mode <= SLEY_MAX && sly_scalar_family((sley_scalar)to->type.scalar) != SLY_REAL) /* any order will do */
+        order_axes(from, NULL, job->axes, from->extent.rank);
+}
+
+static void reduce(sly_call *call, sley_op op, unsigned reduced)
+{
+    const sley_type to = call->uses[SLY_RESULTS].view->type, from = call->uses[SLY_REDUCED].view->type;
+    const int lanes = lanes_of(from, op) == lanes_of(to, op) ? lanes_of(to, op) : 1;
+    sly_computation job = {.algorithm = &algorithm};
+    sly_choose_operator(call, &job, op, SLY_RESULTS, lane_type(to, lanes), SLY_REDUCED, lane_type(from, lanes));
+    const bool has_nothing = sly_count_of(call, SLY_REDUCED) == 0;
+    if (call->status == SLEY_OK && has_nothing && sly_count_of(call, SLY_RESULTS) > 0 && op >= SLEY_MIN &&
+        op <= SLEY_ARGMAX)
+        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has extent %s, and no elements have a minimum or a maximum",
+                                sly_describe_array(call->uses[SLY_REDUCED].view, "source").text,
+                                sly_describe_extent(&call->uses[SLY_REDUCED].view->extent).text);
+    if (!sly_place_call(call))
+        return;
+    job.operands[SLY_RESULTS] = sly_operand_of(call, SLY_RESULTS);
+    if (has_nothing) {
+        sly_value result;
+        for (int lane = 0; lane < lanes; lane++)
+            sly_empty_result(result.bytes + lane * (int)to.size / lanes, &job, lane_type(to, lanes));
+        sly_fill_operand(call, &job.operands[SLY_RESULTS], result.bytes);
+        return;
+    }
+    job.operands[SLY_REDUCED] = sly_plain_input_of(call, SLY_REDUCED);
+    arrange(call, &job, reduced, lanes);
+    sly_compute(call, &job);
+}
+
+static bool begin(sly_call *call, const sley_array *destination, const sley_array *source, const sley_array *offsets)
+{
+    sly_add_argument(call, destination, "destination", SLY_REPLACES);
+    sly_add_argument(call, source, "source", SLY_READS);
+    if (offsets)
+        sly_add_argument(call, offsets, "offsets", SLY_READS);
+    return sly_begin_call(call);
+}
+
+sley_status sley_reduce(sley_array destination, sley_array source, sley_op op)
+{
+    sly_call call = SLY_CALL(__func__);
+    if (begin(&call, &destination, &source, NULL)) {
+        sly_require_count(&call, SLY_RESULTS, 1);
+        reduce(&call, op, ~0U);
+    }
+    return sly_end_call(&call);
+}
+
+static sley_status read_axes(const sley_array *to, const sley_array *from, const sley_extent *axes, unsigned *mask)
+{
+    const int rank = from->extent.rank;
+    *mask = 0;
+    if (axes->rank < 0 || axes->rank > rank)
+        return sly_fail(SLEY_ERROR_RANK, "%d axes are listed, but the source has rank %d", axes->rank, rank);
+    for (int k = 0; k < axes->rank; k++) {
+        if (axes->size[k] < 0 || axes->size[k] >= rank || (*mask >> axes->size[k] & 1))
+            return sly_fail(SLEY_ERROR_ARGUMENT, "%s are not different axes from 0 to %d",
+                            sly_describe_extent(axes).text, rank - 1);
+        *mask |= 1U << axes->size[k];
+    }
+    sley_extent dropped = {0}, kept = from->extent;
+    for (int axis = 0; axis < rank; axis++) {
+        if (*mask >> axis & 1)
+            kept.size[axis] = 1;
+        else
+            dropped.size[dropped.rank++] = kept.size[axis];
+    }
+    if (sly_same_extent(&to->extent, &dropped) || sly_same_extent(&to->extent, &kept))
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_SIZE, "%s has extent %s, but it must have %s or %s",
+                    sly_describe_array(to, "destination").text, sly_describe_extent(&to->extent).text,
+                    sly_describe_extent(&dropped).text, sly_describe_extent(&kept).text);
+}
+
+sley_status sley_reduce_axes(sley_array destination, sley_array source, sley_extent axes, sley_op op)
+{
+    sly_call call = SLY_CALL(__func__);
+    unsigned mask;
+    if (begin(&call, &destination, &source, NULL) &&
+        (call.status = read_axes(&destination, &source, &axes, &mask)) == SLEY_OK)
+        reduce(&call, op, mask);
+    return sly_end_call(&call);
+}
+
+sley_status sley_reduce_segments(sley_array destination, sley_array source, sley_array offsets, sley_op op)
+{
+    sly_call call = SLY_CALL(__func__);
+    sly_computation job = {.algorithm = &by_segments};
+    if (begin(&call, &destination, &source, &offsets)) {
+        sly_choose_operator(&call, &job, op, SLY_RESULTS, destination.type, SLY_REDUCED, source.type);
+        sly_require_positions(&call, SLY_OFFSETS, 0);
+        sly_require_count(&call, SLY_OFFSETS, sly_count_of(&call, SLY_RESULTS) + 1);
+    }
+    if (sly_place_call(&call) && sly_count_of(&call, SLY_RESULTS) > 0) {
+        job.operands[SLY_RESULTS] = sly_operand_of(&call, SLY_RESULTS);
+        job.operands[SLY_REDUCED] = sly_plain_input_of(&call, SLY_REDUCED);
+        job.operands[SLY_OFFSETS] = sly_input_of(&call, SLY_OFFSETS);
+        sly_compute(&call, &job);
+    }
+    return sly_end_call(&call);
+}

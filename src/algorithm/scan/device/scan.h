@@ -1,0 +1,107 @@
+// Scans one tile in registers. On CUDA it learns what comes before by looking back. OpenCL promises no progress between
+// blocks, so there earlier launches have put that in `scratch`, for every tile.
+typedef struct sley_plan {
+    sley_layout to, from;
+    long count, scratch; // the offset of the board, or of the totals
+    long is_exclusive;
+} sley_plan;
+
+SLEY_DEFINE_PACK(sley_inputs, sley_from_item, SLEY_WIDTH, SLEY_HAS_PACKS)
+SLEY_DEFINE_PACK(sley_outputs, sley_total, SLEY_WIDTH, SLEY_HAS_PACKS)
+
+enum { sley_group = SLEY_WARP * SLEY_WIDTH, sley_tile = SLEY_THREADS * SLEY_LOADS * SLEY_WIDTH };
+
+#define SLEY_EACH_LOAD SLEY_UNROLL for (int load = 0; load < SLEY_LOADS; load++)
+#define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_WIDTH; k++)
+
+sley_inline void sley_load_tile(sley_outputs *values, sley_global const char *from, const sley_plan *plan,
+                                sley_count first, bool is_whole)
+{
+    if (SLEY_HAS_PACKS && is_whole) {
+        SLEY_EACH_LOAD
+        {
+            const sley_inputs items =
+                *(sley_global const sley_inputs *)(from + sley_byte_of(&plan->from, first + load * sley_group,
+                                                                       sizeof(sley_from_item), SLEY_IS_FLAT));
+            SLEY_EACH_ITEM values[load].at[k] = sley_lift(items.at[k], 0, 0);
+        }
+        return;
+    }
+    const sley_count last = plan->count - 1; // what lies past the end is never stored, so any element will do for it
+    SLEY_EACH_LOAD SLEY_EACH_ITEM
+    {
+        const sley_count number = first + load * sley_group + k;
+        values[load].at[k] = sley_lift(
+            SLEY_ELEMENT(const sley_from_item, from, plan->from, number < last ? number : last, SLEY_IS_FLAT), 0, 0);
+    }
+}
+
+// Scans the warp's elements, and returns their total.
+sley_inline sley_total sley_scan_values(sley_outputs *values, bool is_exclusive)
+{
+    sley_total carry = sley_neutral();
+    SLEY_EACH_LOAD
+    {
+        sley_total mine = sley_neutral();
+        SLEY_EACH_ITEM
+        {
+            const sley_total next = sley_join(mine, values[load].at[k]);
+            values[load].at[k] = is_exclusive ? mine : next;
+            mine = next;
+        }
+        const sley_total so_far = sley_join(carry, sley_scan_lanes(mine)),
+                         earlier = sley_from_lane(so_far, sley_lane - 1);
+        const sley_total before = sley_lane > 0 ? earlier : carry;
+        SLEY_EACH_ITEM values[load].at[k] = sley_join(before, values[load].at[k]);
+        carry = sley_from_lane(so_far, SLEY_WARP - 1);
+    }
+    return carry;
+}
+
+#if SLEY_WARP > 1
+extern "C" __global__ void __launch_bounds__(SLEY_THREADS, SLEY_BLOCKS)
+#else
+sley_entry(SLEY_THREADS)
+#endif
+    sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char *from, sley_global char *scratch)
+{
+    sley_shared_storage sley_total held[sley_warps + 1];
+#if SLEY_WARP > 1
+    const unsigned tile = sley_take_tile(scratch + plan.scratch);
+#else
+    const unsigned tile = sley_block_x;
+#endif
+    const sley_count first =
+        (sley_count)tile * sley_tile + sley_warp * SLEY_LOADS * sley_group + sley_lane * SLEY_WIDTH;
+    const bool is_whole = (tile + 1L) * sley_tile <= plan.count;
+    sley_outputs values[SLEY_LOADS];
+    sley_total all, start = plan.is_exclusive ? sley_nothing() : sley_neutral();
+    sley_load_tile(values, from, &plan, first, is_whole);
+    const sley_total warps_before = sley_scan_warps(held, sley_scan_values(values, plan.is_exclusive), &all);
+
+#if SLEY_WARP > 1
+    if (sley_warp == 0) {
+        start = sley_look_back(scratch + plan.scratch, tile, all, start);
+        if (sley_lane == 0)
+            held[sley_warps] = start;
+    }
+    sley_barrier();
+    start = held[sley_warps];
+#else
+    if (tile > 0)
+        start = sley_join(start, sley_value(((sley_global const sley_total *)(scratch + plan.scratch))[tile - 1]));
+#endif
+    start = sley_join(start, warps_before);
+
+    SLEY_EACH_LOAD
+    {
+        const sley_count number = first + load * sley_group;
+        SLEY_EACH_ITEM values[load].at[k] = sley_join(start, values[load].at[k]);
+        if (SLEY_HAS_PACKS && is_whole)
+            *(sley_global sley_outputs *)(to + sley_byte_of(&plan.to, number, sizeof(sley_total), SLEY_IS_FLAT)) =
+                values[load];
+        else
+            SLEY_EACH_ITEM if (number + k < (sley_count)plan.count)
+                SLEY_ELEMENT(sley_total, to, plan.to, number + k, SLEY_IS_FLAT) = values[load].at[k];
+    }
+}

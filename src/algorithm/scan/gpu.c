@@ -1,0 +1,73 @@
+/* Scans on a GPU: one pass on CUDA, and on OpenCL the tiles' totals, a scan of those, and then the tiles. */
+#include "algorithm/program.h"
+#include "algorithm/scan/scan.h"
+#include "base/util.h"
+
+extern const char sly_scan_h[];
+
+static const sly_source_file files[] = {SLY_FILE(keys, h),        SLY_FILE(operators, h), SLY_FILE(teams, h),
+                                        SLY_FILE(look_back, cuh), SLY_FILE(scan, h),      {NULL, NULL}};
+
+enum { PACK_BYTES = 16, MOST_PER_THREAD = 32 };
+
+typedef struct plan {
+    sly_layout to, from;
+    sley_index count, scratch;
+    sley_index is_exclusive;
+} plan;
+
+static sley_status scan(sly_gpu_work *work, const sly_computation *job);
+
+static sley_status scan_totals(sly_gpu_work *work, const sly_computation *job, sley_index tile, sley_index *offset)
+{
+    const sley_type type = job->operands[SLY_RESULTS].view.type;
+    const sley_index tiles = sly_divide_up(sly_length(&job->operands[SLY_RESULTS]), tile);
+    sly_computation totals = *job;
+    *offset = sly_claim_scratch(work, tiles * type.size);
+    totals.axes = 0;
+    totals.operands[SLY_RESULTS] = totals.operands[SLY_REDUCED] = sly_flat_operand(job->scratch, *offset, type, tiles);
+    const sley_status status =
+        sly_total_spans_on_gpu(work, job, &totals.operands[SLY_RESULTS], &job->operands[SLY_REDUCED], tile);
+    return status == SLEY_OK ? scan(work, &totals) : status;
+}
+
+static sley_status scan(sly_gpu_work *work, const sly_computation *job)
+{
+    const sly_operand *const to = &job->operands[SLY_RESULTS], *const from = &job->operands[SLY_REDUCED];
+    const sley_index to_size = to->view.type.size, from_size = from->view.type.size;
+    plan made = {sly_layout_of(&to->view, 0), sly_layout_of(&from->view, 0), sly_length(to), 0, job->axes};
+    sly_program program = sly_program_of(work, files, made.count);
+    (void)sly_define_operator(&program, job, to->view.type, from->view.type);
+
+    /* On OpenCL a thread has as many elements as in a reduction's rows, whose totals must be those of these tiles. */
+    const sley_index packed = 1L << sly_log2(sly_max(PACK_BYTES / sly_max(to_size, from_size), 1));
+    const bool has_packs = sly_has_packs(&made.to, &made.to.map, NULL, to_size, packed) &&
+                           sly_has_packs(&made.from, &made.from.map, NULL, from_size, packed);
+    const sley_index width = has_packs ? packed : 1;
+    const sley_index per_thread = sly_is_cuda(work)
+                                      ? sly_min(sly_max(SLY_KNOB("K_SB", 128) / to_size, 1),
+                                                has_packs ? SLY_KNOB("K_SM", MOST_PER_THREAD) : MOST_PER_THREAD / 2)
+                                  : from_size > PACK_BYTES ? 4
+                                                           : 16;
+    if (sly_is_cuda(work) && !program.own)
+        program.threads = (int)SLY_KNOB("K_ST", 256);
+    SLY_DEFINE(&program, {"WIDTH", width}, {"LOADS", per_thread / width}, {"HAS_PACKS", has_packs},
+               {"BLOCKS", program.own ? 1 : SLY_KNOB("K_SN", 4)},
+               {"IS_FLAT", sly_is_flat(&made.to, to_size) && sly_is_flat(&made.from, from_size)});
+
+    const sley_index tile = program.threads * per_thread, tiles = sly_divide_up(made.count, tile);
+    const sley_status status = tiles == 1          ? SLEY_OK
+                               : sly_is_cuda(work) ? sly_claim_board(work, tiles, to_size, &made.scratch)
+                                                   : scan_totals(work, job, tile, &made.scratch);
+    return status == SLEY_OK ? SLY_RUN(work, &program, tiles, made, to->memory, from->memory, job->scratch) : status;
+}
+
+sley_status sly_scan_on_gpu(sly_gpu_work *work)
+{
+    return scan(work, work->job);
+}
+
+sley_status sly_scan_counts_on_gpu(sly_gpu_work *work, const sly_operand *counts)
+{
+    return scan(work, &(sly_computation){.operands = {*counts, *counts}, work->job->scratch, SLEY_SUM, .axes = 1});
+}

@@ -1,0 +1,17 @@
+/* A scan's job has a reduction's first two operands, which are not empty, and its operator. `axes` is 1 if it is
+ * exclusive. */
+#ifndef SLY_ALGORITHM_SCAN_SCAN_H
+#define SLY_ALGORITHM_SCAN_SCAN_H
+
+#include "algorithm/reduce/reduce.h"
+
+sley_status sly_scan_on_cpu(const sly_computation *job);
+sley_status sly_scan_on_gpu(struct sly_gpu_work *work);
+
+/* For other algorithms: replaces counts, in scratch memory, with the sums of those before them. */
+sley_status sly_scan_counts_on_gpu(struct sly_gpu_work *work, const sly_operand *counts);
+
+/* What a scan goes on from. */
+void sly_scan_start(void *start, const sly_computation *job);
+
+#endif

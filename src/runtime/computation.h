@@ -1,0 +1,56 @@
+/* One run of one of the algorithms in src/algorithm, as a back end gets it. It is plain data, so it can be kept. */
+#ifndef SLY_RUNTIME_COMPUTATION_H
+#define SLY_RUNTIME_COMPUTATION_H
+
+#include "layout/shape.h"
+
+#include <sley/detail/operator.h>
+
+typedef struct sly_operand {
+    void *memory; /* an allocation; NULL if the view is empty */
+    sley_array view;
+} sly_operand;
+
+enum { SLY_MOST_OPERANDS = 4 };
+
+typedef struct sly_computation sly_computation;
+struct sly_gpu_work;
+
+typedef struct sly_algorithm {
+    /* Plain loops, which the checking device runs. */
+    sley_status (*reference)(const sly_computation *job);
+    sley_status (*on_cpu)(const sly_computation *job);
+    sley_status (*on_gpu)(struct sly_gpu_work *work);
+    /* For the checking device: a bit for each operand that it writes, or of which it reads every element. */
+    unsigned written, read_whole;
+} sly_algorithm;
+
+struct sly_computation {
+    const sly_algorithm *algorithm;
+    const char *call;
+    sly_operand operands[SLY_MOST_OPERANDS];
+    void *scratch; /* as much as the back end's `measure` asked for */
+
+    /* Each algorithm says what it takes of these. */
+    int mode, axes;
+    const sley_operator_ *op;
+    sley_predicate predicate;
+    double numbers[2];
+    uint64_t seed;
+};
+
+/* A position or an offset that lies outside its array, found while the work runs. */
+typedef struct sly_stray {
+    int32_t is_claimed, kind;
+    sley_index at, value, limit;
+} sly_stray;
+
+enum { SLY_STRAY_GATHER, SLY_STRAY_SCATTER, SLY_STRAY_SEGMENT };
+
+/* For any thread; the first one stays. */
+void sly_note_stray(sly_stray *first, int kind, sley_index at, sley_index value, sley_index limit);
+
+/* SLEY_OK if none was noted. */
+sley_status sly_explain_stray(const sly_stray *stray);
+
+#endif
