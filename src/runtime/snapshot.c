@@ -12,10 +12,13 @@ sley_status sly_start_snapshot(sly_buffer *buffer, const sly_device *device)
 
 void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, const sly_range_set *bytes)
 {
-    if (buffer->snapshot && replica && (replica == &buffer->home || replica->device->backend->checks_program))
-        for (const sly_range *range = bytes->ranges; range < bytes->ranges + bytes->count; range++)
-            memcpy(buffer->snapshot + range->begin, (const char *)buffer->home.memory + range->begin,
-                   (size_t)(range->end - range->begin));
+    if (!buffer->snapshot || !replica || (replica != &buffer->home && !replica->device->backend->checks_program))
+        return;
+    /* A queued copy into pinned memory is not the program's change. A device that fails here will fail again. */
+    (void)sly_order_use(buffer->home.block, buffer->home.device->queue, sly_set_bounds(bytes), false);
+    for (const sly_range *range = bytes->ranges; range < bytes->ranges + bytes->count; range++)
+        memcpy(buffer->snapshot + range->begin, (const char *)buffer->home.memory + range->begin,
+               (size_t)(range->end - range->begin));
 }
 
 static sley_status compare(const sly_buffer *buffer, sly_range bytes, const char *consequence)

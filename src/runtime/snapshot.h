@@ -8,7 +8,7 @@
 /* Before the device gets a replica. It does nothing unless the buffer wraps memory and the device checks programs. */
 sley_status sly_start_snapshot(sly_buffer *buffer, const sly_device *device);
 
-/* These bytes of a replica, which may be NULL, have just become valid. */
+/* These bytes of a replica, which may be NULL, have just become valid. There is at least one. */
 void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, const sly_range_set *bytes);
 
 /* Fails if a use of these bytes of the replica would miss a change, or overwrite one. */
