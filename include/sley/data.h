@@ -8,7 +8,8 @@
 #include <sley/array.h>
 
 /** Sets every element, or every lane of a short vector, to a number. Fails if the type can't hold it, as with 1.5 or
- * 300 for uint8_t; floating types round. Structs take only 0. Runs on the device, and does not wait. */
+ * 300 for uint8_t; floating types round. Structs take only 0. Runs on the device, and does not wait; but the host
+ * fills a pinned array, after its queued copies, unless the device has newer elements of the view. */
 /* clang-format off */
 #define sley_fill(array, number) _Generic((number) + 0,                                                 \
     float: sley_fill_real_, double: sley_fill_real_, long double: sley_fill_real_,                      \

@@ -12,7 +12,7 @@
 /** The same, for a type or rank known only at run time. `use` is SLEY_READ, or SLEY_READ | SLEY_WRITE. */
 SLEY_API_ sley_array sley_wrap_as(sley_type type, const void *host, sley_extent extent, int use) SLEY_NOT_READ_(2);
 
-/** Waits, and brings the host memory under this view up to date. */
+/** Waits, and brings the host memory under this view up to date. If it is pinned, copies elsewhere become stale. */
 SLEY_API_ sley_status sley_update_host(sley_array array);
 
 /** Says that the program has written the host memory under this view, so that copies elsewhere are stale. */

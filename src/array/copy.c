@@ -27,10 +27,18 @@ static bool is_programs_memory(const sly_use *use)
     return use->buffer->wrap && !use->buffer->pinned;
 }
 
-/* An array that the current device has never used is copied where it lives, and gets no replica. */
-static sly_device *site_of(const sly_use *use, sly_device *current)
+/* An array that the current device has never used is copied where it lives, and gets no replica. So is a pinned one,
+ * unless the device has newer elements or, in a sequence, may have by then. */
+static sly_device *site_of(const sly_use *use, const sly_queue *current)
 {
-    return sly_replica_on(use->buffer, current) || is_programs_memory(use) ? current : use->buffer->home.device;
+    bool is_here;
+    if (!use->buffer->pinned)
+        is_here = is_programs_memory(use) || sly_replica_on(use->buffer, current->device);
+    else if (current->recording)
+        is_here = sly_has_recorded_use(current->recording, use->view, current->device);
+    else
+        is_here = sly_is_newer_on(use, current->device);
+    return is_here ? current->device : use->buffer->home.device;
 }
 
 /* Whether the other side's queue can do all the work. */
@@ -45,13 +53,15 @@ static sly_use *choose_sites(sly_use uses[2], sly_queue *current)
 {
     sly_use *reached = NULL;
     for (int k = 0; k < 2; k++)
-        uses[k].device = site_of(&uses[k], current->device);
-    for (int k = 0; k < 2; k++) {
+        uses[k].device = site_of(&uses[k], current);
+    if (uses[0].buffer == uses[1].buffer && uses[0].device != uses[1].device) /* a call uses one replica of an array */
+        uses[0].device = uses[1].device = current->device;
+    for (int k = 0; k < 2; k++)
         if (is_programs_memory(&uses[k]) && uses[!k].device->backend->is_host)
             uses[k].device = uses[!k].device;
+    for (int k = 0; k < 2; k++)
         if (is_within_reach(&uses[k], &uses[!k]) && (!current->recording || uses[!k].device == current->device))
             reached = &uses[k];
-    }
     for (int k = 0; k < 2; k++) {
         if (current->recording && !reached) /* a sequence runs on one device, with no help from the host */
             uses[k].device = current->device;

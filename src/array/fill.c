@@ -1,7 +1,8 @@
-/* Filling a view, on the current device. */
+/* Filling a view. */
 #include "array/array.h"
 #include "array/host_pointer.h"
 #include "layout/number.h"
+#include "runtime/coherence.h"
 
 #include <sley/data.h>
 
@@ -26,6 +27,8 @@ sley_status sly_fill(const char *call, const sley_array *view, sly_pattern patte
     if (status != SLEY_OK)
         return status;
 
+    if (use.buffer->pinned && !queue->recording && !sly_is_newer_on(&use, queue->device))
+        queue = sly_queue_on(use.buffer->home.device);
     status = sly_place(&use, 1, queue);
     if (status == SLEY_OK && use.replica)
         status = sly_queue_fill(queue, use.replica->memory, view, shortest(pattern));

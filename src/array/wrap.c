@@ -100,7 +100,8 @@ static sley_status find_host_data(const sly_use *use, char **data)
     return status;
 }
 
-/* The program may go on to write pinned memory, so this waits for the queues that read it too. */
+/* The program may go on to write pinned memory and not say so. So this waits for the queues that read it too, and takes
+ * other devices' copies to be stale. */
 static sley_status update_host(sly_use *use)
 {
     sly_queue *const host = use->buffer->home.device->queue;
@@ -109,6 +110,8 @@ static sley_status update_host(sly_use *use)
         status = sly_place(use, 1, host);
     if (status == SLEY_OK)
         status = sly_order_use(use->buffer->home.block, host, use->footprint.bytes, true);
+    if (status == SLEY_OK && use->buffer->pinned && !sly_is_empty(use))
+        status = sly_mark_home(use);
     return status;
 }
 

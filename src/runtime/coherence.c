@@ -53,6 +53,21 @@ sly_replica *sly_replica_on(sly_buffer *buffer, const sly_device *device)
     return replica;
 }
 
+bool sly_is_newer_on(const sly_use *use, const sly_device *device)
+{
+    sly_buffer *const buffer = use->buffer;
+    bool is_newer = false;
+    pthread_mutex_lock(&buffer->state_lock);
+    const sly_replica *const replica = *link_to(buffer, device);
+    for (sly_range rest = use->footprint.bytes; replica && !is_newer && rest.begin < rest.end;) {
+        const sly_range held = sly_set_first(&replica->valid, rest);
+        is_newer = held.begin < held.end && !sly_set_covers(&buffer->home.valid, held);
+        rest.begin = held.end;
+    }
+    pthread_mutex_unlock(&buffer->state_lock);
+    return is_newer;
+}
+
 static sley_status find_replica(sly_buffer *buffer, sly_device *device, sly_replica **result)
 {
     sly_replica **const link = link_to(buffer, device);

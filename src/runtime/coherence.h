@@ -11,6 +11,9 @@ sly_replica *sly_replica_on(sly_buffer *buffer, const sly_device *device);
 /* The same, made if need be. Nothing moves. */
 sley_status sly_add_replica(sly_buffer *buffer, sly_device *device, sly_replica **replica);
 
+/* Whether the device has bytes in the use's footprint that the home lacks. */
+bool sly_is_newer_on(const sly_use *use, const sly_device *device);
+
 /* Sets the replica of a use that is not empty, brings the bytes that it needs up to date there, and lists those that it
  * will make the only valid ones. */
 sley_status sly_fetch(sly_use *use, sly_device *device);

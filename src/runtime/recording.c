@@ -103,6 +103,15 @@ sley_status sly_start_recording(sly_device *device, sly_recording **recording)
     return made ? SLEY_OK : sly_out_of_memory();
 }
 
+bool sly_has_recorded_use(const sly_recording *recording, const sley_array *array, const sly_device *device)
+{
+    const sly_recorded_use *const uses = (const void *)recording->uses.data;
+    for (size_t k = 0; k < recording->uses.size / sizeof *uses; k++)
+        if (uses[k].view.id == array->id && uses[k].device == device)
+            return true;
+    return false;
+}
+
 /* A replay can't bring a replica up to date in the middle. */
 sley_status sly_place_for_recording(const sly_recording *recording, sly_use *use)
 {

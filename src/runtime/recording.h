@@ -35,6 +35,9 @@ typedef struct sly_recording {
 
 sley_status sly_start_recording(sly_device *device, sly_recording **recording);
 
+/* Whether a recorded call uses any of the array on this device. */
+bool sly_has_recorded_use(const sly_recording *recording, const sley_array *array, const sly_device *device);
+
 /* Gives a use its replica, and moves nothing. */
 sley_status sly_place_for_recording(const sly_recording *recording, sly_use *use);
 

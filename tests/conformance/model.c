@@ -52,7 +52,7 @@ static void use_host_memory(int action, int which, sley_array view, const int *v
         else
             host[position_of(view, k)] = values[k];
     }
-    if (action == HOST_CHANGED)
+    if (action == HOST_CHANGED && which != PINNED)
         assert_ok(sley_host_changed(view));
 }
 

@@ -181,7 +181,54 @@ TEST(an_assertion_fails_in_the_replay_that_breaks_it)
     assert_ok(sley_destroy(&a));
 }
 
+TEST(a_copy_between_host_arrays_is_recorded_like_any_other)
+{
+    int first[2] = {1, 2}, last[2] = {0};
+    sley_array from = sley_wrap(first, 2), pinned = sley_create_pinned(int, 2), to = sley_wrap(last, 2),
+               a = sley_zeros(int, 2);
+    int *const host = sley_host_data(pinned);
+    host[0] = 0;
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_copy(pinned, from));
+    assert_ok(sley_copy(a, pinned));
+    assert_ok(sley_copy(to, pinned));
+    sley_sequence sequence = end_sequence();
+    assert_int_equal(host[0], 0);
+    first[0] = 7;
+    assert_ok(sley_host_changed(from));
+    assert_ok(sley_replay(sequence));
+    assert_ints(pinned, 7, 2);
+    assert_ints(a, 7, 2);
+    assert_ints(to, 7, 2);
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(from, pinned, to, a);
+}
+
+TEST(a_pinned_arrays_past_does_not_change_what_is_recorded)
+{
+    sley_array pinned = sley_create_pinned(int, 2), a = counting(sley_dims(2));
+    const int *const host = sley_host_data(pinned);
+    assert_ok(twice(pinned.extent, pinned, a));
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_copy(a, pinned));
+    assert_ok(increase(a.extent, a, 1));
+    assert_ok(sley_copy(pinned, a));
+    if (!on("cpu")) {
+        assert_fails(SLEY_ERROR_SEQUENCE, "straight to or from the host", sley_fill(pinned, 0));
+        assert_fails(SLEY_ERROR_SEQUENCE, "straight to or from the host",
+                     sley_copy(sley_slice(pinned, 0, 1, 2, -1), a));
+    }
+    sley_sequence sequence = end_sequence();
+    assert_ok(sley_replay(sequence));
+    assert_ok(sley_wait());
+    assert_true(host[0] == 1 && host[1] == 3);
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(pinned, a);
+}
+
 RUN_TESTS(CASE(a_replay_does_what_the_calls_would_have), CASE(a_replay_keeps_wrapped_memory_coherent),
           CASE(a_sequence_copies_to_and_from_pinned_arrays), CASE(replays_are_ordered_with_other_queues),
           CASE(an_array_that_has_gone_or_moved_stops_the_whole_replay), CASE(what_a_sequence_cannot_hold_is_refused),
-          CASE(an_assertion_fails_in_the_replay_that_breaks_it))
+          CASE(an_assertion_fails_in_the_replay_that_breaks_it),
+          CASE(a_copy_between_host_arrays_is_recorded_like_any_other),
+          CASE(a_pinned_arrays_past_does_not_change_what_is_recorded))

@@ -150,6 +150,101 @@ TEST(a_forbidden_transfer_fails_and_loses_nothing)
     assert_ok(sley_destroy(&a));
 }
 
+enum { FILLED, READ_BY_KERNEL, WRITTEN_BY_KERNEL, APPENDED, REFUSED, RECORDED, PASTS };
+
+static void give_past(sley_array pinned, sley_array other, int past)
+{
+    sley_array list = sley_create(int, 0);
+    sley_sequence sequence = {0};
+    if (past == FILLED) {
+        assert_ok(sley_fill(pinned, 1));
+    } else if (past == READ_BY_KERNEL) {
+        assert_ok(twice(other.extent, other, pinned));
+    } else if (past == WRITTEN_BY_KERNEL) {
+        assert_ok(increase(pinned.extent, pinned, 1));
+    } else if (past == APPENDED) {
+        assert_ok(sley_append(&list, pinned));
+    } else if (past == REFUSED && !on("cpu")) {
+        sley_forbid_transfers(true);
+        assert_fails(SLEY_ERROR_TRANSFER, "forbidden", increase(pinned.extent, pinned, 1));
+        sley_forbid_transfers(false);
+    } else if (past == RECORDED) {
+        assert_ok(sley_begin_sequence());
+        assert_ok(increase(pinned.extent, pinned, 1));
+        assert_ok(sley_end_sequence(&sequence));
+    }
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ok(sley_destroy(&list));
+}
+
+TEST(the_hosts_writes_to_a_pinned_array_are_seen_whatever_its_past)
+{
+    for (int past = 0; past < PASTS; past++) {
+        sley_array pinned = sley_create_pinned(int, 2), a = sley_zeros(int, 2);
+        int *const host = sley_host_data(pinned);
+        host[0] = host[1] = 0;
+        give_past(pinned, a, past);
+        for (int round = 1; round <= 2; round++) {
+            assert_ok(sley_update_host(pinned));
+            host[0] = host[1] = 10 * round;
+            assert_ok(sley_copy(a, pinned));
+            assert_ints(a, 10 * round, 10 * round);
+            assert_ok(twice(a.extent, a, pinned));
+            assert_ints(a, 20 * round, 20 * round);
+        }
+        assert_ok(sley_copy(pinned, a));
+        assert_ok(sley_wait());
+        assert_int_equal(host[1], 40); /* so it went straight there */
+        destroy_all(pinned, a);
+    }
+}
+
+TEST(a_pinned_array_is_filled_and_copied_where_it_is_newest)
+{
+    sley_array pinned = sley_create_pinned(int, 2), a = sley_zeros(int, 2);
+    const int *const host = sley_host_data(pinned);
+    assert_ok(sley_copy(pinned, a));
+    assert_ok(sley_fill(pinned, 1));
+    assert_ok(sley_wait());
+    assert_int_equal(host[1], 1);
+    assert_ok(increase(pinned.extent, pinned, 1));
+    forget_moves();
+    assert_ok(sley_fill(sley_slice(pinned, 0, 0, 1, 1), 0));
+    assert_ok(sley_copy(a, pinned));
+    assert_moved(0, 0);
+    assert_ints(a, 0, 2);
+    destroy_all(pinned, a);
+}
+
+TEST(a_queued_copy_to_pinned_memory_is_not_taken_for_the_programs_change)
+{
+    sley_array pinned = sley_create_pinned(int, 2), a = counting(sley_dims(2));
+    int *const host = sley_host_data(pinned);
+    host[0] = host[1] = -1;
+    assert_ok(sley_copy(pinned, a));
+    assert_ok(twice(pinned.extent, pinned, a));
+    assert_ok(sley_wait());
+    assert_ok(sley_update_host(pinned));
+    assert_true(host[0] == 0 && host[1] == 2);
+    destroy_all(pinned, a);
+}
+
+TEST(a_pinned_array_that_is_partly_on_the_device_is_copied_onto_itself)
+{
+    sley_array pinned = sley_create_pinned(int, 3), a = sley_create(int, 3);
+    const sley_array last = sley_slice(pinned, 0, 2, 1, 1);
+    assert_ok(sley_upload(pinned, ((const int[]){1, 2, 3}), 3));
+    assert_ok(increase(last.extent, last, 10));
+    assert_ok(sley_copy(sley_slice(pinned, 0, 0, 2, 1), sley_slice(pinned, 0, 1, 2, 1)));
+    assert_ok(twice(a.extent, a, pinned));
+    assert_ints(a, 4, 26, 26);
+    destroy_all(pinned, a);
+}
+
 RUN_TESTS(CASE(long_transfers_go_round_the_ring), CASE(a_pipeline_works_from_pinned_and_ordinary_memory),
           CASE(the_host_waits_for_copies_of_a_pinned_array), CASE(a_copy_between_devices_moves_only_its_elements),
-          CASE(a_forbidden_transfer_fails_and_loses_nothing))
+          CASE(a_forbidden_transfer_fails_and_loses_nothing),
+          CASE(the_hosts_writes_to_a_pinned_array_are_seen_whatever_its_past),
+          CASE(a_pinned_array_is_filled_and_copied_where_it_is_newest),
+          CASE(a_queued_copy_to_pinned_memory_is_not_taken_for_the_programs_change),
+          CASE(a_pinned_array_that_is_partly_on_the_device_is_copied_onto_itself))
