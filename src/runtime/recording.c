@@ -24,13 +24,23 @@ typedef struct sly_step {
 static void *add_step(sly_recording *recording, const step *start, size_t more)
 {
     step *const added = malloc(sizeof *added + more);
-    recording->has_lost_steps |= !added;
     if (!added)
         return NULL;
     *added = *start;
     *recording->end = added;
     recording->end = &added->next;
+    recording->steps_added++;
     return added->more;
+}
+
+static void drop_steps_from(sly_recording *recording, step **link)
+{
+    recording->end = recording->kept_end = link;
+    while (*link) {
+        step *const gone = *link;
+        *link = gone->next;
+        free(gone);
+    }
 }
 
 static sley_status add_plain_step(void *recording, const step *whole)
@@ -98,7 +108,8 @@ sley_status sly_start_recording(sly_device *device, sly_recording **recording)
 {
     sly_recording *const made = malloc(sizeof *made);
     if (made)
-        *made = (sly_recording){{&recorder, made, device, .recording = made}, .end = &made->steps};
+        *made = (sly_recording){
+            {&recorder, made, device, .recording = made}, .end = &made->steps, .kept_end = &made->steps};
     *recording = made;
     return made ? SLEY_OK : sly_out_of_memory();
 }
@@ -125,10 +136,15 @@ sley_status sly_place_for_recording(const sly_recording *recording, sly_use *use
     return sly_add_replica(use->buffer, use->device, &use->replica);
 }
 
-void sly_record_use(sly_recording *recording, const sly_use *use)
+void sly_record_use(sly_recording *recording, const sly_use *use, sley_status status)
 {
+    if (status != SLEY_OK) {
+        drop_steps_from(recording, recording->kept_end);
+        return;
+    }
+    recording->kept_end = recording->end;
     sly_recorded_use kept = {
-        *use->view, use->mode, use->buffer, use->device, use->replica->memory, .order = recording->uses.size};
+        *use->view, use->mode, use->buffer, use->device, use->replica->memory, .order = recording->steps_added};
     (void)snprintf(kept.role, sizeof kept.role, "%.40s of %.50s", use->role ? use->role : "array", use->call);
     sly_text_add_bytes(&recording->uses, &kept, sizeof kept);
 }
@@ -197,11 +213,7 @@ sley_status sly_play(const void *recording, void *queue)
 
 void sly_drop_steps(sly_recording *recording)
 {
-    while (recording->steps) {
-        step *const gone = recording->steps;
-        recording->steps = gone->next;
-        free(gone);
-    }
+    drop_steps_from(recording, &recording->steps);
 }
 
 void sly_free_recording(sly_recording *recording)

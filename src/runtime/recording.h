@@ -1,6 +1,5 @@
 /* What a sequence is made from. Its queue stands in for the back end, and keeps each command instead of queueing it, so
- * any call that works through a queue's commands can be recorded without knowing that. If memory runs out here, the
- * recording is incomplete for good. */
+ * any call that works through a queue's commands can be recorded without knowing that. */
 #ifndef SLY_RUNTIME_RECORDING_H
 #define SLY_RUNTIME_RECORDING_H
 
@@ -13,8 +12,8 @@ typedef struct sly_recorded_use {
     const sly_buffer *buffer;
     sly_device *device;
     const void *memory; /* that the commands have */
-    size_t order;
-    char role[96]; /* "x of saxpy" */
+    size_t order;       /* the same for all uses of one call */
+    char role[96];      /* "x of saxpy" */
 } sly_recorded_use;
 
 /* A copy to or from a pinned array, which each replay must admit and count. */
@@ -27,9 +26,10 @@ typedef struct sly_crossing {
 typedef struct sly_recording {
     sly_queue queue;
     struct sly_step *steps, **end;
+    struct sly_step **kept_end; /* after the last call that succeeded */
+    size_t steps_added;
     sly_text uses, crossings; /* lists of the two structs above */
     sly_block *scratch;
-    bool has_lost_steps;
     bool asserts; /* some kernel does */
 } sly_recording;
 
@@ -41,8 +41,9 @@ bool sly_has_recorded_use(const sly_recording *recording, const sley_array *arra
 /* Gives a use its replica, and moves nothing. */
 sley_status sly_place_for_recording(const sly_recording *recording, sly_use *use);
 
-/* Once the call's commands are in. */
-void sly_record_use(sly_recording *recording, const sly_use *use);
+/* For each use that was placed, once the call's commands are in. If the call has failed, they are taken out again. */
+void sly_record_use(sly_recording *recording, const sly_use *use, sley_status status);
+
 void sly_record_crossing(sly_recording *recording, const sly_crossing *crossing);
 
 /* Scratch memory stays with the recording, and its later commands share it. NULL if none is large enough. */

@@ -1,6 +1,7 @@
 #include "runtime/replay.h"
 
 #include "base/util.h"
+#include "layout/region.h"
 #include "runtime/coherence.h"
 
 static const char call[] = "sley_replay";
@@ -26,12 +27,30 @@ static int compare_views(const sley_array *a, const sley_array *b)
     return order ? order : memcmp(a->stride, b->stride, bytes);
 }
 
+/* A call is taken to read before it writes. */
+static int compare_times(const sly_recorded_use *a, const sly_recorded_use *b)
+{
+    const int order = compare_numbers(a->order, b->order);
+    return order ? order : compare_numbers(a->mode, b->mode);
+}
+
+static int compare_memories(const sly_recorded_use *a, const sly_recorded_use *b)
+{
+    const int order = compare_numbers(a->view.id, b->view.id);
+    return order ? order : compare_numbers((uintptr_t)a->memory, (uintptr_t)b->memory);
+}
+
+static int by_memory_and_time(const void *first, const void *second)
+{
+    const int order = compare_memories(first, second);
+    return order ? order : compare_times(first, second);
+}
+
 static int by_view_and_time(const void *first, const void *second)
 {
     const sly_recorded_use *const a = first, *const b = second;
-    int order = compare_views(&a->view, &b->view);
-    order = order ? order : compare_numbers((uintptr_t)a->memory, (uintptr_t)b->memory);
-    return order ? order : compare_numbers(a->order, b->order);
+    const int order = compare_views(&a->view, &b->view);
+    return order ? order : by_memory_and_time(a, b);
 }
 
 /* As sly_lock_sorted wants them. */
@@ -40,6 +59,30 @@ static int by_lock(const void *first, const void *second)
     const sly_recorded_use *const a = first, *const b = second;
     const int order = compare_numbers((uintptr_t)a->buffer, (uintptr_t)b->buffer);
     return order ? order : compare_numbers(b->mode, a->mode);
+}
+
+/* Views without gaps that are replaced stand for any later use within their bytes, which then needs no upload. */
+static sley_status drop_covered_uses(sly_recorded_use *uses, size_t *count)
+{
+    sly_range_set replaced = {0};
+    sley_status status = SLEY_OK;
+    size_t kept = 0;
+    qsort(uses, *count, sizeof *uses, by_memory_and_time);
+    for (size_t k = 0; status == SLEY_OK && k < *count; k++) {
+        sly_footprint footprint;
+        (void)sly_find_footprint(&uses[k].view, &footprint);
+        if (kept > 0 && compare_memories(&uses[kept - 1], &uses[k]) != 0)
+            sly_set_free(&replaced);
+        if (sly_set_covers(&replaced, footprint.bytes))
+            continue;
+        if (uses[k].mode == SLY_REPLACES && sly_is_dense(&uses[k].view, footprint.bytes) &&
+            (status = sly_set_reserve(&replaced, 1)) == SLEY_OK)
+            sly_set_add(&replaced, &(sly_range_set){&footprint.bytes, 1, 0});
+        uses[kept++] = uses[k];
+    }
+    sly_set_free(&replaced);
+    *count = kept;
+    return status;
 }
 
 /* The first use of a view says whether its old elements matter. */
@@ -68,7 +111,11 @@ static sly_recorded_use *recorded_uses(const sly_replay *replay)
 static sley_status list_uses(sly_replay *replay)
 {
     sly_recorded_use *const recorded = recorded_uses(replay);
-    const size_t count = recorded ? merge_uses(recorded, replay->recording->uses.size / sizeof *recorded) : 0;
+    size_t count = replay->recording->uses.size / sizeof *recorded;
+    const sley_status status = recorded ? drop_covered_uses(recorded, &count) : SLEY_OK;
+    if (status != SLEY_OK || !recorded)
+        return status;
+    count = merge_uses(recorded, count);
     if (count > INT32_MAX || (count > 0 && !(replay->uses = malloc(count * sizeof *replay->uses))))
         return sly_out_of_memory();
     replay->use_count = (int)count;
@@ -82,7 +129,7 @@ sley_status sly_prepare_replay(sly_replay *replay, sly_recording *recording)
 {
     const sly_device *const device = recording->queue.device;
     *replay = (sly_replay){.recording = recording};
-    sley_status status = recording->has_lost_steps || recording->uses.failed || recording->crossings.failed
+    sley_status status = recording->uses.failed || recording->crossings.failed
                              ? sly_fail(SLEY_ERROR_MEMORY, "host memory ran out while the sequence was recorded")
                              : list_uses(replay);
     /* An assertion reports to the queue that ran it, which a graph can't know. */

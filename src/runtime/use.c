@@ -137,8 +137,8 @@ sley_status sly_unlock(sly_use *uses, int count, sley_status status)
             sly_mark(use, status == SLEY_OK);
         if (use->replica && !use->queue->recording)
             sly_note_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use));
-        else if (use->replica && status == SLEY_OK)
-            sly_record_use(use->queue->recording, use);
+        else if (use->replica)
+            sly_record_use(use->queue->recording, use, status);
     }
     for (int k = 0; k < count; k++)
         if (uses[k].holds_lock)

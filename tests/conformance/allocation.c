@@ -1,17 +1,21 @@
-/* A launch allocates nothing. The linker sends the static library's allocations here to be counted. */
+/* What allocates, and what follows if that fails. The linker sends the static library's allocations here. */
 #include "common_kernels.h"
 #include "support.h"
 
-static int allocations;
+SLEY_CODE(SLEY_KERNEL(count_twice, (i), sum(int, first), sum(int, second)) {
+    sley_contribute(first, 1);
+    sley_contribute(second, 1);
+})
+
+static int allocations, doomed; /* the allocation with that number fails */
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
-#define COUNTED(name, parameters, arguments) \
-    void *__real_##name parameters;          \
-    void *__wrap_##name parameters;          \
-    void *__wrap_##name parameters           \
-    {                                        \
-        allocations++;                       \
-        return __real_##name arguments;      \
+#define COUNTED(name, parameters, arguments)                             \
+    void *__real_##name parameters;                                      \
+    void *__wrap_##name parameters;                                      \
+    void *__wrap_##name parameters                                       \
+    {                                                                    \
+        return ++allocations == doomed ? NULL : __real_##name arguments; \
     }
 COUNTED(malloc, (size_t size), (size))
 COUNTED(calloc, (size_t count, size_t size), (count, size))
@@ -35,4 +39,23 @@ TEST(only_a_first_launch_allocates)
     assert_ok(sley_destroy(&to));
 }
 
-RUN_TESTS(CASE(only_a_first_launch_allocates))
+/* With no indices, the launch is a fill of each total. */
+TEST(a_call_that_fails_midway_leaves_nothing_in_a_sequence)
+{
+    sley_array totals = counting(sley_dims(3));
+    sley_sequence sequence;
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_fill(sley_project(totals, 0), 7));
+    doomed = allocations + 2;
+    assert_fails(SLEY_ERROR_MEMORY, "memory",
+                 count_twice(sley_dims(0), sley_project(totals, 1), sley_project(totals, 2)));
+    doomed = 0;
+    assert_ok(sley_fill(sley_project(totals, 2), 9));
+    assert_ok(sley_end_sequence(&sequence));
+    assert_ok(sley_replay(sequence));
+    assert_ints(totals, 7, 1, 9);
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ok(sley_destroy(&totals));
+}
+
+RUN_TESTS(CASE(only_a_first_launch_allocates), CASE(a_call_that_fails_midway_leaves_nothing_in_a_sequence))

@@ -226,9 +226,46 @@ TEST(a_pinned_arrays_past_does_not_change_what_is_recorded)
     destroy_all(pinned, a);
 }
 
+TEST(a_replay_uploads_nothing_that_it_overwrites_first)
+{
+    int host[6] = {0};
+    sley_array scratch = sley_wrap(host, 6), a = sley_zeros(int, 2);
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_fill(sley_slice(scratch, 0, 0, 2, 1), 3));
+    assert_ok(sley_fill(sley_slice(scratch, 0, 2, 2, 1), 4));
+    assert_ok(twice(a.extent, a, sley_slice(scratch, 0, 1, 2, 1)));
+    assert_ok(increase(a.extent, sley_slice(scratch, 0, 2, 2, 1), 1));
+    assert_ok(increase(a.extent, sley_slice(scratch, 0, 4, 2, 1), 1));
+    sley_sequence sequence = end_sequence();
+    forget_moves();
+    assert_ok(sley_replay(sequence));
+    assert_moved(8, 0);
+    assert_ints(a, 6, 8);
+    assert_ints(scratch, 3, 3, 5, 5, 1, 1);
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(scratch, a);
+}
+
+TEST(a_replay_uploads_what_one_call_both_reads_and_overwrites)
+{
+    int host[2][4] = {{1, 2, 3, 4}, {1, 2, 3, 4}};
+    sley_array square = sley_wrap(host[0], 2, 2), row = sley_wrap(host[1], 4);
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_copy(square, sley_transpose(square)));
+    assert_ok(twice(row.extent, row, row));
+    sley_sequence sequence = end_sequence();
+    assert_ok(sley_replay(sequence));
+    assert_ints(square, 1, 3, 2, 4);
+    assert_ints(row, 2, 4, 6, 8);
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(square, row);
+}
+
 RUN_TESTS(CASE(a_replay_does_what_the_calls_would_have), CASE(a_replay_keeps_wrapped_memory_coherent),
           CASE(a_sequence_copies_to_and_from_pinned_arrays), CASE(replays_are_ordered_with_other_queues),
           CASE(an_array_that_has_gone_or_moved_stops_the_whole_replay), CASE(what_a_sequence_cannot_hold_is_refused),
           CASE(an_assertion_fails_in_the_replay_that_breaks_it),
           CASE(a_copy_between_host_arrays_is_recorded_like_any_other),
-          CASE(a_pinned_arrays_past_does_not_change_what_is_recorded))
+          CASE(a_pinned_arrays_past_does_not_change_what_is_recorded),
+          CASE(a_replay_uploads_nothing_that_it_overwrites_first),
+          CASE(a_replay_uploads_what_one_call_both_reads_and_overwrites))
