@@ -12,8 +12,8 @@
 #define sley_create_pinned(...) SLEY_CREATE_(sley_create_pinned_as, __VA_ARGS__, )
 SLEY_API_ sley_array sley_create_pinned_as(sley_type type, sley_extent extent);
 
-/** The address of element (0, 0, ...) in a view of pinned or wrapped memory; NULL if the view is empty, or on error. It
- * moves nothing and does not wait. */
+/** The address of element (0, 0, ...) in a view of pinned or wrapped memory. It is NULL only on error: an empty view
+ * gives an address that must not be read or written. It moves nothing and does not wait. */
 SLEY_API_ void *sley_host_data(sley_array array);
 
 /** As sley_upload and sley_download, but the host memory is in use until the event that they return. With pinned

@@ -18,7 +18,8 @@ SLEY_API_ sley_status sley_update_host(sley_array array);
 /** Says that the program has written the host memory under this view, so that copies elsewhere are stale. */
 SLEY_API_ sley_status sley_host_changed(sley_array array);
 
-/** Says that the view's contents don't matter: they become undefined, and so need no upload or write-back. */
+/** Says that the view's contents don't matter: they become undefined, and so need no upload or write-back. Fails
+ * for a read-only view. */
 SLEY_API_ sley_status sley_discard(sley_array array);
 
 #define SLEY_WRAP_(pointer, ...)                                                                 \

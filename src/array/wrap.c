@@ -92,11 +92,12 @@ static sley_status check_wrapped(const sly_use *use)
 
 static sley_status find_host_data(const sly_use *use, char **data)
 {
+    static _Alignas(256) char nothing; /* an empty wrap's own pointer may be NULL */
     sley_status status = check_wrapped(use);
     if (status == SLEY_OK)
         status = sly_refuse_blocks(use->view);
-    if (status == SLEY_OK && !sly_is_empty(use))
-        *data = (char *)use->buffer->home.memory + sly_first_byte(use->view);
+    if (status == SLEY_OK)
+        *data = sly_is_empty(use) ? &nothing : (char *)use->buffer->home.memory + sly_first_byte(use->view);
     return status;
 }
 
@@ -123,6 +124,8 @@ static sley_status host_changed(sly_use *use)
 
 static sley_status discard(sly_use *use)
 {
+    if (use->view->flags & SLEY_ARRAY_READ_ONLY)
+        return sly_fail_read_only(use);
     return sly_is_empty(use) ? SLEY_OK : sly_mark_discarded(use);
 }
 

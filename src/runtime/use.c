@@ -3,6 +3,12 @@
 #include "runtime/coherence.h"
 #include "runtime/recording.h"
 
+sley_status sly_fail_read_only(const sly_use *use)
+{
+    return sly_fail(SLEY_ERROR_READ_ONLY, "%s %s, and can't be written", sly_describe_array(use->view, use->role).text,
+                    use->view->flags & SLEY_ARRAY_BROADCAST ? "is broadcast" : "wraps const memory");
+}
+
 static sley_status check_unlocked(sly_use *use)
 {
     const sley_status status = sly_buffer_find(use->view, use->role, &use->buffer);
@@ -12,9 +18,7 @@ static sley_status check_unlocked(sly_use *use)
         return sly_fail(SLEY_ERROR_ARGUMENT, "%s is corrupt: its members were changed outside Sley",
                         sly_describe_array(use->view, use->role).text);
     if (sly_writes(use) && (use->view->flags & SLEY_ARRAY_READ_ONLY))
-        return sly_fail(SLEY_ERROR_READ_ONLY, "%s %s, and can't be written",
-                        sly_describe_array(use->view, use->role).text,
-                        use->view->flags & SLEY_ARRAY_BROADCAST ? "is broadcast" : "wraps const memory");
+        return sly_fail_read_only(use);
     return SLEY_OK;
 }
 

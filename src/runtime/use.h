@@ -70,6 +70,8 @@ static inline bool sly_may_overlap(const sly_use *a, const sly_use *b)
     return a->buffer == b->buffer && sly_ranges_meet(a->footprint.bytes, b->footprint.bytes);
 }
 
+sley_status sly_fail_read_only(const sly_use *use);
+
 /* Checks an array as sly_lock does, but waits for no lock, and so can't tell whether the view still fits its buffer. */
 sley_status sly_check_array(const sley_array *view);
 

@@ -214,9 +214,30 @@ TEST(the_host_waits_for_a_slow_kernel)
     assert_ok(sley_destroy(&a));
 }
 
+TEST(a_read_only_view_is_not_discarded)
+{
+    static const int table[2] = {1, 2};
+    sley_array constant = sley_wrap(table, 2), a = counting(sley_dims(2));
+    assert_fails(SLEY_ERROR_READ_ONLY, "wraps const memory", sley_discard(constant));
+    assert_fails(SLEY_ERROR_READ_ONLY, "is broadcast", sley_discard(sley_broadcast(a, sley_dims(3, 2))));
+    assert_ints(a, 0, 1);
+    assert_ok(sley_copy(a, constant));
+    assert_ints(a, 1, 2);
+    destroy_all(constant, a);
+}
+
+TEST(an_empty_view_has_a_host_address)
+{
+    sley_array pinned = sley_create_pinned(int, 0), wrapped = sley_wrap((int *)NULL, 0);
+    assert_non_null(sley_host_data(pinned));
+    assert_non_null(sley_host_data(wrapped));
+    destroy_all(pinned, wrapped);
+}
+
 RUN_TESTS(CASE(data_moves_once_and_only_when_needed), CASE(only_the_stale_part_moves),
           CASE(a_changed_column_keeps_the_devices_newer_neighbours),
           CASE(a_view_of_very_many_runs_moves_its_narrowest_gaps),
           CASE(out_skips_the_upload_only_when_the_launch_covers_it), CASE(discarded_contents_never_move),
           CASE(const_memory_is_read_only), CASE(bad_wraps_are_refused), CASE(wraps_overlap_only_if_both_are_const),
-          CASE(random_uses_from_every_device_match_a_model), CASE(the_host_waits_for_a_slow_kernel))
+          CASE(random_uses_from_every_device_match_a_model), CASE(the_host_waits_for_a_slow_kernel),
+          CASE(a_read_only_view_is_not_discarded), CASE(an_empty_view_has_a_host_address))
