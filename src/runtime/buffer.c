@@ -157,7 +157,7 @@ sley_status sly_buffer_find(const sley_array *array, const char *role, sly_buffe
     if (*buffer)
         return SLEY_OK;
     if (array->status != SLEY_OK)
-        return sly_recall_failure(array);
+        return sly_recall_failure("an array", (sley_status)array->status, array->id);
     if (array->id == 0)
         return sly_fail(SLEY_ERROR_DESTROYED, "%s has been destroyed, or was never created", describe_role(role).text);
     return sly_fail_destroyed(role);

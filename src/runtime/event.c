@@ -14,13 +14,21 @@ sley_event sly_report_event(const char *call, sley_status status, sly_queue *que
     return (sley_event){sly_report_array(call, status, NULL).id, 0, status};
 }
 
+static bool is_error(uint32_t number)
+{
+#define OR_IS(name, value, text) || number == (value)
+    return number != SLEY_OK && (false SLEY_STATUSES_(OR_IS));
+#undef OR_IS
+}
+
 /* The queue is NULL for a cleared event. */
 static sley_status find_event(sley_event event, sly_queue **queue)
 {
     *queue = NULL;
-    if (event.status != SLEY_OK)
-        return sly_recall_failure(&(sley_array){.status = (uint16_t)event.status, .id = event.number});
-    if (event.number == 0 || ((*queue = sly_queue_in_slot(event.queue)) && event.number < (*queue)->next))
+    if (is_error(event.status))
+        return sly_recall_failure("an event", (sley_status)event.status, event.number);
+    if (event.status == SLEY_OK &&
+        (event.number == 0 || ((*queue = sly_queue_in_slot(event.queue)) && event.number < (*queue)->next)))
         return SLEY_OK;
     return sly_fail(SLEY_ERROR_ARGUMENT, "the event is not one that Sley made");
 }

@@ -23,14 +23,13 @@ sley_array sly_report_array(const char *call, sley_status status, const sley_arr
     return failed;
 }
 
-sley_status sly_recall_failure(const sley_array *failed)
+sley_status sly_recall_failure(const char *what, sley_status status, uint64_t id)
 {
-    const sley_status status = (sley_status)failed->status;
     pthread_mutex_lock(&lock);
-    if (failed->id != 0 && latest - failed->id < KEPT)
-        sly_set_old_cause(messages[failed->id % KEPT]);
+    if (id != 0 && latest - id < KEPT)
+        sly_set_old_cause(messages[id % KEPT]);
     else
-        sly_set_cause("it was given an array that had failed earlier: %s", sley_status_text(status));
+        sly_set_cause("it was given %s that had failed earlier: %s", what, sley_status_text(status));
     pthread_mutex_unlock(&lock);
     return status;
 }

@@ -223,8 +223,20 @@ TEST(a_queue_destroyed_by_another_thread_is_an_error)
     assert_ok(sley_wait());
 }
 
+TEST(a_failed_event_is_done_and_keeps_its_status)
+{
+    const int one = 1;
+    const sley_event failed = sley_upload_async((sley_array){0}, &one, 1);
+    assert_true(sley_is_done(failed));
+    for (int k = 0; k < 200; k++) /* so that its message is gone */
+        assert_int_equal(sley_upload_async((sley_array){0}, &one, 1).status, SLEY_ERROR_DESTROYED);
+    assert_fails(SLEY_ERROR_DESTROYED, "an event that had failed earlier", sley_wait_for(failed));
+    assert_fails(SLEY_ERROR_ARGUMENT, "not one that Sley made", sley_wait_for((sley_event){0, 0, 1 << 16}));
+    assert_fails(SLEY_ERROR_ARGUMENT, "not one that Sley made", sley_queue_after((sley_event){5, 0, 999}));
+}
+
 RUN_TESTS(CASE(the_first_queue_follows_the_work_before_it), CASE(uses_from_two_queues_keep_the_order_of_the_calls),
           CASE(the_pool_keeps_a_busy_block_from_other_queues), CASE(queues_wait_for_no_more_than_they_must),
           CASE(more_queues_and_parts_than_a_history_holds), CASE(threads_with_their_own_queues_share_an_array),
           CASE(events_are_in_order_and_outlive_their_queue), CASE(bad_queues_and_events_are_refused),
-          CASE(a_queue_destroyed_by_another_thread_is_an_error))
+          CASE(a_queue_destroyed_by_another_thread_is_an_error), CASE(a_failed_event_is_done_and_keeps_its_status))

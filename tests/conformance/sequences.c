@@ -261,6 +261,23 @@ TEST(a_replay_uploads_what_one_call_both_reads_and_overwrites)
     destroy_all(square, row);
 }
 
+TEST(an_event_leaves_a_failed_assertion_to_its_queue)
+{
+    if (on("cpu"))
+        skip_because("on the CPU the launch itself reports it");
+    sley_array a = sley_zeros(int, 1);
+    sley_queue queue;
+    assert_ok(sley_create_queue(&queue));
+    assert_ok(sley_use_queue(queue));
+    assert_ok(increase(a.extent, a, 2));
+    assert_ok(insist(a.extent, a));
+    assert_ok(sley_wait_for(sley_mark()));
+    assert_ok(sley_use_device(NULL));
+    assert_fails(SLEY_ERROR_CHECK, "kernel insist", sley_wait_all());
+    assert_ok(sley_destroy_queue(&queue));
+    assert_ok(sley_destroy(&a));
+}
+
 RUN_TESTS(CASE(a_replay_does_what_the_calls_would_have), CASE(a_replay_keeps_wrapped_memory_coherent),
           CASE(a_sequence_copies_to_and_from_pinned_arrays), CASE(replays_are_ordered_with_other_queues),
           CASE(an_array_that_has_gone_or_moved_stops_the_whole_replay), CASE(what_a_sequence_cannot_hold_is_refused),
@@ -268,4 +285,5 @@ RUN_TESTS(CASE(a_replay_does_what_the_calls_would_have), CASE(a_replay_keeps_wra
           CASE(a_copy_between_host_arrays_is_recorded_like_any_other),
           CASE(a_pinned_arrays_past_does_not_change_what_is_recorded),
           CASE(a_replay_uploads_nothing_that_it_overwrites_first),
-          CASE(a_replay_uploads_what_one_call_both_reads_and_overwrites))
+          CASE(a_replay_uploads_what_one_call_both_reads_and_overwrites),
+          CASE(an_event_leaves_a_failed_assertion_to_its_queue))
