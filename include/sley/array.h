@@ -34,7 +34,7 @@ typedef struct sley_array {
 /** sley_create(T, sizes...): a row-major array on the current device, its contents undefined. The caller owns it. */
 #define sley_create(...) SLEY_CREATE_(sley_create_as, __VA_ARGS__, )
 
-/** sley_zeros(T, sizes...): the same, with every byte zero. */
+/** sley_zeros(T, sizes...): the same, with every byte zero. A sequence being recorded zeroes it at each replay too. */
 #define sley_zeros(...) SLEY_CREATE_(sley_zeros_as, __VA_ARGS__, )
 
 /** The same two, for a type or rank known only at run time: sley_create_as(a.type, a.extent). */

@@ -12,6 +12,9 @@ sley_status sly_destroy(sley_array *array);
 /* `call` is the public one, for the log of transfers. */
 sley_status sly_fill(const char *call, const sley_array *view, sly_pattern pattern);
 
+/* While a sequence is being recorded, this both runs the fill and records it. */
+sley_status sly_zero_new_array(const char *call, const sley_array *view);
+
 /* Move a range of a view's elements, in row-major order, which the caller has checked. */
 sley_status sly_upload(const char *call, const sley_array *view, sly_range elements, const void *host);
 sley_status sly_download(const char *call, const sley_array *view, sly_range elements, void *host);

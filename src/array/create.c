@@ -60,12 +60,11 @@ sley_array sley_create_as(sley_type type, sley_extent extent)
 
 sley_array sley_zeros_as(sley_type type, sley_extent extent)
 {
-    static const unsigned char zero = 0;
     sley_array array;
     sley_status status = sly_create(&array, type, &extent);
     if (status == SLEY_OK) {
         const sley_array all = type.record ? sley_raw_blocks(array) : array; /* padding too */
-        status = sly_fill("sley_zeros", &all, (sly_pattern){&zero, 1});
+        status = sly_zero_new_array("sley_zeros", &all);
     }
     if (status != SLEY_OK)
         (void)sly_destroy(&array);

@@ -17,13 +17,10 @@ static sly_pattern shortest(sly_pattern pattern)
     return pattern;
 }
 
-sley_status sly_fill(const char *call, const sley_array *view, sly_pattern pattern)
+static sley_status fill_from(sly_queue *queue, const char *call, const sley_array *view, sly_pattern pattern)
 {
-    sly_queue *queue;
     sly_use use = {view, call, .mode = SLY_REPLACES};
-    sley_status status = sly_current_queue(&queue);
-    if (status == SLEY_OK)
-        status = sly_lock(&use, 1);
+    sley_status status = sly_lock(&use, 1);
     if (status != SLEY_OK)
         return status;
 
@@ -33,6 +30,22 @@ sley_status sly_fill(const char *call, const sley_array *view, sly_pattern patte
     if (status == SLEY_OK && use.replica)
         status = sly_queue_fill(queue, use.replica->memory, view, shortest(pattern));
     return sly_unlock(&use, 1, status);
+}
+
+sley_status sly_fill(const char *call, const sley_array *view, sly_pattern pattern)
+{
+    sly_queue *queue;
+    const sley_status status = sly_current_queue(&queue);
+    return status == SLEY_OK ? fill_from(queue, call, view, pattern) : status;
+}
+
+sley_status sly_zero_new_array(const char *call, const sley_array *view)
+{
+    static const unsigned char zero = 0;
+    const sly_pattern pattern = {&zero, 1};
+    const sly_queue *const recorder = sly_recording_queue();
+    const sley_status status = recorder ? fill_from(sly_queue_on(recorder->device), call, view, pattern) : SLEY_OK;
+    return status == SLEY_OK ? sly_fill(call, view, pattern) : status;
 }
 
 static sley_status fill_with_number(const sley_array *view, sly_number number)

@@ -5,8 +5,6 @@
 #include <sley/log.h>
 #include <sley/view.h>
 
-static const unsigned char zero = 0;
-
 sley_log sley_create_log_(sley_array entries)
 {
     sley_log made = {entries, entries};
@@ -14,7 +12,7 @@ sley_log sley_create_log_(sley_array entries)
         return made;
     sley_status status = sly_create(&made.count, sley_type_of(int64_t), &(sley_extent){0});
     if (status == SLEY_OK)
-        status = sly_fill("sley_create_log", &made.count, (sly_pattern){&zero, 1});
+        status = sly_zero_new_array("sley_create_log", &made.count);
     if (status != SLEY_OK) {
         (void)sly_destroy(&made.count);
         (void)sly_destroy(&made.entries);
@@ -62,6 +60,7 @@ sley_status sley_read_log(sley_array *entries, sley_log from)
 
 sley_status sley_clear_log(sley_log to_clear)
 {
+    static const unsigned char zero = 0;
     const sley_status status = check_log(&to_clear);
     return sly_report(__func__,
                       status == SLEY_OK ? sly_fill(__func__, &to_clear.count, (sly_pattern){&zero, 1}) : status);
