@@ -18,7 +18,7 @@ typedef struct sley_queue {
 SLEY_API_ sley_status sley_create_queue(sley_queue *queue);
 
 /** Waits for the queue, returns any error that its work met, and clears *queue. If it was this thread's current queue,
- * its device's own takes over. Does nothing to a cleared handle. */
+ * its device's own takes over, which is refused while recording a sequence. Does nothing to a cleared handle. */
 SLEY_API_ sley_status sley_destroy_queue(sley_queue *queue);
 
 /** Makes it this thread's current queue, and its device the current device. Threads may share a queue. */

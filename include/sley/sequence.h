@@ -5,6 +5,7 @@
 
 #include <sley/status.h>
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /** A handle, to pass by value. */
@@ -13,15 +14,24 @@ typedef struct sley_sequence {
 } sley_sequence;
 
 /** From now on this thread's launches, copies and fills are checked and recorded, with their views and the values of
- * their arguments, but not run. A call that fails is left out. Calls that wait, change the queue or the length of an
- * array, or move data to or from a host pointer fail until the sequence is ended. */
+ * their arguments, but not run. A call that fails is left out. Until the sequence is ended, calls fail that mark, wait
+ * for or change the current queue, change an array's length, or take or update host memory. Earlier events can still be
+ * waited for and timed. A pinned array that has been copied straight over the bus can be used in no other way. */
 SLEY_API_ sley_status sley_begin_sequence(void);
 
-/** Stops recording, whether or not it succeeds. The caller owns the sequence; on error it is cleared. */
+/** Stops recording, whether or not it succeeds. The caller owns the sequence; on error it is cleared. It fails if a
+ * replay would, as when a recorded array has been destroyed. */
 SLEY_API_ sley_status sley_end_sequence(sley_sequence *sequence);
 
+/** Stops recording, if this thread is, and drops what was recorded. The end of the thread does so too. */
+SLEY_API_ void sley_cancel_sequence(void);
+
+/** Whether this thread has begun a sequence, and not yet ended or cancelled it. */
+SLEY_API_ bool sley_is_recording(void);
+
 /** Queues the whole sequence on the current queue, which must be of the device that recorded it. Stale data is brought
- * over first. If one of its arrays has been destroyed, has shrunk or has moved, it fails and runs nothing. */
+ * over first. If one of its arrays has been destroyed, has moved, or has shrunk so that a recorded view no longer fits,
+ * it fails and runs nothing. */
 SLEY_API_ sley_status sley_replay(sley_sequence sequence);
 
 /** Frees it and clears *sequence. Queued replays still finish. Does nothing to a cleared handle. */

@@ -152,6 +152,8 @@ static sley_status destroy_queue(sley_queue *handle)
     if (queue == queue->device->queue)
         return sly_fail(SLEY_ERROR_NOT_OWNER, "this is the own queue of %s, which lasts as long as the device",
                         queue->device->name);
+    if (here.recording && here.id == handle->id)
+        return sly_fail(SLEY_ERROR_SEQUENCE, "a sequence is being recorded, so the current queue can't change");
     status = sly_wait(queue);
     if (!sly_close_queue(queue, handle->id))
         return find_queue(*handle, &queue);

@@ -125,23 +125,6 @@ static sley_status list_uses(sly_replay *replay)
     return SLEY_OK;
 }
 
-sley_status sly_prepare_replay(sly_replay *replay, sly_recording *recording)
-{
-    const sly_device *const device = recording->queue.device;
-    *replay = (sly_replay){.recording = recording};
-    sley_status status = recording->uses.failed || recording->crossings.failed
-                             ? sly_fail(SLEY_ERROR_MEMORY, "host memory ran out while the sequence was recorded")
-                             : list_uses(replay);
-    /* An assertion reports to the queue that ran it, which a graph can't know. */
-    if (status == SLEY_OK && device->backend->graphs && recording->steps && !recording->asserts)
-        status = device->backend->graphs->capture(device->facts.state, sly_play, recording, &replay->graph);
-    if (status != SLEY_OK)
-        sly_free_replay(replay);
-    else if (replay->graph)
-        sly_drop_steps(recording);
-    return status;
-}
-
 static sley_status check_addresses(const sly_replay *replay)
 {
     for (int k = 0; k < replay->use_count; k++) {
@@ -152,6 +135,36 @@ static sley_status check_addresses(const sly_replay *replay)
                             sly_describe_array(use->view, use->role).text);
     }
     return SLEY_OK;
+}
+
+/* The commands hold the arrays' addresses, so those must last until the back end has seen them. */
+static sley_status check_and_capture(sly_replay *replay)
+{
+    const sly_recording *const recording = replay->recording;
+    const sly_device *const device = recording->queue.device;
+    sley_status status = sly_lock_sorted(replay->uses, replay->use_count);
+    if (status != SLEY_OK)
+        return status;
+    status = check_addresses(replay);
+    /* An assertion reports to the queue that ran it, which a graph can't know. */
+    if (status == SLEY_OK && device->backend->graphs && recording->steps && !recording->asserts)
+        status = device->backend->graphs->capture(device->facts.state, sly_play, recording, &replay->graph);
+    return sly_unlock(replay->uses, replay->use_count, status);
+}
+
+sley_status sly_prepare_replay(sly_replay *replay, sly_recording *recording)
+{
+    *replay = (sly_replay){.recording = recording};
+    sley_status status = recording->uses.failed || recording->crossings.failed
+                             ? sly_fail(SLEY_ERROR_MEMORY, "host memory ran out while the sequence was recorded")
+                             : list_uses(replay);
+    if (status == SLEY_OK)
+        status = check_and_capture(replay);
+    if (status != SLEY_OK)
+        sly_free_replay(replay);
+    else if (replay->graph)
+        sly_drop_steps(recording);
+    return status;
 }
 
 static sley_status play(const sly_replay *replay, sly_queue *queue)

@@ -67,16 +67,47 @@ static sley_status lock_slot(sley_sequence sequence, slot **found)
     return sly_fail(SLEY_ERROR_DESTROYED, "the sequence has been destroyed, or was never recorded");
 }
 
+static void cancel_at_exit(void *unused)
+{
+    (void)unused;
+    sley_cancel_sequence();
+}
+
+static sley_status watch_thread(void)
+{
+    static pthread_key_t key;
+    static bool has_key;
+    pthread_mutex_lock(&lock);
+    has_key = has_key || pthread_key_create(&key, cancel_at_exit) == 0;
+    const bool is_watched = has_key && pthread_setspecific(key, &key) == 0;
+    pthread_mutex_unlock(&lock);
+    return is_watched ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "the process has run out of thread-specific storage");
+}
+
 sley_status sley_begin_sequence(void)
 {
     sly_queue *queue;
     sly_recording *recording;
     sley_status status = sly_running_queue(&queue);
     if (status == SLEY_OK)
+        status = watch_thread();
+    if (status == SLEY_OK)
         status = sly_start_recording(queue->device, &recording);
     if (status == SLEY_OK)
         sly_set_recording_queue(&recording->queue);
     return sly_report(__func__, status);
+}
+
+bool sley_is_recording(void)
+{
+    return sly_recording_queue() != NULL;
+}
+
+void sley_cancel_sequence(void)
+{
+    const sly_queue *const queue = sly_recording_queue();
+    sly_set_recording_queue(NULL);
+    sly_free_recording(queue ? queue->recording : NULL);
 }
 
 static sley_status end_sequence(sley_sequence *sequence)
@@ -86,11 +117,11 @@ static sley_status end_sequence(sley_sequence *sequence)
         *sequence = (sley_sequence){0};
     if (!queue)
         return sly_fail(SLEY_ERROR_SEQUENCE, "this thread has not begun a sequence");
-    sly_set_recording_queue(NULL);
     if (!sequence) {
-        sly_free_recording(queue->recording);
+        sley_cancel_sequence();
         return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
     }
+    sly_set_recording_queue(NULL);
     sly_replay replay;
     sley_status status = sly_prepare_replay(&replay, queue->recording);
     if (status == SLEY_OK && (status = store(&replay, sequence)) != SLEY_OK)

@@ -2,6 +2,8 @@
 #include "common_kernels.h"
 #include "support.h"
 
+#include <pthread.h>
+
 SLEY_CODE(SLEY_KERNEL(count_twice, (i), sum(int, first), sum(int, second)) {
     sley_contribute(first, 1);
     sley_contribute(second, 1);
@@ -58,4 +60,29 @@ TEST(a_call_that_fails_midway_leaves_nothing_in_a_sequence)
     assert_ok(sley_destroy(&totals));
 }
 
-RUN_TESTS(CASE(only_a_first_launch_allocates), CASE(a_call_that_fails_midway_leaves_nothing_in_a_sequence))
+/* The copy overlaps itself, so the recording takes scratch memory of the array's size. */
+static void *record_and_exit(void *array)
+{
+    const sley_array *const a = array;
+    const sley_array reversed = sley_slice(*a, 0, sley_count(*a) - 1, sley_count(*a), -1);
+    return sley_begin_sequence() == SLEY_OK && sley_copy(*a, reversed) == SLEY_OK ? array : NULL;
+}
+
+TEST(a_thread_that_exits_while_recording_gives_its_memory_back)
+{
+    if (on("check"))
+        skip_because("the checking device keeps no pool");
+    sley_array a = sley_create(int, 5000);
+    pthread_t thread;
+    void *result = NULL;
+    assert_ok(sley_trim());
+    assert_true(pthread_create(&thread, NULL, record_and_exit, &a) == 0 && pthread_join(thread, &result) == 0 &&
+                result);
+    allocations = 0;
+    sley_array b = sley_create(int, 5000);
+    assert_int_equal(allocations, 0);
+    destroy_all(a, b);
+}
+
+RUN_TESTS(CASE(only_a_first_launch_allocates), CASE(a_call_that_fails_midway_leaves_nothing_in_a_sequence),
+          CASE(a_thread_that_exits_while_recording_gives_its_memory_back))

@@ -278,6 +278,86 @@ TEST(an_event_leaves_a_failed_assertion_to_its_queue)
     assert_ok(sley_destroy(&a));
 }
 
+TEST(calls_that_leave_the_current_queue_alone_work_while_recording)
+{
+    sley_queue current, other;
+    double seconds = -1;
+    assert_ok(sley_create_queue(&current));
+    assert_ok(sley_use_queue(current));
+    const sley_event earlier = sley_mark();
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_wait_for(earlier));
+    assert_ok(sley_elapsed(&seconds, earlier, earlier));
+    assert_true(seconds == 0);
+    assert_ok(sley_trim());
+    assert_ok(sley_create_queue(&other));
+    assert_ok(sley_destroy_queue(&other));
+    assert_fails(SLEY_ERROR_SEQUENCE, "being recorded", sley_destroy_queue(&current));
+    sley_cancel_sequence();
+    assert_int_equal(sley_current_queue().id, current.id);
+    assert_ok(sley_destroy_queue(&current));
+    assert_ok(sley_use_device(NULL));
+}
+
+TEST(a_cancelled_recording_runs_nothing)
+{
+    sley_array a = counting(sley_dims(2));
+    sley_sequence sequence;
+    sley_cancel_sequence();
+    assert_false(sley_is_recording());
+    assert_ok(sley_begin_sequence());
+    assert_true(sley_is_recording());
+    assert_ok(sley_fill(a, 5));
+    sley_cancel_sequence();
+    assert_false(sley_is_recording());
+    assert_fails(SLEY_ERROR_SEQUENCE, "has not begun", sley_end_sequence(&sequence));
+    assert_ints(a, 0, 1);
+    assert_ok(sley_destroy(&a));
+}
+
+TEST(an_array_destroyed_while_recording_fails_the_end)
+{
+    sley_array a = sley_zeros(int, 2);
+    sley_sequence sequence;
+    assert_ok(sley_begin_sequence());
+    assert_ok(increase(a.extent, a, 1));
+    assert_ok(sley_destroy(&a));
+    assert_fails(SLEY_ERROR_DESTROYED, "argument cells of increase has been destroyed", sley_end_sequence(&sequence));
+    assert_true(sequence.id == 0 && !sley_is_recording());
+}
+
+TEST(an_array_may_shrink_around_a_recorded_view)
+{
+    sley_array a = sley_zeros(int, 8);
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_fill(sley_slice(a, 0, 0, 2, 1), 1));
+    sley_sequence sequence = end_sequence();
+    assert_ok(sley_resize(&a, 3));
+    assert_ok(sley_replay(sequence));
+    assert_ints(a, 1, 1, 0);
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ok(sley_destroy(&a));
+}
+
+TEST(an_array_made_while_recording_is_zeroed_then_and_by_each_replay)
+{
+    sley_array entries;
+    assert_ok(sley_begin_sequence());
+    sley_array a = sley_zeros(int, 2);
+    sley_log events = sley_create_log(int, 2);
+    assert_ok(increase(a.extent, a, 1));
+    sley_sequence sequence = end_sequence();
+    assert_ints(a, 0, 0);
+    assert_ok(sley_read_log(&entries, events));
+    assert_int_equal(sley_count(entries), 0);
+    assert_ok(sley_replay(sequence));
+    assert_ok(sley_replay(sequence));
+    assert_ints(a, 1, 1);
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ok(sley_destroy_log(&events));
+    assert_ok(sley_destroy(&a));
+}
+
 RUN_TESTS(CASE(a_replay_does_what_the_calls_would_have), CASE(a_replay_keeps_wrapped_memory_coherent),
           CASE(a_sequence_copies_to_and_from_pinned_arrays), CASE(replays_are_ordered_with_other_queues),
           CASE(an_array_that_has_gone_or_moved_stops_the_whole_replay), CASE(what_a_sequence_cannot_hold_is_refused),
@@ -286,4 +366,7 @@ RUN_TESTS(CASE(a_replay_does_what_the_calls_would_have), CASE(a_replay_keeps_wra
           CASE(a_pinned_arrays_past_does_not_change_what_is_recorded),
           CASE(a_replay_uploads_nothing_that_it_overwrites_first),
           CASE(a_replay_uploads_what_one_call_both_reads_and_overwrites),
-          CASE(an_event_leaves_a_failed_assertion_to_its_queue))
+          CASE(an_event_leaves_a_failed_assertion_to_its_queue),
+          CASE(calls_that_leave_the_current_queue_alone_work_while_recording), CASE(a_cancelled_recording_runs_nothing),
+          CASE(an_array_destroyed_while_recording_fails_the_end), CASE(an_array_may_shrink_around_a_recorded_view),
+          CASE(an_array_made_while_recording_is_zeroed_then_and_by_each_replay))
