@@ -58,7 +58,7 @@ static void use_host_memory(int action, int which, sley_array view, const int *v
 
 static void act(int action, int which, sley_array view, int other, sley_array source)
 {
-    int values[SIDE * SIDE], got[SIDE * SIDE];
+    int values[SIDE * SIDE] = {0}, got[SIDE * SIDE];
     const sley_index count = sley_count(view);
     for (sley_index k = 0; k < count; k++)
         values[k] = k > 0 && action <= KERNEL ? values[0] : (int)random_below(1000000);
@@ -145,6 +145,14 @@ static uint64_t read_at(int *valid, sley_array view, int place)
     return bytes;
 }
 
+static bool have_same_positions(sley_array a, sley_array b)
+{
+    for (sley_index k = 0; k < sley_count(a); k++)
+        if (position_of(a, k) != position_of(b, k))
+            return false;
+    return true;
+}
+
 TEST(exactly_the_stale_elements_move)
 {
     int valid[COUNT];
@@ -159,7 +167,7 @@ TEST(exactly_the_stale_elements_move)
         const int action = (int)random_below(ACTIONS);
         const sley_array view = views[random_below(LENGTH(views))], source = chain_of_views(WRAPPED, view.extent, true);
         const bool reads = action == DOWNLOAD || action == UPDATE_HOST;
-        if (action == COPY && memcmp(&view, &source, sizeof view) == 0)
+        if (action == COPY && have_same_positions(view, source))
             continue;
         const uint64_t up = action == COPY ? read_at(valid, source, ON_DEVICE) : 0;
         const uint64_t down = reads ? read_at(valid, view, ON_HOST) : 0;

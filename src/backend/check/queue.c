@@ -48,22 +48,24 @@ sley_status sly_open_check_queue(void *state, void **queue, void **stream)
     if (!made)
         return sly_out_of_memory();
     made->next = queues;
-    *queue = queues = made;
+    queues = made;
+    *queue = made;
     *stream = NULL;
     return SLEY_OK;
 }
 
 static void run_checked(check_queue *queue, const work *item)
 {
-    const sly_job *const launch = item->kind == LAUNCH ? item->owned : NULL;
+    const bool is_launch = item->kind == LAUNCH;
+    const sly_job *const launch = item->owned;
     const sly_computation *const computation = item->owned;
     char callers_cause[SLY_MESSAGE_SIZE]; /* it may be cleaning up after an error of its own */
     (void)snprintf(callers_cause, sizeof callers_cause, "%s", sly_cause());
-    const sley_status status = launch ? sly_try_job(launch) : sly_check_compute(computation);
+    const sley_status status = is_launch ? sly_try_job(launch) : sly_check_compute(computation);
     if (status != SLEY_OK && queue->finding == SLEY_OK) {
         queue->finding = status;
-        (void)snprintf(queue->cause, sizeof queue->cause, "%s%s: %.3800s", launch ? "kernel " : "",
-                       launch ? launch->launch.kernel->name : computation->call, sly_cause());
+        (void)snprintf(queue->cause, sizeof queue->cause, "%s%s: %.3800s", is_launch ? "kernel " : "",
+                       is_launch ? launch->launch.kernel->name : computation->call, sly_cause());
     }
     if (status != SLEY_OK)
         sly_set_cause("%s", callers_cause);

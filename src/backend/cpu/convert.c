@@ -6,6 +6,10 @@
 #include "base/util.h"
 #include "layout/half.h"
 
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* a sanitizer's checks keep loops from being vectorised */
+#endif
+
 enum { BATCH = 256 };
 
 typedef void converter(void *restrict to, const void *restrict from, sley_index count);
