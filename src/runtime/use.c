@@ -136,7 +136,8 @@ sley_status sly_place(sly_use *uses, int count, sly_queue *queue)
 /* A call that failed may still have queued part of its work, so its uses are noted too. */
 sley_status sly_unlock(sly_use *uses, int count, sley_status status)
 {
-    for (sly_use *use = uses; use < uses + count; use++) {
+    for (int k = 0; k < count; k++) {
+        sly_use *const use = &uses[k];
         if (use->written.count > 0)
             sly_mark(use, status == SLEY_OK);
         if (use->replica && !use->queue->recording)
