@@ -26,7 +26,8 @@ SLEY_API_ sley_status sley_partition_if(sley_array destination, sley_array count
 SLEY_API_ sley_status sley_unique(sley_array destination, sley_array count, sley_array source);
 
 /** destination[k] = source[positions[k]], and destination[positions[k]] = source[k], for positions that are int32_t or
- * int64_t. One that is out of range is skipped, and fails as an assertion does. A scatter's positions should differ. */
+ * int64_t. One that is out of range fails as an assertion does, and a gather leaves its element undefined. A scatter's
+ * positions should differ. */
 SLEY_API_ sley_status sley_gather(sley_array destination, sley_array source, sley_array positions);
 SLEY_API_ sley_status sley_scatter(sley_array destination, sley_array source, sley_array positions);
 

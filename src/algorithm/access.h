@@ -3,6 +3,7 @@
 #define SLY_ALGORITHM_ACCESS_H
 
 #include "algorithm/layout.h"
+#include "base/util.h"
 
 /* Room for a batch of elements, which stays in the first cache. */
 enum { SLY_BATCH_BYTES = 8192 };
@@ -48,6 +49,18 @@ void sly_move_element(const sly_access *to, sley_index to_number, const sly_acce
 /* For int32_t or int64_t. */
 sley_index sly_read_position(const sly_access *from, sley_index number);
 void sly_write_position(const sly_access *to, sley_index number, sley_index position);
+
+static inline bool sly_is_word(sley_index size)
+{
+    return size <= 8 && sly_is_power_of_two(size);
+}
+
+/* Calls an inline function with the size of a word, as a constant, for its last argument. */
+#define SLY_FOR_SIZE(size, function, ...)     \
+    ((size) == 1   ? function(__VA_ARGS__, 1) \
+     : (size) == 2 ? function(__VA_ARGS__, 2) \
+     : (size) == 4 ? function(__VA_ARGS__, 4) \
+                   : function(__VA_ARGS__, 8))
 
 /* The most elements of this size in a batch, as a power of two. */
 sley_index sly_batch_length(sley_index size);

@@ -19,10 +19,9 @@ typedef struct sly_call {
 } sly_call;
 
 /* Starts a list of arguments. */
-#define SLY_CALL(call_name) \
-    {                       \
-        .name = (call_name) \
-    }
+/* clang-format off */
+#define SLY_CALL(call_name) {.name = (call_name)}
+/* clang-format on */
 
 /* Returns the argument's number. */
 int sly_add_argument(sly_call *call, const sley_array *view, const char *role, sly_mode mode);
@@ -40,6 +39,11 @@ void sly_require_count(sly_call *call, int argument, sley_index count);
 static inline sley_index sly_count_of(const sly_call *call, int argument)
 {
     return sly_element_count(&call->uses[argument].view->extent);
+}
+
+static inline bool sly_are_one_view(const sley_array *a, const sley_array *b)
+{
+    return a->id == b->id && sly_same_elements(a, b) && sley_same_type(a->type, b->type);
 }
 
 static inline void sly_fail_call(sly_call *call, sley_status status)

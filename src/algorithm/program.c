@@ -50,7 +50,7 @@ sley_index sly_define_operator(sly_program *program, const sly_computation *job,
     return to.size;
 }
 
-void sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from)
+sley_index sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from)
 {
     const sley_index size = to->view.type.size;
     const sly_layout target = sly_layout_of(&to->view, 0), source = sly_layout_of(&from->view, 0);
@@ -61,6 +61,7 @@ void sly_define_elements(sly_program *program, const sly_operand *to, const sly_
             program->fields = sly_find_record(side->view.type)->fields;
     SLY_DEFINE(program, {"ELEMENT_SIZE", size}, {"WORD_SIZE", misfit & -misfit},
                {"ELEMENTS_ARE_FLAT", sly_is_flat(&target, size) && sly_is_flat(&source, size)});
+    return size <= 16 && !program->fields ? size : (sley_index)sizeof(sley_index);
 }
 
 static sley_status start_with_own_code(sly_text *source, const sly_gpu *gpu, const sly_program *program)
@@ -131,4 +132,16 @@ sley_status sly_claim_board(sly_gpu_work *work, sley_index tiles, sley_index val
 {
     const sley_index words = sly_divide_up(value_size, 4) * (tiles + 2 * sly_divide_up(tiles, SLY_WARP));
     return sly_claim_zeros(work, 128 + 8 * words, offset);
+}
+
+sley_type sly_count_type(const sly_program *program)
+{
+    return sly_scalar_type(program->wide ? SLEY_UINT64 : SLEY_UINT32);
+}
+
+sly_operand sly_claim_counts(sly_gpu_work *work, const sly_program *program, sley_index count, sley_index *offset)
+{
+    const sley_type type = sly_count_type(program);
+    *offset = sly_claim_scratch(work, count * type.size);
+    return sly_flat_operand(work->job->scratch, *offset, type, count);
 }

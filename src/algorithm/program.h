@@ -4,9 +4,10 @@
 
 #include "algorithm/layout.h"
 #include "backend/gpu/work.h"
+#include "base/util.h"
 
 /* The files in device/, which follow layouts.h. */
-extern const char sly_operators_h[], sly_keys_h[], sly_teams_h[], sly_look_back_cuh[], sly_elements_h[];
+extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_teams_h[], sly_look_back_cuh[], sly_elements_h[];
 
 #define SLY_KNOB(name, usual) (getenv(name) ? atol(getenv(name)) : (usual))
 
@@ -14,10 +15,9 @@ typedef struct sly_source_file {
     const char *name, *text;
 } sly_source_file;
 
-#define SLY_FILE(stem, extension)                      \
-    {                                                  \
-#stem "." #extension, sly_##stem##_##extension \
-    }
+/* clang-format off */
+#define SLY_FILE(stem, extension) {#stem "." #extension, sly_##stem##_##extension}
+/* clang-format on */
 
 /* Becomes `#define SLEY_name value`. */
 typedef struct sly_define {
@@ -25,7 +25,7 @@ typedef struct sly_define {
     sley_index value;
 } sly_define;
 
-enum { SLY_MOST_FILES = 6, SLY_MOST_DEFINES = 16 };
+enum { SLY_MOST_DEFINES = 16 };
 
 /* One form of a kernel. It is compared as bytes, so it has no padding. */
 typedef struct sly_program {
@@ -60,9 +60,9 @@ void sly_add_defines(sly_program *program, const sly_define *defines);
  * of a value on the way up a tree. */
 sley_index sly_define_operator(sly_program *program, const sly_computation *job, sley_type to, sley_type from);
 
-/* Sets what keys.h and elements.h need. */
+/* These set what keys.h and elements.h need. The second returns the size of what a thread holds for an element. */
 void sly_define_keys(sly_program *program, sley_type type);
-void sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from);
+sley_index sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from);
 
 /* Builds the kernel and, unless the work is dry, queues it. It takes the plan, and then that many allocations. */
 sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index blocks, const void *plan,
@@ -73,5 +73,9 @@ sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index
 
 /* What look_back.cuh needs for that many tiles, zeroed. */
 sley_status sly_claim_board(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset);
+
+/* The type of the kernel's sley_count, and an array of those in the scratch memory. */
+sley_type sly_count_type(const sly_program *program);
+sly_operand sly_claim_counts(sly_gpu_work *work, const sly_program *program, sley_index count, sley_index *offset);
 
 #endif

@@ -1,6 +1,5 @@
 // Moves elements of any type. Small ones can be held in registers, so that a thread has several loads under way.
 #if !defined(SLEY_LEAVES) && SLEY_ELEMENT_SIZE <= 16
-enum { sley_batch = SLEY_UNROLLS ? (SLEY_ELEMENT_SIZE <= 4 ? 8 : 4) : 1 };
 typedef struct sley_element {
     SLEY_BYTES(SLEY_WORD_SIZE) words[SLEY_ELEMENT_SIZE / SLEY_WORD_SIZE];
 } sley_element;
@@ -11,7 +10,6 @@ typedef struct sley_element {
     (SLEY_ELEMENT(sley_element, to, layout, number, SLEY_ELEMENTS_ARE_FLAT) = (element))
 
 #else // all that is held is the element's position
-enum { sley_batch = 1 };
 typedef long sley_element;
 
 #ifndef SLEY_LEAVES

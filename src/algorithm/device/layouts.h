@@ -8,6 +8,13 @@
 #define SLEY_UNROLL _Pragma("unroll 1")
 #endif
 
+// An entry whose registers leave room for SLEY_BLOCKS blocks on a multiprocessor.
+#if SLEY_WARP > 1
+#define SLEY_ENTRY_OF_BLOCKS extern "C" __global__ void __launch_bounds__(SLEY_THREADS, SLEY_BLOCKS)
+#else
+#define SLEY_ENTRY_OF_BLOCKS sley_entry(SLEY_THREADS)
+#endif
+
 #define sley_lane ((int)(sley_thread_x % SLEY_WARP))
 #define sley_warp ((int)(sley_thread_x / SLEY_WARP))
 enum { sley_warps = SLEY_THREADS / SLEY_WARP };

@@ -11,6 +11,8 @@ sley_inline sley_total sley_scan_lanes(sley_total mine)
     return mine;
 }
 
+#define sley_total_of_lanes(mine) sley_from_lane(sley_scan_lanes(mine), SLEY_WARP - 1)
+
 // Returns what the warps before this one come to, given each one's total. `held` has room for those.
 sley_inline sley_total sley_scan_warps(sley_shared sley_total *held, sley_total mine, sley_total *all)
 {

@@ -5,13 +5,9 @@
 
 extern const char sly_tree_h[], sly_rows_h[], sly_columns_h[], sly_segments_h[];
 
-#define FILES(kernel)                                                                      \
-    {                                                                                      \
-        SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(tree, h), SLY_FILE(kernel, h), \
-        {                                                                                  \
-            NULL, NULL                                                                     \
-        }                                                                                  \
-    }
+/* clang-format off */
+#define FILES(kernel) {SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(tree, h), SLY_FILE(kernel, h), {NULL, NULL}}
+/* clang-format on */
 static const sly_source_file row_files[] = FILES(rows), column_files[] = FILES(columns),
                              segment_files[] = FILES(segments);
 

@@ -1,0 +1,87 @@
+// A block counts some tiles in shared memory, if the bins fit there, and adds that to the result.
+typedef struct sley_binning { // histogram/histogram.h explains it
+    long scalar, bins;
+    unsigned long first, range, whole, fraction;
+#if SLEY_TO_REAL && SLEY_TO_IS_WIDE
+    double low, high, scale;
+    float unused[4];
+#else
+    long unused[3];
+    float low, high, scale, padding;
+#endif
+} sley_binning;
+
+typedef struct sley_plan {
+    sley_layout counts, samples;
+    sley_binning rule;
+    long count, turns, count_size;
+} sley_plan;
+
+SLEY_DEFINE_PACK(sley_samples, sley_from_item, SLEY_WIDTH, true)
+
+// A count of 64 bits is two words, as OpenCL needn't have wider atomics.
+sley_inline void sley_add_count(sley_global char *counts, const sley_plan *plan, sley_count bin, unsigned count)
+{
+    sley_global unsigned *const words =
+        (sley_global unsigned *)(counts + sley_byte_of(&plan->counts, bin, plan->count_size, false));
+    if (!SLEY_WIDE || plan->count_size == 4)
+        (void)sley_add_atomically(words, count);
+    else if (sley_add_atomically(words, count) + count < count)
+        (void)sley_add_atomically(words + 1, 1U);
+}
+
+sley_inline void sley_count_sample(sley_shared unsigned *held, sley_global char *counts, const sley_plan *plan,
+                                   sley_from_item item)
+{
+    const sley_binning *const rule = &plan->rule;
+    const sley_to_item sample = sley_convert(item);
+#if SLEY_TO_REAL
+    if (!(sample >= rule->low && sample < rule->high))
+        return;
+    const sley_count bin = min((sley_count)((sample - rule->low) * rule->scale), (sley_count)(rule->bins - 1));
+#else
+    if (sample - rule->first >= rule->range)
+        return;
+    const unsigned offset = sample - rule->first, carry = sley_high_product(offset, (unsigned)rule->fraction);
+    const sley_count bin =
+        offset * (sley_count)rule->whole + (((unsigned long)offset * (unsigned)(rule->fraction >> 32) + carry) >> 32);
+#endif
+    if (SLEY_HELD_BINS)
+        (void)sley_add_atomically(&held[bin], 1U);
+    else
+        sley_add_count(counts, plan, bin, 1);
+}
+
+sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *counts, sley_global const char *samples)
+{
+    enum { line = SLEY_THREADS * SLEY_WIDTH, tile = SLEY_LOADS * line };
+    sley_shared_storage unsigned held[SLEY_HELD_BINS + 1];
+    const int held_bins = SLEY_HELD_BINS ? plan.rule.bins : 0;
+    for (int bin = sley_thread_x; bin < held_bins; bin += SLEY_THREADS)
+        held[bin] = 0;
+    sley_barrier();
+
+    sley_count first = (sley_count)sley_block_x * plan.turns * tile;
+    const sley_count end = min((long)first + plan.turns * tile, plan.count);
+    for (; first + tile <= end; first += tile) {
+        sley_samples packs[SLEY_LOADS];
+        SLEY_UNROLL
+        for (int load = 0; load < SLEY_LOADS; load++)
+            packs[load] =
+                *(sley_global const sley_samples *)(samples +
+                                                    sley_byte_of(&plan.samples,
+                                                                 first + load * line + sley_thread_x * SLEY_WIDTH,
+                                                                 sizeof(sley_from_item), SLEY_IS_FLAT));
+        SLEY_UNROLL
+        for (int k = 0; k < SLEY_LOADS * SLEY_WIDTH; k++)
+            sley_count_sample(held, counts, &plan, packs[k / SLEY_WIDTH].at[k % SLEY_WIDTH]);
+    }
+    for (sley_count number = first + sley_thread_x; number < end; number += SLEY_THREADS)
+        sley_count_sample(held, counts, &plan,
+                          SLEY_ELEMENT(const sley_from_item, samples, plan.samples, number, SLEY_IS_FLAT));
+
+    sley_barrier();
+    for (int bin = sley_thread_x; bin < held_bins; bin += SLEY_THREADS)
+        if (held[bin] > 0)
+            sley_add_count(counts, &plan, bin, held[bin]);
+}

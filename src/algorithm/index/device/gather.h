@@ -1,0 +1,31 @@
+// A gather or a scatter. A thread has all its loads under way before it stores.
+enum { sley_stray_gather };
+
+typedef struct sley_plan {
+    sley_layout to, from, positions;
+    long count, limit, position_size, kind;
+} sley_plan;
+
+sley_entry(SLEY_THREADS)
+    sley_builtin(const sley_plan plan, sley_global char *__restrict__ to, sley_global const char *__restrict__ from,
+                 sley_global const char *__restrict__ positions, sley_global sley_stray *stray)
+{
+    const sley_count first = (sley_count)sley_block_x * SLEY_THREADS * SLEY_ITEMS + sley_thread_x,
+                     last = plan.count - 1;
+    const bool gathers = plan.kind == sley_stray_gather;
+    unsigned long wanted[SLEY_ITEMS];
+    sley_element elements[SLEY_ITEMS];
+#define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_ITEMS; k++)
+#define SLEY_NUMBER (first + k * SLEY_THREADS)
+    SLEY_EACH_ITEM wanted[k] =
+        sley_read_position(positions, &plan.positions, SLEY_NUMBER < last ? SLEY_NUMBER : last, plan.position_size);
+    SLEY_EACH_ITEM if (SLEY_NUMBER <= last && wanted[k] < plan.limit) elements[k] =
+        sley_pick_up(from, plan.from, gathers ? (sley_count)wanted[k] : SLEY_NUMBER);
+    SLEY_EACH_ITEM
+    {
+        if (SLEY_NUMBER <= last && wanted[k] < plan.limit)
+            sley_put_down(to, plan.to, gathers ? SLEY_NUMBER : (sley_count)wanted[k], elements[k], from, plan.from);
+        else if (SLEY_NUMBER <= last)
+            sley_note_stray(stray, plan.kind, SLEY_NUMBER, wanted[k], plan.limit);
+    }
+}

@@ -1,0 +1,17 @@
+/* The jobs of a gather, a scatter and a search. The mode of the first two is their kind of stray. A search has no
+ * third operand's positions but keys that are wanted, and its source is the sorted keys. Only the side that is indexed
+ * may be empty. */
+#ifndef SLY_ALGORITHM_INDEX_INDEX_H
+#define SLY_ALGORITHM_INDEX_INDEX_H
+
+#include "algorithm/call.h"
+
+enum { SLY_TARGET, SLY_ORIGIN, SLY_POSITIONS, SLY_WANTED = SLY_POSITIONS };
+
+sley_status sly_move_by_positions_on_gpu(struct sly_gpu_work *work);
+sley_status sly_search_on_gpu(struct sly_gpu_work *work);
+
+/* For a sort. */
+void sly_gather(sly_call *call, const sly_operand *to, const sly_operand *from, const sly_operand *positions);
+
+#endif

@@ -1,0 +1,142 @@
+/* Selections on the CPU. A thread marks and counts a chunk, learns how many those before it have, and moves its own. A
+ * partition counts them all first. */
+#include "algorithm/relay.h"
+#include "algorithm/select/select.h"
+#include "base/util.h"
+
+#include <stdatomic.h>
+
+enum { CHUNK = 1 << 15 };
+
+typedef struct job {
+    const sly_computation *computation;
+    sly_access to, from, keys;
+    sley_index count;
+    _Atomic sley_index *total; /* of a partition */
+    sley_index so_far;
+} job;
+
+SLEY_INLINE_ void mark_flags(bool *restrict marks, const void *flags, sley_index count, sley_index size)
+{
+    for (sley_index k = 0; k < count; k++)
+        marks[k] = sly_bits_at(flags, k, size) != 0;
+}
+
+SLEY_INLINE_ void mark_changes(bool *restrict marks, const job *work, const void *keys, sly_range numbers,
+                               sley_index size)
+{
+    const sly_key_order order = sly_key_order_of(work->keys.type, false, false);
+    uint64_t last =
+        sly_key_of(sly_bits_at(sly_address_of(&work->keys, sly_max(numbers.begin - 1, 0)), 0, size), &order);
+    for (sley_index k = 0; k < numbers.end - numbers.begin; k++) {
+        const uint64_t key = sly_key_of(sly_bits_at(keys, k, size), &order);
+        marks[k] = key != last;
+        last = key;
+    }
+    marks[0] |= numbers.begin == 0;
+}
+
+SLEY_VECTORIZED_ static sley_index mark(bool *restrict marks, const job *work, sly_range chunk)
+{
+    const sley_predicate *const predicate = &work->computation->predicate;
+    const sley_index size = work->keys.type.size, batch = sly_batch_length(size);
+    sly_batch buffer;
+    for (sley_index first = chunk.begin; first < chunk.end; first += batch) {
+        const sly_range part = {first, sly_min(first + batch, chunk.end)};
+        const void *const keys =
+            sly_view_elements(buffer.bytes, &work->keys, part, (sley_scalar)work->keys.type.scalar);
+        bool *const these = marks + (first - chunk.begin);
+        if (work->computation->mode == SLY_BY_PREDICATE)
+            predicate->sley_test_of_->run(these, keys, part.end - first, predicate->sley_argument_);
+        else if (work->computation->mode == SLY_BY_CHANGE)
+            SLY_FOR_SIZE(size, mark_changes, these, work, keys, part);
+        else
+            SLY_FOR_SIZE(size, mark_flags, these, keys, part.end - first);
+    }
+    uint16_t marked = 0;
+    for (sley_index k = 0; k < chunk.end - chunk.begin; k++)
+        marked += ((const uint8_t *)marks)[k];
+    return marked;
+}
+
+/* Every element is written, and the next overwrites one that isn't wanted, so there is no branch to mispredict. */
+SLEY_INLINE_ sley_index compress(char *restrict to, const char *from, const bool *marks, bool wanted, sley_index count,
+                                 sley_index size)
+{
+    sley_index kept = 0;
+#pragma GCC unroll 4
+    for (sley_index k = 0; k < count; k++) {
+        memcpy(to + kept * size, from + k * size, (size_t)size);
+        kept += marks[k] == wanted;
+    }
+    return kept;
+}
+
+static void move_marked(const job *work, const bool *marks, bool wanted, sly_range chunk, sley_index next)
+{
+    const sley_index size = work->from.type.size;
+    if (!sly_is_word(size) || work->from.fields || work->to.fields) {
+        for (sley_index k = chunk.begin; k < chunk.end; k++)
+            if (marks[k - chunk.begin] == wanted)
+                sly_move_element(&work->to, next++, &work->from, k);
+        return;
+    }
+    sly_batch buffer, kept;
+    for (sley_index first = chunk.begin, batch = sly_batch_length(size); first < chunk.end; first += batch) {
+        const sly_range part = {first, sly_min(first + batch, chunk.end)};
+        const char *const from =
+            sly_view_elements(buffer.bytes, &work->from, part, (sley_scalar)work->from.type.scalar);
+        const sley_index count =
+            SLY_FOR_SIZE(size, compress, kept.bytes, from, marks + (first - chunk.begin), wanted, part.end - first);
+        sly_write_elements(&work->to, (sly_range){next, next + count}, kept.bytes);
+        next += count;
+    }
+}
+
+static sly_range chunk_at(const job *work, sley_index chunk)
+{
+    return (sly_range){chunk * CHUNK, sly_min((chunk + 1) * CHUNK, work->count)};
+}
+
+static void count_chunks(const void *shared, sly_range chunks)
+{
+    const job *const work = shared;
+    bool marks[CHUNK];
+    for (; chunks.begin < chunks.end; chunks.begin++)
+        atomic_fetch_add_explicit(work->total, mark(marks, work, chunk_at(work, chunks.begin)), memory_order_relaxed);
+}
+
+static void move_chunk(void *shared, sly_relay *relay, sley_index number)
+{
+    job *const work = shared;
+    const sly_range chunk = chunk_at(work, number);
+    bool marks[CHUNK];
+    const sley_index marked = mark(marks, work, chunk);
+    sly_await_turn(relay, number);
+    const sley_index before = work->so_far;
+    work->so_far += marked;
+    sly_pass_turn(relay);
+    move_marked(work, marks, true, chunk, before);
+    if (work->computation->axes)
+        move_marked(work, marks, false, chunk, *work->total + chunk.begin - before);
+}
+
+sley_status sly_select_on_cpu(const sly_computation *computation)
+{
+    const sly_operand *const operands = computation->operands;
+    const sly_access how_many = sly_access_of(&operands[SLY_HOW_MANY], 0);
+    _Atomic sley_index total = 0;
+    job work = {computation,
+                sly_access_of(&operands[SLY_SELECTED], 0),
+                sly_access_of(&operands[SLY_CANDIDATES], 0),
+                sly_access_of(&operands[SLY_DECIDERS], 0),
+                sly_length(&operands[SLY_CANDIDATES]),
+                &total,
+                0};
+    const sley_index chunks = sly_divide_up(work.count, CHUNK);
+    if (computation->axes)
+        sly_share_work(count_chunks, &work, chunks, work.count * work.keys.type.size);
+    sly_run_relay(move_chunk, &work, chunks);
+    sly_write_position(&how_many, 0, work.so_far);
+    return SLEY_OK;
+}

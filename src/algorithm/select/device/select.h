@@ -1,0 +1,124 @@
+// Selects from one tile. What is chosen is gathered in shared memory, so that it leaves in whole lines. The tile learns
+// how many come before it by looking back or, in the last of three steps, from the scan of what the first has counted.
+#define SLEY_BY_FLAG 0
+#define SLEY_BY_CHANGE 1
+enum { sley_one_pass, sley_counting, sley_placing };
+enum { sley_tile = SLEY_THREADS * SLEY_ITEMS };
+
+typedef struct sley_plan {
+    sley_layout to, from, keys;
+    sley_key_order order;
+    unsigned long argument[8];
+    long count, how_many, scratch;
+    int step, keeps_rest;
+} sley_plan;
+
+#define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_ITEMS; k++)
+
+#if SLEY_BY > SLEY_BY_CHANGE
+typedef sley_type_0 sley_decider;
+#else
+typedef sley_key sley_decider;
+#endif
+
+sley_inline bool sley_is_chosen(sley_decider key, sley_count number, sley_global const char *keys,
+                                const sley_plan *plan)
+{
+#if SLEY_BY == SLEY_BY_FLAG
+    return key != 0;
+#elif SLEY_BY == SLEY_BY_CHANGE
+    const sley_key last = SLEY_ELEMENT(const sley_key, keys, plan->keys, number - (number > 0), SLEY_KEYS_ARE_FLAT);
+    return number == 0 || sley_key_of(key, &plan->order) != sley_key_of(last, &plan->order);
+#else
+    sley_type_1 argument;
+    int passes = 0;
+    sley_memcpy(&argument, plan->argument, sizeof argument);
+    SLEY_ENTER_PROGRAM
+    sley_body(SLEY_HERE 0, key, argument, &passes);
+    return passes != 0;
+#endif
+}
+
+// Returns a bit for each of the thread's elements that is chosen. Past the end, the last one is read again.
+sley_inline unsigned sley_read_tile(sley_element *elements, sley_global const char *from, sley_global const char *keys,
+                                    const sley_plan *plan, sley_count first, bool is_whole)
+{
+    const sley_count last = plan->count - 1;
+    sley_decider deciders[SLEY_ITEMS];
+    unsigned marks = 0;
+#define SLEY_NUMBER (is_whole || first + k * SLEY_WARP < last ? first + k * SLEY_WARP : last)
+    if (SLEY_KEYS_ARE_HELD || plan->step != sley_counting)
+        SLEY_EACH_ITEM elements[k] = sley_pick_up(from, plan->from, SLEY_NUMBER);
+    SLEY_EACH_ITEM
+    {
+#if SLEY_KEYS_ARE_HELD
+        sley_memcpy(&deciders[k], &elements[k], sizeof deciders[k]);
+#else
+        deciders[k] = SLEY_ELEMENT(const sley_decider, keys, plan->keys, SLEY_NUMBER, SLEY_KEYS_ARE_FLAT);
+#endif
+    }
+    SLEY_EACH_ITEM if (sley_is_chosen(sley_value(deciders[k]), SLEY_NUMBER, keys, plan) &&
+                       (is_whole || first + k * SLEY_WARP <= last)) marks |= 1U << k;
+    return marks;
+}
+
+// The others follow those that are chosen.
+sley_inline void sley_stage(sley_shared sley_element *staged, const sley_element *elements, unsigned marks,
+                            int chosen_before, int all_chosen, bool keeps_rest)
+{
+    const int first = sley_warp * SLEY_WARP * SLEY_ITEMS + sley_lane;
+    SLEY_EACH_ITEM
+    {
+        const bool is_chosen = marks >> k & 1;
+        const unsigned votes = sley_ballot(is_chosen);
+        const int rank = chosen_before + sley_count_bits(votes & sley_lanes_before);
+        if (is_chosen || keeps_rest)
+            staged[is_chosen ? rank : all_chosen + first + k * SLEY_WARP - rank] = elements[k];
+        chosen_before += sley_count_bits(votes);
+    }
+}
+
+SLEY_ENTRY_OF_BLOCKS sley_builtin(const sley_plan plan, sley_global char *__restrict__ to, sley_global char *how_many,
+                                  sley_global const char *__restrict__ from, sley_global const char *__restrict__ keys,
+                                  sley_global char *scratch)
+{
+    sley_shared_storage sley_element staged[sley_tile];
+    sley_shared_storage sley_total held[sley_warps + 1];
+    sley_global sley_total *const counts = (sley_global sley_total *)(scratch + plan.scratch);
+#if SLEY_WARP > 1
+    const unsigned tile = plan.step == sley_one_pass ? sley_take_tile(scratch + plan.scratch) : sley_block_x;
+#else
+    const unsigned tile = sley_block_x;
+#endif
+    const sley_count start = (sley_count)tile * sley_tile, left = plan.count - start;
+    const sley_count first = start + sley_warp * SLEY_WARP * SLEY_ITEMS + sley_lane;
+    sley_element elements[SLEY_ITEMS];
+    const unsigned marks = SLEY_UNROLLS && left >= sley_tile
+                               ? sley_read_tile(elements, from, keys, &plan, first, true)
+                               : sley_read_tile(elements, from, keys, &plan, first, false);
+    sley_total chosen, before = plan.step == sley_placing ? counts[tile] : 0;
+    const sley_total warps_before = sley_scan_warps(held, sley_total_of_lanes(sley_count_bits(marks)), &chosen);
+#if SLEY_WARP > 1
+    if (plan.step == sley_one_pass && sley_warp == 0)
+        held[sley_warps] = sley_look_back(scratch + plan.scratch, tile, chosen, 0);
+#endif
+    if (plan.step != sley_counting)
+        sley_stage(staged, elements, marks, warps_before, chosen, plan.keeps_rest);
+    sley_barrier();
+    if (plan.step == sley_counting) {
+        counts[tile] = chosen;
+        return;
+    }
+    if (SLEY_WARP > 1 && plan.step == sley_one_pass)
+        before = held[sley_warps];
+    if (left <= sley_tile && sley_thread_x == 0)
+        *(sley_global long *)(how_many + plan.how_many) = before + chosen;
+
+    for (int k = sley_thread_x; k < (int)chosen; k += SLEY_THREADS)
+        sley_put_down(to, plan.to, before + k, sley_value(staged[k]), from, plan.from);
+    if (plan.keeps_rest) {
+        const sley_count rest = plan.step == sley_placing ? counts[sley_blocks_x] + start - before - chosen : 0;
+        for (int k = chosen + sley_thread_x; k < sley_tile && k < left; k += SLEY_THREADS)
+            sley_put_down(to, plan.to, rest + k, sley_value(staged[k]), from, plan.from);
+    }
+}
