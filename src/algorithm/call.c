@@ -120,6 +120,12 @@ sly_operand sly_temporary_copy(sly_call *call, const sly_operand *source, sley_t
     return copy;
 }
 
+void sly_drop_temporaries(sly_call *call, int kept)
+{
+    while (call->temporary_count > kept)
+        sly_give_scratch(call->queue, call->temporaries[--call->temporary_count]);
+}
+
 void sly_copy_operand(sly_call *call, const sly_operand *to, const sly_operand *from)
 {
     if (call->status == SLEY_OK && to->memory)
@@ -145,14 +151,12 @@ void sly_compute(sly_call *call, sly_computation *job)
     job->scratch = take(call, bytes);
     if (call->status == SLEY_OK)
         call->status = call->queue->commands->compute(call->queue->state, job);
-    if (call->temporary_count > before)
-        sly_give_scratch(call->queue, call->temporaries[--call->temporary_count]);
+    sly_drop_temporaries(call, before);
 }
 
 sley_status sly_end_call(sly_call *call)
 {
-    while (call->temporary_count > 0)
-        sly_give_scratch(call->queue, call->temporaries[--call->temporary_count]);
+    sly_drop_temporaries(call, 0);
     if (call->is_locked)
         (void)sly_unlock_after_kernels(call->uses, call->use_count, call->status);
     return sly_report(call->name, call->status);

@@ -66,6 +66,9 @@ sly_operand sly_plain_input_of(sly_call *call, int argument);
 sly_operand sly_temporary(sly_call *call, sley_type type, const sley_extent *extent);
 sly_operand sly_temporary_copy(sly_call *call, const sly_operand *source, sley_type type);
 
+/* Gives back all but the first few. */
+void sly_drop_temporaries(sly_call *call, int kept);
+
 /* These accept empty operands. */
 void sly_copy_operand(sly_call *call, const sly_operand *to, const sly_operand *from);
 void sly_fill_operand(sly_call *call, const sly_operand *to, const void *element);

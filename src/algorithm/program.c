@@ -113,7 +113,11 @@ static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void
 sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index blocks, const void *plan,
                             size_t plan_size, int memory_count, const void *const *memories)
 {
-    sly_builtin_launch launch = {.threads = (unsigned)program->threads, plan, plan_size, memory_count};
+    sly_builtin_launch launch = {.threads = (unsigned)program->threads,
+                                 plan,
+                                 plan_size,
+                                 memory_count,
+                                 .shared_bytes = (unsigned)program->shared_bytes};
     sly_kernel *state = NULL;
     sley_status status = program->own ? sly_kernel_state(program->own, &state) : SLEY_OK;
     program->own_state = state;

@@ -35,6 +35,7 @@ typedef struct sly_program {
     const sly_fields *fields;     /* for elements.h, if either side holds records in blocks */
     sley_scalar to, from;         /* for convert.h; SLEY_STRUCT to go without */
     int threads, wide;
+    sley_index shared_bytes; /* CUDA's dynamic shared memory */
     sly_define defines[SLY_MOST_DEFINES];
 } sly_program;
 

@@ -86,6 +86,7 @@ static sley_status refuse(const sly_compiler *self, const char *source, sly_text
 /* The key names the GPU and not the compiler's choice for it, so that it can be worked out without the compiler. */
 static void name_target(sly_nvrtc *nvrtc, int architecture)
 {
+    nvrtc->compiler.shared_bytes = (architecture >= 80 ? 99 : 48) << 10;
     (void)snprintf(nvrtc->compiler.target, sizeof nvrtc->compiler.target, "CUDA sm_%d", architecture);
 }
 

@@ -30,24 +30,30 @@ static sley_status cuda_read(void *state, void *host, const void *memory, sley_i
 }
 
 static sly_cu_result enqueue(const sly_gpu_queue *queue, void *function, const unsigned blocks[3], unsigned threads_x,
-                             unsigned threads_y, const void **given)
+                             unsigned threads_y, unsigned shared_bytes, const void **given)
 {
     const union {
         const void **given;
         void **taken; /* the driver only reads through them */
     } parameters = {given};
-    return sly_cu.cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads_x, threads_y, 1, 0, queue->native,
-                                 parameters.taken, NULL);
+    return sly_cu.cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads_x, threads_y, 1, shared_bytes,
+                                 queue->native, parameters.taken, NULL);
 }
 
 sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch)
 {
+    enum { SHARED_BYTES_UNASKED = 48 << 10 };
     const void *parameters[1 + SLY_MOST_BUILTIN_MEMORIES] = {launch->plan};
     for (int k = 0; k < launch->memory_count; k++)
         parameters[1 + k] = &launch->memories[k];
-    return sly_cuda_check(
-        enqueue(queue, launch->function, (const unsigned[]){launch->blocks, 1, 1}, launch->threads, 1, parameters),
-        "to launch one of Sley's kernels");
+    sly_cu_result result = 0;
+    if (launch->shared_bytes > SHARED_BYTES_UNASKED)
+        result = sly_cu.cuFuncSetAttribute(launch->function, SLY_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                           (int)launch->shared_bytes);
+    if (result == 0)
+        result = enqueue(queue, launch->function, (const unsigned[]){launch->blocks, 1, 1}, launch->threads, 1,
+                         launch->shared_bytes, parameters);
+    return sly_cuda_check(result, "to launch one of Sley's kernels");
 }
 
 static sley_status copy_bound(sly_gpu_queue *queue, void *to, const void *from, const sly_move *move)
@@ -110,7 +116,7 @@ sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work)
     for (int k = 0; k < work->extra_count; k++)
         parameters[1 + count + k] = &work->extras[k];
     return sly_cuda_check(
-        enqueue(queue, work->function, work->blocks, work->grid.threads_x, work->grid.threads_y, parameters),
+        enqueue(queue, work->function, work->blocks, work->grid.threads_x, work->grid.threads_y, 0, parameters),
         "to launch the kernel");
 }
 

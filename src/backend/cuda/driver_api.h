@@ -48,6 +48,7 @@ typedef struct sly_cu_access {
     X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                    \
     X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                          \
     X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                            \
+    X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)           \
     X(CU_STREAM_NON_BLOCKING, 1)                                    \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)             \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
@@ -104,6 +105,7 @@ typedef struct sly_cu_access {
     X(cuModuleLoadData, (sly_cu_module *, const void *))                                                      \
     X(cuModuleUnload, (sly_cu_module))                                                                        \
     X(cuModuleGetFunction, (sly_cu_function *, sly_cu_module, const char *))                                  \
+    X(cuFuncSetAttribute, (sly_cu_function, unsigned, int))                                                   \
     X(cuLaunchKernel, (sly_cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
                        sly_cu_stream, void **, void **))
 

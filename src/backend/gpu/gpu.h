@@ -17,6 +17,7 @@ typedef struct sly_builtin_launch {
     size_t plan_size;
     int memory_count;
     const void *memories[SLY_MOST_BUILTIN_MEMORIES];
+    unsigned shared_bytes; /* CUDA's dynamic shared memory */
 } sly_builtin_launch;
 
 /* One grid of a kernel's launch. */

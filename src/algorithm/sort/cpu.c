@@ -1,0 +1,219 @@
+/* Sorts on the CPU. A range is split by its highest byte, by all threads together while it is large, until the pieces
+ * fit in a thread's cache. There they are finished from the lowest byte up or, if they are short, by insertion. */
+#include "algorithm/sort/split.h"
+#include "backend/cpu/threads.h"
+
+enum { FEW = 48, FEWEST_SHARED = 1 << 15, CACHE_BYTES = 512 << 10, MOST_UPWARD_PASSES = 4 };
+
+/* Elements whose keys differ only in their lowest bytes. They must end up on side 0. */
+typedef struct piece {
+    const sly_sides *sides;
+    sly_range numbers;
+    int side, bytes;
+} piece;
+
+static sley_index length_of(const piece *part)
+{
+    return part->numbers.end - part->numbers.begin;
+}
+
+static sley_index bytes_of(const piece *part)
+{
+    return length_of(part) * (part->sides->size[SLY_KEYS] + part->sides->size[SLY_VALUES]);
+}
+
+static void copy_home(const void *shared, sly_range numbers)
+{
+    const sly_sides *const sides = shared;
+    for (int array = 0; array < sides->array_count; array++) {
+        const sley_index size = sides->size[array];
+        memcpy(sides->memory[0][array] + numbers.begin * size, sides->memory[1][array] + numbers.begin * size,
+               (size_t)((numbers.end - numbers.begin) * size));
+    }
+}
+
+SLEY_INLINE_ void rank_few(uint8_t *order, const piece *few, sley_index size)
+{
+    const sly_key_order rule = few->sides->order;
+    uint64_t keys[FEW];
+    for (sley_index k = 0; k < length_of(few); k++) {
+        const uint64_t key =
+            sly_key_of(sly_bits_at(few->sides->memory[few->side][SLY_KEYS], few->numbers.begin + k, size), &rule);
+        sley_index place = k;
+        for (; place > 0 && keys[place - 1] > key; place--) {
+            keys[place] = keys[place - 1];
+            order[place] = order[place - 1];
+        }
+        keys[place] = key;
+        order[place] = (uint8_t)k;
+    }
+}
+
+SLEY_INLINE_ void permute_few(const uint8_t *order, const piece *few, int array, sley_index size)
+{
+    char held[FEW * sizeof(uint64_t)];
+    char *const to = few->sides->memory[0][array] + few->numbers.begin * size;
+    const char *const from = few->side ? few->sides->memory[1][array] + few->numbers.begin * size
+                                       : memcpy(held, to, (size_t)(length_of(few) * size));
+    for (sley_index k = 0; k < length_of(few); k++)
+        memcpy(to + k * size, from + order[k] * size, (size_t)size);
+}
+
+static void sort_few(const piece *few)
+{
+    uint8_t order[FEW] = {0};
+    SLY_FOR_SIZE(few->sides->size[SLY_KEYS], rank_few, order, few);
+    for (int array = 0; array < few->sides->array_count; array++)
+        SLY_FOR_SIZE(few->sides->size[array], permute_few, order, few, array);
+}
+
+/* Turns each share's counts into its starts. Returns false if all the elements have one digit, and so needn't move. */
+static bool place_digits(sley_index (*shares)[SLY_DIGITS], int share_count, const piece *whole)
+{
+    sley_index next = whole->numbers.begin;
+    bool differ = true;
+    for (int digit = 0; digit < SLY_DIGITS; digit++) {
+        const sley_index start = next;
+        for (int share = 0; share < share_count; share++) {
+            const sley_index count = shares[share][digit];
+            shares[share][digit] = next;
+            next += count;
+        }
+        differ &= next - start < length_of(whole);
+    }
+    return differ;
+}
+
+static void split_alone(sley_index (*starts)[SLY_DIGITS], piece *part, int byte)
+{
+    const sly_split split = {part->sides, part->side, byte, bytes_of(part)};
+    sly_count_digits(*starts, &split, part->numbers);
+    if (place_digits(starts, 1, part)) {
+        sly_move_by_digits(*starts, &split, part->numbers);
+        part->side = !part->side;
+    }
+}
+
+/* A piece that has been split by its highest byte. */
+typedef struct buckets {
+    piece whole;
+    sley_index starts[SLY_DIGITS];
+    sley_index most_alone;
+} buckets;
+
+static piece bucket_at(const buckets *all, sley_index digit)
+{
+    piece bucket = all->whole;
+    bucket.numbers.begin = all->starts[digit];
+    if (digit < SLY_DIGITS - 1)
+        bucket.numbers.end = all->starts[digit + 1];
+    return bucket;
+}
+
+static void sort_alone(piece part);
+
+/* Short neighbours are taken together, as an insertion has little to do for them. */
+static void sort_buckets(const void *shared, sly_range digits)
+{
+    const buckets *const all = shared;
+    for (sley_index digit = digits.begin; digit < digits.end; digit++) {
+        piece bucket = bucket_at(all, digit);
+        while (digit + 1 < digits.end && bucket_at(all, digit + 1).numbers.end - bucket.numbers.begin <= FEW)
+            bucket.numbers.end = bucket_at(all, ++digit).numbers.end;
+        if (length_of(&bucket) <= all->most_alone)
+            sort_alone(bucket);
+    }
+}
+
+static void sort_alone(piece part)
+{
+    buckets split;
+    if (length_of(&part) <= FEW && part.bytes > 0) {
+        sort_few(&part);
+    } else if (part.bytes <= 1 || (part.bytes <= MOST_UPWARD_PASSES && bytes_of(&part) <= CACHE_BYTES &&
+                                   length_of(&part) >= part.bytes * 64L)) {
+        for (int byte = 0; byte < part.bytes; byte++)
+            split_alone(&split.starts, &part, byte);
+        if (part.side)
+            copy_home(part.sides, part.numbers);
+    } else {
+        part.bytes--;
+        split_alone(&split.starts, &part, part.bytes);
+        split.whole = part;
+        split.most_alone = INT64_MAX;
+        sort_buckets(&split, (sly_range){0, SLY_DIGITS});
+    }
+}
+
+typedef struct team {
+    int size;
+    sley_index (*shares)[SLY_DIGITS];
+    sly_split split;
+    sly_range numbers;
+} team;
+
+static sly_range share_of(const team *threads, sley_index share)
+{
+    const sly_range all = threads->numbers;
+    const sley_index each = sly_divide_up(all.end - all.begin, threads->size);
+    return (sly_range){sly_min(all.begin + share * each, all.end), sly_min(all.begin + (share + 1) * each, all.end)};
+}
+
+static void count_shares(const void *shared, sly_range shares)
+{
+    const team *const threads = shared;
+    for (sley_index share = shares.begin; share < shares.end; share++)
+        sly_count_digits(threads->shares[share], &threads->split, share_of(threads, share));
+}
+
+static void move_shares(const void *shared, sly_range shares)
+{
+    const team *const threads = shared;
+    for (sley_index share = shares.begin; share < shares.end; share++)
+        sly_move_by_digits(threads->shares[share], &threads->split, share_of(threads, share));
+}
+
+static void sort_together(team *threads, piece part)
+{
+    if (part.bytes == 0) {
+        if (part.side)
+            sly_share_equally(copy_home, part.sides, sizeof *part.sides, part.numbers);
+        return;
+    }
+    threads->split = (sly_split){part.sides, part.side, --part.bytes, bytes_of(&part)};
+    threads->numbers = part.numbers;
+    sly_share_equally(count_shares, threads, sizeof *threads, (sly_range){0, threads->size});
+    if (place_digits(threads->shares, threads->size, &part)) {
+        sly_share_equally(move_shares, threads, sizeof *threads, (sly_range){0, threads->size});
+        part.side = !part.side;
+    }
+    buckets split = {part, .most_alone = sly_max(length_of(&part) / (2L * threads->size), FEWEST_SHARED)};
+    memcpy(split.starts, threads->shares[0], sizeof split.starts);
+    sly_share_and_balance(sort_buckets, &split, (sly_range){0, SLY_DIGITS});
+    for (int digit = 0; digit < SLY_DIGITS; digit++) {
+        const piece bucket = bucket_at(&split, digit);
+        if (length_of(&bucket) > split.most_alone)
+            sort_together(threads, bucket);
+    }
+}
+
+sley_status sly_sort_on_cpu(const sly_computation *job)
+{
+    const sley_index key_size = job->operands[SLY_KEYS].view.type.size;
+    sly_sides sides = {.size = {key_size, sly_value_size(job)}, sly_value_size(job) ? 2 : 1, sly_order_for_sort(job)};
+    for (int k = 0; k < SLY_MOST_OPERANDS; k++)
+        if (job->operands[k].memory)
+            sides.memory[k / 2][k % 2] = (char *)job->operands[k].memory + sly_start_of(&job->operands[k]);
+    const piece all = {&sides, {0, sly_length(&job->operands[SLY_KEYS])}, 0, (int)key_size};
+    team threads = {.size = sley_cpu_threads()};
+    if (threads.size == 1 || length_of(&all) <= FEWEST_SHARED) {
+        sort_alone(all);
+        return SLEY_OK;
+    }
+    threads.shares = aligned_alloc(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);
+    if (!threads.shares)
+        return sly_out_of_memory();
+    sort_together(&threads, all);
+    free(threads.shares);
+    return SLEY_OK;
+}

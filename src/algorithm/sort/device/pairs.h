@@ -1,0 +1,24 @@
+// What the sort's kernels share. It follows keys.h, and sort/gpu.c has the same plan.
+#if SLEY_VALUE_SIZE
+typedef SLEY_BYTES(SLEY_VALUE_SIZE) sley_payload;
+#else
+typedef unsigned char sley_payload;
+#endif
+
+typedef struct sley_plan {
+    sley_key_order order;
+    unsigned long padding; // bits whose key is the last
+    long keys, values, count;
+    long board, states; // offsets in the scratch memory
+    int pass, portion, portions, step;
+} sley_plan;
+
+#define SLEY_SORT_PARAMETERS                                                                              \
+    const sley_plan plan, sley_global char *keys, sley_global char *values, sley_global char *spare_keys, \
+        sley_global char *spare_values, sley_global char *scratch
+
+// The operand, or its spare.
+#define SLEY_SIDE(T, name, is_spare) ((sley_global T *)((is_spare) ? spare_##name : name + plan.name))
+
+#define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_ITEMS; k++)
+enum { sley_tile = SLEY_THREADS * SLEY_ITEMS };

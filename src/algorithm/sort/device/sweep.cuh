@@ -1,0 +1,84 @@
+// One pass of the one-sweep sort, over one portion of the keys. A thread for each digit looks back over earlier tiles.
+//
+// A tile's state for a digit is a count under two bits: that it is the tile's own, or that it includes all before.
+// Every launch that runs leaves all states inclusive, and the next one inverts the top bit, so they are zeroed only
+// once.
+enum : unsigned { sley_own = 1U << 30, sley_inclusive = 1U << 31, sley_count_bits_only = sley_own - 1 };
+
+// Hundreds of tiles are under way, so it takes some tens of states to reach one that is inclusive.
+sley_inline unsigned sley_count_before(const volatile unsigned *state, int tile, unsigned inverted)
+{
+    unsigned before = 0;
+    for (;;) {
+        unsigned states[SLEY_WINDOW];
+#pragma unroll
+        for (int k = 0; k < SLEY_WINDOW; k++)
+            states[k] = k < tile ? state[-(k + 1) * sley_digits] ^ inverted : sley_inclusive;
+#pragma unroll
+        for (int k = 0; k < SLEY_WINDOW; k++) {
+            if (states[k] < sley_own)
+                break;
+            before += states[k] & sley_count_bits_only;
+            if (states[k] >= sley_inclusive)
+                return before;
+            state -= sley_digits;
+            tile--;
+        }
+    }
+}
+
+sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int place, const sley_plan *plan)
+{
+    const sley_key key = sley_this_room.keys[place];
+    const sley_count number = sley_this_room.shifts[sley_digit_of(key, plan->pass, &plan->order)] + place;
+    keys[number] = key;
+    if (SLEY_VALUE_SIZE)
+        values[number] = sley_this_room.values[place];
+}
+
+SLEY_ENTRY_OF_BLOCKS sley_builtin(SLEY_SORT_PARAMETERS)
+{
+    sley_stretch *const stretch = sley_stretch_of(scratch + plan.board, plan.portion, plan.pass);
+    const int turn = ((const sley_board *)(scratch + plan.board))->turns[plan.pass];
+    if (threadIdx.x == 0)
+        sley_this_room.tile = atomicAdd(&stretch->ticket, 1);
+    sley_clear_places();
+    __syncthreads();
+    if (turn < 0)
+        return;
+    const unsigned tile = sley_this_room.tile, inverted = (unsigned)(turn * plan.portions + plan.portion) << 31;
+    const long first = ((long)plan.portion * gridDim.x + tile) * sley_tile;
+    const int valid = max(min(plan.count - first, (long)sley_tile), 0L);
+    volatile unsigned *const state = (unsigned *)(scratch + plan.states) + tile * sley_digits + threadIdx.x;
+
+    sley_key own_keys[SLEY_ITEMS];
+    sley_payload own_values[SLEY_ITEMS];
+    sley_load_items(own_keys, SLEY_SIDE(const sley_key, keys, turn & 1) + first, valid, (sley_key)plan.padding);
+    if (SLEY_VALUE_SIZE)
+        sley_load_items(own_values, SLEY_SIDE(const sley_payload, values, turn & 1) + first, valid, (sley_payload)0);
+    const unsigned count = sley_count_tile(own_keys, plan.pass, &plan.order);
+    sley_count start = 0;
+    if (threadIdx.x < sley_digits) {
+        *state = (count | sley_own) ^ inverted;
+        start = stretch->starts[threadIdx.x];
+    }
+    const unsigned place = sley_place_digits(count);
+    sley_stage_tile(own_keys, own_values, plan.pass, &plan.order);
+
+    if (threadIdx.x < sley_digits) {
+        const unsigned before = sley_count_before(state, tile, inverted);
+        *state = ((before + count) | sley_inclusive) ^ inverted;
+        sley_this_room.shifts[threadIdx.x] = start + before - place;
+        if (tile == gridDim.x - 1 && plan.portion + 1 < plan.portions)
+            stretch[sley_passes].starts[threadIdx.x] = start + before + count;
+    }
+    __syncthreads();
+
+    sley_key *const to_keys = SLEY_SIDE(sley_key, keys, !(turn & 1));
+    sley_payload *const to_values = SLEY_SIDE(sley_payload, values, !(turn & 1));
+    if (valid == sley_tile)
+        SLEY_EACH_ITEM sley_put_item(to_keys, to_values, threadIdx.x + k * SLEY_THREADS, &plan);
+    else
+        for (int k = threadIdx.x; k < valid; k += SLEY_THREADS)
+            sley_put_item(to_keys, to_values, k, &plan);
+}
