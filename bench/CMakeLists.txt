@@ -4,15 +4,16 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Sley's side is user code: -O2, and the flags that the package exports.
 add_executable(sley-bench main.c harness.c stream.c language.c records.c copies.c python_peer.c transfers.c
-               startup.c)
+               algorithms.c algorithm_jobs.c startup.c)
 target_compile_options(sley-bench PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2>)
 target_link_libraries(sley-bench PRIVATE sley::sley OpenMP::OpenMP_C)
 
 check_c_compiler_flag(-mprefer-vector-width=512 has_vector_widths)
 foreach(width 256 512)
-  add_library(openmp_${width} OBJECT peers_openmp.c peers_openmp_language.c)
+  add_library(openmp_${width} OBJECT peers_openmp.c peers_openmp_language.c peers_openmp_algorithms.c)
   target_compile_definitions(openmp_${width} PRIVATE PEER_LIST=openmp_${width}_peers PEER_NAME="OpenMP, ${width}-bit"
-                             LANGUAGE_PEER_LIST=openmp_${width}_language_peers)
+                             LANGUAGE_PEER_LIST=openmp_${width}_language_peers
+                             ALGORITHM_PEER_LIST=openmp_${width}_algorithm_peers)
   target_compile_options(openmp_${width} PRIVATE -O3 -march=native -ffp-contract=fast -Wno-pass-failed
                          $<$<BOOL:${has_vector_widths}>:-mprefer-vector-width=${width}>)
   target_link_libraries(openmp_${width} PRIVATE OpenMP::OpenMP_C sley::sley)
@@ -25,7 +26,7 @@ check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_ARCHITECTURES ${SLEY_BENCH_ARCHITECTURE})
   enable_language(CUDA)
-  add_library(cuda_peers STATIC peers_cuda.cu peers_records.cu peers_language.cu peers_transfers.cu)
+  add_library(cuda_peers STATIC peers_cuda.cu peers_records.cu peers_language.cu peers_transfers.cu peers_algorithms.cu)
   target_compile_options(cuda_peers PRIVATE --extended-lambda)
   set_target_properties(cuda_peers PROPERTIES CUDA_STANDARD 17)
   target_link_libraries(sley-bench PRIVATE cuda_peers)

@@ -1,7 +1,5 @@
 #include "harness.h"
 
-#include <sley/sley.h>
-
 #include <math.h>
 #include <string.h>
 #include <time.h>
@@ -40,6 +38,17 @@ void give_up(const char *row_name, const char *reason)
 {
     (void)fprintf(stderr, "sley-bench: %s: %s\n", row_name, reason);
     exit(EXIT_FAILURE);
+}
+
+void *download_all(sley_array array)
+{
+    if (!sley_valid(array))
+        return NULL;
+    void *const host = aligned_alloc(64, ((size_t)sley_count(array) * array.type.size + 63) / 64 * 64);
+    if (!host)
+        give_up("a check", "out of memory");
+    sley_must(sley_download(host, sley_count(array), array));
+    return host;
 }
 
 bool is_wanted(const benchmark *bench, const char *name)

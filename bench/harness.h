@@ -4,8 +4,11 @@
 
 #include "peers.h"
 
+#include <sley/sley.h>
+
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct contender {
     const char *name;
@@ -59,6 +62,9 @@ double median(double *values, int count);
 
 /* The median of the values, which it sorts, and their noise. */
 double median_and_noise(double *values, int count, double *noise);
+
+/* The elements, to be freed; NULL for a cleared handle. */
+void *download_all(sley_array array);
 
 /* Ends the program: a figure for a wrong result would mean nothing. */
 _Noreturn void give_up(const char *row_name, const char *reason);

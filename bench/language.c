@@ -72,15 +72,6 @@ static bool pulls_are_right(const task *on, const void *a, const void *b, const 
     return is_right;
 }
 
-static void *download(const char *name, sley_array array)
-{
-    void *const host = aligned_alloc(64, ((size_t)sley_count(array) * array.type.size + 63) / 64 * 64);
-    if (!host)
-        give_up(name, "out of memory");
-    sley_must(sley_download(host, sley_count(array), array));
-    return host;
-}
-
 static void run_task(benchmark *bench, row work, const char *job, task *on, bool on_gpu)
 {
     sley_span a, b, c;
@@ -93,11 +84,11 @@ static void run_task(benchmark *bench, row work, const char *job, task *on, bool
     if (!on_gpu)
         add_peers(&work, openmp_512_language_peers, job, &on->raw);
 
-    void *const host_b = download(work.name, on->b), *const host_c = download(work.name, on->c);
+    void *const host_b = download_all(on->b), *const host_c = download_all(on->c);
     for (int k = 0; k < work.count; k++) {
         sley_must(sley_fill(on->a, 0));
         work.contenders[k].run(work.contenders[k].work);
-        void *const host_a = download(work.name, on->a);
+        void *const host_a = download_all(on->a);
         if (!on->is_right(on, host_a, host_b, host_c))
             give_up(work.contenders[k].name, "wrong result");
         free(host_a);

@@ -1,4 +1,5 @@
 /* sley-bench: Sley beside its peers, on each device. docs/performance.md gives the method. */
+#include "python_peer.h"
 #include "rows.h"
 
 #include <sley/sley.h>
@@ -8,7 +9,7 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: sley-bench [--group cuda|opencl|cpu|build] [--only TEXT] [--json FILE] [--verbose]\n"
+    "usage: sley-bench [--group cuda|opencl|cpu|algorithms|build] [--only TEXT] [--json FILE] [--verbose]\n"
     "  --group    run one group of rows\n"
     "  --only     run the rows whose names contain TEXT\n"
     "  --json     also write the rows to FILE\n"
@@ -34,6 +35,27 @@ static void run_on_gpu(benchmark *bench, const char *self)
     run_transfer_rows(bench);
     run_compile_rows(bench, self);
     sley_must(sley_trim());
+}
+
+static void run_algorithms(benchmark *bench, int all_threads)
+{
+    char group[400];
+    if (strncmp(sley_list_device(0), "cuda", 4) == 0) {
+        sley_must(sley_use_device("cuda"));
+        (void)snprintf(group, sizeof group, "cuda (%s), algorithms", sley_device_description());
+        begin_group(bench, group);
+        run_gpu_algorithm_rows(bench);
+        sley_must(sley_trim());
+    }
+    sley_must(sley_use_device("cpu"));
+    for (int threads = all_threads > 2 ? 2 : all_threads; threads > 0;
+         threads = threads < all_threads ? all_threads : 0) {
+        omp_set_num_threads(threads);
+        (void)snprintf(group, sizeof group, "cpu (%s), %d threads, algorithms", sley_device_description(), threads);
+        begin_group(bench, group);
+        run_cpu_algorithm_rows(bench, threads > 2);
+    }
+    stop_python_peers();
 }
 
 static void run_on_opencl(benchmark *bench)
@@ -93,6 +115,8 @@ static void run_groups(benchmark *bench, const char *group, const char *self)
             run_on_cpu(bench, 2, false);
         run_on_cpu(bench, all_threads, true);
     }
+    if (!group || strcmp(group, "algorithms") == 0)
+        run_algorithms(bench, all_threads);
     if (!group || strcmp(group, "build") == 0) {
         sley_must(sley_use_device("cpu"));
         begin_group(bench, "build");
@@ -103,7 +127,7 @@ static void run_groups(benchmark *bench, const char *group, const char *self)
 static bool is_group(const char *name)
 {
     return strcmp(name, "cuda") == 0 || strcmp(name, "opencl") == 0 || strcmp(name, "cpu") == 0 ||
-           strcmp(name, "build") == 0;
+           strcmp(name, "algorithms") == 0 || strcmp(name, "build") == 0;
 }
 
 int main(int argc, char **argv)

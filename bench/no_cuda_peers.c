@@ -2,7 +2,12 @@
 #include "peers.h"
 
 const peer cuda_peers[] = {{0}}, cuda_record_peers[] = {{0}};
-const peer cuda_language_peers[] = {{0}}, cuda_transfer_peers[] = {{0}};
+const peer cuda_language_peers[] = {{0}}, cuda_transfer_peers[] = {{0}}, cuda_algorithm_peers[] = {{0}};
+
+int64_t free_gpu_bytes(void)
+{
+    return 0;
+}
 
 double time_thrust_resize(int64_t from, int64_t to)
 {

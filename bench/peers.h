@@ -13,6 +13,9 @@
 
 #define REPLAYED_LAUNCHES 100
 
+#define SELECTED_SHARE 0.5F
+#define BIN_COUNT 256
+
 #define DRIFT_STEP 0.25
 #define ORBIT_RULES      \
     {                    \
@@ -26,7 +29,9 @@ typedef struct operands {
     int64_t rows, columns;
     const void *element; /* to fill with */
     void *stream;
-    int steps; /* of an integration */
+    int steps;        /* of an integration */
+    void *more[3];    /* a selection's count, or a sort's values, spare keys and spare values */
+    int *is_in_spare; /* where a sort says that it has left its result */
 } operands;
 
 typedef struct peer {
@@ -42,6 +47,10 @@ extern "C" {
 extern const peer cuda_peers[], cuda_record_peers[], openmp_256_peers[], openmp_512_peers[];
 extern const peer cuda_transfer_peers[];
 extern const peer cuda_language_peers[], openmp_256_language_peers[], openmp_512_language_peers[];
+extern const peer cuda_algorithm_peers[], openmp_256_algorithm_peers[], openmp_512_algorithm_peers[];
+
+/* As the driver sees it; 0 without nvcc. */
+int64_t free_gpu_bytes(void);
 
 /* The seconds that a thrust::device_vector<int> takes to grow from one count to another; 0 without nvcc. */
 double time_thrust_resize(int64_t from, int64_t to);

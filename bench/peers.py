@@ -1,6 +1,7 @@
 """PyTorch, CuPy and NumPy as peers. sley-bench starts this, and each line that it sends gets one line back.
 
     set DEVICE ELEMENT_SIZE EXTENT AXES    the names of the peers that are installed, each with its result checked
+    sort TYPE COUNT                        the same, for a sort of random keys on the CPU
     time NAME RUNS                         the seconds that a run takes
 
 EXTENT and AXES are lists with commas. AXES is a permutation to copy, or "interior" for a fill.
@@ -30,6 +31,7 @@ class Work:
 class Peer:
     run: Callable[[], object]
     wait: Callable[[], object]
+    reset: Callable[[], object] | None = None  # before each run, and not timed
 
 
 def check(work: Work, source: Any, result: Any) -> None:
@@ -85,6 +87,17 @@ def prepare_numpy(work: Work) -> Peer:
     return prepare_array_module(importlib.import_module("numpy"), lambda: None, work)
 
 
+def prepare_sort(kind: str, count: int) -> Peer:
+    numpy = importlib.import_module("numpy")
+    draws = numpy.random.default_rng(1)
+    source = draws.random(count, kind) if "float" in kind else draws.integers(0, numpy.iinfo(kind).max, count, kind)
+    keys = source.copy()
+    keys.sort()
+    if (keys[1:] < keys[:-1]).any():
+        sys.exit("NumPy's keys are out of order")
+    return Peer(keys.sort, lambda: None, lambda: numpy.copyto(keys, source))
+
+
 MAKERS = {
     "cuda": {"PyTorch": ("torch", prepare_torch), "CuPy": ("cupy", prepare_cupy)},
     "cpu": {"NumPy": ("numpy", prepare_numpy)},
@@ -96,6 +109,10 @@ def numbers(text: str) -> tuple[int, ...]:
 
 
 def seconds_per_run(peer: Peer, runs: int) -> float:
+    if peer.reset and runs > 1:
+        return sum(seconds_per_run(peer, 1) for _ in range(runs)) / runs
+    if peer.reset:
+        peer.reset()
     peer.wait()
     start = time.perf_counter()
     for _ in range(runs):
@@ -111,11 +128,14 @@ def main() -> None:
         if command == "time":
             print(seconds_per_run(peers[words[0]], int(words[1])), flush=True)
             continue
-        work = Work(int(words[1]), numbers(words[2]), None if words[3] == "interior" else numbers(words[3]))
         peers.clear()
-        for name, (module, prepare) in MAKERS[words[0]].items():
-            if importlib.util.find_spec(module):
-                peers[name] = prepare(work)
+        if command == "set":
+            work = Work(int(words[1]), numbers(words[2]), None if words[3] == "interior" else numbers(words[3]))
+            for name, (module, prepare) in MAKERS[words[0]].items():
+                if importlib.util.find_spec(module):
+                    peers[name] = prepare(work)
+        elif importlib.util.find_spec("numpy"):
+            peers["NumPy"] = prepare_sort(words[0], int(words[1]))
         print(*peers, flush=True)
 
 

@@ -59,19 +59,33 @@ static void send_list(sley_extent list)
         (void)fprintf(child.requests, "%c%ld", k ? ',' : ' ', list.size[k]);
 }
 
-void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent extent, sley_extent axes)
+static void add_installed(row *work)
 {
     static const char *const names[] = {"PyTorch", "CuPy", "NumPy"};
     char installed[64];
+    finish_request(installed, sizeof installed);
+    for (size_t k = 0; k < sizeof names / sizeof *names; k++)
+        if (strstr(installed, names[k]))
+            work->contenders[work->count++] = (contender){names[k], .work = names[k], .time = time_peer};
+}
+
+void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent extent, sley_extent axes)
+{
     if (!child.requests)
         start();
     (void)fprintf(child.requests, "set %s %d", on_gpu ? "cuda" : "cpu", element_size);
     send_list(extent);
     send_list(axes);
     (void)fputs(axes.rank ? "" : " interior", child.requests);
-    finish_request(installed, sizeof installed);
     work->shares_gpu = on_gpu;
-    for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-        if (strstr(installed, names[k]))
-            work->contenders[work->count++] = (contender){names[k], .work = names[k], .time = time_peer};
+    add_installed(work);
+}
+
+void add_numpy_sort(row *work, sley_type type, sley_index count)
+{
+    if (!child.requests)
+        start();
+    (void)fprintf(child.requests, "sort %s%u %ld", type.scalar == SLEY_FLOAT32 ? "float" : "uint", 8 * type.size,
+                  count);
+    add_installed(work);
 }

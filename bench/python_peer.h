@@ -10,6 +10,9 @@
  * last until the next call. */
 void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent extent, sley_extent axes);
 
+/* The same for NumPy's sort of random keys. */
+void add_numpy_sort(row *work, sley_type type, sley_index count);
+
 /* So that it gives its memory back. */
 void stop_python_peers(void);
 

@@ -28,6 +28,10 @@ void run_permutation_rows(benchmark *bench, bool on_gpu);
 /* Uploads, downloads, a pipeline of both, and replay, on the GPU. */
 void run_transfer_rows(benchmark *bench);
 
+/* The parallel algorithms, beside CUB or beside OpenMP, qsort and NumPy. */
+void run_gpu_algorithm_rows(benchmark *bench);
+void run_cpu_algorithm_rows(benchmark *bench, bool has_all_threads);
+
 /* Starts `self --first-launch` in new processes, which call time_first_launch. */
 void run_compile_rows(benchmark *bench, const char *self);
 void time_first_launch(void);

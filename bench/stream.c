@@ -167,8 +167,8 @@ static arrays make_arrays(sley_type type, sley_extent extent)
     sley_must(sley_access(&a, data.a, SLEY_READ | SLEY_WRITE));
     sley_must(sley_access(&b, data.b, SLEY_READ));
     sley_must(sley_access(&c, data.c, SLEY_READ));
-    data.raw =
-        (operands){a.data, b.data, c.data, sley_count(data.a), extent.size[0], extent.size[1], element, a.stream, 0};
+    data.raw = (operands){a.data,         b.data,         c.data,  sley_count(data.a),
+                          extent.size[0], extent.size[1], element, .stream = a.stream};
     return data;
 }
 
