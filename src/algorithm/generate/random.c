@@ -81,8 +81,11 @@ sley_status sley_fill_random(sley_array array, uint64_t seed)
     sly_call call = SLY_CALL(__func__);
     sly_add_argument(&call, &array, NULL, SLY_REPLACES);
     if (sly_begin_call(&call)) {
-        sly_require_real(&call, 0);
-        sly_require_type(&call, 0, array.type.scalar != SLEY_FLOAT16, "integers, floats or doubles");
+        const sley_type type = array.type;
+        sly_require_type(&call, 0,
+                         type.lanes == 1 && type.scalar >= SLEY_BOOL && type.scalar <= SLEY_FLOAT64 &&
+                             type.scalar != SLEY_FLOAT16,
+                         "integers, floats or doubles");
     }
     if (sly_place_call(&call) && sly_count_of(&call, 0) > 0)
         sly_compute(&call, &(sly_computation){&algorithm, .operands = {sly_operand_of(&call, 0)}, .seed = seed});

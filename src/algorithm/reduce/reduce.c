@@ -94,7 +94,7 @@ static void arrange(sly_call *call, sly_computation *job, unsigned reduced, int 
 static void reduce(sly_call *call, sley_op op, unsigned reduced)
 {
     const sley_type to = call->uses[SLY_RESULTS].view->type, from = call->uses[SLY_REDUCED].view->type;
-    const int lanes = lanes_of(from, op) == lanes_of(to, op) ? lanes_of(to, op) : 1;
+    const int lanes = from.lanes == to.lanes && lanes_of(from, op) == lanes_of(to, op) ? lanes_of(to, op) : 1;
     sly_computation job = {.algorithm = &algorithm};
     sly_choose_operator(call, &job, op, SLY_RESULTS, lane_type(to, lanes), SLY_REDUCED, lane_type(from, lanes));
     const bool has_nothing = sly_count_of(call, SLY_REDUCED) == 0;

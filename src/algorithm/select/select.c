@@ -58,6 +58,14 @@ static void check_deciders(sly_call *call, const sly_computation *job)
                                               sly_phrase_of("predicate %s is for", test->kernel()->name).text);
 }
 
+static void check_room(sly_call *call, sley_index count)
+{
+    const sly_use *const use = &call->uses[SLY_SELECTED];
+    if (call->status == SLEY_OK && sly_count_of(call, SLY_SELECTED) < count)
+        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %ld elements, but it must have at least %ld",
+                                sly_describe_array(use->view, use->role).text, sly_count_of(call, SLY_SELECTED), count);
+}
+
 /* The views are in the order of the operands. */
 static sley_status pick(const char *name, const sley_array views[SLY_MOST_OPERANDS], sly_computation *job)
 {
@@ -73,7 +81,7 @@ static sley_status pick(const char *name, const sley_array views[SLY_MOST_OPERAN
         check_deciders(&call, job);
         sly_require_count(&call, SLY_DECIDERS, count);
         sly_require_same_type(&call, SLY_SELECTED, SLY_CANDIDATES);
-        sly_require_count(&call, SLY_SELECTED, sly_max(count, sly_count_of(&call, SLY_SELECTED)));
+        check_room(&call, count);
         sly_require_positions(&call, SLY_HOW_MANY, INT64_MAX);
         sly_require_count(&call, SLY_HOW_MANY, 1);
     }
