@@ -5,18 +5,19 @@ find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFF
 
 set(devices cpu check opencl cuda)
 
-add_library(support STATIC support.c)
+add_library(support STATIC support.c numbers.c samples.c)
 target_include_directories(support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(support PUBLIC _GNU_SOURCE)
 target_link_libraries(support PUBLIC ${CMOCKA_LIBRARY})
 
 # sley_test(NAME LABEL VARIABLES COMMAND...). Exit status 77 is a skip, and the test has printed why.
+# PoCL compiles each kernel for the cache, and would do so again for the size of its groups.
 function(sley_test name label variables)
   list(JOIN SLEY_KERNEL_FLAGS " " flags)
   list(APPEND variables SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
        KERNEL_FLAGS=${flags} SLEY_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache OMP_WAIT_POLICY=passive
-       POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl)
+       POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${variables}" LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 180)
 endfunction()

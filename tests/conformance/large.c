@@ -96,6 +96,54 @@ TEST(fills_copies_and_kernels_reach_every_byte)
     destroy_all(bytes, corners);
 }
 
+static int64_t reduced(sley_array source, sley_op op)
+{
+    int64_t result = 0;
+    sley_array wrapped = sley_wrap(&result);
+    assert_ok(sley_reduce(wrapped, source, op));
+    assert_ok(sley_destroy(&wrapped));
+    return result;
+}
+
+TEST(reductions_and_histograms_reach_every_byte)
+{
+    sley_array bytes = sley_create(uint8_t, (1L << 32) + 3), counts = sley_create(int64_t, 2);
+    const sley_array below = sley_slice(bytes, 0, 0, (1L << 31) - 1, 1),
+                     above = sley_slice(bytes, 0, 0, (1L << 31) + 1, 1);
+    int64_t found[2];
+    assert_ok(sley_fill(bytes, 1));
+    assert_int_equal(reduced(bytes, SLEY_SUM), 4294967299);
+    if (on("cuda")) { /* a count that carries into its second word, which takes a CPU too long */
+        assert_ok(sley_histogram(counts, bytes, 0, 2));
+        assert_ok(sley_download(found, 2, counts));
+        assert_true(found[0] == 0 && found[1] == 4294967299);
+    }
+    assert_ok(sley_fill(above, 7));
+    assert_int_equal(reduced(above, SLEY_SUM), 15032385543);
+    assert_ok(sley_fill(below, 0));
+    assert_ok(sley_set(below, &(uint8_t){1}, (1L << 31) - 2));
+    assert_int_equal(reduced(below, SLEY_ARGMAX), 2147483646);
+    destroy_all(bytes, counts);
+}
+
+TEST(scans_and_selections_reach_every_byte)
+{
+    const sley_index count = (1L << 32) + 3;
+    if (!on("cuda"))
+        skip_because("it needs 8 GiB, and would take the CPU too long");
+    sley_array bytes = sley_create(uint8_t, count), kept = sley_create(uint8_t, count), how_many = sley_create(int64_t);
+    uint8_t last = 0;
+    int64_t found = 0;
+    assert_ok(sley_fill(bytes, 1));
+    assert_ok(sley_scan(bytes, bytes, SLEY_SUM));
+    assert_ok(sley_select(kept, how_many, bytes, bytes));
+    assert_ok(sley_get(&found, how_many));
+    assert_int_equal(found, count - count / 256);
+    assert_ok(sley_get(&last, kept, found - 1));
+    assert_int_equal(last, 3);
+    destroy_all(bytes, kept, how_many);
+}
+
 /* The CPU writes these past its caches. */
 TEST(a_large_transpose_and_fill_are_right)
 {
@@ -167,4 +215,5 @@ TEST(an_array_that_fills_most_of_a_gpu_can_still_grow)
 RUN_TESTS(CASE(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others),
           CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
           CASE(a_launch_may_have_more_than_32_bits_of_indices), CASE(a_large_transpose_and_fill_are_right),
-          CASE(a_launch_may_need_several_grids))
+          CASE(a_launch_may_need_several_grids), CASE(reductions_and_histograms_reach_every_byte),
+          CASE(scans_and_selections_reach_every_byte))
