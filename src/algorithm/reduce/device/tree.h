@@ -14,30 +14,33 @@ typedef struct sley_plan {
 SLEY_DEFINE_PACK(sley_items, sley_from_item, SLEY_WIDTH, SLEY_HAS_PACKS)
 
 // With flat maps, the stride of the one along which a pack lies is 1.
-sley_inline long sley_byte_in(const sley_plan *plan, sley_count row, sley_count number, bool by_columns)
+sley_inline long sley_byte_in(const sley_plan *plan, const sley_map *along, long line, sley_count number)
 {
-    if (SLEY_IS_FLAT)
-        return plan->from.offset +
-               (by_columns ? row + number * plan->from.map.stride[0] : row * plan->kept.stride[0] + number) *
-                   (long)sizeof(sley_from_item);
-    return sley_byte_at(&plan->from, sley_follow_map(&plan->kept, row) + sley_follow_map(&plan->from.map, number), 0,
-                        sizeof(sley_from_item));
+    return SLEY_IS_FLAT ? plan->from.offset + (line + number) * (long)sizeof(sley_from_item)
+                        : sley_byte_at(&plan->from, line + sley_follow_map(along, number), 0, sizeof(sley_from_item));
 }
 
-// Reads the first `valid` elements of a pack.
+// Reads the first `valid` elements of a pack. Each use of a map is a loop, and with two for each element of a thread a
+// compiler takes seconds.
 sley_inline void sley_load(sley_items *items, sley_global const char *from, const sley_plan *plan, sley_count row,
                            sley_count number, int valid, bool by_columns)
 {
+    const sley_map *const along = by_columns ? &plan->kept : &plan->from.map;
+    const sley_map *const other = by_columns ? &plan->from.map : &plan->kept;
+    const sley_count first = by_columns ? row : number, across = by_columns ? number : row;
+    const long line = SLEY_IS_FLAT ? across * other->stride[0] : sley_follow_map(other, across);
+    const long start = sley_byte_in(plan, along, line, first);
     if (SLEY_HAS_PACKS && valid == SLEY_WIDTH) {
-        *items = *(sley_global const sley_items *)(from + sley_byte_in(plan, row, number, by_columns));
+        *items = *(sley_global const sley_items *)(from + start);
         return;
     }
     SLEY_UNROLL
-    for (int k = 0; k < SLEY_WIDTH; k++)
+    for (int k = 0; k < SLEY_WIDTH; k++) {
+        const long byte = SLEY_HAS_PACKS || k == 0 ? start + k * (long)sizeof(sley_from_item)
+                                                   : sley_byte_in(plan, along, line, first + k);
         if (k < valid)
-            items->at[k] =
-                *(sley_global const sley_from_item *)(from + sley_byte_in(plan, row + (by_columns ? k : 0),
-                                                                          number + (by_columns ? 0 : k), by_columns));
+            items->at[k] = *(sley_global const sley_from_item *)(from + byte);
+    }
 }
 
 sley_inline int sley_valid_from(sley_count first, long end)
