@@ -172,9 +172,11 @@ static void try_search(sley_scalar scalar, layout kind, sley_index count, sley_i
     for (sley_index k = 0; k < searches && count > 0; k += 2)
         sought[k] = keys[random_below(count)];
     qsort(sought, (size_t)searches, sizeof *sought, compare);
-    for (sley_index k = 0, position = 0; k < searches; expected[k++] = position)
+    for (sley_index k = 0, position = 0; k < searches; k++) {
         while (position < count && comes_before(keys[position], sought[k]))
             position++;
+        expected[k] = position;
+    }
     const sample sorted = sample_of(scalar, sley_dims(count), kind, keys),
                  wanted = sample_of(scalar, sley_dims(searches), kind, sought),
                  positions = sample_of(either_position_type(), sley_dims(searches), kind, NULL);

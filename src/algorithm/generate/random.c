@@ -60,6 +60,7 @@ static void fill_blocks(const void *shared, sly_range blocks)
         const sly_range part = {blocks.begin, sly_min(blocks.begin + batch, blocks.end)};
         const sly_range numbers = {part.begin * per_block(to.type),
                                    sly_min(part.end * per_block(to.type), sly_length(&job->operands[0]))};
+        SLY_ASSUME(part.begin < part.end);
         draw_blocks((void *)draws.bytes, job->seed, part);
         if (!are_as_drawn)
             shape_draws(shaped.bytes, draws.bytes, numbers.end - numbers.begin, to.type);

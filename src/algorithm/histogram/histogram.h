@@ -43,7 +43,7 @@ static inline sley_index sly_bin_of_double(const sly_binning *rule, double sampl
                : rule->bins;
 }
 
-sley_status sly_histogram_on_cpu(const sly_computation *job);
+sley_status sly_histogram_on_cpu(const sly_computation *computation);
 sley_status sly_histogram_on_gpu(struct sly_gpu_work *work);
 
 #endif

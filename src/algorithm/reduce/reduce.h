@@ -11,7 +11,7 @@
 enum { SLY_RESULTS, SLY_REDUCED, SLY_OFFSETS };
 
 sley_status sly_reduce_plainly(const sly_computation *job);
-sley_status sly_reduce_on_cpu(const sly_computation *job);
+sley_status sly_reduce_on_cpu(const sly_computation *computation);
 sley_status sly_reduce_on_gpu(struct sly_gpu_work *work);
 
 /* For a scan: the total of each `span` elements of a source that is all reduced, into scratch memory. The span is a

@@ -35,6 +35,7 @@ static sley_status scan(sly_gpu_work *work, const sly_computation *job)
 {
     const sly_operand *const to = &job->operands[SLY_RESULTS], *const from = &job->operands[SLY_REDUCED];
     const sley_index to_size = to->view.type.size, from_size = from->view.type.size;
+    SLY_ASSUME(to_size > 0);
     plan made = {sly_layout_of(&to->view, 0), sly_layout_of(&from->view, 0), sly_length(to), 0, job->axes};
     sly_program program = sly_program_of(work, files, made.count);
     (void)sly_define_operator(&program, job, to->view.type, from->view.type);

@@ -5,7 +5,7 @@
 
 #include "algorithm/reduce/reduce.h"
 
-sley_status sly_scan_on_cpu(const sly_computation *job);
+sley_status sly_scan_on_cpu(const sly_computation *computation);
 sley_status sly_scan_on_gpu(struct sly_gpu_work *work);
 
 /* For other algorithms: replaces counts, in scratch memory, with the sums of those before them. */

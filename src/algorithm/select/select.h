@@ -9,7 +9,7 @@
 enum { SLY_SELECTED, SLY_HOW_MANY, SLY_CANDIDATES, SLY_DECIDERS };
 enum { SLY_BY_FLAG, SLY_BY_CHANGE, SLY_BY_PREDICATE };
 
-sley_status sly_select_on_cpu(const sly_computation *job);
+sley_status sly_select_on_cpu(const sly_computation *computation);
 sley_status sly_select_on_gpu(struct sly_gpu_work *work);
 
 #endif
