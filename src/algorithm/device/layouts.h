@@ -29,12 +29,14 @@ typedef struct sley_layout {
     sley_map map;
 } sley_layout;
 
+// PoCL puts barriers in a loop that all threads leave together, and then takes seconds to compile it. So there a thread
+// leaves once its number is used up.
 sley_inline long sley_follow_map(const sley_map *map, sley_count number)
 {
     const int last = (int)map->rank - 1;
     long position = 0;
 #pragma unroll 1
-    for (int axis = 0; axis < last; axis++) {
+    for (int axis = 0; axis < last && (SLEY_UNROLLS || number > 0); axis++) {
         const sley_count size = map->size[axis];
         const sley_count later = SLEY_WIDE ? number / size : sley_divide(number, size, map->inverse[axis]);
         position += (long)(number - later * size) * map->stride[axis];
