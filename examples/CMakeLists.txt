@@ -16,7 +16,7 @@ endforeach()
 add_executable(heat heat/heat.c heat/picture.c)
 target_link_libraries(heat PRIVATE sley::sley)
 
-foreach(name ensemble multiply conjugate_gradients)
+foreach(name ensemble multiply conjugate_gradients particles)
   add_executable(${name} ${name}/${name}.c)
   target_link_libraries(${name} PRIVATE sley::sley)
 endforeach()

@@ -123,6 +123,9 @@ set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 foreach(device IN LISTS devices)
   sley_test(installed.${device} programs SLEY_DEVICE=${device} sh ${scripts}/installed.sh)
   sley_test(programs.${device} programs SLEY_DEVICE=${device} sh ${scripts}/programs.sh)
+  sley_test(particles.${device} programs SLEY_DEVICE=${device} sh -c
+            ". '${scripts}/common.sh' && '${PROJECT_BINARY_DIR}/examples/particles'")
+  set_tests_properties(particles.${device} PROPERTIES FAIL_REGULAR_EXPRESSION "sley: error: at exit;and 0 left by")
   sley_test(numpy_files.${device} programs SLEY_DEVICE=${device} ${python} ${scripts}/numpy_files.py
             ${PROJECT_BINARY_DIR})
   if(NOT device STREQUAL cpu)
