@@ -97,7 +97,7 @@ static void choose_own(sly_call *call, sly_computation *job, sley_op op, int to,
         call->status = sly_check_element_type(&call->uses[k ? from : to], kernel->parameters[0].type,
                                               sly_phrase_of("operator %s is for", kernel->name).text);
     sly_require_type(call, to, !call->uses[to].view->type.record || !sly_is_blocked(call->uses[to].view),
-                     "plain structs");
+                     "plain structs, as an array from sley_create does");
 }
 
 void sly_choose_operator(sly_call *call, sly_computation *job, sley_op op, int to, sley_type to_type, int from,
@@ -112,7 +112,7 @@ void sly_choose_operator(sly_call *call, sly_computation *job, sley_op op, int t
     }
     sly_require_type(call, from,
                      from_type.lanes == 1 && from_type.scalar >= SLEY_BOOL && from_type.scalar <= SLEY_FLOAT64,
-                     "integers or real numbers");
+                     "integers or real numbers for this call and operator");
     if (sly_is_arg(op)) {
         sly_require_positions(call, to, INT64_MAX);
         return;

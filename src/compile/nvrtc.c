@@ -83,10 +83,18 @@ static sley_status refuse(const sly_compiler *self, const char *source, sly_text
                     self->target);
 }
 
+/* What a block may ask for, from the CUDA programming guide's table of compute capabilities. */
+static int most_shared_kib(int architecture)
+{
+    if (architecture / 10 == 9 || architecture / 10 == 10)
+        return 227;
+    return architecture == 80 ? 163 : architecture > 80 ? 99 : architecture >= 70 ? 64 : 48;
+}
+
 /* The key names the GPU and not the compiler's choice for it, so that it can be worked out without the compiler. */
 static void name_target(sly_nvrtc *nvrtc, int architecture)
 {
-    nvrtc->compiler.shared_bytes = (architecture >= 80 ? 99 : 48) << 10;
+    nvrtc->compiler.shared_bytes = most_shared_kib(architecture) << 10;
     (void)snprintf(nvrtc->compiler.target, sizeof nvrtc->compiler.target, "CUDA sm_%d", architecture);
 }
 

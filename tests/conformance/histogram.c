@@ -103,6 +103,7 @@ TEST(the_range_holds_its_low_end_but_not_its_high_end)
     const number doubles[] = {0.1, nextafter(0.1, 0), 0.7, nextafter(0.7, 0), NAN, INFINITY, -INFINITY};
     try_values(SLEY_FLOAT32, FLAT, (binning){3, 0.1, 0.7}, floats, LENGTH(floats));
     try_values(SLEY_FLOAT64, FLAT, (binning){3, 0.1, 0.7}, doubles, LENGTH(doubles));
+    try_values(SLEY_FLOAT32, FLAT, (binning){2, -0.1, 0.1}, (const number[]){0, -0.05F}, 2);
     try_values(SLEY_FLOAT64, FLAT, (binning){49, 0, 49 * 49}, (const number[]){-0.0, 49, 98, 48 * 49, 49 * 49}, 5);
 }
 

@@ -204,6 +204,51 @@ TEST(tens_of_millions_of_bytes_sort)
     free(keys);
 }
 
+static uint64_t word_at(const void *words, sley_index k, sley_type type)
+{
+    return type.size == 4 ? ((const uint32_t *)words)[k] : ((const uint64_t *)words)[k];
+}
+
+/* Too many for qsort. The values are positions, so pairs that ascend and name their keys are a stable sort. */
+static void check_many_pairs(sley_type key_type, sley_type value_type, sley_index count)
+{
+    void *const given = allocate(8 * count), *const sorted = allocate(8 * count), *const other = allocate(8 * count);
+    sley_array keys = sley_create_as(key_type, sley_dims(count)), values = sley_create_as(value_type, sley_dims(count));
+    random_bytes(given, (size_t)(count * key_type.size));
+    assert_ok(sley_upload(keys, given, count));
+    assert_ok(sley_iota(values, 0, 1));
+    assert_ok(sley_sort_pairs(keys, values, SLEY_ASCENDING));
+    assert_ok(sley_download(sorted, count, keys));
+    assert_ok(sley_download(other, count, values));
+    for (sley_index k = 0; k < count; k++) {
+        const uint64_t key = word_at(sorted, k, key_type), last = word_at(sorted, k - (k > 0), key_type);
+        const uint64_t from = word_at(other, k, value_type);
+        if (from >= (uint64_t)count || key != word_at(given, (sley_index)from, key_type) || key < last ||
+            (k > 0 && key == last && from <= word_at(other, k - 1, value_type)))
+            fail_msg("pair %ld of %ld is wrong", k, count);
+    }
+    assert_ok(sley_upload(keys, given, count));
+    assert_ok(sley_sort(keys));
+    assert_ok(sley_download(other, count, keys));
+    assert_int_equal(memcmp(other, sorted, (size_t)(count * key_type.size)), 0);
+    destroy_all(keys, values);
+    free(given);
+    free(sorted);
+    free(other);
+}
+
+TEST(each_shape_of_tile_sorts)
+{
+    if (!on("cuda"))
+        skip_because("it is for CUDA's table of tiles");
+    const sley_type narrow = sley_type_of(uint32_t), wide = sley_type_of(uint64_t);
+    for (sley_index count = (1 << 20) + 77; count < 1 << 26; count *= 6) {
+        check_many_pairs(narrow, narrow, count);
+        check_many_pairs(wide, narrow, count);
+        check_many_pairs(wide, wide, count);
+    }
+}
+
 TEST(values_of_any_size_go_with_their_keys)
 {
     const sley_type types[] = {{24, 8, SLEY_STRUCT, 1, 0}, {3, 1, SLEY_STRUCT, 1, 0}, sley_type_of(double),
@@ -327,7 +372,7 @@ TEST(what_cannot_be_sorted_is_refused)
 }
 
 RUN_TESTS(CASE(every_type_sorts_both_ways), CASE(every_size_sorts), CASE(long_arrays_sort),
-          CASE(tens_of_millions_of_bytes_sort), CASE(values_of_any_size_go_with_their_keys),
+          CASE(tens_of_millions_of_bytes_sort), CASE(each_shape_of_tile_sorts), CASE(values_of_any_size_go_with_their_keys),
           CASE(views_sort_in_row_major_order_and_leave_the_rest), CASE(records_sort_by_one_of_their_fields),
           CASE(an_argsort_leaves_its_keys), CASE(nan_is_last_and_the_zeros_are_equal), CASE(a_sort_can_be_replayed),
           CASE(what_cannot_be_sorted_is_refused))

@@ -118,3 +118,14 @@ template <class T> sley_inline T sley_from_lane(T value, int lane)
 #define sley_ballot(condition) ((unsigned)(condition))
 #endif
 #define sley_lanes_before ((1U << sley_lane) - 1)
+
+// Starts a tile that is 64 after the one at `first` on its way to L2. Memory would else be idle while blocks wait
+// for each other. Much further ahead, the lines are evicted before their use.
+sley_inline void sley_prefetch_tile(sley_global const char *elements, int size, long count, long first, int tile_length)
+{
+#if __CUDA_ARCH__ >= 900
+    first += 64L * tile_length;
+    if (threadIdx.x == SLEY_THREADS - 1 && first + tile_length <= count)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((unsigned long)(elements + first * size) & ~15UL), "r"(tile_length * size & ~15));
+#endif
+}

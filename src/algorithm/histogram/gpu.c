@@ -10,8 +10,9 @@ enum {
     PACK_BYTES = 16,
     LOADS = 4,
     FEW_BINS = 1024,
-    SAMPLES_PER_BIN = 256, /* that a block should count, so that adding its bins to the rest costs little */
-    FEWEST_BLOCKS = 1024   /* which matters more */
+    FEWEST_BYTES_FOR_COPIES = 1 << 22,
+    SAMPLES_PER_BIN = 64, /* that a block should count, so that adding its bins to the rest costs little */
+    FEWEST_BLOCKS = 512   /* which matters more */
 };
 
 typedef struct plan {
@@ -22,8 +23,8 @@ typedef struct plan {
 
 sley_status sly_histogram_on_gpu(sly_gpu_work *work)
 {
-    const sly_operand *const counts = &work->job->operands[SLY_COUNTS], *const samples =
-                                                                            &work->job->operands[SLY_SAMPLES];
+    const sly_operand *const counts = &work->job->operands[SLY_COUNTS];
+    const sly_operand *const samples = &work->job->operands[SLY_SAMPLES];
     const sley_index size = samples->view.type.size, most_held = sly_is_cuda(work) ? 8192 : 4096;
     plan made = {sly_layout_of(&counts->view, 0), sly_layout_of(&samples->view, 0), sly_binning_of(work->job),
                  sly_length(samples), .count_size = counts->view.type.size};
@@ -32,14 +33,13 @@ sley_status sly_histogram_on_gpu(sly_gpu_work *work)
     program.from = (sley_scalar)samples->view.type.scalar;
 
     const bool has_packs = sly_has_packs(&made.samples, &made.samples.map, NULL, size, PACK_BYTES / size);
-    const sley_index width = has_packs ? PACK_BYTES / size : 1, loads = has_packs ? SLY_KNOB("K_HL", LOADS) : 2 * LOADS;
-    const sley_index held = made.rule.bins <= FEW_BINS ? FEW_BINS : made.rule.bins <= most_held ? most_held : 0;
+    const sley_index width = has_packs ? PACK_BYTES / size : 1, loads = has_packs ? LOADS : 2 * LOADS;
+    const sley_index copies = size > 1 ? 0 : sly_is_cuda(work) && made.count >= FEWEST_BYTES_FOR_COPIES ? SLY_WARP : 1;
+    const sley_index used = copies ? 256 * copies : made.rule.bins;
+    const sley_index held = copies ? used : used <= FEW_BINS ? FEW_BINS : used <= most_held ? most_held : 0;
     const sley_index tile = program.threads * loads * width, tiles = sly_divide_up(made.count, tile);
-    made.turns = held ? sly_max(sly_min(SLY_KNOB("K_HS", SAMPLES_PER_BIN) * made.rule.bins / tile,
-                                        tiles / SLY_KNOB("K_HB", FEWEST_BLOCKS)),
-                                1)
-                      : 1;
-    SLY_DEFINE(&program, {"WIDTH", width}, {"LOADS", loads}, {"HELD_BINS", held},
+    made.turns = held ? sly_max(sly_min(SAMPLES_PER_BIN * used / tile, tiles / FEWEST_BLOCKS), 1) : 1;
+    SLY_DEFINE(&program, {"WIDTH", width}, {"LOADS", loads}, {"HELD_BINS", held}, {"BYTE_COPIES", copies},
                {"TO_IS_WIDE", program.to != SLEY_FLOAT32}, {"IS_FLAT", sly_is_flat(&made.samples, size)});
     return SLY_RUN(work, &program, sly_divide_up(tiles, made.turns), made, counts->memory, samples->memory);
 }

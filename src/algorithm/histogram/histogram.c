@@ -40,6 +40,7 @@ sly_binning sly_binning_of(const sly_computation *job)
                fmax(-rule.low, rule.high) * rule.scale < 0x1p20) {
         rule.scalar = SLEY_FLOAT32;
         rule.narrow_low = float_above(rule.low);
+        rule.narrow_origin = -float_above(-rule.low);
         rule.narrow_high = float_above(rule.high);
         rule.narrow_scale = float_above(rule.scale);
     }

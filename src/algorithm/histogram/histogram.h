@@ -9,14 +9,14 @@ enum { SLY_COUNTS, SLY_SAMPLES };
 /* How every device finds a sample's bin. device/histogram.h has the same struct.
  *
  * Integers between whole bounds are exact: the offset from `first` is multiplied by bins / range, in fixed point. Other
- * samples are converted, and their offset from `low` is multiplied by `scale`. Both factors are rounded up, so that a
- * sample on an edge goes to the bin above. */
+ * samples are converted, and their offset from `low` is multiplied by `scale`. Both factors are rounded up, and a
+ * float's origin down, so that a sample on an edge goes to the bin above. */
 typedef struct sly_binning {
     sley_index scalar; /* SLEY_INT64, SLEY_FLOAT32 or SLEY_FLOAT64 */
     sley_index bins;
     uint64_t first, range, whole, fraction;
     double low, high, scale;
-    float narrow_low, narrow_high, narrow_scale, unused;
+    float narrow_low, narrow_high, narrow_scale, narrow_origin;
 } sly_binning;
 
 sly_binning sly_binning_of(const sly_computation *job);
@@ -32,7 +32,7 @@ static inline sley_index sly_bin_of_int64_t(const sly_binning *rule, int64_t sam
 static inline sley_index sly_bin_of_float(const sly_binning *rule, float sample)
 {
     return sample >= rule->narrow_low && sample < rule->narrow_high
-               ? sly_min((int32_t)((sample - rule->narrow_low) * rule->narrow_scale), rule->bins - 1)
+               ? sly_min((int32_t)((sample - rule->narrow_origin) * rule->narrow_scale), rule->bins - 1)
                : rule->bins;
 }
 

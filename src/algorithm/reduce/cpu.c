@@ -73,6 +73,19 @@ static const char *finish(counter *totals)
     return totals->stack;
 }
 
+/* Takes a whole batch three levels up. The hardware's prefetcher would rest while the levels above are worked out, so
+ * this asks for what follows, a little at a time. */
+static const char *fold_from_memory(const sley_operator_ *op, const char *values, sley_index size, sly_batch *totals)
+{
+    enum { PIECE_BYTES = SLY_BATCH_BYTES / 4, BYTES_AHEAD = 16384 };
+    for (sley_index at = 0; at < SLY_BATCH_BYTES; at += PIECE_BYTES) {
+        for (sley_index line = at; line < at + PIECE_BYTES; line += 64)
+            __builtin_prefetch(values + line + BYTES_AHEAD, 0, 2);
+        op->eights(totals->bytes + at / 8, values + at, PIECE_BYTES / 8 / size);
+    }
+    return totals->bytes;
+}
+
 void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const sly_access *source, sly_range numbers)
 {
     const sley_index size = type.size, batch = sly_batch_length(size);
@@ -81,9 +94,12 @@ void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const 
     counter totals = {op, stack[0].bytes, size, .width = 1};
     for (; numbers.begin < numbers.end; numbers.begin += batch) {
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
-        const int levels = levels_for(part.end - part.begin);
+        int levels = levels_for(part.end - part.begin);
         const char *values = buffers[0].bytes;
-        if (part.end - part.begin == 1L << levels) {
+        if ((part.end - part.begin) * size == SLY_BATCH_BYTES && source->is_flat && source->type.scalar == type.scalar) {
+            values = fold_from_memory(op, sly_address_of(source, part.begin), size, &buffers[0]);
+            levels -= 3;
+        } else if (part.end - part.begin == 1L << levels) {
             values = sly_view_elements(buffers[0].bytes, source, part, (sley_scalar)type.scalar);
         } else {
             sly_read_elements(buffers[0].bytes, source, part, (sley_scalar)type.scalar);

@@ -80,16 +80,19 @@ static int32_t turns_for(const plan *made, sley_index per_turn, sley_index along
     return (int32_t)(needed <= most ? needed : made->rows * made->count / per_turn / most >= FEWEST_BLOCKS ? most : 1);
 }
 
+/* Long tiles keep more loads under way. But a block of a short launch runs its code once, from a cold instruction cache. */
+static sley_index loads_for(sley_index count, sley_index size)
+{
+    const sley_index most = size > PACK_BYTES ? 2 : size < 4 ? 4 : 8;
+    return sly_min(most, count * size <= 16 * SLY_KIB ? SLY_KNOB("K_FL", 1) : count * size <= 128 * SLY_MIB ? SLY_KNOB("K_FM", 4) : 8);
+}
+
 /* These return the number of blocks. */
 static sley_index plan_rows(sly_program *program, plan *made, const sly_gpu_work *work, const level *step)
 {
     const sley_index total_size = start(program, made, work, step, row_files), size = step->source.view.type.size;
     const sley_index warp = sly_warp_size(work), packed = 1L << sly_log2(sly_max(PACK_BYTES / size, 1));
-    shape tile = warp > 1 ? (shape){packed,
-                                    size > PACK_BYTES ? 2
-                                    : packed > 4      ? 4
-                                                      : 8,
-                                    MOST_TURNS}
+    shape tile = warp > 1 ? (shape){packed, loads_for(made->rows * made->count, size), MOST_TURNS}
                           : (shape){size > PACK_BYTES ? 4 : 16, 1, MOST_TURNS};
     const sley_index groups = program->threads / warp * tile.loads, per_turn = groups * warp * tile.width;
     tile.most_turns = 1L << sly_log2(sly_min(tile.most_turns, HELD_BYTES / (groups * total_size)));

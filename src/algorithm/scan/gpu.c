@@ -10,6 +10,9 @@ static const sly_source_file files[] = {SLY_FILE(keys, h),        SLY_FILE(opera
 
 enum { PACK_BYTES = 16, MOST_PER_THREAD = 32 };
 
+/* The blocks on a multiprocessor fill its registers, since all that they hold waits for the tiles before it. */
+enum { BYTES_PER_THREAD = 128, CUDA_THREADS = 384, CUDA_BLOCKS = 3 };
+
 typedef struct plan {
     sly_layout to, from;
     sley_index count, scratch;
@@ -45,15 +48,12 @@ static sley_status scan(sly_gpu_work *work, const sly_computation *job)
     const bool has_packs = sly_has_packs(&made.to, &made.to.map, NULL, to_size, packed) &&
                            sly_has_packs(&made.from, &made.from.map, NULL, from_size, packed);
     const sley_index width = has_packs ? packed : 1;
-    const sley_index per_thread = sly_is_cuda(work)
-                                      ? sly_min(sly_max(SLY_KNOB("K_SB", 128) / to_size, 1),
-                                                has_packs ? SLY_KNOB("K_SM", MOST_PER_THREAD) : MOST_PER_THREAD / 2)
-                                  : from_size > PACK_BYTES ? 4
-                                                           : 16;
+    const sley_index most = has_packs ? MOST_PER_THREAD : MOST_PER_THREAD / 2;
+    const sley_index per_thread = sly_is_cuda(work) ? sly_min(sly_max(BYTES_PER_THREAD / to_size, 1), most) : from_size > PACK_BYTES ? 4 : 16;
     if (sly_is_cuda(work) && !program.own)
-        program.threads = (int)SLY_KNOB("K_ST", 256);
+        program.threads = CUDA_THREADS;
     SLY_DEFINE(&program, {"WIDTH", width}, {"LOADS", per_thread / width}, {"HAS_PACKS", has_packs},
-               {"BLOCKS", program.own ? 1 : SLY_KNOB("K_SN", 4)},
+               {"BLOCKS", program.own ? 1 : CUDA_BLOCKS},
                {"IS_FLAT", sly_is_flat(&made.to, to_size) && sly_is_flat(&made.from, from_size)});
 
     const sley_index tile = program.threads * per_thread, tiles = sly_divide_up(made.count, tile);

@@ -11,6 +11,7 @@ static const sly_source_file files[] = {
     SLY_FILE(elements, h), SLY_FILE(select, h), {NULL, NULL}};
 
 enum { ONE_PASS, COUNT, PLACE };
+enum { MOST_FOR_SMALL_TILES = 1 << 19, MOST_FOR_LONG_TILES = 1 << 26 }; /* elements, on CUDA */
 
 typedef struct plan {
     sly_layout to, from, keys;
@@ -34,21 +35,22 @@ static sley_index shape(sly_program *program, const sly_gpu_work *work, const pl
     const sly_computation *const job = work->job;
     const sly_operand *const from = &job->operands[SLY_CANDIDATES], *const keys = &job->operands[SLY_DECIDERS];
     const sley_index held = sly_define_elements(program, &job->operands[SLY_SELECTED], from);
-    const bool is_small = made->count <= SLY_KNOB("K_LS", 1 << 19);
-    const sley_index bytes = !sly_is_cuda(work) ? 64 : is_small ? 32 : SLY_KNOB("K_LB", 128);
+    const bool keys_are_held = keys->memory == from->memory && sly_same_elements(&keys->view, &from->view) &&
+                               sly_same_type(keys->view.type, from->view.type) && !program->fields &&
+                               held == from->view.type.size;
+    const bool is_small = made->count <= MOST_FOR_SMALL_TILES;
+    const bool has_longest_tiles = sly_is_cuda(work) && keys_are_held && made->count > MOST_FOR_LONG_TILES;
+    const sley_index bytes = !sly_is_cuda(work) ? 64 : is_small ? 32 : 128;
     const sley_index items = sly_min(sly_max(bytes / sly_max(held, keys->view.type.size), 1), bytes / 4);
-    if (sly_is_cuda(work) && !is_small)
-        program->threads = (int)SLY_KNOB("K_LT", 256);
+    if (has_longest_tiles)
+        program->threads = 352; /* the most warps whose tile fits in 48 KiB */
     if (job->mode == SLY_BY_PREDICATE)
         program->own = job->predicate.sley_test_of_->kernel();
     else
         sly_define_keys(program, keys->view.type);
     SLY_DEFINE(program, {"BY", job->mode}, {"ITEMS", items},
-               {"BLOCKS", program->own && keys->view.type.size > 8 ? 1 : SLY_KNOB("K_LN", 4)},
-               {"KEYS_ARE_FLAT", sly_is_flat(&made->keys, keys->view.type.size)},
-               {"KEYS_ARE_HELD", keys->memory == from->memory && sly_same_elements(&keys->view, &from->view) &&
-                                     sly_same_type(keys->view.type, from->view.type) && !program->fields &&
-                                     held == from->view.type.size});
+               {"BLOCKS", program->own && keys->view.type.size > 8 ? 1 : has_longest_tiles ? 3 : 4},
+               {"KEYS_ARE_FLAT", sly_is_flat(&made->keys, keys->view.type.size)}, {"KEYS_ARE_HELD", keys_are_held});
     return program->threads * items;
 }
 

@@ -30,7 +30,7 @@ typedef struct plan {
 } plan;
 
 typedef struct tuning {
-    int threads, items, blocks;
+    int threads, items, blocks, window;
 } tuning;
 
 static sley_index key_size(const sly_gpu_work *work)
@@ -72,20 +72,26 @@ static sly_program ranking_program(const sly_gpu_work *work, const sly_source_fi
     sly_program program = program_for(work, files, made, shape.items, sly_value_size(work->job));
     program.threads = shape.threads;
     program.shared_bytes = room_bytes(work, shape);
-    SLY_DEFINE(&program, {"BLOCKS", shape.blocks}, {"RANK", SLY_KNOB("K_RR", 0)}, {"WINDOW", SLY_KNOB("K_RW", 8)});
+    SLY_DEFINE(&program, {"BLOCKS", shape.blocks}, {"WINDOW", shape.window}, {"PV", SLY_KNOB("K_PV", 1)});
     return program;
 }
 
 static tuning tuning_for(const sly_gpu_work *work, sley_index count)
 {
-    /* By the registers that a key and its value take. */
-    static const tuning large[] = {{384, 24, 3}, {384, 16, 3}, {384, 12, 3}, {384, 9, 3}}, small = {256, 8, 4};
+    /* By the count, and by the registers that a key and its value take. Longer tiles leave in longer runs, and shorter
+     * ones give every multiprocessor some. */
+    static const tuning table[][4] = {{{256, 8, 4, 8}, {256, 8, 4, 8}, {256, 8, 4, 8}, {256, 8, 4, 8}},
+                                      {{512, 16, 2, 8}, {512, 12, 2, 8}, {512, 8, 2, 8}, {512, 8, 2, 8}},
+                                      {{256, 32, 3, 8}, {256, 22, 3, 8}, {256, 15, 3, 8}, {256, 12, 3, 8}},
+                                      {{256, 64, 2, 1}, {256, 36, 2, 1}, {256, 26, 2, 1}, {256, 20, 2, 1}}};
+    static const tuning large_pairs_of_words = {512, 40, 1, 1};
     const sley_index registers = sly_divide_up(key_size(work), 4) + sly_divide_up(sly_value_size(work->job), 4);
-    tuning shape = count <= SLY_KNOB("K_RS", 1 << 19) ? small : large[registers - 1];
+    const int row = (count > 1 << 19) + (count > 1 << 21) + (count > 1 << 25);
+    tuning shape = row == 3 && registers == 2 && key_size(work) <= 4 ? large_pairs_of_words : table[row][registers - 1];
     shape = (tuning){(int)SLY_KNOB("K_RT", shape.threads), (int)SLY_KNOB("K_RI", shape.items),
-                     (int)SLY_KNOB("K_RN", shape.blocks)};
-    while (room_bytes(work, shape) > work->gpu->compiler->shared_bytes)
-        shape.items--;
+                     (int)SLY_KNOB("K_RN", shape.blocks), (int)SLY_KNOB("K_RW", shape.window)};
+    while (shape.blocks * room_bytes(work, shape) > work->gpu->compiler->shared_bytes)
+        *(shape.items > 8 || shape.blocks == 1 ? &shape.items : &shape.blocks) -= 1;
     return shape;
 }
 
@@ -93,9 +99,9 @@ static sley_status take_census(sly_gpu_work *work, const plan *made)
 {
     const sley_index items = key_size(work) > 4 ? 8 : 16;
     sly_program program = program_for(work, census_files, made, items, 0);
-    program.threads = (int)SLY_KNOB("K_CT", 512);
+    program.threads = 512;
     const sley_index tiles = sly_divide_up(made->count, program.threads * items);
-    return run(work, &program, sly_min(sly_divide_up(tiles, tiles > 256 ? 2 : 1), SLY_KNOB("K_CB", MOST_CENSUS_BLOCKS)),
+    return run(work, &program, sly_min(sly_divide_up(tiles, tiles > 256 ? 2 : 1), MOST_CENSUS_BLOCKS),
                made);
 }
 
@@ -125,7 +131,7 @@ static sley_status sort_in_sweeps(sly_gpu_work *work, plan *made)
 
 static sley_status sort_on_cuda(sly_gpu_work *work, plan *made)
 {
-    static const tuning alone[] = {{256, 4, 1}, {512, 8, 1}};
+    static const tuning alone[] = {{256, 4, 1, 0}, {512, 8, 1, 0}};
     for (const tuning *shape = alone; shape < alone + SLY_LENGTH(alone); shape++) {
         if (made->count <= (sley_index)shape->threads * shape->items &&
             room_bytes(work, *shape) <= work->gpu->compiler->shared_bytes) {

@@ -5,9 +5,10 @@ typedef struct sley_binning { // histogram/histogram.h explains it
 #if SLEY_TO_REAL && SLEY_TO_IS_WIDE
     double low, high, scale;
     float unused[4];
+#define sley_origin low
 #else
     long unused[3];
-    float low, high, scale, padding;
+    float low, high, scale, sley_origin;
 #endif
 } sley_binning;
 
@@ -30,33 +31,59 @@ sley_inline void sley_add_count(sley_global char *counts, const sley_plan *plan,
         (void)sley_add_atomically(words + 1, 1U);
 }
 
-sley_inline void sley_count_sample(sley_shared unsigned *held, sley_global char *counts, const sley_plan *plan,
-                                   sley_from_item item)
+// It is `bins` for a sample that is left out.
+sley_inline sley_count sley_bin_of(const sley_binning *rule, sley_from_item item)
 {
-    const sley_binning *const rule = &plan->rule;
     const sley_to_item sample = sley_convert(item);
 #if SLEY_TO_REAL
     if (!(sample >= rule->low && sample < rule->high))
-        return;
-    const sley_count bin = min((sley_count)((sample - rule->low) * rule->scale), (sley_count)(rule->bins - 1));
+        return rule->bins;
+    return min((sley_count)((sample - rule->sley_origin) * rule->scale), (sley_count)(rule->bins - 1));
 #else
     if (sample - rule->first >= rule->range)
-        return;
+        return rule->bins;
     const unsigned offset = sample - rule->first, carry = sley_high_product(offset, (unsigned)rule->fraction);
-    const sley_count bin =
-        offset * (sley_count)rule->whole + (((unsigned long)offset * (unsigned)(rule->fraction >> 32) + carry) >> 32);
+    return offset * (sley_count)rule->whole + (((unsigned long)offset * (unsigned)(rule->fraction >> 32) + carry) >> 32);
 #endif
-    if (SLEY_HELD_BINS)
+}
+
+// Bytes are counted by their values, in copies that keep the lanes off each other's banks, and binned at the end.
+sley_inline void sley_count_sample(sley_shared unsigned *held, sley_global char *counts, const sley_plan *plan, sley_from_item item)
+{
+#if SLEY_BYTE_COPIES
+    (void)sley_add_atomically(&held[(unsigned char)item * SLEY_BYTE_COPIES + sley_thread_x % SLEY_BYTE_COPIES], 1U);
+#else
+    const sley_count bin = sley_bin_of(&plan->rule, item);
+    if (SLEY_HELD_BINS) // which has a place for those left out
         (void)sley_add_atomically(&held[bin], 1U);
-    else
+    else if (bin < (sley_count)plan->rule.bins)
         sley_add_count(counts, plan, bin, 1);
+#endif
+}
+
+sley_inline void sley_add_held(sley_shared const unsigned *held, sley_global char *counts, const sley_plan *plan)
+{
+#if SLEY_BYTE_COPIES
+    for (int value = sley_thread_x; value < 256; value += SLEY_THREADS) {
+        const sley_count bin = sley_bin_of(&plan->rule, (sley_from_item)value);
+        unsigned count = 0;
+        for (int copy = 0; copy < SLEY_BYTE_COPIES; copy++)
+            count += held[value * SLEY_BYTE_COPIES + (value + copy) % SLEY_BYTE_COPIES];
+        if (count > 0 && bin < (sley_count)plan->rule.bins)
+            sley_add_count(counts, plan, bin, count);
+    }
+#elif SLEY_HELD_BINS
+    for (int bin = sley_thread_x; bin < plan->rule.bins; bin += SLEY_THREADS)
+        if (held[bin] > 0)
+            sley_add_count(counts, plan, bin, held[bin]);
+#endif
 }
 
 sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *counts, sley_global const char *samples)
 {
     enum { line = SLEY_THREADS * SLEY_WIDTH, tile = SLEY_LOADS * line };
     sley_shared_storage unsigned held[SLEY_HELD_BINS + 1];
-    const int held_bins = SLEY_HELD_BINS ? plan.rule.bins : 0;
+    const int held_bins = SLEY_BYTE_COPIES || !SLEY_HELD_BINS ? SLEY_HELD_BINS : plan.rule.bins;
     for (int bin = sley_thread_x; bin < held_bins; bin += SLEY_THREADS)
         held[bin] = 0;
     sley_barrier();
@@ -66,12 +93,10 @@ sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *co
     for (; first + tile <= end; first += tile) {
         sley_samples packs[SLEY_LOADS];
         SLEY_UNROLL
-        for (int load = 0; load < SLEY_LOADS; load++)
-            packs[load] =
-                *(sley_global const sley_samples *)(samples +
-                                                    sley_byte_of(&plan.samples,
-                                                                 first + load * line + sley_thread_x * SLEY_WIDTH,
-                                                                 sizeof(sley_from_item), SLEY_IS_FLAT));
+        for (int load = 0; load < SLEY_LOADS; load++) {
+            const sley_count number = first + load * line + sley_thread_x * SLEY_WIDTH;
+            packs[load] = *(sley_global const sley_samples *)(samples + sley_byte_of(&plan.samples, number, sizeof(sley_from_item), SLEY_IS_FLAT));
+        }
         SLEY_UNROLL
         for (int k = 0; k < SLEY_LOADS * SLEY_WIDTH; k++)
             sley_count_sample(held, counts, &plan, packs[k / SLEY_WIDTH].at[k % SLEY_WIDTH]);
@@ -81,7 +106,5 @@ sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *co
                           SLEY_ELEMENT(const sley_from_item, samples, plan.samples, number, SLEY_IS_FLAT));
 
     sley_barrier();
-    for (int bin = sley_thread_x; bin < held_bins; bin += SLEY_THREADS)
-        if (held[bin] > 0)
-            sley_add_count(counts, &plan, bin, held[bin]);
+    sley_add_held(held, counts, &plan);
 }

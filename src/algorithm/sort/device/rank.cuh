@@ -65,40 +65,32 @@ sley_inline unsigned sley_place_digits(unsigned count)
 // The lanes that have the same digit. A vote on each bit is several times faster than the instruction for this.
 sley_inline unsigned sley_peers_of(unsigned digit)
 {
-    unsigned peers = ~0U;
+    unsigned alike[9];
+    alike[8] = ~0U;
 #pragma unroll
-    for (int bit = 0; bit < 8; bit++) {
-        unsigned alike;
-        asm volatile(
-            "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
-            : "=r"(alike)
-            : "r"(digit & 1 << bit));
-        peers &= alike;
-    }
+    for (int bit = 0; bit < 8; bit++)
+        asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+            : "=r"(alike[bit]) : "r"(digit & 1 << bit));
+    unsigned peers = alike[0];
+#pragma unroll
+    for (int bit = 1; bit < 8; bit += 2) // three at a time
+        asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(alike[bit]), "r"(alike[bit + 1]));
     return peers;
 }
 
 sley_inline void sley_stage_tile(sley_key *keys, const sley_payload *values, int pass, const sley_key_order *order)
 {
     asm volatile("" : "+r"(pass)); // or else the digits that were counted are kept, in as many registers again
+    unsigned later = ~1U << sley_lane, *places = sley_this_room.places[sley_warp];
+    asm volatile("" : "+r"(later)); // or else it is worked out for each key
     SLEY_EACH_ITEM
     {
         const unsigned digit = sley_digit_of(keys[k], pass, order), peers = sley_peers_of(digit);
-        const unsigned earlier = __popc(peers & sley_lanes_before);
-        unsigned *const next = &sley_this_room.places[sley_warp][digit];
-#if SLEY_RANK == 0
-        const unsigned place = *next + earlier;
+        const unsigned place = places[digit] + __popc(peers & ~later) - 1;
         __syncwarp();
-        if (peers >> sley_lane == 1)
-            *next = place + 1;
+        if ((peers & later) == 0)
+            places[digit] = place + 1;
         __syncwarp();
-#else
-        const int leader = 31 - __clz(peers);
-        unsigned place = 0;
-        if (sley_lane == leader)
-            place = atomicAdd(next, earlier + 1);
-        place = __shfl_sync(~0U, place, leader) + earlier;
-#endif
         sley_this_room.keys[place] = keys[k];
         if (SLEY_VALUE_SIZE)
             sley_this_room.values[place] = values[k];
