@@ -1,5 +1,6 @@
 /* Arrays and launches beyond 32 bits. It needs 5 GiB, and 9 on the checking device. */
 #include "launch_kernels.h"
+#include "select_kernels.h"
 #include "support.h"
 
 /* clang-format off */
@@ -144,6 +145,31 @@ TEST(scans_and_selections_reach_every_byte)
     destroy_all(bytes, kept, how_many);
 }
 
+TEST(a_selection_in_the_longest_tiles_is_right)
+{
+    enum { COUNT = (1 << 26) + 4099 };
+    const interval bounds = {0.25F, 0.75F};
+    if (!on("cuda"))
+        skip_because("only CUDA's tiles grow at this size");
+    float *const given = allocate(4L * COUNT), *const got = allocate(4L * COUNT);
+    sley_array source = sley_create(float, COUNT), kept = sley_create(float, COUNT), how_many = sley_create(int64_t);
+    int64_t found = 0, wanted = 0;
+    for (sley_index k = 0; k < COUNT; k++)
+        given[k] = (float)random_below(1 << 24) / (1 << 24);
+    assert_ok(sley_upload(source, given, COUNT));
+    assert_ok(sley_select_if(kept, how_many, source, source, within(bounds)));
+    assert_ok(sley_get(&found, how_many));
+    assert_ok(sley_download(got, COUNT, kept));
+    for (sley_index k = 0; k < COUNT; k++)
+        if (lies_in(given[k], bounds))
+            given[wanted++] = given[k];
+    assert_int_equal(found, wanted);
+    assert_memory_equal(got, given, (size_t)(4 * wanted));
+    free(given);
+    free(got);
+    destroy_all(source, kept, how_many);
+}
+
 /* The CPU writes these past its caches. */
 TEST(a_large_transpose_and_fill_are_right)
 {
@@ -216,4 +242,4 @@ RUN_TESTS(CASE(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others),
           CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
           CASE(a_launch_may_have_more_than_32_bits_of_indices), CASE(a_large_transpose_and_fill_are_right),
           CASE(a_launch_may_need_several_grids), CASE(reductions_and_histograms_reach_every_byte),
-          CASE(scans_and_selections_reach_every_byte))
+          CASE(scans_and_selections_reach_every_byte), CASE(a_selection_in_the_longest_tiles_is_right))

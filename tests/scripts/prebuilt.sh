@@ -3,6 +3,7 @@
 
 count=$BUILD/tests/compile_count
 records=$BUILD/examples/records
+algorithms=$BUILD/tests/each_algorithm
 if [ "$SLEY_DEVICE" = check ]; then
     hide_opencl
     has 'check.*NVRTC' || skip "NVRTC is not installed"
@@ -15,11 +16,13 @@ fill() {
     shift
     expect "result 2, compiles 1" env SLEY_CACHE_DIR="$folder" "$@" "$count"
     expect "$(cat "$SOURCE/examples/records.out")" env SLEY_CACHE_DIR="$folder" "$@" "$records"
+    [ "$(env SLEY_CACHE_DIR="$folder" "$@" "$algorithms")" -ge 12 ] || fail "the algorithms were not all compiled"
 }
 
 use() {
     expect "result 2, compiles 0" "$count"
     expect "$(cat "$SOURCE/examples/records.out")" "$records"
+    expect 0 "$algorithms"
     [ ! -e own ] || fail "something was compiled: $(ls own)"
 }
 
