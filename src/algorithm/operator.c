@@ -1,5 +1,6 @@
 #include "algorithm/operator.h"
 
+#include "algorithm/wide_sums.h"
 #include "base/util.h"
 
 #include <math.h>
@@ -35,23 +36,41 @@ DEFINE_REALS(float)
 DEFINE_REALS(double)
 DEFINE(min_bool, uint8_t, a &b, 1)
 
-#define ROW(Wrapping, T)                                                                         \
-    {                                                                                            \
-        &sum_##Wrapping##_loops, &product_##Wrapping##_loops, &min_##T##_loops, &max_##T##_loops \
+#define DEFINE_WIDE_SUM(T, scalar)                                                        \
+    static void wide_eights_of_##T(void *to, const void *from, sley_index count)          \
+    {                                                                                     \
+        const sley_index done = sly_sum_eights_widely(scalar, to, from, count);           \
+        sum_##T##_loops.eights((T *)to + done, (const T *)from + 8 * done, count - done); \
+    }                                                                                     \
+    static const sley_operator_ wide_sum_##T##_loops = {NULL,                             \
+                                                        sley_identity_of_sum_##T,         \
+                                                        sley_pairs_of_sum_##T,            \
+                                                        wide_eights_of_##T,               \
+                                                        sley_lanes_of_sum_##T,            \
+                                                        sley_scan_of_sum_##T};
+
+DEFINE_WIDE_SUM(uint32_t, SLEY_UINT32)
+DEFINE_WIDE_SUM(uint64_t, SLEY_UINT64)
+DEFINE_WIDE_SUM(float, SLEY_FLOAT32)
+DEFINE_WIDE_SUM(double, SLEY_FLOAT64)
+
+#define ROW(sum, Wrapping, T)                                                                      \
+    {                                                                                              \
+        &sum##_##Wrapping##_loops, &product_##Wrapping##_loops, &min_##T##_loops, &max_##T##_loops \
     }
 
 static const sley_operator_ *const built_in[SLY_SCALARS][SLEY_MAX] = {
     [SLEY_BOOL] = {&max_uint8_t_loops, &min_bool_loops, &min_bool_loops, &max_uint8_t_loops},
-    [SLEY_INT8] = ROW(uint8_t, int8_t),
-    [SLEY_UINT8] = ROW(uint8_t, uint8_t),
-    [SLEY_INT16] = ROW(uint16_t, int16_t),
-    [SLEY_UINT16] = ROW(uint16_t, uint16_t),
-    [SLEY_INT32] = ROW(uint32_t, int32_t),
-    [SLEY_UINT32] = ROW(uint32_t, uint32_t),
-    [SLEY_INT64] = ROW(uint64_t, int64_t),
-    [SLEY_UINT64] = ROW(uint64_t, uint64_t),
-    [SLEY_FLOAT32] = ROW(float, float),
-    [SLEY_FLOAT64] = ROW(double, double),
+    [SLEY_INT8] = ROW(sum, uint8_t, int8_t),
+    [SLEY_UINT8] = ROW(sum, uint8_t, uint8_t),
+    [SLEY_INT16] = ROW(sum, uint16_t, int16_t),
+    [SLEY_UINT16] = ROW(sum, uint16_t, uint16_t),
+    [SLEY_INT32] = ROW(wide_sum, uint32_t, int32_t),
+    [SLEY_UINT32] = ROW(wide_sum, uint32_t, uint32_t),
+    [SLEY_INT64] = ROW(wide_sum, uint64_t, int64_t),
+    [SLEY_UINT64] = ROW(wide_sum, uint64_t, uint64_t),
+    [SLEY_FLOAT32] = ROW(wide_sum, float, float),
+    [SLEY_FLOAT64] = ROW(wide_sum, double, double),
 };
 
 enum { FIRST_NUMBER = 1 << 16 };

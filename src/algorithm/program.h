@@ -9,8 +9,6 @@
 /* The files in device/, which follow layouts.h. */
 extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_teams_h[], sly_look_back_cuh[], sly_elements_h[];
 
-#define SLY_KNOB(name, usual) (getenv(name) ? atol(getenv(name)) : (usual))
-
 typedef struct sly_source_file {
     const char *name, *text;
 } sly_source_file;

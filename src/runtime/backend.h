@@ -127,6 +127,9 @@ typedef struct sly_backend {
     sley_status (*measure)(void *state, const sly_computation *job, sley_index *scratch_bytes);
     /* Waits for the queue. */
     sley_status (*finish)(void *queue);
+    /* As read and then finish, but sooner. Gives SLEY_ERROR_UNSUPPORTED, with no cause, if it has no faster way for
+     * these bytes. May be NULL. */
+    sley_status (*fetch)(void *queue, void *host, const void *memory, sley_index offset, sley_index bytes);
     /* Reports, once, a mistake that a check finds in the queue's work, waiting if there could be one. May be NULL. */
     sley_status (*take_finding)(void *queue);
 

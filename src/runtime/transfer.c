@@ -170,6 +170,22 @@ static sley_status equip(route *way, bool has_ring)
     return status;
 }
 
+/* A fetch may need the device's cores, for which another queue's work would keep it waiting. */
+static sley_status fetch(const route *way)
+{
+    sly_queue *const queue = way->from.queue;
+    if (!queue->device->backend->fetch || queue->device->has_queues || queue->recording ||
+        !is_packed(&way->from.view, way->type))
+        return SLEY_ERROR_UNSUPPORTED;
+    const sly_stamp now = atomic_fetch_add(&queue->next, 1);
+    const sley_status status =
+        queue->device->backend->fetch(queue->state, (char *)way->to.memory + sly_first_byte(&way->to.view),
+                                      way->from.readable, sly_first_byte(&way->from.view), way->count * way->type.size);
+    if (status == SLEY_OK)
+        sly_note_finished(queue, now);
+    return status;
+}
+
 static sley_status travel(route *way, bool may_linger)
 {
     bool lingers;
@@ -177,6 +193,9 @@ static sley_status travel(route *way, bool may_linger)
     sly_queue *const busiest = is_host(&way->from) ? way->to.queue : way->from.queue;
     const bool has_ring = needs_ring(way, may_linger, &lingers);
     sley_status status = lingers ? SLEY_OK : sly_take_finding(way->from.queue);
+    const sley_status fetched = status == SLEY_OK && !has_ring && !lingers ? fetch(way) : SLEY_ERROR_UNSUPPORTED;
+    if (fetched != SLEY_ERROR_UNSUPPORTED)
+        return fetched;
     if (status == SLEY_OK)
         status = equip(way, has_ring);
     if (status == SLEY_OK)

@@ -372,7 +372,8 @@ TEST(what_cannot_be_sorted_is_refused)
 }
 
 RUN_TESTS(CASE(every_type_sorts_both_ways), CASE(every_size_sorts), CASE(long_arrays_sort),
-          CASE(tens_of_millions_of_bytes_sort), CASE(each_shape_of_tile_sorts), CASE(values_of_any_size_go_with_their_keys),
-          CASE(views_sort_in_row_major_order_and_leave_the_rest), CASE(records_sort_by_one_of_their_fields),
-          CASE(an_argsort_leaves_its_keys), CASE(nan_is_last_and_the_zeros_are_equal), CASE(a_sort_can_be_replayed),
+          CASE(tens_of_millions_of_bytes_sort), CASE(each_shape_of_tile_sorts),
+          CASE(values_of_any_size_go_with_their_keys), CASE(views_sort_in_row_major_order_and_leave_the_rest),
+          CASE(records_sort_by_one_of_their_fields), CASE(an_argsort_leaves_its_keys),
+          CASE(nan_is_last_and_the_zeros_are_equal), CASE(a_sort_can_be_replayed),
           CASE(what_cannot_be_sorted_is_refused))

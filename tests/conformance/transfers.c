@@ -9,6 +9,28 @@ static void check_counting(const int *values, sley_index count, int added)
             fail_msg("element %ld is %d, not %ld", k, values[k], k + added);
 }
 
+/* CUDA has a quicker way for these, once there have been some, and while the device has one queue. */
+TEST(a_few_words_that_are_read_again_and_again_are_the_latest)
+{
+    enum { COUNT = 40 };
+    int got[COUNT + 1];
+    sley_array cells = counting(sley_dims(COUNT));
+    for (int round = 1; round <= 200; round++) {
+        const sley_index first = random_below(COUNT), count = 1 + random_below(COUNT - first);
+        assert_ok(increase(cells.extent, cells, 1));
+        got[count] = -1;
+        forget_moves();
+        assert_ok(sley_download(got, count, sley_slice(cells, 0, first, count, 1)));
+        assert_moved(0, 4 * (uint64_t)count);
+        check_counting(got, count, (int)first + round);
+        assert_int_equal(got[count], -1);
+    }
+    assert_ok(write_slowly(cells.extent, cells, 7, 100000));
+    assert_ok(sley_get(got, cells, COUNT - 1));
+    assert_int_equal(got[0], 7);
+    assert_ok(sley_destroy(&cells));
+}
+
 TEST(long_transfers_go_round_the_ring)
 {
     enum { ROWS = 1201, COLUMNS = 1009, COUNT = ROWS * COLUMNS };
@@ -241,9 +263,9 @@ TEST(a_pinned_array_that_is_partly_on_the_device_is_copied_onto_itself)
     destroy_all(pinned, a);
 }
 
-RUN_TESTS(CASE(long_transfers_go_round_the_ring), CASE(a_pipeline_works_from_pinned_and_ordinary_memory),
-          CASE(the_host_waits_for_copies_of_a_pinned_array), CASE(a_copy_between_devices_moves_only_its_elements),
-          CASE(a_forbidden_transfer_fails_and_loses_nothing),
+RUN_TESTS(CASE(a_few_words_that_are_read_again_and_again_are_the_latest), CASE(long_transfers_go_round_the_ring),
+          CASE(a_pipeline_works_from_pinned_and_ordinary_memory), CASE(the_host_waits_for_copies_of_a_pinned_array),
+          CASE(a_copy_between_devices_moves_only_its_elements), CASE(a_forbidden_transfer_fails_and_loses_nothing),
           CASE(the_hosts_writes_to_a_pinned_array_are_seen_whatever_its_past),
           CASE(a_pinned_array_is_filled_and_copied_where_it_is_newest),
           CASE(a_queued_copy_to_pinned_memory_is_not_taken_for_the_programs_change),

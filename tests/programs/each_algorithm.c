@@ -1,4 +1,5 @@
-/* Calls each algorithm on a few elements and on many, which take different kernels, and prints how many were compiled. */
+/* Calls each algorithm on a few elements and on many, which take different kernels, and prints how many were compiled.
+ */
 #include <sley/sley.h>
 
 #include <stdio.h>

@@ -126,6 +126,8 @@ sley_inline void sley_prefetch_tile(sley_global const char *elements, int size, 
 #if __CUDA_ARCH__ >= 900
     first += 64L * tile_length;
     if (threadIdx.x == SLEY_THREADS - 1 && first + tile_length <= count)
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((unsigned long)(elements + first * size) & ~15UL), "r"(tile_length * size & ~15));
+        asm volatile(
+            "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((unsigned long)(elements + first * size) & ~15UL),
+            "r"(tile_length * size & ~15));
 #endif
 }

@@ -80,11 +80,12 @@ static int32_t turns_for(const plan *made, sley_index per_turn, sley_index along
     return (int32_t)(needed <= most ? needed : made->rows * made->count / per_turn / most >= FEWEST_BLOCKS ? most : 1);
 }
 
-/* Long tiles keep more loads under way. But a block of a short launch runs its code once, from a cold instruction cache. */
+/* Long tiles keep more loads under way. But a block of a short launch runs its code once, from a cold instruction
+ * cache. */
 static sley_index loads_for(sley_index count, sley_index size)
 {
     const sley_index most = size > PACK_BYTES ? 2 : size < 4 ? 4 : 8;
-    return sly_min(most, count * size <= 16 * SLY_KIB ? SLY_KNOB("K_FL", 1) : count * size <= 128 * SLY_MIB ? SLY_KNOB("K_FM", 4) : 8);
+    return sly_min(most, count * size <= 16 * SLY_KIB ? 2 : count * size <= 128 * SLY_MIB ? 4 : 8);
 }
 
 /* These return the number of blocks. */

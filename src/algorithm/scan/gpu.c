@@ -49,7 +49,9 @@ static sley_status scan(sly_gpu_work *work, const sly_computation *job)
                            sly_has_packs(&made.from, &made.from.map, NULL, from_size, packed);
     const sley_index width = has_packs ? packed : 1;
     const sley_index most = has_packs ? MOST_PER_THREAD : MOST_PER_THREAD / 2;
-    const sley_index per_thread = sly_is_cuda(work) ? sly_min(sly_max(BYTES_PER_THREAD / to_size, 1), most) : from_size > PACK_BYTES ? 4 : 16;
+    const sley_index per_thread = sly_is_cuda(work)        ? sly_min(sly_max(BYTES_PER_THREAD / to_size, 1), most)
+                                  : from_size > PACK_BYTES ? 4
+                                                           : 16;
     if (sly_is_cuda(work) && !program.own)
         program.threads = CUDA_THREADS;
     SLY_DEFINE(&program, {"WIDTH", width}, {"LOADS", per_thread / width}, {"HAS_PACKS", has_packs},

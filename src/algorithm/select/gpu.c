@@ -49,7 +49,9 @@ static sley_index shape(sly_program *program, const sly_gpu_work *work, const pl
     else
         sly_define_keys(program, keys->view.type);
     SLY_DEFINE(program, {"BY", job->mode}, {"ITEMS", items},
-               {"BLOCKS", program->own && keys->view.type.size > 8 ? 1 : has_longest_tiles ? 3 : 4},
+               {"BLOCKS", program->own && keys->view.type.size > 8 ? 1
+                          : has_longest_tiles                      ? 3
+                                                                   : 4},
                {"KEYS_ARE_FLAT", sly_is_flat(&made->keys, keys->view.type.size)}, {"KEYS_ARE_HELD", keys_are_held});
     return program->threads * items;
 }

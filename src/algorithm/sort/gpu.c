@@ -72,7 +72,7 @@ static sly_program ranking_program(const sly_gpu_work *work, const sly_source_fi
     sly_program program = program_for(work, files, made, shape.items, sly_value_size(work->job));
     program.threads = shape.threads;
     program.shared_bytes = room_bytes(work, shape);
-    SLY_DEFINE(&program, {"BLOCKS", shape.blocks}, {"WINDOW", shape.window}, {"PV", SLY_KNOB("K_PV", 1)});
+    SLY_DEFINE(&program, {"BLOCKS", shape.blocks}, {"WINDOW", shape.window});
     return program;
 }
 
@@ -84,12 +84,11 @@ static tuning tuning_for(const sly_gpu_work *work, sley_index count)
                                       {{512, 16, 2, 8}, {512, 12, 2, 8}, {512, 8, 2, 8}, {512, 8, 2, 8}},
                                       {{256, 32, 3, 8}, {256, 22, 3, 8}, {256, 15, 3, 8}, {256, 12, 3, 8}},
                                       {{256, 64, 2, 1}, {256, 36, 2, 1}, {256, 26, 2, 1}, {256, 20, 2, 1}}};
-    static const tuning large_pairs_of_words = {512, 40, 1, 1};
+    static const tuning pairs_of_words[] = {{256, 36, 2, 4}, {512, 40, 1, 1}}; /* in the last two rows */
     const sley_index registers = sly_divide_up(key_size(work), 4) + sly_divide_up(sly_value_size(work->job), 4);
     const int row = (count > 1 << 19) + (count > 1 << 21) + (count > 1 << 25);
-    tuning shape = row == 3 && registers == 2 && key_size(work) <= 4 ? large_pairs_of_words : table[row][registers - 1];
-    shape = (tuning){(int)SLY_KNOB("K_RT", shape.threads), (int)SLY_KNOB("K_RI", shape.items),
-                     (int)SLY_KNOB("K_RN", shape.blocks), (int)SLY_KNOB("K_RW", shape.window)};
+    tuning shape =
+        row >= 2 && registers == 2 && key_size(work) <= 4 ? pairs_of_words[row - 2] : table[row][registers - 1];
     while (shape.blocks * room_bytes(work, shape) > work->gpu->compiler->shared_bytes)
         *(shape.items > 8 || shape.blocks == 1 ? &shape.items : &shape.blocks) -= 1;
     return shape;
@@ -101,8 +100,7 @@ static sley_status take_census(sly_gpu_work *work, const plan *made)
     sly_program program = program_for(work, census_files, made, items, 0);
     program.threads = 512;
     const sley_index tiles = sly_divide_up(made->count, program.threads * items);
-    return run(work, &program, sly_min(sly_divide_up(tiles, tiles > 256 ? 2 : 1), MOST_CENSUS_BLOCKS),
-               made);
+    return run(work, &program, sly_min(sly_divide_up(tiles, tiles > 256 ? 2 : 1), MOST_CENSUS_BLOCKS), made);
 }
 
 static sley_status sort_in_sweeps(sly_gpu_work *work, plan *made)

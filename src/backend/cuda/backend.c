@@ -168,6 +168,7 @@ const sly_backend sly_cuda_backend = {
     .prepare = cuda_prepare,
     .measure = cuda_measure,
     .finish = cuda_finish,
+    .fetch = sly_cuda_fetch,
     .take_finding = sly_take_fault,
     .events = &sly_cuda_events,
     .graphs = &sly_cuda_graphs,

@@ -118,7 +118,8 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     *gpu = (sly_cuda){.common = {&sly_cuda_backend, &gpu->nvrtc.compiler, SLY_CUDA_LIMITS, sly_cuda_run_builtin,
                                  sly_cuda_run_grid, SLY_GPU_LOCKS},
                       .nvrtc.compiler.load = load,
-                      .range_lock = PTHREAD_MUTEX_INITIALIZER};
+                      .range_lock = PTHREAD_MUTEX_INITIALIZER,
+                      .mailbox.lock = PTHREAD_MUTEX_INITIALIZER};
 
     sley_status status = sly_cuda_check(sly_cu.cuDeviceGet(&handle, ordinal), "to find the GPU");
     if (status == SLEY_OK)

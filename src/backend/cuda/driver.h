@@ -6,6 +6,14 @@
 #include "backend/gpu/gpu.h"
 #include "compile/nvrtc.h"
 
+typedef struct sly_cuda_mailbox {
+    pthread_mutex_t lock;
+    uint64_t reads;
+    sly_cu_function post;
+    _Atomic uint64_t *letters; /* pinned; NULL while it is shut */
+    uint32_t ticket;
+} sly_cuda_mailbox;
+
 typedef struct sly_cuda {
     sly_gpu common;
     sly_nvrtc nvrtc;
@@ -16,6 +24,7 @@ typedef struct sly_cuda {
     sly_cu_placement placement;
     pthread_mutex_t range_lock;
     struct sly_cuda_range *ranges;
+    sly_cuda_mailbox mailbox;
 } sly_cuda;
 
 /* Filled in once sly_cuda_count has found a GPU. */
@@ -25,6 +34,7 @@ int sly_cuda_count(void);
 sley_status sly_cuda_open(int ordinal, sly_device_facts *facts);
 
 sley_status sly_cuda_open_queue(void *state, void **queue, void **stream);
+sley_status sly_cuda_fetch(void *state, void *host, const void *memory, sley_index offset, sley_index bytes);
 
 extern const sly_events sly_cuda_events;
 extern const sly_graphs sly_cuda_graphs;

@@ -43,12 +43,14 @@ sley_inline sley_count sley_bin_of(const sley_binning *rule, sley_from_item item
     if (sample - rule->first >= rule->range)
         return rule->bins;
     const unsigned offset = sample - rule->first, carry = sley_high_product(offset, (unsigned)rule->fraction);
-    return offset * (sley_count)rule->whole + (((unsigned long)offset * (unsigned)(rule->fraction >> 32) + carry) >> 32);
+    return offset * (sley_count)rule->whole +
+           (((unsigned long)offset * (unsigned)(rule->fraction >> 32) + carry) >> 32);
 #endif
 }
 
 // Bytes are counted by their values, in copies that keep the lanes off each other's banks, and binned at the end.
-sley_inline void sley_count_sample(sley_shared unsigned *held, sley_global char *counts, const sley_plan *plan, sley_from_item item)
+sley_inline void sley_count_sample(sley_shared unsigned *held, sley_global char *counts, const sley_plan *plan,
+                                   sley_from_item item)
 {
 #if SLEY_BYTE_COPIES
     (void)sley_add_atomically(&held[(unsigned char)item * SLEY_BYTE_COPIES + sley_thread_x % SLEY_BYTE_COPIES], 1U);
@@ -95,7 +97,9 @@ sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *co
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++) {
             const sley_count number = first + load * line + sley_thread_x * SLEY_WIDTH;
-            packs[load] = *(sley_global const sley_samples *)(samples + sley_byte_of(&plan.samples, number, sizeof(sley_from_item), SLEY_IS_FLAT));
+            packs[load] =
+                *(sley_global const sley_samples *)(samples + sley_byte_of(&plan.samples, number,
+                                                                           sizeof(sley_from_item), SLEY_IS_FLAT));
         }
         SLEY_UNROLL
         for (int k = 0; k < SLEY_LOADS * SLEY_WIDTH; k++)

@@ -64,7 +64,8 @@ SLEY_ENTRY_OF_BLOCKS sley_builtin(const sley_plan plan, sley_global char *to, sl
     sley_shared_storage sley_total held[sley_warps + 1];
 #if SLEY_WARP > 1
     if (SLEY_IS_FLAT)
-        sley_prefetch_tile(from + plan.from.offset, sizeof(sley_from_item), plan.count, (long)blockIdx.x * sley_tile, sley_tile);
+        sley_prefetch_tile(from + plan.from.offset, sizeof(sley_from_item), plan.count, (long)blockIdx.x * sley_tile,
+                           sley_tile);
     const unsigned tile = sley_take_tile(scratch + plan.scratch);
 #else
     const unsigned tile = sley_block_x;

@@ -87,9 +87,11 @@ SLEY_ENTRY_OF_BLOCKS sley_builtin(const sley_plan plan, sley_global char *__rest
     sley_global sley_total *const counts = (sley_global sley_total *)(scratch + plan.scratch);
 #if SLEY_WARP > 1
     if (SLEY_ELEMENTS_ARE_FLAT && (SLEY_KEYS_ARE_HELD || plan.step != sley_counting))
-        sley_prefetch_tile(from + plan.from.offset, SLEY_ELEMENT_SIZE, plan.count, (long)blockIdx.x * sley_tile, sley_tile);
+        sley_prefetch_tile(from + plan.from.offset, SLEY_ELEMENT_SIZE, plan.count, (long)blockIdx.x * sley_tile,
+                           sley_tile);
     if (SLEY_KEYS_ARE_FLAT && !SLEY_KEYS_ARE_HELD)
-        sley_prefetch_tile(keys + plan.keys.offset, sizeof(sley_decider), plan.count, (long)blockIdx.x * sley_tile, sley_tile);
+        sley_prefetch_tile(keys + plan.keys.offset, sizeof(sley_decider), plan.count, (long)blockIdx.x * sley_tile,
+                           sley_tile);
     const unsigned tile = plan.step == sley_one_pass ? sley_take_tile(scratch + plan.scratch) : sley_block_x;
 #else
     const unsigned tile = sley_block_x;

@@ -69,8 +69,10 @@ sley_inline unsigned sley_peers_of(unsigned digit)
     alike[8] = ~0U;
 #pragma unroll
     for (int bit = 0; bit < 8; bit++)
-        asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
-            : "=r"(alike[bit]) : "r"(digit & 1 << bit));
+        asm volatile(
+            "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+            : "=r"(alike[bit])
+            : "r"(digit & 1 << bit));
     unsigned peers = alike[0];
 #pragma unroll
     for (int bit = 1; bit < 8; bit += 2) // three at a time

@@ -5,7 +5,8 @@
 // once.
 enum : unsigned { sley_own = 1U << 30, sley_inclusive = 1U << 31, sley_count_bits_only = sley_own - 1 };
 
-// Small tiles finish close together, so it takes many states to reach one that is inclusive: a window reads them at once.
+// Small tiles finish close together, so it takes many states to reach one that is inclusive: a window reads them at
+// once.
 sley_inline unsigned sley_count_before(const volatile unsigned *state, int tile, unsigned inverted)
 {
     unsigned before = 0;
@@ -56,8 +57,6 @@ SLEY_ENTRY_OF_BLOCKS sley_builtin(SLEY_SORT_PARAMETERS)
     const sley_key *const from_keys = SLEY_SIDE(const sley_key, keys, turn & 1);
     const sley_payload *const from_values = SLEY_SIDE(const sley_payload, values, turn & 1);
     sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE, plan.count, first, sley_tile);
-    if (SLEY_VALUE_SIZE && SLEY_PV)
-        sley_prefetch_tile((const char *)from_values, SLEY_VALUE_SIZE, plan.count, first - (SLEY_PV == 2) * 64L * sley_tile, sley_tile);
     sley_load_items(own_keys, from_keys + first, valid, (sley_key)plan.padding);
     if (SLEY_VALUE_SIZE)
         sley_load_items(own_values, from_values + first, valid, (sley_payload)0);

@@ -1,0 +1,64 @@
+#include "algorithm/wide_sums.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define WIDE __attribute__((target("avx2")))
+#define WIDE_INLINE __attribute__((target("avx2"), always_inline)) static inline
+
+WIDE_INLINE __m256 add(sley_scalar scalar, __m256 a, __m256 b)
+{
+    return scalar == SLEY_FLOAT32   ? _mm256_add_ps(a, b)
+           : scalar == SLEY_FLOAT64 ? (__m256)((__m256d)a + (__m256d)b)
+           : scalar == SLEY_UINT32  ? (__m256)_mm256_add_epi32((__m256i)a, (__m256i)b)
+                                    : (__m256)_mm256_add_epi64((__m256i)a, (__m256i)b);
+}
+
+/* These add neighbours of 4, 8 and 16 bytes. The first two work in each half of the vectors alone. */
+WIDE_INLINE __m256 add_words(sley_scalar scalar, __m256 a, __m256 b)
+{
+    return add(scalar, _mm256_shuffle_ps(a, b, 0x88), _mm256_shuffle_ps(a, b, 0xdd));
+}
+
+WIDE_INLINE __m256 add_longs(sley_scalar scalar, __m256 a, __m256 b)
+{
+    return add(scalar, _mm256_shuffle_ps(a, b, 0x44), _mm256_shuffle_ps(a, b, 0xee));
+}
+
+WIDE_INLINE __m256 add_halves(sley_scalar scalar, __m256 a, __m256 b)
+{
+    return add(scalar, _mm256_permute2f128_ps(a, b, 0x20), _mm256_permute2f128_ps(a, b, 0x31));
+}
+
+WIDE_INLINE sley_index sum_eights(sley_scalar as, void *to, const void *from, sley_index count)
+{
+    typedef float loose __attribute__((vector_size(32), aligned(1), may_alias));
+    const sley_index lanes = as == SLEY_FLOAT32 || as == SLEY_UINT32 ? 8 : 4;
+    const loose *v = from;
+    for (sley_index k = 0; k < count / lanes; k++, v += 8)
+        ((loose *)to)[k] = lanes == 8
+                               ? add_halves(as, add_words(as, add_words(as, v[0], v[1]), add_words(as, v[2], v[3])),
+                                            add_words(as, add_words(as, v[4], v[5]), add_words(as, v[6], v[7])))
+                               : add(as, add_halves(as, add_longs(as, v[0], v[2]), add_longs(as, v[4], v[6])),
+                                     add_halves(as, add_longs(as, v[1], v[3]), add_longs(as, v[5], v[7])));
+    return count / lanes * lanes;
+}
+
+WIDE static sley_index sum_with_avx2(sley_scalar scalar, void *to, const void *from, sley_index count)
+{
+    return scalar == SLEY_FLOAT32   ? sum_eights(SLEY_FLOAT32, to, from, count)
+           : scalar == SLEY_FLOAT64 ? sum_eights(SLEY_FLOAT64, to, from, count)
+           : scalar == SLEY_UINT32  ? sum_eights(SLEY_UINT32, to, from, count)
+                                    : sum_eights(SLEY_UINT64, to, from, count);
+}
+#endif
+
+sley_index sly_sum_eights_widely(sley_scalar scalar, void *to, const void *from, sley_index count)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return sum_with_avx2(scalar, to, from, count);
+#endif
+    (void)scalar, (void)to, (void)from, (void)count;
+    return 0;
+}

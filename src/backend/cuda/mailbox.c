@@ -1,0 +1,65 @@
+/* A few words reach the host sooner from a kernel that posts them to pinned memory, which the host watches, than
+ * through the copy engine. The kernel is PTX, so it needs no NVRTC. Loading it takes time, so only a program that keeps
+ * asking gets it. */
+#include "backend/cuda/driver.h"
+#include "base/util.h"
+
+extern const char sly_mailbox_ptx[];
+
+enum { WORD = 4, MOST_WORDS = 32, READS_BEFORE_OPENING = 16, LONGEST_WATCH_NS = 100000 };
+
+static void open_mailbox(sly_cuda_mailbox *box)
+{
+    sly_cu_module module;
+    void *letters = NULL;
+    if (sly_cu.cuModuleLoadData(&module, sly_mailbox_ptx) != 0)
+        return;
+    if (sly_cu.cuModuleGetFunction(&box->post, module, "sley_post") == 0 &&
+        sly_cu.cuMemHostAlloc(&letters, MOST_WORDS * sizeof *box->letters, SLY_CU_MEMHOSTALLOC_PORTABLE) == 0)
+        box->letters = memset(letters, 0, MOST_WORDS * sizeof *box->letters);
+    else
+        sly_cu.cuModuleUnload(module);
+}
+
+static bool collect(const sly_cuda_mailbox *box, char *host, sley_index words)
+{
+    for (sley_index k = 0; k < words; k++) {
+        const uint64_t letter = atomic_load_explicit(&box->letters[k], memory_order_acquire);
+        if (letter >> 32 != box->ticket)
+            return false;
+        memcpy(host + k * WORD, &(uint32_t){(uint32_t)letter}, WORD);
+    }
+    return true;
+}
+
+/* After a while the driver takes over the wait, as it also hears of faults. */
+static sley_status post(sly_cuda_mailbox *box, sly_cu_stream stream, void *host, sly_cu_address from, sley_index words)
+{
+    if (++box->ticket == 0) { /* no old letter may bear a ticket that comes round again */
+        memset(box->letters, 0, MOST_WORDS * sizeof *box->letters);
+        box->ticket = 1;
+    }
+    sly_cu_result result = sly_cu.cuLaunchKernel(box->post, 1, 1, 1, (unsigned)words, 1, 1, 0, stream,
+                                                 (void *[]){&box->letters, &from, &box->ticket}, NULL);
+    const int64_t deadline = sly_nanoseconds() + LONGEST_WATCH_NS;
+    while (result == 0 && !collect(box, host, words))
+        if (sly_nanoseconds() > deadline)
+            result = sly_cu.cuStreamSynchronize(stream);
+    return sly_cuda_check(result, "in queued work");
+}
+
+sley_status sly_cuda_fetch(void *state, void *host, const void *memory, sley_index offset, sley_index bytes)
+{
+    const sly_gpu_queue *const queue = state;
+    sly_cuda_mailbox *const box = &((sly_cuda *)queue->gpu)->mailbox;
+    const sly_cu_address from = (uintptr_t)memory + (uint64_t)offset;
+    if (from % WORD != 0 || bytes % WORD != 0 || bytes / WORD > MOST_WORDS || pthread_mutex_trylock(&box->lock) != 0)
+        return SLEY_ERROR_UNSUPPORTED;
+    sly_cu_context callers = sly_cuda_enter_queue(queue);
+    if (++box->reads == READS_BEFORE_OPENING)
+        open_mailbox(box);
+    const sley_status status =
+        box->letters ? post(box, queue->native, host, from, bytes / WORD) : SLEY_ERROR_UNSUPPORTED;
+    pthread_mutex_unlock(&box->lock);
+    return sly_cuda_leave(callers, status);
+}
