@@ -30,6 +30,7 @@ set(SLEY_KERNEL_FLAGS -fno-math-errno -fno-trapping-math)
 
 include(GNUInstallDirs)
 add_subdirectory(src)
+add_subdirectory(src/interop/mpi)
 add_subdirectory(tool)
 include(cmake/install.cmake)
 

@@ -7,6 +7,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 PACKAGES := build-essential cmake pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev clang-format \
             clang-tidy libclang-rt-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd \
+            libopenmpi-dev openmpi-bin libpng-dev \
             $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # $(call build,OPTIONS,TARGET)

@@ -4,6 +4,7 @@ if(NOT OpenMP_C_FOUND)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/interop/mpi/[^/]*$") # a library of its own
 
 # Only the headers: the loader is opened at run time.
 find_path(SLEY_OPENCL_HEADERS CL/cl.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include

@@ -16,8 +16,8 @@ target_link_libraries(support PUBLIC ${CMOCKA_LIBRARY})
 function(sley_test name label variables)
   list(JOIN SLEY_KERNEL_FLAGS " " flags)
   list(APPEND variables SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
-       KERNEL_FLAGS=${flags} SLEY_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache OMP_WAIT_POLICY=passive
-       POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
+       KERNEL_FLAGS=${flags} SLEY_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache OMP_WAIT_POLICY=passive
+       POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${variables}" LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 180)
 endfunction()
@@ -121,7 +121,6 @@ endif()
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 foreach(device IN LISTS devices)
-  sley_test(installed.${device} programs SLEY_DEVICE=${device} sh ${scripts}/installed.sh)
   sley_test(programs.${device} programs SLEY_DEVICE=${device} sh ${scripts}/programs.sh)
   sley_test(particles.${device} programs SLEY_DEVICE=${device} sh -c
             ". '${scripts}/common.sh' && '${PROJECT_BINARY_DIR}/examples/particles'")
@@ -139,3 +138,6 @@ endforeach()
 foreach(script environment command exit nvrtc_search aarch64)
   sley_test(${script} programs "" sh ${scripts}/${script}.sh)
 endforeach()
+
+add_subdirectory(mpi)
+add_subdirectory(packages)
