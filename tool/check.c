@@ -43,6 +43,7 @@ static sley_status process(const sley_kernel_ *kernel, const sly_dialect *dialec
     sley_status status = sly_translate(&translation, kernel, dialect, true);
     if (status != SLEY_OK)
         return status;
+    translation.renames_entry |= gpu != NULL; /* as a launch would, if the name is one of CUDA's own */
     const sly_variant variant = usual_variant(kernel, &translation, gpu ? &gpu->limits : &limits[dialect->language]);
     sly_variant_source(&source, kernel, &translation, &variant);
     status = gpu ? sly_build(gpu->compiler, &source, NULL, NULL) : sly_text_status(&source);

@@ -1,36 +1,19 @@
 #include "json.h"
 
+#include "base/json.h"
+
 #include <stdio.h>
 
 static int depth;
 static bool has_item;
 
-/* Of the character that starts here; 0 if none does. */
-static int character_length(const unsigned char *at)
+static void write_string(const char *string)
 {
-    const int length = *at < 0x80 ? 1 : *at < 0xc2 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : *at < 0xf5 ? 4 : 0;
-    const int lowest = *at == 0xe0 ? 0xa0 : *at == 0xf0 ? 0x90 : 0x80;
-    const int highest = *at == 0xed ? 0x9f : *at == 0xf4 ? 0x8f : 0xbf;
-    for (int k = 1; k < length; k++)
-        if (at[k] < (k == 1 ? lowest : 0x80) || at[k] > (k == 1 ? highest : 0xbf))
-            return 0;
-    return length;
-}
-
-static void write_string(const char *text)
-{
-    printf("\"");
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const int length = character_length(at);
-        if (*at == '"' || *at == '\\' || *at == '\n')
-            printf("\\%c", *at == '\n' ? 'n' : *at);
-        else if (*at < ' ' || length == 0)
-            printf("\\u%04x", length ? *at : 0xfffd);
-        else
-            printf("%.*s", length, (const char *)at);
-        at += length ? length : 1;
-    }
-    printf("\"");
+    sly_text quoted = {0};
+    sly_text_add_json(&quoted, string);
+    sley_must(sly_report("sley", sly_text_status(&quoted)));
+    printf("%s", quoted.data);
+    sly_text_free(&quoted);
 }
 
 static void begin_item(const char *key)

@@ -8,7 +8,9 @@
 #include <sley/atomic.h>
 #include <sley/data.h>
 #include <sley/device.h>
+#include <sley/dlpack.h>
 #include <sley/fast_math.h>
+#include <sley/foreign.h>
 #include <sley/generate.h>
 #include <sley/grow.h>
 #include <sley/kernel.h>

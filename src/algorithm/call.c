@@ -150,7 +150,7 @@ void sly_compute(sly_call *call, sly_computation *job)
         call->status = device->backend->measure(device->facts.state, job, &bytes);
     job->scratch = take(call, bytes);
     if (call->status == SLEY_OK)
-        call->status = call->queue->commands->compute(call->queue->state, job);
+        call->status = call->queue->commands->compute(call->queue->target, job);
     sly_drop_temporaries(call, before);
 }
 

@@ -22,6 +22,12 @@ sley_status sly_download(const char *call, const sley_array *view, sly_range ele
 /* For a call that gives out an address. */
 sley_status sly_refuse_blocks(const sley_array *view);
 
+/* Places a locked use, and gives what sley_access would. */
+sley_status sly_find_span(sley_span *span, sly_use *use, sly_queue *queue);
+
+/* It is SLEY_READ, or that and SLEY_WRITE. */
+sley_status sly_check_wrap_use(int use);
+
 /* Brings a wrapped buffer's memory up to date, and lets it be wrapped again. After SLEY_ERROR_TRANSFER it is still
  * wrapped, and after any other error it is not. The use lock is exclusive. */
 sley_status sly_unwrap(const sly_use *owner);

@@ -24,7 +24,7 @@ static sley_status check_match(const sly_use *to, const sly_use *from)
 
 static bool is_programs_memory(const sly_use *use)
 {
-    return use->buffer->wrap && !use->buffer->pinned;
+    return sly_wraps_host_memory(use->buffer) && !use->buffer->pinned;
 }
 
 /* An array that the current device has never used is copied where it lives, and gets no replica. So is a pinned one,

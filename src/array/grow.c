@@ -52,7 +52,7 @@ static sley_status relocate(const vector *v, sley_index bytes, sley_index kept)
     sly_block *block = NULL;
     sley_status status = bytes > 0 ? sly_take_scratch(v->queue, bytes, &block) : SLEY_OK;
     if (status == SLEY_OK && block && kept > 0)
-        status = v->queue->commands->copy(v->queue->state, block->memory, home->memory, &(sly_move){.run = kept});
+        status = v->queue->commands->copy(v->queue->target, block->memory, home->memory, &(sly_move){.run = kept});
     sly_give_scratch(v->queue, status == SLEY_OK ? home->block : block);
     if (status == SLEY_OK) {
         home->block = block;
@@ -78,9 +78,14 @@ static sley_status try_capacity(const vector *v, sley_index bytes, bool with_sur
 static sley_status gather_home(const vector *v)
 {
     sly_block *const block = v->buffer->home.block;
+    if (v->buffer->holders > 1)
+        return sly_fail(SLEY_ERROR_NOT_OWNER,
+                        "%s is lent through DLPack, and can't be resized until the deleter is called",
+                        sly_describe_array(v->array, NULL).text);
     const sley_status status = sly_bring_home(v->use);
     if (status != SLEY_OK)
         return status;
+    sly_wait_for_borrowers(v->buffer);
     sly_buffer_drop_replicas(v->buffer);
     return sly_order_use(block, v->queue, sly_all_of(block), true);
 }
@@ -117,7 +122,7 @@ static sley_status zero_from(const vector *v, const sley_array *array, sley_inde
     sley_status status = SLEY_OK;
     if (bytes > old_bytes)
         status = v->queue->commands->fill(
-            v->queue->state, memory,
+            v->queue->target, memory,
             &(sly_move){.run = bytes - old_bytes, .to.offset = old_bytes, .from.offset = old_bytes}, pattern);
     if (status != SLEY_OK || !sly_is_blocked(array))
         return status;

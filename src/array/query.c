@@ -44,6 +44,22 @@ static void point_at(sley_span *span, const sly_use *use)
         device->backend->declare(device->facts.state, use->replica->memory, &bytes, true);
 }
 
+sley_status sly_find_span(sley_span *span, sly_use *use, sly_queue *queue)
+{
+    const sley_array *const view = use->view;
+    sley_status status = sly_refuse_blocks(view);
+    if (status == SLEY_OK)
+        status = sly_place(use, 1, queue);
+    if (status != SLEY_OK)
+        return status;
+    *span = (sley_span){.extent = view->extent, .stream = queue->stream};
+    if (use->replica)
+        point_at(span, use);
+    for (int axis = 0; axis < view->extent.rank; axis++)
+        span->stride[axis] = view->stride[axis];
+    return SLEY_OK;
+}
+
 static sley_status give_access(sley_span *span, const sley_array *view, sly_mode mode)
 {
     sly_queue *queue;
@@ -51,20 +67,7 @@ static sley_status give_access(sley_span *span, const sley_array *view, sly_mode
     sley_status status = sly_running_queue(&queue);
     if (status == SLEY_OK)
         status = sly_lock(&use, 1);
-    if (status != SLEY_OK)
-        return status;
-
-    status = sly_refuse_blocks(view);
-    if (status == SLEY_OK)
-        status = sly_place(&use, 1, queue);
-    if (status == SLEY_OK) {
-        *span = (sley_span){.extent = view->extent, .stream = queue->stream};
-        if (use.replica)
-            point_at(span, &use);
-        for (int axis = 0; axis < view->extent.rank; axis++)
-            span->stride[axis] = view->stride[axis];
-    }
-    return sly_unlock(&use, 1, status);
+    return status == SLEY_OK ? sly_unlock(&use, 1, sly_find_span(span, &use, queue)) : status;
 }
 
 sley_status sley_access(sley_span *span, sley_array array, int use)

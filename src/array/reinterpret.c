@@ -42,7 +42,7 @@ static sley_status check_alignment(const sley_array *view, sley_type type)
     const sley_status status = sly_lock(&use, 1);
     if (status != SLEY_OK)
         return status;
-    const uintptr_t start = use.buffer->wrap ? (uintptr_t)use.buffer->home.memory : 0;
+    const uintptr_t start = sly_wraps_host_memory(use.buffer) ? (uintptr_t)use.buffer->home.memory : 0;
     const uintptr_t first =
         (uintptr_t)(sly_is_blocked(view) ? view->block_offset | view->block_stride : sly_first_byte(view));
     const bool is_aligned = sly_is_empty(&use) || (start | first) % type.alignment == 0;

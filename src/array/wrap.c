@@ -7,16 +7,21 @@
 #include <sley/transfer.h>
 #include <sley/wrap.h>
 
-static sley_status check_host(const void *host, sley_type type, sley_index bytes, int use)
+sley_status sly_check_wrap_use(int use)
 {
     if (use != SLEY_READ && use != (SLEY_READ | SLEY_WRITE))
         return sly_fail(SLEY_ERROR_ARGUMENT, "use %d is neither SLEY_READ nor SLEY_READ | SLEY_WRITE", use);
+    return SLEY_OK;
+}
+
+static sley_status check_host(const void *host, sley_type type, sley_index bytes, int use)
+{
     if (!host && bytes > 0)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
     if ((uintptr_t)host % type.alignment != 0)
         return sly_fail(SLEY_ERROR_ARGUMENT, "address %p is not a multiple of %d, as %s needs", host, type.alignment,
                         sley_type_name(type));
-    return SLEY_OK;
+    return sly_check_wrap_use(use);
 }
 
 SLEY_NOT_READ_(3)
@@ -72,11 +77,22 @@ static sley_status create_pinned(sley_array *array, sley_type type, const sley_e
     return status;
 }
 
+/* A device's memory goes back to a library that knows nothing of Sley's queues. */
+static sley_status bring_back(const sly_use *owner)
+{
+    sly_block *const block = owner->buffer->home.block;
+    sly_device *cpu;
+    sley_status status = sly_bring_home(owner);
+    if (status == SLEY_OK && block && (status = sly_host_device(&cpu)) == SLEY_OK)
+        status = sly_order_use(block, cpu->queue, sly_all_of(block), true);
+    return status;
+}
+
 sley_status sly_unwrap(const sly_use *owner)
 {
-    const sley_status status = owner->buffer->pinned ? SLEY_OK : sly_bring_home(owner);
+    const sley_status status = owner->buffer->pinned ? SLEY_OK : bring_back(owner);
     if (status == SLEY_ERROR_CHECK) /* some kernel's mistake came up while waiting, and must not cost these values */
-        (void)sly_bring_home(owner);
+        (void)bring_back(owner);
     if (status != SLEY_ERROR_TRANSFER)
         sly_unregister_wrap(owner->buffer->wrap);
     return status;
@@ -84,7 +100,7 @@ sley_status sly_unwrap(const sly_use *owner)
 
 static sley_status check_wrapped(const sly_use *use)
 {
-    if (use->buffer->wrap)
+    if (sly_wraps_host_memory(use->buffer))
         return SLEY_OK;
     return sly_fail(SLEY_ERROR_ARGUMENT, "%s wraps no host memory: use sley_upload and sley_download",
                     sly_describe_array(use->view, NULL).text);

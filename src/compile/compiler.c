@@ -1,12 +1,14 @@
 #include "compile/compiler.h"
 
 #include "base/counter.h"
+#include "base/profile/profile.h"
+#include "base/util.h"
 #include "compile/cache.h"
 #include "compile/embedded.h"
 
 void sly_add_file(sly_text *source, const char *name, const char *text)
 {
-    sly_text_format(source, "#line 1 \"sley/%s\"\n%s", name, text);
+    sly_text_format(source, SLY_FILE_START "%s\"\n%s", name, text);
 }
 
 void sly_add_language(sly_text *source, sly_language language)
@@ -31,19 +33,23 @@ static bool load_cached(const sly_compiler *compiler, sly_cache cache, const sly
 
 sley_status sly_build(const sly_compiler *compiler, const sly_text *source, const char *entry, void **function)
 {
+    const int64_t start = sly_nanoseconds();
     sly_text key = {0}, binary = {0};
     sly_text_format(&key, "%s\n", compiler->target);
     sly_text_add_bytes(&key, source->data, source->size);
 
     sley_status status = source->failed ? sly_out_of_memory() : sly_text_status(&key);
-    if (status == SLEY_OK && !load_cached(compiler, SLY_PREBUILT, &key, entry, function) &&
-        !load_cached(compiler, SLY_OWN_CACHE, &key, entry, function)) {
+    const bool is_cached = status == SLEY_OK && (load_cached(compiler, SLY_PREBUILT, &key, entry, function) ||
+                                                 load_cached(compiler, SLY_OWN_CACHE, &key, entry, function));
+    if (status == SLEY_OK && !is_cached) {
         status = compiler->compile(compiler, source->data, &binary, entry, function);
         if (status == SLEY_OK)
             sly_count(SLEY_COMPILES, 1);
         if (status == SLEY_OK && binary.size > 0 && !binary.failed)
             sly_cache_store(&key, compiler->name, &binary);
     }
+    if (sly_is_profiling() && entry)
+        sly_note_build(entry, is_cached, start);
     sly_text_free(&binary);
     sly_text_free(&key);
     return status;

@@ -26,6 +26,7 @@ struct sly_compiler {
 void sly_add_language(sly_text *source, sly_language language);
 
 /* Appends one of the embedded files, so that messages name it. */
+#define SLY_FILE_START "#line 1 \"sley/"
 void sly_add_file(sly_text *source, const char *name, const char *text);
 
 /* Compiles the source unless a cache has it. `function` is NULL if that is all that is wanted. */

@@ -111,7 +111,7 @@ sley_status sly_survey(sly_traits *traits, const sley_kernel_ *kernel)
 sley_status sly_translate(sly_translation *translation, const sley_kernel_ *kernel, const sly_dialect *dialect,
                           bool locate)
 {
-    *translation = (sly_translation){.dialect = *dialect};
+    *translation = (sly_translation){.dialect = *dialect, .renames_entry = dialect->language != SLY_CUDA};
     const sley_status status = run(translate, translation, kernel, locate);
     if (status == SLEY_OK)
         return status;

@@ -31,6 +31,7 @@ typedef struct sly_translation {
     sly_text copying; /* statements for the entry function: see tables.h */
     int table_count, shared_count;
     bool has_context;
+    bool renames_entry; /* with an underscore after it, as all the program's other names have */
     sly_traits traits;
 } sly_translation;
 

@@ -170,7 +170,7 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"TABLES", translation->table_count}};
     for (int k = 0; k < SLY_LENGTH(numbers); k++)
         sly_text_format(source, "#define SLEY_%s %ld\n", numbers[k].name, numbers[k].value);
-    sly_text_format(source, "#define SLEY_ENTRY %s_\n", kernel->name);
+    sly_text_format(source, "#define SLEY_ENTRY %s%s\n", kernel->name, translation->renames_entry ? "_" : "");
 }
 
 static void add_program(sly_text *source, const sly_translation *translation)
@@ -215,7 +215,7 @@ static sley_status build(const sly_compiler *compiler, const sley_kernel_ *kerne
                          const sly_variant *variant, void **function)
 {
     sly_text source = {0}, entry = {0};
-    sly_text_format(&entry, "%s_", kernel->name);
+    sly_text_format(&entry, "%s%s", kernel->name, translation->renames_entry ? "_" : "");
     sly_variant_source(&source, kernel, translation, variant);
     const sley_status status = entry.failed ? sly_out_of_memory() : sly_build(compiler, &source, entry.data, function);
     sly_text_free(&entry);
@@ -223,15 +223,25 @@ static sley_status build(const sly_compiler *compiler, const sley_kernel_ *kerne
     return status;
 }
 
+static bool is_refusal(sley_status status)
+{
+    return status == SLEY_ERROR_COMPILE || status == SLEY_ERROR_UNSUPPORTED;
+}
+
+/* On CUDA the entry keeps the kernel's name, for profilers to show, unless that is one of CUDA's own. */
 sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *kernel,
                               const sly_translation *translation, const sly_variant *variant, void **function)
 {
+    sly_translation renamed = *translation, located;
+    renamed.renames_entry = true;
     sley_status status = build(compiler, kernel, translation, variant, function);
-    if (status != SLEY_ERROR_COMPILE && status != SLEY_ERROR_UNSUPPORTED)
+    if (is_refusal(status) && !translation->renames_entry)
+        status = build(compiler, kernel, &renamed, variant, function);
+    if (!is_refusal(status))
         return status;
 
-    sly_translation located; /* fail again, with better line numbers */
-    status = sly_translate(&located, kernel, &translation->dialect, true);
+    status = sly_translate(&located, kernel, &translation->dialect, true); /* fail again, with better line numbers */
+    located.renames_entry = true;
     if (status == SLEY_OK)
         status = build(compiler, kernel, &located, variant, function);
     sly_free_translation(&located);

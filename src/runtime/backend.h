@@ -90,6 +90,21 @@ typedef struct sly_graphs {
     void (*release)(void *state, void *graph); /* queued work may still be using it */
 } sly_graphs;
 
+/* Memory and streams that other libraries have on a device. A stream is what open_queue gives as one. */
+typedef struct sly_sharing {
+    /* Whether these bytes of an allocation are the device's. */
+    sley_status (*check_memory)(void *state, void *memory, sly_range bytes);
+    /* Whether the stream is, and, if it is to be kept, whether it can be a queue's. */
+    sley_status (*check_stream)(void *state, void *stream, bool is_kept);
+    /* Sends the later work of an idle queue to another stream. */
+    void (*bind)(void *queue, void *stream);
+    /* Holds the follower's later work back until the leader has done what it has now. */
+    sley_status (*order)(void *state, void *follower, void *leader);
+    /* Waits for all the work on the device, whoever queued it. May be NULL. */
+    void (*finish_everything)(void *state);
+    bool has_null_stream;
+} sly_sharing;
+
 /* An allocation is a handle, aligned to 256 bytes, and places in it are offsets. */
 typedef struct sly_backend {
     const char *name;
@@ -134,7 +149,8 @@ typedef struct sly_backend {
     sley_status (*take_finding)(void *queue);
 
     const sly_events *events;
-    const sly_graphs *graphs; /* may be NULL */
+    const sly_graphs *graphs;   /* may be NULL */
+    const sly_sharing *sharing; /* the same */
 
     /* These two are for a back end that checks the program. The first hears that bytes have been discarded, or that
      * the program may write them itself. The second says whether finished work has written any of them. */

@@ -2,6 +2,7 @@
 
 #include "runtime/failed.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* An id is a generation above a slot number. */
@@ -44,6 +45,8 @@ sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block
 
     slot->home = (sly_replica){.device = device, .memory = memory, .block = block};
     slot->wrap = NULL;
+    slot->lender = (sly_lender){0};
+    atomic_store_explicit(&slot->holders, 1, memory_order_relaxed);
     slot->pinned = NULL;
     slot->site = NULL;
     slot->last_id += SLOTS;
@@ -86,20 +89,51 @@ static char *swap_label(sly_buffer *buffer, char *label)
     return old;
 }
 
+void sly_wait_for_borrowers(sly_buffer *buffer)
+{
+    for (sly_replica *replica = &buffer->home; replica; replica = replica->next) {
+        const sly_sharing *const sharing = replica->device->backend->sharing;
+        if (replica->was_lent && atomic_exchange(&replica->was_lent, false) && sharing && sharing->finish_everything)
+            sharing->finish_everything(replica->device->facts.state);
+    }
+}
+
+static void free_storage(sly_buffer *buffer)
+{
+    sly_wait_for_borrowers(buffer);
+    sly_buffer_drop_replicas(buffer);
+    if (buffer->pinned)
+        sly_unpin(buffer->pinned);
+    else if (buffer->wrap)
+        sly_free_block(buffer->home.block);
+    else
+        sly_pool_give(&buffer->home.device->pool, buffer->home.block);
+    if (buffer->lender.release)
+        buffer->lender.release(buffer->lender.context);
+}
+
 void sly_buffer_destroy(sly_buffer *buffer)
 {
     pthread_mutex_lock(&buffer->state_lock);
     atomic_store(&buffer->id, 0);
     free(buffer->label ? swap_label(buffer, NULL) : NULL);
     pthread_mutex_unlock(&buffer->state_lock);
-
-    sly_buffer_drop_replicas(buffer);
-    if (buffer->pinned)
-        sly_unpin(buffer->pinned);
-    else
-        sly_pool_give(&buffer->home.device->pool, buffer->home.block);
     pthread_rwlock_unlock(&buffer->use_lock);
+    sly_buffer_end_loan(buffer);
+}
 
+void sly_buffer_lend(sly_buffer *buffer, sly_replica *replica)
+{
+    buffer->holders++;
+    if (replica)
+        replica->was_lent = true;
+}
+
+void sly_buffer_end_loan(sly_buffer *buffer)
+{
+    if (--buffer->holders > 0)
+        return;
+    free_storage(buffer);
     pthread_mutex_lock(&lock);
     if (buffer->last_id <= UINT64_MAX - SLOTS) { /* a slot that has run out of generations retires */
         buffer->next_free = free_slots;
@@ -163,18 +197,21 @@ sley_status sly_buffer_find(const sley_array *array, const char *role, sly_buffe
     return sly_fail_destroyed(role);
 }
 
+void sly_copy_label(char *label, size_t size, const sley_array *array)
+{
+    const sly_buffer *const buffer = live_buffer(array);
+    pthread_mutex_lock(&label_lock);
+    (void)snprintf(label, size, "%s", buffer && buffer->label ? buffer->label : "");
+    pthread_mutex_unlock(&label_lock);
+}
+
 sly_phrase sly_describe_array(const sley_array *array, const char *role)
 {
-    sly_phrase phrase = describe_role(role);
-    sly_buffer *const buffer = live_buffer(array);
-    if (buffer) {
-        pthread_mutex_lock(&label_lock);
-        if (buffer->label)
-            phrase = role ? sly_phrase_of("argument %s ('%.100s')", role, buffer->label)
-                          : sly_phrase_of("'%.100s'", buffer->label);
-        pthread_mutex_unlock(&label_lock);
-    }
-    return phrase;
+    char label[101];
+    sly_copy_label(label, sizeof label, array);
+    if (!label[0])
+        return describe_role(role);
+    return role ? sly_phrase_of("argument %s ('%s')", role, label) : sly_phrase_of("'%s'", label);
 }
 
 static sley_status set_label(const sley_array *array, const char *label)

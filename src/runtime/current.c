@@ -1,9 +1,10 @@
 #include "runtime/current.h"
 
 #include "runtime/marks.h"
+#include "runtime/streams.h"
 
 #include <sley/device.h>
-#include <sley/queue.h>
+#include <sley/foreign.h>
 
 static _Thread_local struct {
     sly_queue *chosen, *recording;
@@ -116,18 +117,25 @@ static sley_status start_noting(sly_device *device)
     return status;
 }
 
-static sley_status create_queue(sley_queue *handle)
+/* `stream` points to another library's, or is NULL. */
+static sley_status create_queue(sley_queue *handle, void *const *stream)
 {
     sly_device *device;
     sly_queue *queue = NULL;
+    if (!handle)
+        return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
     *handle = (sley_queue){0};
     sley_status status = sly_current_device(&device);
+    if (status == SLEY_OK && stream)
+        status = sly_check_stream(device, *stream, true);
     if (status == SLEY_OK && !device->backend->is_host)
         status = start_noting(device);
     if (status == SLEY_OK)
         status = sly_open_queue(device, &queue);
     if (status != SLEY_OK)
         return status;
+    if (stream)
+        sly_bind_stream(queue, *stream);
     status = sly_follow(queue, device->queue, device->unnoted);
     if (status == SLEY_OK)
         handle->id = queue->id;
@@ -138,7 +146,12 @@ static sley_status create_queue(sley_queue *handle)
 
 sley_status sley_create_queue(sley_queue *queue)
 {
-    return sly_report(__func__, queue ? create_queue(queue) : sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL"));
+    return sly_report(__func__, create_queue(queue, NULL));
+}
+
+sley_status sley_wrap_stream(sley_queue *queue, void *stream)
+{
+    return sly_report(__func__, create_queue(queue, &stream));
 }
 
 static sley_status destroy_queue(sley_queue *handle)
@@ -155,6 +168,8 @@ static sley_status destroy_queue(sley_queue *handle)
     if (here.recording && here.id == handle->id)
         return sly_fail(SLEY_ERROR_SEQUENCE, "a sequence is being recorded, so the current queue can't change");
     status = sly_wait(queue);
+    if (status != SLEY_OK) /* a finding cuts the wait short, and the stream may be about to go */
+        (void)sly_finish(queue);
     if (!sly_close_queue(queue, handle->id))
         return find_queue(*handle, &queue);
     if (here.id == handle->id) {

@@ -1,5 +1,6 @@
 #include "runtime/device.h"
 
+#include "base/profile/profile.h"
 #include "base/util.h"
 #include "compile/cache.h"
 #include "runtime/current.h"
@@ -35,7 +36,7 @@ static sly_device *entry_for(const sly_backend *backend, int ordinal)
             (void)snprintf(device->name, sizeof device->name, "%s:%d", backend->name, ordinal);
         else
             (void)snprintf(device->name, sizeof device->name, "%s", backend->name);
-        sly_pool_init(&device->pool, backend, &device->facts);
+        sly_pool_init(&device->pool, device->name, backend, &device->facts);
         device->rings = (sly_rings){.lock = PTHREAD_MUTEX_INITIALIZER};
         device->next = devices;
         devices = device;
@@ -60,6 +61,9 @@ static sley_status open_entry(sly_device *device)
 
 sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result)
 {
+    const sley_status profile = sly_start_profile();
+    if (profile != SLEY_OK)
+        return profile;
     const int count = backend->count();
     if (count == 0)
         return SLEY_ERROR_NO_DEVICE;
@@ -112,7 +116,10 @@ sley_status sly_open_by_name(const char *name, sly_device **device)
 static sley_status open_best(sly_device **device)
 {
     static atomic_flag warned = ATOMIC_FLAG_INIT;
-    sley_status status = SLEY_ERROR_NO_DEVICE;
+    sley_status status = sly_start_profile();
+    if (status != SLEY_OK) /* which is no GPU's fault */
+        return status;
+    status = SLEY_ERROR_NO_DEVICE;
     for (int k = 0; status != SLEY_OK && k < SLY_BACKENDS; k++) {
         const int count = sly_backends[k]->count();
         for (int ordinal = 0; status != SLEY_OK && ordinal < count; ordinal++) {

@@ -19,6 +19,13 @@ typedef struct sly_history {
     use uses[MOST_USES]; /* the oldest first */
 } history;
 
+void sly_free_block(sly_block *block)
+{
+    if (block)
+        free(block->history);
+    free(block);
+}
+
 sley_status sly_start_history(sly_block *block)
 {
     history *const fresh = malloc(sizeof *fresh), *none = NULL;

@@ -12,6 +12,9 @@ typedef struct sly_block {
     struct sly_block *next;
 } sly_block;
 
+/* The record of it, and not its memory. Accepts NULL. */
+void sly_free_block(sly_block *block);
+
 /* For pinned memory, which the host shares with even a single queue. */
 sley_status sly_start_history(sly_block *block);
 

@@ -210,7 +210,7 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
             count_in_tiles(&launch, tiles);
         launch.overlap = any_overlap(uses, count);
         bind_arguments(&launch, arguments, uses);
-        return sly_unlock_after_kernels(uses, count, queue->commands->launch(queue->state, &launch));
+        return sly_unlock_after_kernels(uses, count, queue->commands->launch(queue->target, &launch));
     }
     return sly_unlock(uses, count, status);
 }

@@ -33,13 +33,13 @@ sley_status sly_queue_copy(sly_queue *queue, void *to, const sley_array *to_view
                         sley_type_name(to_view->type));
     if (!sly_is_blocked(to_view) && !sly_is_blocked(from_view)) {
         const sly_move move = sly_plan_move(to_view, from_view);
-        return queue->commands->copy(queue->state, to, from, &move);
+        return queue->commands->copy(queue->target, to, from, &move);
     }
     if (converts) /* a field's lanes are only ever moved as they are */
         return sly_queue_copy_through(queue, to, to_view, from, from_view,
                                       sly_is_blocked(from_view) ? from_view->type : to_view->type);
     const sly_block_move move = sly_plan_block_move(to_view, from_view);
-    return queue->commands->move_blocks(queue->state, to, from, &move);
+    return queue->commands->move_blocks(queue->target, to, from, &move);
 }
 
 sley_status sly_queue_copy_through(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
@@ -72,7 +72,7 @@ static sley_status fill_with_record(sly_queue *queue, void *to, const sley_array
     sly_block *one = NULL;
     sley_status status = sly_take_scratch(queue, view->type.size, &one);
     if (status == SLEY_OK)
-        status = queue->commands->fill(queue->state, one->memory, &(sly_move){.run = view->type.size}, pattern);
+        status = queue->commands->fill(queue->target, one->memory, &(sly_move){.run = view->type.size}, pattern);
     if (status == SLEY_OK)
         status = sly_queue_copy(queue, to, view, one->memory, &everywhere);
     sly_give_scratch(queue, one);
@@ -83,11 +83,11 @@ sley_status sly_queue_fill(sly_queue *queue, void *to, const sley_array *view, s
 {
     if (!sly_is_blocked(view)) {
         const sly_move move = sly_plan_move(view, view);
-        return queue->commands->fill(queue->state, to, &move, pattern);
+        return queue->commands->fill(queue->target, to, &move, pattern);
     }
     if (view->type.record && pattern.size > 1)
         return fill_with_record(queue, to, view, pattern);
     sly_block_move move = sly_plan_block_move(view, view);
     repeat(&move.constant, sizeof move.constant, pattern);
-    return queue->commands->move_blocks(queue->state, to, NULL, &move);
+    return queue->commands->move_blocks(queue->target, to, NULL, &move);
 }

@@ -1,5 +1,6 @@
 #include "runtime/pool.h"
 
+#include "base/profile/profile.h"
 #include "base/util.h"
 
 enum { BIN_BITS = 3, SMALLEST = 256 };
@@ -18,9 +19,15 @@ static sley_index rounded(sley_index bytes)
     return sly_round_up(bytes, sly_min((sley_index)1 << (sly_log2(bytes) - BIN_BITS), 2 * SLY_MIB));
 }
 
-void sly_pool_init(sly_pool *pool, const sly_backend *backend, const sly_device_facts *facts)
+void sly_pool_init(sly_pool *pool, const char *device, const sly_backend *backend, const sly_device_facts *facts)
 {
-    *pool = (sly_pool){.backend = backend, .facts = facts, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *pool = (sly_pool){device, backend, facts, .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+static void note_use(const sly_pool *pool, sley_index change)
+{
+    if (sly_is_profiling() && change != 0)
+        sly_note_memory(pool->device, change);
 }
 
 static sly_block *take_held(sly_pool *pool, const sly_queue *user, sley_index bytes)
@@ -42,8 +49,10 @@ sley_status sly_pool_take(sly_pool *pool, const sly_queue *user, sley_index byte
 {
     bytes = rounded(bytes);
     *block = take_held(pool, user, bytes);
-    if (*block)
+    if (*block) {
+        note_use(pool, (*block)->bytes);
         return SLEY_OK;
+    }
 
     sly_block *const fresh = malloc(sizeof *fresh);
     if (!fresh)
@@ -58,6 +67,7 @@ sley_status sly_pool_take(sly_pool *pool, const sly_queue *user, sley_index byte
         *block = fresh;
     else
         free(fresh);
+    note_use(pool, status == SLEY_OK ? bytes : 0);
     return status;
 }
 
@@ -65,18 +75,20 @@ sley_status sly_pool_resize(sly_pool *pool, sly_block *block, sley_index bytes)
 {
     if (!block || !pool->backend->resize)
         return SLEY_ERROR_UNSUPPORTED;
-    const sley_status status = pool->backend->resize(pool->facts->state, &block->memory, &block->bytes, rounded(bytes));
-    if (status != SLEY_ERROR_MEMORY)
-        return status;
-    sly_pool_trim(pool);
-    return pool->backend->resize(pool->facts->state, &block->memory, &block->bytes, rounded(bytes));
+    const sley_index before = block->bytes;
+    sley_status status = pool->backend->resize(pool->facts->state, &block->memory, &block->bytes, rounded(bytes));
+    if (status == SLEY_ERROR_MEMORY) {
+        sly_pool_trim(pool);
+        status = pool->backend->resize(pool->facts->state, &block->memory, &block->bytes, rounded(bytes));
+    }
+    note_use(pool, block->bytes - before);
+    return status;
 }
 
 static void release(const sly_pool *pool, sly_block *block)
 {
     pool->backend->release(pool->facts->state, block->memory, block->bytes);
-    free(block->history);
-    free(block);
+    sly_free_block(block);
 }
 
 static void release_held(sly_pool *pool)
@@ -95,6 +107,7 @@ void sly_pool_give(sly_pool *pool, sly_block *block)
 {
     if (!block)
         return;
+    note_use(pool, -block->bytes);
     if (block->bytes > pool->facts->pool_limit) {
         release(pool, block);
         return;

@@ -10,6 +10,7 @@
 enum { SLY_POOL_BINS = 64 * 8 };
 
 typedef struct sly_pool {
+    const char *device; /* its name */
     const sly_backend *backend;
     const sly_device_facts *facts;
     pthread_mutex_t lock;
@@ -17,7 +18,7 @@ typedef struct sly_pool {
     sly_block *bins[SLY_POOL_BINS];
 } sly_pool;
 
-void sly_pool_init(sly_pool *pool, const sly_backend *backend, const sly_device_facts *facts);
+void sly_pool_init(sly_pool *pool, const char *device, const sly_backend *backend, const sly_device_facts *facts);
 
 /* A block of at least that many bytes, which must be positive. When the device is full, trims and tries again. */
 sley_status sly_pool_take(sly_pool *pool, const sly_queue *user, sley_index bytes, sly_block **block);

@@ -1,6 +1,7 @@
 #include "runtime/queue.h"
 
 #include "runtime/device.h"
+#include "runtime/timer.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sly_queue *_Atomic slots[SLY_MOST_QUEUES];
@@ -10,17 +11,23 @@ static sley_status make_queue(sly_device *device, uint32_t slot)
     sly_queue *const queue = malloc(sizeof *queue);
     if (!queue)
         return sly_out_of_memory();
-    *queue = (sly_queue){.commands = &device->backend->commands,
+    *queue = (sly_queue){.commands = sly_is_profiling() ? &sly_timed_commands : &device->backend->commands,
                          .device = device,
                          .last_id = slot,
                          .slot = slot,
                          .next = 1,
                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    const sley_status status = device->backend->open_queue(device->facts.state, &queue->state, &queue->stream);
+    sley_status status = sly_is_profiling() ? sly_add_timer(queue) : SLEY_OK;
     if (status == SLEY_OK)
+        status = device->backend->open_queue(device->facts.state, &queue->state, &queue->stream);
+    queue->target = sly_is_profiling() ? queue : queue->state;
+    queue->own_stream = queue->stream;
+    if (status == SLEY_OK) {
         slots[slot] = queue;
-    else
+    } else {
+        free(queue->timer);
         free(queue);
+    }
     return status;
 }
 
@@ -43,9 +50,20 @@ sley_status sly_open_queue(sly_device *device, sly_queue **queue)
     return status;
 }
 
+void sly_bind_stream(sly_queue *queue, void *stream)
+{
+    if (stream != queue->stream)
+        queue->device->backend->sharing->bind(queue->state, queue->stream = stream);
+}
+
 bool sly_close_queue(sly_queue *queue, uint64_t id)
 {
-    return atomic_compare_exchange_strong(&queue->id, &id, 0);
+    pthread_mutex_lock(&lock);
+    const bool was_open = atomic_compare_exchange_strong(&queue->id, &id, 0);
+    if (was_open)
+        sly_bind_stream(queue, queue->own_stream);
+    pthread_mutex_unlock(&lock);
+    return was_open;
 }
 
 sly_queue *sly_queue_in_slot(uint64_t slot)

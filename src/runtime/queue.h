@@ -21,12 +21,14 @@ enum { SLY_MOST_QUEUES = 4096, SLY_KEPT_MARKS = 1024, SLY_LEADERS = 8 };
 /* A queue is never freed. Once destroyed it waits to be made again, so stamps and events stay good. */
 typedef struct sly_queue {
     const sly_commands *commands;
-    void *state; /* for the commands */
+    void *target; /* the commands' first argument */
     struct sly_device *device;
     struct sly_recording *recording; /* if the commands only add to that; such a queue has none of what follows */
 
-    void *stream;
-    _Atomic uint64_t id; /* a generation above `slot`, or 0 once destroyed */
+    void *state;               /* the back end's */
+    struct sly_timer *timer;   /* in a profile, unless it is the host's */
+    void *stream, *own_stream; /* they differ while it wraps another library's */
+    _Atomic uint64_t id;       /* a generation above `slot`, or 0 once destroyed */
     uint64_t last_id;
     uint32_t slot;
     _Atomic sly_stamp next, stamped, finished;
@@ -44,6 +46,9 @@ typedef struct sly_queue {
 
 /* Finds a destroyed queue of the device, or makes one. */
 sley_status sly_open_queue(struct sly_device *device, sly_queue **queue);
+
+/* For an idle queue, on a device that has `sharing`. */
+void sly_bind_stream(sly_queue *queue, void *stream);
 
 /* False if another thread has closed it first. */
 bool sly_close_queue(sly_queue *queue, uint64_t id);

@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "layout/region.h"
 #include "runtime/coherence.h"
+#include "runtime/timer.h"
 
 static const char call[] = "sley_replay";
 
@@ -173,9 +174,12 @@ static sley_status play(const sly_replay *replay, sly_queue *queue)
     sley_status status = SLEY_OK;
     for (sly_block *block = scratch; status == SLEY_OK && block; block = block->next)
         status = sly_order_use(block, queue, sly_all_of(block), true);
-    if (status == SLEY_OK)
-        status = replay->graph ? queue->device->backend->graphs->launch(queue->state, replay->graph)
-                               : sly_play(replay->recording, queue->state);
+    if (status == SLEY_OK) {
+        sly_start_timing(queue, "replay", call, 0);
+        status =
+            sly_stop_timing(queue, replay->graph ? queue->device->backend->graphs->launch(queue->state, replay->graph)
+                                                 : sly_play(replay->recording, queue->state));
+    }
     for (sly_block *block = scratch; block; block = block->next)
         sly_note_use(block, queue, sly_all_of(block), true);
     return status;

@@ -3,6 +3,7 @@
 #include "base/counter.h"
 #include "base/util.h"
 #include "runtime/buffer.h"
+#include "runtime/timer.h"
 
 #include <sley/transfer.h>
 
@@ -30,6 +31,10 @@ static sley_status find_whether_logged(bool *is_logged)
 
 sley_status sly_admit_transfer(sly_reason reason, const sly_device *to, const sly_device *from, sley_index bytes)
 {
+    if (sly_is_profiling()) {
+        sly_set_timed_call(reason.call);
+        sly_add_timed_array(reason.view);
+    }
     bool is_logged;
     const sley_status status = find_whether_logged(&is_logged);
     if (status != SLEY_OK || to == from || (!is_logged && !is_forbidden))

@@ -78,7 +78,7 @@ static sley_status depart(const route *way, const piece *part)
     if (scratch)
         status = sly_queue_copy(queue, scratch->memory, &part->packed, way->from.readable, &part->from);
     if (status == SLEY_OK)
-        status = queue->commands->read(queue->state, part->memory, scratch ? scratch->memory : way->from.readable,
+        status = queue->commands->read(queue->target, part->memory, scratch ? scratch->memory : way->from.readable,
                                        scratch ? 0 : sly_first_byte(&part->from), part->bytes);
     return status == SLEY_OK && part->slot ? sly_lend_slot(part->slot, queue) : status;
 }
@@ -94,7 +94,7 @@ static sley_status arrive(const route *way, const piece *part)
         return sly_queue_copy(queue, way->to.memory, &part->to, part->readable, &part->packed);
 
     const sly_block *const scratch = way->to_scratch;
-    status = queue->commands->write(queue->state, scratch ? scratch->memory : way->to.memory,
+    status = queue->commands->write(queue->target, scratch ? scratch->memory : way->to.memory,
                                     scratch ? 0 : sly_first_byte(&part->to), part->readable, part->bytes);
     if (status == SLEY_OK && part->slot) /* between two devices the ring is the source's */
         status = is_host(&way->from) ? sly_lend_slot(part->slot, queue) : sly_finish(queue);
@@ -170,11 +170,12 @@ static sley_status equip(route *way, bool has_ring)
     return status;
 }
 
-/* A fetch may need the device's cores, for which another queue's work would keep it waiting. */
+/* A fetch may need the device's cores, for which another queue's work would keep it waiting. Nor has it an
+ * event to time. */
 static sley_status fetch(const route *way)
 {
     sly_queue *const queue = way->from.queue;
-    if (!queue->device->backend->fetch || queue->device->has_queues || queue->recording ||
+    if (!queue->device->backend->fetch || queue->device->has_queues || queue->recording || queue->timer ||
         !is_packed(&way->from.view, way->type))
         return SLEY_ERROR_UNSUPPORTED;
     const sly_stamp now = atomic_fetch_add(&queue->next, 1);

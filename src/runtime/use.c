@@ -2,11 +2,12 @@
 
 #include "runtime/coherence.h"
 #include "runtime/recording.h"
+#include "runtime/timer.h"
 
 sley_status sly_fail_read_only(const sly_use *use)
 {
     return sly_fail(SLEY_ERROR_READ_ONLY, "%s %s, and can't be written", sly_describe_array(use->view, use->role).text,
-                    use->view->flags & SLEY_ARRAY_BROADCAST ? "is broadcast" : "wraps const memory");
+                    use->view->flags & SLEY_ARRAY_BROADCAST ? "is broadcast" : "wraps read-only memory");
 }
 
 static sley_status check_unlocked(sly_use *use)
@@ -64,6 +65,16 @@ static sley_status check_before_locking(sly_use *uses, int count)
     return status;
 }
 
+static void tell_profile(const sly_use *uses, int count)
+{
+    if (!sly_is_profiling())
+        return;
+    sly_set_timed_call(count > 0 ? uses[0].call : NULL);
+    for (int k = 0; k < count; k++)
+        if (uses[k].holds_lock || count == 1)
+            sly_add_timed_array(uses[k].view);
+}
+
 static sley_status check_after_locking(sly_use *uses, int count)
 {
     for (int k = 0; k < count; k++) {
@@ -71,6 +82,7 @@ static sley_status check_after_locking(sly_use *uses, int count)
         if (status != SLEY_OK)
             return sly_unlock(uses, count, status);
     }
+    tell_profile(uses, count);
     return SLEY_OK;
 }
 
@@ -121,6 +133,7 @@ sley_status sly_place_each(sly_use *uses, int count)
     for (int k = 0; status == SLEY_OK && k < count; k++)
         if (uses[k].written.count > 0)
             status = sly_prepare_mark(&uses[k]);
+    tell_profile(uses, count); /* again, after any transfers */
     return status;
 }
 

@@ -218,7 +218,7 @@ TEST(a_read_only_view_is_not_discarded)
 {
     static const int table[2] = {1, 2};
     sley_array constant = sley_wrap(table, 2), a = counting(sley_dims(2));
-    assert_fails(SLEY_ERROR_READ_ONLY, "wraps const memory", sley_discard(constant));
+    assert_fails(SLEY_ERROR_READ_ONLY, "wraps read-only memory", sley_discard(constant));
     assert_fails(SLEY_ERROR_READ_ONLY, "is broadcast", sley_discard(sley_broadcast(a, sley_dims(3, 2))));
     assert_ints(a, 0, 1);
     assert_ok(sley_copy(a, constant));

@@ -65,7 +65,7 @@ SLEY_KERNEL(other, (i), inout(int, 1, cells))
 EOF
 set -- check -I 'my include' kernels.h
 gives 1 "can't open 'absent.h'" check --print cuda absent.h
-gives 0 '^#define SLEY_ENTRY good_' "$@" --print cuda --kernel good
+gives 0 '^#define SLEY_ENTRY good$' "$@" --print cuda --kernel good
 gives 0 '__kernel void' "$@" --print=opencl
 gives 1 'no kernel named bad' "$@" --print cuda --kernel bad
 gives 1 'kernels.h:13:' "$@" --print cuda -DMISTAKE=3

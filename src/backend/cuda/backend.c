@@ -172,4 +172,5 @@ const sly_backend sly_cuda_backend = {
     .take_finding = sly_take_fault,
     .events = &sly_cuda_events,
     .graphs = &sly_cuda_graphs,
+    .sharing = &sly_cuda_sharing,
 };

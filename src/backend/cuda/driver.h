@@ -38,6 +38,7 @@ sley_status sly_cuda_fetch(void *state, void *host, const void *memory, sley_ind
 
 extern const sly_events sly_cuda_events;
 extern const sly_graphs sly_cuda_graphs;
+extern const sly_sharing sly_cuda_sharing;
 
 /* The context is bound. */
 sly_cu_result sly_cuda_finish_all(const sly_cuda *gpu);

@@ -44,11 +44,15 @@ typedef struct sly_cu_access {
     X(CUDA_ERROR_NOT_READY, 600)                                    \
     X(CU_MEMHOSTALLOC_PORTABLE, 1)                                  \
     X(CU_MEMORYTYPE_HOST, 1)                                        \
+    X(CU_MEMORYTYPE_DEVICE, 2)                                      \
+    X(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)                           \
+    X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                       \
     X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                          \
     X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                    \
     X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                          \
     X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                            \
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)           \
+    X(CU_STREAM_PER_THREAD, 2)                                      \
     X(CU_STREAM_NON_BLOCKING, 1)                                    \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)             \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
@@ -66,6 +70,8 @@ typedef struct sly_cu_access {
     X(cuDevicePrimaryCtxRetain, (sly_cu_context *, int))                                                      \
     X(cuCtxGetCurrent, (sly_cu_context *))                                                                    \
     X(cuCtxSetCurrent, (sly_cu_context))                                                                      \
+    X(cuCtxSynchronize, (void))                                                                               \
+    X(cuStreamGetCtx, (sly_cu_stream, sly_cu_context *))                                                      \
     X(cuStreamCreate, (sly_cu_stream *, unsigned))                                                            \
     X(cuStreamSynchronize, (sly_cu_stream))                                                                   \
     X(cuStreamDestroy_v2, (sly_cu_stream))                                                                    \

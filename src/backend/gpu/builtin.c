@@ -19,13 +19,23 @@ static bool find(const sly_gpu *gpu, sly_source_writer *write, const void *form,
     return known;
 }
 
+static sly_phrase entry_of(const char *source)
+{
+    const char *file = source;
+    for (const char *at = source; (at = strstr(at, SLY_FILE_START));)
+        file = at += strlen(SLY_FILE_START);
+    return sly_phrase_of("sley_%.*s_kernel", (int)strcspn(file, "."), file);
+}
+
 static sley_status build(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function)
 {
     sly_text source = {0};
     sly_builtin *const built = malloc(sizeof *built + size);
     sley_status status = built ? write(&source, gpu, form) : sly_out_of_memory();
     if (status == SLEY_OK)
-        status = sly_build(gpu->compiler, &source, "sley_builtin", gpu->backend ? function : NULL);
+        status = sly_text_status(&source);
+    if (status == SLEY_OK)
+        status = sly_build(gpu->compiler, &source, entry_of(source.data).text, gpu->backend ? function : NULL);
     sly_text_free(&source);
     if (status == SLEY_OK) {
         *built = (sly_builtin){write, *function, gpu->builtins};

@@ -4,7 +4,7 @@
 
 #include "backend/gpu/gpu.h"
 
-/* Writes the source of one form, whose entry is sley_builtin. */
+/* Writes the source of one form. Its last file has the entry, which is named after it: sley_copy_kernel in copy.h. */
 typedef sley_status sly_source_writer(sly_text *source, const sly_gpu *gpu, const void *form);
 
 /* Forms are compared as bytes, so they have no padding. Once it is built, this takes no lock. */

@@ -1,5 +1,6 @@
 #include "backend/gpu/compiled.h"
 
+#include "base/util.h"
 #include "runtime/kernel.h"
 
 #include <string.h>
@@ -27,6 +28,12 @@ static const sly_built *find_variant(sly_compiled *compiled, const sly_variant *
     return found;
 }
 
+/* Nsight Compute sets this, and shows each line's cost, so it is worth finding the lines of SLEY_CODE. */
+static bool is_under_nsight(void)
+{
+    return sly_variable("NV_COMPUTE_PROFILER_PERFWORKS_DIR");
+}
+
 static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
 {
     const int *const tile = launch->kernel->tile, threads = tile[0] * tile[1] * tile[2];
@@ -35,7 +42,7 @@ static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
                         gpu->limits.tile_threads);
     sly_compiled *const compiled = calloc(1, sizeof *compiled);
     const sley_status status =
-        compiled ? sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, false)
+        compiled ? sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, is_under_nsight())
                  : sly_out_of_memory();
     if (status == SLEY_OK) {
         compiled->gpu = gpu;

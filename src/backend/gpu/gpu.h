@@ -94,6 +94,10 @@ sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const
 sley_status sly_gpu_fill(sly_gpu_queue *queue, void *to, const sly_move *move, sly_pattern pattern);
 sley_status sly_gpu_move_blocks(sly_gpu_queue *queue, void *to, const void *from, const sly_block_move *move);
 
+/* The same for sly_sharing. */
+void sly_gpu_bind_stream(void *queue, void *stream);
+sley_status sly_gpu_order_streams(void *state, void *follower, void *leader);
+
 /* For a queue that is not in the list, and is done with. */
 void sly_release_partials(sly_gpu_queue *queue);
 

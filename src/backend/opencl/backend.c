@@ -153,4 +153,5 @@ const sly_backend sly_opencl_backend = {
     .finish = opencl_finish,
     .take_finding = sly_take_fault,
     .events = &sly_opencl_events,
+    .sharing = &sly_opencl_sharing,
 };

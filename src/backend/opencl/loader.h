@@ -14,7 +14,7 @@
     X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)                                    \
     X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clFlush) X(clFinish)                            \
     X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer)                           \
-    X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer)                                                                    \
+    X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer) X(clGetMemObjectInfo) X(clGetCommandQueueInfo)                     \
     X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList)  \
     X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)                                \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)             \

@@ -71,7 +71,7 @@ sley_inline void sley_move_side(bool store, int kind, sley_shared sley_word *til
     }
 }
 
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *to, sley_global char *from)
+sley_entry(SLEY_THREADS) sley_blocks_kernel(const sley_plan plan, sley_global char *to, sley_global char *from)
 {
     sley_shared_storage sley_word tile[SLEY_TILE * pitch];
     if (SLEY_TO == plain_run && SLEY_FROM == any_side && is_padded) { // so that no stale bytes leave as padding

@@ -86,7 +86,7 @@ sley_inline int sley_find_first_item(const sley_walk *walk, int *held)
 #define SLEY_EACH_STEP(k, walk, width) \
     _Pragma("unroll") for (int k = 0; k < SLEY_PER_THREAD / (width) && (k == 0 || k < (walk)->steps); k++)
 
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char *from)
+sley_entry(SLEY_THREADS) sley_copy_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from)
 {
 #if SLEY_HELD
     sley_shared_storage sley_to_item tile[SLEY_HELD];

@@ -12,7 +12,7 @@ sley_inline sley_count sley_item(int k)
 
 #if SLEY_PERIOD == 0
 // One word for each item.
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global sley_word *to)
+sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_plan plan, sley_global sley_word *to)
 {
 #pragma unroll
     for (int k = 0; k < SLEY_PER_THREAD; k++) {
@@ -30,7 +30,7 @@ sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global sley_wor
 // has one launch for the sectors at the ends of its runs, and another for those between.
 enum { all_chunks, end_chunks, inner_chunks };
 
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global sley_word *to)
+sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_plan plan, sley_global sley_word *to)
 {
 #pragma unroll
     for (int k = 0; k < SLEY_PER_THREAD; k++) {

@@ -55,7 +55,7 @@ sley_inline void sley_make(sley_pack *pack, const sley_plan *plan, sley_count fi
 }
 #endif
 
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *to)
+sley_entry(SLEY_THREADS) sley_generate_kernel(const sley_plan plan, sley_global char *to)
 {
     const sley_count first = ((sley_count)sley_block_x * SLEY_THREADS + sley_thread_x) * SLEY_WIDTH;
     sley_pack pack;

@@ -81,7 +81,8 @@ sley_inline void sley_add_held(sley_shared const unsigned *held, sley_global cha
 #endif
 }
 
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *counts, sley_global const char *samples)
+sley_entry(SLEY_THREADS)
+    sley_histogram_kernel(const sley_plan plan, sley_global char *counts, sley_global const char *samples)
 {
     enum { line = SLEY_THREADS * SLEY_WIDTH, tile = SLEY_LOADS * line };
     sley_shared_storage unsigned held[SLEY_HELD_BINS + 1];

@@ -7,8 +7,9 @@ typedef struct sley_plan {
 } sley_plan;
 
 sley_entry(SLEY_THREADS)
-    sley_builtin(const sley_plan plan, sley_global char *__restrict__ to, sley_global const char *__restrict__ from,
-                 sley_global const char *__restrict__ positions, sley_global sley_stray *stray)
+    sley_gather_kernel(const sley_plan plan, sley_global char *__restrict__ to,
+                       sley_global const char *__restrict__ from, sley_global const char *__restrict__ positions,
+                       sley_global sley_stray *stray)
 {
     const sley_count first = (sley_count)sley_block_x * SLEY_THREADS * SLEY_ITEMS + sley_thread_x,
                      last = plan.count - 1;

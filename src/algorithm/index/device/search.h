@@ -5,8 +5,8 @@ typedef struct sley_plan {
     sley_key_order order;
 } sley_plan;
 
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *positions, sley_global const char *sorted,
-                                      sley_global const char *wanted)
+sley_entry(SLEY_THREADS) sley_search_kernel(const sley_plan plan, sley_global char *positions,
+                                            sley_global const char *sorted, sley_global const char *wanted)
 {
     const sley_count number = (sley_count)sley_block_x * SLEY_THREADS + sley_thread_x;
     if (number >= (sley_count)plan.count)

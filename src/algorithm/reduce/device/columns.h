@@ -1,5 +1,5 @@
 // A reduction whose rows lie side by side in memory. A block takes a strip of them, and a thread a pack of that.
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char *from)
+sley_entry(SLEY_THREADS) sley_columns_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from)
 {
     sley_shared_storage sley_total held[SLEY_TURNS * SLEY_THREADS * SLEY_WIDTH];
     const int width = 1 << plan.columns_log, across = width / SLEY_WIDTH, down = SLEY_THREADS / across;

@@ -1,5 +1,5 @@
 // A reduction whose rows lie along memory. Each is padded to a span, and a block takes one or several of those.
-sley_entry(SLEY_THREADS) sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char *from)
+sley_entry(SLEY_THREADS) sley_rows_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from)
 {
     enum { group = SLEY_WARP * SLEY_WIDTH }; // the elements that a warp loads at once
     sley_shared_storage sley_total held[SLEY_TURNS * sley_warps * SLEY_LOADS];

@@ -38,8 +38,8 @@ sley_inline sley_total sley_total_alone(const sley_plan *plan, sley_global const
 }
 
 sley_entry(SLEY_THREADS)
-    sley_builtin(const sley_segments_plan whole, sley_global char *to, sley_global const char *from,
-                 sley_global const char *offsets, sley_global sley_stray *stray)
+    sley_segments_kernel(const sley_segments_plan whole, sley_global char *to, sley_global const char *from,
+                         sley_global const char *offsets, sley_global sley_stray *stray)
 {
     const sley_plan *const plan = &whole.common;
     sley_shared_storage sley_total held[SLEY_THREADS];

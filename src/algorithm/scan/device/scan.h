@@ -58,8 +58,8 @@ sley_inline sley_total sley_scan_values(sley_outputs *values, bool is_exclusive)
     return carry;
 }
 
-SLEY_ENTRY_OF_BLOCKS sley_builtin(const sley_plan plan, sley_global char *to, sley_global const char *from,
-                                  sley_global char *scratch)
+SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from,
+                                      sley_global char *scratch)
 {
     sley_shared_storage sley_total held[sley_warps + 1];
 #if SLEY_WARP > 1

@@ -78,9 +78,9 @@ sley_inline void sley_stage(sley_shared sley_element *staged, const sley_element
     }
 }
 
-SLEY_ENTRY_OF_BLOCKS sley_builtin(const sley_plan plan, sley_global char *__restrict__ to, sley_global char *how_many,
-                                  sley_global const char *__restrict__ from, sley_global const char *__restrict__ keys,
-                                  sley_global char *scratch)
+SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_plan plan, sley_global char *__restrict__ to,
+                                        sley_global char *how_many, sley_global const char *__restrict__ from,
+                                        sley_global const char *__restrict__ keys, sley_global char *scratch)
 {
     sley_shared_storage sley_element staged[sley_tile];
     sley_shared_storage sley_total held[sley_warps + 1];

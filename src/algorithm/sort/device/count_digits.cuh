@@ -32,7 +32,7 @@ sley_inline void sley_plan_passes(char *memory, sley_count count, sley_total *he
             trivial >> threadIdx.x & 1 ? -1 : __popc(~trivial & sley_lanes_before);
 }
 
-sley_entry(SLEY_THREADS) sley_builtin(SLEY_SORT_PARAMETERS)
+sley_entry(SLEY_THREADS) sley_count_digits_kernel(SLEY_SORT_PARAMETERS)
 {
     __shared__ unsigned bins[sley_digits][32];
     __shared__ sley_total held[sley_warps];

@@ -1,5 +1,5 @@
 // The whole sort of as many keys as one block holds.
-sley_entry(SLEY_THREADS) sley_builtin(SLEY_SORT_PARAMETERS)
+sley_entry(SLEY_THREADS) sley_sort_tile_kernel(SLEY_SORT_PARAMETERS)
 {
     sley_key *const all_keys = SLEY_SIDE(sley_key, keys, false), own_keys[SLEY_ITEMS];
     sley_payload *const all_values = SLEY_SIDE(sley_payload, values, false), own_values[SLEY_ITEMS];

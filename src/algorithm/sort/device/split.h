@@ -22,7 +22,7 @@ sley_inline void sley_place_digits(sley_shared unsigned short *places, sley_shar
     }
 }
 
-sley_entry(SLEY_THREADS) sley_builtin(SLEY_SORT_PARAMETERS)
+sley_entry(SLEY_THREADS) sley_split_kernel(SLEY_SORT_PARAMETERS)
 {
     sley_shared_storage sley_key staged[sley_tile];
     sley_shared_storage unsigned short origins[sley_tile], places[sley_digits * SLEY_THREADS];

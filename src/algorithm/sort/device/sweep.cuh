@@ -37,7 +37,7 @@ sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int place, 
         values[number] = sley_this_room.values[place];
 }
 
-SLEY_ENTRY_OF_BLOCKS sley_builtin(SLEY_SORT_PARAMETERS)
+SLEY_ENTRY_OF_BLOCKS sley_sweep_kernel(SLEY_SORT_PARAMETERS)
 {
     sley_stretch *const stretch = sley_stretch_of(scratch + plan.board, plan.portion, plan.pass);
     const int turn = ((const sley_board *)(scratch + plan.board))->turns[plan.pass];
