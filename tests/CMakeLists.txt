@@ -151,5 +151,6 @@ foreach(script environment command exit nvrtc_search aarch64)
   sley_test(${script} programs "" sh ${scripts}/${script}.sh)
 endforeach()
 
+add_subdirectory(faults)
 add_subdirectory(mpi)
 add_subdirectory(packages)

@@ -7,29 +7,30 @@
 
 #include <stdlib.h>
 
-#define SLEY_STATUSES_(X)                                                   \
-    X(SLEY_OK, 0, "success")                                                \
-    X(SLEY_ERROR_ARGUMENT, 1, "invalid argument")                           \
-    X(SLEY_ERROR_TYPE, 2, "wrong element type")                             \
-    X(SLEY_ERROR_RANK, 3, "wrong rank")                                     \
-    X(SLEY_ERROR_SIZE, 4, "negative, overflowing or mismatched size")       \
-    X(SLEY_ERROR_RANGE, 5, "index or view out of range")                    \
-    X(SLEY_ERROR_LAYOUT, 6, "the array's layout does not allow this")       \
-    X(SLEY_ERROR_DESTROYED, 7, "it was destroyed or never created")         \
-    X(SLEY_ERROR_NOT_OWNER, 8, "only the array's owner may do this")        \
-    X(SLEY_ERROR_READ_ONLY, 9, "the array is read-only")                    \
-    X(SLEY_ERROR_OVERLAP, 10, "the memory is already wrapped")              \
-    X(SLEY_ERROR_MEMORY, 11, "out of memory")                               \
-    X(SLEY_ERROR_NO_DEVICE, 12, "the device is not available")              \
-    X(SLEY_ERROR_DEVICE, 13, "the device or its driver failed")             \
-    X(SLEY_ERROR_COMPILE, 14, "the kernel does not compile for the device") \
-    X(SLEY_ERROR_IO, 15, "a file could not be read or written")             \
-    X(SLEY_ERROR_FORMAT, 16, "the file is malformed")                       \
-    X(SLEY_ERROR_UNSUPPORTED, 17, "not supported")                          \
-    X(SLEY_ERROR_CHECK, 18, "a check found a mistake in the program")       \
-    X(SLEY_ERROR_OVERFLOW, 19, "the log is full")                           \
-    X(SLEY_ERROR_TRANSFER, 20, "transfers are forbidden here")              \
-    X(SLEY_ERROR_SEQUENCE, 21, "the sequence can't be recorded or replayed")
+#define SLEY_STATUSES_(X)                                                    \
+    X(SLEY_OK, 0, "success")                                                 \
+    X(SLEY_ERROR_ARGUMENT, 1, "invalid argument")                            \
+    X(SLEY_ERROR_TYPE, 2, "wrong element type")                              \
+    X(SLEY_ERROR_RANK, 3, "wrong rank")                                      \
+    X(SLEY_ERROR_SIZE, 4, "negative, overflowing or mismatched size")        \
+    X(SLEY_ERROR_RANGE, 5, "index or view out of range")                     \
+    X(SLEY_ERROR_LAYOUT, 6, "the array's layout does not allow this")        \
+    X(SLEY_ERROR_DESTROYED, 7, "it was destroyed or never created")          \
+    X(SLEY_ERROR_NOT_OWNER, 8, "only the array's owner may do this")         \
+    X(SLEY_ERROR_READ_ONLY, 9, "the array is read-only")                     \
+    X(SLEY_ERROR_OVERLAP, 10, "the memory is already wrapped")               \
+    X(SLEY_ERROR_MEMORY, 11, "out of memory")                                \
+    X(SLEY_ERROR_NO_DEVICE, 12, "the device is not available")               \
+    X(SLEY_ERROR_DEVICE, 13, "the device or its driver failed")              \
+    X(SLEY_ERROR_COMPILE, 14, "the kernel does not compile for the device")  \
+    X(SLEY_ERROR_IO, 15, "a file could not be read or written")              \
+    X(SLEY_ERROR_FORMAT, 16, "the file is malformed")                        \
+    X(SLEY_ERROR_UNSUPPORTED, 17, "not supported")                           \
+    X(SLEY_ERROR_CHECK, 18, "a check found a mistake in the program")        \
+    X(SLEY_ERROR_OVERFLOW, 19, "the log is full")                            \
+    X(SLEY_ERROR_TRANSFER, 20, "transfers are forbidden here")               \
+    X(SLEY_ERROR_SEQUENCE, 21, "the sequence can't be recorded or replayed") \
+    X(SLEY_ERROR_LOST, 22, "this process can't use the device any more")
 
 #define SLEY_STATUS_CONSTANT_(name, number, text) name = (number),
 typedef enum sley_status { SLEY_STATUSES_(SLEY_STATUS_CONSTANT_) } sley_status;

@@ -1,6 +1,7 @@
 #include "algorithm/operator.h"
 
 #include "algorithm/wide_sums.h"
+#include "base/library.h"
 #include "base/util.h"
 
 #include <math.h>
@@ -76,18 +77,22 @@ static const sley_operator_ *const built_in[SLY_SCALARS][SLEY_MAX] = {
 enum { FIRST_NUMBER = 1 << 16 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static const sley_operator_ **numbered;
+typedef struct own_operator {
+    const sley_operator_ *description;
+    const int *number; /* if that is in a shared library, which may be closed */
+} own_operator;
+
+static own_operator *numbered;
 static int numbered_count;
 
 /* Without memory it gives 0, which no call takes, and tries again the next time. */
 int sley_number_operator_(const sley_operator_ *description, int *number)
 {
     pthread_mutex_lock(&lock);
-    const sley_operator_ **const more =
-        *number ? NULL : realloc(numbered, (size_t)(numbered_count + 1) * sizeof(const sley_operator_ *));
+    own_operator *const more = *number ? NULL : realloc(numbered, (size_t)(numbered_count + 1) * sizeof *more);
     if (more) {
         numbered = more;
-        numbered[numbered_count] = description;
+        numbered[numbered_count] = (own_operator){description, sly_is_in_library(number) ? number : NULL};
         *number = FIRST_NUMBER + numbered_count++;
     }
     const int result = *number;
@@ -98,17 +103,17 @@ int sley_number_operator_(const sley_operator_ *description, int *number)
 static const sley_operator_ *find_numbered(sley_op op)
 {
     pthread_mutex_lock(&lock);
-    const sley_operator_ *const found =
-        op >= FIRST_NUMBER && op - FIRST_NUMBER < numbered_count ? numbered[op - FIRST_NUMBER] : NULL;
+    const own_operator found =
+        op >= FIRST_NUMBER && op - FIRST_NUMBER < numbered_count ? numbered[op - FIRST_NUMBER] : (own_operator){0};
     pthread_mutex_unlock(&lock);
-    return found;
+    return !found.number || sly_still_holds(found.number, &op, sizeof op) ? found.description : NULL;
 }
 
 static void choose_own(sly_call *call, sly_computation *job, sley_op op, int to, int from)
 {
     job->mode = SLY_OWN_OP;
     if (!(job->op = find_numbered(op))) {
-        call->status = sly_fail(SLEY_ERROR_ARGUMENT, "%d is no operator", op);
+        call->status = sly_fail(SLEY_ERROR_ARGUMENT, "%d is no operator, or its library has been closed", op);
         return;
     }
     const sley_kernel_ *const kernel = job->op->kernel();

@@ -15,7 +15,7 @@ sley_status sly_create(sley_array *array, sley_type type, const sley_extent *ext
 
     sley_status status = sly_storage_bytes(type, extent, &bytes);
     if (status == SLEY_OK)
-        status = sly_current_device(&device);
+        status = sly_working_device(&device);
     if (status == SLEY_OK && bytes > 0)
         status = sly_pool_take(&device->pool, sly_queue_on(device), bytes, &block);
     if (status == SLEY_OK)

@@ -140,7 +140,7 @@ static sley_array wrap_here(const char *call, sley_type type, const sley_span *s
 {
     sley_array array;
     sly_device *device;
-    sley_status status = span ? sly_current_device(&device) : sly_fail(SLEY_ERROR_ARGUMENT, "the span is NULL");
+    sley_status status = span ? sly_working_device(&device) : sly_fail(SLEY_ERROR_ARGUMENT, "the span is NULL");
     if (status == SLEY_OK)
         status = sly_wrap_span(&array, device, type, span, use, lender);
     return sly_report_array(call, status, &array);

@@ -229,6 +229,8 @@ static sley_status lock_owner(vector *v, const char *call, sley_array *array, sl
     if (status != SLEY_OK)
         return status;
     status = check_owner(&uses[0]);
+    if (status == SLEY_OK)
+        status = sly_check_alive(uses[0].buffer->home.device);
     *v = (vector){array, uses, uses[0].buffer, sly_queue_on(uses[0].buffer->home.device)};
     return status == SLEY_OK ? status : sly_unlock(uses, count, status);
 }

@@ -67,7 +67,7 @@ static sley_status create_pinned(sley_array *array, sley_type type, const sley_e
     sley_index bytes;
     sley_status status = sly_storage_bytes(type, extent, &bytes);
     if (status == SLEY_OK)
-        status = sly_current_device(&device);
+        status = sly_working_device(&device);
     if (status == SLEY_OK)
         status = sly_pin(device, bytes, &pinned);
     if (status == SLEY_OK)

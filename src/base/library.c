@@ -1,6 +1,7 @@
 #include "base/library.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <string.h>
 
 sley_status sly_open_library(void **handle, const char *path, const sly_symbol *symbols, int count, void *table)
@@ -19,4 +20,40 @@ sley_status sly_open_library(void **handle, const char *path, const sly_symbol *
         memcpy((char *)table + symbols[k].offset, &function, sizeof function);
     }
     return SLEY_OK;
+}
+
+typedef struct search {
+    const void *variable, *bytes;
+    size_t size;
+    int objects; /* that have been looked at; the program is the first */
+    bool has_bytes;
+} search;
+
+/* No library is unmapped while this runs. Unlike dladdr, it does not wait for another thread's constructors. */
+static int look_in(struct dl_phdr_info *object, size_t info_size, void *context)
+{
+    search *const wanted = context;
+    (void)info_size;
+    wanted->objects++;
+    for (int k = 0; k < object->dlpi_phnum; k++) {
+        const ElfW(Phdr) *const segment = &object->dlpi_phdr[k];
+        const uintptr_t offset = (uintptr_t)wanted->variable - object->dlpi_addr - segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_W && offset < segment->p_memsz) {
+            wanted->has_bytes = wanted->bytes && memcmp(wanted->variable, wanted->bytes, wanted->size) == 0;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+bool sly_is_in_library(const void *variable)
+{
+    search wanted = {.variable = variable};
+    return dl_iterate_phdr(look_in, &wanted) && wanted.objects > 1;
+}
+
+bool sly_still_holds(const void *variable, const void *bytes, size_t size)
+{
+    search wanted = {variable, bytes, .size = size};
+    return dl_iterate_phdr(look_in, &wanted) && wanted.has_bytes;
 }

@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
+
 /* A function's name in the library, and the offset of its pointer in the caller's table. */
 typedef struct sly_symbol {
     const char *name;
@@ -12,5 +14,11 @@ typedef struct sly_symbol {
 
 /* Opens a library and fills the table. The handle is for dlclose; on error nothing stays open. */
 sley_status sly_open_library(void **handle, const char *path, const sly_symbol *symbols, int count, void *table);
+
+/* Whether a variable is one of a shared library's, which the program may close. */
+bool sly_is_in_library(const void *variable);
+
+/* Whether such a variable is still there, with these bytes. */
+bool sly_still_holds(const void *variable, const void *bytes, size_t size);
 
 #endif

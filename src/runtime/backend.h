@@ -119,6 +119,8 @@ typedef struct sly_backend {
     /* Whether a device may be the default. NULL if all may. */
     bool (*suits_default)(int ordinal);
     sley_status (*open)(int ordinal, sly_device_facts *facts);
+    /* Fails once the device is lost to this process. May be NULL. */
+    sley_status (*check_alive)(void *state);
     /* A queue runs its work in order, and is never closed. `stream` is what sley_access gives. */
     sley_status (*open_queue)(void *state, void **queue, void **stream);
 

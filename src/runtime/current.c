@@ -17,12 +17,13 @@ sley_status sly_current_queue(sly_queue **queue)
     if (!*queue) {
         sly_device *device;
         const sley_status status = sly_open_default(&device);
-        *queue = status == SLEY_OK ? device->queue : NULL;
-        return status;
+        if (status != SLEY_OK)
+            return status;
+        *queue = device->queue;
+    } else if (!here.recording && atomic_load_explicit(&here.chosen->id, memory_order_relaxed) != here.id) {
+        return sly_fail(SLEY_ERROR_DESTROYED, "this thread's current queue has been destroyed");
     }
-    if (here.recording || atomic_load_explicit(&here.chosen->id, memory_order_relaxed) == here.id)
-        return SLEY_OK;
-    return sly_fail(SLEY_ERROR_DESTROYED, "this thread's current queue has been destroyed");
+    return sly_check_alive((*queue)->device);
 }
 
 sley_status sly_refuse_while_recording(void)
@@ -43,6 +44,12 @@ sley_status sly_current_device(sly_device **device)
     const sly_queue *const queue = here.recording ? here.recording : here.chosen;
     *device = queue ? queue->device : NULL;
     return queue ? SLEY_OK : sly_open_default(device);
+}
+
+sley_status sly_working_device(sly_device **device)
+{
+    const sley_status status = sly_current_device(device);
+    return status == SLEY_OK ? sly_check_alive(*device) : status;
 }
 
 sly_queue *sly_queue_on(const sly_device *device)
@@ -66,8 +73,8 @@ static sley_status choose(sly_queue *queue, uint64_t id)
     const sly_device *const usual = sly_default_device();
     sly_queue *const old = here.chosen ? here.chosen : usual ? usual->queue : NULL;
     sley_status status = sly_refuse_while_recording();
-    if (status == SLEY_OK && old && old != queue)
-        status = sly_mark_stamps(old);
+    if (status == SLEY_OK && old && old != queue && (status = sly_mark_stamps(old)) == SLEY_ERROR_LOST)
+        status = SLEY_OK; /* which is a reason to leave */
     if (status == SLEY_OK) {
         here.chosen = queue;
         here.id = id;
@@ -125,7 +132,7 @@ static sley_status create_queue(sley_queue *handle, void *const *stream)
     if (!handle)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
     *handle = (sley_queue){0};
-    sley_status status = sly_current_device(&device);
+    sley_status status = sly_working_device(&device);
     if (status == SLEY_OK && stream)
         status = sly_check_stream(device, *stream, true);
     if (status == SLEY_OK && !device->backend->is_host)

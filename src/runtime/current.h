@@ -10,7 +10,9 @@ sley_status sly_current_queue(sly_queue **queue);
 /* For anything else, which fails then. */
 sley_status sly_running_queue(sly_queue **queue);
 
+/* The second fails if it is lost, as those above do. */
 sley_status sly_current_device(sly_device **device);
+sley_status sly_working_device(sly_device **device);
 
 /* For work at a device that need not be the current one: the current queue if it is that device's, else its own. It
  * never records, and locks may be held. */

@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "compile/cache.h"
 #include "runtime/current.h"
+#include "runtime/forked.h"
 
 #include <sley/device.h>
 
@@ -19,18 +20,50 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sly_device *devices;
 static sly_device *_Atomic default_device;
 
+/* A bit for each back end whose driver has found a device: in this process, and before it was forked. */
+static atomic_uint started, inherited;
+
+static unsigned bit_of(const sly_backend *backend)
+{
+    return backend == &sly_cuda_backend ? 1 : backend == &sly_opencl_backend ? 2 : 0;
+}
+
+static int count_devices(const sly_backend *backend)
+{
+    const int count = backend->count();
+    started |= count > 0 ? bit_of(backend) : 0;
+    return count;
+}
+
+static void leave_drivers_to_parent(void)
+{
+    sly_queue *queue;
+    inherited = started;
+    for (uint64_t slot = 0; (queue = sly_queue_in_slot(slot)); slot++) {
+        if (bit_of(queue->device->kind)) {
+            queue->device->backend = queue->device->pool.backend = &sly_forked_backend;
+            queue->commands = &sly_forked_backend.commands;
+        }
+    }
+}
+
+__attribute__((constructor)) static void watch_for_fork(void)
+{
+    pthread_atfork(NULL, NULL, leave_drivers_to_parent);
+}
+
 /* Finds or makes a device's entry, without opening it. The caller holds the lock. */
 static sly_device *entry_for(const sly_backend *backend, int ordinal)
 {
     sly_device *device = devices;
-    while (device && (device->backend != backend || device->ordinal != ordinal))
+    while (device && (device->kind != backend || device->ordinal != ordinal))
         device = device->next;
     if (device)
         return device;
 
     device = calloc(1, sizeof *device);
     if (device) {
-        device->backend = backend;
+        device->kind = device->backend = backend;
         device->ordinal = ordinal;
         if (backend->numbered)
             (void)snprintf(device->name, sizeof device->name, "%s:%d", backend->name, ordinal);
@@ -64,7 +97,9 @@ sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device 
     const sley_status profile = sly_start_profile();
     if (profile != SLEY_OK)
         return profile;
-    const int count = backend->count();
+    if (inherited & bit_of(backend))
+        return sly_fail_forked();
+    const int count = count_devices(backend);
     if (count == 0)
         return SLEY_ERROR_NO_DEVICE;
     if (ordinal >= count)
@@ -105,9 +140,11 @@ sley_status sly_open_by_name(const char *name, sly_device **device)
         int ordinal;
         if (!parse_name(name, sly_backends[k], &ordinal))
             continue;
-        if (sly_open_device(sly_backends[k], ordinal, device) == SLEY_OK)
+        const sley_status status = sly_open_device(sly_backends[k], ordinal, device);
+        if (status == SLEY_OK)
             return SLEY_OK;
-        return sly_fail(SLEY_ERROR_NO_DEVICE, "device '%s' is not available: %s", name, sly_cause());
+        return sly_fail(status == SLEY_ERROR_LOST || status == SLEY_ERROR_MEMORY ? status : SLEY_ERROR_NO_DEVICE,
+                        "device '%s' is not available: %s", name, sly_cause());
     }
     return sly_fail(SLEY_ERROR_NO_DEVICE, "'%s' is no device's name: use cpu, cuda, cuda:N, opencl, opencl:N or check",
                     name);
@@ -121,7 +158,7 @@ static sley_status open_best(sly_device **device)
         return status;
     status = SLEY_ERROR_NO_DEVICE;
     for (int k = 0; status != SLEY_OK && k < SLY_BACKENDS; k++) {
-        const int count = sly_backends[k]->count();
+        const int count = count_devices(sly_backends[k]);
         for (int ordinal = 0; status != SLEY_OK && ordinal < count; ordinal++) {
             if (sly_backends[k]->suits_default && !sly_backends[k]->suits_default(ordinal))
                 continue;
@@ -191,7 +228,7 @@ const char *sley_device_description(void)
 const char *sley_list_device(int index)
 {
     for (int k = 0; index >= 0 && k < SLY_BACKENDS; k++) {
-        const int count = sly_backends[k]->count();
+        const int count = count_devices(sly_backends[k]);
         if (index < count) {
             pthread_mutex_lock(&lock);
             const sly_device *const device = entry_for(sly_backends[k], index);

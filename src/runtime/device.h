@@ -6,7 +6,7 @@
 #include "runtime/ring.h"
 
 typedef struct sly_device {
-    const sly_backend *backend;
+    const sly_backend *backend, *kind; /* they differ once a fork has cut it off */
     sly_device_facts facts;
     sly_pool pool;
     sly_rings rings;
@@ -18,6 +18,11 @@ typedef struct sly_device {
     char name[24];
     struct sly_device *next;
 } sly_device;
+
+static inline sley_status sly_check_alive(const sly_device *device)
+{
+    return device->backend->check_alive ? device->backend->check_alive(device->facts.state) : SLEY_OK;
+}
 
 enum { SLY_BACKENDS = 4 };
 extern const sly_backend *const sly_backends[SLY_BACKENDS];

@@ -36,7 +36,10 @@ static sley_status find_event(sley_event event, sly_queue **queue)
 static sley_status wait_for(sley_event event, sly_queue **queue)
 {
     const sley_status status = find_event(event, queue);
-    return status == SLEY_OK && *queue ? sly_wait_until(*queue, event.number) : status;
+    if (status != SLEY_OK || !*queue)
+        return status;
+    const sley_status waited = sly_wait_until(*queue, event.number);
+    return waited == SLEY_OK ? sly_check_alive((*queue)->device) : waited; /* a lost device's events are all done */
 }
 
 sley_event sley_mark(void)

@@ -1,5 +1,6 @@
 #include "runtime/kernel.h"
 
+#include "base/library.h"
 #include "compile/translate.h"
 
 #include <string.h>
@@ -31,9 +32,12 @@ sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
     pthread_mutex_lock(&lock);
     *state = *kernel->state;
     if (!*state) {
-        *state = malloc(sizeof **state);
+        const size_t name_size = strlen(kernel->name) + 1;
+        *state = malloc(sizeof **state + name_size);
         if (*state) {
             **state = (sly_kernel){.lock = PTHREAD_MUTEX_INITIALIZER, .next = all_states};
+            (*state)->slot = sly_is_in_library(kernel->state) ? kernel->state : NULL;
+            memcpy((*state)->name, kernel->name, name_size);
             find_traits(*state, kernel);
             all_states = *state;
             __atomic_store_n(kernel->state, *state, __ATOMIC_RELEASE);
@@ -41,4 +45,18 @@ sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
     }
     pthread_mutex_unlock(&lock);
     return *state ? SLEY_OK : sly_out_of_memory();
+}
+
+sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state)
+{
+    const sley_test_ *const test = job->predicate.sley_test_of_;
+    *state = NULL;
+    if (!test && !(job->op && job->op->kernel))
+        return SLEY_OK;
+    return sly_kernel_state(test ? test->kernel() : job->op->kernel(), state);
+}
+
+bool sly_is_loaded(const sly_kernel *state)
+{
+    return !state->slot || sly_still_holds(state->slot, &state, sizeof(sly_kernel *));
 }

@@ -4,6 +4,7 @@
 #define SLY_RUNTIME_KERNEL_H
 
 #include "base/error.h"
+#include "runtime/computation.h"
 
 #include <sley/detail/launch.h>
 
@@ -25,9 +26,17 @@ typedef struct sly_kernel {
     pthread_mutex_t lock;                  /* for translating and compiling */
     struct sly_compiled *_Atomic compiled; /* for each GPU, in a list that only grows */
 
+    void *const *slot; /* that points here, if that is in a shared library; else NULL */
     struct sly_kernel *next;
+    char name[];
 } sly_kernel;
 
 sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state);
+
+/* That of a computation's own operator or predicate; NULL if it has neither. */
+sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state);
+
+/* Whoever keeps a kernel's description past the call that brought it must ask this before each use. */
+bool sly_is_loaded(const sly_kernel *state);
 
 #endif

@@ -131,8 +131,11 @@ sley_status sly_wait_until(sly_queue *queue, sly_stamp stamp)
 bool sly_has_reached(sly_queue *queue, sly_stamp stamp)
 {
     sly_mark *mark;
-    if (is_known_done(queue, stamp) || hold(queue, stamp, &mark) != SLEY_OK)
-        return is_known_done(queue, stamp);
+    if (is_known_done(queue, stamp))
+        return true;
+    const sley_status status = hold(queue, stamp, &mark);
+    if (status != SLEY_OK)
+        return status == SLEY_ERROR_LOST; /* so that a loop which polls ends */
     const bool is_done = events_of(queue)->is_done(queue->device->facts.state, mark->event);
     if (is_done)
         sly_note_finished(queue, mark->number);

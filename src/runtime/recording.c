@@ -77,6 +77,23 @@ static sley_status record_fill(void *recording, void *to, const sly_move *move, 
     return bytes ? SLEY_OK : sly_out_of_memory();
 }
 
+static void note_code(sly_recording *recording, const sly_kernel *code)
+{
+    sly_text *const list = &recording->library_code;
+    if (code && code->slot && !(list->data && memmem(list->data, list->size, &code, sizeof(sly_kernel *))))
+        sly_text_add_bytes(list, &code, sizeof(sly_kernel *));
+}
+
+sley_status sly_check_code_is_loaded(const sly_recording *recording)
+{
+    const sly_kernel *const *const list = (const void *)recording->library_code.data;
+    for (size_t k = 0; k < recording->library_code.size / sizeof(sly_kernel *); k++)
+        if (!sly_is_loaded(list[k]))
+            return sly_fail(SLEY_ERROR_SEQUENCE, "the library that held %s has been closed since it was recorded",
+                            list[k]->name);
+    return SLEY_OK;
+}
+
 static sley_status record_launch(void *state, const sly_launch *launch)
 {
     sly_recording *const recording = state;
@@ -90,15 +107,22 @@ static sley_status record_launch(void *state, const sly_launch *launch)
         return sly_out_of_memory();
     sly_keep_launch(kept, kept + 1, launch);
     recording->asserts |= launch->state->asserts;
+    note_code(recording, launch->state);
     return SLEY_OK;
 }
 
 static sley_status record_compute(void *recording, const sly_computation *job)
 {
+    sly_kernel *code;
+    const sley_status status = sly_own_code_state(job, &code);
+    if (status != SLEY_OK)
+        return status;
     sly_computation *const kept = add_step(recording, &(step){.kind = COMPUTE}, sizeof *kept);
-    if (kept)
-        *kept = *job;
-    return kept ? SLEY_OK : sly_out_of_memory();
+    if (!kept)
+        return sly_out_of_memory();
+    *kept = *job;
+    note_code(recording, code);
+    return SLEY_OK;
 }
 
 static const sly_commands recorder = {record_write,       record_read,   record_copy,   record_fill,
@@ -225,5 +249,6 @@ void sly_free_recording(sly_recording *recording)
         sly_pool_give(&recording->queue.device->pool, block);
     sly_text_free(&recording->uses);
     sly_text_free(&recording->crossings);
+    sly_text_free(&recording->library_code);
     free(recording);
 }

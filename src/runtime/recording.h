@@ -29,6 +29,7 @@ typedef struct sly_recording {
     struct sly_step **kept_end; /* after the last call that succeeded */
     size_t steps_added;
     sly_text uses, crossings; /* lists of the two structs above */
+    sly_text library_code;    /* pointers to the sly_kernel of each that a shared library holds */
     sly_block *scratch;
     bool asserts; /* some kernel does */
 } sly_recording;
@@ -49,6 +50,9 @@ void sly_record_crossing(sly_recording *recording, const sly_crossing *crossing)
 /* Scratch memory stays with the recording, and its later commands share it. NULL if none is large enough. */
 sly_block *sly_reuse_scratch(sly_recording *recording, sley_index bytes);
 void sly_keep_scratch(sly_recording *recording, sly_block *block);
+
+/* Fails if the program has closed a library whose code the steps use. */
+sley_status sly_check_code_is_loaded(const sly_recording *recording);
 
 /* A sly_player, for a recording. */
 sley_status sly_play(const void *recording, void *queue);

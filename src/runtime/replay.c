@@ -135,7 +135,7 @@ static sley_status check_addresses(const sly_replay *replay)
             return sly_fail(SLEY_ERROR_SEQUENCE, "%s has moved since it was recorded: record the sequence again",
                             sly_describe_array(use->view, use->role).text);
     }
-    return SLEY_OK;
+    return sly_check_code_is_loaded(replay->recording);
 }
 
 /* The commands hold the arrays' addresses, so those must last until the back end has seen them. */
@@ -156,7 +156,7 @@ static sley_status check_and_capture(sly_replay *replay)
 sley_status sly_prepare_replay(sly_replay *replay, sly_recording *recording)
 {
     *replay = (sly_replay){.recording = recording};
-    sley_status status = recording->uses.failed || recording->crossings.failed
+    sley_status status = recording->uses.failed || recording->crossings.failed || recording->library_code.failed
                              ? sly_fail(SLEY_ERROR_MEMORY, "host memory ran out while the sequence was recorded")
                              : list_uses(replay);
     if (status == SLEY_OK)

@@ -116,10 +116,23 @@ static sley_status check_prepare(void *state, const sly_launch *launch)
     return SLEY_OK;
 }
 
+/* A shared library may be closed before anything waits, so its code runs now. */
+static sley_status run_if_in_library(void *queue, const sly_kernel *code, sley_status deferred)
+{
+    return deferred == SLEY_OK && code && code->slot ? sly_drain_queue(queue) : deferred;
+}
+
+static sley_status check_compute(void *queue, const sly_computation *job)
+{
+    sly_kernel *code;
+    const sley_status status = sly_own_code_state(job, &code);
+    return status == SLEY_OK ? run_if_in_library(queue, code, sly_defer_compute(queue, job)) : status;
+}
+
 static sley_status check_launch(void *queue, const sly_launch *launch)
 {
     const sley_status status = check_prepare(NULL, launch);
-    return status == SLEY_OK ? sly_defer_launch(queue, launch) : status;
+    return status == SLEY_OK ? run_if_in_library(queue, launch->state, sly_defer_launch(queue, launch)) : status;
 }
 
 /* Sley's own kernels need no checking, but a program's operator or predicate does. */
@@ -146,7 +159,7 @@ const sly_backend sly_check_backend = {
     .pin = sly_cpu_pin,
     .unpin = check_unpin,
     .commands = {sly_defer_write, sly_defer_read, check_copy, check_fill, check_move_blocks, check_launch,
-                 sly_defer_compute},
+                 check_compute},
     .prepare = check_prepare,
     .measure = check_measure,
     .finish = sly_drain_queue,

@@ -36,8 +36,11 @@ static sly_cu_result enqueue(const sly_gpu_queue *queue, void *function, const u
         const void **given;
         void **taken; /* the driver only reads through them */
     } parameters = {given};
-    return sly_cu.cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads_x, threads_y, 1, shared_bytes,
-                                 queue->native, parameters.taken, NULL);
+    const sly_cu_result result = sly_cu.cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads_x, threads_y,
+                                                       1, shared_bytes, queue->native, parameters.taken, NULL);
+    if (result == 0)
+        sly_cuda_note_launch(queue, function);
+    return result;
 }
 
 sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch)
@@ -157,6 +160,7 @@ const sly_backend sly_cuda_backend = {
     .remedy = "install NVIDIA's driver, on a machine with an NVIDIA GPU",
     .count = sly_cuda_count,
     .open = sly_cuda_open,
+    .check_alive = sly_cuda_check_alive,
     .open_queue = sly_cuda_open_queue,
     .allocate = sly_cuda_allocate,
     .resize = sly_cuda_resize,

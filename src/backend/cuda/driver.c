@@ -16,9 +16,12 @@ sley_status sly_cuda_failure(sly_cu_result result, const char *doing)
     const char *name = NULL, *text = NULL;
     sly_cu.cuGetErrorName(result, &name);
     sly_cu.cuGetErrorString(result, &text);
+    const sly_phrase error =
+        sly_phrase_of("%s (%s, %u)", text ? text : "unknown error", name ? name : "no name", result);
+    if (sly_cuda_note_loss(result, error.text) != SLEY_OK)
+        return SLEY_ERROR_LOST;
     return sly_fail(result == SLY_CUDA_ERROR_OUT_OF_MEMORY ? SLEY_ERROR_MEMORY : SLEY_ERROR_DEVICE,
-                    "CUDA failed %s: %s (%s, %u)", doing, text ? text : "unknown error", name ? name : "no name",
-                    result);
+                    "CUDA failed %s: %s", doing, error.text);
 }
 
 static void start_driver(void)
@@ -55,6 +58,8 @@ static sley_status load(const sly_compiler *compiler, const sly_text *binary, co
     if (status != SLEY_OK)
         return status;
     status = sly_cuda_check(sly_cu.cuModuleGetFunction(&found, module, entry), "to find the kernel");
+    if (status == SLEY_OK)
+        status = sly_cuda_name_function(found, entry);
     if (status != SLEY_OK)
         sly_cu.cuModuleUnload(module);
     *function = found;
@@ -129,7 +134,7 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     if (status == SLEY_OK)
         status = sly_cuda_check(sly_cu.cuDevicePrimaryCtxRetain(&gpu->context, handle), "to make a context");
     if (status == SLEY_OK)
-        facts->state = gpu;
+        sly_cuda_watch(facts->state = gpu);
     else
         free(gpu);
     return status;

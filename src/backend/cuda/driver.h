@@ -14,6 +14,16 @@ typedef struct sly_cuda_mailbox {
     uint32_t ticket;
 } sly_cuda_mailbox;
 
+enum { SLY_CUDA_RECENT = 4 };
+
+typedef struct sly_cuda_loss {
+    atomic_uint launches;
+    const void *_Atomic recent[SLY_CUDA_RECENT]; /* functions, and NULL for a graph */
+    atomic_bool has_happened;
+    char message[1024];
+    struct sly_cuda *next;
+} sly_cuda_loss;
+
 typedef struct sly_cuda {
     sly_gpu common;
     sly_nvrtc nvrtc;
@@ -25,6 +35,7 @@ typedef struct sly_cuda {
     pthread_mutex_t range_lock;
     struct sly_cuda_range *ranges;
     sly_cuda_mailbox mailbox;
+    sly_cuda_loss loss;
 } sly_cuda;
 
 /* Filled in once sly_cuda_count has found a GPU. */
@@ -44,6 +55,23 @@ extern const sly_sharing sly_cuda_sharing;
 sly_cu_result sly_cuda_finish_all(const sly_cuda *gpu);
 sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch);
 sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work);
+
+/* What it takes to say that a fault has ended a context, and after which kernels. */
+void sly_cuda_watch(sly_cuda *gpu);
+sley_status sly_cuda_name_function(const void *function, const char *name);
+sley_status sly_cuda_check_alive(void *state);
+
+/* Fails if the bound context has ended, by this error or an earlier one. */
+sley_status sly_cuda_note_loss(sly_cu_result result, const char *error);
+
+/* Two threads may take one place, which is cheaper than keeping them apart. */
+static inline void sly_cuda_note_launch(const sly_gpu_queue *queue, const void *function)
+{
+    sly_cuda_loss *const loss = &((sly_cuda *)queue->gpu)->loss;
+    const unsigned count = atomic_load_explicit(&loss->launches, memory_order_relaxed);
+    atomic_store_explicit(&loss->recent[count % SLY_CUDA_RECENT], function, memory_order_relaxed);
+    atomic_store_explicit(&loss->launches, count + 1, memory_order_relaxed);
+}
 
 /* `doing` completes "CUDA failed ...". */
 sley_status sly_cuda_failure(sly_cu_result result, const char *doing);

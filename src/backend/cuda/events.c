@@ -30,7 +30,7 @@ static bool is_done(void *state, void *event)
 {
     sly_cu_context callers = sly_cuda_enter(state);
     const sly_cu_result result = sly_cu.cuEventQuery(event);
-    sly_cuda_leave(callers, SLEY_OK);
+    sly_cuda_leave(callers, sly_cuda_check(result == SLY_CUDA_ERROR_NOT_READY ? 0 : result, "in queued work"));
     return result != SLY_CUDA_ERROR_NOT_READY;
 }
 

@@ -69,6 +69,7 @@ static sley_status launch(void *state, void *handle)
     sly_cu_context callers = sly_cuda_enter_queue(queue);
     if (((const graph *)handle)->queue.may_have_stray)
         queue->may_have_stray = true;
+    sly_cuda_note_launch(queue, NULL);
     return sly_cuda_leave(
         callers,
         sly_cuda_check(sly_cu.cuGraphLaunch(((const graph *)handle)->runnable, queue->native), "to launch the graph"));

@@ -47,6 +47,7 @@ static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
     if (status == SLEY_OK) {
         compiled->gpu = gpu;
         compiled->kernel = launch->kernel;
+        compiled->state = launch->state;
         pthread_mutex_lock(&gpu->lock);
         compiled->number = gpu->kernels ? gpu->kernels->number + 1 : 0;
         compiled->next_of_gpu = gpu->kernels;

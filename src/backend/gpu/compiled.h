@@ -8,6 +8,7 @@
 typedef struct sly_compiled {
     const sly_gpu *gpu;
     const sley_kernel_ *kernel;
+    const struct sly_kernel *state;
     int number; /* among the device's kernels */
     sly_translation translation;
     const struct sly_built *_Atomic variants;

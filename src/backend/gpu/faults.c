@@ -3,6 +3,7 @@
 #include "backend/gpu/compiled.h"
 #include "base/util.h"
 #include "runtime/finding.h"
+#include "runtime/kernel.h"
 
 #include <string.h>
 
@@ -150,5 +151,8 @@ sley_status sly_take_fault(void *state)
     const sly_compiled *culprit = queue->gpu->kernels;
     while (culprit && culprit->number != found.kernel)
         culprit = culprit->next_of_gpu;
+    if (culprit && !sly_is_loaded(culprit->state))
+        return sly_fail(SLEY_ERROR_CHECK, "kernel %s, whose library has since been closed, fails an assertion",
+                        culprit->state->name);
     return explain(queue->gpu, culprit ? culprit->kernel : NULL, NULL, &found);
 }

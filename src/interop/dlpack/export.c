@@ -32,9 +32,9 @@ static void delete_legacy(sly_dl_legacy *self)
 /* The checking device's memory is the host's. */
 static int32_t kind_of(const sly_device *device)
 {
-    return device->backend == &sly_cuda_backend     ? SLY_DL_CUDA
-           : device->backend == &sly_opencl_backend ? SLY_DL_OPENCL
-                                                    : SLY_DL_CPU;
+    return device->kind == &sly_cuda_backend     ? SLY_DL_CUDA
+           : device->kind == &sly_opencl_backend ? SLY_DL_OPENCL
+                                                 : SLY_DL_CPU;
 }
 
 static void describe(loan *made, const sly_use *use, const sley_span *span)

@@ -1,0 +1,33 @@
+# What Sley does when things around it go wrong. docs/promises.md says which test keeps which promise.
+
+add_library(plugin MODULE plugin.c)
+target_link_libraries(plugin PRIVATE sley::sley)
+add_executable(test_process process.c)
+target_compile_definitions(test_process PRIVATE PLUGIN="$<TARGET_FILE:plugin>")
+target_link_libraries(test_process PRIVATE support sley::sley ${CMAKE_DL_LIBS})
+add_dependencies(test_process plugin)
+foreach(device IN LISTS devices)
+  sley_test(process.${device} conformance SLEY_DEVICE=${device} test_process)
+endforeach()
+
+# A driver with no GPU behind it, so that machines without one test what follows a fault.
+add_library(pretend_cuda SHARED pretend_cuda.c pretend_cuda_rest.c)
+target_include_directories(pretend_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(pretend_cuda PRIVATE _GNU_SOURCE)
+set_target_properties(pretend_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY pretend)
+set(pretend SLEY_DEVICE=cuda LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/pretend:$ENV{LD_LIBRARY_PATH})
+
+add_executable(test_lost lost.c)
+target_link_libraries(test_lost PRIVATE support sley::sley)
+add_dependencies(test_lost pretend_cuda)
+sley_test(lost.cuda conformance SLEY_DEVICE=cuda test_lost)
+
+find_package(CUDAToolkit QUIET)
+if(TARGET CUDA::nvrtc)
+  sley_test(lost.pretend conformance "${pretend}" test_lost)
+endif()
+if(TARGET CUDA::cudart)
+  add_executable(test_cuda_runtime cuda_runtime.c)
+  target_link_libraries(test_cuda_runtime PRIVATE support sley::sley CUDA::cudart_static)
+  sley_test(cuda_runtime.cuda conformance SLEY_DEVICE=cuda test_cuda_runtime)
+endif()

@@ -1,0 +1,172 @@
+/* Forks, exit handlers, and libraries that come and go. */
+#include "../conformance/common_kernels.h"
+#include "plugin.h"
+#include "support.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { COUNT = 1 << 20, PATIENCE = 60 };
+
+static void require(bool holds, const char *what)
+{
+    if (!holds) {
+        (void)fprintf(stderr, "%s: %s\n", what, sley_error());
+        _exit(EXIT_FAILURE);
+    }
+}
+#define REQUIRE(condition) require(condition, #condition)
+
+/* Enough work for the CPU's threads. */
+static void *compute(void *unused)
+{
+    int last = 0;
+    sley_array cells = sley_zeros(int, COUNT);
+    for (int k = 0; k < 3; k++)
+        REQUIRE(increase(cells.extent, cells, 2) == SLEY_OK);
+    REQUIRE(sley_get(&last, cells, COUNT - 1) == SLEY_OK && last == 6);
+    REQUIRE(sley_destroy(&cells) == SLEY_OK);
+    return unused;
+}
+
+static void assert_exits_well(pid_t child)
+{
+    int status = -1;
+    assert_true(child > 0 && waitpid(child, &status, 0) == child);
+    assert_int_equal(status, 0);
+}
+
+static void use_what_was_inherited(sley_array cells, sley_array wrapped, const char *device)
+{
+    int value = 0;
+    const sley_status wanted = strchr(device, ':') ? SLEY_ERROR_LOST : SLEY_OK;
+    sley_array fresh = sley_create(int, 4);
+    REQUIRE(sley_status_of(fresh) == wanted && (wanted == SLEY_OK || strstr(sley_error(), "forked")));
+    REQUIRE(increase(cells.extent, cells, 100) == wanted);
+    REQUIRE(sley_wait() == wanted && sley_use_device(device) == wanted);
+    REQUIRE(sley_use_device("cpu") == SLEY_OK);
+    REQUIRE(sley_get(&value, cells, 0) == wanted && (wanted != SLEY_OK || value == 107));
+    REQUIRE(increase(wrapped.extent, wrapped, 100) == SLEY_OK);
+    compute(NULL);
+    REQUIRE(sley_destroy(&cells) == SLEY_OK && sley_destroy(&fresh) == SLEY_OK && sley_destroy(&wrapped) == SLEY_OK);
+}
+
+TEST(a_forked_child_has_the_cpu_but_not_its_parents_gpu)
+{
+    int host[] = {1, 2};
+    const char *const device = sley_device_name();
+    sley_array cells = sley_zeros(int, 2), wrapped = sley_wrap(host, 2), spare = sley_create(int, 4);
+    assert_ok(sley_destroy(&spare));
+    assert_ok(sley_use_device("cpu"));
+    compute(NULL);
+    assert_ok(sley_use_device(device));
+    assert_ok(twice(cells.extent, cells, wrapped));
+    assert_ok(write_slowly(cells.extent, cells, 7, 100000));
+    assert_int_equal(fflush(NULL), 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(PATIENCE);
+        use_what_was_inherited(cells, wrapped, device);
+        exit(EXIT_SUCCESS);
+    }
+    assert_exits_well(child);
+    assert_ints(cells, 7, 7);
+    assert_ints(wrapped, 1, 2);
+    destroy_all(cells, wrapped);
+}
+
+static bool is_the_late_user;
+
+static void compute_if_late(void)
+{
+    if (is_the_late_user)
+        compute(NULL);
+}
+
+/* The first use is on a second thread, and the last is in a handler that runs after any that a driver adds. */
+__attribute__((constructor)) static void be_the_late_user(void)
+{
+    pthread_t thread;
+    if (!getenv("SLEY_TEST_LATE_USER"))
+        return;
+    alarm(PATIENCE);
+    is_the_late_user = true;
+    REQUIRE(atexit(compute_if_late) == 0);
+    REQUIRE(pthread_create(&thread, NULL, compute, NULL) == 0 && pthread_join(thread, NULL) == 0);
+    exit(EXIT_SUCCESS);
+}
+
+TEST(the_first_use_may_be_on_any_thread_and_the_last_during_exit)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        setenv("SLEY_TEST_LATE_USER", "1", 1);
+        execl("/proc/self/exe", "late", (char *)NULL);
+        _exit(EXIT_FAILURE);
+    }
+    assert_exits_well(child);
+}
+
+static const plugin_calls *open_plugin(void **handle)
+{
+    assert_null(dlopen(PLUGIN, RTLD_NOW | RTLD_NOLOAD));
+    assert_non_null(*handle = dlopen(PLUGIN, RTLD_NOW));
+    return dlsym(*handle, "plugin");
+}
+
+TEST(a_librarys_queued_work_outlasts_it)
+{
+    void *handle;
+    sley_array cells = sley_zeros(int, 2), bits = sley_create(int);
+    for (int amount = 1; amount <= 3; amount++) {
+        const plugin_calls *const calls = open_plugin(&handle);
+        assert_ok(calls->add(cells, amount));
+        if (amount == 3)
+            assert_ok(sley_reduce(bits, cells, calls->any_bit()));
+        assert_int_equal(dlclose(handle), 0);
+    }
+    assert_ints(cells, 6, 6);
+    assert_ints(bits, 6);
+
+    sley_status status = open_plugin(&handle)->add(cells, -1);
+    assert_int_equal(dlclose(handle), 0);
+    assert_int_equal(status == SLEY_OK ? sley_wait() : status, SLEY_ERROR_CHECK);
+    assert_contains(sley_error(), "add_checked");
+    destroy_all(cells, bits);
+}
+
+TEST(what_refers_to_a_closed_library_is_refused)
+{
+    void *handle;
+    sley_sequence adding, reducing;
+    sley_array cells = sley_zeros(int, 2), bits = sley_create(int);
+    const plugin_calls *const calls = open_plugin(&handle);
+    const sley_op op = calls->any_bit();
+    assert_ok(sley_begin_sequence());
+    assert_ok(calls->add(cells, 1));
+    assert_ok(sley_end_sequence(&adding));
+    assert_ok(sley_begin_sequence());
+    assert_ok(sley_reduce(bits, cells, op));
+    assert_ok(sley_end_sequence(&reducing));
+    assert_ok(sley_replay(adding));
+    assert_int_equal(dlclose(handle), 0);
+
+    for (int is_open_again = 0; is_open_again < 2; is_open_again++) {
+        assert_fails(SLEY_ERROR_SEQUENCE, "add_checked has been closed", sley_replay(adding));
+        assert_fails(SLEY_ERROR_SEQUENCE, "any_bit has been closed", sley_replay(reducing));
+        assert_fails(SLEY_ERROR_ARGUMENT, "library has been closed", sley_reduce(bits, cells, op));
+        if (!is_open_again)
+            assert_ok(open_plugin(&handle)->add(cells, 1));
+    }
+    assert_int_equal(dlclose(handle), 0);
+    assert_ints(cells, 2, 2);
+    assert_ok(sley_destroy_sequence(&adding));
+    assert_ok(sley_destroy_sequence(&reducing));
+    destroy_all(cells, bits);
+}
+
+RUN_TESTS(CASE(a_forked_child_has_the_cpu_but_not_its_parents_gpu),
+          CASE(the_first_use_may_be_on_any_thread_and_the_last_during_exit), CASE(a_librarys_queued_work_outlasts_it),
+          CASE(what_refers_to_a_closed_library_is_refused))
