@@ -112,7 +112,7 @@
 #endif
 
 #ifdef SLEY_LISTING_
-SLEY_API_ const sley_listed_ *sley_listing_;
+SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
 #define SLEY_LIST_KERNEL_(name)                                              \
     __attribute__((constructor)) static void sley_list_##name(void)          \
     {                                                                        \

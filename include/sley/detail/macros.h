@@ -4,8 +4,9 @@
 
 #include <sley/detail/list.h>
 
-#if !defined(__STDC_VERSION__) || __STDC_VERSION__ < 201112L || !defined(__GNUC__)
-#error "Sley needs C11 or later, and gcc or clang"
+#if !defined(__GNUC__) || !((defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L) || \
+                            (defined(__cplusplus) && __cplusplus >= 201703L))
+#error "Sley needs C11 or C++17 or later, and gcc or clang"
 #endif
 
 /* Exact mode must come before any function, so that gcc compiles them all alike. */
@@ -24,7 +25,14 @@
 #endif
 #endif
 
-#define SLEY_API_ __attribute__((visibility("default")))
+#ifdef __cplusplus
+#define SLEY_EXTERN_ extern "C"
+#else
+#define SLEY_EXTERN_ extern
+#endif
+
+#define SLEY_VISIBLE_ __attribute__((visibility("default")))
+#define SLEY_API_ SLEY_EXTERN_ SLEY_VISIBLE_
 #define SLEY_UNUSED_ __attribute__((unused))
 #define SLEY_INLINE_ static inline __attribute__((always_inline, unused))
 

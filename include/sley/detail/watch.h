@@ -23,7 +23,7 @@ SLEY_WATCHER_ void sley_watch_field_(int watch, const char *site, const void *ad
 SLEY_WATCHER_ int sley_watch_part_(int watch, int axis, sley_index start, sley_index count);
 
 /* An atomic operation has only a pointer, so it asks whether any thread is being watched. */
-SLEY_API_ extern int sley_is_watching_;
+SLEY_API_ int sley_is_watching_;
 SLEY_WATCHER_ void sley_watch_atomic_(const void *address, int size);
 
 /* Before a tile runs, for each of its arrays. */
