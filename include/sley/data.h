@@ -11,11 +11,10 @@
  * 300 for uint8_t; floating types round. Structs take only 0. Runs on the device, and does not wait; but the host
  * fills a pinned array, after its queued copies, unless the device has newer elements of the view. */
 /* clang-format off */
-#define sley_fill(array, number) _Generic((number) + 0,                                                 \
-    float: sley_fill_real_, double: sley_fill_real_, long double: sley_fill_real_,                      \
-    int: sley_fill_signed_, long: sley_fill_signed_, long long: sley_fill_signed_,                      \
-    unsigned: sley_fill_unsigned_, unsigned long: sley_fill_unsigned_,                                 \
-    unsigned long long: sley_fill_unsigned_)(array, number)
+#define sley_fill(array, number) SLEY_GENERIC_((number) + 0,                                       \
+    SLEY_THREE_CASES_(float, double, long double, sley_fill_real_)                                 \
+    SLEY_THREE_CASES_(int, long, long long, sley_fill_signed_)                                     \
+    SLEY_THREE_CASES_(unsigned, unsigned long, unsigned long long, sley_fill_unsigned_))(array, number)
 /* clang-format on */
 
 /** sley_fill_with(array, &element): sets every element to a copy of this one. */
@@ -40,6 +39,7 @@ SLEY_API_ sley_status sley_copy(sley_array destination, sley_array source);
  * brackets around it, as in any macro's argument. */
 #define sley_set(...) SLEY_SET_(__VA_ARGS__, )
 
+#define SLEY_THREE_CASES_(A, B, C, choice) SLEY_CASE_(A, choice) SLEY_CASE_(B, choice) SLEY_CASE_(C, choice)
 #define SLEY_GET_(element, array, ...) sley_get_(element, SLEY_POINTEE_(element), array, SLEY_DIMS_(__VA_ARGS__))
 #define SLEY_SET_(array, element, ...) sley_set_(array, element, SLEY_POINTEE_(element), SLEY_DIMS_(__VA_ARGS__))
 

@@ -40,8 +40,8 @@
 
 /** The types of views in helpers' parameters and in variables. An inout view converts to an in view. A variable is
  * initialised and never assigned, so that it can't outlive the row that it holds. */
-#define sley_in(T, rank) __typeof__(__typeof__(T)(*const *const)[(rank) + 1])
-#define sley_inout(T, rank) __typeof__(__typeof__(T)(**const)[(rank) + 1])
+#define sley_in(T, rank) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_IN_TYPE_(T, rank))
+#define sley_inout(T, rank) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_INOUT_TYPE_(T, rank))
 
 /** sley_at(view, indices...): an element, as an lvalue. Only the checking device and SLEY_CHECK_BOUNDS check indices.
  */
@@ -72,7 +72,7 @@
 #if defined(__clang__)
 #define sley_unroll _Pragma("unroll")
 #else
-#define sley_unroll _Pragma("GCC unroll 64")
+#define sley_unroll SLEY_GCC_PRAGMA_("GCC unroll 64")
 #endif
 
 /** In place of `static inline`, for a helper that must be inlined however large it is. */

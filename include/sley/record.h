@@ -28,8 +28,8 @@
 #define sley_wrap_records(...) SLEY_WRAP_RECORDS_(__VA_ARGS__, )
 
 /** One scalar of each record, such as pos[1], as a view of numbers that kernels and every call but sley_access take. */
-#define sley_field_view(records, R, path)                                                    \
-    sley_field_view_(records, sley_record_type(R), (sley_index) __builtin_offsetof(R, path), \
+#define sley_field_view(records, R, path)                                               \
+    sley_field_view_(records, sley_record_type(R), (sley_index)SLEY_OFFSETOF_(R, path), \
                      sley_type_of(SLEY_SCALAR_OF_(R, path)))
 
 /** The number of blocks that a view of records reaches into, and the records that those have room for; -1 on error. */
@@ -46,10 +46,10 @@ SLEY_API_ sley_array sley_raw_blocks(sley_array records);
  *
  * As with views, each writable type converts to its const one, variables are initialised but never assigned, and no
  * function may return one. */
-#define sley_ref(R) __typeof__(R * *const)
-#define sley_const_ref(R) __typeof__(R *const *const)
-#define sley_records(R) __typeof__(R * **const)
-#define sley_const_records(R) __typeof__(R *const *const *const)
+#define sley_ref(R) SLEY_HANDLE_TYPE_(sley_place_, SLEY_USE_INOUT_REF_(R))
+#define sley_const_ref(R) SLEY_HANDLE_TYPE_(sley_place_, SLEY_USE_IN_REF_(R))
+#define sley_records(R) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_INOUT_RECORDS_(R))
+#define sley_const_records(R) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_IN_RECORDS_(R))
 
 /** A scalar of the record, such as planets[p].pos[k], as an lvalue. Its address is not that of a C array. */
 #define sley_field(ref, path) SLEY_FIELD_(ref, path)
@@ -65,9 +65,8 @@ SLEY_API_ sley_array sley_raw_blocks(sley_array records);
 #define sley_write(R, ref, ...) SLEY_JOIN_(sley_write_, R)(ref, __VA_ARGS__, SLEY_SITE_)
 
 #define SLEY_CREATE_RECORDS_(R, ...) SLEY_MADE_HERE_(sley_zeros_as(sley_record_type(R), SLEY_DIMS_(__VA_ARGS__)))
-#define SLEY_WRAP_RECORDS_(R, pointer, ...)                                             \
-    SLEY_MADE_HERE_(sley_wrap_as(sley_record_type(R), pointer, SLEY_DIMS_(__VA_ARGS__), \
-                                 SLEY_READ | (SLEY_POINTS_TO_CONST_(pointer) ? 0 : SLEY_WRITE)))
+#define SLEY_WRAP_RECORDS_(R, pointer, ...) \
+    SLEY_MADE_HERE_(sley_wrap_as(sley_record_type(R), pointer, SLEY_DIMS_(__VA_ARGS__), SLEY_USE_OF_(pointer)))
 
 SLEY_API_ sley_type sley_record_type_(const sley_record_ *record);
 SLEY_API_ sley_array sley_field_view_(sley_array records, sley_type record, sley_index offset, sley_type scalar);

@@ -50,7 +50,7 @@ typedef struct sley_type {
     uint64_t record;    /**< identifies the fields and width of a record; 0 for all other elements */
 } sley_type;
 
-#define sley_type_of(T) ((sley_type)SLEY_TYPE_INITIALIZER_(T))
+#define sley_type_of(T) SLEY_TYPE_OF_(T)
 
 /** Whether two types hold the same thing. Two structs do when their size and alignment agree. */
 SLEY_API_ bool sley_same_type(sley_type a, sley_type b);
@@ -58,11 +58,14 @@ SLEY_API_ bool sley_same_type(sley_type a, sley_type b);
 /** The type's name in C, such as "float", "sley_int2" or a record's, or else "struct". */
 SLEY_API_ const char *sley_type_name(sley_type type);
 
+#define SLEY_RANK_FITS_ "Sley arrays have at most 8 axes"
+
 /* The leading zero lets the list be empty. */
+#ifndef __cplusplus
 #define SLEY_LIST_(...) ((const sley_index[]){0, __VA_ARGS__})
 #define SLEY_LIST_LENGTH_(...) ((int)(sizeof SLEY_LIST_(__VA_ARGS__) / sizeof(sley_index)) - 1)
 #define SLEY_DIMS_(...) sley_dims_(SLEY_CHECKED_RANK_(SLEY_LIST_LENGTH_(__VA_ARGS__)), SLEY_LIST_(__VA_ARGS__) + 1)
-#define SLEY_CHECKED_RANK_(rank) ((rank) + SLEY_REQUIRE_((rank) <= SLEY_MAX_RANK, "Sley arrays have at most 8 axes"))
+#define SLEY_CHECKED_RANK_(rank) ((rank) + SLEY_REQUIRE_((rank) <= SLEY_MAX_RANK, SLEY_RANK_FITS_))
 
 static inline sley_extent sley_dims_(int rank, const sley_index *sizes)
 {
@@ -71,5 +74,18 @@ static inline sley_extent sley_dims_(int rank, const sley_index *sizes)
         extent.size[axis] = sizes[axis];
     return extent;
 }
+#else
+#define SLEY_DIMS_(...) sley_dims_({0, __VA_ARGS__})
+
+extern "C++" template <size_t length> constexpr sley_extent sley_dims_(const sley_any_size_ (&list)[length])
+{
+    constexpr int rank = length - 1;
+    static_assert(rank <= SLEY_MAX_RANK, SLEY_RANK_FITS_);
+    sley_extent extent = {rank, {}};
+    for (int axis = 0; axis < rank; axis++)
+        extent.size[axis] = list[1 + axis].size;
+    return extent;
+}
+#endif
 
 #endif

@@ -21,21 +21,19 @@
 
 /* clang-format off */
 /** For sley_float3 and sley_double3. */
-#define sley_cross(...) \
-    _Generic(SLEY_LAST_(__VA_ARGS__), sley_float3: sley_cross_float3_, sley_double3: sley_cross_double3_) \
-    (__VA_ARGS__)
+#define sley_cross(...) SLEY_GENERIC_(SLEY_LAST_(__VA_ARGS__), \
+    SLEY_CASE_(sley_float3, sley_cross_float3_) SLEY_CASE_(sley_double3, sley_cross_double3_))(__VA_ARGS__)
 
 /** For vectors of floats or doubles. */
-#define sley_length(...) _Generic((__VA_ARGS__) SLEY_EACH_REAL_VECTOR_(SLEY_VECTOR_CHOICE_, sley_length))(__VA_ARGS__)
-#define sley_normalize(...) \
-    _Generic((__VA_ARGS__) SLEY_EACH_REAL_VECTOR_(SLEY_VECTOR_CHOICE_, sley_normalize))(__VA_ARGS__)
-
-#define SLEY_VECTOR_CHOICE_(V, T, lanes, function) , sley_##V: function##_##V##_
+#define sley_length(...) SLEY_FOR_REAL_VECTOR_(sley_length, __VA_ARGS__)
+#define sley_normalize(...) SLEY_FOR_REAL_VECTOR_(sley_normalize, __VA_ARGS__)
 
 /* The compiler tells the two arguments apart, since a literal's commas would mislead a macro. */
-#define SLEY_LAST_(...) __builtin_choose_expr(0, __VA_ARGS__)
 #define SLEY_FOR_VECTOR_(function, ...) \
-    _Generic(SLEY_LAST_(__VA_ARGS__) SLEY_EACH_VECTOR_(SLEY_VECTOR_CHOICE_, function))(__VA_ARGS__)
+    SLEY_GENERIC_(SLEY_LAST_(__VA_ARGS__), SLEY_EACH_VECTOR_(SLEY_VECTOR_CHOICE_, function))(__VA_ARGS__)
+#define SLEY_FOR_REAL_VECTOR_(function, ...) \
+    SLEY_GENERIC_((__VA_ARGS__), SLEY_EACH_REAL_VECTOR_(SLEY_VECTOR_CHOICE_, function))(__VA_ARGS__)
+#define SLEY_VECTOR_CHOICE_(V, T, lanes, function) SLEY_CASE_(sley_##V, function##_##V##_)
 /* clang-format on */
 
 #define SLEY_VECTOR_FUNCTION_(Result, function, V) SLEY_UNUSED_ static inline Result function##_##V##_

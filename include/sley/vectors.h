@@ -5,10 +5,16 @@
 
 #include <stdint.h>
 
+#ifndef __cplusplus
+#define SLEY_ALIGNAS_ _Alignas
+#else
+#define SLEY_ALIGNAS_ alignas
+#endif
+
 #define SLEY_VECTORS_OF_(T, name, pair_alignment) \
     typedef struct sley_##name##2                 \
     {                                             \
-        _Alignas(pair_alignment) T x;             \
+        SLEY_ALIGNAS_(pair_alignment) T x;        \
         T y;                                      \
     }                                             \
     sley_##name##2;                               \
@@ -19,7 +25,7 @@
     sley_##name##3;                               \
     typedef struct sley_##name##4                 \
     {                                             \
-        _Alignas(16) T x;                         \
+        SLEY_ALIGNAS_(16) T x;                    \
         T y, z, w;                                \
     }                                             \
     sley_##name##4;

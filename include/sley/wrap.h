@@ -22,8 +22,8 @@ SLEY_API_ sley_status sley_host_changed(sley_array array);
  * for a read-only view. */
 SLEY_API_ sley_status sley_discard(sley_array array);
 
-#define SLEY_WRAP_(pointer, ...)                                                                 \
-    SLEY_MADE_HERE_(sley_wrap_as(SLEY_TYPED_POINTEE_(pointer), pointer, SLEY_DIMS_(__VA_ARGS__), \
-                                 SLEY_READ | (SLEY_POINTS_TO_CONST_(pointer) ? 0 : SLEY_WRITE)))
+#define SLEY_WRAP_(pointer, ...) \
+    SLEY_MADE_HERE_(sley_wrap_as(SLEY_TYPED_POINTEE_(pointer), pointer, SLEY_DIMS_(__VA_ARGS__), SLEY_USE_OF_(pointer)))
+#define SLEY_USE_OF_(pointer) (SLEY_POINTS_TO_CONST_(pointer) ? (int)SLEY_READ : SLEY_READ | SLEY_WRITE)
 
 #endif

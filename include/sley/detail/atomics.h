@@ -60,12 +60,13 @@ SLEY_INTEGER_ATOMICS_(llong, long long) SLEY_INTEGER_ATOMICS_(ullong, unsigned l
 SLEY_REAL_ATOMICS_(float) SLEY_REAL_ATOMICS_(double)
 /* NOLINTEND(readability-non-const-parameter) */
 
-#define SLEY_INTEGER_CHOICES_(start)                                                                        \
-    int *: start##_int_, unsigned *: start##_uint_, long *: start##_long_, unsigned long *: start##_ulong_, \
-    long long *: start##_llong_, unsigned long long *: start##_ullong_
-#define SLEY_ON_INTEGER_(op, pointer) _Generic((pointer), SLEY_INTEGER_CHOICES_(sley_atomic_##op))
-#define SLEY_ON_NUMBER_(op, pointer) _Generic((pointer), SLEY_INTEGER_CHOICES_(sley_atomic_##op), \
-    float *: sley_atomic_##op##_float_, double *: sley_atomic_##op##_double_)
+#define SLEY_INTEGER_CHOICES_(start)                                               \
+    SLEY_CASE_(int *, start##_int_) SLEY_CASE_(unsigned *, start##_uint_)          \
+    SLEY_CASE_(long *, start##_long_) SLEY_CASE_(unsigned long *, start##_ulong_)  \
+    SLEY_CASE_(long long *, start##_llong_) SLEY_CASE_(unsigned long long *, start##_ullong_)
+#define SLEY_ON_INTEGER_(op, pointer) SLEY_GENERIC_(&*(pointer), SLEY_INTEGER_CHOICES_(sley_atomic_##op))
+#define SLEY_ON_NUMBER_(op, pointer) SLEY_GENERIC_(&*(pointer), SLEY_INTEGER_CHOICES_(sley_atomic_##op) \
+    SLEY_CASE_(float *, sley_atomic_##op##_float_) SLEY_CASE_(double *, sley_atomic_##op##_double_))
 /* clang-format on */
 
 #endif

@@ -13,7 +13,7 @@
 
 #define SLEY_IMPORT_BLOCK_(order, names, n1, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n12, n13, n14, n15, n16, n17, \
                            n18, n19, n20, n21, n22, n23, n24, n25, n26, n27, n28, n29, n30, n31, n32, n33, ...)      \
-    _Static_assert(sizeof #n33 == 1, "SLEY_IMPORT takes at most 32 names at a time");                                \
+    SLEY_STATIC_ASSERT_(sizeof #n33 == 1, "SLEY_IMPORT takes at most 32 names at a time");                           \
     static const char *const SLEY_JOIN_(sley_imported_, order)[] = {                                                 \
         SLEY_TEXT_(n1),  SLEY_TEXT_(n2),  SLEY_TEXT_(n3),  SLEY_TEXT_(n4),  SLEY_TEXT_(n5),  SLEY_TEXT_(n6),         \
         SLEY_TEXT_(n7),  SLEY_TEXT_(n8),  SLEY_TEXT_(n9),  SLEY_TEXT_(n10), SLEY_TEXT_(n11), SLEY_TEXT_(n12),        \

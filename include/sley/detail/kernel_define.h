@@ -25,7 +25,7 @@
 #define SLEY_VECTORIZED_                                                                                 \
     __attribute__((optimize(SLEY_CONTRACTION_ "tree-vectorize", "vect-cost-model=dynamic", "peel-loops", \
                             "unswitch-loops", "split-loops")))
-#define SLEY_INDEPENDENT_ _Pragma("GCC ivdep")
+#define SLEY_INDEPENDENT_ SLEY_GCC_PRAGMA_("GCC ivdep")
 #endif
 
 /* clang-format off */
@@ -46,7 +46,8 @@
         enum { sley_rank_ = (rank), sley_lanes_ = (dense) && SLEY_REDUCES_(name) && !sley_is_tile_##name ? 32 : 1 };   \
         const sley_box_ sley_at_ = *sley_box_of_;                                                                      \
         SLEY_UNUSED_ const bool sley_dense_ = dense, sley_watched_ = sley_observed_ && sley_at_.is_watched;            \
-        SLEY_UNUSED_ struct sley_totals_of_##name *const sley_totals_at_ = sley_at_.totals;                            \
+        SLEY_UNUSED_ struct sley_totals_of_##name *const sley_totals_at_ =                                             \
+            (struct sley_totals_of_##name *)sley_at_.totals;                                                           \
         (void)sley_frame_;                                                                                             \
         SLEY_EACH_(SLEY_UNPACK_, parameters)                                                                           \
         const sley_index sley_row_end_ = (rank) > 1 ? sley_at_.row_end : 1;                                            \
@@ -136,23 +137,24 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
     };                                                                                         \
     static inline void sley_fold_of_##name(void *sley_totals_, const void *sley_others_)       \
     {                                                                                          \
-        SLEY_UNUSED_ struct sley_totals_of_##name *const sley_to_ = sley_totals_;              \
-        SLEY_UNUSED_ const struct sley_totals_of_##name *const sley_more_ = sley_others_;      \
+        typedef struct sley_totals_of_##name sley_self_;                                       \
+        SLEY_UNUSED_ sley_self_ *const sley_to_ = (sley_self_ *)sley_totals_;                  \
+        SLEY_UNUSED_ const sley_self_ *const sley_more_ = (const sley_self_ *)sley_others_;    \
         SLEY_EACH_(SLEY_FOLD_TOTAL_, parameters)                                               \
     }
 
 /* The description is local to a static inline function, so a kernel that a file never launches costs it no code. */
-#define SLEY_DEFINE_DESCRIPTION_(name, rank, parameters)                                                               \
+#define SLEY_DEFINE_DESCRIPTION_(name, rank, tile, parameters)                                                         \
     static inline const sley_kernel_ *sley_kernel_of_##name(void)                                                      \
     {                                                                                                                  \
         typedef struct sley_totals_of_##name sley_totals_;                                                             \
         static void *sley_state_;                                                                                      \
         static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};                       \
-        _Static_assert(sizeof sley_list_ <= SLEY_MAX_PARAMETERS_ * sizeof *sley_list_, "a log counts as two parameters"); \
+        SLEY_STATIC_ASSERT_(sizeof sley_list_ <= SLEY_MAX_PARAMETERS_ * sizeof *sley_list_, "a log counts as two parameters"); \
         static const sley_kernel_ sley_this_ = {                                                                       \
             SLEY_KERNEL_ABI_, rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_blocks_,          \
             &sley_state_, {SLEY_LOOPS_(name)}, SLEY_KERNEL_FLAGS_, SLEY_REDUCES_(name) ? sizeof(sley_totals_) : 0,     \
-            .fold = sley_fold_of_##name, SLEY_EACH_(SLEY_FACT_, parameters)};                                          \
+            sley_fold_of_##name, {SLEY_OPEN_ tile}};                                                                   \
         return &sley_this_;                                                                                            \
     }
 
@@ -160,13 +162,14 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
     SLEY_UNUSED_ static inline sley_status function(__VA_ARGS__ SLEY_EACH_(SLEY_CALLER_PARAMETER_, parameters))        \
     {                                                                                                                  \
         const sley_extent *const sley_from_ = origin;                                                                  \
+        SLEY_UNUSED_ sley_window_ sley_window; /* a tile kernel's first argument */                                    \
         const void *const sley_arguments_[] = {SLEY_EACH_(SLEY_CALLER_ADDRESS_, parameters)};                          \
         return sley_launch_(sley_kernel_of_##name(), sley_from_, &sley_extent_, sley_arguments_);                      \
     }
 
 #define SLEY_DEFINE_KERNEL_(...) SLEY_DEFINE_EXPANDED_KERNEL_(__VA_ARGS__)
-#define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, is_tile, parameters)                                         \
-    enum { sley_is_tile_##name = is_tile };                                                                            \
+#define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, tile, parameters)                                            \
+    enum { sley_is_tile_##name = SLEY_FIRST_ tile > 0 };                                                               \
     struct sley_frame_of_##name {                                                                                      \
         SLEY_EACH_(SLEY_FRAME_MEMBER_, parameters)                                                                     \
     };                                                                                                                 \
@@ -174,7 +177,7 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
     SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                                  \
     SLEY_DEFINE_NEST_(sley_strided_nest_of_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, )              \
     SLEY_DEFINE_LOOPS_(name, rank, parameters)                                                                         \
-    SLEY_DEFINE_DESCRIPTION_(name, rank, parameters)                                                                   \
+    SLEY_DEFINE_DESCRIPTION_(name, rank, tile, parameters)                                                             \
     SLEY_DEFINE_LAUNCH_(name, name, parameters, NULL, sley_extent sley_extent_)                                        \
     SLEY_DEFINE_LAUNCH_(sley_at_origin_##name, name, parameters, &sley_origin_, sley_extent sley_origin_,              \
                         sley_extent sley_extent_)                                                                      \

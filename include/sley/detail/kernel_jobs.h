@@ -12,12 +12,12 @@
 #define SLEY_CALLER_ADDRESS_VIEW_ SLEY_CALLER_ADDRESS_VALUE_
 #define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T), 0, false, 0},
 #define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
-#define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name)                                                     \
-    _Static_assert(__builtin_classify_type(*(T *)1) != __builtin_classify_type((void *)0),               \
-                   "a value can't be a pointer or an array: pass a view, or put the array in a struct"); \
+#define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name)                                                          \
+    SLEY_STATIC_ASSERT_(!SLEY_IS_POINTER_OR_ARRAY_(T),                                                        \
+                        "a value can't be a pointer or an array: pass a view, or put the array in a struct"); \
     sley_word_ name[SLEY_VALUE_WORDS_(sizeof(T))];
-#define SLEY_FRAME_MEMBER_VIEW_(use, T, rank, name)                                   \
-    _Static_assert((rank) >= 0 && (rank) <= SLEY_MAX_RANK, "a view has rank 0 to 8"); \
+#define SLEY_FRAME_MEMBER_VIEW_(use, T, rank, name)                                        \
+    SLEY_STATIC_ASSERT_((rank) >= 0 && (rank) <= SLEY_MAX_RANK, "a view has rank 0 to 8"); \
     sley_word_ name[SLEY_VIEW_WORDS_(rank)];
 #define SLEY_BASE_PARAMETER_VALUE_(use, T, rank, name)
 #define SLEY_BASE_PARAMETER_VIEW_(use, T, rank, name) , char *sley_base_##name
@@ -25,19 +25,17 @@
 #define SLEY_RESTRICT_PARAMETER_VIEW_(use, T, rank, name) , char *__restrict sley_base_##name
 #define SLEY_BASE_ARGUMENT_VALUE_(use, T, rank, name)
 #define SLEY_BASE_ARGUMENT_VIEW_(use, T, rank, name) , SLEY_WORDS_OF_(name)->address
-#define SLEY_UNPACK_VALUE_(use, T, rank, name)                            \
-    __typeof__(((void)0, *(T *)1)) sley_local_##name; /* without const */ \
+#define SLEY_UNPACK_VALUE_(use, T, rank, name) \
+    SLEY_WITHOUT_CONST_(T) sley_local_##name;  \
     sley_unpack_value_(&sley_local_##name, SLEY_WORDS_OF_(name), sizeof(T));
 #define SLEY_UNPACK_VIEW_(use, T, rank, name) \
     sley_view_ sley_local_##name =            \
         sley_bind_(SLEY_WORDS_OF_(name), sley_base_##name, rank, sley_dense_, SLEY_WATCH_OF_(name));
 #define SLEY_BODY_ARGUMENT_VALUE_(use, T, rank, name) , sley_local_##name
-#define SLEY_BODY_ARGUMENT_VIEW_(use, T, rank, name) , (use##TYPE_(T, rank))(void *)&sley_local_##name
+#define SLEY_BODY_ARGUMENT_VIEW_(use, T, rank, name) , SLEY_HANDLE_TO_(use##TYPE_(T, rank), sley_local_##name)
 #define SLEY_BODY_PARAMETER_VALUE_(use, T, rank, name) , SLEY_UNUSED_ T name
-#define SLEY_BODY_PARAMETER_VIEW_(use, T, rank, name) , SLEY_UNUSED_ use##TYPE_(T, rank) name
-
-#define SLEY_FACT_VALUE_ SLEY_AS_NOTHING_
-#define SLEY_FACT_VIEW_ SLEY_AS_NOTHING_
+#define SLEY_BODY_PARAMETER_VIEW_(use, T, rank, name) \
+    , SLEY_UNUSED_ SLEY_HANDLE_TYPE_(sley_view_, use##TYPE_(T, rank)) name
 
 #define SLEY_CALLER_PARAMETER_LOG_ , SLEY_LOG_PARAMETER_
 #define SLEY_CALLER_ADDRESS_LOG_ , SLEY_LOG_ADDRESSES_
@@ -49,8 +47,6 @@
 #define SLEY_CALLER_PARAMETER_RECORDS_ SLEY_CALLER_PARAMETER_VIEW_
 #define SLEY_CALLER_ADDRESS_EACH_ SLEY_CALLER_ADDRESS_VIEW_
 #define SLEY_CALLER_ADDRESS_RECORDS_ SLEY_CALLER_ADDRESS_VIEW_
-#define SLEY_FACT_EACH_ SLEY_AS_NOTHING_
-#define SLEY_FACT_RECORDS_ SLEY_AS_NOTHING_
 #define SLEY_FRAME_MEMBER_EACH_ SLEY_FRAME_MEMBER_VIEW_
 #define SLEY_FRAME_MEMBER_RECORDS_ SLEY_FRAME_MEMBER_VIEW_
 #define SLEY_BASE_PARAMETER_EACH_ SLEY_BASE_PARAMETER_VIEW_
@@ -66,17 +62,16 @@
 #define SLEY_UNPACK_RECORDS_(use, R, rank, name)                                                           \
     sley_view_ sley_local_##name = sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, \
                                                       sley_width_of_##R, sizeof(R), SLEY_WATCH_OF_(name));
-#define SLEY_UNPACK_EACH_(use, R, rank, name)                              \
-    _Static_assert(sley_rank_ == 1, "a kernel with each() has one index"); \
+#define SLEY_UNPACK_EACH_(use, R, rank, name)                                   \
+    SLEY_STATIC_ASSERT_(sley_rank_ == 1, "a kernel with each() has one index"); \
     SLEY_UNPACK_RECORDS_(use, R, rank, name)
-#define SLEY_BODY_ARGUMENT_RECORDS_(use, R, rank, name) , (use##RECORDS_(R))(void *)&sley_local_##name
-#define SLEY_BODY_ARGUMENT_EACH_(use, R, rank, name)                                                    \
-    , (use##REF_(R))(void *)(sley_place_[1])                                                            \
-    {                                                                                                   \
-        sley_place_after_(&sley_local_##name, &sley_first_##name, sley_start_, sley_step_, sley_dense_) \
-    }
-#define SLEY_BODY_PARAMETER_RECORDS_(use, R, rank, name) , SLEY_UNUSED_ use##RECORDS_(R) name
-#define SLEY_BODY_PARAMETER_EACH_(use, R, rank, name) , SLEY_UNUSED_ use##REF_(R) name
+#define SLEY_BODY_ARGUMENT_RECORDS_(use, R, rank, name) , SLEY_HANDLE_TO_(use##RECORDS_(R), sley_local_##name)
+#define SLEY_BODY_ARGUMENT_EACH_(use, R, rank, name) \
+    , SLEY_HANDLE_(sley_place_, use##REF_(R),        \
+                   sley_place_after_(&sley_local_##name, &sley_first_##name, sley_start_, sley_step_, sley_dense_))
+#define SLEY_BODY_PARAMETER_RECORDS_(use, R, rank, name) \
+    , SLEY_UNUSED_ SLEY_HANDLE_TYPE_(sley_view_, use##RECORDS_(R)) name
+#define SLEY_BODY_PARAMETER_EACH_(use, R, rank, name) , SLEY_UNUSED_ SLEY_HANDLE_TYPE_(sley_place_, use##REF_(R)) name
 
 /* Shortens the next stretch of indices so that it ends with the block of each record. */
 #define SLEY_STRETCH_VALUE_(use, T, rank, name)
@@ -89,20 +84,21 @@
     if (sley_lanes_ > 1 && sley_steps_ > sley_lanes_)                                                     \
         sley_steps_ = sley_lanes_;
 
-#define SLEY_USE_IN_REF_ sley_const_ref
-#define SLEY_USE_INOUT_REF_ sley_ref
-#define SLEY_USE_IN_RECORDS_ sley_const_records
-#define SLEY_USE_INOUT_RECORDS_ sley_records
-#define SLEY_USE_IN_TYPE_ sley_in
-#define SLEY_USE_INOUT_TYPE_ sley_inout
-#define SLEY_USE_OUT_TYPE_ sley_inout
+/* The pointers that handles are disguised as. A __typeof__ around a view's would crash nvcc 13. */
+#define SLEY_USE_IN_REF_(R) R *const *
+#define SLEY_USE_INOUT_REF_(R) R **
+#define SLEY_USE_IN_RECORDS_(R) R *const *const *
+#define SLEY_USE_INOUT_RECORDS_(R) R ***
+#define SLEY_USE_IN_TYPE_(T, rank) __typeof__(T)(*const *)[(rank) + 1]
+#define SLEY_USE_INOUT_TYPE_(T, rank) __typeof__(T)(**)[(rank) + 1]
+#define SLEY_USE_OUT_TYPE_ SLEY_USE_INOUT_TYPE_
 
 #define SLEY_WORDS_OF_(name) (sley_frame_ + offsetof(sley_layout_, name) / sizeof(sley_word_))
 #define SLEY_WATCH_OF_(name) (sley_watched_ ? 1 + (int)(offsetof(sley_layout_, name) / sizeof(sley_word_)) : 0)
 
 SLEY_INLINE_ void sley_unpack_value_(void *value, const sley_word_ *words, size_t size)
 {
-    __builtin_memcpy(value, SLEY_VALUE_IS_INLINE_(size) ? words : words->value, size);
+    __builtin_memcpy(value, SLEY_VALUE_IS_INLINE_(size) ? (const void *)words : words->value, size);
 }
 
 #endif

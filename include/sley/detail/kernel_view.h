@@ -25,7 +25,7 @@ SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank
 #define SLEY_SIZE_OF_(axis) ((axis) < rank ? words[1 + (axis)].number : 0)
 #define SLEY_STRIDE_OF_(axis) ((axis) >= rank ? 0 : dense && (axis) == rank - 1 ? 1 : words[1 + rank + (axis)].number)
     const sley_word_ *const blocks = words + 1 + 2 * rank;
-    const sley_view_ view = {base,
+    const sley_view_ view = {(char *)base,
                              dense ? 0 : blocks[0].number,
                              dense ? 0 : blocks[1].number,
                              blocks[2].number,
@@ -64,7 +64,7 @@ typedef struct sley_place_ {
 SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_word_ *words, void *base, bool dense, int width, sley_index size,
                                            int watch)
 {
-    const sley_view_ view = {base,
+    const sley_view_ view = {(char *)base,
                              words[3].number,
                              width * size,
                              __builtin_ctz((unsigned)width),
@@ -113,30 +113,34 @@ SLEY_INLINE_ sley_view_ sley_narrow_(sley_view_ view, int axis, sley_index start
     return view;
 }
 
-/* clang-format off */
-#define SLEY_NARROW_(view, axis, start, count)                                                                \
-    ((__typeof__(&*(view)))(void *)(sley_view_[1]){sley_narrow_(*SLEY_VIEW_(view),                            \
-        (axis) + SLEY_REQUIRE_((axis) >= 0 && (axis) < SLEY_RANK_(view), "the view has no such axis"), start, count)})
+#define SLEY_VIEW_HAS_AXIS_ "the view has no such axis"
+#define SLEY_VIEW_HAS_RANK_ "sley_at needs one index per axis"
+#define SLEY_VIEW_HAS_ROWS_ "a view of rank 0 has no rows"
+SLEY_DECLARE_RULE_(SLEY_VIEW_HAS_AXIS_)
+SLEY_DECLARE_RULE_(SLEY_VIEW_HAS_RANK_)
+SLEY_DECLARE_RULE_(SLEY_VIEW_HAS_ROWS_)
 
-#define SLEY_VIEW_(view) ((const sley_view_ *)(const void *)(view))
+/* clang-format off */
+#define SLEY_NARROW_(view, axis, start, count)                                     \
+    SLEY_HANDLE_(sley_view_, __typeof__(&*(view)), sley_narrow_(*SLEY_VIEW_(view), \
+        (axis) + SLEY_REQUIRE_((axis) >= 0 && (axis) < SLEY_RANK_(view), SLEY_VIEW_HAS_AXIS_), start, count))
+
+#define SLEY_VIEW_(view) SLEY_DATA_OF_(sley_view_, view)
 #define SLEY_ELEMENT_(view) __typeof__((**(view))[0])
 #define SLEY_ELEMENT_SIZE_(view) ((sley_index)sizeof((**(view))[0]))
 #define SLEY_RANK_(view) ((int)(sizeof(**(view)) / (size_t)SLEY_ELEMENT_SIZE_(view)) - 1)
-#define SLEY_IF_WRITABLE_(view, Yes, No) \
-    __typeof__(_Generic((view), __typeof__(**(view)) **: (Yes)0, default: (No)0))
 
 #define SLEY_AT_(count, view, i0, i1, i2, i3, i4, i5, i6, i7, ...)                                               \
     (*(SLEY_IF_WRITABLE_(view, SLEY_ELEMENT_(view) *, const SLEY_ELEMENT_(view) *))sley_address_(                \
         SLEY_VIEW_(view), SLEY_SITE_, count,                                                                     \
-        SLEY_ELEMENT_SIZE_(view) + SLEY_REQUIRE_(SLEY_RANK_(view) == (count), "sley_at needs one index per axis"), \
+        SLEY_ELEMENT_SIZE_(view) + SLEY_REQUIRE_(SLEY_RANK_(view) == (count), SLEY_VIEW_HAS_RANK_), \
         i0, i1, i2, i3, i4, i5, i6, i7))
 
-#define SLEY_ROW_(view, index)                                                        \
-    ((SLEY_IF_WRITABLE_(view, SLEY_ELEMENT_(view) (**)[SLEY_RANK_(view)],             \
-                        SLEY_ELEMENT_(view) (*const *)[SLEY_RANK_(view)]))            \
-     (void *)(sley_view_[1]){sley_row_(                                               \
-         SLEY_VIEW_(view),                                                            \
-         (index) + SLEY_REQUIRE_(SLEY_RANK_(view) > 0, "a view of rank 0 has no rows"))})
+#define SLEY_ROW_(view, index)                                                    \
+    SLEY_HANDLE_(sley_view_,                                                      \
+        SLEY_IF_WRITABLE_(view, __typeof__(SLEY_ELEMENT_(view)) (**)[SLEY_RANK_(view)],  \
+                          __typeof__(SLEY_ELEMENT_(view)) (*const *)[SLEY_RANK_(view)]), \
+        sley_row_(SLEY_VIEW_(view), (index) + SLEY_REQUIRE_(SLEY_RANK_(view) > 0, SLEY_VIEW_HAS_ROWS_)))
 /* clang-format on */
 
 #endif

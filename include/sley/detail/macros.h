@@ -2,12 +2,8 @@
 #ifndef SLEY_DETAIL_MACROS_H
 #define SLEY_DETAIL_MACROS_H
 
+#include <sley/detail/language.h>
 #include <sley/detail/list.h>
-
-#if !defined(__GNUC__) || !((defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L) || \
-                            (defined(__cplusplus) && __cplusplus >= 201703L))
-#error "Sley needs C11 or C++17 or later, and gcc or clang"
-#endif
 
 /* Exact mode must come before any function, so that gcc compiles them all alike. */
 #ifndef SLEY_EXACT
@@ -25,12 +21,6 @@
 #endif
 #endif
 
-#ifdef __cplusplus
-#define SLEY_EXTERN_ extern "C"
-#else
-#define SLEY_EXTERN_ extern
-#endif
-
 #define SLEY_VISIBLE_ __attribute__((visibility("default")))
 #define SLEY_API_ SLEY_EXTERN_ SLEY_VISIBLE_
 #define SLEY_UNUSED_ __attribute__((unused))
@@ -46,12 +36,5 @@
 /* The file and line, as text. */
 #define SLEY_SITE_ __FILE__ ":" SLEY_LINE_TEXT_(__LINE__)
 #define SLEY_LINE_TEXT_(line) SLEY_TEXT_(line)
-
-/* A static assertion that is an expression, of value 0. */
-#define SLEY_REQUIRE_(condition, message)   \
-    __extension__({                         \
-        _Static_assert(condition, message); \
-        0;                                  \
-    })
 
 #endif

@@ -20,8 +20,8 @@
 
 #define SLEY_TAG_PARAMETERS_(name, indices, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15, p16,     \
                              p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, p32, p33, ...) \
-    _Static_assert(sizeof #p33 == 1, "a kernel has at most 32 parameters");                                            \
-    SLEY_DEFINE_KERNEL_(name, indices, SLEY_COUNT_ indices, false,                                                     \
+    SLEY_STATIC_ASSERT_(sizeof #p33 == 1, "a kernel has at most 32 parameters");                                       \
+    SLEY_DEFINE_KERNEL_(name, indices, SLEY_COUNT_ indices, (0, 0, 0),                                                 \
                         (p1, SLEY_KIND_##p2, SLEY_KIND_##p3, SLEY_KIND_##p4, SLEY_KIND_##p5, SLEY_KIND_##p6,           \
                          SLEY_KIND_##p7, SLEY_KIND_##p8, SLEY_KIND_##p9, SLEY_KIND_##p10, SLEY_KIND_##p11,             \
                          SLEY_KIND_##p12, SLEY_KIND_##p13, SLEY_KIND_##p14, SLEY_KIND_##p15, SLEY_KIND_##p16,          \
@@ -40,6 +40,7 @@
  */
 #define SLEY_AS_LOG_(job, use, T, rank, name) SLEY_CHOOSE_LOG_(job##LOG_, SLEY_AS_TWO_VIEWS_, )(job, use, T, name)
 #define SLEY_CHOOSE_LOG_(...) SLEY_SECOND_(__VA_ARGS__)
+#define SLEY_FIRST_(first, ...) first
 #define SLEY_SECOND_(first, second, ...) second
 #define SLEY_AS_TWO_VIEWS_(job, use, T, name) \
     job##VIEW_(use, T, 1, name) job##VIEW_(use, int64_t, 0, sley_count_of_##name)

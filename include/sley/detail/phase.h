@@ -5,6 +5,11 @@
 
 #include <sley/detail/kernel_define.h>
 
+#define SLEY_TILE_HAS_AXIS_ "the tile has no such axis"
+#define SLEY_TILE_HAS_RANK_ "sley_phase needs one index per axis"
+SLEY_DECLARE_RULE_(SLEY_TILE_HAS_AXIS_)
+SLEY_DECLARE_RULE_(SLEY_TILE_HAS_RANK_)
+
 /* The body's parameter sley_tile_shape_ is a null pointer, whose type has the rank and the sizes. */
 #define SLEY_TILE_RANK_ ((int)(sizeof *sley_tile_shape_ / sizeof **sley_tile_shape_))
 #define SLEY_TILE_ROWS_ ((int)(sizeof **sley_tile_shape_ / sizeof ****sley_tile_shape_))
@@ -17,7 +22,7 @@
      : (axis) == 1         ? sley_row_in_tile_ % SLEY_TILE_HEIGHT_ \
                            : sley_row_in_tile_ / SLEY_TILE_HEIGHT_)
 #define SLEY_TILE_AXIS_(axis) \
-    ((axis) + 3 - SLEY_TILE_RANK_ + SLEY_REQUIRE_((axis) >= 0 && (axis) < SLEY_TILE_RANK_, "the tile has no such axis"))
+    ((axis) + 3 - SLEY_TILE_RANK_ + SLEY_REQUIRE_((axis) >= 0 && (axis) < SLEY_TILE_RANK_, SLEY_TILE_HAS_AXIS_))
 #define SLEY_POSITION_(axis) (sley_tile_.first[axis] + SLEY_LOCAL_INDEX_(axis))
 
 /* What is left of the extent fits an int, so that the test is no wider than the loop's other lanes. */
@@ -28,7 +33,7 @@
 /* The first and last loops run once. They declare things, and tell the checking device where a phase ends. */
 /* clang-format off */
 #define SLEY_PHASE_(rank, ...)                                                                                         \
-    for (int sley_is_open_ = 1 + SLEY_REQUIRE_(SLEY_TILE_RANK_ == (rank), "sley_phase needs one index per axis");      \
+    for (int sley_is_open_ = 1 + SLEY_REQUIRE_(SLEY_TILE_RANK_ == (rank), SLEY_TILE_HAS_RANK_);      \
          sley_is_open_; sley_is_open_ = sley_tile_.is_watched ? sley_watch_phase_end_() : 0)                           \
         for (int sley_line_ = 0; sley_line_ < SLEY_TILE_ROWS_; sley_line_++)                                           \
             SLEY_INDEPENDENT_ for (int sley_lane_ = 0; sley_lane_ < SLEY_TILE_WIDTH_; sley_lane_++)                    \

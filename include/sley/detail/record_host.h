@@ -12,32 +12,36 @@
     (SLEY_TYPE_CODE_(T) != SLEY_STRUCT && SLEY_TYPE_CODE_(T) != SLEY_FLOAT16 && SLEY_TYPE_CODE_(T) <= SLEY_FLOAT64)
 
 #define SLEY_CHECK_NUMBERS_(T, name, sizes, count) \
-    _Static_assert(SLEY_IS_NUMBER_(T), "a field holds integers, bools, floats or doubles: use nested() for a record");
+    SLEY_STATIC_ASSERT_(SLEY_IS_NUMBER_(T),        \
+                        "a field holds integers, bools, floats or doubles: use nested() for a record");
 #define SLEY_CHECK_NESTED_(R, name, sizes, count)
 #define SLEY_DESCRIBE_NUMBERS_(T, name, sizes, count) {offsetof(sley_self_, name), count, SLEY_TYPE_CODE_(T), 0},
 #define SLEY_DESCRIBE_NESTED_(R, name, sizes, count) \
     {offsetof(sley_self_, name), count, SLEY_STRUCT, sley_describe_##R},
 
-#define SLEY_DEFINE_RECORD_(R, width, has_few_fields, fields)                                                     \
-    _Static_assert(has_few_fields, "a record has at most 32 fields: nest some");                                  \
-    _Static_assert((width) >= 1 && (width) <= 1024 && ((width) & ((width)-1)) == 0,                               \
-                   "a record's width is a power of two from 1 to 1024");                                          \
-    SLEY_EACH_(SLEY_CHECK_, fields)                                                                               \
-    SLEY_DEFINE_STRUCT_(R, fields)                                                                                \
-    _Static_assert(sizeof(R) <= 32768, "a record has at most 32 KiB");                                            \
-    enum { sley_width_of_##R = (width) };                                                                         \
-    SLEY_UNUSED_ static inline const sley_record_ *sley_describe_##R(void)                                        \
-    {                                                                                                             \
-        typedef R sley_self_;                                                                                     \
-        static void *sley_state_;                                                                                 \
-        static const sley_field_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIBE_, fields)};                             \
-        static const sley_record_ sley_this_ = {                                                                  \
-            #R, sizeof(R), _Alignof(R), width, sizeof sley_list_ / sizeof *sley_list_, sley_list_, &sley_state_}; \
-        return &sley_this_;                                                                                       \
+#define SLEY_DEFINE_RECORD_(R, width, has_few_fields, fields)                                                          \
+    SLEY_STATIC_ASSERT_(has_few_fields, "a record has at most 32 fields: nest some");                                  \
+    SLEY_STATIC_ASSERT_((width) >= 1 && (width) <= 1024 && ((width) & ((width)-1)) == 0,                               \
+                        "a record's width is a power of two from 1 to 1024");                                          \
+    SLEY_EACH_(SLEY_CHECK_, fields)                                                                                    \
+    SLEY_DEFINE_STRUCT_(R, fields)                                                                                     \
+    SLEY_STATIC_ASSERT_(sizeof(R) <= 32768, "a record has at most 32 KiB");                                            \
+    enum { sley_width_of_##R = (width) };                                                                              \
+    SLEY_UNUSED_ static inline const sley_record_ *sley_describe_##R(void)                                             \
+    {                                                                                                                  \
+        typedef R sley_self_;                                                                                          \
+        static void *sley_state_;                                                                                      \
+        static const sley_field_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIBE_, fields)};                                  \
+        static const sley_record_ sley_this_ = {                                                                       \
+            #R, sizeof(R), SLEY_ALIGNOF_(R), width, sizeof sley_list_ / sizeof *sley_list_, sley_list_, &sley_state_}; \
+        return &sley_this_;                                                                                            \
     }
 
 /* clang-format off */
-#define SLEY_PLACE_(ref) ((const sley_place_ *)(const void *)(ref))
+#define SLEY_FIELD_IS_NUMBER_ "a field is reached one number at a time, as in pos[k]: in a block it is no C array or struct"
+SLEY_DECLARE_RULE_(SLEY_FIELD_IS_NUMBER_)
+
+#define SLEY_PLACE_(ref) SLEY_DATA_OF_(sley_place_, ref)
 #define SLEY_PLACE_OF_(ref) (*SLEY_PLACE_(ref))
 #define SLEY_PLACE_TYPE_ sley_place_
 #define SLEY_PART_AT_(place, offset) sley_nested_(&(place), offset)
@@ -45,22 +49,22 @@
 #define SLEY_SITE_PARAMETERS_ , const char *sley_site_
 #define SLEY_SITE_ARGUMENTS_ , sley_site_
 #define SLEY_PART_(ref, path) __typeof__((**(ref)).path)
-#define SLEY_OFFSET_(ref, path) ((sley_index)__builtin_offsetof(__typeof__(**(ref)), path))
+#define SLEY_OFFSET_(ref, path) ((sley_index)SLEY_OFFSETOF_(__typeof__(**(ref)), path))
 
-#define SLEY_SCALAR_OF_(R, path) __typeof__(((void)SLEY_REQUIRE_(SLEY_IS_NUMBER_(((R *)1)->path), \
-    "a field is reached one number at a time, as in pos[k]: in a block it is no C array or struct"), ((R *)1)->path))
+#define SLEY_SCALAR_OF_(R, path) \
+    __typeof__(((void)SLEY_REQUIRE_(SLEY_IS_NUMBER_(((R *)1)->path), SLEY_FIELD_IS_NUMBER_), ((R *)1)->path))
 
 #define SLEY_FIELD_(ref, path)                                                                          \
     (*(SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) *, const SLEY_PART_(ref, path) *))sley_scalar_at_(  \
         SLEY_PLACE_(ref), SLEY_SITE_, false, SLEY_OFFSET_(ref, path),                                   \
         sizeof(SLEY_SCALAR_OF_(__typeof__(**(ref)), path))))
 
-#define SLEY_NESTED_(ref, path)                                                             \
-    ((SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) **, SLEY_PART_(ref, path) *const *))     \
-     (void *)(sley_place_[1]){sley_nested_(SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path))})
+#define SLEY_NESTED_(ref, path)                                                                                \
+    SLEY_HANDLE_(sley_place_, SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) **, SLEY_PART_(ref, path) *const *), \
+                 sley_nested_(SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path)))
 
 #define SLEY_RECORD_AT_(records, index) \
-    ((__typeof__(*(records)))(void *)(sley_place_[1]){sley_record_at_(SLEY_VIEW_(records), SLEY_SITE_, index)})
+    SLEY_HANDLE_(sley_place_, __typeof__(&**(records)), sley_record_at_(SLEY_VIEW_(records), SLEY_SITE_, index))
 /* clang-format on */
 
 SLEY_INLINE_ void *sley_scalar_at_(const sley_place_ *place, const char *site, bool in_passing, sley_index offset,

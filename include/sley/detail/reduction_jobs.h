@@ -11,7 +11,7 @@
 /* In the place of a rank it has (combine, identity). */
 #define SLEY_KIND_reduction(T, combine, identity, name) \
     (SLEY_AS_REDUCTION_, SLEY_USE_REDUCTION_, T, (combine, identity), name)
-#define SLEY_KIND_sum(T, name) SLEY_KIND_reduction(T, SLEY_SUM_FOR_(T), (T){0}, name)
+#define SLEY_KIND_sum(T, name) SLEY_KIND_reduction(T, SLEY_SUM_FOR_(T), SLEY_ZERO_(T), name)
 #define SLEY_KIND_minimum(T, name) SLEY_KIND_reduction(T, SLEY_OP_FOR_(T, sley_minimum_), SLEY_MOST_(T), name)
 #define SLEY_KIND_maximum(T, name) SLEY_KIND_reduction(T, SLEY_OP_FOR_(T, sley_maximum_), SLEY_LEAST_(T), name)
 #define SLEY_COMBINE_(combine, identity) combine
@@ -24,7 +24,7 @@
     {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, offsetof(sley_totals_, name)},
 #define SLEY_FRAME_MEMBER_REDUCTION_(use, T, op, name) SLEY_FRAME_MEMBER_VIEW_(use, T, 0, name)
 /* Without the pragma, gcc starts a slow `rep stos`. */
-#define SLEY_FOR_EACH_LANE_ _Pragma("GCC unroll 32") for (int sley_k_ = 0; sley_k_ < sley_lanes_; sley_k_++)
+#define SLEY_FOR_EACH_LANE_ SLEY_GCC_PRAGMA_("GCC unroll 32") for (int sley_k_ = 0; sley_k_ < sley_lanes_; sley_k_++)
 #define SLEY_UNPACK_REDUCTION_(use, T, op, name) \
     T sley_local_##name[sley_lanes_];            \
     SLEY_FOR_EACH_LANE_ sley_local_##name[sley_k_] = SLEY_IDENTITY_ op;
@@ -32,15 +32,14 @@
     , &sley_local_##name[sley_lanes_ > 1 ? sley_step_ : 0], SLEY_COMBINE_ op
 #define SLEY_BODY_PARAMETER_REDUCTION_(use, T, op, name) \
     , SLEY_UNUSED_ T *sley_total_of_##name, SLEY_UNUSED_ T (*sley_combine_of_##name)(T, T)
-#define SLEY_FACT_REDUCTION_ SLEY_AS_NOTHING_
 #define SLEY_BASE_PARAMETER_REDUCTION_ SLEY_AS_NOTHING_
 #define SLEY_RESTRICT_PARAMETER_REDUCTION_ SLEY_AS_NOTHING_
 #define SLEY_BASE_ARGUMENT_REDUCTION_ SLEY_AS_NOTHING_
 #define SLEY_STRETCH_REDUCTION_ SLEY_AS_NOTHING_
 
 /* The jobs that only reductions have. */
-#define SLEY_TOTAL_MEMBER_REDUCTION_(use, T, op, name)                            \
-    _Static_assert(sizeof(T) <= 128, "a reduction's type has at most 128 bytes"); \
+#define SLEY_TOTAL_MEMBER_REDUCTION_(use, T, op, name)                                 \
+    SLEY_STATIC_ASSERT_(sizeof(T) <= 128, "a reduction's type has at most 128 bytes"); \
     T name;
 #define SLEY_FOLD_TOTAL_REDUCTION_(use, T, op, name) \
     sley_to_->name = sley_more_ ? SLEY_COMBINE_ op(sley_to_->name, sley_more_->name) : SLEY_IDENTITY_ op;

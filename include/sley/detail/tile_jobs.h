@@ -7,8 +7,8 @@
 #define SLEY_TAG_TILE_PARAMETERS_(name, indices, sizes, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14,   \
                                   p15, p16, p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, \
                                   p32, ...)                                                                            \
-    _Static_assert(sizeof #p32 == 1, "a tile kernel has at most 31 parameters");                                       \
-    SLEY_DEFINE_KERNEL_(name, indices, SLEY_COUNT_ indices, true,                                                      \
+    SLEY_STATIC_ASSERT_(sizeof #p32 == 1, "a tile kernel has at most 31 parameters");                                  \
+    SLEY_DEFINE_KERNEL_(name, indices, SLEY_COUNT_ indices, (SLEY_THREE_AXES_OF_(sizes)),                              \
                         (SLEY_TILE_OF_(indices, sizes), p1, SLEY_KIND_##p2, SLEY_KIND_##p3, SLEY_KIND_##p4,            \
                          SLEY_KIND_##p5, SLEY_KIND_##p6, SLEY_KIND_##p7, SLEY_KIND_##p8, SLEY_KIND_##p9,               \
                          SLEY_KIND_##p10, SLEY_KIND_##p11, SLEY_KIND_##p12, SLEY_KIND_##p13, SLEY_KIND_##p14,          \
@@ -18,15 +18,14 @@
                          SLEY_KIND_##p30, SLEY_KIND_##p31))
 
 /* In the place of a rank, the tile has (rank, three sizes), and an array has (the brackets of its sizes). */
-#define SLEY_TILE_OF_(indices, sizes)              \
-    (SLEY_AS_TILE_, SLEY_USE_VALUE_, sley_window_, \
-     (SLEY_COUNT_ sizes, SLEY_JOIN_(SLEY_THREE_AXES_, SLEY_COUNT_ sizes) sizes), sley_window)
+#define SLEY_TILE_OF_(indices, sizes) \
+    (SLEY_AS_TILE_, SLEY_USE_VALUE_, sley_window_, (SLEY_COUNT_ sizes, SLEY_THREE_AXES_OF_(sizes)), sley_window)
+#define SLEY_THREE_AXES_OF_(sizes) SLEY_JOIN_(SLEY_THREE_AXES_, SLEY_COUNT_ sizes) sizes
 #define SLEY_THREE_AXES_1(x) 1, 1, x
 #define SLEY_THREE_AXES_2(y, x) 1, y, x
 #define SLEY_THREE_AXES_3(z, y, x) z, y, x
 #define SLEY_KIND_shared(T, name, ...) (SLEY_AS_SHARED_, , T, SLEY_BRACKETS_(name, __VA_ARGS__), name)
 #define SLEY_KIND_own(T, ...) (SLEY_AS_OWN_, , T, SLEY_BRACKETS_(__VA_ARGS__), SLEY_FIRST_(__VA_ARGS__, ))
-#define SLEY_FIRST_(first, ...) first
 #define SLEY_BRACKETS_(...) SLEY_JOIN_(SLEY_BRACKETS_AFTER_, SLEY_COUNT_(__VA_ARGS__))(__VA_ARGS__)
 #define SLEY_BRACKETS_AFTER_1(name)
 #define SLEY_BRACKETS_AFTER_2(name, a) [a]
@@ -70,19 +69,17 @@ SLEY_INLINE_ sley_tile_facts_ sley_tile_at_(const sley_window_ *window, bool is_
     return tile;
 }
 
-#define SLEY_TILE_ENUM_(rank, depth, height, width)                                                    \
-    _Static_assert((rank) == sley_rank_, "a tile has one size for each index");                        \
-    _Static_assert((depth) > 0 && (height) > 0 && (width) > 0 && (depth) * (height) * (width) <= 1024, \
-                   "a tile has 1 to 1024 threads");                                                    \
+#define SLEY_TILE_ENUM_(rank, depth, height, width)                                                         \
+    SLEY_STATIC_ASSERT_((rank) == sley_rank_, "a tile has one size for each index");                        \
+    SLEY_STATIC_ASSERT_((depth) > 0 && (height) > 0 && (width) > 0 && (depth) * (height) * (width) <= 1024, \
+                        "a tile has 1 to 1024 threads");                                                    \
     enum { sley_rows_of_a_tile_kernel_ = (depth) * (height), sley_columns_ = (width) };
 #define SLEY_TILE_SHAPE_(rank, depth, height, width) [rank][depth][height][width]
-#define SLEY_TILE_FACT_(rank, depth, height, width) .tile = {depth, height, width},
 
 #define SLEY_CALLER_PARAMETER_TILE_ SLEY_AS_NOTHING_
 #define SLEY_CALLER_ADDRESS_TILE_(use, T, shape, name) \
-    (const sley_window_[1]){sley_window_of_(sley_from_, &sley_extent_, SLEY_FIRST_ shape)},
+    (name = sley_window_of_(sley_from_, &sley_extent_, SLEY_FIRST_ shape), &name),
 #define SLEY_DESCRIPTION_TILE_(use, T, shape, name) SLEY_DESCRIPTION_VALUE_(use, T, 0, name)
-#define SLEY_FACT_TILE_(use, T, shape, name) SLEY_TILE_FACT_ shape
 #define SLEY_FRAME_MEMBER_TILE_ SLEY_FRAME_MEMBER_VALUE_
 #define SLEY_UNPACK_TILE_(use, T, shape, name) SLEY_UNPACK_VALUE_(use, T, 0, name) SLEY_TILE_ENUM_ shape
 #define SLEY_BODY_ARGUMENT_TILE_(use, T, shape, name)                                                                  \
@@ -111,14 +108,15 @@ SLEY_INLINE_ void *sley_tile_array_(void *array, const char *name, size_t size, 
 #define SLEY_SHARED_IS_OWN_ false
 #define SLEY_OWN_IS_OWN_ true
 
-#define SLEY_UNPACK_ARRAY_(kind, use, T, brackets, name)                                            \
-    _Alignas(64) T kind##DECLARATOR_(sley_local_##name, brackets);                                  \
-    _Static_assert(sizeof sley_local_##name <=                                                      \
-                       (kind##IS_OWN_ ? 512 * sley_rows_of_a_tile_kernel_ * sley_columns_ : 49152), \
-                   "a shared array has at most 48 KiB, and a thread's own at most 512 bytes");
-#define SLEY_BODY_ARGUMENT_ARRAY_(kind, use, T, brackets, name)                       \
-    , sley_tile_array_(sley_local_##name, #name, sizeof sley_local_##name, sizeof(T), \
-                       SLEY_TYPE_CODE_(T) == SLEY_STRUCT, kind##IS_OWN_, sley_watched_)
+#define SLEY_UNPACK_ARRAY_(kind, use, T, brackets, name)                                                 \
+    SLEY_ALIGNAS_(64) T kind##DECLARATOR_(sley_local_##name, brackets);                                  \
+    SLEY_STATIC_ASSERT_(sizeof sley_local_##name <=                                                      \
+                            (kind##IS_OWN_ ? 512 * sley_rows_of_a_tile_kernel_ * sley_columns_ : 49152), \
+                        "a shared array has at most 48 KiB, and a thread's own at most 512 bytes");
+#define SLEY_BODY_ARGUMENT_ARRAY_(kind, use, T, brackets, name)                                                        \
+    , (__typeof__(&*sley_local_##name))sley_tile_array_(sley_local_##name, #name, sizeof sley_local_##name, sizeof(T), \
+                                                        SLEY_TYPE_CODE_(T) == SLEY_STRUCT, kind##IS_OWN_,              \
+                                                        sley_watched_)
 #define SLEY_BODY_PARAMETER_ARRAY_(kind, use, T, brackets, name) , SLEY_UNUSED_ T kind##PARAMETER_(name, brackets)
 
 #define SLEY_BASE_PARAMETER_TILE_ SLEY_AS_NOTHING_
@@ -128,7 +126,6 @@ SLEY_INLINE_ void *sley_tile_array_(void *array, const char *name, size_t size, 
 #define SLEY_CALLER_PARAMETER_ARRAY_ SLEY_AS_NOTHING_
 #define SLEY_CALLER_ADDRESS_ARRAY_ SLEY_AS_NOTHING_
 #define SLEY_DESCRIPTION_ARRAY_ SLEY_AS_NOTHING_
-#define SLEY_FACT_ARRAY_ SLEY_AS_NOTHING_
 #define SLEY_FRAME_MEMBER_ARRAY_ SLEY_AS_NOTHING_
 #define SLEY_BASE_PARAMETER_ARRAY_ SLEY_AS_NOTHING_
 #define SLEY_RESTRICT_PARAMETER_ARRAY_ SLEY_AS_NOTHING_

@@ -2,27 +2,35 @@
 #ifndef SLEY_DETAIL_TYPE_OF_H
 #define SLEY_DETAIL_TYPE_OF_H
 
+#include <sley/detail/language.h>
 #include <sley/vectors.h>
 
+#include <stdbool.h>
+
 /* clang-format off */
-#define SLEY_VECTOR_CODES_(name, scalar) \
-    sley_##name##2: (scalar) + 256, sley_##name##3: (scalar) + 512, sley_##name##4: (scalar) + 768
+#define SLEY_VECTOR_CODES_(name, scalar) SLEY_CASE_(sley_##name##2, (scalar) + 256) \
+    SLEY_CASE_(sley_##name##3, (scalar) + 512) SLEY_CASE_(sley_##name##4, (scalar) + 768)
 
 /* The scalar in the low byte, and above it the lanes after the first. */
-#define SLEY_TYPE_CODE_(T) _Generic(*(__typeof__(T) *)0,                                      \
-    _Bool: SLEY_BOOL, char: (char)-1 < 0 ? SLEY_INT8 : SLEY_UINT8,                            \
-    signed char: SLEY_INT8, unsigned char: SLEY_UINT8,                                        \
-    short: SLEY_INT16, unsigned short: SLEY_UINT16, int: SLEY_INT32, unsigned: SLEY_UINT32,   \
-    long: SLEY_INT64, unsigned long: SLEY_UINT64,                                             \
-    long long: SLEY_INT64, unsigned long long: SLEY_UINT64,                                   \
-    sley_half: SLEY_FLOAT16, float: SLEY_FLOAT32, double: SLEY_FLOAT64,                       \
-    float _Complex: SLEY_COMPLEX64, double _Complex: SLEY_COMPLEX128,                         \
-    SLEY_VECTOR_CODES_(int, SLEY_INT32), SLEY_VECTOR_CODES_(uint, SLEY_UINT32),               \
-    SLEY_VECTOR_CODES_(float, SLEY_FLOAT32), SLEY_VECTOR_CODES_(double, SLEY_FLOAT64),        \
-    default: SLEY_STRUCT)
+#define SLEY_TYPE_CODE_(T) (__extension__ (int)SLEY_GENERIC_(*(__typeof__(T) *)0,                    \
+    SLEY_CASE_(bool, SLEY_BOOL) SLEY_CASE_(char, (char)-1 < 0 ? SLEY_INT8 : SLEY_UINT8)              \
+    SLEY_CASE_(signed char, SLEY_INT8) SLEY_CASE_(unsigned char, SLEY_UINT8)                         \
+    SLEY_CASE_(short, SLEY_INT16) SLEY_CASE_(unsigned short, SLEY_UINT16)                            \
+    SLEY_CASE_(int, SLEY_INT32) SLEY_CASE_(unsigned, SLEY_UINT32)                                    \
+    SLEY_CASE_(long, SLEY_INT64) SLEY_CASE_(unsigned long, SLEY_UINT64)                              \
+    SLEY_CASE_(long long, SLEY_INT64) SLEY_CASE_(unsigned long long, SLEY_UINT64)                    \
+    SLEY_CASE_(sley_half, SLEY_FLOAT16) SLEY_CASE_(float, SLEY_FLOAT32) SLEY_CASE_(double, SLEY_FLOAT64) \
+    SLEY_CASE_(float _Complex, SLEY_COMPLEX64) SLEY_CASE_(double _Complex, SLEY_COMPLEX128) \
+    SLEY_VECTOR_CODES_(int, SLEY_INT32) SLEY_VECTOR_CODES_(uint, SLEY_UINT32)                        \
+    SLEY_VECTOR_CODES_(float, SLEY_FLOAT32) SLEY_VECTOR_CODES_(double, SLEY_FLOAT64)                 \
+    SLEY_DEFAULT_(SLEY_STRUCT)))
 
 #define SLEY_TYPE_INITIALIZER_(T) \
-    {sizeof(T), _Alignof(T), SLEY_TYPE_CODE_(T) % 256, SLEY_TYPE_CODE_(T) / 256 + 1, 0}
+    {sizeof(T), SLEY_ALIGNOF_(T), SLEY_TYPE_CODE_(T) % 256, SLEY_TYPE_CODE_(T) / 256 + 1, 0}
+
+#ifndef __cplusplus
+
+#define SLEY_TYPE_OF_(T) ((sley_type)SLEY_TYPE_INITIALIZER_(T))
 
 #define SLEY_IS_VOID_(pointer) _Generic((pointer), void *: 1, const void *: 1, default: 0)
 
@@ -57,6 +65,16 @@
 
 #define SLEY_POINTS_TO_CONST_(pointer) \
     SLEY_WITH_ELEMENT_(pointer, __builtin_types_compatible_p(sley_element_ *, const sley_element_ *))
+
+#else
+
+#define SLEY_TYPE_OF_(T) (sley_type SLEY_TYPE_INITIALIZER_(T))
+#define SLEY_POINTEE_(pointer) (decltype(sley_pointee_of_(pointer))::is_void ? sley_type() \
+                                : SLEY_TYPE_OF_(__typeof__(sley_pointee_of_(pointer).sized())))
+#define SLEY_TYPED_POINTEE_(pointer) SLEY_TYPE_OF_(__typeof__(sley_pointee_of_(pointer).typed()))
+#define SLEY_POINTS_TO_CONST_(pointer) decltype(sley_pointee_of_(pointer))::is_const
+
+#endif
 /* clang-format on */
 
 #endif

@@ -3,19 +3,20 @@
 #ifndef SLEY_DETAIL_VECTOR_LIBRARY_H
 #define SLEY_DETAIL_VECTOR_LIBRARY_H
 
+#include <sley/detail/language.h>
+
 #include <stdint.h>
 
 #pragma GCC system_header
 
 #if defined(__GLIBC__) && defined(__x86_64__) && !defined(__clang__) && !defined(SLEY_NO_LIBMVEC)
 
-#define SLEY_HAS_VECTOR_FORM_ __attribute__((simd("notinbranch")))
-#define SLEY_UNARY_(name, name_for_floats)      \
-    SLEY_HAS_VECTOR_FORM_ double(name)(double); \
-    SLEY_HAS_VECTOR_FORM_ float(name_for_floats)(float);
-#define SLEY_BINARY_(name, name_for_floats)             \
-    SLEY_HAS_VECTOR_FORM_ double(name)(double, double); \
-    SLEY_HAS_VECTOR_FORM_ float(name_for_floats)(float, float);
+#define SLEY_VECTOR_FORM_(T, name, parameters) \
+    SLEY_EXTERN_ __attribute__((simd("notinbranch"))) T(name) parameters __THROW;
+#define SLEY_UNARY_(name, name_for_floats) \
+    SLEY_VECTOR_FORM_(double, name, (double)) SLEY_VECTOR_FORM_(float, name_for_floats, (float))
+#define SLEY_BINARY_(name, name_for_floats) \
+    SLEY_VECTOR_FORM_(double, name, (double, double)) SLEY_VECTOR_FORM_(float, name_for_floats, (float, float))
 
 /* clang-format off */
 #if __GLIBC_PREREQ(2, 22)
