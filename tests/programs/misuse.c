@@ -55,6 +55,19 @@ SLEY_KERNEL(use_records, (i), each(point, to), each_in(point, from))
 #endif
 }
 
+static inline float first_x(sley_const_records(point) all)
+{
+    return sley_field(sley_record(all, 0), pos[0]);
+}
+
+SLEY_KERNEL(use_all_records, (i), records(point, to), records_in(point, from))
+{
+    sley_field(sley_record(to, i), pos[1]) = first_x(to) + first_x(from);
+#if MISTAKE == 14
+    sley_field(sley_record(from, i), pos[1]) = 1;
+#endif
+}
+
 SLEY_TILE_KERNEL(use_tile, (t), (8), log(sley_index, positions))
 {
     sley_phase(x)

@@ -12,7 +12,7 @@ compile -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only "$S
 mistake=0
 for message in 'read-only' 'one index per axis' 'discards' 'incompatible' 'at most 8 axes' 'use sley_wrap_as' \
     'row' 'a pointer or an array' 'compatible with any' 'one number at a time' 'read-only' 'power of two' \
-    'no such axis'; do
+    'no such axis' 'read-only'; do
     mistake=$((mistake + 1))
     expect_error "$message" compile -Werror -fsyntax-only -DMISTAKE=$mistake "$SOURCE/tests/programs/misuse.c"
 done

@@ -87,7 +87,7 @@
 /* The pointers that handles are disguised as. A __typeof__ around a view's would crash nvcc 13. */
 #define SLEY_USE_IN_REF_(R) R *const *
 #define SLEY_USE_INOUT_REF_(R) R **
-#define SLEY_USE_IN_RECORDS_(R) R *const *const *
+#define SLEY_USE_IN_RECORDS_(R) R **const *
 #define SLEY_USE_INOUT_RECORDS_(R) R ***
 #define SLEY_USE_IN_TYPE_(T, rank) __typeof__(T)(*const *)[(rank) + 1]
 #define SLEY_USE_INOUT_TYPE_(T, rank) __typeof__(T)(**)[(rank) + 1]

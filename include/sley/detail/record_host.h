@@ -64,7 +64,8 @@ SLEY_DECLARE_RULE_(SLEY_FIELD_IS_NUMBER_)
                  sley_nested_(SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path)))
 
 #define SLEY_RECORD_AT_(records, index) \
-    SLEY_HANDLE_(sley_place_, __typeof__(&**(records)), sley_record_at_(SLEY_VIEW_(records), SLEY_SITE_, index))
+    SLEY_HANDLE_(sley_place_, SLEY_IF_WRITABLE_(records, __typeof__(**(records)) *, __typeof__(**(records)) const *), \
+                 sley_record_at_(SLEY_VIEW_(records), SLEY_SITE_, index))
 /* clang-format on */
 
 SLEY_INLINE_ void *sley_scalar_at_(const sley_place_ *place, const char *site, bool in_passing, sley_index offset,
