@@ -30,9 +30,14 @@ set(SLEY_KERNEL_FLAGS -fno-math-errno -fno-trapping-math)
 
 include(GNUInstallDirs)
 add_subdirectory(src)
-add_subdirectory(src/interop/mpi)
 add_subdirectory(tool)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME sley-mpi) # a Debian package of its own, since it depends on MPI
+add_subdirectory(src/interop/mpi)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME sley)
 include(cmake/install.cmake)
+if(top_level)
+  include(cmake/package.cmake)
+endif()
 
 if(SLEY_EXAMPLES)
   add_subdirectory(examples)

@@ -5,8 +5,8 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-PACKAGES := build-essential cmake pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev clang-format \
-            clang-tidy libclang-rt-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd \
+PACKAGES := build-essential cmake git file pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev \
+            clang-format clang-tidy libclang-rt-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd \
             libopenmpi-dev openmpi-bin libpng-dev \
             $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
@@ -16,7 +16,7 @@ build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo setup test bench lint format install clean help
+.PHONY: all demo setup test bench lint format install package clean help
 
 all: ## build the libraries and the examples
 	@$(call build)
@@ -42,10 +42,13 @@ lint: ## check the layout of the code, and run clang-tidy, ruff and mypy
 	@cmake/lint.sh $(BUILD)/lint
 
 format: ## lay the code out
-	@git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' '*.cl' | xargs -0 clang-format -i
+	@git ls-files -z '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' '*.cl' | xargs -0 clang-format -i
 
 install: all ## install under PREFIX
 	@cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: all ## make a Debian package and a tarball in build/packages
+	@cpack --config $(BUILD)/CPackConfig.cmake
 
 clean: ## remove the build folder
 	rm -rf $(BUILD)

@@ -8,7 +8,8 @@ install(DIRECTORY include/sley TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT sley NAMESPACE sley:: FILE sley-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(sley-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/sley-config.cmake ${PROJECT_BINARY_DIR}/sley-config-version.cmake DESTINATION ${package_dir})
+install(FILES cmake/sley-config.cmake cmake/sley-source-root.cmake ${PROJECT_BINARY_DIR}/sley-config-version.cmake
+        DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(JOIN SLEY_KERNEL_FLAGS " " pc_flags)

@@ -3,13 +3,14 @@
 set -eu
 work=$1
 
-git ls-files -z '*.c' '*.h' '*.cu' '*.cuh' '*.cl' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' '*.cl' | xargs -0 clang-format --dry-run --Werror
 
 cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
     -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
 # The analyser's default budget for a function takes minutes on the loops that kernels expand to.
 git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics \
     --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=50000
+git ls-files -z '*.cpp' | xargs -0 -I {} clang-tidy --quiet {} -- -std=c++17 -Iinclude -fno-caret-diagnostics
 
 [ -x "$work/python/bin/mypy" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff mypy; }
 git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" check --no-cache --line-length 120

@@ -36,6 +36,9 @@ set_target_properties(sley_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VIS
 target_include_directories(sley_objects PRIVATE . ../include)
 target_compile_definitions(sley_objects PRIVATE _GNU_SOURCE)
 target_link_libraries(sley_objects PRIVATE OpenMP::OpenMP_C)
+if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O") # a parent project may have chosen no build type
+  target_compile_options(sley_objects PRIVATE $<$<CONFIG:>:-O2>)
+endif()
 
 # Named in full, so that a program built by clang can link a static library built by gcc.
 set(system_libraries ${OpenMP_C_LIB_NAMES} pthread ${CMAKE_DL_LIBS})
@@ -58,17 +61,29 @@ add_library(sley_static STATIC $<TARGET_OBJECTS:sley_objects>)
 target_link_libraries(sley_static PRIVATE ${system_libraries})
 set_target_properties(sley_static PROPERTIES OUTPUT_NAME sley EXPORT_NAME static)
 
+# What programs get. A language's standard is asked for only in folders that have the language.
+set(standards $<$<BOOL:$<C_COMPILER_ID>>:c_std_11> $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>
+              $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)
+list(JOIN SLEY_KERNEL_FLAGS "$<COMMA>" joined_flags)
+set(options "$<$<OR:$<COMPILE_LANGUAGE:C,CXX>,$<COMPILE_LANG_AND_ID:CUDA,Clang>>:${SLEY_KERNEL_FLAGS}>"
+            $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=${joined_flags}>)
 include(CheckLibraryExists)
-check_library_exists(mvec _ZGVbN2v_sin "" has_libmvec)
+check_library_exists(mvec _ZGVbN2v_sin "" SLEY_HAS_LIBMVEC)
+if(SLEY_HAS_LIBMVEC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64) # gcc is told by the headers
+  foreach(language C CXX)
+    set(is_recent $<VERSION_GREATER_EQUAL:$<${language}_COMPILER_VERSION>,12>)
+    list(APPEND options $<$<AND:$<COMPILE_LANG_AND_ID:${language},Clang>,${is_recent}>:-fveclib=libmvec>)
+  endforeach()
+endif()
+
+include(${PROJECT_SOURCE_DIR}/cmake/sley-source-root.cmake)
+sley_source_root_(source_root)
 foreach(library sley sley_static)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_compile_features(${library} INTERFACE c_std_11)
-  target_compile_options(${library} INTERFACE "$<$<COMPILE_LANGUAGE:C>:${SLEY_KERNEL_FLAGS}>")
-  if(has_libmvec AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64) # gcc is told by the headers
-    set(is_recent_clang $<AND:$<COMPILE_LANG_AND_ID:C,Clang>,$<VERSION_GREATER_EQUAL:$<C_COMPILER_VERSION>,12>>)
-    target_compile_options(${library} INTERFACE $<${is_recent_clang}:-fveclib=libmvec>)
-  endif()
+  target_compile_features(${library} INTERFACE ${standards})
+  target_compile_options(${library} INTERFACE "${options}")
+  target_compile_definitions(${library} INTERFACE "$<BUILD_INTERFACE:${source_root}>")
   target_link_libraries(${library} PUBLIC m)
 endforeach()
 add_library(sley::sley ALIAS sley)

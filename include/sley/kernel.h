@@ -32,7 +32,8 @@
 /** Makes the types, helpers and kernels inside it device code. No preprocessor lines may stand there. */
 #define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__) __VA_ARGS__
 
-/** Makes the header that starts with it device code, by embedding the file in the object file. */
+/** Makes the header that starts with it device code, by embedding the file in the object file. If __FILE__ is
+ * relative, and not to the assembler's folder, define SLEY_SOURCE_ROOT as a string that names the right one. */
 #define SLEY_SOURCE(name) SLEY_SOURCE_BLOCK_(__COUNTER__)
 
 /* SLEY_IMPORT(NAME, ...) shows device code the host's object-like macros, defined or not, as they are at that line.

@@ -17,7 +17,7 @@
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
 #else
-#pragma GCC optimize("fp-contract=off")
+SLEY_GCC_PRAGMA_("GCC optimize(\"fp-contract=off\")")
 #endif
 #endif
 

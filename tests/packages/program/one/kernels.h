@@ -1,0 +1,7 @@
+#include <sley/sley.h>
+SLEY_SOURCE(kernels)
+
+SLEY_KERNEL(add, (i), inout(int, 1, numbers), value(int, operand))
+{
+    sley_at(numbers, i) += operand;
+}
