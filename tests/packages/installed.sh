@@ -79,6 +79,7 @@ quietly cmake -S examples -B mapped -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_FLAG
 quietly cmake --build mapped --target records
 expect "$(cat examples/records.out)" env SLEY_DEVICE=cpu mapped/records
 
+flags=$(pkg-config --static --cflags --libs sley | sed 's/-lsley /-l:libsley.a /')
+eval "quietly \"\$CC\" program/main.c program/triple.c -o static $flags"
 rm "$library"/libsley.so*
-with_flags '--static --cflags --libs' "$CC" program/main.c program/triple.c -o static
 works ./static
