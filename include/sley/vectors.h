@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#ifndef __cplusplus
+#ifndef __cplusplus /* first, since device code takes the first branch */
 #define SLEY_ALIGNAS_ _Alignas
 #else
 #define SLEY_ALIGNAS_ alignas

@@ -58,7 +58,7 @@ sley_pointee_<void> sley_pointee_of_(decltype(nullptr));
 struct sley_any_size_ {
     int64_t size;
 
-    template <class T> constexpr sley_any_size_(const T &given) : size(static_cast<int64_t>(given))
+    template <class T> constexpr sley_any_size_(T given) : size(static_cast<int64_t>(given))
     {
     }
 };

@@ -150,7 +150,8 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
         typedef struct sley_totals_of_##name sley_totals_;                                                             \
         static void *sley_state_;                                                                                      \
         static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};                       \
-        SLEY_STATIC_ASSERT_(sizeof sley_list_ <= SLEY_MAX_PARAMETERS_ * sizeof *sley_list_, "a log counts as two parameters"); \
+        SLEY_STATIC_ASSERT_(sizeof sley_list_ <= SLEY_MAX_PARAMETERS_ * sizeof *sley_list_,                            \
+                            "a log counts as two parameters");                                                         \
         static const sley_kernel_ sley_this_ = {                                                                       \
             SLEY_KERNEL_ABI_, rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_blocks_,          \
             &sley_state_, {SLEY_LOOPS_(name)}, SLEY_KERNEL_FLAGS_, SLEY_REDUCES_(name) ? sizeof(sley_totals_) : 0,     \

@@ -130,14 +130,14 @@ SLEY_DECLARE_RULE_(SLEY_VIEW_HAS_ROWS_)
 #define SLEY_ELEMENT_SIZE_(view) ((sley_index)sizeof((**(view))[0]))
 #define SLEY_RANK_(view) ((int)(sizeof(**(view)) / (size_t)SLEY_ELEMENT_SIZE_(view)) - 1)
 
-#define SLEY_AT_(count, view, i0, i1, i2, i3, i4, i5, i6, i7, ...)                                               \
-    (*(SLEY_IF_WRITABLE_(view, SLEY_ELEMENT_(view) *, const SLEY_ELEMENT_(view) *))sley_address_(                \
-        SLEY_VIEW_(view), SLEY_SITE_, count,                                                                     \
+#define SLEY_AT_(count, view, i0, i1, i2, i3, i4, i5, i6, i7, ...)                                  \
+    (*(SLEY_IF_WRITABLE_(view, SLEY_ELEMENT_(view) *, const SLEY_ELEMENT_(view) *))sley_address_(   \
+        SLEY_VIEW_(view), SLEY_SITE_, count,                                                        \
         SLEY_ELEMENT_SIZE_(view) + SLEY_REQUIRE_(SLEY_RANK_(view) == (count), SLEY_VIEW_HAS_RANK_), \
         i0, i1, i2, i3, i4, i5, i6, i7))
 
-#define SLEY_ROW_(view, index)                                                    \
-    SLEY_HANDLE_(sley_view_,                                                      \
+#define SLEY_ROW_(view, index)                                                           \
+    SLEY_HANDLE_(sley_view_,                                                             \
         SLEY_IF_WRITABLE_(view, __typeof__(SLEY_ELEMENT_(view)) (**)[SLEY_RANK_(view)],  \
                           __typeof__(SLEY_ELEMENT_(view)) (*const *)[SLEY_RANK_(view)]), \
         sley_row_(SLEY_VIEW_(view), (index) + SLEY_REQUIRE_(SLEY_RANK_(view) > 0, SLEY_VIEW_HAS_ROWS_)))

@@ -44,10 +44,12 @@
 #define SLEY_EXTERN_ extern "C"
 #define SLEY_STATIC_ASSERT_ static_assert
 #define SLEY_ALIGNOF_ alignof
-#define SLEY_OFFSETOF_(T, path) ((const char *)&((T *)65536)->path - (const char *)65536) /* g++ takes no variable index */
 #define SLEY_ZERO_(T) sley_plain_<T>()
 #define SLEY_WITHOUT_CONST_(T) sley_plain_<T>
 #define SLEY_IS_POINTER_OR_ARRAY_(T) std::is_pointer_v<std::decay_t<T>>
+
+/* g++'s own takes no variable index. */
+#define SLEY_OFFSETOF_(T, path) ((const char *)&((T *)65536)->path - (const char *)65536)
 
 #define SLEY_GENERIC_(expression, cases) decltype(sley_select_by_type_((__typeof__(expression) *)0 cases))::value
 #define SLEY_CASE_(T, choice) , sley_case_<T, choice>()
@@ -59,7 +61,7 @@
     extern "C++" template <bool holds> struct rule##CHECK_ { static_assert(holds, rule); };
 #define SLEY_REQUIRE_(condition, rule) (0 * (int)sizeof(rule##CHECK_<(condition)>))
 
-#define SLEY_HANDLE_TYPE_(Data, Pointer) sley_const_handle_<Data, Pointer>
+#define SLEY_HANDLE_TYPE_(Data, Pointer) __typeof__(sley_const_handle_<Data, Pointer>)
 #define SLEY_HANDLE_TO_(Pointer, variable) sley_hold_((Pointer)0, variable)
 #define SLEY_HANDLE_(Data, Pointer, value) sley_hold_((Pointer)0, value)
 #define SLEY_DATA_OF_(Data, handle) sley_held_<Data>(handle)

@@ -98,7 +98,7 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
 #define SLEY_STAND_IN_PARAMETER_(name, use, T) {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, 0}
 
 #define SLEY_DEFINE_OPERATOR_(name, T, combine, identity)                                                              \
-    SLEY_STATIC_ASSERT_(sizeof(T) <= 128, "an operator's type has at most 128 bytes");                                      \
+    SLEY_STATIC_ASSERT_(sizeof(T) <= 128, "an operator's type has at most 128 bytes");                                 \
     SLEY_DEFINE_OPERATOR_LOOPS_(name, T, combine, identity, SLEY_VECTORIZED_)                                          \
     SLEY_DEFINE_STAND_IN_(name, sizeof(T), SLEY_STAND_IN_PARAMETER_(sley_total, SLEY_USE_REDUCTION_, T))               \
     SLEY_UNUSED_ static inline int name(void)                                                                          \
@@ -109,7 +109,8 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
     }
 
 #define SLEY_DEFINE_PREDICATE_(name, T, test, A)                                                                       \
-    SLEY_STATIC_ASSERT_(sizeof(A) <= 64 && sizeof(T) <= 128, "a predicate's key has at most 128 bytes, and its argument 64"); \
+    SLEY_STATIC_ASSERT_(sizeof(A) <= 64 && sizeof(T) <= 128,                                                           \
+                        "a predicate's key has at most 128 bytes, and its argument 64");                               \
     SLEY_VECTORIZED_ static inline void sley_run_##name(bool *__restrict sley_results_, const void *sley_keys_,        \
                                                         sley_index sley_count_, const void *sley_bytes_)               \
     {                                                                                                                  \

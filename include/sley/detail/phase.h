@@ -33,7 +33,7 @@ SLEY_DECLARE_RULE_(SLEY_TILE_HAS_RANK_)
 /* The first and last loops run once. They declare things, and tell the checking device where a phase ends. */
 /* clang-format off */
 #define SLEY_PHASE_(rank, ...)                                                                                         \
-    for (int sley_is_open_ = 1 + SLEY_REQUIRE_(SLEY_TILE_RANK_ == (rank), SLEY_TILE_HAS_RANK_);      \
+    for (int sley_is_open_ = 1 + SLEY_REQUIRE_(SLEY_TILE_RANK_ == (rank), SLEY_TILE_HAS_RANK_);                        \
          sley_is_open_; sley_is_open_ = sley_tile_.is_watched ? sley_watch_phase_end_() : 0)                           \
         for (int sley_line_ = 0; sley_line_ < SLEY_TILE_ROWS_; sley_line_++)                                           \
             SLEY_INDEPENDENT_ for (int sley_lane_ = 0; sley_lane_ < SLEY_TILE_WIDTH_; sley_lane_++)                    \

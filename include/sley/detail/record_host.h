@@ -38,7 +38,8 @@
     }
 
 /* clang-format off */
-#define SLEY_FIELD_IS_NUMBER_ "a field is reached one number at a time, as in pos[k]: in a block it is no C array or struct"
+#define SLEY_FIELD_IS_NUMBER_ \
+    "a field is reached one number at a time, as in pos[k]: in a block it is no C array or struct"
 SLEY_DECLARE_RULE_(SLEY_FIELD_IS_NUMBER_)
 
 #define SLEY_PLACE_(ref) SLEY_DATA_OF_(sley_place_, ref)
@@ -59,11 +60,11 @@ SLEY_DECLARE_RULE_(SLEY_FIELD_IS_NUMBER_)
         SLEY_PLACE_(ref), SLEY_SITE_, false, SLEY_OFFSET_(ref, path),                                   \
         sizeof(SLEY_SCALAR_OF_(__typeof__(**(ref)), path))))
 
-#define SLEY_NESTED_(ref, path)                                                                                \
+#define SLEY_NESTED_(ref, path)                                                                                 \
     SLEY_HANDLE_(sley_place_, SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) **, SLEY_PART_(ref, path) *const *), \
                  sley_nested_(SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path)))
 
-#define SLEY_RECORD_AT_(records, index) \
+#define SLEY_RECORD_AT_(records, index)                                                                               \
     SLEY_HANDLE_(sley_place_, SLEY_IF_WRITABLE_(records, __typeof__(**(records)) *, __typeof__(**(records)) const *), \
                  sley_record_at_(SLEY_VIEW_(records), SLEY_SITE_, index))
 /* clang-format on */

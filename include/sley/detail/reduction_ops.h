@@ -7,11 +7,11 @@
 #include <sley/vector_math.h>
 
 /* clang-format off */
-#define SLEY_EACH_NUMBER_(X, extra)                                                                                    \
-    X(bool, bool, extra) X(char, char, extra) X(schar, signed char, extra) X(uchar, unsigned char, extra)              \
-    X(short, short, extra) X(ushort, unsigned short, extra) X(int, int, extra) X(uint, unsigned, extra)                \
-    X(long, long, extra) X(ulong, unsigned long, extra) X(llong, long long, extra) X(ullong, unsigned long long, extra) \
-    X(float, float, extra) X(double, double, extra)
+#define SLEY_EACH_NUMBER_(X, extra)                                                                       \
+    X(bool, bool, extra) X(char, char, extra) X(schar, signed char, extra) X(uchar, unsigned char, extra) \
+    X(short, short, extra) X(ushort, unsigned short, extra) X(int, int, extra) X(uint, unsigned, extra)   \
+    X(long, long, extra) X(ulong, unsigned long, extra) X(llong, long long, extra)                        \
+    X(ullong, unsigned long long, extra) X(float, float, extra) X(double, double, extra)
 
 #define SLEY_DEFINE_OP_(function, T, result) \
     SLEY_UNUSED_ static inline T function(T sley_a_, T sley_b_) { return (T)(result); }
@@ -20,8 +20,8 @@
     SLEY_DEFINE_OP_(sley_minimum_##name##_, T, (sley_b_ < sley_a_) | SLEY_IS_NAN_(sley_b_) ? sley_b_ : sley_a_) \
     SLEY_DEFINE_OP_(sley_maximum_##name##_, T, (sley_b_ > sley_a_) | SLEY_IS_NAN_(sley_b_) ? sley_b_ : sley_a_)
 #define SLEY_BITS_OF_REAL_(x) SLEY_GENERIC_(x, SLEY_CASE_(float, 32) SLEY_CASE_(double, 64) SLEY_DEFAULT_(0))
-#define SLEY_IS_NAN_(x) \
-    (SLEY_BITS_OF_REAL_(x) == 32 ? __builtin_isnan((float)(x)) : SLEY_BITS_OF_REAL_(x) ? __builtin_isnan((double)(x)) : 0)
+#define SLEY_IS_NAN_(x) (SLEY_BITS_OF_REAL_(x) == 32 ? __builtin_isnan((float)(x)) \
+                       : SLEY_BITS_OF_REAL_(x) == 64 ? __builtin_isnan((double)(x)) : 0)
 
 SLEY_EACH_NUMBER_(SLEY_DEFINE_OPS_, )
 
@@ -34,7 +34,8 @@ SLEY_EACH_NUMBER_(SLEY_DEFINE_OPS_, )
 #define SLEY_IS_SIGNED_(T) ((T)-1 < (T)1)
 #define SLEY_MOST_INTEGER_(T) (UINT64_MAX >> (64 - 8 * sizeof(T) + SLEY_IS_SIGNED_(T)))
 #define SLEY_IS_BOOL_(T) SLEY_GENERIC_(*(T *)0, SLEY_CASE_(bool, 1) SLEY_DEFAULT_(0))
-#define SLEY_LEAST_(T) (SLEY_BITS_OF_REAL_(*(T *)0) ? (T)-__builtin_inf() : SLEY_IS_BOOL_(T) ? (T)0 : (T)~SLEY_MOST_INTEGER_(T))
+#define SLEY_LEAST_(T) \
+    (SLEY_BITS_OF_REAL_(*(T *)0) ? (T)-__builtin_inf() : SLEY_IS_BOOL_(T) ? (T)0 : (T)~SLEY_MOST_INTEGER_(T))
 #define SLEY_MOST_(T) (SLEY_BITS_OF_REAL_(*(T *)0) ? (T)__builtin_inf() : (T)SLEY_MOST_INTEGER_(T))
 /* clang-format on */
 

@@ -12,17 +12,17 @@
     SLEY_CASE_(sley_##name##3, (scalar) + 512) SLEY_CASE_(sley_##name##4, (scalar) + 768)
 
 /* The scalar in the low byte, and above it the lanes after the first. */
-#define SLEY_TYPE_CODE_(T) (__extension__ (int)SLEY_GENERIC_(*(__typeof__(T) *)0,                    \
-    SLEY_CASE_(bool, SLEY_BOOL) SLEY_CASE_(char, (char)-1 < 0 ? SLEY_INT8 : SLEY_UINT8)              \
-    SLEY_CASE_(signed char, SLEY_INT8) SLEY_CASE_(unsigned char, SLEY_UINT8)                         \
-    SLEY_CASE_(short, SLEY_INT16) SLEY_CASE_(unsigned short, SLEY_UINT16)                            \
-    SLEY_CASE_(int, SLEY_INT32) SLEY_CASE_(unsigned, SLEY_UINT32)                                    \
-    SLEY_CASE_(long, SLEY_INT64) SLEY_CASE_(unsigned long, SLEY_UINT64)                              \
-    SLEY_CASE_(long long, SLEY_INT64) SLEY_CASE_(unsigned long long, SLEY_UINT64)                    \
+#define SLEY_TYPE_CODE_(T) (__extension__ (int)SLEY_GENERIC_(*(__typeof__(T) *)0,                        \
+    SLEY_CASE_(bool, SLEY_BOOL) SLEY_CASE_(char, (char)-1 < 0 ? SLEY_INT8 : SLEY_UINT8)                  \
+    SLEY_CASE_(signed char, SLEY_INT8) SLEY_CASE_(unsigned char, SLEY_UINT8)                             \
+    SLEY_CASE_(short, SLEY_INT16) SLEY_CASE_(unsigned short, SLEY_UINT16)                                \
+    SLEY_CASE_(int, SLEY_INT32) SLEY_CASE_(unsigned, SLEY_UINT32)                                        \
+    SLEY_CASE_(long, SLEY_INT64) SLEY_CASE_(unsigned long, SLEY_UINT64)                                  \
+    SLEY_CASE_(long long, SLEY_INT64) SLEY_CASE_(unsigned long long, SLEY_UINT64)                        \
     SLEY_CASE_(sley_half, SLEY_FLOAT16) SLEY_CASE_(float, SLEY_FLOAT32) SLEY_CASE_(double, SLEY_FLOAT64) \
-    SLEY_CASE_(float _Complex, SLEY_COMPLEX64) SLEY_CASE_(double _Complex, SLEY_COMPLEX128) \
-    SLEY_VECTOR_CODES_(int, SLEY_INT32) SLEY_VECTOR_CODES_(uint, SLEY_UINT32)                        \
-    SLEY_VECTOR_CODES_(float, SLEY_FLOAT32) SLEY_VECTOR_CODES_(double, SLEY_FLOAT64)                 \
+    SLEY_CASE_(float _Complex, SLEY_COMPLEX64) SLEY_CASE_(double _Complex, SLEY_COMPLEX128)              \
+    SLEY_VECTOR_CODES_(int, SLEY_INT32) SLEY_VECTOR_CODES_(uint, SLEY_UINT32)                            \
+    SLEY_VECTOR_CODES_(float, SLEY_FLOAT32) SLEY_VECTOR_CODES_(double, SLEY_FLOAT64)                     \
     SLEY_DEFAULT_(SLEY_STRUCT)))
 
 #define SLEY_TYPE_INITIALIZER_(T) \
