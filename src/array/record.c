@@ -10,9 +10,7 @@ sley_type sley_record_type_(const sley_record_ *declared)
     const sly_record *record;
     if (sly_report("sley_record_type", sly_intern_record(declared, &record)) != SLEY_OK)
         return (sley_type){0};
-    sley_type type = record->fields->plain;
-    type.record = (uintptr_t)record;
-    return type;
+    return sly_record_type(record);
 }
 
 static sley_status start_on_records(sley_array *view)

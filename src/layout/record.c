@@ -49,25 +49,63 @@ static const sly_fields *copy_of(const sly_fields *fields)
     return copy;
 }
 
-static sly_record *find_or_add(const sley_record_ *declared, const sly_fields *fields)
+static const char *keep_name(char **place, const char *name)
+{
+    const char *const kept = *place;
+    *place = stpcpy(*place, name) + 1;
+    return kept;
+}
+
+/* All but its `fields`. The names are copied, since the library that declared them may be unloaded. */
+static sly_record *describe(const sley_record_ *declared)
+{
+    size_t size = sizeof(sly_record) + strlen(declared->name) + 1;
+    for (int k = 0; k < declared->field_count; k++)
+        size += sizeof(sly_member) + strlen(declared->fields[k].name) + 1;
+    sly_record *const record = malloc(size);
+    if (!record)
+        return NULL;
+
+    char *names = (char *)&record->members[declared->field_count];
+    *record = (sly_record){NULL, declared->width, declared->field_count, .name = keep_name(&names, declared->name)};
+    for (int k = 0; k < declared->field_count; k++) {
+        const sley_field_ *const field = &declared->fields[k];
+        const sly_record *nested = NULL;
+        if (field->nested && sly_intern_record(field->nested(), &nested) != SLEY_OK) {
+            free(record);
+            return NULL;
+        }
+        record->members[k] = (sly_member){keep_name(&names, field->name), (sley_index)field->offset,
+                                          nested ? sly_record_type(nested) : sly_scalar_type((sley_scalar)field->scalar),
+                                          {field->rank, {field->count / field->columns, field->columns}}};
+    }
+    return record;
+}
+
+static bool same_declaration(const sly_record *a, const sly_record *b)
+{
+    bool same = a->width == b->width && a->member_count == b->member_count && strcmp(a->name, b->name) == 0;
+    for (int k = 0; same && k < a->member_count; k++)
+        same = strcmp(a->members[k].name, b->members[k].name) == 0 &&
+               sley_same_type(a->members[k].type, b->members[k].type) &&
+               sly_same_extent(&a->members[k].extent, &b->members[k].extent);
+    return same;
+}
+
+static sly_record *find_or_add(sly_record *record, const sly_fields *fields)
 {
     const sly_fields *shared = NULL;
     for (sly_record *known = records; known; known = known->next) {
         if (!same_fields(known->fields, fields))
             continue;
-        if (known->width == declared->width && strcmp(known->name, declared->name) == 0)
+        if (same_declaration(known, record))
             return known;
         shared = known->fields;
     }
-    const size_t name_size = strlen(declared->name) + 1;
-    sly_record *const record = malloc(sizeof *record + name_size);
-    if (!record || !(record->fields = shared ? shared : copy_of(fields))) {
-        free(record);
+    record->fields = shared ? shared : copy_of(fields);
+    if (!record->fields)
         return NULL;
-    }
-    record->width = declared->width;
     record->next = records;
-    memcpy(record->name, declared->name, name_size);
     records = record;
     return record;
 }
@@ -79,17 +117,19 @@ sley_status sly_intern_record(const sley_record_ *declared, const sly_record **r
         return SLEY_OK;
 
     sly_text list = {0};
-    sly_record *found = NULL;
+    sly_record *const described = describe(declared), *found = NULL;
     flatten(&list, declared, 0);
-    if (!list.failed && list.data) {
+    if (described && !list.failed && list.data) {
         const sly_fields fields = {{declared->size, declared->alignment, SLEY_STRUCT, 1, 0},
                                    (int)(list.size / sizeof(sly_leaves)),
                                    (const void *)list.data};
         pthread_mutex_lock(&lock);
-        found = find_or_add(declared, &fields);
+        found = find_or_add(described, &fields);
         pthread_mutex_unlock(&lock);
         __atomic_store_n(declared->state, found, __ATOMIC_RELEASE);
     }
+    if (found != described)
+        free(described);
     sly_text_free(&list);
     *record = found;
     return found ? SLEY_OK : sly_out_of_memory();

@@ -18,16 +18,32 @@ typedef struct sly_fields {
     const sly_leaves *leaves;
 } sly_fields;
 
-/* Equal declarations, in any file, share one of these, and records that differ only in name or width share `fields`.
+/* A field as it was declared. */
+typedef struct sly_member {
+    const char *name;
+    sley_index offset;
+    sley_type type; /* of a number, or of a nested record */
+    sley_extent extent;
+} sly_member;
+
+/* Equal declarations, in any file, share one of these, and records that differ only in names or width share `fields`.
  * They are never freed. A record's sley_type holds the address. */
 typedef struct sly_record {
     const sly_fields *fields;
-    int width;
+    int width, member_count;
     struct sly_record *next;
-    char name[];
+    const char *name;
+    sly_member members[];
 } sly_record;
 
 sley_status sly_intern_record(const sley_record_ *declared, const sly_record **record);
+
+static inline sley_type sly_record_type(const sly_record *record)
+{
+    sley_type type = record->fields->plain;
+    type.record = (uintptr_t)record;
+    return type;
+}
 
 /* NULL unless the type is one that sley_record_type gave. */
 const sly_record *sly_find_record(sley_type type);

@@ -16,6 +16,9 @@ typedef struct sley_field_ {
     int count;
     int scalar; /* SLEY_STRUCT for a nested record */
     const struct sley_record_ *(*nested)(void);
+    const char *name;
+    int rank;
+    int columns; /* the second size at rank 2, else 1 */
 } sley_field_;
 
 typedef struct sley_record_ {

@@ -15,9 +15,13 @@
     SLEY_STATIC_ASSERT_(SLEY_IS_NUMBER_(T),        \
                         "a field holds integers, bools, floats or doubles: use nested() for a record");
 #define SLEY_CHECK_NESTED_(R, name, sizes, count)
-#define SLEY_DESCRIBE_NUMBERS_(T, name, sizes, count) {offsetof(sley_self_, name), count, SLEY_TYPE_CODE_(T), 0},
+#define SLEY_DESCRIBE_NUMBERS_(T, name, sizes, count) \
+    {offsetof(sley_self_, name), count, SLEY_TYPE_CODE_(T), 0, #name, SLEY_RANK_AND_COLUMNS_(sizes)},
 #define SLEY_DESCRIBE_NESTED_(R, name, sizes, count) \
-    {offsetof(sley_self_, name), count, SLEY_STRUCT, sley_describe_##R},
+    {offsetof(sley_self_, name), count, SLEY_STRUCT, sley_describe_##R, #name, SLEY_RANK_AND_COLUMNS_(sizes)},
+
+/* `sizes` is nothing, [n] or [n][m]. With [2][2] after it, two subscripts leave 1, 2 or 4 chars. */
+#define SLEY_RANK_AND_COLUMNS_(sizes) sizeof(***(char(*) sizes[2][2])0) / 2, sizeof(**(char(*) sizes[1])0)
 
 #define SLEY_DEFINE_RECORD_(R, width, has_few_fields, fields)                                                          \
     SLEY_STATIC_ASSERT_(has_few_fields, "a record has at most 32 fields: nest some");                                  \
