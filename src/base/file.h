@@ -27,13 +27,18 @@ sley_status sly_read_file(sly_text *contents, const char *path, sley_index limit
 /* Writes to a temporary file beside the target, which takes the target's place only when all went well. */
 typedef struct sly_writer {
     const char *path;
-    char *target; /* the path with links followed, if it exists */
-    sly_text temporary;
+    char *target;       /* the path with links followed */
+    sly_text temporary; /* empty while the file has no name */
     int descriptor;
 } sly_writer;
 
-/* `mode` is for a new file; one that exists keeps its own. Always follow with sly_close_writer. */
+/* `mode` is for a new file; one that exists keeps its permissions. Always follow with sly_close_writer. */
 sley_status sly_open_writer(sly_writer *writer, const char *path, mode_t mode);
+
+/* The same for a file that will have `size` bytes. Where the file system allows, it has no name until it is whole, so
+ * that a killed process leaves nothing behind. */
+sley_status sly_open_unnamed_writer(sly_writer *writer, const char *path, mode_t mode, sley_index size);
+
 sley_status sly_write(const sly_writer *writer, const void *bytes, size_t size);
 
 /* Keeps the new file if `status` is SLEY_OK, else removes it. `durable` waits for the disk. Returns the first error. */
