@@ -11,49 +11,55 @@
 
 static const sley_index piece_bytes = 8 * SLY_MIB;
 
-/* The number of elements to move at a time. */
-static sley_index piece_for(const sley_array *view)
+/* Host memory for a piece of the elements, before and after a recipe. If that changes nothing, the two are one. */
+typedef struct stage {
+    const sly_npy_recipe *recipe;
+    sley_index capacity; /* in elements */
+    unsigned char *before, *after;
+} stage;
+
+static sley_status set_stage(stage *host, const sly_npy_recipe *recipe, sley_index count)
 {
-    return sly_max(1, sly_min(sly_element_count(&view->extent), piece_bytes / view->type.size));
+    const sley_index to_size = sly_is_verbatim(recipe) ? 0 : recipe->to_size, both = to_size + recipe->from_size;
+    *host = (stage){recipe, sly_max(1, sly_min(count, piece_bytes / both)), NULL, NULL};
+    host->after = malloc((size_t)(host->capacity * both));
+    if (!host->after)
+        return sly_out_of_memory();
+    host->before = host->after + host->capacity * to_size;
+    memset(host->after, 0, (size_t)(host->capacity * to_size)); /* for the padding */
+    return SLEY_OK;
 }
 
-/* C allows only 0 and 1 in a bool, and NumPy any byte. */
-static void make_native(unsigned char *bytes, sley_index size, const sly_npy_header *header)
+static void convert(const stage *host, sley_index count)
 {
-    const sly_family family = sly_scalar_family((sley_scalar)header->type.scalar);
-    const sley_index width = header->type.size / (family == SLY_COMPLEX ? 2 : 1);
-    for (sley_index at = 0; family == SLY_TRUTH && at < size; at++)
-        bytes[at] = bytes[at] != 0;
-    for (sley_index at = 0; header->big_endian && at < size; at += width) {
-        for (sley_index low = at, high = at + width - 1; low < high; low++, high--) {
-            const unsigned char byte = bytes[low];
-            bytes[low] = bytes[high];
-            bytes[high] = byte;
-        }
-    }
+    if (host->after != host->before)
+        sly_follow_npy_recipe(host->after, host->before, count, host->recipe);
 }
 
-static sley_status read_elements(sley_array view, const sly_reader *file, const sly_npy_header *header)
+/* A load under way. */
+typedef struct source {
+    const char *call;
+    sly_reader file;
+    sly_npy_header header;
+    sly_npy_recipe recipe;
+} source;
+
+static sley_status read_header(source *from, const sly_record *record)
 {
-    const sley_index count = sly_element_count(&view.extent), piece = piece_for(&view);
-    unsigned char *const host = malloc((size_t)(piece * view.type.size));
-    sley_status status = !host ? sly_out_of_memory() : header->fortran_order ? sly_transpose(&view) : SLEY_OK;
-    for (sley_index first = 0; status == SLEY_OK && first < count; first += piece) {
-        const sley_index now = sly_min(piece, count - first);
-        status = sly_read(file, host, (size_t)(now * view.type.size));
-        if (status == SLEY_OK) {
-            make_native(host, now * view.type.size, header);
-            status = sly_upload("sley_load_npy", &view, (sly_range){first, first + now}, host);
-        }
-    }
-    free(host);
-    return status;
+    if (record)
+        return sly_read_npy_record_header(&from->header, &from->recipe, &from->file, record);
+    const sley_status status = sly_read_npy_header(&from->header, &from->file);
+    if (status != SLEY_OK)
+        return status;
+    return sly_start_npy_recipe(&from->recipe, (sley_scalar)from->header.type.scalar, from->header.big_endian);
 }
 
-static sley_status check_size(const sly_reader *file, const sly_npy_header *header)
+static sley_status check_size(const source *from)
 {
+    const sly_reader *const file = &from->file;
+    const sly_npy_header *const header = &from->header;
     sley_index bytes;
-    if (sly_check_extent(&header->extent, header->type.size, &bytes) != SLEY_OK)
+    if (sly_check_extent(&header->extent, from->recipe.from_size, &bytes) != SLEY_OK)
         return sly_fail(SLEY_ERROR_FORMAT, "in '%s', %s", file->path, sly_cause());
     if (file->size >= 0 && file->size - header->size < bytes)
         return sly_fail(SLEY_ERROR_FORMAT, "'%s' has %ld bytes of data, but shape %s of %s needs %ld", file->path,
@@ -62,44 +68,99 @@ static sley_status check_size(const sly_reader *file, const sly_npy_header *head
     return SLEY_OK;
 }
 
-static sley_status load(sley_array *array, const char *path)
+static sley_status create_as(sley_array *array, sley_type type, const source *from)
 {
-    sly_reader file;
-    sly_npy_header header;
-    sley_status status = sly_open_reader(&file, path);
-    if (status == SLEY_OK)
-        status = sly_read_npy_header(&header, &file);
-    if (status == SLEY_OK)
-        status = check_size(&file, &header);
-    if (status == SLEY_OK)
-        status = sly_create(array, header.type, &header.extent);
-    if (status == SLEY_OK)
-        status = read_elements(*array, &file, &header);
-    if (status != SLEY_OK)
-        (void)sly_destroy(array);
-    sly_close_reader(&file);
+    sley_extent extent = from->header.extent;
+    if (type.scalar != from->header.type.scalar)
+        return sly_fail(SLEY_ERROR_TYPE, "'%s' holds %s, not %s", from->file.path, sley_type_name(from->header.type),
+                        sly_describe_type(type).text);
+    if (type.lanes > 1 && (extent.rank == 0 || extent.size[--extent.rank] != type.lanes))
+        return sly_fail(SLEY_ERROR_SIZE, "'%s' has shape %s, but %s needs a last axis of %d", from->file.path,
+                        sly_describe_extent(&from->header.extent).text, sley_type_name(type), type.lanes);
+    return sly_create(array, type, &extent);
+}
+
+static sley_status read_elements(const sley_array *array, const source *from)
+{
+    sley_array view = sly_row_major(from->header.type, &from->header.extent); /* a vector's lanes are an axis here */
+    const sley_index count = sly_element_count(&view.extent);
+    stage host;
+    view.id = array->id;
+    sley_status status = set_stage(&host, &from->recipe, count);
+    if (status == SLEY_OK && from->header.fortran_order)
+        status = sly_transpose(&view);
+    for (sley_index first = 0; status == SLEY_OK && first < count; first += host.capacity) {
+        const sley_index now = sly_min(host.capacity, count - first);
+        status = sly_read(&from->file, host.before, (size_t)(now * from->recipe.from_size));
+        if (status == SLEY_OK) {
+            convert(&host, now);
+            status = sly_upload(from->call, &view, (sly_range){first, first + now}, host.after);
+        }
+    }
+    free(host.after);
     return status;
 }
 
+static sley_status check_path(const char *path)
+{
+    return path ? SLEY_OK : sly_fail(SLEY_ERROR_ARGUMENT, "the path is NULL");
+}
+
+/* Without a type, it takes the file's. */
+static sley_array load(const char *call, const sley_type *type, const char *path)
+{
+    sley_array array = {0};
+    source from = {call, .file.descriptor = -1};
+    sley_status status = check_path(path);
+    if (status == SLEY_OK && type)
+        status = sly_check_type(*type);
+    if (status == SLEY_OK && type && type->scalar == SLEY_STRUCT && !type->record)
+        status = sly_fail(SLEY_ERROR_TYPE, "the type is %s, whose fields Sley doesn't know: use sley_record_type",
+                          sly_describe_type(*type).text);
+    if (status == SLEY_OK)
+        status = sly_open_reader(&from.file, path);
+    if (status == SLEY_OK)
+        status = read_header(&from, type ? sly_find_record(*type) : NULL);
+    if (status == SLEY_OK)
+        status = check_size(&from);
+    if (status == SLEY_OK)
+        status = create_as(&array, type ? *type : from.header.type, &from);
+    if (status == SLEY_OK)
+        status = read_elements(&array, &from);
+    if (status != SLEY_OK)
+        (void)sly_destroy(&array);
+    sly_text_free(&from.recipe.runs);
+    sly_close_reader(&from.file);
+    return sly_report_array(call, status, &array);
+}
+
+/* The recipe keeps whatever a device had in a record's padding out of the file. */
 static sley_status write_elements(const sly_writer *file, const sley_array *view)
 {
-    const sley_index count = sly_element_count(&view->extent), piece = piece_for(view);
-    void *const host = malloc((size_t)(piece * view->type.size));
-    sley_status status = host ? SLEY_OK : sly_out_of_memory();
-    for (sley_index first = 0; status == SLEY_OK && first < count; first += piece) {
-        const sley_index now = sly_min(piece, count - first);
-        status = sly_download("sley_save_npy", view, (sly_range){first, first + now}, host);
-        if (status == SLEY_OK)
-            status = sly_write(file, host, (size_t)(now * view->type.size));
+    const sley_index count = sly_element_count(&view->extent);
+    sly_npy_recipe recipe;
+    stage host = {0};
+    sley_status status = sly_plain_npy_recipe(&recipe, view->type);
+    if (status == SLEY_OK)
+        status = set_stage(&host, &recipe, count);
+    for (sley_index first = 0; status == SLEY_OK && first < count; first += host.capacity) {
+        const sley_index now = sly_min(host.capacity, count - first);
+        status = sly_download("sley_save_npy", view, (sly_range){first, first + now}, host.before);
+        if (status == SLEY_OK) {
+            convert(&host, now);
+            status = sly_write(file, host.after, (size_t)(now * view->type.size));
+        }
     }
-    free(host);
+    free(host.after);
+    sly_text_free(&recipe.runs);
     return status;
 }
 
 static sley_status write_file(const char *path, const sly_text *header, const sley_array *view)
 {
+    const sley_index size = (sley_index)header->size + sly_element_count(&view->extent) * view->type.size;
     sly_writer file;
-    sley_status status = sly_open_writer(&file, path, DEFFILEMODE);
+    sley_status status = sly_open_unnamed_writer(&file, path, DEFFILEMODE, size);
     if (status == SLEY_OK)
         status = sly_write(&file, header->data, header->size);
     if (status == SLEY_OK)
@@ -107,28 +168,28 @@ static sley_status write_file(const char *path, const sly_text *header, const sl
     return sly_close_writer(&file, status, true);
 }
 
-static sley_status save(const char *path, const sley_array *view)
-{
-    sly_text header = {0};
-    sley_status status = sly_check_array(view);
-    if (status == SLEY_OK)
-        status = sly_check_type(view->type);
-    if (status == SLEY_OK)
-        status = sly_format_npy_header(&header, view->type, &view->extent);
-    if (status == SLEY_OK)
-        status = write_file(path, &header, view);
-    sly_text_free(&header);
-    return status;
-}
-
 sley_array sley_load_npy(const char *path)
 {
-    sley_array array = {0};
-    return sly_report_array(__func__, path ? load(&array, path) : sly_fail(SLEY_ERROR_ARGUMENT, "the path is NULL"),
-                            &array);
+    return load(__func__, NULL, path);
+}
+
+sley_array sley_load_npy_as(sley_type type, const char *path)
+{
+    return load(type.record ? "sley_load_npy_records" : __func__, &type, path);
 }
 
 sley_status sley_save_npy(const char *path, sley_array array)
 {
-    return sly_report(__func__, path ? save(path, &array) : sly_fail(SLEY_ERROR_ARGUMENT, "the path is NULL"));
+    sly_text header = {0};
+    sley_status status = check_path(path);
+    if (status == SLEY_OK)
+        status = sly_check_array(&array);
+    if (status == SLEY_OK)
+        status = sly_check_type(array.type);
+    if (status == SLEY_OK)
+        status = sly_format_npy_header(&header, array.type, &array.extent);
+    if (status == SLEY_OK)
+        status = write_file(path, &header, &array);
+    sly_text_free(&header);
+    return sly_report(__func__, status);
 }

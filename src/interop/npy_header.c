@@ -1,183 +1,201 @@
 #include "interop/npy_header.h"
 
 #include "base/util.h"
-#include "layout/type.h"
-
-#include <string.h>
+#include "interop/npy/descr.h"
 
 static const char magic[6] = "\x93NUMPY";
-
-/* NumPy's letter for each family of numbers. */
-static const char letters[] = {
-    [SLY_TRUTH] = 'b', [SLY_SIGNED] = 'i', [SLY_UNSIGNED] = 'u', [SLY_REAL] = 'f', [SLY_COMPLEX] = 'c'};
+static const sley_index longest_dict = SLY_MIB;
 
 typedef struct parser {
-    const char *path, *start, *at;
+    sly_scanner in;
+    sly_npy_header *header;
+    const sly_record *record; /* NULL if numbers are wanted */
+    sly_npy_recipe *recipe;
 } parser;
 
-static sley_status malformed(const parser *in, const char *expected)
+static sley_status parse_descr(parser *state)
 {
-    return sly_fail(SLEY_ERROR_FORMAT, "the header of '%s' is malformed: %s is expected at its byte %td", in->path,
-                    expected, in->at - in->start);
+    if (!state->record)
+        return sly_scan_number_descr(&state->in, &state->header->type, &state->header->big_endian);
+    state->header->type = sly_record_type(state->record);
+    return sly_scan_record_descr(&state->in, state->record, state->recipe);
 }
 
-static bool accept(parser *in, const char *text)
+static sley_status parse_order(parser *state)
 {
-    in->at += strspn(in->at, " \t\r\n");
-    const bool found = sly_starts_with(in->at, text);
-    if (found)
-        in->at += strlen(text);
-    return found;
+    state->header->fortran_order = sly_scan(&state->in, "True");
+    return state->header->fortran_order || sly_scan(&state->in, "False") ? SLEY_OK
+                                                                         : sly_fail_to_scan(&state->in, "True or False");
 }
 
-static bool accept_string(parser *in, sly_phrase *string)
+static sley_status parse_shape(parser *state)
 {
-    if (!accept(in, "'") && !accept(in, "\""))
-        return false;
-    const char *const end = strchr(in->at, in->at[-1]);
-    if (!end)
-        return false;
-    *string = sly_phrase_of("%.*s", (int)(end - in->at), in->at);
-    in->at = end + 1;
-    return true;
+    return sly_scan_shape(&state->in, &state->header->extent);
 }
 
-static sley_status refuse_type(const parser *in, const char *descr, char letter)
-{
-    const char *const what = letter == 'O'                    ? "Python objects"
-                             : letter == 'U' || letter == 'S' ? "text"
-                             : letter == 'M' || letter == 'm' ? "dates or times"
-                                                              : "elements";
-    return sly_fail(SLEY_ERROR_UNSUPPORTED, "'%s' holds %s of type '%s', and Sley loads only numbers of C's sizes",
-                    in->path, what, descr);
-}
-
-static sley_status parse_descr(parser *in, sly_npy_header *header)
-{
-    sly_phrase descr;
-    if (accept(in, "["))
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "'%s' holds a structured array, and Sley loads only numbers", in->path);
-    if (!accept_string(in, &descr))
-        return malformed(in, "a type in quotes");
-
-    const char *const code = descr.text + (descr.text[0] && strchr("<>|=", descr.text[0]));
-    header->big_endian = descr.text[0] == '>';
-    for (sley_scalar scalar = SLEY_BOOL; (int)scalar < SLY_SCALARS; scalar++) {
-        header->type = sly_scalar_type(scalar);
-        if (strcmp(code, sly_phrase_of("%c%u", letters[sly_scalar_family(scalar)], header->type.size).text) == 0)
-            return SLEY_OK;
-    }
-    return refuse_type(in, descr.text, code[0]);
-}
-
-static sley_status parse_order(parser *in, sly_npy_header *header)
-{
-    header->fortran_order = accept(in, "True");
-    return header->fortran_order || accept(in, "False") ? SLEY_OK : malformed(in, "True or False");
-}
-
-static sley_status parse_shape(parser *in, sly_npy_header *header)
-{
-    sley_extent *const extent = &header->extent;
-    if (!accept(in, "("))
-        return malformed(in, "a shape in brackets");
-    for (bool may_go_on = true; !accept(in, ")"); may_go_on = accept(in, ",")) {
-        char *end;
-        if (!may_go_on || *in->at < '0' || *in->at > '9')
-            return malformed(in, may_go_on ? "a size" : "a comma or a bracket");
-        if (extent->rank == SLEY_MAX_RANK)
-            return sly_fail(SLEY_ERROR_RANK, "'%s' has more axes than the limit of %d", in->path, SLEY_MAX_RANK);
-        extent->size[extent->rank++] = strtol(in->at, &end, 10); /* one that saturates is refused as too large */
-        in->at = end + (*end == 'L');                            /* Python 2's long integers */
-    }
-    return SLEY_OK;
-}
-
-static sley_status parse_dict(parser *in, sly_npy_header *header)
+static sley_status parse_dict(parser *state)
 {
     static const struct {
         const char *key;
-        sley_status (*parse)(parser *in, sly_npy_header *header);
+        sley_status (*parse)(parser *state);
     } entries[] = {{"descr", parse_descr}, {"fortran_order", parse_order}, {"shape", parse_shape}};
+    sly_scanner *const in = &state->in;
     unsigned seen = 0;
-    if (!accept(in, "{"))
-        return malformed(in, "a brace");
+    bool may_go_on = true;
+    if (!sly_scan(in, "{"))
+        return sly_fail_to_scan(in, "a brace");
     for (int count = 0; count < SLY_LENGTH(entries); count++) {
-        sly_phrase key = {""};
-        int k = accept_string(in, &key) && accept(in, ":") ? 0 : SLY_LENGTH(entries);
-        while (k < SLY_LENGTH(entries) && (strcmp(key.text, entries[k].key) != 0 || (seen >> k & 1)))
+        sly_quoted key;
+        int k = may_go_on && sly_scan_string(in, &key) && sly_scan(in, ":") ? 0 : SLY_LENGTH(entries);
+        while (k < SLY_LENGTH(entries) && (!sly_quoted_is(key, entries[k].key) || (seen >> k & 1)))
             k++;
         if (k == SLY_LENGTH(entries))
-            return malformed(in, "one each of 'descr', 'fortran_order' and 'shape'");
+            return sly_fail_to_scan(in, "one each of 'descr', 'fortran_order' and 'shape'");
         seen |= 1U << k;
-        const sley_status status = entries[k].parse(in, header);
+        const sley_status status = entries[k].parse(state);
         if (status != SLEY_OK)
             return status;
-        (void)accept(in, ",");
+        may_go_on = sly_scan(in, ",");
     }
-    return accept(in, "}") ? SLEY_OK : malformed(in, "a closing brace");
+    return sly_scan(in, "}") ? SLEY_OK : sly_fail_to_scan(in, "a closing brace");
 }
 
-static sley_status read_length(const sly_reader *file, sley_index *prefix, sley_index *length)
+/* A length that takes in some data would shift every element. */
+static sley_status check_padding(sly_scanner *in, const char *end)
+{
+    while (in->at < end && strchr(" \t\r\n", *in->at)) /* zeros too */
+        in->at++;
+    return in->at == end ? SLEY_OK : sly_fail_to_scan(in, "nothing but padding");
+}
+
+static sley_index length_width(int version)
+{
+    return version == 1 ? 2 : 4;
+}
+
+static sley_index prefix_size(int version)
+{
+    return (sley_index)sizeof magic + 2 + length_width(version);
+}
+
+static sley_status read_version(const sly_reader *file, int *version)
 {
     unsigned char start[sizeof magic + 2];
-    uint32_t little_endian = 0;
     const sley_status status = sly_read(file, start, sizeof start);
     if (status == SLEY_ERROR_IO)
         return status;
     if (status != SLEY_OK || memcmp(start, magic, sizeof magic) != 0)
         return sly_fail(SLEY_ERROR_FORMAT, "'%s' is not a .npy file%s", file->path,
                         status == SLEY_OK && memcmp(start, "PK", 2) == 0 ? ": it is a zip or .npz, so unzip it" : "");
-    const int major = start[sizeof magic];
-    if (major < 1 || major > 3)
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "'%s' has format version %d, and Sley knows 1 to 3", file->path, major);
-
-    const size_t width = major == 1 ? 2 : 4;
-    const sley_status rest = sly_read(file, &little_endian, width);
-    *prefix = (sley_index)(sizeof start + width);
-    *length = little_endian;
-    if (*length > SLY_MIB)
-        return sly_fail(SLEY_ERROR_FORMAT, "the header of '%s' has %ld bytes, and the limit is 1 MiB", file->path,
-                        *length);
-    return rest;
+    *version = start[sizeof magic];
+    if (*version < 1 || *version > 3 || start[sizeof magic + 1] != 0)
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "'%s' has format version %d.%d, and Sley knows 1.0, 2.0 and 3.0",
+                        file->path, *version, start[sizeof magic + 1]);
+    return SLEY_OK;
 }
 
-sley_status sly_read_npy_header(sly_npy_header *header, const sly_reader *file)
+static sley_status read_length(const sly_reader *file, int version, sley_index *length)
 {
-    sley_index prefix = 0, length = 0;
+    uint32_t little_endian = 0;
+    const sley_status status = sly_read(file, &little_endian, (size_t)length_width(version));
+    *length = little_endian;
+    if (status == SLEY_OK && *length > longest_dict)
+        return sly_fail(SLEY_ERROR_FORMAT, "the header of '%s' has %ld bytes, and the limit is 1 MiB", file->path,
+                        *length);
+    if (status == SLEY_OK && file->size >= 0 && prefix_size(version) + *length > file->size)
+        return sly_fail(SLEY_ERROR_FORMAT, "'%s' ends too early: it has %ld bytes, and its header alone needs %ld",
+                        file->path, file->size, prefix_size(version) + *length);
+    return status;
+}
+
+static size_t count_beyond_ascii(const sly_text *text)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < text->size; at++)
+        count += (unsigned char)text->data[at] >= 0x80;
+    return count;
+}
+
+/* Before version 3 a header is Latin-1, and the names of a record's fields are UTF-8. */
+static sley_status widen_latin1(sly_text *text)
+{
+    size_t from = text->size;
+    if (!sly_text_extend(text, count_beyond_ascii(text)))
+        return sly_out_of_memory();
+    for (size_t to = text->size; to > from;) {
+        const unsigned char letter = (unsigned char)text->data[--from];
+        text->data[--to] = (char)(letter < 0x80 ? letter : letter & 0xbf);
+        if (letter >= 0x80)
+            text->data[--to] = (char)(0xc0 | letter >> 6);
+    }
+    return SLEY_OK;
+}
+
+sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_recipe *recipe, const sly_reader *file,
+                                       const sly_record *record)
+{
+    int version = 0;
+    sley_index length = 0;
     sly_text dict = {0};
     *header = (sly_npy_header){0};
-    sley_status status = read_length(file, &prefix, &length);
+    *recipe = (sly_npy_recipe){0};
+    sley_status status = read_version(file, &version);
+    if (status == SLEY_OK)
+        status = read_length(file, version, &length);
     if (status == SLEY_OK)
         status =
             sly_text_extend(&dict, (size_t)length) ? sly_read(file, dict.data, (size_t)length) : sly_out_of_memory();
+    if (status == SLEY_OK && version < 3)
+        status = widen_latin1(&dict);
+    parser state = {{file->path, dict.data, dict.data}, header, record, recipe};
     if (status == SLEY_OK)
-        status = parse_dict(&(parser){file->path, dict.data, dict.data}, header);
-    header->size = prefix + length;
+        status = parse_dict(&state);
+    if (status == SLEY_OK)
+        status = check_padding(&state.in, dict.data + dict.size);
+    header->size = prefix_size(version) + length;
     sly_text_free(&dict);
     return status;
 }
 
+sley_status sly_read_npy_header(sly_npy_header *header, const sly_reader *file)
+{
+    sly_npy_recipe unused;
+    return sly_read_npy_record_header(header, &unused, file, NULL);
+}
+
+/* With the newline and the spaces that align the data. */
+static sley_index padded_length(int version, const sly_text *dict)
+{
+    return sly_round_up(prefix_size(version) + (sley_index)dict->size + 1, 64) - prefix_size(version);
+}
+
+static sley_status frame(sly_text *text, const sly_text *dict, sley_type type)
+{
+    const int version = count_beyond_ascii(dict) > 0 ? 3 : padded_length(1, dict) > UINT16_MAX ? 2 : 1;
+    const sley_index length = padded_length(version, dict);
+    if (length > longest_dict)
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "the header for %s would have %ld bytes, and the limit is 1 MiB",
+                        sly_describe_type(type).text, length);
+    sly_text_add_bytes(text, magic, sizeof magic);
+    sly_text_add_bytes(text, (const char[]){(char)version, 0}, 2);
+    sly_text_add_bytes(text, &length, (size_t)length_width(version));
+    sly_text_format(text, "%-*s\n", (int)length - 1, dict->data);
+    return sly_text_status(text);
+}
+
 sley_status sly_format_npy_header(sly_text *text, sley_type type, const sley_extent *extent)
 {
-    enum { PREFIX = sizeof magic + 4, ALIGNMENT = 64 };
-    const unsigned size = type.size / type.lanes;
-    if (type.scalar == SLEY_STRUCT)
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "the array holds %s, and Sley saves only numbers and short vectors",
+    sly_text dict = {0};
+    if (type.scalar == SLEY_STRUCT && !type.record)
+        return sly_fail(SLEY_ERROR_UNSUPPORTED,
+                        "the array holds %s, whose fields Sley doesn't know: copy it to an array of records",
                         sly_describe_type(type).text);
-
-    sly_text_add_bytes(text, magic, sizeof magic);
-    sly_text_add_bytes(text, "\1\0\0\0", PREFIX - sizeof magic);
-    sly_text_format(text, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (", size == 1 ? '|' : '<',
-                    letters[sly_scalar_family((sley_scalar)type.scalar)], size);
-    const int rank = extent->rank + (type.lanes > 1);
-    for (int axis = 0; axis < rank; axis++)
-        sly_text_format(text, axis ? ", %ld" : "%ld", axis < extent->rank ? extent->size[axis] : type.lanes);
-    sly_text_add(text, rank == 1 ? ",), }" : "), }");
-    sly_text_format(text, "%*s\n", (int)(ALIGNMENT - 1 - text->size % ALIGNMENT), "");
-
-    const uint16_t length = (uint16_t)(text->size - PREFIX);
-    if (!text->failed)
-        memcpy(text->data + PREFIX - sizeof length, &length, sizeof length);
-    return sly_text_status(text);
+    sly_text_add(&dict, "{'descr': ");
+    sly_format_descr(&dict, type);
+    sly_text_add(&dict, ", 'fortran_order': False, 'shape': ");
+    sly_format_shape(&dict, extent, type.lanes);
+    sly_text_add(&dict, ", }");
+    const sley_status status = dict.failed ? sly_out_of_memory() : frame(text, &dict, type);
+    sly_text_free(&dict);
+    return status;
 }

@@ -4,6 +4,8 @@
 #define SLY_INTEROP_NPY_HEADER_H
 
 #include "base/file.h"
+#include "interop/npy/recipe.h"
+#include "layout/record.h"
 
 typedef struct sly_npy_header {
     sley_type type;
@@ -12,9 +14,15 @@ typedef struct sly_npy_header {
     sley_index size; /* in bytes: where the data starts */
 } sly_npy_header;
 
+/* For a file of numbers. */
 sley_status sly_read_npy_header(sly_npy_header *header, const sly_reader *file);
 
-/* Appends a version 1.0 header for row-major data in the host's byte order. */
+/* For a structured file that must match the record. The caller frees the recipe's runs, even on error. */
+sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_recipe *recipe, const sly_reader *file,
+                                       const sly_record *record);
+
+/* Appends a header for row-major numbers, short vectors or plain records in the host's byte order. It has the lowest
+ * version that can hold it. */
 sley_status sly_format_npy_header(sly_text *text, sley_type type, const sley_extent *extent);
 
 #endif

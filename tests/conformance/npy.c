@@ -1,32 +1,10 @@
-/* .npy files, made byte by byte from the format's description. tests/scripts/numpy_files.py checks against NumPy. */
-#include "support.h"
-
-#include <sys/resource.h>
-#include <sys/stat.h>
-
-#include <signal.h>
-#include <unistd.h>
-
-static const char *path(void)
-{
-    static char name[64];
-    (void)snprintf(name, sizeof name, "test-%d.npy", (int)getpid());
-    return name;
-}
+/* Loading and saving numbers. tests/scripts/numpy_files.py checks against NumPy. */
+#include "npy_files.h"
 
 static sley_array load_bytes(int version, const char *dict, const void *data, size_t size)
 {
-    const uint32_t length = (uint32_t)strlen(dict);
-    FILE *const file = fopen(path(), "wb");
-    assert_non_null(file);
-    assert_int_equal(fprintf(file, "\x93NUMPY%c%c", version, 0), 8);
-    assert_int_equal(fwrite(&length, version == 1 ? 2 : 4, 1, file), 1);
-    assert_true(fputs(dict, file) >= 0);
-    assert_int_equal(fwrite(data, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
-    const sley_array array = sley_load_npy(path());
-    assert_int_equal(remove(path()), 0);
-    return array;
+    (void)write_npy(version, dict, data, size);
+    return removing_file(sley_load_npy(path()));
 }
 
 static const int six[] = {0, 1, 2, 3, 4, 5};
@@ -39,12 +17,25 @@ static sley_array load_six(const char *dict)
 TEST(headers_of_other_writers_load)
 {
     const char *const dicts[] = {"{'descr': '<i4', 'fortran_order': False, 'shape': (2, 3), }        \n",
-                                 "{\"shape\":(2L,3L,),\"fortran_order\":False,\"descr\":\"=i4\"}"};
+                                 "{\"shape\":(2L,3L,),\"fortran_order\":False,\"descr\":\"=i4\"}",
+                                 " {u'fortran_order' : False ,\r\n\tu'shape' : ( 2 , 3 ) , u'descr' : u'int32'}\r\n",
+                                 "{'descr': '<i', 'fortran_order': False, 'shape': (2,3)}\n"};
     for (int k = 0; k < 3 * LENGTH(dicts); k++) {
         sley_array a = load_bytes(1 + k % 3, dicts[k / 3], six, sizeof six);
         assert_ints(sley_project(a, 1), 3, 4, 5);
         assert_ok(sley_destroy(&a));
     }
+}
+
+TEST(bytes_need_no_order_and_any_byte_is_a_bool)
+{
+    uint8_t truths[3];
+    sley_array small = load_bytes(1, dict_of("'<i1'", "()"), "\xff", 1);
+    sley_array flags = load_bytes(1, dict_of("'>b1'", "(3,)"), "\0\1\x80", 3);
+    assert_true(sley_same_type(small.type, sley_type_of(int8_t)) && small.extent.rank == 0);
+    assert_ok(sley_download((void *)truths, 3, flags));
+    assert_memory_equal(truths, "\0\1\1", 3);
+    destroy_all(small, flags);
 }
 
 TEST(other_orders_become_native_and_row_major)
@@ -85,9 +76,16 @@ TEST(a_short_vectors_lanes_become_an_axis)
     assert_ok(sley_save_npy(path(), vectors));
     sley_array loaded = sley_load_npy(path());
     assert_ints(sley_transpose(loaded), 1, 1, 2, 2, 3, 3);
+
+    sley_int3 last;
+    sley_array again = sley_load_npy_as(vectors.type, path());
+    assert_ok(sley_get(&last, again, 1));
+    assert_true(last.x == 1 && last.y == 2 && last.z == 3);
+    assert_array_fails(SLEY_ERROR_SIZE, "has shape (2, 3), but sley_int2 needs a last axis of 2",
+                       sley_load_npy_as(sley_type_of(sley_int2), path()));
+    assert_array_fails(SLEY_ERROR_TYPE, "holds int32_t, not float", sley_load_npy_as(sley_type_of(float), path()));
     assert_int_equal(remove(path()), 0);
-    assert_ok(sley_destroy(&vectors));
-    assert_ok(sley_destroy(&loaded));
+    destroy_all(vectors, loaded, again);
 }
 
 TEST(bad_files_are_refused_by_name)
@@ -98,6 +96,7 @@ TEST(bad_files_are_refused_by_name)
     } files[] = {
         {SLEY_ERROR_FORMAT, "has 24 bytes of data, but shape (7) of int32_t needs 28", "'<i4'", "(7,)"},
         {SLEY_ERROR_FORMAT, "shape (2147483649) of", "'|u1'", "(2147483649,)"},
+        {SLEY_ERROR_FORMAT, "needs 1152921504606846976", "'|u1'", "(1152921504606846976,)"},
         {SLEY_ERROR_FORMAT, "overflows", "'<i4'", "(99999999999999999999999, 2)"},
         {SLEY_ERROR_FORMAT, "a size is expected", "'<i4'", "(-1,)"},
         {SLEY_ERROR_FORMAT, "a comma or a bracket", "'<i4'", "(1 2)"},
@@ -106,14 +105,12 @@ TEST(bad_files_are_refused_by_name)
         {SLEY_ERROR_UNSUPPORTED, "Python objects", "'|O'", "(1,)"},
         {SLEY_ERROR_UNSUPPORTED, "text", "'<U2'", "(1,)"},
         {SLEY_ERROR_UNSUPPORTED, "'<f16'", "'<f16'", "(1,)"},
-        {SLEY_ERROR_UNSUPPORTED, "structured", "[('a', '<i4')]", "(1,)"},
+        {SLEY_ERROR_UNSUPPORTED, "dates or times of type '<M8[s]'", "'<M8[s]'", "(1,)"},
+        {SLEY_ERROR_UNSUPPORTED, "structured array, [('a', '<i4')], which", "[('a', '<i4')]", "(1,)"},
+        {SLEY_ERROR_FORMAT, "nothing but padding", "'<i4'", "(1,)} 7"},
     };
-    for (int k = 0; k < LENGTH(files); k++) {
-        char dict[200];
-        (void)snprintf(dict, sizeof dict, "{'descr': %s, 'fortran_order': False, 'shape': %s}", files[k].descr,
-                       files[k].shape);
-        assert_array_fails(files[k].status, files[k].text, load_six(dict));
-    }
+    for (int k = 0; k < LENGTH(files); k++)
+        assert_array_fails(files[k].status, files[k].text, load_six(dict_of(files[k].descr, files[k].shape)));
     assert_array_fails(SLEY_ERROR_FORMAT, "malformed", load_six(""));
     assert_array_fails(SLEY_ERROR_UNSUPPORTED, "version 4", load_bytes(4, "", six, 0));
     assert_array_fails(SLEY_ERROR_FORMAT, "not a .npy file", sley_load_npy("/dev/null"));
@@ -121,28 +118,53 @@ TEST(bad_files_are_refused_by_name)
     assert_array_fails(SLEY_ERROR_IO, "directory", sley_load_npy("."));
 }
 
-TEST(a_failed_save_keeps_the_old_file)
+TEST(a_header_may_have_one_mib)
 {
-    sley_array old = counting(sley_dims(2)), large = sley_zeros(int, 100000);
-    struct rlimit limit;
-    assert_ok(sley_save_npy(path(), old));
-    assert_fails(SLEY_ERROR_IO, "no such folder/a.npy", sley_save_npy("no such folder/a.npy", old));
-
-    assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
-    assert_int_equal(getrlimit(RLIMIT_FSIZE, &limit), 0);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, limit.rlim_max}), 0);
-    const sley_status status = sley_save_npy(path(), large);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
-    assert_int_equal(status, SLEY_ERROR_IO);
-
-    sley_array loaded = sley_load_npy(path());
+    enum { LIMIT = 1 << 20 };
+    char *const dict = allocate(LIMIT + 2);
+    (void)snprintf(dict, LIMIT + 2, "%-*s", LIMIT + 1, dict_of("'<i4'", "(2,)"));
+    assert_array_fails(SLEY_ERROR_FORMAT, "has 1048577 bytes, and the limit is 1 MiB", load_bytes(2, dict, six, 8));
+    dict[LIMIT] = '\0';
+    sley_array loaded = load_bytes(2, dict, six, 8);
     assert_ints(loaded, 0, 1);
+    assert_ok(sley_destroy(&loaded));
+    free(dict);
+}
+
+TEST(a_file_cut_anywhere_is_refused)
+{
+    for (sley_index size = write_npy(2, dict_of("'<i4'", "(6,)"), six, sizeof six) + (int)sizeof six; size-- > 0;) {
+        assert_int_equal(truncate(path(), size), 0);
+        assert_array_fails(SLEY_ERROR_FORMAT, path(), sley_load_npy(path()));
+    }
     assert_int_equal(remove(path()), 0);
-    assert_ok(sley_destroy(&old));
-    assert_ok(sley_destroy(&large));
+}
+
+/* Its length can't be known beforehand. */
+static sley_array load_from_pipe(const char *shape)
+{
+    char name[32], contents[200];
+    int ends[2];
+    const char *const dict = dict_of("'<i4'", shape);
+    const int size = snprintf(contents, sizeof contents, "\x93NUMPY\1%c%c%c%s", 0, (int)strlen(dict), 0, dict);
+    assert_int_equal(pipe(ends), 0);
+    assert_true(write(ends[1], contents, (size_t)size) == size && write(ends[1], six, sizeof six) == sizeof six);
+    assert_int_equal(close(ends[1]), 0);
+    (void)snprintf(name, sizeof name, "/proc/self/fd/%d", ends[0]);
+    const sley_array array = sley_load_npy(name);
+    assert_int_equal(close(ends[0]), 0);
+    return array;
+}
+
+TEST(a_pipe_loads)
+{
+    sley_array loaded = load_from_pipe("(6,)");
+    assert_ints(loaded, 0, 1, 2, 3, 4, 5);
+    assert_array_fails(SLEY_ERROR_FORMAT, "ends too early", load_from_pipe("(7,)"));
     assert_ok(sley_destroy(&loaded));
 }
 
-RUN_TESTS(CASE(headers_of_other_writers_load), CASE(other_orders_become_native_and_row_major),
-          CASE(any_view_survives_saving_and_loading), CASE(a_short_vectors_lanes_become_an_axis),
-          CASE(bad_files_are_refused_by_name), CASE(a_failed_save_keeps_the_old_file))
+RUN_TESTS(CASE(headers_of_other_writers_load), CASE(bytes_need_no_order_and_any_byte_is_a_bool),
+          CASE(other_orders_become_native_and_row_major), CASE(any_view_survives_saving_and_loading),
+          CASE(a_short_vectors_lanes_become_an_axis), CASE(bad_files_are_refused_by_name),
+          CASE(a_header_may_have_one_mib), CASE(a_file_cut_anywhere_is_refused), CASE(a_pipe_loads))

@@ -1,13 +1,14 @@
-/* npy_copy FROM TO: loads a .npy file, prints its type, and saves it again. */
-#include <sley/sley.h>
+/* npy_copy [TYPE FROM TO]...: loads each .npy file and saves it again. Prints a line for each: "copied", or the error.
+ */
+#include "../npy_records.h"
+
 #include <stdio.h>
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
-        return 2;
-    sley_array array = sley_load_npy(argv[1]);
-    sley_must(sley_save_npy(argv[2], array));
-    printf("%s\n", sley_type_name(array.type));
-    sley_must(sley_destroy(&array));
+    for (int k = 1; k + 2 < argc; k += 3) {
+        sley_array array = load_as(argv[k], argv[k + 1]);
+        puts(sley_valid(array) && sley_save_npy(argv[k + 2], array) == SLEY_OK ? "copied" : sley_error());
+        sley_must(sley_destroy(&array));
+    }
 }

@@ -1,6 +1,5 @@
-"""Sley's .npy files and the examples that use them, against NumPy. The argument is the build folder."""
+"""Sley's .npy files, its printing, and the examples that use files, against NumPy. The argument is the build folder."""
 
-import itertools
 import os
 import subprocess
 import sys
@@ -8,34 +7,24 @@ import tempfile
 from pathlib import Path
 
 SKIPPED = 77
+sys.dont_write_bytecode = True
 
 try:
     import numpy as np
 except ImportError:
     print("skipped: NumPy is not installed")
     sys.exit(SKIPPED)
+else:
+    import numpy_copies
+    import numpy_printing
+    from numpy_types import RANDOM, SEED
 
-BUILD = Path(sys.argv[1])
-RANDOM = np.random.default_rng(1)
+BUILD = Path(sys.argv[1]).resolve()
 
 
-def run(program, *arguments):
-    return subprocess.run([BUILD / program, *arguments], capture_output=True, text=True, check=False)
-
-
-def test_files_round_trip():
-    codes = ["b1", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16"]
-    layouts = itertools.cycle([("<", "C", (5, 3)), (">", "F", (2, 3, 4)), (">", "C", ()), ("<", "F", (4, 0))])
-    for code in codes:
-        for byte_order, axis_order, shape in itertools.islice(layouts, 2):
-            values = RANDOM.integers(0, 3, shape) * (1 + 2j if code[0] == "c" else 1)
-            original = np.array(values, dtype=byte_order + code, order=axis_order)
-            np.save("from.npy", original)
-            result = run("tests/npy_copy", "from.npy", "to.npy")
-            assert result.returncode == 0, result.stderr
-            np.save("expected.npy", np.array(original, dtype="<" + code, order="C"))
-            copy, expected = np.load("to.npy"), np.load("expected.npy")
-            assert (copy.dtype, copy.shape, copy.tobytes()) == (expected.dtype, expected.shape, expected.tobytes())
+def run(program, *arguments, **variables):
+    command = [BUILD / program, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False, env={**os.environ, **variables})
 
 
 def test_heat_matches_numpy():
@@ -74,9 +63,11 @@ device = os.environ.get("SLEY_DEVICE", "cpu")
 if f"\n{device}:" not in "\n" + run("tests/list_devices").stdout:
     print(f"skipped: there is no {device} device")
     sys.exit(SKIPPED)
+print(f"NumPy {np.__version__}, SLEY_TEST_SEED={SEED}")
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
-    test_files_round_trip()
+    numpy_copies.test_all(run)
+    numpy_printing.test_all(run)
     test_heat_matches_numpy()
     test_heat_explains_bad_input()
     test_ensemble_continues_from_its_own_output()
