@@ -16,7 +16,7 @@ SLEY_RECORD(station, 32, field(uint8_t, flag), nested(probe, probes, 2), field(d
 SLEY_RECORD(accented, 2, field(int32_t, caf\u00e9))
 
 /* 4,096 fields in all, so its header has version 2. One more level passes 1 MiB. */
-#define EIGHT(kind, T, stem)                                                                                      \
+#define EIGHT(kind, T, stem)                                                                                          \
     SLEY_RECORD(stem##s, 1, kind(T, stem##0), kind(T, stem##1), kind(T, stem##2), kind(T, stem##3), kind(T, stem##4), \
                 kind(T, stem##5), kind(T, stem##6), kind(T, stem##7))
 EIGHT(field, uint8_t, a_rather_long_name_of_a_leaf)
@@ -28,8 +28,8 @@ EIGHT(nested, trees, wood)
 /* Loads a file as the type of this name, or else as its own. */
 static inline sley_array load_as(const char *name, const char *path)
 {
-    const sley_type types[] = {sley_record_type(triple),   sley_record_type(single), sley_record_type(station),
-                               sley_record_type(accented), sley_record_type(trees),  sley_type_of(sley_int2),
+    const sley_type types[] = {sley_record_type(triple),   sley_record_type(single),  sley_record_type(station),
+                               sley_record_type(accented), sley_record_type(trees),   sley_type_of(sley_int2),
                                sley_type_of(sley_float3),  sley_type_of(sley_double4)};
     for (size_t k = 0; k < sizeof types / sizeof *types; k++)
         if (strcmp(name, sley_type_name(types[k])) == 0)

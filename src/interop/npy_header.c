@@ -24,8 +24,9 @@ static sley_status parse_descr(parser *state)
 static sley_status parse_order(parser *state)
 {
     state->header->fortran_order = sly_scan(&state->in, "True");
-    return state->header->fortran_order || sly_scan(&state->in, "False") ? SLEY_OK
-                                                                         : sly_fail_to_scan(&state->in, "True or False");
+    return state->header->fortran_order || sly_scan(&state->in, "False")
+               ? SLEY_OK
+               : sly_fail_to_scan(&state->in, "True or False");
 }
 
 static sley_status parse_shape(parser *state)

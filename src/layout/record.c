@@ -75,9 +75,11 @@ static sly_record *describe(const sley_record_ *declared)
             free(record);
             return NULL;
         }
-        record->members[k] = (sly_member){keep_name(&names, field->name), (sley_index)field->offset,
-                                          nested ? sly_record_type(nested) : sly_scalar_type((sley_scalar)field->scalar),
-                                          {field->rank, {field->count / field->columns, field->columns}}};
+        record->members[k] =
+            (sly_member){keep_name(&names, field->name),
+                         (sley_index)field->offset,
+                         nested ? sly_record_type(nested) : sly_scalar_type((sley_scalar)field->scalar),
+                         {field->rank, {field->count / field->columns, field->columns}}};
     }
     return record;
 }

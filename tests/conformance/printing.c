@@ -87,6 +87,21 @@ TEST(mistakes_are_refused)
     assert_int_equal(fclose(full), 0);
 }
 
+TEST(options_of_a_later_version_must_be_zero)
+{
+    struct {
+        sley_print_options known;
+        int later;
+    } options;
+    memset(&options, 0, sizeof options); /* padding too */
+    options.known = (sley_print_options){sizeof options, .line_width = 5};
+    sley_array a = counting(sley_dims(3));
+    assert_prints(a, &options.known, "[0 1\n 2]");
+    options.later = 1;
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "byte 32 of the options is set", sley_print_to(stdout, a, &options.known));
+    assert_ok(sley_destroy(&a));
+}
+
 RUN_TESTS(CASE(only_what_is_shown_is_moved), CASE(a_wrap_shows_what_a_kernel_wrote),
           CASE(floats_and_halves_turn_scientific_where_their_digits_end), CASE(records_are_tuples),
-          CASE(mistakes_are_refused))
+          CASE(mistakes_are_refused), CASE(options_of_a_later_version_must_be_zero))

@@ -111,10 +111,3 @@ def test_refusals_and_further_files(run):
             assert isinstance(copy, str) and word in copy, copy
         else:
             check_copy("any", original, copy)
-
-
-def test_all(run):
-    test_numbers(run)
-    test_records(run)
-    test_versions_of_saved_headers(run)
-    test_refusals_and_further_files(run)

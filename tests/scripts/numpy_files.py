@@ -66,8 +66,14 @@ if f"\n{device}:" not in "\n" + run("tests/list_devices").stdout:
 print(f"NumPy {np.__version__}, SLEY_TEST_SEED={SEED}")
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
-    numpy_copies.test_all(run)
-    numpy_printing.test_all(run)
+    numpy_copies.test_numbers(run)
+    numpy_copies.test_refusals_and_further_files(run)
+    if device != "opencl":  # PoCL takes a second to compile for each layout, and has some in the conformance suite
+        numpy_copies.test_records(run)
+        numpy_copies.test_versions_of_saved_headers(run)
+        numpy_printing.test_random_arrays(run)
+        numpy_printing.test_many_axes(run)
+        numpy_printing.test_a_decimal_comma(run)
     test_heat_matches_numpy()
     test_heat_explains_bad_input()
     test_ensemble_continues_from_its_own_output()

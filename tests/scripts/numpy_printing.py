@@ -11,7 +11,12 @@ from numpy_types import NUMBERS, RANDOM, RECORDS, VECTORS, leaves, random_bits
 # Sley prints as NumPy 2.3 does. An older one is not asked about what has changed; conformance/printing.c has that.
 # Those are where halves and floats turn scientific, records of rank 0, and fields longer than the threshold.
 IS_CURRENT = np.lib.NumpyVersion(np.__version__) >= "2.3.0"
-OPTIONS = {"precision": [0, 1, 3, 5, 12, 17, 30], "threshold": [5 if IS_CURRENT else 7, 40], "edgeitems": [1, 2, 4], "linewidth": [1, 31, 200]}
+OPTIONS = {
+    "precision": [0, 1, 3, 5, 12, 17, 30],
+    "threshold": [5 if IS_CURRENT else 7, 40],
+    "edgeitems": [1, 2, 4],
+    "linewidth": [1, 31, 200],
+}
 SHAPES = [(), (1,), (2,), (5,), (30,), (0,), (2, 0), (3, 4), (9, 11), (2, 3, 2), (2, 1, 2, 3), (1001,), (7, 30, 6)]
 
 
@@ -82,10 +87,17 @@ def check_printing(run, jobs, point=".", **variables):
         assert text == expected, f"{name} {array.shape} {options}\nSley:\n{text}NumPy:\n{expected}"
 
 
+def test_random_arrays(run):
+    check_printing(run, list(random_jobs(12)))
+
+
 def test_many_axes(run):
     """Shortened, these need more axes than a view has."""
     shapes = [(3,) * 8, (3, 2, 4, 3, 3, 1, 3)]
-    jobs = [("i4", np.arange(np.prod(shape), dtype="i4").reshape(shape), {"edgeitems": 1, "threshold": 9}) for shape in shapes]
+    jobs = [
+        ("i4", np.arange(np.prod(shape), dtype="i4").reshape(shape), {"edgeitems": 1, "threshold": 9})
+        for shape in shapes
+    ]
     check_printing(run, jobs)
 
 
@@ -96,11 +108,7 @@ def test_a_decimal_comma(run):
     Path("comma.txt").write_text('LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n')
     Path("ascii.txt").write_text("<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n")
     # It fails for want of the other categories, but writes this one.
-    subprocess.run(["localedef", "-c", "-f", "./ascii.txt", "-i", "./comma.txt", "./comma"], capture_output=True, check=False)
+    subprocess.run(
+        ["localedef", "-c", "-f", "./ascii.txt", "-i", "./comma.txt", "./comma"], capture_output=True, check=False
+    )
     check_printing(run, list(random_jobs(2)), ",", LOCPATH=os.getcwd(), LC_ALL="comma")
-
-
-def test_all(run):
-    check_printing(run, list(random_jobs(12)))
-    test_many_axes(run)
-    test_a_decimal_comma(run)

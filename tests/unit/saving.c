@@ -163,7 +163,8 @@ TEST(a_new_file_follows_the_umask_and_an_old_one_keeps_its_permissions)
 TEST(an_access_list_is_kept)
 {
     /* The version, then each entry's tag, rights and id: the owner, user 777, the group, the mask and the others. */
-    static const uint16_t list[] = {2, 0, 1, 6, 0xffff, 0xffff, 2, 4, 777, 0, 4, 0, 0xffff, 0xffff, 16, 4, 0xffff, 0xffff, 32, 0, 0xffff, 0xffff};
+    static const uint16_t list[] = {2, 0,      1,      6,  0xffff, 0xffff, 2,      4,  777, 0,      4,
+                                    0, 0xffff, 0xffff, 16, 4,      0xffff, 0xffff, 32, 0,   0xffff, 0xffff};
     char kept[100];
     if (setxattr("a.npy", "system.posix_acl_access", list, sizeof list, 0) != 0)
         skip_because("this file system has no access lists");
@@ -200,7 +201,9 @@ TEST(any_name_will_do_but_only_of_a_regular_file)
 }
 
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
-RUN_TESTS(IN_FOLDER(a_disk_that_fills_at_any_step_keeps_the_old_file), IN_FOLDER(a_killed_process_leaves_nothing_behind),
-          IN_FOLDER(a_limit_on_the_size_is_an_error_and_no_signal), IN_FOLDER(links_are_followed_and_kept),
-          IN_FOLDER(a_new_file_follows_the_umask_and_an_old_one_keeps_its_permissions), IN_FOLDER(an_access_list_is_kept),
-          IN_FOLDER(a_file_that_may_not_be_written_is_not_replaced), IN_FOLDER(any_name_will_do_but_only_of_a_regular_file))
+RUN_TESTS(IN_FOLDER(a_disk_that_fills_at_any_step_keeps_the_old_file),
+          IN_FOLDER(a_killed_process_leaves_nothing_behind), IN_FOLDER(a_limit_on_the_size_is_an_error_and_no_signal),
+          IN_FOLDER(links_are_followed_and_kept),
+          IN_FOLDER(a_new_file_follows_the_umask_and_an_old_one_keeps_its_permissions),
+          IN_FOLDER(an_access_list_is_kept), IN_FOLDER(a_file_that_may_not_be_written_is_not_replaced),
+          IN_FOLDER(any_name_will_do_but_only_of_a_regular_file))

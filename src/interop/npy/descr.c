@@ -4,20 +4,13 @@
 
 /* The spellings that NumPy reads. It writes the first. */
 static const char *const spellings[SLY_SCALARS][3] = {
-    [SLEY_BOOL] = {"b1", "?", "bool"},
-    [SLEY_INT8] = {"i1", "b", "int8"},
-    [SLEY_UINT8] = {"u1", "B", "uint8"},
-    [SLEY_INT16] = {"i2", "h", "int16"},
-    [SLEY_UINT16] = {"u2", "H", "uint16"},
-    [SLEY_INT32] = {"i4", "i", "int32"},
-    [SLEY_UINT32] = {"u4", "I", "uint32"},
-    [SLEY_INT64] = {"i8", "q", "int64"},
-    [SLEY_UINT64] = {"u8", "Q", "uint64"},
-    [SLEY_FLOAT16] = {"f2", "e", "float16"},
-    [SLEY_FLOAT32] = {"f4", "f", "float32"},
-    [SLEY_FLOAT64] = {"f8", "d", "float64"},
-    [SLEY_COMPLEX64] = {"c8", "F", "complex64"},
-    [SLEY_COMPLEX128] = {"c16", "D", "complex128"},
+    [SLEY_BOOL] = {"b1", "?", "bool"},           [SLEY_INT8] = {"i1", "b", "int8"},
+    [SLEY_UINT8] = {"u1", "B", "uint8"},         [SLEY_INT16] = {"i2", "h", "int16"},
+    [SLEY_UINT16] = {"u2", "H", "uint16"},       [SLEY_INT32] = {"i4", "i", "int32"},
+    [SLEY_UINT32] = {"u4", "I", "uint32"},       [SLEY_INT64] = {"i8", "q", "int64"},
+    [SLEY_UINT64] = {"u8", "Q", "uint64"},       [SLEY_FLOAT16] = {"f2", "e", "float16"},
+    [SLEY_FLOAT32] = {"f4", "f", "float32"},     [SLEY_FLOAT64] = {"f8", "d", "float64"},
+    [SLEY_COMPLEX64] = {"c8", "F", "complex64"}, [SLEY_COMPLEX128] = {"c16", "D", "complex128"},
 };
 
 /* Padding could otherwise make one element outgrow the memory that a load may use. */
@@ -105,7 +98,8 @@ static sley_status match_element(const match *list, const sly_member *member, sl
     const sly_phrase fields = {"fields of its own"}, ours = nested ? fields : sly_describe_type(member->type);
     sly_quoted code;
     if (sly_scan(list->in, "[")) {
-        match inner = {list->in, list->outer_name, sly_phrase_of("%s%s.", list->prefix.text, member->name), nested, part, 0};
+        match inner = {
+            list->in, list->outer_name, sly_phrase_of("%s%s.", list->prefix.text, member->name), nested, part, 0};
         return nested ? match_list(&inner) : mismatch(list, member, fields, ours);
     }
     if (!sly_scan_string(list->in, &code))

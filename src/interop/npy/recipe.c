@@ -102,7 +102,8 @@ static inline __attribute__((always_inline)) void move_words(block words, sley_i
 static void follow_run(unsigned char *to, const unsigned char *from, sley_index count, const sly_npy_recipe *recipe,
                        const sly_npy_run *run)
 {
-    const sley_index bytes = bytes_in(run), width = sly_scalar_type(run->scalar).alignment; /* of a complex one's part */
+    const sley_index bytes = bytes_in(run),
+                     width = sly_scalar_type(run->scalar).alignment; /* of a complex one's part */
     block words = {NULL, from + run->from, recipe->to_size, recipe->from_size, count, bytes / width};
     words.to = to + run->to;
     if (bytes == recipe->to_size && bytes == recipe->from_size) {

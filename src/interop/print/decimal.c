@@ -42,7 +42,8 @@ static sly_decimal nearest(double magnitude, bool is_scientific, int places)
 static double value_of(const sly_decimal *decimal, sley_scalar scalar)
 {
     char text[48];
-    (void)snprintf(text, sizeof text, "%.*se%d", decimal->count, decimal->digits, decimal->exponent + 1 - decimal->count);
+    (void)snprintf(text, sizeof text, "%.*se%d", decimal->count, decimal->digits,
+                   decimal->exponent + 1 - decimal->count);
     return scalar == SLEY_FLOAT32 ? strtof(text, NULL) : sly_round_to(scalar, strtod(text, NULL));
 }
 

@@ -32,7 +32,8 @@ static int member_count(const sly_element_format *format)
     return format->record ? format->record->member_count : 0;
 }
 
-static sley_status make_format(sly_element_format **made, const sly_element_format *outer, sley_type type, bool is_array)
+static sley_status make_format(sly_element_format **made, const sly_element_format *outer, sley_type type,
+                               bool is_array)
 {
     const sly_record *const record = sly_find_record(type);
     const sley_scalar part = type.scalar == SLEY_COMPLEX64    ? SLEY_FLOAT32
@@ -42,7 +43,8 @@ static sley_status make_format(sly_element_format **made, const sly_element_form
         calloc(1, sizeof *format + (size_t)(record ? record->member_count : 0) * sizeof(sly_element_format *));
     if (!format)
         return sly_out_of_memory();
-    *format = (sly_element_format){type, record, outer->options, outer->is_lone, .is_in_list = outer->is_in_list || is_array};
+    *format =
+        (sly_element_format){type, record, outer->options, outer->is_lone, .is_in_list = outer->is_in_list || is_array};
     for (int k = 0; k < part_count(format); k++)
         format->parts[k] = (sly_real_column){part, outer->options->precision, .is_imaginary = k == 1};
 

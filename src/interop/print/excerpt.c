@@ -33,7 +33,8 @@ static sley_status fetch_from(fetcher *job, int first_axis, sley_index offset)
     if (rank > SLEY_MAX_RANK) {
         const sley_index shown = excerpt->size[first_axis], hidden = view->extent.size[first_axis] - shown;
         for (sley_index k = 0; status == SLEY_OK && k < shown; k++)
-            status = fetch_from(job, first_axis + 1, offset + (k < shown / 2 ? k : k + hidden) * view->stride[first_axis]);
+            status =
+                fetch_from(job, first_axis + 1, offset + (k < shown / 2 ? k : k + hidden) * view->stride[first_axis]);
         return status;
     }
     sley_array part = *view;

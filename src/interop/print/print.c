@@ -95,6 +95,19 @@ static sley_status write_page(page *out)
     return ran_out ? sly_out_of_memory() : SLEY_OK;
 }
 
+/* A program built with a later header may pass more options, as long as it leaves them zero. */
+static sley_status check_size(const sley_print_options *given)
+{
+    if (given->size < sizeof *given || given->size > 4 * SLY_KIB)
+        return sly_fail(SLEY_ERROR_ARGUMENT, "the options' size is %zu: set it to sizeof(sley_print_options), %zu",
+                        given->size, sizeof *given);
+    for (size_t at = sizeof *given; at < given->size; at++)
+        if (((const char *)given)[at] != 0)
+            return sly_fail(SLEY_ERROR_UNSUPPORTED, "byte %zu of the options is set, and this version knows %zu", at,
+                            sizeof *given);
+    return SLEY_OK;
+}
+
 static sley_status check_options(const sley_print_options *given)
 {
     const struct {
@@ -113,11 +126,11 @@ static sley_status check_options(const sley_print_options *given)
 
 static sley_status settle_options(sley_print_options *options, const sley_print_options *given)
 {
-    if (given && given->size != sizeof *given)
-        return sly_fail(SLEY_ERROR_ARGUMENT, "the options' size is %zu: set it to sizeof(sley_print_options), %zu",
-                        given->size, sizeof *given);
+    sley_status status = given ? check_size(given) : SLEY_OK;
+    if (status != SLEY_OK)
+        return status;
     *options = given ? *given : (sley_print_options){0};
-    const sley_status status = check_options(options);
+    status = check_options(options);
     options->threshold = options->threshold ? options->threshold : 1000;
     options->edge_items = options->edge_items ? options->edge_items : 3;
     options->precision = options->precision == SLEY_NO_DECIMALS ? 0 : options->precision ? options->precision : 8;
@@ -138,7 +151,8 @@ static sley_status print(const char *call, FILE *stream, const sley_array *view,
     if (status == SLEY_OK && sly_element_count(&view->extent) > 0) {
         status = sly_take_excerpt(&excerpt, call, view, &options);
         if (status == SLEY_OK)
-            status = sly_fit_format(&format, excerpt.type, excerpt.elements, excerpt.count, excerpt.rank == 0, &options);
+            status =
+                sly_fit_format(&format, excerpt.type, excerpt.elements, excerpt.count, excerpt.rank == 0, &options);
     }
     if (status == SLEY_OK)
         status = write_page(&(page){stream, .width = options.line_width, &excerpt, format, excerpt.elements});
