@@ -102,13 +102,12 @@ def test_many_axes(run):
 
 
 def test_a_decimal_comma(run):
-    if not shutil.which("localedef"):
-        print("skipped: localedef is not installed, so there is no locale with a decimal comma")
-        return
     Path("comma.txt").write_text('LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n')
     Path("ascii.txt").write_text("<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n")
-    # It fails for want of the other categories, but writes this one.
-    subprocess.run(
-        ["localedef", "-c", "-f", "./ascii.txt", "-i", "./comma.txt", "./comma"], capture_output=True, check=False
-    )
+    if shutil.which("localedef"):  # it fails for want of the other categories, but writes this one
+        command = ["localedef", "-c", "-f", "./ascii.txt", "-i", "./comma.txt", "./comma"]
+        subprocess.run(command, capture_output=True, check=False)
+    if not Path("comma/LC_NUMERIC").exists():
+        print("skipped: localedef is missing, or made no locale with a decimal comma")
+        return
     check_printing(run, list(random_jobs(2)), ",", LOCPATH=os.getcwd(), LC_ALL="comma")

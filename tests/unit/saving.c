@@ -111,7 +111,7 @@ TEST(a_killed_process_leaves_nothing_behind)
         if (child == 0) {
             dies_when_doomed = true;
             doomed = calls + step;
-            _exit(sley_save_npy("a.npy", newer));
+            _exit((int)sley_save_npy("a.npy", newer));
         }
         assert_true(waitpid(child, &status, 0) == child && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
         assert_int_equal(count_in("a.npy"), 2);
