@@ -161,7 +161,7 @@ static sley_status open_writer(sly_writer *writer, const char *path, mode_t mode
     *writer = (sly_writer){.path = path, .descriptor = -1};
     if (exists && !S_ISREG(old.st_mode))
         return sly_fail(SLEY_ERROR_IO, "can't write '%s': it is not a regular file", path);
-    if (exists ? faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0 : errno != ENOENT || !*path)
+    if (exists ? euidaccess(path, W_OK) != 0 : errno != ENOENT || !*path)
         return failure("write", path);
     writer->target = exists ? realpath(path, NULL) : follow_dangling_links(path);
     if (!writer->target)
