@@ -40,7 +40,9 @@ foreach(suite threads reductions library queues)
   target_link_libraries(test_${suite} PRIVATE OpenMP::OpenMP_C)
 endforeach()
 target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
-set_tests_properties(large.cpu large.check large.opencl large.cuda PROPERTIES LABELS large RESOURCE_LOCK memory)
+foreach(device IN LISTS devices)
+  set_tests_properties(large.${device} large_files.${device} PROPERTIES LABELS large RESOURCE_LOCK memory)
+endforeach()
 set_tests_properties(large.opencl large.cuda PROPERTIES RUN_SERIAL ON) # they fill the GPU
 
 # Bounds checks change no result.

@@ -42,6 +42,7 @@ SLEY_API_ sley_array sley_create_as(sley_type type, sley_extent extent);
 SLEY_API_ sley_array sley_zeros_as(sley_type type, sley_extent extent);
 
 /** Frees the buffer and clears *array. Queued work still finishes, and wrapped memory is first brought up to date.
+ * If that fails in a way that another try may not, as for lack of memory, the array stays.
  * Does nothing to a cleared or failed array. Fails for a view, and for a buffer that is already destroyed. */
 SLEY_API_ sley_status sley_destroy(sley_array *array);
 

@@ -138,19 +138,37 @@ void sly_fill_operand(sly_call *call, const sly_operand *to, const void *element
         call->status = sly_queue_fill(call->queue, to->memory, &to->view, (sly_pattern){element, to->view.type.size});
 }
 
-void sly_compute(sly_call *call, sly_computation *job)
+void sly_rehearse_copy(sly_call *call, const sly_operand *to, const sly_operand *from)
+{
+    sly_device *const device = call->queue->device;
+    sly_queue rehearsal = {device->backend->rehearsal, device->facts.state, .device = device};
+    if (call->status == SLEY_OK && to->memory && rehearsal.commands)
+        call->status = sly_queue_copy(&rehearsal, to->memory, &to->view, from->memory, &from->view);
+}
+
+void sly_equip(sly_call *call, sly_computation *job)
 {
     if (call->status != SLEY_OK)
         return;
     const sly_device *const device = call->queue->device;
-    const int before = call->temporary_count;
     sley_index bytes = 0;
     job->call = call->name;
     if (device->backend->measure)
         call->status = device->backend->measure(device->facts.state, job, &bytes);
     job->scratch = take(call, bytes);
+}
+
+void sly_compute_equipped(sly_call *call, const sly_computation *job)
+{
     if (call->status == SLEY_OK)
         call->status = call->queue->commands->compute(call->queue->target, job);
+}
+
+void sly_compute(sly_call *call, sly_computation *job)
+{
+    const int before = call->temporary_count;
+    sly_equip(call, job);
+    sly_compute_equipped(call, job);
     sly_drop_temporaries(call, before);
 }
 

@@ -75,6 +75,14 @@ void sly_fill_operand(sly_call *call, const sly_operand *to, const void *element
 
 void sly_compute(sly_call *call, sly_computation *job);
 
+/* A call of several steps compiles them, and takes their memory, before any writes to an argument. So these two are the
+ * halves of sly_compute; the scratch memory is a temporary. */
+void sly_equip(sly_call *call, sly_computation *job);
+void sly_compute_equipped(sly_call *call, const sly_computation *job);
+
+/* Compiles a later sly_copy_operand between two of one type. */
+void sly_rehearse_copy(sly_call *call, const sly_operand *to, const sly_operand *from);
+
 /* Reports the error, if any. */
 sley_status sly_end_call(sly_call *call);
 

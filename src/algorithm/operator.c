@@ -74,7 +74,7 @@ static const sley_operator_ *const built_in[SLY_SCALARS][SLEY_MAX] = {
     [SLEY_FLOAT64] = ROW(wide_sum, double, double),
 };
 
-enum { FIRST_NUMBER = 1 << 16 };
+enum { FIRST_NUMBER = 1 << 16, UNNUMBERED = FIRST_NUMBER - 1 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 typedef struct own_operator {
@@ -85,7 +85,7 @@ typedef struct own_operator {
 static own_operator *numbered;
 static int numbered_count;
 
-/* Without memory it gives 0, which no call takes, and tries again the next time. */
+/* Without memory it gives a number that says so, and tries again the next time. */
 int sley_number_operator_(const sley_operator_ *description, int *number)
 {
     pthread_mutex_lock(&lock);
@@ -95,7 +95,7 @@ int sley_number_operator_(const sley_operator_ *description, int *number)
         numbered[numbered_count] = (own_operator){description, sly_is_in_library(number) ? number : NULL};
         *number = FIRST_NUMBER + numbered_count++;
     }
-    const int result = *number;
+    const int result = *number ? *number : UNNUMBERED;
     pthread_mutex_unlock(&lock);
     return result;
 }
@@ -113,7 +113,9 @@ static void choose_own(sly_call *call, sly_computation *job, sley_op op, int to,
 {
     job->mode = SLY_OWN_OP;
     if (!(job->op = find_numbered(op))) {
-        call->status = sly_fail(SLEY_ERROR_ARGUMENT, "%d is no operator, or its library has been closed", op);
+        call->status = op == UNNUMBERED
+                           ? sly_out_of_memory()
+                           : sly_fail(SLEY_ERROR_ARGUMENT, "%d is no operator, or its library has been closed", op);
         return;
     }
     const sley_kernel_ *const kernel = job->op->kernel();

@@ -28,8 +28,8 @@ sley_status sly_find_span(sley_span *span, sly_use *use, sly_queue *queue);
 /* It is SLEY_READ, or that and SLEY_WRITE. */
 sley_status sly_check_wrap_use(int use);
 
-/* Brings a wrapped buffer's memory up to date, and lets it be wrapped again. After SLEY_ERROR_TRANSFER it is still
- * wrapped, and after any other error it is not. The use lock is exclusive. */
-sley_status sly_unwrap(const sly_use *owner);
+/* Brings a wrapped buffer's memory up to date, and lets it be wrapped again. False if it stays wrapped, since another
+ * try could still save its values. The use lock is exclusive. */
+bool sly_unwrap(const sly_use *owner, sley_status *status);
 
 #endif

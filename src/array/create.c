@@ -45,7 +45,7 @@ sley_status sly_destroy(sley_array *array)
         return sly_unlock(&use, 1,
                           sly_fail(SLEY_ERROR_NOT_OWNER, "this is a view of %s: destroy the owner instead",
                                    sly_describe_array(array, NULL).text));
-    if (use.buffer->wrap && (status = sly_unwrap(&use)) == SLEY_ERROR_TRANSFER)
+    if (use.buffer->wrap && !sly_unwrap(&use, &status))
         return sly_unlock(&use, 1, status);
     sly_buffer_destroy(use.buffer);
     *array = (sley_array){0};

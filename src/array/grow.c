@@ -45,14 +45,24 @@ static sley_index capacity_in_bytes(const sly_buffer *buffer)
     return buffer->home.block ? buffer->home.block->bytes : 0;
 }
 
-/* Moves the first `kept` bytes to a new block. */
-static sley_status relocate(const vector *v, sley_index bytes, sley_index kept)
+static const sly_pattern zeros = {(const unsigned char[]){0}, 1};
+
+static sley_status zero_bytes(const vector *v, void *memory, sly_range bytes)
+{
+    const sly_move move = {.run = bytes.end - bytes.begin, .to.offset = bytes.begin, .from.offset = bytes.begin};
+    return move.run > 0 ? v->queue->commands->fill(v->queue->target, memory, &move, zeros) : SLEY_OK;
+}
+
+/* A new block starts with the first `kept` bytes, or that many zeros. The old one goes only once those are queued. */
+static sley_status relocate(const vector *v, sley_index bytes, sley_index kept, sley_index zeroed)
 {
     sly_replica *const home = &v->buffer->home;
     sly_block *block = NULL;
     sley_status status = bytes > 0 ? sly_take_scratch(v->queue, bytes, &block) : SLEY_OK;
     if (status == SLEY_OK && block && kept > 0)
         status = v->queue->commands->copy(v->queue->target, block->memory, home->memory, &(sly_move){.run = kept});
+    if (status == SLEY_OK && block)
+        status = zero_bytes(v, block->memory, (sly_range){0, zeroed});
     sly_give_scratch(v->queue, status == SLEY_OK ? home->block : block);
     if (status == SLEY_OK) {
         home->block = block;
@@ -69,7 +79,8 @@ static sley_status try_capacity(const vector *v, sley_index bytes, bool with_sur
     const sley_status status = sly_pool_resize(&v->queue->device->pool, home->block,
                                                sly_max(bytes, old + sly_min(surplus / 16, 64 * SLY_MIB)));
     if (status == SLEY_ERROR_UNSUPPORTED)
-        return relocate(v, sly_max(bytes, old + surplus), keeps_values ? v->buffer->bytes : 0);
+        return relocate(v, sly_max(bytes, old + surplus), keeps_values ? v->buffer->bytes : 0,
+                        keeps_values ? 0 : bytes);
     home->memory = home->block->memory;
     return status;
 }
@@ -115,15 +126,8 @@ static void commit(const vector *v, const sley_array *array, sley_index bytes)
 /* New blocks are zeroed whole, so that their padding is zero too. */
 static sley_status zero_from(const vector *v, const sley_array *array, sley_index first, sley_index bytes)
 {
-    static const unsigned char zero = 0;
-    const sly_pattern pattern = {&zero, 1};
     void *const memory = v->buffer->home.memory;
-    const sley_index old_bytes = first > 0 ? v->buffer->bytes : 0;
-    sley_status status = SLEY_OK;
-    if (bytes > old_bytes)
-        status = v->queue->commands->fill(
-            v->queue->target, memory,
-            &(sly_move){.run = bytes - old_bytes, .to.offset = old_bytes, .from.offset = old_bytes}, pattern);
+    const sley_status status = zero_bytes(v, memory, (sly_range){first > 0 ? v->buffer->bytes : 0, bytes});
     if (status != SLEY_OK || !sly_is_blocked(array))
         return status;
 
@@ -131,17 +135,18 @@ static sley_status zero_from(const vector *v, const sley_array *array, sley_inde
     const sley_index start = first > 0 ? v->buffer->count : 0;
     sley_array rest = sly_row_major(array->type, &(sley_extent){1, {sly_round_up(start, array->block_width) - start}});
     rest.offset = start;
-    return rest.extent.size[0] > 0 ? sly_queue_fill(v->queue, memory, &rest, pattern) : SLEY_OK;
+    return rest.extent.size[0] > 0 ? sly_queue_fill(v->queue, memory, &rest, zeros) : SLEY_OK;
 }
 
 static sley_status resize(const vector *v, sley_index length, bool keeps_values)
 {
     sley_array array;
     sley_index bytes;
+    const sly_block *const old = v->buffer->home.block;
     sley_status status = at_length(v, length, &array, &bytes);
     if (status == SLEY_OK)
         status = make_room(v, bytes, keeps_values, keeps_values);
-    if (status == SLEY_OK && (length > v->buffer->length || !keeps_values))
+    if (status == SLEY_OK && (keeps_values ? length > v->buffer->length : v->buffer->home.block == old))
         status = zero_from(v, &array, keeps_values ? v->buffer->length : 0, bytes);
     if (status == SLEY_OK)
         commit(v, &array, bytes);
@@ -176,7 +181,7 @@ static sley_status shrink_to_fit(const vector *v, sley_index unused)
         return status;
     if (bytes > 0 && sly_pool_resize(&v->queue->device->pool, home->block, bytes) == SLEY_OK)
         home->memory = home->block->memory;
-    return bytes > 0 && home->block->bytes <= bytes + bytes / 4 + 256 ? SLEY_OK : relocate(v, bytes, bytes);
+    return bytes > 0 && home->block->bytes <= bytes + bytes / 4 + 256 ? SLEY_OK : relocate(v, bytes, bytes, 0);
 }
 
 /* Gives a source that is one row a first axis of size 1. */

@@ -9,7 +9,7 @@ sley_type sley_record_type_(const sley_record_ *declared)
 {
     const sly_record *record;
     if (sly_report("sley_record_type", sly_intern_record(declared, &record)) != SLEY_OK)
-        return (sley_type){0};
+        return (sley_type){.record = SLY_UNMADE_RECORD};
     return sly_record_type(record);
 }
 
@@ -25,6 +25,8 @@ static sley_status start_on_records(sley_array *view)
 static sley_status field_view(sley_array *view, sley_type record, sley_index offset, sley_type scalar)
 {
     sley_status status = start_on_records(view);
+    if (status == SLEY_OK)
+        status = sly_check_type(record);
     if (status == SLEY_OK)
         status = sly_check_element_type(&(sly_use){.view = view}, record, "the field is of");
     if (status != SLEY_OK)

@@ -88,14 +88,17 @@ static sley_status bring_back(const sly_use *owner)
     return status;
 }
 
-sley_status sly_unwrap(const sly_use *owner)
+bool sly_unwrap(const sly_use *owner, sley_status *status)
 {
-    const sley_status status = owner->buffer->pinned ? SLEY_OK : bring_back(owner);
-    if (status == SLEY_ERROR_CHECK) /* some kernel's mistake came up while waiting, and must not cost these values */
-        (void)bring_back(owner);
-    if (status != SLEY_ERROR_TRANSFER)
-        sly_unregister_wrap(owner->buffer->wrap);
-    return status;
+    *status = owner->buffer->pinned ? SLEY_OK : bring_back(owner);
+    /* Some kernel's mistake may have come up while waiting, and must not cost these values. */
+    const sley_status last = *status == SLEY_ERROR_CHECK ? bring_back(owner) : *status;
+    if (last != SLEY_OK)
+        *status = last;
+    if (last != SLEY_OK && last != SLEY_ERROR_CHECK && last != SLEY_ERROR_LOST)
+        return false;
+    sly_unregister_wrap(owner->buffer->wrap);
+    return true;
 }
 
 static sley_status check_wrapped(const sly_use *use)

@@ -15,7 +15,8 @@ enum { MOST_LINKS = 40, LONGEST_STEM = NAME_MAX - 32 /* leaves room for a tempor
 
 static sley_status failure(const char *verb, const char *path)
 {
-    return sly_fail(SLEY_ERROR_IO, "can't %s '%s': %s", verb, path, sly_errno_text(errno));
+    const sley_status status = errno == ENOMEM ? SLEY_ERROR_MEMORY : SLEY_ERROR_IO;
+    return sly_fail(status, "can't %s '%s': %s", verb, path, sly_errno_text(errno));
 }
 
 sley_status sly_open_reader(sly_reader *reader, const char *path)

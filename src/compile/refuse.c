@@ -177,7 +177,8 @@ static void refuse_pointers(sly_pass *pass, sly_declaration *type, const char *p
     pass->nesting--;
 }
 
-static void check_declaration(sly_pass *pass, const sly_declaration *declaration, const sly_dialect *dialect)
+static void check_declaration(sly_pass *pass, const sly_declaration *declaration, const sly_dialect *dialect,
+                              bool is_cplusplus)
 {
     int depth = 0;
     const sly_token *earlier = NULL;
@@ -185,6 +186,10 @@ static void check_declaration(sly_pass *pass, const sly_declaration *declaration
          earlier = previous, previous = token, token = token->next) {
         check_token(pass, token, previous, depth, earlier && sly_starts_with(earlier->word->text, "sley_atomic_"));
         check_features(pass, token, dialect);
+        if (is_cplusplus && token->is_global && sly_is(token, "abs") && !sly_program_function(token))
+            sly_refuse(pass, token,
+                       "abs can't be used in a C++ file's device code, as a GPU would take C's, which is for an int: "
+                       "use labs, fabsf or fabs");
         depth += sly_bracket(token);
     }
 }
@@ -194,7 +199,7 @@ void sly_refuse_the_impossible(sly_pass *pass, const sly_outline *outline, const
 {
     for (sly_declaration *declaration = outline->first; declaration; declaration = declaration->next) {
         if (declaration->is_needed && !declaration->in_prelude)
-            check_declaration(pass, declaration, dialect);
+            check_declaration(pass, declaration, dialect, kernel->flags & SLEY_KERNEL_IS_CPLUSPLUS_);
         if (sly_is_needed_function(declaration) && !declaration->ends)
             refuse_recursion(pass, declaration);
     }

@@ -58,6 +58,10 @@ static const char *name_of(sley_type type)
 
 sley_status sly_check_type(sley_type type)
 {
+    if (type.size == 0 && type.record == SLY_UNMADE_RECORD) {
+        sly_set_old_cause("sley_record_type: out of host memory");
+        return SLEY_ERROR_MEMORY;
+    }
     if (!name_of(type) || (type.record && !sly_find_record(type)) || type.size == 0 ||
         !sly_is_power_of_two(type.alignment) || type.size % type.alignment ||
         (type.scalar != SLEY_STRUCT && type.size != (uint32_t)scalars[type.scalar].size * type.lanes))

@@ -22,6 +22,9 @@ sly_family sly_scalar_family(sley_scalar scalar);
 /* The type with one lane of this scalar, which is not SLEY_STRUCT. */
 sley_type sly_scalar_type(sley_scalar scalar);
 
+/* A type of no size with this record stands for one that there was no memory for, as the handler has heard. */
+enum { SLY_UNMADE_RECORD = 1 };
+
 /* Whether sley_type_of could have made it. */
 sley_status sly_check_type(sley_type type);
 

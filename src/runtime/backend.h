@@ -138,6 +138,8 @@ typedef struct sly_backend {
     bool (*is_pinned)(void *state, const void *host, sley_index bytes);
 
     sly_commands commands;
+    /* A copy and a move_blocks that only compile, and take the device's state for a queue. May be NULL. */
+    const sly_commands *rehearsal;
     /* Compiles what a launch needs, and runs nothing. May be NULL. */
     sley_status (*prepare)(void *state, const sly_launch *launch);
     /* The same for a computation, and gives the scratch memory that it needs. May be NULL. */

@@ -7,8 +7,11 @@
 sley_event sly_report_event(const char *call, sley_status status, sly_queue *queue, sly_mark_kind kind)
 {
     sly_stamp stamp = 0;
-    if (status == SLEY_OK)
-        status = sly_add_mark(queue, kind, &stamp);
+    /* A transfer has been queued by now, so its call must not fail. Once that is done, a cleared event is right. */
+    if (status == SLEY_OK && (status = sly_add_mark(queue, kind, &stamp)) != SLEY_OK && kind == SLY_LIBRARYS_MARK) {
+        stamp = 0;
+        status = sly_finish(queue);
+    }
     if (status == SLEY_OK)
         return (sley_event){stamp, queue->slot, SLEY_OK};
     return (sley_event){sly_report_array(call, status, NULL).id, 0, status};

@@ -11,16 +11,37 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
  * after the library that held its kernel is closed. */
 static sly_kernel *all_states;
 
-/* Most kernels are spared the token pass. If it fails, any mention counts. */
-static void find_traits(sly_kernel *state, const sley_kernel_ *kernel)
+/* Most kernels are spared the token pass. If that refuses the code, any mention counts. */
+static sley_status find_traits(sly_kernel *state, const sley_kernel_ *kernel)
 {
     sly_traits traits;
     for (const sley_block_ *block = *kernel->blocks; block; block = block->next) {
         state->asserts |= strstr(block->text, "sley_assert") != NULL;
         state->may_print |= strstr(block->text, "printf") != NULL;
     }
-    if (state->asserts && sly_survey(&traits, kernel) == SLEY_OK)
-        state->asserts = traits.asserts;
+    if (!state->asserts)
+        return SLEY_OK;
+    const sley_status status = sly_survey(&traits, kernel);
+    state->asserts = status != SLEY_OK || traits.asserts;
+    return status == SLEY_ERROR_MEMORY ? status : SLEY_OK;
+}
+
+static sley_status make_state(const sley_kernel_ *kernel)
+{
+    const size_t name_size = strlen(kernel->name) + 1;
+    sly_kernel *const state = malloc(sizeof *state + name_size);
+    if (!state)
+        return sly_out_of_memory();
+    *state = (sly_kernel){.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .slot = sly_is_in_library(kernel->state) ? kernel->state : NULL,
+                          .next = all_states};
+    memcpy(state->name, kernel->name, name_size);
+    const sley_status status = find_traits(state, kernel);
+    if (status == SLEY_OK)
+        __atomic_store_n(kernel->state, all_states = state, __ATOMIC_RELEASE);
+    else
+        free(state);
+    return status;
 }
 
 sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
@@ -28,23 +49,11 @@ sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
     *state = __atomic_load_n(kernel->state, __ATOMIC_ACQUIRE);
     if (*state)
         return SLEY_OK;
-
     pthread_mutex_lock(&lock);
+    const sley_status status = *kernel->state ? SLEY_OK : make_state(kernel);
     *state = *kernel->state;
-    if (!*state) {
-        const size_t name_size = strlen(kernel->name) + 1;
-        *state = malloc(sizeof **state + name_size);
-        if (*state) {
-            **state = (sly_kernel){.lock = PTHREAD_MUTEX_INITIALIZER, .next = all_states};
-            (*state)->slot = sly_is_in_library(kernel->state) ? kernel->state : NULL;
-            memcpy((*state)->name, kernel->name, name_size);
-            find_traits(*state, kernel);
-            all_states = *state;
-            __atomic_store_n(kernel->state, *state, __ATOMIC_RELEASE);
-        }
-    }
     pthread_mutex_unlock(&lock);
-    return *state ? SLEY_OK : sly_out_of_memory();
+    return status;
 }
 
 sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state)

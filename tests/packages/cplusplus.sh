@@ -43,6 +43,14 @@ struct owner { ~owner(); };
 sley_array owners = sley_create(owner, 2);' >owners.cpp
 expect_error 'must be trivially copyable' compile -fsyntax-only owners.cpp
 
+echo '#include <sley/sley.h>
+SLEY_CODE(SLEY_KERNEL(fold, (i), out(float, 1, x)) { sley_at(x, i) = abs(-1.5F); })
+int main() { sley_array x = sley_create(float, 1); sley_must(fold(x.extent, x)); sley_destroy(&x); }' >abs.cpp
+if has 'check.*NVRTC'; then
+    compile abs.cpp -L"$BUILD/src" -lsley -o program
+    expect_error "abs can't be used" env SLEY_DEVICE=check LD_LIBRARY_PATH="$BUILD/src:${LD_LIBRARY_PATH:-}" ./program
+fi
+
 # Handles are objects here, which the compiler must see through.
 if [ "$(uname -m)" = x86_64 ]; then
     for kernel in 1 3; do

@@ -100,9 +100,12 @@ sley_status sley_histogram(sley_array counts, sley_array source, double low, dou
         sly_computation job = {&algorithm,
                                .operands = {sly_operand_of(&call, SLY_COUNTS), sly_input_of(&call, SLY_SAMPLES)},
                                .numbers = {low, high}};
+        const bool has_samples = sly_count_of(&call, SLY_SAMPLES) > 0;
+        if (has_samples)
+            sly_equip(&call, &job);
         sly_fill_operand(&call, &job.operands[SLY_COUNTS], &(int64_t){0});
-        if (sly_count_of(&call, SLY_SAMPLES) > 0)
-            sly_compute(&call, &job);
+        if (has_samples)
+            sly_compute_equipped(&call, &job);
     }
     return sly_end_call(&call);
 }

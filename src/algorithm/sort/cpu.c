@@ -206,14 +206,12 @@ sley_status sly_sort_on_cpu(const sly_computation *job)
             sides.memory[k / 2][k % 2] = (char *)job->operands[k].memory + sly_start_of(&job->operands[k]);
     const piece all = {&sides, {0, sly_length(&job->operands[SLY_KEYS])}, 0, (int)key_size};
     team threads = {.size = sley_cpu_threads()};
-    if (threads.size == 1 || length_of(&all) <= FEWEST_SHARED) {
+    if (threads.size > 1 && length_of(&all) > FEWEST_SHARED)
+        threads.shares = aligned_alloc(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);
+    if (threads.shares)
+        sort_together(&threads, all);
+    else
         sort_alone(all);
-        return SLEY_OK;
-    }
-    threads.shares = aligned_alloc(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);
-    if (!threads.shares)
-        return sly_out_of_memory();
-    sort_together(&threads, all);
     free(threads.shares);
     return SLEY_OK;
 }

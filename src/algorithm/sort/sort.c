@@ -19,7 +19,7 @@ static sly_operand another(sly_call *call, const sly_operand *like)
     return sly_temporary(call, like->view.type, &like->view.extent);
 }
 
-/* `values` may be NULL. If they are to be the keys' positions, they are written only once the spares are there. */
+/* `values` may be NULL. If they are to be the keys' positions, they are written only once nothing can run out. */
 static void sort_plain(sly_call *call, const sly_operand *keys, const sly_operand *values, sley_order order,
                        bool are_positions)
 {
@@ -29,16 +29,22 @@ static void sort_plain(sly_call *call, const sly_operand *keys, const sly_operan
         job.operands[SLY_VALUES] = *values;
         job.operands[SLY_SPARE_VALUES] = another(call, values);
     }
+    if (sly_length(keys) > 1)
+        sly_equip(call, &job);
     if (are_positions)
         sly_number_elements(call, values);
     if (sly_length(keys) > 1)
-        sly_compute(call, &job);
+        sly_compute_equipped(call, &job);
     sly_drop_temporaries(call, kept);
 }
 
 static sly_operand made_plain(sly_call *call, const sly_operand *operand)
 {
-    return is_plain(operand) ? *operand : sly_temporary_copy(call, operand, operand->view.type);
+    if (is_plain(operand))
+        return *operand;
+    const sly_operand copy = sly_temporary_copy(call, operand, operand->view.type);
+    sly_rehearse_copy(call, operand, &copy);
+    return copy;
 }
 
 static void put_back(sly_call *call, const sly_operand *operand, const sly_operand *plain)
@@ -66,6 +72,7 @@ static void sort_by_positions(sly_call *call, const sly_operand *keys, const sly
     sort_plain(call, &sorted, &positions, order, true);
     const sly_operand moved = another(call, values);
     sly_gather(call, &moved, values, &positions);
+    sly_rehearse_copy(call, keys, &sorted);
     sly_copy_operand(call, values, &moved);
     sly_copy_operand(call, keys, &sorted);
 }

@@ -80,6 +80,18 @@ static sley_status cuda_move_blocks(void *queue, void *to, const void *from, con
     return sly_cuda_leave(callers, sly_gpu_move_blocks(queue, to, from, move));
 }
 
+static sley_status rehearse_copy(void *state, void *to, const void *from, const sly_move *move)
+{
+    sly_cu_context callers = sly_cuda_enter(state);
+    return sly_cuda_leave(callers, sly_gpu_rehearse_copy(state, to, from, move));
+}
+
+static sley_status rehearse_blocks(void *state, void *to, const void *from, const sly_block_move *move)
+{
+    sly_cu_context callers = sly_cuda_enter(state);
+    return sly_cuda_leave(callers, sly_gpu_rehearse_blocks(state, to, from, move));
+}
+
 static sly_cu_result set_memory(sly_cu_stream stream, sly_cu_address start, sley_index bytes, sly_pattern pattern)
 {
     const size_t count = (size_t)(bytes / pattern.size);
@@ -169,6 +181,7 @@ const sly_backend sly_cuda_backend = {
     .unpin = sly_cuda_unpin,
     .is_pinned = sly_cuda_is_pinned,
     .commands = {cuda_write, cuda_read, cuda_copy, cuda_fill, cuda_move_blocks, cuda_launch, cuda_compute},
+    .rehearsal = &(const sly_commands){.copy = rehearse_copy, .move_blocks = rehearse_blocks},
     .prepare = cuda_prepare,
     .measure = cuda_measure,
     .finish = cuda_finish,

@@ -64,7 +64,17 @@ sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sl
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %ld blocks of threads, and a grid on this device has %ld",
                         blocks, queue->gpu->limits.blocks_x);
     launch->blocks = (unsigned)blocks;
-    return queue->gpu->backend ? queue->gpu->run_builtin(queue, launch) : SLEY_OK;
+    return queue->gpu->backend && !queue->is_dry ? queue->gpu->run_builtin(queue, launch) : SLEY_OK;
+}
+
+sley_status sly_gpu_rehearse_copy(void *state, void *to, const void *from, const sly_move *move)
+{
+    return sly_is_plain_run(move) ? SLEY_OK : sly_gpu_copy(&(sly_gpu_queue){state, .is_dry = true}, to, from, move);
+}
+
+sley_status sly_gpu_rehearse_blocks(void *state, void *to, const void *from, const sly_block_move *move)
+{
+    return sly_gpu_move_blocks(&(sly_gpu_queue){state, .is_dry = true}, to, from, move);
 }
 
 uint32_t sly_inverse_of(sley_index divisor)

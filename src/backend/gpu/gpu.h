@@ -39,6 +39,7 @@ enum { SLY_PARTIALS_SIZES = 14 };
 typedef struct sly_gpu_queue {
     sly_gpu *gpu;
     void *native;
+    bool is_dry;                /* Sley's own kernels are compiled, and not run */
     atomic_bool went_backwards; /* the last launch */
 
     pthread_mutex_t fault_lock;
@@ -93,6 +94,10 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch);
 sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const sly_move *move);
 sley_status sly_gpu_fill(sly_gpu_queue *queue, void *to, const sly_move *move, sly_pattern pattern);
 sley_status sly_gpu_move_blocks(sly_gpu_queue *queue, void *to, const void *from, const sly_block_move *move);
+
+/* The same for its rehearsal. */
+sley_status sly_gpu_rehearse_copy(void *state, void *to, const void *from, const sly_move *move);
+sley_status sly_gpu_rehearse_blocks(void *state, void *to, const void *from, const sly_block_move *move);
 
 /* The same for sly_sharing. */
 void sly_gpu_bind_stream(void *queue, void *stream);

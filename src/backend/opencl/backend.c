@@ -148,6 +148,7 @@ const sly_backend sly_opencl_backend = {
     .unpin = sly_opencl_unpin,
     .commands = {opencl_write, opencl_read, opencl_copy, opencl_fill, opencl_move_blocks, opencl_launch,
                  opencl_compute},
+    .rehearsal = &(const sly_commands){.copy = sly_gpu_rehearse_copy, .move_blocks = sly_gpu_rehearse_blocks},
     .prepare = opencl_prepare,
     .measure = opencl_measure,
     .finish = opencl_finish,

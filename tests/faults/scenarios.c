@@ -1,0 +1,214 @@
+/* Scenarios that cover the public calls, for sweep.h. */
+#include "../conformance/common_kernels.h"
+#include "../conformance/select_kernels.h"
+#include "inject.h"
+#include "sweep.h"
+
+#include <unistd.h>
+
+enum { N = 200, BOTH = SLEY_READ | SLEY_WRITE };
+
+/* clang-format off */
+SLEY_CODE(
+    SLEY_KERNEL(survey, (i), in(int, 1, cells), sum(int, total), log(int, sevens))
+    {
+        sley_assert(sley_at(cells, i) >= 0);
+        sley_contribute(total, sley_at(cells, i));
+        if (sley_at(cells, i) == 7)
+            sley_push(sevens, (int)i);
+    }
+
+    static inline int join(int left, int right) { return left ^ right; }
+    SLEY_OPERATOR(parity, int, join, 0)
+)
+/* clang-format on */
+
+static int host[N];
+
+static sley_array wrap_counting(void)
+{
+    for (int k = 0; k < N; k++)
+        host[k] = k;
+    return sley_wrap(host, N);
+}
+
+static sley_array backwards(sley_array array)
+{
+    return sley_slice(array, 0, sley_count(array) - 1, sley_count(array), -1);
+}
+
+static sley_array evens(sley_array array)
+{
+    return sley_slice(array, 0, 0, sley_count(array) / 2, 2);
+}
+
+static void moving_data(void)
+{
+    int got[N];
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_zeros(int, N));
+    STEP(0, sley_set_label(held[1], "cells"));
+    STEP(OUT(1), sley_copy(held[1], held[0]));
+    STEP(OUT(1), sley_copy(held[1], backwards(held[1])));
+    STEP(OUT(0), sley_fill(evens(held[0]), 3));
+    STEP(OUT(0), increase(held[0].extent, held[0], 1));
+    STEP(0, sley_update_host(evens(held[0])));
+    STEP(0, sley_host_changed(evens(held[0])));
+    STEP(0, sley_download(got, N, evens(held[1])));
+    STEP(OUT(1), sley_upload(backwards(held[1]), got, N / 2));
+    STEP(OUT(1), sley_set(held[1], &(int){9}, 5));
+    STEP(0, sley_get(got, held[1], 5));
+    STEP(OUT(1), twice(held[1].extent, held[1], held[0]));
+    STEP(OUT(0), increase(held[0].extent, held[0], 1));
+    STEP(0, sley_destroy(&held[0]));
+    assert_true(got[0] == 9 && host[0] == 5 && host[1] == 3);
+}
+
+static void growing(void)
+{
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_zeros(int, 0));
+    STEP(0, sley_append(&held[1], held[0]));
+    STEP(0, sley_append(&held[1], evens(held[1])));
+    STEP(0, sley_resize(&held[1], 2000));
+    STEP(0, sley_reserve(&held[1], 9000));
+    STEP(0, sley_resize(&held[1], 70));
+    STEP(0, sley_shrink_to_fit(&held[1]));
+    STEP(0, sley_reset(&held[1], 5000));
+    MAKE(2, sley_create_records(mote, 20));
+    STEP(OUT(2), sley_fill(sley_field_view(held[2], mote, age), 2));
+    STEP(0, sley_resize(&held[2], 61));
+}
+
+static void running_kernels(void)
+{
+    sley_log sevens;
+    sley_array found;
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_zeros(int));
+    STEP(0, (sley_status)(sevens = sley_create_log(int, 4)).entries.status);
+    STEP(OUT(1), survey(held[0].extent, held[0], held[1], sevens));
+    STEP(0, sley_read_log(&found, sevens));
+    assert_ints(found, 7);
+    STEP(0, sley_clear_log(sevens));
+    STEP(0, sley_wait());
+    STEP(0, sley_destroy_log(&sevens));
+}
+
+static void computing(void)
+{
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_zeros(int, N));
+    MAKE(2, sley_zeros(int, N));
+    MAKE(3, sley_zeros(int64_t));
+    STEP(OUT(1), sley_fill_random(held[1], 1));
+    STEP(OUT(2), sley_argsort(held[2], held[1], SLEY_ASCENDING));
+    STEP(OUT(0) | OUT(1), sley_sort_pairs(backwards(held[1]), held[0], SLEY_ASCENDING));
+    STEP(OUT(0), sley_gather(held[0], held[0], held[2]));
+    STEP(OUT(1), sley_scan(held[1], held[0], parity()));
+    STEP(OUT(3), sley_reduce(held[3], held[1], SLEY_SUM));
+    STEP(OUT(2), sley_histogram(held[2], held[1], 0, 256));
+    STEP(OUT(1) | OUT(3), sley_select(held[1], held[3], held[1], held[2]));
+    STEP(0, sley_wait());
+}
+
+static sley_status record(sley_sequence *sequence)
+{
+    sley_status status = sley_begin_sequence();
+    if (status == SLEY_OK)
+        status = increase(held[0].extent, held[0], 1);
+    if (status == SLEY_OK)
+        status = sley_copy(held[1], backwards(held[1]));
+    if (status == SLEY_OK)
+        return sley_end_sequence(sequence);
+    sley_cancel_sequence();
+    return status;
+}
+
+static void using_queues(void)
+{
+    const sley_queue usual = sley_current_queue();
+    sley_queue other;
+    sley_sequence sequence;
+    sley_event marked;
+    sley_array pinned;
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_zeros(int, N));
+    STEP(0, sley_create_queue(&other));
+    STEP(0, (sley_status)(pinned = sley_create_pinned(int, N)).status);
+    STEP(0, sley_copy(pinned, held[0]));
+    STEP(0, sley_use_queue(other));
+    STEP(OUT(1), sley_copy(held[1], pinned));
+    STEP(0, (sley_status)(marked = sley_mark()).status);
+    STEP(0, sley_use_queue(usual));
+    STEP(0, sley_queue_after(marked));
+    STEP(0, record(&sequence));
+    STEP(OUT(0) | OUT(1), sley_replay(sequence));
+    STEP(OUT(1), (sley_status)sley_upload_async(evens(held[1]), (int *)sley_host_data(pinned), 9).status);
+    STEP(0, sley_wait_all());
+    STEP(0, sley_destroy_sequence(&sequence));
+    STEP(0, sley_destroy_queue(&other));
+    STEP(0, sley_destroy(&pinned));
+}
+
+static void sharing(void)
+{
+    char folder[] = "/tmp/sley-XXXXXX", path[64];
+    struct DLManagedTensorVersioned *tensor;
+    sley_array borrowed;
+    sley_span span;
+    FILE *const nowhere = fopen("/dev/null", "w");
+    assert_true(nowhere && mkdtemp(folder) && snprintf(path, sizeof path, "%s/a.npy", folder) > 0);
+    MAKE(0, wrap_counting());
+    STEP(0, sley_save_npy(path, evens(held[0])));
+    MAKE(2, sley_create_records(mote, 9));
+    STEP(0, sley_save_npy(path, held[2]));
+    MAKE(3, sley_load_npy_records(mote, path));
+    STEP(0, sley_save_npy(path, held[0]));
+    MAKE(1, sley_load_npy(path));
+    assert_true(unlink(path) == 0 && rmdir(folder) == 0);
+    STEP(0, sley_access(&span, held[0], SLEY_READ));
+    STEP(0, sley_to_dlpack(&tensor, held[1], BOTH, NULL));
+    STEP(0, (sley_status)(borrowed = sley_from_dlpack(tensor)).status);
+    STEP(OUT(0), sley_copy(held[0], backwards(borrowed)));
+    STEP(0, sley_destroy(&borrowed));
+    STEP(0, sley_print_to(nowhere, held[0], NULL));
+    assert_int_equal(fclose(nowhere), 0);
+}
+
+#define SWEPT(scenario)                 \
+    TEST(scenario##_survives_any_fault) \
+    {                                   \
+        sweep(scenario);                \
+    }
+SWEPT(moving_data)
+SWEPT(growing)
+SWEPT(running_kernels)
+SWEPT(computing)
+SWEPT(using_queues)
+SWEPT(sharing)
+
+TEST(a_full_device_gets_the_pools_memory_back_before_a_call_fails)
+{
+    sley_array old = sley_create(int, 5000);
+    assert_ok(sley_destroy(&old));
+    injected = (injection){{ONCE, DEVICE_MEMORY, 1}, true, .allocations = injected.allocations};
+    sley_array fresh = sley_create(int, 90000);
+    injected.is_armed = false;
+    assert_true(injected.faults[DEVICE_MEMORY] == 1 && sley_valid(fresh) && injected.allocations == 1);
+    assert_ok(sley_destroy(&fresh));
+}
+
+TEST(the_devices_are_taken_over)
+{
+    take_over_devices();
+    injected = (injection){{ONCE, COPY, 1}, .is_armed = true};
+    assert_array_fails(SLEY_ERROR_DEVICE, "injected", sley_zeros(int, 1));
+    injected.is_armed = false;
+    assert_ok(sley_trim());
+}
+
+RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
+          CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
+          CASE(using_queues_survives_any_fault), CASE(sharing_survives_any_fault),
+          CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails))

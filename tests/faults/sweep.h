@@ -1,0 +1,24 @@
+/* Runs a scenario again and again, with a fault at each place in turn. */
+#ifndef TESTS_SWEEP_H
+#define TESTS_SWEEP_H
+
+#include "support.h"
+
+/* A scenario's arrays, which always have values. It starts with none, and they are destroyed after it. */
+enum { SCENARIO_ARRAYS = 8 };
+extern sley_array held[SCENARIO_ARRAYS];
+
+/* Makes a call until it works. After each failure every array must have its old values, except that a device which
+ * refuses work midway may have written part of those in `outputs`, which has a bit for each. */
+#define STEP(outputs, ...)                                               \
+    for (begin_step(); !end_step(outputs, (__VA_ARGS__), #__VA_ARGS__);) \
+    continue
+#define MAKE(k, ...) STEP(0, (sley_status)(held[k] = (__VA_ARGS__)).status)
+#define OUT(k) (1U << (k))
+
+void begin_step(void);
+bool end_step(unsigned outputs, sley_status status, const char *call);
+
+void sweep(void (*scenario)(void));
+
+#endif
