@@ -3,13 +3,11 @@
 #include "json.h"
 
 #include "compile/cache.h"
+#include "compile/cache_files.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 const char cache_help[] = "usage: sley cache [path | clear] [--json]\n"
@@ -21,34 +19,30 @@ const char cache_help[] = "usage: sley cache [path | clear] [--json]\n"
 
 typedef struct tally {
     long entries, bytes;
+    sley_status status;
 } tally;
 
-/* Counts the entries or, with `clears`, those that it could delete. A folder that is not there has none. */
-static sley_status visit_entries(const char *path, bool clears, tally *seen)
+static void count_file(const sly_cache_file *file, void *context)
 {
-    DIR *const folder = opendir(path);
-    if (!folder)
-        return errno == ENOENT ? SLEY_OK : sly_fail(SLEY_ERROR_IO, "can't open '%s': %s", path, sly_errno_text(errno));
-    sley_status status = SLEY_OK;
-    for (const struct dirent *file; (file = readdir(folder));) {
-        struct stat facts;
-        if (!sly_is_cache_file(file->d_name) ||
-            fstatat(dirfd(folder), file->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(facts.st_mode))
-            continue;
-        if (clears && unlinkat(dirfd(folder), file->d_name, 0) != 0 && errno != ENOENT)
-            status = sly_fail(SLEY_ERROR_IO, "can't delete '%s/%s': %s", path, file->d_name, sly_errno_text(errno));
-        else
-            *seen = (tally){seen->entries + 1, seen->bytes + facts.st_size};
-    }
-    closedir(folder);
-    return status;
+    tally *const seen = context;
+    seen->entries++;
+    seen->bytes += file->bytes;
+}
+
+static void delete_file(const sly_cache_file *file, void *context)
+{
+    if (unlinkat(file->folder, file->name, 0) == 0 || errno == ENOENT)
+        count_file(file, context);
+    else
+        ((tally *)context)->status =
+            sly_fail(SLEY_ERROR_IO, "can't delete '%s': %s", file->name, sly_errno_text(errno));
 }
 
 static void show_folder(sly_cache cache, const char *path, bool as_json)
 {
     tally held = {0};
     const bool is_yet_to_be_made = cache == SLY_OWN_CACHE && access(path, F_OK) != 0 && errno == ENOENT;
-    const bool is_used = visit_entries(path, false, &held) == SLEY_OK &&
+    const bool is_used = sly_visit_cache(path, count_file, &held) == SLEY_OK &&
                          (is_yet_to_be_made || sly_check_cache_folder(cache, path) == SLEY_OK);
     if (as_json) {
         json_text("path", path);
@@ -92,7 +86,7 @@ static int show_path(const char *path, bool as_json)
 static int clear(const char *path, bool as_json)
 {
     tally deleted = {0};
-    const sley_status status = visit_entries(path, true, &deleted);
+    const sley_status status = sly_visit_cache(path, delete_file, &deleted);
     if (as_json) {
         json_open(NULL, '{');
         json_text("path", path);
@@ -103,7 +97,7 @@ static int clear(const char *path, bool as_json)
         printf("%s: deleted %ld %s, %s\n", path, deleted.entries, deleted.entries == 1 ? "entry" : "entries",
                size_in_words(deleted.bytes));
     }
-    return status == SLEY_OK ? EXIT_SUCCESS : complain("%s", sly_cause());
+    return status == SLEY_OK && deleted.status == SLEY_OK ? EXIT_SUCCESS : complain("%s", sly_cause());
 }
 
 int run_cache(char *const *arguments)

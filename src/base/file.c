@@ -51,20 +51,6 @@ void sly_close_reader(sly_reader *reader)
     reader->descriptor = -1;
 }
 
-sley_status sly_read_file(sly_text *contents, const char *path, sley_index limit)
-{
-    sly_reader reader;
-    sley_status status = sly_open_reader(&reader, path);
-    if (status == SLEY_OK && (reader.size < 0 || reader.size > limit))
-        status = sly_fail(SLEY_ERROR_IO, "'%s' is not a regular file of at most %ld bytes", path, limit);
-    if (status == SLEY_OK) {
-        char *const place = sly_text_extend(contents, (size_t)reader.size);
-        status = place ? sly_read(&reader, place, (size_t)reader.size) : sly_out_of_memory();
-    }
-    sly_close_reader(&reader);
-    return status;
-}
-
 /* With its last slash. */
 static int folder_length(const char *path)
 {

@@ -21,9 +21,6 @@ sley_status sly_read(const sly_reader *reader, void *bytes, size_t size);
 
 void sly_close_reader(sly_reader *reader);
 
-/* Appends a regular file of at most `limit` bytes. */
-sley_status sly_read_file(sly_text *contents, const char *path, sley_index limit);
-
 /* Writes to a temporary file beside the target, which takes the target's place only when all went well. */
 typedef struct sly_writer {
     const char *path;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/util.h"
+#include "compile/cache_files.h"
 
 #include <errno.h>
 #include <string.h>
@@ -47,6 +48,15 @@ static void make_folders(char *path)
 }
 
 /* Entries are code that will run. Naming a prebuilt folder trusts its owner, as naming a library's folder does. */
+static sley_status check_writers(sly_cache cache, const char *path, const struct stat *facts)
+{
+    if (facts->st_mode & (S_IWGRP | S_IWOTH))
+        return sly_fail(SLEY_ERROR_IO, "other users can write to '%s': run chmod go-w on it", path);
+    if (cache == SLY_OWN_CACHE && facts->st_uid != geteuid() && facts->st_uid != 0)
+        return sly_fail(SLEY_ERROR_IO, "'%s' belongs to another user", path);
+    return SLEY_OK;
+}
+
 sley_status sly_check_cache_folder(sly_cache cache, const char *path)
 {
     struct stat facts;
@@ -54,32 +64,52 @@ sley_status sly_check_cache_folder(sly_cache cache, const char *path)
         return sly_fail(SLEY_ERROR_IO, "can't open '%s': %s", path, sly_errno_text(errno));
     if (!S_ISDIR(facts.st_mode))
         return sly_fail(SLEY_ERROR_IO, "'%s' is no folder", path);
-    if (facts.st_mode & (S_IWGRP | S_IWOTH))
-        return sly_fail(SLEY_ERROR_IO, "other users can write to '%s': run chmod go-w on it", path);
-    if (cache == SLY_OWN_CACHE && facts.st_uid != geteuid() && facts.st_uid != 0)
-        return sly_fail(SLEY_ERROR_IO, "'%s' belongs to another user", path);
-    return SLEY_OK;
+    return check_writers(cache, path, &facts);
 }
 
-bool sly_is_cache_file(const char *name)
+void sly_warn_of_unused_caches(void)
 {
-    enum { DIGITS = 16 };
-    if (strspn(name, "0123456789abcdef") != DIGITS || strncmp(name + DIGITS, ".bin", 4) != 0)
-        return false;
-    const char *const rest = name + DIGITS + 4;
-    return *rest == '\0' || (*rest == '.' && strcmp(rest + 1 + strspn(rest + 1, "0123456789-"), ".part") == 0);
+    sly_text own = {0};
+    const char *const prebuilt = sly_variable("SLEY_PREBUILT_DIR");
+    if (prebuilt && sly_check_cache_folder(SLY_PREBUILT, prebuilt) != SLEY_OK)
+        sly_warn("SLEY_PREBUILT_DIR is not used: %s", sly_cause());
+    if (sly_cache_folder(SLY_OWN_CACHE, &own) == SLEY_OK && access(own.data, F_OK) == 0 &&
+        sly_check_cache_folder(SLY_OWN_CACHE, own.data) != SLEY_OK)
+        sly_warn("the kernel cache is not used: %s", sly_cause());
+    sly_text_free(&own);
 }
 
-static bool name_entry(sly_cache cache, sly_text *path, const sly_text *key, bool create_folder)
+static bool find_folder(sly_cache cache, sly_text *path, bool may_create)
 {
     if (sly_cache_folder(cache, path) != SLEY_OK)
         return false;
-    if (create_folder)
+    if (may_create)
         make_folders(path->data);
-    if (sly_check_cache_folder(cache, path->data) != SLEY_OK)
-        return false;
+    return sly_check_cache_folder(cache, path->data) == SLEY_OK;
+}
+
+static bool add_name(sly_text *path, const sly_text *key)
+{
     sly_text_format(path, "/%016lx.bin", sly_hash(key->data, key->size));
     return !path->failed;
+}
+
+/* The file is checked as its folder was, since that could have been swapped meanwhile. Its time is that of its last
+ * use. */
+static bool read_entry(sly_cache cache, sly_text *entry, const char *path)
+{
+    sly_reader reader;
+    struct stat facts;
+    const bool is_trusted = sly_open_reader(&reader, path) == SLEY_OK && fstat(reader.descriptor, &facts) == 0 &&
+                            check_writers(cache, path, &facts) == SLEY_OK;
+    char *const place = is_trusted && reader.size > 0 && reader.size <= 256 * SLY_MIB
+                            ? sly_text_extend(entry, (size_t)reader.size)
+                            : NULL;
+    const bool is_read = place && sly_read(&reader, place, entry->size) == SLEY_OK;
+    if (is_read && cache == SLY_OWN_CACHE)
+        (void)futimens(reader.descriptor, NULL);
+    sly_close_reader(&reader);
+    return is_read;
 }
 
 static bool take_binary(sly_cache cache, sly_text *binary, const sly_text *entry, const sly_text *key,
@@ -100,9 +130,8 @@ static bool take_binary(sly_cache cache, sly_text *binary, const sly_text *entry
 bool sly_cache_find(sly_cache cache, sly_text *binary, const sly_text *key, const char *compiler)
 {
     sly_text path = {0}, entry = {0};
-    const bool found = name_entry(cache, &path, key, false) &&
-                       sly_read_file(&entry, path.data, 256 * SLY_MIB) == SLEY_OK &&
-                       take_binary(cache, binary, &entry, key, compiler);
+    const bool found = find_folder(cache, &path, false) && add_name(&path, key) &&
+                       read_entry(cache, &entry, path.data) && take_binary(cache, binary, &entry, key, compiler);
     sly_text_free(&entry);
     sly_text_free(&path);
     return found;
@@ -111,10 +140,12 @@ bool sly_cache_find(sly_cache cache, sly_text *binary, const sly_text *key, cons
 void sly_cache_store(const sly_text *key, const char *compiler, const sly_text *binary)
 {
     sly_text path = {0};
-    if (name_entry(SLY_OWN_CACHE, &path, key, true)) {
+    const sley_index size = (sley_index)(sizeof(header) + key->size + binary->size);
+    if (find_folder(SLY_OWN_CACHE, &path, true) && sly_make_room_in_cache(path.data, size) && add_name(&path, key)) {
+        (void)unlink(path.data); /* a bad entry may be a link, or have permissions that a new one would take over */
         const header start = header_for(key, compiler, binary->data, binary->size);
         sly_writer writer;
-        sley_status status = sly_open_writer(&writer, path.data, S_IRUSR | S_IWUSR);
+        sley_status status = sly_open_unnamed_writer(&writer, path.data, S_IRUSR | S_IWUSR, size);
         if (status == SLEY_OK)
             status = sly_write(&writer, &start, sizeof start);
         if (status == SLEY_OK)

@@ -14,8 +14,8 @@ sley_status sly_cache_folder(sly_cache cache, sly_text *path);
 /* Whether the folder is there, and nobody could have planted an entry in it. */
 sley_status sly_check_cache_folder(sly_cache cache, const char *path);
 
-/* Whether a file of this name is an entry, or one that was being written. */
-bool sly_is_cache_file(const char *name);
+/* Of those that are there and can't be trusted. Call it with no lock held. */
+void sly_warn_of_unused_caches(void);
 
 /* On a hit, appends the binary. */
 bool sly_cache_find(sly_cache cache, sly_text *binary, const sly_text *key, const char *compiler);

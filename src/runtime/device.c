@@ -3,6 +3,7 @@
 #include "base/profile/profile.h"
 #include "base/util.h"
 #include "compile/cache.h"
+#include "compile/cache_files.h"
 #include "runtime/current.h"
 #include "runtime/forked.h"
 
@@ -77,12 +78,11 @@ static sly_device *entry_for(const sly_backend *backend, int ordinal)
     return device;
 }
 
-static void warn_of_useless_cache(void)
+static sley_status read_settings(void)
 {
-    static atomic_flag checked = ATOMIC_FLAG_INIT;
-    const char *const path = sly_variable("SLEY_PREBUILT_DIR");
-    if (path && !atomic_flag_test_and_set(&checked) && sly_check_cache_folder(SLY_PREBUILT, path) != SLEY_OK)
-        sly_warn("SLEY_PREBUILT_DIR is not used: %s", sly_cause());
+    sley_index limit;
+    const sley_status status = sly_cache_limit(&limit);
+    return status == SLEY_OK ? sly_start_profile() : status;
 }
 
 static sley_status open_entry(sly_device *device)
@@ -94,9 +94,9 @@ static sley_status open_entry(sly_device *device)
 
 sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result)
 {
-    const sley_status profile = sly_start_profile();
-    if (profile != SLEY_OK)
-        return profile;
+    const sley_status settings = read_settings();
+    if (settings != SLEY_OK)
+        return settings;
     if (inherited & bit_of(backend))
         return sly_fail_forked();
     const int count = count_devices(backend);
@@ -111,8 +111,9 @@ sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device 
     if (status == SLEY_OK)
         *result = device;
     pthread_mutex_unlock(&lock);
-    if (status == SLEY_OK && !backend->is_host)
-        warn_of_useless_cache();
+    static atomic_flag has_looked = ATOMIC_FLAG_INIT;
+    if (status == SLEY_OK && !backend->is_host && !atomic_flag_test_and_set(&has_looked))
+        sly_warn_of_unused_caches();
     return status;
 }
 
@@ -153,7 +154,7 @@ sley_status sly_open_by_name(const char *name, sly_device **device)
 static sley_status open_best(sly_device **device)
 {
     static atomic_flag warned = ATOMIC_FLAG_INIT;
-    sley_status status = sly_start_profile();
+    sley_status status = read_settings();
     if (status != SLEY_OK) /* which is no GPU's fault */
         return status;
     status = SLEY_ERROR_NO_DEVICE;

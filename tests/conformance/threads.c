@@ -6,14 +6,17 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { THREADS = 8, ROUNDS = 100, COUNT = 5000 };
+enum { THREADS = 16, ROUNDS = 40, QUEUES = 3, COUNT = 5000 };
 
 static sley_array shared_total, shared_table;
-static atomic_int failures;
+static sley_queue queues[QUEUES];
+static atomic_int failures, turns;
 
 static void *work(void *unused)
 {
     for (int round = 0; round < ROUNDS; round++) {
+        if (round % 8 == 1)
+            failures += sley_use_queue(queues[turns++ % QUEUES]) != SLEY_OK;
         sley_array mine = sley_create(int, COUNT);
         int last = 0;
         failures += twice(mine.extent, mine, shared_table) != SLEY_OK;
@@ -21,6 +24,7 @@ static void *work(void *unused)
         failures += sley_get(&last, mine, COUNT - 1) != SLEY_OK || last != 6;
         failures += sley_destroy(&mine) != SLEY_OK;
     }
+    failures += sley_use_device(NULL) != SLEY_OK;
     return unused;
 }
 
@@ -33,7 +37,11 @@ static void share_arrays(void (*run_threads)(void))
     }
     shared_table = sley_wrap((const int *)table, COUNT);
     shared_total = sley_zeros(int, COUNT);
+    for (int k = 0; k < QUEUES; k++)
+        assert_ok(sley_create_queue(&queues[k]));
     run_threads();
+    for (int k = 0; k < QUEUES; k++)
+        assert_ok(sley_destroy_queue(&queues[k]));
     assert_int_equal(failures, 0);
     check_ints(shared_total, expected, COUNT, __FILE__, __LINE__);
     assert_ok(sley_destroy(&shared_table));
@@ -56,7 +64,7 @@ static void run_openmp_threads(void)
         work(NULL);
 }
 
-TEST(threads_share_arrays_and_a_first_compilation)
+TEST(threads_share_arrays_queues_and_a_first_compilation)
 {
     share_arrays(run_posix_threads);
 }
@@ -99,5 +107,5 @@ TEST(threads_are_used_for_slow_launches_however_few_their_indices)
     assert_in_range(launches_with_a_team(20, 8, 1e-4), 10, 20);
 }
 
-RUN_TESTS(CASE(threads_share_arrays_and_a_first_compilation), CASE(sley_works_inside_a_parallel_region),
+RUN_TESTS(CASE(threads_share_arrays_queues_and_a_first_compilation), CASE(sley_works_inside_a_parallel_region),
           CASE(threads_are_used_for_slow_launches_however_few_their_indices))
