@@ -4,7 +4,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Sley's side is user code: -O2, and the flags that the package exports.
 add_executable(sley-bench main.c harness.c stream.c language.c records.c copies.c python_peer.c transfers.c
-               algorithms.c algorithm_jobs.c startup.c)
+               algorithms.c algorithm_jobs.c endurance.c startup.c)
 target_compile_options(sley-bench PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2>)
 target_link_libraries(sley-bench PRIVATE sley::sley OpenMP::OpenMP_C)
 

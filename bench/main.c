@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: sley-bench [--group cuda|opencl|cpu|algorithms|build] [--only TEXT] [--json FILE] [--verbose]\n"
+    "usage: sley-bench [--group cuda|opencl|cpu|algorithms|endurance|build] [--only TEXT] [--json FILE] [--verbose]\n"
     "  --group    run one group of rows\n"
     "  --only     run the rows whose names contain TEXT\n"
     "  --json     also write the rows to FILE\n"
@@ -117,6 +117,13 @@ static void run_groups(benchmark *bench, const char *group, const char *self)
     }
     if (!group || strcmp(group, "algorithms") == 0)
         run_algorithms(bench, all_threads);
+    if (!group || strcmp(group, "endurance") == 0) {
+        char name[400];
+        sley_must(sley_use_device(NULL));
+        (void)snprintf(name, sizeof name, "%s (%s), endurance", sley_device_name(), sley_device_description());
+        begin_group(bench, name);
+        run_endurance_rows(bench);
+    }
     if (!group || strcmp(group, "build") == 0) {
         sley_must(sley_use_device("cpu"));
         begin_group(bench, "build");
@@ -127,7 +134,7 @@ static void run_groups(benchmark *bench, const char *group, const char *self)
 static bool is_group(const char *name)
 {
     return strcmp(name, "cuda") == 0 || strcmp(name, "opencl") == 0 || strcmp(name, "cpu") == 0 ||
-           strcmp(name, "algorithms") == 0 || strcmp(name, "build") == 0;
+           strcmp(name, "algorithms") == 0 || strcmp(name, "endurance") == 0 || strcmp(name, "build") == 0;
 }
 
 int main(int argc, char **argv)

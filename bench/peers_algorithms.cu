@@ -135,7 +135,8 @@ void thrust_sum(const void *data)
 int64_t free_gpu_bytes(void)
 {
     size_t free, all;
-    must(cudaMemGetInfo(&free, &all));
+    if (cudaMemGetInfo(&free, &all) != cudaSuccess)
+        return 0; // there is no GPU
     return static_cast<int64_t>(free);
 }
 

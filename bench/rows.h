@@ -32,6 +32,9 @@ void run_transfer_rows(benchmark *bench);
 void run_gpu_algorithm_rows(benchmark *bench);
 void run_cpu_algorithm_rows(benchmark *bench, bool has_all_threads);
 
+/* A million mixed calls, and ten times the usual count of things, on the current device. */
+void run_endurance_rows(benchmark *bench);
+
 /* Starts `self --first-launch` in new processes, which call time_first_launch. */
 void run_compile_rows(benchmark *bench, const char *self);
 void time_first_launch(void);
