@@ -1,0 +1,45 @@
+/* A device for each of a host's ranks. */
+#include "interop/mpi/team.h"
+
+#include "base/util.h"
+
+static sley_status choose_by_launcher(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+                                            "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"};
+    for (int k = 0; k < SLY_LENGTH(variables); k++) {
+        const char *const text = sly_variable(variables[k]);
+        char *end;
+        const long turn = text ? strtol(text, &end, 10) : -1;
+        if (turn >= 0 && turn <= INT32_MAX && *end == '\0')
+            return sley_deal_device_((int)turn);
+    }
+    return sly_mpi_fail(SLEY_ERROR_ARGUMENT, "no variable such as %s gives the rank on this host: call MPI_Init first",
+                        variables[0]);
+}
+
+static sley_status choose_device(MPI_Comm communicator)
+{
+    sley_mpi_team team;
+    MPI_Comm host;
+    int has_begun = 0, turn = 0;
+    (void)MPI_Initialized(&has_begun);
+    if (!has_begun)
+        return choose_by_launcher();
+
+    sley_status status = sly_mpi_open_team(&team, communicator);
+    if (status == SLEY_OK)
+        status = sly_mpi_check(MPI_Comm_split_type(team.communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host),
+                               "to find this host's ranks");
+    if (status == SLEY_OK) {
+        (void)MPI_Comm_rank(host, &turn);
+        (void)MPI_Comm_free(&host);
+        status = sly_mpi_agree(team.communicator, sley_deal_device_(turn));
+    }
+    return sly_mpi_first(status, sly_mpi_close_team(&team));
+}
+
+sley_status sley_mpi_choose_device(MPI_Comm communicator)
+{
+    return SLY_MPI_CALL(choose_device(communicator));
+}

@@ -1,0 +1,200 @@
+/* The sender offers a type and an extent, the receiver answers, and then the elements go in pieces. A call that does both
+ * has two ends, and each takes its next step when its last message is done, since their partners keep no common pace. */
+#include "interop/mpi/send.h"
+
+typedef enum stage { OFFER, ANSWER, PIECES } stage; /* and the messages' tags */
+
+typedef struct end {
+    sley_mpi_team *team;
+    bool sends;
+    int partner;
+    sley_array view, piece;
+    sly_mpi_buffer *buffer;
+    bool is_in_place; /* MPI has the piece's own address */
+    sley_index first; /* the piece's position in the view */
+    stage stage;
+    sley_status status;
+    struct {
+        sley_type type;
+        sley_extent extent;
+        sly_mpi_verdict verdict;
+    } offer;
+    sly_mpi_verdict answer;
+} end;
+
+static void post(end *side, MPI_Request *request, bool sends, void *address, sley_index bytes)
+{
+    MPI_Comm communicator = side->team->communicator;
+    const int tag = (int)side->stage;
+    const int result = sends ? MPI_Isend(address, (int)bytes, MPI_BYTE, side->partner, tag, communicator, request)
+                             : MPI_Irecv(address, (int)bytes, MPI_BYTE, side->partner, tag, communicator, request);
+    side->status = sly_mpi_first(side->status, sly_mpi_check(result, "to start a message"));
+    if (result != MPI_SUCCESS)
+        *request = MPI_REQUEST_NULL;
+}
+
+static bool is_contiguous(sley_array view)
+{
+    sley_index stride = 1;
+    for (int axis = view.extent.rank - 1; axis >= 0; stride *= view.extent.size[axis--])
+        if (view.extent.size[axis] > 1 && view.stride[axis] != stride)
+            return false;
+    return view.block_width == 0;
+}
+
+/* MPI knows nothing of queues, so all work on the memory must be over: the packing, or the last piece's unpacking. */
+static sley_status ready_piece(end *side, void **address)
+{
+    sley_span span = {0};
+    sley_status status = SLEY_OK;
+    if (side->is_in_place)
+        status = sley_access(&span, side->piece, side->sends ? SLEY_READ : SLEY_WRITE);
+    else if (side->sends)
+        status = sley_copy(sly_mpi_packed(side->buffer->bytes, 0, side->piece), side->piece);
+    if (status == SLEY_OK)
+        status = sley_mpi_is_direct(side->team) ? sley_wait_for(sley_mark()) : sley_update_host(side->buffer->bytes);
+    if (status == SLEY_OK && side->is_in_place)
+        *address = span.data;
+    return status;
+}
+
+/* A receiver that has failed still takes the pieces, so that the sender can finish. */
+static void post_piece(end *side, MPI_Request *request)
+{
+    void *address = side->buffer->address;
+    side->stage = PIECES;
+    if (side->first == sley_count(side->view))
+        return;
+    side->piece = sly_mpi_piece_of(side->view, side->first, side->team);
+    side->is_in_place = sley_mpi_is_direct(side->team) && is_contiguous(side->piece);
+    if (side->status == SLEY_OK)
+        side->status = ready_piece(side, &address);
+    post(side, request, side->sends, address, side->sends && side->status != SLEY_OK ? 0 : sly_mpi_bytes_of(side->piece));
+}
+
+/* Returns whether more pieces may follow. */
+static bool finish_piece(end *side, const MPI_Status *arrival)
+{
+    side->first += sley_count(side->piece);
+    if (side->sends)
+        return side->status == SLEY_OK;
+    const sley_status arrived = sly_mpi_check_arrival(arrival);
+    side->status = sly_mpi_first(side->status, arrived);
+    if (side->status == SLEY_OK && !side->is_in_place)
+        side->status = sley_copy(side->piece, sly_mpi_packed(side->buffer->bytes, 0, side->piece));
+    return arrived == SLEY_OK;
+}
+
+static sley_status weigh_offer(const end *side)
+{
+    const sley_status status = sly_mpi_adopt(&side->offer.verdict, side->partner);
+    const sley_extent *const theirs = &side->offer.extent, *const ours = &side->view.extent;
+    const bool has_type = sley_same_type(side->offer.type, side->view.type);
+    if (status != SLEY_OK || (has_type && sly_mpi_same_extent(*theirs, *ours)))
+        return status;
+    return sly_mpi_fail(!has_type                    ? SLEY_ERROR_TYPE
+                        : theirs->rank != ours->rank ? SLEY_ERROR_RANK
+                                                     : SLEY_ERROR_SIZE,
+                        "rank %d sends %s of %s, but the destination is %s of %s", side->partner,
+                        sley_describe_extent_(*theirs).text, sley_describe_type_(side->offer.type).text,
+                        sley_describe_extent_(*ours).text, sley_describe_type_(side->view.type).text);
+}
+
+/* It leaves the request null once this end is done. */
+static void take_step(end *side, MPI_Request *request, const MPI_Status *arrival)
+{
+    switch (side->stage) {
+    case OFFER:
+        if (!side->sends) {
+            side->partner = arrival->MPI_SOURCE;
+            side->status = side->status == SLEY_OK ? weigh_offer(side) : side->status;
+            sly_mpi_note(&side->answer, side->status);
+        }
+        side->stage = ANSWER;
+        post(side, request, !side->sends, &side->answer, sizeof side->answer);
+        break;
+    case ANSWER:
+        if (side->status == SLEY_OK)
+            side->status = sly_mpi_adopt(&side->answer, side->partner);
+        if (side->status == SLEY_OK)
+            post_piece(side, request);
+        break;
+    case PIECES:
+        if (finish_piece(side, arrival))
+            post_piece(side, request);
+    }
+}
+
+static void start(end *side, MPI_Request *request)
+{
+    *request = MPI_REQUEST_NULL;
+    if (side->partner == MPI_PROC_NULL)
+        return;
+    if (side->sends || side->partner != MPI_ANY_SOURCE) {
+        const sley_status status = sly_mpi_check_rank(side->team, side->partner, side->sends ? "to" : "from");
+        side->status = sly_mpi_first(side->status, status);
+        if (status != SLEY_OK)
+            return;
+    }
+    side->buffer = &side->team->buffers[!side->sends];
+    if (side->status == SLEY_OK)
+        side->status = sly_mpi_check_view(side->view, side->sends ? SLEY_READ : SLEY_WRITE);
+    if (side->status == SLEY_OK)
+        side->status = sly_mpi_reserve(side->buffer, sly_mpi_piece_bytes(side->view, side->team), side->team);
+    side->offer.type = side->view.type;
+    side->offer.extent = side->view.extent;
+    sly_mpi_note(&side->offer.verdict, side->status);
+    post(side, request, side->sends, &side->offer, sizeof side->offer);
+}
+
+sley_status sly_mpi_move(sley_array destination, int from, sley_array source, int to, sley_mpi_team *team)
+{
+    end ends[2] = {{team, true, to, .view = source}, {team, false, from, .view = destination}};
+    MPI_Request requests[2];
+    sley_array kept = {0};
+    if (to != MPI_PROC_NULL && from != MPI_PROC_NULL && source.id == destination.id && sley_valid(source)) {
+        ends[0].view = kept = sley_create_as(source.type, source.extent);
+        ends[0].status = sley_copy(kept, source);
+    }
+    start(&ends[0], &requests[0]);
+    start(&ends[1], &requests[1]);
+    for (;;) {
+        MPI_Status arrival;
+        int k = MPI_UNDEFINED;
+        const sley_status status = sly_mpi_check(MPI_Waitany(2, requests, &k, &arrival), "in a message");
+        if (k == MPI_UNDEFINED) {
+            (void)sley_destroy(&kept);
+            return sly_mpi_first(status, sly_mpi_first(ends[0].status, ends[1].status));
+        }
+        ends[k].status = sly_mpi_first(ends[k].status, status);
+        if (status == SLEY_OK)
+            take_step(&ends[k], &requests[k], &arrival);
+        else
+            requests[k] = MPI_REQUEST_NULL;
+    }
+}
+
+static sley_status move_one_way(sley_status (*move)(sley_array, int, sley_mpi_team *), sley_array view, int rank,
+                                sley_mpi_team *team)
+{
+    if (!team)
+        return sly_mpi_missing("team");
+    if (rank == team->rank)
+        return sly_mpi_fail(SLEY_ERROR_ARGUMENT, "rank %d would wait for itself: use sley_mpi_send_receive", rank);
+    return move(view, rank, team);
+}
+
+sley_status sley_mpi_send(sley_array source, int to, sley_mpi_team *team)
+{
+    return SLY_MPI_CALL(move_one_way(sly_mpi_send, source, to, team));
+}
+
+sley_status sley_mpi_receive(sley_array destination, int from, sley_mpi_team *team)
+{
+    return SLY_MPI_CALL(move_one_way(sly_mpi_receive, destination, from, team));
+}
+
+sley_status sley_mpi_send_receive(sley_array destination, int from, sley_array source, int to, sley_mpi_team *team)
+{
+    return SLY_MPI_CALL(team ? sly_mpi_move(destination, from, source, to, team) : sly_mpi_missing("team"));
+}
