@@ -44,3 +44,5 @@ set(build_sley "'${CMAKE_C_COMPILER}' -O2 ${flags} -I'${PROJECT_SOURCE_DIR}/incl
 target_compile_definitions(sley-bench PRIVATE _POSIX_C_SOURCE=200809L BENCH_SCRATCH="${scratch}"
                            BENCH_PYTHON_PEERS="${CMAKE_CURRENT_SOURCE_DIR}/peers.py"
                            BENCH_BUILD_SLEY="${build_sley}" BENCH_BUILD_THRUST="${build_thrust}")
+
+add_subdirectory(mpi)

@@ -1,0 +1,31 @@
+if(NOT TARGET sley::mpi)
+  sley_test(mpi mpi "" sh -c "echo 'skipped: Sley is built without MPI' && exit 77")
+  return()
+endif()
+
+add_executable(test_mpi suite.c grids.c halos.c messages.c reductions.c files.c)
+add_executable(test_mpi_large large.c)
+foreach(target test_mpi test_mpi_large)
+  target_link_libraries(${target} PRIVATE support sley::mpi)
+endforeach()
+target_compile_options(test_mpi PRIVATE -O0) # its kernels need no speed, and build faster
+
+# mpi_test(NAME LABEL VARIABLES COMMAND...). A failed assertion ends its rank, and so all, which would wait for it.
+function(mpi_test name label variables)
+  sley_test(${name} ${label} "${variables};MPIEXEC=${MPIEXEC_EXECUTABLE};CMOCKA_TEST_ABORT=1"
+            sh -c ". '${scripts}/common.sh' && \"$@\"" sh ${ARGN})
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "sley: error: at exit" PROCESSORS 2)
+endfunction()
+
+set(launch sh ${CMAKE_CURRENT_SOURCE_DIR}/launch.sh)
+foreach(device IN LISTS devices)
+  mpi_test(mpi.${device} mpi SLEY_DEVICE=${device} ${launch} 4 $<TARGET_FILE:test_mpi>)
+endforeach()
+
+# The checking device's memory is the host's, so MPI can stand in for one that is CUDA-aware.
+mpi_test(mpi.check.direct mpi "SLEY_DEVICE=check;SLEY_MPI_DIRECT=1" ${launch} 4 $<TARGET_FILE:test_mpi>)
+
+foreach(device cpu cuda)
+  mpi_test(mpi_large.${device} large SLEY_DEVICE=${device} ${launch} 2 $<TARGET_FILE:test_mpi_large>)
+  set_tests_properties(mpi_large.${device} PROPERTIES RESOURCE_LOCK memory)
+endforeach()

@@ -6,12 +6,12 @@
 enum { TAG = 8 };
 
 /* Three runs of host memory, each as long as a piece: this rank's values, a child's, and their combination. */
-typedef struct bench {
+typedef struct workspace {
     char *memory;
     sley_array bytes;
-} bench;
+} workspace;
 
-static sley_status open_bench(bench *room, sley_index piece_bytes)
+static sley_status open_workspace(workspace *room, sley_index piece_bytes)
 {
     enum { ALIGNMENT = 128 };
     const sley_index size = (3 * piece_bytes / ALIGNMENT + 1) * ALIGNMENT;
@@ -22,7 +22,7 @@ static sley_status open_bench(bench *room, sley_index piece_bytes)
     return sley_status_of(room->bytes);
 }
 
-static sley_status combine_pair(const bench *room, sley_array piece, sley_op op)
+static sley_status combine_pair(const workspace *room, sley_array piece, sley_op op)
 {
     const sley_index count = sley_count(piece), bytes = sly_mpi_bytes_of(piece);
     const sley_queue callers = sley_current_queue();
@@ -37,42 +37,55 @@ static sley_status combine_pair(const bench *room, sley_array piece, sley_op op)
     return sly_mpi_first(status, sley_use_queue(callers));
 }
 
-static sley_status pass(sley_status status, const char *values, int bytes, int to, const sley_mpi_team *team)
+/* How a piece has fared. Any rank's error reaches rank 0 on the way up, and the others on the way down. */
+typedef struct fate {
+    sley_status status; /* this rank's own */
+    bool is_lost;       /* to an error anywhere */
+} fate;
+
+static void note(fate *piece, sley_status status)
 {
-    const int result = MPI_Send(values, status == SLEY_OK ? bytes : 0, MPI_BYTE, to, TAG, team->communicator);
-    return sly_mpi_first(status, sly_mpi_check(result, "to send"));
+    piece->status = sly_mpi_first(piece->status, status);
+    piece->is_lost |= status != SLEY_OK;
 }
 
-static sley_status take(sley_status status, char *values, int bytes, int from, const sley_mpi_team *team)
+static void pass(fate *piece, const char *values, int bytes, int to, const sley_mpi_team *team)
 {
-    MPI_Status arrival;
-    const int result = MPI_Recv(values, bytes, MPI_BYTE, from, TAG, team->communicator, &arrival);
-    status = sly_mpi_first(status, sly_mpi_check(result, "to receive"));
-    return status == SLEY_OK ? sly_mpi_check_arrival(&arrival) : status;
+    note(piece,
+         sly_mpi_check(MPI_Send(values, piece->is_lost ? 0 : bytes, MPI_BYTE, to, TAG, team->communicator), "to send"));
 }
 
-/* Any rank's failure reaches rank 0 on the way up, and all the others on the way down. */
-static sley_status climb(sley_status status, const bench *room, sley_array piece, sley_op op, const sley_mpi_team *team)
+static void take(fate *piece, char *values, int bytes, int from, const sley_mpi_team *team)
 {
-    const int bytes = (int)sly_mpi_bytes_of(piece), rank = team->rank;
+    MPI_Status arrival = {0};
+    note(piece, sly_mpi_check(MPI_Recv(values, bytes, MPI_BYTE, from, TAG, team->communicator, &arrival), "to receive"));
+    piece->is_lost = piece->is_lost || sly_mpi_is_empty(&arrival);
+}
+
+static sley_status climb(sley_status status, const workspace *room, sley_array values, sley_op op, const sley_mpi_team *team)
+{
+    const int bytes = (int)sly_mpi_bytes_of(values), rank = team->rank;
+    fate piece = {status, status != SLEY_OK};
     int step = 1;
     for (; step < team->size && !(rank & step); step *= 2) {
         if (step >= team->size - rank)
             continue;
-        status = take(status, room->memory + bytes, bytes, rank + step, team);
-        if (status == SLEY_OK)
-            status = combine_pair(room, piece, op);
+        take(&piece, room->memory + bytes, bytes, rank + step, team);
+        if (!piece.is_lost)
+            note(&piece, combine_pair(room, values, op));
     }
-    if (rank > 0)
-        status = take(pass(status, room->memory, bytes, rank - step, team), room->memory, bytes, rank - step, team);
+    if (rank > 0) {
+        pass(&piece, room->memory, bytes, rank - step, team);
+        take(&piece, room->memory, bytes, rank - step, team);
+    }
     for (step /= 2; step > 0; step /= 2)
         if (step < team->size - rank)
-            status = pass(status, room->memory, bytes, rank + step, team);
-    return status;
+            pass(&piece, room->memory, bytes, rank + step, team);
+    return piece.is_lost ? sly_mpi_agree(team->communicator, piece.status) : SLEY_OK;
 }
 
 /* A trial on no elements finds an operator that doesn't suit the type, even where there is only one rank. */
-static sley_status check_operator(const bench *room, sley_array array, sley_op op)
+static sley_status check_operator(const workspace *room, sley_array array, sley_op op)
 {
     if (op == SLEY_ARGMIN || op == SLEY_ARGMAX)
         return sly_mpi_fail(SLEY_ERROR_UNSUPPORTED, "a position means nothing on another rank: use a SLEY_OPERATOR");
@@ -83,9 +96,9 @@ static sley_status check_operator(const bench *room, sley_array array, sley_op o
 /* The views have as many elements. A program's operator may have another number on each rank. */
 static sley_status combine(sley_status status, sley_array results, sley_array values, sley_op op, sley_mpi_team *team)
 {
-    bench room = {0};
+    workspace room = {0};
     if (status == SLEY_OK)
-        status = open_bench(&room, sly_mpi_piece_bytes(values, team));
+        status = open_workspace(&room, sly_mpi_piece_bytes(values, team));
     if (status == SLEY_OK)
         status = check_operator(&room, values, op);
     const bool is_ready = status == SLEY_OK;

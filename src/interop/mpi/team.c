@@ -188,11 +188,16 @@ sley_index sly_mpi_piece_bytes(sley_array view, const sley_mpi_team *team)
     return sly_min(sly_mpi_bytes_of(view), sly_max(team->piece, view.type.size));
 }
 
-sley_status sly_mpi_check_arrival(const MPI_Status *arrival)
+bool sly_mpi_is_empty(const MPI_Status *arrival)
 {
     int count = 0;
     (void)MPI_Get_count(arrival, MPI_BYTE, &count);
-    if (count > 0)
+    return count == 0;
+}
+
+sley_status sly_mpi_check_arrival(const MPI_Status *arrival)
+{
+    if (!sly_mpi_is_empty(arrival))
         return SLEY_OK;
     return sly_mpi_fail(SLEY_ERROR_DEVICE, "rank %d met an error, and sent no elements", arrival->MPI_SOURCE);
 }

@@ -1,0 +1,122 @@
+/* The team's pieces have 100 bytes, so most of these views go in several. */
+#include "suite.h"
+
+static sley_array view_for(int sender, sley_array table)
+{
+    const sley_array plane = sley_project(table, sender);
+    return sender % 2 ? sley_slice(sley_transpose(plane), 0, 8, 9, -1) : plane;
+}
+
+TEST(views_go_round_a_ring)
+{
+    const int next = (rank + 1) % ranks, previous = (rank + ranks - 1) % ranks;
+    sley_array table = counting(sley_dims(ranks, 9, 9)), room = sley_zeros(int, 9, 18), own = sley_zeros(int, 9, 9);
+    const sley_array gappy = sley_slice(room, 1, 1, 9, 2);
+    assert_ok(sley_mpi_send_receive(gappy, previous, view_for(rank, table), next, team));
+    assert_same(gappy, view_for(previous, table));
+
+    assert_ok(sley_copy(own, view_for(rank, table)));
+    assert_ok(sley_mpi_send_receive(sley_transpose(own), previous, own, next, team));
+    assert_same(sley_transpose(own), view_for(previous, table));
+    destroy_all(table, room, own);
+}
+
+TEST(a_call_that_does_both_meets_calls_that_do_one)
+{
+    sley_array table = counting(sley_dims(2, 9, 9)), got = sley_zeros(int, 9, 9);
+    const sley_array nothing = sley_slice(got, 0, 0, 0, 1), one = sley_project(sley_project(got, 0), 0);
+    if (rank == 0 && ranks > 1) {
+        assert_ok(sley_mpi_send_receive(got, MPI_ANY_SOURCE, view_for(0, table), 1, team));
+    } else if (rank == 1) {
+        assert_ok(sley_mpi_send(view_for(1, table), 0, team));
+        assert_ok(sley_mpi_receive(got, 0, team));
+    }
+    if (rank < 2 && ranks > 1) {
+        assert_same(got, view_for(!rank, table));
+        assert_ok(rank ? sley_mpi_send(nothing, 0, team) : sley_mpi_receive(nothing, 1, team));
+        assert_ok(rank ? sley_mpi_receive(one, 0, team) : sley_mpi_send(one, 1, team));
+        assert_ints(one, 81 + 8);
+    }
+    assert_ok(sley_mpi_send(got, MPI_PROC_NULL, team));
+    destroy_all(table, got);
+}
+
+TEST(a_mismatch_fails_both_ends_and_loses_nothing)
+{
+    sley_array values = counting(sley_dims(4 + rank)), reals = sley_zeros(float, 5);
+    assert_fails(SLEY_ERROR_ARGUMENT, "would wait for itself", sley_mpi_send(values, rank, team));
+    assert_fails(SLEY_ERROR_RANGE, "from is 7", sley_mpi_receive(values, 7, team));
+    assert_fails(SLEY_ERROR_ARGUMENT, "the team is NULL", sley_mpi_send(values, 0, NULL));
+    if (rank == 0 && ranks > 1) {
+        assert_fails(SLEY_ERROR_SIZE, "sley_mpi_receive: rank 1 sends (5", sley_mpi_receive(values, 1, team));
+        assert_fails(SLEY_ERROR_TYPE, "the destination is (5", sley_mpi_receive(reals, 1, team));
+        assert_fails(SLEY_ERROR_RANGE, "rank 1: ", sley_mpi_receive(values, 1, team));
+        assert_fails(SLEY_ERROR_READ_ONLY, "can't be", sley_mpi_receive(sley_broadcast(values, sley_dims(1, 4)), 1, team));
+        assert_ints(values, 0, 1, 2, 3);
+    } else if (rank == 1) {
+        assert_fails(SLEY_ERROR_SIZE, "sley_mpi_send: rank 0: ", sley_mpi_send(values, 0, team));
+        assert_fails(SLEY_ERROR_TYPE, "of float", sley_mpi_send(values, 0, team));
+        assert_fails(SLEY_ERROR_RANGE, "sley_project", sley_mpi_send(sley_project(values, 99), 0, team));
+        assert_fails(SLEY_ERROR_READ_ONLY, "can't be", sley_mpi_send(values, 0, team));
+    }
+    destroy_all(values, reals);
+}
+
+TEST(gather_joins_uneven_rows)
+{
+    const int root = ranks - 1;
+    sley_array table = counting(sley_dims(ranks * (ranks - 1) / 2 + 1, 30)), all;
+    assert_ok(sley_mpi_gather(&all, sley_slice(table, 0, rank * (rank - 1) / 2, rank, 1), root, team));
+    if (rank == root)
+        assert_same(all, sley_slice(table, 0, 0, ranks * (ranks - 1) / 2, 1));
+    assert_true(sley_valid(all) == (rank == root));
+    assert_ok(sley_destroy(&all));
+
+    assert_ok(sley_mpi_gather(&all, sley_project(sley_project(table, 0), rank), 0, team));
+    if (rank == 0)
+        assert_same(all, sley_slice(sley_project(table, 0), 0, 0, ranks, 1));
+    assert_ok(sley_destroy(&all));
+
+    assert_fails(SLEY_ERROR_RANGE, "the root is -1", sley_mpi_gather(&all, table, rank == 0 ? -1 : 0, team));
+    if (ranks > 1)
+        assert_fails(SLEY_ERROR_ARGUMENT, "disagree", sley_mpi_gather(&all, sley_slice(table, 1, 0, rank, 1), 0, team));
+    destroy_all(table);
+}
+
+TEST(parts_scatter_and_gather)
+{
+    const int root = ranks / 2;
+    sley_mpi_grid *grid = make_grid(sley_dims(7, 5), 0);
+    const sley_extent block = own_block(grid).extent;
+    sley_array whole = counting(sley_dims(2, 7, 5)), again = sley_zeros(int, 2, 7, 5);
+    sley_array field = sley_zeros(int, 2, block.size[0] + 2, block.size[1] + 4);
+    const sley_array part = sley_mpi_interior(field, grid), none = {0};
+    assert_ok(sley_mpi_scatter_parts(part, rank == root ? whole : none, root, grid));
+    assert_same(part, own_part(whole, grid));
+    assert_ok(sley_mpi_gather_parts(rank == root ? again : none, part, root, grid));
+    if (rank == root)
+        assert_same(again, whole);
+
+    assert_fails(SLEY_ERROR_SIZE, "use sley_mpi_interior", sley_mpi_gather_parts(again, rank ? part : field, 0, grid));
+    assert_fails(SLEY_ERROR_SIZE, "the parts make (2, 7, 5)", sley_mpi_gather_parts(sley_transpose(again), part, 0, grid));
+    if (ranks > 1)
+        assert_fails(SLEY_ERROR_ARGUMENT, "rank 1 has root 1", sley_mpi_scatter_parts(part, whole, rank, grid));
+    destroy_all(whole, again, field);
+    assert_ok(sley_mpi_destroy_grid(&grid));
+}
+
+TEST(only_staging_crosses_the_bus)
+{
+    sley_array values = counting(sley_dims(50)), got = sley_zeros(int, 50);
+    const char *const forced = getenv("SLEY_MPI_DIRECT");
+    if (forced || !on("cuda"))
+        assert_true(sley_mpi_is_direct(team) == (forced ? *forced == '1' : on("cpu")));
+    forget_moves();
+    assert_ok(sley_mpi_send_receive(got, (rank + 1) % ranks, values, (rank + ranks - 1) % ranks, team));
+    assert_moved(sley_mpi_is_direct(team) ? 0 : 200, sley_mpi_is_direct(team) ? 0 : 200);
+    destroy_all(values, got);
+}
+
+GROUP(test_messages, CASE(views_go_round_a_ring), CASE(a_call_that_does_both_meets_calls_that_do_one),
+      CASE(a_mismatch_fails_both_ends_and_loses_nothing), CASE(gather_joins_uneven_rows), CASE(parts_scatter_and_gather),
+      CASE(only_staging_crosses_the_bus))
