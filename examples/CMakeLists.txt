@@ -25,6 +25,7 @@ if(TARGET sley::mpi)
   add_executable(euler euler/euler.c euler/solver.c)
   target_compile_definitions(euler PRIVATE SLEY_EXACT)
   target_link_libraries(euler PRIVATE sley::mpi)
+  set_source_files_properties(euler/solver.c PROPERTIES COMPILE_OPTIONS -g1) # tracking variables doubles its build time
   find_package(PNG QUIET)
   if(PNG_FOUND)
     target_sources(euler PRIVATE euler/picture.c)

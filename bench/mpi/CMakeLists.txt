@@ -7,7 +7,7 @@ find_package(MPI QUIET REQUIRED COMPONENTS C)
 set(euler ${PROJECT_SOURCE_DIR}/examples/euler)
 add_executable(sley-bench-mpi scaling.c ${euler}/solver.c)
 target_include_directories(sley-bench-mpi PRIVATE ${euler})
-target_compile_options(sley-bench-mpi PRIVATE -O2 -Wno-conversion)
+target_compile_options(sley-bench-mpi PRIVATE -O2 -g1 -Wno-conversion)
 target_link_libraries(sley-bench-mpi PRIVATE sley::mpi)
 add_dependencies(sley-bench-mpi sley_command) # for scaling.sh
 
@@ -15,7 +15,7 @@ foreach(width 256 512)
   add_library(plain_${width} OBJECT plain.c)
   target_include_directories(plain_${width} PRIVATE ${euler})
   target_compile_definitions(plain_${width} PRIVATE PLAIN_SOLVER=plain_${width} PLAIN_NAME="${width}-bit")
-  target_compile_options(plain_${width} PRIVATE -O3 -march=native -ffp-contract=fast -fopenmp-simd ${SLEY_KERNEL_FLAGS}
+  target_compile_options(plain_${width} PRIVATE -O3 -g1 -march=native -ffp-contract=fast -fopenmp-simd ${SLEY_KERNEL_FLAGS}
                          -Wno-pass-failed $<$<BOOL:${has_vector_widths}>:-mprefer-vector-width=${width}>)
   target_link_libraries(plain_${width} PRIVATE MPI::MPI_C)
   target_link_libraries(sley-bench-mpi PRIVATE plain_${width})

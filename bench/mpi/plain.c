@@ -1,4 +1,5 @@
-/* The peer shares the example's arithmetic and none of Sley. It goes a row at a time, so that its scratch is two rows. */
+/* The peer shares the example's arithmetic and none of Sley. It goes a row at a time, so that its scratch is two rows.
+ */
 #include "plain.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-enum { GHOSTS = 2, DIRECTIONS = 9, CENTRE = 4 };
+enum { LINE = 8, GHOSTS = 2, DIRECTIONS = 9, CENTRE = 4 };
 
 struct plain {
     MPI_Comm communicator;
@@ -41,19 +42,28 @@ sley_inline void put_amounts(double *at, long apart, amounts q)
     put(at, apart, (state){q.mass, q.x, q.y, q.energy});
 }
 
+/* The first cell past the ghosts starts a cache line, as it does in every row. */
 static double *allocate(long count)
 {
-    double *const memory = calloc((size_t)count, sizeof *memory);
+    const size_t bytes = (size_t)(count / LINE + 2) * LINE * sizeof(double);
+    double *const memory = aligned_alloc(LINE * sizeof(double), bytes);
     if (!memory)
-        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-    return memory;
+        exit(EXIT_FAILURE);
+    return (double *)memset(memory, 0, bytes) + LINE - GHOSTS;
+}
+
+static void release(double *memory)
+{
+    free(memory - (LINE - GHOSTS));
 }
 
 static plain *start(MPI_Comm cartesian, int side)
 {
     int ranks[2], periodic[2], place[2];
-    const long width = side + 2 * GHOSTS, plane = width * width;
-    plain *const gas = (plain *)(void *)allocate(sizeof *gas);
+    const long width = (side + 2 * GHOSTS + LINE - 1) / LINE * LINE, plane = (side + 2 * GHOSTS) * width;
+    plain *const gas = malloc(sizeof *gas);
+    if (!gas)
+        exit(EXIT_FAILURE);
     MPI_Cart_get(cartesian, 2, ranks, periodic, place);
     *gas = (plain){cartesian, side, width, plane, allocate(4 * plane), .states = allocate(4 * plane)};
     for (int k = 0; k < 2; k++) {
@@ -121,11 +131,11 @@ static void exchange(plain *gas)
 
 static void predict(const plain *gas, long y, double ratio)
 {
-    const long width = gas->width, plane = gas->plane;
+    const long last = gas->side + GHOSTS, width = gas->width, plane = gas->plane;
     const double *restrict const row = gas->states + y * width;
     double *restrict const shapes = gas->shapes[y % 2];
     INDEPENDENT
-    for (long x = GHOSTS - 1; x < width - 1; x++) {
+    for (long x = GHOSTS - 1; x <= last; x++) {
         const state w = GET(state, row + x, plane);
         const state dx = slope(GET(state, row + x - 1, plane), w, GET(state, row + x + 1, plane));
         const state dy = slope(GET(state, row + x - width, plane), w, GET(state, row + x + width, plane));
@@ -142,11 +152,11 @@ sley_inline state at_face(const double *shape, long width, long along, double si
 
 static void find_fluxes(const plain *gas, long y)
 {
-    const long width = gas->width;
+    const long last = gas->side + GHOSTS, width = gas->width;
     const double *restrict const row = gas->shapes[y % 2], *restrict const below = gas->shapes[(y - 1) % 2];
     double *restrict const fluxes = gas->fluxes[y % 2];
     INDEPENDENT
-    for (long x = GHOSTS; x < width - 1; x++) {
+    for (long x = GHOSTS; x <= last; x++) {
         put_amounts(fluxes + x, width, flux_x(at_face(row + x - 1, width, 4, 0.5), at_face(row + x, width, 4, -0.5)));
         put_amounts(fluxes + 4 * width + x, width,
                     flux_y(at_face(below + x, width, 8, 0.5), at_face(row + x, width, 8, -0.5)));
@@ -155,11 +165,11 @@ static void find_fluxes(const plain *gas, long y)
 
 static double update(const plain *gas, long y, double ratio, double fastest)
 {
-    const long width = gas->width, plane = gas->plane;
+    const long last = gas->side + GHOSTS, width = gas->width, plane = gas->plane;
     const double *restrict const row = gas->fluxes[y % 2], *restrict const above = gas->fluxes[(y + 1) % 2];
     double *restrict const conserved = gas->conserved + y * width, *restrict const states = gas->states + y * width;
 #pragma omp simd reduction(max : fastest)
-    for (long x = GHOSTS; x < width - GHOSTS; x++) {
+    for (long x = GHOSTS; x < last; x++) {
         const amounts q = updated(GET(amounts, conserved + x, plane), ratio, GET(amounts, row + x, width),
                                   GET(amounts, row + x + 1, width), GET(amounts, row + 4 * width + x, width),
                                   GET(amounts, above + 4 * width + x, width));
@@ -177,7 +187,7 @@ static void step(plain *gas)
     const double ratio = COURANT_NUMBER / gas->fastest;
     exchange(gas);
     gas->fastest = 0;
-    for (long y = GHOSTS - 1; y < gas->width - 1; y++) {
+    for (long y = GHOSTS - 1; y <= gas->side + GHOSTS; y++) {
         predict(gas, y, ratio);
         if (y >= GHOSTS)
             find_fluxes(gas, y);
@@ -194,15 +204,15 @@ static double density(const plain *gas, int y, int x)
 static void stop(plain *gas)
 {
     for (int k = 0; k < DIRECTIONS; k++) {
-        free(gas->sent[k]);
-        free(gas->received[k]);
+        release(gas->sent[k]);
+        release(gas->received[k]);
     }
     for (int k = 0; k < 2; k++) {
-        free(gas->shapes[k]);
-        free(gas->fluxes[k]);
+        release(gas->shapes[k]);
+        release(gas->fluxes[k]);
     }
-    free(gas->conserved);
-    free(gas->states);
+    release(gas->conserved);
+    release(gas->states);
     free(gas);
 }
 

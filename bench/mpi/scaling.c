@@ -1,6 +1,6 @@
-/* Prints a row of the Euler example's weak scaling: `sley-bench-mpi SIDE` gives each rank SIDE x SIDE cells. Sley and the
- * peers take turns at short rounds, so that each ratio is of times taken moments apart. A GPU is timed alone, once a
- * small run has matched the peer. */
+/* Prints a row of the Euler example's weak scaling: `sley-bench-mpi SIDE` gives each rank SIDE x SIDE cells. Sley and
+ * the peers take turns at short rounds, so that each ratio is of times taken moments apart. A GPU is timed alone, once
+ * a small run has matched the peer. */
 #include "plain.h"
 #include "solver.h"
 
@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUNDS = 21, PEERS = 2, CHECKED_SIDE = 128 };
+enum { ROUNDS = 31, PEERS = 2, CHECKED_SIDE = 128 };
 
 static const plain_solver *const peers[PEERS] = {&plain_256, &plain_512};
 
@@ -116,7 +116,7 @@ int main(int argc, char **argv)
     const bool is_cpu = strcmp(sley_device_name(), "cpu") == 0;
     if (!is_cpu)
         (void)race(cartesian, ranks, CHECKED_SIDE, 1, 1);
-    const timings times = race(cartesian, ranks, (int)side, is_cpu ? 8 : 4, is_cpu ? PEERS : 0);
+    const timings times = race(cartesian, ranks, (int)side, is_cpu && side > 512 ? 1 : 4, is_cpu ? PEERS : 0);
     if (rank == 0)
         print_row(&times, size, (int)side, is_cpu);
     MPI_Comm_free(&cartesian);

@@ -2,17 +2,20 @@
 # scaling.sh BUILD: the table in docs/mpi.md. The CPU has a row for 1, 2, 4, 8 and 16 ranks, as far as it has cores.
 set -eu
 build=${1:-build}
-launch="$(dirname "$0")/../../tests/mpi/launch.sh"
-export YIELD=0
+export YIELD=0 BIND_TO="${BIND_TO:-core:overload-allowed,if-supported}"
+
+# row DEVICE RANKS SIDE
+row() {
+    SLEY_DEVICE=$1 sh "$(dirname "$0")/../../tests/mpi/launch.sh" "$2" "$build/bench/mpi/sley-bench-mpi" "$3"
+}
 
 echo '| Device | Ranks | Cells on each | Sley | Plain C | Ratio | Noise | Which peer |'
 echo '|---|---|---|---|---|---|---|---|'
-for ranks in 1 2 4 8 16; do
-    [ "$ranks" -le "$(nproc)" ] || break
-    SLEY_DEVICE=cpu BIND_TO=${BIND_TO:-core:overload-allowed,if-supported} sh "$launch" "$ranks" "$build/bench/mpi/sley-bench-mpi" 512
-done
 if "$build/tool/sley" info | grep -q '^cuda:0'; then
-    for side in 2048 8192; do
-        SLEY_DEVICE=cuda sh "$launch" 1 "$build/bench/mpi/sley-bench-mpi" "$side"
-    done
+    row cuda 1 1024
+    row cuda 1 8192
 fi
+row cpu 1 256
+for ranks in 1 2 4 8 16; do
+    [ "$ranks" -gt "$(nproc)" ] || row cpu "$ranks" 1024
+done

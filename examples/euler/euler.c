@@ -1,4 +1,5 @@
-/* A gas in two dimensions, on any number of ranks and any devices. Built with SLEY_EXACT, it gives the same bits on all. */
+/* A gas in two dimensions, on any number of ranks and any devices. Built with SLEY_EXACT, it gives the same bits on
+ * all. */
 #include "picture.h"
 #include "solver.h"
 
@@ -39,7 +40,8 @@ static bool parse_number(double *number, const char *text, double least)
 static options parse_options(int argc, char **argv)
 {
     const char *const name = argc > 1 ? argv[1] : "";
-    options chosen = strcmp(name, "sod") == 0 ? (options){SHOCK_TUBE, 400, .time = 0.2} : (options){SHEAR_LAYERS, 256, .time = 2};
+    options chosen =
+        strcmp(name, "sod") == 0 ? (options){SHOCK_TUBE, 400, .time = 0.2} : (options){SHEAR_LAYERS, 256, .time = 2};
     if (strcmp(name, "--help") == 0)
         stop(EXIT_SUCCESS, usage);
     bool is_good = (strcmp(name, "sod") == 0 || strcmp(name, "kh") == 0) && argc % 2 == 0;
@@ -96,7 +98,8 @@ static void run(solver *gas, double end, sley_extent cells)
 static sley_array gather(solver *gas, int quantity, sley_extent cells)
 {
     const sley_array whole = rank == 0 ? sley_create_as(gas->states.type, cells) : (sley_array){0};
-    sley_must(sley_mpi_gather_parts(whole, sley_mpi_interior(sley_project(gas->states, quantity), gas->grid), 0, gas->grid));
+    sley_must(
+        sley_mpi_gather_parts(whole, sley_mpi_interior(sley_project(gas->states, quantity), gas->grid), 0, gas->grid));
     return whole;
 }
 
@@ -124,7 +127,8 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     const options chosen = parse_options(argc, argv);
-    const sley_extent cells = sley_dims(chosen.kind == SHOCK_TUBE ? 8 : (sley_index)chosen.size, (sley_index)chosen.size);
+    const sley_extent cells =
+        sley_dims(chosen.kind == SHOCK_TUBE ? 8 : (sley_index)chosen.size, (sley_index)chosen.size);
     sley_must(sley_mpi_choose_device(MPI_COMM_WORLD));
 
     solver gas = start_solver(chosen.kind, cells, MPI_COMM_WORLD);

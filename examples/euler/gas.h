@@ -1,5 +1,6 @@
 /* An ideal gas in two dimensions, a cell or a face at a time: the MUSCL-Hancock scheme with HLLC fluxes. It has no
- * branches, so that loops over it vectorise, and only + - * / and sqrt, so that exact mode gives the same bits anywhere.
+ * branches, so that loops over it vectorise, and only + - * / and sqrt, so that exact mode gives the same bits
+ * anywhere.
  */
 #ifndef EULER_GAS_H
 #define EULER_GAS_H
@@ -40,7 +41,8 @@ sley_inline state state_of(amounts q)
     return (state){q.mass, u, v, (GAMMA - 1) * (q.energy - 0.5 * (q.x * u + q.y * v))};
 }
 
-/* A step is stable while this speed crosses less than a cell. It is NaN once the density or the pressure is negative. */
+/* A step is stable while this speed crosses less than a cell. It is NaN once the density or the pressure is negative.
+ */
 sley_inline double signal_speed(state w)
 {
     return fabs(w.u) + fabs(w.v) + 2 * sqrt(GAMMA * w.p * (1 / w.rho));
@@ -79,7 +81,8 @@ sley_inline amounts flux_x(state left, state right)
     const double sound = sqrt(GAMMA * greater(left.p, right.p) / lesser(left.rho, right.rho));
     const double slowest = lesser(left.u, right.u) - sound, fastest = greater(left.u, right.u) + sound;
     const double swept_left = left.rho * (slowest - left.u), swept_right = right.rho * (fastest - right.u);
-    const double contact = (right.p - left.p + swept_left * left.u - swept_right * right.u) / (swept_left - swept_right);
+    const double contact =
+        (right.p - left.p + swept_left * left.u - swept_right * right.u) / (swept_left - swept_right);
     const double pressure = left.p + swept_left * (contact - left.u);
 
     const state w = {contact > 0 ? left.rho : right.rho, contact > 0 ? left.u : right.u, contact > 0 ? left.v : right.v,
@@ -94,7 +97,8 @@ sley_inline amounts flux_x(state left, state right)
 
 sley_inline amounts flux_y(state below, state above)
 {
-    const amounts f = flux_x((state){below.rho, below.v, below.u, below.p}, (state){above.rho, above.v, above.u, above.p});
+    const amounts f =
+        flux_x((state){below.rho, below.v, below.u, below.p}, (state){above.rho, above.v, above.u, above.p});
     return (amounts){f.mass, f.y, f.x, f.energy};
 }
 

@@ -7,7 +7,9 @@ SLEY_SOURCE(kernels)
 
 #include "gas.h"
 
-#define GET(T, view, first, y, x)                                                                    \
+enum { GHOSTS = 2 };
+
+#define GET(T, view, first, y, x)                                                                        \
     ((T){sley_at(view, first, y, x), sley_at(view, (first) + 1, y, x), sley_at(view, (first) + 2, y, x), \
          sley_at(view, (first) + 3, y, x)})
 
@@ -38,7 +40,8 @@ SLEY_KERNEL(fill_box, (y, x), out(double, 3, conserved), out(double, 3, states),
     sley_contribute(fastest, signal_speed(w));
 }
 
-SLEY_KERNEL(predict, (y, x), out(double, 3, shapes), in(double, 3, states), value(sley_index, mask), value(double, ratio))
+SLEY_KERNEL(predict, (y, x), out(double, 3, shapes), in(double, 3, states), value(sley_index, mask),
+            value(double, ratio))
 {
     const state w = GET(state, states, 0, y, x);
     const state dx = slope(GET(state, states, 0, y, x - 1), w, GET(state, states, 0, y, x + 1));
@@ -62,8 +65,9 @@ SLEY_KERNEL(find_fluxes, (y, x), out(double, 3, fluxes), in(double, 3, shapes), 
                 flux_y(at_face(shapes, below, x, SLOPE_Y, 0.5), at_face(shapes, row, x, SLOPE_Y, -0.5)));
 }
 
-SLEY_KERNEL(update, (y, x), inout(double, 3, conserved), out(double, 3, states), maximum(double, fastest),
-            in(double, 3, fluxes), value(sley_index, mask), value(double, ratio))
+/* For a band whose top row is `first`. Each of the speeds becomes the fastest at that place in the bands so far. */
+SLEY_KERNEL(update, (y, x), inout(double, 3, conserved), out(double, 3, states), inout(double, 2, speeds),
+            in(double, 3, fluxes), value(sley_index, first), value(sley_index, mask), value(double, ratio))
 {
     const sley_index row = y & mask, above = (y + 1) & mask;
     const amounts q = updated(GET(amounts, conserved, 0, y, x), ratio, GET(amounts, fluxes, WEST, row, x),
@@ -72,7 +76,8 @@ SLEY_KERNEL(update, (y, x), inout(double, 3, conserved), out(double, 3, states),
     const state w = state_of(q);
     put_amounts(conserved, 0, y, x, q);
     put_state(states, 0, y, x, w);
-    sley_contribute(fastest, signal_speed(w));
+    const double speed = signal_speed(w), earlier = first > GHOSTS ? sley_at(speeds, y - first, x) : 0;
+    sley_at(speeds, y - first, x) = (speed > earlier) | isnan(speed) ? speed : earlier;
 }
 
 #endif

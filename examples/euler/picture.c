@@ -18,7 +18,8 @@ static void mix_palette(unsigned char palette[SHADES][3])
         const double place = 4.0 * shade / SHADES;
         const int stop = (int)place;
         for (int k = 0; k < 3; k++)
-            palette[shade][k] = (unsigned char)(stops[stop][k] + (place - stop) * (stops[stop + 1][k] - stops[stop][k]));
+            palette[shade][k] =
+                (unsigned char)(stops[stop][k] + (place - stop) * (stops[stop + 1][k] - stops[stop][k]));
     }
 }
 
@@ -36,8 +37,11 @@ static void find_shades(unsigned char *shades, const double *values, sley_index 
 bool draw_picture(const char *path, sley_array values)
 {
     const sley_index count = sley_count(values), rows = values.extent.size[0];
-    png_image image = {.version = PNG_IMAGE_VERSION, .width = values.extent.size[1], .height = rows,
-                       .format = PNG_FORMAT_RGB_COLORMAP, .colormap_entries = SHADES};
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = values.extent.size[1],
+                       .height = rows,
+                       .format = PNG_FORMAT_RGB_COLORMAP,
+                       .colormap_entries = SHADES};
     unsigned char palette[SHADES][3], *const shades = malloc(count);
     double *const host = malloc(count * sizeof *host);
     bool is_drawn = false;

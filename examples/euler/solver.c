@@ -5,12 +5,19 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { GHOSTS = 2 };
+/* A view of a new array, in which each row's first cell past the ghosts starts a cache line. */
+static sley_array make_planes(solver *gas, sley_index planes, sley_index rows)
+{
+    enum { LINE = 8 };
+    const sley_array owner = sley_zeros(double, planes, rows, (gas->columns + GHOSTS + 2 * LINE - 1) / LINE * LINE);
+    gas->owners[gas->owner_count++] = owner;
+    return sley_slice(owner, 2, LINE - GHOSTS, gas->columns + 2 * GHOSTS, 1);
+}
 
 /* A GPU takes the block in one band. A CPU takes a few rows at a time, so that the scratch stays in its cache. */
 static void choose_bands(solver *gas)
 {
-    const sley_index cells_in_cache = getenv("CC_") ? atol(getenv("CC_")) : 2560L * sley_cpu_threads(), width = gas->columns + 2 * GHOSTS;
+    const sley_index cells_in_cache = 2560L * sley_cpu_threads(), width = gas->columns + 2 * GHOSTS;
     sley_index kept = 4;
     while (2 * kept * width <= cells_in_cache)
         kept *= 2;
@@ -18,9 +25,9 @@ static void choose_bands(solver *gas)
     gas->band = has_bands ? kept - 1 : gas->rows;
     gas->mask = has_bands ? kept - 1 : -1;
     kept = has_bands ? kept : gas->rows + 2 * GHOSTS;
-    gas->shapes = sley_create(double, SHAPE_PLANES, kept, width);
-    gas->fluxes = sley_create(double, FLUX_PLANES, kept, width);
-    gas->speeds = sley_zeros(double, (gas->rows + gas->band - 1) / gas->band);
+    gas->shapes = make_planes(gas, SHAPE_PLANES, kept);
+    gas->fluxes = make_planes(gas, FLUX_PLANES, kept);
+    gas->speeds = sley_project(make_planes(gas, 1, gas->band), 0);
 }
 
 solver start_solver(problem kind, sley_extent cells, MPI_Comm communicator)
@@ -39,17 +46,19 @@ solver start_solver(problem kind, sley_extent cells, MPI_Comm communicator)
     /* No exchange touches the ghost cells past the tube's ends, so they keep the gas at rest. */
     const sley_extent padded = sley_dims(gas.rows + 2 * GHOSTS, gas.columns + 2 * GHOSTS);
     const sley_double2 corner = {block.origin.size[1] - GHOSTS, block.origin.size[0] - GHOSTS};
-    gas.conserved = sley_create(double, 4, padded.size[0], padded.size[1]);
-    gas.states = sley_create_as(gas.conserved.type, gas.conserved.extent);
-    sley_must(fill_box(padded, gas.conserved, gas.states, sley_project(gas.speeds, 0), kind == SHOCK_TUBE, corner,
-                       (sley_double2){cells.size[1], cells.size[0]}));
+    gas.conserved = make_planes(&gas, 4, padded.size[0]);
+    gas.states = make_planes(&gas, 4, padded.size[0]);
+    sley_must(fill_box(padded, gas.conserved, gas.states, sley_project(sley_project(gas.speeds, 0), GHOSTS),
+                       kind == SHOCK_TUBE, corner, (sley_double2){cells.size[1], cells.size[0]}));
     sley_must(sley_mpi_create_halo(&gas.halo, gas.grid, &gas.states, 1, NULL));
     return gas;
 }
 
-static void predict_box(const solver *gas, sley_index y, sley_index x, sley_index rows, sley_index columns, double ratio)
+static void predict_box(const solver *gas, sley_index y, sley_index x, sley_index rows, sley_index columns,
+                        double ratio)
 {
-    sley_must(sley_launch_at(predict, sley_dims(y, x), sley_dims(rows, columns), gas->shapes, gas->states, gas->mask, ratio));
+    sley_must(
+        sley_launch_at(predict, sley_dims(y, x), sley_dims(rows, columns), gas->shapes, gas->states, gas->mask, ratio));
 }
 
 static void find_row_fluxes(const solver *gas, sley_index y, sley_index rows)
@@ -61,7 +70,7 @@ static void find_row_fluxes(const solver *gas, sley_index y, sley_index rows)
 static void update_rows(const solver *gas, sley_index y, sley_index rows, double ratio)
 {
     sley_must(sley_launch_at(update, sley_dims(y, GHOSTS), sley_dims(rows, gas->columns), gas->conserved, gas->states,
-                             sley_project(gas->speeds, (y - GHOSTS) / gas->band), gas->fluxes, gas->mask, ratio));
+                             gas->speeds, gas->fluxes, y, gas->mask, ratio));
 }
 
 /* The cells that need no ghosts are predicted while the messages travel, and then a frame of two cells around them. */
@@ -112,7 +121,7 @@ void stop_solver(solver *gas)
 {
     sley_must(sley_mpi_destroy_halo(&gas->halo));
     sley_must(sley_mpi_destroy_grid(&gas->grid));
-    sley_array *const arrays[] = {&gas->conserved, &gas->states, &gas->shapes, &gas->fluxes, &gas->speeds, &gas->fastest};
-    for (size_t k = 0; k < sizeof arrays / sizeof arrays[0]; k++)
-        sley_destroy(arrays[k]);
+    sley_destroy(&gas->fastest);
+    while (gas->owner_count > 0)
+        sley_destroy(&gas->owners[--gas->owner_count]);
 }

@@ -13,12 +13,14 @@ typedef struct solver {
     sley_index rows, columns; /* of this rank's block */
     sley_array conserved;     /* mass, momentum along x and y, and energy: fields of the grid, as the states are */
     sley_array states;        /* density, velocity along x and y, and pressure */
+    sley_array speeds;        /* of signals */
+    sley_array fastest;       /* of those, in the whole box */
     double spacing, time;
 
     sley_array shapes, fluxes; /* scratch */
     sley_index band, mask;     /* the rows that go through the passes together, and see kernels.h */
-    sley_array speeds;         /* the fastest signal in each band */
-    sley_array fastest;        /* and in the whole box */
+    sley_array owners[5];      /* of the memory under those views */
+    int owner_count;
 } solver;
 
 /* The box is 1 wide, and `cells` are its rows and columns. */

@@ -1,9 +1,9 @@
 /* Arrays across MPI's ranks. This is libsley-mpi, which <sley/sley.h> leaves out. docs/mpi.md is the guide.
  *
  * A collective call is made by every rank, in the same order. If it fails on one it fails on all, with that rank's
- * status and cause, unless a team, grid or halo is NULL or MPI itself fails. Calls use the current device and queue.
- * Each team, grid and halo has a communicator of its own, outlives what it was made from, and serves one thread at a
- * time. Ranks keep the numbers that they have in the program's communicator. */
+ * status and cause, unless a team, grid or halo is NULL, or MPI or a device breaks down. Calls use the current device
+ * and queue. Each team, grid and halo has a communicator of its own, outlives what it was made from, and serves one
+ * thread at a time. Ranks keep the numbers that they have in the program's communicator. */
 #ifndef SLEY_MPI_H
 #define SLEY_MPI_H
 

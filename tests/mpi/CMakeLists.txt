@@ -14,13 +14,23 @@ target_compile_options(test_mpi PRIVATE -O0) # its kernels need no speed, and bu
 function(mpi_test name label variables)
   sley_test(${name} ${label} "${variables};MPIEXEC=${MPIEXEC_EXECUTABLE};CMOCKA_TEST_ABORT=1"
             sh -c ". '${scripts}/common.sh' && \"$@\"" sh ${ARGN})
-  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "sley: error: at exit" PROCESSORS 2)
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "sley: error: at exit")
 endfunction()
 
 set(launch sh ${CMAKE_CURRENT_SOURCE_DIR}/launch.sh)
 foreach(device IN LISTS devices)
   mpi_test(mpi.${device} mpi SLEY_DEVICE=${device} ${launch} 4 $<TARGET_FILE:test_mpi>)
+  if(TARGET euler)
+    mpi_test(euler.${device} mpi SLEY_DEVICE=${device} ${python} ${CMAKE_CURRENT_SOURCE_DIR}/euler.py
+             $<TARGET_FILE:euler>)
+  endif()
 endforeach()
+
+# Every rank compiles what the cache lacks, and PoCL is slow at that. So the suites that need the same copies and fills
+# go first, and then one rank alone.
+mpi_test(mpi.opencl.alone mpi SLEY_DEVICE=opencl ${launch} 1 $<TARGET_FILE:test_mpi>)
+set_tests_properties(mpi.opencl.alone PROPERTIES DEPENDS "data.opencl;copies.opencl;records.opencl;reduce.opencl")
+set_tests_properties(mpi.opencl PROPERTIES DEPENDS mpi.opencl.alone)
 
 # The checking device's memory is the host's, so MPI can stand in for one that is CUDA-aware.
 mpi_test(mpi.check.direct mpi "SLEY_DEVICE=check;SLEY_MPI_DIRECT=1" ${launch} 4 $<TARGET_FILE:test_mpi>)

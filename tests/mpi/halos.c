@@ -1,17 +1,14 @@
 #include "suite.h"
 
-SLEY_CODE(
-    SLEY_RECORD(mote, 4, field(uint8_t, kind), field(int32_t, id))
+SLEY_CODE(SLEY_RECORD(mote, 4, field(uint8_t, kind), field(int32_t, id))
 
-    /* The compiler can't tell that the generator never reaches 0. */
-    SLEY_KERNEL(write_slowly, (i), out(int, 1, cells), value(int, number), value(int, turns))
-    {
-        uint32_t state = 1;
-        for (int k = 0; k < turns; k++)
-            state = (state ^ (state << 13)) ^ ((state ^ (state << 13)) >> 17);
-        sley_at(cells, i) = state ? number : 0;
-    }
-)
+          /* The compiler can't tell that the generator never reaches 0. */
+          SLEY_KERNEL(write_slowly, (i), out(int, 1, cells), value(int, number), value(int, turns)) {
+              uint32_t state = 1;
+              for (int k = 0; k < turns; k++)
+                  state = (state ^ (state << 13)) ^ ((state ^ (state << 13)) >> 17);
+              sley_at(cells, i) = state ? number : 0;
+          })
 
 typedef struct layout {
     sley_extent extent, widths;
@@ -27,7 +24,8 @@ static int expected_at(sley_index k, sley_extent padded, const layout *how, cons
     int outside = 0;
     for (int axis = how->extent.rank - 1; axis >= 0; stride *= how->extent.size[axis--]) {
         const sley_index size = padded.size[leading + axis], whole = how->extent.size[axis];
-        const sley_index local = k % size - (size - block->extent.size[axis]) / 2, at = block->origin.size[axis] + local;
+        const sley_index local = k % size - (size - block->extent.size[axis]) / 2,
+                         at = block->origin.size[axis] + local;
         k /= size;
         outside += local < 0 || local >= block->extent.size[axis];
         if ((at < 0 || at >= whole) && !(how->periodic >> axis & 1))
@@ -85,10 +83,14 @@ static void check_exchange(const layout *how)
 
 TEST(ghost_cells_get_their_neighbours_cells)
 {
-    const layout layouts[] = {{{1, {13}}, {1, {3}}, 0, false},          {{1, {13}}, {1, {3}}, 1, false},
-                              {{2, {11, 9}}, {2, {2, 3}}, 3, false},    {{2, {11, 9}}, {2, {3, 1}}, 2, false},
-                              {{2, {9, 11}}, {2, {1, 2}}, 3, true},     {{2, {9, 11}}, {2, {0, 2}}, 3, false},
-                              {{3, {7, 6, 7}}, {3, {2, 1, 2}}, 7, false}, {{3, {2, 9, 8}}, {3, {2, 2, 1}}, 5, false}};
+    const layout layouts[] = {{{1, {13}}, {1, {3}}, 0, false},
+                              {{1, {13}}, {1, {3}}, 1, false},
+                              {{2, {11, 9}}, {2, {2, 3}}, 3, false},
+                              {{2, {11, 9}}, {2, {3, 1}}, 2, false},
+                              {{2, {9, 11}}, {2, {1, 2}}, 3, true},
+                              {{2, {9, 11}}, {2, {0, 2}}, 3, false},
+                              {{3, {7, 6, 7}}, {3, {2, 1, 2}}, 7, false},
+                              {{3, {2, 9, 8}}, {3, {2, 2, 1}}, 5, false}};
     for (int k = 0; k < LENGTH(layouts); k++) {
         limit_pieces(k % 2 ? "50" : NULL);
         check_exchange(&layouts[k]);
@@ -121,7 +123,8 @@ static void close_ring(ring *line)
 
 static void assert_ghosts(const ring *line)
 {
-    assert_ints(sley_slice(line->field, 0, 0, 2, 4), rank == 0 ? 3 * ranks : 3 * rank, (3 * rank + 3) % (3 * ranks) + 1);
+    assert_ints(sley_slice(line->field, 0, 0, 2, 4), rank == 0 ? 3 * ranks : 3 * rank,
+                (3 * rank + 3) % (3 * ranks) + 1);
 }
 
 TEST(a_rank_may_be_its_own_neighbour_or_both_neighbours)
@@ -246,7 +249,8 @@ TEST(bad_fields_are_refused_on_every_rank)
     assert_ok(sley_mpi_destroy_grid(&grid));
 }
 
-GROUP(test_halos, CASE(ghost_cells_get_their_neighbours_cells), CASE(a_rank_may_be_its_own_neighbour_or_both_neighbours),
-      CASE(an_exchange_follows_a_slow_kernel_on_any_queue), CASE(exchanges_in_quick_succession_keep_apart),
-      CASE(neither_half_waits_for_the_interior), CASE(two_halos_and_the_programs_messages_do_not_mix),
-      CASE(a_destroyed_field_fails_its_rank_and_the_neighbours), CASE(bad_fields_are_refused_on_every_rank))
+GROUP(test_halos, CASE(ghost_cells_get_their_neighbours_cells),
+      CASE(a_rank_may_be_its_own_neighbour_or_both_neighbours), CASE(an_exchange_follows_a_slow_kernel_on_any_queue),
+      CASE(exchanges_in_quick_succession_keep_apart), CASE(neither_half_waits_for_the_interior),
+      CASE(two_halos_and_the_programs_messages_do_not_mix), CASE(a_destroyed_field_fails_its_rank_and_the_neighbours),
+      CASE(bad_fields_are_refused_on_every_rank))

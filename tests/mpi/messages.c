@@ -51,7 +51,8 @@ TEST(a_mismatch_fails_both_ends_and_loses_nothing)
         assert_fails(SLEY_ERROR_SIZE, "sley_mpi_receive: rank 1 sends (5", sley_mpi_receive(values, 1, team));
         assert_fails(SLEY_ERROR_TYPE, "the destination is (5", sley_mpi_receive(reals, 1, team));
         assert_fails(SLEY_ERROR_RANGE, "rank 1: ", sley_mpi_receive(values, 1, team));
-        assert_fails(SLEY_ERROR_READ_ONLY, "can't be", sley_mpi_receive(sley_broadcast(values, sley_dims(1, 4)), 1, team));
+        assert_fails(SLEY_ERROR_READ_ONLY, "can't be",
+                     sley_mpi_receive(sley_broadcast(values, sley_dims(1, 4)), 1, team));
         assert_ints(values, 0, 1, 2, 3);
     } else if (rank == 1) {
         assert_fails(SLEY_ERROR_SIZE, "sley_mpi_send: rank 0: ", sley_mpi_send(values, 0, team));
@@ -98,7 +99,8 @@ TEST(parts_scatter_and_gather)
         assert_same(again, whole);
 
     assert_fails(SLEY_ERROR_SIZE, "use sley_mpi_interior", sley_mpi_gather_parts(again, rank ? part : field, 0, grid));
-    assert_fails(SLEY_ERROR_SIZE, "the parts make (2, 7, 5)", sley_mpi_gather_parts(sley_transpose(again), part, 0, grid));
+    assert_fails(SLEY_ERROR_SIZE, "the parts make (2, 7, 5)",
+                 sley_mpi_gather_parts(sley_transpose(again), part, 0, grid));
     if (ranks > 1)
         assert_fails(SLEY_ERROR_ARGUMENT, "rank 1 has root 1", sley_mpi_scatter_parts(part, whole, rank, grid));
     destroy_all(whole, again, field);
@@ -117,6 +119,27 @@ TEST(only_staging_crosses_the_bus)
     destroy_all(values, got);
 }
 
-GROUP(test_messages, CASE(views_go_round_a_ring), CASE(a_call_that_does_both_meets_calls_that_do_one),
-      CASE(a_mismatch_fails_both_ends_and_loses_nothing), CASE(gather_joins_uneven_rows), CASE(parts_scatter_and_gather),
-      CASE(only_staging_crosses_the_bus))
+TEST(the_route_can_be_forced)
+{
+    if (getenv("SLEY_MPI_DIRECT") || on("cuda"))
+        skip_because("the route is already forced, or MPI may not take CUDA's memory");
+    sley_mpi_team *other;
+    sley_array values = counting(sley_dims(3));
+    assert_int_equal(setenv("SLEY_MPI_DIRECT", on("cpu") ? "0" : "1", 1), 0);
+    assert_ok(sley_mpi_create_team(&other, communicator));
+    assert_int_equal(unsetenv("SLEY_MPI_DIRECT"), 0);
+    assert_true(sley_mpi_is_direct(other) != sley_mpi_is_direct(team));
+    const sley_array back = sley_slice(values, 0, 2, 3, -1);
+    if (on("opencl")) {
+        assert_fails(SLEY_ERROR_UNSUPPORTED, "no MPI takes", sley_mpi_send_receive(back, rank, values, rank, other));
+    } else {
+        assert_ok(sley_mpi_send_receive(back, rank, values, rank, other));
+        assert_ints(values, 2, 1, 0);
+    }
+    assert_ok(sley_mpi_destroy_team(&other));
+    destroy_all(values);
+}
+
+GROUP(test_messages, CASE(the_route_can_be_forced), CASE(views_go_round_a_ring),
+      CASE(a_call_that_does_both_meets_calls_that_do_one), CASE(a_mismatch_fails_both_ends_and_loses_nothing),
+      CASE(gather_joins_uneven_rows), CASE(parts_scatter_and_gather), CASE(only_staging_crosses_the_bus))

@@ -41,7 +41,8 @@ static sley_status gather(sley_array *result, sley_array source, int root, sley_
     status = agree_on_rows(status, source, root, team);
     if (status == SLEY_OK)
         status = sly_mpi_check(
-            MPI_Gather(source.extent.size, 1, MPI_INT64_T, counts, 1, MPI_INT64_T, root, team->communicator), "to gather");
+            MPI_Gather(source.extent.size, 1, MPI_INT64_T, counts, 1, MPI_INT64_T, root, team->communicator),
+            "to gather");
     if (status == SLEY_OK)
         status = sly_mpi_agree(team->communicator,
                                counts ? collect_rows(&all, source, counts, team) : sly_mpi_send(source, root, team));
@@ -65,9 +66,10 @@ static sley_status check_whole(sley_array whole, int use, sley_array part, const
     const bool has_type = sley_same_type(whole.type, part.type);
     if (status != SLEY_OK || (has_type && sly_mpi_same_extent(whole.extent, wanted)))
         return status;
-    return sly_mpi_fail(has_type ? SLEY_ERROR_SIZE : SLEY_ERROR_TYPE, "the whole is %s of %s, but the parts make %s of %s",
-                        sley_describe_extent_(whole.extent).text, sley_describe_type_(whole.type).text,
-                        sley_describe_extent_(wanted).text, sley_describe_type_(part.type).text);
+    return sly_mpi_fail(has_type ? SLEY_ERROR_SIZE : SLEY_ERROR_TYPE,
+                        "the whole is %s of %s, but the parts make %s of %s", sley_describe_extent_(whole.extent).text,
+                        sley_describe_type_(whole.type).text, sley_describe_extent_(wanted).text,
+                        sley_describe_type_(part.type).text);
 }
 
 /* The root's own part is read first or written last, in case it lies in the whole. */

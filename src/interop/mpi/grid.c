@@ -26,7 +26,8 @@ static sley_status check_box(const sley_mpi_grid *grid)
             return sly_mpi_fail(SLEY_ERROR_RANK, "the options set axis %d, but the extent has only %d", axis, rank);
         if (ranks < 0)
             return sly_mpi_fail(SLEY_ERROR_SIZE, "the options ask for %d ranks along axis %d", ranks, axis);
-        if (axis < rank && (grid->extent.size[axis] < 1 || __builtin_mul_overflow(cells, grid->extent.size[axis], &cells)))
+        if (axis < rank &&
+            (grid->extent.size[axis] < 1 || __builtin_mul_overflow(cells, grid->extent.size[axis], &cells)))
             return sly_mpi_fail(SLEY_ERROR_SIZE, "extent %s must have from 1 to 2^63 - 1 cells",
                                 sley_describe_extent_(grid->extent).text);
     }
@@ -135,8 +136,9 @@ static sley_status lay_out(sley_mpi_grid *grid, sley_status status)
                               sley_describe_extent_(extent_of(grid->options.ranks, axes)).text,
                               sley_describe_extent_(extent_of(periodic, axes)).text);
     if (status == SLEY_OK)
-        status = sly_mpi_check(MPI_Cart_create(grid->team.communicator, axes, grid->options.ranks, periodic, 0, &cartesian),
-                               "to make a Cartesian communicator");
+        status =
+            sly_mpi_check(MPI_Cart_create(grid->team.communicator, axes, grid->options.ranks, periodic, 0, &cartesian),
+                          "to make a Cartesian communicator");
     if (status != SLEY_OK)
         return status;
     (void)MPI_Comm_free(&grid->team.communicator);
@@ -224,9 +226,10 @@ static sley_status check_part(sley_array part, const sley_mpi_grid *grid)
         fits = part.extent.size[leading + axis] == grid->own.extent.size[axis];
     if (fits)
         return SLEY_OK;
-    return sly_mpi_fail(leading < 0 ? SLEY_ERROR_RANK : SLEY_ERROR_SIZE,
-                        "the part has extent %s, which must end with the block's %s: for a field, use sley_mpi_interior",
-                        sley_describe_extent_(part.extent).text, sley_describe_extent_(grid->own.extent).text);
+    return sly_mpi_fail(
+        leading < 0 ? SLEY_ERROR_RANK : SLEY_ERROR_SIZE,
+        "the part has extent %s, which must end with the block's %s: for a field, use sley_mpi_interior",
+        sley_describe_extent_(part.extent).text, sley_describe_extent_(grid->own.extent).text);
 }
 
 sley_status sly_mpi_agree_on_part(sley_status status, sley_array part, int use, const sley_mpi_grid *grid)

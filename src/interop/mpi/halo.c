@@ -1,5 +1,5 @@
-/* An exchange. Messages start once the packing is over, which also shows that the last exchange's have been unpacked. On
- * the CPU that is in begin. On a GPU it is usually in end, while the interior's kernel runs behind the packing. */
+/* An exchange. Messages start once the packing is over, which also shows that the last exchange's have been unpacked.
+ * On the CPU that is in begin. On a GPU it is usually in end, while the interior's kernel runs behind the packing. */
 #include "interop/mpi/halo.h"
 
 #include "base/util.h"

@@ -11,9 +11,9 @@ enum { SLY_MPI_DIRECTIONS = 27 };
 
 typedef struct sly_mpi_link {
     int rank;
-    sley_index bytes;           /* the same each way */
-    sly_mpi_buffer buffers[2];  /* what leaves, and what arrives */
-    sley_array on_device;       /* where cells are packed, unless that is in the buffers */
+    sley_index bytes;          /* the same each way */
+    sly_mpi_buffer buffers[2]; /* what leaves, and what arrives */
+    sley_array on_device;      /* where cells are packed, unless that is in the buffers */
 } sly_mpi_link;
 
 struct sley_mpi_halo {

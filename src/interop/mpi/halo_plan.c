@@ -20,9 +20,11 @@ static sley_status check_widths(const plan *wanted, int k, const sley_extent *wi
         const sley_index width = widths->size[widths->rank - grid->extent.rank + axis];
         const sley_index narrowest = grid->extent.size[axis] / grid->own.ranks[axis];
         if (width > narrowest && (grid->own.ranks[axis] > 1 || grid->options.periodic[axis]))
-            return sly_mpi_fail(SLEY_ERROR_SIZE,
-                                "field %d has a halo of %ld along axis %d, but %ld cells over %d ranks leave a block of "
-                                "only %ld", k, width, axis, grid->extent.size[axis], grid->own.ranks[axis], narrowest);
+            return sly_mpi_fail(
+                SLEY_ERROR_SIZE,
+                "field %d has a halo of %ld along axis %d, but %ld cells over %d ranks leave a block of "
+                "only %ld",
+                k, width, axis, grid->extent.size[axis], grid->own.ranks[axis], narrowest);
     }
     return SLEY_OK;
 }
@@ -204,7 +206,9 @@ static sley_status create_halo(sley_mpi_halo **result, plan *wanted, const sley_
     sley_mpi_halo *halo = calloc(1, sizeof *halo);
     if (halo)
         halo->team.communicator = MPI_COMM_NULL;
-    sley_status status = !result ? sly_mpi_missing("pointer") : !halo ? sly_mpi_out_of_memory() : check_list(wanted, options);
+    sley_status status = !result ? sly_mpi_missing("pointer")
+                         : !halo ? sly_mpi_out_of_memory()
+                                 : check_list(wanted, options);
     status = sly_mpi_first(status, sly_mpi_agree_on(communicator, status, "%d fields %s corners", wanted->count,
                                                     wanted->options.faces_only ? "without" : "with"));
     for (int k = 0; status == SLEY_OK && k < wanted->count; k++)

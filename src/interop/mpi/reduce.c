@@ -1,5 +1,5 @@
-/* Reductions over the ranks. MPI's own may add in any order, and even give each rank different bits. Here values go up a
- * binomial tree, whose pairs are those of sley_reduce, and the result comes back down. The CPU does the combining, so
+/* Reductions over the ranks. MPI's own may add in any order, and even give each rank different bits. Here values go up
+ * a binomial tree, whose pairs are those of sley_reduce, and the result comes back down. The CPU does the combining, so
  * every type and operator means what it does on one rank. */
 #include "interop/mpi/team.h"
 
@@ -58,11 +58,13 @@ static void pass(fate *piece, const char *values, int bytes, int to, const sley_
 static void take(fate *piece, char *values, int bytes, int from, const sley_mpi_team *team)
 {
     MPI_Status arrival = {0};
-    note(piece, sly_mpi_check(MPI_Recv(values, bytes, MPI_BYTE, from, TAG, team->communicator, &arrival), "to receive"));
+    note(piece,
+         sly_mpi_check(MPI_Recv(values, bytes, MPI_BYTE, from, TAG, team->communicator, &arrival), "to receive"));
     piece->is_lost = piece->is_lost || sly_mpi_is_empty(&arrival);
 }
 
-static sley_status climb(sley_status status, const workspace *room, sley_array values, sley_op op, const sley_mpi_team *team)
+static sley_status climb(sley_status status, const workspace *room, sley_array values, sley_op op,
+                         const sley_mpi_team *team)
 {
     const int bytes = (int)sly_mpi_bytes_of(values), rank = team->rank;
     fate piece = {status, status != SLEY_OK};

@@ -1,5 +1,6 @@
-/* The sender offers a type and an extent, the receiver answers, and then the elements go in pieces. A call that does both
- * has two ends, and each takes its next step when its last message is done, since their partners keep no common pace. */
+/* The sender offers a type and an extent, the receiver answers, and then the elements go in pieces. A call that does
+ * both has two ends, and each takes its next step when its last message is done, since their partners keep no common
+ * pace. */
 #include "interop/mpi/send.h"
 
 typedef enum stage { OFFER, ANSWER, PIECES } stage; /* and the messages' tags */
@@ -45,14 +46,17 @@ static bool is_contiguous(sley_array view)
 /* MPI knows nothing of queues, so all work on the memory must be over: the packing, or the last piece's unpacking. */
 static sley_status ready_piece(end *side, void **address)
 {
+    const bool is_direct = sley_mpi_is_direct(side->team);
     sley_span span = {0};
     sley_status status = SLEY_OK;
     if (side->is_in_place)
         status = sley_access(&span, side->piece, side->sends ? SLEY_READ : SLEY_WRITE);
     else if (side->sends)
         status = sley_copy(sly_mpi_packed(side->buffer->bytes, 0, side->piece), side->piece);
+    else if (is_direct) /* the unpacking may be on another queue */
+        status = sley_access(&span, side->buffer->bytes, SLEY_WRITE);
     if (status == SLEY_OK)
-        status = sley_mpi_is_direct(side->team) ? sley_wait_for(sley_mark()) : sley_update_host(side->buffer->bytes);
+        status = is_direct ? sley_wait_for(sley_mark()) : sley_update_host(side->buffer->bytes);
     if (status == SLEY_OK && side->is_in_place)
         *address = span.data;
     return status;
@@ -69,7 +73,8 @@ static void post_piece(end *side, MPI_Request *request)
     side->is_in_place = sley_mpi_is_direct(side->team) && is_contiguous(side->piece);
     if (side->status == SLEY_OK)
         side->status = ready_piece(side, &address);
-    post(side, request, side->sends, address, side->sends && side->status != SLEY_OK ? 0 : sly_mpi_bytes_of(side->piece));
+    post(side, request, side->sends, address,
+         side->sends && side->status != SLEY_OK ? 0 : sly_mpi_bytes_of(side->piece));
 }
 
 /* Returns whether more pieces may follow. */

@@ -58,8 +58,8 @@ sley_array sly_mpi_piece_of(sley_array view, sley_index first, const sley_mpi_te
 /* At least the bytes of any piece. */
 sley_index sly_mpi_piece_bytes(sley_array view, const sley_mpi_team *team);
 
-/* A rank that fails sends an empty message in place of its elements, so that nobody waits for ever. The second turns one
- * into an error. */
+/* A rank that fails sends an empty message in place of its elements, so that nobody waits for ever. The second turns
+ * one into an error. */
 bool sly_mpi_is_empty(const MPI_Status *arrival);
 sley_status sly_mpi_check_arrival(const MPI_Status *arrival);
 
