@@ -31,7 +31,7 @@ static void find_shades(unsigned char *shades, const double *values, sley_index 
         high = fmax(high, values[k]);
     }
     for (sley_index k = 0; k < count; k++)
-        shades[k] = high > low ? (unsigned char)((values[k] - low) / (high - low) * (SHADES - 1) + 0.5) : 0;
+        shades[k] = high > low ? (unsigned char)lround((values[k] - low) / (high - low) * (SHADES - 1)) : 0;
 }
 
 bool draw_picture(const char *path, sley_array values)
