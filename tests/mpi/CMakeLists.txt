@@ -10,6 +10,10 @@ foreach(target test_mpi test_mpi_large)
 endforeach()
 target_compile_options(test_mpi PRIVATE -O0) # its kernels need no speed, and build faster
 
+# installed.sh builds this for itself. Here it is for the linter.
+add_executable(mpi_program EXCLUDE_FROM_ALL program/main.c)
+target_link_libraries(mpi_program PRIVATE sley::mpi)
+
 # mpi_test(NAME LABEL VARIABLES COMMAND...). A failed assertion ends its rank, and so all, which would wait for it.
 function(mpi_test name label variables)
   sley_test(${name} ${label} "${variables};MPIEXEC=${MPIEXEC_EXECUTABLE};CMOCKA_TEST_ABORT=1"
@@ -39,3 +43,5 @@ foreach(device cpu cuda)
   mpi_test(mpi_large.${device} large SLEY_DEVICE=${device} ${launch} 2 $<TARGET_FILE:test_mpi_large>)
   set_tests_properties(mpi_large.${device} PROPERTIES RESOURCE_LOCK memory)
 endforeach()
+
+sley_test(mpi_installed mpi "SLEY_DEVICE=cpu;MPIEXEC=${MPIEXEC_EXECUTABLE}" sh ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh)

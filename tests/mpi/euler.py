@@ -14,7 +14,9 @@ DEVICE = os.environ["SLEY_DEVICE"]
 
 def launch(ranks, device, *arguments):
     command = ["sh", Path(__file__).with_name("launch.sh"), str(ranks), sys.argv[1], *arguments]
-    return subprocess.run(command, env={**os.environ, "SLEY_DEVICE": device}, capture_output=True, text=True, check=False)
+    return subprocess.run(
+        command, env={**os.environ, "SLEY_DEVICE": device}, capture_output=True, text=True, check=False
+    )
 
 
 def solve(ranks, device, *arguments):
@@ -47,7 +49,11 @@ def check_shock_tube():
     pressure, velocity, exact = exact_tube((x - 0.5) / 0.2)
     assert (round(pressure, 5), round(velocity, 5)) == (0.30313, 0.92745)
     star = (x > 0.55) & (x < 0.8)
-    errors = abs(pressures[:, star] - pressure).max(), abs(across[:, star] - velocity).max(), abs(density - exact).mean()
+    errors = (
+        abs(pressures[:, star] - pressure).max(),
+        abs(across[:, star] - velocity).max(),
+        abs(density - exact).mean(),
+    )
     print("worst star pressure and velocity, and mean density, are off by", errors)
     assert errors[0] < 3e-4 and errors[1] < 1e-3 and errors[2] < 2e-3
     assert (density == density[0]).all() and not up.any()
