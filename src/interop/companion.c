@@ -1,5 +1,6 @@
 #include "base/util.h"
 #include "interop/npy_header.h"
+#include "layout/record.h"
 #include "layout/shape.h"
 #include "runtime/device.h"
 #include "runtime/failed.h"
@@ -107,6 +108,18 @@ void sley_make_npy_native_(void *elements, sley_index count, const sley_npy_fact
         memcpy(number, bytes + at, (size_t)width);
         for (sley_index k = 0; k < width; k++)
             bytes[at + k] = number[width - 1 - k];
+    }
+}
+
+void sley_clear_padding_(void *elements, sley_index count, sley_type type)
+{
+    const sly_record *const record = sly_find_record(type);
+    for (sley_index at = 0; record && at < type.size; at++) {
+        const sly_leaves *leaves = record->fields->leaves, *const end = leaves + record->fields->count;
+        while (leaves < end && (at < leaves->offset || at >= leaves->offset + leaves->count * leaves->size))
+            leaves++;
+        for (sley_index k = 0; leaves == end && k < count; k++)
+            ((char *)elements)[k * type.size + at] = 0;
     }
 }
 

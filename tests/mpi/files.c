@@ -37,21 +37,26 @@ static size_t read_file(char *bytes, size_t capacity)
     return size;
 }
 
-static void check_round_trip(sley_array whole, sley_extent box)
+static void assert_saved_alike(sley_array whole)
 {
     static char together[4096], alone[sizeof together];
-    sley_mpi_grid *grid = make_grid(box, 0);
-    const sley_array part = own_part(whole, grid);
-    sley_array loaded = sley_zeros_as(part.type, part.extent);
-    assert_ok(sley_mpi_save_npy(path, part, grid));
-    assert_ok(sley_mpi_load_npy(loaded, path, grid));
-    assert_same(loaded, part);
     if (rank == 0) {
         const size_t size = read_file(together, sizeof together);
         assert_ok(sley_save_npy(path, whole));
         assert_int_equal(read_file(alone, sizeof alone), size);
         assert_memory_equal(together, alone, size);
     }
+}
+
+static void check_round_trip(sley_array whole, sley_extent box)
+{
+    sley_mpi_grid *grid = make_grid(box, 0);
+    const sley_array part = own_part(whole, grid);
+    sley_array loaded = sley_zeros_as(part.type, part.extent);
+    assert_ok(sley_mpi_save_npy(path, part, grid));
+    assert_ok(sley_mpi_load_npy(loaded, path, grid));
+    assert_same(loaded, part);
+    assert_saved_alike(whole);
     destroy_all(loaded);
     assert_ok(sley_mpi_destroy_grid(&grid));
 }
@@ -69,6 +74,19 @@ TEST(the_file_is_the_one_that_a_single_rank_saves)
     limit_pieces(NULL);
     remove_file();
     destroy_all(whole);
+}
+
+TEST(records_are_saved_with_their_padding_cleared)
+{
+    sley_mpi_grid *grid = make_grid(sley_dims(10), 0);
+    sley_array motes = sley_create_records(mote, 10), ids = counting(sley_dims(10));
+    choose_path();
+    assert_ok(sley_copy(sley_field_view(motes, mote, id), ids));
+    assert_ok(sley_mpi_save_npy(path, own_part(motes, grid), grid));
+    assert_saved_alike(motes);
+    remove_file();
+    destroy_all(motes, ids);
+    assert_ok(sley_mpi_destroy_grid(&grid));
 }
 
 static void write_file(const char *dict, const void *data, size_t size)
@@ -133,5 +151,6 @@ TEST(a_write_that_fails_on_one_rank_keeps_the_old_file)
     assert_ok(sley_mpi_destroy_grid(&grid));
 }
 
-GROUP(test_files, CASE(the_file_is_the_one_that_a_single_rank_saves), CASE(other_orders_and_types_load),
+GROUP(test_files, CASE(the_file_is_the_one_that_a_single_rank_saves),
+      CASE(records_are_saved_with_their_padding_cleared), CASE(other_orders_and_types_load),
       CASE(a_write_that_fails_on_one_rank_keeps_the_old_file))

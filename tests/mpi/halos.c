@@ -1,8 +1,6 @@
 #include "suite.h"
 
-SLEY_CODE(SLEY_RECORD(mote, 4, field(uint8_t, kind), field(int32_t, id))
-
-          /* The compiler can't tell that the generator never reaches 0. */
+SLEY_CODE(/* The compiler can't tell that the generator never reaches 0. */
           SLEY_KERNEL(write_slowly, (i), out(int, 1, cells), value(int, number), value(int, turns)) {
               uint32_t state = 1;
               for (int k = 0; k < turns; k++)

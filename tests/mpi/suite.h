@@ -6,6 +6,8 @@
 
 #include <sley/mpi.h>
 
+SLEY_RECORD(mote, 4, field(uint8_t, kind), field(int32_t, id))
+
 /* The ranks that are being tested. */
 extern MPI_Comm communicator;
 extern sley_mpi_team *team;

@@ -38,6 +38,9 @@ SLEY_API_ sley_status sley_read_npy_facts_(sley_npy_facts_ *facts, const char *p
 /* Puts elements as the file has them into the host's form. */
 SLEY_API_ void sley_make_npy_native_(void *elements, sley_index count, const sley_npy_facts_ *facts);
 
+/* Zeroes the bytes between the fields of plain structs, if the type is a record's. */
+SLEY_API_ void sley_clear_padding_(void *elements, sley_index count, sley_type type);
+
 /* A temporary file that holds a header so far. Others open it by name to add the data. */
 typedef struct sley_npy_draft_ {
     const char *name;

@@ -108,6 +108,8 @@ static sley_status move_piece(const job *work, sley_array staging, sley_index fi
     sley_status status = work->writes ? sley_copy(packed, piece) : SLEY_OK;
     if (status == SLEY_OK)
         status = sley_update_host(staging);
+    if (status == SLEY_OK && work->writes)
+        sley_clear_padding_(host, count, piece.type);
     if (status == SLEY_OK)
         status = move_runs(work, host, first, count);
     if (status != SLEY_OK || work->writes)
