@@ -96,11 +96,11 @@ SLEY_API_ sley_status sley_mpi_scatter_parts(sley_array part, sley_array whole, 
  * on a file system that all ranks share. */
 SLEY_API_ sley_status sley_mpi_save_npy(const char *path, sley_array part, sley_mpi_grid *grid);
 
-/** Collective: fills each part from a file of the whole's shape. Numbers convert as by sley_copy. If reading fails
- * midway, some elements have been replaced. */
+/** Collective: fills each part from a file of the whole's shape. Numbers convert as by sley_copy, and records are as
+ * for sley_load_npy_records. If reading fails midway, some elements have been replaced. */
 SLEY_API_ sley_status sley_mpi_load_npy(sley_array part, const char *path, sley_mpi_grid *grid);
 
-/** Collective: a file's element type and shape, for making the grid and the parts. */
+/** Collective: the element type and shape of a file of numbers, for making the grid and the parts. */
 SLEY_API_ sley_status sley_mpi_describe_npy(sley_type *type, sley_extent *extent, const char *path,
                                             MPI_Comm communicator);
 

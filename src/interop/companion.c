@@ -70,82 +70,79 @@ sley_status sley_deal_device_(int turn)
     return sley_set_default_device(wanted);
 }
 
-static sley_status check_length(const sly_reader *file, const sly_npy_header *header)
+typedef struct sley_npy_state_ {
+    sly_npy_recipe recipe;
+    sly_writer writer; /* has a path if there is a draft */
+} npy_state;
+
+static sley_status check_length(const sly_reader *reader, const sley_npy_ *file)
 {
     sley_index bytes;
-    if (file->size < 0)
-        return sly_fail(SLEY_ERROR_IO, "'%s' is not a regular file", file->path);
-    if (sly_check_extent(&header->extent, header->type.size, &bytes) == SLEY_OK && bytes <= file->size - header->size)
+    if (reader->size < 0)
+        return sly_fail(SLEY_ERROR_IO, "'%s' is not a regular file", reader->path);
+    if (sly_check_extent(&file->extent, file->element_size, &bytes) == SLEY_OK && bytes <= reader->size - file->start)
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_FORMAT, "'%s' has %ld bytes of data, too few for shape %s of %s", file->path,
-                    file->size - header->size, sly_describe_extent(&header->extent).text, sley_type_name(header->type));
+    return sly_fail(SLEY_ERROR_FORMAT, "'%s' has %ld bytes of data, too few for shape %s of %s", reader->path,
+                    reader->size - file->start, sly_describe_extent(&file->extent).text, sley_type_name(file->type));
 }
 
-sley_status sley_read_npy_facts_(sley_npy_facts_ *facts, const char *path)
+static sley_status read_header(sley_npy_ *file, const sly_reader *reader, const sly_record *record)
 {
-    sly_reader file;
     sly_npy_header header;
-    sley_status status = sly_open_reader(&file, path);
+    sly_npy_recipe *const recipe = &file->state->recipe;
+    sley_status status =
+        record ? sly_read_npy_record_header(&header, recipe, reader, record) : sly_read_npy_header(&header, reader);
+    if (status == SLEY_OK && !record)
+        status = sly_start_npy_recipe(recipe, (sley_scalar)header.type.scalar, header.big_endian);
+    if (status != SLEY_OK)
+        return status;
+    *file = (sley_npy_){header.type,       header.extent, header.fortran_order, sly_is_verbatim(recipe), header.size,
+                        recipe->from_size, NULL,          file->state};
+    return check_length(reader, file);
+}
+
+sley_status sley_open_npy_(sley_npy_ *file, const char *path, sley_type wanted)
+{
+    sly_reader reader = {.descriptor = -1};
+    *file = (sley_npy_){.state = calloc(1, sizeof(npy_state))};
+    sley_status status = file->state ? sly_open_reader(&reader, path) : sly_out_of_memory();
     if (status == SLEY_OK)
-        status = sly_read_npy_header(&header, &file);
-    if (status == SLEY_OK)
-        status = check_length(&file, &header);
-    if (status == SLEY_OK)
-        *facts = (sley_npy_facts_){header.type, header.extent, header.big_endian, header.fortran_order, header.size};
-    sly_close_reader(&file);
+        status = read_header(file, &reader, sly_find_record(wanted));
+    sly_close_reader(&reader);
     return sly_report(__func__, status);
 }
 
-void sley_make_npy_native_(void *elements, sley_index count, const sley_npy_facts_ *facts)
-{
-    const sly_family family = sly_scalar_family((sley_scalar)facts->type.scalar);
-    const sley_index size = count * facts->type.size, width = facts->type.size / (family == SLY_COMPLEX ? 2 : 1);
-    unsigned char *const bytes = elements;
-    for (sley_index at = 0; family == SLY_TRUTH && at < size; at++)
-        bytes[at] = bytes[at] != 0;
-    for (sley_index at = 0; facts->big_endian && at < size; at += width) {
-        unsigned char number[sizeof(double)];
-        memcpy(number, bytes + at, (size_t)width);
-        for (sley_index k = 0; k < width; k++)
-            bytes[at + k] = number[width - 1 - k];
-    }
-}
-
-void sley_clear_padding_(void *elements, sley_index count, sley_type type)
-{
-    const sly_record *const record = sly_find_record(type);
-    for (sley_index at = 0; record && at < type.size; at++) {
-        const sly_leaves *leaves = record->fields->leaves, *const end = leaves + record->fields->count;
-        while (leaves < end && (at < leaves->offset || at >= leaves->offset + leaves->count * leaves->size))
-            leaves++;
-        for (sley_index k = 0; leaves == end && k < count; k++)
-            ((char *)elements)[k * type.size + at] = 0;
-    }
-}
-
-sley_status sley_begin_npy_(sley_npy_draft_ *draft, const char *path, sley_type type, sley_extent extent)
+sley_status sley_begin_npy_(sley_npy_ *file, const char *path, sley_type type, sley_extent extent)
 {
     sly_text header = {0};
-    *draft = (sley_npy_draft_){0};
-    sley_status status = sly_format_npy_header(&header, type, &extent);
+    npy_state *const state = calloc(1, sizeof *state);
+    *file = (sley_npy_){type, extent, .element_size = type.size, .state = state};
+    sley_status status = state ? sly_format_npy_header(&header, type, &extent) : sly_out_of_memory();
+    if (status == SLEY_OK)
+        status = sly_plain_npy_recipe(&state->recipe, type);
+    if (status == SLEY_OK && path && (status = sly_open_writer(&state->writer, path, DEFFILEMODE)) == SLEY_OK)
+        status = sly_write(&state->writer, header.data, header.size);
     if (status == SLEY_OK) {
-        draft->state = malloc(sizeof(sly_writer));
-        status = draft->state ? sly_open_writer(draft->state, path, DEFFILEMODE) : sly_out_of_memory();
-    }
-    if (status == SLEY_OK) {
-        const sly_writer *const file = draft->state;
-        draft->name = file->temporary.data;
-        draft->start = (sley_index)header.size;
-        status = sly_write(file, header.data, header.size);
+        file->is_verbatim = sly_is_verbatim(&state->recipe);
+        file->start = (sley_index)header.size;
+        file->draft = state->writer.temporary.data;
     }
     sly_text_free(&header);
     return sly_report(__func__, status);
 }
 
-sley_status sley_end_npy_(sley_npy_draft_ *draft, sley_status status)
+void sley_convert_npy_(void *to, const void *from, sley_index count, const sley_npy_ *file)
 {
-    const sley_status closed = draft->state ? sly_close_writer(draft->state, status, true) : status;
-    free(draft->state);
-    *draft = (sley_npy_draft_){0};
+    sly_follow_npy_recipe(to, from, count, &file->state->recipe);
+}
+
+sley_status sley_close_npy_(sley_npy_ *file, sley_status status)
+{
+    npy_state *const state = file->state;
+    const sley_status closed = state && state->writer.path ? sly_close_writer(&state->writer, status, true) : status;
+    if (state)
+        sly_text_free(&state->recipe.runs);
+    free(state);
+    *file = (sley_npy_){0};
     return status == SLEY_OK ? sly_report(__func__, closed) : status;
 }

@@ -76,16 +76,20 @@ TEST(the_file_is_the_one_that_a_single_rank_saves)
     destroy_all(whole);
 }
 
-TEST(records_are_saved_with_their_padding_cleared)
+TEST(records_are_saved_and_loaded)
 {
     sley_mpi_grid *grid = make_grid(sley_dims(10), 0);
     sley_array motes = sley_create_records(mote, 10), ids = counting(sley_dims(10));
     choose_path();
     assert_ok(sley_copy(sley_field_view(motes, mote, id), ids));
+    sley_array loaded = sley_create_records(mote, own_block(grid).extent.size[0]);
     assert_ok(sley_mpi_save_npy(path, own_part(motes, grid), grid));
+    assert_ok(sley_mpi_load_npy(loaded, path, grid));
+    assert_same(sley_field_view(loaded, mote, id), own_part(ids, grid));
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "structured", sley_mpi_load_npy(own_part(ids, grid), path, grid));
     assert_saved_alike(motes);
     remove_file();
-    destroy_all(motes, ids);
+    destroy_all(motes, ids, loaded);
     assert_ok(sley_mpi_destroy_grid(&grid));
 }
 
@@ -151,6 +155,5 @@ TEST(a_write_that_fails_on_one_rank_keeps_the_old_file)
     assert_ok(sley_mpi_destroy_grid(&grid));
 }
 
-GROUP(test_files, CASE(the_file_is_the_one_that_a_single_rank_saves),
-      CASE(records_are_saved_with_their_padding_cleared), CASE(other_orders_and_types_load),
-      CASE(a_write_that_fails_on_one_rank_keeps_the_old_file))
+GROUP(test_files, CASE(the_file_is_the_one_that_a_single_rank_saves), CASE(records_are_saved_and_loaded),
+      CASE(other_orders_and_types_load), CASE(a_write_that_fails_on_one_rank_keeps_the_old_file))

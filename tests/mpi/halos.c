@@ -1,12 +1,5 @@
+#include "slow_kernel.h"
 #include "suite.h"
-
-SLEY_CODE(/* The compiler can't tell that the generator never reaches 0. */
-          SLEY_KERNEL(write_slowly, (i), out(int, 1, cells), value(int, number), value(int, turns)) {
-              uint32_t state = 1;
-              for (int k = 0; k < turns; k++)
-                  state = (state ^ (state << 13)) ^ ((state ^ (state << 13)) >> 17);
-              sley_at(cells, i) = state ? number : 0;
-          })
 
 typedef struct layout {
     sley_extent extent, widths;

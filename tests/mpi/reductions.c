@@ -2,14 +2,18 @@
 
 #include <math.h>
 
+/* clang-format off */
 SLEY_CODE(
     typedef struct numeral { int value, scale; } numeral;
 
-    static inline numeral join(numeral a, numeral b) {
+    static inline numeral join(numeral a, numeral b)
+    {
         return (numeral){a.value * b.scale + b.value, a.scale * b.scale};
     }
 
-    SLEY_OPERATOR(joining, numeral, join, (numeral){0, 1}))
+    SLEY_OPERATOR(joining, numeral, join, (numeral){0, 1})
+)
+/* clang-format on */
 
 /* Magnitudes far apart, so that the order of a sum shows in its bits. */
 static float term(int of_rank, int k)

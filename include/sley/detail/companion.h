@@ -25,32 +25,29 @@ SLEY_API_ sley_array sley_next_box_(sley_array view, sley_index first, sley_inde
 /* Makes the default the device whose turn this is, among those of the default's kind. It opens no other. */
 SLEY_API_ sley_status sley_deal_device_(int turn);
 
-typedef struct sley_npy_facts_ {
+/* A .npy file's header. The caller moves the data. */
+typedef struct sley_npy_ {
     sley_type type;
     sley_extent extent;
-    bool big_endian, fortran_order;
-    sley_index start; /* of the data, in bytes */
-} sley_npy_facts_;
+    bool fortran_order;
+    bool is_verbatim;               /* the file's elements are the host's, byte for byte */
+    sley_index start, element_size; /* in the file's bytes */
+    const char *draft;              /* the temporary file's name, while one is being written */
+    struct sley_npy_state_ *state;
+} sley_npy_;
 
-/* Fails unless it is a regular file that is long enough for its shape. */
-SLEY_API_ sley_status sley_read_npy_facts_(sley_npy_facts_ *facts, const char *path);
+/* Reads the header of a regular file that is long enough for its shape. It holds numbers, unless `wanted` is a record's
+ * type. Always follow with sley_close_npy_. */
+SLEY_API_ sley_status sley_open_npy_(sley_npy_ *file, const char *path, sley_type wanted);
 
-/* Puts elements as the file has them into the host's form. */
-SLEY_API_ void sley_make_npy_native_(void *elements, sley_index count, const sley_npy_facts_ *facts);
+/* Starts a draft that holds a header or, without a path, only describes one. Always follow with sley_close_npy_. */
+SLEY_API_ sley_status sley_begin_npy_(sley_npy_ *file, const char *path, sley_type type, sley_extent extent);
 
-/* Zeroes the bytes between the fields of plain structs, if the type is a record's. */
-SLEY_API_ void sley_clear_padding_(void *elements, sley_index count, sley_type type);
+/* From the file's form to the host's if it was opened, or back if it was begun. Padding is not written. */
+SLEY_API_ void sley_convert_npy_(void *to, const void *from, sley_index count, const sley_npy_ *file);
 
-/* A temporary file that holds a header so far. Others open it by name to add the data. */
-typedef struct sley_npy_draft_ {
-    const char *name;
-    sley_index start;
-    void *state;
-} sley_npy_draft_;
-
-/* Always follow with the second, which puts the draft in the path's place if `status` is SLEY_OK, and else removes it.
- * That returns the first error, and accepts a cleared draft. */
-SLEY_API_ sley_status sley_begin_npy_(sley_npy_draft_ *draft, const char *path, sley_type type, sley_extent extent);
-SLEY_API_ sley_status sley_end_npy_(sley_npy_draft_ *draft, sley_status status);
+/* Puts a draft in the path's place if `status` is SLEY_OK, and else removes it. Returns the first error. Accepts a
+ * cleared file. */
+SLEY_API_ sley_status sley_close_npy_(sley_npy_ *file, sley_status status);
 
 #endif
