@@ -18,7 +18,7 @@ static sley_array make_planes(solver *gas, sley_index planes, sley_index rows)
 static void choose_bands(solver *gas)
 {
     const sley_index cells_in_cache = 2560L * sley_cpu_threads(), width = gas->columns + 2 * GHOSTS;
-    sley_index kept = 4;
+    sley_index kept = 2;
     while (2 * kept * width <= cells_in_cache)
         kept *= 2;
     const bool has_bands = strcmp(sley_device_name(), "cpu") == 0 && kept < gas->rows;

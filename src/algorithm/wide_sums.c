@@ -51,11 +51,56 @@ WIDE static sley_index sum_with_avx2(sley_scalar scalar, void *to, const void *f
            : scalar == SLEY_UINT32  ? sum_eights(SLEY_UINT32, to, from, count)
                                     : sum_eights(SLEY_UINT64, to, from, count);
 }
+
+#define WIDEST_INLINE __attribute__((target("avx512f"), always_inline)) static inline
+
+/* Adds the neighbours in two vectors, and keeps them in order. */
+WIDEST_INLINE __m512i add_pairs(sley_scalar scalar, __m512i a, __m512i b)
+{
+    const bool are_words = scalar == SLEY_FLOAT32 || scalar == SLEY_UINT32;
+    const __m512i evens = are_words ? _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30)
+                                    : _mm512_setr_epi32(0, 1, 4, 5, 8, 9, 12, 13, 16, 17, 20, 21, 24, 25, 28, 29);
+    const __m512i left = _mm512_permutex2var_epi32(a, evens, b);
+    const __m512i right =
+        _mm512_permutex2var_epi32(a, _mm512_add_epi32(evens, _mm512_set1_epi32(are_words ? 1 : 2)), b);
+    return scalar == SLEY_FLOAT32   ? (__m512i)_mm512_add_ps((__m512)left, (__m512)right)
+           : scalar == SLEY_FLOAT64 ? (__m512i)_mm512_add_pd((__m512d)left, (__m512d)right)
+           : scalar == SLEY_UINT32  ? _mm512_add_epi32(left, right)
+                                    : _mm512_add_epi64(left, right);
+}
+
+WIDEST_INLINE sley_index sum_eights_of_lines(sley_scalar as, char *to, const char *from, sley_index count)
+{
+    const sley_index lanes = as == SLEY_FLOAT32 || as == SLEY_UINT32 ? 16 : 8;
+    for (sley_index k = 0; k < count / lanes; k++) {
+        __m512i v[8];
+#pragma GCC unroll 8
+        for (int line = 0; line < 8; line++) { /* each once and in order, which the hardware's prefetcher needs */
+            v[line] = _mm512_loadu_si512(from + 64 * (8 * k + line));
+            __asm__ volatile("" : "+v"(v[line]));
+        }
+        _mm512_storeu_si512(to + 64 * k,
+                            add_pairs(as, add_pairs(as, add_pairs(as, v[0], v[1]), add_pairs(as, v[2], v[3])),
+                                      add_pairs(as, add_pairs(as, v[4], v[5]), add_pairs(as, v[6], v[7]))));
+    }
+    return count / lanes * lanes;
+}
+
+__attribute__((target("avx512f"))) static sley_index sum_with_avx512(sley_scalar scalar, void *to, const void *from,
+                                                                     sley_index count)
+{
+    return scalar == SLEY_FLOAT32   ? sum_eights_of_lines(SLEY_FLOAT32, to, from, count)
+           : scalar == SLEY_FLOAT64 ? sum_eights_of_lines(SLEY_FLOAT64, to, from, count)
+           : scalar == SLEY_UINT32  ? sum_eights_of_lines(SLEY_UINT32, to, from, count)
+                                    : sum_eights_of_lines(SLEY_UINT64, to, from, count);
+}
 #endif
 
 sley_index sly_sum_eights_widely(sley_scalar scalar, void *to, const void *from, sley_index count)
 {
 #ifdef __x86_64__
+    if (count % 16 == 0 && __builtin_cpu_supports("avx512f"))
+        return sum_with_avx512(scalar, to, from, count);
     if (__builtin_cpu_supports("avx2"))
         return sum_with_avx2(scalar, to, from, count);
 #endif

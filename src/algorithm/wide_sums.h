@@ -1,4 +1,4 @@
-/* The first three levels of a sum's tree in 256-bit vectors, for which compilers find no good shuffles by themselves.
+/* The first three levels of a sum's tree in wide vectors, for which compilers find no good shuffles by themselves.
  */
 #ifndef SLY_ALGORITHM_WIDE_SUMS_H
 #define SLY_ALGORITHM_WIDE_SUMS_H

@@ -77,24 +77,34 @@ TEST(a_forked_child_has_the_cpu_but_not_its_parents_gpu)
     destroy_all(cells, wrapped);
 }
 
-static bool is_the_late_user;
+static sley_array kept_to_the_end;
 
-static void compute_if_late(void)
+static void compute_at_exit(void)
 {
-    if (is_the_late_user)
-        compute(NULL);
+    compute(NULL);
 }
 
-/* The first use is on a second thread, and the last is in a handler that runs after any that a driver adds. */
+/* CUDA's driver has an exit handler too, which runs before this one. */
+static void compute_after_the_drivers(void)
+{
+    if (on("cuda")) {
+        REQUIRE(sley_wait() == SLEY_ERROR_LOST && strstr(sley_error(), "driver has shut down"));
+        REQUIRE(sley_use_device("cpu") == SLEY_OK);
+    }
+    compute(NULL);
+    REQUIRE(sley_destroy(&kept_to_the_end) == SLEY_OK);
+}
+
+/* The first use is on a second thread, and the last ones are in exit handlers. */
 __attribute__((constructor)) static void be_the_late_user(void)
 {
     pthread_t thread;
     if (!getenv("SLEY_TEST_LATE_USER"))
         return;
     alarm(PATIENCE);
-    is_the_late_user = true;
-    REQUIRE(atexit(compute_if_late) == 0);
+    REQUIRE(atexit(compute_after_the_drivers) == 0);
     REQUIRE(pthread_create(&thread, NULL, compute, NULL) == 0 && pthread_join(thread, NULL) == 0);
+    REQUIRE(sley_valid(kept_to_the_end = sley_zeros(int, 4)) && atexit(compute_at_exit) == 0);
     exit(EXIT_SUCCESS);
 }
 

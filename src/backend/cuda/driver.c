@@ -14,6 +14,9 @@ static char why_none[512];
 sley_status sly_cuda_failure(sly_cu_result result, const char *doing)
 {
     const char *name = NULL, *text = NULL;
+    if (result == SLY_CUDA_ERROR_DEINITIALIZED)
+        return sly_fail(SLEY_ERROR_LOST, "the process is exiting, and CUDA's driver has shut down: an exit handler can "
+                                         "use the GPU only if it was registered after the first use");
     sly_cu.cuGetErrorName(result, &name);
     sly_cu.cuGetErrorString(result, &text);
     const sly_phrase error =

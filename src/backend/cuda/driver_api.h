@@ -41,6 +41,7 @@ typedef struct sly_cu_access {
     X(CU_MEM_ALLOC_GRANULARITY_RECOMMENDED, 1)                      \
     X(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 102) \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                  \
+    X(CUDA_ERROR_DEINITIALIZED, 4)                                  \
     X(CUDA_ERROR_ECC_UNCORRECTABLE, 214)                            \
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                              \
     X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                               \
