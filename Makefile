@@ -16,7 +16,7 @@ build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo setup test bench lint format install package clean help
+.PHONY: all demo setup test bench coverage lint format install package clean help
 
 all: ## build the libraries and the examples
 	@$(call build)
@@ -38,6 +38,12 @@ test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves o
 bench: ## time Sley beside its peers, and write build/bench.json; BENCH_FLAGS=--help lists the options
 	@$(call build,-DSLEY_BENCH=ON,sley-bench)
 	@OMP_PROC_BIND=true $(BUILD)/bench/sley-bench --json $(BUILD)/bench.json $(BENCH_FLAGS)
+
+coverage: ## run the tests but the large ones, and show which lines of src/ they reach
+	@.venv/bin/pip install -q gcovr
+	@$(MAKE) test BUILD=$(BUILD)/coverage CTEST_FLAGS="-LE 'large' -E 'installed|fetched|cplusplus|aarch64|host_compiler'" \
+	    CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DSLEY_COVERAGE=ON"
+	@.venv/bin/gcovr --root . --filter src/ --gcov-ignore-parse-errors all $(BUILD)/coverage/src
 
 lint: ## check the layout of the code, and run clang-tidy, ruff and mypy
 	@cmake/lint.sh $(BUILD)/lint

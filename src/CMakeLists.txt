@@ -61,6 +61,12 @@ add_library(sley_static STATIC $<TARGET_OBJECTS:sley_objects>)
 target_link_libraries(sley_static PRIVATE ${system_libraries})
 set_target_properties(sley_static PROPERTIES OUTPUT_NAME sley EXPORT_NAME static)
 
+if(SLEY_COVERAGE) # for `make coverage`
+  target_compile_options(sley_objects PRIVATE --coverage)
+  target_link_options(sley PRIVATE --coverage)
+  target_link_options(sley_static INTERFACE --coverage)
+endif()
+
 # What programs get. A language's standard is asked for only in folders that have the language.
 set(standards $<$<BOOL:$<C_COMPILER_ID>>:c_std_11> $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>
               $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)

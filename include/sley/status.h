@@ -30,7 +30,8 @@
     X(SLEY_ERROR_OVERFLOW, 19, "the log is full")                            \
     X(SLEY_ERROR_TRANSFER, 20, "transfers are forbidden here")               \
     X(SLEY_ERROR_SEQUENCE, 21, "the sequence can't be recorded or replayed") \
-    X(SLEY_ERROR_LOST, 22, "this process can't use the device any more")
+    X(SLEY_ERROR_LOST, 22, "this process can't use the device any more")     \
+    X(SLEY_ERROR_MPI, 23, "MPI failed")
 
 #define SLEY_STATUS_CONSTANT_(name, number, text) name = (number),
 typedef enum sley_status { SLEY_STATUSES_(SLEY_STATUS_CONSTANT_) } sley_status;

@@ -87,7 +87,7 @@ bool sly_make_room_in_cache(const char *path, sley_index bytes)
     sley_index limit;
     if (sly_cache_limit(&limit) != SLEY_OK || bytes > limit)
         return false;
-    if ((spare -= bytes) < 0) {
+    if (atomic_fetch_sub(&spare, bytes) < bytes) {
         const sley_index room = sly_max(limit / 16, bytes);
         keep_newest(path, limit - room);
         spare = room - bytes;

@@ -214,7 +214,7 @@ TEST(a_destroyed_field_fails_its_rank_and_the_neighbours)
     if (rank == 0) {
         assert_fails(SLEY_ERROR_DESTROYED, "sley_mpi_end_halo: ", sley_mpi_end_halo(line.halo));
     } else if (rank == 1 || rank == ranks - 1) {
-        assert_fails(SLEY_ERROR_DEVICE, "rank 0 met an error", sley_mpi_end_halo(line.halo));
+        assert_fails(SLEY_ERROR_MPI, "rank 0 met an error", sley_mpi_end_halo(line.halo));
         assert_ints(sley_slice(line.field, 0, 0, 2, 4), 0, 0);
     } /* the others' exchanges end as their halos are destroyed */
     close_ring(&line);

@@ -52,7 +52,7 @@ sley_status sly_mpi_check(int result, const char *doing)
     int length;
     if (result == MPI_SUCCESS)
         return SLEY_OK;
-    return sly_mpi_fail(SLEY_ERROR_DEVICE, "MPI failed %s: %s", doing,
+    return sly_mpi_fail(SLEY_ERROR_MPI, "MPI failed %s: %s", doing,
                         MPI_Error_string(result, text, &length) == MPI_SUCCESS ? text : "an unknown error");
 }
 

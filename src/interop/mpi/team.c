@@ -199,5 +199,5 @@ sley_status sly_mpi_check_arrival(const MPI_Status *arrival)
 {
     if (!sly_mpi_is_empty(arrival))
         return SLEY_OK;
-    return sly_mpi_fail(SLEY_ERROR_DEVICE, "rank %d met an error, and sent no elements", arrival->MPI_SOURCE);
+    return sly_mpi_fail(SLEY_ERROR_MPI, "rank %d met an error, and sent no elements", arrival->MPI_SOURCE);
 }
