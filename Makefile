@@ -31,7 +31,7 @@ setup: ## install the Debian or Ubuntu packages that the tests and checks need, 
 	@.venv/bin/python3 -c 'import numpy' 2>/dev/null || { python3 -m venv .venv && .venv/bin/pip install -q 'numpy>=2.1'; }
 
 test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves out those that need 9 GiB
-	@$(call build,-DSLEY_TESTS=ON)
+	@$(call build,-DSLEY_TESTS=ON,$(TARGETS))
 	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure $(CTEST_FLAGS); status=$$?; \
 	echo 'Reasons for skips:'; grep -h '^skipped: ' Testing/Temporary/LastTest.log | sort | uniq -c; exit $$status
 

@@ -61,6 +61,8 @@ DOES(cuMemcpyHtoDAsync_v2, (sly_cu_address to, const void *from, size_t bytes, s
      memcpy(MEMORY(to), from, bytes))
 DOES(cuMemcpyDtoHAsync_v2, (void *to, sly_cu_address from, size_t bytes, sly_cu_stream stream),
      memcpy(to, MEMORY(from), bytes))
+/* A driver that is a minor version behind NVRTC takes its cubins, but not its PTX. */
+DOES(cuModuleLoadData, (sly_cu_module *module, const void *image), if (memcmp(image, "\177ELF", 4) != 0) return 222)
 DOES(cuModuleGetFunction, (sly_cu_function *function, sly_cu_module module, const char *name),
      *function = (void *)&things[strcmp(name, "stray") == 0 ? 1 : functions++])
 DOES(cuLaunchKernel, (sly_cu_function function, unsigned x, unsigned y, unsigned z, unsigned tx, unsigned ty, unsigned tz,

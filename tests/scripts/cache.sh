@@ -39,4 +39,5 @@ expect_error "SLEY_CACHE_MIB is '1G'" env SLEY_CACHE_MIB=1G "$program"
 expect "result 2, compiles 1" env -u SLEY_CACHE_DIR XDG_CACHE_HOME="$scratch/xdg" "$program"
 ls xdg/sley/*.bin >/dev/null
 expect "result 2, compiles 1" env -u SLEY_CACHE_DIR -u XDG_CACHE_HOME -u HOME "$program"
+expect "result 2, compiles 1" env -u SLEY_CACHE_DIR -u XDG_CACHE_HOME HOME=/proc "$program" # read-only even for root
 expect "result 2, compiles 1" env SLEY_CACHE_DIR=/dev/null/nowhere "$program"
