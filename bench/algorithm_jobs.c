@@ -50,7 +50,7 @@ void set_up_trial(trial *on, const algorithm_job *job, sley_index count)
 void tear_down_trial(trial *on)
 {
     sley_array *const all[] = {&on->source, &on->result, &on->flags, &on->more[0], &on->more[1], &on->more[2]};
-    for (size_t k = 0; k < sizeof all / sizeof *all; k++)
+    for (size_t k = 0; k < sizeof all / sizeof(sley_array *); k++)
         sley_destroy(all[k]);
 }
 
@@ -153,7 +153,7 @@ static bool order_is_right(const trial *on, const outcome *got)
     const uint32_t *const values = got->more;
     uint64_t balance = 0;
     int is_right = true;
-#pragma omp parallel for reduction(+ : balance) reduction(& : is_right)
+#pragma omp parallel for reduction(+ : balance) reduction(&& : is_right)
     for (sley_index k = 0; k < got->count; k++) {
         const uint64_t key = key_at(on, got->result, k), last = key_at(on, got->result, k - (k > 0));
         balance +=

@@ -30,7 +30,7 @@ void tear_down_trial(trial *on);
 /* Gives a sort its unsorted keys again, and clears any other result. */
 void reset_trial(const trial *on);
 
-void run_trial(const void *on);
+void run_trial(const void *data);
 bool is_trial_right(const trial *on);
 
 #endif

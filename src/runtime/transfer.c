@@ -213,9 +213,8 @@ static sley_status travel(route *way, bool may_linger)
 
 sley_status sly_transfer(const sly_end *to, const sly_end *from, bool may_linger)
 {
-    for (const sly_end *end = to; end; end = end == to ? from : NULL)
-        if (sly_check_alive(end->queue->device) != SLEY_OK)
-            return SLEY_ERROR_LOST;
+    if (sly_check_alive(to->queue->device) != SLEY_OK || sly_check_alive(from->queue->device) != SLEY_OK)
+        return SLEY_ERROR_LOST;
     if (to->queue->device == from->queue->device)
         return sly_queue_copy(to->queue, to->memory, &to->view, from->readable, &from->view);
     route way = {*to, *from, sly_type_in_transit(to->queue->device, to->view.type, from->view.type),

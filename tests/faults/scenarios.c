@@ -129,7 +129,7 @@ static void using_queues(void)
 {
     const sley_queue usual = sley_current_queue();
     sley_queue other;
-    sley_sequence sequence;
+    sley_sequence sequence = {0};
     sley_event marked;
     sley_array pinned;
     MAKE(0, wrap_counting());

@@ -96,7 +96,7 @@ void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const 
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
         int levels = levels_for(part.end - part.begin);
         const char *values = buffers[0].bytes;
-        if ((part.end - part.begin) * size == SLY_BATCH_BYTES && source->is_flat &&
+        if (levels >= 3 && (part.end - part.begin) * size == SLY_BATCH_BYTES && source->is_flat &&
             source->type.scalar == type.scalar) {
             values = fold_from_memory(op, sly_address_of(source, part.begin), size, &buffers[0]);
             levels -= 3;
