@@ -4,6 +4,7 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
 
 set(devices cpu check opencl cuda)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/no-vendors)
 
 add_library(support STATIC support.c numbers.c samples.c)
 target_include_directories(support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
@@ -18,6 +19,10 @@ function(sley_test name label variables)
   list(APPEND variables SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
        KERNEL_FLAGS=${flags} SLEY_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache OMP_WAIT_POLICY=passive
        POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
+  # The checking device would give PoCL the same kernels that the same test does on opencl.
+  if(SLEY_DEVICE=check IN_LIST variables AND NOT name MATCHES "^(compile_errors|refusals|device_code)[.]")
+    list(APPEND variables OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/no-vendors)
+  endif()
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${variables}" LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 180)
 endfunction()
