@@ -1,5 +1,5 @@
 find_package(CUDAToolkit QUIET)
-if(TARGET CUDA::cublas)
+if(TARGET CUDA::cublas AND NOT CMAKE_CROSSCOMPILING)
   add_executable(cublas cublas.c)
   target_link_libraries(cublas PRIVATE sley::sley CUDA::cublas)
 endif()

@@ -70,10 +70,11 @@ sley_status sly_check_cache_folder(sly_cache cache, const char *path)
 void sly_warn_of_unused_caches(void)
 {
     sly_text own = {0};
+    struct stat facts;
     const char *const prebuilt = sly_variable("SLEY_PREBUILT_DIR");
     if (prebuilt && sly_check_cache_folder(SLY_PREBUILT, prebuilt) != SLEY_OK)
         sly_warn("SLEY_PREBUILT_DIR is not used: %s", sly_cause());
-    if (sly_cache_folder(SLY_OWN_CACHE, &own) == SLEY_OK && access(own.data, F_OK) == 0 &&
+    if (sly_cache_folder(SLY_OWN_CACHE, &own) == SLEY_OK && stat(own.data, &facts) == 0 && S_ISDIR(facts.st_mode) &&
         sly_check_cache_folder(SLY_OWN_CACHE, own.data) != SLEY_OK)
         sly_warn("the kernel cache is not used: %s", sly_cause());
     sly_text_free(&own);

@@ -3,6 +3,7 @@
 
 compiler=$1
 command -v "$compiler" >/dev/null || skip "$compiler is not installed"
+hide_opencl
 compile() {
     # shellcheck disable=SC2086
     "$compiler" -std=c11 -O2 $KERNEL_FLAGS -I"$SOURCE/include" "$@"
