@@ -8,6 +8,7 @@ project(sley VERSION ${version} DESCRIPTION "GPU arrays and parallel loops for p
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(SLEY_EXAMPLES "Build the examples" ${top_level})
 option(SLEY_TESTS "Build the tests, which need cmocka" OFF)
+option(SLEY_FUZZ "With the tests, build the fuzzers, which need clang and its sanitizers" OFF)
 option(SLEY_BENCH "Build the benchmark, with GPU peers if nvcc is there" OFF)
 option(SLEY_WITH_OPENCL "Build the OpenCL back end, if the Khronos headers are there" ON)
 option(SLEY_WERROR "Treat warnings as errors" OFF)

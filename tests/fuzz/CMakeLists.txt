@@ -1,0 +1,37 @@
+# libFuzzer targets for the parsers. Each is a short seeded test, and a part of the target `fuzz`, which takes its time.
+if(NOT SLEY_FUZZ)
+  return()
+endif()
+if(NOT CMAKE_C_COMPILER_ID MATCHES Clang OR NOT CMAKE_C_FLAGS MATCHES "-fsanitize=")
+  message(FATAL_ERROR "SLEY_FUZZ needs clang, with -fsanitize=address,undefined in CMAKE_C_FLAGS: `make fuzz` sets both")
+endif()
+set(SLEY_FUZZ_SECONDS 600 CACHE STRING "How long the target `fuzz` runs each fuzzer")
+add_custom_target(fuzz)
+
+# sley_fuzzer(NAME RUNS OPTIONS...). A finding is written to this folder of the build, and the fuzzer takes it as an argument.
+function(sley_fuzzer name runs)
+  add_executable(fuzz_${name} ${name}.c)
+  target_include_directories(fuzz_${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(fuzz_${name} PRIVATE _GNU_SOURCE)
+  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE sley::static -fsanitize=fuzzer)
+
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  list(JOIN seeds , seeds)
+  set(command fuzz_${name} -seed_inputs=${seeds}${more_seeds} -artifact_prefix=${name}- -timeout=20 -error_exitcode=1 ${ARGN}) # its own, 77, would be a skip
+  sley_test(fuzz.${name} fuzz "" ${command} -seed=1 -runs=${runs} -verbosity=0)
+  add_custom_target(run_fuzz_${name} VERBATIM USES_TERMINAL
+                    COMMAND ${CMAKE_COMMAND} -E make_directory corpus/${name}
+                    COMMAND ${command} -max_total_time=${SLEY_FUZZ_SECONDS} -print_final_stats=1 corpus/${name})
+  add_dependencies(fuzz run_fuzz_${name})
+endfunction()
+
+sley_fuzzer(npy 10000 -max_len=1024)
+sley_fuzzer(cache 10000 -max_len=256)
+sley_fuzzer(device 10000 -max_len=2048)
+
+file(GLOB headers ../conformance/*_kernels.h ../conformance/corpus.h ../check/*.h ${PROJECT_SOURCE_DIR}/examples/*/*.h)
+list(JOIN headers , headers)
+set(more_seeds ,${headers})
+sley_fuzzer(tokens 100 -max_len=16384 -dict=${CMAKE_CURRENT_SOURCE_DIR}/tokens.dict)
+target_sources(fuzz_tokens PRIVATE mutate_c.c)
