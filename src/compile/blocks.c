@@ -10,9 +10,14 @@ static int by_order(const void *a, const void *b)
 
 sly_blocks sly_sort_blocks(sly_pass *pass, const sley_block_ *first)
 {
+    enum { MAX_MEBIBYTES = 8 };
     int count = 0;
-    for (const sley_block_ *block = first; block; block = block->next)
-        count++;
+    size_t size = 0;
+    for (const sley_block_ *block = first; block; block = block->next, count++)
+        size += strlen(block->text);
+    if (size > MAX_MEBIBYTES * SLY_MIB)
+        sly_refuse(pass, NULL, "the translation unit has %zu bytes of device code, and the limit is %d MiB", size,
+                   MAX_MEBIBYTES);
     const sly_blocks blocks = {sly_pass_allocate(pass, (size_t)count * sizeof *blocks.list), count};
     for (const sley_block_ *block = first; block; block = block->next)
         blocks.list[--count].block = block;
@@ -98,13 +103,23 @@ static const char *read_source(sly_pass *pass, const char *path)
     return is_read ? text : "";
 }
 
-/* The block's first token in its source file, if that is still there and still has the same block. */
+static const sly_token *find_block(const sly_token *source, const sly_token *tokens)
+{
+    for (; source; source = source->next)
+        if (sly_is(source, "SLEY_CODE") && encloses(source->next, tokens))
+            return source->next->next;
+    return NULL;
+}
+
+/* The block's first token in its source file, if that is still there and still has the same block. A file is read once,
+ * and most blocks come in its order. */
 static const sly_token *find_in_source(sly_pass *pass, const char *path, const sly_token *tokens)
 {
-    for (const sly_token *token = sly_lex(pass, read_source(pass, path), path); token; token = token->next)
-        if (sly_is(token, "SLEY_CODE") && encloses(token->next, tokens))
-            return token->next->next;
-    return NULL;
+    sly_word *const file = sly_word_of(pass, path, strlen(path));
+    if (!file->source)
+        file->source = sly_lex(pass, read_source(pass, path), path);
+    const sly_token *const next = find_block(file->unsearched, tokens);
+    return file->unsearched = next ? next : find_block(file->source, tokens);
 }
 
 sly_token *sly_block_tokens(sly_pass *pass, const sley_block_ *block)

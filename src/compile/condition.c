@@ -75,7 +75,7 @@ static value parse_operand(parser *in, bool is_live)
     const sly_token *const token = in->token;
     if (!token)
         refuse_syntax(in);
-    sly_nest(in->pass, token);
+    sly_nest(in->pass, token, SLY_OPERANDS);
     if (accept(in, "(")) {
         result = parse_expression(in, 0, is_live);
         expect(in, ")");
@@ -88,7 +88,7 @@ static value parse_operand(parser *in, bool is_live)
         result = parse_constant(in);
         in->token = token->next;
     }
-    in->pass->nesting--;
+    in->pass->nesting[SLY_OPERANDS]--;
     return result;
 }
 
@@ -157,11 +157,11 @@ static value apply(const char *operation, value a, value b)
 
 static value parse_choice(parser *in, bool condition, bool is_live)
 {
-    sly_nest(in->pass, in->directive);
+    sly_nest(in->pass, in->directive, SLY_OPERANDS);
     const value yes = parse_expression(in, 0, is_live && condition);
     expect(in, ":");
     const value no = parse_expression(in, 0, is_live && !condition);
-    in->pass->nesting--;
+    in->pass->nesting[SLY_OPERANDS]--;
     return (value){condition ? yes.bits : no.bits, yes.is_unsigned || no.is_unsigned};
 }
 

@@ -9,6 +9,9 @@ bool sly_is_specifier(const sly_token *token)
 
 sly_token *sly_after(sly_pass *pass, sly_token *token)
 {
+    if (!token)
+        sly_refuse_syntax(pass, token);
+    sly_step(pass, 8); /* with the comparisons that come with it, it takes as long as that many */
     return (sly_is_specifier(token)  ? sly_closing(pass, token->next)
             : sly_bracket(token) > 0 ? sly_closing(pass, token)
                                      : token)

@@ -6,15 +6,21 @@
 
 enum { MOST_ELEMENTS = 1 << 16 };
 
+/* Worked out when it is first needed, since most are never used in a designator. */
+typedef struct expression {
+    sly_tokens tokens; /* none once the value is known */
+    long value;
+} expression;
+
 /* An enumerator: the last explicit value up to it, and the steps from there. */
 typedef struct sly_enumerator {
-    const sly_token *first;
+    expression *start;
     long steps;
 } sly_enumerator;
 
 static void note_enumerators(sly_pass *pass, sly_token *opening)
 {
-    sly_enumerator latest = {NULL, -1};
+    sly_enumerator latest = {sly_pass_allocate(pass, sizeof(expression)), -1};
     for (sly_token *separator = opening; !sly_is(separator, "}") && !sly_is(separator->next, "}");) {
         sly_token *const name = separator->next;
         sly_tokens value = {0};
@@ -22,7 +28,11 @@ static void note_enumerators(sly_pass *pass, sly_token *opening)
         for (const sly_token *token = sly_is(name->next, "=") ? name->next->next : separator; token != separator;
              token = token->next)
             sly_append_copy(pass, &value, token);
-        latest = value.first ? (sly_enumerator){value.first, 0} : (sly_enumerator){latest.first, latest.steps + 1};
+        latest.steps++;
+        if (value.first) {
+            latest = (sly_enumerator){sly_pass_allocate(pass, sizeof(expression)), 0};
+            latest.start->tokens = value;
+        }
         name->word->enumerator = memcpy(sly_pass_allocate(pass, sizeof latest), &latest, sizeof latest);
     }
 }
@@ -30,7 +40,7 @@ static void note_enumerators(sly_pass *pass, sly_token *opening)
 static long value_of(sly_pass *pass, const sly_token *first, const sly_token *end, const sly_token *place)
 {
     sly_tokens numbers = {0};
-    sly_nest(pass, place);
+    sly_nest(pass, place, SLY_ENUMERATORS);
     for (const sly_token *token = first; token != end; token = token->next) {
         const sly_enumerator *const known = token->word->enumerator;
         sly_token *const copy = sly_append_copy(pass, &numbers, token);
@@ -38,13 +48,14 @@ static long value_of(sly_pass *pass, const sly_token *first, const sly_token *en
             sly_refuse(pass, place, "a designator of an element can only have numbers and enumerators, and not %s",
                        token->word->text);
         if (known) {
-            const long value = (known->first ? value_of(pass, known->first, NULL, place) : 0) + known->steps;
+            if (known->start->tokens.first)
+                *known->start = (expression){.value = value_of(pass, known->start->tokens.first, NULL, place)};
             sly_rename(pass, copy, "(");
             copy->kind = SLY_SYMBOL;
-            numbers.last = sly_insert_after(pass, copy, sly_pass_format(pass, "%ld)", value));
+            numbers.last = sly_insert_after(pass, copy, sly_pass_format(pass, "%ld + %ld)", known->start->value, known->steps));
         }
     }
-    pass->nesting--;
+    pass->nesting[SLY_ENUMERATORS]--;
     return sly_calculate(pass, numbers.first, place);
 }
 
@@ -138,9 +149,12 @@ static void assign_member(sly_pass *pass, sly_token *separator, sly_token *end)
     if (!sly_is(equals, "."))
         sly_refuse(pass, equals, "in device code, a list that names one member must name each that it sets");
     sly_tokens path = {0};
-    while (!sly_is(equals, "="))
+    while (!sly_is(equals, "=")) {
+        if (equals == end)
+            sly_refuse_syntax(pass, end);
         for (const sly_token *const next = sly_after(pass, equals); equals != next; equals = equals->next)
             sly_append_copy(pass, &path, equals);
+    }
     if (!sly_is(equals->next, "{") && equals->next->word->text[0] != '"') {
         sly_insert_after(pass, separator, "sley_whole");
         return;

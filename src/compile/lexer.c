@@ -53,16 +53,14 @@ static const char *end_of_number(const char *at)
     return at;
 }
 
-/* NULL if the quote is not closed, as an apostrophe in a skipped line may not be. */
-static const char *end_of_literal(const char *start)
+/* A quote that is not closed, as an apostrophe in a skipped line may not be, takes the rest of its line, as in gcc. */
+static const char *end_of_literal(const char *start, sly_token_kind *kind)
 {
-    for (const char *at = start + 1; *at && *at != '\n'; at++) {
-        if (*at == *start)
-            return at + 1;
-        if (*at == '\\' && at[1])
-            at++;
-    }
-    return NULL;
+    const char *at = start + 1;
+    while (*at && *at != '\n' && *at != *start)
+        at += *at == '\\' && at[1] ? 2 : 1;
+    *kind = *at == *start ? SLY_LITERAL : SLY_SYMBOL;
+    return at + (*at == *start);
 }
 
 static const char *end_of_symbol(const char *at)
@@ -78,9 +76,9 @@ static const char *end_of_symbol(const char *at)
 static const char *end_of_token(const char *at, sly_token_kind *kind)
 {
     const size_t prefix = strncmp(at, "u8", 2) == 0 ? 2 : is_one_of(*at, "LuU");
-    const char *end = is_one_of(at[prefix], "'\"") ? end_of_literal(at + prefix) : NULL;
-    if (end) {
-        *kind = SLY_LITERAL;
+    const char *end;
+    if (is_one_of(at[prefix], "'\"")) {
+        end = end_of_literal(at + prefix, kind);
     } else if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
         *kind = SLY_NUMBER;
         end = end_of_number(at);

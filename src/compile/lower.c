@@ -1,6 +1,5 @@
 #include "compile/lower.h"
 
-#include "base/util.h"
 #include "compile/declarator.h"
 #include "compile/macro.h"
 
@@ -244,6 +243,8 @@ sly_declaration *sly_lower_kernel(sly_pass *pass, sly_outline *outline, const sl
     }
     if (kernel->tile[0] > 0) {
         const parameter indices = read_list(&out, comma->next);
+        if (indices.count != kernel->rank || !sly_is(rest, ","))
+            refuse_mismatch(&out);
         add_tile(&out, &indices);
         rest = sly_end_of_item(pass, rest->next);
     }
@@ -251,13 +252,16 @@ sly_declaration *sly_lower_kernel(sly_pass *pass, sly_outline *outline, const sl
 
     out.place = body;
     add(&out, &out.head, ") {");
-    SLY_ASSUME(out.before.last && out.head.last);
+    if (!out.before.last || !out.head.last)
+        refuse_mismatch(&out);
     out.before.last->next = out.head.first;
     out.head.last->next = out.start.first ? out.start.first : body->next;
     if (out.start.last)
         out.start.last->next = body->next;
     sly_declaration *const last_of_program = outline->last;
     sly_add_declarations(pass, outline, out.before.first, false);
+    if (outline->last->kind != SLY_FUNCTION)
+        sly_refuse_syntax(pass, marker);
     *shared_count = out.shared_count;
     return last_of_program->next;
 }

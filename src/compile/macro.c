@@ -96,6 +96,7 @@ static argument *argument_for(const invocation *call, const sly_token *token)
 {
     int position = 0;
     for (const sly_token *parameter = call->macro->parameters; token && parameter; parameter = parameter->next) {
+        sly_step(call->pass, 1);
         if (parameter->word == token->word)
             return &call->arguments[position];
         position++;
@@ -114,9 +115,9 @@ static const sly_token *expanded(const invocation *call, argument *given)
     if (!given->is_expanded) {
         sly_tokens copy = {0};
         append_copies(call->pass, &copy, given->given.first);
-        sly_nest(call->pass, call->name);
+        sly_nest(call->pass, call->name, SLY_MACROS);
         given->expanded = sly_expand(call->pass, copy.first);
-        call->pass->nesting--;
+        call->pass->nesting[SLY_MACROS]--;
         given->is_expanded = true;
     }
     return given->expanded;
@@ -166,9 +167,10 @@ static sly_tokens next_item(const invocation *call, const sly_token **body, bool
         append_copies(call->pass, &item,
                       follows_paste || sly_is(*body, "##") ? given->given.first : expanded(call, given));
     } else {
-        sly_token *const copy = sly_append_copy(call->pass, &item, call->name);
-        copy->word = to_quote ? quoted(call->pass, to_quote->given.first) : token->word;
-        copy->kind = to_quote ? SLY_LITERAL : token->kind;
+        sly_token placed = *call->name;
+        placed.word = to_quote ? quoted(call->pass, to_quote->given.first) : token->word;
+        placed.kind = to_quote ? SLY_LITERAL : token->kind;
+        sly_append_copy(call->pass, &item, &placed);
     }
     if (item.first)
         item.first->follows_space = token->follows_space;
@@ -215,17 +217,19 @@ static sly_tokens substitute(const invocation *call)
 }
 
 /* As on the host, the kind of a kernel's parameter is not a macro even if the program has one of that name. */
-static void paint_parameter_kinds(sly_token *token)
+static void paint_parameter_kinds(sly_pass *pass, sly_token *token)
 {
-    for (int depth = 0; token && (depth += sly_bracket(token)) > 0; token = token->next)
+    for (int depth = 0; token && (depth += sly_bracket(token)) > 0; token = token->next) {
+        sly_step(pass, 1);
         if (depth == 1 && sly_is(token, ",") && token->next)
             token->next->is_painted = true;
+    }
 }
 
 static void expand_built_in(sly_pass *pass, sly_token *token, sly_token **input)
 {
     if (sly_is_among(token, "SLEY_KERNEL SLEY_TILE_KERNEL")) {
-        paint_parameter_kinds(peek(input));
+        paint_parameter_kinds(pass, peek(input));
     } else if (sly_is(token, "__LINE__")) {
         char digits[16];
         token->word = sly_word_of(pass, digits, (size_t)snprintf(digits, sizeof digits, "%d", token->line));

@@ -2,11 +2,17 @@
 
 #include "base/util.h"
 #include "compile/declarator.h"
+#include "compile/syntax.h"
+
+enum { MOST_BINDINGS = 200 }; /* each use of a name searches them */
 
 static void bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, bool is_prototype, bool is_type)
 {
     sly_binding *const binding = sly_pass_allocate(pass, sizeof *binding);
-    *binding = (sly_binding){declaration, is_prototype, is_type, name->bindings};
+    *binding = (sly_binding){declaration, is_prototype, is_type, 1, name->bindings};
+    if (name->bindings && (binding->count += name->bindings->count) > MOST_BINDINGS)
+        sly_refuse(pass, declaration->first, "%s is declared more often than the limit of %d times", name->text,
+                   MOST_BINDINGS);
     name->bindings = binding;
 }
 
@@ -74,6 +80,7 @@ static sly_token *parse_kernel(sly_pass *pass, sly_declaration *declaration)
 
 void sly_add_declarations(sly_pass *pass, sly_outline *outline, sly_token *tokens, bool in_prelude)
 {
+    sly_check_brackets(pass, tokens);
     while (tokens) {
         sly_declaration *const declaration = sly_pass_allocate(pass, sizeof *declaration);
         declaration->kind = sly_is(tokens, "sley_native_static_assert") ? SLY_ASSERTION : SLY_DATA_OR_TYPE;

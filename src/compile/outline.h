@@ -13,6 +13,7 @@ typedef struct sly_declaration {
     sly_token *first; /* its list of tokens ends with it */
     bool in_prelude, is_needed;
     bool is_being_called, ends; /* while refuse.c follows calls and types */
+    bool only_reads;            /* once phases.c has found that of a function */
     struct sly_declaration *next, *next_to_visit;
 } sly_declaration;
 
@@ -20,6 +21,7 @@ typedef struct sly_declaration {
 typedef struct sly_binding {
     sly_declaration *declaration;
     bool is_prototype, is_type;
+    int count; /* from this one on */
     struct sly_binding *next;
 } sly_binding;
 

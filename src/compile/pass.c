@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { SLAB_SIZE = 1 << 16, MAX_MEBIBYTES = 512 };
+enum { SLAB_SIZE = 1 << 16, FEWEST_BUCKETS = 4096, MAX_MEBIBYTES = 512, MAX_STEPS = 200 * 1000 * 1000 };
 
 typedef struct sly_slab {
     struct sly_slab *next;
@@ -13,14 +13,32 @@ typedef struct sly_slab {
     _Alignas(max_align_t) char bytes[];
 } sly_slab;
 
+static void spend(sly_pass *pass, size_t bytes)
+{
+    pass->bytes += bytes;
+    if (pass->bytes > MAX_MEBIBYTES * SLY_MIB)
+        sly_refuse(pass, NULL, "the device code expands to more than the limit of %d MiB of tokens", MAX_MEBIBYTES);
+}
+
+void sly_step(sly_pass *pass, size_t steps)
+{
+    pass->steps += steps;
+    if (pass->steps > MAX_STEPS)
+        sly_refuse(pass, NULL, "reading the device code takes more than the limit of %d million steps",
+                   MAX_STEPS / 1000000);
+}
+
+bool sly_is_spent(const sly_pass *pass)
+{
+    return pass->bytes > MAX_MEBIBYTES * SLY_MIB || pass->steps > MAX_STEPS;
+}
+
 void *sly_pass_allocate(sly_pass *pass, size_t size)
 {
     size = (size_t)sly_round_up((sley_index)size, _Alignof(max_align_t));
     if (!pass->slabs || size > pass->slabs->size - pass->slabs->used) {
         const size_t room = size > SLAB_SIZE ? size : SLAB_SIZE;
-        pass->allocated += room;
-        if (pass->allocated > MAX_MEBIBYTES * SLY_MIB)
-            sly_refuse(pass, NULL, "the device code expands to more than the limit of %d MiB of tokens", MAX_MEBIBYTES);
+        spend(pass, room);
         sly_slab *const slab = calloc(1, sizeof *slab + room);
         if (!slab) {
             pass->status = sly_out_of_memory();
@@ -43,9 +61,32 @@ void sly_pass_free(sly_pass *pass)
     free(pass);
 }
 
+static sly_word **bucket_for(const sly_pass *pass, const char *text, size_t length)
+{
+    return &pass->buckets[sly_hash(text, length) & (pass->bucket_count - 1)];
+}
+
+static void add_buckets(sly_pass *pass)
+{
+    sly_word *const *const old = pass->buckets;
+    const size_t old_count = pass->bucket_count;
+    pass->bucket_count = old ? 4 * old_count : FEWEST_BUCKETS;
+    pass->buckets = sly_pass_allocate(pass, pass->bucket_count * sizeof(sly_word *));
+    for (size_t k = 0; old && k < old_count; k++) {
+        for (sly_word *word = old[k], *next; word; word = next) {
+            sly_word **const bucket = bucket_for(pass, word->text, word->length);
+            next = word->next;
+            word->next = *bucket;
+            *bucket = word;
+        }
+    }
+}
+
 sly_word *sly_word_of(sly_pass *pass, const char *text, size_t length)
 {
-    sly_word **const bucket = &pass->words[sly_hash(text, length) % SLY_WORD_BUCKETS];
+    if (pass->word_count == pass->bucket_count)
+        add_buckets(pass);
+    sly_word **const bucket = bucket_for(pass, text, length);
     for (sly_word *word = *bucket; word; word = word->next)
         if (word->length == length && memcmp(word->text, text, length) == 0)
             return word;
@@ -55,6 +96,7 @@ sly_word *sly_word_of(sly_pass *pass, const char *text, size_t length)
     word->length = length;
     word->next = *bucket;
     *bucket = word;
+    pass->word_count++;
     return word;
 }
 
@@ -70,10 +112,22 @@ void sly_refuse(sly_pass *pass, const sly_token *where, const char *format, ...)
     longjmp(pass->escape, 1);
 }
 
-void sly_nest(sly_pass *pass, const sly_token *where)
+void sly_refuse_syntax(sly_pass *pass, const sly_token *where)
 {
-    if (++pass->nesting > SLY_MAX_NESTING)
-        sly_refuse(pass, where, "macros, conditions and includes nest deeper than the limit of %d", SLY_MAX_NESTING);
+    sly_refuse(pass, where, "the code is malformed at %s: does it use a macro that device code can't see?",
+               where ? where->word->text : "the end of a declaration");
+}
+
+void sly_nest(sly_pass *pass, const sly_token *where, sly_nesting what)
+{
+    static const char *const names[SLY_NESTINGS] = {
+        [SLY_INCLUDES] = "includes",   [SLY_CONDITIONALS] = "conditionals",
+        [SLY_OPERANDS] = "operands",   [SLY_MACROS] = "macros' arguments",
+        [SLY_BRACKETS] = "brackets",   [SLY_STATEMENTS] = "statements",
+        [SLY_CALLS] = "calls",         [SLY_TYPES] = "types",
+        [SLY_ENUMERATORS] = "enumerators' values"};
+    if (++pass->nesting[what] > SLY_MAX_NESTING)
+        sly_refuse(pass, where, "%s nest deeper than the limit of %d", names[what], SLY_MAX_NESTING);
 }
 
 bool sly_is_among(const sly_token *token, const char *words)
@@ -98,9 +152,13 @@ int sly_bracket(const sly_token *token)
 sly_token *sly_closing(sly_pass *pass, sly_token *opening)
 {
     int depth = 0;
-    for (sly_token *token = opening; token; token = token->next)
+    if (!opening || sly_bracket(opening) <= 0)
+        sly_refuse_syntax(pass, opening);
+    for (sly_token *token = opening; token; token = token->next) {
+        sly_step(pass, 1);
         if ((depth += sly_bracket(token)) == 0)
             return token;
+    }
     sly_refuse(pass, opening, "this bracket is never closed");
 }
 
@@ -114,6 +172,7 @@ void sly_append(sly_tokens *list, sly_token *token)
 sly_token *sly_append_copy(sly_pass *pass, sly_tokens *list, const sly_token *token)
 {
     sly_token *const copy = sly_pass_allocate(pass, sizeof *copy);
+    spend(pass, token->word->length); /* it shares its spelling, but that is read and written out for each copy */
     *copy = *token;
     sly_append(list, copy);
     return copy;

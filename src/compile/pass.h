@@ -2,6 +2,7 @@
  *
  *     lexer.c        text to tokens
  *     preprocess.c   blocks and directives; macro.c and condition.c do its expanding and its arithmetic
+ *     syntax.c       the little grammar that the later steps rely on
  *     outline.c      top-level declarations, and those that one kernel needs
  *     lower.c        the kernel, as ordinary functions
  *     scope.c        which declaration each name in a function refers to
@@ -16,7 +17,8 @@
  * It preprocesses for itself because it must see what the device compiler will see: to refuse a conditional that the
  * host may have answered differently, to find kernels that macros made, and to leave out host-only functions.
  *
- * All its memory belongs to the sly_pass, so on any error it states the cause and jumps back to sly_translate. */
+ * All its memory belongs to the sly_pass, so on any error it states the cause and jumps back to sly_translate. No text
+ * can make it run away: its memory, its steps and its recursion all have limits (docs/limits.md). */
 #ifndef SLY_COMPILE_PASS_H
 #define SLY_COMPILE_PASS_H
 
@@ -37,6 +39,7 @@ typedef struct sly_word {
     struct sly_local *local; /* what it names at the place that scope.c has reached */
     struct sly_table *table;
     const struct sly_enumerator *enumerator;
+    const struct sly_token *source, *unsearched; /* of a path: the file's tokens, and those after the last block found */
     int type_rank, member_rank; /* the dimensions of an array typedef, and the most of any member, of this name */
     struct sly_word *next;
 } sly_word;
@@ -63,16 +66,31 @@ typedef struct sly_tokens {
     sly_token *first, *last;
 } sly_tokens;
 
-enum { SLY_WORD_BUCKETS = 4096, SLY_MAX_NESTING = 200 };
+enum { SLY_MAX_NESTING = 200 };
+
+/* What nests. Each has the limit to itself. */
+typedef enum sly_nesting {
+    SLY_INCLUDES,
+    SLY_CONDITIONALS,
+    SLY_OPERANDS,
+    SLY_MACROS,
+    SLY_BRACKETS,
+    SLY_STATEMENTS,
+    SLY_CALLS,
+    SLY_TYPES,
+    SLY_ENUMERATORS,
+    SLY_NESTINGS
+} sly_nesting;
 
 typedef struct sly_pass {
     jmp_buf escape;
     sley_status status;
     bool locate; /* look for the program's source files, to give SLEY_CODE its lines back */
-    int nesting;
+    int nesting[SLY_NESTINGS];
     struct sly_slab *slabs;
-    size_t allocated;
-    sly_word *words[SLY_WORD_BUCKETS];
+    size_t bytes, steps; /* spent so far */
+    sly_word **buckets;
+    size_t bucket_count, word_count;
 } sly_pass;
 
 /* Zeroed. */
@@ -84,14 +102,24 @@ sly_word *sly_word_of(sly_pass *pass, const char *text, size_t length);
 /* `where` may be NULL. */
 SLY_PRINTF(3, 4) _Noreturn void sly_refuse(sly_pass *pass, const sly_token *where, const char *format, ...);
 
-/* Bounds recursion. The caller lowers pass->nesting afterwards. */
-void sly_nest(sly_pass *pass, const sly_token *where);
+/* For what the host compiler would have refused, had it seen the same text. */
+_Noreturn void sly_refuse_syntax(sly_pass *pass, const sly_token *where);
+
+/* Bounds recursion. The caller lowers pass->nesting[what] afterwards. */
+void sly_nest(sly_pass *pass, const sly_token *where, sly_nesting what);
+
+/* Bounds time. Every search that is made for each of many tokens, and allocates nothing, counts its steps here. */
+void sly_step(sly_pass *pass, size_t steps);
+
+/* Whether it was refused for its memory or its steps. */
+bool sly_is_spent(const sly_pass *pass);
 
 sly_token *sly_lex(sly_pass *pass, const char *text, const char *file);
 
 static inline bool sly_is(const sly_token *token, const char *text)
 {
-    return token && token->kind != SLY_END_OF_MACRO && strcmp(token->word->text, text) == 0;
+    return token && token->kind != SLY_END_OF_MACRO && token->word->text[0] == text[0] &&
+           strcmp(token->word->text, text) == 0;
 }
 
 static inline bool sly_is_name(const sly_token *token)
@@ -105,7 +133,7 @@ bool sly_is_among(const sly_token *token, const char *words);
 /* 1 for an opening bracket of any kind, -1 for a closing one, else 0. */
 int sly_bracket(const sly_token *token);
 
-/* The bracket that closes this one. */
+/* The bracket that closes this one. Anything but an opening bracket is refused. */
 sly_token *sly_closing(sly_pass *pass, sly_token *opening);
 
 void sly_append(sly_tokens *list, sly_token *token);

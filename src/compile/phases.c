@@ -54,7 +54,7 @@ static void advance(use *at)
     at->name = token->next;
 }
 
-static bool function_writes(sly_pass *pass, const sly_declaration *function);
+static bool function_writes(sly_pass *pass, sly_declaration *function);
 
 /* In a helper only what is certain counts. Its pointers may be to its caller's variables. */
 static bool writes_memory(sly_pass *pass, use at, bool is_in_body)
@@ -63,7 +63,7 @@ static bool writes_memory(sly_pass *pass, use at, bool is_in_body)
     if (name->is_global && sly_is(name->next, "(")) {
         if (sly_is_among(name, accesses))
             return ending_of(pass, at).is_assigned;
-        const sly_declaration *const function = sly_program_function(name);
+        sly_declaration *const function = sly_program_function(name);
         return (sly_starts_with(name->word->text, "sley_atomic_") && !sly_is(name, "sley_atomic_load")) ||
                sly_starts_with(name->word->text, "sley_write_") || sly_is(name, "sley_native_printf") ||
                (function && function_writes(pass, function));
@@ -76,12 +76,15 @@ static bool writes_memory(sly_pass *pass, use at, bool is_in_body)
 }
 
 /* Recursion has been refused. */
-static bool function_writes(sly_pass *pass, const sly_declaration *function)
+static bool function_writes(sly_pass *pass, sly_declaration *function)
 {
-    for (use at = {.name = function->first}; at.name; advance(&at))
-        if (writes_memory(pass, at, false))
-            return true;
-    return false;
+    bool writes = false;
+    sly_nest(pass, function->first, SLY_CALLS);
+    for (use at = {.name = function->first}; at.name && !writes && !function->only_reads; advance(&at))
+        writes = writes_memory(pass, at, false);
+    pass->nesting[SLY_CALLS]--;
+    function->only_reads = !writes;
+    return writes;
 }
 
 static void check_variable(sly_pass *pass, use at, const sly_token *earlier)
@@ -107,19 +110,21 @@ static void check_variable(sly_pass *pass, use at, const sly_token *earlier)
                    name->word->text);
 }
 
-static bool jumps_within_phase(const sly_token *jump)
+static bool jumps_within_phase(sly_pass *pass, const sly_token *jump)
 {
-    for (const sly_token *token = jump->phase; token->next; token = token->next)
+    for (const sly_token *token = jump->phase; token->next; token = token->next) {
+        sly_step(pass, 1);
         if (token->next->phase == jump->phase && token->next->word == jump->next->word &&
             sly_is(token->next->next, ":") && !sly_is_among(token, "? case"))
             return true;
+    }
     return false;
 }
 
 static void check_token(sly_pass *pass, use at, const sly_token *earlier)
 {
     const sly_token *const token = at.name;
-    if (token->phase && (sly_is(token, "return") || (sly_is(token, "goto") && !jumps_within_phase(token)) ||
+    if (token->phase && (sly_is(token, "return") || (sly_is(token, "goto") && !jumps_within_phase(pass, token)) ||
                          (sly_is(token, "break") && !token->is_in_loop)))
         sly_refuse(pass, token, "%s can't leave a phase: `continue` ends one thread's part of it", token->word->text);
     if (token->phase && sly_is(token, "sley_phase"))

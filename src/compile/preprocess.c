@@ -48,6 +48,7 @@ static sly_token *end_of_group(sly_pass *pass, sly_token *token, const sly_token
 {
     for (int depth = 0; token; token = token->next) {
         const sly_token *const name = directive_name(token);
+        sly_step(pass, 1);
         if (depth == 0 && sly_is_among(name, "elif elifdef elifndef else endif"))
             return token;
         depth += sly_is_among(name, "if ifdef ifndef") - sly_is(name, "endif");
@@ -98,7 +99,7 @@ static void read_until(reader *in, const sly_token *end);
 static void read_conditional(reader *in, sly_token *directive)
 {
     sly_pass *const pass = in->unit->pass;
-    sly_nest(pass, directive);
+    sly_nest(pass, directive, SLY_CONDITIONALS);
     for (bool done = false; !sly_is(directive, "endif"); directive = take_directive(in)) {
         sly_token *const end = end_of_group(pass, in->rest, directive);
         if (!done && is_taken(in, directive, end)) {
@@ -107,7 +108,7 @@ static void read_conditional(reader *in, sly_token *directive)
         }
         in->rest = end;
     }
-    pass->nesting--;
+    pass->nesting[SLY_CONDITIONALS]--;
 }
 
 static const char *spelling(sly_pass *pass, const sly_token *first)
@@ -142,13 +143,13 @@ static void include(const reader *in, sly_token *directive)
         sly_refuse(all->pass, directive, "<tgmath.h> can't be used in device code: include <math.h>");
     if (strcmp(path, "iso646.h") == 0)
         sly_preprocess_prelude(all->pass, sly_iso646_h, "sley/iso646.h");
-    sly_nest(all->pass, directive);
+    sly_nest(all->pass, directive, SLY_INCLUDES);
     if (block)
         read_block(all, block);
     else if (quoted[0] == '"')
         while ((block = sly_take_indirect(&all->blocks, in->block)))
             read_block(all, block);
-    all->pass->nesting--;
+    all->pass->nesting[SLY_INCLUDES]--;
 }
 
 /* Pragmas are for the host compiler and are dropped, which would be wrong for one that changes a layout. */
@@ -213,7 +214,10 @@ static void read_marker(reader *in)
         sly_is(in->rest, "SLEY_IMPORT") ? sly_take_import(all->pass, &all->blocks, opening) : NULL;
     if (block)
         import(all->pass, block);
-    in->rest = sly_closing(all->pass, opening)->next;
+    for (const sly_token *const after = sly_closing(all->pass, opening)->next; in->rest != after;
+         in->rest = in->rest->next)
+        if (is_directive(in->rest))
+            sly_refuse(all->pass, in->rest, "a directive can't stand in the brackets of SLEY_SOURCE or SLEY_IMPORT");
 }
 
 static void read_text(reader *in)

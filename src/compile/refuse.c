@@ -46,9 +46,10 @@ static bool has_variable_length(sly_pass *pass, sly_token *name)
     if (!name->local || name->local->name != name)
         return false;
     for (sly_token *bracket = name->next; sly_is(bracket, "["); bracket = sly_after(pass, bracket)) {
-        for (sly_token *token = bracket->next; token != sly_closing(pass, bracket); token = token->next) {
+        const sly_token *const closing = sly_closing(pass, bracket);
+        for (sly_token *token = bracket->next; token != closing; token = token->next) {
             if (sly_is(token, "sizeof"))
-                token = sly_is(token->next, "(") ? sly_closing(pass, token->next) : token->next;
+                token = sly_bracket(token->next) > 0 ? sly_closing(pass, token->next) : token->next;
             else if (token->local && !token->local->is_type && (!token->local->is_const || !token->local->declaration))
                 return true;
         }
@@ -146,9 +147,9 @@ static void refuse_recursion(sly_pass *pass, sly_declaration *function)
         if (callee && callee->is_being_called)
             sly_refuse(pass, token, "this call of %s is recursion, which device code can't have", token->word->text);
         if (callee && !callee->ends) {
-            sly_nest(pass, token);
+            sly_nest(pass, token, SLY_CALLS);
             refuse_recursion(pass, callee);
-            pass->nesting--;
+            pass->nesting[SLY_CALLS]--;
         }
     }
     function->is_being_called = false;
@@ -161,7 +162,7 @@ static void refuse_pointers(sly_pass *pass, sly_declaration *type, const char *p
     if (type->kind != SLY_DATA_OR_TYPE || type->ends || !sly_is_among(type->first, "typedef struct union"))
         return;
     type->ends = true;
-    sly_nest(pass, type->first);
+    sly_nest(pass, type->first, SLY_TYPES);
     for (sly_token *token = type->first; token;) {
         if (sly_is(token, "*"))
             sly_refuse(pass, token,
@@ -174,7 +175,7 @@ static void refuse_pointers(sly_pass *pass, sly_declaration *type, const char *p
                 : sly_is(token, "{")       ? token->next
                                            : sly_after(pass, token);
     }
-    pass->nesting--;
+    pass->nesting[SLY_TYPES]--;
 }
 
 static void check_declaration(sly_pass *pass, const sly_declaration *declaration, const sly_dialect *dialect,
@@ -205,7 +206,10 @@ void sly_refuse_the_impossible(sly_pass *pass, const sly_outline *outline, const
     }
     for (int k = 0; k < kernel->parameter_count; k++) {
         const char *const type = sly_pass_format(pass, "sley_type_%d", k);
-        refuse_pointers(pass, sly_word_of(pass, type, strlen(type))->bindings->declaration, kernel->parameters[k].name);
+        const sly_binding *const binding = sly_word_of(pass, type, strlen(type))->bindings;
+        if (!binding)
+            sly_refuse_syntax(pass, outline->last->first);
+        refuse_pointers(pass, binding->declaration, kernel->parameters[k].name);
     }
     if (dialect->lacks_exact_floats && (kernel->flags & SLEY_KERNEL_IS_EXACT_)) {
         pass->status = sly_fail(SLEY_ERROR_UNSUPPORTED,

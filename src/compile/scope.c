@@ -58,8 +58,9 @@ static void resolve_members(walker *in, sly_token *opening, bool is_enum)
 
 static void resolve(walker *in, sly_token *token, const sly_token *end)
 {
-    sly_nest(in->pass, token);
     for (const sly_token *previous = NULL, *tagged = NULL; token != end; previous = token, token = token->next) {
+        if (!token)
+            sly_refuse_syntax(in->pass, end);
         token->phase = in->phase;
         token->is_in_loop = in->is_in_loop;
         if (sly_is_among(token, "sley_field sley_nested") &&
@@ -79,7 +80,6 @@ static void resolve(walker *in, sly_token *token, const sly_token *end)
         tagged = sly_is_among(token, "struct union enum") ? token : tagged == previous ? tagged : NULL;
         tagged = sly_is_name(token) ? tagged : NULL;
     }
-    in->pass->nesting--;
 }
 
 static bool names_type(const sly_token *token)
@@ -195,9 +195,9 @@ static sly_token *walk_statement(walker *in, sly_token *token)
         return sly_is(last, "}") ? last : last->next;
     }
     const walker outside = *in;
-    sly_nest(in->pass, token);
+    sly_nest(in->pass, token, SLY_STATEMENTS);
     sly_token *const next = walk_scoped(in, token);
-    in->pass->nesting--;
+    in->pass->nesting[SLY_STATEMENTS]--;
     close_scope(in, outside.latest);
     *in = outside;
     return next;

@@ -100,8 +100,8 @@ static void add_copy(placer *all, sly_word *name)
     }
     const int k = table->copy = ++all->copies;
     sly_token *last = table->declaration->first;
-    while (last->next)
-        last = last->next;
+    for (; last->next; last = last->next)
+        sly_step(all->pass, 1);
     sly_insert_after(all->pass, last,
                      sly_pass_format(all->pass,
                                      "typedef struct { __typeof__(((void)0, %s)) sley_all %s; } sley_copy_%d;"

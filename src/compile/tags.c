@@ -70,6 +70,7 @@ void sly_move_tags(sly_pass *pass, const sly_declaration *declaration)
     const sly_token *end_of_struct = NULL;
     sly_token *statement = declaration->first;
     for (sly_token *token = statement; token;) {
+        sly_step(pass, 8);
         statement = token->starts_statement ? token : statement;
         end_of_struct = token == end_of_struct ? NULL : end_of_struct;
         const specifier found = sly_is_among(token, "struct union enum") ? specifier_at(pass, token) : (specifier){0};

@@ -12,6 +12,7 @@
 #include "compile/refuse.h"
 #include "compile/scope.h"
 #include "compile/statics.h"
+#include "compile/syntax.h"
 #include "compile/tables.h"
 
 static void read_prelude(sly_pass *pass, sly_outline *outline, const sly_dialect *dialect)
@@ -56,8 +57,10 @@ static void translate(sly_pass *pass, sly_translation *translation, const sley_k
     sly_outline outline = {0};
     read_kernel(pass, &outline, translation, kernel);
     for (const sly_declaration *declaration = outline.first; declaration; declaration = declaration->next) {
-        if (declaration->is_needed && !declaration->in_prelude)
+        if (declaration->is_needed && !declaration->in_prelude) {
+            sly_check_syntax(pass, declaration->first);
             sly_make_portable(pass, declaration, kernel->flags & SLEY_KERNEL_HAS_UNSIGNED_CHAR_);
+        }
         if (sly_is_needed_function(declaration))
             sly_resolve_names(pass, declaration);
     }
@@ -88,14 +91,16 @@ static void run_until_refused(steps *work, sly_pass *pass, sly_translation *tran
         work(pass, translation, kernel);
 }
 
-static sley_status run(steps *work, sly_translation *translation, const sley_kernel_ *kernel, bool locate)
+/* Sets `*locate` if an error could be placed better by trying again with it. */
+static sley_status run(steps *work, sly_translation *translation, const sley_kernel_ *kernel, bool *locate)
 {
     sly_pass *const pass = calloc(1, sizeof *pass);
     if (!pass)
         return sly_out_of_memory();
-    pass->locate = locate;
+    pass->locate = *locate;
     run_until_refused(work, pass, translation, kernel);
     const sley_status status = pass->status;
+    *locate |= status != SLEY_ERROR_MEMORY && !sly_is_spent(pass);
     sly_pass_free(pass);
     return status;
 }
@@ -103,7 +108,7 @@ static sley_status run(steps *work, sly_translation *translation, const sley_ker
 sley_status sly_survey(sly_traits *traits, const sley_kernel_ *kernel)
 {
     sly_translation translation = {0};
-    const sley_status status = run(survey, &translation, kernel, false);
+    const sley_status status = run(survey, &translation, kernel, &(bool){false});
     *traits = translation.traits;
     return status;
 }
@@ -112,11 +117,12 @@ sley_status sly_translate(sly_translation *translation, const sley_kernel_ *kern
                           bool locate)
 {
     *translation = (sly_translation){.dialect = *dialect, .renames_entry = dialect->language != SLY_CUDA};
-    const sley_status status = run(translate, translation, kernel, locate);
+    bool locate_next = locate;
+    const sley_status status = run(translate, translation, kernel, &locate_next);
     if (status == SLEY_OK)
         return status;
     sly_free_translation(translation);
-    return status != SLEY_ERROR_MEMORY && !locate ? sly_translate(translation, kernel, dialect, true) : status;
+    return locate_next && !locate ? sly_translate(translation, kernel, dialect, true) : status;
 }
 
 void sly_free_translation(sly_translation *translation)

@@ -2,12 +2,25 @@
 #include "fuzz.h"
 
 #include "base/util.h"
+#include "compile/preprocess.h"
 #include "compile/translate.h"
 
 /* The header can include the second block, and import the third's names. */
 static const char *const values[] = {"(2 + 1)", "UNSET"};
 static const sley_block_ imports = {SLEY_BLOCK_IMPORT_, 2, 1, 1, "fuzz.h", "GAIN, UNSET", values, NULL};
 static const sley_block_ inner = {SLEY_BLOCK_FILE_, 1, 2, 1, "inner.h", "typedef int inner;", NULL, &imports};
+
+/* The library of math, vectors and random numbers takes most of a translation's time, so the linker puts this in the
+ * way, and only a header that includes <sley/sley.h> gets it. */
+static bool wants_library;
+__typeof__(sly_preprocess_prelude) real_prelude __asm__("__real_sly_preprocess_prelude"),
+    lean_prelude __asm__("__wrap_sly_preprocess_prelude");
+
+sly_token *lean_prelude(sly_pass *pass, const char *text, const char *name)
+{
+    const bool is_library = strstr(name, "math") || strstr(name, "vector") || strstr(name, "random");
+    return real_prelude(pass, is_library && !wants_library ? "" : text, name);
+}
 
 /* The pass only asks whether a parameter has one. */
 static const sley_record_ *record(void)
@@ -88,6 +101,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *const text = string_of(data, size);
     const sley_block_ header = {SLEY_BLOCK_FILE_, 0, 1, 1, "fuzz.h", text, NULL, &inner}, *const blocks = &header;
     description made;
+    wants_library = strstr(text, "<sley/sley.h>");
     describe_last_kernel(&made, text);
     made.kernel.blocks = &blocks;
 
