@@ -171,6 +171,8 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
 #define SLEY_DEFINE_KERNEL_(...) SLEY_DEFINE_EXPANDED_KERNEL_(__VA_ARGS__)
 #define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, tile, parameters)                                            \
     enum { sley_is_tile_##name = SLEY_FIRST_ tile > 0 };                                                               \
+    SLEY_STATIC_ASSERT_(0 SLEY_EACH_(SLEY_OWN_BYTES_, parameters) <= 2048,                                             \
+                        "the own parameters of a thread have at most 2 KiB in all");                                   \
     struct sley_frame_of_##name {                                                                                      \
         SLEY_EACH_(SLEY_FRAME_MEMBER_, parameters)                                                                     \
     };                                                                                                                 \

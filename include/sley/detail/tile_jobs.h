@@ -119,6 +119,15 @@ SLEY_INLINE_ void *sley_tile_array_(void *array, const char *name, size_t size, 
                                                         sley_watched_)
 #define SLEY_BODY_PARAMETER_ARRAY_(kind, use, T, brackets, name) , SLEY_UNUSED_ T kind##PARAMETER_(name, brackets)
 
+/* The CPU keeps a tile's arrays on its stack, so their sum has a limit too. */
+#define SLEY_OWN_BYTES_ARRAY_(kind, use, T, brackets, name) +(kind##IS_OWN_ ? sizeof(T brackets) : 0)
+#define SLEY_OWN_BYTES_TILE_ SLEY_AS_NOTHING_
+#define SLEY_OWN_BYTES_VALUE_ SLEY_AS_NOTHING_
+#define SLEY_OWN_BYTES_VIEW_ SLEY_AS_NOTHING_
+#define SLEY_OWN_BYTES_EACH_ SLEY_AS_NOTHING_
+#define SLEY_OWN_BYTES_RECORDS_ SLEY_AS_NOTHING_
+#define SLEY_OWN_BYTES_REDUCTION_ SLEY_AS_NOTHING_
+
 #define SLEY_BASE_PARAMETER_TILE_ SLEY_AS_NOTHING_
 #define SLEY_RESTRICT_PARAMETER_TILE_ SLEY_AS_NOTHING_
 #define SLEY_BASE_ARGUMENT_TILE_ SLEY_AS_NOTHING_
