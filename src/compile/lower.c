@@ -1,5 +1,6 @@
 #include "compile/lower.h"
 
+#include "base/util.h"
 #include "compile/declarator.h"
 #include "compile/macro.h"
 
@@ -216,6 +217,34 @@ static void add_parameters(lowering *out, sly_token *comma)
         refuse_mismatch(out);
 }
 
+/* CUDA passes 32,764 bytes to a kernel, and the views' sizes and strides may take 6 KiB of them. */
+static void limit_values(const lowering *out)
+{
+    enum { MAX_KIBIBYTES = 24 };
+    sley_index bytes = 0;
+    for (int k = out->kernel->tile[0] > 0; k < out->kernel->parameter_count; k++)
+        if (out->kernel->parameters[k].use == SLEY_USE_VALUE_)
+            bytes += out->kernel->parameters[k].type.size;
+    if (bytes > MAX_KIBIBYTES * SLY_KIB)
+        sly_refuse(out->pass, out->place,
+                   "the kernel's values have %ld bytes in all, and the limit on a GPU is %d KiB: pass an array", bytes,
+                   MAX_KIBIBYTES);
+}
+
+/* CUDA's limit, for every GPU. As in device/entry.h, arrays are aligned to 16 bytes, and reductions share 128 slots. */
+static void limit_shared_memory(lowering *out)
+{
+    sley_index largest = 0;
+    for (int k = 0; k < out->kernel->parameter_count; k++)
+        if (out->kernel->parameters[k].use == SLEY_USE_REDUCTION_)
+            largest = sly_max(largest, out->kernel->parameters[k].type.size);
+    ADD(out, before, "sley_native_static_assert(%ld", 128 * largest);
+    for (int k = 0; k < out->shared_count; k++)
+        ADD(out, before, "+ (sizeof(sley_shared_%d) + 15) / 16 * 16", k);
+    ADD(out, before, "<= 48 * 1024, \"the shared arrays of a tile%s pass the limit of 48 KiB\");",
+        largest ? ", with 128 values of its largest reduction," : "");
+}
+
 static const sly_declaration *find_kernel(sly_pass *pass, const char *name)
 {
     const sly_binding *binding = sly_word_of(pass, name, strlen(name))->bindings;
@@ -249,6 +278,10 @@ sly_declaration *sly_lower_kernel(sly_pass *pass, sly_outline *outline, const sl
         rest = sly_end_of_item(pass, rest->next);
     }
     add_parameters(&out, rest);
+    out.place = marker;
+    limit_values(&out);
+    if (out.shared_count > 0)
+        limit_shared_memory(&out);
 
     out.place = body;
     add(&out, &out.head, ") {");

@@ -125,6 +125,8 @@ static sly_token *walk_block(walker *in, sly_token *opening)
 {
     const sly_token *const closing = sly_closing(in->pass, opening);
     for (sly_token *token = opening->next; token != closing;) {
+        if (sly_bracket(token) < 0)
+            sly_refuse_syntax(in->pass, token);
         token->starts_statement = true;
         token = need_more(in, walk_statement(in, token), token);
     }
@@ -158,8 +160,11 @@ static sly_token *end_of_label(sly_pass *pass, sly_token *token)
         return sly_closing(pass, token->next);
     if (!sly_is(token, "case"))
         return sly_is_name(token) && sly_is(token->next, ":") ? token->next : NULL;
-    for (int open = 0; token && (!sly_is(token, ":") || open-- > 0); token = sly_after(pass, token))
+    for (int open = 0; !sly_is(token, ":") || open-- > 0; token = sly_after(pass, token)) {
+        if (!token || sly_bracket(token) < 0)
+            sly_refuse_syntax(pass, token);
         open += sly_is(token, "?");
+    }
     return token;
 }
 
@@ -221,6 +226,8 @@ void sly_resolve_names(sly_pass *pass, const sly_declaration *function)
 {
     walker in = {.pass = pass};
     const sly_declarator head = sly_declarator_at(pass, function->first);
+    if (!sly_is(head.end, "{"))
+        sly_refuse_syntax(pass, head.end);
     if (head.name && sly_is(head.name->next, "("))
         declare_parameters(&in, head.name->next);
     walk_block(&in, head.end);
