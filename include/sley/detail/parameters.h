@@ -21,6 +21,7 @@
 #define SLEY_TAG_PARAMETERS_(name, indices, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15, p16,     \
                              p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, p32, p33, ...) \
     SLEY_STATIC_ASSERT_(sizeof #p33 == 1, "a kernel has at most 32 parameters");                                       \
+    SLEY_STATIC_ASSERT_(SLEY_COUNT_ indices <= 8, "a kernel has 1 to 8 indices");                                      \
     SLEY_DEFINE_KERNEL_(name, indices, SLEY_COUNT_ indices, (0, 0, 0),                                                 \
                         (p1, SLEY_KIND_##p2, SLEY_KIND_##p3, SLEY_KIND_##p4, SLEY_KIND_##p5, SLEY_KIND_##p6,           \
                          SLEY_KIND_##p7, SLEY_KIND_##p8, SLEY_KIND_##p9, SLEY_KIND_##p10, SLEY_KIND_##p11,             \

@@ -8,6 +8,7 @@
                                   p15, p16, p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, \
                                   p32, ...)                                                                            \
     SLEY_STATIC_ASSERT_(sizeof #p32 == 1, "a tile kernel has at most 31 parameters");                                  \
+    SLEY_STATIC_ASSERT_(SLEY_COUNT_ indices <= 3, "a tile kernel has 1 to 3 indices");                                 \
     SLEY_DEFINE_KERNEL_(name, indices, SLEY_COUNT_ indices, (SLEY_THREE_AXES_OF_(sizes)),                              \
                         (SLEY_TILE_OF_(indices, sizes), p1, SLEY_KIND_##p2, SLEY_KIND_##p3, SLEY_KIND_##p4,            \
                          SLEY_KIND_##p5, SLEY_KIND_##p6, SLEY_KIND_##p7, SLEY_KIND_##p8, SLEY_KIND_##p9,               \
