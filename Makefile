@@ -3,6 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 600
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 PACKAGES := build-essential cmake git file pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev \
@@ -16,7 +17,7 @@ build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo setup test bench coverage lint format install package clean help
+.PHONY: all demo setup test fuzz bench coverage lint format install package clean help
 
 all: ## build the libraries and the examples
 	@$(call build)
@@ -34,6 +35,13 @@ test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves o
 	@$(call build,-DSLEY_TESTS=ON,$(TARGETS))
 	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure $(CTEST_FLAGS); status=$$?; \
 	echo 'Reasons for skips:'; grep -h '^skipped: ' Testing/Temporary/LastTest.log | sort | uniq -c; exit $$status
+
+# Tracing comparisons would halve the speed, and the parsers compare by strcmp and memcmp, which libFuzzer sees anyway.
+FUZZ_FLAGS := -DSLEY_TESTS=ON -DSLEY_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS='-fno-sanitize-recover=all \
+              -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-coverage=trace-cmp'
+fuzz: override BUILD := $(BUILD)/fuzz
+fuzz: ## run each fuzzer for ten minutes, or for FUZZ_SECONDS; findings and corpora stay in build/fuzz/tests/fuzz
+	@$(call build,$(FUZZ_FLAGS) -DSLEY_FUZZ_SECONDS=$(FUZZ_SECONDS),fuzz)
 
 bench: ## time Sley beside its peers, and write build/bench.json; BENCH_FLAGS=--help lists the options
 	@$(call build,-DSLEY_BENCH=ON,sley-bench)
