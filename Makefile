@@ -36,12 +36,11 @@ test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves o
 	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure $(CTEST_FLAGS); status=$$?; \
 	echo 'Reasons for skips:'; grep -h '^skipped: ' Testing/Temporary/LastTest.log | sort | uniq -c; exit $$status
 
-# Tracing comparisons would halve the speed, and the parsers compare by strcmp and memcmp, which libFuzzer sees anyway.
-FUZZ_FLAGS := -DSLEY_TESTS=ON -DSLEY_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS='-fno-sanitize-recover=all \
-              -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-coverage=trace-cmp'
+FUZZ_FLAGS = -DSLEY_TESTS=ON -DSLEY_FUZZ=ON -DSLEY_FUZZ_SECONDS=$(FUZZ_SECONDS) -DCMAKE_C_COMPILER=clang \
+             -DCMAKE_C_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all'
 fuzz: override BUILD := $(BUILD)/fuzz
 fuzz: ## run each fuzzer for ten minutes, or for FUZZ_SECONDS; findings and corpora stay in build/fuzz/tests/fuzz
-	@$(call build,$(FUZZ_FLAGS) -DSLEY_FUZZ_SECONDS=$(FUZZ_SECONDS),fuzz)
+	@$(call build,$(FUZZ_FLAGS),fuzz)
 
 bench: ## time Sley beside its peers, and write build/bench.json; BENCH_FLAGS=--help lists the options
 	@$(call build,-DSLEY_BENCH=ON,sley-bench)

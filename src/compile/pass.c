@@ -132,7 +132,8 @@ void sly_nest(sly_pass *pass, const sly_token *where, sly_nesting what)
 
 bool sly_is_among(const sly_token *token, const char *words)
 {
-    if (!token || token->kind == SLY_END_OF_MACRO)
+    enum { LONGEST = 64 }; /* in any list; strstr would read all of a long literal each time */
+    if (!token || token->kind == SLY_END_OF_MACRO || token->word->length > LONGEST)
         return false;
     const size_t length = token->word->length;
     for (const char *at = words; (at = strstr(at, token->word->text)); at++)

@@ -8,12 +8,19 @@ endif()
 set(SLEY_FUZZ_SECONDS 600 CACHE STRING "How long the target `fuzz` runs each fuzzer")
 add_custom_target(fuzz)
 
+# Only the parsers count their branches, so that other tests of this build lose no speed. Tracing comparisons would halve
+# the fuzzers' speed, and the parsers compare by strcmp and memcmp, which libFuzzer sees anyway.
+set(coverage -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+set(parsers compile/*.c interop/npy*.c interop/npy/*.c runtime/device.c base/file.c)
+list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
+file(GLOB parsers CONFIGURE_DEPENDS ${parsers})
+set_property(SOURCE ${parsers} TARGET_DIRECTORY sley_objects APPEND PROPERTY COMPILE_OPTIONS ${coverage})
+
 # sley_fuzzer(NAME RUNS OPTIONS...). A finding is written to this folder of the build, and the fuzzer takes it as an argument.
 function(sley_fuzzer name runs)
   add_executable(fuzz_${name} ${name}.c)
   target_include_directories(fuzz_${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(fuzz_${name} PRIVATE _GNU_SOURCE)
-  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_${name} PRIVATE sley::static -fsanitize=fuzzer)
 
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
