@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "compile/cache.h"
+#include "compile/cache_files.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -19,6 +19,11 @@ static void remove_folder(void)
     (void)rmdir(folder);
 }
 
+static void note_path(const sly_cache_file *file, void *text)
+{
+    sly_text_format(text, "%s/%s", folder, file->name);
+}
+
 __attribute__((constructor)) static void store_good_entry(void)
 {
     require(mkdtemp(folder) && setenv("SLEY_CACHE_DIR", folder, 1) == 0 && setenv("SLEY_PREBUILT_DIR", folder, 1) == 0);
@@ -26,13 +31,12 @@ __attribute__((constructor)) static void store_good_entry(void)
     sly_text_add(&binary, "what the compiler made of them");
     sly_cache_store(&key, compiler, &binary);
 
-    DIR *const listing = opendir(folder);
-    require(listing);
-    for (const struct dirent *file; (file = readdir(listing));)
-        if (sly_is_cache_file(file->d_name))
-            sly_text_format(&path, "%s/%s", folder, file->d_name);
-    require(closedir(listing) == 0 && path.data && atexit(remove_folder) == 0);
-    require(sly_read_file(&good, path.data, UINT8_MAX) == SLEY_OK);
+    require(sly_visit_cache(folder, note_path, &path) == SLEY_OK && path.data && atexit(remove_folder) == 0);
+
+    sly_reader file;
+    require(sly_open_reader(&file, path.data) == SLEY_OK && file.size <= UINT8_MAX); /* an edit can reach every byte */
+    require(sly_text_extend(&good, (size_t)file.size) && sly_read(&file, good.data, good.size) == SLEY_OK);
+    sly_close_reader(&file);
 }
 
 static void edit(sly_text *entry, const uint8_t *edits, size_t size)
