@@ -52,7 +52,8 @@ static long value_of(sly_pass *pass, const sly_token *first, const sly_token *en
                 *known->start = (expression){.value = value_of(pass, known->start->tokens.first, NULL, place)};
             sly_rename(pass, copy, "(");
             copy->kind = SLY_SYMBOL;
-            numbers.last = sly_insert_after(pass, copy, sly_pass_format(pass, "%ld + %ld)", known->start->value, known->steps));
+            numbers.last =
+                sly_insert_after(pass, copy, sly_pass_format(pass, "%ld + %ld)", known->start->value, known->steps));
         }
     }
     pass->nesting[SLY_ENUMERATORS]--;

@@ -120,12 +120,15 @@ void sly_refuse_syntax(sly_pass *pass, const sly_token *where)
 
 void sly_nest(sly_pass *pass, const sly_token *where, sly_nesting what)
 {
-    static const char *const names[SLY_NESTINGS] = {
-        [SLY_INCLUDES] = "includes",   [SLY_CONDITIONALS] = "conditionals",
-        [SLY_OPERANDS] = "operands",   [SLY_MACROS] = "macros' arguments",
-        [SLY_BRACKETS] = "brackets",   [SLY_STATEMENTS] = "statements",
-        [SLY_CALLS] = "calls",         [SLY_TYPES] = "types",
-        [SLY_ENUMERATORS] = "enumerators' values"};
+    static const char *const names[SLY_NESTINGS] = {[SLY_INCLUDES] = "includes",
+                                                    [SLY_CONDITIONALS] = "conditionals",
+                                                    [SLY_OPERANDS] = "operands",
+                                                    [SLY_MACROS] = "macros' arguments",
+                                                    [SLY_BRACKETS] = "brackets",
+                                                    [SLY_STATEMENTS] = "statements",
+                                                    [SLY_CALLS] = "calls",
+                                                    [SLY_TYPES] = "types",
+                                                    [SLY_ENUMERATORS] = "enumerators' values"};
     if (++pass->nesting[what] > SLY_MAX_NESTING)
         sly_refuse(pass, where, "%s nest deeper than the limit of %d", names[what], SLY_MAX_NESTING);
 }

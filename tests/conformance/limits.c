@@ -75,7 +75,8 @@ TEST(shared_arrays_have_48_kib)
     assert_ints(a, 6143, 6142);
     assert_ints(total, 6143 + 6142);
     if (is_refused_here())
-        assert_fails(SLEY_ERROR_COMPILE, "the shared arrays of a tile pass the limit of 48 KiB", share_more(a.extent, a));
+        assert_fails(SLEY_ERROR_COMPILE, "the shared arrays of a tile pass the limit of 48 KiB",
+                     share_more(a.extent, a));
     else
         assert_ok(share_more(a.extent, a));
     destroy_all(a, total);

@@ -33,9 +33,9 @@ function(sley_fuzzer name runs)
   add_dependencies(fuzz run_fuzz_${name})
 endfunction()
 
-sley_fuzzer(npy 10000 -max_len=1024)
-sley_fuzzer(cache 10000 -max_len=256)
-sley_fuzzer(device 10000 -max_len=2048)
+sley_fuzzer(npy 20000 -max_len=1024)
+sley_fuzzer(cache 50000 -max_len=256)
+sley_fuzzer(device 200000 -max_len=2048)
 
 file(GLOB headers ../conformance/*_kernels.h ../conformance/corpus.h ../check/*.h ${PROJECT_SOURCE_DIR}/examples/*/*.h)
 list(JOIN headers , headers)

@@ -13,8 +13,8 @@ static const sley_block_ inner = {SLEY_BLOCK_FILE_, 1, 2, 1, "inner.h", "typedef
 /* The library of math, vectors and random numbers takes most of a translation's time, so the linker puts this in the
  * way, and only a header that includes <sley/sley.h> gets it. */
 static bool wants_library;
-__typeof__(sly_preprocess_prelude) real_prelude __asm__("__real_sly_preprocess_prelude"),
-    lean_prelude __asm__("__wrap_sly_preprocess_prelude");
+__typeof__(sly_preprocess_prelude) real_prelude __asm__("__real_sly_preprocess_prelude"), lean_prelude
+    __asm__("__wrap_sly_preprocess_prelude");
 
 sly_token *lean_prelude(sly_pass *pass, const char *text, const char *name)
 {
@@ -88,7 +88,8 @@ static sley_status translate(const sley_kernel_ *kernel, sly_dialect dialect)
     sly_translation translation;
     const sley_status status = sly_translate(&translation, kernel, &dialect, true);
     if (status == SLEY_OK) {
-        require(strstr(translation.source.data, "sley_body") && strlen(translation.source.data) == translation.source.size);
+        require(strstr(translation.source.data, "sley_body") &&
+                strlen(translation.source.data) == translation.source.size);
         sly_free_translation(&translation);
     } else {
         require((status == SLEY_ERROR_COMPILE || status == SLEY_ERROR_UNSUPPORTED) && *sly_cause());

@@ -7,8 +7,8 @@ static const char *refusal_of(const sley_block_ *blocks, sly_language language, 
 {
     const sley_parameter_ parameters[] = {{"window", .type = sley_type_of(sley_window_)},
                                           {"n", .type = sley_type_of(int)}};
-    const sley_kernel_ kernel = {SLEY_KERNEL_ABI_,      1,       1 + is_tile, "k",
-                                 &parameters[!is_tile], &blocks, .tile = {is_tile, is_tile, 4 * is_tile}};
+    const sley_kernel_ kernel = {
+        SLEY_KERNEL_ABI_, 1, 1 + is_tile, "k", &parameters[!is_tile], &blocks, .tile = {is_tile, is_tile, 4 * is_tile}};
     sly_translation translation;
     const sley_status status = sly_translate(&translation, &kernel, &(sly_dialect){.language = language}, false);
     if (status != SLEY_OK) {
@@ -68,8 +68,8 @@ TEST(each_limit_is_reached_and_then_named)
         {"arguments nest deeper than the limit of 200", 200, {"#define f(x) x\n" KERNEL "{", "f(", "n++", ")", "; }"}},
         {"calls nest deeper than the limit of 200",
          200,
-         {"int f0(void) { return 0; }", "int f@(void) { return f`(); }", "\n#define last ", "\n#undef last\n#define last f`",
-          "\n" TILE_KERNEL "{ last(); }"}},
+         {"int f0(void) { return 0; }", "int f@(void) { return f`(); }", "\n#define last ",
+          "\n#undef last\n#define last f`", "\n" TILE_KERNEL "{ last(); }"}},
         {"types nest deeper than the limit of 200",
          198,
          {"typedef int t0;", "typedef t` t@;", "", "\n#define T t@", "\nSLEY_KERNEL(k, (i), value(T, n)) {}"}},
@@ -90,7 +90,12 @@ TEST(includes_nest_as_deeply_as_in_gcc)
     static sley_block_ blocks[201];
     for (int count = 200; count <= 201; count++) {
         for (int k = 0; k < count; k++)
-            blocks[k] = (sley_block_){SLEY_BLOCK_FILE_, k, k, 1, "a.h", "#if 1\n#include \"a.h\"\n#endif",
+            blocks[k] = (sley_block_){SLEY_BLOCK_FILE_,
+                                      k,
+                                      k,
+                                      1,
+                                      "a.h",
+                                      "#if 1\n#include \"a.h\"\n#endif",
                                       .next = k > 0 ? &blocks[k - 1] : NULL};
         blocks[count - 1].text = "#include <math.h>\n" KERNEL "{}";
         const char *const why = refusal_of(&blocks[count - 1], SLY_CUDA, false);
@@ -105,7 +110,8 @@ TEST(source_has_8_mib)
         sly_text_format(&text, "%-*s", (8 << 20) - 2 + more, KERNEL "{} /*");
         sly_text_add(&text, "*/");
         assert_string_equal(refusal(text, SLY_CUDA),
-                            more ? "the translation unit has 8388609 bytes of device code, and the limit is 8 MiB" : "");
+                            more ? "the translation unit has 8388609 bytes of device code, and the limit is 8 MiB"
+                                 : "");
     }
 }
 
@@ -145,7 +151,12 @@ TEST(many_blocks_share_one_reading_of_their_file)
 {
     static sley_block_ blocks[6000];
     for (int k = 0; k < LENGTH(blocks); k++)
-        blocks[k] = (sley_block_){SLEY_BLOCK_CODE_, k, 0, 7, __FILE__, k ? ";" : KERNEL "{ _Generic; }",
+        blocks[k] = (sley_block_){SLEY_BLOCK_CODE_,
+                                  k,
+                                  0,
+                                  7,
+                                  __FILE__,
+                                  k ? ";" : KERNEL "{ _Generic; }",
                                   .next = k > 0 ? &blocks[k - 1] : NULL};
     assert_contains(refusal_of(&blocks[LENGTH(blocks) - 1], SLY_CUDA, false), ":7: error: _Generic can't be used");
 }
