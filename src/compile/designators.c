@@ -24,6 +24,8 @@ static void note_enumerators(sly_pass *pass, sly_token *opening)
     for (sly_token *separator = opening; !sly_is(separator, "}") && !sly_is(separator->next, "}");) {
         sly_token *const name = separator->next;
         sly_tokens value = {0};
+        if (!sly_is_name(name))
+            sly_refuse_syntax(pass, name);
         separator = sly_end_of_item(pass, name);
         for (const sly_token *token = sly_is(name->next, "=") ? name->next->next : separator; token != separator;
              token = token->next)

@@ -4,15 +4,11 @@
 #include "compile/declarator.h"
 #include "compile/syntax.h"
 
-enum { MOST_BINDINGS = 200 }; /* each use of a name searches them */
-
 static void bind(sly_pass *pass, sly_word *name, sly_declaration *declaration, bool is_prototype, bool is_type)
 {
     sly_binding *const binding = sly_pass_allocate(pass, sizeof *binding);
-    *binding = (sly_binding){declaration, is_prototype, is_type, 1, name->bindings};
-    if (name->bindings && (binding->count += name->bindings->count) > MOST_BINDINGS)
-        sly_refuse(pass, declaration->first, "%s is declared more often than the limit of %d times", name->text,
-                   MOST_BINDINGS);
+    *binding = (sly_binding){declaration, is_prototype, is_type, name->bindings};
+    name->binding_count++;
     name->bindings = binding;
 }
 
@@ -49,12 +45,13 @@ static void withhold(sly_pass *pass, sly_token *name)
 static sly_token *parse_ordinary(sly_pass *pass, sly_declaration *declaration)
 {
     const bool is_type = sly_has_specifier(pass, declaration->first, "typedef");
-    const bool is_no_object = declaration->kind == SLY_ASSERTION || is_type;
     const bool is_const = sly_has_specifier(pass, declaration->first, "const");
     for (sly_declarator one = sly_declarator_at(pass, declaration->first); one.last;
          one = sly_declarator_at(pass, one.last->next)) {
-        const bool is_function = one.name && !is_no_object && sly_is(one.name->next, "(");
-        if (is_function || (one.name && (is_no_object || sly_declares_constant(pass, one.first, is_const))))
+        if (declaration->kind == SLY_ASSERTION) /* it declares nothing */
+            one.name = NULL;
+        const bool is_function = one.name && !is_type && sly_is(one.name->next, "(");
+        if (is_function || (one.name && (is_type || sly_declares_constant(pass, one.first, is_const))))
             bind(pass, one.name->word, declaration, is_function && !sly_is(one.end, "{"), is_type);
         else if (one.name)
             withhold(pass, one.name);
@@ -129,7 +126,7 @@ static void note_traits(sly_traits *traits, const sly_token *token)
     traits->has_atomics |= sly_starts_with(token->word->text, "sley_atomic_");
 }
 
-sly_traits sly_mark_needed(const sly_outline *outline, sly_declaration *roots)
+sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, sly_declaration *roots)
 {
     sly_declaration *to_visit = NULL;
     for (; roots; roots = roots->next)
@@ -143,6 +140,7 @@ sly_traits sly_mark_needed(const sly_outline *outline, sly_declaration *roots)
         const sly_declaration *const current = to_visit;
         to_visit = current->next_to_visit;
         for (const sly_token *token = current->first, *previous = NULL; token; previous = token, token = token->next) {
+            sly_step(pass, 8 * token->word->binding_count); /* later steps search them for this token too */
             if (current->kind == SLY_FUNCTION)
                 note_traits(&traits, token);
             if (sly_is_name(token) && !sly_is_among(previous, ". ->"))

@@ -21,7 +21,6 @@ typedef struct sly_declaration {
 typedef struct sly_binding {
     sly_declaration *declaration;
     bool is_prototype, is_type;
-    int count; /* from this one on */
     struct sly_binding *next;
 } sly_binding;
 
@@ -32,7 +31,7 @@ typedef struct sly_outline {
 void sly_add_declarations(sly_pass *pass, sly_outline *outline, sly_token *tokens, bool in_prelude);
 
 /* Sets is_needed for the declarations from `roots` on, and all that they use. Says what their code is like. */
-sly_traits sly_mark_needed(const sly_outline *outline, sly_declaration *roots);
+sly_traits sly_mark_needed(sly_pass *pass, const sly_outline *outline, sly_declaration *roots);
 
 /* The definition of the program's function of this name, or NULL. */
 sly_declaration *sly_program_function(const sly_token *name);

@@ -35,6 +35,7 @@ typedef struct sly_word {
     size_t length;
     struct sly_macro *macro;
     struct sly_binding *bindings;
+    size_t binding_count;
     bool is_known;           /* the program imported, defined or undefined it, so a conditional may test it */
     struct sly_local *local; /* what it names at the place that scope.c has reached */
     struct sly_table *table;

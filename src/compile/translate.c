@@ -43,7 +43,8 @@ static void read_kernel(sly_pass *pass, sly_outline *outline, sly_translation *t
 {
     read_prelude(pass, outline, &translation->dialect);
     sly_add_declarations(pass, outline, sly_preprocess(pass, *kernel->blocks), false);
-    translation->traits = sly_mark_needed(outline, sly_lower_kernel(pass, outline, kernel, &translation->shared_count));
+    translation->traits =
+        sly_mark_needed(pass, outline, sly_lower_kernel(pass, outline, kernel, &translation->shared_count));
 }
 
 static void survey(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)

@@ -1,31 +1,39 @@
 # libFuzzer targets for the parsers. Each is a short seeded test, and a part of the target `fuzz`, which takes its time.
-if(NOT SLEY_FUZZ)
+add_library(fuzz_flags INTERFACE)
+target_include_directories(fuzz_flags INTERFACE .. ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(fuzz_flags INTERFACE _GNU_SOURCE)
+target_link_libraries(fuzz_flags INTERFACE sley::static)
+
+if(NOT SLEY_FUZZ) # never built, but it tells the linter how they would be
+  file(GLOB sources *.c)
+  add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(fuzzers PRIVATE fuzz_flags)
   return()
 endif()
 if(NOT CMAKE_C_COMPILER_ID MATCHES Clang OR NOT CMAKE_C_FLAGS MATCHES "-fsanitize=")
-  message(FATAL_ERROR "SLEY_FUZZ needs clang, with -fsanitize=address,undefined in CMAKE_C_FLAGS: `make fuzz` sets both")
+  message(FATAL_ERROR "SLEY_FUZZ needs clang, and -fsanitize=address,undefined in CMAKE_C_FLAGS, as `make fuzz` has")
 endif()
 set(SLEY_FUZZ_SECONDS 600 CACHE STRING "How long the target `fuzz` runs each fuzzer")
 add_custom_target(fuzz)
 
-# Only the parsers count their branches, so that other tests of this build lose no speed. Tracing comparisons would halve
-# the fuzzers' speed, and the parsers compare by strcmp and memcmp, which libFuzzer sees anyway.
+# Only the parsers count their branches, so that other tests of this build lose no speed. Tracing comparisons would
+# halve the fuzzers' speed, and the parsers compare by strcmp and memcmp, which libFuzzer sees anyway.
 set(coverage -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 set(parsers compile/*.c interop/npy*.c interop/npy/*.c runtime/device.c base/file.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 file(GLOB parsers CONFIGURE_DEPENDS ${parsers})
 set_property(SOURCE ${parsers} TARGET_DIRECTORY sley_objects APPEND PROPERTY COMPILE_OPTIONS ${coverage})
 
-# sley_fuzzer(NAME RUNS OPTIONS...). A finding is written to this folder of the build, and the fuzzer takes it as an argument.
+# sley_fuzzer(NAME RUNS OPTIONS...). A finding goes to this folder of the build, and `fuzz_NAME FILE` repeats it.
+# libFuzzer would exit with 77 then, which is a skip.
 function(sley_fuzzer name runs)
   add_executable(fuzz_${name} ${name}.c)
-  target_include_directories(fuzz_${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
-  target_compile_definitions(fuzz_${name} PRIVATE _GNU_SOURCE)
-  target_link_libraries(fuzz_${name} PRIVATE sley::static -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_flags -fsanitize=fuzzer)
 
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   list(JOIN seeds , seeds)
-  set(command fuzz_${name} -seed_inputs=${seeds}${more_seeds} -artifact_prefix=${name}- -timeout=20 -error_exitcode=1 ${ARGN}) # its own, 77, would be a skip
+  set(command fuzz_${name} -seed_inputs=${seeds}${more_seeds} -artifact_prefix=${name}- -timeout=20 -error_exitcode=1
+              ${ARGN})
   sley_test(fuzz.${name} fuzz "" ${command} -seed=1 -runs=${runs} -verbosity=0)
   add_custom_target(run_fuzz_${name} VERBATIM USES_TERMINAL
                     COMMAND ${CMAKE_COMMAND} -E make_directory corpus/${name}

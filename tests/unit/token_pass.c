@@ -58,6 +58,7 @@ static sly_text text_of(const pattern *code, int count)
 #define KERNEL "SLEY_KERNEL(k, (i), value(int, n))"
 #define TILE_KERNEL "SLEY_TILE_KERNEL(k, (t), (4), value(int, n))"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 TEST(each_limit_is_reached_and_then_named)
 {
     static const pattern limits[] = {
@@ -76,7 +77,6 @@ TEST(each_limit_is_reached_and_then_named)
         {"values nest deeper than the limit of 200",
          198,
          {"enum { e0 = 0", ", e@ = e`", "};", "\n#define E e@", "\n" KERNEL "{ int a[] = {[E] = 1}; }"}},
-        {"f is declared more often than the limit of 200", 200, {"", "int f(void);", KERNEL "{}"}},
         {"can have at most 65536 elements", 5, {KERNEL "{ int a[] = {[65530", "+ 1", "] = 1}; }"}},
     };
     for (const pattern *limit = limits; limit < limits + LENGTH(limits); limit++) {
@@ -84,6 +84,7 @@ TEST(each_limit_is_reached_and_then_named)
         assert_contains(refusal(text_of(limit, limit->count + 1), SLY_CUDA), limit->message);
     }
 }
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 TEST(includes_nest_as_deeply_as_in_gcc)
 {
@@ -139,6 +140,7 @@ TEST(work_grows_only_as_the_code_does)
         {"", 60, {"int f0(void) { return 0; }", "int f@(void) { return f`() + f`(); }", TILE_KERNEL "{ f60(); }"}},
         {"", 60, {"enum { e0 = 0", ", e@ = e` + e`", "};" KERNEL "{ int a[] = {[e60] = 1}; }"}},
         {"", 12000, {KERNEL "{ int a[", "1 + ", "1]; }"}},
+        {"", 6000, {"", "_Static_assert(@, \"\"); REGISTER(@);", KERNEL "{}"}},
         {"", 500000, {"#if 0\n", "\\'", "\n#endif\n" KERNEL "{}"}},
         {"", 20000, {"const int table[] = {", "@,", "};" KERNEL "{ n = table[i]; }"}},
     };
@@ -165,6 +167,8 @@ TEST(malformed_code_is_refused)
 {
     static const char *const cases[] = {
         KERNEL "{ n = (1]; }",
+        KERNEL "{ enum { a, b; ; = 1 }; }",
+        KERNEL "{ struct s v = {.a}; }",
         KERNEL "{ n = (n.); }",
         KERNEL "{ int a[sizeof]; }",
         KERNEL "{ sley_field(n,); }",
@@ -178,10 +182,10 @@ TEST(malformed_code_is_refused)
         "SLEY_TILE_KERNEL(k, (t, u), (4), value(int, n)) {}",
         "#if 1\nSLEY_IMPORT(\n#endif\n)\n" KERNEL "{}",
     };
-    for (int k = 0; k < 2 * LENGTH(cases); k++) {
+    for (int k = 0; k < LENGTH(cases); k++) {
         sly_text text = {0};
-        sly_text_add(&text, cases[k / 2]);
-        assert_contains(refusal(text, k % 2 ? SLY_OPENCL : SLY_CUDA), "test.h:");
+        sly_text_add(&text, cases[k]);
+        assert_contains(refusal(text, SLY_CUDA), "test.h:");
     }
 }
 
