@@ -17,8 +17,9 @@ static sly_declaration *declare_before(const mover *all, sly_token *tokens, sly_
 
 static sly_token *end_of_declaration(sly_pass *pass, sly_token *token)
 {
-    while (!sly_is(token, ";") && token->next)
-        token = sly_after(pass, token);
+    for (; !sly_is(token, ";"); token = sly_after(pass, token))
+        if (!token || sly_bracket(token) < 0)
+            sly_refuse_syntax(pass, token);
     return token;
 }
 
