@@ -175,7 +175,7 @@ TEST(malformed_code_is_refused)
         KERNEL "{ sley_site_of; }",
         KERNEL "{ sley_native__Pragma; }",
         KERNEL "{ if (n) n++; else }",
-        KERNEL "{ { case 1; } { next: ; } }",
+        KERNEL "{ { case 1; } next: ; }",
         "int f(int a[1][sizeof(struct { static const int b = 1 })]) {}" KERNEL "{ f(); }",
         TILE_KERNEL "{ sley_phase; }",
         "int a, f(void) { return 1; }" KERNEL "{ f(); }",
