@@ -102,5 +102,19 @@ TEST(an_element_may_be_huge)
     destroy_all(a, b);
 }
 
+TEST(an_element_is_aligned_to_256_bytes)
+{
+    typedef struct {
+        _Alignas(256) char byte;
+    } most;
+    typedef struct {
+        _Alignas(512) char byte;
+    } more;
+    sley_array a = sley_zeros(most, 2);
+    assert_ok(sley_status_of(a));
+    assert_array_fails(SLEY_ERROR_TYPE, "aligned to 512 bytes, and the limit is 256", sley_zeros(more, 2));
+    assert_ok(sley_destroy(&a));
+}
+
 RUN_TESTS(CASE(values_have_24_kib), CASE(shared_arrays_have_48_kib), CASE(a_thread_owns_2_kib),
-          CASE(an_element_may_be_huge))
+          CASE(an_element_may_be_huge), CASE(an_element_is_aligned_to_256_bytes))
