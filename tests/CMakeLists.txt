@@ -158,7 +158,7 @@ sley_test(nsight.cuda programs SLEY_DEVICE=cuda sh ${scripts}/nsight.sh)
 foreach(compiler gcc clang)
   sley_test(host_compiler.${compiler} programs "" sh ${scripts}/host_compiler.sh ${compiler})
 endforeach()
-foreach(script environment command exit nvrtc_search aarch64)
+foreach(script environment limits command exit nvrtc_search aarch64)
   sley_test(${script} programs "" sh ${scripts}/${script}.sh)
 endforeach()
 
