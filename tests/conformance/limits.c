@@ -71,9 +71,14 @@ TEST(values_have_24_kib)
 TEST(shared_arrays_have_48_kib)
 {
     sley_array a = sley_zeros(int, 2), total = sley_zeros(int, 1);
-    assert_ok(share_most(a.extent, a, total));
-    assert_ints(a, 6143, 6142);
-    assert_ints(total, 6143 + 6142);
+    const sley_status status = share_most(a.extent, a, total);
+    if (on("opencl") && status == SLEY_ERROR_UNSUPPORTED) { /* NVIDIA's driver takes 16 of its 48 KiB for itself */
+        assert_contains(sley_error(), "bytes of shared memory");
+    } else {
+        assert_ok(status);
+        assert_ints(a, 6143, 6142);
+        assert_ints(total, 6143 + 6142);
+    }
     if (is_refused_here())
         assert_fails(SLEY_ERROR_COMPILE, "the shared arrays of a tile pass the limit of 48 KiB",
                      share_more(a.extent, a));

@@ -110,7 +110,7 @@ TEST(const_memory_is_read_only)
     sley_array a = sley_wrap(table, 3), again = sley_wrap(table + 1, 2), result = sley_create(int, 3);
     assert_ok(sley_status_of(again));
     assert_fails(SLEY_ERROR_READ_ONLY, "read-only memory", sley_fill(sley_transpose(a), 0));
-    assert_fails(SLEY_ERROR_READ_ONLY, "const", sley_set(a, &one, 0));
+    assert_fails(SLEY_ERROR_READ_ONLY, "read-only memory", sley_set(a, &one, 0));
     assert_fails(SLEY_ERROR_READ_ONLY, "argument cells", increase(a.extent, a, 1));
     assert_ok(twice(a.extent, result, a));
     assert_ints(result, 2, 4, 6);

@@ -77,7 +77,7 @@ static const char *finish(counter *totals)
  * this asks for what follows, a little at a time. */
 static const char *fold_from_memory(const sley_operator_ *op, const char *values, sley_index size, sly_batch *totals)
 {
-    enum { PIECE_BYTES = SLY_BATCH_BYTES / 4, BYTES_AHEAD = 16384 };
+    enum { PIECE_BYTES = SLY_BATCH_BYTES / 16, BYTES_AHEAD = 16384 };
     for (sley_index at = 0; at < SLY_BATCH_BYTES; at += PIECE_BYTES) {
         for (sley_index line = at; line < at + PIECE_BYTES; line += 64)
             __builtin_prefetch(values + line + BYTES_AHEAD, 0, 2);
