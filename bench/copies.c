@@ -127,9 +127,10 @@ static shuffle random_shuffle(int number, double bytes)
     double weights[SLEY_MAX_RANK], weight_left = 0, count_left = bytes / job.element_size;
     for (int axis = 0; axis < rank; axis++)
         weight_left += weights[axis] = 0.2 + random_at(draw++, SEED);
-    for (int axis = 0; axis < rank; weight_left -= weights[axis++]) {
+    for (int axis = 0; axis < rank; axis++) {
         job.extent.size[axis] = lround(fmax(pow(count_left, weights[axis] / weight_left), 2));
         count_left /= (double)job.extent.size[axis];
+        weight_left -= weights[axis];
     }
     for (bool is_identity = true; is_identity;) {
         for (int k = 0; k < rank; k++) {

@@ -66,7 +66,7 @@ static void measure_drift(benchmark *bench, row work, sley_array start, const pa
 static void measure_conversion(benchmark *bench, const char *name, pair arrays)
 {
     row work = {name, 2.0 * (double)sley_count(arrays.to) * sizeof(blocked), 0.8, .count = 1,
-                .contenders = {{"Sley", run_copy, &arrays, NULL}}};
+                .contenders = {{"Sley", run_copy, .work = &arrays}}};
     const operands memory = raw(arrays);
     check_drift(name, &work.contenders[0], arrays.to, arrays.from, 0);
     add_peers(&work, cuda_record_peers, "copy", &memory);

@@ -53,8 +53,8 @@ void run_compile_rows(benchmark *bench, const char *self)
 void run_build_row(benchmark *bench)
 {
     const row work = {"build saxpy", .target = 30, .rounds = 3, .count = strlen(BENCH_BUILD_THRUST) > 0 ? 2 : 1,
-                      .contenders = {{"Sley", run_command, BENCH_BUILD_SLEY, NULL},
-                                     {"Thrust", run_command, BENCH_BUILD_THRUST, NULL}}};
+                      .contenders = {{"Sley", run_command, .work = BENCH_BUILD_SLEY},
+                                     {"Thrust", run_command, .work = BENCH_BUILD_THRUST}}};
     if (is_wanted(bench, work.name))
         measure(bench, &work);
 }
