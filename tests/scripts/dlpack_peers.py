@@ -10,7 +10,22 @@ import sley_capsules as sley
 
 SKIPPED = 77
 CPU, CUDA = 1, 2
-TYPES = "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 float32 float64 complex64 complex128".split()
+TYPES = [
+    "bool",
+    "int8",
+    "uint8",
+    "int16",
+    "uint16",
+    "int32",
+    "uint32",
+    "int64",
+    "uint64",
+    "float16",
+    "float32",
+    "float64",
+    "complex64",
+    "complex128",
+]
 PEER = sys.argv[2]
 DEVICE = os.environ["SLEY_DEVICE"].encode()
 
@@ -160,7 +175,7 @@ def gpu_test_each_side_waits_for_the_others_stream():
     own = sley.create_like(warm)
     sley.copy(own, warm)
     sley.destroy(warm)
-    stream, _, scope = new_stream()
+    _stream, _, scope = new_stream()
     with scope:
         slowly_count_to_100(counts)
         array = sley.borrow(counts)
@@ -195,7 +210,7 @@ def gpu_test_a_queue_may_be_the_peers_stream():
     counts = theirs(np.zeros(1 << 26, np.int32))
     array = sley.borrow(counts)
     sley.wait()
-    stream, handle, scope = new_stream()
+    _stream, handle, scope = new_stream()
     queue = sley.c.c_uint64()
     sley.wrap_stream(queue, handle)
     sley.use_queue(queue)
