@@ -77,6 +77,35 @@ TEST(a_forked_child_has_the_cpu_but_not_its_parents_gpu)
     destroy_all(cells, wrapped);
 }
 
+TEST(a_forked_child_may_let_go_of_queues_events_and_sequences)
+{
+    const sley_status wanted = strchr(sley_device_name(), ':') ? SLEY_ERROR_LOST : SLEY_OK;
+    sley_array cells = sley_zeros(int, 2), pinned = sley_create_pinned(int, 2);
+    sley_sequence sequence;
+    sley_queue queue;
+    assert_ok(sley_begin_sequence());
+    assert_ok(increase(cells.extent, cells, 1));
+    assert_ok(sley_end_sequence(&sequence));
+    assert_ok(sley_create_queue(&queue));
+    assert_ok(sley_use_queue(queue));
+    assert_ok(sley_replay(sequence));
+    const sley_event event = sley_mark();
+    assert_int_equal(fflush(NULL), 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(PATIENCE);
+        REQUIRE(sley_is_done(event) && sley_wait_for(event) == wanted && sley_replay(sequence) == wanted);
+        REQUIRE(sley_destroy(&cells) == SLEY_OK && sley_destroy(&pinned) == SLEY_OK && sley_trim() == SLEY_OK);
+        REQUIRE(sley_destroy_sequence(&sequence) == SLEY_OK && sley_destroy_queue(&queue) == wanted);
+        exit(EXIT_SUCCESS);
+    }
+    assert_exits_well(child);
+    assert_ints(cells, 1, 1);
+    assert_ok(sley_destroy_sequence(&sequence));
+    assert_ok(sley_destroy_queue(&queue));
+    destroy_all(cells, pinned);
+}
+
 static sley_array kept_to_the_end;
 
 static void compute_at_exit(void)
@@ -178,5 +207,6 @@ TEST(what_refers_to_a_closed_library_is_refused)
 }
 
 RUN_TESTS(CASE(a_forked_child_has_the_cpu_but_not_its_parents_gpu),
+          CASE(a_forked_child_may_let_go_of_queues_events_and_sequences),
           CASE(the_first_use_may_be_on_any_thread_and_the_last_during_exit), CASE(a_librarys_queued_work_outlasts_it),
           CASE(what_refers_to_a_closed_library_is_refused))

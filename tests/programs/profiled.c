@@ -34,6 +34,8 @@ int main(int argc, char **argv)
     sley_must(advance(places.extent, places, speeds));
     sley_must(sley_fill(places, 1));
     sley_must(sley_scan(places, places, SLEY_SUM));
+    sley_must(sley_copy(sley_slice(places, 0, 0, 8, 1), sley_slice(places, 0, 8, 8, 1)));
+    sley_must(sley_get(&(float){0}, places, 0));
     sley_must(sley_begin_sequence());
     sley_must(advance(places.extent, places, speeds));
     sley_must(sley_end_sequence(&sequence));

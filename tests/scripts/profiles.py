@@ -40,12 +40,14 @@ def test_the_timeline_and_the_table(folder):
     assert all(span["args"]["bytes"] == 3 * BYTES for span in named["advance"])
     assert {span["args"]["arrays"] for span in named["advance"]} == {"places, " + LABEL}
     assert [span["args"]["call"] for span in named["fill"]] == ["sley_fill"]
+    assert [span["args"]["bytes"] for span in named["copy"] if span["args"]["call"] == "sley_copy"] == [64]
     assert all(0 <= span["ts"] <= span["ts"] + span["dur"] < microseconds for span in spans)
     for track in {span["tid"] for span in spans}:
         times = sorted((span["ts"], span["dur"]) for span in spans if span["tid"] == track)
         assert all(start + length <= following + 0.001 for (start, length), (following, _) in itertools.pairwise(times))
     if DEVICE != "cpu":
         assert [(span["args"]["arrays"], span["args"]["bytes"]) for span in named["upload"]] == [(LABEL, BYTES)]
+        assert [(span["args"]["call"], span["args"]["bytes"]) for span in named["download"]] == [("sley_get", 4)]
         tracks = {event["tid"] for event in events if event["name"] == "thread_name"}
         assert {span["tid"] for span in named["advance"]} == tracks and len(tracks) == 2
     if DEVICE in ("cuda", "opencl"):

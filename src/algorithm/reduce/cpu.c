@@ -73,11 +73,12 @@ static const char *finish(counter *totals)
     return totals->stack;
 }
 
-/* Takes a whole batch three levels up. The hardware's prefetcher would rest while the levels above are worked out, so
- * this asks for what follows, a little at a time. */
+enum { PIECE_BYTES = 512, BYTES_AHEAD = 16384 };
+
+/* Takes a whole batch three levels up, if eight elements fit in a piece. The hardware's prefetcher would rest while the
+ * levels above are worked out, so this asks for what follows, a little at a time. */
 static const char *fold_from_memory(const sley_operator_ *op, const char *values, sley_index size, sly_batch *totals)
 {
-    enum { PIECE_BYTES = SLY_BATCH_BYTES / 16, BYTES_AHEAD = 16384 };
     for (sley_index at = 0; at < SLY_BATCH_BYTES; at += PIECE_BYTES) {
         for (sley_index line = at; line < at + PIECE_BYTES; line += 64)
             __builtin_prefetch(values + line + BYTES_AHEAD, 0, 2);
@@ -96,8 +97,8 @@ void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const 
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
         int levels = levels_for(part.end - part.begin);
         const char *values = buffers[0].bytes;
-        if (levels >= 3 && (part.end - part.begin) * size == SLY_BATCH_BYTES && source->is_flat &&
-            source->type.scalar == type.scalar) {
+        if (levels >= 3 && 8 * size <= PIECE_BYTES && (part.end - part.begin) * size == SLY_BATCH_BYTES &&
+            source->is_flat && source->type.scalar == type.scalar) {
             values = fold_from_memory(op, sly_address_of(source, part.begin), size, &buffers[0]);
             levels -= 3;
         } else if (part.end - part.begin == 1L << levels) {
