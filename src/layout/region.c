@@ -19,18 +19,9 @@ bool sly_is_dense(const sley_array *view, sly_range footprint)
     return bytes == footprint.end - footprint.begin;
 }
 
-/* Ranges mostly come in order. */
 static sley_status add(sly_range_set *set, sley_index first, sley_index size)
 {
-    const sley_status status = sly_set_reserve(set, 1);
-    sly_range range = {first, first + size};
-    if (status != SLEY_OK)
-        return status;
-    if (set->count == 0 || set->ranges[set->count - 1].end < first)
-        set->ranges[set->count++] = range;
-    else
-        sly_set_add(set, &(sly_range_set){&range, 1, 0});
-    return SLEY_OK;
+    return sly_set_add(set, (sly_range){first, first + size});
 }
 
 /* A run of positions, a block at a time: whole if the run fills it, else each scalar's lanes. */

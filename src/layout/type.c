@@ -62,6 +62,8 @@ sley_status sly_check_type(sley_type type)
         sly_set_old_cause("sley_record_type: out of host memory");
         return SLEY_ERROR_MEMORY;
     }
+    if (type.size == UINT32_MAX)
+        return sly_fail(SLEY_ERROR_TYPE, "the element type is too large: the limit is %u bytes", UINT32_MAX - 1);
     if (!name_of(type) || (type.record && !sly_find_record(type)) || type.size == 0 ||
         !sly_is_power_of_two(type.alignment) || type.size % type.alignment ||
         (type.scalar != SLEY_STRUCT && type.size != (uint32_t)scalars[type.scalar].size * type.lanes))

@@ -69,10 +69,10 @@ void sly_buffer_drop_replicas(sly_buffer *buffer)
         sly_replica *const replica = buffer->home.next;
         buffer->home.next = replica->next;
         sly_pool_give(&replica->device->pool, replica->block);
-        sly_set_free(&replica->valid);
+        sly_tree_free(&replica->valid);
         free(replica);
     }
-    sly_set_free(&buffer->home.valid);
+    sly_tree_free(&buffer->home.valid);
     free(buffer->snapshot);
     buffer->snapshot = NULL;
     free(buffer->settled);

@@ -3,7 +3,7 @@
 #ifndef SLY_RUNTIME_BUFFER_H
 #define SLY_RUNTIME_BUFFER_H
 
-#include "layout/range_set.h"
+#include "layout/range_tree.h"
 #include "runtime/moves.h"
 
 #include <sley/foreign.h>
@@ -15,7 +15,7 @@ typedef struct sly_replica {
     sly_device *device;
     void *memory;
     sly_block *block; /* NULL for the program's host memory */
-    sly_range_set valid;
+    sly_range_tree valid;
     atomic_bool was_lent; /* so another library's work may still be using it */
     struct sly_replica *next;
 } sly_replica;

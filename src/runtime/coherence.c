@@ -23,15 +23,15 @@ static sley_status start_tracking(sly_buffer *buffer)
         return SLEY_OK;
     sly_range all = everything(buffer);
     const sly_range_set whole = sly_set_of(&all);
-    const sley_status status = sly_set_reserve(&buffer->home.valid, 1);
+    const sley_status status = sly_tree_reserve(&buffer->home.valid, 1);
     if (status == SLEY_OK)
-        sly_set_add(&buffer->home.valid, &whole);
+        sly_tree_add(&buffer->home.valid, &whole);
     return status;
 }
 
 static void note_whether_home_is_whole(sly_buffer *buffer)
 {
-    atomic_store_explicit(&buffer->home_whole, sly_set_covers(&buffer->home.valid, everything(buffer)),
+    atomic_store_explicit(&buffer->home_whole, sly_tree_covers(&buffer->home.valid, everything(buffer)),
                           memory_order_release);
 }
 
@@ -58,10 +58,10 @@ bool sly_is_newer_on(const sly_use *use, const sly_device *device)
     sly_buffer *const buffer = use->buffer;
     bool is_newer = false;
     pthread_mutex_lock(&buffer->state_lock);
-    const sly_replica *const replica = *link_to(buffer, device);
+    sly_replica *const replica = *link_to(buffer, device);
     for (sly_range rest = use->footprint.bytes; replica && !is_newer && rest.begin < rest.end;) {
-        const sly_range held = sly_set_first(&replica->valid, rest);
-        is_newer = held.begin < held.end && !sly_set_covers(&buffer->home.valid, held);
+        const sly_range held = sly_tree_first(&replica->valid, rest);
+        is_newer = held.begin < held.end && !sly_tree_covers(&buffer->home.valid, held);
         rest.begin = held.end;
     }
     pthread_mutex_unlock(&buffer->state_lock);
@@ -124,17 +124,17 @@ static sley_status fetch_bytes(const sly_use *use, sly_replica *to, const sly_ra
     sly_buffer *const buffer = use->buffer;
     sly_range_set missing = {0};
     sley_status status = sly_compare_with_snapshot(buffer, to, wanted);
-    for (const sly_replica *from = &buffer->home; status == SLEY_OK && from; from = from->next) {
-        if (from == to || (status = sly_set_select(&missing, wanted, &from->valid, &to->valid)) != SLEY_OK ||
+    for (sly_replica *from = &buffer->home; status == SLEY_OK && from; from = from->next) {
+        if (from == to || (status = sly_tree_select(&missing, wanted, &from->valid, &to->valid)) != SLEY_OK ||
             missing.count == 0)
             continue;
-        status = sly_set_reserve(&to->valid, missing.count);
+        status = sly_tree_reserve(&to->valid, missing.count);
         if (status == SLEY_OK)
             status = sly_admit_transfer(sly_reason_for(use), to->device, from->device, sly_set_size(&missing));
         if (status == SLEY_OK)
             status = transfer(to, from, &missing);
         if (status == SLEY_OK) {
-            sly_set_add(&to->valid, &missing);
+            sly_tree_add(&to->valid, &missing);
             sly_update_snapshot(buffer, to, &missing);
             sly_unsettle(buffer->settled, to, sly_set_bounds(&missing), false);
             note_whether_home_is_whole(buffer);
@@ -147,10 +147,10 @@ static sley_status fetch_bytes(const sly_use *use, sly_replica *to, const sly_ra
 /* Whether the use needs nothing moved, and would change no replica's set. */
 static bool is_settled(const sly_use *use)
 {
-    const sly_buffer *const buffer = use->buffer;
-    bool is_plain = sly_set_covers(&use->replica->valid, use->footprint.bytes);
-    for (const sly_replica *other = &buffer->home; is_plain && other && sly_writes(use); other = other->next)
-        is_plain = other == use->replica || !sly_set_meets(&other->valid, use->footprint.bytes);
+    sly_buffer *const buffer = use->buffer;
+    bool is_plain = sly_tree_covers(&use->replica->valid, use->footprint.bytes);
+    for (sly_replica *other = &buffer->home; is_plain && other && sly_writes(use); other = other->next)
+        is_plain = other == use->replica || !sly_tree_meets(&other->valid, use->footprint.bytes);
     return !buffer->snapshot && (is_plain || sly_is_settled(buffer->settled, use));
 }
 
@@ -210,7 +210,7 @@ static sley_status make_room_to_mark(sly_buffer *buffer, sley_index ranges)
 {
     sley_status status = SLEY_OK;
     for (sly_replica *replica = &buffer->home; status == SLEY_OK && replica; replica = replica->next)
-        status = sly_set_reserve(&replica->valid, ranges);
+        status = sly_tree_reserve(&replica->valid, ranges);
     return status;
 }
 
@@ -224,9 +224,9 @@ static void mark_bytes(sly_buffer *buffer, sly_replica *holder, const sly_range_
 {
     for (sly_replica *replica = &buffer->home; replica; replica = replica->next) {
         if (replica == holder)
-            sly_set_add(&replica->valid, bytes);
+            sly_tree_add(&replica->valid, bytes);
         else
-            sly_set_remove(&replica->valid, bytes);
+            sly_tree_remove(&replica->valid, bytes);
         if (!holder && replica->device->backend->declare)
             replica->device->backend->declare(replica->device->facts.state, replica->memory, bytes, false);
     }
@@ -267,7 +267,7 @@ sley_status sly_mark_home(const sly_use *use)
     sly_replica *const home = &use->buffer->home;
     if (!is_tracked(use->buffer))
         return SLEY_OK;
-    return mark_view(use, home, sly_set_covers(&home->valid, use->footprint.bytes) ? SLY_MOST_RUNS : INT64_MAX);
+    return mark_view(use, home, sly_tree_covers(&home->valid, use->footprint.bytes) ? SLY_MOST_RUNS : INT64_MAX);
 }
 
 sley_status sly_mark_discarded(const sly_use *use)

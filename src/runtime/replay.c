@@ -65,7 +65,7 @@ static int by_lock(const void *first, const void *second)
 /* Views without gaps that are replaced stand for any later use within their bytes, which then needs no upload. */
 static sley_status drop_covered_uses(sly_recorded_use *uses, size_t *count)
 {
-    sly_range_set replaced = {0};
+    sly_range_tree replaced = {0};
     sley_status status = SLEY_OK;
     size_t kept = 0;
     qsort(uses, *count, sizeof *uses, by_memory_and_time);
@@ -73,15 +73,15 @@ static sley_status drop_covered_uses(sly_recorded_use *uses, size_t *count)
         sly_footprint footprint;
         (void)sly_find_footprint(&uses[k].view, &footprint);
         if (kept > 0 && compare_memories(&uses[kept - 1], &uses[k]) != 0)
-            sly_set_free(&replaced);
-        if (sly_set_covers(&replaced, footprint.bytes))
+            sly_tree_free(&replaced);
+        if (sly_tree_covers(&replaced, footprint.bytes))
             continue;
         if (uses[k].mode == SLY_REPLACES && sly_is_dense(&uses[k].view, footprint.bytes) &&
-            (status = sly_set_reserve(&replaced, 1)) == SLEY_OK)
-            sly_set_add(&replaced, &(sly_range_set){&footprint.bytes, 1, 0});
+            (status = sly_tree_reserve(&replaced, 1)) == SLEY_OK)
+            sly_tree_add(&replaced, &(sly_range_set){&footprint.bytes, 1, 0});
         uses[kept++] = uses[k];
     }
-    sly_set_free(&replaced);
+    sly_tree_free(&replaced);
     *count = kept;
     return status;
 }

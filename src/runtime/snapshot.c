@@ -36,13 +36,13 @@ static sley_status compare(const sly_buffer *buffer, sly_range bytes, const char
 }
 
 /* Of bytes that the host holds too, only the device's own use is at risk. */
-static sley_status compare_run(const sly_buffer *buffer, sly_range bytes, bool is_used_there)
+static sley_status compare_run(sly_buffer *buffer, sly_range bytes, bool is_used_there)
 {
     if (is_used_there)
         return compare(buffer, bytes, "and a device would not see it: call sley_host_changed first");
     sley_status status = SLEY_OK;
     while (status == SLEY_OK && bytes.begin < bytes.end) {
-        const sly_range held = sly_set_first(&buffer->home.valid, bytes);
+        const sly_range held = sly_tree_first(&buffer->home.valid, bytes);
         status = compare(buffer, (sly_range){bytes.begin, held.begin},
                          "and a device's results would overwrite it: call sley_update_host before the change, and "
                          "sley_host_changed after it");
@@ -51,15 +51,15 @@ static sley_status compare_run(const sly_buffer *buffer, sly_range bytes, bool i
     return status;
 }
 
-sley_status sly_compare_with_snapshot(const sly_buffer *buffer, const sly_replica *user, const sly_range_set *bytes)
+sley_status sly_compare_with_snapshot(sly_buffer *buffer, const sly_replica *user, const sly_range_set *bytes)
 {
-    const sly_replica *checked = buffer->snapshot ? &buffer->home : NULL;
+    sly_replica *checked = buffer->snapshot ? &buffer->home : NULL;
     while (checked && !checked->device->backend->checks_program)
         checked = checked->next;
     sley_status status = SLEY_OK;
     for (sley_index k = 0; checked && k < bytes->count; k++) {
         for (sly_range rest = bytes->ranges[k]; status == SLEY_OK && rest.begin < rest.end;) {
-            const sly_range valid = sly_set_first(&checked->valid, rest);
+            const sly_range valid = sly_tree_first(&checked->valid, rest);
             status = compare_run(buffer, valid, user == checked);
             rest.begin = valid.end;
         }

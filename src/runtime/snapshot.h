@@ -12,6 +12,6 @@ sley_status sly_start_snapshot(sly_buffer *buffer, const sly_device *device);
 void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, const sly_range_set *bytes);
 
 /* Fails if a use of these bytes of the replica would miss a change, or overwrite one. */
-sley_status sly_compare_with_snapshot(const sly_buffer *buffer, const sly_replica *user, const sly_range_set *bytes);
+sley_status sly_compare_with_snapshot(sly_buffer *buffer, const sly_replica *user, const sly_range_set *bytes);
 
 #endif

@@ -105,6 +105,7 @@ TEST(an_element_may_be_huge)
     assert_ok(sley_get(&back, b, 0));
     assert_memory_equal(&back, &given, sizeof given);
     destroy_all(a, b);
+    assert_array_fails(SLEY_ERROR_TYPE, "element type is too large", sley_create(char[(1LL << 32) + 4], 1));
 }
 
 TEST(an_element_is_aligned_to_256_bytes)

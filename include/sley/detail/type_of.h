@@ -25,8 +25,9 @@
     SLEY_VECTOR_CODES_(float, SLEY_FLOAT32) SLEY_VECTOR_CODES_(double, SLEY_FLOAT64)                     \
     SLEY_DEFAULT_(SLEY_STRUCT)))
 
-#define SLEY_TYPE_INITIALIZER_(T) \
-    {sizeof(T), SLEY_ALIGNOF_(T), SLEY_TYPE_CODE_(T) % 256, SLEY_TYPE_CODE_(T) / 256 + 1, 0}
+/* A size that doesn't fit becomes the largest, which the library refuses. */
+#define SLEY_TYPE_INITIALIZER_(T) {sizeof(T) >> 32 ? 0xffffffffU : (uint32_t)sizeof(T), \
+    SLEY_ALIGNOF_(T), SLEY_TYPE_CODE_(T) % 256, SLEY_TYPE_CODE_(T) / 256 + 1, 0}
 
 #ifndef __cplusplus
 
