@@ -40,6 +40,13 @@ if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O") # a parent project may have chosen no bu
   target_compile_options(sley_objects PRIVATE $<$<CONFIG:>:-O2>)
 endif()
 
+# gcc clears and copies structs with string instructions, whose slow start would be a quarter of a short call's time.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mstringop-strategy=libcall SLEY_HAS_STRINGOP_STRATEGY)
+if(SLEY_HAS_STRINGOP_STRATEGY)
+  target_compile_options(sley_objects PRIVATE -mstringop-strategy=libcall)
+endif()
+
 # Named in full, so that a program built by clang can link a static library built by gcc.
 set(system_libraries ${OpenMP_C_LIB_NAMES} pthread ${CMAKE_DL_LIBS})
 list(REMOVE_DUPLICATES system_libraries)
