@@ -1,9 +1,15 @@
 #!/bin/sh
-# lint.sh FOLDER: runs clang-format, clang-tidy and ruff over all the code, and mypy over the Python that is no test, keeping its files in FOLDER.
+# lint.sh FOLDER: checks the layers, runs clang-format, clang-tidy and ruff over all the code, and mypy over the Python
+# that is no test, keeping its files in FOLDER.
 set -eu
 work=$1
 
-git ls-files -z '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' '*.cl' | xargs -0 clang-format --dry-run --Werror
+sources() {
+    git ls-files -z '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' '*.cl'
+}
+
+sources | xargs -0 awk -f cmake/layers.awk cmake/layers.txt
+sources | xargs -0 clang-format --dry-run --Werror
 
 cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
     -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null

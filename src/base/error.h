@@ -4,13 +4,13 @@
 #ifndef SLY_BASE_ERROR_H
 #define SLY_BASE_ERROR_H
 
+#include "base/util.h"
+
 #include <sley/status.h>
 
 #include <stdatomic.h>
 
 #define SLY_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
-
-enum { SLY_MESSAGE_SIZE = 4096 };
 
 /* A macro, so that analysers see which status comes back. The arguments may include sly_cause(). */
 #define sly_fail(status, ...) (sly_set_cause(__VA_ARGS__), (sley_status)(status))

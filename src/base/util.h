@@ -1,8 +1,6 @@
-/* Integer arithmetic, hashing, the clock and the environment. */
+/* Integer arithmetic, hashing, the clock and the environment. It is all inline, so libsley-mpi shares it. */
 #ifndef SLY_BASE_UTIL_H
 #define SLY_BASE_UTIL_H
-
-#include "base/error.h"
 
 #include <sley/types.h>
 
@@ -15,6 +13,8 @@
 
 #define SLY_KIB ((sley_index)1 << 10)
 #define SLY_MIB ((sley_index)1 << 20)
+
+enum { SLY_MESSAGE_SIZE = 4096 };
 
 /* For printf. Sley runs where long has 64 bits. */
 _Static_assert(_Generic((sley_index)0, long : 1, default : 0), "messages print a sley_index with %ld");
@@ -82,16 +82,6 @@ static inline const char *sly_variable(const char *name)
 {
     const char *const value = secure_getenv(name);
     return value && *value ? value : NULL;
-}
-
-/* A variable that is 1, or else 0 or unset. */
-static inline sley_status sly_read_switch(const char *name, bool *is_on)
-{
-    const char *const value = sly_variable(name);
-    *is_on = value && strcmp(value, "1") == 0;
-    if (value && !*is_on && strcmp(value, "0") != 0)
-        return sly_fail(SLEY_ERROR_ARGUMENT, "%s is '%s': use 1 or 0", name, value);
-    return SLEY_OK;
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "runtime/traffic.h"
 
 #include "base/counter.h"
-#include "base/util.h"
+#include "base/switch.h"
 #include "runtime/buffer.h"
 #include "runtime/timer.h"
 

@@ -1,7 +1,7 @@
 #include "backend/gpu/faults.h"
 
 #include "backend/gpu/compiled.h"
-#include "base/util.h"
+#include "base/switch.h"
 #include "runtime/finding.h"
 #include "runtime/kernel.h"
 

@@ -1,5 +1,5 @@
 #include "base/profile/outputs.h"
-#include "base/util.h"
+#include "base/switch.h"
 
 #include <pthread.h>
 #include <stdio.h>
