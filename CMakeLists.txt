@@ -5,6 +5,9 @@ string(REGEX MATCHALL "[0-9]+" version_numbers "${version_lines}")
 list(JOIN version_numbers . version)
 project(sley VERSION ${version} DESCRIPTION "GPU arrays and parallel loops for plain C" LANGUAGES C)
 
+# A program built against one release runs with every later one, so this does not follow the version.
+set(SLEY_SOVERSION 0)
+
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(SLEY_EXAMPLES "Build the examples" ${top_level})
 option(SLEY_TESTS "Build the tests, which need cmocka" OFF)

@@ -17,7 +17,7 @@ build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo setup test fuzz bench coverage lint format install package clean help
+.PHONY: all demo setup test fuzz bench coverage abi lint format install package clean help
 
 all: ## build the libraries and the examples
 	@$(call build)
@@ -52,7 +52,10 @@ coverage: ## run the tests but the large ones, and show which lines of src/ they
 	    CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DSLEY_COVERAGE=ON"
 	@.venv/bin/gcovr --root . --filter src/ --gcov-ignore-parse-errors all $(BUILD)/coverage/src
 
-lint: ## check the layout of the code, and run clang-tidy, ruff and mypy
+abi: ## add new public names and layouts to the baseline in tests/abi
+	@$(call build,-DSLEY_TESTS=ON,abi)
+
+lint: ## check the layers and the layout of the code, and run clang-tidy, ruff and mypy
 	@cmake/lint.sh $(BUILD)/lint
 
 format: ## lay the code out

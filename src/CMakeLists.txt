@@ -62,7 +62,7 @@ add_library(sley SHARED $<TARGET_OBJECTS:sley_objects>)
 target_link_libraries(sley PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 # Devices stay open for the life of the process, so the library stays loaded.
 target_link_options(sley PRIVATE LINKER:-z,nodelete)
-set_target_properties(sley PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(sley PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SLEY_SOVERSION})
 
 add_library(sley_static STATIC $<TARGET_OBJECTS:sley_objects>)
 target_link_libraries(sley_static PRIVATE ${system_libraries})

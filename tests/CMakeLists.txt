@@ -162,6 +162,7 @@ foreach(script environment limits command exit nvrtc_search aarch64)
   sley_test(${script} programs "" sh ${scripts}/${script}.sh)
 endforeach()
 
+add_subdirectory(abi)
 add_subdirectory(faults)
 add_subdirectory(mpi)
 add_subdirectory(packages)

@@ -5,8 +5,8 @@
 #include <sley/detail/macros.h>
 
 #define SLEY_VERSION_MAJOR 0
-#define SLEY_VERSION_MINOR 0
-#define SLEY_VERSION_PATCH 1
+#define SLEY_VERSION_MINOR 1
+#define SLEY_VERSION_PATCH 0
 
 /** The loaded library's version, as "major.minor.patch". */
 SLEY_API_ const char *sley_version(void);

@@ -7,7 +7,7 @@ if(REPOSITORY)
   FetchContent_Declare(sley GIT_REPOSITORY "${REPOSITORY}" GIT_TAG tested)
   FetchContent_MakeAvailable(sley)
 else()
-  find_package(sley 0.0.1 REQUIRED COMPONENTS ${COMPONENTS})
+  find_package(sley 0.1 REQUIRED COMPONENTS ${COMPONENTS})
 endif()
 
 add_library(triple SHARED triple.c)
