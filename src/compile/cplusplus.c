@@ -49,7 +49,10 @@ static bool complete_array(sly_pass *pass, sly_token *opening, sly_token *closin
     while (bracket != closing && !sly_is(bracket, "["))
         bracket = sly_after(pass, bracket);
     const sly_token *const first = closing->next->next;
-    const bool is_string = first->word->text[0] == '"' && !sly_is(first->next, ",") && sly_is(opening->next, "char");
+    const sly_token *type = opening->next;
+    while (sly_is_among(type, "const signed unsigned"))
+        type = type->next;
+    const bool is_string = first->word->text[0] == '"' && !sly_is(first->next, ",") && sly_is(type, "char");
     if (bracket != closing && sly_is(bracket->next, "]"))
         sly_insert_after(pass, bracket,
                          is_string ? sly_pass_format(pass, "sizeof %s", first->word->text)
@@ -79,15 +82,25 @@ static sly_token *box_literal(sly_pass *pass, sly_token *opening, bool has_addre
     return sly_splice_before(pass, statement, variable);
 }
 
+/* The statement that has been reached in a pair of braces. An `else` goes on with the one outside them. */
+typedef struct block {
+    sly_token *statement;
+    struct block *outer;
+} block;
+
 static void box_literals(sly_pass *pass, const sly_declaration *declaration, int *count)
 {
-    sly_token *statement = NULL;
+    block *in = sly_pass_allocate(pass, sizeof *in);
     sly_token *token =
         declaration->kind == SLY_FUNCTION ? sly_declarator_at(pass, declaration->first).end : declaration->first;
     for (const sly_token *previous = NULL; token; previous = token, token = token->next) {
-        statement = token->starts_statement ? token : statement;
-        if (sly_starts_literal(pass, token, previous))
-            statement = box_literal(pass, token, sly_is(previous, "&"), statement, (*count)++);
+        in->statement = token->starts_statement ? token : in->statement;
+        if (sly_is(token, "{"))
+            in = memcpy(sly_pass_allocate(pass, sizeof *in), &(block){in->statement, in}, sizeof *in);
+        else if (sly_is(token, "}") && in->outer)
+            in = in->outer;
+        else if (sly_starts_literal(pass, token, previous))
+            in->statement = box_literal(pass, token, sly_is(previous, "&"), in->statement, (*count)++);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "compile/cplusplus.h"
 #include "compile/declarator.h"
 #include "compile/macro.h"
+#include "compile/scope.h"
 
 enum { MOST_ELEMENTS = 1 << 16 };
 
@@ -17,6 +18,11 @@ typedef struct sly_enumerator {
     expression *start;
     long steps;
 } sly_enumerator;
+
+static const sly_enumerator **enumerator_of(const sly_token *name)
+{
+    return name->local ? &name->local->enumerator : &name->word->enumerator;
+}
 
 static void note_enumerators(sly_pass *pass, sly_token *opening)
 {
@@ -35,7 +41,7 @@ static void note_enumerators(sly_pass *pass, sly_token *opening)
             latest = (sly_enumerator){sly_pass_allocate(pass, sizeof(expression)), 0};
             latest.start->tokens = value;
         }
-        name->word->enumerator = memcpy(sly_pass_allocate(pass, sizeof latest), &latest, sizeof latest);
+        *enumerator_of(name) = memcpy(sly_pass_allocate(pass, sizeof latest), &latest, sizeof latest);
     }
 }
 
@@ -44,7 +50,7 @@ static long value_of(sly_pass *pass, const sly_token *first, const sly_token *en
     sly_tokens numbers = {0};
     sly_nest(pass, place, SLY_ENUMERATORS);
     for (const sly_token *token = first; token != end; token = token->next) {
-        const sly_enumerator *const known = token->word->enumerator;
+        const sly_enumerator *const known = *enumerator_of(token);
         sly_token *const copy = sly_append_copy(pass, &numbers, token);
         if (sly_is_name(token) && !known)
             sly_refuse(pass, place, "a designator of an element can only have numbers and enumerators, and not %s",
@@ -77,6 +83,30 @@ typedef struct element {
     bool is_in_parts;
 } element;
 
+static _Noreturn void refuse_list(sly_pass *pass, const sly_token *where, const char *rule)
+{
+    sly_refuse(pass, where, "in device code, an array's list with designators %s", rule);
+}
+
+/* Types are unknown here, so a list whose meaning depends on the elements' is refused. After `[0][1] = a`, a plain
+ * value may go to [0][2] or to [1][0]; and a bare number among braces starts an element that may take more. */
+static void check_items(sly_pass *pass, sly_token *opening)
+{
+    bool follows_part = false, has_aggregate = false, has_number = false;
+    for (sly_token *separator = opening; !sly_is(separator, "}") && !sly_is(separator->next, "}");
+         separator = sly_end_of_item(pass, separator->next)) {
+        sly_token *const first = separator->next, *const after = sly_is(first, "[") ? sly_after(pass, first) : NULL;
+        if (follows_part && !after)
+            refuse_list(pass, first, "needs one on the value that follows a part of an element");
+        follows_part = after && !sly_is(after, "=");
+        const sly_token *const value = !after ? first : follows_part ? after : after->next;
+        has_aggregate |= follows_part || sly_is(value, "{");
+        has_number |= value->kind == SLY_NUMBER || sly_is(value, "-");
+        if (has_aggregate && has_number)
+            refuse_list(pass, first, "needs braces around each element");
+    }
+}
+
 /* Takes the item that follows the separator. Returns the element that it is for. */
 static long take_item(sly_pass *pass, element *elements, sly_token *separator, const sly_token *end, long position)
 {
@@ -94,6 +124,8 @@ static long take_item(sly_pass *pass, element *elements, sly_token *separator, c
     if (!elements)
         return position;
     element *const its = &elements[position];
+    if (is_part && its->tokens.first && !its->is_in_parts)
+        refuse_list(pass, separator->next, "can't set a part of an element that it has set whole");
     if (is_part && its->is_in_parts)
         sly_rename(pass, sly_append_copy(pass, &its->tokens, separator), ",");
     else
@@ -118,6 +150,7 @@ static long take_items(sly_pass *pass, element *elements, sly_token *opening)
 
 static void order_list(sly_pass *pass, sly_token *opening)
 {
+    check_items(pass, opening);
     const long count = take_items(pass, NULL, opening);
     element *const elements = sly_pass_allocate(pass, (size_t)count * sizeof *elements);
     take_items(pass, elements, opening);

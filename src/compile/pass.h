@@ -39,7 +39,8 @@ typedef struct sly_word {
     bool is_known;           /* the program imported, defined or undefined it, so a conditional may test it */
     struct sly_local *local; /* what it names at the place that scope.c has reached */
     struct sly_table *table;
-    const struct sly_enumerator *enumerator;
+    const struct sly_enumerator *enumerator; /* at file scope */
+    const struct sly_declaration *tag_owner; /* the last that statics.c has seen define this tag */
     const struct sly_token *source,
         *unsearched;            /* of a path: the file's tokens, and those after the last block found */
     int type_rank, member_rank; /* the dimensions of an array typedef, and the most of any member, of this name */

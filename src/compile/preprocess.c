@@ -1,5 +1,6 @@
 #include "compile/preprocess.h"
 
+#include "base/util.h"
 #include "compile/blocks.h"
 #include "compile/embedded.h"
 #include "compile/macro.h"
@@ -152,12 +153,14 @@ static void include(const reader *in, sly_token *directive)
     all->pass->nesting[SLY_INCLUDES]--;
 }
 
-/* Pragmas are for the host compiler and are dropped, which would be wrong for one that changes a layout. */
+/* Pragmas are for the host compiler and are dropped, which would be wrong for one that changes a layout or a macro. */
 static void check_pragma(sly_pass *pass, const sly_token *first)
 {
+    static const char *const refused[] = {"pack", "pop_macro"};
     const char *const text = first->word->text;
-    if (strncmp(text + strspn(text, "\" "), "pack", 4) == 0)
-        sly_refuse(pass, first, "#pragma pack can't be used in device code");
+    for (int k = 0; k < SLY_LENGTH(refused); k++)
+        if (sly_starts_with(text + strspn(text, "\" "), refused[k]))
+            sly_refuse(pass, first, "#pragma %s can't be used in device code", refused[k]);
 }
 
 static void obey(reader *in, sly_token *directive)

@@ -42,16 +42,16 @@ static void resolve(walker *in, sly_token *token, const sly_token *end);
 static void resolve_members(walker *in, sly_token *opening, bool is_enum)
 {
     const sly_token *const closing = sly_closing(in->pass, opening);
-    resolve(in, opening->next, closing);
     for (sly_token *first = opening->next; first != closing;) {
         const sly_declarator one = sly_declarator_at(in->pass, first);
+        sly_token *const last = sly_end_of_item(in->pass, first);
+        resolve(in, first, last);
         if (is_enum) {
             declare(in, first, opening)->is_const = true;
         } else if (one.name) {
             one.name->local = NULL;
             one.name->is_global = false;
         }
-        sly_token *const last = sly_end_of_item(in->pass, first);
         first = last == closing ? last : last->next;
     }
 }

@@ -14,6 +14,7 @@ typedef struct sly_local {
     bool may_change;    /* it is a parameter that leads to memory which the kernel can write */
     int rank;           /* of an array */
     sly_word *new_name; /* once statics.c has moved it out of the function */
+    const struct sly_enumerator *enumerator;
     struct sly_local *hidden, *earlier;
 } sly_local;
 

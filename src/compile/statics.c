@@ -23,11 +23,36 @@ static sly_token *end_of_declaration(sly_pass *pass, sly_token *token)
     return token;
 }
 
-static bool can_leave_function(const sly_token *first, const sly_token *last)
+/* The tag that follows this keyword, if it is one. */
+static sly_token *tag_after(sly_pass *pass, const sly_token *keyword)
 {
-    for (const sly_token *token = first; token != last; token = token->next)
-        if (token->local && token->local->declaration != first && !token->local->new_name)
+    sly_token *tag = sly_is_among(keyword, "struct union enum") ? keyword->next : NULL;
+    while (sly_is_specifier(tag))
+        tag = sly_after(pass, tag);
+    return sly_is_name(tag) ? tag : NULL;
+}
+
+static void note_tag(sly_pass *pass, const sly_token *keyword, const sly_declaration *owner)
+{
+    const sly_token *const tag = tag_after(pass, keyword);
+    if (tag && sly_is(tag->next, "{"))
+        tag->word->tag_owner = owner;
+}
+
+/* Whether the tag would clash, or mean something else, before the function. */
+static bool is_tied_to(const sly_declaration *function, const sly_token *tag)
+{
+    return sly_is(tag->next, "{") ? tag->word->bindings || tag->word->tag_owner : tag->word->tag_owner == function;
+}
+
+static bool can_leave(sly_pass *pass, const sly_declaration *function, const sly_token *first, const sly_token *last)
+{
+    for (const sly_token *token = first; token != last; token = token->next) {
+        const sly_token *const tag = tag_after(pass, token);
+        if ((token->local && token->local->declaration != first && !token->local->new_name) ||
+            (tag && is_tied_to(function, tag)))
             return false;
+    }
     return true;
 }
 
@@ -47,7 +72,10 @@ static sly_declaration *move_out(mover *all, sly_token *first, sly_token *last, 
     sly_rename(all->pass, first, ";");
     first->kind = SLY_SYMBOL;
     first->next = last->next;
-    return declare_before(all, moved.first, function);
+    sly_declaration *const declaration = declare_before(all, moved.first, function);
+    for (const sly_token *token = moved.first; token; token = token->next)
+        note_tag(all->pass, token, declaration);
+    return declaration;
 }
 
 /* One that needs the function's own types becomes an ordinary local instead. */
@@ -56,6 +84,7 @@ static void move_statics(mover *all, sly_declaration **link)
     sly_declaration *const function = *link;
     const bool returns_pointer = sly_declarator_at(all->pass, function->first).is_pointer;
     for (sly_token *token = function->first, *previous = NULL; token; previous = token, token = token->next) {
+        note_tag(all->pass, token, function);
         if (token->local && token->local->new_name) {
             token->word = token->local->new_name;
             token->local = NULL;
@@ -65,7 +94,7 @@ static void move_statics(mover *all, sly_declaration **link)
             continue;
         sly_token *const first = sly_is(previous, "const") ? previous : token;
         sly_token *const last = end_of_declaration(all->pass, first);
-        if (can_leave_function(first, last)) {
+        if (can_leave(all->pass, function, first, last)) {
             *link = move_out(all, first, last, function);
             link = &(*link)->next;
             token = first;

@@ -21,6 +21,7 @@ SLEY_SOURCE(corpus)
 #pragma GCC diagnostic ignored "-Wfloat-conversion"
 #pragma GCC diagnostic ignored "-Wint-in-bool-context"
 #pragma GCC diagnostic ignored "-Wvla"
+#pragma GCC diagnostic ignored "-Wshadow"
 #pragma GCC diagnostic ignored "-Wmissing-braces"
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #pragma GCC diagnostic ignored "-Wtype-limits"
@@ -33,7 +34,7 @@ SLEY_SOURCE(corpus)
     X(literal_lifetime) X(unions) X(nested_tags) X(anonymous) X(struct_copies) X(matrices) X(pointers) X(void_pointers) \
     X(array_parameters) X(strings) X(memory) X(offsets) X(control) X(jumps) X(duff) X(commas) X(constants)            \
     X(reserved_names) X(integer_types) X(alignment) X(spelled_operators) X(scopes) X(float_rules) X(bit_tricks)       \
-    X(sorting) X(qualifiers)
+    X(sorting) X(qualifiers) X(hidden_enumerators) X(enumerators_again) X(local_tags) X(late_literals)
 
 #define FUNCTION(name) static inline double name(int n)
 
@@ -106,6 +107,11 @@ FUNCTION(bit_tricks) { uint32_t v = 0x9e3779b9u * (n + 1); v -= v >> 1 & 0x55555
 static inline void swap(int *a, int *b) { const int t = *a; *a = *b; *b = t; }
 FUNCTION(sorting) { int a[] = {5, n, 9, -2, 3}; for (size_t i = 1; i < sizeof a / sizeof a[0]; ++i) for (size_t j = i; j > 0 && a[j - 1] > a[j]; --j) swap(a + j, a + j - 1); return a[1] * 100 + a[2] * 10 + a[3]; }
 FUNCTION(qualifiers) { register int r = n; auto int a = 2; volatile int v = 3; int const *const restrict p = &a; signed s = -1; long int unsigned u = 4; return r + *p + v + s + u; }
+enum { FIRST_SLOT = 1, NEXT_SLOT = FIRST_SLOT + 1 };
+FUNCTION(hidden_enumerators) { enum { FIRST_SLOT = 3, LAST_SLOT = FIRST_SLOT + 2 }; int a[6] = {[FIRST_SLOT] = 7, [NEXT_SLOT] = 8, [LAST_SLOT] = 9}; return a[n]; }
+FUNCTION(enumerators_again) { static const struct row { int gain; } rows[] = {{1}, {2}}; int a[6] = {[FIRST_SLOT] = 7}; return a[n] + rows[n % 2].gain; }
+FUNCTION(local_tags) { struct rule { char low, high; }; static const struct rule spans[] = {{1, 2}, {3, 4}}; static const struct row { char gain; } rows[] = {{5}, {6}}; return spans[n % 2].high + sizeof spans + rows[n % 2].gain; }
+FUNCTION(late_literals) { int sum = 0; if (n < 2) { sum = 1; } else if (area(&(point){n, 2}) < 8) sum = length_of((const char[]){"abc"}); do { sum++; } while (sum < area(&(point){n, 1})); return sum; }
 /* NOLINTEND */
 /* clang-format on */
 

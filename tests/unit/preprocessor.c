@@ -87,6 +87,7 @@ TEST(malformed_text_is_refused)
         {"#define j(a, b) a ## b\nj(+, -)", "gives no token"},
         {"#error too small\n", "test.h:1: error: #error too small"},
         {"#pragma pack(1)\n", "pack"},
+        {"#pragma pop_macro(\"N\")\n", "pop_macro can't"},
         {"_Pragma(\"pack(push, 1)\")", "pack"},
         {"const int w[] = {\n#include \"w.inc\"\n};", "inside a declaration"},
         {"#include <tgmath.h>\n", "tgmath.h> can't"},

@@ -190,6 +190,41 @@ TEST(malformed_code_is_refused)
     }
 }
 
+/* C++ would take each of these with another meaning. OpenCL is C, and takes them as they are. */
+TEST(designators_that_need_the_type_are_refused_for_cuda)
+{
+    static const char *const cases[][2] = {
+        {"int a[2][3] = {[0][1] = n, n};", "the value that follows a part"},
+        {"int a[2][2] = {[0] = {1, 2}, [0][1] = 7};", "that it has set whole"},
+        {"int a[3][2] = {1, 2, [2] = {5, 6}};", "braces around each element"},
+    };
+    for (int k = 0; k < LENGTH(cases); k++) {
+        const pattern code = {.parts = {KERNEL "{", cases[k][0], "}"}};
+        assert_contains(refusal(text_of(&code, 1), SLY_CUDA), cases[k][1]);
+        assert_string_equal(refusal(text_of(&code, 1), SLY_OPENCL), "");
+    }
+}
+
+/* Without a GPU, only the text can show where an element has gone. */
+TEST(a_designator_takes_the_enumerator_that_is_in_scope)
+{
+    const sley_block_ block = {SLEY_BLOCK_FILE_, .file = "test.h",
+                               .text =
+                                   "enum { A = 1, B = A + 1 };"
+                                   "void f(void) { enum { A = 3, C = A + 1 }; int in[] = {[B] = 5, [C] = 6}; }" KERNEL
+                                   "{ f(); int out[] = {[A] = 7}; }"},
+                      *const blocks = &block;
+    const sley_parameter_ parameter = {"n", .type = sley_type_of(int)};
+    const sley_kernel_ kernel = {SLEY_KERNEL_ABI_, 1, 1, "k", &parameter, .blocks = &blocks};
+    sly_translation translation;
+    assert_ok(sly_translate(&translation, &kernel, &(sly_dialect){.language = SLY_CUDA}, false));
+    assert_contains(translation.source.data, "in_[] = { { }, { }, 5, { }, 6, }");
+    assert_contains(translation.source.data, "out_[] = { { }, 7, }");
+    sly_free_translation(&translation);
+}
+
 RUN_TESTS(CASE(each_limit_is_reached_and_then_named), CASE(includes_nest_as_deeply_as_in_gcc), CASE(source_has_8_mib),
           CASE(what_would_run_away_is_stopped), CASE(work_grows_only_as_the_code_does),
-          CASE(many_blocks_share_one_reading_of_their_file), CASE(malformed_code_is_refused))
+          CASE(many_blocks_share_one_reading_of_their_file), CASE(malformed_code_is_refused),
+          CASE(designators_that_need_the_type_are_refused_for_cuda),
+          CASE(a_designator_takes_the_enumerator_that_is_in_scope))
