@@ -1,9 +1,13 @@
 /* Arrays across MPI's ranks. This is libsley-mpi, which <sley/sley.h> leaves out. docs/mpi.md is the guide.
  *
  * A collective call is made by every rank, in the same order. If it fails on one it fails on all, with that rank's
- * status and cause, unless a team, grid or halo is NULL, or MPI or a device breaks down. Calls use the current device
- * and queue. Each team, grid and halo has a communicator of its own, outlives what it was made from, and serves one
- * thread at a time. Ranks keep the numbers that they have in the program's communicator. */
+ * status and cause, unless a team, grid or halo is NULL, or MPI itself fails. So all can try it again. Only a halo's
+ * exchange is different. A call that fails once elements are moving may have written part of its destination, but what
+ * it reads keeps its values.
+ *
+ * Calls use the current device and queue. Each team, grid and halo has a communicator of its own, outlives what it was
+ * made from, and serves one thread at a time. After MPI_Finalize it can only be destroyed. Ranks keep the numbers that
+ * they have in the program's communicator. */
 #ifndef SLEY_MPI_H
 #define SLEY_MPI_H
 
@@ -26,18 +30,20 @@ SLEY_API_ sley_status sley_mpi_choose_device(MPI_Comm communicator);
 /** Collective: the ranks of a communicator. The caller owns the team; on error it is NULL. */
 SLEY_API_ sley_status sley_mpi_create_team(sley_mpi_team **team, MPI_Comm communicator);
 
-/** Collective: frees it and clears *team. Does nothing to a NULL one. */
+/** Collective: frees it and clears *team, whatever the other ranks meet. Does nothing to a NULL one. */
 SLEY_API_ sley_status sley_mpi_destroy_team(sley_mpi_team **team);
 
 /** Whether MPI is given the current device's own memory, and not copies in pinned host memory. */
 SLEY_API_ bool sley_mpi_is_direct(const sley_mpi_team *team);
 
 /** Moves a view into another rank's view of the same type and extent. Both calls wait for the other, as MPI_Ssend does,
- * and both fail if the views don't match. The other rank may be MPI_PROC_NULL, and `from` MPI_ANY_SOURCE. */
+ * and if one fails, as when the views don't match, so does the other. The other rank may be MPI_PROC_NULL, and `from`
+ * MPI_ANY_SOURCE. */
 SLEY_API_ sley_status sley_mpi_send(sley_array source, int to, sley_mpi_team *team);
 SLEY_API_ sley_status sley_mpi_receive(sley_array destination, int from, sley_mpi_team *team);
 
-/** Both at once, for rings and swaps. If the views overlap, it is as if the source were read first. */
+/** Both at once, for rings and swaps. If the views overlap, it is as if the source were read first. It fails if
+ * either half does, and the other half's partner doesn't hear of that. */
 SLEY_API_ sley_status sley_mpi_send_receive(sley_array destination, int from, sley_array source, int to,
                                             sley_mpi_team *team);
 
@@ -47,7 +53,8 @@ SLEY_API_ sley_status sley_mpi_gather(sley_array *all, sley_array source, int ro
 
 /** Collective: replaces each element by its combination over the ranks, and waits. The result has the bits that
  * sley_reduce would give for those values in the order of the ranks, everywhere and with any MPI. Takes every operator
- * but SLEY_ARGMIN and SLEY_ARGMAX. */
+ * but SLEY_ARGMIN and SLEY_ARGMAX. It needs host memory for two copies of the view, and on error every rank has its old
+ * elements, unless its own device has refused a copy. */
 SLEY_API_ sley_status sley_mpi_combine(sley_array array, sley_op op, sley_mpi_team *team);
 
 /** Collective: sley_reduce on each rank, and then sley_mpi_combine. An empty source gives the identity, which for a
@@ -93,11 +100,12 @@ SLEY_API_ sley_status sley_mpi_gather_parts(sley_array whole, sley_array part, i
 SLEY_API_ sley_status sley_mpi_scatter_parts(sley_array part, sley_array whole, int root, sley_mpi_grid *grid);
 
 /** Collective: the file that sley_save_npy would make of the whole, and with the same promises. The path is rank 0's,
- * on a file system that all ranks share. */
+ * on a file system that all ranks share. Open MPI 4 limits a full path to 238 bytes, of which a save needs up to 24 for
+ * the suffix of its temporary file. */
 SLEY_API_ sley_status sley_mpi_save_npy(const char *path, sley_array part, sley_mpi_grid *grid);
 
 /** Collective: fills each part from a file of the whole's shape. Numbers convert as by sley_copy, and records are as
- * for sley_load_npy_records. If reading fails midway, some elements have been replaced. */
+ * for sley_load_npy_records. */
 SLEY_API_ sley_status sley_mpi_load_npy(sley_array part, const char *path, sley_mpi_grid *grid);
 
 /** Collective: the element type and shape of a file of numbers, for making the grid and the parts. */
@@ -122,8 +130,9 @@ SLEY_API_ sley_status sley_mpi_destroy_halo(sley_mpi_halo **halo);
  * for that copy and for the messages, but not for work queued since, and queues the writing of the ghost cells. Between
  * the two, the fields may be used freely.
  *
- * Begin fails only if the halo is NULL or begun. Anything else, such as a destroyed field, makes end fail on that rank
- * and its neighbours, and leaves their ghost cells as they were. */
+ * Begin fails only if the halo is NULL or begun. If a rank can't send its cells, as for a destroyed field, end fails
+ * there and, with SLEY_ERROR_MPI, on its neighbours, and leaves their ghost cells as they were. If it can't write its
+ * ghost cells, end fails there alone. No other rank hears, so to try again the program must tell them all. */
 SLEY_API_ sley_status sley_mpi_begin_halo(sley_mpi_halo *halo);
 SLEY_API_ sley_status sley_mpi_end_halo(sley_mpi_halo *halo);
 

@@ -50,24 +50,32 @@ sley_array sley_next_box_(sley_array view, sley_index first, sley_index limit)
 /* Those that suit are numbered first. */
 static int count_suitable(const sly_backend *backend)
 {
-    const int count = backend->count();
+    const int count = sly_count_devices(backend);
     int suitable = 0;
     while (suitable < count && (!backend->suits_default || backend->suits_default(suitable)))
         suitable++;
     return suitable;
 }
 
-sley_status sley_deal_device_(int turn)
+static sley_status open_in_turn(sly_device **device, int turn)
 {
     const char *const wanted = sly_variable("SLEY_DEVICE");
     for (int k = 0; k < SLY_BACKENDS; k++) {
         const sly_backend *const backend = sly_backends[k];
         const int count = !wanted || strcmp(wanted, backend->name) == 0 ? count_suitable(backend) : 0;
         if (count > 0)
-            return sley_set_default_device(backend->numbered ? sly_phrase_of("%s:%d", backend->name, turn % count).text
-                                                             : backend->name);
+            return sly_open_by_name(
+                backend->numbered ? sly_phrase_of("%s:%d", backend->name, turn % count).text : backend->name, device);
     }
-    return sley_set_default_device(wanted);
+    return sly_open_by_name(wanted ? wanted : "cpu", device);
+}
+
+sley_status sley_deal_device_(const char **name, int turn)
+{
+    sly_device *device;
+    const sley_status status = open_in_turn(&device, turn);
+    *name = status == SLEY_OK ? device->name : NULL;
+    return sly_report(__func__, status);
 }
 
 typedef struct sley_npy_state_ {

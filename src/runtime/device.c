@@ -29,7 +29,7 @@ static unsigned bit_of(const sly_backend *backend)
     return backend == &sly_cuda_backend ? 1 : backend == &sly_opencl_backend ? 2 : 0;
 }
 
-static int count_devices(const sly_backend *backend)
+int sly_count_devices(const sly_backend *backend)
 {
     const int count = backend->count();
     started |= count > 0 ? bit_of(backend) : 0;
@@ -99,7 +99,7 @@ sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device 
         return settings;
     if (inherited & bit_of(backend))
         return sly_fail_forked();
-    const int count = count_devices(backend);
+    const int count = sly_count_devices(backend);
     if (count == 0)
         return SLEY_ERROR_NO_DEVICE;
     if (ordinal >= count)
@@ -159,7 +159,7 @@ static sley_status open_best(sly_device **device)
         return status;
     status = SLEY_ERROR_NO_DEVICE;
     for (int k = 0; status != SLEY_OK && k < SLY_BACKENDS; k++) {
-        const int count = count_devices(sly_backends[k]);
+        const int count = sly_count_devices(sly_backends[k]);
         for (int ordinal = 0; status != SLEY_OK && ordinal < count; ordinal++) {
             if (sly_backends[k]->suits_default && !sly_backends[k]->suits_default(ordinal))
                 continue;
@@ -229,7 +229,7 @@ const char *sley_device_description(void)
 const char *sley_list_device(int index)
 {
     for (int k = 0; index >= 0 && k < SLY_BACKENDS; k++) {
-        const int count = count_devices(sly_backends[k]);
+        const int count = sly_count_devices(sly_backends[k]);
         if (index < count) {
             pthread_mutex_lock(&lock);
             const sly_device *const device = entry_for(sly_backends[k], index);

@@ -7,12 +7,16 @@ target_compile_definitions(test_process PRIVATE PLUGIN="$<TARGET_FILE:plugin>")
 target_link_libraries(test_process PRIVATE support sley::sley ${CMAKE_DL_LIBS})
 add_dependencies(test_process plugin)
 
-add_executable(test_sweeps scenarios.c sweep.c inject.c)
-target_include_directories(test_sweeps PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_sweeps PRIVATE support sley::static)
+# tests/mpi has a sweep too.
+add_library(injection OBJECT sweep.c inject.c)
+target_include_directories(injection PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(injection PUBLIC support sley::static)
 foreach(function malloc calloc realloc aligned_alloc strdup write rename fsync sly_build sly_try_job sly_check_compute)
-  target_link_options(test_sweeps PRIVATE LINKER:--wrap=${function})
+  target_link_options(injection INTERFACE LINKER:--wrap=${function})
 endforeach()
+
+add_executable(test_sweeps scenarios.c)
+target_link_libraries(test_sweeps PRIVATE injection)
 
 foreach(device IN LISTS devices)
   sley_test(sweeps.${device} conformance SLEY_DEVICE=${device} test_sweeps)

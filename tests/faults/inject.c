@@ -25,7 +25,7 @@ static bool is_new_place(void)
 }
 
 /* The CPU's other threads run only loops, which take nothing. */
-static bool fails(fault_kind kind)
+bool fails(fault_kind kind)
 {
     const fault_plan *const plan = &injected.plan;
     bool is_due = false;

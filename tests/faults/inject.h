@@ -37,6 +37,9 @@ typedef struct injection {
 
 extern injection injected;
 
+/* Gives the plan a chance, and says whether it takes it. */
+bool fails(fault_kind kind);
+
 /* Once the current device is open, and before anything uses it. */
 void take_over_devices(void);
 

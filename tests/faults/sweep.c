@@ -8,6 +8,7 @@
 enum { MOST_STEPS = 64, MOST_TRIES = 1000 };
 
 sley_array held[SCENARIO_ARRAYS];
+company together;
 
 typedef struct values {
     void *bytes; /* NULL for no array */
@@ -55,7 +56,7 @@ static void arm(void)
 {
     memcpy(faults_before, injected.faults, sizeof faults_before);
     errors_heard = 0;
-    injected.is_armed = true;
+    injected.is_armed = !together.is_spared;
 }
 
 void begin_step(void)
@@ -70,12 +71,36 @@ static bool has_met(fault_kind kind)
     return injected.faults[kind] > faults_before[kind];
 }
 
-static bool suits_a_fault(sley_status status)
+/* Over all the processes. */
+typedef struct outcome {
+    int met[FAULT_KINDS], failures;
+} outcome;
+
+static void add_up(int *numbers, int count)
+{
+    if (together.add_up)
+        together.add_up(numbers, count);
+}
+
+static outcome outcome_of(sley_status status)
+{
+    outcome all = {.failures = status != SLEY_OK};
+    for (fault_kind kind = 0; kind < FAULT_KINDS; kind++)
+        all.met[kind] = has_met(kind);
+    add_up((int *)&all, FAULT_KINDS + 1);
+    return all;
+}
+
+static bool suits(const outcome *all, unsigned outputs, sley_status status)
 {
     static const sley_status statuses[] = {SLEY_ERROR_MEMORY, SLEY_ERROR_MEMORY,  SLEY_ERROR_DEVICE, SLEY_ERROR_DEVICE,
                                            SLEY_ERROR_DEVICE, SLEY_ERROR_COMPILE, SLEY_ERROR_IO};
+    if (status == SLEY_OK)
+        return all->failures == 0 || outputs & UNEVEN;
+    if (outputs & UNEVEN && together.is_spared && status == SLEY_ERROR_MPI)
+        return all->failures > 1;
     for (fault_kind kind = 0; kind < FAULT_KINDS; kind++)
-        if (has_met(kind) && status == statuses[kind])
+        if (all->met[kind] && status == statuses[kind])
             return true;
     return false;
 }
@@ -85,16 +110,17 @@ bool end_step(unsigned outputs, sley_status status, const char *call)
     injected.is_armed = false;
     if (injected.plan.when == FROM_THEN_ON && has_met(injected.plan.kind))
         injected.plan.when = NO_FAULT;
-    if (errors_heard != (status != SLEY_OK) || (status != SLEY_OK && (!suits_a_fault(status) || ++tries > MOST_TRIES)))
+    const outcome all = outcome_of(status);
+    if (errors_heard != (status != SLEY_OK) || !suits(&all, outputs, status) || ++tries > MOST_TRIES)
         fail_msg("%.70s gave '%s' and %d errors, with fault %d of kind %d: %s", call, sley_status_text(status),
                  errors_heard, injected.plan.number, injected.plan.kind, sley_error());
-    if (status == SLEY_OK) {
+    if (all.failures == 0) {
         step++;
         return true;
     }
     const bool was_refused =
         has_met(COPY) || has_met(LAUNCH) || has_met(EVENT) || (on("check") && has_met(HOST_MEMORY));
-    check_values(was_refused ? outputs : 0, call);
+    check_values(was_refused || outputs & MIDWAY || status == SLEY_OK ? outputs : 0, call);
     arm();
     return false;
 }
@@ -142,6 +168,7 @@ static int run(void (*scenario)(void), fault_plan plan)
     check_nothing_is_left();
     for (fault_kind kind = 0; kind < FAULT_KINDS; kind++)
         faults += injected.faults[kind];
+    add_up(&faults, 1);
     return faults;
 }
 

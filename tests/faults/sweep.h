@@ -16,6 +16,20 @@ extern sley_array held[SCENARIO_ARRAYS];
 #define MAKE(k, ...) STEP(0, (sley_status)(held[k] = (__VA_ARGS__)).status)
 #define OUT(k) (1U << (k))
 
+/* More bits, for calls that several processes make together. Without them, such a call must fail on all or on none. */
+enum {
+    MIDWAY = OUT(SCENARIO_ARRAYS),     /* any fault, anywhere, may leave the outputs partly written */
+    UNEVEN = OUT(SCENARIO_ARRAYS + 1), /* it may work on some, and the rest may know only that another has failed */
+};
+
+/* Processes that run one scenario in step. */
+typedef struct company {
+    bool is_spared;                          /* this one meets no faults of its own */
+    void (*add_up)(int *numbers, int count); /* replaces each by its sum over all of them */
+} company;
+
+extern company together; /* cleared, it is this process alone */
+
 void begin_step(void);
 bool end_step(unsigned outputs, sley_status status, const char *call);
 

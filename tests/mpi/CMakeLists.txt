@@ -10,6 +10,20 @@ foreach(target test_mpi test_mpi_large)
 endforeach()
 target_compile_options(test_mpi PRIVATE -O0) # its kernels need no speed, and build faster
 
+add_executable(test_mpi_sweeps sweeps.c)
+target_link_libraries(test_mpi_sweeps PRIVATE injection sley::mpi_static)
+foreach(function Comm_dup Cart_create Comm_split_type Comm_free File_write_at File_read_at File_sync)
+  target_link_options(test_mpi_sweeps PRIVATE LINKER:--wrap=MPI_${function})
+endforeach()
+
+# The sanitized builds go without MPI, but LeakSanitizer needs only to be linked.
+include(CheckLinkerFlag)
+check_linker_flag(C -fsanitize=leak SLEY_HAS_LEAK_SANITIZER)
+if(SLEY_HAS_LEAK_SANITIZER)
+  target_link_options(test_mpi_sweeps PRIVATE -fsanitize=leak)
+  target_compile_definitions(test_mpi_sweeps PRIVATE HAS_LEAK_SANITIZER)
+endif()
+
 # installed.sh builds this for itself. Here it is for the linter.
 add_executable(mpi_program EXCLUDE_FROM_ALL program/main.c)
 target_link_libraries(mpi_program PRIVATE sley::mpi)
@@ -24,6 +38,9 @@ endfunction()
 set(launch sh ${CMAKE_CURRENT_SOURCE_DIR}/launch.sh)
 foreach(device IN LISTS devices)
   mpi_test(mpi.${device} mpi SLEY_DEVICE=${device} ${launch} 4 $<TARGET_FILE:test_mpi>)
+  if(NOT device STREQUAL opencl) # where it is slow, and takes the checking device's route
+    mpi_test(mpi_sweeps.${device} mpi SLEY_DEVICE=${device} ${launch} 2 $<TARGET_FILE:test_mpi_sweeps>)
+  endif()
   if(TARGET euler)
     mpi_test(euler.${device} mpi SLEY_DEVICE=${device} ${python} ${CMAKE_CURRENT_SOURCE_DIR}/euler.py
              $<TARGET_FILE:euler>)
@@ -38,6 +55,7 @@ set_tests_properties(mpi.opencl PROPERTIES DEPENDS mpi.opencl.alone)
 
 # The checking device's memory is the host's, so MPI can stand in for one that is CUDA-aware.
 mpi_test(mpi.check.direct mpi "SLEY_DEVICE=check;SLEY_MPI_DIRECT=1" ${launch} 4 $<TARGET_FILE:test_mpi>)
+mpi_test(mpi_sweeps.check.direct mpi "SLEY_DEVICE=check;SLEY_MPI_DIRECT=1" ${launch} 2 $<TARGET_FILE:test_mpi_sweeps>)
 
 foreach(device cpu cuda)
   mpi_test(mpi_large.${device} large SLEY_DEVICE=${device} ${launch} 2 $<TARGET_FILE:test_mpi_large>)

@@ -155,5 +155,29 @@ TEST(a_write_that_fails_on_one_rank_keeps_the_old_file)
     assert_ok(sley_mpi_destroy_grid(&grid));
 }
 
-GROUP(test_files, CASE(the_file_is_the_one_that_a_single_rank_saves), CASE(records_are_saved_and_loaded),
+TEST(a_path_that_would_abort_open_mpi_4_is_refused)
+{
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
+    char name[256];
+    sley_mpi_grid *grid = make_grid(sley_dims(ranks), 0);
+    sley_array whole = counting(sley_dims(ranks));
+    const sley_array part = own_part(whole, grid);
+    assert_non_null(getcwd(name, sizeof name));
+    for (int length = 238, folder = (int)strlen(name) + 1; length <= 250; length += 12) {
+        (void)snprintf(name, sizeof name, "%0*d", length - folder, (int)getpid());
+        assert_fails(SLEY_ERROR_IO, "a full path of at most 238", sley_mpi_save_npy(name, part, grid));
+        if (rank == 0)
+            assert_ok(sley_save_npy(name, whole));
+        assert_int_equal(sley_mpi_load_npy(part, name, grid), length == 238 ? SLEY_OK : SLEY_ERROR_IO);
+        assert_true(rank > 0 || remove(name) == 0);
+    }
+    destroy_all(whole);
+    assert_ok(sley_mpi_destroy_grid(&grid));
+#else
+    skip_because("this is another MPI");
+#endif
+}
+
+GROUP(test_files, CASE(a_path_that_would_abort_open_mpi_4_is_refused),
+      CASE(the_file_is_the_one_that_a_single_rank_saves), CASE(records_are_saved_and_loaded),
       CASE(other_orders_and_types_load), CASE(a_write_that_fails_on_one_rank_keeps_the_old_file))

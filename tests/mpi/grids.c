@@ -72,6 +72,7 @@ TEST(bad_grids_are_refused_on_every_rank)
     assert_fails(SLEY_ERROR_SIZE, "with (5", try_grid(sley_dims(9), &(sley_mpi_grid_options){size, .ranks = {5}}));
     assert_fails(SLEY_ERROR_RANK, "axis 1", try_grid(sley_dims(9), &(sley_mpi_grid_options){size, .periodic = {0, 1}}));
     assert_fails(SLEY_ERROR_ARGUMENT, "size as 0", try_grid(sley_dims(9), &(sley_mpi_grid_options){0}));
+    assert_fails(SLEY_ERROR_ARGUMENT, "size as 8", try_grid(sley_dims(9), &(sley_mpi_grid_options){.size = 8}));
     assert_ok(try_grid(sley_dims(9), &newer));
     newer.more = 1;
     assert_fails(SLEY_ERROR_UNSUPPORTED, "this version", try_grid(sley_dims(9), &newer));
@@ -104,8 +105,9 @@ TEST(devices_are_dealt_out_in_turn)
     assert_ok(sley_mpi_choose_device(communicator));
     assert_contains(sley_device_name(), expected);
 
-    assert_int_equal(setenv("SLEY_DEVICE", rank == 0 ? "abacus" : kind, 1), 0);
+    assert_int_equal(setenv("SLEY_DEVICE", rank == 0 ? "abacus" : on("cpu") ? "check" : "cpu", 1), 0);
     assert_fails(SLEY_ERROR_NO_DEVICE, "'abacus' is no device", sley_mpi_choose_device(communicator));
+    assert_contains(sley_device_name(), expected);
     assert_int_equal(setenv("SLEY_DEVICE", kind, 1), 0);
 }
 

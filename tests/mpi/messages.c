@@ -63,6 +63,46 @@ TEST(a_mismatch_fails_both_ends_and_loses_nothing)
     destroy_all(values, reals);
 }
 
+TEST(a_rank_never_waits_for_itself)
+{
+    const int next = (rank + 1) % ranks;
+    sley_array values = counting(sley_dims(3)), got = sley_zeros(int, 3);
+    assert_fails(SLEY_ERROR_ARGUMENT, "for itself", sley_mpi_send_receive(got, rank, values, MPI_PROC_NULL, team));
+    assert_fails(SLEY_ERROR_ARGUMENT, "for itself", sley_mpi_send_receive(got, MPI_PROC_NULL, values, rank, team));
+    if (ranks == 1) {
+        assert_fails(SLEY_ERROR_ARGUMENT, "for itself", sley_mpi_receive(got, MPI_ANY_SOURCE, team));
+        assert_ok(sley_mpi_send_receive(got, MPI_ANY_SOURCE, values, rank, team));
+    } else if (rank == 0) { /* its other end still works */
+        assert_fails(SLEY_ERROR_ARGUMENT, "for itself", sley_mpi_send_receive(got, rank, values, next, team));
+    } else if (rank == 1) {
+        assert_ok(sley_mpi_receive(got, 0, team));
+        assert_ints(got, 0, 1, 2);
+    }
+    destroy_all(values, got);
+}
+
+TEST(records_reach_other_ranks)
+{
+    const int next = (rank + 1) % ranks, previous = (rank + ranks - 1) % ranks;
+    sley_array ids = counting(sley_dims(ranks, 19)), motes = sley_create_records(mote, 19), all;
+    sley_array plain = sley_zeros(mote, 19);
+    assert_ok(sley_copy(sley_field_view(motes, mote, id), sley_project(ids, rank)));
+    assert_ok(sley_mpi_gather(&all, motes, 0, team));
+    if (rank == 0)
+        assert_same(sley_field_view(all, mote, id), sley_reshape(ids, sley_dims(19 * ranks)));
+    assert_ok(sley_mpi_send_receive(motes, previous, motes, next, team));
+    assert_same(sley_field_view(motes, mote, id), sley_project(ids, previous));
+    assert_fails(SLEY_ERROR_TYPE, "of record mote", sley_mpi_send_receive(plain, previous, motes, next, team));
+    destroy_all(ids, motes, all, plain);
+}
+
+TEST(an_element_too_large_for_mpi_is_refused)
+{
+    sley_array none = sley_create_as((sley_type){1U << 31, 1, SLEY_STRUCT, 1, 0}, sley_dims(0)), all = none;
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "has 2147483648 bytes", sley_mpi_gather(&all, none, 0, team));
+    destroy_all(none);
+}
+
 TEST(gather_joins_uneven_rows)
 {
     const int root = ranks - 1;
@@ -79,6 +119,9 @@ TEST(gather_joins_uneven_rows)
     assert_ok(sley_destroy(&all));
 
     assert_fails(SLEY_ERROR_RANGE, "the root is -1", sley_mpi_gather(&all, table, rank == 0 ? -1 : 0, team));
+    all = table;
+    assert_fails(SLEY_ERROR_ARGUMENT, "the team is NULL", sley_mpi_gather(&all, table, 0, NULL));
+    assert_false(sley_valid(all));
     if (ranks > 1)
         assert_fails(SLEY_ERROR_ARGUMENT, "disagree", sley_mpi_gather(&all, sley_slice(table, 1, 0, rank, 1), 0, team));
     destroy_all(table);
@@ -142,4 +185,6 @@ TEST(the_route_can_be_forced)
 
 GROUP(test_messages, CASE(the_route_can_be_forced), CASE(views_go_round_a_ring),
       CASE(a_call_that_does_both_meets_calls_that_do_one), CASE(a_mismatch_fails_both_ends_and_loses_nothing),
-      CASE(gather_joins_uneven_rows), CASE(parts_scatter_and_gather), CASE(only_staging_crosses_the_bus))
+      CASE(a_rank_never_waits_for_itself), CASE(records_reach_other_ranks),
+      CASE(an_element_too_large_for_mpi_is_refused), CASE(gather_joins_uneven_rows), CASE(parts_scatter_and_gather),
+      CASE(only_staging_crosses_the_bus))

@@ -98,8 +98,8 @@ TEST(bad_reductions_are_refused_on_every_rank)
     destroy_all(values, structs);
 }
 
-/* The download fails only after the ranks have agreed to go on. */
-TEST(a_late_failure_reaches_every_rank)
+/* sweeps.c has the failures that come later. */
+TEST(a_failed_download_reaches_every_rank)
 {
     if (on("cpu"))
         skip_because("the CPU makes no transfers to forbid");
@@ -113,4 +113,4 @@ TEST(a_late_failure_reaches_every_rank)
 
 GROUP(test_reductions, CASE(sums_go_in_pairs_of_ranks), CASE(an_operator_sees_the_ranks_in_order),
       CASE(a_rank_may_have_nothing_to_reduce), CASE(nan_wins_from_any_rank),
-      CASE(bad_reductions_are_refused_on_every_rank), CASE(a_late_failure_reaches_every_rank))
+      CASE(bad_reductions_are_refused_on_every_rank), CASE(a_failed_download_reaches_every_rank))

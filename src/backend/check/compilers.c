@@ -3,6 +3,7 @@
 #include "backend/gpu/faults.h"
 #include "backend/opencl/opencl.h"
 #include "base/util.h"
+#include "runtime/device.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -32,7 +33,7 @@ static sley_status add_nvrtc(sly_compilers *found, int architecture)
 
 static sley_status add_opencl(sly_compilers *found)
 {
-    const int before = found->count, devices = sly_opencl_backend.count();
+    const int before = found->count, devices = sly_count_devices(&sly_opencl_backend);
     for (int ordinal = 0; ordinal < devices && found->count < SLY_MOST_COMPILERS; ordinal++)
         if (sly_opencl_is_first_of_platform(ordinal))
             found->count += sly_opencl_open_compiler(&found->list[found->count], ordinal) == SLEY_OK;

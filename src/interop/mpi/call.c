@@ -121,13 +121,13 @@ sley_status sly_mpi_read_options(void *options, size_t size, const void *given)
 {
     enum { LARGEST = 4096 };
     const size_t given_size = given ? *(const size_t *)given : size;
-    if (given_size < sizeof(size_t) || given_size > LARGEST)
+    if (given_size < size || given_size > LARGEST)
         return sly_mpi_fail(SLEY_ERROR_ARGUMENT, "the options give their size as %zu, but it is %zu", given_size, size);
     for (size_t at = size; at < given_size; at++)
         if (((const char *)given)[at] != 0)
             return sly_mpi_fail(SLEY_ERROR_UNSUPPORTED, "byte %zu of the options is set, and this version knows %zu",
                                 at, size);
     if (given)
-        memcpy(options, given, given_size < size ? given_size : size);
+        memcpy(options, given, size);
     return SLEY_OK;
 }

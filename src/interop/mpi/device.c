@@ -3,7 +3,7 @@
 
 #include "base/util.h"
 
-static sley_status choose_by_launcher(void)
+static sley_status open_by_launcher(const char **name)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
                                             "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"};
@@ -12,21 +12,18 @@ static sley_status choose_by_launcher(void)
         char *end;
         const long turn = text ? strtol(text, &end, 10) : -1;
         if (turn >= 0 && turn <= INT32_MAX && *end == '\0')
-            return sley_deal_device_((int)turn);
+            return sley_deal_device_(name, (int)turn);
     }
     return sly_mpi_fail(SLEY_ERROR_ARGUMENT, "no variable such as %s gives the rank on this host: call MPI_Init first",
                         variables[0]);
 }
 
-static sley_status choose_device(MPI_Comm communicator)
+/* Collective. */
+static sley_status open_by_rank(const char **name, MPI_Comm communicator)
 {
     sley_mpi_team team;
     MPI_Comm host;
-    int has_begun = 0, turn = 0;
-    (void)MPI_Initialized(&has_begun);
-    if (!has_begun)
-        return choose_by_launcher();
-
+    int turn = 0;
     sley_status status = sly_mpi_open_team(&team, communicator);
     if (status == SLEY_OK)
         status = sly_mpi_check(MPI_Comm_split_type(team.communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host),
@@ -34,9 +31,19 @@ static sley_status choose_device(MPI_Comm communicator)
     if (status == SLEY_OK) {
         (void)MPI_Comm_rank(host, &turn);
         (void)MPI_Comm_free(&host);
-        status = sly_mpi_agree(team.communicator, sley_deal_device_(turn));
+        status = sly_mpi_agree(team.communicator, sley_deal_device_(name, turn));
     }
     return sly_mpi_first(status, sly_mpi_close_team(&team));
+}
+
+/* No rank's default changes until every rank has its device. */
+static sley_status choose_device(MPI_Comm communicator)
+{
+    const char *name = NULL;
+    int has_begun = 0;
+    (void)MPI_Initialized(&has_begun);
+    const sley_status status = has_begun ? open_by_rank(&name, communicator) : open_by_launcher(&name);
+    return status == SLEY_OK ? sley_set_default_device(name) : status;
 }
 
 sley_status sley_mpi_choose_device(MPI_Comm communicator)

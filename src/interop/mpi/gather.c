@@ -48,14 +48,16 @@ static sley_status gather(sley_array *result, sley_array source, int root, sley_
                                counts ? collect_rows(&all, source, counts, team) : sly_mpi_send(source, root, team));
     if (status != SLEY_OK)
         (void)sley_destroy(&all);
-    if (result)
-        *result = status == SLEY_OK ? all : (sley_array){0};
+    else if (result)
+        *result = all;
     free(counts);
     return status;
 }
 
 sley_status sley_mpi_gather(sley_array *all, sley_array source, int root, sley_mpi_team *team)
 {
+    if (all)
+        *all = (sley_array){0};
     return SLY_MPI_CALL(team ? gather(all, source, root, team) : sly_mpi_missing("team"));
 }
 

@@ -10,6 +10,13 @@ static void note(sley_mpi_halo *halo, sley_status status)
         sly_mpi_note(&halo->verdict, status);
 }
 
+static sley_status check_arrival(const MPI_Status *arrival)
+{
+    if (!sly_mpi_is_empty(arrival))
+        return SLEY_OK;
+    return sly_mpi_fail(SLEY_ERROR_MPI, "rank %d met an error, and sent no elements", arrival->MPI_SOURCE);
+}
+
 static void post_pieces(sley_mpi_halo *halo, bool sends)
 {
     MPI_Comm communicator = halo->team.communicator;
@@ -44,7 +51,7 @@ static void advance(sley_mpi_halo *halo, bool waits)
                              : MPI_Testall(count, halo->requests, &is_done, halo->arrivals);
     note(halo, sly_mpi_check(result, "in a message"));
     for (int k = 0; is_done && halo->verdict.status == SLEY_OK && k < halo->piece_count; k++)
-        note(halo, sly_mpi_check_arrival(&halo->arrivals[k]));
+        note(halo, check_arrival(&halo->arrivals[k]));
     if (is_done || result != MPI_SUCCESS)
         halo->stage = SLY_MPI_ARRIVED;
 }
@@ -67,6 +74,16 @@ static sley_status begin(sley_mpi_halo *halo)
     return SLEY_OK;
 }
 
+/* The next messages must not arrive while any of the unpacking is still queued. Without an event, that takes a wait. */
+static sley_status mark_unpacked(sley_mpi_halo *halo)
+{
+    const sley_event unpacked = sley_mark();
+    if (unpacked.status != SLEY_OK)
+        return sley_wait();
+    halo->unpacked = unpacked;
+    return SLEY_OK;
+}
+
 sley_status sly_mpi_end_halo(sley_mpi_halo *halo)
 {
     if (halo->stage == SLY_MPI_IDLE)
@@ -76,11 +93,7 @@ sley_status sly_mpi_end_halo(sley_mpi_halo *halo)
     if (halo->verdict.status != SLEY_OK)
         return sly_mpi_fail(halo->verdict.status, "%s", halo->verdict.cause);
     const sley_status status = halo->link_count > 0 ? sley_replay(halo->unpack) : SLEY_OK;
-    if (status != SLEY_OK || halo->piece_count == 0)
-        return status;
-    const sley_event unpacked = sley_mark();
-    halo->unpacked = unpacked.status == SLEY_OK ? unpacked : halo->unpacked;
-    return (sley_status)unpacked.status;
+    return halo->piece_count > 0 ? sly_mpi_first(status, mark_unpacked(halo)) : status;
 }
 
 static sley_status exchange(sley_mpi_halo *halo)

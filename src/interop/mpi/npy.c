@@ -12,6 +12,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
+/* Open MPI 4 adds a suffix to a file's name in a buffer of 256 bytes, and aborts if that overflows. */
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
+enum { LONGEST_NAME = 238 };
+#else
+enum { LONGEST_NAME = PATH_MAX };
+#endif
+
 typedef struct job {
     char name[PATH_MAX];
     sley_npy_ header;
@@ -56,7 +63,7 @@ static sley_status check_path(const char *path, const sley_mpi_team *team)
 /* Some MPIs hang when only a few ranks can open a file, so each looks for itself first. */
 static sley_status check_reach(const job *work)
 {
-    if (access(work->name, F_OK) == 0)
+    if (euidaccess(work->name, work->writes ? W_OK : R_OK) == 0)
         return SLEY_OK;
     return sly_mpi_fail(SLEY_ERROR_IO, "can't reach '%s', which must be on a shared file system: %s", work->name,
                         strerror(errno));
@@ -125,12 +132,11 @@ static sley_status move_piece(const job *work, sley_array staging, char *raw, sl
 
 static sley_status move_elements(const job *work)
 {
-    sley_type type = work->header.type;
+    const sley_type type = sly_mpi_plain(work->header.type);
     const sley_index count = sley_count(work->view), size = sly_max(work->header.element_size, type.size);
     const sley_index most = sly_max(sly_min(work->team->piece / size, count), 1);
     if (size > INT_MAX)
         return fail_for("use", work->name, "one element has 2^31 bytes or more");
-    type.record = 0;
     sley_array staging = sley_create_pinned_as(type, sley_dims(most));
     char *const raw = work->header.is_verbatim ? NULL : calloc((size_t)most, (size_t)size);
     sley_status status = raw || work->header.is_verbatim ? sley_status_of(staging) : sly_mpi_out_of_memory();
@@ -147,6 +153,9 @@ static sley_status move_elements(const job *work)
 static sley_status use_file(job *work, sley_status status)
 {
     MPI_Comm communicator = work->team->communicator;
+    if (status == SLEY_OK && strlen(work->name) > LONGEST_NAME)
+        status = sly_mpi_fail(SLEY_ERROR_IO, "'%s' has %zu bytes, and this MPI takes a full path of at most %d",
+                              work->name, strlen(work->name), LONGEST_NAME);
     status = sly_mpi_agree(communicator, status);
     if (status != SLEY_OK)
         return status;

@@ -1,39 +1,49 @@
 /* Reductions over the ranks. MPI's own may add in any order, and even give each rank different bits. Here values go up
  * a binomial tree, whose pairs are those of sley_reduce, and the result comes back down. The CPU does the combining, so
- * every type and operator means what it does on one rank. */
+ * every type and operator means what it does on one rank.
+ *
+ * No rank writes before all the results are on its host, and each keeps its old values until all have written: to
+ * combine an array again after some ranks had replaced theirs would count values twice. */
 #include "interop/mpi/team.h"
+
+#include "base/util.h"
 
 enum { TAG = 8 };
 
-/* Three runs of host memory, each as long as a piece: this rank's values, a child's, and their combination. */
 typedef struct workspace {
-    char *memory;
+    char *runs; /* three, each as long as a piece: this rank's values, a child's, and their combination */
     sley_array bytes;
+    sley_type type;
+    sley_index count, piece; /* in elements */
+    char *old, *results;
 } workspace;
 
-static sley_status open_workspace(workspace *room, sley_index piece_bytes)
+static sley_status open_workspace(workspace *room, sley_array values, const sley_mpi_team *team)
 {
     enum { ALIGNMENT = 128 };
-    const sley_index size = (3 * piece_bytes / ALIGNMENT + 1) * ALIGNMENT;
-    room->memory = aligned_alloc(ALIGNMENT, (size_t)size);
-    if (!room->memory)
+    const sley_index piece_bytes = sly_mpi_piece_bytes(values, team), all = sly_mpi_bytes_of(values);
+    const sley_index size = sly_round_up(3 * piece_bytes + 1, ALIGNMENT);
+    *room = (workspace){.type = sly_mpi_plain(values.type), sley_count(values), piece_bytes / values.type.size};
+    if (all > INT64_MAX / 4 ||
+        !(room->runs = aligned_alloc(ALIGNMENT, (size_t)sly_round_up(size + 2 * all, ALIGNMENT))))
         return sly_mpi_out_of_memory();
-    room->bytes = sley_wrap((uint8_t *)room->memory, size);
+    room->old = room->runs + size;
+    room->results = room->old + all;
+    room->bytes = sley_wrap((uint8_t *)room->runs, size);
     return sley_status_of(room->bytes);
 }
 
-static sley_status combine_pair(const workspace *room, sley_array piece, sley_op op)
+static sley_status combine_pair(const workspace *room, sley_index count, sley_op op)
 {
-    const sley_index count = sley_count(piece), bytes = sly_mpi_bytes_of(piece);
+    const sley_index bytes = count * room->type.size;
     const sley_queue callers = sley_current_queue();
-    piece.type.record = 0;
     const sley_array runs =
-        sley_reshape(sley_reinterpret_as(piece.type, sley_slice(room->bytes, 0, 0, 3 * bytes, 1)), sley_dims(3, count));
+        sley_reshape(sley_reinterpret_as(room->type, sley_slice(room->bytes, 0, 0, 3 * bytes, 1)), sley_dims(3, count));
     sley_status status = sley_use_device("cpu");
     if (status == SLEY_OK)
         status = sley_reduce_axes(sley_project(runs, 2), sley_slice(runs, 0, 0, 2, 1), sley_dims(0), op);
     if (status == SLEY_OK)
-        memcpy(room->memory, room->memory + 2 * bytes, (size_t)bytes);
+        memcpy(room->runs, room->runs + 2 * bytes, (size_t)bytes);
     return sly_mpi_first(status, sley_use_queue(callers));
 }
 
@@ -63,62 +73,75 @@ static void take(fate *piece, char *values, int bytes, int from, const sley_mpi_
     piece->is_lost = piece->is_lost || sly_mpi_is_empty(&arrival);
 }
 
-static sley_status climb(sley_status status, const workspace *room, sley_array values, sley_op op,
-                         const sley_mpi_team *team)
+static fate climb(const workspace *room, sley_index first, sley_op op, const sley_mpi_team *team)
 {
-    const int bytes = (int)sly_mpi_bytes_of(values), rank = team->rank;
-    fate piece = {status, status != SLEY_OK};
+    const sley_index count = sly_min(room->piece, room->count - first), start = first * room->type.size;
+    const int bytes = (int)(count * room->type.size), rank = team->rank;
+    fate piece = {SLEY_OK, false};
     int step = 1;
+    memcpy(room->runs, room->old + start, (size_t)bytes);
     for (; step < team->size && !(rank & step); step *= 2) {
         if (step >= team->size - rank)
             continue;
-        take(&piece, room->memory + bytes, bytes, rank + step, team);
+        take(&piece, room->runs + bytes, bytes, rank + step, team);
         if (!piece.is_lost)
-            note(&piece, combine_pair(room, values, op));
+            note(&piece, combine_pair(room, count, op));
     }
     if (rank > 0) {
-        pass(&piece, room->memory, bytes, rank - step, team);
-        take(&piece, room->memory, bytes, rank - step, team);
+        pass(&piece, room->runs, bytes, rank - step, team);
+        take(&piece, room->runs, bytes, rank - step, team);
     }
     for (step /= 2; step > 0; step /= 2)
         if (step < team->size - rank)
-            pass(&piece, room->memory, bytes, rank + step, team);
-    return piece.is_lost ? sly_mpi_agree(team->communicator, piece.status) : SLEY_OK;
+            pass(&piece, room->runs, bytes, rank + step, team);
+    memcpy(room->results + start, room->runs, (size_t)bytes);
+    return piece;
 }
 
-/* A trial on no elements finds an operator that doesn't suit the type, even where there is only one rank. */
-static sley_status check_operator(const workspace *room, sley_array array, sley_op op)
+/* Collective. A program's operator may have another number on each rank. */
+static sley_status get_ready(sley_status status, workspace *room, sley_array values, sley_op op,
+                             const sley_mpi_team *team)
 {
-    if (op == SLEY_ARGMIN || op == SLEY_ARGMAX)
-        return sly_mpi_fail(SLEY_ERROR_UNSUPPORTED, "a position means nothing on another rank: use a SLEY_OPERATOR");
-    array.extent = sley_dims(0);
-    return combine_pair(room, array, op);
+    if (status == SLEY_OK && (op == SLEY_ARGMIN || op == SLEY_ARGMAX))
+        status = sly_mpi_fail(SLEY_ERROR_UNSUPPORTED, "a position means nothing on another rank: use a SLEY_OPERATOR");
+    if (status == SLEY_OK)
+        status = open_workspace(room, values, team);
+    if (status == SLEY_OK) /* this finds an operator that doesn't suit the type, even where there is only one rank */
+        status = combine_pair(room, 0, op);
+    if (status == SLEY_OK)
+        status = sley_download((void *)room->old, room->count, values);
+    if (status != SLEY_OK)
+        return sly_mpi_agree(team->communicator, status);
+    return sly_mpi_agree_on(team->communicator, status, "%s of %s and operator %d",
+                            sley_describe_extent_(values.extent).text, sley_describe_type_(values.type).text,
+                            op <= SLEY_MAX ? op : 0);
 }
 
-/* The views have as many elements. A program's operator may have another number on each rank. */
+/* Collective. */
+static sley_status deliver(sley_array results, bool is_in_place, const workspace *room, sley_op op,
+                           const sley_mpi_team *team)
+{
+    fate all = {SLEY_OK, false};
+    for (sley_index first = 0; !all.is_lost && first < room->count; first += room->piece)
+        all = climb(room, first, op, team);
+    if (!all.is_lost)
+        all.status = sley_upload(results, (void *)room->results, room->count);
+    const sley_status status = sly_mpi_agree(team->communicator, all.status);
+    if (status != SLEY_OK && !all.is_lost && is_in_place)
+        (void)sley_upload(results, (void *)room->old, room->count);
+    return status;
+}
+
+/* The views are one and the same, or else have one element each. */
 static sley_status combine(sley_status status, sley_array results, sley_array values, sley_op op, sley_mpi_team *team)
 {
     workspace room = {0};
+    status = get_ready(status, &room, values, op, team);
     if (status == SLEY_OK)
-        status = open_workspace(&room, sly_mpi_piece_bytes(values, team));
-    if (status == SLEY_OK)
-        status = check_operator(&room, values, op);
-    const bool is_ready = status == SLEY_OK;
-    status = !is_ready ? sly_mpi_agree(team->communicator, status)
-                       : sly_mpi_agree_on(team->communicator, status, "%s of %s and operator %d",
-                                          sley_describe_extent_(values.extent).text,
-                                          sley_describe_type_(values.type).text, op <= SLEY_MAX ? op : 0);
-    sley_status stored = SLEY_OK;
-    for (sley_index first = 0, count; is_ready && status == SLEY_OK && first < sley_count(values); first += count) {
-        const sley_array piece = sly_mpi_piece_of(values, first, team);
-        count = sley_count(piece);
-        status = climb(sly_mpi_first(stored, sley_download((void *)room.memory, count, piece)), &room, piece, op, team);
-        if (status == SLEY_OK)
-            stored = sley_upload(sly_mpi_piece_of(results, first, team), (void *)room.memory, count);
-    }
+        status = deliver(results, results.id == values.id, &room, op, team);
     (void)sley_destroy(&room.bytes);
-    free(room.memory);
-    return sly_mpi_first(status, stored);
+    free(room.runs);
+    return status;
 }
 
 sley_status sley_mpi_combine(sley_array array, sley_op op, sley_mpi_team *team)
@@ -145,9 +168,7 @@ static sley_status reduce(sley_array destination, sley_array source, sley_op op,
     if (status == SLEY_OK && sley_count(destination) != 1)
         status = sly_mpi_fail(SLEY_ERROR_SIZE, "the destination has %ld elements, not 1", sley_count(destination));
     if (status == SLEY_OK) {
-        sley_type type = destination.type;
-        type.record = 0;
-        total = sley_create_as(type, sley_dims(1));
+        total = sley_create_as(sly_mpi_plain(destination.type), sley_dims(1));
         status = op == SLEY_ARGMIN || op == SLEY_ARGMAX ? sley_status_of(total) : reduce_here(total, source, op);
     }
     status = combine(status, destination, total, op, team);

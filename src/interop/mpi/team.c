@@ -143,6 +143,9 @@ sley_status sly_mpi_check_view(sley_array view, int use)
         return status;
     if ((use & SLEY_WRITE) && (view.flags & SLEY_ARRAY_READ_ONLY))
         return sly_mpi_fail(SLEY_ERROR_READ_ONLY, "the view is broadcast or wraps const memory, and can't be written");
+    if (view.type.size > INT32_MAX)
+        return sly_mpi_fail(SLEY_ERROR_UNSUPPORTED, "an element has %u bytes, and MPI counts only to 2^31 - 1",
+                            view.type.size);
     if (sley_is_recording())
         return sly_mpi_fail(SLEY_ERROR_SEQUENCE, "a sequence is being recorded, and can hold no messages");
     return SLEY_OK;
@@ -173,9 +176,8 @@ sley_status sly_mpi_reserve(sly_mpi_buffer *buffer, sley_index bytes, const sley
 
 sley_array sly_mpi_packed(sley_array bytes, sley_index start, sley_array like)
 {
-    like.type.record = 0;
-    return sley_reshape(sley_reinterpret_as(like.type, sley_slice(bytes, 0, start, sly_mpi_bytes_of(like), 1)),
-                        like.extent);
+    const sley_array run = sley_slice(bytes, 0, start, sly_mpi_bytes_of(like), 1);
+    return sley_reshape(sley_reinterpret_as(sly_mpi_plain(like.type), run), like.extent);
 }
 
 sley_array sly_mpi_piece_of(sley_array view, sley_index first, const sley_mpi_team *team)
@@ -193,11 +195,4 @@ bool sly_mpi_is_empty(const MPI_Status *arrival)
     int count = 0;
     (void)MPI_Get_count(arrival, MPI_BYTE, &count);
     return count == 0;
-}
-
-sley_status sly_mpi_check_arrival(const MPI_Status *arrival)
-{
-    if (!sly_mpi_is_empty(arrival))
-        return SLEY_OK;
-    return sly_mpi_fail(SLEY_ERROR_MPI, "rank %d met an error, and sent no elements", arrival->MPI_SOURCE);
 }

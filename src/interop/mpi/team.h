@@ -42,6 +42,13 @@ sley_status sly_mpi_reserve(sly_mpi_buffer *buffer, sley_index bytes, const sley
 /* The bytes from `start` on, as a row-major view with the extent and plain type of `like`. */
 sley_array sly_mpi_packed(sley_array bytes, sley_index start, sley_array like);
 
+/* A record's struct, or any other type itself. */
+static inline sley_type sly_mpi_plain(sley_type type)
+{
+    type.record = 0;
+    return type;
+}
+
 static inline sley_index sly_mpi_bytes_of(sley_array view)
 {
     return sley_count(view) * view.type.size;
@@ -58,9 +65,7 @@ sley_array sly_mpi_piece_of(sley_array view, sley_index first, const sley_mpi_te
 /* At least the bytes of any piece. */
 sley_index sly_mpi_piece_bytes(sley_array view, const sley_mpi_team *team);
 
-/* A rank that fails sends an empty message in place of its elements, so that nobody waits for ever. The second turns
- * one into an error. */
+/* A rank that fails sends an empty message in place of its elements, so that nobody waits for ever. */
 bool sly_mpi_is_empty(const MPI_Status *arrival);
-sley_status sly_mpi_check_arrival(const MPI_Status *arrival);
 
 #endif
