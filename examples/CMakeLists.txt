@@ -16,6 +16,9 @@ endforeach()
 add_executable(heat heat/heat.c heat/picture.c)
 target_link_libraries(heat PRIVATE sley::sley)
 
+add_executable(tutorial tutorial/main.c tutorial/plain.c tutorial/wrapped.c tutorial/resident.c)
+target_link_libraries(tutorial PRIVATE sley::sley)
+
 foreach(name ensemble multiply conjugate_gradients particles)
   add_executable(${name} ${name}/${name}.c)
   target_link_libraries(${name} PRIVATE sley::sley)
