@@ -1,17 +1,8 @@
 /* Changing an array's length. The work is done at the buffer's home, and the new length is recorded last. */
-#include "array/array.h"
+#include "array/capacity.h"
 #include "base/util.h"
-#include "runtime/coherence.h"
 
 #include <sley/grow.h>
-
-/* The owner, locked. */
-typedef struct vector {
-    sley_array *array;
-    const sly_use *use;
-    sly_buffer *buffer;
-    sly_queue *queue;
-} vector;
 
 static sley_status check_owner(const sly_use *use)
 {
@@ -33,81 +24,11 @@ static sley_status check_owner(const sly_use *use)
 }
 
 /* The array as it would be at another length. */
-static sley_status at_length(const vector *v, sley_index length, sley_array *array, sley_index *bytes)
+static sley_status at_length(const sly_vector *v, sley_index length, sley_array *array, sley_index *bytes)
 {
     *array = *v->array;
     array->extent.size[0] = length;
     return sly_storage_bytes(array->type, &array->extent, bytes);
-}
-
-static sley_index capacity_in_bytes(const sly_buffer *buffer)
-{
-    return buffer->home.block ? buffer->home.block->bytes : 0;
-}
-
-static const sly_pattern zeros = {(const unsigned char[]){0}, 1};
-
-static sley_status zero_bytes(const vector *v, void *memory, sly_range bytes)
-{
-    const sly_move move = {.run = bytes.end - bytes.begin, .to.offset = bytes.begin, .from.offset = bytes.begin};
-    return move.run > 0 ? v->queue->commands->fill(v->queue->target, memory, &move, zeros) : SLEY_OK;
-}
-
-/* A new block starts with the first `kept` bytes, or that many zeros. The old one goes only once those are queued. */
-static sley_status relocate(const vector *v, sley_index bytes, sley_index kept, sley_index zeroed)
-{
-    sly_replica *const home = &v->buffer->home;
-    sly_block *block = NULL;
-    sley_status status = bytes > 0 ? sly_take_scratch(v->queue, bytes, &block) : SLEY_OK;
-    if (status == SLEY_OK && block && kept > 0)
-        status = v->queue->commands->copy(v->queue->target, block->memory, home->memory, &(sly_move){.run = kept});
-    if (status == SLEY_OK && block)
-        status = zero_bytes(v, block->memory, (sly_range){0, zeroed});
-    sly_give_scratch(v->queue, status == SLEY_OK ? home->block : block);
-    if (status == SLEY_OK) {
-        home->block = block;
-        home->memory = block ? block->memory : NULL;
-    }
-    return status;
-}
-
-/* Growing in place costs only what is added, so a small surplus keeps appends cheap. Copying needs a doubling. */
-static sley_status try_capacity(const vector *v, sley_index bytes, bool with_surplus, bool keeps_values)
-{
-    sly_replica *const home = &v->buffer->home;
-    const sley_index old = capacity_in_bytes(v->buffer), surplus = with_surplus ? old : 0;
-    const sley_status status = sly_pool_resize(&v->queue->device->pool, home->block,
-                                               sly_max(bytes, old + sly_min(surplus / 16, 64 * SLY_MIB)));
-    if (status == SLEY_ERROR_UNSUPPORTED)
-        return relocate(v, sly_max(bytes, old + surplus), keeps_values ? v->buffer->bytes : 0,
-                        keeps_values ? 0 : bytes);
-    home->memory = home->block->memory;
-    return status;
-}
-
-/* After this the home is the only replica, and the queue has it to itself. */
-static sley_status gather_home(const vector *v)
-{
-    sly_block *const block = v->buffer->home.block;
-    if (v->buffer->holders > 1)
-        return sly_fail(SLEY_ERROR_NOT_OWNER,
-                        "%s is lent through DLPack, and can't be resized until the deleter is called",
-                        sly_describe_array(v->array, NULL).text);
-    const sley_status status = sly_bring_home(v->use);
-    if (status != SLEY_OK)
-        return status;
-    sly_wait_for_borrowers(v->buffer);
-    sly_buffer_drop_replicas(v->buffer);
-    return sly_order_use(block, v->queue, sly_all_of(block), true);
-}
-
-static sley_status make_room(const vector *v, sley_index bytes, bool with_surplus, bool keeps_values)
-{
-    sley_status status = gather_home(v);
-    if (status != SLEY_OK || bytes <= capacity_in_bytes(v->buffer))
-        return status;
-    status = try_capacity(v, bytes, with_surplus, keeps_values);
-    return status == SLEY_ERROR_MEMORY && with_surplus ? try_capacity(v, bytes, false, keeps_values) : status;
 }
 
 static sley_array rows_from(sley_array array, sley_index first)
@@ -117,17 +38,17 @@ static sley_array rows_from(sley_array array, sley_index first)
     return array;
 }
 
-static void commit(const vector *v, const sley_array *array, sley_index bytes)
+static void commit(const sly_vector *v, const sley_array *array, sley_index bytes)
 {
     sly_buffer_set_size(v->buffer, &array->extent, bytes);
     *v->array = *array;
 }
 
 /* New blocks are zeroed whole, so that their padding is zero too. */
-static sley_status zero_from(const vector *v, const sley_array *array, sley_index first, sley_index bytes)
+static sley_status zero_from(const sly_vector *v, const sley_array *array, sley_index first, sley_index bytes)
 {
     void *const memory = v->buffer->home.memory;
-    const sley_status status = zero_bytes(v, memory, (sly_range){first > 0 ? v->buffer->bytes : 0, bytes});
+    const sley_status status = sly_zero_bytes(v, memory, (sly_range){first > 0 ? v->buffer->bytes : 0, bytes});
     if (status != SLEY_OK || !sly_is_blocked(array))
         return status;
 
@@ -135,17 +56,17 @@ static sley_status zero_from(const vector *v, const sley_array *array, sley_inde
     const sley_index start = first > 0 ? v->buffer->count : 0;
     sley_array rest = sly_row_major(array->type, &(sley_extent){1, {sly_round_up(start, array->block_width) - start}});
     rest.offset = start;
-    return rest.extent.size[0] > 0 ? sly_queue_fill(v->queue, memory, &rest, zeros) : SLEY_OK;
+    return rest.extent.size[0] > 0 ? sly_queue_fill(v->queue, memory, &rest, sly_zero_pattern) : SLEY_OK;
 }
 
-static sley_status resize(const vector *v, sley_index length, bool keeps_values)
+static sley_status resize(const sly_vector *v, sley_index length, bool keeps_values)
 {
     sley_array array;
     sley_index bytes;
     const sly_block *const old = v->buffer->home.block;
     sley_status status = at_length(v, length, &array, &bytes);
     if (status == SLEY_OK)
-        status = make_room(v, bytes, keeps_values, keeps_values);
+        status = sly_make_room(v, bytes, keeps_values, keeps_values);
     if (status == SLEY_OK && (keeps_values ? length > v->buffer->length : v->buffer->home.block == old))
         status = zero_from(v, &array, keeps_values ? v->buffer->length : 0, bytes);
     if (status == SLEY_OK)
@@ -153,35 +74,28 @@ static sley_status resize(const vector *v, sley_index length, bool keeps_values)
     return status;
 }
 
-static sley_status resize_keeping(const vector *v, sley_index length)
+static sley_status resize_keeping(const sly_vector *v, sley_index length)
 {
     return resize(v, length, true);
 }
 
-static sley_status resize_zeroing(const vector *v, sley_index length)
+static sley_status resize_zeroing(const sly_vector *v, sley_index length)
 {
     return resize(v, length, false);
 }
 
-static sley_status reserve(const vector *v, sley_index capacity)
+static sley_status reserve(const sly_vector *v, sley_index capacity)
 {
     sley_array array;
     sley_index bytes;
     const sley_status status = at_length(v, capacity, &array, &bytes);
-    return status == SLEY_OK ? make_room(v, bytes, false, true) : status;
+    return status == SLEY_OK ? sly_make_room(v, bytes, false, true) : status;
 }
 
-static sley_status shrink_to_fit(const vector *v, sley_index unused)
+static sley_status shrink_to_fit(const sly_vector *v, sley_index unused)
 {
-    sly_replica *const home = &v->buffer->home;
-    const sley_index bytes = v->buffer->bytes;
-    const sley_status status = gather_home(v);
     (void)unused;
-    if (status != SLEY_OK || !home->block)
-        return status;
-    if (bytes > 0 && sly_pool_resize(&v->queue->device->pool, home->block, bytes) == SLEY_OK)
-        home->memory = home->block->memory;
-    return bytes > 0 && home->block->bytes <= bytes + bytes / 4 + 256 ? SLEY_OK : relocate(v, bytes, bytes, 0);
+    return sly_trim_capacity(v);
 }
 
 /* Gives a source that is one row a first axis of size 1. */
@@ -200,7 +114,7 @@ static sley_status as_rows(sley_array *source, const sley_array *array)
                     sly_describe_array(array, NULL).text, sly_describe_extent(&array->extent).text);
 }
 
-static sley_status append(const vector *v, sly_use *source)
+static sley_status append(const sly_vector *v, sly_use *source)
 {
     sley_array array, rows = *source->view;
     sley_index bytes;
@@ -210,7 +124,7 @@ static sley_status append(const vector *v, sly_use *source)
     if (status == SLEY_OK)
         status = at_length(v, v->buffer->length + rows.extent.size[0], &array, &bytes);
     if (status == SLEY_OK)
-        status = make_room(v, bytes, true, true);
+        status = sly_make_room(v, bytes, true, true);
     if (status == SLEY_OK)
         status = sly_place(source, 1, v->queue);
     if (status == SLEY_OK && sly_is_blocked(&array))
@@ -225,7 +139,7 @@ static sley_status append(const vector *v, sly_use *source)
 }
 
 /* Fills in the first use, which is the owner's. */
-static sley_status lock_owner(vector *v, const char *call, sley_array *array, sly_use *uses, int count)
+static sley_status lock_owner(sly_vector *v, const char *call, sley_array *array, sly_use *uses, int count)
 {
     if (!array)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
@@ -236,20 +150,20 @@ static sley_status lock_owner(vector *v, const char *call, sley_array *array, sl
     status = check_owner(&uses[0]);
     if (status == SLEY_OK)
         status = sly_check_alive(uses[0].buffer->home.device);
-    *v = (vector){array, uses, uses[0].buffer, sly_queue_on(uses[0].buffer->home.device)};
+    *v = (sly_vector){array, uses, uses[0].buffer, sly_queue_on(uses[0].buffer->home.device)};
     return status == SLEY_OK ? status : sly_unlock(uses, count, status);
 }
 
-static sley_status unlock_owner(const vector *v, sly_use *uses, int count, sley_status status)
+static sley_status unlock_owner(const sly_vector *v, sly_use *uses, int count, sley_status status)
 {
     sly_note_use(v->buffer->home.block, v->queue, sly_all_of(v->buffer->home.block), true);
     return sly_unlock(uses, count, status);
 }
 
-static sley_status change(const char *call, sley_array *array, sley_status (*action)(const vector *, sley_index),
+static sley_status change(const char *call, sley_array *array, sley_status (*action)(const sly_vector *, sley_index),
                           sley_index number)
 {
-    vector v;
+    sly_vector v;
     sly_use use;
     sley_status status = sly_refuse_while_recording();
     if (status == SLEY_OK)
@@ -284,7 +198,7 @@ sley_status sley_shrink_to_fit(sley_array *array)
 
 sley_status sley_append(sley_array *array, sley_array source)
 {
-    vector v;
+    sly_vector v;
     sly_use uses[2] = {[1] = {&source, __func__, "source", .mode = SLY_READS}};
     sley_status status = sly_refuse_while_recording();
     if (status == SLEY_OK)
@@ -294,12 +208,12 @@ sley_status sley_append(sley_array *array, sley_array source)
 
 sley_index sley_capacity(sley_array array)
 {
-    vector v;
+    sly_vector v;
     sly_use use;
     if (sly_report(__func__, lock_owner(&v, __func__, &array, &use, 1)) != SLEY_OK)
         return -1;
     const sly_blocking blocking = sly_blocking_of(&array);
-    const sley_index elements = capacity_in_bytes(v.buffer) / blocking.stride << blocking.width_log;
+    const sley_index elements = sly_capacity_in_bytes(v.buffer) / blocking.stride << blocking.width_log;
     (void)sly_unlock(&use, 1, SLEY_OK);
     array.extent.size[0] = 1;
     return sley_count(array) > 0 ? elements / sley_count(array) : INT64_MAX;

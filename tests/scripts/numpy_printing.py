@@ -1,7 +1,6 @@
 """sley_print against NumPy's str, byte for byte."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -102,12 +101,5 @@ def test_many_axes(run):
 
 
 def test_a_decimal_comma(run):
-    Path("comma.txt").write_text('LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n')
-    Path("ascii.txt").write_text("<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n")
-    if shutil.which("localedef"):  # it fails for want of the other categories, but writes this one
-        command = ["localedef", "-c", "-f", "./ascii.txt", "-i", "./comma.txt", "./comma"]
-        subprocess.run(command, capture_output=True, check=False)
-    if not Path("comma/LC_NUMERIC").exists():
-        print("skipped: localedef is missing, or made no locale with a decimal comma")
-        return
-    check_printing(run, list(random_jobs(2)), ",", LOCPATH=os.getcwd(), LC_ALL="comma")
+    if subprocess.run(["sh", Path(__file__).with_name("make_locale.sh")], check=False).returncode == 0:
+        check_printing(run, list(random_jobs(2)), ",", LOCPATH=os.getcwd(), LC_ALL="comma")
