@@ -164,4 +164,8 @@ typedef struct sly_backend {
 
 extern const sly_backend sly_cpu_backend, sly_cuda_backend, sly_opencl_backend, sly_check_backend;
 
+/* For anything but the back end itself, in place of its `count`. That starts its driver, which a forked child must then
+ * be kept from. */
+int sly_count_devices(const sly_backend *backend);
+
 #endif

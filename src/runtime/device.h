@@ -27,9 +27,6 @@ static inline sley_status sly_check_alive(const sly_device *device)
 enum { SLY_BACKENDS = 4 };
 extern const sly_backend *const sly_backends[SLY_BACKENDS];
 
-/* The back end's count. That starts its driver, which a forked child must then be kept from. */
-int sly_count_devices(const sly_backend *backend);
-
 sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result);
 
 sley_status sly_open_by_name(const char *name, sly_device **device);

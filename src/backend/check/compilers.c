@@ -3,7 +3,6 @@
 #include "backend/gpu/faults.h"
 #include "backend/opencl/opencl.h"
 #include "base/util.h"
-#include "runtime/device.h"
 
 #include <stdio.h>
 #include <string.h>
