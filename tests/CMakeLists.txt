@@ -79,6 +79,11 @@ foreach(loops IN LISTS other_loops)
   endforeach()
 endforeach()
 
+# Stores past the caches, which only large arrays would else get.
+foreach(suite data copies)
+  sley_test(${suite}.cpu.streaming conformance "SLEY_DEVICE=cpu;SLEY_CPU_STREAMING=always" test_${suite})
+endforeach()
+
 # Tests of the library's insides.
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS units)

@@ -6,6 +6,7 @@
  *     outline.c      top-level declarations, and those that one kernel needs
  *     lower.c        the kernel, as ordinary functions
  *     scope.c        which declaration each name in a function refers to
+ *     own_elements.c for the CPU, the views that a kernel uses only at its own indices
  *     refuse.c       what a device can't do
  *     phases.c       a tile kernel's rules and barriers
  *     portable.c     C that neither language has; statics.c moves const data out of functions

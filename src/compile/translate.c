@@ -6,6 +6,7 @@
 #include "compile/embedded.h"
 #include "compile/emit.h"
 #include "compile/lower.h"
+#include "compile/own_elements.h"
 #include "compile/phases.h"
 #include "compile/portable.h"
 #include "compile/preprocess.h"
@@ -50,6 +51,14 @@ static void read_kernel(sly_pass *pass, sly_outline *outline, sly_translation *t
 static void survey(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
 {
     read_kernel(pass, &(sly_outline){0}, translation, kernel);
+}
+
+static void survey_own_elements(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
+{
+    sly_outline outline = {0};
+    read_kernel(pass, &outline, translation, kernel);
+    sly_check_syntax(pass, outline.last->first);
+    translation->own_elements = sly_find_own_elements(pass, outline.last, kernel);
 }
 
 static void translate(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
@@ -111,6 +120,14 @@ sley_status sly_survey(sly_traits *traits, const sley_kernel_ *kernel)
     sly_translation translation = {0};
     const sley_status status = run(survey, &translation, kernel, &(bool){false});
     *traits = translation.traits;
+    return status;
+}
+
+sley_status sly_survey_own_elements(sly_own_elements *found, const sley_kernel_ *kernel)
+{
+    sly_translation translation = {0};
+    const sley_status status = run(survey_own_elements, &translation, kernel, &(bool){false});
+    *found = translation.own_elements;
     return status;
 }
 

@@ -23,6 +23,12 @@ typedef struct sly_traits {
     bool asserts, has_atomics;
 } sly_traits;
 
+/* How a kernel uses the elements at its own indices, as a bit for each parameter. */
+typedef struct sly_own_elements {
+    uint32_t stored; /* every index assigns to its own, and does nothing else with the elements */
+    uint32_t read;   /* an index may read its own */
+} sly_own_elements;
+
 typedef struct sly_translation {
     sly_dialect dialect;
     sly_text source;
@@ -33,6 +39,7 @@ typedef struct sly_translation {
     bool has_context;
     bool renames_entry; /* with an underscore after it, as all the program's other names have */
     sly_traits traits;
+    sly_own_elements own_elements; /* only in a survey */
 } sly_translation;
 
 static inline bool sly_reports_faults(const sly_translation *translation)
@@ -47,6 +54,7 @@ sley_status sly_translate(sly_translation *translation, const sley_kernel_ *kern
 
 /* Only what the kernel's code is like. It accepts what only the CPU can run. */
 sley_status sly_survey(sly_traits *traits, const sley_kernel_ *kernel);
+sley_status sly_survey_own_elements(sly_own_elements *found, const sley_kernel_ *kernel);
 
 void sly_free_translation(sly_translation *translation);
 

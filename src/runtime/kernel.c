@@ -65,6 +65,18 @@ sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state)
     return sly_kernel_state(test ? test->kernel() : job->op->kernel(), state);
 }
 
+void sly_own_elements_of(sly_kernel *state, const sley_kernel_ *kernel, uint32_t *stored, uint32_t *read)
+{
+    sly_own_elements found;
+    if (!state->knows_own_elements && sly_survey_own_elements(&found, kernel) != SLEY_ERROR_MEMORY) {
+        state->stored = found.stored;
+        state->read = found.read;
+        state->knows_own_elements = true;
+    }
+    *stored = state->stored;
+    *read = state->read;
+}
+
 bool sly_is_loaded(const sly_kernel *state)
 {
     return !state->slot || sly_still_holds(state->slot, &state, sizeof(sly_kernel *));

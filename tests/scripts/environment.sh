@@ -7,6 +7,7 @@ expect_error "SLEY_DEVICE: 'gpu' is no device's name" env SLEY_DEVICE=gpu "$prog
 expect_error "compile_count.c:" env SLEY_DEVICE=cuda:999 "$program"
 [ "$(grep -c "device 'cuda:999' is not available" log)" = 1 ] || fail "the message is not printed once: $(cat log)"
 expect_error "SLEY_CPU_LOOPS is 'sse'" env SLEY_DEVICE=cpu SLEY_CPU_LOOPS=sse "$program"
+expect_error "SLEY_CPU_STREAMING is 'on'" env SLEY_DEVICE=cpu SLEY_CPU_STREAMING=on "$program"
 expect_error "SLEY_NVRTC is '/nowhere'" env SLEY_DEVICE=check SLEY_NVRTC=/nowhere "$program"
 expect_error "has no nvrtcVersion" env SLEY_DEVICE=check SLEY_NVRTC=libm.so.6 "$program"
 expect_error "SLEY_OPENCL can't be loaded (/nowhere" env SLEY_DEVICE=opencl SLEY_OPENCL=/nowhere "$program"

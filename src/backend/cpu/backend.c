@@ -1,5 +1,6 @@
 /* The CPU as a device: which loops it can run, and its memory. */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/stream.h"
 #include "base/util.h"
 
 #include <sley/device.h>
@@ -71,7 +72,9 @@ sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
 {
     static sly_cpu cpu;
     (void)ordinal;
-    const sley_status status = cpu.best_loop >= SLEY_LOOP_DENSE_ ? SLEY_OK : choose_loop(&cpu.best_loop);
+    sley_status status = SLEY_OK;
+    if (cpu.best_loop < SLEY_LOOP_DENSE_ && (status = sly_choose_streaming()) == SLEY_OK)
+        status = choose_loop(&cpu.best_loop);
     if (status != SLEY_OK)
         return status;
     facts->state = &cpu;

@@ -1,6 +1,7 @@
 #include "backend/cpu/job.h"
 
 #include "backend/cpu/assertion.h"
+#include "backend/cpu/streamed_job.h"
 #include "base/util.h"
 
 /* One thread's part of a job. */
@@ -35,8 +36,7 @@ static void note_failure(const sly_listener *self, const char *site, const char 
         failure->index[axis] = axis == rank - 1 ? at->column : axis == rank - 2 ? at->box.row : at->box.outer[axis];
 }
 
-/* The largest box of indices from row-major position `first` on. Returns its number of indices, at most `limit`. */
-static sley_index next_box(sley_box_ *box, const sly_cpu_job *work, sley_index first, sley_index limit)
+sley_index sly_next_indices(sley_box_ *box, const sly_cpu_job *work, sley_index first, sley_index limit)
 {
     const int row_axis = work->rank - 2;
     if (row_axis < 0) {
@@ -64,7 +64,7 @@ static void run_boxes(runner *self, sly_range indices)
 {
     const sly_cpu_job *const work = self->job;
     while (indices.begin < indices.end) {
-        indices.begin += next_box(&self->box, work, indices.begin, indices.end - indices.begin);
+        indices.begin += sly_next_indices(&self->box, work, indices.begin, indices.end - indices.begin);
         work->loop(work->words + 2L * work->rank, &self->box);
     }
 }
@@ -95,6 +95,9 @@ void sly_run_cpu_job(const void *job, sly_range indices)
     *listener = &self.listener;
     if (work->totals)
         run_granules(&self, indices);
+    else if (work->streamed)
+        sly_run_streamed(work, snapped(work, indices.begin),
+                         snapped(work, indices.begin + (indices.end - indices.begin) / 2), snapped(work, indices.end));
     else
         run_boxes(&self, (sly_range){snapped(work, indices.begin), snapped(work, indices.end)});
     *listener = outer;

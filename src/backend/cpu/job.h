@@ -14,6 +14,8 @@ typedef struct sly_failure {
     sley_index index[SLEY_MAX_RANK];
 } sly_failure;
 
+enum { SLY_WIDEST_VECTOR = 64 }; /* in elements */
+
 /* However the indices are shared out, the loops start only at multiples of `granule`. So each index meets the same
  * instructions, vector or scalar, on every run, and each granule of a reduction gives the same totals. */
 typedef struct sly_cpu_job {
@@ -22,10 +24,14 @@ typedef struct sly_cpu_job {
     sly_failure *failure;
     char *totals; /* for each granule, if the kernel has reductions */
     sley_index count, granule;
+    uint32_t streamed, prefetched; /* a bit for each parameter: see streamed_job.h */
     short rank, word_count;
     int is_tracked;                                      /* the loop says which index it has reached */
     sley_word_ words[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
 } sly_cpu_job;
+
+/* The largest box of indices from row-major position `first` on. Returns its number of indices, at most `limit`. */
+sley_index sly_next_indices(sley_box_ *box, const sly_cpu_job *work, sley_index first, sley_index limit);
 
 /* A sly_task. Ranges that meet cover each index once, though not exactly as they were given. */
 void sly_run_cpu_job(const void *job, sly_range indices);

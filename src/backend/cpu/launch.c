@@ -2,7 +2,7 @@
  * microsecond or a minute. So each kernel's cost is measured as it runs, and that decides whether threads are worth it.
  */
 #include "backend/cpu/cpu.h"
-#include "backend/cpu/job.h"
+#include "backend/cpu/streamed_job.h"
 #include "backend/cpu/threads.h"
 #include "base/util.h"
 #include "runtime/finding.h"
@@ -153,7 +153,6 @@ static sley_status run_reductions(job *work, const sly_launch *launch)
 
 sley_status sly_cpu_launch(void *state, const sly_launch *launch)
 {
-    enum { WIDEST_VECTOR = 64 };
     const sly_cpu *const cpu = state;
     const sley_kernel_ *const kernel = launch->kernel;
     sly_failure failure = {0};
@@ -167,8 +166,11 @@ sley_status sly_cpu_launch(void *state, const sly_launch *launch)
     work.failure = &failure;
     work.totals = NULL;
     work.count = launch->count;
-    work.granule = launch->count >= 128L * WIDEST_VECTOR && kernel->tile[0] == 0 ? WIDEST_VECTOR : 1;
+    work.granule = launch->count >= 128L * SLY_WIDEST_VECTOR && kernel->tile[0] == 0 ? SLY_WIDEST_VECTOR : 1;
     work.is_tracked = launch->state->asserts;
+    work.streamed = work.prefetched = 0;
+    if (form >= SLEY_LOOP_DENSE_ && kernel->totals_size == 0 && kernel->tile[0] == 0)
+        sly_choose_streams(&work, launch);
 
     sley_status status = SLEY_OK;
     if (kernel->totals_size > 0)

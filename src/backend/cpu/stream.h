@@ -3,6 +3,7 @@
 #ifndef SLY_BACKEND_CPU_STREAM_H
 #define SLY_BACKEND_CPU_STREAM_H
 
+#include "base/error.h"
 #include "base/util.h"
 
 #ifdef __x86_64__
@@ -11,9 +12,15 @@
 
 enum { SLY_LINE = 64 };
 
+/* The fewest bytes that are streamed, and the most that a kernel can use in all and still find in the caches. */
+extern sley_index sly_fewest_streamed, sly_most_cached;
+
+/* Sets those, as the CPU is opened. */
+sley_status sly_choose_streaming(void);
+
 static inline bool sly_is_worth_streaming(sley_index bytes)
 {
-    return bytes >= 32 * SLY_MIB;
+    return bytes >= sly_fewest_streamed;
 }
 
 /* `to` is the start of a line. */
