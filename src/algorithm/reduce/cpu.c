@@ -1,9 +1,8 @@
-/* Reductions on the CPU. The tree is built a batch at a time, and the batches' totals join it as in binary counting, so
- * any power of two can be a thread's share. */
-#include "algorithm/reduce/reduce.h"
+/* Reductions on the CPU: how rows, columns and segments are shared among the threads. */
+#include "algorithm/reduce/cpu_tree.h"
 #include "base/util.h"
 
-enum { LEVELS = 64, FEWEST_SHARES = 256, FEWEST_COLUMNS = 16, COLUMN_BYTES = 2048, SHORTEST_COLUMN_SHARE = 256 };
+enum { FEWEST_SHARES = 256, FEWEST_COLUMNS = 16, COLUMN_BYTES = 2048, SHORTEST_COLUMN_SHARE = 256 };
 
 typedef struct job {
     const sly_computation *computation;
@@ -17,108 +16,12 @@ typedef struct job {
     sly_stray *stray;
 } job;
 
-/* Combines each 2^levels of the values, and returns where the totals are. Neither buffer may be needed after it. */
-static const char *fold(const sley_operator_ *op, const char *values, sley_index count, int levels,
-                        sly_batch buffers[2])
-{
-    for (int step; levels > 0; levels -= step) {
-        char *const totals = buffers[values == buffers[0].bytes].bytes;
-        step = levels >= 3 ? 3 : 1;
-        (step == 3 ? op->eights : op->pairs)(totals, values, count >>= step);
-        values = totals;
-    }
-    return values;
-}
-
-static void pad(const sley_operator_ *op, char *values, sley_index size, sly_range places)
-{
-    if (places.begin < places.end)
-        op->identity(values + places.begin * size);
-    for (sley_index done = 1; done < places.end - places.begin; done *= 2)
-        memcpy(values + (places.begin + done) * size, values + places.begin * size,
-               (size_t)(sly_min(done, places.end - places.begin - done) * size));
-}
-
-static int levels_for(sley_index count)
-{
-    return count > 1 ? sly_log2(count - 1) + 1 : 0;
-}
-
-/* A stack of totals, or of rows of them, with one for each bit that is set in the number pushed so far. */
-typedef struct counter {
-    const sley_operator_ *op;
-    char *stack;
-    sley_index pitch, width, pushed, depth;
-} counter;
-
-static void join_top(counter *totals)
-{
-    char *const top = totals->stack + --totals->depth * totals->pitch;
-    totals->op->lanes(top, top - totals->pitch, totals->width);
-    memcpy(top - totals->pitch, top, (size_t)totals->pitch);
-}
-
-/* The next one has been written above the top. */
-static void push(counter *totals)
-{
-    totals->depth++;
-    for (sley_index carries = totals->pushed++; carries & 1; carries >>= 1)
-        join_top(totals);
-}
-
-static const char *finish(counter *totals)
-{
-    while (totals->depth > 1)
-        join_top(totals);
-    return totals->stack;
-}
-
-enum { PIECE_BYTES = 512, BYTES_AHEAD = 16384 };
-
-/* Takes a whole batch three levels up, if eight elements fit in a piece. The hardware's prefetcher would rest while the
- * levels above are worked out, so this asks for what follows, a little at a time. */
-static const char *fold_from_memory(const sley_operator_ *op, const char *values, sley_index size, sly_batch *totals)
-{
-    for (sley_index at = 0; at < SLY_BATCH_BYTES; at += PIECE_BYTES) {
-        for (sley_index line = at; line < at + PIECE_BYTES; line += 64)
-            __builtin_prefetch(values + line + BYTES_AHEAD, 0, 2);
-        op->eights(totals->bytes + at / 8, values + at, PIECE_BYTES / 8 / size);
-    }
-    return totals->bytes;
-}
-
-void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const sly_access *source, sly_range numbers)
-{
-    const sley_index size = type.size, batch = sly_batch_length(size);
-    sly_batch buffers[2];
-    sly_value stack[LEVELS];
-    counter totals = {op, stack[0].bytes, size, .width = 1};
-    for (; numbers.begin < numbers.end; numbers.begin += batch) {
-        const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
-        int levels = levels_for(part.end - part.begin);
-        const char *values = buffers[0].bytes;
-        if (levels >= 3 && 8 * size <= PIECE_BYTES && (part.end - part.begin) * size == SLY_BATCH_BYTES &&
-            source->is_flat && source->type.scalar == type.scalar) {
-            values = fold_from_memory(op, sly_address_of(source, part.begin), size, &buffers[0]);
-            levels -= 3;
-        } else if (part.end - part.begin == 1L << levels) {
-            values = sly_view_elements(buffers[0].bytes, source, part, (sley_scalar)type.scalar);
-        } else {
-            sly_read_elements(buffers[0].bytes, source, part, (sley_scalar)type.scalar);
-            pad(op, buffers[0].bytes, size, (sly_range){part.end - part.begin, 1L << levels});
-        }
-        memcpy(totals.stack + totals.depth * size, fold(op, values, 1L << levels, levels, buffers), (size_t)size);
-        push(&totals);
-    }
-    memcpy(result, finish(&totals), (size_t)size);
-}
-
 /* Rows that fit in a batch go through it together. */
 static void reduce_short_rows(const void *shared, sly_range rows)
 {
     const job *const work = shared;
     const sley_scalar scalar = (sley_scalar)work->type.scalar;
-    const int levels = levels_for(work->count);
+    const int levels = sly_levels_for(work->count);
     const sley_index size = work->type.size, together = sly_batch_length(size) >> levels;
     const sly_access all = sly_access_of(&work->computation->operands[SLY_REDUCED], 0);
     sly_batch buffers[2];
@@ -129,13 +32,13 @@ static void reduce_short_rows(const void *shared, sly_range rows)
             values = sly_view_elements(buffers[0].bytes, &all, (sly_range){some.begin << levels, some.end << levels},
                                        scalar);
         } else {
-            pad(work->op, buffers[0].bytes, size, (sly_range){0, (some.end - some.begin) << levels});
+            sly_pad_totals(work->op, buffers[0].bytes, size, (sly_range){0, (some.end - some.begin) << levels});
             for (sley_index row = some.begin; row < some.end; row++)
                 sly_read_elements(buffers[0].bytes + ((row - some.begin) << levels) * size, &all,
                                   (sly_range){row * work->count, (row + 1) * work->count}, scalar);
         }
         sly_write_elements(&work->results, some,
-                           fold(work->op, values, (some.end - some.begin) << levels, levels, buffers));
+                           sly_fold_levels(work->op, values, (some.end - some.begin) << levels, levels, buffers));
     }
 }
 
@@ -219,20 +122,20 @@ static void reduce_columns(const void *shared, sly_range shares)
 {
     const job *const work = shared;
     const sley_index width = strip_width(work), strips = sly_divide_up(work->rows, width);
-    _Alignas(sly_value) char stack[LEVELS * COLUMN_BYTES / 2];
+    _Alignas(sly_value) char stack[SLY_LEVELS * COLUMN_BYTES / 2];
     sly_access across = work->source;
     across.layout.map = work->kept;
     across.is_flat = sly_is_flat(&across.layout, across.type.size);
     for (; shares.begin < shares.end; shares.begin++) {
         const sley_index part = shares.begin / strips, first = shares.begin % strips * width;
         const sly_range strip = {first, sly_min(first + width, work->rows)}, numbers = part_of_row(work, part);
-        counter totals = {work->op, stack, width * work->type.size, .width = strip.end - strip.begin};
+        sly_total_stack totals = {work->op, stack, width * work->type.size, .width = strip.end - strip.begin};
         for (sley_index k = numbers.begin; k < numbers.end; k++) {
             const sly_access line = sly_access_moved(&across, sly_follow_map(&work->source.layout.map, k));
             sly_read_elements(stack + totals.depth * totals.pitch, &line, strip, (sley_scalar)work->type.scalar);
-            push(&totals);
+            sly_push_total(&totals);
         }
-        put_totals(work, part, strip, finish(&totals));
+        put_totals(work, part, strip, sly_finish_totals(&totals));
     }
 }
 
@@ -282,7 +185,7 @@ static sley_status reduce_in_parts(job *work, bool by_columns, sley_index bytes)
     const sley_index across = by_columns ? sly_divide_up(work->rows, strip_width(work)) : work->rows;
     const sley_index shortest = by_columns ? SHORTEST_COLUMN_SHARE : 4 * sly_batch_length(work->type.size);
     work->span =
-        sly_min(1L << levels_for(sly_max(work->count / sly_divide_up(FEWEST_SHARES, across), shortest)), 1L << 30);
+        sly_min(1L << sly_levels_for(sly_max(work->count / sly_divide_up(FEWEST_SHARES, across), shortest)), 1L << 30);
     work->parts = sly_divide_up(work->count, work->span);
     const sley_index partial_bytes = sly_round_up(work->parts * work->rows * work->type.size, sizeof(sly_value));
     if (work->parts > 1 && !(work->partials = aligned_alloc(_Alignof(sly_value), (size_t)partial_bytes)))

@@ -1,0 +1,35 @@
+/* A reduction's tree on one CPU thread. It is built a batch at a time, and the batches' totals join it as in binary
+ * counting, so any power of two can be a thread's share. */
+#ifndef SLY_ALGORITHM_REDUCE_CPU_TREE_H
+#define SLY_ALGORITHM_REDUCE_CPU_TREE_H
+
+#include "algorithm/reduce/reduce.h"
+#include "base/util.h"
+
+enum { SLY_LEVELS = 64 };
+
+static inline int sly_levels_for(sley_index count)
+{
+    return count > 1 ? sly_log2(count - 1) + 1 : 0;
+}
+
+/* Combines each 2^levels of the values, and returns where the totals are. Neither buffer may be needed after it. */
+const char *sly_fold_levels(const sley_operator_ *op, const char *values, sley_index count, int levels,
+                            sly_batch buffers[2]);
+
+/* Sets those places to the identity. */
+void sly_pad_totals(const sley_operator_ *op, char *values, sley_index size, sly_range places);
+
+/* Totals, or rows of them, with one for each bit that is set in the number pushed so far. */
+typedef struct sly_total_stack {
+    const sley_operator_ *op;
+    char *stack;
+    sley_index pitch, width, pushed, depth;
+} sly_total_stack;
+
+/* The next one has been written above the top. */
+void sly_push_total(sly_total_stack *totals);
+
+const char *sly_finish_totals(sly_total_stack *totals);
+
+#endif
