@@ -9,6 +9,7 @@ enum {
     BANK = 4,
     COALESCED = 128,   /* bytes; stretches this long gain nothing from shared memory */
     THREAD_BYTES = 64, /* in flight for each thread, so that a tile has up to 32 KiB */
+    DIRECT_BYTES = 32, /* the same without shared memory, where small tiles keep memory's accesses closer together */
     CUDA_THREADS = 512,
     MOST_STEPS = 32,
     FEWEST_STEPS = 4,  /* for a CPU's OpenCL, which gains nothing from more, and takes long to compile them */
@@ -202,12 +203,15 @@ static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move,
 {
     sly_tiling tiling = sly_start_tiling(move, WIDEST_WORD);
     const sley_index widest = sly_max(tiling.item_size[SLY_TO], tiling.item_size[SLY_FROM]);
-    const sley_index per_thread = gpu->limits.has_one_shape ? FEWEST_STEPS : sly_min(THREAD_BYTES / widest, MOST_STEPS);
+    const bool is_turned = sly_is_turned(&tiling, COALESCED);
+    const sley_index per_thread = gpu->limits.has_one_shape
+                                      ? FEWEST_STEPS
+                                      : sly_min((is_turned ? THREAD_BYTES : DIRECT_BYTES) / widest, MOST_STEPS);
     const sley_index threads = gpu->compiler->dialect.language == SLY_CUDA ? CUDA_THREADS : gpu->limits.threads;
     const sley_index most = threads * per_thread,
                      count = sly_element_count(&move->loops) * move->run / tiling.item_size[SLY_TO];
     *kernel = (form){.per_thread = (int)per_thread, .threads = (int)threads};
-    kernel->held = sly_is_turned(&tiling, COALESCED) ? (int)(most + most / 4) : 0;
+    kernel->held = is_turned ? (int)(most + most / 4) : 0;
     for (int side = 0; side < SLY_SIDES; side++) {
         kernel->item_size[side] = (int)tiling.item_size[side];
         kernel->scalar[side] = !sly_converts(move) ? SLEY_STRUCT : side == SLY_TO ? move->to_scalar : move->from_scalar;

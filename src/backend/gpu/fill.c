@@ -5,7 +5,7 @@
 enum { PER_THREAD = 4, CHUNK = 16, SHORTEST_CHUNKED_RUN = 64, PATTERN_SIZE = 256 };
 
 enum { ALL_CHUNKS, END_CHUNKS, INNER_CHUNKS };
-enum { SECTOR = 32, SHORTEST_SPLIT_RUN = 512, FEWEST_SPLIT_RUNS = 4096 };
+enum { SECTOR = 32, LINE = 128, SHORTEST_SPLIT_RUN = 512, FEWEST_SPLIT_RUNS = 4096 };
 
 typedef struct fill_plan {
     unsigned char pattern[PATTERN_SIZE];
@@ -79,12 +79,12 @@ static sley_status fill_chunks(sly_gpu_queue *queue, void *to, const sly_move *m
     const bool is_split =
         alignment < SECTOR && move->run >= SHORTEST_SPLIT_RUN && sly_element_count(&move->loops) >= FEWEST_SPLIT_RUNS;
     form wanted = {CHUNK, (int)period, .chunks = is_split ? END_CHUNKS : ALL_CHUNKS, alignment >= 4 ? 4 : 1};
-    wanted.wide = sly_set_gpu_loops(&plan.loops, move, 1, is_split ? 2 * SECTOR / CHUNK : chunks_per_run(move, CHUNK));
+    wanted.wide = sly_set_gpu_loops(&plan.loops, move, 1, is_split ? 2 * LINE / CHUNK : chunks_per_run(move, CHUNK));
     const sley_status status = run(queue, to, &plan, &wanted);
     if (status != SLEY_OK || !is_split)
         return status;
     wanted.chunks = INNER_CHUNKS;
-    wanted.wide = sly_set_gpu_loops(&plan.loops, move, 1, chunks_per_run(move, SECTOR));
+    wanted.wide = sly_set_gpu_loops(&plan.loops, move, 1, chunks_per_run(move, LINE));
     return run(queue, to, &plan, &wanted);
 }
 

@@ -27,8 +27,9 @@ sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_plan plan, sley_global sley
 // allocation at c % SLEY_PERIOD. Only the chunks at a run's ends are written in parts.
 //
 // A sector that is written in part has to be read first, and memory is slow to mix reads with writes. So a large fill
-// has one launch for the sectors at the ends of its runs, and another for those between.
+// has one launch for the lines at the ends of its runs, and another for those between.
 enum { all_chunks, end_chunks, inner_chunks };
+enum { per_line = 8 };
 
 sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_plan plan, sley_global sley_word *to)
 {
@@ -38,14 +39,15 @@ sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_plan plan, sley_global sley
             return;
         const sley_place place = sley_locate(&plan.loops, sley_item(k));
         const sley_offset begin = (sley_offset)plan.loops.to + place.to;
-        const sley_offset end = begin + (sley_offset)plan.loops.run, first = (begin >> 5) * 2,
-                          last = ((end - 1) >> 5) * 2;
+        const sley_offset end = begin + (sley_offset)plan.loops.run, first = (begin >> 7) * per_line,
+                          last = ((end - 1) >> 7) * per_line;
         const sley_offset number = place.within;
-        const sley_offset chunk = SLEY_CHUNKS == all_chunks     ? (begin >> 4) + number
-                                  : SLEY_CHUNKS == inner_chunks ? first + number
-                                                                : (number < 2 ? first : last) + number % 2;
+        const sley_offset chunk = SLEY_CHUNKS == all_chunks ? (begin >> 4) + number
+                                  : SLEY_CHUNKS == inner_chunks
+                                      ? first + number
+                                      : (number < per_line ? first : last) + number % per_line;
         const sley_offset within = chunk * 16 - begin, left = (sley_offset)plan.loops.run - within;
-        if (SLEY_CHUNKS == inner_chunks && (chunk < first + 2 || chunk >= last))
+        if (SLEY_CHUNKS == inner_chunks && (chunk < first + per_line || chunk >= last))
             continue;
 
         sley_word word = plan.pattern[0];
