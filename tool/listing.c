@@ -91,15 +91,31 @@ static sley_status load(const char *library, const sley_listed_ **kernels)
     return SLEY_OK;
 }
 
+/* A compiler would answer a binary file with thousands of lines. */
+static sley_status check_source(const char *file)
+{
+    char start[256] = {0};
+    sly_reader reader;
+    sley_status status = sly_open_reader(&reader, file);
+    if (status == SLEY_OK && reader.size < 0)
+        status = sly_fail(SLEY_ERROR_IO, "'%s' is not a regular file", file);
+    const size_t size = status == SLEY_OK ? (size_t)sly_min(reader.size, sizeof start) : 0;
+    if (status == SLEY_OK)
+        status = sly_read(&reader, start, size);
+    sly_close_reader(&reader);
+    return status == SLEY_OK && memchr(start, 0, size)
+               ? sly_fail(SLEY_ERROR_FORMAT, "'%s' is not C source: to check a program, run it with SLEY_DEVICE=check",
+                          file)
+               : status;
+}
+
 sley_status list_kernels(const char *file, const char *const *flags, const sley_listed_ **kernels)
 {
     const char *const temporary = sly_variable("TMPDIR") ? sly_variable("TMPDIR") : "/tmp";
     char folder[PATH_MAX], library[PATH_MAX + 16];
-    sly_reader reader;
-    sley_status status = sly_open_reader(&reader, file);
-    sly_close_reader(&reader);
-    if (status != SLEY_OK || reader.size < 0)
-        return status != SLEY_OK ? status : sly_fail(SLEY_ERROR_IO, "'%s' is not a regular file", file);
+    sley_status status = check_source(file);
+    if (status != SLEY_OK)
+        return status;
 
     (void)snprintf(folder, sizeof folder, "%s/sley-XXXXXX", temporary);
     if (!mkdtemp(folder))

@@ -14,9 +14,8 @@ void sly_emit(sly_translation *translation, const sly_outline *outline);
 bool sly_keeps_name(const sly_token *name);
 
 #define SLY_WHAT_A_GPU_SEES                                                                                      \
-    "\nnote: a GPU sees only the types, functions and const data inside SLEY_CODE and SLEY_SOURCE headers, the " \
-    "macros "                                                                                                    \
-    "defined there, and object-like ones named in SLEY_IMPORT"
+    "\nnote: a GPU sees only what is inside SLEY_CODE and SLEY_SOURCE headers, and object-like macros that are " \
+    "named in SLEY_IMPORT. To show it a whole header, put SLEY_SOURCE(name) at the top"
 
 /* Appends text from a compiler's log, with the program's names as the program wrote them. */
 void sly_restore_names(sly_text *message, const char *text, size_t length);

@@ -32,6 +32,7 @@ gives 2 'needs a file' check
 gives 2 "takes cuda or opencl, not 'metal'" check --for metal a.h
 gives 2 '-I needs a value' check a.h -I
 gives 2 "not 'purge'" cache purge
+expect_error 'run it with SLEY_DEVICE=check' "$sley" check "$sley"
 expect_error 'could not be written' sh -c '"$0" info >/dev/full' "$sley"
 
 gives 0 '^cpu .* loops' info
