@@ -3,33 +3,48 @@
 #include "backend/gpu/builtin.h"
 #include "base/util.h"
 
-sly_map sly_map_of(const sley_array *view, int first, int end)
+void sly_set_map(sly_map *map, const sley_array *view, int first, int end)
 {
-    sly_map map = {1, {1}, .stride = {1}};
+    int last = 0;
+    map->size[0] = map->stride[0] = 1;
     for (int axis = end - 1; axis >= first; axis--) {
-        const sley_index size = view->extent.size[axis], stride = view->stride[axis], last = map.rank - 1;
+        const sley_index size = view->extent.size[axis], stride = view->stride[axis];
         if (size <= 1)
             continue;
-        if (map.size[last] > 1 && stride == map.size[last] * map.stride[last]) {
-            map.size[last] *= size;
+        if (map->size[last] > 1 && stride == map->size[last] * map->stride[last]) {
+            map->size[last] *= size;
         } else {
-            map.rank += map.size[last] > 1;
-            map.size[map.rank - 1] = size;
-            map.stride[map.rank - 1] = stride;
+            last += map->size[last] > 1;
+            map->size[last] = size;
+            map->stride[last] = stride;
         }
     }
-    for (int axis = 0; axis < map.rank - 1; axis++)
-        map.inverse[axis] = sly_inverse_of(map.size[axis]);
+    map->rank = last + 1;
+    for (int axis = 0; axis < last; axis++)
+        map->inverse[axis] = sly_inverse_of(map->size[axis]);
+}
+
+void sly_set_layout(sly_layout *layout, const sley_array *view, int first)
+{
+    layout->blocking = sly_blocking_of(view);
+    if (layout->blocking.width_log == 0)
+        layout->blocking.offset += view->offset * layout->blocking.stride;
+    else
+        layout->position = view->offset;
+    sly_set_map(&layout->map, view, first, view->extent.rank);
+}
+
+sly_map sly_map_of(const sley_array *view, int first, int end)
+{
+    sly_map map = {0};
+    sly_set_map(&map, view, first, end);
     return map;
 }
 
 sly_layout sly_layout_of(const sley_array *view, int first)
 {
-    sly_layout layout = {sly_blocking_of(view), view->offset, sly_map_of(view, first, view->extent.rank)};
-    if (layout.blocking.width_log == 0) {
-        layout.blocking.offset += layout.position * layout.blocking.stride;
-        layout.position = 0;
-    }
+    sly_layout layout = {0};
+    sly_set_layout(&layout, view, first);
     return layout;
 }
 

@@ -18,10 +18,12 @@ typedef struct sly_layout {
     sly_map map;
 } sly_layout;
 
-/* For axes `first` up to `end`. */
-sly_map sly_map_of(const sley_array *view, int first, int end);
+/* For axes `first` up to `end`, and for those from `first` on. These two fill in a struct that is all zeros, which
+ * saves a short call from copying it. */
+void sly_set_map(sly_map *map, const sley_array *view, int first, int end);
+void sly_set_layout(sly_layout *layout, const sley_array *view, int first);
 
-/* For the axes from `first` on. */
+sly_map sly_map_of(const sley_array *view, int first, int end);
 sly_layout sly_layout_of(const sley_array *view, int first);
 
 static inline sley_index sly_follow_map(const sly_map *map, sley_index number)

@@ -18,12 +18,9 @@ sly_program sly_program_of(const sly_gpu_work *work, const sly_source_file *file
 
 void sly_add_defines(sly_program *program, const sly_define *defines)
 {
-    sly_define *free = program->defines;
-    while (free->name)
-        free++;
     for (; defines->name; defines++) {
-        SLY_ASSUME(free < program->defines + SLY_MOST_DEFINES - 1);
-        *free++ = *defines;
+        SLY_ASSUME(program->define_count < SLY_MOST_DEFINES - 1);
+        program->defines[program->define_count++] = *defines;
     }
 }
 

@@ -7,7 +7,8 @@
 #include "base/util.h"
 
 /* The files in device/, which follow layouts.h. */
-extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_teams_h[], sly_look_back_cuh[], sly_elements_h[];
+extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_teams_h[], sly_posts_cuh[], sly_look_back_cuh[],
+    sly_elements_h[];
 
 typedef struct sly_source_file {
     const char *name, *text;
@@ -34,6 +35,7 @@ typedef struct sly_program {
     sley_scalar to, from;         /* for convert.h; SLEY_STRUCT to go without */
     int threads, wide;
     sley_index shared_bytes; /* CUDA's dynamic shared memory */
+    sley_index define_count;
     sly_define defines[SLY_MOST_DEFINES];
 } sly_program;
 

@@ -145,6 +145,12 @@ TEST(a_long_sum_is_accurate_and_repeats_its_bits)
     assert_true(fabs(expected - exact) < 0x1p-22 * exact);
     assert_ok(sley_reduce(total.view, source.view, SLEY_SUM));
     assert_holds(total, expected);
+    for (sley_index part = 1 << 22; part < count; part *= 2) { /* where a GPU's blocks take more turns */
+        for (sley_index length = part; length <= part + 1 && length <= count; length++) {
+            assert_ok(sley_reduce(total.view, sley_slice(source.view, 0, 0, length, 1), SLEY_SUM));
+            assert_holds(total, pairwise_sum(host, length));
+        }
+    }
     const float shorter = pairwise_sum(host, 100003);
     for (int run = 0; run < 100; run++) {
         assert_ok(sley_reduce(total.view, sley_slice(source.view, 0, 0, 100003, 1), SLEY_SUM));

@@ -119,12 +119,17 @@ template <class T> sley_inline T sley_from_lane(T value, int lane)
 #endif
 #define sley_lanes_before ((1U << sley_lane) - 1)
 
-// Starts a tile that is 64 after the one at `first` on its way to L2. Memory would else be idle while blocks wait
-// for each other. Much further ahead, the lines are evicted before their use.
-sley_inline void sley_prefetch_tile(sley_global const char *elements, int size, long count, long first, int tile_length)
+// The tiles in a lead of 9 MiB, if a tile uses that many bytes for each element. With more, lines are evicted from L2
+// before their use.
+#define SLEY_TILES_AHEAD(bytes) ((9L << 20) / sley_tile / (bytes) + 1)
+
+// Starts the tile that is `ahead` after the one at `first` on its way to L2. A block calls it once its own loads have
+// come, as memory would else be idle while blocks wait for each other.
+sley_inline void sley_prefetch_tile(sley_global const char *elements, int size, long count, long first, int tile_length,
+                                    long ahead)
 {
 #if __CUDA_ARCH__ >= 900
-    first += 64L * tile_length;
+    first += ahead * tile_length;
     if (threadIdx.x == SLEY_THREADS - 1 && first + tile_length <= count)
         asm volatile(
             "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((unsigned long)(elements + first * size) & ~15UL),

@@ -1,39 +1,10 @@
-// Lets a tile learn what all those before it come to, in the same pass. It follows teams.h, and is for CUDA only.
+// Lets a tile learn what all those before it come to, in the same pass. It follows teams.h and posts.cuh.
 //
 // Tiles are numbered as their blocks start, so one that is waited for is running. They form groups of 32. A tile posts
 // its total, and scans those of its group. The last of a group posts the group's total and then, once it knows it, the
 // total up to there. That is always folded from the left, a group at a time, so it has the same bits wherever a reader
-// starts. Each word of a value is posted together with its own flag, so no fence is needed.
+// starts.
 #if SLEY_WARP > 1
-enum { sley_words = (sizeof(sley_total) + 3) / 4 };
-
-union sley_posting {
-    sley_total total;
-    unsigned words[sley_words];
-};
-
-sley_inline void sley_post(volatile unsigned long *board, long slot, sley_total total)
-{
-    const sley_posting value = {total};
-#pragma unroll
-    for (int k = 0; k < sley_words; k++)
-        board[slot * sley_words + k] = 1UL << 32 | value.words[k];
-}
-
-sley_inline bool sley_read_post(const volatile unsigned long *board, long slot, sley_total *total)
-{
-    sley_posting value = {*total};
-    unsigned flags = 1;
-#pragma unroll
-    for (int k = 0; k < sley_words; k++) {
-        const unsigned long word = board[slot * sley_words + k];
-        value.words[k] = word;
-        flags &= word >> 32;
-    }
-    *total = value.total;
-    return flags;
-}
-
 // The board starts with the count of tiles taken, on a line of its own.
 sley_inline unsigned sley_take_tile(char *board)
 {

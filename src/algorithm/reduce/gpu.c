@@ -6,15 +6,17 @@
 extern const char sly_tree_h[], sly_rows_h[], sly_columns_h[], sly_segments_h[];
 
 /* clang-format off */
-#define FILES(kernel) {SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(tree, h), SLY_FILE(kernel, h), {NULL, NULL}}
+#define FILES(...) {SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(tree, h), __VA_ARGS__, {NULL, NULL}}
 /* clang-format on */
-static const sly_source_file row_files[] = FILES(rows), column_files[] = FILES(columns),
-                             segment_files[] = FILES(segments);
+static const sly_source_file row_files[] = FILES(SLY_FILE(posts, cuh), SLY_FILE(rows, h)),
+                             column_files[] = FILES(SLY_FILE(columns, h)),
+                             segment_files[] = FILES(SLY_FILE(segments, h));
 
 enum {
     PACK_BYTES = 16,
     HELD_BYTES = 16 << 10,
     MOST_TURNS = 4,
+    GATHERED = 4,         /* totals of other blocks, by each thread of the last */
     FEWEST_BLOCKS = 2048, /* that keep a GPU busy: with fewer, a block takes one turn */
     WIDEST_STRIP = 32     /* packs */
 };
@@ -40,6 +42,8 @@ typedef struct shape {
     sley_index width, loads, most_turns;
 } shape;
 
+_Static_assert(2 * PACK_BYTES * GATHERED * SLY_MAX_BLOCK_THREADS <= SLY_BOARD_BYTES, "each word is posted with a flag");
+
 static int log_of_power_above(sley_index count)
 {
     return count > 1 ? sly_log2(count - 1) + 1 : 0;
@@ -51,8 +55,9 @@ static sley_index start(sly_program *program, plan *made, const sly_gpu_work *wo
     const sly_computation *const job = step->job;
     const sley_array *const view = &step->source.view;
     const sley_type given = job->operands[SLY_REDUCED].view.type, result = job->operands[SLY_RESULTS].view.type;
-    *made = (plan){
-        .from = sly_layout_of(view, step->axes), sly_map_of(view, 0, step->axes), .rows = 1, .count = 1, .parts = 1};
+    *made = (plan){.rows = 1, .count = 1, .parts = 1};
+    sly_set_layout(&made->from, view, step->axes);
+    sly_set_map(&made->kept, view, 0, step->axes);
     for (int axis = 0; axis < view->extent.rank; axis++)
         *(axis < step->axes ? &made->rows : &made->count) *= view->extent.size[axis];
     if (sly_is_arg(job->mode))
@@ -88,6 +93,14 @@ static sley_index loads_for(sley_index count, sley_index size)
     return sly_min(most, count * size <= 16 * SLY_KIB ? 2 : count * size <= 128 * SLY_MIB ? 4 : 8);
 }
 
+/* The most totals that one block gathers from the others of its launch; 0 if they must go to another launch. */
+static sley_index most_gathered(const sly_program *program, const plan *made, const sly_gpu_work *work,
+                                const level *step, sley_index total_size)
+{
+    const bool gathers = sly_is_cuda(work) && made->rows == 1 && !step->span && total_size <= PACK_BYTES;
+    return gathers ? program->threads * GATHERED : 0;
+}
+
 /* These return the number of blocks. */
 static sley_index plan_rows(sly_program *program, plan *made, const sly_gpu_work *work, const level *step)
 {
@@ -98,13 +111,18 @@ static sley_index plan_rows(sly_program *program, plan *made, const sly_gpu_work
     const sley_index groups = program->threads / warp * tile.loads, per_turn = groups * warp * tile.width;
     tile.most_turns = 1L << sly_log2(sly_min(tile.most_turns, HELD_BYTES / (groups * total_size)));
     made->turns = turns_for(made, per_turn, step->span ? step->span : made->count, tile.most_turns);
+    const sley_index gathered = most_gathered(program, made, work, step, total_size);
+    const bool gathers = made->count > made->turns * per_turn && made->count <= gathered * tile.most_turns * per_turn;
+    while (gathers && made->count > gathered * made->turns * per_turn)
+        made->turns *= 2;
     const sley_index span =
         step->span ? step->span
                    : sly_min(1L << log_of_power_above(sly_max(made->count, tile.width)), made->turns * per_turn);
     made->span_log = sly_log2(span);
     made->parts = sly_divide_up(made->count, span);
     define_shape(program, made, step, tile, false);
-    SLY_DEFINE(program, {"LANES", sly_min(span / tile.width, warp)});
+    made->is_last = made->parts == 1 || gathers;
+    SLY_DEFINE(program, {"LANES", sly_min(span / tile.width, warp)}, {"GATHERS", gathers ? GATHERED : 0});
     return sly_divide_up(made->rows, made->turns * per_turn / span) * made->parts;
 }
 
@@ -125,6 +143,7 @@ static sley_index plan_columns(sly_program *program, plan *made, const sly_gpu_w
     made->columns_log = sly_log2(across * tile.width);
     made->span_log = sly_log2(made->turns * per_turn);
     made->parts = sly_divide_up(made->count, made->turns * per_turn);
+    made->is_last = made->parts == 1;
     define_shape(program, made, step, tile, true);
     return sly_divide_up(made->rows, across * tile.width) * made->parts;
 }
@@ -132,8 +151,22 @@ static sley_index plan_columns(sly_program *program, plan *made, const sly_gpu_w
 static bool lies_by_columns(const level *step)
 {
     const sley_array *const view = &step->source.view;
+    if (step->axes == 0)
+        return false;
     const sly_map kept = sly_map_of(view, 0, step->axes), reduced = sly_map_of(view, step->axes, view->extent.rank);
     return kept.size[0] > 1 && (reduced.size[0] == 1 || labs(kept.stride[0]) < labs(reduced.stride[0]));
+}
+
+static sley_status run_last(sly_gpu_work *work, sly_program *program, sley_index blocks, plan *made, const level *step)
+{
+    const sly_operand *const results = &step->job->operands[SLY_RESULTS];
+    sly_set_layout(&made->to, &results->view, 0);
+    if (made->parts == 1)
+        return SLY_RUN(work, program, blocks, *made, results->memory, step->source.memory);
+    void *board;
+    const sley_status status = sly_lend_board(work, &board);
+    return status == SLEY_OK ? SLY_RUN(work, program, blocks, *made, results->memory, step->source.memory, board)
+                             : status;
 }
 
 static sley_status reduce_level(sly_gpu_work *work, const level *step)
@@ -143,11 +176,8 @@ static sley_status reduce_level(sly_gpu_work *work, const level *step)
     sly_program program;
     plan made;
     const sley_index blocks = (by_columns ? plan_columns : plan_rows)(&program, &made, work, step);
-    made.is_last = made.parts == 1;
-    if (made.is_last) {
-        made.to = sly_layout_of(&results->view, 0);
-        return SLY_RUN(work, &program, blocks, made, results->memory, step->source.memory);
-    }
+    if (made.is_last)
+        return run_last(work, &program, blocks, &made, step);
     const sley_type type = sly_is_arg(step->job->mode) ? (sley_type){16, 8, SLEY_STRUCT, 1, 0} : results->view.type;
     made.to.blocking.offset = sly_claim_scratch(work, made.rows * made.parts * type.size);
     level next = {step->job, sly_flat_operand(step->job->scratch, made.to.blocking.offset, type, made.parts), 1, true,

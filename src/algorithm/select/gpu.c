@@ -7,18 +7,17 @@
 extern const char sly_select_h[];
 
 static const sly_source_file files[] = {
-    SLY_FILE(keys, h),     SLY_FILE(counts, h), SLY_FILE(teams, h), SLY_FILE(look_back, cuh),
-    SLY_FILE(elements, h), SLY_FILE(select, h), {NULL, NULL}};
+    SLY_FILE(keys, h),        SLY_FILE(counts, h),   SLY_FILE(teams, h),  SLY_FILE(posts, cuh),
+    SLY_FILE(look_back, cuh), SLY_FILE(elements, h), SLY_FILE(select, h), {NULL, NULL}};
 
 enum { ONE_PASS, COUNT, PLACE };
-enum { MOST_FOR_SMALL_TILES = 1 << 19, MOST_FOR_LONG_TILES = 1 << 26 }; /* elements, on CUDA */
+enum { MOST_FOR_SMALL_TILES = 1 << 19 }; /* elements, on CUDA */
 
 typedef struct plan {
     sly_layout to, from, keys;
     sly_key_order order;
     uint64_t argument[8];
-    sley_index count, how_many, scratch;
-    int32_t step, keeps_rest;
+    sley_index count, how_many, scratch, step;
 } plan;
 
 static sley_status run(sly_gpu_work *work, sly_program *program, plan *made, sley_index tiles, int step)
@@ -39,20 +38,16 @@ static sley_index shape(sly_program *program, const sly_gpu_work *work, const pl
                                sly_same_type(keys->view.type, from->view.type) && !program->fields &&
                                held == from->view.type.size;
     const bool is_small = made->count <= MOST_FOR_SMALL_TILES;
-    const bool has_longest_tiles = sly_is_cuda(work) && keys_are_held && made->count > MOST_FOR_LONG_TILES;
     const sley_index bytes = !sly_is_cuda(work) ? 64 : is_small ? 32 : 128;
     const sley_index items = sly_min(sly_max(bytes / sly_max(held, keys->view.type.size), 1), bytes / 4);
-    if (has_longest_tiles)
-        program->threads = 352; /* the most warps whose tile fits in 48 KiB */
     if (job->mode == SLY_BY_PREDICATE)
         program->own = job->predicate.sley_test_of_->kernel();
     else
         sly_define_keys(program, keys->view.type);
     SLY_DEFINE(program, {"BY", job->mode}, {"ITEMS", items},
-               {"BLOCKS", program->own && keys->view.type.size > 8 ? 1
-                          : has_longest_tiles                      ? 3
-                                                                   : 4},
-               {"KEYS_ARE_FLAT", sly_is_flat(&made->keys, keys->view.type.size)}, {"KEYS_ARE_HELD", keys_are_held});
+               {"BLOCKS", program->own && keys->view.type.size > 8 ? 1 : 4},
+               {"KEYS_ARE_FLAT", sly_is_flat(&made->keys, keys->view.type.size)}, {"KEYS_ARE_HELD", keys_are_held},
+               {"KEEPS_REST", job->axes});
     return program->threads * items;
 }
 
@@ -61,19 +56,16 @@ sley_status sly_select_on_gpu(sly_gpu_work *work)
     const sly_computation *const job = work->job;
     const sly_operand *const operands = job->operands;
     const sly_layout how_many = sly_layout_of(&operands[SLY_HOW_MANY].view, 0);
-    plan made = {sly_layout_of(&operands[SLY_SELECTED].view, 0),
-                 sly_layout_of(&operands[SLY_CANDIDATES].view, 0),
-                 sly_layout_of(&operands[SLY_DECIDERS].view, 0),
-                 .count = sly_length(&operands[SLY_CANDIDATES]),
-                 sly_leaf_byte(&how_many.blocking, how_many.position, 0, sizeof(int64_t)),
-                 .keeps_rest = job->axes};
+    plan made = {sly_layout_of(&operands[SLY_SELECTED].view, 0), sly_layout_of(&operands[SLY_CANDIDATES].view, 0),
+                 sly_layout_of(&operands[SLY_DECIDERS].view, 0), .count = sly_length(&operands[SLY_CANDIDATES]),
+                 sly_leaf_byte(&how_many.blocking, how_many.position, 0, sizeof(int64_t))};
     if (job->mode == SLY_BY_CHANGE)
         made.order = sly_key_order_of(operands[SLY_DECIDERS].view.type, false, false);
     memcpy(made.argument, job->predicate.sley_argument_, sizeof made.argument);
     sly_program program = sly_program_of(work, files, sly_length(&operands[SLY_SELECTED]));
     const sley_index tiles = sly_divide_up(made.count, shape(&program, work, &made));
 
-    if (tiles == 1 || (sly_is_cuda(work) && !made.keeps_rest)) {
+    if (tiles == 1 || (sly_is_cuda(work) && !job->axes)) {
         const sley_status status =
             tiles > 1 ? sly_claim_board(work, tiles, sly_count_type(&program).size, &made.scratch) : SLEY_OK;
         return status == SLEY_OK ? run(work, &program, &made, tiles, ONE_PASS) : status;

@@ -60,6 +60,8 @@ void sly_release_partials(sly_gpu_queue *queue)
         if (queue->partials[size_log])
             queue->gpu->backend->release(queue->gpu, queue->partials[size_log],
                                          (sley_index)SLY_MOST_PARTIALS << size_log);
+    if (queue->board)
+        queue->gpu->backend->release(queue->gpu, queue->board, SLY_BOARD_BYTES);
 }
 
 /* As compile/device/reduce.h describes. The lock keeps another thread's launch from coming between the two. */

@@ -23,14 +23,45 @@ sley_index sly_claim_scratch(sly_gpu_work *work, sley_index bytes)
     return offset;
 }
 
+static sley_status zero(sly_gpu_queue *queue, void *memory, sley_index offset, sley_index bytes)
+{
+    static const unsigned char byte = 0;
+    const sly_move all = {.run = bytes, .to.offset = offset, .from.offset = offset};
+    return queue->gpu->backend->commands.fill(queue, memory, &all, (sly_pattern){&byte, 1});
+}
+
 sley_status sly_claim_zeros(sly_gpu_work *work, sley_index bytes, sley_index *offset)
 {
-    static const unsigned char zero = 0;
     *offset = sly_claim_scratch(work, bytes);
-    const sly_move all = {.run = work->scratch_used - *offset, .to.offset = *offset, .from.offset = *offset};
-    return work->queue
-               ? work->gpu->backend->commands.fill(work->queue, work->job->scratch, &all, (sly_pattern){&zero, 1})
-               : SLEY_OK;
+    return work->queue ? zero(work->queue, work->job->scratch, *offset, work->scratch_used - *offset) : SLEY_OK;
+}
+
+static sley_status make_board(sly_gpu_queue *queue)
+{
+    const sly_backend *const backend = queue->gpu->backend;
+    void *board;
+    sley_status status = backend->allocate(queue->gpu, SLY_BOARD_BYTES, &board);
+    if (status != SLEY_OK)
+        return status;
+    status = zero(queue, board, 0, SLY_BOARD_BYTES);
+    if (status == SLEY_OK)
+        queue->board = board;
+    else
+        backend->release(queue->gpu, board, SLY_BOARD_BYTES);
+    return status;
+}
+
+sley_status sly_lend_board(sly_gpu_work *work, void **memory)
+{
+    sly_gpu_queue *const queue = work->queue;
+    sley_status status = SLEY_OK;
+    if (queue && !queue->board) {
+        pthread_mutex_lock(&queue->partials_lock);
+        status = queue->board ? SLEY_OK : make_board(queue);
+        pthread_mutex_unlock(&queue->partials_lock);
+    }
+    *memory = queue ? queue->board : NULL;
+    return status;
 }
 
 sley_status sly_lend_stray(sly_gpu_work *work, void **memory)

@@ -1,5 +1,36 @@
 // A reduction whose rows lie along memory. Each is padded to a span, and a block takes one or several of those.
-sley_entry(SLEY_THREADS) sley_rows_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from)
+
+#if SLEY_GATHERS
+#define SLEY_BOARD , volatile unsigned long *board
+
+// For the last block of a launch with one row: waits for the total of each block, and leaves the board as zeros. No
+// other block waits for anything, so all of them get to run.
+sley_inline void sley_gather(sley_total *held, volatile unsigned long *board)
+{
+    const unsigned first = threadIdx.x * SLEY_GATHERS;
+    sley_total totals[SLEY_GATHERS];
+#define SLEY_EACH_PART _Pragma("unroll") for (int k = 0; k < SLEY_GATHERS; k++)
+    SLEY_EACH_PART totals[k] = sley_neutral();
+    for (bool has_all = false; !has_all;) {
+        has_all = true;
+        SLEY_EACH_PART if (first + k < gridDim.x) has_all &= sley_read_post(board, first + k, &totals[k]);
+    }
+    SLEY_EACH_PART if (first + k < gridDim.x) sley_clear_post(board, first + k);
+    SLEY_FOLD(totals, SLEY_GATHERS)
+#pragma unroll
+    for (int apart = 1; apart < SLEY_WARP; apart *= 2)
+        totals[0] = sley_join(totals[0], sley_from_lane(totals[0], sley_lane + apart));
+    sley_barrier();
+    if (sley_lane == 0)
+        held[sley_warp] = totals[0];
+    sley_fold_held(held, sley_warps, sley_warps, 0);
+}
+#else
+#define SLEY_BOARD
+#endif
+
+sley_entry(SLEY_THREADS)
+    sley_rows_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from SLEY_BOARD)
 {
     enum { group = SLEY_WARP * SLEY_WIDTH }; // the elements that a warp loads at once
     sley_shared_storage sley_total held[SLEY_TURNS * sley_warps * SLEY_LOADS];
@@ -38,7 +69,16 @@ sley_entry(SLEY_THREADS) sley_rows_kernel(const sley_plan plan, sley_global char
                 held[first_group + load] = totals[0];
         }
     }
-#if SLEY_LANES == SLEY_WARP // or else a span was only that many lanes
+#if SLEY_GATHERS
+    sley_fold_held(held, groups, groups, 0);
+    if (threadIdx.x == 0)
+        sley_post(board, blockIdx.x, held[0]);
+    if (blockIdx.x == gridDim.x - 1) {
+        sley_gather(held, board);
+        if (threadIdx.x == 0)
+            sley_store(to, &plan, 0, held[0]);
+    }
+#elif SLEY_LANES == SLEY_WARP // or else a span was only that many lanes
     sley_fold_held(held, groups, span / group, 0);
     for (int k = sley_thread_x; k < spans && first_row + k < (sley_count)plan.rows; k += SLEY_THREADS)
         sley_store(to, &plan, (first_row + k) * (sley_count)plan.parts + part, sley_value(held[k * (span / group)]));

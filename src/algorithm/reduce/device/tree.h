@@ -2,7 +2,7 @@
 //
 // The tree is the balanced one over the elements' numbers, so any aligned run of a power of two is a part of it,
 // whichever threads build it. A block reduces a span of each of its rows. If a row has several, their totals go to
-// another launch.
+// another launch or, if they are few and of the only row, to the last block.
 typedef struct sley_plan {
     sley_layout to, from;
     sley_map kept;

@@ -63,9 +63,6 @@ SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_plan plan, sley_global char *to
 {
     sley_shared_storage sley_total held[sley_warps + 1];
 #if SLEY_WARP > 1
-    if (SLEY_IS_FLAT)
-        sley_prefetch_tile(from + plan.from.offset, sizeof(sley_from_item), plan.count, (long)blockIdx.x * sley_tile,
-                           sley_tile);
     const unsigned tile = sley_take_tile(scratch + plan.scratch);
 #else
     const unsigned tile = sley_block_x;
@@ -79,6 +76,9 @@ SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_plan plan, sley_global char *to
     const sley_total warps_before = sley_scan_warps(held, sley_scan_values(values, plan.is_exclusive), &all);
 
 #if SLEY_WARP > 1
+    if (SLEY_IS_FLAT)
+        sley_prefetch_tile(from + plan.from.offset, sizeof(sley_from_item), plan.count, (long)tile * sley_tile,
+                           sley_tile, SLEY_TILES_AHEAD((sizeof(sley_from_item) + sizeof(sley_total)) / 2));
     if (sley_warp == 0) {
         start = sley_look_back(scratch + plan.scratch, tile, all, start);
         if (sley_lane == 0)

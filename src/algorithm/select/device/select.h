@@ -9,8 +9,7 @@ typedef struct sley_plan {
     sley_layout to, from, keys;
     sley_key_order order;
     unsigned long argument[8];
-    long count, how_many, scratch;
-    int step, keeps_rest;
+    long count, how_many, scratch, step;
 } sley_plan;
 
 #define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_ITEMS; k++)
@@ -64,7 +63,7 @@ sley_inline unsigned sley_read_tile(sley_element *elements, sley_global const ch
 
 // The others follow those that are chosen.
 sley_inline void sley_stage(sley_shared sley_element *staged, const sley_element *elements, unsigned marks,
-                            int chosen_before, int all_chosen, bool keeps_rest)
+                            int chosen_before, int all_chosen)
 {
     const int first = sley_warp * SLEY_WARP * SLEY_ITEMS + sley_lane;
     SLEY_EACH_ITEM
@@ -72,7 +71,7 @@ sley_inline void sley_stage(sley_shared sley_element *staged, const sley_element
         const bool is_chosen = marks >> k & 1;
         const unsigned votes = sley_ballot(is_chosen);
         const int rank = chosen_before + sley_count_bits(votes & sley_lanes_before);
-        if (is_chosen || keeps_rest)
+        if (is_chosen || SLEY_KEEPS_REST)
             staged[is_chosen ? rank : all_chosen + first + k * SLEY_WARP - rank] = elements[k];
         chosen_before += sley_count_bits(votes);
     }
@@ -86,12 +85,6 @@ SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_plan plan, sley_global char *
     sley_shared_storage sley_total held[sley_warps + 1];
     sley_global sley_total *const counts = (sley_global sley_total *)(scratch + plan.scratch);
 #if SLEY_WARP > 1
-    if (SLEY_ELEMENTS_ARE_FLAT && (SLEY_KEYS_ARE_HELD || plan.step != sley_counting))
-        sley_prefetch_tile(from + plan.from.offset, SLEY_ELEMENT_SIZE, plan.count, (long)blockIdx.x * sley_tile,
-                           sley_tile);
-    if (SLEY_KEYS_ARE_FLAT && !SLEY_KEYS_ARE_HELD)
-        sley_prefetch_tile(keys + plan.keys.offset, sizeof(sley_decider), plan.count, (long)blockIdx.x * sley_tile,
-                           sley_tile);
     const unsigned tile = plan.step == sley_one_pass ? sley_take_tile(scratch + plan.scratch) : sley_block_x;
 #else
     const unsigned tile = sley_block_x;
@@ -105,11 +98,16 @@ SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_plan plan, sley_global char *
     sley_total chosen, before = plan.step == sley_placing ? counts[tile] : 0;
     const sley_total warps_before = sley_scan_warps(held, sley_total_of_lanes(sley_count_bits(marks)), &chosen);
 #if SLEY_WARP > 1
+    const long ahead = SLEY_TILES_AHEAD(SLEY_ELEMENT_SIZE + (SLEY_KEYS_ARE_HELD ? 0 : sizeof(sley_decider)));
+    if (SLEY_ELEMENTS_ARE_FLAT && (SLEY_KEYS_ARE_HELD || plan.step != sley_counting))
+        sley_prefetch_tile(from + plan.from.offset, SLEY_ELEMENT_SIZE, plan.count, start, sley_tile, ahead);
+    if (SLEY_KEYS_ARE_FLAT && !SLEY_KEYS_ARE_HELD)
+        sley_prefetch_tile(keys + plan.keys.offset, sizeof(sley_decider), plan.count, start, sley_tile, ahead);
     if (plan.step == sley_one_pass && sley_warp == 0)
         held[sley_warps] = sley_look_back(scratch + plan.scratch, tile, chosen, 0);
 #endif
     if (plan.step != sley_counting)
-        sley_stage(staged, elements, marks, warps_before, chosen, plan.keeps_rest);
+        sley_stage(staged, elements, marks, warps_before, chosen);
     sley_barrier();
     if (plan.step == sley_counting) {
         counts[tile] = chosen;
@@ -122,7 +120,7 @@ SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_plan plan, sley_global char *
 
     for (int k = sley_thread_x; k < (int)chosen; k += SLEY_THREADS)
         sley_put_down(to, plan.to, before + k, sley_value(staged[k]), from, plan.from);
-    if (plan.keeps_rest) {
+    if (SLEY_KEEPS_REST) {
         const sley_count rest = plan.step == sley_placing ? counts[sley_blocks_x] + start - before - chosen : 0;
         for (int k = chosen + sley_thread_x; k < sley_tile && k < left; k += SLEY_THREADS)
             sley_put_down(to, plan.to, rest + k, sley_value(staged[k]), from, plan.from);

@@ -56,7 +56,6 @@ SLEY_ENTRY_OF_BLOCKS sley_sweep_kernel(SLEY_SORT_PARAMETERS)
     sley_payload own_values[SLEY_ITEMS];
     const sley_key *const from_keys = SLEY_SIDE(const sley_key, keys, turn & 1);
     const sley_payload *const from_values = SLEY_SIDE(const sley_payload, values, turn & 1);
-    sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE, plan.count, first, sley_tile);
     sley_load_items(own_keys, from_keys + first, valid, (sley_key)plan.padding);
     if (SLEY_VALUE_SIZE)
         sley_load_items(own_values, from_values + first, valid, (sley_payload)0);
@@ -67,6 +66,7 @@ SLEY_ENTRY_OF_BLOCKS sley_sweep_kernel(SLEY_SORT_PARAMETERS)
         start = stretch->starts[threadIdx.x];
     }
     const unsigned place = sley_place_digits(count);
+    sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE, plan.count, first, sley_tile, 64);
     sley_stage_tile(own_keys, own_values, plan.pass, &plan.order);
 
     if (threadIdx.x < sley_digits) {
