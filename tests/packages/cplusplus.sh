@@ -19,7 +19,7 @@ prints() {
     shift
     compile "$@" -L"$BUILD/src" -lsley -o program
     for device in ${SLEY_DEVICE:-cpu check}; do
-        expect "$text" env SLEY_DEVICE="$device" LD_LIBRARY_PATH="$BUILD/src:${LD_LIBRARY_PATH:-}" ./program
+        expect "$text" env SLEY_DEVICE="$device" LD_LIBRARY_PATH="$BUILD/src:${LD_LIBRARY_PATH:-}" ./program $SMALL
     done
 }
 

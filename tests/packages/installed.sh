@@ -33,7 +33,8 @@ done
 for expected in examples/*.out; do
     with_flags '--cflags --libs' "$CC" -O2 "${expected%.out}.c" -o example
     for device in $devices; do
-        expect "$(cat "$expected")" env SLEY_DEVICE="$device" ./example
+        case $device in check | opencl) size=$SMALL ;; *) size= ;; esac
+        expect "$(cat "$expected")" env SLEY_DEVICE="$device" ./example $size
     done
 done
 

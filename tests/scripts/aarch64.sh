@@ -10,7 +10,7 @@ cmake --build build --parallel 2 --target sley_command heat $(basename -s .out "
 
 export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu SLEY_DEVICE=cpu
 for expected in "$SOURCE"/examples/*.out; do
-    expect "$(cat "$expected")" qemu-aarch64 "build/examples/$(basename "$expected" .out)"
+    expect "$(cat "$expected")" qemu-aarch64 "build/examples/$(basename "$expected" .out)" $SMALL
 done
 qemu-aarch64 build/examples/heat --size 40 --steps 3 | grep -q 'portable loops' || fail "heat did not run"
 qemu-aarch64 build/tool/sley info | grep -q 'built without the OpenCL headers' || fail "sley info gives no reason"

@@ -4,6 +4,10 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
+# An argument for the examples that have a .out file. One takes it for its size, which at a million is slow to check or
+# to emulate; it prints the same.
+SMALL=10007
+
 fail() {
     echo "FAILED: $*" >&2
     exit 1
