@@ -20,7 +20,7 @@ function(sley_test name label variables)
        KERNEL_FLAGS=${flags} SLEY_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache OMP_WAIT_POLICY=passive
        POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
   # The checking device would give PoCL the same kernels that the same test does on opencl.
-  if(SLEY_DEVICE=check IN_LIST variables AND NOT name MATCHES "^(compile_errors|refusals|device_code)[.]")
+  if(SLEY_DEVICE=check IN_LIST variables AND NOT name MATCHES "^(compile_errors|refusals|device_code|opening)[.]")
     list(APPEND variables OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/no-vendors)
   endif()
   add_test(NAME ${name} COMMAND ${ARGN})

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 sley_status sly_open_library(void **handle, const char *path, const sly_symbol *symbols, int count, void *table)
@@ -20,6 +22,27 @@ sley_status sly_open_library(void **handle, const char *path, const sly_symbol *
         memcpy((char *)table + symbols[k].offset, &function, sizeof function);
     }
     return SLEY_OK;
+}
+
+static atomic_bool is_exiting;
+
+static void note_exit(void)
+{
+    is_exiting = true;
+}
+
+void sly_note_compiler_used(void)
+{
+    (void)atexit(note_exit);
+}
+
+sley_status sly_check_compilers_work(void)
+{
+    if (!is_exiting)
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_LOST,
+                    "the process is exiting, and the device's compiler has shut down: do the same work "
+                    "once before the exit, or use the CPU");
 }
 
 typedef struct search {

@@ -15,6 +15,12 @@ typedef struct sly_symbol {
 /* Opens a library and fills the table. The handle is for dlclose; on error nothing stays open. */
 sley_status sly_open_library(void **handle, const char *path, const sly_symbol *symbols, int count, void *table);
 
+/* A vendor's compiler adds exit handlers as it works. They take it apart before the program's earlier ones run, and it
+ * crashes if those use it. So the first of these follows each use of a compiler, and the second comes before: it gives
+ * SLEY_ERROR_LOST once the process's exit has got that far. */
+void sly_note_compiler_used(void);
+sley_status sly_check_compilers_work(void);
+
 /* Whether a variable is one of a shared library's, which the program may close. */
 bool sly_is_in_library(const void *variable);
 

@@ -1,5 +1,6 @@
 #include "compile/nvrtc.h"
 
+#include "base/library.h"
 #include "base/util.h"
 
 #include <stdio.h>
@@ -60,6 +61,8 @@ static sley_status compile(const sly_compiler *self, const char *source, sly_tex
     const sly_nvrtc_api *const api = &nvrtc->api;
     options chosen;
     sly_nvrtc_program program = NULL;
+    if (sly_check_compilers_work() != SLEY_OK)
+        return SLEY_ERROR_LOST;
     choose_options(&chosen, nvrtc, source);
     sly_nvrtc_result result = api->nvrtcCreateProgram(&program, source, "sley", 0, NULL, NULL);
     if (result == 0)
@@ -70,6 +73,7 @@ static sley_status compile(const sly_compiler *self, const char *source, sly_tex
     const sley_status status = result == 0 ? SLEY_OK : explain(nvrtc, source, program, result);
     if (program)
         api->nvrtcDestroyProgram(&program);
+    sly_note_compiler_used();
     return status == SLEY_OK && function ? self->load(self, binary, entry, function) : status;
 }
 
@@ -111,6 +115,7 @@ sley_status sly_nvrtc_target(sly_nvrtc *nvrtc, int architecture)
     if (nvrtc->api.nvrtcGetNumSupportedArchs(&count) != 0 || count < 1 || count > SLY_LENGTH(known) ||
         nvrtc->api.nvrtcGetSupportedArchs(known) != 0)
         return sly_fail(SLEY_ERROR_NO_DEVICE, "NVRTC %d.%d lists no architectures", nvrtc->major, nvrtc->minor);
+    sly_note_compiler_used();
     if (architecture == 0)
         architecture = known[0];
     if (architecture < known[0])

@@ -5,6 +5,8 @@
 
 #include <dlfcn.h>
 #include <glob.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -36,25 +38,25 @@ typedef struct search {
     sly_nvrtc *nvrtc;
     int highest_major;
     int too_new; /* the version of a copy that was passed over */
+    bool lacks_memory;
 } search;
 
 /* NVRTC opens its other half by bare name, which works away from the loader's path only if that is already loaded. */
 static void preload_builtins(const sly_nvrtc *nvrtc, const char *path)
 {
     const char *const slash = strrchr(path, '/');
-    sly_text builtins = {0};
-    if (slash)
-        sly_text_format(&builtins, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path), path, nvrtc->major,
-                        nvrtc->minor);
-    if (builtins.data && !builtins.failed)
-        (void)dlopen(builtins.data, RTLD_LAZY | RTLD_LOCAL);
-    sly_text_free(&builtins);
+    char builtins[PATH_MAX];
+    if (slash && snprintf(builtins, sizeof builtins, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path), path,
+                          nvrtc->major, nvrtc->minor) < (int)sizeof builtins)
+        (void)dlopen(builtins, RTLD_LAZY | RTLD_LOCAL);
 }
 
 static bool try_file(search *wanted, const char *path)
 {
     sly_nvrtc *const nvrtc = wanted->nvrtc;
     void *handle;
+    if (wanted->lacks_memory) /* or another copy than the usual one might be taken */
+        return false;
     if (sly_open_library(&handle, path, symbols, SLY_LENGTH(symbols), &nvrtc->api) != SLEY_OK)
         return false;
     nvrtc->api.nvrtcVersion(&nvrtc->major, &nvrtc->minor);
@@ -76,7 +78,9 @@ static bool try_folders(search *wanted, const char *root, const char *pattern)
         for (const char *at = root; *at; at++)
             sly_text_format(&path, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
         sly_text_format(&path, "%s/%s", pattern, sonames[k]);
-        if (!path.failed && glob(path.data, 0, NULL, &matches) == 0)
+        const int result = path.failed ? GLOB_NOSPACE : glob(path.data, 0, NULL, &matches);
+        wanted->lacks_memory |= result == GLOB_NOSPACE;
+        if (result == 0)
             for (size_t left = matches.gl_pathc; !found && left > 0; left--) /* later names are newer versions */
                 found = try_file(wanted, matches.gl_pathv[left - 1]);
         globfree(&matches);
@@ -109,10 +113,14 @@ static bool try_everywhere(search *wanted)
 
 sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major)
 {
-    search wanted = {nvrtc, highest_major, 0};
+    search wanted = {nvrtc, highest_major, 0, false};
     const char *const chosen = sly_variable("SLEY_NVRTC");
+    if (sly_check_compilers_work() != SLEY_OK)
+        return SLEY_ERROR_NO_DEVICE;
     if (chosen ? try_chosen(&wanted, chosen) : try_everywhere(&wanted))
         return SLEY_OK;
+    if (wanted.lacks_memory)
+        return sly_out_of_memory();
     if (wanted.too_new)
         return sly_fail(SLEY_ERROR_NO_DEVICE,
                         "NVRTC %d is too new for this CUDA %d driver: update the driver, or set SLEY_NVRTC to NVRTC %d",

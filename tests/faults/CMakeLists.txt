@@ -11,15 +11,20 @@ add_dependencies(test_process plugin)
 add_library(injection OBJECT sweep.c inject.c)
 target_include_directories(injection PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(injection PUBLIC support sley::static)
-foreach(function malloc calloc realloc aligned_alloc strdup write rename fsync sly_build sly_try_job sly_check_compute)
+foreach(function malloc calloc realloc aligned_alloc strdup mmap write rename fsync sly_build sly_try_job
+                 sly_check_compute)
   target_link_options(injection INTERFACE LINKER:--wrap=${function})
 endforeach()
 
 add_executable(test_sweeps scenarios.c)
-target_link_libraries(test_sweeps PRIVATE injection)
+add_executable(test_opening opening.c)
+foreach(target test_sweeps test_opening)
+  target_link_libraries(${target} PRIVATE injection)
+endforeach()
 
 foreach(device IN LISTS devices)
   sley_test(sweeps.${device} conformance SLEY_DEVICE=${device} test_sweeps)
+  sley_test(opening.${device} conformance SLEY_DEVICE=${device} test_opening)
   sley_test(process.${device} conformance SLEY_DEVICE=${device} test_process)
 endforeach()
 
@@ -33,11 +38,17 @@ set(pretend SLEY_DEVICE=cuda LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/pretend
 add_executable(test_lost lost.c)
 target_link_libraries(test_lost PRIVATE support sley::sley)
 add_dependencies(test_lost pretend_cuda)
+add_dependencies(test_opening pretend_cuda)
 sley_test(lost.cuda conformance SLEY_DEVICE=cuda test_lost)
 
 find_package(CUDAToolkit QUIET)
 if(TARGET CUDA::nvrtc)
   sley_test(lost.pretend conformance "${pretend}" test_lost)
+
+  # Given a folder, Sley has to search for NVRTC, and with prebuilt kernels it may go without.
+  sley_test(opening.pretend conformance
+            "${pretend};SLEY_NVRTC=${CUDAToolkit_LIBRARY_DIR};SLEY_PREBUILT_DIR=${CMAKE_CURRENT_BINARY_DIR};SLEY_PROFILE=1"
+            test_opening)
 endif()
 if(TARGET CUDA::cudart)
   add_executable(test_cuda_runtime cuda_runtime.c)

@@ -6,9 +6,11 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 injection injected;
+static bool is_in_deferred_work;
 
 static bool is_new_place(void)
 {
@@ -29,7 +31,7 @@ bool fails(fault_kind kind)
 {
     const fault_plan *const plan = &injected.plan;
     bool is_due = false;
-    if (!injected.is_armed || plan->when == NO_FAULT)
+    if (!injected.is_armed || plan->when == NO_FAULT || is_in_deferred_work != injected.hits_deferred_work)
         return false;
     if (plan->when == EACH_NEW_PLACE)
         is_due = is_new_place();
@@ -54,6 +56,8 @@ WRAP(HOST_MEMORY, void *, calloc, (size_t count, size_t size), (count, size), (e
 WRAP(HOST_MEMORY, void *, realloc, (void *old, size_t size), (old, size), (errno = ENOMEM, NULL))
 WRAP(HOST_MEMORY, void *, aligned_alloc, (size_t alignment, size_t size), (alignment, size), (errno = ENOMEM, NULL))
 WRAP(HOST_MEMORY, char *, strdup, (const char *text), (text), (errno = ENOMEM, NULL))
+WRAP(HOST_MEMORY, void *, mmap, (void *at, size_t size, int rights, int flags, int file, off_t offset),
+     (at, size, rights, flags, file, offset), (errno = ENOMEM, MAP_FAILED))
 WRAP(FILE_WRITE, ssize_t, write, (int file, const void *bytes, size_t size), (file, bytes, size), (errno = ENOSPC, -1))
 WRAP(FILE_WRITE, int, rename, (const char *old, const char *name), (old, name), (errno = ENOSPC, -1))
 WRAP(FILE_WRITE, int, fsync, (int file), (file), (errno = EIO, -1))
@@ -61,20 +65,18 @@ WRAP(COMPILE, sley_status, sly_build,
      (const sly_compiler *compiler, const sly_text *source, const char *entry, void **function),
      (compiler, source, entry, function), REFUSAL(SLEY_ERROR_COMPILE))
 
-/* The checking device runs its work long after the call has succeeded, so a fault then is no call's to undo. */
-#define SPARE(name)                                    \
+#define DEFERRED(name)                                 \
     sley_status __real_##name(const void *job);        \
     sley_status __wrap_##name(const void *job);        \
     sley_status __wrap_##name(const void *job)         \
     {                                                  \
-        const bool was_armed = injected.is_armed;      \
-        injected.is_armed = false;                     \
+        is_in_deferred_work = true;                    \
         const sley_status status = __real_##name(job); \
-        injected.is_armed = was_armed;                 \
+        is_in_deferred_work = false;                   \
         return status;                                 \
     }
-SPARE(sly_try_job)
-SPARE(sly_check_compute)
+DEFERRED(sly_try_job)
+DEFERRED(sly_check_compute)
 /* NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses) */
 
 /* The current device, and the CPU. */

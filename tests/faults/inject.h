@@ -33,6 +33,10 @@ typedef struct injection {
     int chances;             /* that the plan's kind has had */
     int faults[FAULT_KINDS]; /* so far */
     long allocations;        /* of devices' and pinned memory, that have not been released */
+
+    /* The checking device runs its work long after the call has succeeded, so a fault then is no call's to undo. The
+     * faults fall either there or everywhere else. */
+    bool hits_deferred_work;
 } injection;
 
 extern injection injected;

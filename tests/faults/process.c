@@ -3,6 +3,8 @@
 #include "plugin.h"
 #include "support.h"
 
+#include <sley/detail/companion.h>
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sys/wait.h>
@@ -77,6 +79,36 @@ TEST(a_forked_child_has_the_cpu_but_not_its_parents_gpu)
     destroy_all(cells, wrapped);
 }
 
+/* Without SLEY_DEVICE, libsley-mpi looks at OpenCL's devices, and may take none of them. */
+__attribute__((constructor)) static void be_the_dealer(void)
+{
+    const char *name;
+    int status = -1;
+    if (!getenv("SLEY_TEST_DEALER"))
+        return;
+    alarm(PATIENCE);
+    REQUIRE(sley_deal_device_(&name, 0) == SLEY_OK);
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(sley_use_device(strncmp(name, "cuda", 4) == 0 ? "cuda" : "opencl") != SLEY_ERROR_LOST);
+    REQUIRE(child > 0 && waitpid(child, &status, 0) == child && status == 0);
+    exit(EXIT_SUCCESS);
+}
+
+TEST(a_forked_child_is_kept_from_a_driver_that_was_only_asked_for_its_devices)
+{
+    if (!on("opencl"))
+        skip_because("it takes an OpenCL device");
+    const pid_t child = fork();
+    if (child == 0) {
+        setenv("SLEY_TEST_DEALER", "1", 1);
+        unsetenv("SLEY_DEVICE");
+        execl("/proc/self/exe", "dealer", (char *)NULL);
+        _exit(EXIT_FAILURE);
+    }
+    assert_exits_well(child);
+}
+
 TEST(a_forked_child_may_let_go_of_queues_events_and_sequences)
 {
     const sley_status wanted = strchr(sley_device_name(), ':') ? SLEY_ERROR_LOST : SLEY_OK;
@@ -108,11 +140,6 @@ TEST(a_forked_child_may_let_go_of_queues_events_and_sequences)
 
 static sley_array kept_to_the_end;
 
-static void compute_at_exit(void)
-{
-    compute(NULL);
-}
-
 /* CUDA's driver has an exit handler too, which runs before this one. */
 static void compute_after_the_drivers(void)
 {
@@ -124,6 +151,34 @@ static void compute_after_the_drivers(void)
     REQUIRE(sley_destroy(&kept_to_the_end) == SLEY_OK);
 }
 
+/* A compiler's own exit handlers, which it has added since this one, have run by now. What it has built still works. */
+static void compile_at_exit(void)
+{
+    int value = 0;
+    sley_array doubled = sley_create(int, 4);
+    REQUIRE(increase(kept_to_the_end.extent, kept_to_the_end, 1) == SLEY_OK);
+    if (on("cuda") || on("opencl")) {
+        REQUIRE(twice(doubled.extent, doubled, kept_to_the_end) == SLEY_ERROR_LOST);
+        REQUIRE(strstr(sley_error(), "compiler has shut down") && sley_use_device("cpu") == SLEY_OK);
+    }
+    REQUIRE(twice(doubled.extent, doubled, kept_to_the_end) == SLEY_OK);
+    REQUIRE(sley_get(&value, doubled, 3) == SLEY_OK && value == 16);
+    REQUIRE(sley_destroy(&doubled) == SLEY_OK && sley_use_device(NULL) == SLEY_OK);
+}
+
+/* This one was added after the last compilation, so it comes before the compiler's. */
+static void compile_early_in_the_exit(void)
+{
+    compute(NULL);
+    REQUIRE(write_slowly(kept_to_the_end.extent, kept_to_the_end, 7, 1) == SLEY_OK && sley_wait() == SLEY_OK);
+}
+
+static void *begin_to_compute(void *unused)
+{
+    REQUIRE(sley_wait() == SLEY_OK && atexit(compile_at_exit) == 0);
+    return compute(unused);
+}
+
 /* The first use is on a second thread, and the last ones are in exit handlers. */
 __attribute__((constructor)) static void be_the_late_user(void)
 {
@@ -132,8 +187,9 @@ __attribute__((constructor)) static void be_the_late_user(void)
         return;
     alarm(PATIENCE);
     REQUIRE(atexit(compute_after_the_drivers) == 0);
-    REQUIRE(pthread_create(&thread, NULL, compute, NULL) == 0 && pthread_join(thread, NULL) == 0);
-    REQUIRE(sley_valid(kept_to_the_end = sley_zeros(int, 4)) && atexit(compute_at_exit) == 0);
+    REQUIRE(pthread_create(&thread, NULL, begin_to_compute, NULL) == 0 && pthread_join(thread, NULL) == 0);
+    REQUIRE(sley_valid(kept_to_the_end = sley_zeros(int, 4)) && increase(sley_dims(4), kept_to_the_end, 1) == SLEY_OK);
+    REQUIRE(sley_wait() == SLEY_OK && atexit(compile_early_in_the_exit) == 0);
     exit(EXIT_SUCCESS);
 }
 
@@ -142,6 +198,7 @@ TEST(the_first_use_may_be_on_any_thread_and_the_last_during_exit)
     const pid_t child = fork();
     if (child == 0) {
         setenv("SLEY_TEST_LATE_USER", "1", 1);
+        setenv("SLEY_CACHE_DIR", "/dev/null", 1);
         execl("/proc/self/exe", "late", (char *)NULL);
         _exit(EXIT_FAILURE);
     }
@@ -207,6 +264,7 @@ TEST(what_refers_to_a_closed_library_is_refused)
 }
 
 RUN_TESTS(CASE(a_forked_child_has_the_cpu_but_not_its_parents_gpu),
+          CASE(a_forked_child_is_kept_from_a_driver_that_was_only_asked_for_its_devices),
           CASE(a_forked_child_may_let_go_of_queues_events_and_sequences),
           CASE(the_first_use_may_be_on_any_thread_and_the_last_during_exit), CASE(a_librarys_queued_work_outlasts_it),
           CASE(what_refers_to_a_closed_library_is_refused))

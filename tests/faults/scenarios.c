@@ -18,6 +18,23 @@ SLEY_CODE(
             sley_push(sevens, (int)i);
     }
 
+    /* These two make the checking device run them again: backwards, with other poison, and with threads reversed. */
+    typedef struct pair { int64_t first, second; } pair;
+    SLEY_KERNEL(share_pairs, (i), in(int, 2, table), inout(pair, 1, pairs))
+    {
+        const int number = sley_at(sley_narrow(table, 1, i / 2, 1), i % 2, 0);
+        if (i % 2)
+            sley_at(pairs, i / 2).second = number;
+        else
+            sley_at(pairs, i / 2).first = number;
+    }
+
+    SLEY_TILE_KERNEL(mirror, (tile), (4), inout(int, 1, cells), shared(int, row, 4))
+    {
+        sley_phase(x) { row[x] = sley_at(cells, 4 * tile + x); }
+        sley_phase(x) { sley_at(cells, 4 * tile + x) = row[3 - x]; }
+    }
+
     static inline int join(int left, int right) { return left ^ right; }
     SLEY_OPERATOR(parity, int, join, 0)
 )
@@ -176,6 +193,35 @@ static void sharing(void)
     assert_int_equal(fclose(nowhere), 0);
 }
 
+static sley_status then_wait(sley_status queued)
+{
+    assert_ok(queued);
+    return sley_wait();
+}
+
+/* The wait says that memory ran out, and never that the kernel has a mistake. */
+static void deferred_work(void)
+{
+    injected.hits_deferred_work = true;
+    held[0] = counting(sley_dims(N));
+    held[1] = sley_zeros(pair, N / 2);
+    held[2] = sley_zeros(int, N);
+    STEP(OUT(0), then_wait(mirror(held[0].extent, held[0])));
+    STEP(OUT(1), then_wait(share_pairs(held[0].extent, sley_reshape(held[0], sley_dims(2, N / 2)), held[1])));
+    STEP(OUT(2), then_wait(sley_scan(evens(held[2]), evens(held[0]), SLEY_MAX)));
+    STEP(OUT(0), then_wait(sley_sort(held[0])));
+    assert_ints(sley_slice(held[0], 0, 0, 3, 1), 0, 1, 2);
+    assert_ints(sley_slice(sley_reinterpret(int, held[1]), 0, 0, 4, 1), 3, 0, N / 2 + 3, 0);
+    assert_ints(sley_slice(held[2], 0, 0, 3, 2), 3, 3, 7);
+}
+
+TEST(deferred_work_survives_any_fault)
+{
+    if (!on("check"))
+        skip_because("only the checking device does its work on the host, after the call");
+    sweep(deferred_work);
+}
+
 #define SWEPT(scenario)                 \
     TEST(scenario##_survives_any_fault) \
     {                                   \
@@ -211,4 +257,4 @@ TEST(the_devices_are_taken_over)
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
           CASE(using_queues_survives_any_fault), CASE(sharing_survives_any_fault),
-          CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails))
+          CASE(deferred_work_survives_any_fault), CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails))

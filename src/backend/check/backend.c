@@ -92,8 +92,13 @@ static sley_status check_move_blocks(void *queue, void *to, const void *from, co
     return status == SLEY_OK ? sly_defer_move_blocks(queue, to, from, move) : status;
 }
 
-/* OpenCL's compilers are slow, and one variant shows what they think of the program's code. That this machine's device
- * lacks a feature is no mistake in the kernel. */
+/* That this machine's device lacks a feature, or that its compiler has shut down at exit, is no mistake in the code. */
+static sley_status verdict_of(sley_status compiled)
+{
+    return compiled == SLEY_ERROR_UNSUPPORTED || compiled == SLEY_ERROR_LOST ? SLEY_OK : compiled;
+}
+
+/* OpenCL's compilers are slow, and one variant shows what they think of the program's code. */
 static sley_status check_prepare(void *state, const sly_launch *launch)
 {
     (void)state;
@@ -109,8 +114,8 @@ static sley_status check_prepare(void *state, const sly_launch *launch)
     }
     for (sly_gpu *gpu = compilers.list; gpu < compilers.list + compilers.count; gpu++) {
         const bool is_needless = gpu->compiler->dialect.language == SLY_OPENCL && sly_gpu_has_built(gpu, launch);
-        const sley_status status = is_needless ? SLEY_OK : sly_gpu_prepare(gpu, launch);
-        if (status != SLEY_OK && status != SLEY_ERROR_UNSUPPORTED)
+        const sley_status status = is_needless ? SLEY_OK : verdict_of(sly_gpu_prepare(gpu, launch));
+        if (status != SLEY_OK)
             return status;
     }
     return SLEY_OK;
@@ -138,14 +143,13 @@ static sley_status check_launch(void *queue, const sly_launch *launch)
 /* Sley's own kernels need no checking, but a program's operator or predicate does. */
 static sley_status check_measure(void *state, const sly_computation *job, sley_index *scratch_bytes)
 {
-    const bool has_own_code = (job->op && job->op->kernel) || job->predicate.sley_test_of_;
-    const int count = has_own_code ? compilers.count : compilers.prebuilds;
-    sley_status status = SLEY_OK;
+    sly_kernel *code;
+    sley_status status = sly_own_code_state(job, &code);
     (void)state;
-    for (int k = 0; (status == SLEY_OK || status == SLEY_ERROR_UNSUPPORTED) && k < count; k++)
-        status = sly_gpu_measure(&compilers.list[k], job, scratch_bytes);
+    for (int k = 0; status == SLEY_OK && k < (code ? compilers.count : compilers.prebuilds); k++)
+        status = verdict_of(sly_gpu_measure(&compilers.list[k], job, scratch_bytes));
     *scratch_bytes = 0;
-    return status == SLEY_ERROR_UNSUPPORTED ? SLEY_OK : status;
+    return status;
 }
 
 const sly_backend sly_check_backend = {

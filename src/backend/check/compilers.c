@@ -33,16 +33,24 @@ static sley_status add_nvrtc(sly_compilers *found, int architecture)
 static sley_status add_opencl(sly_compilers *found)
 {
     const int before = found->count, devices = sly_count_devices(&sly_opencl_backend);
-    for (int ordinal = 0; ordinal < devices && found->count < SLY_MOST_COMPILERS; ordinal++)
-        if (sly_opencl_is_first_of_platform(ordinal))
-            found->count += sly_opencl_open_compiler(&found->list[found->count], ordinal) == SLEY_OK;
+    for (int ordinal = 0; ordinal < devices && found->count < SLY_MOST_COMPILERS; ordinal++) {
+        if (!sly_opencl_is_first_of_platform(ordinal))
+            continue;
+        const sley_status status = sly_opencl_open_compiler(&found->list[found->count], ordinal);
+        found->count += status == SLEY_OK;
+        if (status == SLEY_ERROR_MEMORY) {
+            while (found->count > before)
+                sly_opencl_close_compiler(&found->list[--found->count]);
+            return status;
+        }
+    }
     return found->count > before ? SLEY_OK : SLEY_ERROR_NO_DEVICE;
 }
 
 static sley_status note_absence(char *why, size_t size, sley_status status, bool was_asked_for)
 {
     (void)snprintf(why, size, "%s", status == SLEY_OK ? "" : sly_cause());
-    return was_asked_for || status == SLEY_ERROR_ARGUMENT ? status : SLEY_OK;
+    return was_asked_for || status == SLEY_ERROR_ARGUMENT || status == SLEY_ERROR_MEMORY ? status : SLEY_OK;
 }
 
 sley_status sly_find_compilers(sly_compilers *found)

@@ -96,7 +96,10 @@ static sley_status run_backwards(sly_trial *trial)
 {
     const sly_region *const doubtful = trial->region_of[trial->meeting.touch.parameter];
     sly_restore_start(trial);
-    bool is_same = sly_run_indices(trial, SLY_BACKWARDS) == SLEY_OK;
+    const sley_status status = sly_run_indices(trial, SLY_BACKWARDS);
+    if (status == SLEY_ERROR_MEMORY)
+        return status;
+    bool is_same = status == SLEY_OK;
     for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
         if (region->after && !region->has_atomics && (!trial->has_atomics || region == doubtful))
             is_same &= memcmp(region->data + region->bytes.begin, region->after, sly_region_size(region)) == 0;
@@ -114,8 +117,10 @@ static sley_status run_with_other_poison(sly_trial *trial)
         sly_restore_start(trial);
         sly_poison_undefined(trial, poisons[k]);
         status = sly_run_indices(trial, SLY_WATCH_BOUNDS);
-        status = status == SLEY_OK ? sly_compare_poisons(trial, k == SLY_LENGTH(poisons) - 1)
-                                   : sly_fail(status, "%s, after a read of memory that was never written", sly_cause());
+        if (status == SLEY_OK)
+            status = sly_compare_poisons(trial, k == SLY_LENGTH(poisons) - 1);
+        else if (status != SLEY_ERROR_MEMORY)
+            sly_set_cause("%s, after a read of memory that was never written", sly_cause());
     }
     return status;
 }

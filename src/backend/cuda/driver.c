@@ -108,7 +108,7 @@ static sley_status find_compiler(sly_nvrtc *nvrtc, int handle, sly_device_facts 
     status = sly_nvrtc_open(nvrtc, driver / 1000);
     if (status == SLEY_OK)
         status = sly_nvrtc_target(nvrtc, 10 * major + minor);
-    if (status != SLEY_OK && sly_variable("SLEY_PREBUILT_DIR")) {
+    if (status == SLEY_ERROR_NO_DEVICE && sly_variable("SLEY_PREBUILT_DIR")) {
         sly_nvrtc_go_without(nvrtc, 10 * major + minor);
         status = SLEY_OK;
     }

@@ -24,3 +24,8 @@ const sly_backend sly_opencl_backend = {
     .remedy = "install the Khronos headers (Debian's opencl-c-headers) and build Sley again",
     .count = count,
 };
+
+void sly_opencl_close_compiler(const sly_gpu *gpu)
+{
+    (void)gpu;
+}

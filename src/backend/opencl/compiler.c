@@ -1,6 +1,8 @@
 /* Building programs for an OpenCL device, from source or from a cached binary. */
 #include "backend/opencl/device.h"
 
+#include "base/library.h"
+
 static sley_status explain(const sly_opencl_target *target, const char *source, cl_program program)
 {
     sly_text log = {0};
@@ -51,6 +53,7 @@ static sley_status finish(const sly_opencl_target *target, cl_program program, c
                                       : sly_opencl_failure(result, "to find the kernel");
     }
     sly_cl.clReleaseProgram(program);
+    sly_note_compiler_used();
     return status;
 }
 
@@ -59,6 +62,8 @@ sley_status sly_opencl_compile(const sly_compiler *self, const char *source, sly
 {
     const sly_opencl_target *const target = (const sly_opencl_target *)self;
     cl_int result;
+    if (sly_check_compilers_work() != SLEY_OK)
+        return SLEY_ERROR_LOST;
     cl_program program = sly_cl.clCreateProgramWithSource(target->context, 1, &source, NULL, &result);
     return result == CL_SUCCESS ? finish(target, program, source, binary, entry, function)
                                 : sly_opencl_failure(result, "to take the kernel's source");
@@ -69,6 +74,8 @@ sley_status sly_opencl_load(const sly_compiler *self, const sly_text *binary, co
     const sly_opencl_target *const target = (const sly_opencl_target *)self;
     const unsigned char *bytes = (const unsigned char *)binary->data;
     cl_int result;
+    if (sly_check_compilers_work() != SLEY_OK) /* a driver may compile a binary further at its first launch */
+        return SLEY_ERROR_LOST;
     cl_program program =
         sly_cl.clCreateProgramWithBinary(target->context, 1, &target->id, &binary->size, &bytes, NULL, &result);
     return result == CL_SUCCESS ? finish(target, program, "", NULL, entry, function)

@@ -1,6 +1,7 @@
 #include "backend/opencl/device.h"
 
 #include "backend/gpu/faults.h"
+#include "base/library.h"
 #include "base/util.h"
 
 #include <stdio.h>
@@ -117,22 +118,39 @@ sley_status sly_opencl_open_target(sly_opencl_target *target, int ordinal)
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)of.device->platform, 0};
     *target =
         (sly_opencl_target){.compiler = {.compile = sly_opencl_compile, .load = sly_opencl_load}, .id = of.device->id};
-    sley_status status = describe(target, &of);
+    sley_status status = sly_check_compilers_work();
+    if (status == SLEY_OK)
+        status = describe(target, &of);
     if (status == SLEY_OK)
         status = sly_wants_bounds_checks(&target->compiler.dialect.checks_bounds);
     if (status != SLEY_OK)
         return status;
     target->context = sly_cl.clCreateContext(properties, 1, &target->id, NULL, NULL, &of.result);
+    sly_note_compiler_used();
     return sly_opencl_check(of.result, "to make a context");
 }
 
 sley_status sly_opencl_open_compiler(sly_gpu *gpu, int ordinal)
 {
     sly_opencl_target *const target = malloc(sizeof *target);
-    const sley_status status = target ? sly_opencl_open_target(target, ordinal) : sly_out_of_memory();
-    if (status == SLEY_OK)
+    if (!target)
+        return sly_out_of_memory();
+    const sley_status status = sly_opencl_open_target(target, ordinal);
+    if (status == SLEY_OK) {
         *gpu = (sly_gpu){NULL, &target->compiler, target->limits, SLY_GPU_LOCKS};
-    else
-        free(target);
-    return status;
+        return SLEY_OK;
+    }
+    const bool is_described = target->name[0]; /* so any memory that it lacks is the driver's, for a context */
+    free(target);
+    return is_described && status == SLEY_ERROR_MEMORY ? SLEY_ERROR_NO_DEVICE : status;
+}
+
+void sly_opencl_close_compiler(const sly_gpu *gpu)
+{
+    const union {
+        const sly_compiler *compiler;
+        sly_opencl_target *target;
+    } its = {gpu->compiler};
+    sly_cl.clReleaseContext(its.target->context);
+    free(its.target);
 }

@@ -83,6 +83,8 @@ static void find_devices(void)
     for (int gpus = 1; gpus >= 0; gpus--)
         for (cl_uint k = 0; k < count && k < MOST_PLATFORMS; k++)
             add_devices(platforms[k], gpus);
+    if (count > 0)
+        sly_note_compiler_used();
     (void)snprintf(why_none, sizeof why_none, "%s",
                    count > 0 ? "no OpenCL driver finds a device" : "OpenCL's ICD loader finds no driver");
 }
