@@ -8,17 +8,32 @@ sources() {
     git ls-files -z '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' '*.cl'
 }
 
+tidy_c() {
+    cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+        -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
+    # The analyser's default budget for a function takes minutes on the loops that kernels expand to.
+    git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics \
+        --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=50000
+}
+
+lint_the_rest() {
+    sources | xargs -0 clang-format --dry-run --Werror
+    git ls-files -z '*.cpp' | xargs -0 -I {} clang-tidy --quiet {} -- -std=c++17 -Iinclude -fno-caret-diagnostics
+
+    [ -x "$work/python/bin/mypy" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff mypy; }
+    git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" check --no-cache --line-length 120
+    git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" format --no-cache --line-length 120 --check
+    git ls-files -z '*.py' ':!tests' | xargs -0 "$work/python/bin/mypy" --strict --cache-dir "$work/mypy"
+}
+
 sources | xargs -0 awk -f cmake/layers.awk cmake/layers.txt
-sources | xargs -0 clang-format --dry-run --Werror
 
-cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-    -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
-# The analyser's default budget for a function takes minutes on the loops that kernels expand to.
-git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics \
-    --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=50000
-git ls-files -z '*.cpp' | xargs -0 -I {} clang-tidy --quiet {} -- -std=c++17 -Iinclude -fno-caret-diagnostics
-
-[ -x "$work/python/bin/mypy" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff mypy; }
-git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" check --no-cache --line-length 120
-git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" format --no-cache --line-length 120 --check
-git ls-files -z '*.py' ':!tests' | xargs -0 "$work/python/bin/mypy" --strict --cache-dir "$work/mypy"
+# The rest would leave all cores but one idle, so the two run together. Both finish, and either can fail the script.
+tidy_c &
+first=$!
+lint_the_rest &
+second=$!
+status=0
+wait $first || status=1
+wait $second || status=1
+exit $status
