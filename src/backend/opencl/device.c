@@ -149,8 +149,8 @@ void sly_opencl_close_compiler(const sly_gpu *gpu)
 {
     const union {
         const sly_compiler *compiler;
-        sly_opencl_target *target;
+        void *target;
     } its = {gpu->compiler};
-    sly_cl.clReleaseContext(its.target->context);
+    sly_cl.clReleaseContext(((const sly_opencl_target *)gpu->compiler)->context);
     free(its.target);
 }
