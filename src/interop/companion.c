@@ -1,5 +1,5 @@
 #include "base/util.h"
-#include "interop/npy_header.h"
+#include "interop/npy/header.h"
 #include "layout/record.h"
 #include "layout/shape.h"
 #include "runtime/device.h"

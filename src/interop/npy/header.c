@@ -1,4 +1,4 @@
-#include "interop/npy_header.h"
+#include "interop/npy/header.h"
 
 #include "base/util.h"
 #include "interop/npy/descr.h"

@@ -2,7 +2,7 @@
 #include "array/array.h"
 #include "array/view.h"
 #include "base/util.h"
-#include "interop/npy_header.h"
+#include "interop/npy/header.h"
 #include "runtime/failed.h"
 
 #include <sley/npy.h>
