@@ -109,13 +109,42 @@ void sly_nvrtc_go_without(sly_nvrtc *nvrtc, int architecture)
     nvrtc->compiler.compile = refuse;
 }
 
-sley_status sly_nvrtc_target(sly_nvrtc *nvrtc, int architecture)
+enum { MOST_ARCHITECTURES = 256 };
+
+/* In rising order. */
+static sley_status list_architectures(const sly_nvrtc *nvrtc, int known[MOST_ARCHITECTURES], int *count)
 {
-    int known[256] = {0}, count = 0; /* in rising order */
-    if (nvrtc->api.nvrtcGetNumSupportedArchs(&count) != 0 || count < 1 || count > SLY_LENGTH(known) ||
+    if (nvrtc->api.nvrtcGetNumSupportedArchs(count) != 0 || *count < 1 || *count > MOST_ARCHITECTURES ||
         nvrtc->api.nvrtcGetSupportedArchs(known) != 0)
         return sly_fail(SLEY_ERROR_NO_DEVICE, "NVRTC %d.%d lists no architectures", nvrtc->major, nvrtc->minor);
     sly_note_compiler_used();
+    return SLEY_OK;
+}
+
+sley_status sly_nvrtc_check_known(const sly_nvrtc *nvrtc, int architecture)
+{
+    int known[MOST_ARCHITECTURES] = {0}, count = 0;
+    sly_text list = {0};
+    sley_status status = list_architectures(nvrtc, known, &count);
+    for (int k = 0; status == SLEY_OK && k < count; k++)
+        if (known[k] == architecture)
+            return SLEY_OK;
+    for (int k = 0; status == SLEY_OK && k < count; k++)
+        sly_text_format(&list, k ? ", %d" : "%d", known[k]);
+    if (status == SLEY_OK)
+        status = list.failed ? sly_out_of_memory()
+                             : sly_fail(SLEY_ERROR_ARGUMENT, "SLEY_CUDA_ARCH is '%d', and NVRTC %d.%d knows only %s",
+                                        architecture, nvrtc->major, nvrtc->minor, list.data);
+    sly_text_free(&list);
+    return status;
+}
+
+sley_status sly_nvrtc_target(sly_nvrtc *nvrtc, int architecture)
+{
+    int known[MOST_ARCHITECTURES] = {0}, count = 0;
+    const sley_status status = list_architectures(nvrtc, known, &count);
+    if (status != SLEY_OK)
+        return status;
     if (architecture == 0)
         architecture = known[0];
     if (architecture < known[0])

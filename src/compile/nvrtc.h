@@ -16,6 +16,9 @@ typedef struct sly_nvrtc {
 /* Finds a copy whose major version is at most the driver's. It stays open. */
 sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major);
 
+/* For the value of SLEY_CUDA_ARCH. A real GPU may be newer than the compiler, but a slip would prebuild for none. */
+sley_status sly_nvrtc_check_known(const sly_nvrtc *nvrtc, int architecture);
+
 /* Chooses what to compile for a GPU. With 0, that is the oldest architecture the compiler knows. */
 sley_status sly_nvrtc_target(sly_nvrtc *nvrtc, int architecture);
 

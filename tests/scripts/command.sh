@@ -75,6 +75,7 @@ gives 1 'kernels.h:13:' "$@" --print cuda -DMISTAKE=3
 has 'check.*NVRTC' && has opencl || skip "the rest needs NVRTC and an OpenCL device"
 gives 0 '^kernels.h: 2 kernels, accepted by NVRTC .* and OpenCL' "$@"
 gives 0 'saxpy.c: 1 kernel,' check "$SOURCE/examples/saxpy.c"
+(export SLEY_CUDA_ARCH=99 && gives 1 "SLEY_CUDA_ARCH is '99', and NVRTC .* knows only .*80, 86" "$@")
 for language in cuda opencl; do
     gives 1 '^kernels.h:8: error: .*elsewhere' "$@" -D MISTAKE=1 --for $language
 done
