@@ -8,7 +8,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 PACKAGES := build-essential cmake git file pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev \
             clang-format clang-tidy libclang-rt-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd \
-            libopenmpi-dev openmpi-bin libpng-dev \
+            libopenmpi-dev openmpi-bin libpng-dev doxygen \
             $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # $(call build,OPTIONS,TARGET)
@@ -17,7 +17,7 @@ build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo setup test fuzz bench coverage abi lint format install package clean help
+.PHONY: all demo setup test fuzz bench coverage abi reference lint format install package clean help
 
 all: ## build the libraries and the examples
 	@$(call build)
@@ -55,7 +55,10 @@ coverage: ## run the tests but the large ones, and show which lines of src/ they
 abi: ## add new public names and layouts to the baseline in tests/abi
 	@$(call build,-DSLEY_TESTS=ON,abi)
 
-lint: ## check the layers and the layout of the code, and run clang-tidy, ruff and mypy
+reference: ## write the API reference to build/reference/html, with Doxygen
+	@docs/reference/build.sh $(BUILD)/reference
+
+lint: ## check the layers, the layout of the code and the API reference, and run clang-tidy, ruff and mypy
 	@cmake/lint.sh $(BUILD)/lint
 
 format: ## lay the code out

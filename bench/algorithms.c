@@ -75,14 +75,14 @@ static void run_gpu_job(benchmark *bench, const algorithm_job *job)
         set_up_trial(&on, job, 1L << logs[k]);
         row work = {name,
                     logs[k] >= 24 ? ldexp(job->bytes_each, logs[k]) : 0,
-                    logs[k] == LARGE_LOG ? job->target : 0,
+                    logs[k] == LARGE_LOG ? job->target : 0.9,
                     11,
                     1,
                     {{"Sley", run_trial, .work = &on}},
                     false};
         add_peers(&work, cuda_algorithm_peers, job->name, &on.raw);
         check_and_measure(bench, work, &on);
-        if (logs[k] == LARGE_LOG && job->target > 0)
+        if (logs[k] == LARGE_LOG)
             report_memory(bench, &on);
         tear_down_trial(&on);
     }
@@ -170,16 +170,16 @@ void run_gpu_algorithm_rows(benchmark *bench)
 {
     const sley_type real = sley_type_of(float), word = sley_type_of(uint32_t);
     const algorithm_job jobs[] = {{"sum", SUM, real, 4, 0.98},
-                                  {"scan float", SCAN, real, 8, 0.95},
-                                  {"scan int32", SCAN, word, 8, 0.95},
-                                  {"select if", SELECT_IF, real, 6, 0.95},
-                                  {"select flagged", SELECT_FLAGGED, real, 7, 0.95},
+                                  {"scan float", SCAN, real, 8, 1},
+                                  {"scan int32", SCAN, word, 8, 1},
+                                  {"select if", SELECT_IF, real, 6, 1},
+                                  {"select flagged", SELECT_FLAGGED, real, 7, 1},
                                   {"histogram float", HISTOGRAM, real, 4, 0.98},
                                   {"histogram uint8", HISTOGRAM, sley_type_of(uint8_t), 1, 0.98},
-                                  {"sort uint32", SORT, word, 0, 0.8},
-                                  {"sort float", SORT, real, 0, 0.8},
-                                  {"sort uint64", SORT, sley_type_of(uint64_t), 0, 0.8},
-                                  {"sort pairs", SORT_PAIRS, word, 0, 0.8}};
+                                  {"sort uint32", SORT, word, 0, 1},
+                                  {"sort float", SORT, real, 0, 1},
+                                  {"sort uint64", SORT, sley_type_of(uint64_t), 0, 1},
+                                  {"sort pairs", SORT_PAIRS, word, 0, 1}};
     for (size_t k = 0; k < sizeof jobs / sizeof *jobs; k++)
         run_gpu_job(bench, &jobs[k]);
     run_axis_rows(bench, &jobs[0]);

@@ -201,13 +201,20 @@ static sley_extent extent_for(const stream_job *job, sley_index count)
                                    : sley_dims(count);
 }
 
+static bool is_fill_or_triad(const stream_job *job)
+{
+    return job->run == run_fill || strstr(job->name, "triad");
+}
+
 void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes)
 {
     for (size_t k = 0; k < sizeof jobs / sizeof *jobs; k++) {
         const stream_job *const job = &jobs[k];
         const sley_index size = job->type().size;
-        const row work = {job->name, job->passes * (double)array_bytes, on_gpu ? job->gpu_target : job->cpu_target,
-                          .rounds = on_gpu || array_bytes > 1L << 27 ? 0 : 101};
+        const bool is_large = array_bytes > 1L << 27;
+        const double cpu_target = is_large && is_fill_or_triad(job) ? 1.2 : job->cpu_target;
+        const row work = {job->name, job->passes * (double)array_bytes, on_gpu ? job->gpu_target : cpu_target,
+                          .rounds = is_large ? 0 : 101};
         if (work.target >= 0 && is_wanted(bench, job->name))
             run_job(bench, job, work, extent_for(job, array_bytes / size), on_gpu);
     }
@@ -233,8 +240,7 @@ void run_opencl_rows(benchmark *bench, int64_t array_bytes)
 {
     const stream_job launch = {"launch", float_type, 0, 0, 0, run_triad_float, expect_triad};
     for (const stream_job *job = jobs; job < jobs + sizeof jobs / sizeof *jobs; job++) {
-        const bool has_target = strstr(job->name, "triad") || job->run == run_fill;
-        const row work = {job->name, job->passes * (double)array_bytes, .target = has_target ? 0.95 : 0};
+        const row work = {job->name, job->passes * (double)array_bytes, .target = is_fill_or_triad(job) ? 0.95 : 0};
         if (job->cpu_target >= 0 && is_wanted(bench, job->name))
             run_on_both(bench, job, work, extent_for(job, array_bytes / job->type().size));
     }

@@ -1,6 +1,6 @@
 #!/bin/sh
-# lint.sh FOLDER: checks the layers, runs clang-format, clang-tidy and ruff over all the code, and mypy over the Python
-# that is no test, keeping its files in FOLDER.
+# lint.sh FOLDER: checks the layers and the API reference, runs clang-format, clang-tidy and ruff over all the code, and
+# mypy over the Python that is no test, keeping its files in FOLDER.
 set -eu
 work=$1
 
@@ -18,6 +18,7 @@ tidy_c() {
 
 lint_the_rest() {
     sources | xargs -0 clang-format --dry-run --Werror
+    docs/reference/build.sh "$work/reference"
     git ls-files -z '*.cpp' | xargs -0 -I {} clang-tidy --quiet {} -- -std=c++17 -Iinclude -fno-caret-diagnostics
 
     [ -x "$work/python/bin/mypy" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff mypy; }

@@ -32,11 +32,11 @@
 /** Makes the types, helpers and kernels inside it device code. No preprocessor lines may stand there. */
 #define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__) __VA_ARGS__
 
-/** Makes the header that starts with it device code, by embedding the file in the object file. If __FILE__ is
+/** Makes the header that starts with it device code, by embedding the file in the object file. If `__FILE__` is
  * relative, and not to the assembler's folder, define SLEY_SOURCE_ROOT as a string that names the right one. */
 #define SLEY_SOURCE(name) SLEY_SOURCE_BLOCK_(__COUNTER__)
 
-/* SLEY_IMPORT(NAME, ...) shows device code the host's object-like macros, defined or not, as they are at that line.
+/** SLEY_IMPORT(NAME, ...) shows device code the host's object-like macros, defined or not, as they are at that line.
  * Device code may test, with #if or #ifdef, only names that it imported or defined. */
 
 /** The types of views in helpers' parameters and in variables. An inout view converts to an in view. A variable is
@@ -79,7 +79,7 @@
 /** In place of `static inline`, for a helper that must be inlined however large it is. */
 #define sley_inline SLEY_INLINE_
 
-/* With SLEY_EXACT defined before Sley's headers, no multiply-add of the file is fused, on any device. */
+/** With SLEY_EXACT defined before Sley's headers, no multiply-add of the file is fused, on any device. */
 
 SLEY_API_ __attribute__((cold)) void sley_assertion_failed_(const char *site, const char *condition);
 

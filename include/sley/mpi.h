@@ -88,8 +88,8 @@ typedef struct sley_mpi_block {
 /** Any rank's block. */
 SLEY_API_ sley_status sley_mpi_get_block(sley_mpi_block *block, const sley_mpi_grid *grid, int rank);
 
-/* A part is a view whose last axes have the extent of this rank's block. Any axes before them, as for the components of
- * a vector, are the same on every rank. A field is a part with ghost cells around it: along each axis, half of its
+/** A part is a view whose last axes have the extent of this rank's block. Any axes before them, as for the components
+ * of a vector, are the same on every rank. A field is a part with ghost cells around it: along each axis, half of its
  * extra size lies on either side. */
 
 /** The field without its ghost cells. */

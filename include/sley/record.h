@@ -39,7 +39,7 @@ SLEY_API_ sley_index sley_padded_count(sley_array records);
 /** Those blocks, padding included, as a view of uint8_t with a row for each. */
 SLEY_API_ sley_array sley_raw_blocks(sley_array records);
 
-/* In device code. A kernel gets records through these kinds of parameter, each a record array of rank 1:
+/** In device code. A kernel gets records through these kinds of parameter, each a record array of rank 1:
  *
  *     each(R, name), each_in(R, name)             the record at the kernel's one index: sley_ref(R), sley_const_ref(R)
  *     records(R, name), records_in(R, name)       all of them: sley_records(R), sley_const_records(R)

@@ -4,9 +4,14 @@
 
 #include <sley/detail/operator.h>
 
-/** In device code: defines `sley_predicate name(A argument)` for `bool test(T key, A argument)`. A has at most 64
- * bytes.
- */
+/** What the function of a SLEY_PREDICATE returns. */
+typedef struct sley_predicate {
+    const sley_test_ *sley_test_of_;
+    uint64_t sley_argument_[8];
+} sley_predicate;
+
+/** In device code: defines `sley_predicate name(A argument)` for `bool test(T key, A argument)`, where A has at most 64
+ * bytes. */
 #define SLEY_PREDICATE(name, T, test, A) SLEY_DEFINE_PREDICATE_(name, T, test, A)
 
 /** Copies, in order, the elements whose flag is not 0 to the start of the destination, which has room for all of them,

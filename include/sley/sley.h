@@ -1,4 +1,4 @@
-/* Sley: GPU arrays and parallel loops for plain C. This header includes all the others.
+/* Sley: GPU arrays and parallel loops for plain C. This header includes all the others but <sley/mpi.h>.
  *
  * Names that end in an underscore, and everything under detail/, serve the macros and are not for programs. */
 #ifndef SLEY_SLEY_H

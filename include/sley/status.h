@@ -34,6 +34,8 @@
     X(SLEY_ERROR_MPI, 23, "MPI failed")
 
 #define SLEY_STATUS_CONSTANT_(name, number, text) name = (number),
+
+/** Later releases may add errors. */
 typedef enum sley_status { SLEY_STATUSES_(SLEY_STATUS_CONSTANT_) } sley_status;
 
 /** A few fixed words for a status. */

@@ -22,7 +22,7 @@ typedef struct sley_extent {
 /** sley_dims(2, 3) is an extent of rank 2, and sley_dims() one of rank 0. */
 #define sley_dims(...) SLEY_DIMS_(__VA_ARGS__)
 
-/** What each lane of an element is. */
+/** What each lane of an element is. Later releases may add to these. */
 typedef enum sley_scalar {
     SLEY_STRUCT = 0, /**< any other type: Sley knows its size and alignment only */
     SLEY_BOOL = 1,

@@ -24,12 +24,6 @@ typedef struct sley_test_ {
     void (*run)(bool *results, const void *keys, sley_index count, const void *argument);
 } sley_test_;
 
-/** What the function of a SLEY_PREDICATE returns. */
-typedef struct sley_predicate {
-    const sley_test_ *sley_test_of_;
-    uint64_t sley_argument_[8];
-} sley_predicate;
-
 /* Gives the operator a number, once, and keeps that in *number. */
 SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *number);
 
