@@ -4,7 +4,7 @@
 
 #include "layout/shape.h"
 
-#include <sley/detail/operator.h>
+#include <sley/select.h>
 
 typedef struct sly_operand {
     void *memory; /* an allocation; NULL if the view is empty */
