@@ -1,0 +1,108 @@
+# awk -f bench/chart.awk RESULTS.json... >chart.svg: a dot for each row of the benchmark, at its ratio to its peer. It
+# reads JSON as the benchmark writes it, a row to a line. Only rows that have no peer, but a limit, are left out.
+BEGIN {
+    WIDTH = 980; LEFT = 290; RIGHT = 710; TOP = 58; STEP = 25
+    LEAST = 0.4; MOST = 8
+    AHEAD = "#1f6fb5"; BEHIND = "#d95f02"; GREY = "#57606a"
+}
+
+function stop(message) {
+    print "chart.awk: " message >"/dev/stderr"
+    has_failed = 1
+    exit 1
+}
+
+function member(key,    value) {
+    if (!match($0, "\"" key "\": (\"([^\"\\\\]|\\\\.)*\"|[0-9.]+)"))
+        stop(FILENAME ":" FNR ": the row has no " key)
+    value = substr($0, RSTART + length(key) + 4, RLENGTH - length(key) - 4)
+    gsub(/^"|"$/, "", value)
+    gsub(/&/, "\\&amp;", value)
+    gsub(/</, "\\&lt;", value)
+    return value
+}
+
+function family_of(group, row, peer) {
+    sub(/ \(.*\)/, "", group)
+    if (group ~ /^cpu/) {
+        sub(/arrays of [0-9]+ KiB/, "in cache", group)
+        sub(/arrays of /, "", group)
+        return "CPU" substr(group, 4) (group ~ /copies/ ? ": NumPy, memcpy" : group ~ /algorithms/ ? ": OpenMP, NumPy" : \
+                                       group ~ /Euler/ ? ": plain C and MPI" : ": OpenMP")
+    }
+    if (group ~ /^opencl/)
+        return "OpenCL on the GPU: Sley on CUDA"
+    if (group ~ /^cuda, algorithms/)
+        return match(row, /, 2\^[0-9]+$/) ? "GPU algorithms, " substr(row, RSTART + 2) ": CUB" : "GPU, other sums: CUB, Thrust"
+    if (group ~ /^cuda/)
+        return peer ~ /PyTorch|CuPy|plain copy/ ? "GPU strided copies: PyTorch, CuPy, memcpy" : \
+               row ~ /^transfer|pipeline|launch|grow/ ? "GPU transfers, launches, growth: CUDA" : "GPU kernels: CUDA, Thrust, CUB"
+    return group == "build" ? "Building a program: Thrust" : group
+}
+
+/"row":/ {
+    row = member("row"); peer = member("peer_name"); group = member("group"); ratio = member("ratio") + 0
+    if (group ~ /endurance$/ || peer ~ /^the (limit|new size)$/)
+        next
+    family = family_of(group, row, peer)
+    if (!(family in count))
+        families[++family_count] = family
+    for (k = ++count[family]; k > 1 && ratios[family, k - 1] > ratio; k--) {
+        ratios[family, k] = ratios[family, k - 1]
+        names[family, k] = names[family, k - 1]
+    }
+    ratios[family, k] = ratio
+    names[family, k] = row
+}
+
+function x_of(ratio) {
+    ratio = ratio < LEAST ? LEAST : ratio > MOST ? MOST : ratio
+    return LEFT + (RIGHT - LEFT) * log(ratio / LEAST) / log(MOST / LEAST)
+}
+
+function write(x, y, text, anchor, colour) {
+    printf "<text x=\"%.1f\" y=\"%d\" text-anchor=\"%s\" fill=\"%s\">%s</text>\n", x, y, anchor, colour, text
+}
+
+function figure(ratio) {
+    return sprintf(ratio < 10 ? "%.2f" : "%.0f", ratio)
+}
+
+function draw_axis(bottom,    ticks, tick_count, k, x) {
+    tick_count = split("0.5 0.7 1 1.4 2 4 8", ticks)
+    for (k = 1; k <= tick_count; k++) {
+        x = x_of(ticks[k])
+        printf "<path d=\"M%.1f %dV%d\" stroke=\"%s\"/>\n", x, TOP - 12, bottom, ticks[k] == 1 ? GREY : "#e1e4e8"
+        write(x, TOP - 18, ticks[k] (k == tick_count ? "+" : ""), "middle", GREY)
+    }
+    write((LEFT + RIGHT) / 2, 20, "Sley's speed over its best peer's; each dot is a row of the benchmark", "middle", "black")
+    write(LEFT - 12, TOP - 18, "Rows: peers", "end", GREY)
+    write(RIGHT + 58, TOP - 18, "Median", "end", GREY)
+    write(RIGHT + 72, TOP - 18, "Lowest", "start", GREY)
+}
+
+function draw_family(family, y,    last, k, ratio) {
+    last = count[family]
+    write(LEFT - 12, y + 4, family, "end", "black")
+    for (k = 1; k <= last; k++) {
+        ratio = ratios[family, k]
+        printf "<circle cx=\"%.1f\" cy=\"%d\" r=\"3.5\" fill=\"%s\" opacity=\".6\"><title>%s: %s</title></circle>\n",
+               x_of(ratio), y + 3 * ((2 * k) % 5 - 2) * (last > 5), ratio < 1 ? BEHIND : AHEAD, names[family, k], figure(ratio)
+    }
+    write(RIGHT + 58, y + 4, figure((ratios[family, int((last + 1) / 2)] + ratios[family, int(last / 2) + 1]) / 2), "end", "black")
+    write(RIGHT + 72, y + 4, figure(ratios[family, 1]) " " names[family, 1], "start", ratios[family, 1] < 1 ? BEHIND : AHEAD)
+}
+
+END {
+    if (has_failed)
+        exit 1
+    if (!family_count)
+        stop("there are no rows to draw")
+    height = TOP + STEP * family_count
+    printf "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" font-family=\"Helvetica, Arial, sans-serif\" " \
+           "font-size=\"13\">\n<rect width=\"%d\" height=\"%d\" fill=\"white\"/>\n", WIDTH, height, WIDTH, height
+    draw_axis(height - 8)
+    for (f = 1; f <= family_count; f++)
+        draw_family(families[f], TOP + STEP * (f - 1))
+    print "</svg>"
+}
