@@ -97,6 +97,7 @@ void report(benchmark *bench, const result *figures)
     write_json_text(bench->json, "unit", figures->unit);
     (void)fprintf(bench->json, "\"sley\": %.5g, \"peer\": %.5g, \"ratio\": %.4f, \"noise\": %.4f, \"target\": %g}",
                   figures->sley, figures->best_peer, figures->ratio, figures->noise, figures->target);
+    (void)fflush(bench->json);
 }
 
 /* Peers queue their work on Sley's stream, so one wait serves all. */
