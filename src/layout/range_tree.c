@@ -12,7 +12,7 @@ typedef struct sly_range_node {
 sley_status sly_tree_reserve(sly_range_tree *tree, sley_index changes)
 {
     /* One is the node that stands for none, and a change cuts two ranges before it frees any. */
-    const sley_index needed = tree->count + changes + 2, capacity = sly_min(needed + tree->count, UINT32_MAX);
+    const sley_index needed = tree->count + changes + 2, capacity = sly_min(needed + tree->count / 4, UINT32_MAX);
     if (needed <= tree->capacity)
         return SLEY_OK;
     node *const nodes = needed <= capacity ? realloc(tree->nodes, (size_t)capacity * sizeof *nodes) : NULL;

@@ -11,12 +11,15 @@ endforeach()
 target_compile_options(test_mpi PRIVATE -O0) # its kernels need no speed, and build faster
 
 add_executable(test_mpi_sweeps sweeps.c)
-target_link_libraries(test_mpi_sweeps PRIVATE injection sley::mpi_static)
-foreach(function Comm_dup Cart_create Comm_split_type Comm_free File_write_at File_read_at File_sync)
-  target_link_options(test_mpi_sweeps PRIVATE LINKER:--wrap=MPI_${function})
+add_executable(test_mpi_sweeps_cuda sweeps.c)
+foreach(target test_mpi_sweeps test_mpi_sweeps_cuda)
+  target_link_libraries(${target} PRIVATE injection sley::mpi_static)
+  foreach(function Comm_dup Cart_create Comm_split_type Comm_free File_write_at File_read_at File_sync)
+    target_link_options(${target} PRIVATE LINKER:--wrap=MPI_${function})
+  endforeach()
 endforeach()
 
-# The sanitized builds go without MPI, but LeakSanitizer needs only to be linked.
+# The sanitized builds go without MPI, but LeakSanitizer needs only to be linked. With CUDA, the driver's leaks would show.
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=leak SLEY_HAS_LEAK_SANITIZER)
 if(SLEY_HAS_LEAK_SANITIZER)
@@ -38,14 +41,16 @@ endfunction()
 set(launch sh ${CMAKE_CURRENT_SOURCE_DIR}/launch.sh)
 foreach(device IN LISTS devices)
   mpi_test(mpi.${device} mpi SLEY_DEVICE=${device} ${launch} 4 $<TARGET_FILE:test_mpi>)
-  if(NOT device STREQUAL opencl) # where it is slow, and takes the checking device's route
-    mpi_test(mpi_sweeps.${device} mpi SLEY_DEVICE=${device} ${launch} 2 $<TARGET_FILE:test_mpi_sweeps>)
-  endif()
   if(TARGET euler)
     mpi_test(euler.${device} mpi SLEY_DEVICE=${device} ${python} ${CMAKE_CURRENT_SOURCE_DIR}/euler.py
              $<TARGET_FILE:euler>)
   endif()
 endforeach()
+
+# On OpenCL the sweep is slow, and takes the checking device's route.
+mpi_test(mpi_sweeps.cpu mpi SLEY_DEVICE=cpu ${launch} 2 $<TARGET_FILE:test_mpi_sweeps>)
+mpi_test(mpi_sweeps.check mpi SLEY_DEVICE=check ${launch} 2 $<TARGET_FILE:test_mpi_sweeps>)
+mpi_test(mpi_sweeps.cuda mpi SLEY_DEVICE=cuda ${launch} 2 $<TARGET_FILE:test_mpi_sweeps_cuda>)
 
 # Every rank compiles what the cache lacks, and PoCL is slow at that. So the suites that need the same copies and fills
 # go first, and then one rank alone.

@@ -37,7 +37,7 @@ WRAP(MPI_File_sync, (MPI_File f), (f), OR_FAULT)
 /* clang-format on */
 
 #ifdef HAS_LEAK_SANITIZER
-/* MPI leaks as it ends, and so do some drivers. */
+/* MPI leaks as it ends. */
 const char *__lsan_default_options(void)
 {
     return "leak_check_at_exit=0";
@@ -179,11 +179,9 @@ SWEPT(saving)
 TEST(no_host_memory_has_leaked)
 {
 #ifdef HAS_LEAK_SANITIZER
-    if (on("cuda") || on("opencl"))
-        skip_because("a driver's own leaks would show");
     assert_int_equal(__lsan_do_recoverable_leak_check(), 0);
 #else
-    skip_because("the compiler has no LeakSanitizer");
+    skip_because("this build has no LeakSanitizer");
 #endif
 }
 
