@@ -149,6 +149,53 @@ TEST(each_shape_of_tile_sorts)
     }
 }
 
+/* One key in sixteen is of the given kind, and the others are reals near 1 or -1, or integers with the same bits. */
+static void check_uneven_keys(sley_type type, spread rest, sley_order order)
+{
+    enum { COUNT = (1 << 23) + 5 };
+    const uint64_t high_bits = type.size == 4 ? 0x7e000000 : 0x7ff8ffff00000000,
+                   near_one = high_bits & (high_bits >> 1);
+    char *const given = allocate((sley_index)COUNT * type.size), *const got = allocate((sley_index)COUNT * type.size);
+    int32_t *const positions = allocate(4L * COUNT);
+    sley_array keys = sley_create_as(type, sley_dims(COUNT)), values = sley_create(int32_t, COUNT);
+    for (sley_index k = 0; k < COUNT; k++) {
+        const uint64_t bits =
+            k % 16 ? (random_key(type, RANDOM, k) & ~high_bits) | near_one : random_key(type, rest, k);
+        memcpy(given + k * type.size, &bits, type.size);
+    }
+    assert_ok(sley_upload(keys, (const void *)given, COUNT));
+    assert_ok(sley_iota(values, 0, 1));
+    assert_ok(sley_sort_pairs(keys, values, order));
+    assert_ok(sley_download((void *)got, COUNT, keys));
+    assert_ok(sley_download(positions, COUNT, values));
+    entry last = {0};
+    for (sley_index k = 0; k < COUNT; k++) {
+        uint64_t bits = 0;
+        memcpy(&bits, got + k * type.size, type.size);
+        const entry here = {(order == SLEY_DESCENDING ? -1 : 1) * number_of(type, bits), positions[k]};
+        if ((uint32_t)here.position >= COUNT ||
+            memcmp(&bits, given + (size_t)here.position * type.size, type.size) != 0 ||
+            (k > 0 && compare(&last, &here) > 0))
+            fail_msg("pair %ld is wrong", k);
+        last = here;
+    }
+    destroy_all(keys, values);
+    free(given);
+    free(got);
+    free(positions);
+}
+
+TEST(millions_of_keys_with_few_highest_bytes_sort)
+{
+    if (on("opencl"))
+        skip_because("it is for the CPU's first split, and OpenCL may be slow");
+    check_uneven_keys(sley_type_of(float), FEW_VALUES, SLEY_DESCENDING);
+    if (on("check"))
+        return;
+    check_uneven_keys(sley_type_of(double), RANDOM, SLEY_ASCENDING);
+    check_uneven_keys(sley_type_of(int32_t), CONSTANT, SLEY_ASCENDING);
+}
+
 TEST(values_of_any_size_go_with_their_keys)
 {
     const sley_type types[] = {{24, 8, SLEY_STRUCT, 1, 0}, {3, 1, SLEY_STRUCT, 1, 0}, sley_type_of(double),
@@ -273,7 +320,7 @@ TEST(what_cannot_be_sorted_is_refused)
 
 RUN_TESTS(CASE(every_type_sorts_both_ways), CASE(every_size_sorts), CASE(long_arrays_sort),
           CASE(tens_of_millions_of_bytes_sort), CASE(each_shape_of_tile_sorts),
-          CASE(values_of_any_size_go_with_their_keys), CASE(views_sort_in_row_major_order_and_leave_the_rest),
-          CASE(records_sort_by_one_of_their_fields), CASE(an_argsort_leaves_its_keys),
-          CASE(nan_is_last_and_the_zeros_are_equal), CASE(a_sort_can_be_replayed),
+          CASE(millions_of_keys_with_few_highest_bytes_sort), CASE(values_of_any_size_go_with_their_keys),
+          CASE(views_sort_in_row_major_order_and_leave_the_rest), CASE(records_sort_by_one_of_their_fields),
+          CASE(an_argsort_leaves_its_keys), CASE(nan_is_last_and_the_zeros_are_equal), CASE(a_sort_can_be_replayed),
           CASE(what_cannot_be_sorted_is_refused))

@@ -1,15 +1,18 @@
 /* Sorts on the CPU. A range is split by its highest byte, by all threads together while it is large, until the pieces
- * fit in a thread's cache. There they are finished from the lowest byte up or, if they are short, by insertion. */
-#include "algorithm/sort/split.h"
+ * fit in a thread's cache. There they are finished from the lowest byte up or, if they are short, by insertion.
+ * Where the highest byte would split badly, prefixes.h takes its place. */
+#include "algorithm/sort/few.h"
+#include "algorithm/sort/prefixes.h"
 #include "backend/cpu/threads.h"
 
-enum { FEW = 48, FEWEST_SHARED = 1 << 15, CACHE_BYTES = 512 << 10, MOST_UPWARD_PASSES = 4 };
+enum { FEWEST_SHARED = 1 << 15, CACHE_BYTES = 512 << 10, MOST_UPWARD_PASSES = 4 };
 
 /* Elements whose keys differ only in their lowest bytes. They must end up on side 0. */
 typedef struct piece {
     const sly_sides *sides;
     sly_range numbers;
     int side, bytes;
+    const sly_prefixes *prefixes; /* for its first split, or NULL */
 } piece;
 
 static sley_index length_of(const piece *part)
@@ -32,26 +35,16 @@ static void copy_home(const void *shared, sly_range numbers)
     }
 }
 
-SLEY_INLINE_ void rank_few(uint8_t *order, const piece *few, sley_index size)
+SLEY_INLINE_ void find_keys(uint64_t *keys, const piece *few, sley_index size)
 {
     const sly_key_order rule = few->sides->order;
-    uint64_t keys[FEW];
-    for (sley_index k = 0; k < length_of(few); k++) {
-        const uint64_t key =
-            sly_key_of(sly_bits_at(few->sides->memory[few->side][SLY_KEYS], few->numbers.begin + k, size), &rule);
-        sley_index place = k;
-        for (; place > 0 && keys[place - 1] > key; place--) {
-            keys[place] = keys[place - 1];
-            order[place] = order[place - 1];
-        }
-        keys[place] = key;
-        order[place] = (uint8_t)k;
-    }
+    for (sley_index k = 0; k < length_of(few); k++)
+        keys[k] = sly_key_of(sly_bits_at(few->sides->memory[few->side][SLY_KEYS], few->numbers.begin + k, size), &rule);
 }
 
 SLEY_INLINE_ void permute_few(const uint8_t *order, const piece *few, int array, sley_index size)
 {
-    char held[FEW * sizeof(uint64_t)];
+    char held[SLY_FEW * sizeof(uint64_t)];
     char *const to = few->sides->memory[0][array] + few->numbers.begin * size;
     const char *const from = few->side ? few->sides->memory[1][array] + few->numbers.begin * size
                                        : memcpy(held, to, (size_t)(length_of(few) * size));
@@ -59,10 +52,12 @@ SLEY_INLINE_ void permute_few(const uint8_t *order, const piece *few, int array,
         memcpy(to + k * size, from + order[k] * size, (size_t)size);
 }
 
-static void sort_few(const piece *few)
+static void sort_few(const piece *few, bool is_nearly_sorted)
 {
-    uint8_t order[FEW] = {0};
-    SLY_FOR_SIZE(few->sides->size[SLY_KEYS], rank_few, order, few);
+    uint8_t order[SLY_FEW] = {0};
+    uint64_t keys[SLY_FEW];
+    SLY_FOR_SIZE(few->sides->size[SLY_KEYS], find_keys, keys, few);
+    sly_order_few(order, keys, (int)length_of(few), is_nearly_sorted);
     for (int array = 0; array < few->sides->array_count; array++)
         SLY_FOR_SIZE(few->sides->size[array], permute_few, order, few, array);
 }
@@ -86,7 +81,7 @@ static bool place_digits(sley_index (*shares)[SLY_DIGITS], int share_count, cons
 
 static void split_alone(sley_index (*starts)[SLY_DIGITS], piece *part, int byte)
 {
-    const sly_split split = {part->sides, part->side, byte, bytes_of(part)};
+    const sly_split split = {part->sides, part->side, byte, bytes_of(part), part->prefixes};
     sly_count_digits(*starts, &split, part->numbers);
     if (place_digits(starts, 1, part)) {
         sly_move_by_digits(*starts, &split, part->numbers);
@@ -104,6 +99,8 @@ typedef struct buckets {
 static piece bucket_at(const buckets *all, sley_index digit)
 {
     piece bucket = all->whole;
+    bucket.bytes -= bucket.prefixes ? bucket.prefixes->shared_bytes[digit] : 1;
+    bucket.prefixes = NULL;
     bucket.numbers.begin = all->starts[digit];
     if (digit < SLY_DIGITS - 1)
         bucket.numbers.end = all->starts[digit + 1];
@@ -117,10 +114,13 @@ static void sort_buckets(const void *shared, sly_range digits)
 {
     const buckets *const all = shared;
     for (sley_index digit = digits.begin; digit < digits.end; digit++) {
+        const sley_index first = digit;
         piece bucket = bucket_at(all, digit);
-        while (digit + 1 < digits.end && bucket_at(all, digit + 1).numbers.end - bucket.numbers.begin <= FEW)
+        while (digit + 1 < digits.end && bucket_at(all, digit + 1).numbers.end - bucket.numbers.begin <= SLY_FEW)
             bucket.numbers.end = bucket_at(all, ++digit).numbers.end;
-        if (length_of(&bucket) <= all->most_alone)
+        if (digit > first && bucket.bytes > 0)
+            sort_few(&bucket, length_of(&bucket) < 3 * (digit + 1 - first));
+        else if (length_of(&bucket) <= all->most_alone)
             sort_alone(bucket);
     }
 }
@@ -128,8 +128,8 @@ static void sort_buckets(const void *shared, sly_range digits)
 static void sort_alone(piece part)
 {
     buckets split;
-    if (length_of(&part) <= FEW && part.bytes > 0) {
-        sort_few(&part);
+    if (length_of(&part) <= SLY_FEW && part.bytes > 0) {
+        sort_few(&part, false);
     } else if (part.bytes <= 1 || (part.bytes <= MOST_UPWARD_PASSES && bytes_of(&part) <= CACHE_BYTES &&
                                    length_of(&part) >= part.bytes * 64L)) {
         for (int byte = 0; byte < part.bytes; byte++)
@@ -137,8 +137,7 @@ static void sort_alone(piece part)
         if (part.side)
             copy_home(part.sides, part.numbers);
     } else {
-        part.bytes--;
-        split_alone(&split.starts, &part, part.bytes);
+        split_alone(&split.starts, &part, part.bytes - 1);
         split.whole = part;
         split.most_alone = INT64_MAX;
         sort_buckets(&split, (sly_range){0, SLY_DIGITS});
@@ -180,7 +179,7 @@ static void sort_together(team *threads, piece part)
             sly_share_equally(copy_home, part.sides, sizeof *part.sides, part.numbers);
         return;
     }
-    threads->split = (sly_split){part.sides, part.side, --part.bytes, bytes_of(&part)};
+    threads->split = (sly_split){part.sides, part.side, part.bytes - 1, bytes_of(&part), part.prefixes};
     threads->numbers = part.numbers;
     sly_share_equally(count_shares, threads, sizeof *threads, (sly_range){0, threads->size});
     if (place_digits(threads->shares, threads->size, &part)) {
@@ -204,7 +203,10 @@ sley_status sly_sort_on_cpu(const sly_computation *job)
     for (int k = 0; k < SLY_MOST_OPERANDS; k++)
         if (job->operands[k].memory)
             sides.memory[k / 2][k % 2] = (char *)job->operands[k].memory + sly_start_of(&job->operands[k]);
-    const piece all = {&sides, {0, sly_length(&job->operands[SLY_KEYS])}, 0, (int)key_size};
+    const sley_index count = sly_length(&job->operands[SLY_KEYS]);
+    sly_prefixes prefixes;
+    const piece all = {
+        &sides, {0, count}, 0, (int)key_size, sly_choose_prefixes(&prefixes, &sides, count) ? &prefixes : NULL};
     team threads = {.size = sley_cpu_threads()};
     if (threads.size > 1 && length_of(&all) > FEWEST_SHARED)
         threads.shares = aligned_alloc(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);

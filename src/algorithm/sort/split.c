@@ -1,42 +1,24 @@
 #include "algorithm/sort/split.h"
 
+#include "algorithm/sort/key_bytes.h"
 #include "backend/cpu/stream.h"
 
 enum { BATCH = 1024, RUN = 2 * SLY_LINE, FEWEST_BYTES_COMBINED = 1 << 20, FEWEST_COMBINED = 32 * SLY_DIGITS };
 
-/* As sly_key_of, but in the keys' own width, so that a vector has many. */
-#define DEFINE_DIGITS(T)                                                                                     \
-    SLEY_INLINE_ void digits_of_##T(uint8_t *restrict digits, const char *keys, sley_index count, int shift, \
-                                    const sly_key_order *order)                                              \
-    {                                                                                                        \
-        const T flip = (T)order->flip, sign = (T)order->sign, infinity = (T)order->infinity;                 \
-        for (sley_index k = 0; !infinity && k < count; k++)                                                  \
-            digits[k] = (uint8_t)(((T)sly_bits_at(keys, k, sizeof(T)) ^ flip) >> shift);                     \
-        for (sley_index k = 0; infinity && k < count; k++) {                                                 \
-            const T bits = (T)sly_bits_at(keys, k, sizeof(T)) ^ flip, magnitude = bits & (T)(sign - 1);      \
-            const T key = bits >= sign ? (T)(sign - magnitude) : bits | sign;                                \
-            digits[k] = (uint8_t)((magnitude > infinity ? (T) ~(T)0 : key) >> shift);                        \
-        }                                                                                                    \
-    }
-DEFINE_DIGITS(uint8_t)
-DEFINE_DIGITS(uint16_t)
-DEFINE_DIGITS(uint32_t)
-DEFINE_DIGITS(uint64_t)
-
 /* Takes the next batch of the range, and returns its length. */
-SLEY_VECTORIZED_ static sley_index find_digits(uint8_t *restrict digits, const sly_split *split, sly_range numbers)
+static sley_index find_digits(uint8_t *restrict digits, const sly_split *split, sly_range numbers)
 {
     const sly_sides *const sides = split->sides;
     const sley_index size = sides->size[SLY_KEYS], count = sly_min(BATCH, numbers.end - numbers.begin);
     const char *const keys = sides->memory[split->from][SLY_KEYS] + numbers.begin * size;
-    if (size == 1)
-        digits_of_uint8_t(digits, keys, count, 0, &sides->order);
-    else if (size == 2)
-        digits_of_uint16_t(digits, keys, count, 8 * split->byte, &sides->order);
-    else if (size == 4)
-        digits_of_uint32_t(digits, keys, count, 8 * split->byte, &sides->order);
-    else
-        digits_of_uint64_t(digits, keys, count, 8 * split->byte, &sides->order);
+    sly_find_key_bytes(digits, keys, count, size, split->byte, &sides->order);
+    if (split->prefixes) {
+        uint8_t lower[BATCH];
+        sly_find_key_bytes(lower, keys, count, size, split->byte - 1, &sides->order);
+#pragma GCC unroll 4
+        for (sley_index k = 0; k < count; k++)
+            digits[k] = split->prefixes->digit[digits[k] << 8 | lower[k]];
+    }
     return count;
 }
 

@@ -13,10 +13,17 @@ typedef struct sly_sides {
     sly_key_order order;
 } sly_sides;
 
+/* Digits, in the keys' order, for the values of their highest two bytes. */
+typedef struct sly_prefixes {
+    uint8_t digit[SLY_DIGITS * SLY_DIGITS];
+    uint8_t shared_bytes[SLY_DIGITS]; /* how many of those two all the keys with a digit have in common */
+} sly_prefixes;
+
 typedef struct sly_split {
     const sly_sides *sides;
     int from, byte;
-    sley_index bytes_moved; /* by all threads, which decides how stores treat the caches */
+    sley_index bytes_moved;       /* by all threads, which decides how stores treat the caches */
+    const sly_prefixes *prefixes; /* if not NULL, they give the digits, and `byte` is the highest */
 } sly_split;
 
 void sly_count_digits(sley_index counts[SLY_DIGITS], const sly_split *split, sly_range numbers);

@@ -68,9 +68,15 @@ int sly_cpu_count(void)
     return 1;
 }
 
+static sly_cpu cpu;
+
+int sly_cpu_best_loop(void)
+{
+    return cpu.best_loop;
+}
+
 sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
 {
-    static sly_cpu cpu;
     (void)ordinal;
     sley_status status = SLEY_OK;
     if (cpu.best_loop < SLEY_LOOP_DENSE_ && (status = sly_choose_streaming()) == SLEY_OK)

@@ -8,6 +8,9 @@ typedef struct sly_cpu {
     int best_loop; /* a SLEY_LOOP_... */
 } sly_cpu;
 
+/* That of the CPU device, once it is open. */
+int sly_cpu_best_loop(void);
+
 int sly_cpu_count(void);
 sley_status sly_cpu_open(int ordinal, sly_device_facts *facts);
 sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory);

@@ -1,0 +1,68 @@
+#include "algorithm/sort/prefixes.h"
+
+enum { SAMPLES = 32 * SLY_DIGITS, FEWEST_KEYS = 1 << 23, PREFIX_BITS = 16 };
+
+/* The prefixes that share their first few bits, and the samples that have one of them. */
+typedef struct stretch {
+    int shared_bits, first, count;
+} stretch;
+
+/* Returns whether one value of the highest byte is common. Uneven steps keep clear of any period in the keys. */
+static bool take_samples(uint16_t samples[SAMPLES], const sly_sides *sides, sley_index count)
+{
+    const sley_index size = sides->size[SLY_KEYS], step = count / SAMPLES;
+    int tally[SLY_DIGITS] = {0};
+    bool is_uneven = false;
+    for (sley_index k = 0; k < SAMPLES; k++) {
+        const uint64_t bits = sly_bits_at(sides->memory[0][SLY_KEYS], k * step + k * k % 127, size);
+        samples[k] = (uint16_t)(sly_key_of(bits, &sides->order) >> (8 * size - PREFIX_BITS));
+        is_uneven |= ++tally[samples[k] >> 8] > SAMPLES / 16;
+    }
+    return is_uneven;
+}
+
+/* Leaves the lower half in its place, and returns the upper. */
+static stretch halve(stretch *whole, uint16_t *samples)
+{
+    const int bit = PREFIX_BITS - ++whole->shared_bits, end = whole->first + whole->count;
+    int middle = whole->first;
+    for (int k = whole->first; k < end; k++) {
+        const uint16_t sample = samples[k];
+        samples[k] = samples[middle];
+        samples[middle] = sample;
+        middle += !(sample >> bit & 1);
+    }
+    whole->count = middle - whole->first;
+    return (stretch){whole->shared_bits, middle, end - middle};
+}
+
+/* Of those that can be halved, which some always can: there are more prefixes than digits. */
+static int fullest(const stretch *stretches, int count)
+{
+    int best = 0, most = -1;
+    for (int k = 0; k < count; k++)
+        if (stretches[k].shared_bits < PREFIX_BITS && stretches[k].count > most)
+            most = stretches[best = k].count;
+    return best;
+}
+
+bool sly_choose_prefixes(sly_prefixes *prefixes, const sly_sides *sides, sley_index count)
+{
+    uint16_t samples[SAMPLES];
+    stretch stretches[SLY_DIGITS] = {{0, 0, SAMPLES}};
+    if (count < FEWEST_KEYS || sides->size[SLY_KEYS] < 4 || !take_samples(samples, sides, count))
+        return false;
+    for (int made = 1; made < SLY_DIGITS; made++) {
+        stretch *const whole = &stretches[fullest(stretches, made)];
+        memmove(whole + 1, whole, (size_t)(stretches + made - whole) * sizeof *whole);
+        whole[1] = halve(whole, samples);
+    }
+    uint8_t *next = prefixes->digit;
+    for (int digit = 0; digit < SLY_DIGITS; digit++) {
+        const size_t length = sizeof prefixes->digit >> stretches[digit].shared_bits;
+        memset(next, digit, length);
+        next += length;
+        prefixes->shared_bytes[digit] = (uint8_t)(stretches[digit].shared_bits / 8);
+    }
+    return true;
+}

@@ -1,0 +1,11 @@
+/* The first split of a large sort on the CPU, for keys whose highest byte has few values, as with most real numbers. A
+ * sample cuts the highest two bytes into stretches with about as many keys in each, and those are the digits. */
+#ifndef SLY_ALGORITHM_SORT_PREFIXES_H
+#define SLY_ALGORITHM_SORT_PREFIXES_H
+
+#include "algorithm/sort/split.h"
+
+/* Returns false if the highest byte would do as well. The keys are on side 0. */
+bool sly_choose_prefixes(sly_prefixes *prefixes, const sly_sides *sides, sley_index count);
+
+#endif
