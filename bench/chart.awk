@@ -1,7 +1,7 @@
 # awk -f bench/chart.awk RESULTS.json... >chart.svg: a dot for each row of the benchmark, at its ratio to its peer. It
-# reads JSON as the benchmark writes it, a row to a line. Only rows that have no peer, but a limit, are left out.
+# reads JSON as the benchmark writes it, a row to a line. It leaves out endurance, and rows whose peer is a limit.
 BEGIN {
-    WIDTH = 980; LEFT = 290; RIGHT = 710; TOP = 58; STEP = 25
+    WIDTH = 1010; LEFT = 305; RIGHT = 725; TOP = 58; STEP = 25
     LEAST = 0.4; MOST = 8
     AHEAD = "#1f6fb5"; BEHIND = "#d95f02"; GREY = "#57606a"
 }
@@ -33,7 +33,7 @@ function family_of(group, row, peer) {
     if (group ~ /^opencl/)
         return "OpenCL on the GPU: Sley on CUDA"
     if (group ~ /^cuda, algorithms/)
-        return match(row, /, 2\^[0-9]+$/) ? "GPU algorithms, " substr(row, RSTART + 2) ": CUB" : "GPU, other sums: CUB, Thrust"
+        return match(row, /, 2\^[0-9]+$/) ? "GPU algorithms, " substr(row, RSTART + 2) ": CUB" : "GPU, other sums: CUB, Thrust, Sley"
     if (group ~ /^cuda/)
         return peer ~ /PyTorch|CuPy|plain copy/ ? "GPU strided copies: PyTorch, CuPy, memcpy" : \
                row ~ /^transfer|pipeline|launch|grow/ ? "GPU transfers, launches, growth: CUDA" : "GPU kernels: CUDA, Thrust, CUB"
@@ -68,6 +68,11 @@ function figure(ratio) {
     return sprintf(ratio < 10 ? "%.2f" : "%.0f", ratio)
 }
 
+# A ratio that rounds to 1.00 is not behind.
+function colour_of(ratio) {
+    return ratio < 0.995 ? BEHIND : AHEAD
+}
+
 function draw_axis(bottom,    ticks, tick_count, k, x) {
     tick_count = split("0.5 0.7 1 1.4 2 4 8", ticks)
     for (k = 1; k <= tick_count; k++) {
@@ -87,10 +92,10 @@ function draw_family(family, y,    last, k, ratio) {
     for (k = 1; k <= last; k++) {
         ratio = ratios[family, k]
         printf "<circle cx=\"%.1f\" cy=\"%d\" r=\"3.5\" fill=\"%s\" opacity=\".6\"><title>%s: %s</title></circle>\n",
-               x_of(ratio), y + 3 * ((2 * k) % 5 - 2) * (last > 5), ratio < 1 ? BEHIND : AHEAD, names[family, k], figure(ratio)
+               x_of(ratio), y + 3 * ((2 * k) % 5 - 2) * (last > 5), colour_of(ratio), names[family, k], figure(ratio)
     }
     write(RIGHT + 58, y + 4, figure((ratios[family, int((last + 1) / 2)] + ratios[family, int(last / 2) + 1]) / 2), "end", "black")
-    write(RIGHT + 72, y + 4, figure(ratios[family, 1]) " " names[family, 1], "start", ratios[family, 1] < 1 ? BEHIND : AHEAD)
+    write(RIGHT + 72, y + 4, figure(ratios[family, 1]) ": " names[family, 1], "start", colour_of(ratios[family, 1]))
 }
 
 END {

@@ -77,6 +77,7 @@ foreach(loops IN LISTS other_loops)
   foreach(suite launch data records reductions tiles exact)
     sley_test(${suite}.cpu.${loops} conformance "SLEY_DEVICE=cpu;SLEY_CPU_LOOPS=${loops}" test_${suite})
   endforeach()
+  sley_test(sort.cpu.${loops}.alone conformance "SLEY_DEVICE=cpu;SLEY_CPU_LOOPS=${loops};OMP_NUM_THREADS=1" test_sort)
 endforeach()
 
 # Stores past the caches, which only large arrays would else get.
@@ -163,7 +164,7 @@ sley_test(nsight.cuda programs SLEY_DEVICE=cuda sh ${scripts}/nsight.sh)
 foreach(compiler gcc clang)
   sley_test(host_compiler.${compiler} programs "" sh ${scripts}/host_compiler.sh ${compiler})
 endforeach()
-foreach(script environment limits command exit nvrtc_search aarch64)
+foreach(script environment limits command exit nvrtc_search aarch64 chart)
   sley_test(${script} programs "" sh ${scripts}/${script}.sh)
 endforeach()
 
