@@ -21,17 +21,18 @@ DEFINE_DIGITS(uint16_t)
 DEFINE_DIGITS(uint32_t)
 DEFINE_DIGITS(uint64_t)
 
-#define DEFINE_FINDER(name, target) \
-    target SLEY_VECTORIZED_ static void name(uint8_t *restrict bytes, const char *numbers, sley_index count, sley_index size, int byte, const sly_key_order *order) \
-    { \
-        if (size == 1) \
-            digits_of_uint8_t(bytes, numbers, count, 0, order); \
-        else if (size == 2) \
-            digits_of_uint16_t(bytes, numbers, count, 8 * byte, order); \
-        else if (size == 4) \
-            digits_of_uint32_t(bytes, numbers, count, 8 * byte, order); \
-        else \
-            digits_of_uint64_t(bytes, numbers, count, 8 * byte, order); \
+#define DEFINE_FINDER(name, target)                                                                          \
+    target SLEY_VECTORIZED_ static void name(uint8_t *restrict bytes, const char *numbers, sley_index count, \
+                                             sley_index size, int byte, const sly_key_order *order)          \
+    {                                                                                                        \
+        if (size == 1)                                                                                       \
+            digits_of_uint8_t(bytes, numbers, count, 0, order);                                              \
+        else if (size == 2)                                                                                  \
+            digits_of_uint16_t(bytes, numbers, count, 8 * byte, order);                                      \
+        else if (size == 4)                                                                                  \
+            digits_of_uint32_t(bytes, numbers, count, 8 * byte, order);                                      \
+        else                                                                                                 \
+            digits_of_uint64_t(bytes, numbers, count, 8 * byte, order);                                      \
     }
 DEFINE_FINDER(find_portably, )
 #ifdef __x86_64__
