@@ -74,11 +74,11 @@ if(EXISTS /proc/cpuinfo)
   endif()
 endif()
 foreach(loops IN LISTS other_loops)
-  foreach(suite launch data records reductions tiles exact)
+  foreach(suite launch data records reductions tiles exact sort)
     sley_test(${suite}.cpu.${loops} conformance "SLEY_DEVICE=cpu;SLEY_CPU_LOOPS=${loops}" test_${suite})
   endforeach()
-  sley_test(sort.cpu.${loops}.alone conformance "SLEY_DEVICE=cpu;SLEY_CPU_LOOPS=${loops};OMP_NUM_THREADS=1" test_sort)
 endforeach()
+sley_test(sort_many.cpu.alone conformance "SLEY_DEVICE=cpu;OMP_NUM_THREADS=1" test_sort_many)
 
 # Stores past the caches, which only large arrays would else get.
 foreach(suite data copies)

@@ -84,118 +84,6 @@ TEST(long_arrays_sort)
     check_sort(sley_type_of(int16_t), &sley_type_of(uint8_t), count, SKEWED, SLEY_ASCENDING);
 }
 
-/* They are sorted in several portions on CUDA, and with streaming stores on the CPU. */
-TEST(tens_of_millions_of_bytes_sort)
-{
-    if (is_slow_to_compile())
-        skip_because("it is for the sizes at which the CPU and CUDA change their ways");
-    enum { COUNT = 20000003 };
-    uint16_t *const keys = allocate(COUNT * sizeof *keys);
-    static int counts[1 << 16];
-    random_bytes(keys, COUNT * sizeof *keys);
-    for (int k = 0; k < COUNT; k++)
-        counts[keys[k]]++;
-    sley_array wrapped = sley_wrap(keys, COUNT);
-    assert_ok(sley_sort(wrapped));
-    assert_ok(sley_destroy(&wrapped));
-    for (int k = 0; k < COUNT; k++)
-        if (counts[keys[k]]-- == 0 || (k > 0 && keys[k] < keys[k - 1]))
-            fail_msg("element %d is %d", k, keys[k]);
-    free(keys);
-}
-
-static uint64_t word_at(const void *words, sley_index k, sley_type type)
-{
-    return type.size == 4 ? ((const uint32_t *)words)[k] : ((const uint64_t *)words)[k];
-}
-
-/* Too many for qsort. The values are positions, so pairs that ascend and name their keys are a stable sort. */
-static void check_many_pairs(sley_type key_type, sley_type value_type, sley_index count)
-{
-    void *const given = allocate(8 * count), *const sorted = allocate(8 * count), *const other = allocate(8 * count);
-    sley_array keys = sley_create_as(key_type, sley_dims(count)), values = sley_create_as(value_type, sley_dims(count));
-    random_bytes(given, (size_t)(count * key_type.size));
-    assert_ok(sley_upload(keys, given, count));
-    assert_ok(sley_iota(values, 0, 1));
-    assert_ok(sley_sort_pairs(keys, values, SLEY_ASCENDING));
-    assert_ok(sley_download(sorted, count, keys));
-    assert_ok(sley_download(other, count, values));
-    for (sley_index k = 0; k < count; k++) {
-        const uint64_t key = word_at(sorted, k, key_type), last = word_at(sorted, k - (k > 0), key_type);
-        const uint64_t from = word_at(other, k, value_type);
-        if (from >= (uint64_t)count || key != word_at(given, (sley_index)from, key_type) || key < last ||
-            (k > 0 && key == last && from <= word_at(other, k - 1, value_type)))
-            fail_msg("pair %ld of %ld is wrong", k, count);
-    }
-    assert_ok(sley_upload(keys, given, count));
-    assert_ok(sley_sort(keys));
-    assert_ok(sley_download(other, count, keys));
-    assert_int_equal(memcmp(other, sorted, (size_t)(count * key_type.size)), 0);
-    destroy_all(keys, values);
-    free(given);
-    free(sorted);
-    free(other);
-}
-
-TEST(each_shape_of_tile_sorts)
-{
-    if (!on("cuda"))
-        skip_because("it is for CUDA's table of tiles");
-    const sley_type narrow = sley_type_of(uint32_t), wide = sley_type_of(uint64_t);
-    for (sley_index count = (1 << 20) + 77; count < 1 << 26; count *= 6) {
-        check_many_pairs(narrow, narrow, count);
-        check_many_pairs(wide, narrow, count);
-        check_many_pairs(wide, wide, count);
-    }
-}
-
-/* One key in sixteen is of the given kind, and the others are reals near 1 or -1, or integers with the same bits. */
-static void check_uneven_keys(sley_type type, spread rest, sley_order order)
-{
-    enum { COUNT = (1 << 23) + 5 };
-    const uint64_t high_bits = type.size == 4 ? 0x7e000000 : 0x7ff8ffff00000000,
-                   near_one = high_bits & (high_bits >> 1);
-    char *const given = allocate((sley_index)COUNT * type.size), *const got = allocate((sley_index)COUNT * type.size);
-    int32_t *const positions = allocate(4L * COUNT);
-    sley_array keys = sley_create_as(type, sley_dims(COUNT)), values = sley_create(int32_t, COUNT);
-    for (sley_index k = 0; k < COUNT; k++) {
-        const uint64_t bits =
-            k % 16 ? (random_key(type, RANDOM, k) & ~high_bits) | near_one : random_key(type, rest, k);
-        memcpy(given + k * type.size, &bits, type.size);
-    }
-    assert_ok(sley_upload(keys, (const void *)given, COUNT));
-    assert_ok(sley_iota(values, 0, 1));
-    assert_ok(sley_sort_pairs(keys, values, order));
-    assert_ok(sley_download((void *)got, COUNT, keys));
-    assert_ok(sley_download(positions, COUNT, values));
-    entry last = {0};
-    for (sley_index k = 0; k < COUNT; k++) {
-        uint64_t bits = 0;
-        memcpy(&bits, got + k * type.size, type.size);
-        const entry here = {(order == SLEY_DESCENDING ? -1 : 1) * number_of(type, bits), positions[k]};
-        if ((uint32_t)here.position >= COUNT ||
-            memcmp(&bits, given + (size_t)here.position * type.size, type.size) != 0 ||
-            (k > 0 && compare(&last, &here) > 0))
-            fail_msg("pair %ld is wrong", k);
-        last = here;
-    }
-    destroy_all(keys, values);
-    free(given);
-    free(got);
-    free(positions);
-}
-
-TEST(millions_of_keys_with_few_highest_bytes_sort)
-{
-    if (on("opencl"))
-        skip_because("it is for the CPU's first split, and OpenCL may be slow");
-    check_uneven_keys(sley_type_of(float), FEW_VALUES, SLEY_DESCENDING);
-    if (on("check"))
-        return;
-    check_uneven_keys(sley_type_of(double), RANDOM, SLEY_ASCENDING);
-    check_uneven_keys(sley_type_of(int32_t), CONSTANT, SLEY_ASCENDING);
-}
-
 TEST(values_of_any_size_go_with_their_keys)
 {
     const sley_type types[] = {{24, 8, SLEY_STRUCT, 1, 0}, {3, 1, SLEY_STRUCT, 1, 0}, sley_type_of(double),
@@ -319,8 +207,7 @@ TEST(what_cannot_be_sorted_is_refused)
 }
 
 RUN_TESTS(CASE(every_type_sorts_both_ways), CASE(every_size_sorts), CASE(long_arrays_sort),
-          CASE(tens_of_millions_of_bytes_sort), CASE(each_shape_of_tile_sorts),
-          CASE(millions_of_keys_with_few_highest_bytes_sort), CASE(values_of_any_size_go_with_their_keys),
-          CASE(views_sort_in_row_major_order_and_leave_the_rest), CASE(records_sort_by_one_of_their_fields),
-          CASE(an_argsort_leaves_its_keys), CASE(nan_is_last_and_the_zeros_are_equal), CASE(a_sort_can_be_replayed),
+          CASE(values_of_any_size_go_with_their_keys), CASE(views_sort_in_row_major_order_and_leave_the_rest),
+          CASE(records_sort_by_one_of_their_fields), CASE(an_argsort_leaves_its_keys),
+          CASE(nan_is_last_and_the_zeros_are_equal), CASE(a_sort_can_be_replayed),
           CASE(what_cannot_be_sorted_is_refused))
