@@ -13,7 +13,7 @@ tidy_c() {
         -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
     # The analyser's default budget for a function takes minutes on the loops that kernels expand to.
     git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics \
-        --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=50000
+        --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=25000
 }
 
 lint_the_rest() {

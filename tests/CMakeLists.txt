@@ -94,6 +94,7 @@ foreach(source IN LISTS units)
   target_link_libraries(test_${unit} PRIVATE support sley::static)
   sley_test(${unit} unit SLEY_DEVICE=cpu test_${unit})
 endforeach()
+target_compile_options(test_streaming PRIVATE -D__OPTIMIZE__=1) # only an optimised kernel has loops that stream
 if(CUDA_INCLUDE_DIR)
   target_compile_definitions(test_cuda_headers PRIVATE HAS_CUDA_HEADERS)
   target_include_directories(test_cuda_headers SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
