@@ -49,9 +49,9 @@ static int fullest(const stretch *stretches, int count)
 bool sly_choose_prefixes(sly_prefixes *prefixes, const sly_sides *sides, sley_index count)
 {
     uint16_t samples[SAMPLES];
-    stretch stretches[SLY_DIGITS] = {{0, 0, SAMPLES}};
     if (count < FEWEST_KEYS || sides->size[SLY_KEYS] < 4 || !take_samples(samples, sides, count))
         return false;
+    stretch stretches[SLY_DIGITS] = {{0, 0, SAMPLES}};
     for (int made = 1; made < SLY_DIGITS; made++) {
         stretch *const whole = &stretches[fullest(stretches, made)];
         memmove(whole + 1, whole, (size_t)(stretches + made - whole) * sizeof *whole);
