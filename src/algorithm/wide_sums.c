@@ -1,5 +1,7 @@
 #include "algorithm/wide_sums.h"
 
+#include "backend/cpu/cpu.h"
+
 #ifdef __x86_64__
 #include <immintrin.h>
 
@@ -99,9 +101,10 @@ __attribute__((target("avx512f"))) static sley_index sum_with_avx512(sley_scalar
 sley_index sly_sum_eights_widely(sley_scalar scalar, void *to, const void *from, sley_index count)
 {
 #ifdef __x86_64__
-    if (count % 16 == 0 && __builtin_cpu_supports("avx512f"))
+    const int loop = sly_cpu_best_loop();
+    if (count % 16 == 0 && loop == SLEY_LOOP_AVX512_)
         return sum_with_avx512(scalar, to, from, count);
-    if (__builtin_cpu_supports("avx2"))
+    if (loop > SLEY_LOOP_DENSE_)
         return sum_with_avx2(scalar, to, from, count);
 #endif
     (void)scalar, (void)to, (void)from, (void)count;

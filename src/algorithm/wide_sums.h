@@ -6,7 +6,7 @@
 #include <sley/types.h>
 
 /* As an operator's `eights`, with the same bits, for all but the last few results. Returns how many it has made, which
- * is 0 if the CPU lacks AVX2. The scalar is a float, a double, or an unsigned integer of their sizes. */
+ * is 0 with the portable loops. The scalar is a float, a double, or an unsigned integer of their sizes. */
 sley_index sly_sum_eights_widely(sley_scalar scalar, void *to, const void *from, sley_index count);
 
 #endif

@@ -26,30 +26,33 @@ static uint64_t word_at(const void *words, sley_index k, sley_type type)
     return type.size == 4 ? ((const uint32_t *)words)[k] : ((const uint64_t *)words)[k];
 }
 
-/* Too many for qsort. The values are positions, so pairs that ascend and name their keys are a stable sort. */
-static void check_many_pairs(sley_type key_type, sley_type value_type, sley_index count)
+/* Too many for qsort. The values are positions, so pairs that are in order and name their keys are a stable sort. */
+static void check_many_pairs(const void *given, sley_index count, sley_type type, sley_type value_type,
+                             sley_order order)
 {
-    void *const given = allocate(8 * count), *const sorted = allocate(8 * count), *const other = allocate(8 * count);
-    sley_array keys = sley_create_as(key_type, sley_dims(count)), values = sley_create_as(value_type, sley_dims(count));
-    random_bytes(given, (size_t)(count * key_type.size));
+    void *const sorted = allocate(8 * count), *const other = allocate(8 * count);
+    sley_array keys = sley_create_as(type, sley_dims(count)), values = sley_create_as(value_type, sley_dims(count));
     assert_ok(sley_upload(keys, given, count));
     assert_ok(sley_iota(values, 0, 1));
-    assert_ok(sley_sort_pairs(keys, values, SLEY_ASCENDING));
+    assert_ok(sley_sort_pairs(keys, values, order));
     assert_ok(sley_download(sorted, count, keys));
     assert_ok(sley_download(other, count, values));
+    entry last = {0};
     for (sley_index k = 0; k < count; k++) {
-        const uint64_t key = word_at(sorted, k, key_type), last = word_at(sorted, k - (k > 0), key_type);
-        const uint64_t from = word_at(other, k, value_type);
-        if (from >= (uint64_t)count || key != word_at(given, (sley_index)from, key_type) || key < last ||
-            (k > 0 && key == last && from <= word_at(other, k - 1, value_type)))
+        const uint64_t bits = word_at(sorted, k, type), from = word_at(other, k, value_type);
+        const entry here = {(order == SLEY_DESCENDING ? -1 : 1) * number_of(type, bits), (int32_t)from};
+        if (from >= (uint64_t)count || bits != word_at(given, (sley_index)from, type) ||
+            (k > 0 && compare(&last, &here) > 0))
             fail_msg("pair %ld of %ld is wrong", k, count);
+        last = here;
     }
-    assert_ok(sley_upload(keys, given, count));
-    assert_ok(sley_sort(keys));
-    assert_ok(sley_download(other, count, keys));
-    assert_int_equal(memcmp(other, sorted, (size_t)(count * key_type.size)), 0);
+    if (on("cuda")) { /* where keys alone have tiles of their own */
+        assert_ok(sley_upload(keys, given, count));
+        assert_ok(order == SLEY_DESCENDING ? sley_sort_descending(keys) : sley_sort(keys));
+        assert_ok(sley_download(other, count, keys));
+        assert_int_equal(memcmp(other, sorted, (size_t)(count * type.size)), 0);
+    }
     destroy_all(keys, values);
-    free(given);
     free(sorted);
     free(other);
 }
@@ -60,9 +63,12 @@ TEST(each_shape_of_tile_sorts)
         skip_because("it is for CUDA's table of tiles");
     const sley_type narrow = sley_type_of(uint32_t), wide = sley_type_of(uint64_t);
     for (sley_index count = (1 << 20) + 77; count < 1 << 26; count *= 6) {
-        check_many_pairs(narrow, narrow, count);
-        check_many_pairs(wide, narrow, count);
-        check_many_pairs(wide, wide, count);
+        void *const keys = allocate(8 * count);
+        random_bytes(keys, (size_t)(8 * count));
+        check_many_pairs(keys, count, narrow, narrow, SLEY_ASCENDING);
+        check_many_pairs(keys, count, wide, narrow, SLEY_ASCENDING);
+        check_many_pairs(keys, count, wide, wide, SLEY_ASCENDING);
+        free(keys);
     }
 }
 
@@ -72,34 +78,14 @@ static void check_uneven_keys(sley_type type, spread rest, sley_order order)
     enum { COUNT = (1 << 23) + 5 };
     const uint64_t high_bits = type.size == 4 ? 0x7e000000 : 0x7ff8ffff00000000,
                    near_one = high_bits & (high_bits >> 1);
-    char *const given = allocate((sley_index)COUNT * type.size), *const got = allocate((sley_index)COUNT * type.size);
-    int32_t *const positions = allocate(4L * COUNT);
-    sley_array keys = sley_create_as(type, sley_dims(COUNT)), values = sley_create(int32_t, COUNT);
+    char *const keys = allocate((sley_index)COUNT * type.size);
     for (sley_index k = 0; k < COUNT; k++) {
         const uint64_t bits =
             k % 16 ? (random_key(type, RANDOM, k) & ~high_bits) | near_one : random_key(type, rest, k);
-        memcpy(given + k * type.size, &bits, type.size);
+        memcpy(keys + k * type.size, &bits, type.size);
     }
-    assert_ok(sley_upload(keys, (const void *)given, COUNT));
-    assert_ok(sley_iota(values, 0, 1));
-    assert_ok(sley_sort_pairs(keys, values, order));
-    assert_ok(sley_download((void *)got, COUNT, keys));
-    assert_ok(sley_download(positions, COUNT, values));
-    entry last = {0};
-    for (sley_index k = 0; k < COUNT; k++) {
-        uint64_t bits = 0;
-        memcpy(&bits, got + k * type.size, type.size);
-        const entry here = {(order == SLEY_DESCENDING ? -1 : 1) * number_of(type, bits), positions[k]};
-        if ((uint32_t)here.position >= COUNT ||
-            memcmp(&bits, given + (size_t)here.position * type.size, type.size) != 0 ||
-            (k > 0 && compare(&last, &here) > 0))
-            fail_msg("pair %ld is wrong", k);
-        last = here;
-    }
-    destroy_all(keys, values);
-    free(given);
-    free(got);
-    free(positions);
+    check_many_pairs(keys, COUNT, type, sley_type_of(uint32_t), order);
+    free(keys);
 }
 
 TEST(millions_of_keys_with_few_highest_bytes_sort)
