@@ -9,11 +9,16 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: sley-bench [--group cuda|opencl|cpu|algorithms|endurance|build] [--only TEXT] [--json FILE] [--verbose]\n"
+    "usage: sley-bench [--group cuda|opencl|cpu|algorithms|endurance|build] [--only TEXT] [--threads N]\n"
+    "                  [--json FILE] [--verbose]\n"
     "  --group    run one group of rows\n"
     "  --only     run the rows whose names contain TEXT\n"
+    "  --threads  run the CPU's rows on N threads, instead of on 2 and then on all\n"
     "  --json     also write the rows to FILE\n"
     "  --verbose  show every peer, not just the best\n";
+
+/* The CPU's rows run on each of these counts of threads, up to a 0. */
+static int thread_counts[3];
 
 static void run_on_gpu(benchmark *bench, const char *self)
 {
@@ -37,7 +42,7 @@ static void run_on_gpu(benchmark *bench, const char *self)
     sley_must(sley_trim());
 }
 
-static void run_algorithms(benchmark *bench, int all_threads)
+static void run_algorithms(benchmark *bench)
 {
     char group[400];
     if (strncmp(sley_list_device(0), "cuda", 4) == 0) {
@@ -48,12 +53,11 @@ static void run_algorithms(benchmark *bench, int all_threads)
         sley_must(sley_trim());
     }
     sley_must(sley_use_device("cpu"));
-    for (int threads = all_threads > 2 ? 2 : all_threads; threads > 0;
-         threads = threads < all_threads ? all_threads : 0) {
-        omp_set_num_threads(threads);
-        (void)snprintf(group, sizeof group, "cpu (%s), %d threads, algorithms", sley_device_description(), threads);
+    for (const int *threads = thread_counts; *threads; threads++) {
+        omp_set_num_threads(*threads);
+        (void)snprintf(group, sizeof group, "cpu (%s), %d threads, algorithms", sley_device_description(), *threads);
         begin_group(bench, group);
-        run_cpu_algorithm_rows(bench, threads > 2);
+        run_cpu_algorithm_rows(bench, *threads > 2);
     }
     stop_python_peers();
 }
@@ -105,18 +109,15 @@ static void run_on_cpu(benchmark *bench, int threads, bool is_last)
 
 static void run_groups(benchmark *bench, const char *group, const char *self)
 {
-    const int all_threads = omp_get_max_threads();
     if (!group || strcmp(group, "cuda") == 0)
         run_on_gpu(bench, self);
     if (!group || strcmp(group, "opencl") == 0)
         run_on_opencl(bench);
-    if (!group || strcmp(group, "cpu") == 0) {
-        if (all_threads > 2)
-            run_on_cpu(bench, 2, false);
-        run_on_cpu(bench, all_threads, true);
-    }
+    if (!group || strcmp(group, "cpu") == 0)
+        for (const int *threads = thread_counts; *threads; threads++)
+            run_on_cpu(bench, *threads, !threads[1]);
     if (!group || strcmp(group, "algorithms") == 0)
-        run_algorithms(bench, all_threads);
+        run_algorithms(bench);
     if (!group || strcmp(group, "endurance") == 0) {
         char name[400];
         sley_must(sley_use_device(NULL));
@@ -137,10 +138,22 @@ static bool is_group(const char *name)
            strcmp(name, "algorithms") == 0 || strcmp(name, "endurance") == 0 || strcmp(name, "build") == 0;
 }
 
+static bool choose_threads(const char *text)
+{
+    char *end;
+    const long count = strtol(text, &end, 10);
+    thread_counts[0] = (int)count;
+    thread_counts[1] = 0;
+    return *end == '\0' && count > 0 && count <= 4096;
+}
+
 int main(int argc, char **argv)
 {
     benchmark bench = {0};
     const char *group = NULL, *json = NULL;
+    const int all_threads = omp_get_max_threads();
+    thread_counts[0] = all_threads > 2 ? 2 : all_threads;
+    thread_counts[1] = all_threads > 2 ? all_threads : 0;
     for (int k = 1; k < argc; k++) {
         if (strcmp(argv[k], "--first-launch") == 0) {
             sley_must(sley_use_device("cuda"));
@@ -153,6 +166,8 @@ int main(int argc, char **argv)
             group = argv[++k];
         } else if (strcmp(argv[k], "--only") == 0 && k + 1 < argc) {
             bench.only = argv[++k];
+        } else if (strcmp(argv[k], "--threads") == 0 && k + 1 < argc && choose_threads(argv[k + 1])) {
+            k++;
         } else if (strcmp(argv[k], "--json") == 0 && k + 1 < argc) {
             json = argv[++k];
         } else {
