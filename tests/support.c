@@ -85,6 +85,11 @@ bool on(const char *backend)
     return strncmp(sley_device_name(), backend, strlen(backend)) == 0;
 }
 
+bool on_pocl(void)
+{
+    return on("opencl") && strstr(sley_device_description(), "pthread");
+}
+
 static uint64_t seen_to_device, seen_to_host;
 
 void forget_moves(void)

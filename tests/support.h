@@ -54,6 +54,9 @@ extern const sley_index awkward_sizes[15];
 /* Whether the current device is one of this back end's. */
 bool on(const char *backend);
 
+/* Whether it is PoCL's CPU, on which a million rows take many seconds. */
+bool on_pocl(void);
+
 /* The bytes moved to and from a device since the last call must be these; on the CPU none ever move. */
 #define assert_moved(to_device, to_host) check_moved(to_device, to_host, __FILE__, __LINE__)
 void check_moved(uint64_t to_device, uint64_t to_host, const char *file, int line);

@@ -70,11 +70,10 @@ TEST(an_origin_may_lie_beyond_32_bits)
 
 TEST(an_axis_may_be_longer_than_any_grid_limit)
 {
-    const sley_index n = 65536 * 16 + 3;
+    const sley_index n = 65536L * (on_pocl() ? 2 : 16) + 3; /* PoCL's blocks have two rows at most */
     const sley_extent extents[] = {sley_dims(n, 2),    sley_dims(2, n),    sley_dims(n, 1, 2),
                                    sley_dims(2, n, 1), sley_dims(1, 2, n), sley_dims(65536 * 4 + 1, 256)};
-    const bool is_slow =
-        on("check") || strstr(sley_device_description(), "pthread"); /* PoCL; the last takes a minute */
+    const bool is_slow = on("check") || on_pocl(); /* the last would take a minute */
     for (int k = 0; k < LENGTH(extents) - is_slow; k++) {
         sley_array array = sley_create_as(sley_type_of(int), extents[k]);
         assert_visits(array, array, 0);

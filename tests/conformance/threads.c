@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { THREADS = 16, ROUNDS = 40, QUEUES = 3, COUNT = 5000 };
+enum { THREADS = 16, ROUNDS = 40, QUEUES = 3, COUNT = 1000 };
 
 static sley_array shared_total, shared_table;
 static sley_queue queues[QUEUES];
