@@ -8,12 +8,19 @@ sources() {
     git ls-files -z '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' '*.cl'
 }
 
+# tidy NODES PATTERN...: the analyser's default budget for a function, 225,000 nodes, takes minutes.
+tidy() {
+    nodes=$1
+    shift
+    git ls-files -z "$@" | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics \
+        --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes="$nodes"
+}
+
 tidy_c() {
     cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
         -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
-    # The analyser's default budget for a function takes minutes on the loops that kernels expand to.
-    git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p "$work" --quiet --extra-arg=-fno-caret-diagnostics \
-        --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=25000
+    tidy 25000 'src/*.c' 'tool/*.c'
+    tidy 5000 '*.c' ':!src' ':!tool' # each kernel there expands to a dozen functions
 }
 
 lint_the_rest() {

@@ -19,7 +19,7 @@ foreach(target test_mpi_sweeps test_mpi_sweeps_cuda)
   endforeach()
 endforeach()
 
-# The sanitized builds go without MPI, but LeakSanitizer needs only to be linked. With CUDA, the driver's leaks would show.
+# The sanitized builds go without MPI, but LeakSanitizer needs only to be linked. Ranks that use CUDA hang with it.
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=leak SLEY_HAS_LEAK_SANITIZER)
 if(SLEY_HAS_LEAK_SANITIZER)
