@@ -1,6 +1,7 @@
 #include "algorithm/operator.h"
 
 #include "algorithm/wide_sums.h"
+#include "backend/cpu/cpu.h"
 #include "base/library.h"
 #include "base/util.h"
 
@@ -37,42 +38,49 @@ DEFINE_REALS(float)
 DEFINE_REALS(double)
 DEFINE(min_bool, uint8_t, a &b, 1)
 
-#define DEFINE_WIDE_SUM(T, scalar)                                                        \
-    static void wide_eights_of_##T(void *to, const void *from, sley_index count)          \
-    {                                                                                     \
-        const sley_index done = sly_sum_eights_widely(scalar, to, from, count);           \
-        sum_##T##_loops.eights((T *)to + done, (const T *)from + 8 * done, count - done); \
-    }                                                                                     \
-    static const sley_operator_ wide_sum_##T##_loops = {NULL,                             \
-                                                        sley_identity_of_sum_##T,         \
-                                                        sley_pairs_of_sum_##T,            \
-                                                        wide_eights_of_##T,               \
-                                                        sley_lanes_of_sum_##T,            \
-                                                        sley_scan_of_sum_##T};
-
-DEFINE_WIDE_SUM(uint32_t, SLEY_UINT32)
-DEFINE_WIDE_SUM(uint64_t, SLEY_UINT64)
-DEFINE_WIDE_SUM(float, SLEY_FLOAT32)
-DEFINE_WIDE_SUM(double, SLEY_FLOAT64)
-
-#define ROW(sum, Wrapping, T)                                                                      \
-    {                                                                                              \
-        &sum##_##Wrapping##_loops, &product_##Wrapping##_loops, &min_##T##_loops, &max_##T##_loops \
+#define ROW(Wrapping, T)                                                                         \
+    {                                                                                            \
+        &sum_##Wrapping##_loops, &product_##Wrapping##_loops, &min_##T##_loops, &max_##T##_loops \
     }
 
 static const sley_operator_ *const built_in[SLY_SCALARS][SLEY_MAX] = {
     [SLEY_BOOL] = {&max_uint8_t_loops, &min_bool_loops, &min_bool_loops, &max_uint8_t_loops},
-    [SLEY_INT8] = ROW(sum, uint8_t, int8_t),
-    [SLEY_UINT8] = ROW(sum, uint8_t, uint8_t),
-    [SLEY_INT16] = ROW(sum, uint16_t, int16_t),
-    [SLEY_UINT16] = ROW(sum, uint16_t, uint16_t),
-    [SLEY_INT32] = ROW(wide_sum, uint32_t, int32_t),
-    [SLEY_UINT32] = ROW(wide_sum, uint32_t, uint32_t),
-    [SLEY_INT64] = ROW(wide_sum, uint64_t, int64_t),
-    [SLEY_UINT64] = ROW(wide_sum, uint64_t, uint64_t),
-    [SLEY_FLOAT32] = ROW(wide_sum, float, float),
-    [SLEY_FLOAT64] = ROW(wide_sum, double, double),
+    [SLEY_INT8] = ROW(uint8_t, int8_t),
+    [SLEY_UINT8] = ROW(uint8_t, uint8_t),
+    [SLEY_INT16] = ROW(uint16_t, int16_t),
+    [SLEY_UINT16] = ROW(uint16_t, uint16_t),
+    [SLEY_INT32] = ROW(uint32_t, int32_t),
+    [SLEY_UINT32] = ROW(uint32_t, uint32_t),
+    [SLEY_INT64] = ROW(uint64_t, int64_t),
+    [SLEY_UINT64] = ROW(uint64_t, uint64_t),
+    [SLEY_FLOAT32] = ROW(float, float),
+    [SLEY_FLOAT64] = ROW(double, double),
 };
+
+/* The same operator, with the widest loops that this CPU has for it. */
+static const sley_operator_ *widest_form(const sley_operator_ *op)
+{
+#ifdef __x86_64__
+#define FORM(vectors, T)                                                                                             \
+    {                                                                                                                \
+        NULL, sley_identity_of_sum_##T, sley_pairs_of_sum_##T, sly_##vectors##_eights_of_##T, sley_lanes_of_sum_##T, \
+            sley_scan_of_sum_##T                                                                                     \
+    }
+#define FORMS(T)                                         \
+    {                                                    \
+        &sum_##T##_loops, FORM(avx2, T), FORM(avx512, T) \
+    }
+    static const struct {
+        const sley_operator_ *portable;
+        sley_operator_ avx2, avx512;
+    } sums[] = {FORMS(uint32_t), FORMS(uint64_t), FORMS(float), FORMS(double)};
+    const int loop = sly_cpu_best_loop();
+    for (size_t k = 0; loop > SLEY_LOOP_DENSE_ && k < sizeof sums / sizeof *sums; k++)
+        if (op == sums[k].portable)
+            return loop == SLEY_LOOP_AVX512_ ? &sums[k].avx512 : &sums[k].avx2;
+#endif
+    return op;
+}
 
 enum { FIRST_NUMBER = 1 << 16, UNNUMBERED = FIRST_NUMBER - 1 };
 
@@ -143,7 +151,7 @@ void sly_choose_operator(sly_call *call, sly_computation *job, sley_op op, int t
         sly_require_positions(call, to, INT64_MAX);
         return;
     }
-    job->op = built_in[to_type.scalar][op - SLEY_SUM];
+    job->op = widest_form(built_in[to_type.scalar][op - SLEY_SUM]);
     sly_require_type(call, to, job->op && to_type.lanes == 1, "integers, floats or doubles");
 }
 

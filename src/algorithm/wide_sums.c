@@ -1,11 +1,11 @@
 #include "algorithm/wide_sums.h"
 
-#include "backend/cpu/cpu.h"
-
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define WIDE __attribute__((target("avx2")))
+/* The hardware's prefetcher needs each vector to be loaded once, and in order. */
+#define KEEP_IN_ORDER(vector) __asm__ volatile("" : "+v"(vector))
+
 #define WIDE_INLINE __attribute__((target("avx2"), always_inline)) static inline
 
 WIDE_INLINE __m256 add(sley_scalar scalar, __m256 a, __m256 b)
@@ -36,22 +36,20 @@ WIDE_INLINE sley_index sum_eights(sley_scalar as, void *to, const void *from, sl
 {
     typedef float loose __attribute__((vector_size(32), aligned(1), may_alias));
     const sley_index lanes = as == SLEY_FLOAT32 || as == SLEY_UINT32 ? 8 : 4;
-    const loose *v = from;
-    for (sley_index k = 0; k < count / lanes; k++, v += 8)
+    for (sley_index k = 0; k < count / lanes; k++) {
+        __m256 v[8];
+#pragma GCC unroll 8
+        for (int n = 0; n < 8; n++) {
+            v[n] = ((const loose *)from)[8 * k + n];
+            KEEP_IN_ORDER(v[n]);
+        }
         ((loose *)to)[k] = lanes == 8
                                ? add_halves(as, add_words(as, add_words(as, v[0], v[1]), add_words(as, v[2], v[3])),
                                             add_words(as, add_words(as, v[4], v[5]), add_words(as, v[6], v[7])))
                                : add(as, add_halves(as, add_longs(as, v[0], v[2]), add_longs(as, v[4], v[6])),
                                      add_halves(as, add_longs(as, v[1], v[3]), add_longs(as, v[5], v[7])));
+    }
     return count / lanes * lanes;
-}
-
-WIDE static sley_index sum_with_avx2(sley_scalar scalar, void *to, const void *from, sley_index count)
-{
-    return scalar == SLEY_FLOAT32   ? sum_eights(SLEY_FLOAT32, to, from, count)
-           : scalar == SLEY_FLOAT64 ? sum_eights(SLEY_FLOAT64, to, from, count)
-           : scalar == SLEY_UINT32  ? sum_eights(SLEY_UINT32, to, from, count)
-                                    : sum_eights(SLEY_UINT64, to, from, count);
 }
 
 #define WIDEST_INLINE __attribute__((target("avx512f"), always_inline)) static inline
@@ -77,9 +75,9 @@ WIDEST_INLINE sley_index sum_eights_of_lines(sley_scalar as, char *to, const cha
     for (sley_index k = 0; k < count / lanes; k++) {
         __m512i v[8];
 #pragma GCC unroll 8
-        for (int line = 0; line < 8; line++) { /* each once and in order, which the hardware's prefetcher needs */
+        for (int line = 0; line < 8; line++) {
             v[line] = _mm512_loadu_si512(from + 64 * (8 * k + line));
-            __asm__ volatile("" : "+v"(v[line]));
+            KEEP_IN_ORDER(v[line]);
         }
         _mm512_storeu_si512(to + 64 * k,
                             add_pairs(as, add_pairs(as, add_pairs(as, v[0], v[1]), add_pairs(as, v[2], v[3])),
@@ -88,25 +86,24 @@ WIDEST_INLINE sley_index sum_eights_of_lines(sley_scalar as, char *to, const cha
     return count / lanes * lanes;
 }
 
-__attribute__((target("avx512f"))) static sley_index sum_with_avx512(sley_scalar scalar, void *to, const void *from,
-                                                                     sley_index count)
-{
-    return scalar == SLEY_FLOAT32   ? sum_eights_of_lines(SLEY_FLOAT32, to, from, count)
-           : scalar == SLEY_FLOAT64 ? sum_eights_of_lines(SLEY_FLOAT64, to, from, count)
-           : scalar == SLEY_UINT32  ? sum_eights_of_lines(SLEY_UINT32, to, from, count)
-                                    : sum_eights_of_lines(SLEY_UINT64, to, from, count);
-}
-#endif
+/* What doesn't fill a vector goes to the next narrower loop. */
+#define DEFINE_EIGHTS(T, scalar)                                                                                   \
+    __attribute__((target("avx2"))) void sly_avx2_eights_of_##T(void *to, const void *from, sley_index count)      \
+    {                                                                                                              \
+        for (sley_index k = sum_eights(scalar, to, from, count); k < count; k++) {                                 \
+            const T *const v = (const T *)from + 8 * k;                                                            \
+            ((T *)to)[k] = ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]));                      \
+        }                                                                                                          \
+    }                                                                                                              \
+    __attribute__((target("avx512f"))) void sly_avx512_eights_of_##T(void *to, const void *from, sley_index count) \
+    {                                                                                                              \
+        const sley_index done = sum_eights_of_lines(scalar, to, from, count);                                      \
+        if (done < count)                                                                                          \
+            sly_avx2_eights_of_##T((T *)to + done, (const T *)from + 8 * done, count - done);                      \
+    }
 
-sley_index sly_sum_eights_widely(sley_scalar scalar, void *to, const void *from, sley_index count)
-{
-#ifdef __x86_64__
-    const int loop = sly_cpu_best_loop();
-    if (count % 16 == 0 && loop == SLEY_LOOP_AVX512_)
-        return sum_with_avx512(scalar, to, from, count);
-    if (loop > SLEY_LOOP_DENSE_)
-        return sum_with_avx2(scalar, to, from, count);
+DEFINE_EIGHTS(uint32_t, SLEY_UINT32)
+DEFINE_EIGHTS(uint64_t, SLEY_UINT64)
+DEFINE_EIGHTS(float, SLEY_FLOAT32)
+DEFINE_EIGHTS(double, SLEY_FLOAT64)
 #endif
-    (void)scalar, (void)to, (void)from, (void)count;
-    return 0;
-}

@@ -1,12 +1,17 @@
-/* The first three levels of a sum's tree in wide vectors, for which compilers find no good shuffles by themselves.
- */
+/* The first three levels of a sum's tree in x86-64's wide vectors, for which compilers find no good shuffles by
+ * themselves. Each is an operator's `eights`, and gives the same bits as the portable one. */
 #ifndef SLY_ALGORITHM_WIDE_SUMS_H
 #define SLY_ALGORITHM_WIDE_SUMS_H
 
 #include <sley/types.h>
 
-/* As an operator's `eights`, with the same bits, for all but the last few results. Returns how many it has made, which
- * is 0 with the portable loops. The scalar is a float, a double, or an unsigned integer of their sizes. */
-sley_index sly_sum_eights_widely(sley_scalar scalar, void *to, const void *from, sley_index count);
+#ifdef __x86_64__
+typedef void sly_eights(void *to, const void *from, sley_index count);
+
+sly_eights sly_avx2_eights_of_uint32_t, sly_avx2_eights_of_uint64_t, sly_avx2_eights_of_float,
+    sly_avx2_eights_of_double;
+sly_eights sly_avx512_eights_of_uint32_t, sly_avx512_eights_of_uint64_t, sly_avx512_eights_of_float,
+    sly_avx512_eights_of_double;
+#endif
 
 #endif

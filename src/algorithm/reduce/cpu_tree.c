@@ -66,14 +66,14 @@ __attribute__((noinline)) static void total_by_batches(void *result, const sley_
     memcpy(result, sly_finish_totals(&totals), (size_t)size);
 }
 
-enum { WAYS = 8, PIECE_BYTES = 512, LARGEST_VALUE = PIECE_BYTES / 8, BYTES_AHEAD = 2048 };
+enum { WAYS = 4, PIECE_BYTES = 512, LARGEST_VALUE = 64, BYTES_AHEAD = 1024 };
 
-/* For a power of two of batches. A core reads memory faster at eight places in turn than at one, so the eighths go up
- * their trees side by side. */
-__attribute__((noinline)) static void total_by_eighths(void *result, const sley_operator_ *op, const char *values,
-                                                       sley_index size, sley_index bytes)
+/* For a power of two of batches. A core reads memory faster at several places in turn than at one, so the quarters go
+ * up their trees side by side. */
+__attribute__((noinline)) static void total_by_quarters(void *result, const sley_operator_ *op, const char *values,
+                                                        sley_index size, sley_index bytes)
 {
-    const sley_index batch = SLY_BATCH_BYTES / size;
+    const sley_index eighth = SLY_BATCH_BYTES / 8 / size, piece_eighth = PIECE_BYTES / 8 / size;
     sly_batch buffers[2];
     _Alignas(sly_value) char stack[SLY_LEVELS * WAYS * LARGEST_VALUE];
     sly_total_stack totals = {op, stack, WAYS * size, .width = WAYS};
@@ -81,13 +81,14 @@ __attribute__((noinline)) static void total_by_eighths(void *result, const sley_
         for (sley_index at = 0; at < SLY_BATCH_BYTES; at += PIECE_BYTES) {
             for (sley_index way = 0; way < WAYS; way++) {
                 const char *const piece = first + way * (bytes / WAYS) + at;
+#pragma GCC unroll 8
                 for (sley_index line = 0; line < PIECE_BYTES; line += 64)
-                    __builtin_prefetch(piece + line + BYTES_AHEAD, 0, 2);
-                op->eights(buffers[0].bytes + (way * SLY_BATCH_BYTES + at) / 8, piece, PIECE_BYTES / 8 / size);
+                    __builtin_prefetch(piece + line + BYTES_AHEAD, 0, 3);
+                op->eights(buffers[0].bytes + (way * SLY_BATCH_BYTES + at) / 8, piece, piece_eighth);
             }
         }
         memcpy(stack + totals.depth * totals.pitch,
-               sly_fold_levels(op, buffers[0].bytes, batch, sly_log2(batch / WAYS), buffers), (size_t)totals.pitch);
+               sly_fold_levels(op, buffers[0].bytes, WAYS * eighth, sly_log2(eighth), buffers), (size_t)totals.pitch);
         sly_push_total(&totals);
     }
     memcpy(result, sly_fold_levels(op, sly_finish_totals(&totals), WAYS, sly_log2(WAYS), buffers), (size_t)size);
@@ -104,7 +105,7 @@ void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const 
     }
     const sley_index whole = 1L << sly_log2(count);
     sly_value left, right;
-    total_by_eighths(left.bytes, op, sly_address_of(source, numbers.begin), size, whole * size);
+    total_by_quarters(left.bytes, op, sly_address_of(source, numbers.begin), size, whole * size);
     if (whole < count) {
         sly_total_of(right.bytes, op, type, source, (sly_range){numbers.begin + whole, numbers.end});
         op->lanes(right.bytes, left.bytes, 1);
