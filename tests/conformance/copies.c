@@ -52,6 +52,18 @@ TEST(matrices_of_every_shape_are_transposed)
             check_permutation(element_sizes[k], sley_dims(shapes[shape][0], shapes[shape][1]), sley_dims(1, 0), 0);
 }
 
+/* Fewer channels than a CPU's vector holds, and one more. */
+TEST(channels_are_split_and_interleaved)
+{
+    for (sley_index size = 1; size <= 4; size *= 2) {
+        for (sley_index channels = 2; channels <= 16 / size + 1; channels++) {
+            check_permutation(size, sley_dims(37, channels), sley_dims(1, 0), 1);
+            check_permutation(size, sley_dims(channels, 37), sley_dims(1, 0), channels % 2);
+            check_permutation(size, sley_dims(5, channels, 16 / size - 1), sley_dims(2, 0, 1), 0);
+        }
+    }
+}
+
 TEST(random_permutations_match_plain_loops)
 {
     for (int round = 0; round < 150; round++) {
@@ -155,7 +167,7 @@ TEST(reinterpret_refuses_what_strides_cannot_say)
     destroy_all(a, wrapped);
 }
 
-RUN_TESTS(CASE(matrices_of_every_shape_are_transposed), CASE(random_permutations_match_plain_loops),
-          CASE(a_large_ragged_fill_leaves_the_gaps_alone), CASE(permute_reorders_the_axes),
-          CASE(a_broadcast_repeats_elements_for_reading), CASE(reinterpret_keeps_the_bytes),
-          CASE(reinterpret_refuses_what_strides_cannot_say))
+RUN_TESTS(CASE(matrices_of_every_shape_are_transposed), CASE(channels_are_split_and_interleaved),
+          CASE(random_permutations_match_plain_loops), CASE(a_large_ragged_fill_leaves_the_gaps_alone),
+          CASE(permute_reorders_the_axes), CASE(a_broadcast_repeats_elements_for_reading),
+          CASE(reinterpret_keeps_the_bytes), CASE(reinterpret_refuses_what_strides_cannot_say))

@@ -28,7 +28,7 @@ typedef struct pass {
     sly_cpu_loop loops[SLY_MOST_AXES + 1];
     sley_index item_size;
     const job *converts; /* or NULL */
-    bool streams;
+    bool streams, reads_buffer;
 } pass;
 
 static void add_loop(pass *work, sly_cpu_loop loop)
@@ -59,7 +59,7 @@ static bool arrange(pass *work)
     }
     int longest = 0;
     for (int k = 1; k < work->rank; k++) {
-        if (!work->converts && sly_can_turn(work->loops[0], work->loops[k], item)) {
+        if (!work->converts && sly_can_turn(work->loops[0], work->loops[k], item, work->reads_buffer)) {
             swap_loops(work, 1, k);
             return true;
         }
@@ -130,7 +130,8 @@ static pass plan_pass(const job *work, const sley_index *size, int side, const l
                    {{1, 0, 0}},
                    tiling->item_size[SLY_FROM],
                    is_last && work->to_scalar != work->from_scalar ? work : NULL,
-                   is_last && work->streams};
+                   is_last && work->streams,
+                   work->is_turned && side == SLY_TO};
     for (const int *axis = tiling->order[side]; axis < tiling->order[side] + tiling->rank; axis++)
         add_loop(&result, (sly_cpu_loop){size[*axis], to->stride[*axis], from->stride[*axis]});
     return result;
@@ -144,7 +145,7 @@ static void copy_tile(const job *work, char *to, const char *from, const sley_in
         run_pass(&only, to, from);
         return;
     }
-    _Alignas(SLY_LINE) char as_read[TILE_BYTES], as_written[TILE_BYTES];
+    _Alignas(SLY_LINE) char as_read[TILE_BYTES + SLY_TURN_PADDING], as_written[TILE_BYTES + SLY_TURN_PADDING];
     const layout read = packed(&work->tiling, size, SLY_FROM), written = packed(&work->tiling, size, SLY_TO);
     pass passes[] = {plan_pass(work, size, SLY_FROM, &read, &source, false),
                      plan_pass(work, size, SLY_TO, &written, &read, false),

@@ -2,7 +2,7 @@
 
 #include "base/util.h"
 
-enum { VECTOR = 16 }; /* bytes: what every processor has */
+enum { VECTOR = SLY_TURN_PADDING }; /* bytes: what every processor has */
 
 typedef unsigned char vector __attribute__((vector_size(VECTOR)));
 
@@ -25,14 +25,38 @@ typedef unsigned char vector __attribute__((vector_size(VECTOR)));
      : (size) == 4 ? INTERLEAVE(a, b, 4, half) \
                    : INTERLEAVE(a, b, 8, half))
 
-/* Interleaving the upper rows of a square with the lower, once for each bit of its size, transposes it. */
-SLEY_INLINE_ void turn_square(char *to, sley_index to_stride, const char *from, sley_index from_stride, int item_size)
+/* The part of a square that is wanted, in items of the destination. */
+typedef struct square {
+    int item_size, width, height;
+} square;
+
+SLEY_INLINE_ void store_ends(char *to, const char *from, int bytes, size_t word)
 {
-    const int count = VECTOR / item_size;
+    memcpy(to, from, word);
+    memcpy(to + bytes - word, from + bytes - word, word);
+}
+
+/* Two bytes or more. */
+SLEY_INLINE_ void store_start(char *to, vector row, int bytes)
+{
+    if (bytes == VECTOR)
+        memcpy(to, &row, VECTOR);
+    else if (bytes >= 8)
+        store_ends(to, (const char *)&row, bytes, 8);
+    else if (bytes >= 4)
+        store_ends(to, (const char *)&row, bytes, 4);
+    else
+        store_ends(to, (const char *)&row, bytes, 2);
+}
+
+/* Interleaving the upper rows of a square with the lower, once for each bit of its size, transposes it. */
+SLEY_INLINE_ void turn_square(char *to, sley_index to_stride, const char *from, sley_index from_stride, square part)
+{
+    const int item_size = part.item_size, count = VECTOR / item_size;
     vector rows[VECTOR], mixed[VECTOR];
 #pragma GCC unroll 16
     for (int k = 0; k < count; k++)
-        memcpy(&rows[k], from + k * from_stride, VECTOR);
+        memcpy(&rows[k], from + (k < part.width ? k : 0) * from_stride, VECTOR);
 #pragma GCC unroll 4
     for (int round = 0; round < __builtin_ctz((unsigned)count); round++) {
 #pragma GCC unroll 16
@@ -44,37 +68,53 @@ SLEY_INLINE_ void turn_square(char *to, sley_index to_stride, const char *from, 
             rows[k] = mixed[k];
     }
 #pragma GCC unroll 16
-    for (int k = 0; k < count; k++)
-        memcpy(to + k * to_stride, &rows[k], VECTOR);
+    for (int k = 0; k < count; k++) {
+        if (k == part.height)
+            return;
+        store_start(to + k * to_stride, rows[k], part.width * item_size);
+    }
 }
 
 /* The last square on each axis is moved back to fit. */
-SLEY_INLINE_ void turn_squares(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, int item_size)
+SLEY_INLINE_ void turn_squares(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, square part)
 {
-    const sley_index count = VECTOR / item_size;
-    for (sley_index next_y = 0; next_y < column.size; next_y += count) {
-        for (sley_index next_x = 0; next_x < row.size; next_x += count) {
-            const sley_index x = sly_min(next_x, row.size - count), y = sly_min(next_y, column.size - count);
-            turn_square(to + y * column.to + x * item_size, column.to, from + x * row.from + y * item_size, row.from,
-                        item_size);
+    for (sley_index next_y = 0; next_y < column.size; next_y += part.height) {
+        for (sley_index next_x = 0; next_x < row.size; next_x += part.width) {
+            const sley_index x = sly_min(next_x, row.size - part.width), y = sly_min(next_y, column.size - part.height);
+            turn_square(to + y * column.to + x * part.item_size, column.to, from + x * row.from + y * part.item_size,
+                        row.from, part);
         }
     }
 }
 
-bool sly_can_turn(sly_cpu_loop row, sly_cpu_loop column, sley_index item_size)
+/* Whole sides get loops of their own, in which they are constants. */
+SLEY_INLINE_ void turn_items(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, int item_size)
 {
-    return item_size < VECTOR && row.to == item_size && column.from == item_size &&
-           sly_min(row.size, column.size) * item_size >= VECTOR;
+    const int count = VECTOR / item_size, height = (int)sly_min(column.size, count);
+    if (row.size < count)
+        turn_squares(to, from, row, column, (square){item_size, (int)row.size, height});
+    else if (height < count)
+        turn_squares(to, from, row, column, (square){item_size, count, height});
+    else
+        turn_squares(to, from, row, column, (square){item_size, count, count});
+}
+
+bool sly_can_turn(sly_cpu_loop row, sly_cpu_loop column, sley_index item_size, bool is_padded)
+{
+    if (item_size >= VECTOR || row.to != item_size || column.from != item_size)
+        return false;
+    const sley_index count = VECTOR / item_size, width = sly_min(row.size, count), height = sly_min(column.size, count);
+    return width > 1 && width * height >= 2 * count && (height == count || is_padded);
 }
 
 void sly_turn(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, sley_index item_size)
 {
     if (item_size == 1)
-        turn_squares(to, from, row, column, 1);
+        turn_items(to, from, row, column, 1);
     else if (item_size == 2)
-        turn_squares(to, from, row, column, 2);
+        turn_items(to, from, row, column, 2);
     else if (item_size == 4)
-        turn_squares(to, from, row, column, 4);
+        turn_items(to, from, row, column, 4);
     else
-        turn_squares(to, from, row, column, 8);
+        turn_squares(to, from, row, column, (square){8, 2, 2});
 }
