@@ -157,13 +157,6 @@ const sly_fields *sly_number_fields(uint32_t size)
     return &numbers[sly_log2(size) % SLY_LENGTH(numbers)];
 }
 
-sly_blocking sly_blocking_of(const sley_array *view)
-{
-    if (view->block_width == 0)
-        return (sly_blocking){view->block_offset, view->type.size, 0};
-    return (sly_blocking){view->block_offset, view->block_stride, sly_log2(view->block_width)};
-}
-
 static sley_array in_positions(sley_array view)
 {
     view.type.size = 1;

@@ -2,6 +2,7 @@
 #ifndef SLY_LAYOUT_RECORD_H
 #define SLY_LAYOUT_RECORD_H
 
+#include "base/util.h"
 #include "layout/move.h"
 
 #include <sley/detail/launch.h>
@@ -62,7 +63,12 @@ typedef struct sly_blocking {
     sley_index offset, stride, width_log;
 } sly_blocking;
 
-sly_blocking sly_blocking_of(const sley_array *view);
+static inline sly_blocking sly_blocking_of(const sley_array *view)
+{
+    if (view->block_width == 0)
+        return (sly_blocking){view->block_offset, view->type.size, 0};
+    return (sly_blocking){view->block_offset, view->block_stride, sly_log2(view->block_width)};
+}
 
 static inline sley_index sly_leaf_byte(const sly_blocking *side, sley_index position, sley_index offset,
                                        sley_index size)

@@ -142,7 +142,7 @@ void sly_buffer_end_loan(sly_buffer *buffer)
     pthread_mutex_unlock(&lock);
 }
 
-static sly_buffer *live_buffer(const sley_array *array)
+static inline sly_buffer *live_buffer(const sley_array *array)
 {
     const uint64_t slot = array->id % SLOTS;
     sly_buffer *const chunk = atomic_load_explicit(&chunks[slot / CHUNK_SLOTS], memory_order_acquire);

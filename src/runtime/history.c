@@ -38,7 +38,7 @@ sley_status sly_start_history(sly_block *block)
 }
 
 /* Copies those of other queues that a new use must follow, so that no lock is held while it does. */
-static int list_conflicts(use *conflicts, sly_block *block, const sly_queue *queue, sly_range bytes, bool writes)
+static inline int list_conflicts(use *conflicts, sly_block *block, const sly_queue *queue, sly_range bytes, bool writes)
 {
     history *const past = block ? atomic_load_explicit(&block->history, memory_order_acquire) : NULL;
     int count = 0;

@@ -178,7 +178,7 @@ sley_status sly_check_array(const sley_array *view)
 
 sley_status sly_check_element_type(const sly_use *use, sley_type type, const char *other)
 {
-    const sly_record *const theirs = sly_find_record(type);
+    const sly_record *const theirs = type.record ? sly_find_record(type) : NULL;
     const sly_record *const mine = theirs ? sly_find_record(use->view->type) : NULL;
     if (sly_same_type(use->view->type, type) && (!mine || mine->fields == theirs->fields))
         return SLEY_OK;

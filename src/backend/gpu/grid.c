@@ -2,6 +2,8 @@
 
 #include "base/util.h"
 
+#include <string.h>
+
 enum {
     ACCESS_SIZE = 16,    /* the widest load or store of one thread */
     STRIPED_INDICES = 4, /* enough loads in flight to fill the memory system without wide ones */
@@ -19,40 +21,39 @@ static bool is_written(const sley_parameter_ *parameter)
     return parameter->use != SLEY_USE_IN_;
 }
 
-static bool needs_wide_offsets(const sly_launch *launch, sley_index rows)
+static bool has_wide_indices(const sly_launch *launch, sley_index rows)
 {
     bool wide = (launch->kernel->totals_size > 0 ? launch->count : rows) > narrow_limit;
     if (launch->kernel->tile[0] > 0)
         wide |= launch->size[launch->kernel->rank - 1] > narrow_limit / 1024;
     for (int axis = 0; axis < launch->kernel->rank; axis++)
         wide |= labs(launch->origin[axis]) + launch->size[axis] > narrow_limit;
-    for (int k = 0; k < launch->kernel->parameter_count; k++) {
-        const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
-        for (int axis = 0; axis < parameter->rank; axis++)
-            wide |= launch->arguments[k].size[axis] > narrow_limit;
-        wide |= !launch->arguments[k].value && launch->arguments[k].span > narrow_limit * parameter->type.size;
-    }
     return wide;
 }
 
-static uint32_t find_unit_strides(const sly_launch *launch)
+/* With one index for each thread. */
+static sly_variant plain_variant(const sly_launch *launch, sley_index rows)
 {
-    uint32_t mask = 0;
+    uint32_t unit_stride = 0, blocked = 0;
+    bool wide = has_wide_indices(launch, rows);
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
-        const int last = launch->kernel->parameters[k].rank - 1;
-        if (last >= 0 && (launch->arguments[k].stride[last] == 1 || launch->arguments[k].size[last] <= 1))
-            mask |= 1U << k;
+        const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
+        const sly_argument *const view = &launch->arguments[k];
+        if (view->value)
+            continue;
+        const int last = parameter->rank - 1;
+        for (int axis = 0; axis <= last; axis++)
+            wide |= view->size[axis] > narrow_limit;
+        wide |= view->span > narrow_limit * parameter->type.size;
+        unit_stride |= (uint32_t)(last >= 0 && (view->stride[last] == 1 || view->size[last] <= 1)) << k;
+        blocked |= (uint32_t)(view->block_stride != 0) << k;
     }
-    return mask;
-}
-
-static uint32_t find_blocked(const sly_launch *launch)
-{
-    uint32_t mask = 0;
-    for (int k = 0; k < launch->kernel->parameter_count; k++)
-        if (!launch->arguments[k].value && launch->arguments[k].block_stride)
-            mask |= 1U << k;
-    return mask;
+    return (sly_variant){.unit_stride = unit_stride,
+                         .blocked = blocked,
+                         .per_thread = 1,
+                         .height = 1,
+                         .wide = wide,
+                         .overlap = launch->overlap};
 }
 
 /* Whether `width` elements from column `first` on are aligned to their total size, in every row. */
@@ -121,10 +122,16 @@ static void share_indices(sly_grid *grid, const sly_launch *launch, sly_traits t
     if (traits.has_loop || traits.tokens > MOST_LIGHT_TOKENS || lead < 0 || widest >= ACCESS_SIZE)
         return;
     const bool can_merge = !traits.has_branch && !launch->overlap && sly_is_power_of_two(widest);
-    if (can_merge && try_adjacent(grid, launch, lead, ACCESS_SIZE / widest))
+    if (can_merge && try_adjacent(grid, launch, lead, ACCESS_SIZE >> sly_log2(widest)))
         return;
     grid->variant.per_thread = STRIPED_INDICES;
     grid->variant.height = launch->kernel->rank > 1 ? STRIPED_ROWS : 1;
+}
+
+/* A division shows in the time of a small launch. */
+static sley_index blocks_for(sley_index count, unsigned threads)
+{
+    return count == threads ? 1 : sly_divide_up(count, threads);
 }
 
 /* Blocks are several rows tall, so that a stencil finds the rows above and below in the block's own cache. */
@@ -144,9 +151,9 @@ void sly_shape_blocks(sly_grid *grid, const sley_kernel_ *kernel, unsigned threa
         tall /= 2;
     grid->threads_x = (unsigned)(has_one_shape ? sly_min(threads, ONE_SHAPE) : sly_min(across, threads / tall));
     SLY_ASSUME(grid->threads_x > 0);
-    grid->threads_y = has_one_shape ? 1 : (unsigned)sly_min(threads / grid->threads_x, grid->rows);
-    grid->blocks_x = sly_divide_up(across, grid->threads_x);
-    grid->blocks_y = sly_divide_up(grid->rows, grid->threads_y);
+    grid->threads_y = has_one_shape || grid->rows == 1 ? 1 : (unsigned)sly_min(threads / grid->threads_x, grid->rows);
+    grid->blocks_x = blocks_for(across, grid->threads_x);
+    grid->blocks_y = blocks_for(grid->rows, grid->threads_y);
 }
 
 size_t sly_pack_size(const sley_kernel_ *kernel, const sly_variant *variant)
@@ -164,12 +171,7 @@ void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_tran
     *grid = (sly_grid){.first = launch->origin[last], .columns = launch->size[last], .rows = 1};
     for (int axis = 0; axis < last; axis++)
         grid->rows *= launch->size[axis];
-    grid->variant = (sly_variant){.unit_stride = find_unit_strides(launch),
-                                  .blocked = find_blocked(launch),
-                                  .per_thread = 1,
-                                  .height = 1,
-                                  .wide = needs_wide_offsets(launch, grid->rows),
-                                  .overlap = launch->overlap};
+    grid->variant = plain_variant(launch, grid->rows);
     if (!translation->dialect.checks_bounds && launch->kernel->tile[0] == 0)
         share_indices(grid, launch, translation->traits);
     if (limits->parameters) /* room is kept for a pointer to each parameter, and to the extras */
@@ -197,27 +199,20 @@ void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *la
     }
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         const int rank = launch->kernel->parameters[k].rank;
-        for (int axis = 0; axis < rank; axis++)
-            list[count++] = launch->arguments[k].size[axis];
-        for (int axis = 0; axis < rank; axis++)
-            list[count++] = launch->arguments[k].stride[axis];
+        for (int axis = 0; axis < rank; axis++) {
+            list[count + axis] = launch->arguments[k].size[axis];
+            list[count + rank + axis] = launch->arguments[k].stride[axis];
+        }
+        count += 2 * rank;
         if (grid->variant.blocked >> k & 1) {
             list[count++] = launch->arguments[k].position;
             list[count++] = launch->arguments[k].block_stride;
             list[count++] = launch->arguments[k].width_log;
         }
     }
-    for (int k = 0; k < count; k++) {
-        if (grid->variant.wide)
-            words->wide[k] = list[k];
-        else
+    if (grid->variant.wide)
+        memcpy(words->wide, list, (size_t)count * sizeof *list);
+    else
+        for (int k = 0; k < count; k++)
             words->narrow[k] = (int32_t)list[k];
-    }
-}
-
-sley_index sly_pointer_offset(const sly_grid *grid, const sly_launch *launch, int parameter)
-{
-    const uint64_t columns = grid->variant.aligned >> parameter & 1 ? (uint64_t)grid->first : 0;
-    return (sley_index)((uint64_t)launch->arguments[parameter].offset +
-                        columns * launch->kernel->parameters[parameter].type.size);
 }

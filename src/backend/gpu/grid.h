@@ -43,6 +43,11 @@ size_t sly_pack_size(const sley_kernel_ *kernel, const sly_variant *variant);
 void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *launch);
 
 /* The byte in its allocation that a view's pointer must point to. */
-sley_index sly_pointer_offset(const sly_grid *grid, const sly_launch *launch, int parameter);
+static inline sley_index sly_pointer_offset(const sly_grid *grid, const sly_launch *launch, int parameter)
+{
+    const uint64_t columns = grid->variant.aligned >> parameter & 1 ? (uint64_t)grid->first : 0;
+    return (sley_index)((uint64_t)launch->arguments[parameter].offset +
+                        columns * launch->kernel->parameters[parameter].type.size);
+}
 
 #endif
