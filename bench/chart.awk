@@ -2,7 +2,7 @@
 # reads JSON as the benchmark writes it, a row to a line. It leaves out endurance, and rows whose peer is a limit.
 BEGIN {
     WIDTH = 1010; LEFT = 305; RIGHT = 725; TOP = 58; STEP = 25
-    LEAST = 0.4; MOST = 8
+    LEAST = 0.33; MOST = 8
     AHEAD = "#1f6fb5"; BEHIND = "#d95f02"; GREY = "#57606a"
 }
 
