@@ -38,13 +38,16 @@ static int best_supported_loop(void)
 #endif
 }
 
-static sley_status choose_loop(int *form)
+static sley_status choose_loop(sly_cpu *device)
 {
     const char *const wanted = sly_variable("SLEY_CPU_LOOPS");
     const int best = best_supported_loop();
-    for (*form = best; *form >= SLEY_LOOP_DENSE_; --*form)
-        if (!wanted || strcmp(wanted, loop_names[*form]) == 0)
+    for (int form = best; form >= SLEY_LOOP_DENSE_; form--) {
+        if (!wanted || strcmp(wanted, loop_names[form]) == 0) {
+            device->best_loop = form;
             return SLEY_OK;
+        }
+    }
     return sly_fail(SLEY_ERROR_NO_DEVICE, "SLEY_CPU_LOOPS is '%s': use portable, avx2 or avx512, up to %s on this CPU",
                     wanted, loop_names[best]);
 }
@@ -80,7 +83,7 @@ sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
     (void)ordinal;
     sley_status status = SLEY_OK;
     if (cpu.best_loop < SLEY_LOOP_DENSE_ && (status = sly_choose_streaming()) == SLEY_OK)
-        status = choose_loop(&cpu.best_loop);
+        status = choose_loop(&cpu);
     if (status != SLEY_OK)
         return status;
     facts->state = &cpu;

@@ -5,10 +5,10 @@
 #include "runtime/backend.h"
 
 typedef struct sly_cpu {
-    int best_loop; /* a SLEY_LOOP_... */
+    _Atomic int best_loop; /* a SLEY_LOOP_... */
 } sly_cpu;
 
-/* That of the CPU device, once it is open. */
+/* That of the CPU device, or 0 until it is open. */
 int sly_cpu_best_loop(void);
 
 int sly_cpu_count(void);
