@@ -2,8 +2,8 @@
 #include "command.h"
 #include "json.h"
 
-#include "compile/cache.h"
-#include "compile/cache_files.h"
+#include "compile/toolchain/cache.h"
+#include "compile/toolchain/cache_files.h"
 
 #include <errno.h>
 #include <stdio.h>

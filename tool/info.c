@@ -3,7 +3,7 @@
 #include "json.h"
 
 #include "base/util.h"
-#include "runtime/current.h"
+#include "runtime/device/current.h"
 
 #include <sley/version.h>
 

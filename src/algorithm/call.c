@@ -1,7 +1,7 @@
 #include "algorithm/call.h"
 
 #include "base/util.h"
-#include "runtime/current.h"
+#include "runtime/device/current.h"
 
 int sly_add_argument(sly_call *call, const sley_array *view, const char *role, sly_mode mode)
 {

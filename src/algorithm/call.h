@@ -4,7 +4,7 @@
 #ifndef SLY_ALGORITHM_CALL_H
 #define SLY_ALGORITHM_CALL_H
 
-#include "runtime/use.h"
+#include "runtime/memory/use.h"
 
 enum { SLY_MOST_TEMPORARIES = 8 };
 

@@ -3,7 +3,7 @@
 #define SLY_ALGORITHM_LAYOUT_H
 
 #include "layout/record.h"
-#include "runtime/computation.h"
+#include "runtime/launch/computation.h"
 
 /* From a number to a position. The fastest axis is first, axes that follow each other are merged, and there is one. */
 typedef struct sly_map {

@@ -2,7 +2,7 @@
 
 #include "algorithm/operator.h"
 #include "base/util.h"
-#include "runtime/kernel.h"
+#include "runtime/launch/kernel.h"
 
 extern const char sly_layouts_h[];
 

@@ -2,8 +2,8 @@
 #ifndef SLY_ARRAY_ARRAY_H
 #define SLY_ARRAY_ARRAY_H
 
-#include "runtime/current.h"
-#include "runtime/use.h"
+#include "runtime/device/current.h"
+#include "runtime/memory/use.h"
 
 /* On error *array is cleared. */
 sley_status sly_create(sley_array *array, sley_type type, const sley_extent *extent);

@@ -1,7 +1,7 @@
 #include "array/capacity.h"
 
 #include "base/util.h"
-#include "runtime/coherence.h"
+#include "runtime/memory/coherence.h"
 
 sley_index sly_capacity_in_bytes(const sly_buffer *buffer)
 {

@@ -1,8 +1,8 @@
 /* Copying between views, on one device or from one to another. */
 #include "array/array.h"
-#include "runtime/coherence.h"
-#include "runtime/recording.h"
-#include "runtime/transfer.h"
+#include "runtime/memory/coherence.h"
+#include "runtime/sequence/recording.h"
+#include "runtime/transfer/transfer.h"
 
 #include <sley/data.h>
 

@@ -1,7 +1,7 @@
 /* Owning arrays. */
 #include "array/array.h"
 
-#include "runtime/failed.h"
+#include "runtime/diagnostics/failed.h"
 
 #include <sley/record.h>
 

@@ -2,7 +2,7 @@
 #include "array/array.h"
 #include "array/host_pointer.h"
 #include "layout/number.h"
-#include "runtime/coherence.h"
+#include "runtime/memory/coherence.h"
 
 #include <sley/data.h>
 

@@ -2,9 +2,9 @@
 
 #include "array/wrap_registry.h"
 #include "base/util.h"
-#include "runtime/failed.h"
+#include "runtime/diagnostics/failed.h"
 
-enum { HANDLE_ALIGNMENT = 256 }; /* as runtime/backend.h promises */
+enum { HANDLE_ALIGNMENT = 256 }; /* as backend/backend.h promises */
 
 /* A span's elements as a buffer's. */
 typedef struct placement {

@@ -2,7 +2,7 @@
 #ifndef SLY_ARRAY_HOST_POINTER_H
 #define SLY_ARRAY_HOST_POINTER_H
 
-#include "runtime/use.h"
+#include "runtime/memory/use.h"
 
 /* `type` is what the pointer points to, of size 0 for void. A pointer that is not `needed` may be NULL. */
 static inline sley_status sly_check_host_pointer(const sley_array *view, const void *host, sley_type type, bool needed)

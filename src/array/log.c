@@ -1,6 +1,6 @@
 /* Logs, on the host's side. */
 #include "array/array.h"
-#include "runtime/failed.h"
+#include "runtime/diagnostics/failed.h"
 
 #include <sley/log.h>
 #include <sley/view.h>

@@ -1,7 +1,7 @@
 /* The calls that are for record arrays alone. */
 #include "array/view.h"
-#include "runtime/failed.h"
-#include "runtime/use.h"
+#include "runtime/diagnostics/failed.h"
+#include "runtime/memory/use.h"
 
 #include <sley/record.h>
 

@@ -1,7 +1,7 @@
 /* Views of an array's bytes as another type. */
 #include "array/view.h"
-#include "runtime/failed.h"
-#include "runtime/use.h"
+#include "runtime/diagnostics/failed.h"
+#include "runtime/memory/use.h"
 
 #include <sley/view.h>
 

@@ -1,11 +1,11 @@
 /* Moving elements between a view and plain host memory. It is done at the buffer's home, so that reading an array from
  * any thread never makes a copy of it on that thread's device. */
-#include "runtime/transfer.h"
+#include "runtime/transfer/transfer.h"
 #include "array/array.h"
 #include "array/host_pointer.h"
 #include "array/view.h"
-#include "runtime/coherence.h"
-#include "runtime/event.h"
+#include "runtime/memory/coherence.h"
+#include "runtime/queue/event.h"
 
 #include <sley/data.h>
 #include <sley/transfer.h>

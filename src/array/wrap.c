@@ -1,8 +1,8 @@
 /* Arrays over the program's memory, or over pinned memory: buffers whose home is that memory, on the CPU. */
 #include "array/array.h"
 #include "array/wrap_registry.h"
-#include "runtime/coherence.h"
-#include "runtime/failed.h"
+#include "runtime/diagnostics/failed.h"
+#include "runtime/memory/coherence.h"
 
 #include <sley/transfer.h>
 #include <sley/wrap.h>

@@ -2,8 +2,8 @@
 #include "interop/npy/header.h"
 #include "layout/record.h"
 #include "layout/shape.h"
-#include "runtime/device.h"
-#include "runtime/failed.h"
+#include "runtime/device/device.h"
+#include "runtime/diagnostics/failed.h"
 
 #include <sley/detail/companion.h>
 #include <sley/device.h>

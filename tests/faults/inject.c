@@ -2,7 +2,7 @@
 
 #include "backend/gpu/gpu.h"
 #include "base/util.h"
-#include "runtime/current.h"
+#include "runtime/device/current.h"
 
 #include <errno.h>
 #include <execinfo.h>

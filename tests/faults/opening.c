@@ -1,7 +1,7 @@
 /* Host memory runs out while a device is being opened. A process opens it only once, so each try is a child's, and this
  * process never uses Sley. */
 #include "inject.h"
-#include "runtime/current.h"
+#include "runtime/device/current.h"
 #include "support.h"
 
 #include <sys/mman.h>

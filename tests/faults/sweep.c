@@ -1,7 +1,7 @@
 #include "sweep.h"
 
 #include "inject.h"
-#include "runtime/buffer.h"
+#include "runtime/memory/buffer.h"
 
 #include <dirent.h>
 

@@ -19,7 +19,7 @@ add_custom_target(fuzz)
 # Only the parsers count their branches, so that other tests of this build lose no speed. Tracing comparisons would
 # halve the fuzzers' speed, and the parsers compare by strcmp and memcmp, which libFuzzer sees anyway.
 set(coverage -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
-set(parsers compile/*.c interop/npy/*.c runtime/device.c base/file.c)
+set(parsers compile/*.c interop/npy/*.c runtime/device/device.c base/file.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 file(GLOB parsers CONFIGURE_DEPENDS ${parsers})
 set_property(SOURCE ${parsers} TARGET_DIRECTORY sley_objects APPEND PROPERTY COMPILE_OPTIONS ${coverage})

@@ -3,8 +3,8 @@
 #include "fuzz.h"
 
 #include "base/file.h"
-#include "compile/cache.h"
-#include "compile/cache_files.h"
+#include "compile/toolchain/cache.h"
+#include "compile/toolchain/cache_files.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* Names of devices, as SLEY_DEVICE and sley_use_device take them, held against a regular expression. */
 #include "fuzz.h"
 
-#include "runtime/device.h"
+#include "runtime/device/device.h"
 
 #include <regex.h>
 

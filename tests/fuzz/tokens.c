@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "base/util.h"
-#include "compile/preprocess.h"
+#include "compile/preprocess/preprocess.h"
 #include "compile/translate.h"
 
 /* The header can include the second block, and import the third's names. */

@@ -1,6 +1,6 @@
 /* Sley declares the CUDA and NVRTC functions that it calls, so that building it needs neither. They must match. */
 #include "backend/cuda/driver_api.h"
-#include "compile/nvrtc_api.h"
+#include "compile/toolchain/nvrtc_api.h"
 #include "support.h"
 
 #ifdef HAS_CUDA_HEADERS

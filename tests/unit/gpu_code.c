@@ -1,6 +1,6 @@
 /* What a GPU would be given, checked without one: the variant that each layout gets, and the code it compiles to. */
 #include "backend/gpu/gpu.h"
-#include "compile/nvrtc.h"
+#include "compile/toolchain/nvrtc.h"
 #include "support.h"
 
 static const sley_parameter_ parameters[] = {{"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, 0},

@@ -1,8 +1,8 @@
 /* The kernel cache's files. tests/scripts/cache.sh has it between real processes. */
 #include "failing_disk.h"
 
-#include "compile/cache.h"
-#include "compile/cache_files.h"
+#include "compile/toolchain/cache.h"
+#include "compile/toolchain/cache_files.h"
 #include "support.h"
 
 #include <sys/wait.h>

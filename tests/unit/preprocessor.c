@@ -1,5 +1,5 @@
 /* The token pass's preprocessor, on text of its own. */
-#include "compile/preprocess.h"
+#include "compile/preprocess/preprocess.h"
 #include "support.h"
 
 /* The tokens, with a space after each, or "refused: " and the cause. */

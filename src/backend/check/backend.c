@@ -5,8 +5,8 @@
 #include "backend/check/queue.h"
 #include "backend/cpu/cpu.h"
 #include "backend/gpu/work.h"
-#include "runtime/kernel.h"
-#include "runtime/leaks.h"
+#include "runtime/diagnostics/leaks.h"
+#include "runtime/launch/kernel.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define SLY_BACKEND_CHECK_COMPILERS_H
 
 #include "backend/gpu/gpu.h"
-#include "compile/nvrtc.h"
+#include "compile/toolchain/nvrtc.h"
 
 enum { SLY_MOST_COMPILERS = 8 };
 

@@ -3,7 +3,7 @@
 #ifndef SLY_BACKEND_CHECK_COMPUTE_H
 #define SLY_BACKEND_CHECK_COMPUTE_H
 
-#include "runtime/computation.h"
+#include "runtime/launch/computation.h"
 
 sley_status sly_check_compute(const sly_computation *job);
 

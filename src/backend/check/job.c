@@ -1,8 +1,8 @@
 #include "backend/check/job.h"
 
 #include "base/util.h"
-#include "runtime/finding.h"
-#include "runtime/kept_launch.h"
+#include "runtime/diagnostics/finding.h"
+#include "runtime/launch/kept_launch.h"
 
 sly_job *sly_make_job(const sly_launch *launch)
 {

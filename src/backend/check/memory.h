@@ -3,7 +3,7 @@
 #ifndef SLY_BACKEND_CHECK_MEMORY_H
 #define SLY_BACKEND_CHECK_MEMORY_H
 
-#include "runtime/backend.h"
+#include "backend/backend.h"
 
 enum { SLY_UNDEFINED, SLY_DEFINED };
 

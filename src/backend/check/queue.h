@@ -3,7 +3,7 @@
 #ifndef SLY_BACKEND_CHECK_QUEUE_H
 #define SLY_BACKEND_CHECK_QUEUE_H
 
-#include "runtime/backend.h"
+#include "backend/backend.h"
 
 /* The back end's functions of the same names. */
 sley_status sly_open_check_queue(void *state, void **queue, void **stream);

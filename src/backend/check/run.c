@@ -2,7 +2,7 @@
 #include "backend/check/trial.h"
 #include "backend/cpu/assertion.h"
 #include "base/util.h"
-#include "runtime/finding.h"
+#include "runtime/diagnostics/finding.h"
 
 #include <sley/detail/watch.h>
 

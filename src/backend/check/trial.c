@@ -3,7 +3,7 @@
 #include "backend/check/memory.h"
 #include "backend/check/quiet.h"
 #include "base/util.h"
-#include "runtime/kernel.h"
+#include "runtime/launch/kernel.h"
 
 #include <limits.h>
 #include <sys/mman.h>

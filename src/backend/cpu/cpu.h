@@ -2,7 +2,7 @@
 #ifndef SLY_BACKEND_CPU_CPU_H
 #define SLY_BACKEND_CPU_CPU_H
 
-#include "runtime/backend.h"
+#include "backend/backend.h"
 
 typedef struct sly_cpu {
     _Atomic int best_loop; /* a SLEY_LOOP_... */

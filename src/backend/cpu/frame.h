@@ -2,7 +2,7 @@
 #ifndef SLY_BACKEND_CPU_FRAME_H
 #define SLY_BACKEND_CPU_FRAME_H
 
-#include "runtime/backend.h"
+#include "backend/backend.h"
 
 #include <string.h>
 

@@ -5,8 +5,8 @@
 #include "backend/cpu/streamed_job.h"
 #include "backend/cpu/threads.h"
 #include "base/util.h"
-#include "runtime/finding.h"
-#include "runtime/kernel.h"
+#include "runtime/diagnostics/finding.h"
+#include "runtime/launch/kernel.h"
 
 static const float worth_threads = 6e-6F;     /* seconds on one thread; starting and joining a team takes 1 to 3 us */
 static const float worth_balancing = 200e-6F; /* seconds on each thread */

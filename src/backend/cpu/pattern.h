@@ -2,8 +2,8 @@
 #ifndef SLY_BACKEND_CPU_PATTERN_H
 #define SLY_BACKEND_CPU_PATTERN_H
 
+#include "backend/backend.h"
 #include "backend/cpu/stream.h"
-#include "runtime/backend.h"
 
 enum { SLY_MOST_PERIOD = 16 * SLY_LINE };
 

@@ -1,7 +1,7 @@
 #include "backend/cpu/streamed_job.h"
 
 #include "backend/cpu/stream.h"
-#include "runtime/kernel.h"
+#include "runtime/launch/kernel.h"
 
 enum {
     MOST_VIEWS = 4, /* that are streamed, and that are prefetched */

@@ -4,7 +4,7 @@
 
 #include "backend/cuda/driver_api.h"
 #include "backend/gpu/gpu.h"
-#include "compile/nvrtc.h"
+#include "compile/toolchain/nvrtc.h"
 
 typedef struct sly_cuda_mailbox {
     pthread_mutex_t lock;

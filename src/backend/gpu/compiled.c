@@ -1,7 +1,7 @@
 #include "backend/gpu/compiled.h"
 
 #include "base/util.h"
-#include "runtime/kernel.h"
+#include "runtime/launch/kernel.h"
 
 #include <string.h>
 

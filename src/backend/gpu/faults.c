@@ -2,8 +2,8 @@
 
 #include "backend/gpu/compiled.h"
 #include "base/switch.h"
-#include "runtime/finding.h"
-#include "runtime/kernel.h"
+#include "runtime/diagnostics/finding.h"
+#include "runtime/launch/kernel.h"
 
 #include <string.h>
 

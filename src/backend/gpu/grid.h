@@ -2,8 +2,8 @@
 #ifndef SLY_BACKEND_GPU_GRID_H
 #define SLY_BACKEND_GPU_GRID_H
 
-#include "compile/variant.h"
-#include "runtime/backend.h"
+#include "backend/backend.h"
+#include "compile/print/variant.h"
 
 /* The last axis runs along x, and all the others, flattened, along y. */
 typedef struct sly_grid {

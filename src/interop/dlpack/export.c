@@ -1,7 +1,7 @@
 /* DLPack's tensors from arrays. */
 #include "array/array.h"
 #include "interop/dlpack/abi.h"
-#include "runtime/streams.h"
+#include "runtime/device/streams.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "array/foreign.h"
 #include "base/util.h"
 #include "interop/dlpack/abi.h"
-#include "runtime/failed.h"
+#include "runtime/diagnostics/failed.h"
 
 static sley_status find_type(sley_type *type, const sly_dl_tensor *tensor)
 {

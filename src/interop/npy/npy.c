@@ -3,7 +3,7 @@
 #include "array/view.h"
 #include "base/util.h"
 #include "interop/npy/header.h"
-#include "runtime/failed.h"
+#include "runtime/diagnostics/failed.h"
 
 #include <sley/npy.h>
 

@@ -2,7 +2,7 @@
 #include "base/util.h"
 #include "interop/print/element.h"
 #include "interop/print/excerpt.h"
-#include "runtime/use.h"
+#include "runtime/memory/use.h"
 
 #include <errno.h>
 

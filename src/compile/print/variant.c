@@ -1,0 +1,249 @@
+#include "compile/print/variant.h"
+
+#include "base/util.h"
+#include "compile/embedded.h"
+
+static bool has(uint32_t mask, int parameter)
+{
+    return mask >> parameter & 1;
+}
+
+static int words_before(const sley_kernel_ *kernel, const sly_variant *variant, int parameter)
+{
+    int count = SLY_FIXED_WORDS + 2 * (kernel->rank - 1);
+    for (int k = 0; k < parameter; k++)
+        count += 2 * kernel->parameters[k].rank + 3 * has(variant->blocked, k);
+    return count;
+}
+
+int sly_word_count(const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    return words_before(kernel, variant, kernel->parameter_count);
+}
+
+static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    sly_text_format(source, "struct sley_pack { sley_offset words[%d]; };\n", sly_word_count(kernel, variant));
+    sly_text_add(source, "#define SLEY_UNPACK_PARAMETERS const sley_offset *const words = pack.words;\n"
+                         "#define SLEY_KERNEL_PARAMETERS const SLEY_READ_IN_PLACE sley_pack pack");
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        const int use = kernel->parameters[k].use;
+        const char *const pointer = variant->overlap ? "*" : "*__restrict__ ";
+        sly_text_format(source, ", sley_type_%d %s%ssley_argument_%d", k, use == SLEY_USE_IN_ ? "const " : "",
+                        use == SLEY_USE_VALUE_ ? "" : pointer, k);
+    }
+}
+
+/* A value travels as plain words, since a parameter may not hold a bool. */
+static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    sly_text_format(source, "#define SLEY_UNPACK_PARAMETERS %s const sley_offset *const words = pack.words;",
+                    variant->indirect ? "const sley_pack pack = *packed;" : "");
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        const sley_parameter_ *const parameter = &kernel->parameters[k];
+        if (parameter->use == SLEY_USE_VALUE_)
+            sly_text_format(source, " SLEY_UNPACK_VALUE(%d)", k);
+        else
+            sly_text_format(source, " SLEY_UNPACK_VIEW(%d, %u)", k,
+                            has(variant->aligned, k) ? variant->per_thread * parameter->type.size : 1);
+    }
+    sly_text_add(source, "\n");
+}
+
+static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    define_opencl_unpacking(source, kernel, variant);
+    for (int k = 0; k < kernel->parameter_count; k++)
+        sly_text_format(source, "typedef struct { long at[%zu]; } sley_packed_%d;\n",
+                        sly_packed_size(&kernel->parameters[k]) / 8, k);
+    sly_text_format(source, "typedef struct { sley_offset words[%d];", sly_word_count(kernel, variant));
+    for (int k = 0; k < kernel->parameter_count; k++)
+        sly_text_format(source, " sley_packed_%d packed_%d;", k, k);
+    sly_text_format(source, " } sley_pack;\n#define SLEY_KERNEL_PARAMETERS %s",
+                    variant->indirect ? "__global const sley_pack *restrict packed" : "const sley_pack pack");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
+            sly_text_format(source, ", __global uint4 *%s sley_buffer_%d", variant->overlap ? "" : "restrict", k);
+}
+
+static int width_of(const sly_variant *variant, int parameter)
+{
+    return has(variant->aligned, parameter) ? variant->per_thread : 1;
+}
+
+static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
+{
+    const int rank = kernel->parameters[k].rank, word = words_before(kernel, variant, k);
+    sly_text_format(source, " const sley_shape shape_%d = {{", k);
+    for (int axis = 0; axis < rank; axis++)
+        sly_text_format(source, "words[%d], ", word + axis);
+    sly_text_add(source, "0}, {");
+    for (int axis = 0; axis < rank; axis++)
+        sly_text_format(source, "words[%d], ", word + rank + axis);
+    sly_text_format(source, "0}, 0, %s, %d, %d", width_of(variant, k) > 1 ? "first" : "0", has(variant->unit_stride, k),
+                    has(variant->blocked, k));
+    for (int part = 0; part < 3; part++)
+        sly_text_format(source, has(variant->blocked, k) ? ", words[%d]" : ", 0", word + 2 * rank + part);
+    sly_text_format(source, ", %d};", k);
+}
+
+static void describe_records(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
+{
+    const int word = words_before(kernel, variant, k);
+    sly_text_format(source,
+                    " const sley_places places_%d = {{words[%d]}, %d ? 1 : words[%d], words[%d], "
+                    "(sley_global char *)sley_argument_%d, %d, %d};",
+                    k, word, has(variant->unit_stride, k), word + 1, word + 2, k, kernel->parameters[k].record()->width,
+                    k);
+}
+
+static void add_argument(sly_text *source, const sley_parameter_ *parameter, const sly_variant *variant, int k)
+{
+    if (parameter->use == SLEY_USE_VALUE_)
+        sly_text_format(source, ", sley_argument_%d", k);
+    else if (parameter->use == SLEY_USE_REDUCTION_)
+        sly_text_format(source, ", &total_%d", k);
+    else if (parameter->record)
+        sly_text_format(source, parameter->is_each ? ", SLEY_BIND_EACH(%d, column)" : ", SLEY_BIND_RECORDS(%d)", k);
+    else
+        sly_text_format(source, ", SLEY_BIND(%d, %d, %d)", k, parameter->rank, width_of(variant, k));
+}
+
+static void define_context(sly_text *source, const sly_translation *translation)
+{
+    sly_text_format(source, "#define SLEY_COPY_TABLES%s\n#define SLEY_HERE %s\n#define SLEY_HERE_ALONE %s\n",
+                    translation->table_count ? translation->copying.data : "",
+                    translation->has_context ? "sley_here," : "", translation->has_context ? "sley_here" : "");
+}
+
+static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                             const sly_variant *variant)
+{
+    sly_text_add(source, "#define SLEY_DESCRIBE_VIEWS");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
+            (kernel->parameters[k].record ? describe_records : describe_view)(source, kernel, variant, k);
+    sly_text_add(source, "\n");
+    define_context(source, translation);
+    sly_text_add(source, "#define SLEY_ARGUMENTS(row, column) SLEY_HERE");
+    for (int axis = 0; axis < kernel->rank - 2; axis++)
+        sly_text_format(source, " outer[%d],", axis);
+    sly_text_add(source, kernel->rank > 1 ? " row, column" : " column");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        add_argument(source, &kernel->parameters[k], variant, k);
+    for (int k = 0; k < translation->shared_count; k++)
+        sly_text_format(source, ", shared_%d", k);
+    sly_text_add(source, "\n#define SLEY_DECLARE_SHARED");
+    for (int k = 0; k < translation->shared_count; k++)
+        sly_text_format(source, " sley_shared_storage sley_shared_%d shared_%d __attribute__((aligned(16)));", k, k);
+    sly_text_add(source, "\n#define SLEY_REDUCTIONS(X)");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use == SLEY_USE_REDUCTION_)
+            sly_text_format(source, " X(%d, %zu)", k, kernel->parameters[k].offset);
+    sly_text_add(source, "\n");
+}
+
+static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                           const sly_variant *variant)
+{
+    const int tile_threads = kernel->tile[0] * kernel->tile[1] * kernel->tile[2];
+    sley_index axes = 1;
+    for (int k = 0; k < kernel->parameter_count; k++)
+        axes = sly_max(axes, kernel->parameters[k].rank);
+    const struct {
+        const char *name;
+        sley_index value;
+    } numbers[] = {{"EXACT", (kernel->flags & SLEY_KERNEL_IS_EXACT_) != 0}, /* first, as compiler.h says */
+                   {"RANK", kernel->rank},
+                   {"AXES", axes},
+                   {"PER_THREAD", variant->per_thread},
+                   {"HEIGHT", variant->height},
+                   {"ADJACENT", variant->adjacent},
+                   {"WIDE", variant->wide},
+                   {"IS_TILE", tile_threads > 0},
+                   {"MAX_THREADS", tile_threads > 0 ? tile_threads : SLY_MAX_BLOCK_THREADS},
+                   {"CHECKED", translation->dialect.checks_bounds},
+                   {"REPORTS", sly_reports_faults(translation)},
+                   {"REDUCES", kernel->totals_size > 0},
+                   {"MOST_PARTIALS", SLY_MOST_PARTIALS},
+                   {"LONG_ATOMICS", !translation->dialect.lacks_long_atomics},
+                   {"TABLES", translation->table_count}};
+    for (int k = 0; k < SLY_LENGTH(numbers); k++)
+        sly_text_format(source, "#define SLEY_%s %ld\n", numbers[k].name, numbers[k].value);
+    sly_text_format(source, "#define SLEY_ENTRY %s%s\n", kernel->name, translation->renames_entry ? "_" : "");
+}
+
+static void add_program(sly_text *source, const sly_translation *translation)
+{
+    const bool is_cuda = translation->dialect.language == SLY_CUDA;
+    sly_add_file(source, "context.h", sly_context_h);
+    sly_add_file(source, "shape.h", sly_shape_h);
+    sly_add_file(source, is_cuda ? "views.cuh" : "views.cl", is_cuda ? sly_views_cuh : sly_views_cl);
+    if (is_cuda)
+        sly_add_file(source, "plain_c.cuh", sly_plain_c_cuh);
+    if (translation->traits.has_atomics)
+        sly_add_file(source, "atomics.h", sly_atomics_h);
+    sly_text_add_bytes(source, translation->source.data, translation->source.size);
+}
+
+void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                        const sly_variant *variant)
+{
+    define_numbers(source, kernel, translation, variant);
+    sly_add_language(source, translation->dialect.language);
+    (translation->dialect.language == SLY_CUDA ? define_cuda_parameters : define_opencl_parameters)(source, kernel,
+                                                                                                    variant);
+    sly_text_format(source, "%s%s\n", sly_reports_faults(translation) ? ", sley_global char *fault" : "",
+                    kernel->totals_size > 0 ? ", sley_global char *partials" : "");
+    define_arguments(source, kernel, translation, variant);
+    add_program(source, translation);
+    if (kernel->totals_size > 0)
+        sly_add_file(source, "reduce.h", sly_reduce_h);
+    sly_add_file(source, "entry.h", sly_entry_h);
+}
+
+void sly_source_without_entry(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                              bool wide)
+{
+    define_numbers(source, kernel, translation, &(sly_variant){.per_thread = 1, .height = 1, .wide = wide});
+    sly_add_language(source, translation->dialect.language);
+    define_context(source, translation);
+    add_program(source, translation);
+}
+
+static sley_status build(const sly_compiler *compiler, const sley_kernel_ *kernel, const sly_translation *translation,
+                         const sly_variant *variant, void **function)
+{
+    sly_text source = {0}, entry = {0};
+    sly_text_format(&entry, "%s%s", kernel->name, translation->renames_entry ? "_" : "");
+    sly_variant_source(&source, kernel, translation, variant);
+    const sley_status status = entry.failed ? sly_out_of_memory() : sly_build(compiler, &source, entry.data, function);
+    sly_text_free(&entry);
+    sly_text_free(&source);
+    return status;
+}
+
+static bool is_refusal(sley_status status)
+{
+    return status == SLEY_ERROR_COMPILE || status == SLEY_ERROR_UNSUPPORTED;
+}
+
+/* On CUDA the entry keeps the kernel's name, for profilers to show, unless that is one of CUDA's own. */
+sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *kernel,
+                              const sly_translation *translation, const sly_variant *variant, void **function)
+{
+    sly_translation renamed = *translation, located;
+    renamed.renames_entry = true;
+    sley_status status = build(compiler, kernel, translation, variant, function);
+    if (is_refusal(status) && !translation->renames_entry)
+        status = build(compiler, kernel, &renamed, variant, function);
+    if (!is_refusal(status))
+        return status;
+
+    status = sly_translate(&located, kernel, &translation->dialect, true); /* fail again, with better line numbers */
+    located.renames_entry = true;
+    if (status == SLEY_OK)
+        status = build(compiler, kernel, &located, variant, function);
+    sly_free_translation(&located);
+    return status;
+}

@@ -1,0 +1,65 @@
+/* A variant is a kernel compiled for one class of layouts, never for particular sizes. This is the agreement between
+ * the code that generates its entry function and the code that launches it. */
+#ifndef SLY_COMPILE_VARIANT_H
+#define SLY_COMPILE_VARIANT_H
+
+#include "compile/toolchain/compiler.h"
+
+/* Variants are compared as bytes, so there is no padding. Bit k of a mask stands for parameter k. */
+typedef struct sly_variant {
+    uint32_t unit_stride; /* the view's last stride is 1 */
+    uint32_t blocked;     /* the view is of records, or of one of their fields */
+    uint32_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
+    uint16_t per_thread;  /* indices along the last axis */
+    uint16_t height;      /* indices along the axis before it */
+    bool adjacent;        /* a thread's indices follow one another; otherwise they are a warp apart */
+    bool wide;            /* offsets need 64 bits */
+    bool overlap;         /* no `restrict` */
+    bool indirect;        /* the pack is too large for a parameter, and comes in a buffer */
+} sly_variant;
+
+/* The entry's first parameter is an array of 32 or 64-bit words. These come first; then the origin and size of each
+ * axis but the last; then the sizes and strides of each view and, if it is blocked, its position, block stride and log
+ * of its width. The pointer of an aligned view is to its column SLY_WORD_FIRST.
+ *
+ * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
+ * the words, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
+ * Then come the sley_fault of a kernel that can report one, and the partial results of one with reductions. */
+enum {
+    SLY_WORD_FIRST,     /* the index of the grid's column 0, which may be before the origin */
+    SLY_WORD_SKIP,      /* the number of columns before the origin */
+    SLY_WORD_COLUMNS,   /* including those */
+    SLY_WORD_ROWS,      /* of threads: all axes but the last, flattened, the innermost in groups of `height` */
+    SLY_WORD_BACKWARDS, /* whether the blocks take their places from the last to the first */
+    SLY_WORD_BLOCK_X,   /* added to the block's place, when a wide launch needs several grids */
+    SLY_WORD_BLOCK_Y,   /* with reductions, these two are the numbers of places instead */
+    SLY_WORD_TURNS,     /* with reductions, the places that each block takes; 0 in the second launch */
+    SLY_WORD_PARTIALS,  /* in that launch, the blocks that the first had */
+    SLY_WORD_KERNEL,    /* its number, for a fault to carry */
+    SLY_FIXED_WORDS,
+    SLY_MAX_WORDS = SLY_FIXED_WORDS + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
+};
+
+enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192 };
+
+int sly_word_count(const sley_kernel_ *kernel, const sly_variant *variant);
+
+/* The bytes that a parameter has in OpenCL's pack. */
+static inline size_t sly_packed_size(const sley_parameter_ *parameter)
+{
+    return parameter->use == SLEY_USE_VALUE_ ? (parameter->type.size + 7) & ~(size_t)7 : 8;
+}
+
+/* Appends the variant's whole source. The entry has the kernel's name and an underscore. */
+void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                        const sly_variant *variant);
+
+/* Starts a source whose entry is Sley's own, and calls the kernel's functions. */
+void sly_source_without_entry(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                              bool wide);
+
+/* As sly_build. */
+sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *kernel,
+                              const sly_translation *translation, const sly_variant *variant, void **function);
+
+#endif

@@ -1,0 +1,83 @@
+#include "runtime/launch/kernel.h"
+
+#include "base/library.h"
+#include "compile/translate.h"
+
+#include <string.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* A state is never freed, as another thread may be launching while the process exits. The list keeps it reachable
+ * after the library that held its kernel is closed. */
+static sly_kernel *all_states;
+
+/* Most kernels are spared the token pass. If that refuses the code, any mention counts. */
+static sley_status find_traits(sly_kernel *state, const sley_kernel_ *kernel)
+{
+    sly_traits traits;
+    for (const sley_block_ *block = *kernel->blocks; block; block = block->next) {
+        state->asserts |= strstr(block->text, "sley_assert") != NULL;
+        state->may_print |= strstr(block->text, "printf") != NULL;
+    }
+    if (!state->asserts)
+        return SLEY_OK;
+    const sley_status status = sly_survey(&traits, kernel);
+    state->asserts = status != SLEY_OK || traits.asserts;
+    return status == SLEY_ERROR_MEMORY ? status : SLEY_OK;
+}
+
+static sley_status make_state(const sley_kernel_ *kernel)
+{
+    const size_t name_size = strlen(kernel->name) + 1;
+    sly_kernel *const state = malloc(sizeof *state + name_size);
+    if (!state)
+        return sly_out_of_memory();
+    *state = (sly_kernel){.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .slot = sly_is_in_library(kernel->state) ? kernel->state : NULL,
+                          .next = all_states};
+    memcpy(state->name, kernel->name, name_size);
+    const sley_status status = find_traits(state, kernel);
+    if (status == SLEY_OK)
+        __atomic_store_n(kernel->state, all_states = state, __ATOMIC_RELEASE);
+    else
+        free(state);
+    return status;
+}
+
+sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
+{
+    *state = __atomic_load_n(kernel->state, __ATOMIC_ACQUIRE);
+    if (*state)
+        return SLEY_OK;
+    pthread_mutex_lock(&lock);
+    const sley_status status = *kernel->state ? SLEY_OK : make_state(kernel);
+    *state = *kernel->state;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state)
+{
+    const sley_test_ *const test = job->predicate.sley_test_of_;
+    *state = NULL;
+    if (!test && !(job->op && job->op->kernel))
+        return SLEY_OK;
+    return sly_kernel_state(test ? test->kernel() : job->op->kernel(), state);
+}
+
+void sly_own_elements_of(sly_kernel *state, const sley_kernel_ *kernel, uint32_t *stored, uint32_t *read)
+{
+    sly_own_elements found;
+    if (!state->knows_own_elements && sly_survey_own_elements(&found, kernel) != SLEY_ERROR_MEMORY) {
+        state->stored = found.stored;
+        state->read = found.read;
+        state->knows_own_elements = true;
+    }
+    *stored = state->stored;
+    *read = state->read;
+}
+
+bool sly_is_loaded(const sly_kernel *state)
+{
+    return !state->slot || sly_still_holds(state->slot, &state, sizeof(sly_kernel *));
+}

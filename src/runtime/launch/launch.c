@@ -1,0 +1,228 @@
+/* Checks a launch, puts its arrays in place, and hands it to the back end. */
+#include "base/util.h"
+#include "runtime/device/current.h"
+#include "runtime/launch/kernel.h"
+#include "runtime/memory/use.h"
+
+static const sley_extent no_origin;
+
+static sley_status check_indices(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
+                                 sley_index *count)
+{
+    const sley_index limit = (sley_index)1 << 62;
+    if (extent->rank != kernel->rank)
+        return sly_fail(SLEY_ERROR_RANK, "the extent has rank %d, but the kernel has %d %s", extent->rank, kernel->rank,
+                        kernel->rank == 1 ? "index" : "indices");
+    if (origin && origin->rank != kernel->rank)
+        return sly_fail(SLEY_ERROR_RANK, "the origin has rank %d, but the extent has rank %d", origin->rank,
+                        extent->rank);
+    for (int axis = 0; origin && axis < kernel->rank; axis++)
+        if (origin->size[axis] <= -limit || origin->size[axis] >= limit)
+            return sly_fail(SLEY_ERROR_SIZE, "origin %ld of axis %d is 2^62 or more away from 0", origin->size[axis],
+                            axis);
+    return sly_check_extent(extent, 1, count);
+}
+
+/* A loop is compiled for one width. The names of records don't matter. */
+static sley_status check_records(const sley_parameter_ *parameter, const sly_use *use)
+{
+    const sly_record *const given = sly_find_record(use->view->type), *wanted;
+    const sley_status status = sly_intern_record(parameter->record(), &wanted);
+    if (status != SLEY_OK || (given && given->fields == wanted->fields && given->width == wanted->width))
+        return status;
+    return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but the parameter is of record %s of width %d",
+                    sly_describe_array(use->view, use->role).text, sly_describe_type(use->view->type).text,
+                    wanted->name, wanted->width);
+}
+
+static sley_status check_reach(const sly_use *use, sley_index first, sley_index count)
+{
+    if (count == 0 || (first >= 0 && first + count <= use->view->extent.size[0]))
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_RANGE, "the launch has indices %ld to %ld, but %s has %ld records", first,
+                    first + count - 1, sly_describe_array(use->view, use->role).text, use->view->extent.size[0]);
+}
+
+static sley_status check_view(const sley_parameter_ *parameter, const sly_use *use)
+{
+    if (parameter->use == SLEY_USE_REDUCTION_ && sly_element_count(&use->view->extent) != 1)
+        return sly_fail(SLEY_ERROR_SIZE, "%s has extent %s, but a reduction's result is one element",
+                        sly_describe_array(use->view, use->role).text, sly_describe_extent(&use->view->extent).text);
+    if (parameter->use != SLEY_USE_REDUCTION_ && use->view->extent.rank != parameter->rank)
+        return sly_fail(SLEY_ERROR_RANK, "%s has rank %d, but the parameter has rank %d",
+                        sly_describe_array(use->view, use->role).text, use->view->extent.rank, parameter->rank);
+    if (parameter->record)
+        return check_records(parameter, use);
+    if (use->view->type.record && sly_is_blocked(use->view))
+        return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, so the parameter must be each() or records()",
+                        sly_describe_array(use->view, use->role).text, sly_describe_type(use->view->type).text);
+    return sly_check_element_type(use, parameter->type, "the parameter is of");
+}
+
+/* Only then is `out` taken at its word: a kernel that writes an interior must not lose the border. */
+static bool covers(const sley_extent *origin, const sley_extent *extent, const sley_array *view)
+{
+    if (extent->rank > SLEY_MAX_RANK || !sly_same_extent(extent, &view->extent))
+        return false;
+    for (int axis = 0; axis < extent->rank; axis++)
+        if (origin->size[axis] != 0)
+            return false;
+    return true;
+}
+
+static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
+                     const void *const *arguments)
+{
+    int count = 0;
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        const int use = kernel->parameters[k].use;
+        if (use == SLEY_USE_VALUE_)
+            continue;
+        uses[count].view = arguments[k];
+        uses[count].call = kernel->name;
+        uses[count].role = kernel->parameters[k].name;
+        const bool replaces =
+            use == SLEY_USE_REDUCTION_ || (use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]));
+        uses[count++].mode = use == SLEY_USE_IN_ ? SLY_READS : replaces ? SLY_REPLACES : SLY_UPDATES;
+    }
+    return count;
+}
+
+static bool any_overlap(const sly_use *uses, int count)
+{
+    for (int a = 0; a < count; a++)
+        for (int b = 0; b < a; b++)
+            if (sly_may_overlap(&uses[a], &uses[b]) && (sly_writes(&uses[a]) || sly_writes(&uses[b])))
+                return true;
+    return false;
+}
+
+static sley_status check_views(const sley_kernel_ *kernel, const sly_use *use, const sley_extent *origin,
+                               const sley_extent *extent)
+{
+    sley_status status = SLEY_OK;
+    for (int k = 0; status == SLEY_OK && k < kernel->parameter_count; k++) {
+        if (kernel->parameters[k].use == SLEY_USE_VALUE_)
+            continue;
+        status = check_view(&kernel->parameters[k], use);
+        if (status == SLEY_OK && kernel->parameters[k].is_each)
+            status = check_reach(use, origin->size[0], extent->size[0]);
+        use++;
+    }
+    return status;
+}
+
+static void bind_blocks(sly_argument *argument, const sly_use *use)
+{
+    const sly_blocking blocking = sly_blocking_of(use->view);
+    argument->offset = use->replica ? blocking.offset : 0;
+    argument->span = use->footprint.bytes.end;
+    argument->position = use->view->offset;
+    argument->block_stride = blocking.stride;
+    argument->width_log = blocking.width_log;
+}
+
+static sley_index byte_of_result(const sley_array *view)
+{
+    const sly_blocking blocking = sly_blocking_of(view);
+    return sly_leaf_byte(&blocking, view->offset, 0, view->type.size);
+}
+
+static void bind_arguments(sly_launch *launch, const void *const *arguments, const sly_use *use)
+{
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        if (launch->kernel->parameters[k].use == SLEY_USE_VALUE_) {
+            launch->arguments[k].value = arguments[k];
+            continue;
+        }
+        launch->arguments[k] = (sly_argument){.memory = use->replica ? use->replica->memory : NULL,
+                                              .offset = use->replica ? sly_first_byte(use->view) : 0,
+                                              .span = use->footprint.bytes.end - use->footprint.bytes.begin,
+                                              .size = use->view->extent.size,
+                                              .stride = use->view->stride,
+                                              .array = use->view,
+                                              .is_replaced = use->mode == SLY_REPLACES};
+        if (launch->kernel->parameters[k].use == SLEY_USE_REDUCTION_)
+            launch->arguments[k].offset = byte_of_result(use->view);
+        else if (launch->kernel->parameters[k].record || sly_is_blocked(use->view))
+            bind_blocks(&launch->arguments[k], use);
+        use++;
+    }
+}
+
+/* What a launch with no indices does. */
+static sley_status write_identities(sly_queue *queue, const sley_kernel_ *kernel, sly_use *use)
+{
+    sly_totals totals;
+    sley_status status = SLEY_OK;
+    kernel->fold(totals.bytes, NULL);
+    for (const sley_parameter_ *parameter = kernel->parameters;
+         parameter < kernel->parameters + kernel->parameter_count; parameter++) {
+        if (status == SLEY_OK && parameter->use == SLEY_USE_REDUCTION_ &&
+            (status = sly_place(use, 1, queue)) == SLEY_OK)
+            status = sly_queue_fill(queue, use->replica->memory, use->view,
+                                    (sly_pattern){totals.bytes + parameter->offset, parameter->type.size});
+        use += parameter->use != SLEY_USE_VALUE_;
+    }
+    return status;
+}
+
+static void count_in_tiles(sly_launch *launch, sley_index tiles[3])
+{
+    const int rank = launch->kernel->rank;
+    launch->count = 1;
+    for (int axis = 0; axis < rank; axis++) {
+        tiles[axis] = sly_divide_up(launch->size[axis], launch->kernel->tile[3 - rank + axis]);
+        launch->count *= tiles[axis];
+    }
+    launch->origin = no_origin.size;
+    launch->size = tiles;
+}
+
+static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const sley_extent *origin,
+                             const sley_extent *extent, const void *const *arguments)
+{
+    sly_launch launch; /* large, so only what is used gets set */
+    sly_use uses[SLEY_MAX_PARAMETERS_];
+    sley_index tiles[3];
+    const int count = list_uses(uses, kernel, origin ? origin : &no_origin, extent, arguments);
+
+    /* Arrays first: a failed array's cause says more than the wrong rank of its extent. */
+    sley_status status = sly_lock(uses, count);
+    if (status != SLEY_OK)
+        return status;
+    status = check_indices(kernel, origin, extent, &launch.count);
+    if (status == SLEY_OK)
+        status = check_views(kernel, uses, origin ? origin : &no_origin, extent);
+    if (status == SLEY_OK && launch.count == 0 && kernel->totals_size > 0)
+        status = write_identities(queue, kernel, uses);
+    if (status != SLEY_OK || launch.count == 0)
+        return sly_unlock(uses, count, status);
+
+    status = sly_kernel_state(kernel, &launch.state);
+    if (status == SLEY_OK)
+        status = sly_place(uses, count, queue);
+    if (status == SLEY_OK) {
+        launch.kernel = kernel;
+        launch.origin = origin ? origin->size : no_origin.size;
+        launch.size = extent->size;
+        if (kernel->tile[0] > 0)
+            count_in_tiles(&launch, tiles);
+        launch.overlap = any_overlap(uses, count);
+        bind_arguments(&launch, arguments, uses);
+        return sly_unlock_after_kernels(uses, count, queue->commands->launch(queue->target, &launch));
+    }
+    return sly_unlock(uses, count, status);
+}
+
+sley_status sley_launch_(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
+                         const void *const *arguments)
+{
+    if (kernel->abi != SLEY_KERNEL_ABI_)
+        return sly_report("a kernel", sly_fail(SLEY_ERROR_UNSUPPORTED, "its headers are newer than the library"));
+    sly_queue *queue;
+    sley_status status = sly_current_queue(&queue);
+    if (status == SLEY_OK)
+        status = launch_on(queue, kernel, origin, extent, arguments);
+    return sly_report(kernel->name, status);
+}

@@ -1,0 +1,250 @@
+#include "runtime/memory/buffer.h"
+
+#include "runtime/diagnostics/failed.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* An id is a generation above a slot number. */
+enum { CHUNK_SLOTS = 1 << 10, CHUNKS = 1 << 14, SLOTS = CHUNK_SLOTS * CHUNKS };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t label_lock = PTHREAD_MUTEX_INITIALIZER; /* so that a message can be made under any other lock */
+static sly_buffer *_Atomic chunks[CHUNKS];
+static int chunk_count;
+static sly_buffer *free_slots;
+
+static sley_status add_chunk(void)
+{
+    if (chunk_count == CHUNKS)
+        return sly_fail(SLEY_ERROR_MEMORY, "%d arrays exist, and that is the limit", SLOTS);
+    sly_buffer *const chunk = aligned_alloc(_Alignof(sly_buffer), CHUNK_SLOTS * sizeof *chunk);
+    if (!chunk)
+        return sly_out_of_memory();
+    for (int k = CHUNK_SLOTS - 1; k >= 0; k--) {
+        chunk[k] = (sly_buffer){.use_lock = PTHREAD_RWLOCK_INITIALIZER,
+                                .state_lock = PTHREAD_MUTEX_INITIALIZER,
+                                .last_id = (uint64_t)chunk_count * CHUNK_SLOTS + (uint64_t)k,
+                                .next_free = free_slots};
+        free_slots = &chunk[k];
+    }
+    atomic_store_explicit(&chunks[chunk_count++], chunk, memory_order_release);
+    return SLEY_OK;
+}
+
+sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sly_buffer **buffer)
+{
+    pthread_mutex_lock(&lock);
+    const sley_status status = free_slots ? SLEY_OK : add_chunk();
+    sly_buffer *const slot = free_slots;
+    if (status == SLEY_OK)
+        free_slots = slot->next_free;
+    pthread_mutex_unlock(&lock);
+    if (status != SLEY_OK)
+        return status;
+
+    slot->home = (sly_replica){.device = device, .memory = memory, .block = block};
+    slot->wrap = NULL;
+    slot->lender = (sly_lender){0};
+    atomic_store_explicit(&slot->holders, 1, memory_order_relaxed);
+    slot->pinned = NULL;
+    slot->site = NULL;
+    slot->last_id += SLOTS;
+    atomic_store(&slot->home_whole, true);
+    atomic_store(&slot->id, slot->last_id);
+    *buffer = slot;
+    return SLEY_OK;
+}
+
+void sly_buffer_set_size(sly_buffer *buffer, const sley_extent *extent, sley_index bytes)
+{
+    buffer->bytes = bytes;
+    buffer->count = sly_element_count(extent);
+    buffer->length = extent->size[0];
+}
+
+void sly_buffer_drop_replicas(sly_buffer *buffer)
+{
+    while (buffer->home.next) {
+        sly_replica *const replica = buffer->home.next;
+        buffer->home.next = replica->next;
+        sly_pool_give(&replica->device->pool, replica->block);
+        sly_tree_free(&replica->valid);
+        free(replica);
+    }
+    sly_tree_free(&buffer->home.valid);
+    free(buffer->snapshot);
+    buffer->snapshot = NULL;
+    free(buffer->settled);
+    buffer->settled = NULL;
+    atomic_store(&buffer->home_whole, true);
+}
+
+static char *swap_label(sly_buffer *buffer, char *label)
+{
+    pthread_mutex_lock(&label_lock);
+    char *const old = buffer->label;
+    buffer->label = label;
+    pthread_mutex_unlock(&label_lock);
+    return old;
+}
+
+void sly_wait_for_borrowers(sly_buffer *buffer)
+{
+    for (sly_replica *replica = &buffer->home; replica; replica = replica->next) {
+        const sly_sharing *const sharing = replica->device->backend->sharing;
+        if (replica->was_lent && atomic_exchange(&replica->was_lent, false) && sharing && sharing->finish_everything)
+            sharing->finish_everything(replica->device->facts.state);
+    }
+}
+
+static void free_storage(sly_buffer *buffer)
+{
+    sly_wait_for_borrowers(buffer);
+    sly_buffer_drop_replicas(buffer);
+    if (buffer->pinned)
+        sly_unpin(buffer->pinned);
+    else if (buffer->wrap)
+        sly_free_block(buffer->home.block);
+    else
+        sly_pool_give(&buffer->home.device->pool, buffer->home.block);
+    if (buffer->lender.release)
+        buffer->lender.release(buffer->lender.context);
+}
+
+void sly_buffer_destroy(sly_buffer *buffer)
+{
+    pthread_mutex_lock(&buffer->state_lock);
+    atomic_store(&buffer->id, 0);
+    free(buffer->label ? swap_label(buffer, NULL) : NULL);
+    pthread_mutex_unlock(&buffer->state_lock);
+    pthread_rwlock_unlock(&buffer->use_lock);
+    sly_buffer_end_loan(buffer);
+}
+
+void sly_buffer_lend(sly_buffer *buffer, sly_replica *replica)
+{
+    buffer->holders++;
+    if (replica)
+        replica->was_lent = true;
+}
+
+void sly_buffer_end_loan(sly_buffer *buffer)
+{
+    if (--buffer->holders > 0)
+        return;
+    free_storage(buffer);
+    pthread_mutex_lock(&lock);
+    if (buffer->last_id <= UINT64_MAX - SLOTS) { /* a slot that has run out of generations retires */
+        buffer->next_free = free_slots;
+        free_slots = buffer;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static inline sly_buffer *live_buffer(const sley_array *array)
+{
+    const uint64_t slot = array->id % SLOTS;
+    sly_buffer *const chunk = atomic_load_explicit(&chunks[slot / CHUNK_SLOTS], memory_order_acquire);
+    if (array->status != SLEY_OK || array->id == 0 || !chunk)
+        return NULL;
+    sly_buffer *const buffer = &chunk[slot % CHUNK_SLOTS];
+    return atomic_load_explicit(&buffer->id, memory_order_acquire) == array->id ? buffer : NULL;
+}
+
+void sly_visit_buffers(void (*visit)(const sly_buffer *buffer, void *context), void *context)
+{
+    sly_buffer *chunk;
+    for (int k = 0; k < CHUNKS && (chunk = atomic_load(&chunks[k])); k++) {
+        for (sly_buffer *buffer = chunk; buffer < chunk + CHUNK_SLOTS; buffer++) {
+            if (atomic_load(&buffer->id) == 0 || pthread_mutex_trylock(&buffer->state_lock) != 0)
+                continue;
+            if (atomic_load(&buffer->id) != 0)
+                visit(buffer, context);
+            pthread_mutex_unlock(&buffer->state_lock);
+        }
+    }
+}
+
+sley_array sley_made_at_(sley_array array, const char *site)
+{
+    sly_buffer *const buffer = live_buffer(&array);
+    if (buffer)
+        buffer->site = site;
+    return array;
+}
+
+static sly_phrase describe_role(const char *role)
+{
+    return role ? sly_phrase_of("argument %s", role) : sly_phrase_of("the array");
+}
+
+sley_status sly_fail_destroyed(const char *role)
+{
+    return sly_fail(SLEY_ERROR_DESTROYED, "%s has been destroyed, or is a view of an array that has",
+                    describe_role(role).text);
+}
+
+sley_status sly_buffer_find(const sley_array *array, const char *role, sly_buffer **buffer)
+{
+    *buffer = live_buffer(array);
+    if (*buffer)
+        return SLEY_OK;
+    if (array->status != SLEY_OK)
+        return sly_recall_failure("an array", (sley_status)array->status, array->id);
+    if (array->id == 0)
+        return sly_fail(SLEY_ERROR_DESTROYED, "%s has been destroyed, or was never created", describe_role(role).text);
+    return sly_fail_destroyed(role);
+}
+
+void sly_copy_label(char *label, size_t size, const sley_array *array)
+{
+    const sly_buffer *const buffer = live_buffer(array);
+    pthread_mutex_lock(&label_lock);
+    (void)snprintf(label, size, "%s", buffer && buffer->label ? buffer->label : "");
+    pthread_mutex_unlock(&label_lock);
+}
+
+sly_phrase sly_describe_array(const sley_array *array, const char *role)
+{
+    char label[101];
+    sly_copy_label(label, sizeof label, array);
+    if (!label[0])
+        return describe_role(role);
+    return role ? sly_phrase_of("argument %s ('%s')", role, label) : sly_phrase_of("'%s'", label);
+}
+
+static sley_status set_label(const sley_array *array, const char *label)
+{
+    sly_buffer *buffer;
+    const sley_status status = sly_buffer_find(array, NULL, &buffer);
+    if (status != SLEY_OK)
+        return status;
+    char *spare = label ? strdup(label) : NULL;
+    if (label && !spare)
+        return sly_out_of_memory();
+
+    pthread_mutex_lock(&buffer->state_lock);
+    const bool alive = atomic_load(&buffer->id) == array->id;
+    if (alive)
+        spare = swap_label(buffer, spare);
+    pthread_mutex_unlock(&buffer->state_lock);
+    free(spare);
+    return alive ? SLEY_OK : sly_fail_destroyed(NULL);
+}
+
+sley_status sley_set_label(sley_array array, const char *label)
+{
+    return sly_report(__func__, set_label(&array, label));
+}
+
+const char *sley_label(sley_array array)
+{
+    sly_buffer *const buffer = live_buffer(&array);
+    if (!buffer)
+        return "";
+    pthread_mutex_lock(&label_lock);
+    const char *const label = buffer->label ? buffer->label : "";
+    pthread_mutex_unlock(&label_lock);
+    return label;
+}

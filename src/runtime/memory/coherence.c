@@ -1,0 +1,276 @@
+#include "runtime/memory/coherence.h"
+
+#include "layout/region.h"
+#include "runtime/device/current.h"
+#include "runtime/diagnostics/snapshot.h"
+#include "runtime/memory/settled.h"
+#include "runtime/transfer/transfer.h"
+
+static sly_range everything(const sly_buffer *buffer)
+{
+    return (sly_range){0, buffer->bytes};
+}
+
+static bool is_tracked(const sly_buffer *buffer)
+{
+    return buffer->home.valid.capacity > 0;
+}
+
+/* A buffer that has only ever been at home keeps no set. This writes it out before anything depends on it. */
+static sley_status start_tracking(sly_buffer *buffer)
+{
+    if (is_tracked(buffer))
+        return SLEY_OK;
+    sly_range all = everything(buffer);
+    const sly_range_set whole = sly_set_of(&all);
+    const sley_status status = sly_tree_reserve(&buffer->home.valid, 1);
+    if (status == SLEY_OK)
+        sly_tree_add(&buffer->home.valid, &whole);
+    return status;
+}
+
+static void note_whether_home_is_whole(sly_buffer *buffer)
+{
+    atomic_store_explicit(&buffer->home_whole, sly_tree_covers(&buffer->home.valid, everything(buffer)),
+                          memory_order_release);
+}
+
+static sly_replica **link_to(sly_buffer *buffer, const sly_device *device)
+{
+    sly_replica **link = &buffer->home.next;
+    while (*link && (*link)->device != device)
+        link = &(*link)->next;
+    return link;
+}
+
+sly_replica *sly_replica_on(sly_buffer *buffer, const sly_device *device)
+{
+    if (buffer->home.device == device)
+        return &buffer->home;
+    pthread_mutex_lock(&buffer->state_lock);
+    sly_replica *const replica = *link_to(buffer, device);
+    pthread_mutex_unlock(&buffer->state_lock);
+    return replica;
+}
+
+bool sly_is_newer_on(const sly_use *use, const sly_device *device)
+{
+    sly_buffer *const buffer = use->buffer;
+    bool is_newer = false;
+    pthread_mutex_lock(&buffer->state_lock);
+    sly_replica *const replica = *link_to(buffer, device);
+    for (sly_range rest = use->footprint.bytes; replica && !is_newer && rest.begin < rest.end;) {
+        const sly_range held = sly_tree_first(&replica->valid, rest);
+        is_newer = held.begin < held.end && !sly_tree_covers(&buffer->home.valid, held);
+        rest.begin = held.end;
+    }
+    pthread_mutex_unlock(&buffer->state_lock);
+    return is_newer;
+}
+
+static sley_status find_replica(sly_buffer *buffer, sly_device *device, sly_replica **result)
+{
+    sly_replica **const link = link_to(buffer, device);
+    sley_status status = start_tracking(buffer);
+    *result = buffer->home.device == device ? &buffer->home : *link;
+    if (status != SLEY_OK || *result)
+        return status;
+
+    sly_replica *const replica = malloc(sizeof *replica);
+    sly_block *block;
+    status = replica ? sly_start_snapshot(buffer, device) : sly_out_of_memory();
+    if (status == SLEY_OK)
+        status = sly_pool_take(&device->pool, sly_queue_on(device), buffer->bytes, &block);
+    if (status != SLEY_OK) {
+        free(replica);
+        return status;
+    }
+    *replica = (sly_replica){.device = device, .memory = block->memory, .block = block};
+    *result = *link = replica;
+    return SLEY_OK;
+}
+
+sley_status sly_add_replica(sly_buffer *buffer, sly_device *device, sly_replica **replica)
+{
+    *replica = &buffer->home;
+    if (buffer->home.device == device)
+        return SLEY_OK;
+    pthread_mutex_lock(&buffer->state_lock);
+    const sley_status status = find_replica(buffer, device, replica);
+    pthread_mutex_unlock(&buffer->state_lock);
+    return status;
+}
+
+/* Ranges that are evenly spaced, as those of a view are, go as one transfer. */
+static sley_status transfer(const sly_replica *to, const sly_replica *from, const sly_range_set *bytes)
+{
+    const sly_range bounds = sly_set_bounds(bytes);
+    sly_end target = {sly_queue_on(to->device), .memory = to->memory};
+    sly_end source = {sly_queue_on(from->device), .memory = from->memory};
+    sley_status status = sly_order_use(to->block, target.queue, bounds, true);
+    if (status == SLEY_OK)
+        status = sly_order_use(from->block, source.queue, bounds, false);
+    for (sley_index next = 0; status == SLEY_OK && next < bytes->count;) {
+        target.view = source.view = sly_next_lattice(bytes, &next);
+        status = sly_transfer(&target, &source, false);
+    }
+    sly_note_use(to->block, target.queue, bounds, true); /* the source has been read by now */
+    return status;
+}
+
+/* Copies those of the wanted bytes that other replicas hold and this one lacks. */
+static sley_status fetch_bytes(const sly_use *use, sly_replica *to, const sly_range_set *wanted)
+{
+    sly_buffer *const buffer = use->buffer;
+    sly_range_set missing = {0};
+    sley_status status = sly_compare_with_snapshot(buffer, to, wanted);
+    for (sly_replica *from = &buffer->home; status == SLEY_OK && from; from = from->next) {
+        if (from == to || (status = sly_tree_select(&missing, wanted, &from->valid, &to->valid)) != SLEY_OK ||
+            missing.count == 0)
+            continue;
+        status = sly_tree_reserve(&to->valid, missing.count);
+        if (status == SLEY_OK)
+            status = sly_admit_transfer(sly_reason_for(use), to->device, from->device, sly_set_size(&missing));
+        if (status == SLEY_OK)
+            status = transfer(to, from, &missing);
+        if (status == SLEY_OK) {
+            sly_tree_add(&to->valid, &missing);
+            sly_update_snapshot(buffer, to, &missing);
+            sly_unsettle(buffer->settled, to, sly_set_bounds(&missing), false);
+            note_whether_home_is_whole(buffer);
+        }
+    }
+    sly_set_free(&missing);
+    return status;
+}
+
+/* Whether the use needs nothing moved, and would change no replica's set. */
+static bool is_settled(const sly_use *use)
+{
+    sly_buffer *const buffer = use->buffer;
+    bool is_plain = sly_tree_covers(&use->replica->valid, use->footprint.bytes);
+    for (sly_replica *other = &buffer->home; is_plain && other && sly_writes(use); other = other->next)
+        is_plain = other == use->replica || !sly_tree_meets(&other->valid, use->footprint.bytes);
+    return !buffer->snapshot && (is_plain || sly_is_settled(buffer->settled, use));
+}
+
+/* All of an array of records is taken with the padding of its last block, unless that would have to be fetched. */
+static sley_status list_bytes(sly_use *use, sly_range_set *bytes, bool *is_exact)
+{
+    const sley_array *const view = use->view;
+    *is_exact = sly_is_dense(view, use->footprint.bytes);
+    if (!*is_exact && !(view->type.record && use->mode != SLY_REPLACES && !(view->flags & SLEY_ARRAY_BROADCAST) &&
+                        sly_element_count(&view->extent) == use->buffer->count))
+        return sly_list_bytes(bytes, view, SLY_MOST_RUNS, is_exact);
+    *bytes = sly_set_of(&use->footprint.bytes);
+    return SLEY_OK;
+}
+
+static sley_status fetch_view(sly_use *use)
+{
+    sly_range_set bytes = {0};
+    bool is_exact;
+    sley_status status = list_bytes(use, &bytes, &is_exact);
+    if (status == SLEY_OK && (use->mode != SLY_REPLACES || !is_exact))
+        status = fetch_bytes(use, use->replica, &bytes);
+    if (status == SLEY_OK && sly_writes(use)) {
+        use->written = bytes;
+        return SLEY_OK;
+    }
+    if (status == SLEY_OK && bytes.capacity > 0)
+        sly_settle(&use->buffer->settled, use);
+    sly_set_free(&bytes);
+    return status;
+}
+
+sley_status sly_fetch(sly_use *use, sly_device *device)
+{
+    sly_buffer *const buffer = use->buffer;
+    use->replica = &buffer->home;
+    if (device == buffer->home.device &&
+        (sly_writes(use) ? !is_tracked(buffer) : atomic_load_explicit(&buffer->home_whole, memory_order_acquire)))
+        return SLEY_OK;
+
+    pthread_mutex_lock(&buffer->state_lock);
+    sley_status status = find_replica(buffer, device, &use->replica);
+    if (status == SLEY_OK && !is_settled(use))
+        status = fetch_view(use);
+    pthread_mutex_unlock(&buffer->state_lock);
+    return status;
+}
+
+sley_status sly_bring_home(const sly_use *use)
+{
+    sly_range all = everything(use->buffer);
+    const sly_range_set whole = sly_set_of(&all);
+    return atomic_load(&use->buffer->home_whole) ? SLEY_OK : fetch_bytes(use, &use->buffer->home, &whole);
+}
+
+static sley_status make_room_to_mark(sly_buffer *buffer, sley_index ranges)
+{
+    sley_status status = SLEY_OK;
+    for (sly_replica *replica = &buffer->home; status == SLEY_OK && replica; replica = replica->next)
+        status = sly_tree_reserve(&replica->valid, ranges);
+    return status;
+}
+
+sley_status sly_prepare_mark(sly_use *use)
+{
+    return make_room_to_mark(use->buffer, use->buffer->ranges_to_mark += use->written.count);
+}
+
+/* Only this replica, or none if it is NULL, holds the bytes. */
+static void mark_bytes(sly_buffer *buffer, sly_replica *holder, const sly_range_set *bytes)
+{
+    for (sly_replica *replica = &buffer->home; replica; replica = replica->next) {
+        if (replica == holder)
+            sly_tree_add(&replica->valid, bytes);
+        else
+            sly_tree_remove(&replica->valid, bytes);
+        if (!holder && replica->device->backend->declare)
+            replica->device->backend->declare(replica->device->facts.state, replica->memory, bytes, false);
+    }
+    if (holder != &buffer->home)
+        sly_update_snapshot(buffer, holder, bytes);
+    sly_unsettle(buffer->settled, holder, sly_set_bounds(bytes), true);
+    note_whether_home_is_whole(buffer);
+}
+
+void sly_mark(sly_use *use, bool was_written)
+{
+    if (was_written)
+        mark_bytes(use->buffer, use->replica, &use->written);
+    if (was_written && use->written.capacity > 0)
+        sly_settle(&use->buffer->settled, use);
+    use->buffer->ranges_to_mark = 0;
+    sly_set_free(&use->written);
+}
+
+static sley_status mark_view(const sly_use *use, sly_replica *holder, sley_index most_runs)
+{
+    sly_range_set bytes = {0};
+    bool is_exact = false;
+    sley_status status = start_tracking(use->buffer);
+    if (status == SLEY_OK)
+        status = sly_list_bytes(&bytes, use->view, most_runs, &is_exact);
+    if (status == SLEY_OK)
+        status = make_room_to_mark(use->buffer, bytes.count);
+    if (status == SLEY_OK && (is_exact || holder)) /* a discard may always be ignored */
+        mark_bytes(use->buffer, holder, &bytes);
+    sly_set_free(&bytes);
+    return status;
+}
+
+/* Where a device has newer bytes between the view's elements, those must stay its own, whatever that costs. */
+sley_status sly_mark_home(const sly_use *use)
+{
+    sly_replica *const home = &use->buffer->home;
+    if (!is_tracked(use->buffer))
+        return SLEY_OK;
+    return mark_view(use, home, sly_tree_covers(&home->valid, use->footprint.bytes) ? SLY_MOST_RUNS : INT64_MAX);
+}
+
+sley_status sly_mark_discarded(const sly_use *use)
+{
+    return mark_view(use, NULL, SLY_MOST_RUNS);
+}

@@ -1,0 +1,129 @@
+#include "runtime/memory/history.h"
+
+#include "base/util.h"
+#include "runtime/device/device.h"
+#include "runtime/queue/marks.h"
+
+enum { MOST_USES = 16 };
+
+typedef struct use {
+    sly_queue *queue;
+    sly_stamp stamp;
+    sly_range bytes;
+    bool writes;
+} use;
+
+typedef struct sly_history {
+    pthread_mutex_t lock;
+    int count;
+    use uses[MOST_USES]; /* the oldest first */
+} history;
+
+void sly_free_block(sly_block *block)
+{
+    if (block)
+        free(block->history);
+    free(block);
+}
+
+sley_status sly_start_history(sly_block *block)
+{
+    history *const fresh = malloc(sizeof *fresh), *none = NULL;
+    if (!fresh)
+        return sly_out_of_memory();
+    *fresh = (history){.lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!atomic_compare_exchange_strong(&block->history, &none, fresh))
+        free(fresh);
+    return SLEY_OK;
+}
+
+/* Copies those of other queues that a new use must follow, so that no lock is held while it does. */
+static inline int list_conflicts(use *conflicts, sly_block *block, const sly_queue *queue, sly_range bytes, bool writes)
+{
+    history *const past = block ? atomic_load_explicit(&block->history, memory_order_acquire) : NULL;
+    int count = 0;
+    if (!past)
+        return 0;
+    pthread_mutex_lock(&past->lock);
+    for (const use *earlier = past->uses; earlier < past->uses + past->count; earlier++)
+        if (earlier->queue != queue && (writes || earlier->writes) && sly_ranges_meet(earlier->bytes, bytes))
+            conflicts[count++] = *earlier;
+    pthread_mutex_unlock(&past->lock);
+    return count;
+}
+
+sley_status sly_order_use(sly_block *block, sly_queue *queue, sly_range bytes, bool writes)
+{
+    use conflicts[MOST_USES];
+    sley_status status = SLEY_OK;
+    for (int k = list_conflicts(conflicts, block, queue, bytes, writes) - 1; status == SLEY_OK && k >= 0; k--)
+        status = sly_follow(queue, conflicts[k].queue, conflicts[k].stamp);
+    return status;
+}
+
+bool sly_is_busy_elsewhere(sly_block *block, const sly_queue *queue)
+{
+    use conflicts[MOST_USES];
+    for (int k = list_conflicts(conflicts, block, queue, sly_all_of(block), true) - 1; k >= 0; k--)
+        if (!sly_has_reached(conflicts[k].queue, conflicts[k].stamp))
+            return true;
+    return false;
+}
+
+static bool stands_for(const use *later, const use *earlier)
+{
+    return later->queue == earlier->queue && later->writes >= earlier->writes &&
+           later->bytes.begin <= earlier->bytes.begin && earlier->bytes.end <= later->bytes.end;
+}
+
+static void absorb(use *later, history *past, int earlier)
+{
+    use *const gone = &past->uses[earlier];
+    later->bytes =
+        (sly_range){sly_min(later->bytes.begin, gone->bytes.begin), sly_max(later->bytes.end, gone->bytes.end)};
+    later->writes |= gone->writes;
+    memmove(gone, gone + 1, (size_t)(--past->count - earlier) * sizeof *gone);
+}
+
+/* The oldest two uses by one queue become one. If every use has its own queue, the new one takes over the oldest. */
+static void make_room(history *past, use *added)
+{
+    for (int later = 1; later < past->count; later++) {
+        for (int earlier = 0; earlier < later; earlier++) {
+            if (past->uses[earlier].queue == past->uses[later].queue) {
+                absorb(&past->uses[later], past, earlier);
+                return;
+            }
+        }
+    }
+    if (sly_follow(added->queue, past->uses[0].queue, past->uses[0].stamp) != SLEY_OK)
+        (void)sly_finish(past->uses[0].queue);
+    absorb(added, past, 0);
+}
+
+static void add_use(history *past, use added)
+{
+    int kept = 0;
+    pthread_mutex_lock(&past->lock);
+    for (const use *earlier = past->uses; earlier < past->uses + past->count; earlier++)
+        if (earlier->stamp > earlier->queue->finished && !stands_for(&added, earlier))
+            past->uses[kept++] = *earlier;
+    past->count = kept;
+    if (past->count == MOST_USES)
+        make_room(past, &added);
+    added.stamp = sly_stamp_now(added.queue);
+    past->uses[past->count++] = added;
+    pthread_mutex_unlock(&past->lock);
+}
+
+void sly_note_use(sly_block *block, sly_queue *queue, sly_range bytes, bool writes)
+{
+    if (!block || (!block->history && !queue->device->has_queues) || queue->device->backend->is_host)
+        return;
+    if (queue->device->backend->has_buffers) /* OpenCL leaves it undefined if two queues share one, and either writes */
+        bytes = sly_all_of(block);
+    if (block->history || sly_start_history(block) == SLEY_OK)
+        add_use(block->history, (use){queue, 0, bytes, writes});
+    else
+        (void)sly_finish(queue); /* then there is nothing to remember */
+}

@@ -1,0 +1,62 @@
+#include "runtime/memory/pinned.h"
+
+#include "runtime/device/device.h"
+
+enum { ALIGNMENT = 256 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_pinned *all;
+
+sley_status sly_pin(const sly_device *device, sley_index bytes, sly_pinned **pinned)
+{
+    sly_pinned *const made = calloc(1, sizeof *made);
+    if (!made)
+        return sly_out_of_memory();
+    sley_status status = sly_start_history(&made->block);
+    if (status == SLEY_OK)
+        status = device->backend->pin(device->facts.state, bytes + ALIGNMENT, &made->start, &made->handle);
+    if (status != SLEY_OK) {
+        free(made->block.history);
+        free(made);
+        return status;
+    }
+    made->device = device;
+    made->block.memory = (char *)made->start + -(uintptr_t)made->start % ALIGNMENT;
+    made->block.bytes = bytes;
+    pthread_mutex_lock(&lock);
+    made->next = all;
+    *pinned = all = made;
+    pthread_mutex_unlock(&lock);
+    return SLEY_OK;
+}
+
+void sly_unpin(sly_pinned *pinned)
+{
+    if (!pinned)
+        return;
+    pthread_mutex_lock(&lock);
+    sly_pinned **link = &all;
+    while (*link != pinned)
+        link = &(*link)->next;
+    *link = pinned->next;
+    pthread_mutex_unlock(&lock);
+    pinned->device->backend->unpin(pinned->device->facts.state, pinned->start, pinned->handle);
+    free(pinned->block.history);
+    free(pinned);
+}
+
+static bool holds(const sly_pinned *pinned, const void *host, sley_index bytes)
+{
+    const sley_index offset = (sley_index)host - (sley_index)pinned->block.memory;
+    return offset >= 0 && offset + bytes <= pinned->block.bytes;
+}
+
+bool sly_is_pinned(const sly_device *device, const void *host, sley_index bytes)
+{
+    pthread_mutex_lock(&lock);
+    const sly_pinned *found = all;
+    while (found && (found->device != device || !holds(found, host, bytes)))
+        found = found->next;
+    pthread_mutex_unlock(&lock);
+    return found || (device->backend->is_pinned && device->backend->is_pinned(device->facts.state, host, bytes));
+}

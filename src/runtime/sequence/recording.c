@@ -1,0 +1,254 @@
+#include "runtime/sequence/recording.h"
+
+#include "base/util.h"
+#include "runtime/launch/kept_launch.h"
+#include "runtime/launch/kernel.h"
+#include "runtime/memory/coherence.h"
+
+#include <stdio.h>
+
+typedef struct sly_step {
+    enum { WRITE, READ, COPY, FILL, MOVE_BLOCKS, COMPUTE, LAUNCH } kind;
+    void *to;
+    const void *from;
+    sley_index offset, bytes; /* of a write or a read; a fill's pattern has `bytes` too */
+    union {
+        sly_move move;
+        sly_block_move blocks;
+    };
+    struct sly_step *next;
+    _Alignas(sly_launch) unsigned char more[]; /* a fill's pattern, a computation, or a launch and its storage */
+} step;
+
+/* Returns the step's `more`, or NULL. */
+static void *add_step(sly_recording *recording, const step *start, size_t more)
+{
+    step *const added = malloc(sizeof *added + more);
+    if (!added)
+        return NULL;
+    *added = *start;
+    *recording->end = added;
+    recording->end = &added->next;
+    recording->steps_added++;
+    return added->more;
+}
+
+static void drop_steps_from(sly_recording *recording, step **link)
+{
+    recording->end = recording->kept_end = link;
+    while (*link) {
+        step *const gone = *link;
+        *link = gone->next;
+        free(gone);
+    }
+}
+
+static sley_status add_plain_step(void *recording, const step *whole)
+{
+    return add_step(recording, whole, 0) ? SLEY_OK : sly_out_of_memory();
+}
+
+static sley_status record_write(void *recording, void *memory, sley_index offset, const void *host, sley_index bytes)
+{
+    return add_plain_step(recording, &(step){WRITE, memory, host, offset, .bytes = bytes});
+}
+
+static sley_status record_read(void *recording, void *host, const void *memory, sley_index offset, sley_index bytes)
+{
+    return add_plain_step(recording, &(step){READ, host, memory, offset, .bytes = bytes});
+}
+
+static sley_status record_copy(void *recording, void *to, const void *from, const sly_move *move)
+{
+    return add_plain_step(recording, &(step){COPY, to, from, .move = *move});
+}
+
+static sley_status record_move_blocks(void *recording, void *to, const void *from, const sly_block_move *move)
+{
+    return add_plain_step(recording, &(step){MOVE_BLOCKS, to, from, .blocks = *move});
+}
+
+static sley_status record_fill(void *recording, void *to, const sly_move *move, sly_pattern pattern)
+{
+    void *const bytes =
+        add_step(recording, &(step){FILL, to, .bytes = pattern.size, .move = *move}, (size_t)pattern.size);
+    if (bytes)
+        memcpy(bytes, pattern.bytes, (size_t)pattern.size);
+    return bytes ? SLEY_OK : sly_out_of_memory();
+}
+
+static void note_code(sly_recording *recording, const sly_kernel *code)
+{
+    sly_text *const list = &recording->library_code;
+    if (code && code->slot && !(list->data && memmem(list->data, list->size, &code, sizeof(sly_kernel *))))
+        sly_text_add_bytes(list, &code, sizeof(sly_kernel *));
+}
+
+sley_status sly_check_code_is_loaded(const sly_recording *recording)
+{
+    const sly_kernel *const *const list = (const void *)recording->library_code.data;
+    for (size_t k = 0; k < recording->library_code.size / sizeof(sly_kernel *); k++)
+        if (!sly_is_loaded(list[k]))
+            return sly_fail(SLEY_ERROR_SEQUENCE, "the library that held %s has been closed since it was recorded",
+                            list[k]->name);
+    return SLEY_OK;
+}
+
+static sley_status record_launch(void *state, const sly_launch *launch)
+{
+    sly_recording *const recording = state;
+    const sly_device *const device = recording->queue.device;
+    const sley_status status =
+        device->backend->prepare ? device->backend->prepare(device->facts.state, launch) : SLEY_OK;
+    if (status != SLEY_OK)
+        return status;
+    sly_launch *const kept = add_step(recording, &(step){.kind = LAUNCH}, sizeof *kept + sly_launch_storage(launch));
+    if (!kept)
+        return sly_out_of_memory();
+    sly_keep_launch(kept, kept + 1, launch);
+    recording->asserts |= launch->state->asserts;
+    note_code(recording, launch->state);
+    return SLEY_OK;
+}
+
+static sley_status record_compute(void *recording, const sly_computation *job)
+{
+    sly_kernel *code;
+    const sley_status status = sly_own_code_state(job, &code);
+    if (status != SLEY_OK)
+        return status;
+    sly_computation *const kept = add_step(recording, &(step){.kind = COMPUTE}, sizeof *kept);
+    if (!kept)
+        return sly_out_of_memory();
+    *kept = *job;
+    note_code(recording, code);
+    return SLEY_OK;
+}
+
+static const sly_commands recorder = {record_write,       record_read,   record_copy,   record_fill,
+                                      record_move_blocks, record_launch, record_compute};
+
+sley_status sly_start_recording(sly_device *device, sly_recording **recording)
+{
+    sly_recording *const made = malloc(sizeof *made);
+    if (made)
+        *made = (sly_recording){
+            {&recorder, made, device, .recording = made}, .end = &made->steps, .kept_end = &made->steps};
+    *recording = made;
+    return made ? SLEY_OK : sly_out_of_memory();
+}
+
+bool sly_has_recorded_use(const sly_recording *recording, const sley_array *array, const sly_device *device)
+{
+    const sly_recorded_use *const uses = (const void *)recording->uses.data;
+    for (size_t k = 0; k < recording->uses.size / sizeof *uses; k++)
+        if (uses[k].view.id == array->id && uses[k].device == device)
+            return true;
+    return false;
+}
+
+/* A replay can't bring a replica up to date in the middle. */
+sley_status sly_place_for_recording(const sly_recording *recording, sly_use *use)
+{
+    const sly_crossing *const crossings = (const void *)recording->crossings.data;
+    if (use->buffer->pinned && use->device != use->buffer->home.device)
+        for (size_t k = 0; k < recording->crossings.size / sizeof *crossings; k++)
+            if (crossings[k].pinned.id == use->view->id)
+                return sly_fail(SLEY_ERROR_SEQUENCE,
+                                "the sequence has copied %s straight to or from the host, so it can't use it on %s too",
+                                sly_describe_array(use->view, use->role).text, use->device->name);
+    return sly_add_replica(use->buffer, use->device, &use->replica);
+}
+
+void sly_record_use(sly_recording *recording, const sly_use *use, sley_status status)
+{
+    if (status != SLEY_OK) {
+        drop_steps_from(recording, recording->kept_end);
+        return;
+    }
+    recording->kept_end = recording->end;
+    sly_recorded_use kept = {
+        *use->view, use->mode, use->buffer, use->device, use->replica->memory, .order = recording->steps_added};
+    (void)snprintf(kept.role, sizeof kept.role, "%.40s of %.50s", use->role ? use->role : "array", use->call);
+    sly_text_add_bytes(&recording->uses, &kept, sizeof kept);
+}
+
+void sly_record_crossing(sly_recording *recording, const sly_crossing *crossing)
+{
+    sly_text_add_bytes(&recording->crossings, crossing, sizeof *crossing);
+}
+
+sly_block *sly_reuse_scratch(sly_recording *recording, sley_index bytes)
+{
+    sly_block **link = &recording->scratch;
+    while (*link && (*link)->bytes < bytes)
+        link = &(*link)->next;
+    sly_block *const block = *link;
+    if (block)
+        *link = block->next;
+    return block;
+}
+
+void sly_keep_scratch(sly_recording *recording, sly_block *block)
+{
+    block->next = recording->scratch;
+    recording->scratch = block;
+}
+
+static sley_status play_step(const sly_commands *commands, void *queue, const step *next)
+{
+    switch (next->kind) {
+    case WRITE:
+        return commands->write(queue, next->to, next->offset, next->from, next->bytes);
+    case READ:
+        return commands->read(queue, next->to, next->from, next->offset, next->bytes);
+    case COPY:
+        return commands->copy(queue, next->to, next->from, &next->move);
+    case FILL:
+        return commands->fill(queue, next->to, &next->move, (sly_pattern){next->more, next->bytes});
+    case MOVE_BLOCKS:
+        return commands->move_blocks(queue, next->to, next->from, &next->blocks);
+    case COMPUTE:
+        return commands->compute(queue, (const void *)next->more);
+    case LAUNCH:
+        break;
+    }
+    const sly_launch *const launch = (const void *)next->more;
+    const sley_status status = commands->launch(queue, launch);
+    return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
+}
+
+/* As on a GPU, a kernel in which a check finds a mistake doesn't stop those after it. */
+sley_status sly_play(const void *recording, void *queue)
+{
+    const sly_recording *const list = recording;
+    char first_finding[SLY_MESSAGE_SIZE];
+    bool has_finding = false;
+    for (const step *next = list->steps; next; next = next->next) {
+        const sley_status status = play_step(&list->queue.device->backend->commands, queue, next);
+        if (status != SLEY_OK && status != SLEY_ERROR_CHECK)
+            return status;
+        if (status != SLEY_OK && !has_finding)
+            (void)snprintf(first_finding, sizeof first_finding, "%s", sly_cause());
+        has_finding |= status != SLEY_OK;
+    }
+    return has_finding ? sly_fail(SLEY_ERROR_CHECK, "%s", first_finding) : SLEY_OK;
+}
+
+void sly_drop_steps(sly_recording *recording)
+{
+    drop_steps_from(recording, &recording->steps);
+}
+
+void sly_free_recording(sly_recording *recording)
+{
+    if (!recording)
+        return;
+    sly_drop_steps(recording);
+    for (sly_block *block; (block = sly_reuse_scratch(recording, 0));)
+        sly_pool_give(&recording->queue.device->pool, block);
+    sly_text_free(&recording->uses);
+    sly_text_free(&recording->crossings);
+    sly_text_free(&recording->library_code);
+    free(recording);
+}

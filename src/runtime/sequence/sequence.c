@@ -1,0 +1,173 @@
+/* The public calls on sequences. As with buffers, an id names a slot that is never freed, and a generation. */
+#include "runtime/device/current.h"
+#include "runtime/sequence/replay.h"
+
+#include <sley/sequence.h>
+
+enum { MOST_SLOTS = 1 << 24 };
+
+typedef struct slot {
+    pthread_mutex_t lock; /* held by a replay */
+    uint64_t id;          /* the latest */
+    bool is_alive;
+    sly_replay replay;
+    struct slot *next_free;
+} slot;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static slot **slots, *free_slots;
+static size_t slot_count;
+
+static sley_status add_slot(void)
+{
+    if (slot_count == MOST_SLOTS)
+        return sly_fail(SLEY_ERROR_MEMORY, "%d sequences exist, and that is the limit", MOST_SLOTS);
+    if ((slot_count & (slot_count - 1)) == 0) {
+        slot **const more = realloc(slots, (2 * slot_count + 1) * sizeof(slot *));
+        if (!more)
+            return sly_out_of_memory();
+        slots = more;
+    }
+    if (!(free_slots = malloc(sizeof *free_slots)))
+        return sly_out_of_memory();
+    *free_slots = (slot){.lock = PTHREAD_MUTEX_INITIALIZER, .id = slot_count};
+    slots[slot_count++] = free_slots;
+    return SLEY_OK;
+}
+
+static sley_status store(const sly_replay *replay, sley_sequence *sequence)
+{
+    pthread_mutex_lock(&lock);
+    const sley_status status = free_slots ? SLEY_OK : add_slot();
+    slot *const taken = free_slots;
+    if (status == SLEY_OK)
+        free_slots = taken->next_free;
+    pthread_mutex_unlock(&lock);
+    if (status != SLEY_OK)
+        return status;
+    pthread_mutex_lock(&taken->lock);
+    taken->replay = *replay;
+    taken->is_alive = true;
+    sequence->id = taken->id += MOST_SLOTS;
+    pthread_mutex_unlock(&taken->lock);
+    return SLEY_OK;
+}
+
+static sley_status lock_slot(sley_sequence sequence, slot **found)
+{
+    pthread_mutex_lock(&lock);
+    *found = sequence.id % MOST_SLOTS < slot_count ? slots[sequence.id % MOST_SLOTS] : NULL;
+    pthread_mutex_unlock(&lock);
+    if (*found) {
+        pthread_mutex_lock(&(*found)->lock);
+        if ((*found)->is_alive && (*found)->id == sequence.id)
+            return SLEY_OK;
+        pthread_mutex_unlock(&(*found)->lock);
+    }
+    return sly_fail(SLEY_ERROR_DESTROYED, "the sequence has been destroyed, or was never recorded");
+}
+
+static void cancel_at_exit(void *unused)
+{
+    (void)unused;
+    sley_cancel_sequence();
+}
+
+static sley_status watch_thread(void)
+{
+    static pthread_key_t key;
+    static bool has_key;
+    pthread_mutex_lock(&lock);
+    has_key = has_key || pthread_key_create(&key, cancel_at_exit) == 0;
+    const bool is_watched = has_key && pthread_setspecific(key, &key) == 0;
+    pthread_mutex_unlock(&lock);
+    return is_watched ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "the process has run out of thread-specific storage");
+}
+
+sley_status sley_begin_sequence(void)
+{
+    sly_queue *queue;
+    sly_recording *recording;
+    sley_status status = sly_running_queue(&queue);
+    if (status == SLEY_OK)
+        status = watch_thread();
+    if (status == SLEY_OK)
+        status = sly_start_recording(queue->device, &recording);
+    if (status == SLEY_OK)
+        sly_set_recording_queue(&recording->queue);
+    return sly_report(__func__, status);
+}
+
+bool sley_is_recording(void)
+{
+    return sly_recording_queue() != NULL;
+}
+
+void sley_cancel_sequence(void)
+{
+    const sly_queue *const queue = sly_recording_queue();
+    sly_set_recording_queue(NULL);
+    sly_free_recording(queue ? queue->recording : NULL);
+}
+
+static sley_status end_sequence(sley_sequence *sequence)
+{
+    const sly_queue *const queue = sly_recording_queue();
+    if (sequence)
+        *sequence = (sley_sequence){0};
+    if (!queue)
+        return sly_fail(SLEY_ERROR_SEQUENCE, "this thread has not begun a sequence");
+    if (!sequence) {
+        sley_cancel_sequence();
+        return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
+    }
+    sly_set_recording_queue(NULL);
+    sly_replay replay;
+    sley_status status = sly_prepare_replay(&replay, queue->recording);
+    if (status == SLEY_OK && (status = store(&replay, sequence)) != SLEY_OK)
+        sly_free_replay(&replay);
+    return status;
+}
+
+sley_status sley_end_sequence(sley_sequence *sequence)
+{
+    return sly_report(__func__, end_sequence(sequence));
+}
+
+sley_status sley_replay(sley_sequence sequence)
+{
+    sly_queue *queue;
+    slot *found;
+    sley_status status = sly_running_queue(&queue);
+    if (status == SLEY_OK && (status = lock_slot(sequence, &found)) == SLEY_OK) {
+        status = sly_run_replay(&found->replay, queue);
+        pthread_mutex_unlock(&found->lock);
+    }
+    return sly_report(__func__, status);
+}
+
+static sley_status destroy_sequence(sley_sequence *sequence)
+{
+    slot *found;
+    if (sequence->id == 0)
+        return SLEY_OK;
+    const sley_status status = lock_slot(*sequence, &found);
+    if (status != SLEY_OK)
+        return status;
+    sly_free_replay(&found->replay);
+    found->is_alive = false;
+    pthread_mutex_unlock(&found->lock);
+
+    pthread_mutex_lock(&lock);
+    found->next_free = free_slots;
+    free_slots = found;
+    pthread_mutex_unlock(&lock);
+    *sequence = (sley_sequence){0};
+    return SLEY_OK;
+}
+
+sley_status sley_destroy_sequence(sley_sequence *sequence)
+{
+    return sly_report(__func__,
+                      sequence ? destroy_sequence(sequence) : sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL"));
+}

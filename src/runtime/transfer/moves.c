@@ -1,0 +1,93 @@
+#include "runtime/transfer/moves.h"
+
+#include "runtime/sequence/recording.h"
+
+sley_status sly_take_scratch(sly_queue *queue, sley_index bytes, sly_block **block)
+{
+    *block = queue->recording ? sly_reuse_scratch(queue->recording, bytes) : NULL;
+    return *block ? SLEY_OK : sly_pool_take(&queue->device->pool, queue, bytes, block);
+}
+
+void sly_give_scratch(sly_queue *queue, sly_block *block)
+{
+    if (block && queue->recording) {
+        sly_keep_scratch(queue->recording, block);
+    } else if (block) {
+        sly_note_use(block, queue, sly_all_of(block), true);
+        sly_pool_give(&queue->device->pool, block);
+    }
+}
+
+static bool is_double(sley_type type)
+{
+    return type.scalar == SLEY_FLOAT64 || type.scalar == SLEY_COMPLEX128;
+}
+
+sley_status sly_queue_copy(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
+                           const sley_array *from_view)
+{
+    const bool converts = to_view->type.scalar != from_view->type.scalar;
+    if (converts && queue->device->facts.lacks_doubles && (is_double(to_view->type) || is_double(from_view->type)))
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "%s has no doubles, so it can't convert %s to %s",
+                        queue->device->facts.description, sley_type_name(from_view->type),
+                        sley_type_name(to_view->type));
+    if (!sly_is_blocked(to_view) && !sly_is_blocked(from_view)) {
+        const sly_move move = sly_plan_move(to_view, from_view);
+        return queue->commands->copy(queue->target, to, from, &move);
+    }
+    if (converts) /* a field's lanes are only ever moved as they are */
+        return sly_queue_copy_through(queue, to, to_view, from, from_view,
+                                      sly_is_blocked(from_view) ? from_view->type : to_view->type);
+    const sly_block_move move = sly_plan_block_move(to_view, from_view);
+    return queue->commands->move_blocks(queue->target, to, from, &move);
+}
+
+sley_status sly_queue_copy_through(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
+                                   const sley_array *from_view, sley_type type)
+{
+    const sley_array packed = sly_row_major(type, &from_view->extent);
+    sly_block *block = NULL;
+    sley_index bytes;
+    sley_status status = sly_storage_bytes(type, &packed.extent, &bytes);
+    if (status == SLEY_OK)
+        status = sly_take_scratch(queue, bytes, &block);
+    if (status == SLEY_OK)
+        status = sly_queue_copy(queue, block->memory, &packed, from, from_view);
+    if (status == SLEY_OK)
+        status = sly_queue_copy(queue, to, to_view, block->memory, &packed);
+    sly_give_scratch(queue, block);
+    return status;
+}
+
+static void repeat(void *bytes, sley_index size, sly_pattern pattern)
+{
+    for (sley_index byte = 0; byte < size; byte++)
+        ((unsigned char *)bytes)[byte] = pattern.bytes[byte % pattern.size];
+}
+
+/* The record goes to the device once, by a fill, and is then the source of every element. */
+static sley_status fill_with_record(sly_queue *queue, void *to, const sley_array *view, sly_pattern pattern)
+{
+    const sley_array everywhere = {.extent = view->extent, .type = sly_find_record(view->type)->fields->plain};
+    sly_block *one = NULL;
+    sley_status status = sly_take_scratch(queue, view->type.size, &one);
+    if (status == SLEY_OK)
+        status = queue->commands->fill(queue->target, one->memory, &(sly_move){.run = view->type.size}, pattern);
+    if (status == SLEY_OK)
+        status = sly_queue_copy(queue, to, view, one->memory, &everywhere);
+    sly_give_scratch(queue, one);
+    return status;
+}
+
+sley_status sly_queue_fill(sly_queue *queue, void *to, const sley_array *view, sly_pattern pattern)
+{
+    if (!sly_is_blocked(view)) {
+        const sly_move move = sly_plan_move(view, view);
+        return queue->commands->fill(queue->target, to, &move, pattern);
+    }
+    if (view->type.record && pattern.size > 1)
+        return fill_with_record(queue, to, view, pattern);
+    sly_block_move move = sly_plan_block_move(view, view);
+    repeat(&move.constant, sizeof move.constant, pattern);
+    return queue->commands->move_blocks(queue->target, to, NULL, &move);
+}
