@@ -61,8 +61,9 @@ static int look_in(struct dl_phdr_info *object, size_t info_size, void *context)
     for (int k = 0; k < object->dlpi_phnum; k++) {
         const ElfW(Phdr) *const segment = &object->dlpi_phdr[k];
         const uintptr_t offset = (uintptr_t)wanted->variable - object->dlpi_addr - segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && segment->p_flags & PF_W && offset < segment->p_memsz) {
-            wanted->has_bytes = wanted->bytes && memcmp(wanted->variable, wanted->bytes, wanted->size) == 0;
+        if (segment->p_type == PT_LOAD && offset < segment->p_memsz) {
+            wanted->has_bytes =
+                wanted->bytes && segment->p_flags & PF_W && memcmp(wanted->variable, wanted->bytes, wanted->size) == 0;
             return 1;
         }
     }

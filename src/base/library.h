@@ -21,7 +21,7 @@ sley_status sly_open_library(void **handle, const char *path, const sly_symbol *
 void sly_note_compiler_used(void);
 sley_status sly_check_compilers_work(void);
 
-/* Whether a variable is one of a shared library's, which the program may close. */
+/* Whether a variable or a function is one of a shared library's, which the program may close. */
 bool sly_is_in_library(const void *variable);
 
 /* Whether such a variable is still there, with these bytes. */

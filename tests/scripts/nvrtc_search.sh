@@ -21,6 +21,25 @@ finds() {
 
 finds SLEY_NVRTC .
 finds CUDA_HOME lib64
+
+# A copy that has dropped the GPU's architecture gives way to an older one, or else the error names one that would do.
+mkdir both
+cat >newer.c <<EOF
+int nvrtcVersion(int *major, int *minor) { *major = 13; *minor = 9; return 0; }
+int nvrtcGetNumSupportedArchs(int *count) { *count = 1; return 0; }
+int nvrtcGetSupportedArchs(int *known) { *known = 120; return 0; }
+EOF
+for name in GetErrorString CreateProgram DestroyProgram CompileProgram GetProgramLogSize GetProgramLog GetCUBINSize \
+    GetCUBIN GetPTXSize GetPTX; do
+    echo "int nvrtc$name(void) { return 1; }" >>newer.c
+done
+"$CC" -shared -fPIC newer.c -o both/libnvrtc.so.13
+expect_error "capability 6.1: install the CUDA 12 toolkit or the pip package nvidia-cuda-nvrtc-cu12," \
+    env SLEY_NVRTC="$scratch/both" SLEY_CUDA_ARCH=61 "$program"
+ln -s "$nvrtc" both/libnvrtc.so.12
+ln -s "$(dirname "$nvrtc")"/libnvrtc-builtins.so.* both
+expect "result 2, compiles 1" env SLEY_NVRTC="$scratch/both" SLEY_CUDA_ARCH=80 "$program"
+
 [ ! -e /usr/local/cuda ] || unshare -rm true 2>/dev/null || skip "the toolkit in /usr/local can't be hidden"
 if [ -e /usr/local/cuda ]; then
     cp -L "$nvrtc" "$(dirname "$nvrtc")"/libnvrtc-builtins.so.* .

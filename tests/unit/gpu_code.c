@@ -30,7 +30,7 @@ static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_in
 
 static void open_nvrtc(sly_nvrtc *nvrtc)
 {
-    if (sly_nvrtc_open(nvrtc, 99) != SLEY_OK)
+    if (sly_nvrtc_open(nvrtc, 99, 90) != SLEY_OK)
         skip_all("NVRTC is not installed");
     assert_int_equal(sly_nvrtc_target(nvrtc, 90), SLEY_OK);
 }

@@ -20,7 +20,7 @@ static sley_status read_architecture(int *architecture)
 
 static sley_status add_nvrtc(sly_compilers *found, int architecture)
 {
-    sley_status status = sly_nvrtc_open(&found->nvrtc, INT32_MAX);
+    sley_status status = sly_nvrtc_open(&found->nvrtc, INT32_MAX, architecture);
     if (status == SLEY_OK && architecture)
         status = sly_nvrtc_check_known(&found->nvrtc, architecture);
     if (status == SLEY_OK)

@@ -3,6 +3,7 @@
 #include "backend/gpu/faults.h"
 #include "base/library.h"
 #include "base/util.h"
+#include "base/vendor_call.h"
 
 #include <stdio.h>
 
@@ -27,8 +28,9 @@ sley_status sly_cuda_failure(sly_cu_result result, const char *doing)
                     "CUDA failed %s: %s", doing, error.text);
 }
 
-static void start_driver(void)
+static sley_status start_driver(void *unused)
 {
+    (void)unused;
 #define SYMBOL(name, parameters) {#name, offsetof(sly_cuda_api, name)},
     static const sly_symbol symbols[] = {SLY_CUDA_FUNCTIONS(SYMBOL)};
     void *handle;
@@ -39,13 +41,19 @@ static void start_driver(void)
         status = sly_cuda_check(sly_cu.cuInit(0), "to start");
     if (status == SLEY_OK)
         status = sly_cuda_check(sly_cu.cuDeviceGetCount(&gpu_count), "to count the GPUs");
+    return status;
+}
+
+static void load_driver(void)
+{
+    const sley_status status = sly_load_vendor(start_driver, NULL);
     (void)snprintf(why_none, sizeof why_none, "%s", status == SLEY_OK ? "NVIDIA's driver finds no GPU" : sly_cause());
 }
 
 int sly_cuda_count(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_driver);
+    pthread_once(&once, load_driver);
     if (gpu_count == 0)
         sly_set_cause("%s", why_none);
     return gpu_count;
@@ -105,7 +113,7 @@ static sley_status find_compiler(sly_nvrtc *nvrtc, int handle, sly_device_facts 
         status = sly_wants_bounds_checks(&nvrtc->compiler.dialect.checks_bounds);
     if (status != SLEY_OK)
         return status;
-    status = sly_nvrtc_open(nvrtc, driver / 1000);
+    status = sly_nvrtc_open(nvrtc, driver / 1000, 10 * major + minor);
     if (status == SLEY_OK)
         status = sly_nvrtc_target(nvrtc, 10 * major + minor);
     if (status == SLEY_ERROR_NO_DEVICE && sly_variable("SLEY_PREBUILT_DIR")) {

@@ -3,6 +3,7 @@
 #include "backend/opencl/opencl.h"
 #include "base/library.h"
 #include "base/util.h"
+#include "base/vendor_call.h"
 
 #include <stdio.h>
 
@@ -64,20 +65,18 @@ static void add_devices(cl_platform_id platform, bool gpus)
     }
 }
 
-static void find_devices(void)
+static sley_status find_devices(void *unused)
 {
+    (void)unused;
 #define SYMBOL(name) {#name, offsetof(sly_opencl_api, name)},
     static const sly_symbol symbols[] = {SLY_OPENCL_FUNCTIONS(SYMBOL)};
     const char *const chosen = sly_variable("SLEY_OPENCL");
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
     void *handle;
-    if (sly_open_library(&handle, chosen ? chosen : "libOpenCL.so.1", symbols, SLY_LENGTH(symbols), &sly_cl) !=
-        SLEY_OK) {
-        (void)snprintf(why_none, sizeof why_none, "%s can't be loaded (%s)",
-                       chosen ? "the library in SLEY_OPENCL" : "OpenCL's ICD loader", sly_cause());
-        return;
-    }
+    if (sly_open_library(&handle, chosen ? chosen : "libOpenCL.so.1", symbols, SLY_LENGTH(symbols), &sly_cl) != SLEY_OK)
+        return sly_fail(SLEY_ERROR_NO_DEVICE, "%s can't be loaded (%s)",
+                        chosen ? "the library in SLEY_OPENCL" : "OpenCL's ICD loader", sly_cause());
     if (sly_cl.clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS)
         count = 0;
     for (int gpus = 1; gpus >= 0; gpus--)
@@ -85,14 +84,22 @@ static void find_devices(void)
             add_devices(platforms[k], gpus);
     if (count > 0)
         sly_note_compiler_used();
-    (void)snprintf(why_none, sizeof why_none, "%s",
-                   count > 0 ? "no OpenCL driver finds a device" : "OpenCL's ICD loader finds no driver");
+    if (device_count > 0)
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_NO_DEVICE, "%s",
+                    count > 0 ? "no OpenCL driver finds a device" : "OpenCL's ICD loader finds no driver");
+}
+
+static void load_drivers(void)
+{
+    if (sly_load_vendor(find_devices, NULL) != SLEY_OK)
+        (void)snprintf(why_none, sizeof why_none, "%s", sly_cause());
 }
 
 int sly_opencl_count(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_devices);
+    pthread_once(&once, load_drivers);
     if (device_count == 0)
         sly_set_cause("%s", why_none);
     return device_count;

@@ -17,7 +17,11 @@ typedef struct header {
 
 static header header_for(const sly_text *key, const char *compiler, const char *binary, size_t size)
 {
-    return (header){"sleybin2", key->size, size, sly_hash(binary, size), sly_hash(compiler, strlen(compiler))};
+    return (header){{'s', 'l', 'e', 'y', 'b', 'i', 'n', '2'},
+                    key->size,
+                    size,
+                    sly_hash(binary, size),
+                    sly_hash(compiler, strlen(compiler))};
 }
 
 sley_status sly_cache_folder(sly_cache cache, sly_text *path)

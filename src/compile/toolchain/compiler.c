@@ -3,6 +3,7 @@
 #include "base/counter.h"
 #include "base/profile/profile.h"
 #include "base/util.h"
+#include "base/vendor_call.h"
 #include "compile/embedded.h"
 #include "compile/toolchain/cache.h"
 
@@ -31,7 +32,7 @@ static bool load_cached(const sly_compiler *compiler, sly_cache cache, const sly
     return is_loaded;
 }
 
-sley_status sly_build(const sly_compiler *compiler, const sly_text *source, const char *entry, void **function)
+static sley_status build(const sly_compiler *compiler, const sly_text *source, const char *entry, void **function)
 {
     const int64_t start = sly_nanoseconds();
     sly_text key = {0}, binary = {0};
@@ -53,4 +54,22 @@ sley_status sly_build(const sly_compiler *compiler, const sly_text *source, cons
     sly_text_free(&binary);
     sly_text_free(&key);
     return status;
+}
+
+typedef struct request {
+    const sly_compiler *compiler;
+    const sly_text *source;
+    const char *entry;
+    void **function;
+} request;
+
+static sley_status build_request(void *argument)
+{
+    const request *const wanted = argument;
+    return build(wanted->compiler, wanted->source, wanted->entry, wanted->function);
+}
+
+sley_status sly_build(const sly_compiler *compiler, const sly_text *source, const char *entry, void **function)
+{
+    return sly_call_vendor(build_request, &(request){compiler, source, entry, function});
 }

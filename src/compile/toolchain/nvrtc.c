@@ -92,7 +92,11 @@ static int most_shared_kib(int architecture)
 {
     if (architecture / 10 == 9 || architecture / 10 == 10)
         return 227;
-    return architecture == 80 ? 163 : architecture > 80 ? 99 : architecture >= 70 ? 64 : 48;
+    if (architecture == 80)
+        return 163;
+    if (architecture > 80)
+        return 99;
+    return architecture >= 70 ? 64 : 48;
 }
 
 /* The key names the GPU and not the compiler's choice for it, so that it can be worked out without the compiler. */
@@ -109,7 +113,7 @@ void sly_nvrtc_go_without(sly_nvrtc *nvrtc, int architecture)
     nvrtc->compiler.compile = refuse;
 }
 
-enum { MOST_ARCHITECTURES = 256 };
+enum { MOST_ARCHITECTURES = 256, COMMON_ARCHITECTURE = 75 };
 
 /* In rising order. */
 static sley_status list_architectures(const sly_nvrtc *nvrtc, int known[MOST_ARCHITECTURES], int *count)
@@ -119,6 +123,12 @@ static sley_status list_architectures(const sly_nvrtc *nvrtc, int known[MOST_ARC
         return sly_fail(SLEY_ERROR_NO_DEVICE, "NVRTC %d.%d lists no architectures", nvrtc->major, nvrtc->minor);
     sly_note_compiler_used();
     return SLEY_OK;
+}
+
+int sly_nvrtc_oldest_architecture(const sly_nvrtc *nvrtc)
+{
+    int known[MOST_ARCHITECTURES] = {0}, count = 0;
+    return list_architectures(nvrtc, known, &count) == SLEY_OK ? known[0] : 0;
 }
 
 sley_status sly_nvrtc_check_known(const sly_nvrtc *nvrtc, int architecture)
@@ -139,6 +149,22 @@ sley_status sly_nvrtc_check_known(const sly_nvrtc *nvrtc, int architecture)
     return status;
 }
 
+/* Cubins for NVIDIA's systems on a chip run on no other GPU, and those run no other's. */
+static bool is_tegra(int architecture)
+{
+    static const int tegras[] = {32, 53, 62, 72, 87, 88, 101, 110};
+    for (int k = 0; k < SLY_LENGTH(tegras); k++)
+        if (tegras[k] == architecture)
+            return true;
+    return false;
+}
+
+/* Elsewhere a cubin runs on the later minor versions. */
+static bool runs_cubin(int gpu, int cubin)
+{
+    return gpu == cubin || (gpu / 10 == cubin / 10 && !is_tegra(gpu) && !is_tegra(cubin));
+}
+
 sley_status sly_nvrtc_target(sly_nvrtc *nvrtc, int architecture)
 {
     int known[MOST_ARCHITECTURES] = {0}, count = 0;
@@ -146,16 +172,17 @@ sley_status sly_nvrtc_target(sly_nvrtc *nvrtc, int architecture)
     if (status != SLEY_OK)
         return status;
     if (architecture == 0)
-        architecture = known[0];
+        architecture = (int)sly_max(known[0], COMMON_ARCHITECTURE);
     if (architecture < known[0])
         return sly_fail(SLEY_ERROR_NO_DEVICE,
                         "the GPU has compute capability %d.%d, and NVRTC %d.%d starts at %d.%d: set SLEY_NVRTC to an "
                         "older one",
                         architecture / 10, architecture % 10, nvrtc->major, nvrtc->minor, known[0] / 10, known[0] % 10);
-    while (known[count - 1] > architecture)
+    while (count > 1 &&
+           (known[count - 1] > architecture || (known[count - 1] < architecture && is_tegra(known[count - 1]))))
         count--;
     nvrtc->architecture = known[count - 1];
-    nvrtc->makes_ptx = nvrtc->architecture / 10 != architecture / 10; /* a cubin runs on later minor versions */
+    nvrtc->makes_ptx = !runs_cubin(architecture, nvrtc->architecture);
     name_target(nvrtc, architecture);
     (void)snprintf(nvrtc->compiler.name, sizeof nvrtc->compiler.name, "NVRTC %d.%d", nvrtc->major, nvrtc->minor);
     nvrtc->compiler.compile = compile;

@@ -13,13 +13,17 @@ typedef struct sly_nvrtc {
     bool makes_ptx;   /* the GPU is newer than the compiler, so the driver does the last step */
 } sly_nvrtc;
 
-/* Finds a copy whose major version is at most the driver's. It stays open. */
-sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major);
+/* Finds a copy whose major version is at most the driver's, and which is not too new for the GPU's architecture; that
+ * is 0 if there is no GPU. It stays open. */
+sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major, int architecture);
+
+/* 0 if the compiler lists none. */
+int sly_nvrtc_oldest_architecture(const sly_nvrtc *nvrtc);
 
 /* For the value of SLEY_CUDA_ARCH. A real GPU may be newer than the compiler, but a slip would prebuild for none. */
 sley_status sly_nvrtc_check_known(const sly_nvrtc *nvrtc, int architecture);
 
-/* Chooses what to compile for a GPU. With 0, that is the oldest architecture the compiler knows. */
+/* Chooses what to compile for a GPU. With 0, that is one that every version of the compiler knows. */
 sley_status sly_nvrtc_target(sly_nvrtc *nvrtc, int architecture);
 
 /* For a GPU whose kernels must all be prebuilt, since sly_nvrtc_open has failed. */

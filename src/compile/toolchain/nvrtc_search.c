@@ -36,7 +36,7 @@ static const struct {
 
 typedef struct search {
     sly_nvrtc *nvrtc;
-    int highest_major;
+    int highest_major, architecture;
     int too_new; /* the version of a copy that was passed over */
     bool lacks_memory;
 } search;
@@ -60,7 +60,8 @@ static bool try_file(search *wanted, const char *path)
     if (sly_open_library(&handle, path, symbols, SLY_LENGTH(symbols), &nvrtc->api) != SLEY_OK)
         return false;
     nvrtc->api.nvrtcVersion(&nvrtc->major, &nvrtc->minor);
-    if (nvrtc->major > wanted->highest_major) {
+    if (nvrtc->major > wanted->highest_major ||
+        (wanted->architecture && wanted->architecture < sly_nvrtc_oldest_architecture(nvrtc))) {
         wanted->too_new = nvrtc->major;
         dlclose(handle);
         return false;
@@ -111,9 +112,35 @@ static bool try_everywhere(search *wanted)
     return false;
 }
 
-sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major)
+/* NVRTC 12 starts at Maxwell, and 13 at Turing. */
+static int newest_usable(const search *wanted)
 {
-    search wanted = {nvrtc, highest_major, 0, false};
+    int newest = 13;
+    if (wanted->architecture && wanted->architecture < 75)
+        newest = wanted->architecture < 50 ? 11 : 12;
+    return (int)sly_min(newest, wanted->highest_major);
+}
+
+static sley_status fail_with_advice(const search *wanted)
+{
+    static const char *const packages[] = {"nvidia-cuda-nvrtc-cu11", "nvidia-cuda-nvrtc-cu12", "nvidia-cuda-nvrtc"};
+    const int major = (int)sly_max(newest_usable(wanted), 11);
+    if (wanted->too_new > wanted->highest_major)
+        sly_set_cause("NVRTC %d is too new for this CUDA %d driver", wanted->too_new, wanted->highest_major);
+    else if (wanted->too_new)
+        sly_set_cause("NVRTC %d is too new for compute capability %d.%d", wanted->too_new, wanted->architecture / 10,
+                      wanted->architecture % 10);
+    else
+        sly_set_cause("NVRTC, the CUDA run-time compiler, was not found");
+    return sly_fail(SLEY_ERROR_NO_DEVICE,
+                    "%s: install the CUDA %d toolkit or the pip package %s, or set SLEY_NVRTC to the path of its "
+                    "libnvrtc.so",
+                    sly_cause(), major, packages[major - 11]);
+}
+
+sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major, int architecture)
+{
+    search wanted = {nvrtc, highest_major, architecture, 0, false};
     const char *const chosen = sly_variable("SLEY_NVRTC");
     if (sly_check_compilers_work() != SLEY_OK)
         return SLEY_ERROR_NO_DEVICE;
@@ -121,13 +148,7 @@ sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major)
         return SLEY_OK;
     if (wanted.lacks_memory)
         return sly_out_of_memory();
-    if (wanted.too_new)
-        return sly_fail(SLEY_ERROR_NO_DEVICE,
-                        "NVRTC %d is too new for this CUDA %d driver: update the driver, or set SLEY_NVRTC to NVRTC %d",
-                        wanted.too_new, highest_major, highest_major);
-    if (chosen)
+    if (chosen && !wanted.too_new)
         return sly_fail(SLEY_ERROR_NO_DEVICE, "SLEY_NVRTC is '%s', but %s", chosen, sly_cause());
-    return sly_fail(SLEY_ERROR_NO_DEVICE,
-                    "NVRTC, the CUDA run-time compiler, was not found: install the CUDA toolkit or the pip package "
-                    "nvidia-cuda-nvrtc, or set SLEY_NVRTC to the path of libnvrtc.so");
+    return fail_with_advice(&wanted);
 }

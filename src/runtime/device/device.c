@@ -2,6 +2,7 @@
 
 #include "base/profile/profile.h"
 #include "base/util.h"
+#include "base/vendor_call.h"
 #include "compile/toolchain/cache.h"
 #include "compile/toolchain/cache_files.h"
 #include "runtime/device/current.h"
@@ -26,7 +27,9 @@ static atomic_uint started, inherited;
 
 static unsigned bit_of(const sly_backend *backend)
 {
-    return backend == &sly_cuda_backend ? 1 : backend == &sly_opencl_backend ? 2 : 0;
+    if (backend == &sly_cuda_backend)
+        return 1;
+    return backend == &sly_opencl_backend ? 2 : 0;
 }
 
 int sly_count_devices(const sly_backend *backend)
@@ -85,11 +88,19 @@ static sley_status read_settings(void)
     return status == SLEY_OK ? sly_start_profile() : status;
 }
 
-static sley_status open_entry(sly_device *device)
+static sley_status open_with_queue(void *entry)
 {
+    sly_device *const device = entry;
     const sley_status status = device->is_open ? SLEY_OK : device->backend->open(device->ordinal, &device->facts);
     device->is_open = status == SLEY_OK;
     return status != SLEY_OK || device->queue ? status : sly_open_queue(device, &device->queue);
+}
+
+static sley_status open_entry(sly_device *device)
+{
+    if (device->queue)
+        return SLEY_OK;
+    return device->backend->is_host ? open_with_queue(device) : sly_load_vendor(open_with_queue, device);
 }
 
 sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result)
