@@ -194,6 +194,17 @@ static number tree(sley_op op, sley_scalar to, sley_scalar from, const number *v
     return total;
 }
 
+sley_scalar accumulator_scalar(sley_op op, sley_scalar to, sley_scalar from)
+{
+    if (op == SLEY_MIN || op == SLEY_MAX)
+        return result_scalar(op, from);
+    if (to == SLEY_FLOAT32 && op == SLEY_SUM && from >= SLEY_INT32 && from <= SLEY_UINT64)
+        return from <= SLEY_UINT32 ? SLEY_INT64 : SLEY_FLOAT64;
+    if (to == SLEY_FLOAT32)
+        return from == SLEY_FLOAT64 ? from : to;
+    return to != SLEY_BOOL && is_real(from) ? SLEY_FLOAT64 : to;
+}
+
 number reduce_numbers(sley_op op, sley_scalar to, sley_scalar from, const number *values, sley_index count)
 {
     if (op == SLEY_ARGMIN || op == SLEY_ARGMAX) {
@@ -204,7 +215,8 @@ number reduce_numbers(sley_op op, sley_scalar to, sley_scalar from, const number
     }
     if (count == 0)
         return op == SLEY_MIN ? most_of(to) : op == SLEY_MAX ? least_of(to) : op == SLEY_PRODUCT;
-    return tree(op, to, from, values, count);
+    const sley_scalar within = accumulator_scalar(op, to, from);
+    return convert_number(to, within, tree(op, within, from, values, count));
 }
 
 sley_scalar result_scalar(sley_op op, sley_scalar from)

@@ -41,6 +41,9 @@ number *make_numbers(sley_scalar scalar, sley_index count, pattern kind);
 /* For a sum, a product, a minimum or a maximum. */
 number combine_numbers(sley_op op, sley_scalar scalar, number a, number b);
 
+/* The type in which they are combined. */
+sley_scalar accumulator_scalar(sley_op op, sley_scalar to, sley_scalar from);
+
 /* What sley/reduce.h promises for these elements, or for an empty segment. */
 number reduce_numbers(sley_op op, sley_scalar to, sley_scalar from, const number *values, sley_index count);
 

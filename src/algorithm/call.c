@@ -1,5 +1,6 @@
 #include "algorithm/call.h"
 
+#include "algorithm/overlap.h"
 #include "base/util.h"
 #include "runtime/device/current.h"
 
@@ -61,6 +62,17 @@ void sly_require_count(sly_call *call, int argument, sley_index count)
     if (call->status == SLEY_OK && sly_count_of(call, argument) != count)
         call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %ld elements, but it must have %ld",
                                 describe(call, argument).text, sly_count_of(call, argument), count);
+}
+
+void sly_require_disjoint(sly_call *call, int argument, int other, const char *remedy)
+{
+    const sly_use *const one = &call->uses[argument], *const another = &call->uses[other];
+    bool share = false;
+    if (call->status == SLEY_OK && !sly_is_empty(one) && !sly_is_empty(another) && sly_may_overlap(one, another))
+        call->status = sly_share_bytes(one->view, another->view, &share);
+    if (share)
+        call->status = sly_fail(SLEY_ERROR_ARGUMENT, "%s overlaps %s, and both are written: %s",
+                                describe(call, argument).text, describe(call, other).text, remedy);
 }
 
 bool sly_place_call(sly_call *call)
@@ -176,6 +188,6 @@ sley_status sly_end_call(sly_call *call)
 {
     sly_drop_temporaries(call, 0);
     if (call->is_locked)
-        (void)sly_unlock_after_kernels(call->uses, call->use_count, call->status);
+        call->status = sly_unlock_after_kernels(call->uses, call->use_count, call->status);
     return sly_report(call->name, call->status);
 }

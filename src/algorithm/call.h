@@ -35,6 +35,7 @@ void sly_require_real(sly_call *call, int argument);                          /*
 void sly_require_positions(sly_call *call, int argument, sley_index largest); /* int32_t or int64_t, and wide enough */
 void sly_require_same_type(sly_call *call, int argument, int other);
 void sly_require_count(sly_call *call, int argument, sley_index count);
+void sly_require_disjoint(sly_call *call, int argument, int other, const char *remedy); /* for two outputs */
 
 static inline sley_index sly_count_of(const sly_call *call, int argument)
 {

@@ -82,6 +82,11 @@ static const sley_operator_ *widest_form(const sley_operator_ *op)
     return op;
 }
 
+const sley_operator_ *sly_built_in_operator(sley_op op, sley_scalar scalar)
+{
+    return widest_form(built_in[scalar][op - SLEY_SUM]);
+}
+
 enum { FIRST_NUMBER = 1 << 16, UNNUMBERED = FIRST_NUMBER - 1 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -151,7 +156,7 @@ void sly_choose_operator(sly_call *call, sly_computation *job, sley_op op, int t
         sly_require_positions(call, to, INT64_MAX);
         return;
     }
-    job->op = widest_form(built_in[to_type.scalar][op - SLEY_SUM]);
+    job->op = sly_built_in_operator(op, (sley_scalar)to_type.scalar);
     sly_require_type(call, to, job->op && to_type.lanes == 1, "integers, floats or doubles");
 }
 

@@ -18,6 +18,9 @@ static inline bool sly_is_arg(int op)
     return op == SLEY_ARGMIN || op == SLEY_ARGMAX;
 }
 
+/* A sum, product, minimum or maximum in this type; NULL if there is none. */
+const sley_operator_ *sly_built_in_operator(sley_op op, sley_scalar scalar);
+
 /* Checks the operator against the types of two of a call's arguments, which need not be the operands' own. It sets the
  * job's `mode` and, except for a position, its `op`. */
 void sly_choose_operator(sly_call *call, sly_computation *job, sley_op op, int to, sley_type to_type, int from,

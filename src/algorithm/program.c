@@ -10,10 +10,8 @@ enum { CPU_THREADS = 64 }; /* for a CPU's OpenCL */
 
 sly_program sly_program_of(const sly_gpu_work *work, const sly_source_file *files, sley_index count)
 {
-    const sly_grid_limits *const limits = &work->gpu->limits;
-    return (sly_program){
-        files, .threads = (int)(limits->has_one_shape ? sly_min(limits->threads, CPU_THREADS) : limits->threads),
-        .wide = count > INT32_MAX - (1 << 24)};
+    const sley_index threads = work->gpu->limits.has_one_shape ? sly_min(work->threads, CPU_THREADS) : work->threads;
+    return (sly_program){files, .threads = (int)threads, .wide = count > INT32_MAX - (1 << 24)};
 }
 
 void sly_add_defines(sly_program *program, const sly_define *defines)
@@ -122,7 +120,12 @@ sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index
         status =
             sly_fail(SLEY_ERROR_COMPILE, "%s: an operator or a predicate can't use sley_assert", program->own->name);
     if (status == SLEY_OK)
-        status = sly_find_builtin(work->gpu, write_source, program, sizeof *program, &launch.function);
+        status = sly_find_builtin(work->gpu, write_source, program, sizeof *program, &launch);
+    if (status == SLEY_OK && launch.threads < (unsigned)program->threads) {
+        work->threads = launch.threads;
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "the driver allows one of Sley's kernels only %u threads",
+                        work->threads);
+    }
     if (status != SLEY_OK || !work->queue)
         return status;
     memcpy(launch.memories, memories, (size_t)memory_count * sizeof *memories);

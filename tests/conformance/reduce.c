@@ -44,7 +44,7 @@ TEST(every_type_takes_every_operator)
     }
 }
 
-TEST(elements_are_converted_before_they_are_combined)
+TEST(any_type_goes_into_any_other)
 {
     EACH_SCALAR(from) {
         EACH_SCALAR(to) {
@@ -246,9 +246,8 @@ TEST(wrong_arguments_are_named)
 }
 
 RUN_TESTS(CASE(sums_of_floats_follow_the_tree_at_every_size), CASE(every_type_takes_every_operator),
-          CASE(elements_are_converted_before_they_are_combined), CASE(any_view_will_do),
-          CASE(a_broadcast_view_repeats_its_elements), CASE(a_position_is_that_of_the_first_extreme),
-          CASE(nan_infinities_and_zeros_have_their_places), CASE(a_long_sum_is_accurate_and_repeats_its_bits),
-          CASE(no_elements_give_the_identity), CASE(lanes_and_complex_parts_are_reduced_each_by_itself),
-          CASE(the_result_may_be_one_of_the_elements), CASE(a_replay_reduces_what_is_there_then),
-          CASE(wrong_arguments_are_named))
+          CASE(any_type_goes_into_any_other), CASE(any_view_will_do), CASE(a_broadcast_view_repeats_its_elements),
+          CASE(a_position_is_that_of_the_first_extreme), CASE(nan_infinities_and_zeros_have_their_places),
+          CASE(a_long_sum_is_accurate_and_repeats_its_bits), CASE(no_elements_give_the_identity),
+          CASE(lanes_and_complex_parts_are_reduced_each_by_itself), CASE(the_result_may_be_one_of_the_elements),
+          CASE(a_replay_reduces_what_is_there_then), CASE(wrong_arguments_are_named))

@@ -16,8 +16,12 @@ static number *running_totals(sley_op op, sley_scalar to, sley_scalar from, cons
 {
     number *const totals = allocate((count + 1) * (sley_index)sizeof *totals);
     totals[0] = reduce_numbers(op, to, from, NULL, 0);
-    for (sley_index k = 0; k < count; k++)
-        totals[k + 1] = combine_numbers(op, to, totals[k], convert_number(to, from, values[k]));
+    const sley_scalar within = accumulator_scalar(op, to, from);
+    number total = reduce_numbers(op, within, from, NULL, 0);
+    for (sley_index k = 0; k < count; k++) {
+        total = combine_numbers(op, within, total, convert_number(within, from, values[k]));
+        totals[k + 1] = convert_number(to, within, total);
+    }
     return totals;
 }
 
@@ -45,7 +49,7 @@ static void try_data(sley_op op, sley_scalar to, sley_scalar from, layout to_kin
 
 static void try(sley_op op, sley_scalar to, sley_scalar from, layout kind, sley_index count)
 {
-    try_data(op, to, from, kind, kind, count, exact_pattern(op, to));
+    try_data(op, to, from, kind, kind, count, exact_pattern(op, accumulator_scalar(op, to, from)));
 }
 
 TEST(sums_are_right_at_every_size)
@@ -71,7 +75,7 @@ TEST(every_type_takes_every_operator)
     }
 }
 
-TEST(elements_are_converted_before_they_are_combined)
+TEST(any_type_goes_into_any_other)
 {
     EACH_SCALAR(from) {
         EACH_SCALAR(to) {
@@ -172,8 +176,7 @@ TEST(wrong_arguments_are_named)
     destroy_all(two, three, pairs);
 }
 
-RUN_TESTS(CASE(sums_are_right_at_every_size), CASE(every_type_takes_every_operator),
-          CASE(elements_are_converted_before_they_are_combined), CASE(any_views_will_do),
-          CASE(a_broadcast_view_repeats_its_elements), CASE(a_scan_of_reals_is_accurate_and_repeats_its_bits),
-          CASE(zeros_keep_their_signs_and_nan_spreads), CASE(an_overlapping_source_is_read_first_in_each_replay),
-          CASE(wrong_arguments_are_named))
+RUN_TESTS(CASE(sums_are_right_at_every_size), CASE(every_type_takes_every_operator), CASE(any_type_goes_into_any_other),
+          CASE(any_views_will_do), CASE(a_broadcast_view_repeats_its_elements),
+          CASE(a_scan_of_reals_is_accurate_and_repeats_its_bits), CASE(zeros_keep_their_signs_and_nan_spreads),
+          CASE(an_overlapping_source_is_read_first_in_each_replay), CASE(wrong_arguments_are_named))

@@ -1,4 +1,5 @@
 /* An OpenCL device that lacks things, as lesser_opencl.c describes it; and OpenCL's own calls on Sley's arrays. */
+#include "backend/backend.h"
 #include "backend/opencl/loader.h"
 #include "support.h"
 
@@ -11,8 +12,10 @@ SLEY_CODE(
     SLEY_KERNEL(use_a_constant, (i), inout(float, 1, cells)) { sley_at(cells, i) = (float)(sley_at(cells, i) * 0.1); }
     SLEY_KERNEL(call_exp, (i), inout(float, 1, cells)) { sley_at(cells, i) = (float)exp((int)i); }
     SLEY_KERNEL(count_in_64_bits, (i), inout(int64_t, 0, count)) { sley_atomic_max(&sley_at(count), i); }
-    SLEY_TILE_KERNEL(count_in_32_bits, (t), (32), inout(float, 0, count)) { sley_phase(x) sley_atomic_add(&sley_at(count), sley_length((sley_float2){0, 1})); }
-    SLEY_TILE_KERNEL(be_wide, (t), (33), inout(float, 0, count)) { }
+    SLEY_TILE_KERNEL(count_in_32_bits, (t), (48), inout(float, 0, count)) { sley_phase(x) sley_atomic_add(&sley_at(count), sley_length((sley_float2){0, 1})); }
+    SLEY_TILE_KERNEL(be_wide, (t), (49), inout(float, 0, count)) { }
+    SLEY_TILE_KERNEL(greedy_tile, (t), (16), inout(float, 0, count)) { }
+    SLEY_KERNEL(greedy_sum, (i), in(int, 1, cells), sum(int, total)) { sley_contribute(total, sley_at(cells, i)); }
     SLEY_RECORD(sample, 32, field(double, values, 3), field(char, tag))
 )
 /* clang-format on */
@@ -44,12 +47,14 @@ TEST(atomics_and_tiles_have_the_devices_limits)
     sley_array wide = sley_zeros(int64_t), narrow = sley_wrap(&total);
     assert_fails(SLEY_ERROR_UNSUPPORTED, "the device lacks 64-bit atomics", count_in_64_bits(sley_dims(9), wide));
     assert_contains(sley_error(), "lesser_device.c:");
-    assert_fails(SLEY_ERROR_UNSUPPORTED, "its tile has 33 threads, and this device allows 32",
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "its tile has 49 threads, and this device allows 48",
                  be_wide(sley_dims(9), narrow));
-    assert_ok(count_in_32_bits(sley_dims(64), narrow));
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "its tile has 16 threads, and this device allows 8 for this kernel",
+                 greedy_tile(sley_dims(9), narrow));
+    assert_ok(count_in_32_bits(sley_dims(96), narrow));
     assert_ok(sley_destroy(&wide));
     assert_ok(sley_destroy(&narrow));
-    assert_true(total == 64);
+    assert_true(total == 96);
 }
 
 TEST(small_groups_cover_a_launch)
@@ -62,6 +67,28 @@ TEST(small_groups_cover_a_launch)
         assert_true(host[k / 301][k % 301] ==
                     (float)(k / 301 * 100 + k % 301 + 14)); /* NOLINT(bugprone-integer-division) */
     assert_ok(sley_destroy(&grid));
+}
+
+TEST(a_kernel_may_allow_fewer_threads_than_the_device)
+{
+    enum { COUNT = 3001 };
+    static int host[COUNT];
+    sley_array cells = sley_create(int, COUNT), total = sley_zeros(int);
+    assert_ok(sley_iota(cells, COUNT, -1));
+    assert_ok(greedy_sum(cells.extent, cells, total));
+    assert_ints(total, COUNT * (COUNT + 1) / 2);
+    assert_ok(sley_sort(cells));
+    assert_ok(sley_scan(cells, cells, SLEY_SUM));
+    assert_ok(sley_download(host, COUNT, cells));
+    for (int k = 0; k < COUNT; k++)
+        assert_int_equal(host[k], (k + 1) * (k + 2) / 2);
+    destroy_all(cells, total);
+}
+
+TEST(it_is_never_the_default)
+{
+    assert_true(sly_opencl_count() > 0 && sly_opencl_device_at(0)->type == CL_DEVICE_TYPE_GPU);
+    assert_false(sly_opencl_backend.suits_default(0));
 }
 
 TEST(the_cap_on_one_allocation_is_named)
@@ -96,5 +123,5 @@ TEST(a_span_is_a_buffer_an_offset_and_a_queue)
 }
 
 RUN_TESTS(CASE(doubles_can_be_stored_but_not_computed_with), CASE(atomics_and_tiles_have_the_devices_limits),
-          CASE(small_groups_cover_a_launch), CASE(the_cap_on_one_allocation_is_named),
-          CASE(a_span_is_a_buffer_an_offset_and_a_queue))
+          CASE(small_groups_cover_a_launch), CASE(it_is_never_the_default), CASE(the_cap_on_one_allocation_is_named),
+          CASE(a_span_is_a_buffer_an_offset_and_a_queue), CASE(a_kernel_may_allow_fewer_threads_than_the_device))

@@ -1,5 +1,5 @@
-/* The jobs of a gather, a scatter and a search. The mode of the first two is their kind of stray. A search has no
- * third operand's positions but keys that are wanted, and its source is the sorted keys. Only the side that is indexed
+/* The jobs of a gather, a scatter and a search. The mode of the first two says which they are, as in a sly_stray. A
+ * search's source is the sorted keys, and its third operand the wanted ones. Only the side that is indexed
  * may be empty. */
 #ifndef SLY_ALGORITHM_INDEX_INDEX_H
 #define SLY_ALGORITHM_INDEX_INDEX_H
@@ -8,7 +8,8 @@
 
 enum { SLY_TARGET, SLY_ORIGIN, SLY_POSITIONS, SLY_WANTED = SLY_POSITIONS };
 
-sley_status sly_move_by_positions_on_gpu(struct sly_gpu_work *work);
+sley_status sly_gather_on_gpu(struct sly_gpu_work *work);
+sley_status sly_scatter_on_gpu(struct sly_gpu_work *work);
 sley_status sly_search_on_gpu(struct sly_gpu_work *work);
 
 /* For a sort. */

@@ -1,75 +1,74 @@
 /* Gathers and scatters, with their code for the CPU. */
-#include "algorithm/access.h"
+#include "algorithm/index/move.h"
+
 #include "algorithm/index/index.h"
 #include "base/util.h"
 
 #include <sley/select.h>
 
-typedef struct job {
-    sly_access to, from, positions;
-    int kind;
-    sley_index limit;
-    sly_stray *stray;
-} job;
-
-static bool is_sound(const job *work, sley_index k, sley_index position)
-{
-    if (position < 0 || position >= work->limit)
-        sly_note_stray(work->stray, work->kind, k, position, work->limit);
-    return position >= 0 && position < work->limit;
-}
-
 static void move_each(const void *shared, sly_range numbers)
 {
-    const job *const work = shared;
+    const sly_indexed_move *const work = shared;
     const bool gathers = work->kind == SLY_STRAY_GATHER;
     for (sley_index k = numbers.begin; k < numbers.end; k++) {
         const sley_index position = sly_read_position(&work->positions, k);
-        if (is_sound(work, k, position))
+        if (sly_check_position(work, k, position))
             sly_move_element(&work->to, gathers ? k : position, &work->from, gathers ? position : k);
     }
 }
 
-SLEY_INLINE_ void move_words(const job *work, const int64_t *positions, sly_range numbers, sley_index size)
+SLEY_INLINE_ void move_primitives(const sly_indexed_move *work, const int64_t *positions, sly_range numbers,
+                                  sley_index size)
 {
     char *const to = sly_address_of(&work->to, 0);
     const char *const from = sly_address_of(&work->from, 0);
     const bool gathers = work->kind == SLY_STRAY_GATHER;
     for (sley_index k = numbers.begin; k < numbers.end; k++) {
         const sley_index position = positions[k - numbers.begin];
-        if (is_sound(work, k, position))
+        if (sly_check_position(work, k, position))
             memcpy(to + (gathers ? k : position) * size, from + (gathers ? position : k) * size, (size_t)size);
     }
 }
 
 static void move_flat(const void *shared, sly_range numbers)
 {
-    const job *const work = shared;
+    const sly_indexed_move *const work = shared;
     sly_batch buffer;
     for (const sley_index batch = sly_batch_length(sizeof(int64_t)); numbers.begin < numbers.end;
          numbers.begin += batch) {
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
-        SLY_FOR_SIZE(work->to.type.size, move_words, work,
+        SLY_FOR_SIZE(work->to.type.size, move_primitives, work,
                      sly_view_elements(buffer.bytes, &work->positions, part, SLEY_INT64), part);
     }
+}
+
+void sly_move_in_order(const void *move, sly_range numbers)
+{
+    if (((const sly_indexed_move *)move)->is_flat)
+        move_flat(move, numbers);
+    else
+        move_each(move, numbers);
 }
 
 static sley_status move(const sly_computation *computation, bool is_plain)
 {
     const sly_operand *const operands = computation->operands;
     const sley_index count = sly_length(&operands[SLY_POSITIONS]);
+    const bool gathers = computation->mode == SLY_STRAY_GATHER;
     sly_stray stray = {0};
-    const job work = {sly_access_of(&operands[SLY_TARGET], 0),
-                      sly_access_of(&operands[SLY_ORIGIN], 0),
-                      sly_access_of(&operands[SLY_POSITIONS], 0),
-                      computation->mode,
-                      sly_length(&operands[computation->mode == SLY_STRAY_GATHER ? SLY_ORIGIN : SLY_TARGET]),
-                      &stray};
-    const bool is_flat = work.to.is_flat && work.from.is_flat && sly_is_word(work.to.type.size) && work.limit > 0;
+    sly_indexed_move work = {sly_access_of(&operands[SLY_TARGET], 0),
+                             sly_access_of(&operands[SLY_ORIGIN], 0),
+                             sly_access_of(&operands[SLY_POSITIONS], 0),
+                             computation->mode,
+                             .limit = sly_length(&operands[gathers ? SLY_ORIGIN : SLY_TARGET]),
+                             &stray};
+    work.is_flat = work.to.is_flat && work.from.is_flat && sly_is_word(work.to.type.size) && work.limit > 0;
     if (is_plain)
         move_each(&work, (sly_range){0, count});
+    else if (gathers)
+        sly_share_work(sly_move_in_order, &work, count, count * sly_max(work.to.type.size, 16));
     else
-        sly_share_work(is_flat ? move_flat : move_each, &work, count, count * sly_max(work.to.type.size, 16));
+        sly_scatter_on_cpu(&work, count);
     return sly_explain_stray(&stray);
 }
 
@@ -83,19 +82,21 @@ static sley_status move_on_cpu(const sly_computation *computation)
     return move(computation, false);
 }
 
-static const sly_algorithm algorithm = {move_plainly, move_on_cpu, sly_move_by_positions_on_gpu, 1U << SLY_TARGET,
-                                        1U << SLY_POSITIONS};
+static const sly_algorithm gather = {move_plainly, move_on_cpu, sly_gather_on_gpu, 1U << SLY_TARGET,
+                                     1U << SLY_POSITIONS};
+static const sly_algorithm scatter = {move_plainly, move_on_cpu, sly_scatter_on_gpu, 1U << SLY_TARGET,
+                                      1U << SLY_POSITIONS};
 
 void sly_gather(sly_call *call, const sly_operand *to, const sly_operand *from, const sly_operand *positions)
 {
-    sly_compute(call, &(sly_computation){&algorithm, .operands = {*to, *from, *positions}, .mode = SLY_STRAY_GATHER});
+    sly_compute(call, &(sly_computation){&gather, .operands = {*to, *from, *positions}, .mode = SLY_STRAY_GATHER});
 }
 
 static sley_status start(const char *name, const sley_array *to, const sley_array *from, const sley_array *positions,
                          int kind)
 {
     sly_call call = SLY_CALL(name);
-    sly_computation move = {&algorithm, .mode = kind};
+    sly_computation move = {kind == SLY_STRAY_GATHER ? &gather : &scatter, .mode = kind};
     sly_add_argument(&call, to, "destination", kind == SLY_STRAY_GATHER ? SLY_REPLACES : SLY_UPDATES);
     sly_add_argument(&call, from, "source", SLY_READS);
     sly_add_argument(&call, positions, "positions", SLY_READS);

@@ -3,6 +3,7 @@
 #include "base/util.h"
 
 enum { FEWEST_SHARES = 256, FEWEST_COLUMNS = 16, COLUMN_BYTES = 2048, SHORTEST_COLUMN_SHARE = 256 };
+enum { COLUMN_LEVELS = 12 }; /* in one share, which bounds its stack */
 
 typedef struct job {
     const sly_computation *computation;
@@ -16,13 +17,20 @@ typedef struct job {
     sly_stray *stray;
 } job;
 
-/* Rows that fit in a batch go through it together. */
-static void reduce_short_rows(const void *shared, sly_range rows)
+static sley_index rows_in_batch(const job *work)
+{
+    return sly_batch_length(work->type.size) >> sly_levels_for(work->count);
+}
+
+/* Rows that fit in a batch go through it together. Threads share whole batches, so a row's place in the operator's
+ * vector loops, and with that its rounding, doesn't depend on their number. */
+static void reduce_short_rows(const void *shared, sly_range batches)
 {
     const job *const work = shared;
     const sley_scalar scalar = (sley_scalar)work->type.scalar;
     const int levels = sly_levels_for(work->count);
-    const sley_index size = work->type.size, together = sly_batch_length(size) >> levels;
+    const sley_index size = work->type.size, together = rows_in_batch(work);
+    sly_range rows = {batches.begin * together, sly_min(batches.end * together, work->rows)};
     const sly_access all = sly_access_of(&work->computation->operands[SLY_REDUCED], 0);
     sly_batch buffers[2];
     for (sly_range some; rows.begin < rows.end; rows.begin = some.end) {
@@ -122,7 +130,7 @@ static void reduce_columns(const void *shared, sly_range shares)
 {
     const job *const work = shared;
     const sley_index width = strip_width(work), strips = sly_divide_up(work->rows, width);
-    _Alignas(sly_value) char stack[SLY_LEVELS * COLUMN_BYTES / 2];
+    _Alignas(sly_value) char stack[(COLUMN_LEVELS + 1) * COLUMN_BYTES];
     sly_access across = work->source;
     across.layout.map = work->kept;
     across.is_flat = sly_is_flat(&across.layout, across.type.size);
@@ -184,8 +192,8 @@ static sley_status reduce_in_parts(job *work, bool by_columns, sley_index bytes)
 {
     const sley_index across = by_columns ? sly_divide_up(work->rows, strip_width(work)) : work->rows;
     const sley_index shortest = by_columns ? SHORTEST_COLUMN_SHARE : 4 * sly_batch_length(work->type.size);
-    work->span =
-        sly_min(1L << sly_levels_for(sly_max(work->count / sly_divide_up(FEWEST_SHARES, across), shortest)), 1L << 30);
+    const int levels = sly_levels_for(sly_max(work->count / sly_divide_up(FEWEST_SHARES, across), shortest));
+    work->span = 1L << sly_min(levels, by_columns ? COLUMN_LEVELS : 30);
     work->parts = sly_divide_up(work->count, work->span);
     const sley_index partial_bytes = sly_round_up(work->parts * work->rows * work->type.size, sizeof(sly_value));
     if (work->parts > 1 && !(work->partials = aligned_alloc(_Alignof(sly_value), (size_t)partial_bytes)))
@@ -222,6 +230,6 @@ sley_status sly_reduce_on_cpu(const sly_computation *computation)
                             labs(work.kept.stride[0]) < labs(work.source.layout.map.stride[0]);
     if (by_columns || !work.op || work.count > sly_batch_length(work.type.size))
         return reduce_in_parts(&work, by_columns, bytes);
-    sly_share_work(reduce_short_rows, &work, work.rows, bytes);
+    sly_share_work(reduce_short_rows, &work, sly_divide_up(work.rows, rows_in_batch(&work)), bytes);
     return SLEY_OK;
 }

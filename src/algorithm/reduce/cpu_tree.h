@@ -6,7 +6,7 @@
 #include "algorithm/reduce/reduce.h"
 #include "base/util.h"
 
-enum { SLY_LEVELS = 64 };
+enum { SLY_LEVELS = 48 }; /* of the tree above the batches */
 
 static inline int sly_levels_for(sley_index count)
 {

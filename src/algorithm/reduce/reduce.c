@@ -1,6 +1,7 @@
 /* The public reductions. */
 #include "algorithm/reduce/reduce.h"
 
+#include "algorithm/accumulator.h"
 #include "base/util.h"
 
 static const sly_algorithm algorithm = {sly_reduce_plainly, sly_reduce_on_cpu, sly_reduce_on_gpu, 1U << SLY_RESULTS,
@@ -46,15 +47,18 @@ static void take_axes(sley_array *view, const sley_array *old, unsigned mask)
 static int lanes_of(sley_type type, sley_op op)
 {
     const bool is_complex = sly_scalar_family((sley_scalar)type.scalar) == SLY_COMPLEX;
-    return is_complex && op == SLEY_SUM ? 2 : op >= SLEY_SUM && op <= SLEY_MAX ? type.lanes : 1;
+    if (is_complex && op == SLEY_SUM)
+        return 2;
+    return op >= SLEY_SUM && op <= SLEY_MAX ? type.lanes : 1;
 }
 
 static sley_type lane_type(sley_type type, int lanes)
 {
-    const sley_scalar scalar = type.scalar == SLEY_COMPLEX64    ? SLEY_FLOAT32
-                               : type.scalar == SLEY_COMPLEX128 ? SLEY_FLOAT64
-                                                                : (sley_scalar)type.scalar;
-    return lanes > 1 ? sly_scalar_type(scalar) : type;
+    if (lanes == 1)
+        return type;
+    if (type.scalar == SLEY_COMPLEX64)
+        return sly_scalar_type(SLEY_FLOAT32);
+    return sly_scalar_type(type.scalar == SLEY_COMPLEX128 ? SLEY_FLOAT64 : (sley_scalar)type.scalar);
 }
 
 static void split_lanes(sley_array *view, int lanes)
@@ -87,7 +91,9 @@ static void arrange(sly_call *call, sly_computation *job, unsigned reduced, int 
         split_lanes(from, lanes);
     }
     order_axes(from, to, 0, job->axes);
-    if (job->mode <= SLEY_MAX && sly_scalar_family((sley_scalar)to->type.scalar) != SLY_REAL) /* any order will do */
+    const bool has_reals = sly_scalar_family((sley_scalar)to->type.scalar) == SLY_REAL ||
+                           sly_scalar_family((sley_scalar)from->type.scalar) == SLY_REAL;
+    if (job->mode <= SLEY_MAX && !has_reals) /* any order will do */
         order_axes(from, NULL, job->axes, from->extent.rank);
 }
 
@@ -115,7 +121,7 @@ static void reduce(sly_call *call, sley_op op, unsigned reduced)
     }
     job.operands[SLY_REDUCED] = sly_plain_input_of(call, SLY_REDUCED);
     arrange(call, &job, reduced, lanes);
-    sly_compute(call, &job);
+    (void)sly_accumulate(call, &job);
 }
 
 static bool begin(sly_call *call, const sley_array *destination, const sley_array *source, const sley_array *offsets)
@@ -173,12 +179,25 @@ sley_status sley_reduce_axes(sley_array destination, sley_array source, sley_ext
     return sly_end_call(&call);
 }
 
+/* An empty segment gives the accumulator's limit. An infinity converts to an integer's, but another integer's doesn't.
+ */
+static void check_limits_agree(sly_call *call, sley_op op, sley_type to, sley_type from)
+{
+    if (call->status != SLEY_OK || (op != SLEY_MIN && op != SLEY_MAX))
+        return;
+    const sley_scalar accumulator = sly_accumulator_for(op, (sley_scalar)to.scalar, (sley_scalar)from.scalar, 0);
+    sly_require_type(call, SLY_RESULTS,
+                     accumulator == to.scalar || (sly_scalar_family(accumulator) == SLY_REAL && to.scalar != SLEY_BOOL),
+                     sly_phrase_of("any %s, for the extremes of its segments", sley_type_name(from)).text);
+}
+
 sley_status sley_reduce_segments(sley_array destination, sley_array source, sley_array offsets, sley_op op)
 {
     sly_call call = SLY_CALL(__func__);
     sly_computation job = {.algorithm = &by_segments};
     if (begin(&call, &destination, &source, &offsets)) {
         sly_choose_operator(&call, &job, op, SLY_RESULTS, destination.type, SLY_REDUCED, source.type);
+        check_limits_agree(&call, op, destination.type, source.type);
         sly_require_positions(&call, SLY_OFFSETS, 0);
         sly_require_count(&call, SLY_OFFSETS, sly_count_of(&call, SLY_RESULTS) + 1);
     }
@@ -186,7 +205,7 @@ sley_status sley_reduce_segments(sley_array destination, sley_array source, sley
         job.operands[SLY_RESULTS] = sly_operand_of(&call, SLY_RESULTS);
         job.operands[SLY_REDUCED] = sly_plain_input_of(&call, SLY_REDUCED);
         job.operands[SLY_OFFSETS] = sly_input_of(&call, SLY_OFFSETS);
-        sly_compute(&call, &job);
+        (void)sly_accumulate(&call, &job);
     }
     return sly_end_call(&call);
 }

@@ -1,6 +1,6 @@
 /* Scans on the CPU, in one pass over memory. A thread totals a chunk, which brings it into its cache, adds that to what
  * the chunks before come to, and scans it from there. The chunks don't depend on the threads, so nor do the bits. */
-#include "algorithm/relay.h"
+#include "algorithm/chained_scan.h"
 #include "algorithm/scan/scan.h"
 #include "backend/cpu/stream.h"
 
@@ -34,7 +34,7 @@ static void scan_from(const job *work, sly_range numbers, sly_value *carry)
     sly_finish_streaming();
 }
 
-static void scan_chunk(void *shared, sly_relay *relay, sley_index chunk)
+static void scan_chunk(void *shared, sly_chain *chain, sley_index chunk)
 {
     job *const work = shared;
     const sley_operator_ *const op = work->computation->op;
@@ -43,13 +43,13 @@ static void scan_chunk(void *shared, sly_relay *relay, sley_index chunk)
     sly_value total;
     if (!is_last)
         sly_total_of(total.bytes, op, work->to.type, &work->from, numbers);
-    sly_await_turn(relay, chunk);
+    sly_await_predecessor(chain, chunk);
     sly_value before = work->carry;
     if (!is_last) {
         op->lanes(total.bytes, before.bytes, 1);
         memcpy(work->carry.bytes, total.bytes, work->to.type.size);
     }
-    sly_pass_turn(relay);
+    sly_release_successor(chain);
     scan_from(work, numbers, &before);
 }
 
@@ -62,6 +62,6 @@ sley_status sly_scan_on_cpu(const sly_computation *computation)
     work.streams =
         work.to.is_flat && to->memory != from->memory && sly_is_worth_streaming(work.count * work.to.type.size);
     sly_scan_start(work.carry.bytes, computation);
-    sly_run_relay(scan_chunk, &work, sly_divide_up(work.count, work.chunk));
+    sly_run_chained_scan(scan_chunk, &work, sly_divide_up(work.count, work.chunk));
     return SLEY_OK;
 }

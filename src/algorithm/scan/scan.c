@@ -1,6 +1,8 @@
 /* The public scans, and their reference. */
 #include "algorithm/scan/scan.h"
 
+#include "algorithm/accumulator.h"
+
 void sly_scan_start(void *start, const sly_computation *job)
 {
     if (job->axes)
@@ -26,6 +28,18 @@ static sley_status scan_plainly(const sly_computation *job)
 static const sly_algorithm algorithm = {scan_plainly, sly_scan_on_cpu, sly_scan_on_gpu, 1U << SLY_RESULTS,
                                         1U << SLY_REDUCED};
 
+/* The identity of a minimum in another type needn't convert to the destination's. */
+static void restore_identity(sly_call *call, const sly_computation *job)
+{
+    if (job->mode != SLEY_MIN && job->mode != SLEY_MAX)
+        return;
+    sly_operand first = job->operands[SLY_RESULTS];
+    sly_value identity;
+    first.view.extent.rank = 0;
+    job->op->identity(identity.bytes);
+    sly_fill_operand(call, &first, identity.bytes);
+}
+
 static sley_status scan(const char *name, const sley_array *to, const sley_array *from, sley_op op, bool is_exclusive)
 {
     sly_call call = SLY_CALL(name);
@@ -43,7 +57,8 @@ static sley_status scan(const char *name, const sley_array *to, const sley_array
         job.operands[SLY_RESULTS] = sly_operand_of(&call, SLY_RESULTS);
         job.operands[SLY_REDUCED] =
             is_in_place ? sly_operand_of(&call, SLY_REDUCED) : sly_plain_input_of(&call, SLY_REDUCED);
-        sly_compute(&call, &job);
+        if (sly_accumulate(&call, &job) && is_exclusive)
+            restore_identity(&call, &job);
     }
     return sly_end_call(&call);
 }

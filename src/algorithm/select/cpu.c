@@ -1,12 +1,12 @@
 /* Selections on the CPU. A thread marks and counts a chunk, learns how many those before it have, and moves its own. A
  * partition counts them all first. */
-#include "algorithm/relay.h"
+#include "algorithm/chained_scan.h"
 #include "algorithm/select/select.h"
 #include "base/util.h"
 
 #include <stdatomic.h>
 
-enum { CHUNK = 1 << 15 };
+enum { CHUNK = 1 << 14 };
 
 typedef struct job {
     const sly_computation *computation;
@@ -109,16 +109,16 @@ static void count_chunks(const void *shared, sly_range chunks)
         atomic_fetch_add_explicit(work->total, mark(marks, work, chunk_at(work, chunks.begin)), memory_order_relaxed);
 }
 
-static void move_chunk(void *shared, sly_relay *relay, sley_index number)
+static void move_chunk(void *shared, sly_chain *chain, sley_index number)
 {
     job *const work = shared;
     const sly_range chunk = chunk_at(work, number);
     bool marks[CHUNK];
     const sley_index marked = mark(marks, work, chunk);
-    sly_await_turn(relay, number);
+    sly_await_predecessor(chain, number);
     const sley_index before = work->so_far;
     work->so_far += marked;
-    sly_pass_turn(relay);
+    sly_release_successor(chain);
     move_marked(work, marks, true, chunk, before);
     if (work->computation->axes)
         move_marked(work, marks, false, chunk, *work->total + chunk.begin - before);
@@ -139,7 +139,7 @@ sley_status sly_select_on_cpu(const sly_computation *computation)
     const sley_index chunks = sly_divide_up(work.count, CHUNK);
     if (computation->axes)
         sly_share_work(count_chunks, &work, chunks, work.count * work.keys.type.size);
-    sly_run_relay(move_chunk, &work, chunks);
+    sly_run_chained_scan(move_chunk, &work, chunks);
     sly_write_position(&how_many, 0, work.so_far);
     return SLEY_OK;
 }

@@ -84,6 +84,7 @@ static sley_status pick(const char *name, const sley_array views[SLY_MOST_OPERAN
         check_room(&call, count);
         sly_require_positions(&call, SLY_HOW_MANY, INT64_MAX);
         sly_require_count(&call, SLY_HOW_MANY, 1);
+        sly_require_disjoint(&call, SLY_HOW_MANY, SLY_SELECTED, "put the count elsewhere");
     }
     if (!sly_place_call(&call))
         return sly_end_call(&call);

@@ -204,9 +204,8 @@ sley_status sly_sort_on_cpu(const sly_computation *job)
         if (job->operands[k].memory)
             sides.memory[k / 2][k % 2] = (char *)job->operands[k].memory + sly_start_of(&job->operands[k]);
     const sley_index count = sly_length(&job->operands[SLY_KEYS]);
-    sly_prefixes prefixes;
-    const piece all = {
-        &sides, {0, count}, 0, (int)key_size, sly_choose_prefixes(&prefixes, &sides, count) ? &prefixes : NULL};
+    sly_prefixes *const prefixes = sly_choose_prefixes(&sides, count);
+    const piece all = {&sides, {0, count}, 0, (int)key_size, prefixes};
     team threads = {.size = sley_cpu_threads()};
     if (threads.size > 1 && length_of(&all) > FEWEST_SHARED)
         threads.shares = aligned_alloc(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);
@@ -215,5 +214,6 @@ sley_status sly_sort_on_cpu(const sly_computation *job)
     else
         sort_alone(all);
     free(threads.shares);
+    free(prefixes);
     return SLEY_OK;
 }

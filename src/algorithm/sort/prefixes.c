@@ -46,11 +46,14 @@ static int fullest(const stretch *stretches, int count)
     return best;
 }
 
-bool sly_choose_prefixes(sly_prefixes *prefixes, const sly_sides *sides, sley_index count)
+sly_prefixes *sly_choose_prefixes(const sly_sides *sides, sley_index count)
 {
     uint16_t samples[SAMPLES];
     if (count < FEWEST_KEYS || sides->size[SLY_KEYS] < 4 || !take_samples(samples, sides, count))
-        return false;
+        return NULL;
+    sly_prefixes *const prefixes = malloc(sizeof *prefixes);
+    if (!prefixes)
+        return NULL;
     stretch stretches[SLY_DIGITS] = {{0, 0, SAMPLES}};
     for (int made = 1; made < SLY_DIGITS; made++) {
         stretch *const whole = &stretches[fullest(stretches, made)];
@@ -64,5 +67,5 @@ bool sly_choose_prefixes(sly_prefixes *prefixes, const sly_sides *sides, sley_in
         next += length;
         prefixes->shared_bytes[digit] = (uint8_t)(stretches[digit].shared_bits / 8);
     }
-    return true;
+    return prefixes;
 }

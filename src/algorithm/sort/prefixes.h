@@ -5,7 +5,8 @@
 
 #include "algorithm/sort/split.h"
 
-/* Returns false if the highest byte would do as well. The keys are on side 0. */
-bool sly_choose_prefixes(sly_prefixes *prefixes, const sly_sides *sides, sley_index count);
+/* The keys are on side 0. The caller frees the result, which is NULL if the highest byte would do as well, or if there
+ * is no memory. */
+sly_prefixes *sly_choose_prefixes(const sly_sides *sides, sley_index count);
 
 #endif

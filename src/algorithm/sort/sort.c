@@ -3,6 +3,7 @@
 
 #include "algorithm/generate/generate.h"
 #include "algorithm/index/index.h"
+#include "algorithm/overlap.h"
 
 static const sly_algorithm algorithm = {sly_sort_plainly, sly_sort_on_cpu, sly_sort_on_gpu,
                                         (1U << SLY_MOST_OPERANDS) - 1, 1U << SLY_KEYS};
@@ -107,13 +108,24 @@ sley_status sley_sort_descending(sley_array keys)
     return sort_keys(__func__, &keys, SLEY_DESCENDING);
 }
 
+/* A key that is a part of its own value moves with it. One that is a part of another's can't. */
+static void check_overlap(sly_call *call, const sley_array *keys, const sley_array *values)
+{
+    if (call->status == SLEY_OK && sly_count_of(call, SLY_KEYS) > 1 &&
+        sly_may_overlap(&call->uses[SLY_KEYS], &call->uses[SLY_VALUES]) && !sly_is_part_of_each(keys, values) &&
+        !sly_is_part_of_each(values, keys))
+        sly_require_disjoint(call, SLY_KEYS, SLY_VALUES, "a key may lie only in its own value");
+}
+
 sley_status sley_sort_pairs(sley_array keys, sley_array values, sley_order order)
 {
     sly_call call = SLY_CALL(__func__);
     sly_add_argument(&call, &keys, "keys", SLY_UPDATES);
     sly_add_argument(&call, &values, "values", SLY_UPDATES);
-    if (begin(&call, SLY_KEYS, order))
+    if (begin(&call, SLY_KEYS, order)) {
         sly_require_count(&call, SLY_VALUES, sly_count_of(&call, SLY_KEYS));
+        check_overlap(&call, &keys, &values);
+    }
     if (sly_place_call(&call) && sly_count_of(&call, SLY_KEYS) > 1) {
         const sly_operand sides[] = {sly_operand_of(&call, SLY_KEYS), sly_operand_of(&call, SLY_VALUES)};
         const bool go_along = sly_is_word(values.type.size) && !values.type.record &&

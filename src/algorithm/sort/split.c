@@ -84,11 +84,11 @@ SLEY_INLINE_ void combine(cursors *restrict to, runs *restrict held, bool stream
 void sly_move_by_digits(const sley_index starts[SLY_DIGITS], const sly_split *split, sly_range numbers)
 {
     const sly_sides *const sides = split->sides;
-    const bool combines = split->bytes_moved >= FEWEST_BYTES_COMBINED && numbers.end - numbers.begin >= FEWEST_COMBINED;
+    const bool is_large = split->bytes_moved >= FEWEST_BYTES_COMBINED && numbers.end - numbers.begin >= FEWEST_COMBINED;
+    runs *const held = is_large ? aligned_alloc(RUN, sizeof *held) : NULL; /* without it the move is only slower */
     const bool streams = sly_is_worth_streaming(split->bytes_moved);
     uint8_t digits[BATCH];
     cursors to;
-    runs held;
     for (int array = 0; array < sides->array_count; array++) {
         const sley_index size = sides->size[array];
         for (int digit = 0; digit < SLY_DIGITS; digit++)
@@ -96,14 +96,15 @@ void sly_move_by_digits(const sley_index starts[SLY_DIGITS], const sly_split *sp
         for (sley_index first = numbers.begin, count; first < numbers.end; first += count) {
             const char *const from = sides->memory[split->from][array] + first * size;
             count = find_digits(digits, split, (sly_range){first, numbers.end});
-            if (combines)
-                SLY_FOR_SIZE(size, combine, &to, &held, streams, from, digits, count);
+            if (held)
+                SLY_FOR_SIZE(size, combine, &to, held, streams, from, digits, count);
             else
                 SLY_FOR_SIZE(size, scatter, to.next, from, digits, count);
         }
-        for (int digit = 0; combines && digit < SLY_DIGITS; digit++)
-            flush(&to, &held, digit, (sley_index)((uintptr_t)to.next[digit] % RUN));
+        for (int digit = 0; held && digit < SLY_DIGITS; digit++)
+            flush(&to, held, digit, (sley_index)((uintptr_t)to.next[digit] % RUN));
     }
     if (streams)
         sly_finish_streaming();
+    free(held);
 }

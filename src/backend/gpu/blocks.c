@@ -8,14 +8,16 @@ enum { NO_SIDE, PLAIN_RUN, ANY_SIDE };
 typedef struct form {
     const sly_fields *fields;
     int to, from;
-    sley_index wide;
+    int wide;
+    unsigned threads;
 } form;
 
 /* A tile of records fits in shared memory several times over, so that one thread block loads while another stores. */
-static sley_index tile_records(const sly_gpu *gpu, const sly_fields *fields)
+static sley_index tile_records(const form *wanted)
 {
+    const sly_fields *const fields = wanted->fields;
     const sley_index fitting = sly_max(16 * SLY_KIB / (fields->plain.size + fields->plain.alignment), 1);
-    return sly_min((sley_index)1 << sly_log2(fitting), gpu->limits.threads);
+    return sly_min((sley_index)1 << sly_log2(fitting), wanted->threads);
 }
 
 static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void *key)
@@ -23,10 +25,10 @@ static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void
     const form *const wanted = key;
     const sly_fields *const fields = wanted->fields;
     sly_text_format(source,
-                    "#define SLEY_WORD_SIZE %d\n#define SLEY_WIDE %ld\n#define SLEY_THREADS %u\n"
+                    "#define SLEY_WORD_SIZE %d\n#define SLEY_WIDE %d\n#define SLEY_THREADS %u\n"
                     "#define SLEY_RECORD_SIZE %u\n#define SLEY_TILE %ld\n#define SLEY_TO %d\n#define SLEY_FROM %d\n",
-                    fields->plain.alignment, wanted->wide, gpu->limits.threads, fields->plain.size,
-                    tile_records(gpu, fields), wanted->to, wanted->from);
+                    fields->plain.alignment, wanted->wide, wanted->threads, fields->plain.size, tile_records(wanted),
+                    wanted->to, wanted->from);
     sly_define_leaves(source, fields);
     sly_add_language(source, gpu->compiler->dialect.language);
     sly_add_file(source, "loops.h", sly_loops_h);
@@ -49,12 +51,15 @@ sley_status sly_gpu_move_blocks(sly_gpu_queue *queue, void *to, const void *from
         uint64_t constant;
     } plan = {.to = move->to, move->from, move->constant};
     sly_gpu *const gpu = queue->gpu;
-    const form wanted = {move->fields, from ? kind_of_side(move, &move->to) : ANY_SIDE,
-                         from ? kind_of_side(move, &move->from) : NO_SIDE,
-                         sly_set_gpu_loops(&plan.loops, &move->positions, 1, move->positions.run)};
+    form wanted = {move->fields, from ? kind_of_side(move, &move->to) : ANY_SIDE,
+                   from ? kind_of_side(move, &move->from) : NO_SIDE,
+                   .wide = sly_set_gpu_loops(&plan.loops, &move->positions, 1, move->positions.run)};
     sly_builtin_launch launch = {.threads = gpu->limits.threads, &plan, sizeof plan, 2, {to, from}};
-    const sley_status status = sly_find_builtin(gpu, write_source, &wanted, sizeof wanted, &launch.function);
-    if (status != SLEY_OK)
-        return status;
-    return sly_run_builtin(queue, &launch, sly_divide_up(plan.loops.count, tile_records(gpu, move->fields)));
+    do {
+        wanted.threads = launch.threads;
+        const sley_status status = sly_find_builtin(gpu, write_source, &wanted, sizeof wanted, &launch);
+        if (status != SLEY_OK)
+            return status;
+    } while (launch.threads < wanted.threads);
+    return sly_run_builtin(queue, &launch, sly_divide_up(plan.loops.count, tile_records(&wanted)));
 }

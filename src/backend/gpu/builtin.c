@@ -3,19 +3,21 @@
 #include "base/util.h"
 #include "compile/embedded.h"
 
+#include <limits.h>
+
 typedef struct sly_builtin {
     sly_source_writer *write;
     void *function;
+    unsigned most_threads;
     const struct sly_builtin *next;
     char form[];
 } sly_builtin;
 
-static bool find(const sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function)
+static const sly_builtin *find(const sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size)
 {
     const sly_builtin *known = atomic_load_explicit(&gpu->builtins, memory_order_acquire);
     while (known && (known->write != write || memcmp(known->form, form, size) != 0))
         known = known->next;
-    *function = known ? known->function : NULL;
     return known;
 }
 
@@ -27,18 +29,20 @@ static sly_phrase entry_of(const char *source)
     return sly_phrase_of("sley_%.*s_kernel", (int)strcspn(file, "."), file);
 }
 
-static sley_status build(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function)
+static sley_status build(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size)
 {
     sly_text source = {0};
+    void *function = NULL;
     sly_builtin *const built = malloc(sizeof *built + size);
     sley_status status = built ? write(&source, gpu, form) : sly_out_of_memory();
     if (status == SLEY_OK)
         status = sly_text_status(&source);
     if (status == SLEY_OK)
-        status = sly_build(gpu->compiler, &source, entry_of(source.data).text, gpu->backend ? function : NULL);
+        status = sly_build(gpu->compiler, &source, entry_of(source.data).text, gpu->backend ? &function : NULL);
     sly_text_free(&source);
     if (status == SLEY_OK) {
-        *built = (sly_builtin){write, *function, gpu->builtins};
+        const unsigned most_threads = gpu->threads_for ? gpu->threads_for(gpu, function) : UINT_MAX;
+        *built = (sly_builtin){write, function, most_threads, gpu->builtins};
         memcpy(built->form, form, size);
         atomic_store_explicit(&gpu->builtins, built, memory_order_release);
     } else {
@@ -47,15 +51,23 @@ static sley_status build(sly_gpu *gpu, sly_source_writer *write, const void *for
     return status;
 }
 
-sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function)
+sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size,
+                             sly_builtin_launch *launch)
 {
-    if (find(gpu, write, form, size, function))
-        return SLEY_OK;
-    pthread_mutex_lock(&gpu->lock);
-    const sley_status status =
-        find(gpu, write, form, size, function) ? SLEY_OK : build(gpu, write, form, size, function);
-    pthread_mutex_unlock(&gpu->lock);
-    return status;
+    const sly_builtin *known = find(gpu, write, form, size);
+    if (!known) {
+        pthread_mutex_lock(&gpu->lock);
+        const sley_status status = find(gpu, write, form, size) ? SLEY_OK : build(gpu, write, form, size);
+        pthread_mutex_unlock(&gpu->lock);
+        if (!(known = find(gpu, write, form, size)))
+            return status;
+    }
+    launch->function = known->function;
+    if (launch->threads > known->most_threads) {
+        launch->threads = known->most_threads;
+        gpu->has_smaller_blocks = true;
+    }
+    return SLEY_OK;
 }
 
 sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks)

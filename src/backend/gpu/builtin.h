@@ -7,8 +7,11 @@
 /* Writes the source of one form. Its last file has the entry, which is named after it: sley_copy_kernel in copy.h. */
 typedef sley_status sly_source_writer(sly_text *source, const sly_gpu *gpu, const void *form);
 
-/* Forms are compared as bytes, so they have no padding. Once it is built, this takes no lock. */
-sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size, void **function);
+/* Sets the launch's function. Forms are compared as bytes, so they have no padding. Once it is built, this takes no
+ * lock. If the driver allows the function fewer threads than the launch has, they are lowered, and the caller must then
+ * ask for a form with that many. */
+sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size,
+                             sly_builtin_launch *launch);
 
 /* Sets the launch's blocks, which must fit one grid, and queues it. */
 sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks);

@@ -199,7 +199,7 @@ static bool try_volume(copy_plan *plan, form *kernel, sly_tiling *tiling, sley_i
 }
 
 /* Returns the number of tiles. */
-static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move, const sly_gpu *gpu)
+static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move, const sly_gpu *gpu, sley_index threads)
 {
     sly_tiling tiling = sly_start_tiling(move, WIDEST_WORD);
     const sley_index widest = sly_max(tiling.item_size[SLY_TO], tiling.item_size[SLY_FROM]);
@@ -207,14 +207,15 @@ static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move,
     const sley_index per_thread = gpu->limits.has_one_shape
                                       ? FEWEST_STEPS
                                       : sly_min((is_turned ? THREAD_BYTES : DIRECT_BYTES) / widest, MOST_STEPS);
-    const sley_index threads = gpu->compiler->dialect.language == SLY_CUDA ? CUDA_THREADS : gpu->limits.threads;
     const sley_index most = threads * per_thread,
                      count = sly_element_count(&move->loops) * move->run / tiling.item_size[SLY_TO];
     *kernel = (form){.per_thread = (int)per_thread, .threads = (int)threads};
     kernel->held = is_turned ? (int)(most + most / 4) : 0;
     for (int side = 0; side < SLY_SIDES; side++) {
         kernel->item_size[side] = (int)tiling.item_size[side];
-        kernel->scalar[side] = !sly_converts(move) ? SLEY_STRUCT : side == SLY_TO ? move->to_scalar : move->from_scalar;
+        kernel->scalar[side] = SLEY_STRUCT;
+        if (sly_converts(move))
+            kernel->scalar[side] = side == SLY_TO ? move->to_scalar : move->from_scalar;
     }
     for (sley_index tried = sly_min(most, sly_max(count / FEWEST_TILES, most / 4));
          !try_volume(plan, kernel, &tiling, tried);)
@@ -225,16 +226,26 @@ static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move,
     return sly_tile_count(&tiling);
 }
 
-sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const sly_move *move)
+static sley_status copy_in_blocks_of(sley_index most_threads, sly_gpu_queue *queue, void *to, const void *from,
+                                     const sly_move *move)
 {
     sly_gpu *const gpu = queue->gpu;
     copy_plan plan = {0};
     form kernel;
-    const sley_index tiles = plan_copy(&plan, &kernel, move, gpu);
-    const sley_index threads =
-        sly_round_up(sly_max(plan.walks[SLY_TO].threads, plan.walks[SLY_FROM].threads), SLY_WARP);
-    sly_builtin_launch launch = {.plan = &plan, sizeof plan, 2, {to, from}};
-    launch.threads = (unsigned)(gpu->limits.has_one_shape ? kernel.threads : sly_min(threads, kernel.threads));
-    const sley_status status = sly_find_builtin(gpu, write_source, &kernel, sizeof kernel, &launch.function);
-    return status == SLEY_OK ? sly_run_builtin(queue, &launch, tiles) : status;
+    const sley_index tiles = plan_copy(&plan, &kernel, move, gpu, most_threads);
+    const sley_index needed = sly_round_up(sly_max(plan.walks[SLY_TO].threads, plan.walks[SLY_FROM].threads), SLY_WARP);
+    const unsigned threads = (unsigned)(gpu->limits.has_one_shape ? most_threads : sly_min(needed, most_threads));
+    sly_builtin_launch launch = {.threads = threads, &plan, sizeof plan, 2, {to, from}};
+    const sley_status status = sly_find_builtin(gpu, write_source, &kernel, sizeof kernel, &launch);
+    if (status != SLEY_OK)
+        return status;
+    if (launch.threads < threads)
+        return copy_in_blocks_of(launch.threads, queue, to, from, move);
+    return sly_run_builtin(queue, &launch, tiles);
+}
+
+sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const sly_move *move)
+{
+    const bool is_cuda = queue->gpu->compiler->dialect.language == SLY_CUDA;
+    return copy_in_blocks_of(is_cuda ? CUDA_THREADS : queue->gpu->limits.threads, queue, to, from, move);
 }

@@ -21,6 +21,7 @@ typedef struct form {
     int wide;
     int chunks;
     int edge_size; /* of the parts of a chunk */
+    unsigned threads;
 } form;
 
 static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void *key)
@@ -30,7 +31,7 @@ static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void
                     "#define SLEY_WORD_SIZE %d\n#define SLEY_PERIOD %d\n#define SLEY_WIDE %d\n"
                     "#define SLEY_THREADS %u\n#define SLEY_PER_THREAD %d\n#define SLEY_PATTERN_SIZE %d\n"
                     "#define SLEY_EDGE_SIZE %d\n#define SLEY_CHUNKS %d\n",
-                    wanted->word_size, wanted->period, wanted->wide, gpu->limits.threads, PER_THREAD, PATTERN_SIZE,
+                    wanted->word_size, wanted->period, wanted->wide, wanted->threads, PER_THREAD, PATTERN_SIZE,
                     wanted->edge_size, wanted->chunks);
     sly_add_language(source, gpu->compiler->dialect.language);
     sly_add_file(source, "loops.h", sly_loops_h);
@@ -48,12 +49,15 @@ static sley_index chunk_period(const sly_move *move, sly_pattern pattern)
     return move->run >= SHORTEST_CHUNKED_RUN && period * CHUNK <= PATTERN_SIZE ? period : 0;
 }
 
-static sley_status run(sly_gpu_queue *queue, void *to, const fill_plan *plan, const form *wanted)
+static sley_status run(sly_gpu_queue *queue, void *to, const fill_plan *plan, form wanted)
 {
     sly_builtin_launch launch = {.threads = queue->gpu->limits.threads, plan, sizeof *plan, 1, {to}};
-    const sley_status status = sly_find_builtin(queue->gpu, write_source, wanted, sizeof *wanted, &launch.function);
-    if (status != SLEY_OK)
-        return status;
+    do {
+        wanted.threads = launch.threads;
+        const sley_status status = sly_find_builtin(queue->gpu, write_source, &wanted, sizeof wanted, &launch);
+        if (status != SLEY_OK)
+            return status;
+    } while (launch.threads < wanted.threads);
     return sly_run_builtin(queue, &launch, sly_divide_up(plan->loops.count, (sley_index)launch.threads * PER_THREAD));
 }
 
@@ -80,12 +84,12 @@ static sley_status fill_chunks(sly_gpu_queue *queue, void *to, const sly_move *m
         alignment < SECTOR && move->run >= SHORTEST_SPLIT_RUN && sly_element_count(&move->loops) >= FEWEST_SPLIT_RUNS;
     form wanted = {CHUNK, (int)period, .chunks = is_split ? END_CHUNKS : ALL_CHUNKS, alignment >= 4 ? 4 : 1};
     wanted.wide = sly_set_gpu_loops(&plan.loops, move, 1, is_split ? 2 * LINE / CHUNK : chunks_per_run(move, CHUNK));
-    const sley_status status = run(queue, to, &plan, &wanted);
+    const sley_status status = run(queue, to, &plan, wanted);
     if (status != SLEY_OK || !is_split)
         return status;
     wanted.chunks = INNER_CHUNKS;
     wanted.wide = sly_set_gpu_loops(&plan.loops, move, 1, chunks_per_run(move, LINE));
-    return run(queue, to, &plan, &wanted);
+    return run(queue, to, &plan, wanted);
 }
 
 /* The same part of each element. A run of several elements becomes one more loop: the run was made by merging an axis,
@@ -116,7 +120,7 @@ static sley_status fill_words(sly_gpu_queue *queue, void *to, const sly_move *mo
         plan.pattern[byte] = pattern.bytes[start + byte % size];
     plan.pattern_words = length / word_size;
     const bool wide = sly_set_gpu_loops(&plan.loops, &words, word_size, words.run / word_size);
-    return run(queue, to, &plan, &(form){(int)word_size, .wide = wide});
+    return run(queue, to, &plan, (form){(int)word_size, .wide = wide});
 }
 
 /* A pattern too large for a kernel's parameters is written in parts, with a launch for each. */

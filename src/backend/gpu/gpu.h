@@ -64,6 +64,8 @@ struct sly_gpu {
     /* The most threads in a block of this function, if that can be fewer than the device's. May be NULL. */
     unsigned (*threads_for)(const sly_gpu *gpu, void *function);
 
+    atomic_bool has_smaller_blocks; /* that has been so for one of Sley's own kernels */
+
     void *_Atomic stray; /* a sly_stray, once an algorithm has needed it */
 
     /* Three lists that only grow. */

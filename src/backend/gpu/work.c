@@ -3,17 +3,31 @@
 #include "backend/gpu/faults.h"
 #include "base/util.h"
 
+/* Each job starts from the device's limit, so its blocks, and with them its bits, don't depend on earlier jobs. */
+static sley_status run_dry(sly_gpu_work *work)
+{
+    for (;;) {
+        const unsigned tried = work->threads;
+        work->scratch_used = 0;
+        const sley_status status = work->job->algorithm->on_gpu(work);
+        if (work->threads == tried)
+            return status;
+    }
+}
+
 sley_status sly_gpu_measure(sly_gpu *gpu, const sly_computation *job, sley_index *scratch_bytes)
 {
-    sly_gpu_work work = {gpu, NULL, job, 0};
-    const sley_status status = job->algorithm->on_gpu(&work);
+    sly_gpu_work work = {gpu, NULL, job, 0, gpu->limits.threads};
+    const sley_status status = run_dry(&work);
     *scratch_bytes = work.scratch_used;
     return status;
 }
 
 sley_status sly_gpu_compute(sly_gpu_queue *queue, const sly_computation *job)
 {
-    return job->algorithm->on_gpu(&(sly_gpu_work){queue->gpu, queue, job, 0});
+    sly_gpu_work dry = {queue->gpu, NULL, job, 0, queue->gpu->limits.threads};
+    const sley_status status = queue->gpu->has_smaller_blocks ? run_dry(&dry) : SLEY_OK;
+    return status == SLEY_OK ? job->algorithm->on_gpu(&(sly_gpu_work){queue->gpu, queue, job, 0, dry.threads}) : status;
 }
 
 sley_index sly_claim_scratch(sly_gpu_work *work, sley_index bytes)

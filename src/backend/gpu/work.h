@@ -10,6 +10,7 @@ typedef struct sly_gpu_work {
     sly_gpu_queue *queue; /* NULL while it is dry */
     const sly_computation *job;
     sley_index scratch_used;
+    unsigned threads; /* the most in a block; a kernel that allows fewer lowers it, and the dry run starts again */
 } sly_gpu_work;
 
 /* The back end's measure and compute. */

@@ -21,6 +21,12 @@ static bool is_gpu(int ordinal)
     return sly_opencl_device_at(ordinal)->type & CL_DEVICE_TYPE_GPU;
 }
 
+/* A program that runs on the CPU must not start to fail because the machine has a lesser GPU. */
+static bool suits_default(int ordinal)
+{
+    return is_gpu(ordinal) && sly_opencl_has_64_bit_arithmetic(ordinal);
+}
+
 static sley_status start_service(sly_opencl *gpu)
 {
     cl_int result;
@@ -139,7 +145,7 @@ const sly_backend sly_opencl_backend = {
     .has_buffers = true,
     .remedy = "install an ICD loader (Debian's ocl-icd-libopencl1), and your GPU's OpenCL driver or pocl-opencl-icd",
     .count = sly_opencl_count,
-    .suits_default = is_gpu,
+    .suits_default = suits_default,
     .open = opencl_open,
     .open_queue = opencl_open_queue,
     .allocate = sly_opencl_allocate,

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char doubles[] = "cl_khr_fp64", long_atomics[] = "cl_khr_int64_base_atomics";
+
 /* The first failure sticks, so that one check at the end is enough. */
 typedef struct inquiry {
     const sly_opencl_device *device;
@@ -37,6 +39,28 @@ static size_t ask_text(inquiry *of, cl_device_info what, sly_text *answers)
     return start;
 }
 
+bool sly_opencl_has_64_bit_arithmetic(int ordinal)
+{
+    inquiry of = {sly_opencl_device_at(ordinal), CL_SUCCESS};
+    sly_text extensions = {0};
+    (void)ask_text(&of, CL_DEVICE_EXTENSIONS, &extensions);
+    const bool has_both = of.result != CL_SUCCESS || /* opening it will say what is wrong */
+                          (strstr(extensions.data, doubles) && strstr(extensions.data, long_atomics));
+    sly_text_free(&extensions);
+    return has_both;
+}
+
+/* AMD's driver reports the group size that it prefers, and allows a kernel that requires it as many threads as one axis
+ * can have. */
+static sley_index most_required_threads(inquiry *of, sley_index reported, sley_index along_x)
+{
+    enum { AMD = 0x1002, MAX_WORK_GROUP_SIZE_AMD = 0x4031 };
+    size_t most = 0;
+    if (sly_cl.clGetDeviceInfo(of->device->id, MAX_WORK_GROUP_SIZE_AMD, sizeof most, &most, NULL) != CL_SUCCESS)
+        most = ask_number(of, CL_DEVICE_VENDOR_ID, sizeof(cl_uint)) == AMD ? (size_t)along_x : 0;
+    return sly_max(reported, (sley_index)most);
+}
+
 static void ask_limits(inquiry *of, sly_opencl_target *target)
 {
     size_t along[16] = {0};
@@ -46,7 +70,7 @@ static void ask_limits(inquiry *of, sly_opencl_target *target)
     const sley_index threads =
         sly_min(sly_min(in_all, SLY_MAX_BLOCK_THREADS), sly_min((sley_index)along[0], (sley_index)along[1]));
     target->limits.threads = 1U << sly_log2(sly_max(threads, 1));
-    target->limits.tile_threads = (unsigned)sly_min(in_all, INT32_MAX);
+    target->limits.tile_threads = (unsigned)sly_min(most_required_threads(of, in_all, (sley_index)along[0]), INT32_MAX);
     target->local_memory = (sley_index)ask_number(of, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong));
     target->limits.blocks_x = UINT32_MAX / SLY_MAX_BLOCK_THREADS; /* some devices count an axis's threads in 32 bits */
     target->limits.parameters = (size_t)sly_min(
@@ -60,10 +84,13 @@ static sley_status check_basics(inquiry *of, const char *name, const char *versi
 {
     if (strncmp(version, "OpenCL 1.0", 10) == 0 || strncmp(version, "OpenCL 1.1", 10) == 0)
         return sly_fail(SLEY_ERROR_NO_DEVICE, "%s has %s, and Sley needs 1.2", name, version);
-    const char *const lack = !has_longs                                                       ? "has no 64-bit integers"
-                             : !ask_number(of, CL_DEVICE_ENDIAN_LITTLE, sizeof(cl_bool))      ? "is big-endian"
-                             : !ask_number(of, CL_DEVICE_COMPILER_AVAILABLE, sizeof(cl_bool)) ? "has no compiler"
-                                                                                              : NULL;
+    const char *lack = NULL;
+    if (!has_longs)
+        lack = "has no 64-bit integers";
+    else if (!ask_number(of, CL_DEVICE_ENDIAN_LITTLE, sizeof(cl_bool)))
+        lack = "is big-endian";
+    else if (!ask_number(of, CL_DEVICE_COMPILER_AVAILABLE, sizeof(cl_bool)))
+        lack = "has no compiler";
     if (of->result != CL_SUCCESS)
         return sly_opencl_failure(of->result, "to describe the device");
     return lack ? sly_fail(SLEY_ERROR_NO_DEVICE, "%s %s", name, lack) : SLEY_OK;
@@ -100,8 +127,8 @@ static sley_status describe(sly_opencl_target *target, inquiry *of)
         target->options = rounds_well ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
         target->compiler.dialect = (sly_dialect){SLY_OPENCL,
                                                  false,
-                                                 !strstr(has, "cl_khr_fp64"),
-                                                 !strstr(has, "cl_khr_int64_base_atomics"),
+                                                 !strstr(has, doubles),
+                                                 !strstr(has, long_atomics),
                                                  !rounds_well || !(floats & CL_FP_DENORM),
                                                  target->name};
         name_compiler(target, of, text + version, text + driver);

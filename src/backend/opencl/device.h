@@ -17,6 +17,9 @@ typedef struct sly_opencl_target {
     sley_index memory_size, largest_buffer, local_memory;
 } sly_opencl_target;
 
+/* Whether it has doubles and 64-bit atomics. */
+bool sly_opencl_has_64_bit_arithmetic(int ordinal);
+
 /* On error there is nothing to release. */
 sley_status sly_opencl_open_target(sly_opencl_target *target, int ordinal);
 

@@ -81,20 +81,36 @@ static cl_int enqueue_indirectly(const sly_gpu_queue *queue, const sly_grid_laun
     return result;
 }
 
+static size_t most_threads(const sly_gpu *gpu, void *function)
+{
+    size_t threads = gpu->limits.tile_threads;
+    (void)sly_cl.clGetKernelWorkGroupInfo(function, ((const sly_opencl *)gpu)->target.id, CL_KERNEL_WORK_GROUP_SIZE,
+                                          sizeof threads, &threads, NULL);
+    return threads;
+}
+
+/* A tile can't shrink to fit. It is tried all the same, as NVIDIA's driver runs larger groups than it reports. */
+static sley_status check_launch(const sly_gpu_queue *queue, const sly_grid_launch *work, cl_int result)
+{
+    const size_t threads = (size_t)work->grid.threads_x * work->grid.threads_y;
+    if ((result == CL_INVALID_WORK_GROUP_SIZE || result == CL_OUT_OF_RESOURCES) &&
+        threads > most_threads(queue->gpu, work->function))
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "its tile has %zu threads, and this device allows %zu for this kernel",
+                        threads, most_threads(queue->gpu, work->function));
+    return sly_opencl_check(result, "to launch the kernel");
+}
+
 sley_status sly_opencl_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work)
 {
     const size_t size = sly_pack_size(work->launch->kernel, &work->grid.variant);
     if (work->grid.variant.indirect)
-        return sly_opencl_check(enqueue_indirectly(queue, work, size), "to launch the kernel");
+        return check_launch(queue, work, enqueue_indirectly(queue, work, size));
     _Alignas(int64_t) char pack[SLY_OPENCL_MOST_PARAMETERS];
     write_pack(pack, size, work);
-    return sly_opencl_check(enqueue_grid(queue, work, (argument){pack, size}), "to launch the kernel");
+    return check_launch(queue, work, enqueue_grid(queue, work, (argument){pack, size}));
 }
 
 unsigned sly_opencl_threads_for(const sly_gpu *gpu, void *function)
 {
-    size_t threads = gpu->limits.threads;
-    (void)sly_cl.clGetKernelWorkGroupInfo(function, ((const sly_opencl *)gpu)->target.id, CL_KERNEL_WORK_GROUP_SIZE,
-                                          sizeof threads, &threads, NULL);
-    return 1U << sly_log2(sly_max(sly_min((sley_index)threads, gpu->limits.threads), 1));
+    return 1U << sly_log2(sly_max(sly_min((sley_index)most_threads(gpu, function), gpu->limits.threads), 1));
 }

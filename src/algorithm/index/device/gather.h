@@ -1,9 +1,9 @@
-// A gather or a scatter. A thread has all its loads under way before it stores.
+// A gather. A thread has all its loads under way before it stores.
 enum { sley_stray_gather };
 
 typedef struct sley_plan {
     sley_layout to, from, positions;
-    long count, limit, position_size, kind;
+    long count, limit, position_size;
 } sley_plan;
 
 sley_entry(SLEY_THREADS)
@@ -13,7 +13,6 @@ sley_entry(SLEY_THREADS)
 {
     const sley_count first = (sley_count)sley_block_x * SLEY_THREADS * SLEY_ITEMS + sley_thread_x,
                      last = plan.count - 1;
-    const bool gathers = plan.kind == sley_stray_gather;
     unsigned long wanted[SLEY_ITEMS];
     sley_element elements[SLEY_ITEMS];
 #define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_ITEMS; k++)
@@ -21,12 +20,12 @@ sley_entry(SLEY_THREADS)
     SLEY_EACH_ITEM wanted[k] =
         sley_read_position(positions, &plan.positions, SLEY_NUMBER < last ? SLEY_NUMBER : last, plan.position_size);
     SLEY_EACH_ITEM if (SLEY_NUMBER <= last && wanted[k] < plan.limit) elements[k] =
-        sley_pick_up(from, plan.from, gathers ? (sley_count)wanted[k] : SLEY_NUMBER);
+        sley_pick_up(from, plan.from, (sley_count)wanted[k]);
     SLEY_EACH_ITEM
     {
         if (SLEY_NUMBER <= last && wanted[k] < plan.limit)
-            sley_put_down(to, plan.to, gathers ? SLEY_NUMBER : (sley_count)wanted[k], elements[k], from, plan.from);
+            sley_put_down(to, plan.to, SLEY_NUMBER, elements[k], from, plan.from);
         else if (SLEY_NUMBER <= last)
-            sley_note_stray(stray, plan.kind, SLEY_NUMBER, wanted[k], plan.limit);
+            sley_note_stray(stray, sley_stray_gather, SLEY_NUMBER, wanted[k], plan.limit);
     }
 }
