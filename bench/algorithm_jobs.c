@@ -25,10 +25,10 @@ static void *address_of(sley_array array, operands *raw)
     return span.data;
 }
 
-void set_up_trial(trial *on, const algorithm_job *job, sley_index count)
+void set_up_instance(instance *on, const algorithm_job *job, sley_index count)
 {
     const sley_extent all = sley_dims(count);
-    *on = (trial){job, sley_create_as(job->type, all), .raw = {.count = count, .is_in_spare = &on->is_in_spare}};
+    *on = (instance){job, sley_create_as(job->type, all), .raw = {.count = count, .is_in_spare = &on->is_in_spare}};
     on->result = job->kind == SUM         ? sley_zeros(float, 1)
                  : job->kind == HISTOGRAM ? sley_zeros(int32_t, BIN_COUNT)
                                           : sley_zeros_as(job->type, all);
@@ -47,14 +47,14 @@ void set_up_trial(trial *on, const algorithm_job *job, sley_index count)
     on->raw.c = address_of(on->flags, &on->raw);
 }
 
-void tear_down_trial(trial *on)
+void tear_down_instance(instance *on)
 {
     sley_array *const all[] = {&on->source, &on->result, &on->flags, &on->more[0], &on->more[1], &on->more[2]};
     for (size_t k = 0; k < sizeof all / sizeof(sley_array *); k++)
         sley_destroy(all[k]);
 }
 
-void reset_trial(const trial *on)
+void reset_instance(const instance *on)
 {
     *on->raw.is_in_spare = 0;
     sley_must(on->job->kind >= SORT ? sley_copy(on->result, on->source) : sley_fill(on->result, 0));
@@ -62,9 +62,9 @@ void reset_trial(const trial *on)
         sley_must(sley_iota(on->more[0], 0, 1));
 }
 
-void run_trial(const void *data)
+void run_instance(const void *data)
 {
-    const trial *const on = data;
+    const instance *const on = data;
     switch (on->job->kind) {
     case SUM:
         sley_must(sley_reduce(on->result, on->source, SLEY_SUM));
@@ -96,7 +96,7 @@ typedef struct outcome {
 } outcome;
 
 /* A peer may add floats in any order. */
-static bool sums_are_right(const trial *on, const outcome *got)
+static bool sums_are_right(const instance *on, const outcome *got)
 {
     const float *const reals = got->source, *const sums = got->result;
     const uint32_t *const wholes = got->source, *const whole_sums = got->result;
@@ -126,7 +126,7 @@ static bool selection_is_right(const outcome *got)
     return is_right && next == *(const int64_t *)got->more;
 }
 
-static bool histogram_is_right(const trial *on, const outcome *got)
+static bool histogram_is_right(const instance *on, const outcome *got)
 {
     int32_t counts[BIN_COUNT] = {0};
     for (sley_index k = 0; k < got->count; k++)
@@ -136,7 +136,7 @@ static bool histogram_is_right(const trial *on, const outcome *got)
 }
 
 /* The floats are not negative, so their bits are in their order. */
-static uint64_t key_at(const trial *on, const void *keys, sley_index k)
+static uint64_t key_at(const instance *on, const void *keys, sley_index k)
 {
     return on->source.type.size == 4 ? ((const uint32_t *)keys)[k] : ((const uint64_t *)keys)[k];
 }
@@ -148,7 +148,7 @@ static uint64_t scrambled(uint64_t key, uint64_t value)
 }
 
 /* Sums of hashes show that the pairs are those that it was given. */
-static bool order_is_right(const trial *on, const outcome *got)
+static bool order_is_right(const instance *on, const outcome *got)
 {
     const uint32_t *const values = got->more;
     uint64_t balance = 0;
@@ -163,7 +163,7 @@ static bool order_is_right(const trial *on, const outcome *got)
     return is_right && balance == 0;
 }
 
-bool is_trial_right(const trial *on)
+bool is_instance_right(const instance *on)
 {
     void *const copies[] = {download_all(on->source), download_all(on->is_in_spare ? on->more[1] : on->result),
                             download_all(on->flags), download_all(on->more[on->is_in_spare ? 2 : 0])};

@@ -16,21 +16,21 @@ typedef struct algorithm_job {
     double target;
 } algorithm_job;
 
-typedef struct trial {
+typedef struct instance {
     const algorithm_job *job;
     sley_array source, result;
     sley_array flags, more[3]; /* as in `operands` */
     operands raw;
     int is_in_spare;
-} trial;
+} instance;
 
-void set_up_trial(trial *on, const algorithm_job *job, sley_index count);
-void tear_down_trial(trial *on);
+void set_up_instance(instance *on, const algorithm_job *job, sley_index count);
+void tear_down_instance(instance *on);
 
 /* Gives a sort its unsorted keys again, and clears any other result. */
-void reset_trial(const trial *on);
+void reset_instance(const instance *on);
 
-void run_trial(const void *data);
-bool is_trial_right(const trial *on);
+void run_instance(const void *data);
+bool is_instance_right(const instance *on);
 
 #endif

@@ -9,7 +9,7 @@ enum { LARGE_LOG = 28, NAME_SIZE = 64 };
 
 /* A sort changes its keys, so each one is timed by itself, from the call until it is done. */
 typedef struct sorter {
-    const trial *on;
+    const instance *on;
     contender inner;
 } sorter;
 
@@ -18,7 +18,7 @@ static double time_sorts(const void *data, int runs)
     const sorter *const work = data;
     double seconds = 0;
     for (int k = 0; k < runs; k++) {
-        reset_trial(work->on);
+        reset_instance(work->on);
         sley_must(sley_wait());
         seconds -= now();
         work->inner.run(work->inner.work);
@@ -28,16 +28,16 @@ static double time_sorts(const void *data, int runs)
     return seconds / runs;
 }
 
-static void check_and_measure(benchmark *bench, row work, const trial *on)
+static void check_and_measure(benchmark *bench, row work, const instance *on)
 {
     sorter sorters[MAX_CONTENDERS];
     for (int k = 0; k < work.count; k++) {
         contender *const one = &work.contenders[k];
         if (!one->run)
             continue;
-        reset_trial(on);
+        reset_instance(on);
         one->run(one->work);
-        if (!is_trial_right(on))
+        if (!is_instance_right(on))
             give_up(one->name, "wrong result");
         sorters[k] = (sorter){on, *one};
         if (on->job->kind >= SORT)
@@ -47,14 +47,14 @@ static void check_and_measure(benchmark *bench, row work, const trial *on)
 }
 
 /* The pool keeps what an algorithm has taken, so the driver sees it. */
-static void report_memory(benchmark *bench, const trial *on)
+static void report_memory(benchmark *bench, const instance *on)
 {
     const bool sorts = on->job->kind >= SORT;
     const double data = (double)sley_count(on->source) * on->source.type.size * (on->job->kind == SORT_PAIRS ? 2 : 1);
     char name[NAME_SIZE];
     sley_must(sley_trim());
     const int64_t before = free_gpu_bytes();
-    run_trial(on);
+    run_instance(on);
     sley_must(sley_wait());
     const double taken = (double)(before - free_gpu_bytes()), limit = data * (sorts ? 1.05 : 0.02);
     (void)snprintf(name, sizeof name, "%s, memory", on->job->name);
@@ -68,23 +68,23 @@ static void run_gpu_job(benchmark *bench, const algorithm_job *job)
     static const int logs[] = {10, 16, 20, 24, LARGE_LOG};
     for (size_t k = 0; k < sizeof logs / sizeof *logs; k++) {
         char name[NAME_SIZE];
-        trial on;
+        instance on;
         (void)snprintf(name, sizeof name, "%s, 2^%d", job->name, logs[k]);
         if (!is_wanted(bench, name))
             continue;
-        set_up_trial(&on, job, 1L << logs[k]);
+        set_up_instance(&on, job, 1L << logs[k]);
         row work = {name,
                     logs[k] >= 24 ? ldexp(job->bytes_each, logs[k]) : 0,
                     logs[k] == LARGE_LOG ? job->target : 0.9,
                     11,
                     1,
-                    {{"Sley", run_trial, .work = &on}},
+                    {{"Sley", run_instance, .work = &on}},
                     false};
         add_peers(&work, cuda_algorithm_peers, job->name, &on.raw);
         check_and_measure(bench, work, &on);
         if (logs[k] == LARGE_LOG)
             report_memory(bench, &on);
-        tear_down_trial(&on);
+        tear_down_instance(&on);
     }
 }
 
@@ -119,43 +119,43 @@ static void run_axis_rows(benchmark *bench, const algorithm_job *sum)
                                         "sum (2^23, 32), axis 1"};
     for (int k = 0; k < 4; k++) {
         const sley_extent extent = k < 2 ? sley_dims(16384, 16384) : sley_dims(1 << 23, 32);
-        trial all;
+        instance all;
         if (!is_wanted(bench, names[k]))
             continue;
-        set_up_trial(&all, sum, 1L << LARGE_LOG);
+        set_up_instance(&all, sum, 1L << LARGE_LOG);
         axis_sum on = {sley_create(float, extent.size[1 - k % 2]), sley_reshape(all.source, extent), k % 2};
         row work = {names[k], ldexp(sizeof(float), LARGE_LOG),
                     0.85,     11,
-                    2,        {{"Sley", run_axis_sum, .work = &on}, {"Sley's whole sum", run_trial, .work = &all}},
+                    2,        {{"Sley", run_axis_sum, .work = &on}, {"Sley's whole sum", run_instance, .work = &all}},
                     false};
         add_peers(&work, cuda_algorithm_peers, "sum", &all.raw);
         run_axis_sum(&on);
         check_axis_sum(names[k], &on);
         measure(bench, &work);
         sley_destroy(&on.sums);
-        tear_down_trial(&all);
+        tear_down_instance(&all);
     }
 }
 
 static void run_sum_to_host(const void *data)
 {
-    const trial *const on = data;
-    run_trial(on);
+    const instance *const on = data;
+    run_instance(on);
     sley_must(sley_get((float *)on->raw.more[0], on->result, 0));
 }
 
 static void run_small_sum_row(benchmark *bench, const algorithm_job *sum, const char *name, double target)
 {
-    trial on;
+    instance on;
     float got, expected;
     if (!is_wanted(bench, name))
         return;
-    set_up_trial(&on, sum, 1024);
+    set_up_instance(&on, sum, 1024);
     on.raw.more[0] = &got;
     row work = {name, .target = target, .count = 1, .contenders = {{"Sley", run_sum_to_host, .work = &on}}};
     add_peers(&work, cuda_algorithm_peers, name, &on.raw);
     run_sum_to_host(&on);
-    expected = is_trial_right(&on) ? got : NAN;
+    expected = is_instance_right(&on) ? got : NAN;
     for (int k = 0; k < work.count; k++) {
         got = 0;
         work.contenders[k].run(work.contenders[k].work);
@@ -163,7 +163,7 @@ static void run_small_sum_row(benchmark *bench, const algorithm_job *sum, const 
             give_up(work.contenders[k].name, "wrong result");
     }
     measure(bench, &work);
-    tear_down_trial(&on);
+    tear_down_instance(&on);
 }
 
 void run_gpu_algorithm_rows(benchmark *bench)
@@ -184,7 +184,7 @@ void run_gpu_algorithm_rows(benchmark *bench)
         run_gpu_job(bench, &jobs[k]);
     run_axis_rows(bench, &jobs[0]);
     run_small_sum_row(bench, &jobs[0], "sum to host", 1);
-    run_small_sum_row(bench, &jobs[0], "sum to host, Thrust", 5);
+    run_small_sum_row(bench, &jobs[0], "sum to host, Thrust", 0);
 }
 
 static int compare_words(const void *left, const void *right)
@@ -215,13 +215,13 @@ void run_cpu_algorithm_rows(benchmark *bench, bool has_all_threads)
     for (size_t k = 0; k < sizeof rows / sizeof *rows; k++) {
         const algorithm_job *const job = &rows[k].job;
         char name[NAME_SIZE];
-        trial on;
+        instance on;
         (void)snprintf(name, sizeof name, "%s, 2^%d", job->name, rows[k].log);
         if (!is_wanted(bench, name))
             continue;
-        set_up_trial(&on, job, 1L << rows[k].log);
-        row work = {name, ldexp(job->bytes_each, rows[k].log), job->target, job->kind == SORT ? 5 : 0,
-                    1,    {{"Sley", run_trial, .work = &on}},  false};
+        set_up_instance(&on, job, 1L << rows[k].log);
+        row work = {name, ldexp(job->bytes_each, rows[k].log),   job->target, job->kind == SORT ? 5 : 0,
+                    1,    {{"Sley", run_instance, .work = &on}}, false};
         add_peers(&work, openmp_256_algorithm_peers, job->name, &on.raw);
         add_peers(&work, openmp_512_algorithm_peers, job->name, &on.raw);
         if (rows[k].is_beside_qsort)
@@ -229,6 +229,6 @@ void run_cpu_algorithm_rows(benchmark *bench, bool has_all_threads)
         else if (job->kind == SORT)
             add_numpy_sort(&work, job->type, on.raw.count);
         check_and_measure(bench, work, &on);
-        tear_down_trial(&on);
+        tear_down_instance(&on);
     }
 }

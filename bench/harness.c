@@ -63,7 +63,7 @@ void begin_group(benchmark *bench, const char *group)
            "best peer");
 }
 
-void add_peers(row *work, const peer *list, const char *job, const operands *data)
+void add_peers(row *work, const peer *list, const char *job, const void *data)
 {
     for (; list->name; list++)
         if (strcmp(list->job, job) == 0 && work->count < MAX_CONTENDERS)
@@ -129,9 +129,19 @@ static int runs_per_batch(const contender *runner)
 static result compare(const row *work, const char *peer_name, double sley_seconds, double peer_seconds)
 {
     result figures = {work->name, peer_name, .ratio = peer_seconds / sley_seconds, .target = work->target};
-    const double scale = sley_seconds < 1e-3 ? 1e6 : sley_seconds < 0.1 ? 1e3 : 1;
-    figures.unit = work->bytes > 0 ? "GB/s" : scale > 1e3 ? "us" : scale > 1 ? "ms" : "s";
-    figures.sley = work->bytes > 0 ? work->bytes / sley_seconds / 1e9 : sley_seconds * scale;
+    if (work->bytes > 0) {
+        figures.unit = "GB/s";
+        figures.sley = work->bytes / sley_seconds / 1e9;
+    } else if (sley_seconds < 1e-3) {
+        figures.unit = "us";
+        figures.sley = 1e6 * sley_seconds;
+    } else if (sley_seconds < 0.1) {
+        figures.unit = "ms";
+        figures.sley = 1e3 * sley_seconds;
+    } else {
+        figures.unit = "s";
+        figures.sley = sley_seconds;
+    }
     figures.best_peer = work->bytes > 0 ? figures.sley / figures.ratio : figures.sley * figures.ratio;
     return figures;
 }
@@ -146,7 +156,7 @@ result time_row(const benchmark *bench, const row *work)
     for (int round = 0; round < rounds; round++) {
         for (int turn = 0; turn < work->count; turn++) {
             const int k = (turn + round) % work->count;
-            if (work->shares_gpu)
+            if (work->shares_device)
                 (void)seconds_per_run(&work->contenders[k], 1);
             seconds[k][round] = seconds_per_run(&work->contenders[k], runs[k]);
         }
@@ -166,12 +176,13 @@ result time_row(const benchmark *bench, const row *work)
     return figures;
 }
 
-void measure(benchmark *bench, const row *work)
+double measure(benchmark *bench, const row *work)
 {
     if (work->count < 2) {
         printf("%-26s skipped: no peer is installed\n", work->name);
-        return;
+        return 0;
     }
     const result figures = time_row(bench, work);
     report(bench, &figures);
+    return figures.ratio;
 }

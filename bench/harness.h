@@ -2,7 +2,7 @@
 #ifndef BENCH_HARNESS_H
 #define BENCH_HARNESS_H
 
-#include "peers.h"
+#include "peers/peers.h"
 
 #include <sley/sley.h>
 
@@ -27,7 +27,7 @@ typedef struct row {
     int rounds;    /* 0 for the default */
     int count;
     contender contenders[MAX_CONTENDERS]; /* Sley first */
-    bool shares_gpu;                      /* with another process, so each turn starts with a run that is not timed */
+    bool shares_device;                   /* with another process, so each turn starts with a run that is not timed */
 } row;
 
 typedef struct result {
@@ -41,6 +41,7 @@ typedef struct result {
 typedef struct benchmark {
     const char *only; /* run the rows whose names contain this */
     bool verbose;
+    bool small; /* the workloads take their small sizes on the CPU */
     FILE *json;
     const char *group; /* of the rows being run: a device, and a size */
     int rows_written;
@@ -50,11 +51,11 @@ bool is_wanted(const benchmark *bench, const char *name);
 void begin_group(benchmark *bench, const char *group);
 
 /* Adds those peers of a list, which ends in a null name, that do this job. */
-void add_peers(row *work, const peer *list, const char *job, const operands *data);
+void add_peers(row *work, const peer *list, const char *job, const void *data);
 
-/* The first times a row that has a peer, and the second also reports it. */
+/* The first times a row that has a peer, and the second also reports it and returns its ratio, or 0 if it has none. */
 result time_row(const benchmark *bench, const row *work);
-void measure(benchmark *bench, const row *work);
+double measure(benchmark *bench, const row *work);
 void report(benchmark *bench, const result *figures);
 
 double now(void);

@@ -6,7 +6,7 @@
 SLEY_SOURCE(language_kernels)
 
 #include "../examples/multiply/multiply.h"
-#include "peers.h"
+#include "peers/peers.h"
 SLEY_IMPORT(BODIES_PER_TILE, SOFTENING)
 
 #define DOT(T)                                                         \

@@ -9,27 +9,76 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: sley-bench [--group cuda|opencl|cpu|algorithms|endurance|build] [--only TEXT] [--threads N]\n"
+    "usage: sley-bench [--group NAME]... [--device cuda|cpu|best] [--only TEXT] [--threads N] [--small]\n"
     "                  [--json FILE] [--verbose]\n"
-    "  --group    run one group of rows\n"
+    "  --group    run these groups of rows: everyday, variants, cuda, opencl, cpu, algorithms, endurance, build\n"
+    "  --device   run the everyday rows, variants and algorithms on one device, instead of on both\n"
     "  --only     run the rows whose names contain TEXT\n"
-    "  --threads  run the CPU's rows on N threads, instead of on 2 and then on all\n"
+    "  --threads  run the CPU's rows on N threads, instead of on all, and for some groups also on 2\n"
+    "  --small    give the CPU's everyday rows and variants small sizes, for a quick look\n"
     "  --json     also write the rows to FILE\n"
     "  --verbose  show every peer, not just the best\n";
 
-/* The CPU's rows run on each of these counts of threads, up to a 0. */
-static int thread_counts[3];
+static struct {
+    const char *self;
+    bool skips_gpu, skips_cpu;
+    int thread_counts[3]; /* the CPU's rows run on each of these, up to a 0 */
+    int most_threads;
+} options;
 
-static void run_on_gpu(benchmark *bench, const char *self)
+static bool has_gpu(void)
 {
-    char group[400];
-    if (strncmp(sley_list_device(0), "cuda", 4) != 0) {
+    return strncmp(sley_list_device(0), "cuda", 4) == 0;
+}
+
+static void begin_gpu_group(benchmark *bench, const char *subject)
+{
+    static char group[400];
+    sley_must(sley_use_device("cuda"));
+    (void)snprintf(group, sizeof group, "cuda (%s), %s", sley_device_description(), subject);
+    begin_group(bench, group);
+}
+
+static void begin_cpu_group(benchmark *bench, int threads, const char *subject)
+{
+    static char group[400];
+    sley_must(sley_use_device("cpu"));
+    omp_set_num_threads(threads);
+    (void)snprintf(group, sizeof group, "cpu (%s), %d threads, %s", sley_device_description(), threads, subject);
+    begin_group(bench, group);
+}
+
+static void run_workloads(benchmark *bench, row_kind kind, const char *subject)
+{
+    if (has_gpu() && !options.skips_gpu) {
+        begin_gpu_group(bench, subject);
+        run_workload_rows(bench, kind, true);
+    }
+    if (!options.skips_cpu) {
+        char sized[64];
+        (void)snprintf(sized, sizeof sized, "%s%s", subject, bench->small ? ", small" : "");
+        begin_cpu_group(bench, options.most_threads, sized);
+        run_workload_rows(bench, kind, false);
+    }
+}
+
+static void run_everyday(benchmark *bench)
+{
+    run_workloads(bench, EVERYDAY, "everyday");
+}
+
+static void run_variants(benchmark *bench)
+{
+    run_workloads(bench, VARIANT, "variants");
+}
+
+static void run_on_gpu(benchmark *bench)
+{
+    if (!has_gpu()) {
         printf("\ncuda: skipped, as there is no GPU\n");
         return;
     }
-    sley_must(sley_use_device("cuda"));
-    (void)snprintf(group, sizeof group, "cuda (%s), arrays of 1 GiB", sley_device_description());
-    begin_group(bench, group);
+    begin_gpu_group(bench, "arrays of 1 GiB");
     run_stream_rows(bench, true, 1L << 30);
     run_dot_rows(bench, true, 1L << 30);
     run_tile_rows(bench, true);
@@ -38,28 +87,21 @@ static void run_on_gpu(benchmark *bench, const char *self)
     run_permutation_rows(bench, true);
     run_launch_row(bench);
     run_transfer_rows(bench);
-    run_compile_rows(bench, self);
+    run_compile_rows(bench, options.self);
     sley_must(sley_trim());
 }
 
 static void run_algorithms(benchmark *bench)
 {
-    char group[400];
-    if (strncmp(sley_list_device(0), "cuda", 4) == 0) {
-        sley_must(sley_use_device("cuda"));
-        (void)snprintf(group, sizeof group, "cuda (%s), algorithms", sley_device_description());
-        begin_group(bench, group);
+    if (has_gpu() && !options.skips_gpu) {
+        begin_gpu_group(bench, "algorithms");
         run_gpu_algorithm_rows(bench);
         sley_must(sley_trim());
     }
-    sley_must(sley_use_device("cpu"));
-    for (const int *threads = thread_counts; *threads; threads++) {
-        omp_set_num_threads(*threads);
-        (void)snprintf(group, sizeof group, "cpu (%s), %d threads, algorithms", sley_device_description(), *threads);
-        begin_group(bench, group);
+    for (const int *threads = options.thread_counts; *threads && !options.skips_cpu; threads++) {
+        begin_cpu_group(bench, *threads, "algorithms");
         run_cpu_algorithm_rows(bench, *threads > 2);
     }
-    stop_python_peers();
 }
 
 static void run_on_opencl(benchmark *bench)
@@ -68,9 +110,7 @@ static void run_on_opencl(benchmark *bench)
     bool has_opencl = false;
     for (int k = 0; sley_list_device(k); k++)
         has_opencl |= strcmp(sley_list_device(k), "opencl:0") == 0;
-    const char *const gpu = strncmp(sley_list_device(0), "cuda", 4) == 0 && sley_use_device("cuda") == SLEY_OK
-                                ? sley_device_description()
-                                : NULL;
+    const char *const gpu = has_gpu() && sley_use_device("cuda") == SLEY_OK ? sley_device_description() : NULL;
     if (!gpu || !has_opencl || sley_use_device("opencl") != SLEY_OK || strcmp(gpu, sley_device_description()) != 0) {
         printf("\nopencl: skipped, as no GPU has both CUDA and OpenCL\n");
         return;
@@ -80,80 +120,133 @@ static void run_on_opencl(benchmark *bench)
     run_opencl_rows(bench, 1L << 30);
 }
 
-static void run_on_cpu(benchmark *bench, int threads, bool is_last)
+static void run_on_threads(benchmark *bench, int threads)
 {
     /* Three arrays fit in the cores' own caches, or in no cache. */
     const long own_cache = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    const int64_t sizes[] = {(own_cache > 0 ? own_cache : 512L << 10) / 4 * threads, 256L << 20};
-    char group[400];
-    sley_must(sley_use_device("cpu"));
-    omp_set_num_threads(threads);
-    for (int k = 0; k < 2; k++) {
-        (void)snprintf(group, sizeof group, "cpu (%s), %d threads, arrays of %ld %s", sley_device_description(),
-                       threads, sizes[k] >> (k ? 20 : 10), k ? "MiB" : "KiB");
-        begin_group(bench, group);
-        run_stream_rows(bench, false, sizes[k]);
-        run_dot_rows(bench, false, sizes[k]);
-        if (k == 0) {
-            run_tile_rows(bench, false);
-            run_short_launch_rows(bench, threads);
-            run_record_rows(bench, false);
-        }
-    }
-    (void)snprintf(group, sizeof group, "cpu (%s), %d threads, copies", sley_device_description(), threads);
-    begin_group(bench, group);
+    const int64_t small = (own_cache > 0 ? own_cache : 512L << 10) / 4 * threads, large = 256L << 20;
+    char subject[64];
+    (void)snprintf(subject, sizeof subject, "arrays of %ld KiB", small >> 10);
+    begin_cpu_group(bench, threads, subject);
+    run_stream_rows(bench, false, small);
+    run_dot_rows(bench, false, small);
+    run_tile_rows(bench, false);
+    run_short_launch_rows(bench, threads);
+    run_record_rows(bench, false);
+
+    begin_cpu_group(bench, threads, "arrays of 256 MiB");
+    run_stream_rows(bench, false, large);
+    run_dot_rows(bench, false, large);
+
+    begin_cpu_group(bench, threads, "copies");
     run_copy_rows(bench, false);
-    if (is_last)
+    if (threads == options.most_threads)
         run_permutation_rows(bench, false);
 }
 
-static void run_groups(benchmark *bench, const char *group, const char *self)
+static void run_on_cpu(benchmark *bench)
 {
-    if (!group || strcmp(group, "cuda") == 0)
-        run_on_gpu(bench, self);
-    if (!group || strcmp(group, "opencl") == 0)
-        run_on_opencl(bench);
-    if (!group || strcmp(group, "cpu") == 0)
-        for (const int *threads = thread_counts; *threads; threads++)
-            run_on_cpu(bench, *threads, !threads[1]);
-    if (!group || strcmp(group, "algorithms") == 0)
-        run_algorithms(bench);
-    if (!group || strcmp(group, "endurance") == 0) {
-        char name[400];
-        sley_must(sley_use_device(NULL));
-        (void)snprintf(name, sizeof name, "%s (%s), endurance", sley_device_name(), sley_device_description());
-        begin_group(bench, name);
-        run_endurance_rows(bench);
-    }
-    if (!group || strcmp(group, "build") == 0) {
-        sley_must(sley_use_device("cpu"));
-        begin_group(bench, "build");
-        run_build_row(bench);
-    }
+    for (const int *threads = options.thread_counts; *threads; threads++)
+        run_on_threads(bench, *threads);
 }
 
-static bool is_group(const char *name)
+static void run_endurance(benchmark *bench)
 {
-    return strcmp(name, "cuda") == 0 || strcmp(name, "opencl") == 0 || strcmp(name, "cpu") == 0 ||
-           strcmp(name, "algorithms") == 0 || strcmp(name, "endurance") == 0 || strcmp(name, "build") == 0;
+    char name[400];
+    sley_must(sley_use_device(NULL));
+    (void)snprintf(name, sizeof name, "%s (%s), endurance", sley_device_name(), sley_device_description());
+    begin_group(bench, name);
+    run_endurance_rows(bench);
+}
+
+static void run_build(benchmark *bench)
+{
+    sley_must(sley_use_device("cpu"));
+    begin_group(bench, "build");
+    run_build_row(bench);
+}
+
+static struct group {
+    const char *name;
+    void (*run)(benchmark *bench);
+    bool is_chosen;
+} groups[] = {
+    {"everyday", .run = run_everyday},   {"variants", .run = run_variants}, {"cuda", .run = run_on_gpu},
+    {"opencl", .run = run_on_opencl},    {"cpu", .run = run_on_cpu},        {"algorithms", .run = run_algorithms},
+    {"endurance", .run = run_endurance}, {"build", .run = run_build},       {NULL},
+};
+
+static void run_groups(benchmark *bench)
+{
+    bool runs_all = true;
+    for (const struct group *group = groups; group->name; group++)
+        runs_all &= !group->is_chosen;
+    for (const struct group *group = groups; group->name; group++) {
+        if (!runs_all && !group->is_chosen)
+            continue;
+        const double start = now();
+        group->run(bench);
+        printf("group %s took %.0f s\n", group->name, now() - start);
+    }
+    stop_python_peers();
+}
+
+static bool choose_group(const char *name)
+{
+    for (struct group *group = groups; group->name; group++) {
+        if (strcmp(group->name, name) == 0) {
+            group->is_chosen = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool choose_device(const char *name)
+{
+    if (strcmp(name, "best") == 0)
+        name = has_gpu() ? "cuda" : "cpu";
+    options.skips_cpu = strcmp(name, "cuda") == 0;
+    options.skips_gpu = strcmp(name, "cpu") == 0;
+    if (options.skips_cpu && !has_gpu())
+        give_up("--device cuda", "there is no GPU");
+    return options.skips_cpu || options.skips_gpu;
 }
 
 static bool choose_threads(const char *text)
 {
     char *end;
     const long count = strtol(text, &end, 10);
-    thread_counts[0] = (int)count;
-    thread_counts[1] = 0;
+    options.thread_counts[0] = options.most_threads = (int)count;
+    options.thread_counts[1] = 0;
     return *end == '\0' && count > 0 && count <= 4096;
+}
+
+static bool take_option(benchmark *bench, const char **json, const char *option, const char *value)
+{
+    if (strcmp(option, "--group") == 0)
+        return choose_group(value);
+    if (strcmp(option, "--device") == 0)
+        return choose_device(value);
+    if (strcmp(option, "--threads") == 0)
+        return choose_threads(value);
+    if (strcmp(option, "--only") == 0)
+        bench->only = value;
+    else if (strcmp(option, "--json") == 0)
+        *json = value;
+    else
+        return false;
+    return true;
 }
 
 int main(int argc, char **argv)
 {
     benchmark bench = {0};
-    const char *group = NULL, *json = NULL;
-    const int all_threads = omp_get_max_threads();
-    thread_counts[0] = all_threads > 2 ? 2 : all_threads;
-    thread_counts[1] = all_threads > 2 ? all_threads : 0;
+    const char *json = NULL;
+    options.self = argv[0];
+    options.most_threads = omp_get_max_threads();
+    options.thread_counts[0] = options.most_threads > 2 ? 2 : options.most_threads;
+    options.thread_counts[1] = options.most_threads > 2 ? options.most_threads : 0;
     for (int k = 1; k < argc; k++) {
         if (strcmp(argv[k], "--first-launch") == 0) {
             sley_must(sley_use_device("cuda"));
@@ -162,14 +255,10 @@ int main(int argc, char **argv)
         }
         if (strcmp(argv[k], "--verbose") == 0) {
             bench.verbose = true;
-        } else if (strcmp(argv[k], "--group") == 0 && k + 1 < argc && is_group(argv[k + 1])) {
-            group = argv[++k];
-        } else if (strcmp(argv[k], "--only") == 0 && k + 1 < argc) {
-            bench.only = argv[++k];
-        } else if (strcmp(argv[k], "--threads") == 0 && k + 1 < argc && choose_threads(argv[k + 1])) {
+        } else if (strcmp(argv[k], "--small") == 0) {
+            bench.small = true;
+        } else if (k + 1 < argc && take_option(&bench, &json, argv[k], argv[k + 1])) {
             k++;
-        } else if (strcmp(argv[k], "--json") == 0 && k + 1 < argc) {
-            json = argv[++k];
         } else {
             (void)fputs(usage, stderr);
             return strcmp(argv[k], "--help") == 0 ? EXIT_SUCCESS : 2;
@@ -178,7 +267,7 @@ int main(int argc, char **argv)
 
     if (json && (!(bench.json = fopen(json, "w")) || fputs("[", bench.json) < 0))
         give_up(json, "can't be written");
-    run_groups(&bench, group, argv[0]);
+    run_groups(&bench);
     if (json && (fputs("\n]\n", bench.json) < 0 || fclose(bench.json) != 0))
         give_up(json, "can't be written");
 }

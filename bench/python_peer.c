@@ -1,5 +1,6 @@
 #include "python_peer.h"
 
+#include <omp.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -17,6 +18,12 @@ static void start(void)
     static char python[] = "python3", script[] = BENCH_PYTHON_PEERS;
     int down[2], up[2];
     posix_spawn_file_actions_t actions;
+
+/* Starts the threads, from which the child learns what cores it may use. */
+#pragma omp parallel
+    {
+#pragma omp barrier
+    }
     if (pipe(down) != 0 || pipe(up) != 0 || posix_spawn_file_actions_init(&actions) != 0 ||
         posix_spawn_file_actions_adddup2(&actions, down[0], STDIN_FILENO) != 0 ||
         posix_spawn_file_actions_adddup2(&actions, up[1], STDOUT_FILENO) != 0 ||
@@ -61,23 +68,23 @@ static void send_list(sley_extent list)
 
 static void add_installed(row *work)
 {
-    static const char *const names[] = {"PyTorch", "CuPy", "NumPy"};
-    char installed[64];
-    finish_request(installed, sizeof installed);
-    for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-        if (strstr(installed, names[k]))
-            work->contenders[work->count++] = (contender){names[k], .work = names[k], .time = time_peer};
+    static char names[256]; /* which the contenders point into */
+    char *rest;
+    finish_request(names, sizeof names);
+    for (const char *name = strtok_r(names, " \n", &rest); name; name = strtok_r(NULL, " \n", &rest))
+        if (work->count < MAX_CONTENDERS)
+            work->contenders[work->count++] = (contender){name, .work = name, .time = time_peer};
 }
 
 void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent extent, sley_extent axes)
 {
     if (!child.requests)
         start();
-    (void)fprintf(child.requests, "set %s %d", on_gpu ? "cuda" : "cpu", element_size);
+    (void)fprintf(child.requests, "copy %s %d", on_gpu ? "cuda" : "cpu", element_size);
     send_list(extent);
     send_list(axes);
     (void)fputs(axes.rank ? "" : " interior", child.requests);
-    work->shares_gpu = on_gpu;
+    work->shares_device = on_gpu;
     add_installed(work);
 }
 
@@ -88,4 +95,29 @@ void add_numpy_sort(row *work, sley_type type, sley_index count)
     (void)fprintf(child.requests, "sort %s%u %ld", type.scalar == SLEY_FLOAT32 ? "float" : "uint", 8 * type.size,
                   count);
     add_installed(work);
+}
+
+void add_python_job(row *work, const char *job, bool on_gpu, sley_index size)
+{
+    const int before = work->count;
+    if (!child.requests)
+        start();
+    (void)fprintf(child.requests, "job %s %s %ld %d", on_gpu ? "cuda" : "cpu", job, size, omp_get_max_threads());
+    add_installed(work);
+    work->shares_device = work->count > before;
+}
+
+void sample_python_peer(const contender *runner, const sley_index *places, int count, double *values)
+{
+    const int size = 32 * count;
+    char *const reply = malloc((size_t)size), *next = reply;
+    if (!reply)
+        give_up(runner->name, "out of memory");
+    (void)fprintf(child.requests, "sample %s", runner->name);
+    for (int k = 0; k < count; k++)
+        (void)fprintf(child.requests, " %ld", places[k]);
+    finish_request(reply, size);
+    for (int k = 0; k < count; k++)
+        values[k] = strtod(next, &next);
+    free(reply);
 }

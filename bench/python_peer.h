@@ -1,4 +1,4 @@
-/* The peers in peers.py, which run in one process beside the benchmark and time themselves. */
+/* The peers in python/, which run in one process beside the benchmark and time themselves. */
 #ifndef BENCH_PYTHON_PEER_H
 #define BENCH_PYTHON_PEER_H
 
@@ -12,6 +12,12 @@ void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent exte
 
 /* The same for NumPy's sort of random keys. */
 void add_numpy_sort(row *work, sley_type type, sley_index count);
+
+/* The same for a job of the everyday rows, at its workload's size. */
+void add_python_job(row *work, const char *job, bool on_gpu, sley_index size);
+
+/* Runs a job's peer once, and gives its result's elements at these places in row-major order. */
+void sample_python_peer(const contender *runner, const sley_index *places, int count, double *values);
 
 /* So that it gives its memory back. */
 void stop_python_peers(void);

@@ -20,6 +20,7 @@ typedef struct stream_job {
 } stream_job;
 
 enum { SEED_A = 1, SEED_B, SEED_C };
+enum { LARGE_BYTES = 1 << 27 }; /* more than the caches hold */
 
 #define TYPE(T)                     \
     static sley_type T##_type(void) \
@@ -104,11 +105,16 @@ static sley_array flat(sley_array array)
 static void randomize(sley_array array, int seed)
 {
     const sley_array all = flat(array);
-    sley_must(all.type.lanes > 1                ? sley_fill(all, seed)
-              : all.type.scalar == SLEY_FLOAT32 ? randomize_float(all.extent, all, seed)
-              : all.type.scalar == SLEY_FLOAT64 ? randomize_double(all.extent, all, seed)
-              : all.type.scalar == SLEY_INT32   ? randomize_int32_t(all.extent, all, seed)
-                                                : randomize_uint8_t(all.extent, all, seed));
+    if (all.type.lanes > 1)
+        sley_must(sley_fill(all, seed));
+    else if (all.type.scalar == SLEY_FLOAT32)
+        sley_must(randomize_float(all.extent, all, seed));
+    else if (all.type.scalar == SLEY_FLOAT64)
+        sley_must(randomize_double(all.extent, all, seed));
+    else if (all.type.scalar == SLEY_INT32)
+        sley_must(randomize_int32_t(all.extent, all, seed));
+    else
+        sley_must(randomize_uint8_t(all.extent, all, seed));
 }
 
 static double number_at(const unsigned char *bytes, sley_type type)
@@ -119,10 +125,16 @@ static double number_at(const unsigned char *bytes, sley_type type)
         int32_t whole;
     } number;
     memcpy(&number, bytes, type.size);
-    return type.scalar == SLEY_FLOAT32   ? number.single
-           : type.scalar == SLEY_FLOAT64 ? number.twice
-           : type.scalar == SLEY_INT32   ? (double)number.whole
-                                         : bytes[0];
+    switch (type.scalar) {
+    case SLEY_FLOAT32:
+        return number.single;
+    case SLEY_FLOAT64:
+        return number.twice;
+    case SLEY_INT32:
+        return number.whole;
+    default:
+        return bytes[0];
+    }
 }
 
 static bool is_right(const stream_job *job, const arrays *data, sley_index i, const unsigned char *got, bool by_memset)
@@ -186,6 +198,10 @@ static void run_job(benchmark *bench, const stream_job *job, row work, sley_exte
     add_peers(&work, on_gpu ? cuda_peers : openmp_256_peers, job->name, &data.raw);
     if (!on_gpu)
         add_peers(&work, openmp_512_peers, job->name, &data.raw);
+    if (!on_gpu && work.bytes > LARGE_BYTES) {
+        add_peers(&work, openmp_256_streaming_peers, job->name, &data.raw);
+        add_peers(&work, openmp_512_streaming_peers, job->name, &data.raw);
+    }
     for (int k = 0; k < work.count; k++)
         check(job, &data, &work.contenders[k]);
     measure(bench, &work);
@@ -211,9 +227,8 @@ void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes)
     for (size_t k = 0; k < sizeof jobs / sizeof *jobs; k++) {
         const stream_job *const job = &jobs[k];
         const sley_index size = job->type().size;
-        const bool is_large = array_bytes > 1L << 27;
-        const double cpu_target = is_large && is_fill_or_triad(job) ? 1.2 : job->cpu_target;
-        const row work = {job->name, job->passes * (double)array_bytes, on_gpu ? job->gpu_target : cpu_target,
+        const bool is_large = array_bytes > LARGE_BYTES;
+        const row work = {job->name, job->passes * (double)array_bytes, on_gpu ? job->gpu_target : job->cpu_target,
                           .rounds = is_large ? 0 : 101};
         if (work.target >= 0 && is_wanted(bench, job->name))
             run_job(bench, job, work, extent_for(job, array_bytes / size), on_gpu);

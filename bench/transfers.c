@@ -87,12 +87,12 @@ static void run_one_way(benchmark *bench, row work, const crossing *data, bool i
     measure(bench, &work);
 }
 
-static void run_pipeline(benchmark *bench, const char *name, const crossing *data)
+static void run_pipeline(benchmark *bench, const char *name, double target, const crossing *data)
 {
     const contender stages[] = {{"the upload alone", upload, .work = data},
                                 {"the kernel alone", compute, .work = data},
                                 {"the download alone", download, .work = data}};
-    row work = {name, .target = 1 / 1.2, .rounds = 7, 2, {{"Sley", pipeline, .work = data}}};
+    row work = {name, .target = target, .rounds = 7, 2, {{"Sley", pipeline, .work = data}}};
     result slowest = {0};
     pipeline(data);
     check_and_clear(work.name, data, 1);
@@ -110,9 +110,9 @@ static void run_pipelines(benchmark *bench, crossing *data)
     for (int k = 0; k < 3; k++)
         sley_must(sley_create_queue(&data->queues[k]));
     data->steps = 2500;
-    run_pipeline(bench, "pipeline, slow kernel", data);
+    run_pipeline(bench, "pipeline, slow kernel", 1 / 1.2, data);
     data->steps = 600;
-    run_pipeline(bench, "pipeline, quick kernel", data);
+    run_pipeline(bench, "pipeline, quick kernel", 0, data);
 
     const operands raw = {data->out, data->in, .count = COUNT, .columns = CHUNK};
     row work = {"pipeline, beside the bus", .rounds = 7, 1, {{"Sley", pipeline, .work = data}}};

@@ -2,7 +2,7 @@
 . "$(dirname "$0")/common.sh"
 
 draw() {
-    awk -f "$SOURCE/bench/chart.awk" "$@"
+    awk -f "$SOURCE/bench/report/chart.awk" "$@"
 }
 
 draw "$SOURCE/bench/h100.json" >ratios.svg

@@ -1,5 +1,5 @@
 // Thrust, CUB and hand-written CUDA, each in several forms so that the harness can take the best.
-#include "peers_cuda.cuh"
+#include "cuda.cuh"
 
 #include <cub/device/device_transform.cuh>
 #include <cuda.h>

@@ -1,5 +1,5 @@
 // The dot product, the tiled multiply and the n-body step, by CUB and in hand-written CUDA.
-#include "peers_cuda.cuh"
+#include "cuda.cuh"
 
 #include <cub/device/device_reduce.cuh>
 #include <thrust/iterator/zip_iterator.h>

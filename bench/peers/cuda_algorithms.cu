@@ -1,5 +1,5 @@
 // The parallel algorithms by CUB, with their temporary storage at hand, and a small sum by Thrust.
-#include "peers_cuda.cuh"
+#include "cuda.cuh"
 
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>

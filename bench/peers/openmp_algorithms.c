@@ -1,5 +1,5 @@
 /* A sum and a scan in OpenMP, built as peers_openmp.c is. */
-#include "peers.h"
+#include "openmp.h"
 
 #include <omp.h>
 
@@ -51,4 +51,4 @@ static void scan(const void *data)
     }
 }
 
-const peer ALGORITHM_PEER_LIST[] = {{"sum", PEER_NAME, sum}, {"scan int32", PEER_NAME, scan}, {0, 0, 0}};
+const peer OPENMP_LIST(algorithm_peers)[] = {{"sum", PEER_NAME, sum}, {"scan int32", PEER_NAME, scan}, {0, 0, 0}};

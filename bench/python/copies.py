@@ -1,20 +1,14 @@
-"""PyTorch, CuPy and NumPy as peers. sley-bench starts this, and each line that it sends gets one line back.
-
-    set DEVICE ELEMENT_SIZE EXTENT AXES    the names of the peers that are installed, each with its result checked
-    sort TYPE COUNT                        the same, for a sort of random keys on the CPU
-    time NAME RUNS                         the seconds that a run takes
-
-EXTENT and AXES are lists with commas. AXES is a permutation to copy, or "interior" for a fill.
-"""
+"""Strided copies, fills and sorts in PyTorch, CuPy and NumPy."""
 
 import importlib
 import importlib.util
 import math
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+
+from peer import Peer
 
 FILL = 7
 TYPES = {1: "uint8", 2: "int16", 4: "float32", 8: "int64"}
@@ -25,13 +19,6 @@ class Work:
     element_size: int
     extent: tuple[int, ...]
     axes: tuple[int, ...] | None
-
-
-@dataclass
-class Peer:
-    run: Callable[[], object]
-    wait: Callable[[], object]
-    reset: Callable[[], object] | None = None  # before each run, and not timed
 
 
 def check(work: Work, source: Any, result: Any) -> None:
@@ -104,40 +91,9 @@ MAKERS = {
 }
 
 
-def numbers(text: str) -> tuple[int, ...]:
-    return tuple(int(number) for number in text.split(","))
+def copy_peers(device: str, work: Work) -> dict[str, Peer]:
+    return {name: prepare(work) for name, (module, prepare) in MAKERS[device].items() if importlib.util.find_spec(module)}
 
 
-def seconds_per_run(peer: Peer, runs: int) -> float:
-    if peer.reset and runs > 1:
-        return sum(seconds_per_run(peer, 1) for _ in range(runs)) / runs
-    if peer.reset:
-        peer.reset()
-    peer.wait()
-    start = time.perf_counter()
-    for _ in range(runs):
-        peer.run()
-    peer.wait()
-    return (time.perf_counter() - start) / runs
-
-
-def main() -> None:
-    peers: dict[str, Peer] = {}
-    for line in sys.stdin:
-        command, *words = line.split()
-        if command == "time":
-            print(seconds_per_run(peers[words[0]], int(words[1])), flush=True)
-            continue
-        peers.clear()
-        if command == "set":
-            work = Work(int(words[1]), numbers(words[2]), None if words[3] == "interior" else numbers(words[3]))
-            for name, (module, prepare) in MAKERS[words[0]].items():
-                if importlib.util.find_spec(module):
-                    peers[name] = prepare(work)
-        elif importlib.util.find_spec("numpy"):
-            peers["NumPy"] = prepare_sort(words[0], int(words[1]))
-        print(*peers, flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def sort_peers(kind: str, count: int) -> dict[str, Peer]:
+    return {"NumPy": prepare_sort(kind, count)} if importlib.util.find_spec("numpy") else {}

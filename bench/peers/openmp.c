@@ -1,6 +1,6 @@
-/* Plain OpenMP loops. The build compiles this at -O3 -march=native once for each vector width, as PEER_LIST. */
-#include "../examples/ensemble/hermite.h"
-#include "peers.h"
+/* Plain OpenMP loops. */
+#include "openmp.h"
+#include "../../examples/ensemble/hermite.h"
 
 #define LOOP(name, T, statement)                                                                               \
     static void name(const void *data)                                                                         \
@@ -82,7 +82,7 @@ static void orbits(const void *data)
         "triad " #T, PEER_NAME, triad_##T                                                                \
     }
 
-const peer PEER_LIST[] = {
+const peer OPENMP_LIST(peers)[] = {
     STREAM_PEERS(float),
     STREAM_PEERS(double),
     {"a += k int32", PEER_NAME, increment_int32},

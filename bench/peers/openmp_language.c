@@ -1,5 +1,5 @@
 /* The dot product, the tiled multiply and the n-body step in OpenMP, built as peers_openmp.c is. */
-#include "peers.h"
+#include "openmp.h"
 
 #include <math.h>
 #include <string.h>
@@ -103,7 +103,7 @@ static void attract(const void *data)
     }
 }
 
-const peer LANGUAGE_PEER_LIST[] = {
+const peer OPENMP_LIST(language_peers)[] = {
     {"dot float", PEER_NAME, dot_float},
     {"dot float", PEER_NAME ", 32 sums", dot_by_lanes_float},
     {"dot double", PEER_NAME, dot_double},

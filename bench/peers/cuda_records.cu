@@ -1,5 +1,5 @@
 // Hand-written CUDA over blocks of 32 records, and Thrust's vector.
-#include "peers_cuda.cuh"
+#include "cuda.cuh"
 
 #include <thrust/device_vector.h>
 
@@ -21,7 +21,7 @@ struct orrery {
 #define SLEY_SOURCE(name)
 #define sley_inline __device__ __forceinline__
 #define sley_unroll _Pragma("unroll")
-#include "../examples/ensemble/scheme.h"
+#include "../../examples/ensemble/scheme.h"
 
 const int width = 32, words = sizeof(orrery) / sizeof(double);
 

@@ -1,5 +1,5 @@
 // The CUDA runtime's transfers, and a graph.
-#include "peers_cuda.cuh"
+#include "cuda.cuh"
 
 namespace
 {

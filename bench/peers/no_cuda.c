@@ -1,8 +1,11 @@
 /* Takes the place of the CUDA peers where there is no nvcc. */
-#include "peers.h"
+#include "../everyday/peers.h"
 
 const peer cuda_peers[] = {{0}}, cuda_record_peers[] = {{0}};
 const peer cuda_language_peers[] = {{0}}, cuda_transfer_peers[] = {{0}}, cuda_algorithm_peers[] = {{0}};
+
+#define NO_PEERS(name) const peer cuda_##name##_peers[] = {{0}};
+EACH_WORKLOAD(NO_PEERS)
 
 int64_t free_gpu_bytes(void)
 {

@@ -36,7 +36,7 @@ typedef struct operands {
 
 typedef struct peer {
     const char *job, *name;
-    void (*run)(const void *data); /* the data is `operands` */
+    void (*run)(const void *data); /* the data is `operands`, or a workload's own kind */
 } peer;
 
 #ifdef __cplusplus
@@ -45,7 +45,7 @@ extern "C" {
 
 /* Each list ends in a null name. */
 extern const peer cuda_peers[], cuda_record_peers[], openmp_256_peers[], openmp_512_peers[];
-extern const peer cuda_transfer_peers[];
+extern const peer cuda_transfer_peers[], openmp_256_streaming_peers[], openmp_512_streaming_peers[];
 extern const peer cuda_language_peers[], openmp_256_language_peers[], openmp_512_language_peers[];
 extern const peer cuda_algorithm_peers[], openmp_256_algorithm_peers[], openmp_512_algorithm_peers[];
 
