@@ -113,6 +113,12 @@ void *allocate(sley_index bytes)
     return memory;
 }
 
+sley_array resident(sley_array wrap)
+{
+    assert_ok(sley_make_resident(wrap));
+    return wrap;
+}
+
 sley_array counting(sley_extent extent)
 {
     const sley_array array = sley_create_as(sley_type_of(int), extent);

@@ -68,6 +68,9 @@ void *allocate(sley_index bytes);
 /* An array of int that holds 0, 1, 2 ... in row-major order. */
 sley_array counting(sley_extent extent);
 
+/* Makes a wrap resident, and returns it. */
+sley_array resident(sley_array wrap);
+
 /* The view's elements, which are int, are these. */
 #define assert_ints(view, ...) \
     check_ints(view, (const int[]){__VA_ARGS__}, LENGTH(((const int[]){__VA_ARGS__})), __FILE__, __LINE__)

@@ -28,11 +28,14 @@ static bool is_programs_memory(const sly_use *use)
 }
 
 /* An array that the current device has never used is copied where it lives, and gets no replica. So is a pinned one,
- * unless the device has newer elements or, in a sequence, may have by then. */
+ * unless the device has newer elements or, in a sequence, may have by then. A plain wrap's elements cross the bus in
+ * any case, so they go straight, unless a broadcast would send them many times. */
 static sly_device *site_of(const sly_use *use, const sly_queue *current)
 {
     bool is_here;
-    if (!use->buffer->pinned)
+    if (use->buffer->is_plain_wrap)
+        is_here = current->recording || (use->view->flags & SLEY_ARRAY_BROADCAST);
+    else if (!use->buffer->pinned)
         is_here = is_programs_memory(use) || sly_replica_on(use->buffer, current->device);
     else if (current->recording)
         is_here = sly_has_recorded_use(current->recording, use->view, current->device);

@@ -24,7 +24,8 @@ static sley_status fill_from(sly_queue *queue, const char *call, const sley_arra
     if (status != SLEY_OK)
         return status;
 
-    if (use.buffer->pinned && !queue->recording && !sly_is_newer_on(&use, queue->device))
+    const bool is_at_home = use.buffer->is_plain_wrap || (use.buffer->pinned && !sly_is_newer_on(&use, queue->device));
+    if (is_at_home && !queue->recording)
         queue = sly_queue_on(use.buffer->home.device);
     status = sly_place(&use, 1, queue);
     if (status == SLEY_OK && use.replica)

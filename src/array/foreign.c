@@ -128,6 +128,7 @@ sley_status sly_wrap_span(sley_array *array, sly_device *device, sley_type type,
         return status;
     }
     buffer->wrap = registered;
+    buffer->is_plain_wrap = device->backend->is_host;
     buffer->lender = lender;
     sly_buffer_set_size(buffer, &place.view.extent, place.bytes.end);
     sly_note_use(block, sly_queue_on(device), sly_all_of(block), true); /* stands for the producer's work */

@@ -1,5 +1,6 @@
 /* Asking about an array. */
 #include "array/array.h"
+#include "runtime/memory/lent_wraps.h"
 
 sley_index sley_count(sley_array array)
 {
@@ -48,8 +49,13 @@ sley_status sly_find_span(sley_span *span, sly_use *use, sly_queue *queue)
 {
     const sley_array *const view = use->view;
     sley_status status = sly_refuse_blocks(view);
+    use->is_lent = use->buffer->is_plain_wrap && !queue->device->backend->is_host;
+    if (use->is_lent && use->mode == SLY_REPLACES) /* what the library writes is found by comparing */
+        use->mode = SLY_UPDATES;
     if (status == SLEY_OK)
         status = sly_place(use, 1, queue);
+    if (status == SLEY_OK && use->is_lent && use->replica)
+        status = sly_lend_wrap(use);
     if (status != SLEY_OK)
         return status;
     *span = (sley_span){.extent = view->extent, .stream = queue->stream};
@@ -72,15 +78,14 @@ static sley_status give_access(sley_span *span, const sley_array *view, sly_mode
 
 sley_status sley_access(sley_span *span, sley_array array, int use)
 {
+    static const sly_mode modes[] = {
+        [SLEY_READ] = SLY_READS, [SLEY_WRITE] = SLY_REPLACES, [SLEY_READ | SLEY_WRITE] = SLY_UPDATES};
     sley_status status;
     if (!span)
         status = sly_fail(SLEY_ERROR_ARGUMENT, "the span is NULL");
     else if (use < SLEY_READ || use > (SLEY_READ | SLEY_WRITE))
         status = sly_fail(SLEY_ERROR_ARGUMENT, "use %d is not SLEY_READ, SLEY_WRITE or both", use);
     else
-        status = give_access(span, &array,
-                             use == SLEY_READ    ? SLY_READS
-                             : use == SLEY_WRITE ? SLY_REPLACES
-                                                 : SLY_UPDATES);
+        status = give_access(span, &array, modes[use]);
     return sly_report(__func__, status);
 }

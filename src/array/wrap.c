@@ -2,7 +2,11 @@
 #include "array/array.h"
 #include "array/wrap_registry.h"
 #include "runtime/diagnostics/failed.h"
+#include "runtime/diagnostics/snapshot.h"
 #include "runtime/memory/coherence.h"
+#include "runtime/memory/lent_wraps.h"
+#include "runtime/memory/plain_wrap.h"
+#include "runtime/queue/pending_findings.h"
 
 #include <sley/transfer.h>
 #include <sley/wrap.h>
@@ -50,6 +54,7 @@ static sley_status wrap(sley_array *array, sley_type type, const void *host, con
     if (status == SLEY_OK) {
         buffer->wrap = registered;
         buffer->pinned = pinned;
+        buffer->is_plain_wrap = !pinned;
         *array = sly_row_major(type, extent);
         sly_buffer_set_size(buffer, &array->extent, bytes);
         array->flags = SLEY_ARRAY_OWNER | (use & SLEY_WRITE ? 0 : SLEY_ARRAY_READ_ONLY);
@@ -82,7 +87,11 @@ static sley_status bring_back(const sly_use *owner)
 {
     sly_block *const block = owner->buffer->home.block;
     sly_device *cpu;
-    sley_status status = sly_bring_home(owner);
+    sley_status status = sly_merge_lent_views(owner);
+    if (status == SLEY_OK)
+        status = sly_bring_home(owner);
+    if (status == SLEY_OK)
+        status = sly_take_suspects_finding(&owner->buffer->suspects);
     if (status == SLEY_OK && block && (status = sly_host_device(&cpu)) == SLEY_OK)
         status = sly_order_use(block, cpu->queue, sly_all_of(block), true);
     return status;
@@ -91,12 +100,16 @@ static sley_status bring_back(const sly_use *owner)
 bool sly_unwrap(const sly_use *owner, sley_status *status)
 {
     *status = owner->buffer->pinned ? SLEY_OK : bring_back(owner);
-    /* Some kernel's mistake may have come up while waiting, and must not cost these values. */
-    const sley_status last = *status == SLEY_ERROR_CHECK ? bring_back(owner) : *status;
+    /* Each queue's finding stops the transfer once, and must not cost these values. A changed snapshot does so always.
+     */
+    sley_status last = *status;
+    for (uint64_t slot = 0; last == SLEY_ERROR_CHECK && sly_queue_in_slot(slot); slot++)
+        last = bring_back(owner);
     if (last != SLEY_OK)
         *status = last;
     if (last != SLEY_OK && last != SLEY_ERROR_CHECK && last != SLEY_ERROR_LOST)
         return false;
+    sly_forget_lent_views(owner->buffer);
     sly_unregister_wrap(owner->buffer->wrap);
     return true;
 }
@@ -137,15 +150,43 @@ static sley_status update_host(sly_use *use)
 
 static sley_status host_changed(sly_use *use)
 {
+    if (use->buffer->is_plain_wrap) /* only a DLPack tensor can have a copy to renew */
+        return update_host(use);
     const sley_status status = check_wrapped(use);
     return status != SLEY_OK || sly_is_empty(use) ? status : sly_mark_home(use);
+}
+
+/* Its replicas hold no valid bytes, so the home is whole, as that of a new wrap is. */
+static sley_status make_resident(sly_use *use)
+{
+    sly_buffer *const buffer = use->buffer;
+    if (!buffer->is_plain_wrap)
+        return buffer->wrap ? SLEY_OK : check_wrapped(use);
+    if (buffer->has_lent_views && buffer->holders > 1)
+        return sly_fail(SLEY_ERROR_NOT_OWNER, "%s is lent through DLPack: make it resident first, or call the deleter",
+                        sly_describe_array(use->view, NULL).text);
+    sley_status status = sly_merge_lent_views(use);
+    buffer->is_plain_wrap = false;
+    for (const sly_replica *replica = buffer->home.next; status == SLEY_OK && replica; replica = replica->next)
+        status = sly_start_snapshot(buffer, replica->device);
+    buffer->is_plain_wrap = status != SLEY_OK;
+    if (status == SLEY_OK) {
+        sly_forget_lent_views(buffer);
+        buffer->has_discard = false;
+    }
+    return status;
 }
 
 static sley_status discard(sly_use *use)
 {
     if (use->view->flags & SLEY_ARRAY_READ_ONLY)
         return sly_fail_read_only(use);
-    return sly_is_empty(use) ? SLEY_OK : sly_mark_discarded(use);
+    if (sly_is_empty(use))
+        return SLEY_OK;
+    if (!use->buffer->is_plain_wrap)
+        return sly_mark_discarded(use);
+    sly_note_discard(use);
+    return SLEY_OK;
 }
 
 static sley_status manage(const char *call, const sley_array *view, sley_status (*action)(sly_use *))
@@ -178,6 +219,11 @@ void *sley_host_data(sley_array array)
         status = sly_unlock(&use, 1, find_host_data(&use, &data));
     (void)sly_report(__func__, status);
     return data;
+}
+
+sley_status sley_make_resident(sley_array array)
+{
+    return manage(__func__, &array, make_resident);
 }
 
 sley_status sley_update_host(sley_array array)

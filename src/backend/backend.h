@@ -29,7 +29,7 @@ typedef struct sly_argument {
     const sley_index *size, *stride;
     sley_index position, block_stride, width_log; /* all 0 for a view without blocks */
     const sley_array *array;                      /* for messages */
-    bool is_replaced;                             /* the kernel has promised to write all of the view */
+    bool is_replaced;                             /* the kernel surely writes all of the view, and reads none */
 } sly_argument;
 
 /* Room for any kernel's totals. */
@@ -149,8 +149,9 @@ typedef struct sly_backend {
     /* As read and then finish, but sooner. Gives SLEY_ERROR_UNSUPPORTED, with no cause, if it has no faster way for
      * these bytes. May be NULL. */
     sley_status (*fetch)(void *queue, void *host, const void *memory, sley_index offset, sley_index bytes);
-    /* Reports, once, a mistake that a check finds in the queue's work, waiting if there could be one. May be NULL. */
-    sley_status (*take_finding)(void *queue);
+    /* Reports, once, a mistake that a check finds in the queue's work, waiting if there could be one. Unless it
+     * `waits_for_all`, it may look only at the work that has finished. May be NULL. */
+    sley_status (*take_finding)(void *queue, bool waits_for_all);
 
     const sly_events *events;
     const sly_graphs *graphs;   /* may be NULL */

@@ -15,6 +15,7 @@ static _Thread_local struct {
 } self;
 
 atomic_bool sly_is_giving_up;
+static atomic_bool has_failed_at_exit;
 
 static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
 static sley_handler default_handler;
@@ -99,6 +100,22 @@ void sly_warn(const char *format, ...)
     format_message(message, format, arguments);
     va_end(arguments);
     tell_handler(SLEY_OK, message);
+}
+
+void sly_fail_at_exit(void)
+{
+    (void)fprintf(stderr, "sley: error: at exit: %s\n", sly_cause());
+    has_failed_at_exit = true;
+}
+
+/* C has no way to change the status that exit was given, but to end the process again. So this comes last, after the
+ * program's exit handlers and destructors, and Sley's own. */
+__attribute__((destructor(101))) static void set_exit_status(void)
+{
+    if (!has_failed_at_exit || sly_is_giving_up)
+        return;
+    (void)fflush(NULL);
+    _Exit(EXIT_FAILURE);
 }
 
 const char *sly_errno_text(int number)

@@ -35,6 +35,10 @@ static inline sley_status sly_report(const char *call, sley_status status)
 /* Tells the handler; call it with no lock held. */
 SLY_PRINTF(1, 2) void sly_warn(const char *format, ...);
 
+/* While the process exits: prints the cause of an error that no call has returned, and makes the exit status a failure.
+ */
+void sly_fail_at_exit(void);
+
 /* Whether sley_must is ending the program. */
 extern atomic_bool sly_is_giving_up;
 

@@ -19,10 +19,29 @@ static sley_status failure(const char *verb, const char *path)
     return sly_fail(status, "can't %s '%s': %s", verb, path, sly_errno_text(errno));
 }
 
+/* Opening a FIFO waits for its other end, and a network file system may wait in any call. */
+int sly_open_file(const char *path, int flags, mode_t mode)
+{
+    int descriptor;
+    do
+        descriptor = open(path, flags | O_CLOEXEC, mode);
+    while (descriptor < 0 && errno == EINTR);
+    return descriptor;
+}
+
+static int sync_file(int descriptor)
+{
+    int result;
+    do
+        result = fsync(descriptor);
+    while (result != 0 && errno == EINTR);
+    return result;
+}
+
 sley_status sly_open_reader(sly_reader *reader, const char *path)
 {
     struct stat facts;
-    *reader = (sly_reader){.path = path, .descriptor = open(path, O_RDONLY | O_CLOEXEC), .size = -1};
+    *reader = (sly_reader){.path = path, .descriptor = sly_open_file(path, O_RDONLY, 0), .size = -1};
     if (reader->descriptor < 0)
         return failure("open", path);
     if (fstat(reader->descriptor, &facts) == 0 && S_ISREG(facts.st_mode))
@@ -62,7 +81,7 @@ static int open_folder_of(const char *path, int flags, mode_t mode)
 {
     char folder[PATH_MAX + 1];
     (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
-    return open(folder, flags | O_CLOEXEC, mode);
+    return sly_open_file(folder, flags, mode);
 }
 
 /* Where open would create the file: a link may point to one that is not there yet. NULL, with errno, on error. */
@@ -108,8 +127,8 @@ static sley_status name_temporary(sly_writer *writer, mode_t mode)
         if (writer->descriptor >= 0)
             result = linkat(AT_FDCWD, handle_of(writer->descriptor).path, AT_FDCWD, name->data, AT_SYMLINK_FOLLOW);
         else
-            result = writer->descriptor = open(name->data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    } while (result < 0 && errno == EEXIST);
+            result = writer->descriptor = sly_open_file(name->data, O_WRONLY | O_CREAT | O_EXCL, mode);
+    } while (result < 0 && (errno == EEXIST || errno == EINTR));
     if (result >= 0)
         return SLEY_OK;
     name->size = 0;
@@ -195,7 +214,7 @@ static void keep_name_on_disk(const char *target)
 {
     const int folder = open_folder_of(target, O_RDONLY | O_DIRECTORY, 0);
     if (folder >= 0) {
-        (void)fsync(folder);
+        (void)sync_file(folder);
         close(folder);
     }
 }
@@ -203,7 +222,7 @@ static void keep_name_on_disk(const char *target)
 sley_status sly_close_writer(sly_writer *writer, sley_status status, bool durable)
 {
     if (writer->descriptor >= 0) {
-        if (status == SLEY_OK && durable && fsync(writer->descriptor) != 0)
+        if (status == SLEY_OK && durable && sync_file(writer->descriptor) != 0)
             status = failure("write", writer->path);
         if (status == SLEY_OK && writer->temporary.size == 0)
             status = name_temporary(writer, 0);

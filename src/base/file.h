@@ -8,6 +8,9 @@
 
 #include <sys/types.h>
 
+/* As open, but it tries again after a signal, and the file is closed on exec. */
+int sly_open_file(const char *path, int flags, mode_t mode);
+
 typedef struct sly_reader {
     const char *path;
     int descriptor;

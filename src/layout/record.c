@@ -94,6 +94,20 @@ static bool same_declaration(const sly_record *a, const sly_record *b)
     return same;
 }
 
+/* Nested records have been interned, so theirs are the same if their `fields` are. */
+static bool same_members(const sly_record *a, const sly_record *b)
+{
+    bool same = a->member_count == b->member_count;
+    for (int k = 0; same && k < a->member_count; k++) {
+        const sly_member *const mine = &a->members[k], *const theirs = &b->members[k];
+        const sly_record *const my_nested = sly_find_record(mine->type), *const their_nested =
+                                                                             sly_find_record(theirs->type);
+        same = strcmp(mine->name, theirs->name) == 0 && sly_same_extent(&mine->extent, &theirs->extent) &&
+               (my_nested && their_nested ? my_nested->fields == their_nested->fields : my_nested == their_nested);
+    }
+    return same;
+}
+
 static sly_record *find_or_add(sly_record *record, const sly_fields *fields)
 {
     const sly_fields *shared = NULL;
@@ -102,7 +116,8 @@ static sly_record *find_or_add(sly_record *record, const sly_fields *fields)
             continue;
         if (same_declaration(known, record))
             return known;
-        shared = known->fields;
+        if (same_members(known, record))
+            shared = known->fields;
     }
     record->fields = shared ? shared : copy_of(fields);
     if (!record->fields)
@@ -143,6 +158,15 @@ const sly_record *sly_find_record(sley_type type)
     while (record && (uintptr_t)record != type.record)
         record = record->next;
     return record && sly_same_type(record->fields->plain, type) ? record : NULL;
+}
+
+sly_phrase sly_explain_difference(const sly_record *a, const sly_record *b)
+{
+    for (int k = 0; a && b && k < a->member_count && k < b->member_count; k++)
+        if (strcmp(a->members[k].name, b->members[k].name) != 0)
+            return sly_phrase_of(": field %d is %.60s in one, and %.60s in the other", k, a->members[k].name,
+                                 b->members[k].name);
+    return sly_phrase_of("%s", a && b && a->fields != b->fields ? ": their fields differ" : "");
 }
 
 const sly_fields *sly_number_fields(uint32_t size)

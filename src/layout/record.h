@@ -27,8 +27,8 @@ typedef struct sly_member {
     sley_extent extent;
 } sly_member;
 
-/* Equal declarations, in any file, share one of these, and records that differ only in names or width share `fields`.
- * They are never freed. A record's sley_type holds the address. */
+/* Equal declarations, in any file, share one of these, and records that differ only in their own names or their widths
+ * share `fields`. They are never freed. A record's sley_type holds the address. */
 typedef struct sly_record {
     const sly_fields *fields;
     int width, member_count;
@@ -48,6 +48,9 @@ static inline sley_type sly_record_type(const sly_record *record)
 
 /* NULL unless the type is one that sley_record_type gave. */
 const sly_record *sly_find_record(sley_type type);
+
+/* For the end of a message about two records that don't match: ": their fields differ". Either may be NULL. */
+sly_phrase sly_explain_difference(const sly_record *a, const sly_record *b);
 
 /* The fields of a plain number. */
 const sly_fields *sly_number_fields(uint32_t size);

@@ -16,6 +16,11 @@ static inline bool sly_ranges_meet(sly_range a, sly_range b)
     return a.begin < b.end && b.begin < a.end && a.begin < a.end && b.begin < b.end;
 }
 
+static inline bool sly_range_holds(sly_range outer, sly_range inner)
+{
+    return outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
 /* "(2, 3)". */
 sly_phrase sly_describe_extent(const sley_extent *extent);
 

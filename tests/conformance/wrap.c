@@ -1,4 +1,4 @@
-/* Wrapped host memory: what moves, and when. */
+/* Wrapping host memory, and what a resident wrap moves, and when. plain_wraps.c has the default. */
 #include "common_kernels.h"
 #include "support.h"
 
@@ -6,7 +6,7 @@ TEST(data_moves_once_and_only_when_needed)
 {
     int host[4] = {1, 2, 3, 4};
     forget_moves();
-    sley_array a = sley_wrap(host, 4);
+    sley_array a = resident(sley_wrap(host, 4));
     assert_moved(0, 0);
     assert_ok(increase(a.extent, a, 10));
     assert_ok(increase(a.extent, a, 10));
@@ -25,7 +25,7 @@ TEST(data_moves_once_and_only_when_needed)
 TEST(only_the_stale_part_moves)
 {
     int host[3][4] = {{0}}, one;
-    sley_array a = sley_wrap(host, 3, 4), all = sley_reshape(a, sley_dims(12));
+    sley_array a = resident(sley_wrap(host, 3, 4)), all = sley_reshape(a, sley_dims(12));
     forget_moves();
     assert_ok(increase(sley_dims(4), sley_project(a, 1), 1));
     assert_moved(16, 0);
@@ -46,7 +46,7 @@ TEST(only_the_stale_part_moves)
 TEST(a_changed_column_keeps_the_devices_newer_neighbours)
 {
     int host[3][2] = {{0}};
-    sley_array a = sley_wrap(host, 3, 2), all = sley_reshape(a, sley_dims(6));
+    sley_array a = resident(sley_wrap(host, 3, 2)), all = sley_reshape(a, sley_dims(6));
     assert_ok(increase(all.extent, all, 1));
     for (int y = 0; y < 3; y++)
         host[y][0] = 10 * y;
@@ -56,15 +56,15 @@ TEST(a_changed_column_keeps_the_devices_newer_neighbours)
     assert_ok(sley_destroy(&a));
 }
 
-TEST(a_view_of_very_many_runs_moves_its_narrowest_gaps)
+TEST(a_view_of_very_many_runs_moves_only_its_elements)
 {
     enum { ROWS = 4, COLUMNS = 1 << 20 };
     static int host[ROWS][COLUMNS];
-    sley_array a = sley_wrap(host, ROWS, COLUMNS);
+    sley_array a = resident(sley_wrap(host, ROWS, COLUMNS));
     const sley_array even = sley_slice(a, 1, 0, COLUMNS / 2 - 1, 2);
     forget_moves();
     assert_ok(sley_fill(even, 1));
-    assert_moved(4L * ROWS * (COLUMNS - 3), 0);
+    assert_moved(on("check") ? 4L * ROWS * (COLUMNS - 3) : 0, 0); /* which keeps its snapshots by ranges */
     for (int y = 0; y < ROWS; y++)
         for (int x = 1; x < COLUMNS - 2; x += 2)
             host[y][x] = 7;
@@ -76,7 +76,7 @@ TEST(a_view_of_very_many_runs_moves_its_narrowest_gaps)
 TEST(out_skips_the_upload_only_when_the_launch_covers_it)
 {
     int host[3][3] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}};
-    sley_array a = sley_wrap(host, 3, 3);
+    sley_array a = resident(sley_wrap(host, 3, 3));
     assert_ok(sley_launch_at(mark, sley_dims(1, 1), sley_dims(1, 1), a, 5));
     assert_ints(a, 1, 1, 1, 1, 5, 1, 1, 1, 1);
     assert_ok(sley_host_changed(a));
@@ -93,7 +93,7 @@ TEST(out_skips_the_upload_only_when_the_launch_covers_it)
 TEST(discarded_contents_never_move)
 {
     int host[2][2] = {{1, 2}, {3, 4}};
-    sley_array a = sley_wrap(host, 2, 2);
+    sley_array a = resident(sley_wrap(host, 2, 2));
     forget_moves();
     assert_ok(sley_discard(a));
     assert_ok(sley_launch_at(mark, sley_dims(1, 0), sley_dims(1, 2), a, 9));
@@ -129,6 +129,7 @@ TEST(bad_wraps_are_refused)
     assert_array_fails(SLEY_ERROR_ARGUMENT, "multiple of 16",
                        sley_wrap_as(sley_type_of(sley_int4), host + 5, sley_dims(0), SLEY_READ));
     assert_fails(SLEY_ERROR_ARGUMENT, "wraps no host memory", sley_update_host(owned));
+    assert_fails(SLEY_ERROR_ARGUMENT, "wraps no host memory", sley_make_resident(owned));
     assert_fails(SLEY_ERROR_OVERLAP, "lies inside", sley_download(host, 4, sley_slice(a, 0, 3, 4, -1)));
     assert_ok(sley_destroy(&a));
     assert_ok(sley_destroy(&owned));
@@ -194,7 +195,7 @@ TEST(random_uses_from_every_device_match_a_model)
     enum { COUNT = 60 };
     int host[COUNT] = {0}, model[COUNT] = {0};
     const char *const devices[] = {sley_device_name(), sley_device_name(), "cpu", "check"};
-    sley_array a = sley_wrap(host, COUNT);
+    sley_array a = resident(sley_wrap(host, COUNT));
     for (int step = 0; step < 3000; step++) {
         assert_ok(sley_use_device(devices[random_below(LENGTH(devices))]));
         random_step(random_view(a, sley_dims(1 + random_below(COUNT / 2))), host, model);
@@ -204,10 +205,59 @@ TEST(random_uses_from_every_device_match_a_model)
     assert_memory_equal(host, model, sizeof host);
 }
 
+TEST(a_tall_column_moves_alone_and_once)
+{
+    enum { ROWS = 5000, COLUMN_BYTES = 4 * ROWS };
+    static int host[ROWS][3];
+    sley_array a = resident(sley_wrap(host, ROWS, 3));
+    const sley_array x = sley_project(sley_transpose(a), 0), y = sley_project(sley_transpose(a), 1);
+    forget_moves();
+    for (int step = 0; step < 3; step++) {
+        assert_ok(increase(x.extent, x, 1));
+        assert_ok(increase(y.extent, y, 2));
+    }
+    assert_moved(2L * COLUMN_BYTES, 0);
+    assert_ok(sley_update_host(x));
+    assert_moved(0, COLUMN_BYTES);
+    host[7][0] = 50;
+    assert_ok(sley_host_changed(x));
+    assert_ok(increase(x.extent, x, 1));
+    assert_moved(COLUMN_BYTES, 0);
+    host[9][0] = host[9][1] = 60;
+    assert_ok(sley_host_changed(sley_project(a, 9)));
+    assert_ok(sley_destroy(&a));
+    assert_memory_equal(host[7], ((const int[]){51, 6, 0, 4, 6, 0, 60, 60, 0}), 9 * sizeof(int));
+}
+
+/* Steps of 2 to 6 give views that are kept whole, and that overlap each other in every way. */
+TEST(random_uses_of_long_strided_views_match_a_model)
+{
+    enum { COUNT = 30000 };
+    static int host[COUNT], model[COUNT];
+    if (on("check"))
+        skip_because("the checking device keeps no view whole");
+    const char *const devices[] = {sley_device_name(), sley_device_name(), "cpu"};
+    sley_array a = {0};
+    for (int step = 0; step < 1500; step++) {
+        if (step % 30 == 0) {
+            assert_ok(sley_destroy(&a));
+            assert_memory_equal(host, model, sizeof host);
+            a = resident(sley_wrap(host, COUNT));
+        }
+        const sley_index stride = 1 + random_below(6), start = random_below(6);
+        const sley_index count = random_below(8) ? (COUNT - 6) / stride - 300 * random_below(2) : 1 + random_below(50);
+        assert_ok(sley_use_device(devices[random_below(LENGTH(devices))]));
+        random_step(random_below(8) ? sley_slice(a, 0, start, count, stride) : a, host, model);
+    }
+    assert_ok(sley_use_device(NULL));
+    assert_ok(sley_destroy(&a));
+    assert_memory_equal(host, model, sizeof host);
+}
+
 TEST(the_host_waits_for_a_slow_kernel)
 {
     int host[1] = {0};
-    sley_array a = sley_wrap(host, 1);
+    sley_array a = resident(sley_wrap(host, 1));
     assert_ok(write_slowly(a.extent, a, 7, 1000000));
     assert_ok(sley_update_host(a));
     assert_int_equal(host[0], 7);
@@ -236,8 +286,9 @@ TEST(an_empty_view_has_a_host_address)
 
 RUN_TESTS(CASE(data_moves_once_and_only_when_needed), CASE(only_the_stale_part_moves),
           CASE(a_changed_column_keeps_the_devices_newer_neighbours),
-          CASE(a_view_of_very_many_runs_moves_its_narrowest_gaps),
+          CASE(a_view_of_very_many_runs_moves_only_its_elements),
           CASE(out_skips_the_upload_only_when_the_launch_covers_it), CASE(discarded_contents_never_move),
           CASE(const_memory_is_read_only), CASE(bad_wraps_are_refused), CASE(wraps_overlap_only_if_both_are_const),
-          CASE(random_uses_from_every_device_match_a_model), CASE(the_host_waits_for_a_slow_kernel),
+          CASE(random_uses_from_every_device_match_a_model), CASE(a_tall_column_moves_alone_and_once),
+          CASE(random_uses_of_long_strided_views_match_a_model), CASE(the_host_waits_for_a_slow_kernel),
           CASE(a_read_only_view_is_not_discarded), CASE(an_empty_view_has_a_host_address))

@@ -14,7 +14,7 @@
 
 static sly_compilers compilers;
 static sly_gpu_queue prebuilder = {.gpu = compilers.list};
-static _Atomic pid_t opener;
+static _Atomic pid_t opener, last_user; /* a forked child answers only for work of its own */
 
 static sley_status check_open(int ordinal, sly_device_facts *facts)
 {
@@ -36,13 +36,14 @@ static sley_status check_open(int ordinal, sly_device_facts *facts)
 }
 
 /* It runs after the program's own exit handlers and destructors, which may still destroy arrays. */
-__attribute__((destructor(101))) static void check_at_exit(void)
+__attribute__((destructor(102))) static void check_at_exit(void)
 {
-    if (opener != getpid() || sly_is_giving_up || !sly_queues_are_idle())
+    if (!sly_queues_are_idle())
         return;
-    while (sly_take_any_finding() != SLEY_OK)
-        (void)fprintf(stderr, "sley: error: at exit: %s\n", sly_cause());
-    sly_report_leaks();
+    while (last_user == getpid() && sly_take_any_finding() != SLEY_OK)
+        sly_fail_at_exit();
+    if (opener == getpid() && !sly_is_giving_up)
+        sly_report_leaks();
 }
 
 static void check_release(void *state, void *memory, sley_index bytes)
@@ -124,6 +125,7 @@ static sley_status check_prepare(void *state, const sly_launch *launch)
 /* A shared library may be closed before anything waits, so its code runs now. */
 static sley_status run_if_in_library(void *queue, const sly_kernel *code, sley_status deferred)
 {
+    last_user = getpid();
     return deferred == SLEY_OK && code && code->slot ? sly_drain_queue(queue) : deferred;
 }
 

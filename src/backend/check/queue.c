@@ -221,11 +221,12 @@ void sly_drain_queues(void)
         (void)sly_drain_queue(queue);
 }
 
-sley_status sly_take_check_finding(void *queue)
+sley_status sly_take_check_finding(void *queue, bool drains)
 {
     check_queue *const checked = queue;
     pthread_mutex_lock(&lock);
-    run_until(checked, checked->queued);
+    if (drains)
+        run_until(checked, checked->queued);
     const sley_status status = checked->finding;
     if (status != SLEY_OK)
         sly_set_cause("%s", checked->cause);
@@ -238,7 +239,7 @@ sley_status sly_take_any_finding(void)
 {
     sley_status status = SLEY_OK;
     for (check_queue *queue = queues; status == SLEY_OK && queue; queue = queue->next)
-        status = sly_take_check_finding(queue);
+        status = sly_take_check_finding(queue, true);
     return status;
 }
 

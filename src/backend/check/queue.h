@@ -21,8 +21,8 @@ extern const sly_events sly_check_events;
 sley_status sly_drain_queue(void *queue);
 void sly_drain_queues(void);
 
-/* These drain too, and return a finding once. */
-sley_status sly_take_check_finding(void *queue);
+/* These return a finding once. The second always drains the queues first. */
+sley_status sly_take_check_finding(void *queue, bool drains);
 sley_status sly_take_any_finding(void);
 
 /* Whether no thread is in the middle of the work. */

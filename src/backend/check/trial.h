@@ -5,7 +5,7 @@
  *     watch.c       bounds, and the list of elements that an index has touched
  *     races.c       an element that has changed by the end of the index was written, and any other was read
  *     tiles.c       races in a tile's shared arrays
- *     undefined.c   reads of memory that has no value, and `out` views that get none
+ *     undefined.c   reads of memory that has no value
  *
  * A kernel doesn't say which members of a struct it uses, nor what it does through a pointer. Where that leaves doubt,
  * the launch runs again from the same start, backwards or with other poison, and must give the same results. */

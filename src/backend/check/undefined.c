@@ -18,7 +18,7 @@ static void change_shadows(const sly_trial *trial, int parameter, unsigned char 
     }
 }
 
-/* An `out` view's old values don't reach a GPU, unless another parameter brings them. */
+/* The old values of a view that is replaced don't reach a GPU, unless another parameter brings them. */
 static void forget(const sly_trial *trial, int replaced)
 {
     const sly_launch *const launch = &trial->job->launch;
@@ -59,10 +59,7 @@ sley_status sly_fail_undefined(const sly_trial *trial, const sly_touch *touch, s
         !memchr(trial->region_of[touch->parameter]->shadow + touch->byte, SLY_DEFINED, (size_t)touch->size);
     return sly_fail(SLEY_ERROR_CHECK, "%s: index %s reads %s, %s", touch->site, sly_describe_numbered(job, number).text,
                     sly_describe_element(job, touch->parameter, touch->byte, touch->size).text,
-                    job->launch.arguments[touch->parameter].is_replaced
-                        ? "which is `out` and has not been written: use inout"
-                    : is_whole ? "which was never written"
-                               : "part of which was never written");
+                    is_whole ? "which was never written" : "part of which was never written");
 }
 
 /* Blames the first undefined element that the result's writer touched. The result itself is the last suspect. */
@@ -129,31 +126,21 @@ static sley_status check_results(sly_trial *trial, const sly_region *region)
     return SLEY_OK;
 }
 
+/* Every element has been written, so one that lacks a value was copied from one that did. */
 static sley_status check_replaced(sly_trial *trial, int parameter)
 {
     const sley_array *const view = trial->job->launch.arguments[parameter].array;
     const sly_region *const region = trial->region_of[parameter];
     const sley_index count = sly_element_count(&view->extent);
-    sley_index missing = 0, first = 0;
     bool may_copy_gaps = false; /* from short vectors that are only partly written */
     for (const sly_region *other = trial->regions; other < trial->regions + trial->region_count; other++)
         may_copy_gaps |= view->type.lanes > 1 && other != region && other->has_members && other->has_undefined;
-    for (sley_index number = count - 1; number >= 0; number--) {
+    for (sley_index number = 0; number < count; number++) {
         const sley_index byte = sly_byte_of_element(view, number);
-        if (lacks_value(region, byte, view->type.size, may_copy_gaps)) {
-            first = byte;
-            missing++;
-        }
+        if (lacks_value(region, byte, view->type.size, may_copy_gaps))
+            return explain_result(trial, region, byte);
     }
-    if (missing == 0)
-        return SLEY_OK;
-    if (trial->job->launch.kernel->parameters[parameter].use == SLEY_USE_REDUCTION_ ||
-        (view->type.lanes == 1 && sly_toucher_of(trial, region, first) >= 0))
-        return explain_result(trial, region, first);
-    return sly_fail(SLEY_ERROR_CHECK,
-                    "no index writes all of %s, which is `out`; it is the first of %ld among %ld: write them, or use "
-                    "inout to keep the old values",
-                    sly_describe_element(trial->job, parameter, first, view->type.size).text, missing, count);
+    return SLEY_OK;
 }
 
 sley_status sly_compare_poisons(sly_trial *trial, bool is_last)

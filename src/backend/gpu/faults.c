@@ -133,9 +133,11 @@ static sley_status take_stray(sly_gpu_queue *queue)
     return status == SLEY_OK ? sly_explain_stray(&found) : status;
 }
 
-sley_status sly_take_fault(void *state)
+/* The records are read through the queue, which waits for all of its work in any case. */
+sley_status sly_take_fault(void *state, bool waits_for_all)
 {
     sly_gpu_queue *const queue = state;
+    (void)waits_for_all;
     const sley_status stray = take_stray(queue);
     if (stray != SLEY_OK || !atomic_load_explicit(&queue->may_have_fault, memory_order_acquire))
         return stray;

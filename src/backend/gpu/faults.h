@@ -16,6 +16,6 @@ sley_status sly_run_reporting(sly_gpu_queue *queue, sly_grid_launch *work, sly_g
 sley_status sly_make_stray(sly_gpu *gpu);
 
 /* The back end's take_finding: an assertion that has failed in a sly_gpu_queue, or a stray position. */
-sley_status sly_take_fault(void *state);
+sley_status sly_take_fault(void *state, bool waits_for_all);
 
 #endif

@@ -14,6 +14,7 @@ sley_status sly_close_trace(void);
 /* The table. The first is false without memory, and the second gives the bytes that are now in use. */
 bool sly_tally_span(const sly_span *span);
 sley_index sly_tally_memory(const char *device, sley_index change);
+void sly_tally_wrap_transfer(const sly_span *span, bool is_emulated);
 void sly_print_tally(void);
 
 #endif

@@ -69,6 +69,17 @@ void sly_note_memory(const char *device, sley_index change)
     }
 }
 
+void sly_note_wrap_transfer(const char *wrap, const char *device, sley_index bytes, int64_t start, bool is_emulated)
+{
+    sly_span span = {.device = device, .start = start, .end = sly_nanoseconds(), .bytes = bytes};
+    (void)snprintf(span.name, sizeof span.name, "%s", wrap);
+    if (enter()) {
+        if (has_table)
+            sly_tally_wrap_transfer(&span, is_emulated);
+        pthread_mutex_unlock(&lock);
+    }
+}
+
 void sly_note_build(const char *kernel, bool was_cached, int64_t start)
 {
     sly_span span = {.kind = "compile", "host", gettid(), start, .end = last_build = sly_nanoseconds()};
@@ -82,7 +93,7 @@ int64_t sly_last_build(void)
 }
 
 /* It runs after the program's own exit handlers and destructors. */
-__attribute__((destructor(101))) static void finish_profile(void)
+__attribute__((destructor(102))) static void finish_profile(void)
 {
     if (!enter())
         return;

@@ -39,6 +39,9 @@ void sly_lose_span(void);
 /* The bytes in use on a device have changed by this much. */
 void sly_note_memory(const char *device, sley_index change);
 
+/* A plain wrap has moved these bytes since `start`. `is_emulated` says that the device's times mean nothing. */
+void sly_note_wrap_transfer(const char *wrap, const char *device, sley_index bytes, int64_t start, bool is_emulated);
+
 /* This thread has compiled or loaded a kernel since `start`. The second gives the end of the last such time. */
 void sly_note_build(const char *kernel, bool was_cached, int64_t start);
 int64_t sly_last_build(void);

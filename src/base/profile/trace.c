@@ -1,5 +1,6 @@
 /* The Trace Event Format, as an array of events. It is written as the run goes, and Perfetto opens one that was cut
  * off. */
+#include "base/file.h"
 #include "base/json.h"
 #include "base/profile/outputs.h"
 #include "base/util.h"
@@ -61,7 +62,7 @@ sley_status sly_open_trace(const char *pattern)
     sly_text_add(&trace.path, pattern);
     if (trace.path.failed)
         return sly_out_of_memory();
-    trace.descriptor = open(trace.path.data, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    trace.descriptor = sly_open_file(trace.path.data, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     if (trace.descriptor < 0)
         return sly_fail(SLEY_ERROR_IO, "can't create %s: %s", trace.path.data, sly_errno_text(errno));
     trace.origin = sly_nanoseconds();

@@ -2,6 +2,7 @@
 #include "array/array.h"
 #include "interop/dlpack/abi.h"
 #include "runtime/device/streams.h"
+#include "runtime/queue/pending_findings.h"
 
 #include <string.h>
 
@@ -32,9 +33,9 @@ static void delete_legacy(sly_dl_legacy *self)
 /* The checking device's memory is the host's. */
 static int32_t kind_of(const sly_device *device)
 {
-    return device->kind == &sly_cuda_backend     ? SLY_DL_CUDA
-           : device->kind == &sly_opencl_backend ? SLY_DL_OPENCL
-                                                 : SLY_DL_CPU;
+    if (device->kind == &sly_cuda_backend)
+        return SLY_DL_CUDA;
+    return device->kind == &sly_opencl_backend ? SLY_DL_OPENCL : SLY_DL_CPU;
 }
 
 static void describe(loan *made, const sly_use *use, const sley_span *span)
@@ -76,6 +77,8 @@ static sley_status lend_locked(loan *made, sly_use *use, sly_queue *queue, void 
         status = sly_check_stream(queue->device, stream, false);
     if (status == SLEY_OK)
         status = sly_find_span(&span, use, queue);
+    if (status == SLEY_OK) /* the consumer would never ask */
+        status = sly_take_suspects_finding(&use->buffer->suspects);
     if (status == SLEY_OK && is_ordered)
         status = sly_put_stream_behind(stream, queue);
     if (status == SLEY_OK) {

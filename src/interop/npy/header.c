@@ -3,7 +3,7 @@
 #include "base/util.h"
 #include "interop/npy/descr.h"
 
-static const char magic[6] = "\x93NUMPY";
+static const char magic[] = {'\x93', 'N', 'U', 'M', 'P', 'Y'};
 static const sley_index longest_dict = SLY_MIB;
 
 typedef struct parser {
@@ -172,7 +172,9 @@ static sley_index padded_length(int version, const sly_text *dict)
 
 static sley_status frame(sly_text *text, const sly_text *dict, sley_type type)
 {
-    const int version = count_beyond_ascii(dict) > 0 ? 3 : padded_length(1, dict) > UINT16_MAX ? 2 : 1;
+    int version = padded_length(1, dict) > UINT16_MAX ? 2 : 1;
+    if (count_beyond_ascii(dict) > 0)
+        version = 3;
     const sley_index length = padded_length(version, dict);
     if (length > longest_dict)
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "the header for %s would have %ld bytes, and the limit is 1 MiB",

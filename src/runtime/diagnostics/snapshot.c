@@ -4,7 +4,7 @@
 
 sley_status sly_start_snapshot(sly_buffer *buffer, const sly_device *device)
 {
-    if (!sly_wraps_host_memory(buffer) || !device->backend->checks_program || buffer->snapshot)
+    if (!sly_wraps_host_memory(buffer) || buffer->is_plain_wrap || !device->backend->checks_program || buffer->snapshot)
         return SLEY_OK;
     buffer->snapshot = malloc((size_t)buffer->bytes);
     return buffer->snapshot ? SLEY_OK : sly_out_of_memory();

@@ -1,11 +1,11 @@
-/* Finds wrapped memory that the program has changed without sley_host_changed. Wherever the checking device's replica
- * is valid, the buffer's snapshot has what the host's memory should still hold. */
+/* Finds a resident wrap's memory that the program has changed without sley_host_changed. Wherever the checking device's
+ * replica is valid, the buffer's snapshot has what the host's memory should still hold. */
 #ifndef SLY_RUNTIME_SNAPSHOT_H
 #define SLY_RUNTIME_SNAPSHOT_H
 
 #include "runtime/memory/buffer.h"
 
-/* Before the device gets a replica. It does nothing unless the buffer wraps memory and the device checks programs. */
+/* Before the device gets a replica. It does nothing unless the buffer is such a wrap and the device checks programs. */
 sley_status sly_start_snapshot(sly_buffer *buffer, const sly_device *device);
 
 /* These bytes of a replica, which may be NULL, have just become valid. There is at least one. */

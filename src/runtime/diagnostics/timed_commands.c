@@ -1,5 +1,6 @@
 /* Each command's name in a profile, and the bytes that it reads and writes. */
 #include "base/util.h"
+#include "layout/region.h"
 #include "runtime/device/device.h"
 #include "runtime/diagnostics/timer.h"
 
@@ -53,23 +54,14 @@ static sley_status timed_move_blocks(void *self, void *to, const void *from, con
         queue, start(queue, "copy", from ? "copy" : "fill", bytes)->move_blocks(queue->state, to, from, move));
 }
 
-/* Each element counts once, however often a broadcast repeats it. */
-static sley_index bytes_in(const sley_array *view)
-{
-    sley_index bytes = view->type.size;
-    for (int axis = 0; axis < view->extent.rank; axis++)
-        bytes *= view->stride[axis] ? view->extent.size[axis] : sly_min(view->extent.size[axis], 1);
-    return bytes;
-}
-
 static sley_status timed_launch(void *self, const sly_launch *launch)
 {
     sly_queue *const queue = self;
     sley_index bytes = 0;
     for (int k = 0; k < launch->kernel->parameter_count; k++)
         if (!launch->arguments[k].value)
-            bytes +=
-                bytes_in(launch->arguments[k].array) * (launch->kernel->parameters[k].use == SLEY_USE_INOUT_ ? 2 : 1);
+            bytes += sly_occupied_bytes(launch->arguments[k].array) *
+                     (launch->kernel->parameters[k].use == SLEY_USE_INOUT_ ? 2 : 1);
     return sly_stop_timing(queue, start(queue, "kernel", launch->kernel->name, bytes)->launch(queue->state, launch));
 }
 
@@ -78,7 +70,7 @@ static sley_status timed_compute(void *self, const sly_computation *job)
     sly_queue *const queue = self;
     sley_index bytes = 0;
     for (const sly_operand *operand = job->operands; operand < job->operands + SLY_MOST_OPERANDS; operand++)
-        bytes += operand->memory ? bytes_in(&operand->view) : 0;
+        bytes += operand->memory ? sly_occupied_bytes(&operand->view) : 0;
     return sly_stop_timing(queue, start(queue, "algorithm", job->call, bytes)->compute(queue->state, job));
 }
 

@@ -2,7 +2,8 @@
 #include "base/util.h"
 #include "runtime/device/current.h"
 #include "runtime/launch/kernel.h"
-#include "runtime/memory/use.h"
+#include "runtime/memory/plain_wrap.h"
+#include "runtime/queue/pending_findings.h"
 
 static const sley_extent no_origin;
 
@@ -23,16 +24,16 @@ static sley_status check_indices(const sley_kernel_ *kernel, const sley_extent *
     return sly_check_extent(extent, 1, count);
 }
 
-/* A loop is compiled for one width. The names of records don't matter. */
+/* A loop is compiled for one width. The record's own name doesn't matter. */
 static sley_status check_records(const sley_parameter_ *parameter, const sly_use *use)
 {
     const sly_record *const given = sly_find_record(use->view->type), *wanted;
     const sley_status status = sly_intern_record(parameter->record(), &wanted);
     if (status != SLEY_OK || (given && given->fields == wanted->fields && given->width == wanted->width))
         return status;
-    return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but the parameter is of record %s of width %d",
+    return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but the parameter is of record %s of width %d%s",
                     sly_describe_array(use->view, use->role).text, sly_describe_type(use->view->type).text,
-                    wanted->name, wanted->width);
+                    wanted->name, wanted->width, sly_explain_difference(given, wanted).text);
 }
 
 static sley_status check_reach(const sly_use *use, sley_index first, sley_index count)
@@ -59,7 +60,6 @@ static sley_status check_view(const sley_parameter_ *parameter, const sly_use *u
     return sly_check_element_type(use, parameter->type, "the parameter is of");
 }
 
-/* Only then is `out` taken at its word: a kernel that writes an interior must not lose the border. */
 static bool covers(const sley_extent *origin, const sley_extent *extent, const sley_array *view)
 {
     if (extent->rank > SLEY_MAX_RANK || !sly_same_extent(extent, &view->extent))
@@ -70,8 +70,47 @@ static bool covers(const sley_extent *origin, const sley_extent *extent, const s
     return true;
 }
 
-static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
-                     const void *const *arguments)
+/* An `out` view keeps the elements that the kernel doesn't write, so it starts as an update. */
+static sly_mode mode_of(int use)
+{
+    if (use == SLEY_USE_IN_)
+        return SLY_READS;
+    return use == SLEY_USE_REDUCTION_ ? SLY_REPLACES : SLY_UPDATES;
+}
+
+/* Whether a use on this device may have to bring the old elements there, or to check them. */
+static bool old_elements_have_a_cost(const sly_buffer *buffer, const sly_device *device)
+{
+    return buffer->home.device != device || !atomic_load_explicit(&buffer->home_whole, memory_order_relaxed) ||
+           device->backend->checks_program;
+}
+
+static bool stores_own_elements(sly_kernel *state, const sley_kernel_ *kernel, int parameter)
+{
+    uint32_t stored, read;
+    sly_own_elements_of(state, kernel, &stored, &read);
+    return (stored & ~read) >> parameter & 1;
+}
+
+/* Spares `out` views their upload where that is certain to lose nothing. It takes an analysis of the kernel, which a
+ * launch over arrays that live on its device never pays for. */
+static void find_replaced_views(sly_use *use, const sly_device *device, sly_kernel *state, const sley_kernel_ *kernel,
+                                const sley_extent *origin, const sley_extent *extent)
+{
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        if (kernel->parameters[k].use == SLEY_USE_VALUE_)
+            continue;
+        if (kernel->parameters[k].use == SLEY_USE_OUT_ && old_elements_have_a_cost(use->buffer, device)) {
+            if (kernel->tile[0] == 0 && covers(origin, extent, use->view) && stores_own_elements(state, kernel, k))
+                use->mode = SLY_REPLACES;
+            else
+                use->is_discarded = sly_was_discarded(use);
+        }
+        use++;
+    }
+}
+
+static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const void *const *arguments)
 {
     int count = 0;
     for (int k = 0; k < kernel->parameter_count; k++) {
@@ -81,9 +120,7 @@ static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const sley_exten
         uses[count].view = arguments[k];
         uses[count].call = kernel->name;
         uses[count].role = kernel->parameters[k].name;
-        const bool replaces =
-            use == SLEY_USE_REDUCTION_ || (use == SLEY_USE_OUT_ && covers(origin, extent, arguments[k]));
-        uses[count++].mode = use == SLEY_USE_IN_ ? SLY_READS : replaces ? SLY_REPLACES : SLY_UPDATES;
+        uses[count++].mode = mode_of(use);
     }
     return count;
 }
@@ -185,7 +222,7 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
     sly_launch launch; /* large, so only what is used gets set */
     sly_use uses[SLEY_MAX_PARAMETERS_];
     sley_index tiles[3];
-    const int count = list_uses(uses, kernel, origin ? origin : &no_origin, extent, arguments);
+    const int count = list_uses(uses, kernel, arguments);
 
     /* Arrays first: a failed array's cause says more than the wrong rank of its extent. */
     sley_status status = sly_lock(uses, count);
@@ -200,8 +237,10 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
         return sly_unlock(uses, count, status);
 
     status = sly_kernel_state(kernel, &launch.state);
-    if (status == SLEY_OK)
+    if (status == SLEY_OK) {
+        find_replaced_views(uses, queue->device, launch.state, kernel, origin ? origin : &no_origin, extent);
         status = sly_place(uses, count, queue);
+    }
     if (status == SLEY_OK) {
         launch.kernel = kernel;
         launch.origin = origin ? origin->size : no_origin.size;
@@ -210,7 +249,12 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
             count_in_tiles(&launch, tiles);
         launch.overlap = any_overlap(uses, count);
         bind_arguments(&launch, arguments, uses);
-        return sly_unlock_after_kernels(uses, count, queue->commands->launch(queue->target, &launch));
+        status = queue->commands->launch(queue->target, &launch);
+        if (launch.state->asserts || queue->device->backend->checks_program)
+            sly_expect_finding(queue);
+        if (launch.state->may_print)
+            sly_expect_output(queue);
+        return sly_unlock_after_launch(uses, count, status);
     }
     return sly_unlock(uses, count, status);
 }

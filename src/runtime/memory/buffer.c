@@ -1,6 +1,7 @@
 #include "runtime/memory/buffer.h"
 
 #include "runtime/diagnostics/failed.h"
+#include "runtime/memory/strided.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -45,6 +46,9 @@ sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block
 
     slot->home = (sly_replica){.device = device, .memory = memory, .block = block};
     slot->wrap = NULL;
+    slot->is_plain_wrap = false;
+    atomic_store_explicit(&slot->has_discard, false, memory_order_relaxed);
+    atomic_store_explicit(&slot->suspects, 0, memory_order_relaxed);
     slot->lender = (sly_lender){0};
     atomic_store_explicit(&slot->holders, 1, memory_order_relaxed);
     slot->pinned = NULL;
@@ -73,10 +77,12 @@ void sly_buffer_drop_replicas(sly_buffer *buffer)
         free(replica);
     }
     sly_tree_free(&buffer->home.valid);
+    while (buffer->strided)
+        sly_remove_strided_entry(&buffer->strided);
     free(buffer->snapshot);
     buffer->snapshot = NULL;
-    free(buffer->settled);
-    buffer->settled = NULL;
+    free(buffer->coherence_cache);
+    buffer->coherence_cache = NULL;
     atomic_store(&buffer->home_whole, true);
 }
 

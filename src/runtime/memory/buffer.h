@@ -36,12 +36,17 @@ typedef struct sly_buffer {
     sley_index length;       /* of the owner's first axis */
     sly_replica home;        /* the first replica: where the array was made, or the wrapped memory */
     struct sly_wrap *wrap;   /* unless the home is a block of the pool */
+    bool is_plain_wrap;      /* see plain_wrap.h */
+    atomic_bool has_discard, has_lent_views;
+    sly_suspects suspects; /* see pending_findings.h */
     sly_lender lender;
     atomic_int holders; /* the array until it is destroyed, and each loan */
     sly_pinned *pinned; /* if that is the wrapped memory */
-    struct sly_settled *settled;
-    sley_index ranges_to_mark; /* by the call under way */
-    char *snapshot;            /* of wrapped memory, once the checking device has a copy: see snapshot.h */
+    struct sly_coherence_cache *coherence_cache;
+    struct sly_strided_entry *strided; /* the newest first */
+    sly_range discarded;               /* of a plain wrap, if it `has_discard` */
+    sley_index ranges_to_mark;         /* by the call under way */
+    char *snapshot;                    /* of wrapped memory, once the checking device has a copy: see snapshot.h */
 
     pthread_mutex_t state_lock;
     char *label;

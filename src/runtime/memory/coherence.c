@@ -3,8 +3,9 @@
 #include "layout/region.h"
 #include "runtime/device/current.h"
 #include "runtime/diagnostics/snapshot.h"
-#include "runtime/memory/settled.h"
-#include "runtime/transfer/transfer.h"
+#include "runtime/memory/coherence_cache.h"
+#include "runtime/memory/replica_transfer.h"
+#include "runtime/memory/strided.h"
 
 static sly_range everything(const sly_buffer *buffer)
 {
@@ -31,8 +32,9 @@ static sley_status start_tracking(sly_buffer *buffer)
 
 static void note_whether_home_is_whole(sly_buffer *buffer)
 {
-    atomic_store_explicit(&buffer->home_whole, sly_tree_covers(&buffer->home.valid, everything(buffer)),
-                          memory_order_release);
+    const bool is_whole =
+        sly_tree_covers(&buffer->home.valid, everything(buffer)) && !sly_is_dirty_away_from_home(buffer);
+    atomic_store_explicit(&buffer->home_whole, is_whole, memory_order_release);
 }
 
 static sly_replica **link_to(sly_buffer *buffer, const sly_device *device)
@@ -64,6 +66,8 @@ bool sly_is_newer_on(const sly_use *use, const sly_device *device)
         is_newer = held.begin < held.end && !sly_tree_covers(&buffer->home.valid, held);
         rest.begin = held.end;
     }
+    for (const sly_strided_entry *entry = buffer->strided; entry && !is_newer; entry = entry->next)
+        is_newer = entry->replica == replica && entry->is_dirty && sly_may_share_bytes(&entry->view, use->view);
     pthread_mutex_unlock(&buffer->state_lock);
     return is_newer;
 }
@@ -101,23 +105,6 @@ sley_status sly_add_replica(sly_buffer *buffer, sly_device *device, sly_replica 
     return status;
 }
 
-/* Ranges that are evenly spaced, as those of a view are, go as one transfer. */
-static sley_status transfer(const sly_replica *to, const sly_replica *from, const sly_range_set *bytes)
-{
-    const sly_range bounds = sly_set_bounds(bytes);
-    sly_end target = {sly_queue_on(to->device), .memory = to->memory};
-    sly_end source = {sly_queue_on(from->device), .memory = from->memory};
-    sley_status status = sly_order_use(to->block, target.queue, bounds, true);
-    if (status == SLEY_OK)
-        status = sly_order_use(from->block, source.queue, bounds, false);
-    for (sley_index next = 0; status == SLEY_OK && next < bytes->count;) {
-        target.view = source.view = sly_next_lattice(bytes, &next);
-        status = sly_transfer(&target, &source, false);
-    }
-    sly_note_use(to->block, target.queue, bounds, true); /* the source has been read by now */
-    return status;
-}
-
 /* Copies those of the wanted bytes that other replicas hold and this one lacks. */
 static sley_status fetch_bytes(const sly_use *use, sly_replica *to, const sly_range_set *wanted)
 {
@@ -130,13 +117,11 @@ static sley_status fetch_bytes(const sly_use *use, sly_replica *to, const sly_ra
             continue;
         status = sly_tree_reserve(&to->valid, missing.count);
         if (status == SLEY_OK)
-            status = sly_admit_transfer(sly_reason_for(use), to->device, from->device, sly_set_size(&missing));
-        if (status == SLEY_OK)
-            status = transfer(to, from, &missing);
+            status = sly_transfer_bytes(use, to, from, &missing);
         if (status == SLEY_OK) {
             sly_tree_add(&to->valid, &missing);
             sly_update_snapshot(buffer, to, &missing);
-            sly_unsettle(buffer->settled, to, sly_set_bounds(&missing), false);
+            sly_invalidate_views(buffer->coherence_cache, to, sly_set_bounds(&missing), false);
             note_whether_home_is_whole(buffer);
         }
     }
@@ -145,13 +130,13 @@ static sley_status fetch_bytes(const sly_use *use, sly_replica *to, const sly_ra
 }
 
 /* Whether the use needs nothing moved, and would change no replica's set. */
-static bool is_settled(const sly_use *use)
+static bool is_up_to_date(const sly_use *use)
 {
     sly_buffer *const buffer = use->buffer;
     bool is_plain = sly_tree_covers(&use->replica->valid, use->footprint.bytes);
     for (sly_replica *other = &buffer->home; is_plain && other && sly_writes(use); other = other->next)
         is_plain = other == use->replica || !sly_tree_meets(&other->valid, use->footprint.bytes);
-    return !buffer->snapshot && (is_plain || sly_is_settled(buffer->settled, use));
+    return !buffer->snapshot && (is_plain || sly_is_cached(buffer->coherence_cache, use));
 }
 
 /* All of an array of records is taken with the padding of its last block, unless that would have to be fetched. */
@@ -159,8 +144,7 @@ static sley_status list_bytes(sly_use *use, sly_range_set *bytes, bool *is_exact
 {
     const sley_array *const view = use->view;
     *is_exact = sly_is_dense(view, use->footprint.bytes);
-    if (!*is_exact && !(view->type.record && use->mode != SLY_REPLACES && !(view->flags & SLEY_ARRAY_BROADCAST) &&
-                        sly_element_count(&view->extent) == use->buffer->count))
+    if (!*is_exact && (!sly_takes_all_records(use) || use->mode == SLY_REPLACES))
         return sly_list_bytes(bytes, view, SLY_MOST_RUNS, is_exact);
     *bytes = sly_set_of(&use->footprint.bytes);
     return SLEY_OK;
@@ -178,8 +162,20 @@ static sley_status fetch_view(sly_use *use)
         return SLEY_OK;
     }
     if (status == SLEY_OK && bytes.capacity > 0)
-        sly_settle(&use->buffer->settled, use);
+        sly_cache_view(&use->buffer->coherence_cache, use);
     sly_set_free(&bytes);
+    return status;
+}
+
+static sley_status fetch_locked(sly_use *use)
+{
+    if (!use->buffer->strided && is_up_to_date(use))
+        return SLEY_OK;
+    bool is_served;
+    sley_status status = sly_fetch_strided(use, &is_served);
+    if (status == SLEY_OK && !is_served && !is_up_to_date(use))
+        status = fetch_view(use);
+    note_whether_home_is_whole(use->buffer);
     return status;
 }
 
@@ -193,8 +189,8 @@ sley_status sly_fetch(sly_use *use, sly_device *device)
 
     pthread_mutex_lock(&buffer->state_lock);
     sley_status status = find_replica(buffer, device, &use->replica);
-    if (status == SLEY_OK && !is_settled(use))
-        status = fetch_view(use);
+    if (status == SLEY_OK)
+        status = fetch_locked(use);
     pthread_mutex_unlock(&buffer->state_lock);
     return status;
 }
@@ -203,7 +199,11 @@ sley_status sly_bring_home(const sly_use *use)
 {
     sly_range all = everything(use->buffer);
     const sly_range_set whole = sly_set_of(&all);
-    return atomic_load(&use->buffer->home_whole) ? SLEY_OK : fetch_bytes(use, &use->buffer->home, &whole);
+    if (atomic_load(&use->buffer->home_whole))
+        return SLEY_OK;
+    const sley_status status = sly_flush_strided_entries(use);
+    note_whether_home_is_whole(use->buffer);
+    return status == SLEY_OK ? fetch_bytes(use, &use->buffer->home, &whole) : status;
 }
 
 static sley_status make_room_to_mark(sly_buffer *buffer, sley_index ranges)
@@ -232,45 +232,92 @@ static void mark_bytes(sly_buffer *buffer, sly_replica *holder, const sly_range_
     }
     if (holder != &buffer->home)
         sly_update_snapshot(buffer, holder, bytes);
-    sly_unsettle(buffer->settled, holder, sly_set_bounds(bytes), true);
+    sly_invalidate_views(buffer->coherence_cache, holder, sly_set_bounds(bytes), true);
     note_whether_home_is_whole(buffer);
 }
 
 void sly_mark(sly_use *use, bool was_written)
 {
+    if (use->strided_write && was_written) {
+        sly_add_strided_entry(use->buffer, use->strided_write);
+        note_whether_home_is_whole(use->buffer);
+    } else {
+        free(use->strided_write);
+    }
+    use->strided_write = NULL;
+    if (use->written.count == 0)
+        return;
     if (was_written)
         mark_bytes(use->buffer, use->replica, &use->written);
     if (was_written && use->written.capacity > 0)
-        sly_settle(&use->buffer->settled, use);
+        sly_cache_view(&use->buffer->coherence_cache, use);
     use->buffer->ranges_to_mark = 0;
     sly_set_free(&use->written);
 }
 
-static sley_status mark_view(const sly_use *use, sly_replica *holder, sley_index most_runs)
+static sley_status mark_view(sly_buffer *buffer, const sley_array *view, sly_replica *holder, sley_index most_runs)
 {
     sly_range_set bytes = {0};
     bool is_exact = false;
-    sley_status status = start_tracking(use->buffer);
+    sley_status status = start_tracking(buffer);
     if (status == SLEY_OK)
-        status = sly_list_bytes(&bytes, use->view, most_runs, &is_exact);
+        status = sly_list_bytes(&bytes, view, most_runs, &is_exact);
     if (status == SLEY_OK)
-        status = make_room_to_mark(use->buffer, bytes.count);
+        status = make_room_to_mark(buffer, bytes.count);
     if (status == SLEY_OK && (is_exact || holder)) /* a discard may always be ignored */
-        mark_bytes(use->buffer, holder, &bytes);
+        mark_bytes(buffer, holder, &bytes);
     sly_set_free(&bytes);
     return status;
+}
+
+static bool contains(const sly_use *use, const sly_strided_entry *entry)
+{
+    return sly_same_elements(use->view, &entry->view) ||
+           (sly_is_dense(use->view, use->footprint.bytes) && sly_range_holds(use->footprint.bytes, entry->bounds));
+}
+
+/* Before the view is given to a holder, or to none. A flush would overwrite what the program has just written, so a
+ * dirty entry that reaches outside the view is entered in the sets, run by run. */
+static sley_status supersede_strided_entries(const sly_use *use, const sly_replica *holder)
+{
+    for (sly_strided_entry **link = &use->buffer->strided; *link;) {
+        const sly_strided_entry *const entry = *link;
+        if (entry->replica == holder || !sly_may_share_bytes(&entry->view, use->view)) {
+            link = &(*link)->next;
+            continue;
+        }
+        if (entry->is_dirty && !contains(use, entry)) {
+            const sley_status status = mark_view(use->buffer, &entry->view, entry->replica, INT64_MAX);
+            if (status != SLEY_OK)
+                return status;
+        }
+        sly_remove_strided_entry(link);
+    }
+    return SLEY_OK;
 }
 
 /* Where a device has newer bytes between the view's elements, those must stay its own, whatever that costs. */
 sley_status sly_mark_home(const sly_use *use)
 {
-    sly_replica *const home = &use->buffer->home;
-    if (!is_tracked(use->buffer))
+    sly_buffer *const buffer = use->buffer;
+    sly_replica *const home = &buffer->home;
+    sly_strided_entry *entry = NULL;
+    if (!is_tracked(buffer))
         return SLEY_OK;
-    return mark_view(use, home, sly_tree_covers(&home->valid, use->footprint.bytes) ? SLY_MOST_RUNS : INT64_MAX);
+    sley_status status = supersede_strided_entries(use, home);
+    if (status == SLEY_OK)
+        status = sly_make_strided_entry(use, home, &entry);
+    if (entry)
+        sly_add_strided_entry(buffer, entry);
+    else if (status == SLEY_OK)
+        status = mark_view(buffer, use->view, home,
+                           sly_tree_covers(&home->valid, use->footprint.bytes) ? SLY_MOST_RUNS : INT64_MAX);
+    note_whether_home_is_whole(buffer);
+    return status;
 }
 
 sley_status sly_mark_discarded(const sly_use *use)
 {
-    return mark_view(use, NULL, SLY_MOST_RUNS);
+    const sley_status status = supersede_strided_entries(use, NULL);
+    return status == SLEY_OK ? mark_view(use->buffer, use->view, NULL, SLY_MOST_RUNS) : status;
 }

@@ -1,5 +1,6 @@
 /* Keeps a buffer's replicas in step. Bytes move only when a use needs them where they are stale; bytes that are valid
- * nowhere have been discarded, and never move. The caller holds the buffer's use lock. */
+ * nowhere have been discarded, and never move. Plain wraps have their own rules, in plain_wrap.h. The caller holds the
+ * buffer's use lock. */
 #ifndef SLY_RUNTIME_COHERENCE_H
 #define SLY_RUNTIME_COHERENCE_H
 
@@ -21,7 +22,7 @@ sley_status sly_fetch(sly_use *use, sly_device *device);
 /* Once all of a call's uses have been fetched. After it, marking can't fail. */
 sley_status sly_prepare_mark(sly_use *use);
 
-/* Records the listed bytes, if they were written, and frees the list. */
+/* Records the listed bytes or the strided entry, if they were written, and frees what it doesn't keep. */
 void sly_mark(sly_use *use, bool was_written);
 
 /* For these the use lock must be exclusive. The first brings the whole buffer up to date at its home. The others say

@@ -2,7 +2,12 @@
 
 #include "runtime/diagnostics/timer.h"
 #include "runtime/memory/coherence.h"
+#include "runtime/memory/lent_wraps.h"
+#include "runtime/memory/plain_wrap.h"
+#include "runtime/queue/pending_findings.h"
 #include "runtime/sequence/recording.h"
+
+#include <stdio.h>
 
 sley_status sly_fail_read_only(const sly_use *use)
 {
@@ -60,7 +65,9 @@ static sley_status check_before_locking(sly_use *uses, int count)
     for (int k = 0; status == SLEY_OK && k < count; k++) {
         status = check_unlocked(&uses[k]);
         uses[k].replica = NULL;
+        uses[k].is_placed = uses[k].is_discarded = uses[k].is_lent = false;
         uses[k].written.count = 0;
+        uses[k].strided_write = NULL;
     }
     return status;
 }
@@ -113,13 +120,36 @@ sley_status sly_lock_sorted(sly_use *uses, int count)
     return check_after_locking(uses, count);
 }
 
+/* The host's own work is done at once, so it is there that a suspect's finding has to arrive. */
+static sley_status follow_suspects(const sly_use *use)
+{
+    if (!atomic_load_explicit(&use->buffer->suspects, memory_order_relaxed) || use->mode == SLY_REPLACES)
+        return SLEY_OK;
+    if (use->queue->device->backend->is_host)
+        return sly_take_suspects_finding(&use->buffer->suspects);
+    sly_inherit_suspects(use->queue, &use->buffer->suspects);
+    return SLEY_OK;
+}
+
+static sley_status bring_data(sly_use *use)
+{
+    if (use->buffer->is_plain_wrap) {
+        const sley_status status = sly_merge_lent_views(use);
+        return status == SLEY_OK ? sly_stage_in(use) : status;
+    }
+    const sley_status status = sly_fetch(use, use->device);
+    if (status == SLEY_ERROR_CHECK && use->role)
+        return sly_fail(status, "argument %s: %s", use->role, sly_cause());
+    return status;
+}
+
 static sley_status place(sly_use *use)
 {
     if (use->queue->recording)
         return sly_place_for_recording(use->queue->recording, use);
-    const sley_status status = sly_fetch(use, use->device);
-    if (status == SLEY_ERROR_CHECK && use->role)
-        return sly_fail(status, "argument %s: %s", use->role, sly_cause());
+    sley_status status = bring_data(use);
+    if (status == SLEY_OK)
+        status = follow_suspects(use);
     return status == SLEY_OK ? sly_order_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use))
                              : status;
 }
@@ -133,6 +163,8 @@ sley_status sly_place_each(sly_use *uses, int count)
     for (int k = 0; status == SLEY_OK && k < count; k++)
         if (uses[k].written.count > 0)
             status = sly_prepare_mark(&uses[k]);
+    for (int k = 0; k < count; k++)
+        uses[k].is_placed = status == SLEY_OK;
     tell_profile(uses, count); /* again, after any transfers */
     return status;
 }
@@ -147,27 +179,94 @@ sley_status sly_place(sly_use *uses, int count, sly_queue *queue)
 }
 
 /* A call that failed may still have queued part of its work, so its uses are noted too. */
-sley_status sly_unlock(sly_use *uses, int count, sley_status status)
+static void record(sly_use *use, bool has_run)
 {
-    for (int k = 0; k < count; k++) {
-        sly_use *const use = &uses[k];
-        if (use->written.count > 0)
-            sly_mark(use, status == SLEY_OK);
-        if (use->replica && !use->queue->recording)
-            sly_note_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use));
-        else if (use->replica)
-            sly_record_use(use->queue->recording, use, status);
+    if (use->written.count > 0 || use->strided_write)
+        sly_mark(use, has_run && use->is_placed);
+    if (!use->replica)
+        return;
+    if (use->queue->recording) {
+        sly_record_use(use->queue->recording, use, has_run);
+        return;
     }
+    sly_note_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use));
+    if (sly_writes(use) && !use->buffer->is_plain_wrap)
+        sly_pass_on_suspects(&use->buffer->suspects, use->queue);
+}
+
+static bool has_used_plain_wrap(const sly_use *use)
+{
+    return use->replica && use->buffer->is_plain_wrap && use->is_placed && !use->queue->recording;
+}
+
+static bool needs_write_back(const sly_use *use)
+{
+    return has_used_plain_wrap(use) && sly_writes(use) && use->replica != &use->buffer->home && !use->is_lent;
+}
+
+/* A finding stops a transfer before it moves anything, and must not cost the program what the kernel wrote. */
+static sley_status write_back(const sly_use *use, sley_status status)
+{
+    char cause[SLY_MESSAGE_SIZE];
+    sley_status latest;
+    do {
+        if (status != SLEY_OK)
+            (void)snprintf(cause, sizeof cause, "%s", sly_cause());
+        latest = sly_write_back(use);
+        if (status != SLEY_OK)
+            sly_set_cause("%s", cause);
+        else
+            status = latest;
+    } while (latest == SLEY_ERROR_CHECK);
+    return status;
+}
+
+static sley_status finish_plain_wraps(const sly_use *uses, int count, sley_status status)
+{
+    for (int k = 0; k < count; k++)
+        if (needs_write_back(&uses[k]))
+            status = write_back(&uses[k], status);
+    for (const sly_use *use = uses; use < uses + count; use++) {
+        if (!has_used_plain_wrap(use))
+            continue;
+        if (use->buffer->has_discard)
+            use->buffer->has_discard = false;
+        if (status == SLEY_OK && use->buffer->has_lent_views && !use->is_lent)
+            status = sly_renew_lent_views(use);
+    }
+    return status;
+}
+
+static sley_status unlock(sly_use *uses, int count, sley_status status, bool has_run)
+{
+    bool has_plain_wrap = false;
+    for (int k = 0; k < count; k++) {
+        record(&uses[k], has_run);
+        has_plain_wrap |= uses[k].buffer->is_plain_wrap;
+    }
+    if (has_plain_wrap && has_run)
+        status = finish_plain_wraps(uses, count, status);
     for (int k = 0; k < count; k++)
         if (uses[k].holds_lock)
             pthread_rwlock_unlock(&uses[k].buffer->use_lock);
     return status;
 }
 
+sley_status sly_unlock(sly_use *uses, int count, sley_status status)
+{
+    return unlock(uses, count, status, status == SLEY_OK);
+}
+
+sley_status sly_unlock_after_launch(sly_use *uses, int count, sley_status status)
+{
+    return unlock(uses, count, status, status == SLEY_OK || status == SLEY_ERROR_CHECK);
+}
+
 sley_status sly_unlock_after_kernels(sly_use *uses, int count, sley_status status)
 {
-    (void)sly_unlock(uses, count, status == SLEY_ERROR_CHECK ? SLEY_OK : status);
-    return status;
+    if (count > 0 && uses[0].is_placed)
+        sly_expect_finding(uses[0].queue);
+    return sly_unlock_after_launch(uses, count, status);
 }
 
 sley_status sly_check_array(const sley_array *view)
@@ -182,6 +281,7 @@ sley_status sly_check_element_type(const sly_use *use, sley_type type, const cha
     const sly_record *const mine = theirs ? sly_find_record(use->view->type) : NULL;
     if (sly_same_type(use->view->type, type) && (!mine || mine->fields == theirs->fields))
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but %s %s", sly_describe_array(use->view, use->role).text,
-                    sly_describe_type(use->view->type).text, other, sly_describe_type(type).text);
+    return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but %s %s%s", sly_describe_array(use->view, use->role).text,
+                    sly_describe_type(use->view->type).text, other, sly_describe_type(type).text,
+                    sly_explain_difference(mine, theirs).text);
 }

@@ -2,7 +2,7 @@
  *
  *     sly_lock     checks its arrays and keeps other threads from changing or destroying them;
  *     sly_place    brings their data to the device, and puts the queue behind their uses on other queues;
- *     sly_unlock   records what was written, if the work was queued.
+ *     sly_unlock   records what was written, if the work was queued, and writes plain wraps back.
  *
  * The caller's own checks go between the first two, so that a refused call has moved nothing. */
 #ifndef SLY_RUNTIME_USE_H
@@ -32,7 +32,11 @@ typedef struct sly_use {
     sly_device *device;
     sly_queue *queue;      /* the device's, unless the use is of pinned memory */
     sly_replica *replica;  /* NULL until it is placed, and if the view is empty */
-    sly_range_set written; /* see coherence.h */
+    bool is_placed;        /* and so are the call's other uses */
+    bool is_discarded;     /* it is an `out` view of a plain wrap, whose old elements needn't be uploaded */
+    bool is_lent;          /* the work is another library's, after the call */
+    sly_range_set written; /* for these two see coherence.h */
+    struct sly_strided_entry *strided_write;
 } sly_use;
 
 /* There are at most SLEY_MAX_PARAMETERS_ uses. On error nothing stays locked. */
@@ -46,8 +50,11 @@ sley_status sly_place(sly_use *uses, int count, sly_queue *queue);
 /* The same for uses whose `device` and `queue` the caller has set. */
 sley_status sly_place_each(sly_use *uses, int count);
 
-/* These return `status`. A kernel in which a check has found a mistake has run, so its writes count. */
+/* These return `status` or else, if the call wrote a plain wrap on a device, any error that the wait for it met. A
+ * kernel in which a check has found a mistake has run, so for the last two its writes count. The last also tells the
+ * queue to expect a finding, as the launch's caller does for itself. */
 sley_status sly_unlock(sly_use *uses, int count, sley_status status);
+sley_status sly_unlock_after_launch(sly_use *uses, int count, sley_status status);
 sley_status sly_unlock_after_kernels(sly_use *uses, int count, sley_status status);
 
 static inline sly_reason sly_reason_for(const sly_use *use)
@@ -63,6 +70,12 @@ static inline bool sly_writes(const sly_use *use)
 static inline bool sly_is_empty(const sly_use *use)
 {
     return use->footprint.bytes.begin == use->footprint.bytes.end;
+}
+
+static inline bool sly_takes_all_records(const sly_use *use)
+{
+    return use->view->type.record && !(use->view->flags & SLEY_ARRAY_BROADCAST) &&
+           sly_element_count(&use->view->extent) == use->buffer->count;
 }
 
 static inline bool sly_may_overlap(const sly_use *a, const sly_use *b)

@@ -2,7 +2,9 @@
 
 #include "runtime/device/current.h"
 #include "runtime/diagnostics/failed.h"
+#include "runtime/memory/lent_wraps.h"
 #include "runtime/queue/marks.h"
+#include "runtime/queue/pending_findings.h"
 
 sley_event sly_report_event(const char *call, sley_status status, sly_queue *queue, sly_mark_kind kind)
 {
@@ -55,7 +57,12 @@ sley_event sley_mark(void)
 sley_status sley_wait_for(sley_event event)
 {
     sly_queue *queue;
-    return sly_report(__func__, wait_for(event, &queue));
+    sley_status status = wait_for(event, &queue);
+    if (status == SLEY_OK && queue)
+        status = sly_take_finding_before(queue, event.number);
+    if (status == SLEY_OK && queue)
+        status = sly_merge_lent_views_on(queue->device, __func__);
+    return sly_report(__func__, status);
 }
 
 bool sley_is_done(sley_event event)
@@ -99,8 +106,10 @@ sley_status sley_elapsed(double *seconds, sley_event from, sley_event to)
 sley_status sley_wait(void)
 {
     sly_queue *queue;
-    const sley_status status = sly_running_queue(&queue);
-    return sly_report(__func__, status == SLEY_OK ? sly_wait(queue) : status);
+    sley_status status = sly_running_queue(&queue);
+    if (status == SLEY_OK)
+        status = sly_wait(queue);
+    return sly_report(__func__, status == SLEY_OK ? sly_merge_lent_views_on(queue->device, __func__) : status);
 }
 
 /* Every queue has finished before any finding is reported. */
@@ -112,5 +121,5 @@ sley_status sley_wait_all(void)
         for (uint64_t slot = 0; status == SLEY_OK && (queue = sly_queue_in_slot(slot)); slot++)
             if (queue->device == current->device)
                 status = pass == 0 ? sly_finish(queue) : sly_take_finding(queue);
-    return sly_report(__func__, status);
+    return sly_report(__func__, status == SLEY_OK ? sly_merge_lent_views_on(current->device, __func__) : status);
 }

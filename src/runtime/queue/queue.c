@@ -2,6 +2,7 @@
 
 #include "runtime/device/device.h"
 #include "runtime/diagnostics/timer.h"
+#include "runtime/queue/pending_findings.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sly_queue *_Atomic slots[SLY_MOST_QUEUES];
@@ -37,11 +38,11 @@ sley_status sly_open_queue(sly_device *device, sly_queue **queue)
     uint32_t slot = 0;
     while ((*queue = sly_queue_in_slot(slot)) && ((*queue)->device != device || (*queue)->id != 0))
         slot++;
-    const sley_status status =
-        *queue ? SLEY_OK
-        : slot < SLY_MOST_QUEUES
-            ? make_queue(device, slot)
-            : sly_fail(SLEY_ERROR_MEMORY, "%d queues exist, and that is the limit", SLY_MOST_QUEUES);
+    sley_status status = SLEY_OK;
+    if (slot == SLY_MOST_QUEUES)
+        status = sly_fail(SLEY_ERROR_MEMORY, "%d queues exist, and that is the limit", SLY_MOST_QUEUES);
+    else if (!*queue)
+        status = make_queue(device, slot);
     if (status == SLEY_OK) {
         *queue = slots[slot];
         (*queue)->id = (*queue)->last_id += SLY_MOST_QUEUES;
@@ -87,12 +88,6 @@ sley_status sly_finish(sly_queue *queue)
     if (status == SLEY_OK)
         sly_note_finished(queue, now);
     return status;
-}
-
-sley_status sly_take_finding(sly_queue *queue)
-{
-    const sly_backend *const backend = queue->device->backend;
-    return backend->take_finding ? backend->take_finding(queue->state) : SLEY_OK;
 }
 
 sley_status sly_wait(sly_queue *queue)

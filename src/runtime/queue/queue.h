@@ -18,6 +18,9 @@ typedef enum sly_mark_kind { SLY_PROGRAMS_MARK, SLY_LIBRARYS_MARK, SLY_MARK_KIND
 
 enum { SLY_MOST_QUEUES = 4096, SLY_KEPT_MARKS = 1024, SLY_LEADERS = 8 };
 
+/* A set of queues, with a bit for each slot modulo 64: see pending_findings.h. */
+typedef _Atomic uint64_t sly_suspects;
+
 /* A queue is never freed. Once destroyed it waits to be made again, so stamps and events stay good. */
 typedef struct sly_queue {
     const sly_commands *commands;
@@ -32,6 +35,9 @@ typedef struct sly_queue {
     uint64_t last_id;
     uint32_t slot;
     _Atomic sly_stamp next, stamped, finished;
+    _Atomic sly_stamp unexamined_since; /* the first work that may have left a finding since the last look, or 0 */
+    _Atomic sly_stamp prints_until;     /* the last work that may print */
+    sly_suspects suspects;
 
     pthread_mutex_t lock; /* for the rest */
     struct {
@@ -43,6 +49,11 @@ typedef struct sly_queue {
         sly_stamp stamp;
     } leaders[SLY_LEADERS]; /* some of what this queue already follows */
 } sly_queue;
+
+static inline uint64_t sly_suspect_bit(const sly_queue *queue)
+{
+    return (uint64_t)1 << queue->slot % 64;
+}
 
 /* Finds a destroyed queue of the device, or makes one. */
 sley_status sly_open_queue(struct sly_device *device, sly_queue **queue);
@@ -59,9 +70,6 @@ sly_queue *sly_queue_in_slot(uint64_t slot);
 /* Waits for all of a queue's work. The second also reports what checks have found in it. */
 sley_status sly_finish(sly_queue *queue);
 sley_status sly_wait(sly_queue *queue);
-
-/* Before data goes to the host. */
-sley_status sly_take_finding(sly_queue *queue);
 
 /* Records that the queue has passed this stamp. */
 void sly_note_finished(sly_queue *queue, sly_stamp stamp);

@@ -107,6 +107,7 @@ static sley_status record_launch(void *state, const sly_launch *launch)
         return sly_out_of_memory();
     sly_keep_launch(kept, kept + 1, launch);
     recording->asserts |= launch->state->asserts;
+    recording->may_print |= launch->state->may_print;
     note_code(recording, launch->state);
     return SLEY_OK;
 }
@@ -160,9 +161,9 @@ sley_status sly_place_for_recording(const sly_recording *recording, sly_use *use
     return sly_add_replica(use->buffer, use->device, &use->replica);
 }
 
-void sly_record_use(sly_recording *recording, const sly_use *use, sley_status status)
+void sly_record_use(sly_recording *recording, const sly_use *use, bool has_succeeded)
 {
-    if (status != SLEY_OK) {
+    if (!has_succeeded) {
         drop_steps_from(recording, recording->kept_end);
         return;
     }

@@ -31,7 +31,7 @@ typedef struct sly_recording {
     sly_text uses, crossings; /* lists of the two structs above */
     sly_text library_code;    /* pointers to the sly_kernel of each that a shared library holds */
     sly_block *scratch;
-    bool asserts; /* some kernel does */
+    bool asserts, may_print; /* some kernel does */
 } sly_recording;
 
 sley_status sly_start_recording(sly_device *device, sly_recording **recording);
@@ -43,7 +43,7 @@ bool sly_has_recorded_use(const sly_recording *recording, const sley_array *arra
 sley_status sly_place_for_recording(const sly_recording *recording, sly_use *use);
 
 /* For each use that was placed, once the call's commands are in. If the call has failed, they are taken out again. */
-void sly_record_use(sly_recording *recording, const sly_use *use, sley_status status);
+void sly_record_use(sly_recording *recording, const sly_use *use, bool has_succeeded);
 
 void sly_record_crossing(sly_recording *recording, const sly_crossing *crossing);
 

@@ -4,6 +4,7 @@
 #include "layout/region.h"
 #include "runtime/diagnostics/timer.h"
 #include "runtime/memory/coherence.h"
+#include "runtime/queue/pending_findings.h"
 
 static const char call[] = "sley_replay";
 
@@ -202,7 +203,10 @@ static sley_status run_locked(sly_replay *replay, sly_queue *queue)
     status = play(replay, queue);
     for (size_t k = 0; status == SLEY_OK && k < crossing_count; k++)
         sly_count_transfer(crossings[k].to, crossings[k].from, crossings[k].bytes);
-    return sly_unlock_after_kernels(replay->uses, replay->use_count, status);
+    sly_expect_finding(queue);
+    if (replay->recording->may_print)
+        sly_expect_output(queue);
+    return sly_unlock_after_launch(replay->uses, replay->use_count, status);
 }
 
 sley_status sly_run_replay(sly_replay *replay, sly_queue *queue)

@@ -1,6 +1,7 @@
 #include "runtime/transfer/transfer.h"
 
 #include "base/util.h"
+#include "runtime/queue/pending_findings.h"
 #include "runtime/transfer/traffic.h"
 
 /* A driver stages short transfers as fast as a ring does. */
@@ -151,14 +152,16 @@ static bool needs_ring(const route *way, bool may_linger, bool *lingers)
 }
 
 /* Everything that can run out is taken before anything moves. */
-static sley_status equip(route *way, bool has_ring)
+static sley_status take_resources(route *way, bool has_ring)
 {
     const bool packs = !is_host(&way->from) && !is_packed(&way->from.view, way->type);
     const bool unpacks = !is_host(&way->to) && !is_packed(&way->to.view, way->type);
     const sley_index bytes = way->count * way->type.size;
-    const sley_index most = has_ring           ? sly_min(sly_max(bytes / FEWEST_PIECES, smallest_piece), largest_piece)
-                            : packs || unpacks ? 2 * largest_piece
-                                               : bytes;
+    sley_index most = bytes;
+    if (has_ring)
+        most = sly_min(sly_max(bytes / FEWEST_PIECES, smallest_piece), largest_piece);
+    else if (packs || unpacks)
+        most = 2 * largest_piece;
     way->per_piece = sly_min(sly_max(most / way->type.size, 1), way->count);
     const sley_index size = way->per_piece * way->type.size;
     sley_status status = packs ? sly_take_scratch(way->from.queue, size, &way->from_scratch) : SLEY_OK;
@@ -198,7 +201,7 @@ static sley_status travel(route *way, bool may_linger)
     if (fetched != SLEY_ERROR_UNSUPPORTED)
         return fetched;
     if (status == SLEY_OK)
-        status = equip(way, has_ring);
+        status = take_resources(way, has_ring);
     if (status == SLEY_OK)
         status = move_pieces(way, &pieces);
     if (status == SLEY_OK && !has_ring && !lingers)
