@@ -50,12 +50,13 @@ void sly_move_element(const sly_access *to, sley_index to_number, const sly_acce
 sley_index sly_read_position(const sly_access *from, sley_index number);
 void sly_write_position(const sly_access *to, sley_index number, sley_index position);
 
-static inline bool sly_is_word(sley_index size)
+/* 1, 2, 4 or 8 bytes, which move in one instruction. */
+static inline bool sly_is_primitive_size(sley_index size)
 {
     return size <= 8 && sly_is_power_of_two(size);
 }
 
-/* Calls an inline function with the size of a word, as a constant, for its last argument. */
+/* Calls an inline function with a primitive size, as a constant, for its last argument. */
 #define SLY_FOR_SIZE(size, function, ...)     \
     ((size) == 1   ? function(__VA_ARGS__, 1) \
      : (size) == 2 ? function(__VA_ARGS__, 2) \

@@ -18,8 +18,8 @@ static inline sly_key_order sly_key_order_of(sley_type type, bool descends, bool
     const uint64_t sign = (uint64_t)1 << (8 * type.size - 1), all = 2 * sign - 1;
     if (family != SLY_REAL)
         return (sly_key_order){(family == SLY_SIGNED ? sign : 0) ^ (descends ? all : 0), 0, 0, sign};
-    const uint64_t infinity = type.size == 2 ? 0x7c00 : type.size == 4 ? 0x7f800000 : 0x7ff0000000000000;
-    return (sly_key_order){descends ? sign : 0, infinity, nan_wins ? 0 : all, sign};
+    static const uint64_t infinities[] = {[2] = 0x7c00, [4] = 0x7f800000, [8] = 0x7ff0000000000000};
+    return (sly_key_order){descends ? sign : 0, infinities[type.size], nan_wins ? 0 : all, sign};
 }
 
 static inline uint64_t sly_key_of(uint64_t bits, const sly_key_order *order)
@@ -27,7 +27,8 @@ static inline uint64_t sly_key_of(uint64_t bits, const sly_key_order *order)
     const uint64_t flipped = bits ^ order->flip, magnitude = bits & (order->sign - 1);
     const uint64_t negative = flipped & order->sign ? UINT64_MAX : 0;
     const uint64_t real = order->sign + ((magnitude ^ negative) - negative);
-    return !order->infinity ? flipped : magnitude > order->infinity ? order->nan : real;
+    const uint64_t real_or_nan = magnitude > order->infinity ? order->nan : real;
+    return order->infinity ? real_or_nan : flipped;
 }
 
 /* The bits of number k, of 1, 2, 4 or 8 bytes. */
@@ -36,10 +37,16 @@ static inline uint64_t sly_bits_at(const void *numbers, sley_index k, sley_index
     typedef uint16_t __attribute__((may_alias)) two;
     typedef uint32_t __attribute__((may_alias)) four;
     typedef uint64_t __attribute__((may_alias)) eight;
-    return size == 1   ? ((const uint8_t *)numbers)[k]
-           : size == 2 ? ((const two *)numbers)[k]
-           : size == 4 ? ((const four *)numbers)[k]
-                       : ((const eight *)numbers)[k];
+    switch (size) {
+    case 1:
+        return ((const uint8_t *)numbers)[k];
+    case 2:
+        return ((const two *)numbers)[k];
+    case 4:
+        return ((const four *)numbers)[k];
+    default:
+        return ((const eight *)numbers)[k];
+    }
 }
 
 #endif

@@ -132,7 +132,7 @@ sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index
     return sly_run_builtin(work->queue, &launch, blocks);
 }
 
-sley_status sly_claim_board(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset)
+sley_status sly_claim_tile_status(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset)
 {
     const sley_index words = sly_divide_up(value_size, 4) * (tiles + 2 * sly_divide_up(tiles, SLY_WARP));
     return sly_claim_zeros(work, 128 + 8 * words, offset);

@@ -7,8 +7,8 @@
 #include "base/util.h"
 
 /* The files in device/, which follow layouts.h. */
-extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_teams_h[], sly_posts_cuh[], sly_look_back_cuh[],
-    sly_elements_h[];
+extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_block_scan_h[], sly_tile_status_cuh[],
+    sly_look_back_cuh[], sly_elements_h[];
 
 typedef struct sly_source_file {
     const char *name, *text;
@@ -73,7 +73,7 @@ sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index
                     (const void *[]){__VA_ARGS__})
 
 /* What look_back.cuh needs for that many tiles, zeroed. */
-sley_status sly_claim_board(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset);
+sley_status sly_claim_tile_status(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset);
 
 /* The type of the kernel's sley_count, and an array of those in the scratch memory. */
 sley_type sly_count_type(const sly_program *program);

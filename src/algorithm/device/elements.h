@@ -4,9 +4,9 @@ typedef struct sley_element {
     SLEY_BYTES(SLEY_WORD_SIZE) words[SLEY_ELEMENT_SIZE / SLEY_WORD_SIZE];
 } sley_element;
 
-#define sley_pick_up(from, layout, number) \
+#define sley_load_element(from, layout, number) \
     SLEY_ELEMENT(const sley_element, from, layout, number, SLEY_ELEMENTS_ARE_FLAT)
-#define sley_put_down(to, layout, number, element, from, from_layout) \
+#define sley_store_element(to, layout, number, element, from, from_layout) \
     (SLEY_ELEMENT(sley_element, to, layout, number, SLEY_ELEMENTS_ARE_FLAT) = (element))
 
 #else // all that is held is the element's position
@@ -26,7 +26,7 @@ sley_inline void sley_move_element(sley_global char *__restrict__ to, const sley
     SLEY_LEAVES(SLEY_MOVE_LEAVES)
 }
 
-#define sley_pick_up(from, layout, number) sley_follow_map(&(layout).map, number)
-#define sley_put_down(to, layout, number, element, from, from_layout) \
+#define sley_load_element(from, layout, number) sley_follow_map(&(layout).map, number)
+#define sley_store_element(to, layout, number, element, from, from_layout) \
     sley_move_element(to, &(layout), sley_follow_map(&(layout).map, number), from, &(from_layout), element)
 #endif

@@ -1,29 +1,31 @@
-// Lets a tile learn what all those before it come to, in the same pass. It follows teams.h and posts.cuh.
+// Decoupled look-back, which gives a tile the total of all those before it in the same pass. It follows block_scan.h
+// and tile_status.cuh.
 //
-// Tiles are numbered as their blocks start, so one that is waited for is running. They form groups of 32. A tile posts
-// its total, and scans those of its group. The last of a group posts the group's total and then, once it knows it, the
-// total up to there. That is always folded from the left, a group at a time, so it has the same bits wherever a reader
-// starts.
+// Tiles are numbered as their blocks start, so one that is waited for is running. They form groups of 32. A tile
+// publishes its total, and scans those of its group. The last of a group publishes the group's total and then, once it
+// knows it, the inclusive prefix. A prefix is always folded from the left, a group at a time, so its bits don't depend
+// on how far a reader had to look back.
 #if SLEY_WARP > 1
-// The board starts with the count of tiles taken, on a line of its own.
-sley_inline unsigned sley_take_tile(char *board)
+// The scratch memory starts with the count of tiles taken, on a cache line of its own.
+sley_inline unsigned sley_take_tile(char *memory)
 {
     __shared__ unsigned tile;
     if (gridDim.x == 1)
         return 0;
     if (threadIdx.x == 0)
-        tile = atomicAdd((unsigned *)board, 1);
+        tile = atomicAdd((unsigned *)memory, 1);
     __syncthreads();
     return tile;
 }
 
-sley_inline sley_total sley_groups_before(const volatile unsigned long *board, long slot, int group, sley_total start)
+sley_inline sley_total sley_groups_before(const volatile unsigned long *tile_status, long slot, int group,
+                                          sley_total start)
 {
     const int mine = group - 32 + sley_lane;
     for (;;) {
         sley_total own = start, so_far = start;
-        const bool has_own = mine < 0 || sley_read_post(board, slot + 2 * mine, &own);
-        const bool has_so_far = mine < 0 || sley_read_post(board, slot + 2 * mine + 1, &so_far);
+        const bool has_own = mine < 0 || sley_read_status(tile_status, slot + 2 * mine, &own);
+        const bool has_so_far = mine < 0 || sley_read_status(tile_status, slot + 2 * mine + 1, &so_far);
         const unsigned known = sley_ballot(has_so_far), missing = sley_ballot(!has_own);
         const int nearest = 31 - __clz(known);
         if (known == 0 || missing >> nearest > 1)
@@ -38,23 +40,23 @@ sley_inline sley_total sley_groups_before(const volatile unsigned long *board, l
 // For one whole warp.
 sley_inline sley_total sley_look_back(char *memory, unsigned tile, sley_total total, sley_total start)
 {
-    volatile unsigned long *const board = (volatile unsigned long *)(memory + 128);
+    volatile unsigned long *const tile_status = (volatile unsigned long *)(memory + 128);
     const int group = tile / 32, place = tile % 32;
     if (gridDim.x == 1)
         return start;
     if (sley_lane == 0)
-        sley_post(board, tile, total);
+        sley_publish_status(tile_status, tile, total);
     sley_total mine = total;
     for (bool is_known = sley_lane >= place; !__all_sync(~0U, is_known);)
-        is_known = is_known || sley_read_post(board, 32L * group + sley_lane, &mine);
+        is_known = is_known || sley_read_status(tile_status, 32L * group + sley_lane, &mine);
     mine = sley_scan_lanes(mine);
 
-    const bool posts = place == 31 && sley_lane == 31;
-    if (posts)
-        sley_post(board, gridDim.x + 2L * group, mine);
-    const sley_total before = sley_groups_before(board, gridDim.x, group, start);
-    if (posts)
-        sley_post(board, gridDim.x + 2L * group + 1, sley_join(before, mine));
+    const bool ends_group = place == 31 && sley_lane == 31;
+    if (ends_group)
+        sley_publish_status(tile_status, gridDim.x + 2L * group, mine);
+    const sley_total before = sley_groups_before(tile_status, gridDim.x, group, start);
+    if (ends_group)
+        sley_publish_status(tile_status, gridDim.x + 2L * group + 1, sley_join(before, mine));
     const sley_total within = sley_from_lane(mine, place - 1);
     return place > 0 ? sley_join(before, within) : before;
 }

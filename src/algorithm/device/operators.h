@@ -70,10 +70,11 @@ sley_inline sley_total sley_neutral(void)
 #else
     const sley_total most = ~0UL, least = 0;
 #endif
-    return SLEY_OP == SLEY_OP_SUM       ? -(sley_total)0
-           : SLEY_OP == SLEY_OP_PRODUCT ? 1
-           : SLEY_OP == SLEY_OP_MIN     ? most
-                                        : least;
+    if (SLEY_OP == SLEY_OP_SUM)
+        return -(sley_total)0;
+    if (SLEY_OP == SLEY_OP_PRODUCT)
+        return 1;
+    return SLEY_OP == SLEY_OP_MIN ? most : least;
 }
 
 sley_inline sley_total sley_join(sley_total a, sley_total b)
@@ -91,7 +92,7 @@ sley_inline sley_total sley_join(sley_total a, sley_total b)
 #endif
 
 // The result for no elements: a sum's is +0.
-sley_inline sley_total sley_nothing(void)
+sley_inline sley_total sley_empty_total(void)
 {
 #if SLEY_OP == SLEY_OP_SUM
     return 0;

@@ -13,12 +13,20 @@ static sley_status fill_plainly(const sly_computation *job)
     const sly_access to = sly_access_of(&job->operands[0], 0);
     sley_random stream = sley_random_stream(job->seed, 0);
     for (sley_index k = 0, count = sly_length(&job->operands[0]); k < count; k++) {
-        const void *const draw = to.type.scalar == SLEY_FLOAT32   ? (const void *)&(float){sley_random_float(&stream)}
-                                 : to.type.scalar == SLEY_FLOAT64 ? (const void *)&(double){sley_random_double(&stream)}
-                                 : to.type.scalar == SLEY_BOOL ? (const void *)&(bool){sley_random_uint32(&stream) & 1}
-                                 : to.type.size == 8           ? (const void *)&(uint64_t){sley_random_uint64(&stream)}
-                                                               : (const void *)&(uint32_t){sley_random_uint32(&stream)};
-        sly_write_elements(&to, (sly_range){k, k + 1}, draw);
+        union {
+            float narrow;
+            double wide;
+            uint64_t bits; /* a narrower integer is its first bytes */
+        } draw;
+        if (to.type.scalar == SLEY_FLOAT32)
+            draw.narrow = sley_random_float(&stream);
+        else if (to.type.scalar == SLEY_FLOAT64)
+            draw.wide = sley_random_double(&stream);
+        else if (to.type.scalar == SLEY_BOOL)
+            draw.bits = sley_random_uint32(&stream) & 1;
+        else
+            draw.bits = to.type.size == 8 ? sley_random_uint64(&stream) : sley_random_uint32(&stream);
+        sly_write_elements(&to, (sly_range){k, k + 1}, &draw);
     }
     return SLEY_OK;
 }

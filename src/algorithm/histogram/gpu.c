@@ -18,7 +18,7 @@ enum {
 typedef struct plan {
     sly_layout counts, samples;
     sly_binning rule;
-    sley_index count, turns, count_size;
+    sley_index count, iterations, count_size;
 } plan;
 
 sley_status sly_histogram_on_gpu(sly_gpu_work *work)
@@ -34,12 +34,17 @@ sley_status sly_histogram_on_gpu(sly_gpu_work *work)
 
     const bool has_packs = sly_has_packs(&made.samples, &made.samples.map, NULL, size, PACK_BYTES / size);
     const sley_index width = has_packs ? PACK_BYTES / size : 1, loads = has_packs ? LOADS : 2 * LOADS;
-    const sley_index copies = size > 1 ? 0 : sly_is_cuda(work) && made.count >= FEWEST_BYTES_FOR_COPIES ? SLY_WARP : 1;
-    const sley_index used = copies ? 256 * copies : made.rule.bins;
-    const sley_index held = copies ? used : used <= FEW_BINS ? FEW_BINS : used <= most_held ? most_held : 0;
+    const bool copies_per_lane = sly_is_cuda(work) && made.count >= FEWEST_BYTES_FOR_COPIES;
+    sley_index copies = 0, used = made.rule.bins, held = 0; /* bins, and those that shared memory has room for */
+    if (size == 1) {
+        copies = copies_per_lane ? SLY_WARP : 1;
+        held = used = 256 * copies;
+    } else if (used <= most_held) {
+        held = used <= FEW_BINS ? FEW_BINS : most_held;
+    }
     const sley_index tile = program.threads * loads * width, tiles = sly_divide_up(made.count, tile);
-    made.turns = held ? sly_max(sly_min(SAMPLES_PER_BIN * used / tile, tiles / FEWEST_BLOCKS), 1) : 1;
+    made.iterations = held ? sly_max(sly_min(SAMPLES_PER_BIN * used / tile, tiles / FEWEST_BLOCKS), 1) : 1;
     SLY_DEFINE(&program, {"WIDTH", width}, {"LOADS", loads}, {"HELD_BINS", held}, {"BYTE_COPIES", copies},
                {"TO_IS_WIDE", program.to != SLEY_FLOAT32}, {"IS_FLAT", sly_is_flat(&made.samples, size)});
-    return SLY_RUN(work, &program, sly_divide_up(tiles, made.turns), made, counts->memory, samples->memory);
+    return SLY_RUN(work, &program, sly_divide_up(tiles, made.iterations), made, counts->memory, samples->memory);
 }

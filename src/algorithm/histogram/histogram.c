@@ -59,9 +59,13 @@ static sley_status count_plainly(const sly_computation *job)
             double wide;
         } sample;
         sly_read_elements(&sample, &samples, (sly_range){k, k + 1}, (sley_scalar)rule.scalar);
-        const sley_index bin = rule.scalar == SLEY_INT64     ? sly_bin_of_int64_t(&rule, sample.whole)
-                               : rule.scalar == SLEY_FLOAT32 ? sly_bin_of_float(&rule, sample.narrow)
-                                                             : sly_bin_of_double(&rule, sample.wide);
+        sley_index bin;
+        if (rule.scalar == SLEY_INT64)
+            bin = sly_bin_of_int64_t(&rule, sample.whole);
+        else if (rule.scalar == SLEY_FLOAT32)
+            bin = sly_bin_of_float(&rule, sample.narrow);
+        else
+            bin = sly_bin_of_double(&rule, sample.wide);
         if (bin < rule.bins)
             sly_write_position(&counts, bin, sly_read_position(&counts, bin) + 1);
     }

@@ -62,7 +62,7 @@ static sley_status move(const sly_computation *computation, bool is_plain)
                              computation->mode,
                              .limit = sly_length(&operands[gathers ? SLY_ORIGIN : SLY_TARGET]),
                              &stray};
-    work.is_flat = work.to.is_flat && work.from.is_flat && sly_is_word(work.to.type.size) && work.limit > 0;
+    work.is_flat = work.to.is_flat && work.from.is_flat && sly_is_primitive_size(work.to.type.size) && work.limit > 0;
     if (is_plain)
         move_each(&work, (sly_range){0, count});
     else if (gathers)

@@ -27,10 +27,14 @@ SLEY_INLINE_ uint64_t key_at(const job *work, const sly_access *keys, sley_index
     return sly_key_of(sly_bits_at(sly_address_of(keys, k), 0, size), &work->order);
 }
 
+/* Only the checking device can afford to read all the sorted keys. */
 static sley_status search_plainly(const sly_computation *computation)
 {
     const job work = job_of(computation);
     const sley_index size = work.wanted.type.size;
+    for (sley_index k = 1; k < work.count; k++)
+        if (key_at(&work, &work.sorted, k, size) < key_at(&work, &work.sorted, k - 1, size))
+            return sly_fail(SLEY_ERROR_CHECK, "the sorted keys are not ascending: key %ld is below key %ld", k, k - 1);
     for (sley_index k = 0, count = sly_length(&computation->operands[SLY_WANTED]); k < count; k++) {
         sly_range left = {0, work.count};
         while (left.begin < left.end) {

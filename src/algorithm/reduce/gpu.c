@@ -8,17 +8,17 @@ extern const char sly_tree_h[], sly_rows_h[], sly_columns_h[], sly_segments_h[];
 /* clang-format off */
 #define FILES(...) {SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(tree, h), __VA_ARGS__, {NULL, NULL}}
 /* clang-format on */
-static const sly_source_file row_files[] = FILES(SLY_FILE(posts, cuh), SLY_FILE(rows, h)),
+static const sly_source_file row_files[] = FILES(SLY_FILE(tile_status, cuh), SLY_FILE(rows, h)),
                              column_files[] = FILES(SLY_FILE(columns, h)),
                              segment_files[] = FILES(SLY_FILE(segments, h));
 
 enum {
     PACK_BYTES = 16,
     HELD_BYTES = 16 << 10,
-    MOST_TURNS = 4,
-    GATHERED = 4,         /* totals of other blocks, by each thread of the last */
-    FEWEST_BLOCKS = 2048, /* that keep a GPU busy: with fewer, a block takes one turn */
-    WIDEST_STRIP = 32     /* packs */
+    MOST_ITERATIONS = 4,
+    PARTIALS_PER_THREAD = 4, /* the blocks' partial totals that each thread of the last block combines */
+    FEWEST_BLOCKS = 2048,    /* that keep a GPU busy: with fewer, a block takes one iteration */
+    WIDEST_STRIP = 32        /* packs */
 };
 
 typedef struct plan {
@@ -26,7 +26,7 @@ typedef struct plan {
     sly_map kept;
     sly_key_order order;
     sley_index rows, count, parts;
-    int32_t span_log, turns, columns_log, is_last;
+    int32_t span_log, iterations, columns_log, is_last;
 } plan;
 
 /* One launch's work. */
@@ -39,10 +39,11 @@ typedef struct level {
 } level;
 
 typedef struct shape {
-    sley_index width, loads, most_turns;
+    sley_index width, loads, most_iterations;
 } shape;
 
-_Static_assert(2 * PACK_BYTES * GATHERED * SLY_MAX_BLOCK_THREADS <= SLY_BOARD_BYTES, "each word is posted with a flag");
+_Static_assert(2 * PACK_BYTES * PARTIALS_PER_THREAD * SLY_MAX_BLOCK_THREADS <= SLY_TILE_STATUS_BYTES,
+               "each 32 bits have a flag of as many");
 
 static int log_of_power_above(sley_index count)
 {
@@ -74,31 +75,34 @@ static void define_shape(sly_program *program, const plan *made, const level *st
                                                                                                        : &made->kept;
     const bool is_flat = along->rank == 1 && other->rank == 1 && along->stride[0] == 1 &&
                          made->from.blocking.width_log == 0 && made->from.blocking.stride == size;
-    SLY_DEFINE(program, {"WIDTH", tile.width}, {"LOADS", tile.loads}, {"TURNS", tile.most_turns}, {"IS_FLAT", is_flat},
-               {"HAS_PACKS", sly_has_packs(&made->from, along, other, size, tile.width)});
+    SLY_DEFINE(program, {"WIDTH", tile.width}, {"LOADS", tile.loads}, {"ITERATIONS", tile.most_iterations},
+               {"IS_FLAT", is_flat}, {"HAS_PACKS", sly_has_packs(&made->from, along, other, size, tile.width)});
 }
 
-/* More turns make fewer totals, and so fewer launches. */
-static int32_t turns_for(const plan *made, sley_index per_turn, sley_index along, sley_index most)
+/* More iterations make fewer totals, and so fewer launches. */
+static int32_t iterations_for(const plan *made, sley_index per_iteration, sley_index along, sley_index most)
 {
-    const sley_index needed = 1L << log_of_power_above(sly_divide_up(along, per_turn));
-    return (int32_t)(needed <= most ? needed : made->rows * made->count / per_turn / most >= FEWEST_BLOCKS ? most : 1);
+    const sley_index needed = 1L << log_of_power_above(sly_divide_up(along, per_iteration));
+    if (needed <= most)
+        return (int32_t)needed;
+    return (int32_t)(made->rows * made->count / per_iteration / most >= FEWEST_BLOCKS ? most : 1);
 }
 
 /* Long tiles keep more loads under way. But a block of a short launch runs its code once, from a cold instruction
  * cache. */
 static sley_index loads_for(sley_index count, sley_index size)
 {
-    const sley_index most = size > PACK_BYTES ? 2 : size < 4 ? 4 : 8;
-    return sly_min(most, count * size <= 16 * SLY_KIB ? 2 : count * size <= 128 * SLY_MIB ? 4 : 8);
+    if (size > PACK_BYTES || count * size <= 16 * SLY_KIB)
+        return 2;
+    return size < 4 || count * size <= 128 * SLY_MIB ? 4 : 8;
 }
 
-/* The most totals that one block gathers from the others of its launch; 0 if they must go to another launch. */
-static sley_index most_gathered(const sly_program *program, const plan *made, const sly_gpu_work *work,
-                                const level *step, sley_index total_size)
+/* The most partial totals that the last block of a launch can combine; 0 if they must go to another launch. */
+static sley_index partials_in_last_block(const sly_program *program, const plan *made, const sly_gpu_work *work,
+                                         const level *step, sley_index total_size)
 {
-    const bool gathers = sly_is_cuda(work) && made->rows == 1 && !step->span && total_size <= PACK_BYTES;
-    return gathers ? program->threads * GATHERED : 0;
+    const bool is_single_pass = sly_is_cuda(work) && made->rows == 1 && !step->span && total_size <= PACK_BYTES;
+    return is_single_pass ? program->threads * PARTIALS_PER_THREAD : 0;
 }
 
 /* These return the number of blocks. */
@@ -106,24 +110,26 @@ static sley_index plan_rows(sly_program *program, plan *made, const sly_gpu_work
 {
     const sley_index total_size = start(program, made, work, step, row_files), size = step->source.view.type.size;
     const sley_index warp = sly_warp_size(work), packed = 1L << sly_log2(sly_max(PACK_BYTES / size, 1));
-    shape tile = warp > 1 ? (shape){packed, loads_for(made->rows * made->count, size), MOST_TURNS}
-                          : (shape){size > PACK_BYTES ? 4 : 16, 1, MOST_TURNS};
-    const sley_index groups = program->threads / warp * tile.loads, per_turn = groups * warp * tile.width;
-    tile.most_turns = 1L << sly_log2(sly_min(tile.most_turns, HELD_BYTES / (groups * total_size)));
-    made->turns = turns_for(made, per_turn, step->span ? step->span : made->count, tile.most_turns);
-    const sley_index gathered = most_gathered(program, made, work, step, total_size);
-    const bool gathers = made->count > made->turns * per_turn && made->count <= gathered * tile.most_turns * per_turn;
-    while (gathers && made->count > gathered * made->turns * per_turn)
-        made->turns *= 2;
-    const sley_index span =
-        step->span ? step->span
-                   : sly_min(1L << log_of_power_above(sly_max(made->count, tile.width)), made->turns * per_turn);
+    shape tile = warp > 1 ? (shape){packed, loads_for(made->rows * made->count, size), MOST_ITERATIONS}
+                          : (shape){size > PACK_BYTES ? 4 : 16, 1, MOST_ITERATIONS};
+    const sley_index groups = program->threads / warp * tile.loads, per_iteration = groups * warp * tile.width;
+    tile.most_iterations = 1L << sly_log2(sly_min(tile.most_iterations, HELD_BYTES / (groups * total_size)));
+    made->iterations = iterations_for(made, per_iteration, step->span ? step->span : made->count, tile.most_iterations);
+    const sley_index most_partials = partials_in_last_block(program, made, work, step, total_size);
+    const bool is_single_pass = made->count > made->iterations * per_iteration &&
+                                made->count <= most_partials * tile.most_iterations * per_iteration;
+    while (is_single_pass && made->count > most_partials * made->iterations * per_iteration)
+        made->iterations *= 2;
+    const sley_index span = step->span ? step->span
+                                       : sly_min(1L << log_of_power_above(sly_max(made->count, tile.width)),
+                                                 made->iterations * per_iteration);
     made->span_log = sly_log2(span);
     made->parts = sly_divide_up(made->count, span);
     define_shape(program, made, step, tile, false);
-    made->is_last = made->parts == 1 || gathers;
-    SLY_DEFINE(program, {"LANES", sly_min(span / tile.width, warp)}, {"GATHERS", gathers ? GATHERED : 0});
-    return sly_divide_up(made->rows, made->turns * per_turn / span) * made->parts;
+    made->is_last = made->parts == 1 || is_single_pass;
+    SLY_DEFINE(program, {"LANES", sly_min(span / tile.width, warp)},
+               {"PARTIALS", is_single_pass ? PARTIALS_PER_THREAD : 0});
+    return sly_divide_up(made->rows, made->iterations * per_iteration / span) * made->parts;
 }
 
 static sley_index plan_columns(sly_program *program, plan *made, const sly_gpu_work *work, const level *step)
@@ -131,18 +137,22 @@ static sley_index plan_columns(sly_program *program, plan *made, const sly_gpu_w
     const sley_index total_size = start(program, made, work, step, column_files), size = step->source.view.type.size;
     const sley_index packed = 1L << sly_log2(sly_max(PACK_BYTES / sly_max(size, total_size), 1));
     const bool has_packs = sly_has_packs(&made->from, &made->kept, &made->from.map, size, packed);
-    shape tile = {has_packs ? packed : 1, total_size > PACK_BYTES ? 2 : has_packs ? 8 : 16, MOST_TURNS};
-    tile.most_turns = 1L << sly_log2(sly_min(MOST_TURNS, HELD_BYTES / (program->threads * tile.width * total_size)));
+    shape tile = {has_packs ? packed : 1, has_packs ? 8 : 16, MOST_ITERATIONS};
+    if (total_size > PACK_BYTES)
+        tile.loads = 2;
+    tile.most_iterations =
+        1L << sly_log2(sly_min(MOST_ITERATIONS, HELD_BYTES / (program->threads * tile.width * total_size)));
     sley_index across = sly_min(1L << log_of_power_above(sly_divide_up(made->rows, tile.width)),
                                 sly_min(WIDEST_STRIP, program->threads));
     while (across * tile.width < made->rows && program->threads / across / 2 * tile.loads >= made->count &&
            across < program->threads)
         across *= 2; /* short rows leave threads for more of them */
-    const sley_index per_turn = program->threads / across * tile.loads;
-    made->turns = (int32_t)sly_min(1L << log_of_power_above(sly_divide_up(made->count, per_turn)), tile.most_turns);
+    const sley_index per_iteration = program->threads / across * tile.loads;
+    made->iterations =
+        (int32_t)sly_min(1L << log_of_power_above(sly_divide_up(made->count, per_iteration)), tile.most_iterations);
     made->columns_log = sly_log2(across * tile.width);
-    made->span_log = sly_log2(made->turns * per_turn);
-    made->parts = sly_divide_up(made->count, made->turns * per_turn);
+    made->span_log = sly_log2(made->iterations * per_iteration);
+    made->parts = sly_divide_up(made->count, made->iterations * per_iteration);
     made->is_last = made->parts == 1;
     define_shape(program, made, step, tile, true);
     return sly_divide_up(made->rows, across * tile.width) * made->parts;
@@ -163,9 +173,9 @@ static sley_status run_last(sly_gpu_work *work, sly_program *program, sley_index
     sly_set_layout(&made->to, &results->view, 0);
     if (made->parts == 1)
         return SLY_RUN(work, program, blocks, *made, results->memory, step->source.memory);
-    void *board;
-    const sley_status status = sly_lend_board(work, &board);
-    return status == SLEY_OK ? SLY_RUN(work, program, blocks, *made, results->memory, step->source.memory, board)
+    void *tile_status;
+    const sley_status status = sly_lend_tile_status(work, &tile_status);
+    return status == SLEY_OK ? SLY_RUN(work, program, blocks, *made, results->memory, step->source.memory, tile_status)
                              : status;
 }
 
@@ -214,14 +224,14 @@ static sley_status reduce_segments(sly_gpu_work *work, const level *step)
     made.common.to = sly_layout_of(&results->view, 0);
     made.common.rows = sly_length(results);
     made.common.is_last = true;
-    made.common.turns =
+    made.common.iterations =
         (int32_t)sly_min(ELEMENTS_PER_BLOCK / (made.common.count / made.common.rows + 1) + 1, program.threads);
     SLY_DEFINE(&program, {"WIDTH", 1}, {"HAS_PACKS", false},
                {"IS_FLAT", sly_is_flat(&made.common.from, step->source.view.type.size)});
     const sley_status status = sly_lend_stray(work, &stray);
     if (status != SLEY_OK)
         return status;
-    return SLY_RUN(work, &program, sly_divide_up(made.common.rows, made.common.turns), made, results->memory,
+    return SLY_RUN(work, &program, sly_divide_up(made.common.rows, made.common.iterations), made, results->memory,
                    step->source.memory, offsets->memory, stray);
 }
 

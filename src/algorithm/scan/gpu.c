@@ -5,13 +5,17 @@
 
 extern const char sly_scan_h[];
 
-static const sly_source_file files[] = {SLY_FILE(keys, h),    SLY_FILE(operators, h),   SLY_FILE(teams, h),
-                                        SLY_FILE(posts, cuh), SLY_FILE(look_back, cuh), SLY_FILE(scan, h),
+static const sly_source_file files[] = {SLY_FILE(keys, h),
+                                        SLY_FILE(operators, h),
+                                        SLY_FILE(block_scan, h),
+                                        SLY_FILE(tile_status, cuh),
+                                        SLY_FILE(look_back, cuh),
+                                        SLY_FILE(scan, h),
                                         {NULL, NULL}};
 
 enum { PACK_BYTES = 16, MOST_PER_THREAD = 32 };
 
-/* The blocks on a multiprocessor fill its registers, since all that they hold waits for the tiles before it. */
+/* Tiles are as large as a multiprocessor's registers allow, to hide the wait for the look-back. */
 enum { BYTES_PER_THREAD = 128, CUDA_THREADS = 384, CUDA_BLOCKS = 3 };
 
 typedef struct plan {
@@ -50,9 +54,9 @@ static sley_status scan(sly_gpu_work *work, const sly_computation *job)
                            sly_has_packs(&made.from, &made.from.map, NULL, from_size, packed);
     const sley_index width = has_packs ? packed : 1;
     const sley_index most = has_packs ? MOST_PER_THREAD : MOST_PER_THREAD / 2;
-    const sley_index per_thread = sly_is_cuda(work)        ? sly_min(sly_max(BYTES_PER_THREAD / to_size, 1), most)
-                                  : from_size > PACK_BYTES ? 4
-                                                           : 16;
+    sley_index per_thread = from_size > PACK_BYTES ? 4 : 16;
+    if (sly_is_cuda(work))
+        per_thread = sly_min(sly_max(BYTES_PER_THREAD / to_size, 1), most);
     if (sly_is_cuda(work) && !program.own)
         program.threads = CUDA_THREADS;
     SLY_DEFINE(&program, {"WIDTH", width}, {"LOADS", per_thread / width}, {"HAS_PACKS", has_packs},
@@ -60,9 +64,10 @@ static sley_status scan(sly_gpu_work *work, const sly_computation *job)
                {"IS_FLAT", sly_is_flat(&made.to, to_size) && sly_is_flat(&made.from, from_size)});
 
     const sley_index tile = program.threads * per_thread, tiles = sly_divide_up(made.count, tile);
-    const sley_status status = tiles == 1          ? SLEY_OK
-                               : sly_is_cuda(work) ? sly_claim_board(work, tiles, to_size, &made.scratch)
-                                                   : scan_totals(work, job, tile, &made.scratch);
+    sley_status status = SLEY_OK;
+    if (tiles > 1)
+        status = sly_is_cuda(work) ? sly_claim_tile_status(work, tiles, to_size, &made.scratch)
+                                   : scan_totals(work, job, tile, &made.scratch);
     return status == SLEY_OK ? SLY_RUN(work, &program, tiles, made, to->memory, from->memory, job->scratch) : status;
 }
 

@@ -77,7 +77,7 @@ SLEY_INLINE_ sley_index compress(char *restrict to, const char *from, const bool
 static void move_marked(const job *work, const bool *marks, bool wanted, sly_range chunk, sley_index next)
 {
     const sley_index size = work->from.type.size;
-    if (!sly_is_word(size) || work->from.fields || work->to.fields) {
+    if (!sly_is_primitive_size(size) || work->from.fields || work->to.fields) {
         for (sley_index k = chunk.begin; k < chunk.end; k++)
             if (marks[k - chunk.begin] == wanted)
                 sly_move_element(&work->to, next++, &work->from, k);
@@ -127,12 +127,12 @@ static void move_chunk(void *shared, sly_chain *chain, sley_index number)
 sley_status sly_select_on_cpu(const sly_computation *computation)
 {
     const sly_operand *const operands = computation->operands;
-    const sly_access how_many = sly_access_of(&operands[SLY_HOW_MANY], 0);
+    const sly_access selected_count = sly_access_of(&operands[SLY_SELECTED_COUNT], 0);
     _Atomic sley_index total = 0;
     job work = {computation,
                 sly_access_of(&operands[SLY_SELECTED], 0),
                 sly_access_of(&operands[SLY_CANDIDATES], 0),
-                sly_access_of(&operands[SLY_DECIDERS], 0),
+                sly_access_of(&operands[SLY_SELECTION_KEYS], 0),
                 sly_length(&operands[SLY_CANDIDATES]),
                 &total,
                 0};
@@ -140,6 +140,6 @@ sley_status sly_select_on_cpu(const sly_computation *computation)
     if (computation->axes)
         sly_share_work(count_chunks, &work, chunks, work.count * work.keys.type.size);
     sly_run_chained_scan(move_chunk, &work, chunks);
-    sly_write_position(&how_many, 0, work.so_far);
+    sly_write_position(&selected_count, 0, work.so_far);
     return SLEY_OK;
 }

@@ -7,8 +7,8 @@
 extern const char sly_select_h[];
 
 static const sly_source_file files[] = {
-    SLY_FILE(keys, h),        SLY_FILE(counts, h),   SLY_FILE(teams, h),  SLY_FILE(posts, cuh),
-    SLY_FILE(look_back, cuh), SLY_FILE(elements, h), SLY_FILE(select, h), {NULL, NULL}};
+    SLY_FILE(keys, h),        SLY_FILE(counts, h),   SLY_FILE(block_scan, h), SLY_FILE(tile_status, cuh),
+    SLY_FILE(look_back, cuh), SLY_FILE(elements, h), SLY_FILE(select, h),     {NULL, NULL}};
 
 enum { ONE_PASS, COUNT, PLACE };
 enum { MOST_FOR_SMALL_TILES = 1 << 19 }; /* elements, on CUDA */
@@ -17,28 +17,28 @@ typedef struct plan {
     sly_layout to, from, keys;
     sly_key_order order;
     uint64_t argument[8];
-    sley_index count, how_many, scratch, step;
+    sley_index count, selected_count, scratch, step;
 } plan;
 
 static sley_status run(sly_gpu_work *work, sly_program *program, plan *made, sley_index tiles, int step)
 {
     const sly_operand *const operands = work->job->operands;
     made->step = step;
-    return SLY_RUN(work, program, tiles, *made, operands[SLY_SELECTED].memory, operands[SLY_HOW_MANY].memory,
-                   operands[SLY_CANDIDATES].memory, operands[SLY_DECIDERS].memory, work->job->scratch);
+    return SLY_RUN(work, program, tiles, *made, operands[SLY_SELECTED].memory, operands[SLY_SELECTED_COUNT].memory,
+                   operands[SLY_CANDIDATES].memory, operands[SLY_SELECTION_KEYS].memory, work->job->scratch);
 }
 
 /* Returns the elements in a tile. */
 static sley_index shape(sly_program *program, const sly_gpu_work *work, const plan *made)
 {
     const sly_computation *const job = work->job;
-    const sly_operand *const from = &job->operands[SLY_CANDIDATES], *const keys = &job->operands[SLY_DECIDERS];
+    const sly_operand *const from = &job->operands[SLY_CANDIDATES], *const keys = &job->operands[SLY_SELECTION_KEYS];
     const sley_index held = sly_define_elements(program, &job->operands[SLY_SELECTED], from);
     const bool keys_are_held = keys->memory == from->memory && sly_same_elements(&keys->view, &from->view) &&
                                sly_same_type(keys->view.type, from->view.type) && !program->fields &&
                                held == from->view.type.size;
     const bool is_small = made->count <= MOST_FOR_SMALL_TILES;
-    const sley_index bytes = !sly_is_cuda(work) ? 64 : is_small ? 32 : 128;
+    const sley_index bytes_on_cuda = is_small ? 32 : 128, bytes = sly_is_cuda(work) ? bytes_on_cuda : 64; /* a thread */
     const sley_index items = sly_min(sly_max(bytes / sly_max(held, keys->view.type.size), 1), bytes / 4);
     if (job->mode == SLY_BY_PREDICATE)
         program->own = job->predicate.sley_test_of_->kernel();
@@ -55,19 +55,19 @@ sley_status sly_select_on_gpu(sly_gpu_work *work)
 {
     const sly_computation *const job = work->job;
     const sly_operand *const operands = job->operands;
-    const sly_layout how_many = sly_layout_of(&operands[SLY_HOW_MANY].view, 0);
+    const sly_layout selected_count = sly_layout_of(&operands[SLY_SELECTED_COUNT].view, 0);
     plan made = {sly_layout_of(&operands[SLY_SELECTED].view, 0), sly_layout_of(&operands[SLY_CANDIDATES].view, 0),
-                 sly_layout_of(&operands[SLY_DECIDERS].view, 0), .count = sly_length(&operands[SLY_CANDIDATES]),
-                 sly_leaf_byte(&how_many.blocking, how_many.position, 0, sizeof(int64_t))};
+                 sly_layout_of(&operands[SLY_SELECTION_KEYS].view, 0), .count = sly_length(&operands[SLY_CANDIDATES]),
+                 sly_leaf_byte(&selected_count.blocking, selected_count.position, 0, sizeof(int64_t))};
     if (job->mode == SLY_BY_CHANGE)
-        made.order = sly_key_order_of(operands[SLY_DECIDERS].view.type, false, false);
+        made.order = sly_key_order_of(operands[SLY_SELECTION_KEYS].view.type, false, false);
     memcpy(made.argument, job->predicate.sley_argument_, sizeof made.argument);
     sly_program program = sly_program_of(work, files, sly_length(&operands[SLY_SELECTED]));
     const sley_index tiles = sly_divide_up(made.count, shape(&program, work, &made));
 
     if (tiles == 1 || (sly_is_cuda(work) && !job->axes)) {
         const sley_status status =
-            tiles > 1 ? sly_claim_board(work, tiles, sly_count_type(&program).size, &made.scratch) : SLEY_OK;
+            tiles > 1 ? sly_claim_tile_status(work, tiles, sly_count_type(&program).size, &made.scratch) : SLEY_OK;
         return status == SLEY_OK ? run(work, &program, &made, tiles, ONE_PASS) : status;
     }
     const sly_operand counts = sly_claim_counts(work, &program, tiles + 1, &made.scratch);

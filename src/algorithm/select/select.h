@@ -6,7 +6,7 @@
 #include "algorithm/access.h"
 #include "algorithm/keys.h"
 
-enum { SLY_SELECTED, SLY_HOW_MANY, SLY_CANDIDATES, SLY_DECIDERS };
+enum { SLY_SELECTED, SLY_SELECTED_COUNT, SLY_CANDIDATES, SLY_SELECTION_KEYS };
 enum { SLY_BY_FLAG, SLY_BY_CHANGE, SLY_BY_PREDICATE };
 
 sley_status sly_select_on_cpu(const sly_computation *computation);

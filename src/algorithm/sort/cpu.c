@@ -144,14 +144,14 @@ static void sort_alone(piece part)
     }
 }
 
-typedef struct team {
+typedef struct shared_split {
     int size;
     sley_index (*shares)[SLY_DIGITS];
     sly_split split;
     sly_range numbers;
-} team;
+} shared_split;
 
-static sly_range share_of(const team *threads, sley_index share)
+static sly_range share_of(const shared_split *threads, sley_index share)
 {
     const sly_range all = threads->numbers;
     const sley_index each = sly_divide_up(all.end - all.begin, threads->size);
@@ -160,19 +160,19 @@ static sly_range share_of(const team *threads, sley_index share)
 
 static void count_shares(const void *shared, sly_range shares)
 {
-    const team *const threads = shared;
+    const shared_split *const threads = shared;
     for (sley_index share = shares.begin; share < shares.end; share++)
         sly_count_digits(threads->shares[share], &threads->split, share_of(threads, share));
 }
 
 static void move_shares(const void *shared, sly_range shares)
 {
-    const team *const threads = shared;
+    const shared_split *const threads = shared;
     for (sley_index share = shares.begin; share < shares.end; share++)
         sly_move_by_digits(threads->shares[share], &threads->split, share_of(threads, share));
 }
 
-static void sort_together(team *threads, piece part)
+static void sort_together(shared_split *threads, piece part)
 {
     if (part.bytes == 0) {
         if (part.side)
@@ -206,7 +206,7 @@ sley_status sly_sort_on_cpu(const sly_computation *job)
     const sley_index count = sly_length(&job->operands[SLY_KEYS]);
     sly_prefixes *const prefixes = sly_choose_prefixes(&sides, count);
     const piece all = {&sides, {0, count}, 0, (int)key_size, prefixes};
-    team threads = {.size = sley_cpu_threads()};
+    shared_split threads = {.size = sley_cpu_threads()};
     if (threads.size > 1 && length_of(&all) > FEWEST_SHARED)
         threads.shares = aligned_alloc(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);
     if (threads.shares)

@@ -3,9 +3,9 @@
 enum { SAMPLES = 32 * SLY_DIGITS, FEWEST_KEYS = 1 << 23, PREFIX_BITS = 16 };
 
 /* The prefixes that share their first few bits, and the samples that have one of them. */
-typedef struct stretch {
+typedef struct bucket {
     int shared_bits, first, count;
-} stretch;
+} bucket;
 
 /* Returns whether one value of the highest byte is common. Uneven steps keep clear of any period in the keys. */
 static bool take_samples(uint16_t samples[SAMPLES], const sly_sides *sides, sley_index count)
@@ -22,7 +22,7 @@ static bool take_samples(uint16_t samples[SAMPLES], const sly_sides *sides, sley
 }
 
 /* Leaves the lower half in its place, and returns the upper. */
-static stretch halve(stretch *whole, uint16_t *samples)
+static bucket halve(bucket *whole, uint16_t *samples)
 {
     const int bit = PREFIX_BITS - ++whole->shared_bits, end = whole->first + whole->count;
     int middle = whole->first;
@@ -33,16 +33,16 @@ static stretch halve(stretch *whole, uint16_t *samples)
         middle += !(sample >> bit & 1);
     }
     whole->count = middle - whole->first;
-    return (stretch){whole->shared_bits, middle, end - middle};
+    return (bucket){whole->shared_bits, middle, end - middle};
 }
 
 /* Of those that can be halved, which some always can: there are more prefixes than digits. */
-static int fullest(const stretch *stretches, int count)
+static int fullest(const bucket *buckets, int count)
 {
     int best = 0, most = -1;
     for (int k = 0; k < count; k++)
-        if (stretches[k].shared_bits < PREFIX_BITS && stretches[k].count > most)
-            most = stretches[best = k].count;
+        if (buckets[k].shared_bits < PREFIX_BITS && buckets[k].count > most)
+            most = buckets[best = k].count;
     return best;
 }
 
@@ -54,18 +54,18 @@ sly_prefixes *sly_choose_prefixes(const sly_sides *sides, sley_index count)
     sly_prefixes *const prefixes = malloc(sizeof *prefixes);
     if (!prefixes)
         return NULL;
-    stretch stretches[SLY_DIGITS] = {{0, 0, SAMPLES}};
+    bucket buckets[SLY_DIGITS] = {{0, 0, SAMPLES}};
     for (int made = 1; made < SLY_DIGITS; made++) {
-        stretch *const whole = &stretches[fullest(stretches, made)];
-        memmove(whole + 1, whole, (size_t)(stretches + made - whole) * sizeof *whole);
+        bucket *const whole = &buckets[fullest(buckets, made)];
+        memmove(whole + 1, whole, (size_t)(buckets + made - whole) * sizeof *whole);
         whole[1] = halve(whole, samples);
     }
     uint8_t *next = prefixes->digit;
     for (int digit = 0; digit < SLY_DIGITS; digit++) {
-        const size_t length = sizeof prefixes->digit >> stretches[digit].shared_bits;
+        const size_t length = sizeof prefixes->digit >> buckets[digit].shared_bits;
         memset(next, digit, length);
         next += length;
-        prefixes->shared_bytes[digit] = (uint8_t)(stretches[digit].shared_bits / 8);
+        prefixes->shared_bytes[digit] = (uint8_t)(buckets[digit].shared_bits / 8);
     }
     return prefixes;
 }

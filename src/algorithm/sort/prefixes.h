@@ -1,5 +1,5 @@
 /* The first split of a large sort on the CPU, for keys whose highest byte has few values, as with most real numbers. A
- * sample cuts the highest two bytes into stretches with about as many keys in each, and those are the digits. */
+ * sample cuts the highest two bytes into buckets with about as many keys in each, and those are the digits. */
 #ifndef SLY_ALGORITHM_SORT_PREFIXES_H
 #define SLY_ALGORITHM_SORT_PREFIXES_H
 

@@ -54,7 +54,7 @@ static void put_back(sly_call *call, const sly_operand *operand, const sly_opera
         sly_copy_operand(call, operand, plain);
 }
 
-static void sort_words(sly_call *call, const sly_operand *keys, const sly_operand *values, sley_order order)
+static void sort_primitives(sly_call *call, const sly_operand *keys, const sly_operand *values, sley_order order)
 {
     const sly_operand plain_keys = made_plain(call, keys),
                       plain_values = values ? made_plain(call, values) : plain_keys;
@@ -93,7 +93,7 @@ static sley_status sort_keys(const char *name, const sley_array *keys, sley_orde
     sly_add_argument(&call, keys, NULL, SLY_UPDATES);
     if (begin(&call, SLY_KEYS, order) && sly_place_call(&call) && sly_count_of(&call, SLY_KEYS) > 1) {
         const sly_operand operand = sly_operand_of(&call, SLY_KEYS);
-        sort_words(&call, &operand, NULL, order);
+        sort_primitives(&call, &operand, NULL, order);
     }
     return sly_end_call(&call);
 }
@@ -128,9 +128,9 @@ sley_status sley_sort_pairs(sley_array keys, sley_array values, sley_order order
     }
     if (sly_place_call(&call) && sly_count_of(&call, SLY_KEYS) > 1) {
         const sly_operand sides[] = {sly_operand_of(&call, SLY_KEYS), sly_operand_of(&call, SLY_VALUES)};
-        const bool go_along = sly_is_word(values.type.size) && !values.type.record &&
+        const bool go_along = sly_is_primitive_size(values.type.size) && !values.type.record &&
                               !sly_may_overlap(&call.uses[SLY_KEYS], &call.uses[SLY_VALUES]);
-        (go_along ? sort_words : sort_by_positions)(&call, &sides[SLY_KEYS], &sides[SLY_VALUES], order);
+        (go_along ? sort_primitives : sort_by_positions)(&call, &sides[SLY_KEYS], &sides[SLY_VALUES], order);
     }
     return sly_end_call(&call);
 }

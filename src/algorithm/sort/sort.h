@@ -1,5 +1,5 @@
-/* A sort's job. Its operands are flat, and their elements are aligned words. There are at least two keys, and there may
- * be no values. The spares are as large as the others, and end up undefined. The mode is the sley_order. */
+/* A sort's job. Its operands are flat, and their elements are aligned primitives. There are at least two keys, and
+ * there may be no values. The spares are as large as the others, and end up undefined. The mode is the sley_order. */
 #ifndef SLY_ALGORITHM_SORT_SORT_H
 #define SLY_ALGORITHM_SORT_SORT_H
 

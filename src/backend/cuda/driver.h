@@ -9,8 +9,8 @@
 typedef struct sly_cuda_mailbox {
     pthread_mutex_t lock;
     uint64_t reads;
-    sly_cu_function post;
-    _Atomic uint64_t *letters; /* pinned; NULL while it is shut */
+    sly_cu_function send;
+    _Atomic uint64_t *slots; /* pinned; NULL until it is opened */
     uint32_t ticket;
 } sly_cuda_mailbox;
 

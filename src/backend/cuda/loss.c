@@ -59,7 +59,7 @@ static void describe(sly_cuda_loss *loss, const char *error)
     char *const text = loss->message, *const end = text + sizeof loss->message;
     (void)snprintf(text, sizeof loss->message,
                    "a fault has ended CUDA's context, so this process can't use the GPU again: %s. Run with "
-                   "SLEY_CHECK_BOUNDS=1 to find a stray index. %s",
+                   "SLEY_CHECK_BOUNDS=1 to find an index out of bounds. %s",
                    error, count ? "The last kernels that Sley launched, newest first:" : "Sley has launched no kernel");
     for (unsigned k = 1; k <= SLY_CUDA_RECENT && k <= count; k++) {
         char *const at = text + strlen(text);

@@ -1,6 +1,6 @@
-/* A few words reach the host sooner from a kernel that posts them to pinned memory, which the host watches, than
- * through the copy engine. The kernel is PTX, so it needs no NVRTC. Loading it takes time, so only a program that keeps
- * asking gets it. */
+/* Reads of a few bytes. A kernel that stores them in pinned memory, which the host polls, is quicker than the copy
+ * engine. The kernel is PTX, so it needs no NVRTC. Loading it takes time, so it is used only after several such reads.
+ */
 #include "backend/cuda/driver.h"
 #include "base/util.h"
 
@@ -11,12 +11,12 @@ enum { WORD = 4, MOST_WORDS = 32, READS_BEFORE_OPENING = 16, LONGEST_WATCH_NS = 
 static void open_mailbox(sly_cuda_mailbox *box)
 {
     sly_cu_module module;
-    void *letters = NULL;
+    void *slots = NULL;
     if (sly_cu.cuModuleLoadData(&module, sly_mailbox_ptx) != 0)
         return;
-    if (sly_cu.cuModuleGetFunction(&box->post, module, "sley_post") == 0 &&
-        sly_cu.cuMemHostAlloc(&letters, MOST_WORDS * sizeof *box->letters, SLY_CU_MEMHOSTALLOC_PORTABLE) == 0)
-        box->letters = memset(letters, 0, MOST_WORDS * sizeof *box->letters);
+    if (sly_cu.cuModuleGetFunction(&box->send, module, "sley_send") == 0 &&
+        sly_cu.cuMemHostAlloc(&slots, MOST_WORDS * sizeof *box->slots, SLY_CU_MEMHOSTALLOC_PORTABLE) == 0)
+        box->slots = memset(slots, 0, MOST_WORDS * sizeof *box->slots);
     else
         sly_cu.cuModuleUnload(module);
 }
@@ -24,23 +24,24 @@ static void open_mailbox(sly_cuda_mailbox *box)
 static bool collect(const sly_cuda_mailbox *box, char *host, sley_index words)
 {
     for (sley_index k = 0; k < words; k++) {
-        const uint64_t letter = atomic_load_explicit(&box->letters[k], memory_order_acquire);
-        if (letter >> 32 != box->ticket)
+        const uint64_t slot = atomic_load_explicit(&box->slots[k], memory_order_acquire);
+        if (slot >> 32 != box->ticket)
             return false;
-        memcpy(host + k * WORD, &(uint32_t){(uint32_t)letter}, WORD);
+        memcpy(host + k * WORD, &(uint32_t){(uint32_t)slot}, WORD);
     }
     return true;
 }
 
 /* After a while the driver takes over the wait, as it also hears of faults. */
-static sley_status post(sly_cuda_mailbox *box, sly_cu_stream stream, void *host, sly_cu_address from, sley_index words)
+static sley_status send_and_wait(sly_cuda_mailbox *box, sly_cu_stream stream, void *host, sly_cu_address from,
+                                 sley_index words)
 {
-    if (++box->ticket == 0) { /* no old letter may bear a ticket that comes round again */
-        memset(box->letters, 0, MOST_WORDS * sizeof *box->letters);
+    if (++box->ticket == 0) { /* the tickets have wrapped, so an old slot could match */
+        memset(box->slots, 0, MOST_WORDS * sizeof *box->slots);
         box->ticket = 1;
     }
-    sly_cu_result result = sly_cu.cuLaunchKernel(box->post, 1, 1, 1, (unsigned)words, 1, 1, 0, stream,
-                                                 (void *[]){&box->letters, &from, &box->ticket}, NULL);
+    sly_cu_result result = sly_cu.cuLaunchKernel(box->send, 1, 1, 1, (unsigned)words, 1, 1, 0, stream,
+                                                 (void *[]){&box->slots, &from, &box->ticket}, NULL);
     const int64_t deadline = sly_nanoseconds() + LONGEST_WATCH_NS;
     while (result == 0 && !collect(box, host, words))
         if (sly_nanoseconds() > deadline)
@@ -59,7 +60,7 @@ sley_status sly_cuda_fetch(void *state, void *host, const void *memory, sley_ind
     if (++box->reads == READS_BEFORE_OPENING)
         open_mailbox(box);
     const sley_status status =
-        box->letters ? post(box, queue->native, host, from, bytes / WORD) : SLEY_ERROR_UNSUPPORTED;
+        box->slots ? send_and_wait(box, queue->native, host, from, bytes / WORD) : SLEY_ERROR_UNSUPPORTED;
     pthread_mutex_unlock(&box->lock);
     return sly_cuda_leave(callers, status);
 }

@@ -79,8 +79,8 @@ static int access_width(const sly_tiling *tiling, int side)
     return misfit % width == 0 ? (int)width : 1;
 }
 
-/* The tile lies in shared memory in the source's order. Threads that write step along some other axis, and an odd
- * number of banks between its items keeps them from meeting in one. Returns the items that it takes up. */
+/* The tile lies in shared memory in the source's order. The writing threads step along another axis, whose stride is
+ * padded to an odd number of banks against bank conflicts. Returns the items that it takes up. */
 static sley_index lay_out_tile(sley_index held[SLY_MOST_AXES], const sly_tiling *tiling, const form *kernel)
 {
     const sley_index bank = sly_max(BANK / kernel->item_size[SLY_TO] / kernel->width[SLY_TO], 1);
@@ -95,12 +95,12 @@ static sley_index lay_out_tile(sley_index held[SLY_MOST_AXES], const sly_tiling 
 }
 
 /* One axis of a tile, counted in accesses. */
-typedef struct leg {
+typedef struct tile_axis {
     sley_index size, stride, held;
-} leg;
+} tile_axis;
 
 /* Repeats the steps so far along an axis, on which the threads cover `covered` indices at once. */
-static void add_steps(walk *way, leg axis, sley_index covered)
+static void add_steps(walk *way, tile_axis axis, sley_index covered)
 {
     const int before = way->steps;
     for (sley_index next = covered; next < axis.size; next += covered) {
@@ -117,18 +117,18 @@ static void add_steps(walk *way, leg axis, sley_index covered)
 static void plan_walk(walk *way, const sly_tiling *tiling, const form *kernel, int side, const int *order,
                       const sley_index *held)
 {
-    leg legs[SLY_MOST_AXES];
+    tile_axis tile_axes[SLY_MOST_AXES];
     int count = 0;
     for (int k = 0; k < tiling->rank; k++) {
         const sly_axis *const axis = &tiling->axes[order[k]];
         const sley_index width = k == 0 ? kernel->width[side] : 1;
         if (axis->tile > width)
-            legs[count++] = (leg){axis->tile / width, axis->stride[side] * width, held[order[k]] * width};
+            tile_axes[count++] = (tile_axis){axis->tile / width, axis->stride[side] * width, held[order[k]] * width};
     }
     *way = (walk){.threads = 1, .steps = 1};
     const int most_steps = kernel->per_thread / kernel->width[side];
     for (; count > 0; count--) {
-        leg *const slowest = &legs[count - 1];
+        tile_axis *const slowest = &tile_axes[count - 1];
         const sley_index covered = sly_divide_up(slowest->size, most_steps / way->steps);
         add_steps(way, *slowest, covered);
         slowest->size = covered;
@@ -136,7 +136,7 @@ static void plan_walk(walk *way, const sly_tiling *tiling, const form *kernel, i
             break;
     }
     for (way->rank = 0; way->rank < count; way->rank++) {
-        const leg *const axis = &legs[way->rank];
+        const tile_axis *const axis = &tile_axes[way->rank];
         way->axes[way->rank].stride = (int32_t)axis->stride;
         way->axes[way->rank].inverse = (uint32_t)sly_divide_up(1 << 20, axis->size);
         way->axes[way->rank].size = (uint16_t)axis->size;
@@ -173,7 +173,7 @@ static void add_to_grid(copy_plan *plan, const sly_axis *axis)
 static void plan_grid(copy_plan *plan, const sly_tiling *tiling)
 {
     bool is_added[SLY_MOST_AXES] = {0};
-    for (int turn = 0; turn < tiling->rank; turn++) {
+    for (int added = 0; added < tiling->rank; added++) {
         const int side = plan->rank == 1 ? SLY_FROM : SLY_TO;
         const int *axis = tiling->order[side];
         while (is_added[*axis])
@@ -203,14 +203,14 @@ static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move,
 {
     sly_tiling tiling = sly_start_tiling(move, WIDEST_WORD);
     const sley_index widest = sly_max(tiling.item_size[SLY_TO], tiling.item_size[SLY_FROM]);
-    const bool is_turned = sly_is_turned(&tiling, COALESCED);
+    const bool transposes = sly_is_turned(&tiling, COALESCED);
     const sley_index per_thread = gpu->limits.has_one_shape
                                       ? FEWEST_STEPS
-                                      : sly_min((is_turned ? THREAD_BYTES : DIRECT_BYTES) / widest, MOST_STEPS);
+                                      : sly_min((transposes ? THREAD_BYTES : DIRECT_BYTES) / widest, MOST_STEPS);
     const sley_index most = threads * per_thread,
                      count = sly_element_count(&move->loops) * move->run / tiling.item_size[SLY_TO];
     *kernel = (form){.per_thread = (int)per_thread, .threads = (int)threads};
-    kernel->held = is_turned ? (int)(most + most / 4) : 0;
+    kernel->held = transposes ? (int)(most + most / 4) : 0;
     for (int side = 0; side < SLY_SIDES; side++) {
         kernel->item_size[side] = (int)tiling.item_size[side];
         kernel->scalar[side] = SLEY_STRUCT;

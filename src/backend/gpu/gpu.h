@@ -33,7 +33,7 @@ typedef struct sly_grid_launch {
 
 typedef struct sly_gpu sly_gpu;
 
-enum { SLY_PARTIALS_SIZES = 14, SLY_BOARD_BYTES = 32 << 10 };
+enum { SLY_PARTIALS_SIZES = 14, SLY_TILE_STATUS_BYTES = 32 << 10 };
 
 /* What the back end's commands get. */
 typedef struct sly_gpu_queue {
@@ -49,7 +49,7 @@ typedef struct sly_gpu_queue {
 
     pthread_mutex_t partials_lock;
     void *partials[SLY_PARTIALS_SIZES]; /* for totals of up to 2^k bytes; a graph may refer to any of them */
-    void *_Atomic board;                /* as sly_lend_board gives it; made under that lock too */
+    void *_Atomic tile_status;          /* as sly_lend_tile_status gives it; made under that lock too */
 
     struct sly_gpu_queue *next;
 } sly_gpu_queue;
@@ -106,7 +106,7 @@ sley_status sly_gpu_rehearse_blocks(void *state, void *to, const void *from, con
 void sly_gpu_bind_stream(void *queue, void *stream);
 sley_status sly_gpu_order_streams(void *state, void *follower, void *leader);
 
-/* Frees the partials and the board of a queue that is not in the list, and is done with. */
+/* Frees the partials and the tile status of a queue that is not in the list, and is done with. */
 void sly_release_partials(sly_gpu_queue *queue);
 
 /* Whether any variant of the kernel has been built for this device. */

@@ -60,8 +60,8 @@ void sly_release_partials(sly_gpu_queue *queue)
         if (queue->partials[size_log])
             queue->gpu->backend->release(queue->gpu, queue->partials[size_log],
                                          (sley_index)SLY_MOST_PARTIALS << size_log);
-    if (queue->board)
-        queue->gpu->backend->release(queue->gpu, queue->board, SLY_BOARD_BYTES);
+    if (queue->tile_status)
+        queue->gpu->backend->release(queue->gpu, queue->tile_status, SLY_TILE_STATUS_BYTES);
 }
 
 /* As compile/device/reduce.h describes. The lock keeps another thread's launch from coming between the two. */
@@ -108,7 +108,8 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)
     if (status != SLEY_OK || !work.function)
         return status;
 
-    /* Launches sweep to and fro, so that each starts with the data that the last one left in the L2 cache. */
+    /* Launches run their blocks in alternate directions, so that each starts with the data that the last one left in
+     * the L2 cache. */
     work.grid.backwards = !atomic_load_explicit(&queue->went_backwards, memory_order_relaxed);
     atomic_store_explicit(&queue->went_backwards, work.grid.backwards, memory_order_relaxed);
     sly_pack_words(&work.words, &work.grid, launch);

@@ -50,31 +50,31 @@ sley_status sly_claim_zeros(sly_gpu_work *work, sley_index bytes, sley_index *of
     return work->queue ? zero(work->queue, work->job->scratch, *offset, work->scratch_used - *offset) : SLEY_OK;
 }
 
-static sley_status make_board(sly_gpu_queue *queue)
+static sley_status make_tile_status(sly_gpu_queue *queue)
 {
     const sly_backend *const backend = queue->gpu->backend;
-    void *board;
-    sley_status status = backend->allocate(queue->gpu, SLY_BOARD_BYTES, &board);
+    void *tile_status;
+    sley_status status = backend->allocate(queue->gpu, SLY_TILE_STATUS_BYTES, &tile_status);
     if (status != SLEY_OK)
         return status;
-    status = zero(queue, board, 0, SLY_BOARD_BYTES);
+    status = zero(queue, tile_status, 0, SLY_TILE_STATUS_BYTES);
     if (status == SLEY_OK)
-        queue->board = board;
+        queue->tile_status = tile_status;
     else
-        backend->release(queue->gpu, board, SLY_BOARD_BYTES);
+        backend->release(queue->gpu, tile_status, SLY_TILE_STATUS_BYTES);
     return status;
 }
 
-sley_status sly_lend_board(sly_gpu_work *work, void **memory)
+sley_status sly_lend_tile_status(sly_gpu_work *work, void **memory)
 {
     sly_gpu_queue *const queue = work->queue;
     sley_status status = SLEY_OK;
-    if (queue && !queue->board) {
+    if (queue && !queue->tile_status) {
         pthread_mutex_lock(&queue->partials_lock);
-        status = queue->board ? SLEY_OK : make_board(queue);
+        status = queue->tile_status ? SLEY_OK : make_tile_status(queue);
         pthread_mutex_unlock(&queue->partials_lock);
     }
-    *memory = queue ? queue->board : NULL;
+    *memory = queue ? queue->tile_status : NULL;
     return status;
 }
 

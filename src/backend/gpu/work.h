@@ -23,8 +23,9 @@ sley_index sly_claim_scratch(sly_gpu_work *work, sley_index bytes);
 /* The same, with the bytes zeroed. */
 sley_status sly_claim_zeros(sly_gpu_work *work, sley_index bytes, sley_index *offset);
 
-/* The queue's own SLY_BOARD_BYTES of zeros, which each kernel must leave as zeros. That spares it a fill. */
-sley_status sly_lend_board(sly_gpu_work *work, void **memory);
+/* The queue's tile status array, of SLY_TILE_STATUS_BYTES. Each kernel finds it zeroed and leaves it so, which spares a
+ * fill. */
+sley_status sly_lend_tile_status(sly_gpu_work *work, void **memory);
 
 /* The device's sly_stray, for a kernel that is about to be queued. */
 sley_status sly_lend_stray(sly_gpu_work *work, void **memory);

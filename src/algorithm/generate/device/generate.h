@@ -17,11 +17,11 @@ sley_inline void sley_draw(unsigned *words, unsigned long seed, unsigned long nu
 {
     words[0] = number, words[1] = number >> 32, words[2] = words[3] = 0;
 #pragma unroll
-    for (unsigned turn = 0; turn < 10; turn++) {
+    for (unsigned step = 0; step < 10; step++) {
         const unsigned long first = 0xD2511F53UL * words[0], second = 0xCD9E8D57UL * words[2];
-        words[0] = (unsigned)(second >> 32) ^ words[1] ^ ((unsigned)seed + turn * 0x9E3779B9U);
+        words[0] = (unsigned)(second >> 32) ^ words[1] ^ ((unsigned)seed + step * 0x9E3779B9U);
         words[1] = second;
-        words[2] = (unsigned)(first >> 32) ^ words[3] ^ ((unsigned)(seed >> 32) + turn * 0xBB67AE85U);
+        words[2] = (unsigned)(first >> 32) ^ words[3] ^ ((unsigned)(seed >> 32) + step * 0xBB67AE85U);
         words[3] = first;
     }
 }

@@ -15,7 +15,7 @@ typedef struct sley_binning { // histogram/histogram.h explains it
 typedef struct sley_plan {
     sley_layout counts, samples;
     sley_binning rule;
-    long count, turns, count_size;
+    long count, iterations, count_size;
 } sley_plan;
 
 SLEY_DEFINE_PACK(sley_samples, sley_from_item, SLEY_WIDTH, true)
@@ -91,8 +91,8 @@ sley_entry(SLEY_THREADS)
         held[bin] = 0;
     sley_barrier();
 
-    sley_count first = (sley_count)sley_block_x * plan.turns * tile;
-    const sley_count end = min((long)first + plan.turns * tile, plan.count);
+    sley_count first = (sley_count)sley_block_x * plan.iterations * tile;
+    const sley_count end = min((long)first + plan.iterations * tile, plan.count);
     for (; first + tile <= end; first += tile) {
         sley_samples packs[SLEY_LOADS];
         SLEY_UNROLL

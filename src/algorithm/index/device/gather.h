@@ -20,11 +20,11 @@ sley_entry(SLEY_THREADS)
     SLEY_EACH_ITEM wanted[k] =
         sley_read_position(positions, &plan.positions, SLEY_NUMBER < last ? SLEY_NUMBER : last, plan.position_size);
     SLEY_EACH_ITEM if (SLEY_NUMBER <= last && wanted[k] < plan.limit) elements[k] =
-        sley_pick_up(from, plan.from, (sley_count)wanted[k]);
+        sley_load_element(from, plan.from, (sley_count)wanted[k]);
     SLEY_EACH_ITEM
     {
         if (SLEY_NUMBER <= last && wanted[k] < plan.limit)
-            sley_put_down(to, plan.to, SLEY_NUMBER, elements[k], from, plan.from);
+            sley_store_element(to, plan.to, SLEY_NUMBER, elements[k], from, plan.from);
         else if (SLEY_NUMBER <= last)
             sley_note_stray(stray, sley_stray_gather, SLEY_NUMBER, wanted[k], plan.limit);
     }

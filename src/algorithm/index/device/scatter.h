@@ -81,11 +81,11 @@ sley_entry(SLEY_THREADS)
     sley_element elements[SLEY_ITEMS];
     SLEY_EACH_ITEM winners[k] = first + k * SLEY_THREADS < plan.slots ? table[first + k * SLEY_THREADS] : 0;
     SLEY_EACH_ITEM if (winners[k] > 0) elements[k] =
-        sley_pick_up(from, plan.from, (sley_count)plan.first + winners[k] - 1);
+        sley_load_element(from, plan.from, (sley_count)plan.first + winners[k] - 1);
     SLEY_EACH_ITEM if (winners[k] > 0)
     {
         const sley_count position =
             plan.slots < plan.limit ? sley_position_at(positions, &plan, winners[k] - 1) : first + k * SLEY_THREADS;
-        sley_put_down(to, plan.to, position, elements[k], from, plan.from);
+        sley_store_element(to, plan.to, position, elements[k], from, plan.from);
     }
 }

@@ -1,22 +1,23 @@
-// A reduction whose rows lie along memory. Each is padded to a span, and a block takes one or several of those.
+// A reduction whose rows lie along memory. A row is cut or padded to spans of a power of two, and a block takes one or
+// several spans.
 
-#if SLEY_GATHERS
-#define SLEY_BOARD , volatile unsigned long *board
+#if SLEY_PARTIALS
+#define SLEY_STATUS_PARAMETER , volatile unsigned long *tile_status
 
-// For the last block of a launch with one row: waits for the total of each block, and leaves the board as zeros. No
-// other block waits for anything, so all of them get to run.
-sley_inline void sley_gather(sley_total *held, volatile unsigned long *board)
+// For the last block of a launch with one row: waits for each block's partial total, combines them, and zeroes the tile
+// status again. No other block waits for anything, so all of them get to run.
+sley_inline void sley_combine_partials(sley_total *held, volatile unsigned long *tile_status)
 {
-    const unsigned first = threadIdx.x * SLEY_GATHERS;
-    sley_total totals[SLEY_GATHERS];
-#define SLEY_EACH_PART _Pragma("unroll") for (int k = 0; k < SLEY_GATHERS; k++)
+    const unsigned first = threadIdx.x * SLEY_PARTIALS;
+    sley_total totals[SLEY_PARTIALS];
+#define SLEY_EACH_PART _Pragma("unroll") for (int k = 0; k < SLEY_PARTIALS; k++)
     SLEY_EACH_PART totals[k] = sley_neutral();
     for (bool has_all = false; !has_all;) {
         has_all = true;
-        SLEY_EACH_PART if (first + k < gridDim.x) has_all &= sley_read_post(board, first + k, &totals[k]);
+        SLEY_EACH_PART if (first + k < gridDim.x) has_all &= sley_read_status(tile_status, first + k, &totals[k]);
     }
-    SLEY_EACH_PART if (first + k < gridDim.x) sley_clear_post(board, first + k);
-    SLEY_FOLD(totals, SLEY_GATHERS)
+    SLEY_EACH_PART if (first + k < gridDim.x) sley_clear_status(tile_status, first + k);
+    SLEY_FOLD(totals, SLEY_PARTIALS)
 #pragma unroll
     for (int apart = 1; apart < SLEY_WARP; apart *= 2)
         totals[0] = sley_join(totals[0], sley_from_lane(totals[0], sley_lane + apart));
@@ -26,22 +27,22 @@ sley_inline void sley_gather(sley_total *held, volatile unsigned long *board)
     sley_fold_held(held, sley_warps, sley_warps, 0);
 }
 #else
-#define SLEY_BOARD
+#define SLEY_STATUS_PARAMETER
 #endif
 
 sley_entry(SLEY_THREADS)
-    sley_rows_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from SLEY_BOARD)
+    sley_rows_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from SLEY_STATUS_PARAMETER)
 {
     enum { group = SLEY_WARP * SLEY_WIDTH }; // the elements that a warp loads at once
-    sley_shared_storage sley_total held[SLEY_TURNS * sley_warps * SLEY_LOADS];
-    const int groups = plan.turns * sley_warps * SLEY_LOADS, span = 1 << plan.span_log,
+    sley_shared_storage sley_total held[SLEY_ITERATIONS * sley_warps * SLEY_LOADS];
+    const int groups = plan.iterations * sley_warps * SLEY_LOADS, span = 1 << plan.span_log,
               spans = groups * group >> plan.span_log;
     const sley_count part = sley_block_x % (unsigned)plan.parts, first = part << plan.span_log;
     const sley_count first_row = (sley_count)(sley_block_x / (unsigned)plan.parts) * spans;
 
 #pragma unroll 1
-    for (int turn = 0; turn < plan.turns; turn++) {
-        const int first_group = (turn * sley_warps + sley_warp) * SLEY_LOADS;
+    for (int iteration = 0; iteration < plan.iterations; iteration++) {
+        const int first_group = (iteration * sley_warps + sley_warp) * SLEY_LOADS;
         sley_items items[SLEY_LOADS];
 #define SLEY_LOCATE(load)                                                                               \
     const int place = (first_group + (load)) * group + sley_lane * SLEY_WIDTH;                          \
@@ -69,12 +70,12 @@ sley_entry(SLEY_THREADS)
                 held[first_group + load] = totals[0];
         }
     }
-#if SLEY_GATHERS
+#if SLEY_PARTIALS
     sley_fold_held(held, groups, groups, 0);
     if (threadIdx.x == 0)
-        sley_post(board, blockIdx.x, held[0]);
+        sley_publish_status(tile_status, blockIdx.x, held[0]);
     if (blockIdx.x == gridDim.x - 1) {
-        sley_gather(held, board);
+        sley_combine_partials(held, tile_status);
         if (threadIdx.x == 0)
             sley_store(to, &plan, 0, held[0]);
     }

@@ -1,5 +1,5 @@
-// A reduction by segments. A block takes `turns` of them. A thread reduces a short one by itself, and then all the
-// threads take each long one together.
+// A reduction by segments. A block takes as many as the plan's `iterations`. A thread reduces a short one by itself,
+// and then all the threads take each long one together.
 enum { sley_most_alone = 32, sley_share = 8, sley_stray_segment = 2 };
 
 typedef struct sley_segments_plan {
@@ -46,11 +46,11 @@ sley_entry(SLEY_THREADS)
     sley_shared_storage long starts[SLEY_THREADS], lengths[SLEY_THREADS];
     sley_shared_storage unsigned short waiting[SLEY_THREADS];
     sley_shared_storage unsigned waiting_count;
-    const sley_count first = (sley_count)sley_block_x * plan->turns, mine = first + sley_thread_x;
+    const sley_count first = (sley_count)sley_block_x * plan->iterations, mine = first + sley_thread_x;
     if (sley_thread_x == 0)
         waiting_count = 0;
     sley_barrier();
-    if (sley_thread_x < plan->turns && mine < (sley_count)plan->rows) {
+    if (sley_thread_x < plan->iterations && mine < (sley_count)plan->rows) {
         const long start = sley_read_position(offsets, &whole.offsets, mine, whole.offset_size);
         const long end = sley_read_position(offsets, &whole.offsets, mine + 1, whole.offset_size);
         const bool is_sound = start >= 0 && start <= end && end <= plan->count;
@@ -62,7 +62,7 @@ sley_entry(SLEY_THREADS)
         if (length > sley_most_alone)
             waiting[sley_add_atomically(&waiting_count, 1U)] = sley_thread_x;
         else
-            sley_store(to, plan, mine, sley_total_alone(plan, from, start, 0, length, sley_nothing()));
+            sley_store(to, plan, mine, sley_total_alone(plan, from, start, 0, length, sley_empty_total()));
     }
     sley_barrier();
 

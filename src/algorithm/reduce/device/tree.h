@@ -8,7 +8,7 @@ typedef struct sley_plan {
     sley_map kept;
     sley_key_order order;
     long rows, count, parts;
-    int span_log, turns, columns_log, is_last;
+    int span_log, iterations, columns_log, is_last;
 } sley_plan;
 
 SLEY_DEFINE_PACK(sley_items, sley_from_item, SLEY_WIDTH, SLEY_HAS_PACKS)
@@ -46,7 +46,9 @@ sley_inline void sley_load(sley_items *items, sley_global const char *from, cons
 sley_inline int sley_valid_from(sley_count first, long end)
 {
     const sley_offset left = (sley_offset)end - (sley_offset)first;
-    return left < SLEY_WIDTH ? (left < 0 ? 0 : left) : SLEY_WIDTH;
+    if (left < 0)
+        return 0;
+    return left < SLEY_WIDTH ? left : SLEY_WIDTH;
 }
 
 // Leaves the total in values[0].

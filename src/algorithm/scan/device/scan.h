@@ -2,7 +2,7 @@
 // blocks, so there earlier launches have put that in `scratch`, for every tile.
 typedef struct sley_plan {
     sley_layout to, from;
-    long count, scratch; // the offset of the board, or of the totals
+    long count, scratch; // the offset of the tile status, or of the totals
     long is_exclusive;
 } sley_plan;
 
@@ -71,7 +71,7 @@ SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_plan plan, sley_global char *to
         (sley_count)tile * sley_tile + sley_warp * SLEY_LOADS * sley_group + sley_lane * SLEY_WIDTH;
     const bool is_whole = (tile + 1L) * sley_tile <= plan.count;
     sley_outputs values[SLEY_LOADS];
-    sley_total all, start = plan.is_exclusive ? sley_nothing() : sley_neutral();
+    sley_total all, start = plan.is_exclusive ? sley_empty_total() : sley_neutral();
     sley_load_tile(values, from, &plan, first, is_whole);
     const sley_total warps_before = sley_scan_warps(held, sley_scan_values(values, plan.is_exclusive), &all);
 

@@ -9,18 +9,18 @@ typedef struct sley_plan {
     sley_layout to, from, keys;
     sley_key_order order;
     unsigned long argument[8];
-    long count, how_many, scratch, step;
+    long count, selected_count, scratch, step;
 } sley_plan;
 
 #define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_ITEMS; k++)
 
 #if SLEY_BY > SLEY_BY_CHANGE
-typedef sley_type_0 sley_decider;
+typedef sley_type_0 sley_selection_key;
 #else
-typedef sley_key sley_decider;
+typedef sley_key sley_selection_key;
 #endif
 
-sley_inline bool sley_is_chosen(sley_decider key, sley_count number, sley_global const char *keys,
+sley_inline bool sley_is_chosen(sley_selection_key key, sley_count number, sley_global const char *keys,
                                 const sley_plan *plan)
 {
 #if SLEY_BY == SLEY_BY_FLAG
@@ -43,20 +43,20 @@ sley_inline unsigned sley_read_tile(sley_element *elements, sley_global const ch
                                     const sley_plan *plan, sley_count first, bool is_whole)
 {
     const sley_count last = plan->count - 1;
-    sley_decider deciders[SLEY_ITEMS];
+    sley_selection_key own_keys[SLEY_ITEMS];
     unsigned marks = 0;
 #define SLEY_NUMBER (is_whole || first + k * SLEY_WARP < last ? first + k * SLEY_WARP : last)
     if (SLEY_KEYS_ARE_HELD || plan->step != sley_counting)
-        SLEY_EACH_ITEM elements[k] = sley_pick_up(from, plan->from, SLEY_NUMBER);
+        SLEY_EACH_ITEM elements[k] = sley_load_element(from, plan->from, SLEY_NUMBER);
     SLEY_EACH_ITEM
     {
 #if SLEY_KEYS_ARE_HELD
-        sley_memcpy(&deciders[k], &elements[k], sizeof deciders[k]);
+        sley_memcpy(&own_keys[k], &elements[k], sizeof own_keys[k]);
 #else
-        deciders[k] = SLEY_ELEMENT(const sley_decider, keys, plan->keys, SLEY_NUMBER, SLEY_KEYS_ARE_FLAT);
+        own_keys[k] = SLEY_ELEMENT(const sley_selection_key, keys, plan->keys, SLEY_NUMBER, SLEY_KEYS_ARE_FLAT);
 #endif
     }
-    SLEY_EACH_ITEM if (sley_is_chosen(sley_value(deciders[k]), SLEY_NUMBER, keys, plan) &&
+    SLEY_EACH_ITEM if (sley_is_chosen(sley_value(own_keys[k]), SLEY_NUMBER, keys, plan) &&
                        (is_whole || first + k * SLEY_WARP <= last)) marks |= 1U << k;
     return marks;
 }
@@ -78,7 +78,7 @@ sley_inline void sley_stage(sley_shared sley_element *staged, const sley_element
 }
 
 SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_plan plan, sley_global char *__restrict__ to,
-                                        sley_global char *how_many, sley_global const char *__restrict__ from,
+                                        sley_global char *selected_count, sley_global const char *__restrict__ from,
                                         sley_global const char *__restrict__ keys, sley_global char *scratch)
 {
     sley_shared_storage sley_element staged[sley_tile];
@@ -98,11 +98,11 @@ SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_plan plan, sley_global char *
     sley_total chosen, before = plan.step == sley_placing ? counts[tile] : 0;
     const sley_total warps_before = sley_scan_warps(held, sley_total_of_lanes(sley_count_bits(marks)), &chosen);
 #if SLEY_WARP > 1
-    const long ahead = SLEY_TILES_AHEAD(SLEY_ELEMENT_SIZE + (SLEY_KEYS_ARE_HELD ? 0 : sizeof(sley_decider)));
+    const long ahead = SLEY_TILES_AHEAD(SLEY_ELEMENT_SIZE + (SLEY_KEYS_ARE_HELD ? 0 : sizeof(sley_selection_key)));
     if (SLEY_ELEMENTS_ARE_FLAT && (SLEY_KEYS_ARE_HELD || plan.step != sley_counting))
         sley_prefetch_tile(from + plan.from.offset, SLEY_ELEMENT_SIZE, plan.count, start, sley_tile, ahead);
     if (SLEY_KEYS_ARE_FLAT && !SLEY_KEYS_ARE_HELD)
-        sley_prefetch_tile(keys + plan.keys.offset, sizeof(sley_decider), plan.count, start, sley_tile, ahead);
+        sley_prefetch_tile(keys + plan.keys.offset, sizeof(sley_selection_key), plan.count, start, sley_tile, ahead);
     if (plan.step == sley_one_pass && sley_warp == 0)
         held[sley_warps] = sley_look_back(scratch + plan.scratch, tile, chosen, 0);
 #endif
@@ -116,13 +116,13 @@ SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_plan plan, sley_global char *
     if (SLEY_WARP > 1 && plan.step == sley_one_pass)
         before = held[sley_warps];
     if (left <= sley_tile && sley_thread_x == 0)
-        *(sley_global long *)(how_many + plan.how_many) = before + chosen;
+        *(sley_global long *)(selected_count + plan.selected_count) = before + chosen;
 
     for (int k = sley_thread_x; k < (int)chosen; k += SLEY_THREADS)
-        sley_put_down(to, plan.to, before + k, sley_value(staged[k]), from, plan.from);
+        sley_store_element(to, plan.to, before + k, sley_value(staged[k]), from, plan.from);
     if (SLEY_KEEPS_REST) {
         const sley_count rest = plan.step == sley_placing ? counts[sley_blocks_x] + start - before - chosen : 0;
         for (int k = chosen + sley_thread_x; k < sley_tile && k < left; k += SLEY_THREADS)
-            sley_put_down(to, plan.to, rest + k, sley_value(staged[k]), from, plan.from);
+            sley_store_element(to, plan.to, rest + k, sley_value(staged[k]), from, plan.from);
     }
 }

@@ -1,4 +1,4 @@
-// The one-sweep sort's first kernel counts the digits of all passes. The last block to finish turns the counts into
+// Onesweep's first kernel counts the digits of all passes. The last block to finish turns the counts into
 // starts, and drops passes in which all keys have one digit, two at a time so that the keys end up where they began.
 //
 // Each lane of a warp counts in a bank of its own, so there are no conflicts, whatever the keys. The bank decides the
@@ -17,7 +17,7 @@ sley_inline void sley_plan_passes(char *memory, sley_count count, sley_total *he
 {
     unsigned trivial = 0;
     for (int pass = 0; pass < sley_passes; pass++) {
-        volatile sley_count *const start = &sley_stretch_of(memory, 0, pass)->starts[threadIdx.x % sley_digits];
+        volatile sley_count *const start = &sley_pass_state_of(memory, 0, pass)->starts[threadIdx.x % sley_digits];
         const sley_count own = threadIdx.x < sley_digits ? *start : 0, so_far = sley_scan_lanes(own);
         sley_total all;
         const sley_count before = sley_scan_warps(held, sley_from_lane(so_far, 31), &all) + so_far - own;
@@ -28,7 +28,7 @@ sley_inline void sley_plan_passes(char *memory, sley_count count, sley_total *he
     if (__popc(trivial) % 2 != 0)
         trivial &= trivial - 1;
     if (threadIdx.x < sley_passes)
-        ((sley_board *)memory)->turns[threadIdx.x] =
+        ((sley_schedule *)memory)->ordinals[threadIdx.x] =
             trivial >> threadIdx.x & 1 ? -1 : __popc(~trivial & sley_lanes_before);
 }
 
@@ -37,7 +37,7 @@ sley_entry(SLEY_THREADS) sley_count_digits_kernel(SLEY_SORT_PARAMETERS)
     __shared__ unsigned bins[sley_digits][32];
     __shared__ sley_total held[sley_warps];
     const sley_key *const from = SLEY_SIDE(const sley_key, keys, false);
-    char *const board = scratch + plan.board;
+    char *const histograms = scratch + plan.histograms;
     for (int k = threadIdx.x; k < sley_digits * 32; k += SLEY_THREADS)
         bins[k / 32][k % 32] = 0;
     __syncthreads();
@@ -57,7 +57,7 @@ sley_entry(SLEY_THREADS) sley_count_digits_kernel(SLEY_SORT_PARAMETERS)
 #pragma unroll
         for (int bank = 0; bank < 32; bank += sley_passes)
             sum += bins[k / sley_passes][(k + bank) % 32];
-        sley_count *const total = &sley_stretch_of(board, 0, k % sley_passes)->starts[k / sley_passes];
+        sley_count *const total = &sley_pass_state_of(histograms, 0, k % sley_passes)->starts[k / sley_passes];
         if (sum > 0 && SLEY_WIDE)
             atomicAdd((unsigned long long *)total, sum);
         else if (sum > 0)
@@ -65,8 +65,8 @@ sley_entry(SLEY_THREADS) sley_count_digits_kernel(SLEY_SORT_PARAMETERS)
     }
     __threadfence();
     __syncthreads();
-    if (__syncthreads_or(threadIdx.x == 0 && atomicAdd(&((sley_board *)board)->finished, 1) == gridDim.x - 1)) {
+    if (__syncthreads_or(threadIdx.x == 0 && atomicAdd(&((sley_schedule *)histograms)->finished, 1) == gridDim.x - 1)) {
         __threadfence();
-        sley_plan_passes(board, plan.count, held);
+        sley_plan_passes(histograms, plan.count, held);
     }
 }

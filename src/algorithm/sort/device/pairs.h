@@ -9,7 +9,7 @@ typedef struct sley_plan {
     sley_key_order order;
     unsigned long padding; // bits whose key is the last
     long keys, values, count;
-    long board, states; // offsets in the scratch memory
+    long histograms, states; // offsets in the scratch memory
     int pass, portion, portions, step;
 } sley_plan;
 

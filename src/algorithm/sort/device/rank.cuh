@@ -1,6 +1,6 @@
 // Sorts a tile by one digit, from registers into shared memory. Each warp has a stretch of the tile, a key for each
 // lane at a time. It counts its digits first, so that a key's rank among its equals gives its place at once.
-struct sley_room {
+struct sley_sort_storage {
     sley_count shifts[sley_digits]; // from a place in the tile to one in the result
     sley_total held[sley_warps];
     unsigned tile;
@@ -8,8 +8,8 @@ struct sley_room {
     alignas(8) sley_key keys[sley_tile];
     alignas(8) sley_payload values[SLEY_VALUE_SIZE ? sley_tile : 1];
 };
-extern __shared__ sley_room sley_rooms[];
-#define sley_this_room sley_rooms[0]
+extern __shared__ sley_sort_storage sley_dynamic_shared[];
+#define sley_tile_storage sley_dynamic_shared[0]
 
 #define sley_first_item (sley_warp * 32 * SLEY_ITEMS + sley_lane)
 
@@ -26,19 +26,19 @@ sley_inline void sley_clear_places(void)
 {
 #pragma unroll
     for (int digit = 0; digit < sley_digits; digit += 32)
-        sley_this_room.places[sley_warp][digit + sley_lane] = 0;
+        sley_tile_storage.places[sley_warp][digit + sley_lane] = 0;
 }
 
 // Returns how many keys of the tile have the thread's number for their digit.
 sley_inline unsigned sley_count_tile(const sley_key *keys, int pass, const sley_key_order *order)
 {
-    SLEY_EACH_ITEM atomicAdd(&sley_this_room.places[sley_warp][sley_digit_of(keys[k], pass, order)], 1);
+    SLEY_EACH_ITEM atomicAdd(&sley_tile_storage.places[sley_warp][sley_digit_of(keys[k], pass, order)], 1);
     __syncthreads();
     unsigned count = 0;
     if (threadIdx.x < sley_digits) {
 #pragma unroll
         for (int warp = 0; warp < sley_warps; warp++)
-            count += sley_this_room.places[warp][threadIdx.x];
+            count += sley_tile_storage.places[warp][threadIdx.x];
     }
     return count;
 }
@@ -48,13 +48,13 @@ sley_inline unsigned sley_place_digits(unsigned count)
 {
     const sley_total so_far = sley_scan_lanes(count);
     sley_total all;
-    const unsigned start = sley_scan_warps(sley_this_room.held, sley_from_lane(so_far, 31), &all) + so_far - count;
+    const unsigned start = sley_scan_warps(sley_tile_storage.held, sley_from_lane(so_far, 31), &all) + so_far - count;
     if (threadIdx.x < sley_digits) {
         unsigned next = start;
 #pragma unroll
         for (int warp = 0; warp < sley_warps; warp++) {
-            const unsigned own = sley_this_room.places[warp][threadIdx.x];
-            sley_this_room.places[warp][threadIdx.x] = next;
+            const unsigned own = sley_tile_storage.places[warp][threadIdx.x];
+            sley_tile_storage.places[warp][threadIdx.x] = next;
             next += own;
         }
     }
@@ -83,7 +83,7 @@ sley_inline unsigned sley_peers_of(unsigned digit)
 sley_inline void sley_stage_tile(sley_key *keys, const sley_payload *values, int pass, const sley_key_order *order)
 {
     asm volatile("" : "+r"(pass)); // or else the digits that were counted are kept, in as many registers again
-    unsigned later = ~1U << sley_lane, *places = sley_this_room.places[sley_warp];
+    unsigned later = ~1U << sley_lane, *places = sley_tile_storage.places[sley_warp];
     asm volatile("" : "+r"(later)); // or else it is worked out for each key
     SLEY_EACH_ITEM
     {
@@ -93,8 +93,8 @@ sley_inline void sley_stage_tile(sley_key *keys, const sley_payload *values, int
         if ((peers & later) == 0)
             places[digit] = place + 1;
         __syncwarp();
-        sley_this_room.keys[place] = keys[k];
+        sley_tile_storage.keys[place] = keys[k];
         if (SLEY_VALUE_SIZE)
-            sley_this_room.values[place] = values[k];
+            sley_tile_storage.values[place] = values[k];
     }
 }

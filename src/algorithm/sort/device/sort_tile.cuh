@@ -13,9 +13,9 @@ sley_entry(SLEY_THREADS) sley_sort_tile_kernel(SLEY_SORT_PARAMETERS)
         sley_place_digits(sley_count_tile(own_keys, pass, &plan.order));
         sley_stage_tile(own_keys, own_values, pass, &plan.order);
         __syncthreads();
-        sley_load_items(own_keys, sley_this_room.keys, sley_tile, (sley_key)0);
+        sley_load_items(own_keys, sley_tile_storage.keys, sley_tile, (sley_key)0);
         if (SLEY_VALUE_SIZE)
-            sley_load_items(own_values, sley_this_room.values, sley_tile, (sley_payload)0);
+            sley_load_items(own_values, sley_tile_storage.values, sley_tile, (sley_payload)0);
     }
     SLEY_EACH_ITEM if (sley_first_item + 32 * k < plan.count)
     {

@@ -1,4 +1,5 @@
-// One pass of the one-sweep sort, over one portion of the keys. A thread for each digit looks back over earlier tiles.
+// One pass of the Onesweep radix sort, over one portion of the keys. A thread for each digit looks back over earlier
+// tiles.
 //
 // A tile's state for a digit is a count under two bits: that it is the tile's own, or that it includes all before.
 // Every launch that runs leaves all states inclusive, and the next one inverts the top bit, so they are zeroed only
@@ -30,32 +31,32 @@ sley_inline unsigned sley_count_before(const volatile unsigned *state, int tile,
 
 sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int place, const sley_plan *plan)
 {
-    const sley_key key = sley_this_room.keys[place];
-    const sley_count number = sley_this_room.shifts[sley_digit_of(key, plan->pass, &plan->order)] + place;
+    const sley_key key = sley_tile_storage.keys[place];
+    const sley_count number = sley_tile_storage.shifts[sley_digit_of(key, plan->pass, &plan->order)] + place;
     keys[number] = key;
     if (SLEY_VALUE_SIZE)
-        values[number] = sley_this_room.values[place];
+        values[number] = sley_tile_storage.values[place];
 }
 
-SLEY_ENTRY_OF_BLOCKS sley_sweep_kernel(SLEY_SORT_PARAMETERS)
+SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
 {
-    sley_stretch *const stretch = sley_stretch_of(scratch + plan.board, plan.portion, plan.pass);
-    const int turn = ((const sley_board *)(scratch + plan.board))->turns[plan.pass];
+    sley_pass_state *const pass_state = sley_pass_state_of(scratch + plan.histograms, plan.portion, plan.pass);
+    const int ordinal = ((const sley_schedule *)(scratch + plan.histograms))->ordinals[plan.pass];
     if (threadIdx.x == 0)
-        sley_this_room.tile = atomicAdd(&stretch->ticket, 1);
+        sley_tile_storage.tile = atomicAdd(&pass_state->ticket, 1);
     sley_clear_places();
     __syncthreads();
-    if (turn < 0)
+    if (ordinal < 0)
         return;
-    const unsigned tile = sley_this_room.tile, inverted = (unsigned)(turn * plan.portions + plan.portion) << 31;
+    const unsigned tile = sley_tile_storage.tile, inverted = (unsigned)(ordinal * plan.portions + plan.portion) << 31;
     const long first = ((long)plan.portion * gridDim.x + tile) * sley_tile;
     const int valid = max(min(plan.count - first, (long)sley_tile), 0L);
     volatile unsigned *const state = (unsigned *)(scratch + plan.states) + tile * sley_digits + threadIdx.x;
 
     sley_key own_keys[SLEY_ITEMS];
     sley_payload own_values[SLEY_ITEMS];
-    const sley_key *const from_keys = SLEY_SIDE(const sley_key, keys, turn & 1);
-    const sley_payload *const from_values = SLEY_SIDE(const sley_payload, values, turn & 1);
+    const sley_key *const from_keys = SLEY_SIDE(const sley_key, keys, ordinal & 1);
+    const sley_payload *const from_values = SLEY_SIDE(const sley_payload, values, ordinal & 1);
     sley_load_items(own_keys, from_keys + first, valid, (sley_key)plan.padding);
     if (SLEY_VALUE_SIZE)
         sley_load_items(own_values, from_values + first, valid, (sley_payload)0);
@@ -63,7 +64,7 @@ SLEY_ENTRY_OF_BLOCKS sley_sweep_kernel(SLEY_SORT_PARAMETERS)
     sley_count start = 0;
     if (threadIdx.x < sley_digits) {
         *state = (count | sley_own) ^ inverted;
-        start = stretch->starts[threadIdx.x];
+        start = pass_state->starts[threadIdx.x];
     }
     const unsigned place = sley_place_digits(count);
     sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE, plan.count, first, sley_tile, 64);
@@ -72,14 +73,14 @@ SLEY_ENTRY_OF_BLOCKS sley_sweep_kernel(SLEY_SORT_PARAMETERS)
     if (threadIdx.x < sley_digits) {
         const unsigned before = sley_count_before(state, tile, inverted);
         *state = ((before + count) | sley_inclusive) ^ inverted;
-        sley_this_room.shifts[threadIdx.x] = start + before - place;
+        sley_tile_storage.shifts[threadIdx.x] = start + before - place;
         if (tile == gridDim.x - 1 && plan.portion + 1 < plan.portions)
-            stretch[sley_passes].starts[threadIdx.x] = start + before + count;
+            pass_state[sley_passes].starts[threadIdx.x] = start + before + count;
     }
     __syncthreads();
 
-    sley_key *const to_keys = SLEY_SIDE(sley_key, keys, !(turn & 1));
-    sley_payload *const to_values = SLEY_SIDE(sley_payload, values, !(turn & 1));
+    sley_key *const to_keys = SLEY_SIDE(sley_key, keys, !(ordinal & 1));
+    sley_payload *const to_values = SLEY_SIDE(sley_payload, values, !(ordinal & 1));
     if (valid == sley_tile)
         SLEY_EACH_ITEM sley_put_item(to_keys, to_values, threadIdx.x + k * SLEY_THREADS, &plan);
     else
