@@ -1,6 +1,6 @@
 /* Devices, named "cpu", "cuda", "cuda:1", "opencl", "opencl:1" or "check". Kernels, fills and copies run on the
  * thread's current device: the one it chose, else the default. That is the one in SLEY_DEVICE or, without it, a CUDA
- * GPU, else an OpenCL GPU, else the CPU. */
+ * GPU, else an OpenCL GPU that has doubles and 64-bit atomics, else the CPU. */
 #ifndef SLEY_DEVICE_H
 #define SLEY_DEVICE_H
 

@@ -1,6 +1,7 @@
 /* Reductions, scans and histograms. Like all of Sley's algorithms they take any view, a field of records too, see its
  * elements in row-major order, run on the current queue without waiting, and can be recorded. Where an input overlaps
- * an output, it is as if the input were read first. docs/algorithms.md is the guide. */
+ * an output, it is as if the input were read first; outputs that overlap each other are refused. docs/algorithms.md is
+ * the guide. */
 #ifndef SLEY_REDUCE_H
 #define SLEY_REDUCE_H
 
@@ -9,9 +10,9 @@
 /** One of these, or what the function of a SLEY_OPERATOR returns. */
 typedef int sley_op;
 
-/** Numbers are converted to the destination's type, as by sley_copy, and combined in that. Integers wrap, and NaN wins
- * a minimum or a maximum. The last two are for reductions only: they give the int64_t position of the first such
- * element among those reduced. */
+/** Numbers are combined in the destination's type or, where converting each first could change the result, in a wider
+ * one, from which the result is converted as by sley_copy. Integers wrap, and NaN wins a minimum or a maximum. The last
+ * two are for reductions only: they give the int64_t position of the first such element among those reduced. */
 enum { SLEY_SUM = 1, SLEY_PRODUCT = 2, SLEY_MIN = 3, SLEY_MAX = 4, SLEY_ARGMIN = 5, SLEY_ARGMAX = 6 };
 
 /** In device code: defines `sley_op name(void)` for `T combine(T, T)`, which must be associative but need not be

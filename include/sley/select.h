@@ -15,7 +15,8 @@ typedef struct sley_predicate {
 #define SLEY_PREDICATE(name, T, test, A) SLEY_DEFINE_PREDICATE_(name, T, test, A)
 
 /** Copies, in order, the elements whose flag is not 0 to the start of the destination, which has room for all of them,
- * and sets the one int64_t of `count` to their number. Flags are integers or bool. */
+ * and sets the one int64_t of `count` to their number. Flags are integers or bool. A count inside the destination is
+ * refused. */
 SLEY_API_ sley_status sley_select(sley_array destination, sley_array count, sley_array source, sley_array flags);
 
 /** The same for those whose key passes. The keys may be the source itself, or one of its fields. */
@@ -31,8 +32,8 @@ SLEY_API_ sley_status sley_partition_if(sley_array destination, sley_array count
 SLEY_API_ sley_status sley_unique(sley_array destination, sley_array count, sley_array source);
 
 /** destination[k] = source[positions[k]], and destination[positions[k]] = source[k], for positions that are int32_t or
- * int64_t. One that is out of range fails as an assertion does, and a gather leaves its element undefined. A scatter's
- * positions should differ. */
+ * int64_t. One that is out of range fails as an assertion does, and a gather leaves its element undefined. Of a
+ * scatter's equal positions, the last wins. */
 SLEY_API_ sley_status sley_gather(sley_array destination, sley_array source, sley_array positions);
 SLEY_API_ sley_status sley_scatter(sley_array destination, sley_array source, sley_array positions);
 

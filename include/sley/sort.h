@@ -10,7 +10,8 @@ typedef enum sley_order { SLEY_ASCENDING = 0, SLEY_DESCENDING = 1 } sley_order;
 SLEY_API_ sley_status sley_sort(sley_array keys);
 SLEY_API_ sley_status sley_sort_descending(sley_array keys);
 
-/** Sorts the keys, and moves each of the values, of any type, with its key. The keys may be a field of the values. */
+/** Sorts the keys, and moves each of the values, of any type, with its key. The keys may be a field of the values;
+ * any other overlap is refused. */
 SLEY_API_ sley_status sley_sort_pairs(sley_array keys, sley_array values, sley_order order);
 
 /** Gives the keys' positions in sorted order, as int32_t or int64_t, and leaves the keys as they are. */

@@ -155,7 +155,17 @@ TEST(keys_may_overlap_only_their_own_values)
     destroy_all(entries);
 }
 
-RUN_TESTS(CASE(a_destination_need_only_hold_the_result), CASE(axes_segments_and_scans_convert_their_results_too),
-          CASE(lanes_are_converted_after_they_are_combined), CASE(the_last_of_equal_positions_wins),
-          CASE(a_long_scatter_finds_a_position_out_of_range), CASE(a_count_inside_the_destination_is_refused),
-          CASE(keys_may_overlap_only_their_own_values))
+TEST(the_checking_device_finds_keys_that_are_not_sorted)
+{
+    if (!on("check"))
+        skip_because("other devices read only the keys that a search reaches");
+    const sample keys = listing(SLEY_INT32, 1, 5, 4), positions = blank(SLEY_INT32, 3);
+    assert_fails(SLEY_ERROR_CHECK, "key 2 is below key 1",
+                 once_done(sley_lower_bound(positions.view, keys.view, keys.view)));
+    drop_all(keys, positions);
+}
+
+RUN_TESTS(CASE(the_checking_device_finds_keys_that_are_not_sorted), CASE(a_destination_need_only_hold_the_result),
+          CASE(axes_segments_and_scans_convert_their_results_too), CASE(lanes_are_converted_after_they_are_combined),
+          CASE(the_last_of_equal_positions_wins), CASE(a_long_scatter_finds_a_position_out_of_range),
+          CASE(a_count_inside_the_destination_is_refused), CASE(keys_may_overlap_only_their_own_values))
