@@ -5,8 +5,8 @@ string(REGEX MATCHALL "[0-9]+" version_numbers "${version_lines}")
 list(JOIN version_numbers . version)
 project(sley VERSION ${version} DESCRIPTION "GPU arrays and parallel loops for plain C" LANGUAGES C)
 
-# A program built against one release runs with every later one, so this does not follow the version.
-set(SLEY_SOVERSION 0)
+# It rises with each release whose binary interface, which tests/abi records, differs from the last one's.
+set(SLEY_SOVERSION 1)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(SLEY_EXAMPLES "Build the examples" ${top_level})
@@ -27,10 +27,6 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wstrict-prototypes -Wmissing-prototypes
              -Wwrite-strings -Wundef -Wvla -Wformat=2 $<$<BOOL:${SLEY_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
-
-# What a program needs beside -O2 for its kernels' loops to vectorise, under gcc and clang alike. Neither flag changes a
-# result: the first stops math functions setting errno, and the second lets both arms of a condition be computed.
-set(SLEY_KERNEL_FLAGS -fno-math-errno -fno-trapping-math)
 
 include(GNUInstallDirs)
 add_subdirectory(src)

@@ -17,7 +17,7 @@ build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo setup test fuzz bench coverage abi reference lint format install package clean help
+.PHONY: all demo setup test fuzz bench everyday record coverage abi reference lint format install package clean help
 
 all: ## build the libraries and the examples
 	@$(call build)
@@ -45,6 +45,14 @@ fuzz: ## run each fuzzer for ten minutes, or for FUZZ_SECONDS; findings and corp
 bench: ## time Sley beside its peers, and write build/bench.json; BENCH_FLAGS=--help lists the options
 	@$(call build,-DSLEY_BENCH=ON,sley-bench)
 	@OMP_PROC_BIND=true $(BUILD)/bench/sley-bench --json $(BUILD)/bench.json $(BENCH_FLAGS)
+
+everyday: ## time the everyday rows on the best device; DEVICE=cpu chooses another, and ROW=softmax runs one
+	@$(call build,-DSLEY_BENCH=ON,sley-bench)
+	@OMP_PROC_BIND=true $(BUILD)/bench/sley-bench --json $(BUILD)/everyday.json --device $(or $(DEVICE),best) \
+	    --group everyday $(if $(ROW),--group variants --only "$(ROW)") $(BENCH_FLAGS)
+
+record: ## put the rows of build/bench.json, or of RESULTS, into bench/h100.json, the chart and the manual
+	@python3 bench/report/report.py record $(or $(RESULTS),$(BUILD)/bench.json)
 
 coverage: ## run the tests but the large ones, and show which lines of src/ they reach
 	@.venv/bin/pip install -q gcovr

@@ -12,7 +12,6 @@ install(FILES cmake/sley-config.cmake cmake/sley-source-root.cmake ${PROJECT_BIN
         DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN SLEY_KERNEL_FLAGS " " pc_flags)
 list(JOIN SLEY_SYSTEM_LIBRARIES " " pc_private_libraries)
 configure_file(cmake/sley.pc.in sley.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/sley.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

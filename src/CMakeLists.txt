@@ -1,8 +1,3 @@
-find_package(OpenMP COMPONENTS C)
-if(NOT OpenMP_C_FOUND)
-  message(FATAL_ERROR "Sley's CPU threads are OpenMP's. gcc has it built in; for clang, install libomp-dev.")
-endif()
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/interop/mpi/[^/]*$") # a library of its own
 
@@ -35,10 +30,14 @@ add_library(sley_objects OBJECT ${sources})
 set_target_properties(sley_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(sley_objects PRIVATE . ../include)
 target_compile_definitions(sley_objects PRIVATE _GNU_SOURCE)
-target_link_libraries(sley_objects PRIVATE OpenMP::OpenMP_C)
 if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O") # a parent project may have chosen no build type
   target_compile_options(sley_objects PRIVATE $<$<CONFIG:>:-O2>)
 endif()
+
+# The algorithms' results don't depend on the flags of whoever builds Sley.
+target_compile_options(sley_objects PRIVATE -fno-fast-math -ffp-contract=off)
+target_compile_options(sley_objects PRIVATE -fopenmp-simd) # which needs no runtime
+set_property(SOURCE backend/cpu/vector_math.c APPEND PROPERTY COMPILE_OPTIONS -fno-lto -fno-plt)
 
 # gcc clears and copies structs with string instructions, whose slow start would be a quarter of a short call's time.
 include(CheckCCompilerFlag)
@@ -47,19 +46,12 @@ if(SLEY_HAS_STRINGOP_STRATEGY)
   target_compile_options(sley_objects PRIVATE -mstringop-strategy=libcall)
 endif()
 
-# Named in full, so that a program built by clang can link a static library built by gcc.
-set(system_libraries ${OpenMP_C_LIB_NAMES} pthread ${CMAKE_DL_LIBS})
-list(REMOVE_DUPLICATES system_libraries)
+set(system_libraries pthread ${CMAKE_DL_LIBS})
 list(TRANSFORM system_libraries PREPEND -l)
-foreach(library IN LISTS OpenMP_C_LIBRARIES)
-  if(library MATCHES "^(.*)/libi?omp5?\\.so")
-    list(PREPEND system_libraries -L${CMAKE_MATCH_1})
-  endif()
-endforeach()
 set(SLEY_SYSTEM_LIBRARIES ${system_libraries} PARENT_SCOPE)
 
 add_library(sley SHARED $<TARGET_OBJECTS:sley_objects>)
-target_link_libraries(sley PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
+target_link_libraries(sley PRIVATE ${system_libraries})
 # Devices stay open for the life of the process, so the library stays loaded.
 target_link_options(sley PRIVATE LINKER:-z,nodelete)
 set_target_properties(sley PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SLEY_SOVERSION})
@@ -77,17 +69,6 @@ endif()
 # What programs get. A language's standard is asked for only in folders that have the language.
 set(standards $<$<BOOL:$<C_COMPILER_ID>>:c_std_11> $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>
               $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)
-list(JOIN SLEY_KERNEL_FLAGS "$<COMMA>" joined_flags)
-set(options "$<$<OR:$<COMPILE_LANGUAGE:C,CXX>,$<COMPILE_LANG_AND_ID:CUDA,Clang>>:${SLEY_KERNEL_FLAGS}>"
-            $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=${joined_flags}>)
-include(CheckLibraryExists)
-check_library_exists(mvec _ZGVbN2v_sin "" SLEY_HAS_LIBMVEC)
-if(SLEY_HAS_LIBMVEC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64) # gcc is told by the headers
-  foreach(language C CXX)
-    set(is_recent $<VERSION_GREATER_EQUAL:$<${language}_COMPILER_VERSION>,12>)
-    list(APPEND options $<$<AND:$<COMPILE_LANG_AND_ID:${language},Clang>,${is_recent}>:-fveclib=libmvec>)
-  endforeach()
-endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/sley-source-root.cmake)
 sley_source_root_(source_root)
@@ -95,7 +76,6 @@ foreach(library sley sley_static)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_compile_features(${library} INTERFACE ${standards})
-  target_compile_options(${library} INTERFACE "${options}")
   target_compile_definitions(${library} INTERFACE "$<BUILD_INTERFACE:${source_root}>")
   target_link_libraries(${library} PUBLIC m)
 endforeach()

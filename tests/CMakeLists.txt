@@ -15,9 +15,8 @@ target_link_libraries(support PUBLIC ${CMOCKA_LIBRARY})
 # sley_test(NAME LABEL VARIABLES COMMAND...). Exit status 77 is a skip, and the test has printed why.
 # PoCL compiles each kernel for the cache, and would do so again for the size of its groups.
 function(sley_test name label variables)
-  list(JOIN SLEY_KERNEL_FLAGS " " flags)
   list(APPEND variables SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
-       KERNEL_FLAGS=${flags} SLEY_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache OMP_WAIT_POLICY=passive
+       SLEY_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache OMP_WAIT_POLICY=passive
        POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
   # The checking device would give PoCL the same kernels that the same test does on opencl.
   if(SLEY_DEVICE=check IN_LIST variables AND NOT name MATCHES "^(compile_errors|refusals|device_code|opening)[.]")
@@ -41,7 +40,7 @@ foreach(source IN LISTS suites)
   endforeach()
 endforeach()
 target_compile_definitions(test_device_code PRIVATE FROM_THE_COMMAND_LINE=5)
-foreach(suite threads reductions library queues)
+foreach(suite threads reductions library queues same_bits)
   target_link_libraries(test_${suite} PRIVATE OpenMP::OpenMP_C)
 endforeach()
 target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
@@ -74,7 +73,7 @@ if(EXISTS /proc/cpuinfo)
   endif()
 endif()
 foreach(loops IN LISTS other_loops)
-  foreach(suite launch data records reductions tiles exact reduce sort)
+  foreach(suite launch data records reductions tiles exact same_bits reduce sort)
     sley_test(${suite}.cpu.${loops} conformance "SLEY_DEVICE=cpu;SLEY_CPU_LOOPS=${loops}" test_${suite})
   endforeach()
 endforeach()

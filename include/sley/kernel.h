@@ -30,11 +30,11 @@
 #define sley_launch_at(name, ...) SLEY_JOIN_(sley_at_origin_, name)(__VA_ARGS__)
 
 /** Makes the types, helpers and kernels inside it device code. No preprocessor lines may stand there. */
-#define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__) __VA_ARGS__
+#define SLEY_CODE(...) SLEY_CODE_BLOCK_(SLEY_COUNTER_, #__VA_ARGS__) __VA_ARGS__
 
 /** Makes the header that starts with it device code, by embedding the file in the object file. If `__FILE__` is
  * relative, and not to the assembler's folder, define SLEY_SOURCE_ROOT as a string that names the right one. */
-#define SLEY_SOURCE(name) SLEY_SOURCE_BLOCK_(__COUNTER__)
+#define SLEY_SOURCE(name) SLEY_SOURCE_BLOCK_(SLEY_COUNTER_)
 
 /** SLEY_IMPORT(NAME, ...) shows device code the host's object-like macros, defined or not, as they are at that line.
  * Device code may test, with #if or #ifdef, only names that it imported or defined. */
@@ -69,7 +69,8 @@
 /** Marks a pointer to an array's element: `sley_global float *cell = &sley_at(grid, y, x)`. */
 #define sley_global
 
-/** Before a loop of up to 64 turns, known at compile time: unrolls it, so that the loop over indices can vectorise. */
+/** Before a loop of up to 64 iterations, known at compile time: unrolls it, so that the loop over indices can
+ * vectorise. */
 #if defined(__clang__)
 #define sley_unroll _Pragma("unroll")
 #else
@@ -79,7 +80,8 @@
 /** In place of `static inline`, for a helper that must be inlined however large it is. */
 #define sley_inline SLEY_INLINE_
 
-/** With SLEY_EXACT defined before Sley's headers, no multiply-add of the file is fused, on any device. */
+/** With SLEY_EXACT defined before Sley's headers, no multiply-add of the file is fused, on any device. A kernel does
+ * not compile if it is defined later, or under -ffast-math or a part of that which changes results. */
 
 SLEY_API_ __attribute__((cold)) void sley_assertion_failed_(const char *site, const char *condition);
 

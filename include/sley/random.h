@@ -10,7 +10,7 @@
 sley_inline sley_uint4 sley_philox(sley_uint4 counter, sley_uint2 key)
 {
     sley_unroll
-    for (int turn = 0; turn < 10; turn++) {
+    for (int step = 0; step < 10; step++) {
         const uint64_t first = (uint64_t)0xD2511F53U * counter.x, second = (uint64_t)0xCD9E8D57U * counter.z;
         counter.x = (uint32_t)(second >> 32) ^ counter.y ^ key.x;
         counter.y = (uint32_t)second;

@@ -2,7 +2,7 @@
 #ifndef SLEY_VECTOR_MATH_H
 #define SLEY_VECTOR_MATH_H
 
-#include <sley/detail/macros.h>
+#include <sley/detail/kernel_math.h>
 #include <sley/vectors.h>
 
 /** Lane by lane, on two vectors of one type. */
@@ -39,8 +39,8 @@
 #define SLEY_VECTOR_FUNCTION_(Result, function, V) SLEY_UNUSED_ static inline Result function##_##V##_
 #define SLEY_VECTOR_CALL_(function, V) function##_##V##_
 #define SLEY_IF_DOUBLES_(...) __VA_ARGS__
-#define SLEY_SQRT_float __builtin_sqrtf
-#define SLEY_SQRT_double __builtin_sqrt
+#define SLEY_SQRT_float SLEY_ROOT_(sqrtf)
+#define SLEY_SQRT_double SLEY_ROOT_(sqrt)
 
 #include <sley/detail/vector_functions.h>
 

@@ -5,6 +5,7 @@
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 
 enum { THREADS = 16, ROUNDS = 40, QUEUES = 3, COUNT = 1000 };
 
@@ -74,24 +75,32 @@ TEST(sley_works_inside_a_parallel_region)
     share_arrays(run_openmp_threads);
 }
 
-/* Outside device code, since only the CPU runs it. */
-SLEY_KERNEL(note_team, (i), out(int, 1, team_sizes), value(double, seconds))
+static double now(void)
 {
-    for (const double start = seconds > 0 ? omp_get_wtime() : 0; seconds > 0 && omp_get_wtime() - start < seconds;)
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* Outside device code, since only the CPU runs it. Inside a team, a call would get no threads of its own. */
+SLEY_KERNEL(note_team, (i), out(bool, 1, is_in_team), value(double, seconds))
+{
+    for (const double start = seconds > 0 ? now() : 0; seconds > 0 && now() - start < seconds;)
         continue;
-    sley_at(team_sizes, i) = omp_get_num_threads();
+    sley_at(is_in_team, i) = sley_cpu_threads() == 1;
 }
 
 static int launches_with_a_team(int launches, sley_index indices, double seconds)
 {
-    sley_array sizes = sley_create(int, indices);
+    sley_array notes = sley_create(bool, indices);
     int count = 0;
-    for (int k = 0, size; k < launches; k++) {
-        assert_ok(note_team(sizes.extent, sizes, seconds));
-        assert_ok(sley_get(&size, sizes, indices - 1));
-        count += size > 1;
+    for (int k = 0; k < launches; k++) {
+        bool was_in_team;
+        assert_ok(note_team(notes.extent, notes, seconds));
+        assert_ok(sley_get(&was_in_team, notes, indices - 1));
+        count += was_in_team;
     }
-    assert_ok(sley_destroy(&sizes));
+    assert_ok(sley_destroy(&notes));
     return count;
 }
 

@@ -10,7 +10,7 @@ nvcc) flags='-x cu -forward-unknown-to-host-compiler -Werror all-warnings' ;;
 esac
 compile() {
     # shellcheck disable=SC2086
-    "$compiler" $flags -std=c++17 -Wall -Wextra $KERNEL_FLAGS -I"$SOURCE/include" "$@"
+    "$compiler" $flags -std=c++17 -Wall -Wextra -I"$SOURCE/include" "$@"
 }
 
 # prints TEXT OPTION... FILE

@@ -12,7 +12,7 @@ cp -r "$SOURCE/examples" "$SOURCE/tests/packages/program" .
 expect "sley $(pkg-config --modversion sley)" unpacked/bin/sley --version
 unpacked/bin/sley check --print opencl examples/records_kernels.h | grep -q '^// Kernel drift' ||
     fail "the installed command can't read a header"
-readelf -d "$library/libsley.so" | grep -q 'soname: \[libsley.so.0\]' || fail "the soname is wrong"
+readelf -d "$library/libsley.so" | grep -q 'soname: \[libsley.so.1\]' || fail "the soname is wrong"
 if nm -D --defined-only "$library/libsley.so" | grep -v ' sley_'; then fail "these symbols are exported"; fi
 if nm -g --defined-only "$library/libsley.a" | grep ' [A-Z] ' | grep -Ev ' (sley|sly)_'; then
     fail "these symbols could clash with a program's"
@@ -53,9 +53,9 @@ if command -v dpkg-shlibdeps >/dev/null; then
     package=$(echo "$scratch"/packages/sley_*.deb)
     needs=$(dpkg-deb --field "$package" Depends)
     case $needs in
-    *mpi* | *opencl*) fail "the package needs too much: $needs" ;;
-    *'libc6 (>='*lib*omp*) ;;
-    *) fail "the package does not name the C and OpenMP libraries: $needs" ;;
+    *mpi* | *opencl* | *omp*) fail "the package needs too much: $needs" ;;
+    *'libc6 (>='*) ;;
+    *) fail "the package does not name the C library: $needs" ;;
     esac
     dpkg-deb --extract "$package" root
     prefix=$PWD/root/usr

@@ -1,12 +1,11 @@
-# host_compiler.sh COMPILER: what that compiler makes of the headers, with the flags that the package exports.
+# host_compiler.sh COMPILER: what that compiler makes of the headers, at plain -O2.
 . "$(dirname "$0")/common.sh"
 
 compiler=$1
 command -v "$compiler" >/dev/null || skip "$compiler is not installed"
 hide_opencl
 compile() {
-    # shellcheck disable=SC2086
-    "$compiler" -std=c11 -O2 $KERNEL_FLAGS -I"$SOURCE/include" "$@"
+    "$compiler" -std=c11 -O2 -I"$SOURCE/include" "$@"
 }
 
 compile -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only "$SOURCE/tests/programs/misuse.c"

@@ -2,6 +2,8 @@
 #ifndef SLEY_DETAIL_KERNEL_DEFINE_H
 #define SLEY_DETAIL_KERNEL_DEFINE_H
 
+#include <sley/detail/float_rules.h>
+#include <sley/detail/host_loop.h>
 #include <sley/detail/reduction_jobs.h>
 #include <sley/detail/tile_jobs.h>
 
@@ -15,19 +17,6 @@
 #define SLEY_OUTER_7 SLEY_OUTER_FIRST_3_ sley_at_.outer[3], sley_at_.outer[4], SLEY_OUTER_2
 #define SLEY_OUTER_8 SLEY_OUTER_FIRST_3_ sley_at_.outer[3], sley_at_.outer[4], sley_at_.outer[5], SLEY_OUTER_2
 
-/* gcc is asked here for what it leaves out at -O2, so that the package's flags suit both compilers. clang has no
- * safe way to be told that indices are independent (its pragma would share a body's local arrays between lanes), and
- * works it out from `restrict`. */
-#if defined(__clang__)
-#define SLEY_VECTORIZED_
-#define SLEY_INDEPENDENT_
-#else
-#define SLEY_VECTORIZED_                                                                                 \
-    __attribute__((optimize(SLEY_CONTRACTION_ "tree-vectorize", "vect-cost-model=dynamic", "peel-loops", \
-                            "unswitch-loops", "split-loops")))
-#define SLEY_INDEPENDENT_ SLEY_GCC_PRAGMA_("GCC ivdep")
-#endif
-
 /* clang-format off */
 #define SLEY_RUN_STRETCH_(name, rank, parameters, steps)                                                               \
     for (sley_index sley_step_ = 0; sley_step_ < (steps); sley_step_++) {                                              \
@@ -39,8 +28,9 @@
 /* The loops over a box: rows, stretches of columns, and the columns of one stretch. Views' addresses are parameters
  * because only there do compilers honour `restrict`. */
 #define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                         \
-    SLEY_INLINE_ __attribute__((flatten)) void nest(const sley_word_ *sley_frame_, bool sley_observed_,                \
-                                                    const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters))    \
+    SLEY_INLINE_ __attribute__((flatten)) void sley_nest_##nest(                                                       \
+        const sley_word_ *sley_frame_, bool sley_observed_,                                                            \
+        const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters))                                                \
     {                                                                                                                  \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                                 \
         enum { sley_rank_ = (rank), sley_lanes_ = (dense) && SLEY_REDUCES_(name) && !sley_is_tile_##name ? 32 : 1 };   \
@@ -65,31 +55,37 @@
             }                                                                                                          \
         }                                                                                                              \
         SLEY_EACH_(SLEY_FOLD_LANES_, parameters)                                                                       \
-    }
+    }                                                                                                                  \
+    SLEY_DEFINE_FLAT_(nest,                                                                                            \
+        (const sley_word_ *sley_frame_, bool sley_observed_,                                                           \
+         const sley_box_ *sley_box_of_ SLEY_EACH_(SLEY_BASE_PARAMETER_, parameters)),                                  \
+        (sley_frame_, sley_observed_, sley_box_of_ SLEY_EACH_(SLEY_BASE_NAME_, parameters)))
 /* clang-format on */
 
 #define SLEY_REDUCES_(name) (sizeof(struct sley_totals_of_##name) > 1)
 
-#define SLEY_DEFINE_LOOP_(loop, nest, observed, name, parameters, attributes)                        \
+#define SLEY_DEFINE_LOOP_(loop, flat, observed, name, parameters, attributes)                        \
     attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_) \
     {                                                                                                \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                               \
-        nest(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));       \
+        SLEY_CHECK_RELAXATIONS_                                                                      \
+        if (SLEY_ENTER_KERNEL_)                                                                      \
+            flat(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));   \
     }
 
-#define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)                                                  \
-    SLEY_DEFINE_NEST_(sley_dense_nest_of_##name, name, rank, parameters, SLEY_RESTRICT_PARAMETER_, true, \
-                      SLEY_INDEPENDENT_)
-#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, attributes)                                     \
-    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_dense_nest_of_##name, false, name, parameters, \
-                      attributes SLEY_VECTORIZED_)
+#define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters) \
+    SLEY_DEFINE_NEST_(dense_##name, name, rank, parameters, SLEY_RESTRICT_PARAMETER_, true, SLEY_INDEPENDENT_)
+#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, target)                                      \
+    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_flat_dense_##name, false, name, parameters, \
+                      target SLEY_VECTOR_LOOP_)
 
-#define SLEY_DEFINE_STRIDED_LOOP_(form, observed, name, parameters) \
-    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_strided_nest_of_##name, observed, name, parameters, )
-#define SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)     \
-    SLEY_DEFINE_STRIDED_LOOP_(watched, true, name, parameters)  \
-    SLEY_DEFINE_STRIDED_LOOP_(strided, false, name, parameters) \
-    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)             \
+#define SLEY_DEFINE_STRIDED_LOOP_(form, observed, name, parameters, target)                               \
+    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_flat_strided_##name, observed, name, parameters, \
+                      target SLEY_SCALAR_LOOP_)
+#define SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)       \
+    SLEY_DEFINE_STRIDED_LOOP_(watched, true, name, parameters, )  \
+    SLEY_DEFINE_STRIDED_LOOP_(strided, false, name, parameters, ) \
+    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)               \
     SLEY_DEFINE_DENSE_LOOP_(dense, name, parameters, )
 #define SLEY_PORTABLE_LOOPS_(name) sley_watched_loop_of_##name, sley_strided_loop_of_##name, sley_dense_loop_of_##name
 
@@ -97,16 +93,26 @@
 #define SLEY_DEFINE_LOOPS_(name, rank, parameters)
 #define SLEY_LOOPS_(name) 0
 #elif !defined(__OPTIMIZE__) /* one loop, and so one place for a breakpoint */
-#define SLEY_DEFINE_LOOPS_(name, rank, parameters) SLEY_DEFINE_STRIDED_LOOP_(only, true, name, parameters)
+#define SLEY_DEFINE_LOOPS_(name, rank, parameters) SLEY_DEFINE_STRIDED_LOOP_(only, true, name, parameters, )
 #define SLEY_LOOPS_(name) sley_only_loop_of_##name, sley_only_loop_of_##name
 #elif defined(__x86_64__)
 #define SLEY_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2")))
 #define SLEY_AVX512_ __attribute__((target("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512dq")))
-#define SLEY_DEFINE_LOOPS_(name, rank, parameters)              \
-    SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)         \
-    SLEY_DEFINE_DENSE_LOOP_(avx2, name, parameters, SLEY_AVX2_) \
-    SLEY_DEFINE_DENSE_LOOP_(avx512, name, parameters, SLEY_AVX512_)
-#define SLEY_LOOPS_(name) SLEY_PORTABLE_LOOPS_(name), sley_avx2_loop_of_##name, sley_avx512_loop_of_##name
+#ifdef __clang__ /* its dense loops fuse multiply-adds, so a strided one must too */
+#define SLEY_DEFINE_STRIDED_AVX2_LOOP_(name, parameters) \
+    SLEY_DEFINE_STRIDED_LOOP_(strided_avx2, false, name, parameters, SLEY_AVX2_)
+#define SLEY_STRIDED_AVX2_LOOP_(name) sley_strided_avx2_loop_of_##name
+#else
+#define SLEY_DEFINE_STRIDED_AVX2_LOOP_(name, parameters)
+#define SLEY_STRIDED_AVX2_LOOP_(name) 0
+#endif
+#define SLEY_DEFINE_LOOPS_(name, rank, parameters)                  \
+    SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)             \
+    SLEY_DEFINE_DENSE_LOOP_(avx2, name, parameters, SLEY_AVX2_)     \
+    SLEY_DEFINE_DENSE_LOOP_(avx512, name, parameters, SLEY_AVX512_) \
+    SLEY_DEFINE_STRIDED_AVX2_LOOP_(name, parameters)
+#define SLEY_LOOPS_(name) \
+    SLEY_PORTABLE_LOOPS_(name), sley_avx2_loop_of_##name, sley_avx512_loop_of_##name, SLEY_STRIDED_AVX2_LOOP_(name)
 #else
 #define SLEY_DEFINE_LOOPS_ SLEY_DEFINE_PORTABLE_LOOPS_
 #define SLEY_LOOPS_ SLEY_PORTABLE_LOOPS_
@@ -155,7 +161,7 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
         static const sley_kernel_ sley_this_ = {                                                                       \
             SLEY_KERNEL_ABI_, rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_blocks_,          \
             &sley_state_, {SLEY_LOOPS_(name)}, SLEY_KERNEL_FLAGS_, SLEY_REDUCES_(name) ? sizeof(sley_totals_) : 0,     \
-            sley_fold_of_##name, {SLEY_OPEN_ tile}};                                                                   \
+            sley_fold_of_##name, {SLEY_OPEN_ tile}, SLEY_FUSION_PROBE_};                                               \
         return &sley_this_;                                                                                            \
     }
 
@@ -170,6 +176,7 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
 
 #define SLEY_DEFINE_KERNEL_(...) SLEY_DEFINE_EXPANDED_KERNEL_(__VA_ARGS__)
 #define SLEY_DEFINE_EXPANDED_KERNEL_(name, indices, rank, tile, parameters)                                            \
+    SLEY_CHECK_FLOAT_RULES_                                                                                            \
     enum { sley_is_tile_##name = SLEY_FIRST_ tile > 0 };                                                               \
     SLEY_STATIC_ASSERT_(0 SLEY_EACH_(SLEY_OWN_BYTES_, parameters) <= 2048,                                             \
                         "the own parameters of a thread have at most 2 KiB in all");                                   \
@@ -178,7 +185,7 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
     };                                                                                                                 \
     SLEY_DEFINE_TOTALS_(name, parameters)                                                                              \
     SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                                  \
-    SLEY_DEFINE_NEST_(sley_strided_nest_of_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, )              \
+    SLEY_DEFINE_NEST_(strided_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, )                           \
     SLEY_DEFINE_LOOPS_(name, rank, parameters)                                                                         \
     SLEY_DEFINE_DESCRIPTION_(name, rank, tile, parameters)                                                             \
     SLEY_DEFINE_LAUNCH_(name, name, parameters, NULL, sley_extent sley_extent_)                                        \

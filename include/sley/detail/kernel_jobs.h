@@ -23,6 +23,8 @@
 #define SLEY_BASE_PARAMETER_VIEW_(use, T, rank, name) , char *sley_base_##name
 #define SLEY_RESTRICT_PARAMETER_VALUE_(use, T, rank, name)
 #define SLEY_RESTRICT_PARAMETER_VIEW_(use, T, rank, name) , char *__restrict sley_base_##name
+#define SLEY_BASE_NAME_VALUE_(use, T, rank, name)
+#define SLEY_BASE_NAME_VIEW_(use, T, rank, name) , sley_base_##name
 #define SLEY_BASE_ARGUMENT_VALUE_(use, T, rank, name)
 #define SLEY_BASE_ARGUMENT_VIEW_(use, T, rank, name) , SLEY_WORDS_OF_(name)->address
 #define SLEY_UNPACK_VALUE_(use, T, rank, name) \
@@ -53,6 +55,8 @@
 #define SLEY_BASE_PARAMETER_RECORDS_ SLEY_BASE_PARAMETER_VIEW_
 #define SLEY_RESTRICT_PARAMETER_EACH_ SLEY_RESTRICT_PARAMETER_VIEW_
 #define SLEY_RESTRICT_PARAMETER_RECORDS_ SLEY_RESTRICT_PARAMETER_VIEW_
+#define SLEY_BASE_NAME_EACH_ SLEY_BASE_NAME_VIEW_
+#define SLEY_BASE_NAME_RECORDS_ SLEY_BASE_NAME_VIEW_
 #define SLEY_BASE_ARGUMENT_EACH_ SLEY_BASE_ARGUMENT_VIEW_
 #define SLEY_BASE_ARGUMENT_RECORDS_ SLEY_BASE_ARGUMENT_VIEW_
 #define SLEY_DESCRIPTION_EACH_(use, R, rank, name) \

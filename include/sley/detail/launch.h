@@ -3,13 +3,12 @@
 #define SLEY_DETAIL_LAUNCH_H
 
 #include <sley/array.h>
+#include <sley/detail/host_flags.h>
 #include <sley/detail/source.h>
 
 enum { SLEY_KERNEL_ABI_ = 1, SLEY_MAX_PARAMETERS_ = 32 };
 
 enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_, SLEY_USE_REDUCTION_ };
-
-enum { SLEY_KERNEL_IS_EXACT_ = 1, SLEY_KERNEL_HAS_UNSIGNED_CHAR_ = 2, SLEY_KERNEL_IS_CPLUSPLUS_ = 4 };
 
 typedef struct sley_field_ {
     size_t offset;
@@ -67,8 +66,17 @@ typedef struct sley_box_ {
 
 /* The forms in which the host compiler builds each kernel. A dense loop needs views that don't overlap, whose last
  * stride is 1, and that are no fields of records. The watched loop is the checking device's, and takes any views.
- * The dense ones may be missing. */
-enum { SLEY_LOOP_WATCHED_, SLEY_LOOP_STRIDED_, SLEY_LOOP_DENSE_, SLEY_LOOP_AVX2_, SLEY_LOOP_AVX512_, SLEY_LOOP_FORMS_ };
+ * All but the first two may be missing. The last rounds as the AVX2 and AVX-512 loops do, where the others would not.
+ */
+enum {
+    SLEY_LOOP_WATCHED_,
+    SLEY_LOOP_STRIDED_,
+    SLEY_LOOP_DENSE_,
+    SLEY_LOOP_AVX2_,
+    SLEY_LOOP_AVX512_,
+    SLEY_LOOP_STRIDED_AVX2_,
+    SLEY_LOOP_FORMS_
+};
 
 typedef void sley_loop_(const sley_word_ *frame, const sley_box_ *box);
 
@@ -90,6 +98,7 @@ typedef struct sley_kernel_ {
     size_t totals_size; /* of a struct with a member for each reduction; 0 if there are none */
     void (*fold)(void *totals, const void *more); /* without `more`, sets each to its identity */
     int tile[3];                                  /* zeros, unless it is a tile kernel */
+    float (*multiply_add)(float, float, float);   /* null, or a * b + c as an exact kernel computes it */
 } sley_kernel_;
 
 /* `sley check` builds a file with SLEY_LISTING_ defined, and then finds its kernels in this list. */

@@ -5,21 +5,11 @@
 #include <sley/detail/language.h>
 #include <sley/detail/list.h>
 
-#ifdef __cplusplus
-#define SLEY_HOST_FLAGS_ (((char)-1 > 0 ? SLEY_KERNEL_HAS_UNSIGNED_CHAR_ : 0) | SLEY_KERNEL_IS_CPLUSPLUS_)
-#else
-#define SLEY_HOST_FLAGS_ ((char)-1 > 0 ? SLEY_KERNEL_HAS_UNSIGNED_CHAR_ : 0)
-#endif
-
-/* Exact mode must come before any function, so that gcc compiles them all alike. */
+/* Exact mode must come before any function, so that the compiler builds them all alike. */
 #ifndef SLEY_EXACT
-#define SLEY_KERNEL_FLAGS_ SLEY_HOST_FLAGS_
-#define SLEY_CONTRACTION_ "fp-contract=fast",
-#elif defined(__FAST_MATH__)
-#error "SLEY_EXACT can't be combined with -ffast-math"
+#define SLEY_WAS_EXACT_ 0
 #else
-#define SLEY_KERNEL_FLAGS_ (SLEY_HOST_FLAGS_ | SLEY_KERNEL_IS_EXACT_)
-#define SLEY_CONTRACTION_ "fp-contract=off",
+#define SLEY_WAS_EXACT_ 1
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
 #else

@@ -48,8 +48,8 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
         combine(SLEY_QUAD_(combine, sley_from_, 8 * sley_k_), SLEY_QUAD_(combine, sley_from_, 8 * sley_k_ + 4)),       \
         attributes)                                                                                                    \
     SLEY_DEFINE_FOLD_(sley_lanes_of_##name, T, combine(sley_from_[sley_k_], ((T *)sley_to_)[sley_k_]), attributes)     \
-    static inline void sley_scan_of_##name(void *sley_results_, const void *sley_given_, sley_index sley_count_,       \
-                                           void *sley_carry_, bool sley_is_exclusive_)                                 \
+    attributes static inline void sley_scan_of_##name(void *sley_results_, const void *sley_given_,                    \
+        sley_index sley_count_, void *sley_carry_, bool sley_is_exclusive_)                                            \
     {                                                                                                                  \
         T *sley_to_ = (T *)sley_results_, sley_sum_ = *(T *)sley_carry_;                                               \
         const T *sley_from_ = (const T *)sley_given_;                                                                  \
@@ -85,7 +85,7 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
         static void *sley_state_;                                                                                      \
         static const sley_parameter_ sley_list_[] = {__VA_ARGS__};                                                     \
         static const sley_kernel_ sley_this_ = {SLEY_KERNEL_ABI_, 1, sizeof sley_list_ / sizeof *sley_list_, #name,    \
-            sley_list_, &sley_blocks_, &sley_state_, {0}, SLEY_KERNEL_FLAGS_, total_size, 0, {0}};                     \
+            sley_list_, &sley_blocks_, &sley_state_, {0}, SLEY_KERNEL_FLAGS_, total_size, 0, {0}, 0};                  \
         return &sley_this_;                                                                                            \
     }                                                                                                                  \
     SLEY_LIST_KERNEL_(name)
@@ -93,25 +93,37 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
 
 #define SLEY_DEFINE_OPERATOR_(name, T, combine, identity)                                                              \
     SLEY_STATIC_ASSERT_(sizeof(T) <= 128, "an operator's type has at most 128 bytes");                                 \
-    SLEY_DEFINE_OPERATOR_LOOPS_(name, T, combine, identity, SLEY_VECTORIZED_)                                          \
+    SLEY_CHECK_FLOAT_RULES_                                                                                            \
+    SLEY_DEFINE_OPERATOR_LOOPS_(name, T, combine, identity, SLEY_VECTORIZED_ __attribute__((flatten)))                 \
     SLEY_DEFINE_STAND_IN_(name, sizeof(T), SLEY_STAND_IN_PARAMETER_(sley_total, SLEY_USE_REDUCTION_, T))               \
     SLEY_UNUSED_ static inline int name(void)                                                                          \
     {                                                                                                                  \
         static int sley_number_;                                                                                       \
         static const sley_operator_ sley_this_ = {sley_kernel_of_##name, SLEY_OPERATOR_LOOPS_(name)};                  \
+        SLEY_CHECK_RELAXATIONS_                                                                                        \
         return sley_number_operator_(&sley_this_, &sley_number_);                                                      \
     }
+
+#define SLEY_TEST_PARAMETERS_ \
+    (bool *__restrict sley_results_, const void *sley_keys_, sley_index sley_count_, const void *sley_bytes_)
 
 #define SLEY_DEFINE_PREDICATE_(name, T, test, A)                                                                       \
     SLEY_STATIC_ASSERT_(sizeof(A) <= 64 && sizeof(T) <= 128,                                                           \
                         "a predicate's key has at most 128 bytes, and its argument 64");                               \
-    SLEY_VECTORIZED_ static inline void sley_run_##name(bool *__restrict sley_results_, const void *sley_keys_,        \
-                                                        sley_index sley_count_, const void *sley_bytes_)               \
+    SLEY_CHECK_FLOAT_RULES_                                                                                            \
+    SLEY_INLINE_ void sley_nest_test_##name SLEY_TEST_PARAMETERS_                                                      \
     {                                                                                                                  \
         A sley_given_;                                                                                                 \
         memcpy(&sley_given_, sley_bytes_, sizeof sley_given_);                                                         \
         for (sley_index sley_k_ = 0; sley_k_ < sley_count_; sley_k_++)                                                 \
             sley_results_[sley_k_] = test(((const T *)sley_keys_)[sley_k_], sley_given_);                              \
+    }                                                                                                                  \
+    SLEY_DEFINE_FLAT_(test_##name, SLEY_TEST_PARAMETERS_, (sley_results_, sley_keys_, sley_count_, sley_bytes_))       \
+    SLEY_VECTOR_LOOP_ static inline void sley_run_##name SLEY_TEST_PARAMETERS_                                         \
+    {                                                                                                                  \
+        SLEY_CHECK_RELAXATIONS_                                                                                        \
+        if (SLEY_ENTER_KERNEL_)                                                                                        \
+            sley_flat_test_##name(sley_results_, sley_keys_, sley_count_, sley_bytes_);                                \
     }                                                                                                                  \
     SLEY_DEFINE_STAND_IN_(name, sizeof(int), SLEY_STAND_IN_PARAMETER_(sley_tested, SLEY_USE_VALUE_, T),                \
                           SLEY_STAND_IN_PARAMETER_(sley_given, SLEY_USE_VALUE_, A),                                    \

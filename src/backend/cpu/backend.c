@@ -1,14 +1,15 @@
 /* The CPU as a device: which loops it can run, and its memory. */
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/stream.h"
+#include "base/os/memory.h"
 #include "base/util.h"
 
 #include <sley/device.h>
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -87,17 +88,35 @@ sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
     if (status != SLEY_OK)
         return status;
     facts->state = &cpu;
-    facts->memory_size = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    facts->memory_size = sly_memory_size();
     facts->pool_limit = facts->memory_size / 16;
-    (void)snprintf(facts->software, sizeof facts->software, "%d OpenMP threads", sley_cpu_threads());
+    (void)snprintf(facts->software, sizeof facts->software, "%d threads", sley_cpu_threads());
     describe(facts->description, sizeof facts->description, cpu.best_loop);
     return SLEY_OK;
+}
+
+static _Atomic sley_index held_bytes; /* in arrays and in the pool */
+
+/* Counts the bytes as held, unless the control group would kill the process for them. */
+static sley_status reserve(sley_index bytes)
+{
+    const sly_cgroup *const group = sly_own_cgroup();
+    const sley_index held = atomic_fetch_add(&held_bytes, bytes);
+    if (bytes <= 0 || sly_fits_cgroup(group, held, bytes))
+        return SLEY_OK;
+    held_bytes -= bytes;
+    return sly_fail(SLEY_ERROR_MEMORY,
+                    "out of host memory: %ld more bytes are wanted, and the control group allows %ld in all", bytes,
+                    group->memory_bytes);
 }
 
 /* Large arrays are mapped, and on huge pages where the system has them. */
 sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory)
 {
     (void)state;
+    const sley_status status = reserve(bytes);
+    if (status != SLEY_OK)
+        return status;
     if (bytes < huge_page) {
         *memory = aligned_alloc(ALIGNMENT, (size_t)bytes);
     } else {
@@ -107,7 +126,10 @@ sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory)
         else
             (void)madvise(*memory, (size_t)bytes, MADV_HUGEPAGE);
     }
-    return *memory ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted", bytes);
+    if (*memory)
+        return SLEY_OK;
+    held_bytes -= bytes;
+    return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted", bytes);
 }
 
 static sley_status resize(void *state, void **memory, sley_index *bytes, sley_index wanted)
@@ -115,9 +137,14 @@ static sley_status resize(void *state, void **memory, sley_index *bytes, sley_in
     (void)state;
     if (*bytes < huge_page || wanted < huge_page)
         return SLEY_ERROR_UNSUPPORTED;
+    const sley_status status = reserve(wanted - *bytes);
+    if (status != SLEY_OK)
+        return status;
     void *const moved = mremap(*memory, (size_t)*bytes, (size_t)wanted, MREMAP_MAYMOVE);
-    if (moved == MAP_FAILED)
+    if (moved == MAP_FAILED) {
+        held_bytes -= wanted - *bytes;
         return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld more bytes are wanted", wanted - *bytes);
+    }
     *memory = moved;
     *bytes = wanted;
     return SLEY_OK;
@@ -126,6 +153,7 @@ static sley_status resize(void *state, void **memory, sley_index *bytes, sley_in
 void sly_cpu_release(void *state, void *memory, sley_index bytes)
 {
     (void)state;
+    held_bytes -= bytes;
     if (bytes < huge_page)
         free(memory);
     else
@@ -143,12 +171,6 @@ static void unpin(void *state, void *host, void *handle)
 {
     (void)state, (void)handle;
     free(host);
-}
-
-static sley_status compute(void *queue, const sly_computation *job)
-{
-    (void)queue;
-    return job->algorithm->on_cpu(job);
 }
 
 static sley_status open_queue(void *state, void **queue, void **stream)
@@ -194,6 +216,6 @@ const sly_backend sly_cpu_backend = {
     .release = sly_cpu_release,
     .pin = sly_cpu_pin,
     .unpin = unpin,
-    .commands = {.copy = sly_cpu_copy, sly_cpu_fill, sly_cpu_move_blocks, sly_cpu_launch, compute},
+    .commands = {.copy = sly_cpu_copy, sly_cpu_fill, sly_cpu_move_blocks, sly_cpu_launch, sly_cpu_compute},
     .events = &events,
 };

@@ -20,6 +20,20 @@ sley_status sly_cpu_copy(void *state, void *to, const void *from, const sly_move
 sley_status sly_cpu_fill(void *state, void *to, const sly_move *move, sly_pattern pattern);
 sley_status sly_cpu_move_blocks(void *state, void *to, const void *from, const sly_block_move *move);
 sley_status sly_cpu_launch(void *state, const sly_launch *launch);
+sley_status sly_cpu_compute(void *state, const sly_computation *job);
+
+/* What sly_cpu_launch does inside sly_cpu_call. */
+sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch);
+
+/* Fails if the kernel has SLEY_EXACT, and its compiler has not kept to that. */
+sley_status sly_cpu_check_exactness(const sley_kernel_ *kernel);
+
+/* Calls the function as kernels and algorithms must be called: with that much stack, in Sley's floating-point mode, and
+ * leaving the program's errno and exception flags as they were. */
+sley_status sly_cpu_call(size_t stack_bytes, sley_status (*function)(void *argument), void *argument);
+
+/* Enough for Sley's own loops and a kernel's locals, and for the largest arrays of a tile as well. */
+enum { SLY_KERNEL_STACK_BYTES = 1 << 20, SLY_TILE_STACK_BYTES = 5 << 20 };
 
 /* Copies `count` items of `size` bytes. */
 void sly_cpu_copy_strided(char *to, sley_index to_stride, const char *from, sley_index from_stride, sley_index count,

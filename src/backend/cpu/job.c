@@ -22,6 +22,13 @@ static sley_index size_of(const sly_cpu_job *work, ptrdiff_t axis)
     return work->words[2 * axis + 1].number;
 }
 
+static sley_index index_reached(const runner *at, int axis)
+{
+    if (axis == at->job->rank - 1)
+        return at->column;
+    return axis == at->job->rank - 2 ? at->box.row : at->box.outer[axis];
+}
+
 static void note_failure(const sly_listener *self, const char *site, const char *condition)
 {
     const runner *const at = (const runner *)self;
@@ -33,7 +40,7 @@ static void note_failure(const sly_listener *self, const char *site, const char 
     failure->condition = condition;
     failure->has_index = at->job->is_tracked;
     for (int axis = 0; failure->has_index && axis < rank; axis++)
-        failure->index[axis] = axis == rank - 1 ? at->column : axis == rank - 2 ? at->box.row : at->box.outer[axis];
+        failure->index[axis] = index_reached(at, axis);
 }
 
 sley_index sly_next_indices(sley_box_ *box, const sly_cpu_job *work, sley_index first, sley_index limit)

@@ -16,8 +16,8 @@ typedef struct sly_failure {
 
 enum { SLY_WIDEST_VECTOR = 64 }; /* in elements */
 
-/* However the indices are shared out, the loops start only at multiples of `granule`. So each index meets the same
- * instructions, vector or scalar, on every run, and each granule of a reduction gives the same totals. */
+/* However the indices are shared out, the loops start only at multiples of `granule`. So vector loops have few
+ * remainders, and each granule of a reduction gives the same totals on every run. */
 typedef struct sly_cpu_job {
     const sley_kernel_ *kernel;
     sley_loop_ *loop;

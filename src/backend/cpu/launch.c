@@ -126,7 +126,7 @@ static void run(const job *work, sly_kernel *state)
 
 /* The granules depend on the number of indices alone, and 48 of them suit most numbers of threads. Their totals are
  * folded in pairs. */
-static sley_status run_reductions(job *work, const sly_launch *launch)
+__attribute__((noinline)) static sley_status run_reductions(job *work, const sly_launch *launch)
 {
     enum { PARTS = 48, MOST_PARTS = 20 * PARTS, LONG_GRANULE = 1 << 15, LANES = 32 };
     const sley_kernel_ *const kernel = launch->kernel;
@@ -151,16 +151,44 @@ static sley_status run_reductions(job *work, const sly_launch *launch)
     return SLEY_OK;
 }
 
-sley_status sly_cpu_launch(void *state, const sly_launch *launch)
+static int choose_form(const sly_cpu *cpu, const sly_launch *launch, bool is_dense)
 {
-    const sly_cpu *const cpu = state;
+    sley_loop_ *const *const loops = launch->kernel->loops;
+    if (launch->state->asserts)
+        return SLEY_LOOP_WATCHED_;
+    int form = cpu->best_loop;
+    if (!is_dense)
+        return form >= SLEY_LOOP_AVX2_ && loops[SLEY_LOOP_STRIDED_AVX2_] ? SLEY_LOOP_STRIDED_AVX2_ : SLEY_LOOP_STRIDED_;
+    while (!loops[form])
+        form--;
+    return form;
+}
+
+/* The product needs 25 bits, so the sum is 0 only if that was rounded first. */
+static bool fuses_multiply_adds(const sley_kernel_ *kernel)
+{
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("fma"))
+        return false;
+#endif
+    return kernel->multiply_add(4097, 4097, -16785408) != 0;
+}
+
+sley_status sly_cpu_check_exactness(const sley_kernel_ *kernel)
+{
+    if (!kernel->multiply_add || !fuses_multiply_adds(kernel))
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_UNSUPPORTED, "SLEY_EXACT can't be combined with clang's -ffp-contract=fast, which fuses "
+                                            "multiply-adds all the same: build the file without it");
+}
+
+sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
+{
     const sley_kernel_ *const kernel = launch->kernel;
     sly_failure failure = {0};
     job work; /* large, so only what is used gets set */
     const bool is_dense = pack_words(&work, launch);
-    int form = launch->state->asserts ? SLEY_LOOP_WATCHED_ : is_dense ? cpu->best_loop : SLEY_LOOP_STRIDED_;
-    while (!kernel->loops[form])
-        form--;
+    const int form = choose_form(cpu, launch, is_dense);
     work.kernel = kernel;
     work.loop = kernel->loops[form];
     work.failure = &failure;
@@ -169,10 +197,12 @@ sley_status sly_cpu_launch(void *state, const sly_launch *launch)
     work.granule = launch->count >= 128L * SLY_WIDEST_VECTOR && kernel->tile[0] == 0 ? SLY_WIDEST_VECTOR : 1;
     work.is_tracked = launch->state->asserts;
     work.streamed = work.prefetched = 0;
-    if (form >= SLEY_LOOP_DENSE_ && kernel->totals_size == 0 && kernel->tile[0] == 0)
+    if (is_dense && form >= SLEY_LOOP_DENSE_ && kernel->totals_size == 0 && kernel->tile[0] == 0)
         sly_choose_streams(&work, launch);
 
-    sley_status status = SLEY_OK;
+    sley_status status = sly_cpu_check_exactness(kernel);
+    if (status != SLEY_OK)
+        return status;
     if (kernel->totals_size > 0)
         status = run_reductions(&work, launch);
     else

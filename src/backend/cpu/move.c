@@ -126,13 +126,18 @@ static sley_status share(job *work, const sly_move *move)
     return SLEY_OK;
 }
 
+static sley_status copy_in_tiles(void *argument)
+{
+    const job *const work = argument;
+    sly_copy_in_tiles(work->to, work->from, work->move);
+    return SLEY_OK;
+}
+
 sley_status sly_cpu_copy(void *state, void *to, const void *from, const sly_move *move)
 {
     (void)state;
-    if (sly_converts(move) || (move->loops.rank > 1 && move->run < shortest_untiled)) {
-        sly_copy_in_tiles(to, from, move);
-        return SLEY_OK;
-    }
+    if (sly_converts(move) || (move->loops.rank > 1 && move->run < shortest_untiled))
+        return sly_cpu_call(SLY_KERNEL_STACK_BYTES, copy_in_tiles, &(job){.to = to, .from = from, .move = move});
     return share(&(job){.to = to, .from = from}, move);
 }
 

@@ -1,30 +1,16 @@
 #include "backend/cpu/threads.h"
 
+#include "backend/cpu/thread_settings.h"
 #include "base/util.h"
 
-#include <omp.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
-enum { PIECES_PER_THREAD = 32, MOST_BALANCED_THREADS = 512 };
-
-/* libgomp's threads don't survive a fork, and a parallel region in the child would wait for them for ever. */
-static bool is_forked_child;
-
-static void note_fork(void)
-{
-    is_forked_child = true;
-}
-
-__attribute__((constructor)) static void watch_for_fork(void)
-{
-    pthread_atfork(NULL, NULL, note_fork);
-}
+enum { PIECES_PER_SHARE = 32 };
 
 int sley_cpu_threads(void)
 {
-    return is_forked_child || omp_get_active_level() >= omp_get_max_active_levels() ? 1 : omp_get_max_threads();
+    return sly_is_in_team() ? 1 : sly_wanted_threads();
 }
 
 /* Large parts start at multiples of 64, which keeps vector loops aligned and threads off each other's cache lines. */
@@ -36,11 +22,11 @@ static sley_index start_of_part(sly_range items, sley_index part, sley_index par
     return part > 0 && part < parts && size >= 16L * ROUND ? start & -ROUND : start;
 }
 
-static void run_part(sly_task *task, const void *job, sly_range items, sley_index part, sley_index parts)
+static void run_piece(const sly_team_work *work, sley_index piece, sley_index pieces)
 {
-    const sly_range mine = {start_of_part(items, part, parts), start_of_part(items, part + 1, parts)};
+    const sly_range mine = {start_of_part(work->items, piece, pieces), start_of_part(work->items, piece + 1, pieces)};
     if (mine.begin < mine.end)
-        task(job, mine);
+        work->task(work->job, mine);
 }
 
 /* Each cache line that the caller writes and another core then reads costs both a tenth of a microsecond, which shows
@@ -61,29 +47,50 @@ static const void *kept_copy(const void *job, size_t size)
     return memcpy(kept.jobs[kept.oldest++ % KEPT], job, size);
 }
 
+static int team_size_for(sly_range items)
+{
+    const sley_index count = items.end - items.begin;
+    return count > 1 ? (int)sly_min(sly_gather_team(sley_cpu_threads()), count) : 1;
+}
+
+static void run_equal_part(const sly_team_work *work, int part)
+{
+    run_piece(work, part, work->parts);
+}
+
 void sly_share_equally(sly_task *task, const void *job, size_t job_size, sly_range items)
 {
-    job = kept_copy(job, job_size);
-#pragma omp parallel firstprivate(task, job, items)
-    run_part(task, job, items, omp_get_thread_num(), omp_get_num_threads());
+    const int parts = team_size_for(items);
+    if (parts > 1)
+        sly_run_team(&(sly_team_work){run_equal_part, task, kept_copy(job, job_size), items, NULL, parts});
+    else if (items.begin < items.end)
+        task(job, items);
+}
+
+/* Each thread's share is in pieces, and has a counter of those that have been taken. */
+static void run_balanced_part(const sly_team_work *work, int part)
+{
+    const sley_index shares = work->parts;
+    for (int step = 0; step < shares; step++) {
+        const sley_index share = (part + step) % shares;
+        atomic_int *const taken = &work->counters[share].value;
+        while (atomic_load_explicit(taken, memory_order_relaxed) < PIECES_PER_SHARE) {
+            const int piece = atomic_fetch_add_explicit(taken, 1, memory_order_relaxed);
+            if (piece < PIECES_PER_SHARE)
+                run_piece(work, share * PIECES_PER_SHARE + piece, shares * PIECES_PER_SHARE);
+        }
+    }
 }
 
 void sly_share_and_balance(sly_task *task, const void *job, sly_range items)
 {
-    struct {
-        _Alignas(64) atomic_int taken;
-    } shares[MOST_BALANCED_THREADS];
-    const int count = (int)sly_min(omp_get_max_threads(), MOST_BALANCED_THREADS);
-    for (int k = 0; k < count; k++)
-        atomic_init(&shares[k].taken, 0);
-
-#pragma omp parallel
-    for (int turn = 0; turn < count; turn++) {
-        const int share = (omp_get_thread_num() + turn) % count;
-        while (atomic_load_explicit(&shares[share].taken, memory_order_relaxed) < PIECES_PER_THREAD) {
-            const int piece = atomic_fetch_add_explicit(&shares[share].taken, 1, memory_order_relaxed);
-            if (piece < PIECES_PER_THREAD)
-                run_part(task, job, items, share * PIECES_PER_THREAD + piece, (sley_index)count * PIECES_PER_THREAD);
-        }
+    const int parts = team_size_for(items);
+    if (parts > 1) {
+        sly_team_counter *const counters = sly_team_counters();
+        for (int k = 0; k < parts; k++)
+            atomic_store_explicit(&counters[k].value, 0, memory_order_relaxed);
+        sly_run_team(&(sly_team_work){run_balanced_part, task, job, items, counters, parts});
+    } else if (items.begin < items.end) {
+        task(job, items);
     }
 }

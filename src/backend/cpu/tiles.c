@@ -1,12 +1,12 @@
-/* A tile that has to be turned is read into one buffer, turned into another, and written from there. Memory then sees
- * only long stretches, and rows that lie a power of two apart don't push each other out of the cache. */
+/* A tile that has to be transposed is read into one buffer, transposed into another, and written from there. Memory
+ * then sees only long stretches, and rows that lie a power of two apart don't push each other out of the cache. */
 #include "backend/cpu/tiles.h"
 
 #include "backend/cpu/convert.h"
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/stream.h"
 #include "backend/cpu/threads.h"
-#include "backend/cpu/turn.h"
+#include "backend/cpu/transpose.h"
 #include "base/util.h"
 #include "layout/tiling.h"
 
@@ -19,7 +19,7 @@ typedef struct job {
     const char *from;
     sly_tiling tiling;
     sley_scalar to_scalar, from_scalar;
-    bool is_turned, streams;
+    bool is_transposed, streams;
 } job;
 
 /* A pass over one tile. Its loops go from the fastest to the slowest, with strides in bytes. */
@@ -59,7 +59,7 @@ static bool arrange(pass *work)
     }
     int longest = 0;
     for (int k = 1; k < work->rank; k++) {
-        if (!work->converts && sly_can_turn(work->loops[0], work->loops[k], item, work->reads_buffer)) {
+        if (!work->converts && sly_can_transpose(work->loops[0], work->loops[k], item, work->reads_buffer)) {
             swap_loops(work, 1, k);
             return true;
         }
@@ -73,12 +73,12 @@ static bool arrange(pass *work)
 
 static void run_pass(pass *work, char *to, const char *from)
 {
-    const bool turns = arrange(work);
+    const bool transposes = arrange(work);
     const sly_cpu_loop row = work->loops[0];
     sley_index index[SLY_MOST_AXES + 1] = {0};
     for (int axis = 0; axis < work->rank;) {
-        if (turns)
-            sly_turn(to, from, row, work->loops[1], work->item_size);
+        if (transposes)
+            sly_transpose_matrix(to, from, row, work->loops[1], work->item_size);
         else if (work->converts)
             sly_convert(to, row.to, work->converts->to_scalar, from, row.from, work->converts->from_scalar, row.size);
         else if (work->streams && work->item_size >= 2L * SLY_LINE)
@@ -86,7 +86,7 @@ static void run_pass(pass *work, char *to, const char *from)
                 sly_stream_bytes(to + k * row.to, from + k * row.from, work->item_size);
         else
             sly_cpu_copy_strided(to, row.to, from, row.from, row.size, work->item_size);
-        for (axis = turns ? 2 : 1; axis < work->rank; axis++) {
+        for (axis = transposes ? 2 : 1; axis < work->rank; axis++) {
             const sly_cpu_loop *const loop = &work->loops[axis];
             const sley_index change = index[axis] + 1 < loop->size ? 1 : -index[axis];
             index[axis] += change;
@@ -131,7 +131,7 @@ static pass plan_pass(const job *work, const sley_index *size, int side, const l
                    tiling->item_size[SLY_FROM],
                    is_last && work->to_scalar != work->from_scalar ? work : NULL,
                    is_last && work->streams,
-                   work->is_turned && side == SLY_TO};
+                   work->is_transposed && side == SLY_TO};
     for (const int *axis = tiling->order[side]; axis < tiling->order[side] + tiling->rank; axis++)
         add_loop(&result, (sly_cpu_loop){size[*axis], to->stride[*axis], from->stride[*axis]});
     return result;
@@ -140,12 +140,12 @@ static pass plan_pass(const job *work, const sley_index *size, int side, const l
 static void copy_tile(const job *work, char *to, const char *from, const sley_index *size)
 {
     const layout target = in_array(&work->tiling, SLY_TO), source = in_array(&work->tiling, SLY_FROM);
-    if (!work->is_turned) {
+    if (!work->is_transposed) {
         pass only = plan_pass(work, size, SLY_TO, &target, &source, true);
         run_pass(&only, to, from);
         return;
     }
-    _Alignas(SLY_LINE) char as_read[TILE_BYTES + SLY_TURN_PADDING], as_written[TILE_BYTES + SLY_TURN_PADDING];
+    _Alignas(SLY_LINE) char as_read[TILE_BYTES + SLY_TRANSPOSE_PADDING], as_written[TILE_BYTES + SLY_TRANSPOSE_PADDING];
     const layout read = packed(&work->tiling, size, SLY_FROM), written = packed(&work->tiling, size, SLY_TO);
     pass passes[] = {plan_pass(work, size, SLY_FROM, &read, &source, false),
                      plan_pass(work, size, SLY_TO, &written, &read, false),
@@ -185,7 +185,7 @@ void sly_copy_in_tiles(void *to, const void *from, const sly_move *move)
                 move->from_scalar,
                 .streams = sly_is_worth_streaming(bytes)};
     sly_size_tiles(&work.tiling, TILE_BYTES / work.tiling.item_size[SLY_FROM]);
-    work.is_turned = sly_is_turned(&work.tiling, 4L * SLY_LINE);
+    work.is_transposed = sly_is_turned(&work.tiling, 4L * SLY_LINE);
     const sly_range tiles = {0, sly_tile_count(&work.tiling)};
     if (bytes < worth_threads || tiles.end == 1 || sley_cpu_threads() == 1)
         copy_tiles(&work, tiles);

@@ -1,8 +1,8 @@
-#include "backend/cpu/turn.h"
+#include "backend/cpu/transpose.h"
 
 #include "base/util.h"
 
-enum { VECTOR = SLY_TURN_PADDING }; /* bytes: what every processor has */
+enum { VECTOR = SLY_TRANSPOSE_PADDING }; /* bytes: what every processor has */
 
 typedef unsigned char vector __attribute__((vector_size(VECTOR)));
 
@@ -12,7 +12,7 @@ typedef unsigned char vector __attribute__((vector_size(VECTOR)));
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (vector){__VA_ARGS__})
 #endif
 
-/* Byte k of the items of one half of two vectors, taken in turns. */
+/* Byte k of the items of one half of two vectors, interleaved. */
 #define BYTE(k, size, half) ((k) / (size) % 2 * VECTOR + (half)*VECTOR / 2 + (k) / (2 * (size)) * (size) + (k) % (size))
 #define FOUR_BYTES(k, ...) \
     BYTE(k, __VA_ARGS__), BYTE((k) + 1, __VA_ARGS__), BYTE((k) + 2, __VA_ARGS__), BYTE((k) + 3, __VA_ARGS__)
@@ -50,7 +50,8 @@ SLEY_INLINE_ void store_start(char *to, vector row, int bytes)
 }
 
 /* Interleaving the upper rows of a square with the lower, once for each bit of its size, transposes it. */
-SLEY_INLINE_ void turn_square(char *to, sley_index to_stride, const char *from, sley_index from_stride, square part)
+SLEY_INLINE_ void transpose_square(char *to, sley_index to_stride, const char *from, sley_index from_stride,
+                                   square part)
 {
     const int item_size = part.item_size, count = VECTOR / item_size;
     vector rows[VECTOR], mixed[VECTOR];
@@ -76,30 +77,30 @@ SLEY_INLINE_ void turn_square(char *to, sley_index to_stride, const char *from, 
 }
 
 /* The last square on each axis is moved back to fit. */
-SLEY_INLINE_ void turn_squares(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, square part)
+SLEY_INLINE_ void transpose_squares(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, square part)
 {
     for (sley_index next_y = 0; next_y < column.size; next_y += part.height) {
         for (sley_index next_x = 0; next_x < row.size; next_x += part.width) {
             const sley_index x = sly_min(next_x, row.size - part.width), y = sly_min(next_y, column.size - part.height);
-            turn_square(to + y * column.to + x * part.item_size, column.to, from + x * row.from + y * part.item_size,
-                        row.from, part);
+            transpose_square(to + y * column.to + x * part.item_size, column.to,
+                             from + x * row.from + y * part.item_size, row.from, part);
         }
     }
 }
 
 /* Whole sides get loops of their own, in which they are constants. */
-SLEY_INLINE_ void turn_items(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, int item_size)
+SLEY_INLINE_ void transpose_items(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, int item_size)
 {
     const int count = VECTOR / item_size, height = (int)sly_min(column.size, count);
     if (row.size < count)
-        turn_squares(to, from, row, column, (square){item_size, (int)row.size, height});
+        transpose_squares(to, from, row, column, (square){item_size, (int)row.size, height});
     else if (height < count)
-        turn_squares(to, from, row, column, (square){item_size, count, height});
+        transpose_squares(to, from, row, column, (square){item_size, count, height});
     else
-        turn_squares(to, from, row, column, (square){item_size, count, count});
+        transpose_squares(to, from, row, column, (square){item_size, count, count});
 }
 
-bool sly_can_turn(sly_cpu_loop row, sly_cpu_loop column, sley_index item_size, bool is_padded)
+bool sly_can_transpose(sly_cpu_loop row, sly_cpu_loop column, sley_index item_size, bool is_padded)
 {
     if (item_size >= VECTOR || row.to != item_size || column.from != item_size)
         return false;
@@ -107,14 +108,14 @@ bool sly_can_turn(sly_cpu_loop row, sly_cpu_loop column, sley_index item_size, b
     return width > 1 && width * height >= 2 * count && (height == count || is_padded);
 }
 
-void sly_turn(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, sley_index item_size)
+void sly_transpose_matrix(char *to, const char *from, sly_cpu_loop row, sly_cpu_loop column, sley_index item_size)
 {
     if (item_size == 1)
-        turn_items(to, from, row, column, 1);
+        transpose_items(to, from, row, column, 1);
     else if (item_size == 2)
-        turn_items(to, from, row, column, 2);
+        transpose_items(to, from, row, column, 2);
     else if (item_size == 4)
-        turn_items(to, from, row, column, 4);
+        transpose_items(to, from, row, column, 4);
     else
-        turn_squares(to, from, row, column, (square){8, 2, 2});
+        transpose_squares(to, from, row, column, (square){8, 2, 2});
 }

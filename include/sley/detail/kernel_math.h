@@ -1,0 +1,106 @@
+/* Gives kernels math functions that vectorise, and leaves the rest of the program its C library's.
+ *
+ * A call that may set errno keeps a loop scalar. So <math.h>'s functions get inline definitions, as fortified headers
+ * give <string.h>'s, that choose by where they end up once helpers are inlined. A kernel's loop runs under a test of
+ * sley_in_kernel_, so there the optimiser knows that variable's value, and the call goes to sley_lane_expf_ or its kin.
+ * Anywhere else the value is unknown, and the call is the C library's, with its errno and its results.
+ *
+ * The library has each sley_lane_ function for a scalar and, under the names of the x86-64 vector function ABI, for
+ * each width of vector. All give an element the same bits: see src/backend/cpu/vector_math.c. */
+#ifndef SLEY_DETAIL_KERNEL_MATH_H
+#define SLEY_DETAIL_KERNEL_MATH_H
+
+#include <sley/detail/macros.h>
+#include <sley/detail/math_functions.h>
+
+#include <stdint.h>
+
+#pragma GCC system_header
+
+/* Always 1. */
+SLEY_API_ const int sley_in_kernel_;
+
+#if defined(__GLIBC__) && defined(__x86_64__)
+#define SLEY_HAS_VECTOR_MATH_
+#endif
+
+/* clang-format off */
+#ifdef SLEY_HAS_VECTOR_MATH_
+#ifdef __clang__
+#define SLEY_LANE_FUNCTION_ SLEY_API_ __attribute__((const, nothrow))
+#else
+#define SLEY_LANE_FUNCTION_ SLEY_API_ __attribute__((const, nothrow, simd("notinbranch")))
+#endif
+#define SLEY_DECLARE_LANE_FUNCTIONS_(name, name_for_floats, operands, ordinary)       \
+    SLEY_LANE_FUNCTION_ double sley_lane_##name##_ SLEY_OPERANDS_##operands(double); \
+    SLEY_LANE_FUNCTION_ float sley_lane_##name_for_floats##_ SLEY_OPERANDS_##operands(float);
+SLEY_EACH_BASIC_FUNCTION_(SLEY_DECLARE_LANE_FUNCTIONS_)
+SLEY_EACH_FURTHER_FUNCTION_(SLEY_DECLARE_LANE_FUNCTIONS_)
+#endif
+
+/* CUDA's compilers have their own definitions, and only glibc's C++ declarations are known. */
+#if !defined(__OPTIMIZE__) || defined(__CUDACC__) || defined(__CUDA__) || (defined(__cplusplus) && !defined(__GLIBC__))
+
+#define SLEY_MATH_(name) __builtin_##name
+#define SLEY_ROOT_(name) __builtin_##name
+
+#else
+
+#ifdef __cplusplus
+#define SLEY_NO_THROW_ noexcept
+extern "C" {
+#else
+#define SLEY_NO_THROW_
+#endif
+
+#define SLEY_DEFINE_CHOICE_(T, function, name, operands, in_kernel)                                        \
+    extern inline __attribute__((gnu_inline, always_inline, artificial)) T(function)                       \
+        SLEY_OPERANDS_##operands(T) SLEY_NO_THROW_                                                         \
+    {                                                                                                      \
+        int sley_mark_ = sley_in_kernel_;                                                                  \
+        return __builtin_constant_p(sley_mark_) ? in_kernel : __builtin_##name SLEY_OPERAND_NAMES_##operands; \
+    }
+
+/* Sley's own headers call the second, whose name no variable of the program's can hide. */
+#define SLEY_DEFINE_MATH_(T, name, operands, in_kernel)     \
+    SLEY_DEFINE_CHOICE_(T, name, name, operands, in_kernel) \
+    SLEY_DEFINE_CHOICE_(T, sley_call_##name##_, name, operands, in_kernel)
+
+/* The square root is an instruction, once the compiler has a name for it that says nothing of errno. gcc's are the
+ * built-ins for _Float32 and _Float64, which it declares apart from those for float and double. */
+#ifdef __clang__
+__attribute__((const, nothrow)) float sley_sqrtf_instruction_(float) __asm__("llvm.sqrt.f32");
+__attribute__((const, nothrow)) double sley_sqrt_instruction_(double) __asm__("llvm.sqrt.f64");
+#else
+extern __typeof__(__builtin_sqrtf32) __builtin_sqrtf32 __attribute__((const));
+extern __typeof__(__builtin_sqrtf64) __builtin_sqrtf64 __attribute__((const));
+#define sley_sqrtf_instruction_ __builtin_sqrtf32
+#define sley_sqrt_instruction_ __builtin_sqrtf64
+#endif
+SLEY_DEFINE_MATH_(float, sqrtf, 1, (float)sley_sqrtf_instruction_(sley_x_))
+SLEY_DEFINE_MATH_(double, sqrt, 1, (double)sley_sqrt_instruction_(sley_x_))
+#define SLEY_ROOT_(name) sley_call_##name##_
+
+#ifdef SLEY_HAS_VECTOR_MATH_
+/* Compilers make pow(x, 2) a product, and would not know to for another name. */
+#define SLEY_IN_KERNEL_1(name) sley_lane_##name##_(sley_x_)
+#define SLEY_IN_KERNEL_2(name)                                                                 \
+    (!__builtin_strncmp(#name, "pow", 3) && __builtin_constant_p(sley_y_) && sley_y_ == 2 \
+         ? sley_x_ * sley_x_ : sley_lane_##name##_(sley_x_, sley_y_))
+#define SLEY_DEFINE_BOTH_PRECISIONS_(name, name_for_floats, operands, ordinary)\
+    SLEY_DEFINE_MATH_(double, name, operands, SLEY_IN_KERNEL_##operands(name)) \
+    SLEY_DEFINE_MATH_(float, name_for_floats, operands, SLEY_IN_KERNEL_##operands(name_for_floats))
+SLEY_EACH_BASIC_FUNCTION_(SLEY_DEFINE_BOTH_PRECISIONS_)
+SLEY_EACH_FURTHER_FUNCTION_(SLEY_DEFINE_BOTH_PRECISIONS_)
+#define SLEY_MATH_(name) sley_call_##name##_
+#else
+#define SLEY_MATH_(name) __builtin_##name
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+#endif
+/* clang-format on */
+
+#endif

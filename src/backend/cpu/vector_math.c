@@ -1,0 +1,168 @@
+/* The math functions that kernels call: see <sley/detail/kernel_math.h>.
+ *
+ * glibc's libmvec has another algorithm for each width of vector, and libm yet another for scalars. So every call here,
+ * of whatever width, is padded out to the widest that the CPU has. Lanes don't affect each other, and an element gets
+ * the same bits in a vector loop, in its remainder and in a scalar loop. */
+#include <sley/detail/macros.h>
+#include <sley/detail/math_functions.h>
+
+#include <math.h>
+#include <stdint.h>
+
+/* The build keeps this file from link-time optimisation, which would show the value to the program's own code. */
+SLEY_API_ const int sley_in_kernel_;
+const int sley_in_kernel_ = 1;
+
+#if defined(__GLIBC__) && defined(__x86_64__)
+
+#include <immintrin.h>
+
+#define FOR_128
+#define FOR_256 __attribute__((target("avx")))
+#define FOR_512 __attribute__((target("avx512f")))
+
+/* The ABI passes vectors of floats and of doubles in the same registers, and a function of one operand leaves the
+ * second alone. So one signature for each width serves every function. */
+typedef __m128 form_128(__m128 x, __m128 y);
+typedef __m256 form_256(__m256 x, __m256 y);
+typedef __m512 form_512(__m512 x, __m512 y);
+
+typedef struct function {
+    form_128 *sse;
+    form_256 *avx2;
+    form_512 *avx512;
+    union {
+        float of_float[4];
+        double of_double[2];
+        __m128 lanes;
+    } padding; /* an operand that takes the function's quick path */
+} function;
+
+FOR_512 static __m128 pad_128_to_512(const function *math, __m128 x, __m128 y)
+{
+    const __m512 padding = _mm512_broadcast_f32x4(math->padding.lanes);
+    return _mm512_castps512_ps128(math->avx512(_mm512_insertf32x4(padding, x, 0), _mm512_insertf32x4(padding, y, 0)));
+}
+
+FOR_512 static __m256 pad_256_to_512(const function *math, __m256 x, __m256 y)
+{
+    const __m512d padding = _mm512_castps_pd(_mm512_broadcast_f32x4(math->padding.lanes));
+    const __m512 wide_x = _mm512_castpd_ps(_mm512_insertf64x4(padding, _mm256_castps_pd(x), 0));
+    const __m512 wide_y = _mm512_castpd_ps(_mm512_insertf64x4(padding, _mm256_castps_pd(y), 0));
+    return _mm512_castps512_ps256(math->avx512(wide_x, wide_y));
+}
+
+FOR_256 static __m128 pad_128_to_256(const function *math, __m128 x, __m128 y)
+{
+    const __m128 padding = math->padding.lanes;
+    return _mm256_castps256_ps128(math->avx2(_mm256_set_m128(padding, x), _mm256_set_m128(padding, y)));
+}
+
+static inline __m128 evaluate_128(const function *math, __m128 x, __m128 y)
+{
+    if (__builtin_cpu_supports("avx512f"))
+        return pad_128_to_512(math, x, y);
+    if (__builtin_cpu_supports("avx2"))
+        return pad_128_to_256(math, x, y);
+    return math->sse(x, y);
+}
+
+FOR_256 __attribute__((noinline)) static __m256 evaluate_halves(const function *math, __m256 x, __m256 y)
+{
+    return _mm256_set_m128(math->sse(_mm256_extractf128_ps(x, 1), _mm256_extractf128_ps(y, 1)),
+                           math->sse(_mm256_castps256_ps128(x), _mm256_castps256_ps128(y)));
+}
+
+FOR_256 static inline __m256 evaluate_256(const function *math, __m256 x, __m256 y)
+{
+    if (__builtin_cpu_supports("avx512f"))
+        return pad_256_to_512(math, x, y);
+    if (__builtin_cpu_supports("avx2"))
+        return math->avx2(x, y);
+    return evaluate_halves(math, x, y);
+}
+
+FOR_512 static inline __m512 evaluate_512(const function *math, __m512 x, __m512 y)
+{
+    return math->avx512(x, y);
+}
+
+static inline float evaluate_float(const function *math, float x, float y)
+{
+    const __m128 padding = math->padding.lanes;
+    return _mm_cvtss_f32(
+        evaluate_128(math, _mm_move_ss(padding, _mm_set1_ps(x)), _mm_move_ss(padding, _mm_set1_ps(y))));
+}
+
+static inline double evaluate_double(const function *math, double x, double y)
+{
+    const double padding = math->padding.of_double[0];
+    const __m128 lanes =
+        evaluate_128(math, _mm_castpd_ps(_mm_set_pd(padding, x)), _mm_castpd_ps(_mm_set_pd(padding, y)));
+    return _mm_cvtsd_f64(_mm_castps_pd(lanes));
+}
+
+/* clang-format off */
+/* The ABI's name for a vector form: its instruction set, its lanes, and a v for each operand. */
+#define ABI_NAME(isa, T, bits, operands, name) __asm__("_ZGV" #isa "N" LANES_##T##_##bits VECTORS_##operands "_" name)
+#define LANES_float_128 "4"
+#define LANES_float_256 "8"
+#define LANES_float_512 "16"
+#define LANES_double_128 "2"
+#define LANES_double_256 "4"
+#define LANES_double_512 "8"
+#define VECTORS_1 "v"
+#define VECTORS_2 "vv"
+#define SECOND_1 sley_x_
+#define SECOND_2 sley_y_
+
+#define FROM_LIBMVEC(isa, T, bits, operands, name) extern form_##bits name##_##bits ABI_NAME(isa, T, bits, operands, #name);
+
+/* For a C library that has no vector form. */
+#define FROM_LIBM(isa, T, bits, operands, name)                                    \
+    FOR_##bits static __m##bits name##_##bits(__m##bits x, __m##bits y)            \
+    {                                                                              \
+        union { __m##bits all; T lane[sizeof x / sizeof(T)]; } xs = {x}, ys = {y}; \
+        for (unsigned k = 0; k < sizeof x / sizeof(T); k++) {                      \
+            SLEY_UNUSED_ const T sley_x_ = xs.lane[k], sley_y_ = ys.lane[k];       \
+            xs.lane[k] = name SLEY_OPERAND_NAMES_##operands;                       \
+        }                                                                          \
+        return xs.all;                                                             \
+    }
+
+#define EXPORT(isa, T, bits, operands, name)                                                        \
+    SLEY_API_ form_##bits sly_##name##_##isa ABI_NAME(isa, T, bits, operands, "sley_lane_" #name "_"); \
+    FOR_##bits __m##bits sly_##name##_##isa(__m##bits x, __m##bits y)                               \
+    {                                                                                               \
+        return evaluate_##bits(&name##_forms, x, y);                                                \
+    }
+
+#define PADDING_float(x) .of_float = {x, x, x, x}
+#define PADDING_double(x) .of_double = {x, x}
+
+#define DEFINE(source, T, name, operands, padding)                                                              \
+    source(b, T, 128, operands, name) source(d, T, 256, operands, name) source(e, T, 512, operands, name)       \
+    static const function name##_forms = {name##_128, name##_256, name##_512, {PADDING_##T(padding)}};          \
+    EXPORT(b, T, 128, operands, name) EXPORT(c, T, 256, operands, name)                                         \
+    EXPORT(d, T, 256, operands, name) EXPORT(e, T, 512, operands, name)                                         \
+    SLEY_API_ T sley_lane_##name##_ SLEY_OPERANDS_##operands(T);                                                \
+    T sley_lane_##name##_ SLEY_OPERANDS_##operands(T) { return evaluate_##T(&name##_forms, sley_x_, SECOND_##operands); }
+
+#define DEFINE_BOTH(source, name, name_for_floats, operands, ordinary) \
+    DEFINE(source, double, name, operands, ordinary) DEFINE(source, float, name_for_floats, operands, ordinary)
+#define DEFINE_BY_LIBMVEC(...) DEFINE_BOTH(FROM_LIBMVEC, __VA_ARGS__)
+#define DEFINE_BY_LIBM(...) DEFINE_BOTH(FROM_LIBM, __VA_ARGS__)
+
+#if __GLIBC_PREREQ(2, 22)
+SLEY_EACH_BASIC_FUNCTION_(DEFINE_BY_LIBMVEC)
+#else
+SLEY_EACH_BASIC_FUNCTION_(DEFINE_BY_LIBM)
+#endif
+#if __GLIBC_PREREQ(2, 35)
+SLEY_EACH_FURTHER_FUNCTION_(DEFINE_BY_LIBMVEC)
+#else
+SLEY_EACH_FURTHER_FUNCTION_(DEFINE_BY_LIBM)
+#endif
+/* clang-format on */
+
+#endif
