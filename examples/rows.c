@@ -34,12 +34,10 @@ int main(void)
     sley_array scores = sley_wrap(score, TRIALS);
 
     sley_must(score_trials(scores.extent, trials, weights, scores));
-    sley_must(sley_update_host(scores));
     printf("whole rows: %g %g %g\n", score[0], score[1], score[2]);
 
     sley_array middle = sley_section(trials, sley_dims(0, 1), sley_dims(TRIALS, 2));
     sley_must(score_trials(scores.extent, middle, weights, scores));
-    sley_must(sley_update_host(scores));
     printf("middle columns: %g %g %g\n", score[0], score[1], score[2]);
 
     sley_int2 sample;

@@ -10,7 +10,7 @@ static void step(const land *field, const weather *sky)
 
     sley_must(sley_launch_at(seep, sley_dims(1, 1), sley_dims(rows - 2, columns - 2), next, old, cover, table, *sky));
 
-    sley_must(sley_destroy(&next)); /* waits, and brings field->spare up to date */
+    sley_destroy(&next);
     sley_destroy(&old);
     sley_destroy(&cover);
     sley_destroy(&table);

@@ -41,9 +41,9 @@ typedef struct sley_array {
 SLEY_API_ sley_array sley_create_as(sley_type type, sley_extent extent);
 SLEY_API_ sley_array sley_zeros_as(sley_type type, sley_extent extent);
 
-/** Frees the buffer and clears *array. Queued work still finishes, and wrapped memory is first brought up to date.
- * If that fails in a way that another try may not, as for lack of memory, the array stays.
- * Does nothing to a cleared or failed array. Fails for a view, and for a buffer that is already destroyed. */
+/** Frees the buffer and clears *array. Queued work still finishes, and a resident wrap's memory is first brought up to
+ * date. If that fails in a way that another try may not, as for lack of memory, the array stays. Does nothing to a
+ * cleared or failed array. Fails for a view, and for a buffer that is already destroyed. */
 SLEY_API_ sley_status sley_destroy(sley_array *array);
 
 /** The number of elements; 0 for a cleared or failed array. */
@@ -74,6 +74,7 @@ typedef struct sley_span {
 
 /** Brings the view to the current device and gives its address, without waiting for queued work. `use` is SLEY_READ,
  * SLEY_WRITE or both; SLEY_WRITE alone promises to write every element. Ask again after any other use of the array.
+ * What is written there reaches a plain wrap's memory at each wait, and at the wrap's next use.
  * Records in blocks have no strides to give: pass sley_raw_blocks(a). */
 SLEY_API_ sley_status sley_access(sley_span *span, sley_array array, int use);
 

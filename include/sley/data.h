@@ -9,7 +9,8 @@
 
 /** Sets every element, or every lane of a short vector, to a number. Fails if the type can't hold it, as with 1.5 or
  * 300 for uint8_t; floating types round. Structs take only 0. Runs on the device, and does not wait; but the host
- * fills a pinned array, after its queued copies, unless the device has newer elements of the view. */
+ * fills a plain wrap, and also a pinned array, after its queued copies, unless the device has newer elements of the
+ * view. */
 /* clang-format off */
 #define sley_fill(array, number) SLEY_GENERIC_((number) + 0,                                       \
     SLEY_THREE_CASES_(float, double, long double, sley_fill_real_)                                 \

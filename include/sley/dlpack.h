@@ -8,7 +8,8 @@
 struct DLManagedTensorVersioned;
 struct DLManagedTensor;
 
-/** An array over the tensor's elements, on the device that the tensor names. Host memory acts as that of sley_wrap, and
+/** An array over the tensor's elements, on the device that the tensor names or, for CUDA's managed memory, on the
+ * current GPU. Host memory acts as that of sley_wrap, and
  * a GPU's as that of sley_wrap_span: its values must be there for the thread's queue on that GPU, so give the producer
  * sley_current_stream(). The array owns the tensor, and sley_destroy calls its deleter. On error it stays the caller's.
  */

@@ -42,10 +42,11 @@ typedef struct sley_event {
 /** The point after all the work that the current queue has now. */
 SLEY_API_ sley_event sley_mark(void);
 
-/** Waits until the event's queue has reached it. It reports no failed assertion: sley_wait and sley_wait_all do. */
+/** Waits until the event's queue has reached it, and returns any error that the work before it met. To find a failed
+ * assertion, a GPU waits for the rest of that queue too. */
 SLEY_API_ sley_status sley_wait_for(sley_event event);
 
-/** Whether sley_wait_for would return at once. That is true of a failed event too, so that a loop which polls it ends:
+/** Whether its queue has reached the event. That is true of a failed event too, so that a loop which polls it ends:
  * call sley_wait_for afterwards for the status. */
 SLEY_API_ bool sley_is_done(sley_event event);
 

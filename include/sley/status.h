@@ -56,7 +56,8 @@ SLEY_API_ sley_handler sley_use_handler(sley_handler handler);
 /** Sets the handler of threads that have none, and returns the old one. A null function means: print to stderr. */
 SLEY_API_ sley_handler sley_set_default_handler(sley_handler handler);
 
-/** Ends the program with EXIT_FAILURE, naming this line, unless the status is SLEY_OK. Sley itself never exits. */
+/** Ends the program with EXIT_FAILURE, naming this line, unless the status is SLEY_OK. Sley itself never ends a
+ * program, but one that exits with a failed assertion that no call has returned gets that status too. */
 #define sley_must(...) sley_must_((__VA_ARGS__), __FILE__, __LINE__)
 
 SLEY_API_ void sley_explain_exit_(sley_status status, const char *file, int line);

@@ -6,9 +6,9 @@
 #include <sley/queue.h>
 
 /** sley_create_pinned(T, sizes...): a row-major array in host memory that the current device can reach by itself, its
- * contents undefined. It acts as a wrap of that memory, except that a sley_copy between an array on the device and a
- * row-major view of this one is only queued. Once any call has used a view, call sley_update_host on it before the
- * program reads or writes its memory. That gives up devices' copies, so sley_host_changed is not needed. */
+ * contents undefined. It acts as a resident wrap of that memory, except that a sley_copy between an array on the device
+ * and a row-major view of this one is only queued. Once any call has used a view, call sley_update_host on it before
+ * the program reads or writes its memory. That gives up devices' copies, so sley_host_changed is not needed. */
 #define sley_create_pinned(...) SLEY_CREATE_(sley_create_pinned_as, __VA_ARGS__, )
 SLEY_API_ sley_array sley_create_pinned_as(sley_type type, sley_extent extent);
 

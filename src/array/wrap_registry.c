@@ -105,6 +105,15 @@ sley_status sly_register_wrap(const void *host, sley_index bytes, bool writable,
     return status;
 }
 
+bool sly_is_wrapped(const void *host, sley_index bytes)
+{
+    const sly_wrap wanted = {.begin = (uintptr_t)host, .end = (uintptr_t)host + (uintptr_t)bytes};
+    pthread_mutex_lock(&lock);
+    const bool is_wrapped = find_overlap(roots[true], &wanted) != NULL;
+    pthread_mutex_unlock(&lock);
+    return is_wrapped;
+}
+
 void sly_unregister_wrap(sly_wrap *wrap)
 {
     pthread_mutex_lock(&lock);

@@ -179,6 +179,17 @@ bool sly_tree_meets(sly_range_tree *tree, sly_range range)
     return held.begin < held.end;
 }
 
+bool sly_tree_has_more(sly_range_tree *tree, sly_range_tree *other, sly_range range)
+{
+    while (range.begin < range.end) {
+        const sly_range held = sly_tree_first(tree, range);
+        if (held.begin < held.end && !sly_tree_covers(other, held))
+            return true;
+        range.begin = held.end;
+    }
+    return false;
+}
+
 static sley_status add_all_except(sly_range_set *result, sly_range range, sly_range_tree *except)
 {
     sley_status status = SLEY_OK;

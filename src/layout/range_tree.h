@@ -29,6 +29,9 @@ sly_range sly_tree_first(sly_range_tree *tree, sly_range within);
 bool sly_tree_covers(sly_range_tree *tree, sly_range range);
 bool sly_tree_meets(sly_range_tree *tree, sly_range range);
 
+/* Whether the set has bytes in the range that the other lacks. */
+bool sly_tree_has_more(sly_range_tree *tree, sly_range_tree *other, sly_range range);
+
 void sly_tree_free(sly_range_tree *tree);
 
 #endif

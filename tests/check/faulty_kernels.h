@@ -78,11 +78,6 @@ SLEY_KERNEL(measure, (i), out(double, 1, result), in(body, 1, bodies), value(boo
     sley_at(result, i) = uses_pull ? sley_at(bodies, i).pull : sley_at(bodies, i).place;
 }
 
-SLEY_KERNEL(write_x, (i), out(sley_float2, 1, points))
-{
-    sley_at(points, i).x = 1;
-}
-
 SLEY_RECORD(atom, 4, field(short, kind), field(double, place), field(double, pull))
 
 SLEY_KERNEL(attract, (i), records(atom, atoms), value(int, what))

@@ -57,26 +57,27 @@ TEST(indices_may_share_a_struct_but_not_a_member)
     assert_ok(sley_destroy(&atoms));
 }
 
-TEST(an_out_view_is_not_fully_written)
+TEST(what_an_out_view_skips_is_as_it_was)
 {
-    sley_array grid = sley_zeros(unsigned char, 3, 5), points = sley_zeros(sley_float2, 3);
-    const sley_array turned = sley_transpose(grid);
-    assert_finds(
-        "no index writes all of element (1, 2) of argument grid, which is `out`; it is the first of 1 among 15",
-        write_some(grid.extent, grid, 7, 0));
-    assert_finds("element (2, 1) of argument grid", write_some(turned.extent, turned, 7, 0));
-    assert_finds("element 0 of argument points", write_x(points.extent, points));
-    for (int number = 0; number < 256; number++) /* the poison is among them */
+    sley_array grid = sley_create(unsigned char, 3, 5);
+    unsigned char cell;
+    assert_clean(write_some(grid.extent, grid, 7, 0));
+    assert_fails(SLEY_ERROR_CHECK, "never written", sley_get(&cell, grid, 1, 2));
+    for (int number = 0; number < 256; number++) { /* the poison is among them */
+        assert_ok(sley_discard(grid));
         assert_clean(write_some(grid.extent, grid, -1, number));
-    assert_clean(write_some(sley_dims(2, 5), grid, 7, 1));
+        assert_clean(write_some(grid.extent, grid, 7, 1));
+        assert_ok(sley_get(&cell, grid, 1, 2));
+        assert_int_equal(cell, number);
+    }
     assert_ok(sley_destroy(&grid));
-    assert_ok(sley_destroy(&points));
 }
 
 TEST(writes_through_a_pointer_count)
 {
     sley_array grid = sley_create(int, 2, 3);
-    assert_finds("element (0, 2) of argument grid", write_rows(grid.extent, grid, 2));
+    assert_clean(write_rows(grid.extent, grid, 2));
+    assert_fails(SLEY_ERROR_CHECK, "never written", sley_get(&(int){0}, grid, 0, 2));
     assert_clean(write_rows(grid.extent, grid, 3));
     assert_ints(grid, -1, -1, -1, -1, -1, -1);
     assert_ok(sley_destroy(&grid));
@@ -85,7 +86,7 @@ TEST(writes_through_a_pointer_count)
 TEST(a_kernel_reads_memory_that_was_never_written)
 {
     const int values[] = {1, 2, 3};
-    sley_array from = sley_create(int, 4), to = sley_zeros(int, 4), sums = sley_zeros(float, 1);
+    sley_array from = sley_create(int, 4), to = sley_zeros(int, 4), sums = sley_create(float, 1);
     assert_ok(sley_upload(from, values, 3));
     assert_finds("index 3 reads element 3 of argument from, which was never written",
                  gather(to.extent, to, from, 0, 0));
@@ -94,7 +95,7 @@ TEST(a_kernel_reads_memory_that_was_never_written)
     assert_ok(sley_copy(to, from));
     assert_finds("index 3 reads element 3 of argument cells, which was never", clamp(to.extent, to, 0));
     assert_finds("index 3 reads element 3 of argument from, which was never", pass_on(to.extent, to, from));
-    assert_finds("index 0 reads element 0 of argument sums, which is `out`", accumulate(sums.extent, sums));
+    assert_finds("index 0 reads element 0 of argument sums, which was never", accumulate(sums.extent, sums));
     assert_ok(sley_destroy(&from));
     assert_ok(sley_destroy(&to));
     assert_ok(sley_destroy(&sums));
@@ -130,7 +131,7 @@ TEST(the_host_reads_memory_that_was_never_written)
 TEST(discarded_values_are_gone)
 {
     int host[4] = {0};
-    sley_array cells = sley_wrap(host, 4);
+    sley_array cells = resident(sley_wrap(host, 4));
     assert_clean(clamp(cells.extent, cells, 1));
     assert_ok(sley_discard(sley_slice(cells, 0, 2, 1, 1)));
     assert_finds("index 2 reads element 2", clamp(cells.extent, cells, 1));
@@ -140,7 +141,7 @@ TEST(discarded_values_are_gone)
 TEST(wrapped_memory_changes_unannounced)
 {
     int host[4] = {1, 2, 3, 4};
-    sley_array from = sley_wrap(host, 4), to = sley_zeros(int, 4);
+    sley_array from = resident(sley_wrap(host, 4)), to = sley_zeros(int, 4);
     host[0] = 10; /* before any use, and so in time */
     assert_clean(gather(to.extent, to, from, 0, 0));
     host[2] = 30;
@@ -164,6 +165,19 @@ TEST(wrapped_memory_changes_unannounced)
     host[3] = 40; /* after the last use */
     assert_ok(sley_destroy(&from));
     assert_ok(sley_destroy(&to));
+}
+
+TEST(a_resident_wraps_stale_memory_is_uploaded)
+{
+    int host[2][2] = {{0}};
+    sley_array cells = resident(sley_wrap(host, 2, 2)), copy = sley_create(int, 2);
+    assert_clean(clamp(copy.extent, sley_project(cells, 1), 3));
+    assert_ok(sley_upload(copy, host[0], 2));
+    assert_fails(SLEY_ERROR_CHECK, "call sley_update_host", sley_upload(copy, host[1], 2));
+    assert_ok(sley_update_host(cells));
+    assert_ok(sley_upload(copy, host[1], 2));
+    assert_ints(copy, 3, 3);
+    destroy_all(cells, copy);
 }
 
 TEST(a_comparison_does_not_hide_a_read_nor_a_restored_value_a_write)
@@ -207,7 +221,7 @@ TEST(work_waits_until_something_needs_it)
 TEST(a_finding_is_heard_once_and_costs_other_arrays_nothing)
 {
     int host[2] = {0};
-    sley_array innocent = sley_wrap(host, 2), sums = sley_create(float, 3);
+    sley_array innocent = resident(sley_wrap(host, 2)), sums = sley_create(float, 3);
     assert_ok(clamp(innocent.extent, innocent, 5));
     assert_ok(accumulate(sums.extent, sums));
     assert_ok(sley_destroy(&sums));
@@ -217,10 +231,11 @@ TEST(a_finding_is_heard_once_and_costs_other_arrays_nothing)
 }
 
 RUN_TESTS(CASE(two_indices_write_one_element), CASE(an_index_reads_what_another_writes_whichever_runs_first),
-          CASE(indices_may_share_a_struct_but_not_a_member), CASE(an_out_view_is_not_fully_written),
+          CASE(indices_may_share_a_struct_but_not_a_member), CASE(what_an_out_view_skips_is_as_it_was),
           CASE(writes_through_a_pointer_count), CASE(a_kernel_reads_memory_that_was_never_written),
           CASE(members_and_fields_have_their_own_state), CASE(the_host_reads_memory_that_was_never_written),
           CASE(discarded_values_are_gone), CASE(wrapped_memory_changes_unannounced),
+          CASE(a_resident_wraps_stale_memory_is_uploaded),
           CASE(a_comparison_does_not_hide_a_read_nor_a_restored_value_a_write),
           CASE(a_tiles_threads_race_within_a_phase), CASE(work_waits_until_something_needs_it),
           CASE(a_finding_is_heard_once_and_costs_other_arrays_nothing))

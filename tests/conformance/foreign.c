@@ -216,7 +216,21 @@ TEST(a_null_stream_is_the_host_or_the_default_one)
     assert_ok(sley_destroy(&cells));
 }
 
-RUN_TESTS(CASE(any_view_of_foreign_memory_is_used_in_place), CASE(wide_accesses_allow_for_an_odd_address),
+TEST(a_copy_between_an_array_and_a_wrap_of_its_memory_reads_first)
+{
+    if (on("check"))
+        skip_because("the checking device has no foreign memory");
+    sley_array a = counting(sley_dims(5));
+    sley_span span;
+    assert_ok(sley_access(&span, a, SLEY_READ));
+    sley_array alias = sley_wrap_span(a.type, &span, SLEY_READ, NULL, NULL);
+    assert_ok(sley_copy(a, sley_slice(alias, 0, 4, 5, -1)));
+    assert_ints(a, 4, 3, 2, 1, 0);
+    destroy_all(alias, a);
+}
+
+RUN_TESTS(CASE(a_copy_between_an_array_and_a_wrap_of_its_memory_reads_first),
+          CASE(any_view_of_foreign_memory_is_used_in_place), CASE(wide_accesses_allow_for_an_odd_address),
           CASE(foreign_memory_is_finished_with_when_it_is_given_back),
           CASE(what_foreign_memory_does_not_allow_is_refused), CASE(queues_and_foreign_streams_keep_their_order),
           CASE(a_null_stream_is_the_host_or_the_default_one))

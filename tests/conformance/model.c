@@ -39,12 +39,15 @@ static void get_all(int *values, int which, sley_array view)
         values[k] = model[which][position_of(view, k)];
 }
 
+/* Half of the rounds leave the wrap plain. */
+static bool is_resident;
+
 enum { COPY, FILL, KERNEL, UPLOAD, DOWNLOAD, UPDATE_HOST, HOST_CHANGED, ACTIONS };
 
 static void use_host_memory(int action, int which, sley_array view, const int *values)
 {
     int *const host = sley_host_data(arrays[which]);
-    if (action == UPDATE_HOST || which == PINNED)
+    if (which == PINNED || (action == UPDATE_HOST && is_resident))
         assert_ok(sley_update_host(view));
     for (sley_index k = 0; k < sley_count(view); k++) {
         if (action == UPDATE_HOST)
@@ -52,7 +55,7 @@ static void use_host_memory(int action, int which, sley_array view, const int *v
         else
             host[position_of(view, k)] = values[k];
     }
-    if (action == HOST_CHANGED && which != PINNED)
+    if (action == HOST_CHANGED && which != PINNED && is_resident)
         assert_ok(sley_host_changed(view));
 }
 
@@ -92,6 +95,8 @@ static void make_arrays(void)
     memset(model, 0, sizeof model);
     memset(wrapped_memory, 0, sizeof wrapped_memory);
     arrays[WRAPPED] = sley_wrap(wrapped_memory, SIDE, SIDE, SIDE);
+    if (is_resident)
+        assert_ok(sley_make_resident(arrays[WRAPPED]));
     arrays[OWNED] = sley_zeros(int, SIDE, SIDE, SIDE);
     arrays[PINNED] = sley_create_pinned(int, SIDE, SIDE, SIDE);
     memset(sley_host_data(arrays[PINNED]), 0, sizeof *model);
@@ -117,6 +122,7 @@ TEST(random_calls_match_plain_arrays)
     queues[3] = sley_current_queue();
     for (int round = 0; round < 60; round++) { /* short rounds, as an array's first use on a device is special */
         assert_ok(sley_use_device(NULL));
+        is_resident = round / 2 % 2;
         make_arrays();
         for (int step = 0; step < 60; step++) {
             const int action = random_below(3) ? (int)random_below(ACTIONS) : COPY, other = (int)random_below(ARRAYS);
@@ -157,6 +163,7 @@ TEST(exactly_the_stale_elements_move)
 {
     int valid[COUNT];
     sley_array views[24]; /* few enough to come up again, and too many to be all remembered */
+    is_resident = true;
     make_arrays();
     for (int k = 0; k < COUNT; k++)
         valid[k] = ON_HOST;

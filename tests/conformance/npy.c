@@ -1,6 +1,11 @@
 /* Loading and saving numbers. tests/scripts/numpy_files.py checks against NumPy. */
 #include "npy_files.h"
 
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+
 static sley_array load_bytes(int version, const char *dict, const void *data, size_t size)
 {
     (void)write_npy(version, dict, data, size);
@@ -164,7 +169,38 @@ TEST(a_pipe_loads)
     assert_ok(sley_destroy(&loaded));
 }
 
-RUN_TESTS(CASE(headers_of_other_writers_load), CASE(bytes_need_no_order_and_any_byte_is_a_bool),
-          CASE(other_orders_become_native_and_row_major), CASE(any_view_survives_saving_and_loading),
-          CASE(a_short_vectors_lanes_become_an_axis), CASE(bad_files_are_refused_by_name),
-          CASE(a_header_may_have_one_mib), CASE(a_file_cut_anywhere_is_refused), CASE(a_pipe_loads))
+static const char *fifo_path;
+static char fifo_bytes[256];
+static size_t fifo_size;
+static volatile sig_atomic_t ticks;
+
+/* The first few signals only interrupt. The FIFO's writer then comes, and stays. */
+static void tick(__attribute__((unused)) int number)
+{
+    if (++ticks == 3)
+        (void)!write(open(fifo_path, O_RDWR), fifo_bytes, fifo_size);
+}
+
+TEST(a_signal_does_not_end_the_wait_for_a_fifo)
+{
+    char name[40];
+    (void)snprintf(name, sizeof name, "fifo-%d.npy", (int)getpid());
+    sley_array saved = counting(sley_dims(2));
+    assert_ok(sley_save_npy(fifo_path = name, saved));
+    FILE *const file = fopen(name, "rb");
+    assert_non_null(file);
+    fifo_size = fread(fifo_bytes, 1, sizeof fifo_bytes, file);
+    assert_true(fclose(file) == 0 && remove(name) == 0 && mkfifo(name, 0600) == 0);
+    assert_int_equal(sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick}, NULL), 0);
+    assert_int_equal(setitimer(ITIMER_REAL, &(struct itimerval){{0, 5000}, {0, 5000}}, NULL), 0);
+    sley_array loaded = sley_load_npy(name);
+    assert_true(setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL) == 0 && remove(name) == 0);
+    assert_ints(loaded, 0, 1);
+    destroy_all(saved, loaded);
+}
+
+RUN_TESTS(CASE(a_signal_does_not_end_the_wait_for_a_fifo), CASE(headers_of_other_writers_load),
+          CASE(bytes_need_no_order_and_any_byte_is_a_bool), CASE(other_orders_become_native_and_row_major),
+          CASE(any_view_survives_saving_and_loading), CASE(a_short_vectors_lanes_become_an_axis),
+          CASE(bad_files_are_refused_by_name), CASE(a_header_may_have_one_mib), CASE(a_file_cut_anywhere_is_refused),
+          CASE(a_pipe_loads))

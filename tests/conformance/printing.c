@@ -36,7 +36,7 @@ TEST(only_what_is_shown_is_moved)
 TEST(a_wrap_shows_what_a_kernel_wrote)
 {
     static int host[5000] = {1, 2, 3};
-    sley_array cells = sley_wrap(host, LENGTH(host));
+    sley_array cells = resident(sley_wrap(host, LENGTH(host)));
     assert_ok(increase(cells.extent, cells, -2));
     forget_moves();
     assert_prints(cells, NULL, "[-1  0  1 ... -2 -2 -2]");

@@ -238,7 +238,40 @@ TEST(bad_uses_of_records_are_refused)
     assert_ok(sley_destroy(&parts));
 }
 
-RUN_TESTS(CASE(an_overlapping_copy_erases_a_record), CASE(the_largest_and_smallest_records_convert),
-          CASE(each_scalar_lies_where_the_layout_says), CASE(kernels_copies_and_fills_take_any_view_at_any_width),
-          CASE(records_grow_and_new_ones_are_zero), CASE(kernels_reach_any_record_and_mix_widths),
-          CASE(bad_uses_of_records_are_refused))
+/* clang-format off */
+SLEY_CODE(
+    SLEY_RECORD(ion, 4, field(double, mass), field(double, charge))
+    SLEY_RECORD(same_ion, 4, field(double, mass), field(double, charge))
+    SLEY_RECORD(swapped_ion, 4, field(double, charge), field(double, mass))
+    SLEY_RECORD(beam, 4, nested(ion, ions, 2))
+    SLEY_RECORD(swapped_beam, 4, nested(swapped_ion, ions, 2))
+
+    SLEY_KERNEL(ionise, (i), each(ion, one))
+    {
+        sley_field(one, charge) += 1;
+    }
+)
+/* clang-format on */
+
+TEST(records_match_by_their_fields_names)
+{
+    sley_array ions = sley_create_records(ion, 1), same = sley_create_records(same_ion, 1);
+    sley_array swapped = sley_create_records(swapped_ion, 1);
+    sley_array beams = sley_create_records(beam, 1), swapped_beams = sley_create_records(swapped_beam, 1);
+    ion got;
+    assert_ok(ionise(same.extent, same));
+    assert_ok(sley_copy(ions, same));
+    assert_ok(sley_get(&got, ions, 0));
+    assert_true(got.mass == 0 && got.charge == 1);
+    assert_fails(SLEY_ERROR_TYPE, "field 0 is mass in one, and charge in the other", sley_copy(swapped, ions));
+    assert_fails(SLEY_ERROR_TYPE, "field 0 is", sley_append(&swapped, ions));
+    assert_fails(SLEY_ERROR_TYPE, "field 0 is", ionise(swapped.extent, swapped));
+    assert_array_fails(SLEY_ERROR_TYPE, "field 0 is", sley_field_view(swapped, ion, mass));
+    assert_fails(SLEY_ERROR_TYPE, "their fields differ", sley_copy(swapped_beams, beams));
+    destroy_all(ions, same, swapped, beams, swapped_beams);
+}
+
+RUN_TESTS(CASE(records_match_by_their_fields_names), CASE(an_overlapping_copy_erases_a_record),
+          CASE(the_largest_and_smallest_records_convert), CASE(each_scalar_lies_where_the_layout_says),
+          CASE(kernels_copies_and_fills_take_any_view_at_any_width), CASE(records_grow_and_new_ones_are_zero),
+          CASE(kernels_reach_any_record_and_mix_widths), CASE(bad_uses_of_records_are_refused))

@@ -43,7 +43,7 @@ TEST(a_replay_does_what_the_calls_would_have)
 TEST(a_replay_keeps_wrapped_memory_coherent)
 {
     int in[4] = {1, 2, 3, 4}, out[4] = {0};
-    sley_array from = sley_wrap(in, 4), to = sley_wrap(out, 4);
+    sley_array from = resident(sley_wrap(in, 4)), to = resident(sley_wrap(out, 4));
     forget_moves();
     assert_ok(sley_begin_sequence());
     assert_ok(twice(to.extent, to, from));
@@ -229,7 +229,7 @@ TEST(a_pinned_arrays_past_does_not_change_what_is_recorded)
 TEST(a_replay_uploads_nothing_that_it_overwrites_first)
 {
     int host[6] = {0};
-    sley_array scratch = sley_wrap(host, 6), a = sley_zeros(int, 2);
+    sley_array scratch = resident(sley_wrap(host, 6)), a = sley_zeros(int, 2);
     assert_ok(sley_begin_sequence());
     assert_ok(sley_fill(sley_slice(scratch, 0, 0, 2, 1), 3));
     assert_ok(sley_fill(sley_slice(scratch, 0, 2, 2, 1), 4));
@@ -249,7 +249,7 @@ TEST(a_replay_uploads_nothing_that_it_overwrites_first)
 TEST(a_replay_uploads_what_one_call_both_reads_and_overwrites)
 {
     int host[2][4] = {{1, 2, 3, 4}, {1, 2, 3, 4}};
-    sley_array square = sley_wrap(host[0], 2, 2), row = sley_wrap(host[1], 4);
+    sley_array square = resident(sley_wrap(host[0], 2, 2)), row = sley_wrap(host[1], 4);
     assert_ok(sley_begin_sequence());
     assert_ok(sley_copy(square, sley_transpose(square)));
     assert_ok(twice(row.extent, row, row));
@@ -261,7 +261,7 @@ TEST(a_replay_uploads_what_one_call_both_reads_and_overwrites)
     destroy_all(square, row);
 }
 
-TEST(an_event_leaves_a_failed_assertion_to_its_queue)
+TEST(waiting_for_all_reports_another_queues_failed_assertion)
 {
     if (on("cpu"))
         skip_because("on the CPU the launch itself reports it");
@@ -271,7 +271,6 @@ TEST(an_event_leaves_a_failed_assertion_to_its_queue)
     assert_ok(sley_use_queue(queue));
     assert_ok(increase(a.extent, a, 2));
     assert_ok(insist(a.extent, a));
-    assert_ok(sley_wait_for(sley_mark()));
     assert_ok(sley_use_device(NULL));
     assert_fails(SLEY_ERROR_CHECK, "kernel insist", sley_wait_all());
     assert_ok(sley_destroy_queue(&queue));
@@ -366,7 +365,7 @@ RUN_TESTS(CASE(a_replay_does_what_the_calls_would_have), CASE(a_replay_keeps_wra
           CASE(a_pinned_arrays_past_does_not_change_what_is_recorded),
           CASE(a_replay_uploads_nothing_that_it_overwrites_first),
           CASE(a_replay_uploads_what_one_call_both_reads_and_overwrites),
-          CASE(an_event_leaves_a_failed_assertion_to_its_queue),
+          CASE(waiting_for_all_reports_another_queues_failed_assertion),
           CASE(calls_that_leave_the_current_queue_alone_work_while_recording), CASE(a_cancelled_recording_runs_nothing),
           CASE(an_array_destroyed_while_recording_fails_the_end), CASE(an_array_may_shrink_around_a_recorded_view),
           CASE(an_array_made_while_recording_is_zeroed_then_and_by_each_replay))

@@ -147,7 +147,7 @@ TEST(a_copy_between_devices_moves_only_its_elements)
 TEST(a_forbidden_transfer_fails_and_loses_nothing)
 {
     int host[2] = {1, 2}, one;
-    sley_array wrapped = sley_wrap(host, 2), a = sley_zeros(int, 2);
+    sley_array wrapped = resident(sley_wrap(host, 2)), a = sley_zeros(int, 2);
     if (on("cpu")) {
         assert_false(sley_forbid_transfers(true));
         assert_ok(increase(wrapped.extent, wrapped, 2));

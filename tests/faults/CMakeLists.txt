@@ -26,6 +26,7 @@ foreach(device IN LISTS devices)
   sley_test(sweeps.${device} conformance SLEY_DEVICE=${device} test_sweeps)
   sley_test(opening.${device} conformance SLEY_DEVICE=${device} test_opening)
   sley_test(process.${device} conformance SLEY_DEVICE=${device} test_process)
+  sley_test(unreported.${device} programs SLEY_DEVICE=${device} sh ${CMAKE_CURRENT_SOURCE_DIR}/unreported.sh)
 endforeach()
 
 # A driver with no GPU behind it, so that machines without one test what follows a fault.

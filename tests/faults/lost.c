@@ -44,7 +44,7 @@ TEST(every_later_call_says_so_and_the_cpu_still_works)
 {
     int kept[] = {1, 2, 3, 4}, stranded[] = {5, 6, 7, 8};
     sley_array cells = sley_zeros(int, 4), spare = sley_create(int, 4);
-    sley_array input = sley_wrap(kept, 4), output = sley_wrap(stranded, 4);
+    sley_array input = resident(sley_wrap(kept, 4)), output = resident(sley_wrap(stranded, 4));
     sley_sequence sequence;
     sley_queue queue;
     assert_ok(sley_destroy(&spare));

@@ -9,9 +9,10 @@
 
 static char path[64];
 
+/* MPICH would take the colon for the end of a file system's name. */
 static void choose_path(void)
 {
-    (void)snprintf(path, sizeof path, "ranks-%d.npy", (int)getpid());
+    (void)snprintf(path, sizeof path, "ranks-12:30-%d.npy", (int)getpid());
     MPI_Bcast(path, sizeof path, MPI_CHAR, 0, communicator);
 }
 

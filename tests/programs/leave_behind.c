@@ -22,7 +22,9 @@ int main(int argc, char **argv)
         sley_must(overrun(kept.extent, kept));
     if (strcmp(what, "arrays") == 0 || strcmp(what, "failure") == 0) {
         sley_must(sley_set_label(sley_create(double, 2, 5), "speeds"));
-        sley_must(sley_fill(sley_wrap(host, 3), 1));
+        const sley_array wrapped = sley_wrap(host, 3);
+        sley_must(sley_make_resident(wrapped));
+        sley_must(sley_fill(wrapped, 1));
     }
     for (int k = 0; strcmp(what, "many") == 0 && k < 100; k++)
         sley_must(sley_status_of(sley_create_as(kept.type, kept.extent)));

@@ -1,4 +1,5 @@
-/* Some work of each kind, for a profile. The last kernels are still queued at exit. */
+/* Some work of each kind, for a profile. The last kernels are still queued at exit. The arguments are a number of
+ * steps and, to leave the wrap plain, anything. */
 #include <sley/sley.h>
 
 #include <sys/wait.h>
@@ -28,6 +29,8 @@ int main(int argc, char **argv)
     sley_sequence sequence;
     sley_queue queue;
     sley_must(sley_destroy(&large));
+    if (argc < 3)
+        sley_must(sley_make_resident(speeds));
     sley_must(sley_set_label(speeds, "\"a\\b\"\n\t\xc3\xa9\xff"));
     sley_must(sley_set_label(places, "places"));
     sley_must(new (places.extent, places));

@@ -15,5 +15,6 @@ says arrays 2 "at exit: .*leave_behind.c:24: 'speeds' of 10 elements (80 bytes) 
 says arrays 2 "leave_behind.c:25: an array of 3 elements .* the memory that it wraps is out of date"
 says many 21 "80 more arrays were never destroyed"
 says finding 1 "at exit: kernel overrun: .*leave_behind.c:5: index 3 goes to 4, outside axis 0 of argument cells"
+expect_error "kernel overrun" "$program" finding
 says failure 1 "stopping"
 expect "" env SLEY_DEVICE=cpu sh -c '"$0" arrays 2>&1' "$program"

@@ -22,7 +22,7 @@ if DEVICE not in subprocess.run([BUILD / "tests/list_devices"], capture_output=T
 
 def run(*arguments, **variables):
     command = [BUILD / "tests/profiled", *arguments]
-    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, check=False)
+    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, errors="replace", check=False)
 
 
 def test_the_timeline_and_the_table(folder):
@@ -60,6 +60,15 @@ def test_the_timeline_and_the_table(folder):
     assert row[1].startswith(DEVICE) and int(row[2]) == STEPS and total > 0
     assert abs(float(row[3]) - total / 1e3) < 0.001 and abs(float(row[5]) - STEPS * 3 * BYTES / total / 1e3) < 0.1
     assert f"peak memory on {row[1]}: 3.0 MiB" in result.stderr
+
+
+def test_repeated_transfers_of_a_plain_wrap_are_named(_folder: Path) -> None:
+    assert "sley_make_resident" not in run("20", SLEY_PROFILE="1").stderr
+    report = run("20", "plain", SLEY_PROFILE="1").stderr
+    if DEVICE == "check":  # where the advice goes by bytes, and not by time
+        assert "sley_make_resident" in report and "21 transfers to or from check" in report, report
+    if DEVICE == "cpu":
+        assert "sley_make_resident" not in report
 
 
 def test_bad_settings_are_errors(folder):

@@ -27,6 +27,10 @@ static sley_status find_device(sly_device **device, const sly_dl_tensor *tensor)
     if (kind != SLY_DL_CUDA && kind != SLY_DL_CUDA_MANAGED && kind != SLY_DL_OPENCL)
         return sly_fail(SLEY_ERROR_UNSUPPORTED,
                         "the tensor is on a device of type %d, and Sley takes the CPU, CUDA and OpenCL", kind);
+    /* Managed memory has the id 0 whichever GPU it is on, and any can use it. The producer has ordered its work before
+     * the current queue's. */
+    if (kind == SLY_DL_CUDA_MANAGED && sly_current_device(device) == SLEY_OK && (*device)->kind == &sly_cuda_backend)
+        return sly_check_alive(*device);
     return sly_open_by_name(sly_phrase_of("%s:%d", kind == SLY_DL_OPENCL ? "opencl" : "cuda", tensor->device_id).text,
                             device);
 }

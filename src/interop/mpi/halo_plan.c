@@ -101,11 +101,11 @@ static sley_status walk(sly_mpi_link *link, const plan *wanted, int way, sley_ar
 }
 
 /* A rank that is its own neighbour packs and unpacks on the device, and sends nothing. */
-static sley_status equip(sly_mpi_link *link, sley_mpi_halo *halo)
+static sley_status make_buffers(sly_mpi_link *link, sley_mpi_halo *halo)
 {
     const bool is_own = link->rank == halo->team.rank;
     sley_status status = SLEY_OK;
-    if (is_own || !sley_mpi_is_direct(&halo->team)) {
+    if (is_own || !sly_mpi_is_direct_for(&halo->team, link->bytes)) {
         link->on_device = sley_zeros(uint8_t, link->bytes);
         status = sley_status_of(link->on_device);
     }
@@ -130,7 +130,7 @@ static sley_status find_links(sley_mpi_halo *halo, const plan *wanted)
             status = walk(link, wanted, way, (sley_array){0});
         if (status == SLEY_OK && link->bytes > 0) {
             halo->link_count++;
-            status = equip(link, halo);
+            status = make_buffers(link, halo);
         }
     }
     return status;
@@ -206,9 +206,9 @@ static sley_status create_halo(sley_mpi_halo **result, plan *wanted, const sley_
     sley_mpi_halo *halo = calloc(1, sizeof *halo);
     if (halo)
         halo->team.communicator = MPI_COMM_NULL;
-    sley_status status = !result ? sly_mpi_missing("pointer")
-                         : !halo ? sly_mpi_out_of_memory()
-                                 : check_list(wanted, options);
+    sley_status status = result ? SLEY_OK : sly_mpi_missing("pointer");
+    if (status == SLEY_OK)
+        status = halo ? check_list(wanted, options) : sly_mpi_out_of_memory();
     status = sly_mpi_first(status, sly_mpi_agree_on(communicator, status, "%d fields %s corners", wanted->count,
                                                     wanted->options.faces_only ? "without" : "with"));
     for (int k = 0; status == SLEY_OK && k < wanted->count; k++)

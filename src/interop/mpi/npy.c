@@ -149,6 +149,19 @@ static sley_status move_elements(const job *work)
     return sly_mpi_first(status, sley_destroy(&staging));
 }
 
+/* MPICH's ROMIO takes what stands before a path's first colon for the name of a file system, so one has to be given. */
+static int open_file(job *work, int mode)
+{
+    char name[sizeof work->name + 4];
+#ifdef MPICH
+    const bool needs_prefix = strchr(work->name, ':') != NULL;
+#else
+    const bool needs_prefix = false;
+#endif
+    (void)snprintf(name, sizeof name, "%s%s", needs_prefix ? "ufs:" : "", work->name);
+    return MPI_File_open(work->team->communicator, name, mode, MPI_INFO_NULL, &work->file);
+}
+
 /* Collective. */
 static sley_status use_file(job *work, sley_status status)
 {
@@ -160,7 +173,7 @@ static sley_status use_file(job *work, sley_status status)
     if (status != SLEY_OK)
         return status;
     const int mode = work->writes ? MPI_MODE_WRONLY : MPI_MODE_RDONLY;
-    status = check_io(work, MPI_File_open(communicator, work->name, mode, MPI_INFO_NULL, &work->file));
+    status = check_io(work, open_file(work, mode));
     status = sly_mpi_agree(communicator, status);
     if (status != SLEY_OK)
         return status;

@@ -48,7 +48,7 @@ static bool is_contiguous(sley_array view)
 /* MPI knows nothing of queues, so all work on the memory must be over: the packing, or the last piece's unpacking. */
 static sley_status ready_piece(end *side, void **address)
 {
-    const bool is_direct = sley_mpi_is_direct(side->team);
+    const bool is_direct = side->buffer->is_direct;
     sley_span span = {0};
     sley_status status = SLEY_OK;
     if (side->is_in_place)
@@ -82,7 +82,7 @@ static void post_piece(end *side, MPI_Request *request)
     }
     side->stage = PIECES;
     side->piece = sly_mpi_piece_of(side->view, side->first, side->team);
-    side->is_in_place = sley_mpi_is_direct(side->team) && is_contiguous(side->piece);
+    side->is_in_place = sly_mpi_works_in_place(side->team) && is_contiguous(side->piece);
     if (side->status == SLEY_OK)
         side->status = ready_piece(side, &address);
     post(side, request, side->sends, address,
@@ -111,9 +111,8 @@ static sley_status weigh_offer(const end *side)
                           strcmp(side->offer.type_name.text, our_type.text) == 0;
     if (status != SLEY_OK || (has_type && sly_mpi_same_extent(*theirs, *ours)))
         return status;
-    return sly_mpi_fail(!has_type                    ? SLEY_ERROR_TYPE
-                        : theirs->rank != ours->rank ? SLEY_ERROR_RANK
-                                                     : SLEY_ERROR_SIZE,
+    const sley_status wrong_shape = theirs->rank != ours->rank ? SLEY_ERROR_RANK : SLEY_ERROR_SIZE;
+    return sly_mpi_fail(has_type ? wrong_shape : SLEY_ERROR_TYPE,
                         "rank %d sends %s of %s, but the destination is %s of %s", side->partner,
                         sley_describe_extent_(*theirs).text, side->offer.type_name.text,
                         sley_describe_extent_(*ours).text, our_type.text);

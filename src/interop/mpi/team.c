@@ -6,8 +6,12 @@
 #include <mpi-ext.h>
 #endif
 
-/* Well under 2^31, and under the size from which CUDA's memory is mapped, which legacy IPC doesn't take. */
+/* A piece is well under 2^31 bytes. */
 static const sley_index usual_piece = 16 * SLY_MIB, largest_piece = 1024 * SLY_MIB;
+
+/* On CUDA, arrays from 32 MiB on are mapped memory, which legacy IPC refuses, as InfiniBand does unless it was made for
+ * RDMA. This leaves room for the pool's rounding. */
+static const sley_index largest_direct_buffer = 24 * SLY_MIB;
 
 static bool mpi_takes_cuda(void)
 {
@@ -87,7 +91,10 @@ static sley_status create_team(sley_mpi_team **result, MPI_Comm communicator)
     sley_status status = sly_mpi_open_team(&team, communicator);
     if (status == SLEY_OK) {
         made = malloc(sizeof *made);
-        status = !result ? sly_mpi_missing("pointer") : made ? SLEY_OK : sly_mpi_out_of_memory();
+        if (!result)
+            status = sly_mpi_missing("pointer");
+        else if (!made)
+            status = sly_mpi_out_of_memory();
         status = sly_mpi_agree(team.communicator, status);
     }
     if (result)
@@ -129,6 +136,16 @@ bool sley_mpi_is_direct(const sley_mpi_team *team)
     return strcmp(device, "cpu") == 0 || (sly_starts_with(device, "cuda") && team->takes_cuda);
 }
 
+bool sly_mpi_works_in_place(const sley_mpi_team *team)
+{
+    return sley_mpi_is_direct(team) && strcmp(sley_device_name(), "cpu") == 0;
+}
+
+bool sly_mpi_is_direct_for(const sley_mpi_team *team, sley_index bytes)
+{
+    return bytes <= largest_direct_buffer ? sley_mpi_is_direct(team) : sly_mpi_works_in_place(team);
+}
+
 sley_status sly_mpi_check_rank(const sley_mpi_team *team, int rank, const char *role)
 {
     if (rank >= 0 && rank < team->size)
@@ -154,7 +171,7 @@ sley_status sly_mpi_check_view(sley_array view, int use)
 sley_status sly_mpi_reserve(sly_mpi_buffer *buffer, sley_index bytes, const sley_mpi_team *team)
 {
     const char *const device = sley_device_name();
-    const bool is_direct = sley_mpi_is_direct(team);
+    const bool is_direct = sly_mpi_is_direct_for(team, bytes);
     if (buffer->address && buffer->device == device && sley_count(buffer->bytes) >= bytes)
         return SLEY_OK;
     if (is_direct && sly_starts_with(device, "opencl"))
@@ -169,7 +186,10 @@ sley_status sly_mpi_reserve(sly_mpi_buffer *buffer, sley_index bytes, const sley
     }
     if (status == SLEY_OK && is_direct) /* queued work may still use memory that comes from the pool */
         status = sley_wait_for(sley_mark());
-    buffer->address = status != SLEY_OK ? NULL : is_direct ? span.data : sley_host_data(buffer->bytes);
+    buffer->address = NULL;
+    if (status == SLEY_OK)
+        buffer->address = is_direct ? span.data : sley_host_data(buffer->bytes);
+    buffer->is_direct = is_direct;
     buffer->device = device;
     return status;
 }

@@ -11,6 +11,7 @@ typedef struct sly_mpi_buffer {
     sley_array bytes;
     char *address;
     const char *device;
+    bool is_direct;
 } sly_mpi_buffer;
 
 struct sley_mpi_team {
@@ -35,6 +36,12 @@ sley_status sly_mpi_check_rank(const sley_mpi_team *team, int rank, const char *
 
 /* Whether a call can now read the view, or write it. */
 sley_status sly_mpi_check_view(sley_array view, int use);
+
+/* Whether MPI gets a buffer of this size in the current device's own memory. */
+bool sly_mpi_is_direct_for(const sley_mpi_team *team, sley_index bytes);
+
+/* Whether it gets the address of an array's own elements. */
+bool sly_mpi_works_in_place(const sley_mpi_team *team);
 
 /* Gives the buffer at least so many bytes, for the current device. It keeps no contents. */
 sley_status sly_mpi_reserve(sly_mpi_buffer *buffer, sley_index bytes, const sley_mpi_team *team);

@@ -16,7 +16,7 @@ static bool is_checked(const sly_buffer *buffer)
     return usual && usual->backend->checks_program;
 }
 
-static void report(const sly_buffer *buffer, void *count)
+static void report(sly_buffer *buffer, void *count)
 {
     Dl_info unused;
     if (!is_checked(buffer) || ++*(int *)count > MOST_LISTED)

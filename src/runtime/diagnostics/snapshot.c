@@ -66,3 +66,32 @@ sley_status sly_compare_with_snapshot(sly_buffer *buffer, const sly_replica *use
     }
     return status;
 }
+
+typedef struct search {
+    sly_range addresses;
+    bool is_stale;
+} search;
+
+static void look_for_newer_values(sly_buffer *buffer, void *context)
+{
+    search *const wanted = context;
+    if (!buffer->snapshot || pthread_rwlock_tryrdlock(&buffer->use_lock) != 0)
+        return;
+    const sley_index start = (sley_index)buffer->home.memory;
+    const sly_range bytes = {sly_max(wanted->addresses.begin - start, 0),
+                             sly_min(wanted->addresses.end - start, buffer->bytes)};
+    for (sly_replica *replica = buffer->home.next; replica; replica = replica->next)
+        wanted->is_stale |= sly_tree_has_more(&replica->valid, &buffer->home.valid, bytes);
+    pthread_rwlock_unlock(&buffer->use_lock);
+}
+
+sley_status sly_check_not_stale(const void *host, sley_index bytes)
+{
+    search wanted = {{(sley_index)host, (sley_index)host + bytes}, false};
+    sly_visit_buffers(look_for_newer_values, &wanted);
+    if (!wanted.is_stale)
+        return SLEY_OK;
+    return sly_fail(
+        SLEY_ERROR_CHECK,
+        "the host memory lies under a wrap whose latest values are on a device: call sley_update_host first");
+}

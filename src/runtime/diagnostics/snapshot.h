@@ -14,4 +14,7 @@ void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, const s
 /* Fails if a use of these bytes of the replica would miss a change, or overwrite one. */
 sley_status sly_compare_with_snapshot(sly_buffer *buffer, const sly_replica *user, const sly_range_set *bytes);
 
+/* Fails if this host memory lies under a wrap, and the checking device has newer values of it. */
+sley_status sly_check_not_stale(const void *host, sley_index bytes);
+
 #endif

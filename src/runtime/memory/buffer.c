@@ -158,7 +158,7 @@ static inline sly_buffer *live_buffer(const sley_array *array)
     return atomic_load_explicit(&buffer->id, memory_order_acquire) == array->id ? buffer : NULL;
 }
 
-void sly_visit_buffers(void (*visit)(const sly_buffer *buffer, void *context), void *context)
+void sly_visit_buffers(void (*visit)(sly_buffer *buffer, void *context), void *context)
 {
     sly_buffer *chunk;
     for (int k = 0; k < CHUNKS && (chunk = atomic_load(&chunks[k])); k++) {

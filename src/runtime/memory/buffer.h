@@ -85,7 +85,7 @@ static inline bool sly_wraps_host_memory(const sly_buffer *buffer)
 sley_status sly_buffer_find(const sley_array *array, const char *role, sly_buffer **buffer);
 
 /* Calls the function for each buffer that exists, with its state locked. It waits for no lock. */
-void sly_visit_buffers(void (*visit)(const sly_buffer *buffer, void *context), void *context);
+void sly_visit_buffers(void (*visit)(sly_buffer *buffer, void *context), void *context);
 
 sley_status sly_fail_destroyed(const char *role);
 

@@ -58,14 +58,9 @@ sly_replica *sly_replica_on(sly_buffer *buffer, const sly_device *device)
 bool sly_is_newer_on(const sly_use *use, const sly_device *device)
 {
     sly_buffer *const buffer = use->buffer;
-    bool is_newer = false;
     pthread_mutex_lock(&buffer->state_lock);
     sly_replica *const replica = *link_to(buffer, device);
-    for (sly_range rest = use->footprint.bytes; replica && !is_newer && rest.begin < rest.end;) {
-        const sly_range held = sly_tree_first(&replica->valid, rest);
-        is_newer = held.begin < held.end && !sly_tree_covers(&buffer->home.valid, held);
-        rest.begin = held.end;
-    }
+    bool is_newer = replica && sly_tree_has_more(&replica->valid, &buffer->home.valid, use->footprint.bytes);
     for (const sly_strided_entry *entry = buffer->strided; entry && !is_newer; entry = entry->next)
         is_newer = entry->replica == replica && entry->is_dirty && sly_may_share_bytes(&entry->view, use->view);
     pthread_mutex_unlock(&buffer->state_lock);

@@ -269,6 +269,17 @@ sley_status sly_unlock_after_kernels(sly_use *uses, int count, sley_status statu
     return sly_unlock_after_launch(uses, count, status);
 }
 
+bool sly_are_aliases(const sly_use *a, const sly_use *b)
+{
+    if (!a->replica || !b->replica || a->device != b->device)
+        return false;
+    const sley_index distance = (sley_index)b->replica->memory - (sley_index)a->replica->memory;
+    if (a->device->backend->has_buffers && distance != 0)
+        return false;
+    const sly_range theirs = {b->footprint.bytes.begin + distance, b->footprint.bytes.end + distance};
+    return sly_ranges_meet(a->footprint.bytes, theirs);
+}
+
 sley_status sly_check_array(const sley_array *view)
 {
     sly_use use = {.view = view, .mode = SLY_READS};

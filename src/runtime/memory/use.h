@@ -78,9 +78,14 @@ static inline bool sly_takes_all_records(const sly_use *use)
            sly_element_count(&use->view->extent) == use->buffer->count;
 }
 
+/* For placed uses of two buffers, of which one may wrap the other's memory. */
+bool sly_are_aliases(const sly_use *a, const sly_use *b);
+
 static inline bool sly_may_overlap(const sly_use *a, const sly_use *b)
 {
-    return a->buffer == b->buffer && sly_ranges_meet(a->footprint.bytes, b->footprint.bytes);
+    if (a->buffer != b->buffer)
+        return (a->buffer->wrap || b->buffer->wrap) && sly_are_aliases(a, b);
+    return sly_ranges_meet(a->footprint.bytes, b->footprint.bytes);
 }
 
 sley_status sly_fail_read_only(const sly_use *use);
