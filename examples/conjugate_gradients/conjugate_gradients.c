@@ -57,7 +57,7 @@ static int solve(sparse a, sley_array x, sley_array r, double tolerance)
                              next_square = sley_project(scalars, 1 - steps % 2);
             sley_must(apply(n, q, a.row_start, a.column, a.entry, p, curvature));
             sley_must(descend(n, x, r, p, q, square, curvature, next_square));
-            sley_must(turn(n, p, r, square, next_square));
+            sley_must(redirect(n, p, r, square, next_square));
         }
         sley_must(sley_get(&latest, scalars, steps % 2));
     } while (latest > tolerance * tolerance * first);

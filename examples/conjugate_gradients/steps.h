@@ -33,7 +33,7 @@ SLEY_KERNEL(descend, (i), inout(double, 1, x), inout(double, 1, r), in(double, 1
     sley_contribute(next_square, sley_at(r, i) * sley_at(r, i));
 }
 
-SLEY_KERNEL(turn, (i), inout(double, 1, p), in(double, 1, r), in(double, 0, square), in(double, 0, next_square))
+SLEY_KERNEL(redirect, (i), inout(double, 1, p), in(double, 1, r), in(double, 0, square), in(double, 0, next_square))
 {
     sley_at(p, i) = sley_at(r, i) + ratio(sley_at(next_square), sley_at(square)) * sley_at(p, i);
 }

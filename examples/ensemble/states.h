@@ -51,7 +51,8 @@ SLEY_KERNEL(read_states, (i), each(orrery, system), in(double, 2, table))
     if (sley_size(table, 1) == COLUMNS) {
         const double fate = sley_at(table, i, FATE_COLUMN);
         sley_field(system, time) = sley_at(table, i, TIME_COLUMN);
-        sley_field(system, fate) = fate == RUNNING ? RUNNING : fate == EJECTION ? EJECTION : CLOSE_ENCOUNTER;
+        const int ending = fate == EJECTION ? EJECTION : CLOSE_ENCOUNTER;
+        sley_field(system, fate) = fate == RUNNING ? RUNNING : ending;
     }
 }
 

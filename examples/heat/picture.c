@@ -11,7 +11,9 @@ enum { MOST_ROWS = 48, MOST_COLUMNS = 72 };
 static int level_of(float value, float lowest, float highest, int levels)
 {
     const float level = (value - lowest) / (highest - lowest) * (float)levels;
-    return level >= (float)levels ? levels - 1 : level > 0 ? (int)level : 0;
+    if (level >= (float)levels)
+        return levels - 1;
+    return level > 0 ? (int)level : 0;
 }
 
 /* A character is twice as tall as it is wide, so it shows two samples: as a half block, or as their mean. */

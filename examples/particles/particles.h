@@ -85,7 +85,8 @@ SLEY_KERNEL(move, (i), each(particle, self), in(sley_float2, 1, force), value(in
         const float vel = sley_field(self, vel[k]) * (1 - DRAG * TIME_STEP) + acceleration[k] * TIME_STEP;
         const float pos = sley_field(self, pos[k]) + vel * TIME_STEP;
         const float lowest = k == 1 && is_over_outlet ? -INFINITY : 0;
-        sley_field(self, pos[k]) = pos < lowest ? -pos : pos > size ? 2 * size - pos : pos;
+        const float below_top = pos > size ? 2 * size - pos : pos;
+        sley_field(self, pos[k]) = pos < lowest ? -pos : below_top;
         sley_field(self, vel[k]) = pos < lowest || pos > size ? -vel : vel;
     }
 }

@@ -59,12 +59,11 @@ static sley_status move_locked(const request *wanted, const sly_use *use, sly_de
                         sly_describe_array(use->view, NULL).text);
     sly_end host = {cpu->queue, .readable = wanted->source, .view.type = use->view->type};
     host.view.type.record = 0;
-    sley_status status = SLEY_OK;
-    if (wanted->is_upload && device->backend->checks_program && sly_is_wrapped(wanted->source, bytes))
+    sley_status status = wanted->is_upload ? sly_admit_transfer(sly_reason_for(use), device, cpu, bytes)
+                                           : sly_admit_transfer(sly_reason_for(use), cpu, device, bytes);
+    if (status == SLEY_OK && wanted->is_upload && device->backend->checks_program &&
+        sly_is_wrapped(wanted->source, bytes))
         status = sly_check_not_stale(wanted->source, bytes);
-    if (status == SLEY_OK)
-        status = wanted->is_upload ? sly_admit_transfer(sly_reason_for(use), device, cpu, bytes)
-                                   : sly_admit_transfer(sly_reason_for(use), cpu, device, bytes);
     for (sley_index first = wanted->elements.begin; status == SLEY_OK && first < wanted->elements.end;)
         status = move_box(wanted, use, &host, &first);
     return status;

@@ -40,9 +40,11 @@ static sley_status narrow_axis(sley_array *view, int axis, sley_index start, sle
         return sly_fail(SLEY_ERROR_SIZE, "size %ld for axis %d is negative", count, axis);
 
     /* An empty view may start one step past the end. */
-    const bool inside = count == 0 ? start >= (step < 0 ? -1 : 0) && start <= size
-                                   : start >= 0 && start < size && !__builtin_mul_overflow(count - 1, step, &last) &&
-                                         !__builtin_add_overflow(start, last, &last) && last >= 0 && last < size;
+    const sley_index lowest_empty_start = step < 0 ? -1 : 0;
+    bool inside = start >= lowest_empty_start && start <= size;
+    if (count > 0)
+        inside = start >= 0 && start < size && !__builtin_mul_overflow(count - 1, step, &last) &&
+                 !__builtin_add_overflow(start, last, &last) && last >= 0 && last < size;
     if (!inside)
         return sly_fail(SLEY_ERROR_RANGE, "%ld indices from %ld%s reach outside %s", count, start,
                         step == 1 ? "" : sly_phrase_of(" in steps of %ld", step).text, describe_axis(view, axis).text);

@@ -57,29 +57,30 @@ static int count_suitable(const sly_backend *backend)
     return suitable;
 }
 
-static sley_status open_in_turn(sly_device **device, int turn)
+static sley_status open_for_rank(sly_device **device, int local_rank)
 {
     const char *const wanted = sly_variable("SLEY_DEVICE");
     for (int k = 0; k < SLY_BACKENDS; k++) {
         const sly_backend *const backend = sly_backends[k];
         const int count = !wanted || strcmp(wanted, backend->name) == 0 ? count_suitable(backend) : 0;
         if (count > 0)
-            return sly_open_by_name(
-                backend->numbered ? sly_phrase_of("%s:%d", backend->name, turn % count).text : backend->name, device);
+            return sly_open_by_name(backend->numbered ? sly_phrase_of("%s:%d", backend->name, local_rank % count).text
+                                                      : backend->name,
+                                    device);
     }
     return sly_open_by_name(wanted ? wanted : "cpu", device);
 }
 
-sley_status sley_deal_device_(const char **name, int turn)
+sley_status sley_deal_device_(const char **name, int local_rank)
 {
     sly_device *device;
-    const sley_status status = open_in_turn(&device, turn);
+    const sley_status status = open_for_rank(&device, local_rank);
     *name = status == SLEY_OK ? device->name : NULL;
     return sly_report(__func__, status);
 }
 
 typedef struct sley_npy_state_ {
-    sly_npy_recipe recipe;
+    sly_npy_conversion conversion;
     sly_writer writer; /* has a path if there is a draft */
 } npy_state;
 
@@ -97,15 +98,16 @@ static sley_status check_length(const sly_reader *reader, const sley_npy_ *file)
 static sley_status read_header(sley_npy_ *file, const sly_reader *reader, const sly_record *record)
 {
     sly_npy_header header;
-    sly_npy_recipe *const recipe = &file->state->recipe;
+    sly_npy_conversion *const conversion = &file->state->conversion;
     sley_status status =
-        record ? sly_read_npy_record_header(&header, recipe, reader, record) : sly_read_npy_header(&header, reader);
+        record ? sly_read_npy_record_header(&header, conversion, reader, record) : sly_read_npy_header(&header, reader);
     if (status == SLEY_OK && !record)
-        status = sly_start_npy_recipe(recipe, (sley_scalar)header.type.scalar, header.big_endian);
+        status = sly_start_npy_conversion(conversion, (sley_scalar)header.type.scalar, header.big_endian);
     if (status != SLEY_OK)
         return status;
-    *file = (sley_npy_){header.type,       header.extent, header.fortran_order, sly_is_verbatim(recipe), header.size,
-                        recipe->from_size, NULL,          file->state};
+    *file = (sley_npy_){
+        header.type,           header.extent, header.fortran_order, sly_is_verbatim(conversion), header.size,
+        conversion->from_size, NULL,          file->state};
     return check_length(reader, file);
 }
 
@@ -127,11 +129,11 @@ sley_status sley_begin_npy_(sley_npy_ *file, const char *path, sley_type type, s
     *file = (sley_npy_){type, extent, .element_size = type.size, .state = state};
     sley_status status = state ? sly_format_npy_header(&header, type, &extent) : sly_out_of_memory();
     if (status == SLEY_OK)
-        status = sly_plain_npy_recipe(&state->recipe, type);
+        status = sly_plain_npy_conversion(&state->conversion, type);
     if (status == SLEY_OK && path && (status = sly_open_writer(&state->writer, path, DEFFILEMODE)) == SLEY_OK)
         status = sly_write(&state->writer, header.data, header.size);
     if (status == SLEY_OK) {
-        file->is_verbatim = sly_is_verbatim(&state->recipe);
+        file->is_verbatim = sly_is_verbatim(&state->conversion);
         file->start = (sley_index)header.size;
         file->draft = state->writer.temporary.data;
     }
@@ -141,7 +143,7 @@ sley_status sley_begin_npy_(sley_npy_ *file, const char *path, sley_type type, s
 
 void sley_convert_npy_(void *to, const void *from, sley_index count, const sley_npy_ *file)
 {
-    sly_follow_npy_recipe(to, from, count, &file->state->recipe);
+    sly_convert_npy(to, from, count, &file->state->conversion);
 }
 
 sley_status sley_close_npy_(sley_npy_ *file, sley_status status)
@@ -149,7 +151,7 @@ sley_status sley_close_npy_(sley_npy_ *file, sley_status status)
     npy_state *const state = file->state;
     const sley_status closed = state && state->writer.path ? sly_close_writer(&state->writer, status, true) : status;
     if (state)
-        sly_text_free(&state->recipe.runs);
+        sly_text_free(&state->conversion.runs);
     free(state);
     *file = (sley_npy_){0};
     return status == SLEY_OK ? sly_report(__func__, closed) : status;

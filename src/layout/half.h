@@ -36,7 +36,8 @@ static inline uint16_t sly_to_half(double value)
     sum += magnitude;
     memcpy(&rounded, &sum, sizeof rounded);
     const int64_t finite = ((exponent - lowest) << SLY_HALF_FRACTION_BITS) + (rounded & 0xfff);
-    const int64_t half = magnitude < 65520 ? finite : __builtin_isnan(value) ? SLY_HALF_NAN : SLY_HALF_INFINITY;
+    const int64_t special = __builtin_isnan(value) ? SLY_HALF_NAN : SLY_HALF_INFINITY;
+    const int64_t half = magnitude < 65520 ? finite : special;
     return (uint16_t)(half | (bits < 0 ? SLY_HALF_SIGN : 0));
 }
 

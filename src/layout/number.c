@@ -21,7 +21,8 @@ sly_number sly_integer_number(bool negative, uint64_t magnitude)
 static bool encode_integer(unsigned char *lane, size_t size, bool is_signed, sly_number number)
 {
     const uint64_t largest = UINT64_MAX >> (64 - 8 * size + is_signed);
-    const uint64_t limit = !number.negative ? largest : is_signed ? largest + 1 : 0;
+    const uint64_t negative_limit = is_signed ? largest + 1 : 0;
+    const uint64_t limit = number.negative ? negative_limit : largest;
     const uint64_t bits = number.negative ? 0 - number.magnitude : number.magnitude;
     memcpy(lane, &bits, size);
     return number.is_integer && number.magnitude <= limit;

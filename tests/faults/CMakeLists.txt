@@ -11,7 +11,7 @@ add_dependencies(test_process plugin)
 add_library(injection OBJECT sweep.c inject.c)
 target_include_directories(injection PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(injection PUBLIC support sley::static)
-foreach(function malloc calloc realloc aligned_alloc strdup mmap write rename fsync sly_build sly_try_job
+foreach(function malloc calloc realloc aligned_alloc strdup mmap write rename fsync sly_build sly_check_job
                  sly_check_compute)
   target_link_options(injection INTERFACE LINKER:--wrap=${function})
 endforeach()

@@ -75,7 +75,7 @@ WRAP(COMPILE, sley_status, sly_build,
         is_in_deferred_work = false;                   \
         return status;                                 \
     }
-DEFERRED(sly_try_job)
+DEFERRED(sly_check_job)
 DEFERRED(sly_check_compute)
 /* NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses) */
 

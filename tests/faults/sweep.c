@@ -125,7 +125,7 @@ bool end_step(unsigned outputs, sley_status status, const char *call)
     return false;
 }
 
-static void count_buffer(const sly_buffer *buffer, void *count)
+static void count_buffer(sly_buffer *buffer, void *count)
 {
     (void)buffer;
     ++*(int *)count;

@@ -22,8 +22,8 @@ SLEY_API_ sley_words_ sley_describe_type_(sley_type type);
 /* The largest box of a view that starts at row-major position `first` and has at most `limit` elements. */
 SLEY_API_ sley_array sley_next_box_(sley_array view, sley_index first, sley_index limit);
 
-/* Opens the device whose turn this is, among those of the default's kind, and no other. Its name lasts. */
-SLEY_API_ sley_status sley_deal_device_(const char **name, int turn);
+/* Opens the device for this rank on its host, round robin among those of the default's kind. Its name lasts. */
+SLEY_API_ sley_status sley_deal_device_(const char **name, int local_rank);
 
 /* A .npy file's header. The caller moves the data. */
 typedef struct sley_npy_ {

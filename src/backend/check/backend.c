@@ -1,5 +1,5 @@
-/* The checking device computes on the CPU, but behaves like the least forgiving GPU: see memory.h, queue.h and trial.h.
- * It also gives each kernel to every device compiler that is installed. */
+/* The checking device computes on the CPU, but behaves like the least forgiving GPU: see memory.h, queue.h and
+ * checked_launch.h. It also gives each kernel to every device compiler that is installed. */
 #include "backend/check/compilers.h"
 #include "backend/check/memory.h"
 #include "backend/check/queue.h"

@@ -71,7 +71,7 @@ static void find_index(const sley_array *view, sley_index position, sley_index i
     position -= view->offset;
     for (int axis = 0; axis < view->extent.rank; axis++)
         position -= sly_min(view->stride[axis], 0) * (view->extent.size[axis] - 1);
-    for (int turn = 0; turn < view->extent.rank; turn++) {
+    for (int iteration = 0; iteration < view->extent.rank; iteration++) {
         int longest = -1;
         for (int axis = 0; axis < view->extent.rank; axis++)
             if (!is_done[axis] && (longest < 0 || labs(view->stride[axis]) > labs(view->stride[longest])))

@@ -1,8 +1,8 @@
 #include "backend/check/queue.h"
 
+#include "backend/check/checked_launch.h"
 #include "backend/check/compute.h"
 #include "backend/check/memory.h"
-#include "backend/check/trial.h"
 #include "backend/cpu/cpu.h"
 #include "base/util.h"
 
@@ -61,7 +61,7 @@ static void run_checked(check_queue *queue, const work *item)
     const sly_computation *const computation = item->owned;
     char callers_cause[SLY_MESSAGE_SIZE]; /* it may be cleaning up after an error of its own */
     (void)snprintf(callers_cause, sizeof callers_cause, "%s", sly_cause());
-    const sley_status status = is_launch ? sly_try_job(launch) : sly_check_compute(computation);
+    const sley_status status = is_launch ? sly_check_job(launch) : sly_check_compute(computation);
     if (status != SLEY_OK && queue->finding == SLEY_OK) {
         queue->finding = status;
         (void)snprintf(queue->cause, sizeof queue->cause, "%s%s: %.3800s", is_launch ? "kernel " : "",

@@ -30,21 +30,21 @@ static const char *string_number(const sly_text *sites, int number)
     return at < sites->size ? sites->data + at : NULL;
 }
 
-/* A stray access needs its launch, for the argument's name. */
+/* An out-of-bounds access needs its launch, for the argument's name. */
 static sley_status explain(const sly_gpu *gpu, const sley_kernel_ *kernel, const sly_launch *launch, const fault *found)
 {
-    const bool is_stray = launch && found->parameter >= 0 && found->parameter < kernel->parameter_count &&
-                          !launch->arguments[found->parameter].value;
-    if (!kernel || found->site < 0 || found->site > INT32_MAX / 2 - 1 || (!is_stray && found->parameter != -1))
-        return sly_fail(SLEY_ERROR_CHECK, "a kernel has written through a stray pointer");
+    const bool is_out_of_bounds = launch && found->parameter >= 0 && found->parameter < kernel->parameter_count &&
+                                  !launch->arguments[found->parameter].value;
+    if (!kernel || found->site < 0 || found->site > INT32_MAX / 2 - 1 || (!is_out_of_bounds && found->parameter != -1))
+        return sly_fail(SLEY_ERROR_CHECK, "a kernel has written out of bounds through a pointer");
     sly_translation located;
     (void)sly_translate(&located, kernel, &gpu->compiler->dialect, true);
     const char *const site = string_number(&located.sites, 2 * found->site), *const condition = string_number(
                                                                                  &located.sites, 2 * found->site + 1);
     const sly_phrase place = sly_describe_place(kernel, found->index);
-    if (is_stray)
-        sly_state_trespass(site, place, sly_describe_argument(launch, found->parameter), found->axis, found->wanted,
-                           found->size);
+    if (is_out_of_bounds)
+        sly_state_out_of_bounds(site, place, sly_describe_argument(launch, found->parameter), found->axis,
+                                found->wanted, found->size);
     else
         sly_state_failed_assertion(site, place, condition ? condition : "");
     sly_free_translation(&located);
@@ -75,7 +75,7 @@ static sley_status read_now(sly_gpu_queue *queue, void *found, const void *memor
     return status == SLEY_OK ? backend->finish(queue) : status;
 }
 
-/* Each launch has its own record, followed by room for the largest element that could stray. */
+/* Each launch has its own record, followed by room for the largest element that could be out of bounds. */
 static sley_status run_checked(sly_gpu_queue *queue, sly_grid_launch *work, sly_grid_runner *run)
 {
     sly_gpu *const gpu = queue->gpu;

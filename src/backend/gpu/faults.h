@@ -1,4 +1,4 @@
-/* A kernel notes its first stray access or failed assertion in device memory, for the host to read. */
+/* A kernel notes its first out-of-bounds access or failed assertion in device memory, for the host to read. */
 #ifndef SLY_BACKEND_GPU_FAULTS_H
 #define SLY_BACKEND_GPU_FAULTS_H
 

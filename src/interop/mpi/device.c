@@ -10,9 +10,9 @@ static sley_status open_by_launcher(const char **name)
     for (int k = 0; k < SLY_LENGTH(variables); k++) {
         const char *const text = sly_variable(variables[k]);
         char *end;
-        const long turn = text ? strtol(text, &end, 10) : -1;
-        if (turn >= 0 && turn <= INT32_MAX && *end == '\0')
-            return sley_deal_device_(name, (int)turn);
+        const long local_rank = text ? strtol(text, &end, 10) : -1;
+        if (local_rank >= 0 && local_rank <= INT32_MAX && *end == '\0')
+            return sley_deal_device_(name, (int)local_rank);
     }
     return sly_mpi_fail(SLEY_ERROR_ARGUMENT, "no variable such as %s gives the rank on this host: call MPI_Init first",
                         variables[0]);
@@ -23,15 +23,15 @@ static sley_status open_by_rank(const char **name, MPI_Comm communicator)
 {
     sley_mpi_team team;
     MPI_Comm host;
-    int turn = 0;
+    int local_rank = 0;
     sley_status status = sly_mpi_open_team(&team, communicator);
     if (status == SLEY_OK)
         status = sly_mpi_check(MPI_Comm_split_type(team.communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host),
                                "to find this host's ranks");
     if (status == SLEY_OK) {
-        (void)MPI_Comm_rank(host, &turn);
+        (void)MPI_Comm_rank(host, &local_rank);
         (void)MPI_Comm_free(&host);
-        status = sly_mpi_agree(team.communicator, sley_deal_device_(name, turn));
+        status = sly_mpi_agree(team.communicator, sley_deal_device_(name, local_rank));
     }
     return sly_mpi_first(status, sly_mpi_close_team(&team));
 }

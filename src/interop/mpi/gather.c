@@ -79,8 +79,8 @@ static sley_status visit_ranks(sley_array whole, sley_array part, bool gathers, 
 {
     sley_mpi_team *const team = &grid->team;
     sley_status status = SLEY_OK;
-    for (int turn = 0; turn < team->size; turn++) {
-        const int rank = (team->rank + turn + !gathers) % team->size;
+    for (int step = 0; step < team->size; step++) {
+        const int rank = (team->rank + step + !gathers) % team->size;
         const sly_mpi_window window = sly_mpi_window_of(part, grid, rank);
         const sley_array place = sley_section(whole, window.origin, window.extent);
         if (rank == team->rank)

@@ -153,10 +153,15 @@ static sley_status create_grid(sley_mpi_grid **result, MPI_Comm communicator, sl
 {
     sley_mpi_grid grid = {.extent = extent}, *const made = malloc(sizeof *made);
     sley_status status = sly_mpi_open_team(&grid.team, communicator);
-    if (status == SLEY_OK)
-        status = lay_out(&grid, !result ? sly_mpi_missing("pointer")
-                                : !made ? sly_mpi_out_of_memory()
-                                        : sly_mpi_read_options(&grid.options, sizeof grid.options, options));
+    if (status == SLEY_OK) {
+        if (!result)
+            status = sly_mpi_missing("pointer");
+        else if (!made)
+            status = sly_mpi_out_of_memory();
+        else
+            status = sly_mpi_read_options(&grid.options, sizeof grid.options, options);
+        status = lay_out(&grid, status);
+    }
     if (status == SLEY_OK && result && made) {
         *result = memcpy(made, &grid, sizeof grid);
         return SLEY_OK;

@@ -38,11 +38,15 @@ static sly_phrase describe_code(sly_quoted code)
     const char letter = without_byte_order(code).text[0];
     if (scalar != SLEY_STRUCT)
         return sly_describe_type(sly_scalar_type(scalar));
-    const char *const what = letter == 'O'                    ? "Python objects"
-                             : letter == 'U' || letter == 'S' ? "text"
-                             : letter == 'M' || letter == 'm' ? "dates or times"
-                             : letter == 'V'                  ? "raw bytes"
-                                                              : "elements";
+    const char *what = "elements";
+    if (letter == 'O')
+        what = "Python objects";
+    else if (letter == 'U' || letter == 'S')
+        what = "text";
+    else if (letter == 'M' || letter == 'm')
+        what = "dates or times";
+    else if (letter == 'V')
+        what = "raw bytes";
     return sly_phrase_of("%s of type '%.*s'", what, code.length, code.text);
 }
 
@@ -80,7 +84,7 @@ typedef struct match {
     const char *outer_name;
     sly_phrase prefix; /* "planets.", for messages */
     const sly_record *record;
-    sly_npy_recipe *recipe;
+    sly_npy_conversion *conversion;
     uint64_t seen; /* a bit for each member */
 } match;
 
@@ -92,7 +96,7 @@ static sley_status mismatch(const match *list, const sly_member *member, sly_phr
                     member->name, theirs.text, list->in->path, ours.text, list->outer_name);
 }
 
-static sley_status match_element(const match *list, const sly_member *member, sly_npy_recipe *part)
+static sley_status match_element(const match *list, const sly_member *member, sly_npy_conversion *part)
 {
     const sly_record *const nested = sly_find_record(member->type);
     const sly_phrase fields = {"fields of its own"}, ours = nested ? fields : sly_describe_type(member->type);
@@ -106,7 +110,7 @@ static sley_status match_element(const match *list, const sly_member *member, sl
         return sly_fail_to_scan(list->in, "a field's type");
     if (nested || scalar_of(code) != member->type.scalar)
         return mismatch(list, member, describe_code(code), ours);
-    return sly_start_npy_recipe(part, scalar_of(code), code.text[0] == '>');
+    return sly_start_npy_conversion(part, scalar_of(code), code.text[0] == '>');
 }
 
 /* Ends a tuple, whose last item may be a shape. Its axes go before those that the extent has. */
@@ -129,7 +133,7 @@ static sley_status finish_tuple(sly_scanner *in, sley_extent *extent)
 /* NumPy writes an array of arrays as (name, (descr, inner shape), outer shape). */
 static sley_status match_member(const match *list, const sly_member *member)
 {
-    sly_npy_recipe part = {0};
+    sly_npy_conversion part = {0};
     sley_extent extent = {0};
     int tuples = 1;
     while (sly_scan(list->in, "("))
@@ -142,8 +146,8 @@ static sley_status match_member(const match *list, const sly_member *member)
                           sly_describe_extent(&member->extent));
     if (status == SLEY_OK) {
         const sley_index count = sly_element_count(&extent);
-        sly_add_npy_part(list->recipe, &part, member->offset, list->recipe->from_size, count);
-        list->recipe->from_size += count * part.from_size;
+        sly_add_npy_part(list->conversion, &part, member->offset, list->conversion->from_size, count);
+        list->conversion->from_size += count * part.from_size;
     }
     sly_text_free(&part.runs);
     return status;
@@ -157,7 +161,7 @@ static sley_status skip_padding(const match *list)
     const sley_index bytes = is_void ? strtol(without_byte_order(code).text + 1, &end, 10) : -1;
     if (bytes < 0 || end != code.text + code.length)
         return sly_fail_to_scan(list->in, "padding such as '|V4', since the field has no name,");
-    list->recipe->from_size += sly_min(bytes, largest_element + 1);
+    list->conversion->from_size += sly_min(bytes, largest_element + 1);
     (void)sly_scan(list->in, ",");
     return sly_scan_past(list->in, ")");
 }
@@ -196,12 +200,12 @@ static sley_status match_field(match *list)
 static sley_status match_list(match *list)
 {
     sly_scanner *const in = list->in;
-    *list->recipe = (sly_npy_recipe){.to_size = list->record->fields->plain.size};
+    *list->conversion = (sly_npy_conversion){.to_size = list->record->fields->plain.size};
     for (bool may_go_on = true; !sly_scan(in, "]"); may_go_on = sly_scan(in, ",")) {
         const sley_status status = may_go_on ? match_field(list) : sly_fail_to_scan(in, "a comma or a bracket");
         if (status != SLEY_OK)
             return status;
-        if (list->recipe->from_size > largest_element)
+        if (list->conversion->from_size > largest_element)
             return sly_fail(SLEY_ERROR_UNSUPPORTED, "with their padding, the elements of '%s' pass the limit of 1 MiB",
                             in->path);
     }
@@ -209,15 +213,15 @@ static sley_status match_list(match *list)
         if (!(list->seen >> k & 1))
             return sly_fail(SLEY_ERROR_TYPE, "'%s' lacks the field '%s%s' of record %s", in->path, list->prefix.text,
                             list->record->members[k].name, list->outer_name);
-    return sly_text_status(&list->recipe->runs);
+    return sly_text_status(&list->conversion->runs);
 }
 
-sley_status sly_scan_record_descr(sly_scanner *in, const sly_record *record, sly_npy_recipe *recipe)
+sley_status sly_scan_record_descr(sly_scanner *in, const sly_record *record, sly_npy_conversion *conversion)
 {
     sly_quoted code;
-    *recipe = (sly_npy_recipe){0};
+    *conversion = (sly_npy_conversion){0};
     if (sly_scan(in, "["))
-        return match_list(&(match){in, record->name, {""}, record, recipe, 0});
+        return match_list(&(match){in, record->name, {""}, record, conversion, 0});
     if (!sly_scan_string(in, &code))
         return sly_fail_to_scan(in, "a list of fields");
     return sly_fail(SLEY_ERROR_TYPE, "'%s' holds %s, but record %s needs a structured array", in->path,

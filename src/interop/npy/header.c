@@ -10,7 +10,7 @@ typedef struct parser {
     sly_scanner in;
     sly_npy_header *header;
     const sly_record *record; /* NULL if numbers are wanted */
-    sly_npy_recipe *recipe;
+    sly_npy_conversion *conversion;
 } parser;
 
 static sley_status parse_descr(parser *state)
@@ -18,7 +18,7 @@ static sley_status parse_descr(parser *state)
     if (!state->record)
         return sly_scan_number_descr(&state->in, &state->header->type, &state->header->big_endian);
     state->header->type = sly_record_type(state->record);
-    return sly_scan_record_descr(&state->in, state->record, state->recipe);
+    return sly_scan_record_descr(&state->in, state->record, state->conversion);
 }
 
 static sley_status parse_order(parser *state)
@@ -132,14 +132,14 @@ static sley_status widen_latin1(sly_text *text)
     return SLEY_OK;
 }
 
-sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_recipe *recipe, const sly_reader *file,
+sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_conversion *conversion, const sly_reader *file,
                                        const sly_record *record)
 {
     int version = 0;
     sley_index length = 0;
     sly_text dict = {0};
     *header = (sly_npy_header){0};
-    *recipe = (sly_npy_recipe){0};
+    *conversion = (sly_npy_conversion){0};
     sley_status status = read_version(file, &version);
     if (status == SLEY_OK)
         status = read_length(file, version, &length);
@@ -148,7 +148,7 @@ sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_recipe *r
             sly_text_extend(&dict, (size_t)length) ? sly_read(file, dict.data, (size_t)length) : sly_out_of_memory();
     if (status == SLEY_OK && version < 3)
         status = widen_latin1(&dict);
-    parser state = {{file->path, dict.data, dict.data}, header, record, recipe};
+    parser state = {{file->path, dict.data, dict.data}, header, record, conversion};
     if (status == SLEY_OK)
         status = parse_dict(&state);
     if (status == SLEY_OK)
@@ -160,7 +160,7 @@ sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_recipe *r
 
 sley_status sly_read_npy_header(sly_npy_header *header, const sly_reader *file)
 {
-    sly_npy_recipe unused;
+    sly_npy_conversion unused;
     return sly_read_npy_record_header(header, &unused, file, NULL);
 }
 

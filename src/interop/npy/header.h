@@ -4,7 +4,7 @@
 #define SLY_INTEROP_NPY_HEADER_H
 
 #include "base/file.h"
-#include "interop/npy/recipe.h"
+#include "interop/npy/conversion.h"
 #include "layout/record.h"
 
 typedef struct sly_npy_header {
@@ -17,8 +17,8 @@ typedef struct sly_npy_header {
 /* For a file of numbers. */
 sley_status sly_read_npy_header(sly_npy_header *header, const sly_reader *file);
 
-/* For a structured file that must match the record. The caller frees the recipe's runs, even on error. */
-sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_recipe *recipe, const sly_reader *file,
+/* For a structured file that must match the record. The caller frees the conversion's runs, even on error. */
+sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_conversion *conversion, const sly_reader *file,
                                        const sly_record *record);
 
 /* Appends a header for row-major numbers, short vectors or plain records in the host's byte order. It has the lowest

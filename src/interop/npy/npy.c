@@ -11,17 +11,18 @@
 
 static const sley_index piece_bytes = 8 * SLY_MIB;
 
-/* Host memory for a piece of the elements, before and after a recipe. If that changes nothing, the two are one. */
+/* Host memory for a piece of the elements, before and after a conversion. If that changes nothing, the two are one. */
 typedef struct stage {
-    const sly_npy_recipe *recipe;
+    const sly_npy_conversion *conversion;
     sley_index capacity; /* in elements */
     unsigned char *before, *after;
 } stage;
 
-static sley_status set_stage(stage *host, const sly_npy_recipe *recipe, sley_index count)
+static sley_status set_stage(stage *host, const sly_npy_conversion *conversion, sley_index count)
 {
-    const sley_index to_size = sly_is_verbatim(recipe) ? 0 : recipe->to_size, both = to_size + recipe->from_size;
-    *host = (stage){recipe, sly_max(1, sly_min(count, piece_bytes / both)), NULL, NULL};
+    const sley_index to_size = sly_is_verbatim(conversion) ? 0 : conversion->to_size,
+                     both = to_size + conversion->from_size;
+    *host = (stage){conversion, sly_max(1, sly_min(count, piece_bytes / both)), NULL, NULL};
     host->after = malloc((size_t)(host->capacity * both));
     if (!host->after)
         return sly_out_of_memory();
@@ -33,7 +34,7 @@ static sley_status set_stage(stage *host, const sly_npy_recipe *recipe, sley_ind
 static void convert(const stage *host, sley_index count)
 {
     if (host->after != host->before)
-        sly_follow_npy_recipe(host->after, host->before, count, host->recipe);
+        sly_convert_npy(host->after, host->before, count, host->conversion);
 }
 
 /* A load under way. */
@@ -41,17 +42,17 @@ typedef struct source {
     const char *call;
     sly_reader file;
     sly_npy_header header;
-    sly_npy_recipe recipe;
+    sly_npy_conversion conversion;
 } source;
 
 static sley_status read_header(source *from, const sly_record *record)
 {
     if (record)
-        return sly_read_npy_record_header(&from->header, &from->recipe, &from->file, record);
+        return sly_read_npy_record_header(&from->header, &from->conversion, &from->file, record);
     const sley_status status = sly_read_npy_header(&from->header, &from->file);
     if (status != SLEY_OK)
         return status;
-    return sly_start_npy_recipe(&from->recipe, (sley_scalar)from->header.type.scalar, from->header.big_endian);
+    return sly_start_npy_conversion(&from->conversion, (sley_scalar)from->header.type.scalar, from->header.big_endian);
 }
 
 static sley_status check_size(const source *from)
@@ -59,7 +60,7 @@ static sley_status check_size(const source *from)
     const sly_reader *const file = &from->file;
     const sly_npy_header *const header = &from->header;
     sley_index bytes;
-    if (sly_check_extent(&header->extent, from->recipe.from_size, &bytes) != SLEY_OK)
+    if (sly_check_extent(&header->extent, from->conversion.from_size, &bytes) != SLEY_OK)
         return sly_fail(SLEY_ERROR_FORMAT, "in '%s', %s", file->path, sly_cause());
     if (file->size >= 0 && file->size - header->size < bytes)
         return sly_fail(SLEY_ERROR_FORMAT, "'%s' has %ld bytes of data, but shape %s of %s needs %ld", file->path,
@@ -86,12 +87,12 @@ static sley_status read_elements(const sley_array *array, const source *from)
     const sley_index count = sly_element_count(&view.extent);
     stage host;
     view.id = array->id;
-    sley_status status = set_stage(&host, &from->recipe, count);
+    sley_status status = set_stage(&host, &from->conversion, count);
     if (status == SLEY_OK && from->header.fortran_order)
         status = sly_transpose(&view);
     for (sley_index first = 0; status == SLEY_OK && first < count; first += host.capacity) {
         const sley_index now = sly_min(host.capacity, count - first);
-        status = sly_read(&from->file, host.before, (size_t)(now * from->recipe.from_size));
+        status = sly_read(&from->file, host.before, (size_t)(now * from->conversion.from_size));
         if (status == SLEY_OK) {
             convert(&host, now);
             status = sly_upload(from->call, &view, (sly_range){first, first + now}, host.after);
@@ -129,20 +130,20 @@ static sley_array load(const char *call, const sley_type *type, const char *path
         status = read_elements(&array, &from);
     if (status != SLEY_OK)
         (void)sly_destroy(&array);
-    sly_text_free(&from.recipe.runs);
+    sly_text_free(&from.conversion.runs);
     sly_close_reader(&from.file);
     return sly_report_array(call, status, &array);
 }
 
-/* The recipe keeps whatever a device had in a record's padding out of the file. */
+/* The conversion keeps whatever a device had in a record's padding out of the file. */
 static sley_status write_elements(const sly_writer *file, const sley_array *view)
 {
     const sley_index count = sly_element_count(&view->extent);
-    sly_npy_recipe recipe;
+    sly_npy_conversion conversion;
     stage host = {0};
-    sley_status status = sly_plain_npy_recipe(&recipe, view->type);
+    sley_status status = sly_plain_npy_conversion(&conversion, view->type);
     if (status == SLEY_OK)
-        status = set_stage(&host, &recipe, count);
+        status = set_stage(&host, &conversion, count);
     for (sley_index first = 0; status == SLEY_OK && first < count; first += host.capacity) {
         const sley_index now = sly_min(host.capacity, count - first);
         status = sly_download("sley_save_npy", view, (sly_range){first, first + now}, host.before);
@@ -152,7 +153,7 @@ static sley_status write_elements(const sly_writer *file, const sley_array *view
         }
     }
     free(host.after);
-    sly_text_free(&recipe.runs);
+    sly_text_free(&conversion.runs);
     return status;
 }
 

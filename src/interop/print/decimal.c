@@ -11,17 +11,23 @@
 /* The decimal digits that a type never loses. */
 static int sure_digits(sley_scalar scalar)
 {
-    return scalar == SLEY_FLOAT16 ? 3 : scalar == SLEY_FLOAT32 ? FLT_DIG : DBL_DIG;
+    if (scalar == SLEY_FLOAT16)
+        return 3;
+    return scalar == SLEY_FLOAT32 ? FLT_DIG : DBL_DIG;
 }
 
 double sly_round_to(sley_scalar scalar, double value)
 {
-    return scalar == SLEY_FLOAT16 ? sly_from_half(sly_to_half(value)) : scalar == SLEY_FLOAT32 ? (float)value : value;
+    if (scalar == SLEY_FLOAT16)
+        return sly_from_half(sly_to_half(value));
+    return scalar == SLEY_FLOAT32 ? (float)value : value;
 }
 
 static bool is_normal(double magnitude, sley_scalar scalar)
 {
-    return magnitude >= (scalar == SLEY_FLOAT16 ? 0x1p-14 : scalar == SLEY_FLOAT32 ? FLT_MIN : DBL_MIN);
+    if (scalar == SLEY_FLOAT16)
+        return magnitude >= 0x1p-14;
+    return magnitude >= (scalar == SLEY_FLOAT32 ? FLT_MIN : DBL_MIN);
 }
 
 /* To this many places, which leave at most 17 digits. Zeros at the end stay. */

@@ -36,9 +36,11 @@ static sley_status make_format(sly_element_format **made, const sly_element_form
                                bool is_array)
 {
     const sly_record *const record = sly_find_record(type);
-    const sley_scalar part = type.scalar == SLEY_COMPLEX64    ? SLEY_FLOAT32
-                             : type.scalar == SLEY_COMPLEX128 ? SLEY_FLOAT64
-                                                              : (sley_scalar)type.scalar;
+    sley_scalar part = (sley_scalar)type.scalar;
+    if (part == SLEY_COMPLEX64)
+        part = SLEY_FLOAT32;
+    else if (part == SLEY_COMPLEX128)
+        part = SLEY_FLOAT64;
     sly_element_format *const format = *made =
         calloc(1, sizeof *format + (size_t)(record ? record->member_count : 0) * sizeof(sly_element_format *));
     if (!format)
@@ -70,9 +72,9 @@ static double read_part(const sly_element_format *format, const char *element, i
     } number = {0};
     memcpy(&number, element, format->type.size);
     const sley_scalar scalar = format->parts[part].scalar;
-    return scalar == SLEY_FLOAT16   ? sly_from_half(number.half)
-           : scalar == SLEY_FLOAT32 ? number.singles[part]
-                                    : number.doubles[part];
+    if (scalar == SLEY_FLOAT16)
+        return sly_from_half(number.half);
+    return scalar == SLEY_FLOAT32 ? number.singles[part] : number.doubles[part];
 }
 
 static sly_phrase integer_text(const sly_element_format *format, const char *element)
@@ -168,8 +170,10 @@ void sly_write_element(sly_text *text, const sly_element_format *format, const v
 {
     if (family_of(format) == SLY_OPAQUE)
         write_struct(text, format, element);
+    else if (family_of(format) == SLY_TRUTH && !*(const char *)element)
+        sly_text_add(text, "False");
     else if (family_of(format) == SLY_TRUTH)
-        sly_text_add(text, !*(const char *)element ? "False" : format->is_in_list ? " True" : "True");
+        sly_text_add(text, format->is_in_list ? " True" : "True");
     else if (part_count(format) > 0)
         write_parts(text, format, element);
     else

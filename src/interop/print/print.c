@@ -133,7 +133,10 @@ static sley_status settle_options(sley_print_options *options, const sley_print_
     status = check_options(options);
     options->threshold = options->threshold ? options->threshold : 1000;
     options->edge_items = options->edge_items ? options->edge_items : 3;
-    options->precision = options->precision == SLEY_NO_DECIMALS ? 0 : options->precision ? options->precision : 8;
+    if (options->precision == SLEY_NO_DECIMALS)
+        options->precision = 0;
+    else if (options->precision == 0)
+        options->precision = 8;
     options->line_width = options->line_width ? options->line_width : 75;
     return status;
 }

@@ -15,7 +15,9 @@ typedef struct numeral {
 
 static const char *sign_of(double value, bool is_always_signed)
 {
-    return signbit(value) && !isnan(value) ? "-" : is_always_signed ? "+" : "";
+    if (signbit(value) && !isnan(value))
+        return "-";
+    return is_always_signed ? "+" : "";
 }
 
 static numeral numeral_of(double value, sley_scalar scalar, bool is_always_signed, sly_places places)
@@ -70,7 +72,11 @@ static int name_width(const sly_real_column *column, double value)
 /* From here on a number is in scientific notation. Only for doubles does it differ between a column and a lone one. */
 static double first_large(sley_scalar scalar, bool is_lone)
 {
-    return scalar == SLEY_FLOAT16 ? 1e3 : scalar == SLEY_FLOAT32 ? 1e6 : is_lone ? 1e16 : 1e8;
+    if (scalar == SLEY_FLOAT16)
+        return 1e3;
+    if (scalar == SLEY_FLOAT32)
+        return 1e6;
+    return is_lone ? 1e16 : 1e8;
 }
 
 /* NumPy compares and divides in the numbers' own type. */

@@ -14,8 +14,8 @@ sly_phrase sly_describe_place(const sley_kernel_ *kernel, const sley_index *inde
 sly_phrase sly_describe_argument(const sly_launch *launch, int parameter);
 
 /* These set the cause. `site` is "file:line", or NULL. */
-void sly_state_trespass(const char *site, sly_phrase place, sly_phrase argument, int axis, sley_index wanted,
-                        sley_index size);
+void sly_state_out_of_bounds(const char *site, sly_phrase place, sly_phrase argument, int axis, sley_index wanted,
+                             sley_index size);
 void sly_state_failed_assertion(const char *site, sly_phrase place, const char *condition);
 
 #endif

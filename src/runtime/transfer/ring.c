@@ -40,7 +40,7 @@ void sly_give_ring(sly_ring *ring, sley_index pieces)
     if (!ring)
         return;
     sly_rings *const idle = &ring->device->rings;
-    ring->turn += pieces;
+    ring->slots_used += pieces;
     ring->next = NULL;
     pthread_mutex_lock(&idle->lock);
     sly_ring **link = &idle->first;

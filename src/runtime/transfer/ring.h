@@ -16,7 +16,7 @@ typedef struct sly_slot {
 typedef struct sly_ring {
     struct sly_device *device;
     sly_slot slots[SLY_RING_SLOTS];
-    sley_index turn; /* how many slots have been used, so that the next transfer starts with the one longest idle */
+    sley_index slots_used; /* so that the next transfer starts with the one longest idle */
     struct sly_ring *next;
 } sly_ring;
 
@@ -36,7 +36,7 @@ void sly_free_rings(struct sly_device *device);
 
 static inline sly_slot *sly_slot_for(sly_ring *ring, sley_index piece)
 {
-    return &ring->slots[(ring->turn + piece) % SLY_RING_SLOTS];
+    return &ring->slots[(ring->slots_used + piece) % SLY_RING_SLOTS];
 }
 
 /* The first says that the queue's work so far uses the slot, and the second waits for that work. */

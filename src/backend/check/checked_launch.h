@@ -9,8 +9,8 @@
  *
  * A kernel doesn't say which members of a struct it uses, nor what it does through a pointer. Where that leaves doubt,
  * the launch runs again from the same start, backwards or with other poison, and must give the same results. */
-#ifndef SLY_BACKEND_CHECK_TRIAL_H
-#define SLY_BACKEND_CHECK_TRIAL_H
+#ifndef SLY_BACKEND_CHECK_CHECKED_LAUNCH_H
+#define SLY_BACKEND_CHECK_CHECKED_LAUNCH_H
 
 #include "backend/check/job.h"
 #include "base/text.h"
@@ -38,7 +38,7 @@ typedef struct sly_touch {
     bool was_changed; /* at some moment, though perhaps put back */
     int plain_uses;   /* less those that went to an atomic operation */
     uint64_t cell;    /* as it was */
-    uint64_t old;     /* its bytes, if they fit; else where they are in trial->saved */
+    uint64_t old;     /* its bytes, if they fit; else where they are in checked->saved */
 } sly_touch;
 
 /* Two indices that meet at an element. The second is the one that made the touch. */
@@ -62,7 +62,7 @@ typedef struct sly_tile {
     int array_count;
     sly_text copies, writers; /* of its shared arrays */
     const char *site;         /* of the phase; NULL between phases */
-    int turn;                 /* the threads that have started it */
+    int started;              /* the threads that have started it */
     uint64_t phase;           /* a count of the phases, and of the stretches between them */
     uint64_t hash_of_writes;  /* to views, in this phase */
     sly_text states;          /* a hash after each phase of the first run */
@@ -71,7 +71,7 @@ typedef struct sly_tile {
 
 typedef enum sly_run { SLY_WATCH_ALL, SLY_WATCH_BOUNDS, SLY_BACKWARDS, SLY_REVERSE_THREADS, SLY_LIST_TOUCHES } sly_run;
 
-typedef struct sly_trial {
+typedef struct sly_checked_launch {
     const sly_job *job;
     sly_region regions[SLEY_MAX_PARAMETERS_];
     int region_count;
@@ -94,53 +94,53 @@ typedef struct sly_trial {
 
     jmp_buf escape; /* from the kernel, with a cause */
     sley_status status;
-} sly_trial;
+} sly_checked_launch;
 
 /* Runs the job, and returns what it finds. */
-sley_status sly_try_job(const sly_job *job);
+sley_status sly_check_job(const sly_job *job);
 
-/* The trial that this thread is running, for the kernel's calls. */
-extern _Thread_local sly_trial *sly_running_trial;
+/* The checked launch that this thread is running, for the kernel's calls. */
+extern _Thread_local sly_checked_launch *sly_running_launch;
 
 /* run.c. Ends the run from inside the kernel, unless the status is SLEY_OK. */
 void sly_stop_unless_ok(sley_status status);
 
 /* Stops at a finding. */
-sley_status sly_run_indices(sly_trial *trial, sly_run run);
+sley_status sly_run_indices(sly_checked_launch *checked, sly_run run);
 
 /* Runs one index again, and gives all its touches. */
-const sly_touch *sly_list_touches(sly_trial *trial, sley_index number, size_t *count);
+const sly_touch *sly_list_touches(sly_checked_launch *checked, sley_index number, size_t *count);
 
 /* races.c */
-void sly_note_touch(sly_trial *trial, const sly_touch *touch);
-void sly_note_atomic(sly_trial *trial, const unsigned char *address);
+void sly_note_touch(sly_checked_launch *checked, const sly_touch *touch);
+void sly_note_atomic(sly_checked_launch *checked, const unsigned char *address);
 /* Adds what has been written to the tile's hash_of_writes. */
-void sly_hash_touches(sly_trial *trial);
-void sly_forget_touches(const sly_trial *trial);
-bool sly_find_race(sly_trial *trial);
-sley_status sly_explain_race(sly_trial *trial);
+void sly_hash_touches(sly_checked_launch *checked);
+void sly_forget_touches(const sly_checked_launch *checked);
+bool sly_find_race(sly_checked_launch *checked);
+sley_status sly_explain_race(sly_checked_launch *checked);
 
 /* The number of an index that touched the element holding this byte, or -1. */
-sley_index sly_toucher_of(const sly_trial *trial, const sly_region *region, sley_index byte);
+sley_index sly_toucher_of(const sly_checked_launch *checked, const sly_region *region, sley_index byte);
 
 /* undefined.c */
-void sly_forget_replaced(const sly_trial *trial);
-void sly_poison_undefined(sly_trial *trial, unsigned char poison);
-sley_status sly_fail_undefined(const sly_trial *trial, const sly_touch *touch, sley_index number);
+void sly_forget_replaced(const sly_checked_launch *checked);
+void sly_poison_undefined(sly_checked_launch *checked, unsigned char poison);
+sley_status sly_fail_undefined(const sly_checked_launch *checked, const sly_touch *touch, sley_index number);
 
 /* The memory has the results of a run with other poison. After the last such run, the shadows are brought up to date.
  */
-sley_status sly_compare_poisons(sly_trial *trial, bool is_last);
+sley_status sly_compare_poisons(sly_checked_launch *checked, bool is_last);
 
 /* tiles.c */
-void sly_start_tile(sly_trial *trial);
-sley_status sly_add_tile_array(sly_trial *trial, sly_tile_array array);
-sley_status sly_note_tile_atomic(sly_trial *trial, const unsigned char *address, int size);
-sley_status sly_check_tile_writes(sly_trial *trial);
-sley_status sly_end_phase(sly_trial *trial);
+void sly_start_tile(sly_checked_launch *checked);
+sley_status sly_add_tile_array(sly_checked_launch *checked, sly_tile_array array);
+sley_status sly_note_tile_atomic(sly_checked_launch *checked, const unsigned char *address, int size);
+sley_status sly_check_tile_writes(sly_checked_launch *checked);
+sley_status sly_end_phase(sly_checked_launch *checked);
 
-/* trial.c */
-void sly_restore_start(const sly_trial *trial);
+/* checked_launch.c */
+void sly_restore_start(const sly_checked_launch *checked);
 
 static inline size_t sly_region_size(const sly_region *region)
 {

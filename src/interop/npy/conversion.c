@@ -1,18 +1,18 @@
-#include "interop/npy/recipe.h"
+#include "interop/npy/conversion.h"
 
 #include "base/util.h"
 #include "layout/record.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the host's byte order is taken for NumPy's '<'");
 
-static sley_index run_count(const sly_npy_recipe *recipe)
+static sley_index run_count(const sly_npy_conversion *conversion)
 {
-    return (sley_index)(recipe->runs.size / sizeof(sly_npy_run));
+    return (sley_index)(conversion->runs.size / sizeof(sly_npy_run));
 }
 
-static sly_npy_run *run_at(const sly_npy_recipe *recipe, sley_index k)
+static sly_npy_run *run_at(const sly_npy_conversion *conversion, sley_index k)
 {
-    return (sly_npy_run *)(void *)recipe->runs.data + k;
+    return (sly_npy_run *)(void *)conversion->runs.data + k;
 }
 
 static sley_index bytes_in(const sly_npy_run *run)
@@ -20,17 +20,17 @@ static sley_index bytes_in(const sly_npy_run *run)
     return run->count * sly_scalar_type(run->scalar).size;
 }
 
-static void add_run(sly_npy_recipe *recipe, sly_npy_run run)
+static void add_run(sly_npy_conversion *conversion, sly_npy_run run)
 {
-    sly_npy_run *const last = run_count(recipe) > 0 ? run_at(recipe, run_count(recipe) - 1) : NULL;
+    sly_npy_run *const last = run_count(conversion) > 0 ? run_at(conversion, run_count(conversion) - 1) : NULL;
     if (last && last->scalar == run.scalar && last->big_endian == run.big_endian &&
         last->to + bytes_in(last) == run.to && last->from + bytes_in(last) == run.from)
         last->count += run.count;
     else
-        sly_text_add_bytes(&recipe->runs, &run, sizeof run);
+        sly_text_add_bytes(&conversion->runs, &run, sizeof run);
 }
 
-void sly_add_npy_part(sly_npy_recipe *recipe, const sly_npy_recipe *part, sley_index to, sley_index from,
+void sly_add_npy_part(sly_npy_conversion *conversion, const sly_npy_conversion *part, sley_index to, sley_index from,
                       sley_index count)
 {
     for (sley_index copy = 0; copy < count; copy++) {
@@ -38,45 +38,46 @@ void sly_add_npy_part(sly_npy_recipe *recipe, const sly_npy_recipe *part, sley_i
             sly_npy_run run = *run_at(part, k);
             run.to += to + copy * part->to_size;
             run.from += from + copy * part->from_size;
-            add_run(recipe, run);
+            add_run(conversion, run);
         }
     }
 }
 
-sley_status sly_start_npy_recipe(sly_npy_recipe *recipe, sley_scalar scalar, bool big_endian)
+sley_status sly_start_npy_conversion(sly_npy_conversion *conversion, sley_scalar scalar, bool big_endian)
 {
     const sley_index size = sly_scalar_type(scalar).size;
-    *recipe = (sly_npy_recipe){.to_size = size, .from_size = size};
-    add_run(recipe, (sly_npy_run){0, 0, 1, scalar, big_endian && size > 1});
-    return sly_text_status(&recipe->runs);
+    *conversion = (sly_npy_conversion){.to_size = size, .from_size = size};
+    add_run(conversion, (sly_npy_run){0, 0, 1, scalar, big_endian && size > 1});
+    return sly_text_status(&conversion->runs);
 }
 
-sley_status sly_plain_npy_recipe(sly_npy_recipe *recipe, sley_type type)
+sley_status sly_plain_npy_conversion(sly_npy_conversion *conversion, sley_type type)
 {
     const sly_record *const record = sly_find_record(type);
-    *recipe = (sly_npy_recipe){.to_size = type.size, .from_size = type.size};
+    *conversion = (sly_npy_conversion){.to_size = type.size, .from_size = type.size};
     if (!record)
-        add_run(recipe, (sly_npy_run){0, 0, type.lanes, (sley_scalar)type.scalar, false});
+        add_run(conversion, (sly_npy_run){0, 0, type.lanes, (sley_scalar)type.scalar, false});
     for (int k = 0; record && k < record->fields->count; k++) {
         const sly_leaves leaves = record->fields->leaves[k];
-        add_run(recipe, (sly_npy_run){leaves.offset, leaves.offset, leaves.count, (sley_scalar)leaves.scalar, false});
+        add_run(conversion,
+                (sly_npy_run){leaves.offset, leaves.offset, leaves.count, (sley_scalar)leaves.scalar, false});
     }
-    return sly_text_status(&recipe->runs);
+    return sly_text_status(&conversion->runs);
 }
 
-bool sly_is_verbatim(const sly_npy_recipe *recipe)
+bool sly_is_verbatim(const sly_npy_conversion *conversion)
 {
     sley_index bytes = 0;
-    for (sley_index k = 0; k < run_count(recipe); k++) {
-        const sly_npy_run *const run = run_at(recipe, k);
+    for (sley_index k = 0; k < run_count(conversion); k++) {
+        const sly_npy_run *const run = run_at(conversion, k);
         if (run->to != run->from || run->big_endian || run->scalar == SLEY_BOOL)
             return false;
         bytes += bytes_in(run);
     }
-    return bytes == recipe->to_size && bytes == recipe->from_size;
+    return bytes == conversion->to_size && bytes == conversion->from_size;
 }
 
-/* A block of `rows` x `columns` words, whose rows are a recipe's elements. */
+/* A block of `rows` x `columns` words, whose rows are a conversion's elements. */
 typedef struct block {
     unsigned char *to;
     const unsigned char *from;
@@ -99,14 +100,14 @@ static inline __attribute__((always_inline)) void move_words(block words, sley_i
     }
 }
 
-static void follow_run(unsigned char *to, const unsigned char *from, sley_index count, const sly_npy_recipe *recipe,
-                       const sly_npy_run *run)
+static void follow_run(unsigned char *to, const unsigned char *from, sley_index count,
+                       const sly_npy_conversion *conversion, const sly_npy_run *run)
 {
     const sley_index bytes = bytes_in(run),
                      width = sly_scalar_type(run->scalar).alignment; /* of a complex one's part */
-    block words = {NULL, from + run->from, recipe->to_size, recipe->from_size, count, bytes / width};
+    block words = {NULL, from + run->from, conversion->to_size, conversion->from_size, count, bytes / width};
     words.to = to + run->to;
-    if (bytes == recipe->to_size && bytes == recipe->from_size) {
+    if (bytes == conversion->to_size && bytes == conversion->from_size) {
         words.columns *= count;
         words.rows = 1;
     }
@@ -121,12 +122,12 @@ static void follow_run(unsigned char *to, const unsigned char *from, sley_index 
 }
 
 /* Each run passes over a batch of elements, which stays in the cache meanwhile. */
-void sly_follow_npy_recipe(void *to, const void *from, sley_index count, const sly_npy_recipe *recipe)
+void sly_convert_npy(void *to, const void *from, sley_index count, const sly_npy_conversion *conversion)
 {
-    const sley_index batch = sly_max(1, 16 * SLY_KIB / recipe->to_size);
+    const sley_index batch = sly_max(1, 16 * SLY_KIB / conversion->to_size);
     for (sley_index first = 0; first < count; first += batch)
-        for (sley_index k = 0; k < run_count(recipe); k++)
-            follow_run((unsigned char *)to + first * recipe->to_size,
-                       (const unsigned char *)from + first * recipe->from_size, sly_min(batch, count - first), recipe,
-                       run_at(recipe, k));
+        for (sley_index k = 0; k < run_count(conversion); k++)
+            follow_run((unsigned char *)to + first * conversion->to_size,
+                       (const unsigned char *)from + first * conversion->from_size, sly_min(batch, count - first),
+                       conversion, run_at(conversion, k));
 }

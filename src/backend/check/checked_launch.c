@@ -1,4 +1,4 @@
-#include "backend/check/trial.h"
+#include "backend/check/checked_launch.h"
 
 #include "backend/check/memory.h"
 #include "backend/check/quiet.h"
@@ -17,27 +17,27 @@ static sley_index granule_of(const sley_array *view, const sley_parameter_ *para
     return smallest;
 }
 
-static void add_to_region(sly_trial *trial, int k)
+static void add_to_region(sly_checked_launch *checked, int k)
 {
-    const sley_parameter_ *const parameter = &trial->job->launch.kernel->parameters[k];
-    const sly_job_view *const view = &trial->job->views[k];
-    void *const memory = trial->job->launch.arguments[k].memory;
-    sly_region *region = trial->regions;
-    while (region < trial->regions + trial->region_count && region->data != memory)
+    const sley_parameter_ *const parameter = &checked->job->launch.kernel->parameters[k];
+    const sly_job_view *const view = &checked->job->views[k];
+    void *const memory = checked->job->launch.arguments[k].memory;
+    sly_region *region = checked->regions;
+    while (region < checked->regions + checked->region_count && region->data != memory)
         region++;
-    if (region == trial->regions + trial->region_count) {
+    if (region == checked->regions + checked->region_count) {
         *region = (sly_region){memory, sly_shadow_of(memory), view->bytes, .granule_log = INT_MAX};
-        trial->region_count++;
+        checked->region_count++;
     }
     region->bytes =
         (sly_range){sly_min(region->bytes.begin, view->bytes.begin), sly_max(region->bytes.end, view->bytes.end)};
     region->is_written |= parameter->use != SLEY_USE_IN_;
     region->has_members |= parameter->type.scalar == SLEY_STRUCT || parameter->type.lanes > 1;
     region->granule_log =
-        (int)sly_min(region->granule_log, sly_log2(granule_of(trial->job->launch.arguments[k].array, parameter)));
+        (int)sly_min(region->granule_log, sly_log2(granule_of(checked->job->launch.arguments[k].array, parameter)));
     if (parameter->type.scalar == SLEY_STRUCT && !parameter->record)
         region->struct_size = parameter->type.size;
-    trial->region_of[k] = region;
+    checked->region_of[k] = region;
 }
 
 static size_t cell_bytes(const sly_region *region)
@@ -46,7 +46,7 @@ static size_t cell_bytes(const sly_region *region)
 }
 
 /* The cells are mapped, so that only those of elements that are touched take memory. */
-static bool equip(sly_region *region, bool may_run_again)
+static bool prepare_region(sly_region *region, bool may_run_again)
 {
     void *const cells =
         mmap(NULL, cell_bytes(region), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -63,62 +63,62 @@ static bool equip(sly_region *region, bool may_run_again)
     return true;
 }
 
-static sley_status set_up(sly_trial *trial, bool *has_undefined)
+static sley_status set_up(sly_checked_launch *checked, bool *has_undefined)
 {
-    const sly_launch *const launch = &trial->job->launch;
+    const sly_launch *const launch = &checked->job->launch;
     bool has_members = false;
     *has_undefined = launch->kernel->tile[0] > 0; /* in its shared arrays */
     for (int k = 0; k < launch->kernel->parameter_count; k++)
         if (!launch->arguments[k].value && launch->arguments[k].memory)
-            add_to_region(trial, k);
-    sly_forget_replaced(trial);
-    for (sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++) {
+            add_to_region(checked, k);
+    sly_forget_replaced(checked);
+    for (sly_region *region = checked->regions; region < checked->regions + checked->region_count; region++) {
         region->has_undefined = memchr(region->shadow + region->bytes.begin, SLY_UNDEFINED, sly_region_size(region));
         *has_undefined |= region->has_undefined;
         has_members |= region->has_members && region->is_written;
     }
-    sly_poison_undefined(trial, SLY_POISON);
-    for (sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
-        if (region->is_written && !equip(region, *has_undefined || has_members))
+    sly_poison_undefined(checked, SLY_POISON);
+    for (sly_region *region = checked->regions; region < checked->regions + checked->region_count; region++)
+        if (region->is_written && !prepare_region(region, *has_undefined || has_members))
             return sly_fail(SLEY_ERROR_MEMORY, "out of host memory for the checking device's records of the launch");
     return SLEY_OK;
 }
 
-void sly_restore_start(const sly_trial *trial)
+void sly_restore_start(const sly_checked_launch *checked)
 {
-    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
+    for (const sly_region *region = checked->regions; region < checked->regions + checked->region_count; region++)
         if (region->before)
             memcpy(region->data + region->bytes.begin, region->before, sly_region_size(region));
 }
 
 /* Atomic operations may give any order its own results, so with them only the doubtful region is compared. */
-static sley_status run_backwards(sly_trial *trial)
+static sley_status run_backwards(sly_checked_launch *checked)
 {
-    const sly_region *const doubtful = trial->region_of[trial->meeting.touch.parameter];
-    sly_restore_start(trial);
-    const sley_status status = sly_run_indices(trial, SLY_BACKWARDS);
+    const sly_region *const doubtful = checked->region_of[checked->meeting.touch.parameter];
+    sly_restore_start(checked);
+    const sley_status status = sly_run_indices(checked, SLY_BACKWARDS);
     if (status == SLEY_ERROR_MEMORY)
         return status;
     bool is_same = status == SLEY_OK;
-    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
-        if (region->after && !region->has_atomics && (!trial->has_atomics || region == doubtful))
+    for (const sly_region *region = checked->regions; region < checked->regions + checked->region_count; region++)
+        if (region->after && !region->has_atomics && (!checked->has_atomics || region == doubtful))
             is_same &= memcmp(region->data + region->bytes.begin, region->after, sly_region_size(region)) == 0;
-    return is_same ? SLEY_OK : sly_explain_race(trial);
+    return is_same ? SLEY_OK : sly_explain_race(checked);
 }
 
 /* The first poison is -1 or NaN. These are a small real or a large integer, a huge real, and zero: a kernel that has
  * met an undefined element gets them all, in case a comparison takes two of them the same way. */
-static sley_status run_with_other_poison(sly_trial *trial)
+static sley_status run_with_other_poison(sly_checked_launch *checked)
 {
     static const unsigned char poisons[] = {0x00, 0x7f, 0x3f};
     sley_status status = SLEY_OK;
-    for (int k = trial->touches_undefined ? 0 : SLY_LENGTH(poisons) - 1; status == SLEY_OK && k < SLY_LENGTH(poisons);
+    for (int k = checked->touches_undefined ? 0 : SLY_LENGTH(poisons) - 1; status == SLEY_OK && k < SLY_LENGTH(poisons);
          k++) {
-        sly_restore_start(trial);
-        sly_poison_undefined(trial, poisons[k]);
-        status = sly_run_indices(trial, SLY_WATCH_BOUNDS);
+        sly_restore_start(checked);
+        sly_poison_undefined(checked, poisons[k]);
+        status = sly_run_indices(checked, SLY_WATCH_BOUNDS);
         if (status == SLEY_OK)
-            status = sly_compare_poisons(trial, k == SLY_LENGTH(poisons) - 1);
+            status = sly_compare_poisons(checked, k == SLY_LENGTH(poisons) - 1);
         else if (status != SLEY_ERROR_MEMORY)
             sly_set_cause("%s, after a read of memory that was never written", sly_cause());
     }
@@ -126,63 +126,63 @@ static sley_status run_with_other_poison(sly_trial *trial)
 }
 
 /* Leaves the memory as the first run did. */
-static sley_status run_again(sly_trial *trial, bool has_undefined)
+static sley_status run_again(sly_checked_launch *checked, bool has_undefined)
 {
-    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
+    for (const sly_region *region = checked->regions; region < checked->regions + checked->region_count; region++)
         if (region->after)
             memcpy(region->after, region->data + region->bytes.begin, sly_region_size(region));
-    sley_status status = trial->has_doubt ? run_backwards(trial) : SLEY_OK;
-    if (status == SLEY_OK && trial->tile.copies.size > 0) {
-        sly_restore_start(trial);
-        status = sly_run_indices(trial, SLY_REVERSE_THREADS);
+    sley_status status = checked->has_doubt ? run_backwards(checked) : SLEY_OK;
+    if (status == SLEY_OK && checked->tile.copies.size > 0) {
+        sly_restore_start(checked);
+        status = sly_run_indices(checked, SLY_REVERSE_THREADS);
     }
     if (status == SLEY_OK && has_undefined)
-        status = run_with_other_poison(trial);
-    sly_poison_undefined(trial, SLY_POISON);
-    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++)
+        status = run_with_other_poison(checked);
+    sly_poison_undefined(checked, SLY_POISON);
+    for (const sly_region *region = checked->regions; region < checked->regions + checked->region_count; region++)
         if (region->after)
             memcpy(region->data + region->bytes.begin, region->after, sly_region_size(region));
     return status;
 }
 
 /* What a faulty kernel should have written counts as written, or each kernel after it would be blamed too. */
-static void tear_down(sly_trial *trial, sley_status status)
+static void tear_down(sly_checked_launch *checked, sley_status status)
 {
-    for (const sly_region *region = trial->regions; region < trial->regions + trial->region_count; region++) {
+    for (const sly_region *region = checked->regions; region < checked->regions + checked->region_count; region++) {
         if (status != SLEY_OK && region->is_written)
             memset(region->shadow + region->bytes.begin, SLY_DEFINED, sly_region_size(region));
         if (region->cells)
             munmap(region->cells, cell_bytes(region));
         free(region->before);
     }
-    sly_text_free(&trial->touches);
-    sly_text_free(&trial->saved);
-    sly_text_free(&trial->shapes);
-    sly_text_free(&trial->tile.copies);
-    sly_text_free(&trial->tile.writers);
-    sly_text_free(&trial->tile.states);
+    sly_text_free(&checked->touches);
+    sly_text_free(&checked->saved);
+    sly_text_free(&checked->shapes);
+    sly_text_free(&checked->tile.copies);
+    sly_text_free(&checked->tile.writers);
+    sly_text_free(&checked->tile.states);
 }
 
-sley_status sly_try_job(const sly_job *job)
+sley_status sly_check_job(const sly_job *job)
 {
     static uint64_t launches; /* the queue runs one job at a time */
-    sly_trial trial = {.job = job};
+    sly_checked_launch checked = {.job = job};
     bool has_undefined = false;
     launches++;
-    const uint64_t turn =
+    const uint64_t salt =
         job->launch.kernel->totals_size > 0 ? 0 : launches; /* a reduction gives the same bits each time */
-    trial.seed = sly_hash(&turn, sizeof turn);
+    checked.seed = sly_hash(&salt, sizeof salt);
 
-    sley_status status = set_up(&trial, &has_undefined);
+    sley_status status = set_up(&checked, &has_undefined);
     if (status == SLEY_OK)
-        status = sly_run_indices(&trial, SLY_WATCH_ALL);
-    if (status == SLEY_OK && (trial.has_doubt || has_undefined)) {
+        status = sly_run_indices(&checked, SLY_WATCH_ALL);
+    if (status == SLEY_OK && (checked.has_doubt || has_undefined)) {
         if (job->launch.state->may_print)
             sly_silence_stdout();
-        status = run_again(&trial, has_undefined);
+        status = run_again(&checked, has_undefined);
         if (job->launch.state->may_print)
             sly_restore_stdout();
     }
-    tear_down(&trial, status);
+    tear_down(&checked, status);
     return status;
 }
