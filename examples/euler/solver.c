@@ -35,7 +35,7 @@ solver start_solver(problem kind, sley_extent cells, MPI_Comm communicator)
     int rank;
     sley_mpi_block block;
     solver gas = {.spacing = 1 / (double)cells.size[1], .fastest = sley_create(double)};
-    const sley_mpi_grid_options options = {sizeof options, .periodic = {true, kind == SHEAR_LAYERS}};
+    const sley_mpi_grid_options options = {.periodic = {true, kind == SHEAR_LAYERS}};
     MPI_Comm_rank(communicator, &rank);
     sley_must(sley_mpi_create_grid(&gas.grid, communicator, cells, &options));
     sley_must(sley_mpi_get_block(&block, gas.grid, rank));

@@ -62,7 +62,7 @@ SLEY_API_ sley_status sley_mpi_combine(sley_array array, sley_op op, sley_mpi_te
 SLEY_API_ sley_status sley_mpi_reduce(sley_array destination, sley_array source, sley_op op, sley_mpi_team *team);
 
 typedef struct sley_mpi_grid_options {
-    size_t size;                      /**< sizeof(sley_mpi_grid_options) */
+    size_t size;                      /**< ignored */
     int ranks[SLEY_MPI_MAX_AXES];     /**< along each axis; where it is 0, Sley picks the least surface */
     bool periodic[SLEY_MPI_MAX_AXES]; /**< whether the axis's two ends are neighbours */
 } sley_mpi_grid_options;
@@ -113,7 +113,7 @@ SLEY_API_ sley_status sley_mpi_describe_npy(sley_type *type, sley_extent *extent
                                             MPI_Comm communicator);
 
 typedef struct sley_mpi_halo_options {
-    size_t size;     /**< sizeof(sley_mpi_halo_options) */
+    size_t size;     /**< ignored */
     bool faces_only; /**< leave out the edges and corners */
 } sley_mpi_halo_options;
 

@@ -8,9 +8,9 @@
 
 enum { SLEY_NO_DECIMALS = -1 };
 
-/** As NumPy's print options. Set `size`, and leave zero what should keep its default. */
+/** As NumPy's print options. Leave zero what should keep its default. */
 typedef struct sley_print_options {
-    size_t size;           /**< sizeof(sley_print_options) */
+    size_t size;           /**< ignored */
     sley_index threshold;  /**< an array with more elements than this is shortened: 1000 */
     sley_index edge_items; /**< how many indices a shortened axis shows at each end: 3 */
     int precision;         /**< the most digits after the point, or SLEY_NO_DECIMALS: 8 */

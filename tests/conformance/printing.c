@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define OPTIONS(...) (&(sley_print_options){sizeof(sley_print_options), __VA_ARGS__})
+#define OPTIONS(...) (&(sley_print_options){__VA_ARGS__})
 
 #define assert_prints(array, options, expected) check_prints(array, options, expected "\n", __LINE__)
 static void check_prints(sley_array array, const sley_print_options *options, const char *expected, int line)
@@ -78,7 +78,6 @@ TEST(mistakes_are_refused)
     assert_true(full && setvbuf(full, NULL, _IONBF, 0) == 0);
     assert_fails(SLEY_ERROR_IO, "No space left", sley_print_to(full, a, NULL));
     assert_fails(SLEY_ERROR_ARGUMENT, "the stream is NULL", sley_print_to(NULL, a, NULL));
-    assert_fails(SLEY_ERROR_ARGUMENT, "size is 0", sley_print_to(full, a, &(sley_print_options){.precision = 3}));
     assert_fails(SLEY_ERROR_ARGUMENT, "precision is -2", sley_print_to(full, a, OPTIONS(.precision = -2)));
     assert_fails(SLEY_ERROR_RANGE, "index 3 is outside", sley_print(sley_project(a, 3)));
     assert_prints(a, OPTIONS(.threshold = 1, .edge_items = INT64_MAX, .line_width = INT32_MAX), "[0 1 2]");
@@ -87,21 +86,6 @@ TEST(mistakes_are_refused)
     assert_int_equal(fclose(full), 0);
 }
 
-TEST(options_of_a_later_version_must_be_zero)
-{
-    struct {
-        sley_print_options known;
-        int later;
-    } options;
-    memset(&options, 0, sizeof options); /* padding too */
-    options.known = (sley_print_options){sizeof options, .line_width = 5};
-    sley_array a = counting(sley_dims(3));
-    assert_prints(a, &options.known, "[0 1\n 2]");
-    options.later = 1;
-    assert_fails(SLEY_ERROR_UNSUPPORTED, "byte 32 of the options is set", sley_print_to(stdout, a, &options.known));
-    assert_ok(sley_destroy(&a));
-}
-
 RUN_TESTS(CASE(only_what_is_shown_is_moved), CASE(a_wrap_shows_what_a_kernel_wrote),
           CASE(floats_and_halves_turn_scientific_where_their_digits_end), CASE(records_are_tuples),
-          CASE(mistakes_are_refused), CASE(options_of_a_later_version_must_be_zero))
+          CASE(mistakes_are_refused))

@@ -3,7 +3,7 @@
 static void assert_cut(sley_extent extent, const int *wanted, const int *expected)
 {
     sley_mpi_grid *grid;
-    const sley_mpi_grid_options options = {sizeof options, .ranks = {wanted[0], wanted[1], wanted[2]}};
+    const sley_mpi_grid_options options = {.ranks = {wanted[0], wanted[1], wanted[2]}};
     assert_ok(sley_mpi_create_grid(&grid, communicator, extent, &options));
     const sley_mpi_block block = own_block(grid);
     assert_memory_equal(block.ranks, expected, sizeof block.ranks);
@@ -62,20 +62,10 @@ static sley_status try_grid(sley_extent extent, const void *options)
 
 TEST(bad_grids_are_refused_on_every_rank)
 {
-    const size_t size = sizeof(sley_mpi_grid_options);
-    struct {
-        sley_mpi_grid_options known;
-        size_t more;
-    } newer = {{.size = sizeof newer}, 0};
     assert_fails(SLEY_ERROR_RANK, "sley_mpi_create_grid: the extent has 4 axes", try_grid(sley_dims(9, 9, 9, 9), NULL));
     assert_fails(SLEY_ERROR_SIZE, "extent (0", try_grid(sley_dims(rank == ranks - 1 ? 0 : 9), NULL));
-    assert_fails(SLEY_ERROR_SIZE, "with (5", try_grid(sley_dims(9), &(sley_mpi_grid_options){size, .ranks = {5}}));
-    assert_fails(SLEY_ERROR_RANK, "axis 1", try_grid(sley_dims(9), &(sley_mpi_grid_options){size, .periodic = {0, 1}}));
-    assert_fails(SLEY_ERROR_ARGUMENT, "size as 0", try_grid(sley_dims(9), &(sley_mpi_grid_options){0}));
-    assert_fails(SLEY_ERROR_ARGUMENT, "size as 8", try_grid(sley_dims(9), &(sley_mpi_grid_options){.size = 8}));
-    assert_ok(try_grid(sley_dims(9), &newer));
-    newer.more = 1;
-    assert_fails(SLEY_ERROR_UNSUPPORTED, "this version", try_grid(sley_dims(9), &newer));
+    assert_fails(SLEY_ERROR_SIZE, "with (5", try_grid(sley_dims(9), &(sley_mpi_grid_options){.ranks = {5}}));
+    assert_fails(SLEY_ERROR_RANK, "axis 1", try_grid(sley_dims(9), &(sley_mpi_grid_options){.periodic = {0, 1}}));
     limit_pieces(rank == 0 ? "many" : NULL);
     assert_fails(SLEY_ERROR_ARGUMENT, "SLEY_MPI_PIECE is 'many'", try_grid(sley_dims(9), NULL));
     limit_pieces(NULL);

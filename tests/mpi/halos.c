@@ -60,7 +60,7 @@ static void check_exchange(const layout *how)
         fields[k] = make_field(types[k], padded[k], how, &block, false);
 
     sley_mpi_halo *halo;
-    const sley_mpi_halo_options options = {sizeof options, how->faces_only};
+    const sley_mpi_halo_options options = {.faces_only = how->faces_only};
     assert_ok(sley_mpi_create_halo(&halo, grid, fields, LENGTH(fields), &options));
     assert_ok(sley_mpi_destroy_grid(&grid));
     assert_ok(sley_mpi_exchange_halo(halo));

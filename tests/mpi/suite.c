@@ -7,7 +7,7 @@ int rank, ranks;
 sley_mpi_grid *make_grid(sley_extent extent, int periodic)
 {
     sley_mpi_grid *grid;
-    const sley_mpi_grid_options options = {sizeof options, .periodic = {periodic & 1, periodic & 2, periodic & 4}};
+    const sley_mpi_grid_options options = {.periodic = {periodic & 1, periodic & 2, periodic & 4}};
     assert_ok(sley_mpi_create_grid(&grid, communicator, extent, &options));
     return grid;
 }

@@ -109,7 +109,7 @@ static void exchanging(void)
 {
     sley_mpi_grid *grid;
     sley_mpi_halo *halo;
-    const sley_mpi_grid_options options = {sizeof options, .periodic = {true}};
+    const sley_mpi_grid_options options = {.periodic = {true}};
     const int own = 10 * rank, other = 10 * !rank;
     held[0] = own_numbers();
     held[1] = sley_zeros(int, 8);

@@ -103,6 +103,9 @@ static sley_status verdict_of(sley_status compiled)
 static sley_status check_prepare(void *state, const sly_launch *launch)
 {
     (void)state;
+    const sley_status exactness = sly_cpu_check_exactness(launch->kernel);
+    if (exactness != SLEY_OK)
+        return exactness;
     if (compilers.count == 0 && launch->kernel->tile[0] > 0 &&
         !launch->state->is_accepted) { /* for the rules of phases */
         sly_translation translation;

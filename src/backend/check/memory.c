@@ -64,13 +64,15 @@ static void convert_shadows(unsigned char *to, const unsigned char *from, const 
     }
 }
 
-void sly_check_copy(void *to, const void *from, const sly_move *move)
+sley_status sly_check_copy(void *to, const void *from, const sly_move *move)
 {
-    (void)sly_cpu_copy(NULL, to, from, move);
-    if (sly_converts(move))
-        convert_shadows(sly_shadow_of(to), sly_shadow_of(from), move);
-    else
-        (void)sly_cpu_copy(NULL, sly_shadow_of(to), sly_shadow_of(from), move);
+    const sley_status status = sly_cpu_copy(NULL, to, from, move);
+    if (status != SLEY_OK)
+        return status;
+    if (!sly_converts(move))
+        return sly_cpu_copy(NULL, sly_shadow_of(to), sly_shadow_of(from), move);
+    convert_shadows(sly_shadow_of(to), sly_shadow_of(from), move);
+    return SLEY_OK;
 }
 
 void sly_check_fill(void *to, const sly_move *move, sly_pattern pattern)

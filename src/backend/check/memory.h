@@ -15,7 +15,7 @@ sley_status sly_check_allocate(void *state, sley_index bytes, void **memory);
 void sly_check_free(void *memory);
 
 void sly_check_declare(void *memory, sly_range bytes, bool are_defined);
-void sly_check_copy(void *to, const void *from, const sly_move *move);
+sley_status sly_check_copy(void *to, const void *from, const sly_move *move);
 void sly_check_fill(void *to, const sly_move *move, sly_pattern pattern);
 void sly_check_move_blocks(void *to, const void *from, const sly_block_move *move);
 

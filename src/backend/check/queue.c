@@ -54,18 +54,38 @@ sley_status sly_open_check_queue(void *state, void **queue, void **stream)
     return SLEY_OK;
 }
 
+/* `name` is the kernel's or the call's. */
+static void keep_finding(check_queue *queue, sley_status status, const char *prefix, const char *name)
+{
+    if (status == SLEY_OK || queue->finding != SLEY_OK)
+        return;
+    queue->finding = status;
+    (void)snprintf(queue->cause, sizeof queue->cause, "%s%s: %.3800s", prefix, name, sly_cause());
+}
+
+static sley_status run_launch(void *job)
+{
+    return sly_check_job(job);
+}
+
+static sley_status run_computation(void *computation)
+{
+    return sly_check_compute(computation);
+}
+
 static void run_checked(check_queue *queue, const work *item)
 {
-    const bool is_launch = item->kind == LAUNCH;
-    const sly_job *const launch = item->owned;
-    const sly_computation *const computation = item->owned;
     char callers_cause[SLY_MESSAGE_SIZE]; /* it may be cleaning up after an error of its own */
     (void)snprintf(callers_cause, sizeof callers_cause, "%s", sly_cause());
-    const sley_status status = is_launch ? sly_check_job(launch) : sly_check_compute(computation);
-    if (status != SLEY_OK && queue->finding == SLEY_OK) {
-        queue->finding = status;
-        (void)snprintf(queue->cause, sizeof queue->cause, "%s%s: %.3800s", is_launch ? "kernel " : "",
-                       is_launch ? launch->launch.kernel->name : computation->call, sly_cause());
+    sley_status status;
+    if (item->kind == LAUNCH) {
+        const sley_kernel_ *const kernel = ((const sly_job *)item->owned)->launch.kernel;
+        status =
+            sly_cpu_call(kernel->tile[0] > 0 ? SLY_TILE_STACK_BYTES : SLY_KERNEL_STACK_BYTES, run_launch, item->owned);
+        keep_finding(queue, status, "kernel ", kernel->name);
+    } else {
+        status = sly_cpu_call(SLY_KERNEL_STACK_BYTES, run_computation, item->owned);
+        keep_finding(queue, status, "", ((const sly_computation *)item->owned)->call);
     }
     if (status != SLEY_OK)
         sly_set_cause("%s", callers_cause);
@@ -83,7 +103,7 @@ static void run_until(check_queue *queue, uint64_t position)
             (void)sly_cpu_copy(NULL, next->to, next->from, &next->move);
             break;
         case COPY:
-            sly_check_copy(next->to, next->from, &next->move);
+            keep_finding(queue, sly_check_copy(next->to, next->from, &next->move), "", "a copy");
             break;
         case FILL:
             sly_check_fill(next->to, &next->move, (sly_pattern){next->owned, next->bytes});

@@ -116,18 +116,3 @@ sley_status sly_mpi_agree_on(MPI_Comm communicator, sley_status status, const ch
         return spread_failure(communicator, status, (int)least[0]);
     return least[1] == -least[2] ? SLEY_OK : explain_difference(communicator, rank, text);
 }
-
-sley_status sly_mpi_read_options(void *options, size_t size, const void *given)
-{
-    enum { LARGEST = 4096 };
-    const size_t given_size = given ? *(const size_t *)given : size;
-    if (given_size < size || given_size > LARGEST)
-        return sly_mpi_fail(SLEY_ERROR_ARGUMENT, "the options give their size as %zu, but it is %zu", given_size, size);
-    for (size_t at = size; at < given_size; at++)
-        if (((const char *)given)[at] != 0)
-            return sly_mpi_fail(SLEY_ERROR_UNSUPPORTED, "byte %zu of the options is set, and this version knows %zu",
-                                at, size);
-    if (given)
-        memcpy(options, given, size);
-    return SLEY_OK;
-}

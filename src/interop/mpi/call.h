@@ -49,8 +49,4 @@ static inline sley_status sly_mpi_agree(MPI_Comm communicator, sley_status statu
     return sly_mpi_first(status, sly_mpi_agree_on(communicator, status, "%s", ""));
 }
 
-/* Copies options, which may be NULL or from a later header, over cleared ones of this size. A member that is added
- * must start past the old size, since programs leave anything in the padding. */
-sley_status sly_mpi_read_options(void *options, size_t size, const void *given);
-
 #endif

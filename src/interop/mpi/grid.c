@@ -158,8 +158,8 @@ static sley_status create_grid(sley_mpi_grid **result, MPI_Comm communicator, sl
             status = sly_mpi_missing("pointer");
         else if (!made)
             status = sly_mpi_out_of_memory();
-        else
-            status = sly_mpi_read_options(&grid.options, sizeof grid.options, options);
+        else if (options)
+            grid.options = *options;
         status = lay_out(&grid, status);
     }
     if (status == SLEY_OK && result && made) {

@@ -197,7 +197,9 @@ static sley_status check_list(plan *wanted, const sley_mpi_halo_options *options
         return sly_mpi_fail(SLEY_ERROR_SIZE, "count %d is negative", wanted->count);
     if (wanted->count > 0 && !wanted->fields)
         return sly_mpi_missing("list of fields");
-    return sly_mpi_read_options(&wanted->options, sizeof wanted->options, options);
+    if (options)
+        wanted->options = *options;
+    return SLEY_OK;
 }
 
 static sley_status create_halo(sley_mpi_halo **result, plan *wanted, const sley_mpi_halo_options *options)

@@ -95,19 +95,6 @@ static sley_status write_page(page *out)
     return ran_out ? sly_out_of_memory() : SLEY_OK;
 }
 
-/* A program built with a later header may pass more options, as long as it leaves them zero. */
-static sley_status check_size(const sley_print_options *given)
-{
-    if (given->size < sizeof *given || given->size > 4 * SLY_KIB)
-        return sly_fail(SLEY_ERROR_ARGUMENT, "the options' size is %zu: set it to sizeof(sley_print_options), %zu",
-                        given->size, sizeof *given);
-    for (size_t at = sizeof *given; at < given->size; at++)
-        if (((const char *)given)[at] != 0)
-            return sly_fail(SLEY_ERROR_UNSUPPORTED, "byte %zu of the options is set, and this version knows %zu", at,
-                            sizeof *given);
-    return SLEY_OK;
-}
-
 static sley_status check_options(const sley_print_options *given)
 {
     const struct {
@@ -124,13 +111,10 @@ static sley_status check_options(const sley_print_options *given)
     return SLEY_OK;
 }
 
-static sley_status settle_options(sley_print_options *options, const sley_print_options *given)
+static sley_status resolve_options(sley_print_options *options, const sley_print_options *given)
 {
-    sley_status status = given ? check_size(given) : SLEY_OK;
-    if (status != SLEY_OK)
-        return status;
     *options = given ? *given : (sley_print_options){0};
-    status = check_options(options);
+    const sley_status status = check_options(options);
     options->threshold = options->threshold ? options->threshold : 1000;
     options->edge_items = options->edge_items ? options->edge_items : 3;
     if (options->precision == SLEY_NO_DECIMALS)
@@ -146,7 +130,8 @@ static sley_status print(const char *call, FILE *stream, const sley_array *view,
     sley_print_options options;
     sly_excerpt excerpt = {0};
     sly_element_format *format = NULL;
-    sley_status status = stream ? settle_options(&options, given) : sly_fail(SLEY_ERROR_ARGUMENT, "the stream is NULL");
+    sley_status status =
+        stream ? resolve_options(&options, given) : sly_fail(SLEY_ERROR_ARGUMENT, "the stream is NULL");
     if (status == SLEY_OK)
         status = sly_check_array(view);
     if (status == SLEY_OK)

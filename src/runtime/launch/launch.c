@@ -262,8 +262,6 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
 sley_status sley_launch_(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
                          const void *const *arguments)
 {
-    if (kernel->abi != SLEY_KERNEL_ABI_)
-        return sly_report("a kernel", sly_fail(SLEY_ERROR_UNSUPPORTED, "its headers are newer than the library"));
     sly_queue *queue;
     sley_status status = sly_current_queue(&queue);
     if (status == SLEY_OK)
