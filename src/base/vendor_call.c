@@ -1,14 +1,13 @@
 #include "base/vendor_call.h"
 
 #include "base/library.h"
+#include "base/os/stack.h"
 #include "base/util.h"
 
 #include <pthread.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <ucontext.h>
 
-enum { LEAST_STACK = 1 << 20, OWN_STACK = 16 << 20, GUARD = 64 << 10, STANDARD_SIGNALS = 32 };
+enum { COMPILER_STACK = 1 << 20, STANDARD_SIGNALS = 32 };
 
 /* The program's handlers, as they were before the first of the calls in progress. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -55,61 +54,12 @@ static void restore_handlers(void)
     pthread_mutex_unlock(&lock);
 }
 
-typedef struct vendor_call {
-    sley_status (*function)(void *argument);
-    void *argument;
-    sley_status status;
-    ucontext_t caller, callee;
-} vendor_call;
-
-static _Thread_local vendor_call *on_own_stack;
-
-/* A fibre runs outside its thread's stack, so its room is unknown. */
-static bool has_room_for_a_compiler(void)
-{
-    static _Thread_local struct {
-        void *lowest;
-        size_t size;
-    } stack;
-    pthread_attr_t attributes;
-    if (!stack.lowest && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        (void)pthread_attr_getstack(&attributes, &stack.lowest, &stack.size);
-        pthread_attr_destroy(&attributes);
-    }
-    const uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.lowest;
-    return on_own_stack || (room >= LEAST_STACK && room <= stack.size);
-}
-
-static void run_callee(void)
-{
-    on_own_stack->status = on_own_stack->function(on_own_stack->argument);
-}
-
-/* It stays on this thread, which has the error's cause and CUDA's context. */
-static sley_status call_on_own_stack(sley_status (*function)(void *argument), void *argument)
-{
-    char *const stack = mmap(NULL, OWN_STACK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (stack == MAP_FAILED)
-        return sly_out_of_memory();
-    (void)mprotect(stack, GUARD, PROT_NONE);
-    vendor_call call = {function, argument, .status = SLEY_OK};
-    (void)getcontext(&call.callee);
-    call.callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = OWN_STACK};
-    call.callee.uc_link = &call.caller;
-    makecontext(&call.callee, run_callee, 0);
-    on_own_stack = &call;
-    (void)swapcontext(&call.caller, &call.callee);
-    on_own_stack = NULL;
-    (void)munmap(stack, OWN_STACK);
-    return call.status;
-}
-
 sley_status sly_call_vendor(sley_status (*function)(void *argument), void *argument)
 {
     stack_t signal_stack;
     const bool knows_signal_stack = sigaltstack(NULL, &signal_stack) == 0;
     save_handlers();
-    const sley_status status = has_room_for_a_compiler() ? function(argument) : call_on_own_stack(function, argument);
+    const sley_status status = sly_call_with_stack(COMPILER_STACK, function, argument);
     restore_handlers();
     if (knows_signal_stack)
         (void)sigaltstack(&signal_stack, NULL);

@@ -3,8 +3,11 @@
  * over. A first pass finds the bounds of each batch of positions, and a thread skips the batches that miss its stretch.
  */
 #include "algorithm/index/move.h"
-#include "algorithm/keys.h"
 #include "backend/cpu/threads.h"
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 enum { BATCH = SLY_BATCH_BYTES / sizeof(int64_t), MASK_BITS = 64, FEWEST_SHARED = 1 << 15 };
 
@@ -62,38 +65,63 @@ static void find_bounds(const void *shared, sly_range batches)
     }
 }
 
-SLEY_VECTORIZED_ static void flag_owned(uint8_t *restrict flags, const void *positions, sley_index count, sly_range own,
-                                        bool are_narrow)
+#ifdef __x86_64__
+/* All ones for each of four positions whose low half lies in the stretch. SSE2 compares only signed numbers. */
+SLEY_INLINE_ __m128i test_four(const void *positions, sley_index k, sly_range own, bool are_narrow)
 {
-    if (are_narrow) {
-        const int32_t first = (int32_t)own.begin, last = (int32_t)(own.end - 1);
-        for (sley_index k = 0; k < count; k++)
-            flags[k] = (((const int32_t *)positions)[k] >= first) & (((const int32_t *)positions)[k] <= last);
-    } else {
-        for (sley_index k = 0; k < count; k++)
-            flags[k] = (((const int64_t *)positions)[k] >= own.begin) & (((const int64_t *)positions)[k] < own.end);
+    const __m128i *const at = (const void *)((const char *)positions + k * (are_narrow ? 4 : 8));
+    __m128i low = _mm_loadu_si128(at);
+    if (!are_narrow)
+        low = (__m128i)_mm_shuffle_ps((__m128)low, (__m128)_mm_loadu_si128(at + 1), 0x88);
+    return _mm_cmpgt_epi32(_mm_set1_epi32((int32_t)(own.end - own.begin + INT32_MIN)),
+                           _mm_sub_epi32(low, _mm_set1_epi32((int32_t)(own.begin + INT32_MIN))));
+}
+
+SLEY_INLINE_ void mask_whole_batch(uint64_t *masks, const void *positions, sly_range own, bool are_narrow)
+{
+    for (sley_index k = 0; k < BATCH; k += 16) {
+        const __m128i lower =
+            _mm_packs_epi32(test_four(positions, k, own, are_narrow), test_four(positions, k + 4, own, are_narrow));
+        const __m128i upper = _mm_packs_epi32(test_four(positions, k + 8, own, are_narrow),
+                                              test_four(positions, k + 12, own, are_narrow));
+        const uint16_t bits = (uint16_t)_mm_movemask_epi8(_mm_packs_epi16(lower, upper));
+        memcpy((char *)masks + k / 8, &bits, sizeof bits);
+    }
+}
+#endif
+
+/* Sets a bit for each position in the stretch. If the batch's bounds are true and under 2^32 apart, the positions' low
+ * halves are enough to tell. */
+static void mask_owned(uint64_t *masks, const scatter *work, const void *positions, sley_index batch, sly_range own)
+{
+    const sly_range numbers = batch_at(work, batch), bounds = work->bounds[batch];
+    const bool are_narrow = work->move->positions.type.size == sizeof(int32_t);
+    own = (sly_range){sly_max(own.begin, bounds.begin), sly_min(own.end, bounds.end)};
+#ifdef __x86_64__
+    if (numbers.end - numbers.begin == BATCH && bounds.begin >= 0 && bounds.end <= work->move->limit &&
+        bounds.end - bounds.begin <= UINT32_MAX) {
+        if (are_narrow)
+            mask_whole_batch(masks, positions, own, true);
+        else
+            mask_whole_batch(masks, positions, own, false);
+        return;
+    }
+#endif
+    for (sley_index k = 0; k < numbers.end - numbers.begin; k++) {
+        const sley_index position = position_at(positions, k, are_narrow);
+        masks[k / MASK_BITS] |= (uint64_t)((position >= own.begin) & (position < own.end)) << k % MASK_BITS;
     }
 }
 
-/* The product gathers the lowest bits of eight bytes in its highest byte. */
-static uint64_t mask_of(const uint8_t flags[MASK_BITS])
-{
-    uint64_t mask = 0;
-#pragma GCC unroll 8
-    for (int byte = 0; byte < MASK_BITS / 8; byte++)
-        mask |= sly_bits_at(flags, byte, 8) * 0x0102040810204080U >> 56 << 8 * byte;
-    return mask;
-}
-
 /* `size` is 0 unless the elements are flat and primitive. */
-SLEY_INLINE_ void move_flagged(const sly_indexed_move *move, const uint8_t *flags, const void *positions,
-                               sly_range numbers, sley_index size)
+SLEY_INLINE_ void move_masked(const sly_indexed_move *move, const uint64_t *masks, const void *positions,
+                              sly_range numbers, sley_index size)
 {
     const bool are_narrow = move->positions.type.size == sizeof(int32_t);
     char *const to = size ? sly_address_of(&move->to, 0) : NULL;
     const char *const from = size ? sly_address_of(&move->from, numbers.begin) : NULL;
     for (sley_index first = 0; first < numbers.end - numbers.begin; first += MASK_BITS) {
-        for (uint64_t mask = mask_of(flags + first); mask != 0; mask &= mask - 1) {
+        for (uint64_t mask = masks[first / MASK_BITS]; mask != 0; mask &= mask - 1) {
             const sley_index k = first + __builtin_ctzll(mask), position = position_at(positions, k, are_narrow);
             if (size)
                 memcpy(to + position * size, from + k * size, (size_t)size);
@@ -103,17 +131,18 @@ SLEY_INLINE_ void move_flagged(const sly_indexed_move *move, const uint8_t *flag
     }
 }
 
-static void move_owned(const scatter *work, sly_range numbers, sly_range own)
+static void move_owned(const scatter *work, sley_index batch, sly_range own)
 {
+    const sly_range numbers = batch_at(work, batch);
     const sly_indexed_move *const move = work->move;
     sly_batch buffer;
-    _Alignas(MASK_BITS) uint8_t flags[BATCH] = {0};
+    uint64_t masks[BATCH / MASK_BITS] = {0};
     const void *const positions = view_positions(&buffer, work, numbers);
-    flag_owned(flags, positions, numbers.end - numbers.begin, own, move->positions.type.size == sizeof(int32_t));
+    mask_owned(masks, work, positions, batch, own);
     if (move->is_flat)
-        SLY_FOR_SIZE(move->to.type.size, move_flagged, move, flags, positions, numbers);
+        SLY_FOR_SIZE(move->to.type.size, move_masked, move, masks, positions, numbers);
     else
-        move_flagged(move, flags, positions, numbers, 0);
+        move_masked(move, masks, positions, numbers, 0);
 }
 
 static void scatter_to_owners(const void *shared, sly_range owners)
@@ -127,7 +156,7 @@ static void scatter_to_owners(const void *shared, sly_range owners)
         if (own.begin <= bounds.begin && bounds.end <= own.end)
             sly_move_in_order(work->move, batch_at(work, batch));
         else if (own.begin < bounds.end && bounds.begin < own.end)
-            move_owned(work, batch_at(work, batch), own);
+            move_owned(work, batch, own);
     }
 }
 

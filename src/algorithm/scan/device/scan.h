@@ -27,12 +27,18 @@ sley_inline void sley_load_tile(sley_outputs *values, sley_global const char *fr
         }
         return;
     }
-    const sley_count last = plan->count - 1; // what lies past the end is never stored, so any element will do for it
+    // What lies past the end is never stored, so on CUDA the last element stands for it, with no branch. On OpenCL that
+    // read would race with a scan in place, as a barrier there orders only shared memory.
+    const sley_count last = plan->count - 1;
     SLEY_EACH_LOAD SLEY_EACH_ITEM
     {
         const sley_count number = first + load * sley_group + k;
-        values[load].at[k] = sley_lift(
-            SLEY_ELEMENT(const sley_from_item, from, plan->from, number < last ? number : last, SLEY_IS_FLAT), 0, 0);
+        if (SLEY_WARP == 1 && number > last)
+            values[load].at[k] = sley_neutral();
+        else
+            values[load].at[k] = sley_lift(
+                SLEY_ELEMENT(const sley_from_item, from, plan->from, number < last ? number : last, SLEY_IS_FLAT), 0,
+                0);
     }
 }
 
