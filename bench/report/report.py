@@ -1,0 +1,117 @@
+"""Merges, compares and records the results that sley-bench writes with --json."""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import results
+import tables
+from results import Row
+
+ROOT = Path(__file__).resolve().parents[2]
+RECORDED = ROOT / "bench/h100.json"
+LEAST_NOISE = 0.01  # rounds of one run agree more closely than two runs do
+
+
+def read_all(paths: list[Path]) -> list[Row]:
+    return results.merge([row for path in paths for row in results.read(path)])
+
+
+def verdict(old: Row, new: Row) -> str:
+    noise, change = max(old.noise + new.noise, LEAST_NOISE), new.ratio / old.ratio - 1
+    if change > noise:
+        return "faster"
+    if change >= -noise:
+        return ""
+    if new.peer_name != old.peer_name and new.cost <= old.cost * (1 + noise):
+        return f"a better peer: {new.peer_name}"
+    return "SLOWER"
+
+
+def compare(old_rows: list[Row], new_rows: list[Row]) -> bool:
+    """Returns whether no ratio fell by more than the two runs' noise."""
+    before, section, slower = {row.key: row for row in old_rows}, "", 0
+    for new in new_rows:
+        if new.section != section:
+            section = new.section
+            print(f"\n{section}\n{'':32}{'old ratio':>17}{'new ratio':>17}{'change':>9}{'own speed':>11}")
+        now = f"{new.ratio:9.3f} ±{new.noise:6.1%}"
+        old = before.get(new.key)
+        if not old:
+            print(f"{new.row:32}{'':17}{now}")
+            continue
+        speed = f"{old.cost / new.cost - 1:+.1%}" if new.cost else ""
+        slower += verdict(old, new) == "SLOWER"
+        print(
+            f"{new.row:32}{old.ratio:9.3f} ±{old.noise:6.1%}{now}{new.ratio / old.ratio - 1:+9.1%}{speed:>11}",
+            verdict(old, new),
+        )
+    missing = before.keys() - {row.key for row in new_rows}
+    print(f"\n{slower} of {len(new_rows)} rows are slower beyond their noise; {len(missing)} old rows were not run")
+    return slower == 0
+
+
+def check_one_machine(rows: list[Row]) -> None:
+    for kind in "cuda", "cpu":
+        devices = {found[1] for row in rows if (found := re.match(rf"{kind}\S* \((.*)\)", row.group))}
+        if len(devices) > 1:
+            raise ValueError(f"the recorded rows would mix devices: {'; '.join(sorted(devices))}")
+    if results.select(rows, ".*, small$"):
+        raise ValueError("rows at the small sizes are not recorded")
+
+
+def documents(rows: list[Row]) -> dict[Path, str]:
+    """The text of each file that shows the recorded rows."""
+    recorded = results.as_json(rows)
+    draw = ["awk", "-f", str(ROOT / "bench/report/chart.awk")]
+    chart = subprocess.run(draw, input=recorded, stdout=subprocess.PIPE, text=True, check=True).stdout
+    pages = ROOT / "README.md", ROOT / "docs/performance.md"
+    refreshed = {page: tables.refresh(page.read_text(encoding="utf-8"), rows) for page in pages}
+    return {RECORDED: recorded, ROOT / "docs/images/ratios.svg": chart, **refreshed}
+
+
+def record(paths: list[Path]) -> None:
+    rows = read_all([RECORDED, *paths])
+    check_one_machine(rows)
+    for path, text in documents(rows).items():
+        path.write_text(text, encoding="utf-8")
+
+
+def is_current() -> bool:
+    wanted = documents(read_all([RECORDED]))
+    stale = [path for path, text in wanted.items() if path.read_text(encoding="utf-8") != text]
+    for path in stale:
+        print(f"{path} does not show {RECORDED.name}; run `{sys.argv[0]} record`", file=sys.stderr)
+    return not stale
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    merging = commands.add_parser("merge", help="print the files as one; a later row replaces an earlier")
+    merging.add_argument("files", type=Path, nargs="+")
+    comparing = commands.add_parser("compare", help="show each row's change, and fail if one is slower beyond its noise")
+    comparing.add_argument("--old", type=Path, default=RECORDED, help="by default, the recorded rows")
+    comparing.add_argument("files", type=Path, nargs="+")
+    recording = commands.add_parser("record", help="merge into the recorded rows, and redo the chart and the tables")
+    recording.add_argument("files", type=Path, nargs="*")
+    commands.add_parser("check", help="fail unless the chart and the tables show the recorded rows")
+    given = parser.parse_args()
+    if given.command == "compare":
+        return compare(results.read(given.old), read_all(given.files))
+    if given.command == "check":
+        return is_current()
+    if given.command == "merge":
+        print(results.as_json(read_all(given.files)), end="")
+    else:
+        record(given.files)
+    return True
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(0 if main() else 1)
+    except (OSError, ValueError) as error:
+        sys.exit(f"report.py: {error}")
