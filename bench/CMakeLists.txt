@@ -6,18 +6,19 @@ file(GLOB workload_rows CONFIGURE_DEPENDS everyday/*/rows.c)
 file(GLOB openmp_sources CONFIGURE_DEPENDS peers/openmp*.c everyday/*/openmp.c)
 file(GLOB cuda_sources CONFIGURE_DEPENDS peers/cuda_*.cu everyday/*/cuda.cu)
 
-# Sley's side is user code: -O2, and the flags that the package exports.
+# Sley's side is user code: -O2, and nothing else.
 add_executable(sley-bench main.c harness.c stream.c language.c records.c copies.c python_peer.c transfers.c
                algorithms.c algorithm_jobs.c endurance.c startup.c everyday/run.c everyday/workload.c
                everyday/sparse/matrices.c everyday/compute/ispc.c ${workload_rows})
 target_compile_options(sley-bench PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2>)
 target_link_libraries(sley-bench PRIVATE sley::sley OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
+set(peer_flags -O3 -march=native -ffp-contract=fast -fno-math-errno -fno-trapping-math -Wno-pass-failed)
 check_c_compiler_flag(-mprefer-vector-width=512 has_vector_widths)
 foreach(width 256 512)
   add_library(openmp_${width} OBJECT ${openmp_sources})
   target_compile_definitions(openmp_${width} PRIVATE VECTOR_WIDTH=${width})
-  target_compile_options(openmp_${width} PRIVATE -O3 -march=native -ffp-contract=fast -Wno-pass-failed
+  target_compile_options(openmp_${width} PRIVATE ${peer_flags}
                          $<$<BOOL:${has_vector_widths}>:-mprefer-vector-width=${width}>)
   target_link_libraries(openmp_${width} PRIVATE OpenMP::OpenMP_C sley::sley)
   target_link_libraries(sley-bench PRIVATE openmp_${width})
@@ -67,8 +68,7 @@ else()
   target_sources(sley-bench PRIVATE peers/no_cuda.c)
 endif()
 
-list(JOIN SLEY_KERNEL_FLAGS " " flags)
-set(build_sley "'${CMAKE_C_COMPILER}' -O2 ${flags} -I'${PROJECT_SOURCE_DIR}/include' \
+set(build_sley "'${CMAKE_C_COMPILER}' -O2 -I'${PROJECT_SOURCE_DIR}/include' \
 '${PROJECT_SOURCE_DIR}/examples/saxpy.c' -L'$<TARGET_FILE_DIR:sley>' -lsley -o '${scratch}/saxpy'")
 target_compile_definitions(sley-bench PRIVATE _POSIX_C_SOURCE=200809L BENCH_SCRATCH="${scratch}"
                            BENCH_PYTHON_PEERS="${CMAKE_CURRENT_SOURCE_DIR}/python/serve.py"

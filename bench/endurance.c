@@ -23,6 +23,13 @@ static double host_bytes(void)
     return (double)(heap.uordblks + heap.hblkhd);
 }
 
+static sley_array resident_wrap(int *host, sley_index count)
+{
+    const sley_array wrapped = sley_wrap(host, count);
+    sley_must(sley_make_resident(wrapped));
+    return wrapped;
+}
+
 static void ignore(sley_status status, const char *message, void *context)
 {
     (void)status, (void)message, (void)context;
@@ -74,7 +81,7 @@ static void run_soak(benchmark *bench)
     static int host[CELLS];
     const double limit = 1;
     const sley_handler handler = sley_use_handler((sley_handler){ignore, NULL});
-    sley_array arrays[16], wrapped = sley_wrap(host, CELLS);
+    sley_array arrays[16], wrapped = resident_wrap(host, CELLS);
     sley_queue queue = {0};
     double before = 0;
     int64_t free_before = 0;
@@ -116,7 +123,7 @@ static double many_arrays(int count)
     int *const host = zeroed(count, sizeof *host);
     sley_array *const arrays = zeroed(count, sizeof *arrays);
     for (int k = 0; k < count; k++)
-        sley_must(sley_fill(arrays[k] = k % 2 ? sley_create(int, 1) : sley_wrap(host + k, 1), k));
+        sley_must(sley_fill(arrays[k] = k % 2 ? sley_create(int, 1) : resident_wrap(host + k, 1), k));
     const double height = host_bytes();
     for (int k = 0; k < count; k++)
         sley_must(sley_destroy(&arrays[k]));
@@ -142,7 +149,7 @@ static double many_views(int count)
 static double many_regions(int count)
 {
     int *const host = zeroed(2 * count, sizeof *host);
-    sley_array wrapped = sley_wrap(host, 2 * count);
+    sley_array wrapped = resident_wrap(host, 2 * count);
     for (int k = 0; k < count; k++)
         sley_must(sley_fill(sley_slice(wrapped, 0, 2 * (k * 7919L % count), 1, 1), 1));
     const double height = host_bytes();

@@ -1,12 +1,15 @@
 #include "harness.h"
 
 #include <math.h>
+#include <omp.h>
 #include <string.h>
 #include <time.h>
 
 enum { DEFAULT_ROUNDS = 21, MAX_ROUNDS = 101 };
 
-static const double batch_seconds = 4e-3; /* long enough to hide the wait at its end */
+static const double batch_seconds = 4e-3;     /* long enough to hide the wait at its end */
+static const double long_turn_seconds = 0.05; /* beside which waking the threads is nothing */
+static const struct timespec sleys_spin = {.tv_nsec = 2500000};
 
 double now(void)
 {
@@ -115,15 +118,42 @@ static double seconds_per_run(const contender *runner, int runs)
     return (now() - start) / runs;
 }
 
+typedef struct batch {
+    int runs;
+    double seconds;
+} batch;
+
 /* Also warms up: it compiles, touches the memory and wakes the threads. */
-static int runs_per_batch(const contender *runner)
+static batch choose_batch(const contender *runner)
 {
-    int runs = 1;
-    if (seconds_per_run(runner, 1) > 1)
-        return runs;
-    while (seconds_per_run(runner, runs) * runs < batch_seconds)
-        runs *= 2;
-    return runs;
+    batch size = {1, seconds_per_run(runner, 1)};
+    if (size.seconds > 1)
+        return size;
+    while ((size.seconds = seconds_per_run(runner, size.runs) * size.runs) < batch_seconds)
+        size.runs *= 2;
+    return size;
+}
+
+/* Sley and OpenMP each have threads that spin for a while after their work, on the cores that the other needs next. */
+static void let_threads_sleep(bool are_sleys)
+{
+    if (are_sleys)
+        nanosleep(&sleys_spin, NULL);
+    else
+        (void)omp_pause_resource_all(omp_pause_soft); /* which fails if they are paused already */
+}
+
+/* A short turn on the CPU starts with runs that are not timed, to wake its threads. */
+static double take_turn(const row *work, int k, batch size)
+{
+    const contender *const runner = &work->contenders[k];
+    const bool on_cpu = strcmp(sley_device_name(), "cpu") == 0;
+    if (on_cpu ? size.seconds < long_turn_seconds : work->shares_gpu)
+        (void)seconds_per_run(runner, on_cpu ? 1 + size.runs / 8 : 1);
+    const double seconds = seconds_per_run(runner, size.runs);
+    if (on_cpu)
+        let_threads_sleep(k == 0);
+    return seconds;
 }
 
 static result compare(const row *work, const char *peer_name, double sley_seconds, double peer_seconds)
@@ -150,15 +180,16 @@ result time_row(const benchmark *bench, const row *work)
 {
     const int rounds = work->rounds > 0 && work->rounds <= MAX_ROUNDS ? work->rounds : DEFAULT_ROUNDS;
     double seconds[MAX_CONTENDERS][MAX_ROUNDS] = {{0}}, typical[MAX_CONTENDERS] = {0}, sorted[MAX_ROUNDS];
-    int runs[MAX_CONTENDERS], best = 1;
-    for (int k = 0; k < work->count; k++)
-        runs[k] = runs_per_batch(&work->contenders[k]);
+    batch sizes[MAX_CONTENDERS];
+    int best = 1;
+    for (int k = 0; k < work->count; k++) {
+        sizes[k] = choose_batch(&work->contenders[k]);
+        let_threads_sleep(k == 0);
+    }
     for (int round = 0; round < rounds; round++) {
         for (int turn = 0; turn < work->count; turn++) {
             const int k = (turn + round) % work->count;
-            if (work->shares_device)
-                (void)seconds_per_run(&work->contenders[k], 1);
-            seconds[k][round] = seconds_per_run(&work->contenders[k], runs[k]);
+            seconds[k][round] = take_turn(work, k, sizes[k]);
         }
     }
     for (int k = 0; k < work->count; k++) {

@@ -27,7 +27,7 @@ typedef struct row {
     int rounds;    /* 0 for the default */
     int count;
     contender contenders[MAX_CONTENDERS]; /* Sley first */
-    bool shares_device;                   /* with another process, so each turn starts with a run that is not timed */
+    bool shares_gpu;                      /* with another process, so each turn starts with a run that is not timed */
 } row;
 
 typedef struct result {

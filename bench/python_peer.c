@@ -84,7 +84,7 @@ void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent exte
     send_list(extent);
     send_list(axes);
     (void)fputs(axes.rank ? "" : " interior", child.requests);
-    work->shares_device = on_gpu;
+    work->shares_gpu = on_gpu;
     add_installed(work);
 }
 
@@ -104,7 +104,7 @@ void add_python_job(row *work, const char *job, bool on_gpu, sley_index size)
         start();
     (void)fprintf(child.requests, "job %s %s %ld %d", on_gpu ? "cuda" : "cpu", job, size, omp_get_max_threads());
     add_installed(work);
-    work->shares_device = work->count > before;
+    work->shares_gpu = on_gpu && work->count > before;
 }
 
 void sample_python_peer(const contender *runner, const sley_index *places, int count, double *values)

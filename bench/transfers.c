@@ -125,6 +125,7 @@ static void run_pipelines(benchmark *bench, crossing *data)
 static void randomize(float *host)
 {
     sley_array wrapped = sley_wrap(host, COUNT);
+    sley_must(sley_make_resident(wrapped));
     sley_must(randomize_float(wrapped.extent, wrapped, SEED));
     sley_must(sley_destroy(&wrapped));
 }

@@ -15,8 +15,8 @@ foreach(width 256 512)
   add_library(plain_${width} OBJECT plain.c)
   target_include_directories(plain_${width} PRIVATE ${euler})
   target_compile_definitions(plain_${width} PRIVATE PLAIN_SOLVER=plain_${width} PLAIN_NAME="${width}-bit")
-  target_compile_options(plain_${width} PRIVATE -O3 -g1 -march=native -ffp-contract=fast -fopenmp-simd ${SLEY_KERNEL_FLAGS}
-                         -Wno-pass-failed $<$<BOOL:${has_vector_widths}>:-mprefer-vector-width=${width}>)
+  target_compile_options(plain_${width} PRIVATE ${peer_flags} -g1 -fopenmp-simd
+                         $<$<BOOL:${has_vector_widths}>:-mprefer-vector-width=${width}>)
   target_link_libraries(plain_${width} PRIVATE MPI::MPI_C)
   target_link_libraries(sley-bench-mpi PRIVATE plain_${width})
 endforeach()

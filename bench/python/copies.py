@@ -92,7 +92,9 @@ MAKERS = {
 
 
 def copy_peers(device: str, work: Work) -> dict[str, Peer]:
-    return {name: prepare(work) for name, (module, prepare) in MAKERS[device].items() if importlib.util.find_spec(module)}
+    return {
+        name: prepare(work) for name, (module, prepare) in MAKERS[device].items() if importlib.util.find_spec(module)
+    }
 
 
 def sort_peers(kind: str, count: int) -> dict[str, Peer]:

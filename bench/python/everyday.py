@@ -95,7 +95,11 @@ def chain(device: str, n: int) -> Forms:
     if device == "cuda" and importlib.util.find_spec("cupy"):
         cupy = load("cupy")
         same = cupy.from_dlpack(x)
-        fused = cupy.fuse(lambda x: cupy.square(cupy.maximum(x * 1.5 + 0.25, 0)) + x, kernel_name="chain")
+
+        def five_steps(x: Any) -> Any:
+            return cupy.square(cupy.maximum(x * 1.5 + 0.25, 0)) + x
+
+        fused = cupy.fuse()(five_steps)
         forms["cupy.fuse"] = lambda: fused(same)
     return forms
 
@@ -147,7 +151,7 @@ def job_peers(device: str, name: str, size: int, threads: int) -> dict[str, Peer
     for peer_name, run in forms.items():
         try:
             run()
-        except RuntimeError as error:
+        except Exception as error:  # noqa: BLE001 (each library has errors of its own)
             print(f"{name}: {peer_name} is skipped: {str(error)[:300]}", file=sys.stderr)
             continue
         peers[peer_name] = Peer(run, torch.cuda.synchronize if device == "cuda" else lambda: None)

@@ -45,6 +45,7 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints is no reply
     use_parents_cores()
     os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "1")  # a pool of workers would start up during the timing
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # or PyTorch's idle threads would spin through the next turn
     peers: dict[str, Peer] = {}
     for line in sys.stdin:
         command, *words = line.split()

@@ -1,8 +1,8 @@
-# awk -f bench/chart.awk RESULTS.json... >chart.svg: a dot for each row of the benchmark, at its ratio to its peer. It
-# reads JSON as the benchmark writes it, a row to a line. It leaves out endurance, and rows whose peer is a limit.
+# awk -f bench/report/chart.awk RESULTS.json... >chart.svg: a dot for each row of the benchmark, at its ratio to its best
+# peer. It reads JSON as the benchmark writes it, a row to a line.
 BEGIN {
-    WIDTH = 1010; LEFT = 305; RIGHT = 725; TOP = 58; STEP = 25
-    LEAST = 0.33; MOST = 8
+    WIDTH = 1110; LEFT = 325; RIGHT = 825; TOP = 58; STEP = 25
+    LEAST = 0.02; MOST = 8
     AHEAD = "#1f6fb5"; BEHIND = "#d95f02"; GREY = "#57606a"
 }
 
@@ -22,27 +22,49 @@ function member(key,    value) {
     return value
 }
 
+function cpu_peers_of(group) {
+    if (group ~ /everyday|variants/)
+        return "OpenMP, ISPC, PyTorch"
+    if (group ~ /copies/)
+        return "NumPy"
+    if (group ~ /algorithms/)
+        return "OpenMP, NumPy"
+    return group ~ /Euler/ ? "plain C and MPI" : "OpenMP"
+}
+
+function gpu_family_of(group, row, peer) {
+    if (group ~ /everyday|variants/)
+        return "GPU" substr(group, 5) ": CUDA, PyTorch, CuPy"
+    if (group ~ /algorithms/)
+        return match(row, /, 2\^[0-9]+$/) ? "GPU algorithms, " substr(row, RSTART + 2) ": CUB" : "GPU, other sums: CUB"
+    if (peer ~ /PyTorch|CuPy/)
+        return "GPU strided copies: PyTorch, CuPy"
+    if (row ~ /^transfer|pipeline|launch|grow/)
+        return "GPU transfers, launches, growth: CUDA"
+    return "GPU kernels: CUDA, Thrust, CUB"
+}
+
 function family_of(group, row, peer) {
     sub(/ \(.*\)/, "", group)
-    if (group ~ /^cpu/) {
-        sub(/arrays of [0-9]+ KiB/, "in cache", group)
-        sub(/arrays of /, "", group)
-        return "CPU" substr(group, 4) (group ~ /copies/ ? ": NumPy, memcpy" : group ~ /algorithms/ ? ": OpenMP, NumPy" : \
-                                       group ~ /Euler/ ? ": plain C and MPI" : ": OpenMP")
-    }
-    if (group ~ /^opencl/)
-        return "OpenCL on the GPU: Sley on CUDA"
-    if (group ~ /^cuda, algorithms/)
-        return match(row, /, 2\^[0-9]+$/) ? "GPU algorithms, " substr(row, RSTART + 2) ": CUB" : "GPU, other sums: CUB, Thrust, Sley"
+    sub(/arrays of [0-9]+ KiB/, "in cache", group)
+    sub(/arrays of /, "", group)
+    if (group ~ /^cpu/)
+        return "CPU" substr(group, 4) ": " cpu_peers_of(group)
     if (group ~ /^cuda/)
-        return peer ~ /PyTorch|CuPy|plain copy/ ? "GPU strided copies: PyTorch, CuPy, memcpy" : \
-               row ~ /^transfer|pipeline|launch|grow/ ? "GPU transfers, launches, growth: CUDA" : "GPU kernels: CUDA, Thrust, CUB"
+        return gpu_family_of(group, row, peer)
     return group == "build" ? "Building a program: Thrust" : group
+}
+
+# Not so if the peer is a limit, or Sley itself, or a weaker one for work that another row has beside the best.
+function has_best_peer(row, peer) {
+    if (peer ~ /^the (limit|new size)$/ || peer ~ /^Sley|^the .* alone$|^a plain copy$|^a tenth as many$/)
+        return 0
+    return peer != "qsort" && peer != "thrust::reduce" && !(row == "a += k uint8" && peer ~ /^CUDA/)
 }
 
 /"row":/ {
     row = member("row"); peer = member("peer_name"); group = member("group"); ratio = member("ratio") + 0
-    if (group ~ /endurance$/ || peer ~ /^the (limit|new size)$/)
+    if (!has_best_peer(row, peer))
         next
     family = family_of(group, row, peer)
     if (!(family in count))
@@ -56,7 +78,10 @@ function family_of(group, row, peer) {
 }
 
 function x_of(ratio) {
-    ratio = ratio < LEAST ? LEAST : ratio > MOST ? MOST : ratio
+    if (ratio < LEAST)
+        ratio = LEAST
+    if (ratio > MOST)
+        ratio = MOST
     return LEFT + (RIGHT - LEFT) * log(ratio / LEAST) / log(MOST / LEAST)
 }
 
@@ -74,27 +99,28 @@ function colour_of(ratio) {
 }
 
 function draw_axis(bottom,    ticks, tick_count, k, x) {
-    tick_count = split("0.5 0.7 1 1.4 2 4 8", ticks)
+    tick_count = split("0.03 0.1 0.25 0.5 1 2 4 8", ticks)
     for (k = 1; k <= tick_count; k++) {
         x = x_of(ticks[k])
         printf "<path d=\"M%.1f %dV%d\" stroke=\"%s\"/>\n", x, TOP - 12, bottom, ticks[k] == 1 ? GREY : "#e1e4e8"
         write(x, TOP - 18, ticks[k] (k == tick_count ? "+" : ""), "middle", GREY)
     }
-    write((LEFT + RIGHT) / 2, 20, "Sley's speed over its best peer's; each dot is a row of the benchmark", "middle", "black")
+    write((LEFT + RIGHT) / 2, 20, "Sley's speed over its best peer's; each dot is a row of the benchmark, and means are geometric", "middle", "black")
     write(LEFT - 12, TOP - 18, "Rows: peers", "end", GREY)
-    write(RIGHT + 58, TOP - 18, "Median", "end", GREY)
+    write(RIGHT + 58, TOP - 18, "Mean", "end", GREY)
     write(RIGHT + 72, TOP - 18, "Lowest", "start", GREY)
 }
 
-function draw_family(family, y,    last, k, ratio) {
+function draw_family(family, y,    last, k, ratio, sum_of_logs) {
     last = count[family]
     write(LEFT - 12, y + 4, family, "end", "black")
     for (k = 1; k <= last; k++) {
         ratio = ratios[family, k]
+        sum_of_logs += log(ratio)
         printf "<circle cx=\"%.1f\" cy=\"%d\" r=\"3.5\" fill=\"%s\" opacity=\".6\"><title>%s: %s</title></circle>\n",
                x_of(ratio), y + 3 * ((2 * k) % 5 - 2) * (last > 5), colour_of(ratio), names[family, k], figure(ratio)
     }
-    write(RIGHT + 58, y + 4, figure((ratios[family, int((last + 1) / 2)] + ratios[family, int(last / 2) + 1]) / 2), "end", "black")
+    write(RIGHT + 58, y + 4, figure(exp(sum_of_logs / last)), "end", "black")
     write(RIGHT + 72, y + 4, figure(ratios[family, 1]) ": " names[family, 1], "start", colour_of(ratios[family, 1]))
 }
 

@@ -1,7 +1,6 @@
 """Merges, compares and records the results that sley-bench writes with --json."""
 
 import argparse
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -53,11 +52,11 @@ def compare(old_rows: list[Row], new_rows: list[Row]) -> bool:
     return slower == 0
 
 
-def check_one_machine(rows: list[Row]) -> None:
-    for kind in "cuda", "cpu":
-        devices = {found[1] for row in rows if (found := re.match(rf"{kind}\S* \((.*)\)", row.group))}
-        if len(devices) > 1:
-            raise ValueError(f"the recorded rows would mix devices: {'; '.join(sorted(devices))}")
+def check_recordable(rows: list[Row]) -> None:
+    for section in results.sections_of(rows):
+        groups = sorted({row.group for row in rows if row.section == section})
+        if len(groups) > 1:
+            raise ValueError(f"a group's rows would come from different machines: {'; '.join(groups)}")
     if results.select(rows, ".*, small$"):
         raise ValueError("rows at the small sizes are not recorded")
 
@@ -74,7 +73,7 @@ def documents(rows: list[Row]) -> dict[Path, str]:
 
 def record(paths: list[Path]) -> None:
     rows = read_all([RECORDED, *paths])
-    check_one_machine(rows)
+    check_recordable(rows)
     for path, text in documents(rows).items():
         path.write_text(text, encoding="utf-8")
 
@@ -92,7 +91,9 @@ def main() -> bool:
     commands = parser.add_subparsers(dest="command", required=True)
     merging = commands.add_parser("merge", help="print the files as one; a later row replaces an earlier")
     merging.add_argument("files", type=Path, nargs="+")
-    comparing = commands.add_parser("compare", help="show each row's change, and fail if one is slower beyond its noise")
+    comparing = commands.add_parser(
+        "compare", help="show each row's change, and fail if one is slower beyond its noise"
+    )
     comparing.add_argument("--old", type=Path, default=RECORDED, help="by default, the recorded rows")
     comparing.add_argument("files", type=Path, nargs="+")
     recording = commands.add_parser("record", help="merge into the recorded rows, and redo the chart and the tables")

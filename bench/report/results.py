@@ -27,6 +27,13 @@ class Row:
         return re.sub(r"arrays of \d+ KiB", "in cache", re.sub(r" \(.*\)", "", self.group))
 
     @property
+    def device(self) -> str:
+        """As "H100" or "16 cores"."""
+        if threads := re.search(r"(\d+) threads", self.group):
+            return f"{threads[1]} cores"
+        return re.sub(r".*\((?:NVIDIA )?([^ )]*).*", r"\1", self.group)
+
+    @property
     def key(self) -> tuple[str, str]:
         return self.section, self.row
 
@@ -49,11 +56,15 @@ def as_json(rows: list[Row]) -> str:
     return "[\n" + ",\n".join("  " + json.dumps(dataclasses.asdict(row)) for row in rows) + "\n]\n"
 
 
+def sections_of(rows: list[Row]) -> list[str]:
+    return list(dict.fromkeys(row.section for row in rows))
+
+
 def merge(rows: list[Row]) -> list[Row]:
     """A later row takes the place of an earlier one with its name. Sections stay together, the everyday ones first."""
     latest = {row.key: row for row in rows}
-    sections = list(dict.fromkeys(row.section for row in rows))
-    return sorted(latest.values(), key=lambda row: ("everyday" not in row.section, sections.index(row.section)))
+    sections = sorted(sections_of(rows), key=lambda section: ("everyday" not in section, "variants" not in section))
+    return sorted(latest.values(), key=lambda row: sections.index(row.section))
 
 
 def select(rows: list[Row], section: str, name: str = "") -> list[Row]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from results import Row, geometric_mean, select
+from results import Row, geometric_mean, sections_of, select
 
 Table = list[list[str]]  # the headings, and then the rows
 
@@ -54,10 +54,6 @@ def by_name(rows: list[Row]) -> dict[str, dict[str, Row]]:
     return names
 
 
-def sections_of(rows: list[Row]) -> list[str]:
-    return list(dict.fromkeys(row.section for row in rows))
-
-
 def by_threads(rows: list[Row]) -> Table:
     sections = sections_of(rows)
     table = [["Row", *(re.sub(r"^cpu, |arrays of |, (copies|algorithms)", "", section) for section in sections)]]
@@ -67,13 +63,10 @@ def by_threads(rows: list[Row]) -> Table:
     return table
 
 
-def device_of(section: str) -> str:
-    return "GPU" if section.startswith("cuda") else "CPU," + section.split(",")[1]
-
-
 def by_device(rows: list[Row]) -> Table:
     sections = sections_of(rows)
-    table = [["Row", *(cell for section in sections for cell in (device_of(section), "Ratio", "Best peer"))]]
+    devices = [select(rows, section)[0].device for section in sections]
+    table = [["Row", *(cell for device in devices for cell in (device, "Ratio", "Best peer"))]]
     for name, found in by_name(rows).items():
         cells = {section: [figure(row), ratio_and_noise(row), row.peer_name] for section, row in found.items()}
         table.append([name, *(cell for section in sections for cell in cells.get(section, ["", "", ""]))])
@@ -98,32 +91,33 @@ def gpu_algorithms(rows: list[Row]) -> Table:
     return table
 
 
-def spread(rows: list[Row]) -> str:
-    least, most = (f"{extreme(row.ratio for row in rows):.2f}" for extreme in (min, max))
-    return least if least == most else f"{least} to {most}"
+# A line of the README: its name, and then patterns for the sections and for the rows.
+HEADLINES = [
+    ("The 19 everyday kernels", "everyday$", ""),
+    ("Five kernels replayed, beside one fused by hand", "variants$", "chain/replay"),
+    ("A triad over large arrays", "arrays of", "triad"),
+    ("A tiled multiply and n-body, beside the same algorithms", "", "tiled"),
+    ("Large sums and scans, beside CUB or OpenMP", "algorithms", r"(sum|scan).*2\^2[68]$"),
+    ("Large sorts, beside CUB or NumPy", "algorithms", r"sort \w+, 2\^2[48]$"),
+    ("A transpose, beside PyTorch, CuPy or NumPy", "", "strided: transpose"),
+]
+
+
+def summary(rows: list[Row]) -> str:
+    if len(rows) < 2:
+        return number(rows[0].ratio) if rows else ""
+    ratios = [row.ratio for row in rows]
+    return f"{geometric_mean(rows):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def headlines(rows: list[Row]) -> Table:
-    def mean(section: str) -> str:
-        chosen = select(rows, section)
-        return f"**{geometric_mean(chosen):.2f}** (rows from {spread(chosen)})"
-
-    def both(gpu: str, cpu: str, name: str) -> list[str]:
-        return [spread(select(rows, gpu, name)), spread(select(rows, f"cpu, 16 threads, {cpu}", name))]
-
-    return [
-        ["Work", "H100", "16 cores"],
-        ["Everyday kernels, geometric mean", mean("cuda, everyday"), mean("cpu, 16 threads, everyday")],
-        ["Five kernels replayed, beside one fused by hand", *both("cuda, variants", "variants", "chain/replay")],
-        ["A triad over large arrays", *both(GPU, "arrays of 256", "triad")],
-        ["Tiled multiply and n-body, beside the same algorithms", *both(GPU, "in cache", "tiled")],
-        ["Large sums and scans, beside CUB or OpenMP", *both("cuda", "algorithms", r"(sum|scan).*2\^2[68]$")],
-        [
-            "Large sorts, beside CUB or NumPy",
-            spread(select(rows, "cuda", r"sort.*2\^28$")),
-            spread(select(rows, "cpu, 16 threads", r"sort.*2\^24$")),
-        ],
-    ]
+    table = [["Work", "GPU", "Which GPU", "16 cores"]]
+    for name, section, pattern in HEADLINES:
+        on_gpu = [row for row in select(rows, f"cuda.*{section}", pattern) if not row.row.endswith("2^24")]
+        on_cpu = select(rows, f"cpu, 16 threads.*{section}", pattern)
+        if on_gpu:
+            table.append([name, summary(on_gpu), on_gpu[0].device, summary(on_cpu)])
+    return table
 
 
 TABLES: dict[str, Callable[[list[Row]], Table]] = {
