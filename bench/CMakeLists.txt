@@ -7,7 +7,7 @@ file(GLOB openmp_sources CONFIGURE_DEPENDS peers/openmp*.c everyday/*/openmp.c)
 file(GLOB cuda_sources CONFIGURE_DEPENDS peers/cuda_*.cu everyday/*/cuda.cu)
 
 # Sley's side is user code: -O2, and nothing else.
-add_executable(sley-bench main.c harness.c stream.c language.c records.c copies.c python_peer.c transfers.c
+add_executable(sley-bench main.c harness.c idle.c stream.c language.c records.c copies.c python_peer.c transfers.c
                algorithms.c algorithm_jobs.c endurance.c startup.c everyday/run.c everyday/workload.c
                everyday/sparse/matrices.c everyday/compute/ispc.c ${workload_rows})
 target_compile_options(sley-bench PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2>)

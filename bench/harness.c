@@ -1,7 +1,7 @@
 #include "harness.h"
+#include "idle.h"
 
 #include <math.h>
-#include <omp.h>
 #include <string.h>
 #include <time.h>
 
@@ -9,7 +9,6 @@ enum { DEFAULT_ROUNDS = 21, MAX_ROUNDS = 101 };
 
 static const double batch_seconds = 4e-3;     /* long enough to hide the wait at its end */
 static const double long_turn_seconds = 0.05; /* beside which waking the threads is nothing */
-static const struct timespec sleys_spin = {.tv_nsec = 2500000};
 
 double now(void)
 {
@@ -134,26 +133,23 @@ static batch choose_batch(const contender *runner)
     return size;
 }
 
-/* Sley and OpenMP each have threads that spin for a while after their work, on the cores that the other needs next. */
-static void let_threads_sleep(bool are_sleys)
+static bool is_on_cpu(void)
 {
-    if (are_sleys)
-        nanosleep(&sleys_spin, NULL);
-    else
-        (void)omp_pause_resource_all(omp_pause_soft); /* which fails if they are paused already */
+    return strcmp(sley_device_name(), "cpu") == 0;
 }
 
-/* A short turn on the CPU starts with runs that are not timed, to wake its threads. */
-static double take_turn(const row *work, int k, batch size)
+/* A turn on the CPU waits for the last one's threads to sleep. A short one then wakes its own, with runs that are not
+ * timed. */
+static double take_turn(const row *work, const contender *runner, batch size)
 {
-    const contender *const runner = &work->contenders[k];
-    const bool on_cpu = strcmp(sley_device_name(), "cpu") == 0;
-    if (on_cpu ? size.seconds < long_turn_seconds : work->shares_gpu)
-        (void)seconds_per_run(runner, on_cpu ? 1 + size.runs / 8 : 1);
-    const double seconds = seconds_per_run(runner, size.runs);
-    if (on_cpu)
-        let_threads_sleep(k == 0);
-    return seconds;
+    if (is_on_cpu()) {
+        wait_for_idle_threads();
+        if (size.seconds < long_turn_seconds)
+            (void)seconds_per_run(runner, 1 + size.runs / 8);
+    } else if (work->shares_gpu) {
+        (void)seconds_per_run(runner, 1);
+    }
+    return seconds_per_run(runner, size.runs);
 }
 
 static result compare(const row *work, const char *peer_name, double sley_seconds, double peer_seconds)
@@ -183,13 +179,14 @@ result time_row(const benchmark *bench, const row *work)
     batch sizes[MAX_CONTENDERS];
     int best = 1;
     for (int k = 0; k < work->count; k++) {
+        if (is_on_cpu())
+            wait_for_idle_threads();
         sizes[k] = choose_batch(&work->contenders[k]);
-        let_threads_sleep(k == 0);
     }
     for (int round = 0; round < rounds; round++) {
         for (int turn = 0; turn < work->count; turn++) {
             const int k = (turn + round) % work->count;
-            seconds[k][round] = take_turn(work, k, sizes[k]);
+            seconds[k][round] = take_turn(work, &work->contenders[k], sizes[k]);
         }
     }
     for (int k = 0; k < work->count; k++) {

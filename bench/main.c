@@ -173,7 +173,7 @@ static struct group {
 } groups[] = {
     {"everyday", .run = run_everyday},   {"variants", .run = run_variants}, {"cuda", .run = run_on_gpu},
     {"opencl", .run = run_on_opencl},    {"cpu", .run = run_on_cpu},        {"algorithms", .run = run_algorithms},
-    {"endurance", .run = run_endurance}, {"build", .run = run_build},       {NULL},
+    {"endurance", .run = run_endurance}, {"build", .run = run_build},       {0},
 };
 
 static void run_groups(benchmark *bench)

@@ -149,7 +149,7 @@ static const workload_row rows[] = {
     {"chain/fused", VARIANT, run_fused, &y, expect_chain, .tolerance = 1e-5},
     {"cg/launches", VARIANT, run_cg, &u, expect_solution, .tolerance = 1e-6},
     {"cg/replay", EVERYDAY, run_cg_replay, &u, expect_solution, .tolerance = 1e-6},
-    {NULL},
+    {0},
 };
 
 const workload chain_workload = {CHAIN_SIZE, 32, set_up, tear_down, rows};

@@ -112,7 +112,7 @@ static const workload_row rows[] = {
     {"black_scholes", EVERYDAY, run_black_scholes, &prices, expect_price, .tolerance = 1e-4},
     {"stencil7", EVERYDAY, run_star7, &smoothed, expect_star7, .tolerance = 1e-5},
     {"stencil25", EVERYDAY, run_star25, &smoothed, expect_star25, .tolerance = 1e-5},
-    {NULL},
+    {0},
 };
 
 const workload compute_workload = {COMPUTE_SIZE, 64, set_up, tear_down, rows};

@@ -167,7 +167,7 @@ static const workload_row rows[] = {
     {"pipeline", VARIANT, run_pipeline, &edges, expect_edges, .tolerance = 0},
     {"conv7/clamped", EVERYDAY, run_conv_clamped, &convolved, expect_conv, .tolerance = 1e-5},
     {"conv7/split", VARIANT, run_conv_split, &convolved, expect_conv, .tolerance = 1e-5},
-    {NULL},
+    {0},
 };
 
 const workload image_workload = {IMAGE_SIZE, 1024, set_up, tear_down, rows};

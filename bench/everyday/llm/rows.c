@@ -199,7 +199,7 @@ static const workload_row rows[] = {
     {"gelu", EVERYDAY, run_gelu, &y, expect_gelu, .tolerance = 1e-4},
     {"matmul/tile", VARIANT, run_matmul, &product, expect_matmul, .tolerance = 1e-4},
     {"matmul/cublas", VARIANT, run_cublas, &product, expect_matmul, .tolerance = 1e-4, .can_run = has_cublas},
-    {NULL},
+    {0},
 };
 
 const workload llm_workload = {8192, 1024, set_up, tear_down, rows};

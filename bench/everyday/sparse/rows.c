@@ -116,7 +116,7 @@ static const workload_row rows_27[] = {
     {"spmv_27/segments", VARIANT, run_spmv_segments, &y, expect_spmv, .tolerance = 1e-4},
     {"bfs_27/vertex", EVERYDAY, run_bfs_by_vertex, &level, expect_level, .tolerance = 0},
     {"bfs_27/32lanes", VARIANT, run_bfs_by_warp, &level, expect_level, .tolerance = 0},
-    {NULL},
+    {0},
 };
 
 static const workload_row rows_power[] = {
@@ -124,7 +124,7 @@ static const workload_row rows_power[] = {
     {"spmv_power/segments", VARIANT, run_spmv_segments, &y, expect_spmv, .tolerance = 1e-4},
     {"bfs_power/vertex", EVERYDAY, run_bfs_by_vertex, &level, expect_level, .tolerance = 0},
     {"bfs_power/32lanes", VARIANT, run_bfs_by_warp, &level, expect_level, .tolerance = 0},
-    {NULL},
+    {0},
 };
 
 const workload sparse_27_workload = {128, 32, set_up_27, tear_down, rows_27};
