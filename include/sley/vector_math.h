@@ -39,8 +39,8 @@
 #define SLEY_VECTOR_FUNCTION_(Result, function, V) SLEY_UNUSED_ static inline Result function##_##V##_
 #define SLEY_VECTOR_CALL_(function, V) function##_##V##_
 #define SLEY_IF_DOUBLES_(...) __VA_ARGS__
-#define SLEY_SQRT_float SLEY_ROOT_(sqrtf)
-#define SLEY_SQRT_double SLEY_ROOT_(sqrt)
+#define SLEY_SQRT_float SLEY_MATH_(sqrtf)
+#define SLEY_SQRT_double SLEY_MATH_(sqrt)
 
 #include <sley/detail/vector_functions.h>
 

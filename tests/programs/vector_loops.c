@@ -1,4 +1,4 @@
-/* Kernels whose loops must vectorise at -O2 with the package's flags. -DKERNEL=n picks one. */
+/* Kernels whose loops must vectorise at plain -O2. -DKERNEL=n picks one. */
 #include <math.h>
 #include <sley/sley.h>
 
@@ -9,6 +9,11 @@
 static inline float neighbours(sley_in(float, 1) row, sley_index x)
 {
     return sley_at(row, x - 1) + sley_at(row, x + 1);
+}
+
+static inline float activation(float x)
+{
+    return x > 20 ? x : logf(1 + expf(x)) * tanhf(x) + erff(x);
 }
 
 #if KERNEL == 3
@@ -40,7 +45,9 @@ SLEY_KERNEL(kernel, (y, x), inout(float, 2, a), in(float, 2, b), value(float, k)
 #if KERNEL == 0
     sley_at(a, y, x) += k * sqrtf(sley_at(b, y, x));
 #elif KERNEL == 6
-    sley_at(a, y, x) = k * sinf(sley_at(b, y, x)) + expf(sley_at(a, y, x)) * (float)log(sley_at(b, y, x) + 1.0);
+    sley_at(a, y, x) = k * sinf(sley_at(b, y, x)) + atanf(sley_at(a, y, x)) * (float)tanh(sley_at(b, y, x) + 1.0);
+#elif KERNEL == 7
+    sley_at(a, y, x) = k * activation(sley_at(b, y, x));
 #elif KERNEL == 1
     sley_at(a, y, x) = k * neighbours(sley_row(b, y), x) + sley_at(b, y - 1, x);
 #else

@@ -17,7 +17,7 @@ for message in 'read-only' 'one index per axis' 'discards' 'incompatible' 'at mo
     expect_error "$message" compile -Werror -fsyntax-only -DMISTAKE=$mistake "$SOURCE/tests/programs/misuse.c"
 done
 
-for kernel in 0 1 2 3 4 5; do
+for kernel in 0 1 2 3 4 5 7; do
     compile -S -DKERNEL=$kernel "$SOURCE/tests/programs/vector_loops.c" -o loops.s
     case $(uname -m) in
     x86_64) patterns='mulps.*xmm (mul|fmadd...)ps.*ymm (mul|fmadd...)ps.*zmm' ;;
@@ -28,13 +28,39 @@ for kernel in 0 1 2 3 4 5; do
     done
 done
 
-# Math functions have vector forms in glibc on x86-64.
-if [ "$(uname -m)" = x86_64 ]; then
-    compile $([ "$compiler" = gcc ] || echo -fveclib=libmvec) -S -DKERNEL=6 "$SOURCE/tests/programs/vector_loops.c" -o loops.s
-    for function in sinf expf log; do
-        grep -Eq "_ZGVdN[48]v_$function\b" loops.s || fail "$function is not vectorised"
+# gcc can call the vector forms of the other math functions, on x86-64.
+if [ "$(uname -m)" = x86_64 ] && [ "$compiler" = gcc ]; then
+    compile -S -DKERNEL=6 "$SOURCE/tests/programs/vector_loops.c" -o loops.s
+    for function in sinf atanf tanh; do
+        grep -Eq "_ZGVdN[48]v_sley_lane_${function}_" loops.s || fail "$function is not vectorised"
     done
 fi
+
+# build PROGRAM FLAG...
+build() {
+    program=$1
+    shift
+    compile "$@" "$SOURCE/tests/programs/$program.c" -L"$BUILD/src" -Wl,-rpath,"$BUILD/src" -lsley -lm -o "$program"
+}
+
+for flags in -Og '-O3 -march=native -ffp-contract=off'; do
+    # shellcheck disable=SC2086
+    build host_math $flags
+    ./host_math || fail "Sley changed the program's own math under $flags"
+done
+
+# Flags that would break a promise about numbers are refused by name.
+for flag in -ffast-math -Ofast -ffinite-math-only -funsafe-math-optimizations -freciprocal-math -fno-signed-zeros; do
+    expect_error "kernels can" build float_flags $flag
+    grep -q -- "be built with.*$flag" log || fail "$flag is refused by another name: $(cat log)"
+done
+expect_error 'SLEY_EXACT comes too late' build float_flags -DLATE
+build float_flags -DSLEY_EXACT -march=native -ffp-contract=fast
+if [ "$compiler" = clang ] && grep -qw fma /proc/cpuinfo; then
+    expect_error 'ffp-contract=fast' ./float_flags
+    build float_flags -DSLEY_EXACT -march=native
+fi
+expect 0 ./float_flags
 
 # A SLEY_SOURCE header reaches the GPU compiler, with optimisation and without.
 for level in -O0 -O2; do

@@ -64,55 +64,54 @@
 
 #define SLEY_REDUCES_(name) (sizeof(struct sley_totals_of_##name) > 1)
 
-#define SLEY_DEFINE_LOOP_(loop, flat, observed, name, parameters, attributes)                        \
-    attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_) \
-    {                                                                                                \
-        SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                               \
-        SLEY_CHECK_RELAXATIONS_                                                                      \
-        if (SLEY_ENTER_KERNEL_)                                                                      \
-            flat(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));   \
+/* Each instruction set is its attribute, and what the loop is to know of it. */
+#define SLEY_TARGET_PORTABLE_
+#define SLEY_TARGET_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2")))
+#define SLEY_TARGET_AVX512_ __attribute__((target("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512dq")))
+#define SLEY_FACTS_PORTABLE_ true
+#define SLEY_FACTS_AVX2_ (sley_can_fuse_ == 1)
+#define SLEY_FACTS_AVX512_ SLEY_FACTS_AVX2_
+
+#define SLEY_DEFINE_LOOP_(loop, flat, observed, name, parameters, attributes, facts)                   \
+    attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_)   \
+    {                                                                                                  \
+        SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                 \
+        SLEY_CHECK_RELAXATIONS_                                                                        \
+        if (SLEY_ENTER_KERNEL_)                                                                        \
+            if (facts)                                                                                 \
+                flat(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters)); \
     }
 
 #define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters) \
     SLEY_DEFINE_NEST_(dense_##name, name, rank, parameters, SLEY_RESTRICT_PARAMETER_, true, SLEY_INDEPENDENT_)
-#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, target)                                      \
+#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, set)                                         \
     SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_flat_dense_##name, false, name, parameters, \
-                      target SLEY_VECTOR_LOOP_)
-
-#define SLEY_DEFINE_STRIDED_LOOP_(form, observed, name, parameters, target)                               \
+                      SLEY_TARGET_##set SLEY_VECTOR_LOOP_, SLEY_FACTS_##set)
+#define SLEY_DEFINE_STRIDED_LOOP_(form, observed, name, parameters, set)                                  \
     SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_flat_strided_##name, observed, name, parameters, \
-                      target SLEY_SCALAR_LOOP_)
-#define SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)       \
-    SLEY_DEFINE_STRIDED_LOOP_(watched, true, name, parameters, )  \
-    SLEY_DEFINE_STRIDED_LOOP_(strided, false, name, parameters, ) \
-    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)               \
-    SLEY_DEFINE_DENSE_LOOP_(dense, name, parameters, )
+                      SLEY_TARGET_##set SLEY_SCALAR_LOOP_, SLEY_FACTS_##set)
+
+#define SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)                \
+    SLEY_DEFINE_STRIDED_LOOP_(watched, true, name, parameters, PORTABLE_)  \
+    SLEY_DEFINE_STRIDED_LOOP_(strided, false, name, parameters, PORTABLE_) \
+    SLEY_DEFINE_DENSE_NEST_(name, rank, parameters)                        \
+    SLEY_DEFINE_DENSE_LOOP_(dense, name, parameters, PORTABLE_)
 #define SLEY_PORTABLE_LOOPS_(name) sley_watched_loop_of_##name, sley_strided_loop_of_##name, sley_dense_loop_of_##name
 
 #if defined(SLEY_LISTING_)
 #define SLEY_DEFINE_LOOPS_(name, rank, parameters)
 #define SLEY_LOOPS_(name) 0
 #elif !defined(__OPTIMIZE__) /* one loop, and so one place for a breakpoint */
-#define SLEY_DEFINE_LOOPS_(name, rank, parameters) SLEY_DEFINE_STRIDED_LOOP_(only, true, name, parameters, )
+#define SLEY_DEFINE_LOOPS_(name, rank, parameters) SLEY_DEFINE_STRIDED_LOOP_(only, true, name, parameters, PORTABLE_)
 #define SLEY_LOOPS_(name) sley_only_loop_of_##name, sley_only_loop_of_##name
 #elif defined(__x86_64__)
-#define SLEY_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2")))
-#define SLEY_AVX512_ __attribute__((target("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512dq")))
-#ifdef __clang__ /* its dense loops fuse multiply-adds, so a strided one must too */
-#define SLEY_DEFINE_STRIDED_AVX2_LOOP_(name, parameters) \
-    SLEY_DEFINE_STRIDED_LOOP_(strided_avx2, false, name, parameters, SLEY_AVX2_)
-#define SLEY_STRIDED_AVX2_LOOP_(name) sley_strided_avx2_loop_of_##name
-#else
-#define SLEY_DEFINE_STRIDED_AVX2_LOOP_(name, parameters)
-#define SLEY_STRIDED_AVX2_LOOP_(name) 0
-#endif
-#define SLEY_DEFINE_LOOPS_(name, rank, parameters)                  \
-    SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)             \
-    SLEY_DEFINE_DENSE_LOOP_(avx2, name, parameters, SLEY_AVX2_)     \
-    SLEY_DEFINE_DENSE_LOOP_(avx512, name, parameters, SLEY_AVX512_) \
-    SLEY_DEFINE_STRIDED_AVX2_LOOP_(name, parameters)
+#define SLEY_DEFINE_LOOPS_(name, rank, parameters)             \
+    SLEY_DEFINE_PORTABLE_LOOPS_(name, rank, parameters)        \
+    SLEY_DEFINE_DENSE_LOOP_(avx2, name, parameters, AVX2_)     \
+    SLEY_DEFINE_DENSE_LOOP_(avx512, name, parameters, AVX512_) \
+    SLEY_DEFINE_STRIDED_LOOP_(strided_avx2, false, name, parameters, AVX2_)
 #define SLEY_LOOPS_(name) \
-    SLEY_PORTABLE_LOOPS_(name), sley_avx2_loop_of_##name, sley_avx512_loop_of_##name, SLEY_STRIDED_AVX2_LOOP_(name)
+    SLEY_PORTABLE_LOOPS_(name), sley_avx2_loop_of_##name, sley_avx512_loop_of_##name, sley_strided_avx2_loop_of_##name
 #else
 #define SLEY_DEFINE_LOOPS_ SLEY_DEFINE_PORTABLE_LOOPS_
 #define SLEY_LOOPS_ SLEY_PORTABLE_LOOPS_

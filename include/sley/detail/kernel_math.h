@@ -2,15 +2,16 @@
  *
  * A call that may set errno keeps a loop scalar. So <math.h>'s functions get inline definitions, as fortified headers
  * give <string.h>'s, that choose by where they end up once helpers are inlined. A kernel's loop runs under a test of
- * sley_in_kernel_, so there the optimiser knows that variable's value, and the call goes to sley_lane_expf_ or its kin.
- * Anywhere else the value is unknown, and the call is the C library's, with its errno and its results.
+ * sley_in_kernel_, so there the optimiser knows that variable's value, and takes Sley's function. Anywhere else the
+ * value is unknown, and the call is the C library's, with its errno and its results.
  *
- * The library has each sley_lane_ function for a scalar and, under the names of the x86-64 vector function ABI, for
- * each width of vector. All give an element the same bits: see src/backend/cpu/vector_math.c. */
+ * The commonest functions are inline, in exp_log.h. The library has the others, such as sley_lane_sinf_, for a scalar
+ * and, under the names of the x86-64 vector function ABI, for each width of vector. All give an element the same bits:
+ * see src/backend/cpu/vector_math.c. */
 #ifndef SLEY_DETAIL_KERNEL_MATH_H
 #define SLEY_DETAIL_KERNEL_MATH_H
 
-#include <sley/detail/macros.h>
+#include <sley/detail/exp_log.h>
 #include <sley/detail/math_functions.h>
 
 #include <stdint.h>
@@ -31,18 +32,17 @@ SLEY_API_ const int sley_in_kernel_;
 #else
 #define SLEY_LANE_FUNCTION_ SLEY_API_ __attribute__((const, nothrow, simd("notinbranch")))
 #endif
-#define SLEY_DECLARE_LANE_FUNCTIONS_(name, name_for_floats, operands, ordinary)       \
-    SLEY_LANE_FUNCTION_ double sley_lane_##name##_ SLEY_OPERANDS_##operands(double); \
-    SLEY_LANE_FUNCTION_ float sley_lane_##name_for_floats##_ SLEY_OPERANDS_##operands(float);
-SLEY_EACH_BASIC_FUNCTION_(SLEY_DECLARE_LANE_FUNCTIONS_)
-SLEY_EACH_FURTHER_FUNCTION_(SLEY_DECLARE_LANE_FUNCTIONS_)
+#define SLEY_DECLARE_LANE_FUNCTION_(T, name, operands, ordinary) \
+    SLEY_LANE_FUNCTION_ T sley_lane_##name##_ SLEY_OPERANDS_##operands(T);
+SLEY_EACH_BASIC_FUNCTION_(SLEY_DECLARE_LANE_FUNCTION_)
+SLEY_EACH_FURTHER_FUNCTION_(SLEY_DECLARE_LANE_FUNCTION_)
 #endif
 
 /* CUDA's compilers have their own definitions, and only glibc's C++ declarations are known. */
 #if !defined(__OPTIMIZE__) || defined(__CUDACC__) || defined(__CUDA__) || (defined(__cplusplus) && !defined(__GLIBC__))
 
 #define SLEY_MATH_(name) __builtin_##name
-#define SLEY_ROOT_(name) __builtin_##name
+#define SLEY_LANE_MATH_(name) __builtin_##name
 
 #else
 
@@ -53,18 +53,19 @@ extern "C" {
 #define SLEY_NO_THROW_
 #endif
 
-#define SLEY_DEFINE_CHOICE_(T, function, name, operands, in_kernel)                                        \
-    extern inline __attribute__((gnu_inline, always_inline, artificial)) T(function)                       \
-        SLEY_OPERANDS_##operands(T) SLEY_NO_THROW_                                                         \
-    {                                                                                                      \
-        int sley_mark_ = sley_in_kernel_;                                                                  \
+#define SLEY_INLINE_ONLY_ extern inline __attribute__((gnu_inline, always_inline, artificial))
+#define SLEY_DEFINE_CHOICE_(Result, function, T, name, operands, in_kernel)                                   \
+    SLEY_INLINE_ONLY_ Result(function) SLEY_OPERANDS_##operands(T) SLEY_NO_THROW_                             \
+    {                                                                                                         \
+        int sley_mark_ = sley_in_kernel_;                                                                     \
         return __builtin_constant_p(sley_mark_) ? in_kernel : __builtin_##name SLEY_OPERAND_NAMES_##operands; \
     }
 
 /* Sley's own headers call the second, whose name no variable of the program's can hide. */
-#define SLEY_DEFINE_MATH_(T, name, operands, in_kernel)     \
-    SLEY_DEFINE_CHOICE_(T, name, name, operands, in_kernel) \
-    SLEY_DEFINE_CHOICE_(T, sley_call_##name##_, name, operands, in_kernel)
+#define SLEY_DEFINE_MATH_(T, name, operands, in_kernel)        \
+    SLEY_DEFINE_CHOICE_(T, name, T, name, operands, in_kernel) \
+    SLEY_DEFINE_CHOICE_(T, sley_call_##name##_, T, name, operands, in_kernel)
+#define SLEY_MATH_(name) sley_call_##name##_
 
 /* The square root is an instruction, once the compiler has a name for it that says nothing of errno. gcc's are the
  * built-ins for _Float32 and _Float64, which it declares apart from those for float and double. */
@@ -77,24 +78,46 @@ extern __typeof__(__builtin_sqrtf64) __builtin_sqrtf64 __attribute__((const));
 #define sley_sqrtf_instruction_ __builtin_sqrtf32
 #define sley_sqrt_instruction_ __builtin_sqrtf64
 #endif
+
+/* gcc's parser rewrites (float)sqrt(a float) as a call of this built-in. */
+#if !defined(__clang__) && !defined(__cplusplus) && !defined(__NO_MATH_ERRNO__)
+extern float sley_library_sqrtf_(float) __asm__("sqrtf");
+SLEY_INLINE_ONLY_ float __builtin_sqrtf(float sley_x_)
+{
+    int sley_mark_ = sley_in_kernel_;
+    if (!__builtin_constant_p(sley_mark_) && __builtin_expect(__builtin_isless(sley_x_, 0.0F), 0))
+        return sley_library_sqrtf_(sley_x_);
+    return sley_sqrtf_instruction_(sley_x_);
+}
+#endif
+
 SLEY_DEFINE_MATH_(float, sqrtf, 1, (float)sley_sqrtf_instruction_(sley_x_))
 SLEY_DEFINE_MATH_(double, sqrt, 1, (double)sley_sqrt_instruction_(sley_x_))
-#define SLEY_ROOT_(name) sley_call_##name##_
+SLEY_DEFINE_CHOICE_(long, lrintf, float, lrintf, 1, (long)__builtin_rintf(sley_x_))
+SLEY_DEFINE_CHOICE_(long, lrint, double, lrint, 1, (long)__builtin_rint(sley_x_))
+
+/* Compilers make pow(x, 2) a product, and would not know to for another name. */
+#define SLEY_POWER_(function) \
+    (__builtin_constant_p(sley_y_) && sley_y_ == 2 ? sley_x_ * sley_x_ : function(sley_x_, sley_y_))
+
+SLEY_DEFINE_MATH_(float, expf, 1, sley_inline_expf_(sley_x_))
+SLEY_DEFINE_MATH_(double, exp, 1, sley_inline_exp_(sley_x_))
+SLEY_DEFINE_MATH_(float, logf, 1, sley_inline_logf_(sley_x_))
+SLEY_DEFINE_MATH_(double, log, 1, sley_inline_log_(sley_x_))
+SLEY_DEFINE_MATH_(float, tanhf, 1, sley_inline_tanhf_(sley_x_))
+SLEY_DEFINE_MATH_(float, erff, 1, sley_inline_erff_(sley_x_))
+SLEY_DEFINE_MATH_(float, powf, 2, SLEY_POWER_(sley_inline_powf_))
 
 #ifdef SLEY_HAS_VECTOR_MATH_
-/* Compilers make pow(x, 2) a product, and would not know to for another name. */
-#define SLEY_IN_KERNEL_1(name) sley_lane_##name##_(sley_x_)
-#define SLEY_IN_KERNEL_2(name)                                                                 \
-    (!__builtin_strncmp(#name, "pow", 3) && __builtin_constant_p(sley_y_) && sley_y_ == 2 \
-         ? sley_x_ * sley_x_ : sley_lane_##name##_(sley_x_, sley_y_))
-#define SLEY_DEFINE_BOTH_PRECISIONS_(name, name_for_floats, operands, ordinary)\
-    SLEY_DEFINE_MATH_(double, name, operands, SLEY_IN_KERNEL_##operands(name)) \
-    SLEY_DEFINE_MATH_(float, name_for_floats, operands, SLEY_IN_KERNEL_##operands(name_for_floats))
-SLEY_EACH_BASIC_FUNCTION_(SLEY_DEFINE_BOTH_PRECISIONS_)
-SLEY_EACH_FURTHER_FUNCTION_(SLEY_DEFINE_BOTH_PRECISIONS_)
-#define SLEY_MATH_(name) sley_call_##name##_
+#define SLEY_BY_LANE_1(name) sley_lane_##name##_(sley_x_)
+#define SLEY_BY_LANE_2(name) \
+    (__builtin_strcmp(#name, "pow") ? sley_lane_##name##_(sley_x_, sley_y_) : SLEY_POWER_(sley_lane_##name##_))
+#define SLEY_DEFINE_BY_LANE_(T, name, operands, ordinary) SLEY_DEFINE_MATH_(T, name, operands, SLEY_BY_LANE_##operands(name))
+SLEY_EACH_BASIC_FUNCTION_(SLEY_DEFINE_BY_LANE_)
+SLEY_EACH_FURTHER_FUNCTION_(SLEY_DEFINE_BY_LANE_)
+#define SLEY_LANE_MATH_ SLEY_MATH_
 #else
-#define SLEY_MATH_(name) __builtin_##name
+#define SLEY_LANE_MATH_(name) __builtin_##name
 #endif
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/* The math functions that kernels call: see <sley/detail/kernel_math.h>.
+/* The math functions that kernels call out of line: see <sley/detail/kernel_math.h>.
  *
  * glibc's libmvec has another algorithm for each width of vector, and libm yet another for scalars. So every call here,
  * of whatever width, is padded out to the widest that the CPU has. Lanes don't affect each other, and an element gets
@@ -9,9 +9,9 @@
 #include <math.h>
 #include <stdint.h>
 
-/* The build keeps this file from link-time optimisation, which would show the value to the program's own code. */
-SLEY_API_ const int sley_in_kernel_;
-const int sley_in_kernel_ = 1;
+/* The build keeps this file from link-time optimisation, which would show the values to the program's own code. */
+SLEY_API_ const int sley_in_kernel_, sley_can_fuse_;
+const int sley_in_kernel_ = 1, sley_can_fuse_ = 1;
 
 #if defined(__GLIBC__) && defined(__x86_64__)
 
@@ -148,10 +148,8 @@ static inline double evaluate_double(const function *math, double x, double y)
     SLEY_API_ T sley_lane_##name##_ SLEY_OPERANDS_##operands(T);                                                \
     T sley_lane_##name##_ SLEY_OPERANDS_##operands(T) { return evaluate_##T(&name##_forms, sley_x_, SECOND_##operands); }
 
-#define DEFINE_BOTH(source, name, name_for_floats, operands, ordinary) \
-    DEFINE(source, double, name, operands, ordinary) DEFINE(source, float, name_for_floats, operands, ordinary)
-#define DEFINE_BY_LIBMVEC(...) DEFINE_BOTH(FROM_LIBMVEC, __VA_ARGS__)
-#define DEFINE_BY_LIBM(...) DEFINE_BOTH(FROM_LIBM, __VA_ARGS__)
+#define DEFINE_BY_LIBMVEC(...) DEFINE(FROM_LIBMVEC, __VA_ARGS__)
+#define DEFINE_BY_LIBM(...) DEFINE(FROM_LIBM, __VA_ARGS__)
 
 #if __GLIBC_PREREQ(2, 22)
 SLEY_EACH_BASIC_FUNCTION_(DEFINE_BY_LIBMVEC)
