@@ -60,7 +60,7 @@ coverage: ## run the tests but the large ones, and show which lines of src/ they
 	    CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DSLEY_COVERAGE=ON"
 	@.venv/bin/gcovr --root . --filter src/ --gcov-ignore-parse-errors all $(BUILD)/coverage/src
 
-abi: ## add new public names and layouts to the baseline in tests/abi
+abi: ## rewrite the record of the binary interface in tests/abi
 	@$(call build,-DSLEY_TESTS=ON,abi)
 
 reference: ## write the API reference to build/reference/html, with Doxygen

@@ -54,7 +54,7 @@ add_library(sley SHARED $<TARGET_OBJECTS:sley_objects>)
 target_link_libraries(sley PRIVATE ${system_libraries})
 # Devices stay open for the life of the process, so the library stays loaded.
 target_link_options(sley PRIVATE LINKER:-z,nodelete)
-set_target_properties(sley PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SLEY_SOVERSION})
+set_target_properties(sley PROPERTIES VERSION ${SLEY_SOVERSION}.${PROJECT_VERSION} SOVERSION ${SLEY_SOVERSION})
 
 add_library(sley_static STATIC $<TARGET_OBJECTS:sley_objects>)
 target_link_libraries(sley_static PRIVATE ${system_libraries})

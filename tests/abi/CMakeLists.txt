@@ -1,4 +1,4 @@
-# The tests `abi` and `abi.mpi`, and the target `abi`, which records what has been added.
+# The tests `abi` and `abi.mpi`, and the target `abi`, which rewrites their baselines.
 set(script sh ${CMAKE_CURRENT_SOURCE_DIR}/abi.sh)
 set(env ${CMAKE_COMMAND} -E env SOURCE=${PROJECT_SOURCE_DIR})
 

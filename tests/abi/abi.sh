@@ -1,5 +1,5 @@
-# abi.sh check|record LIBRARY: holds libsley or libsley-mpi, and its headers, to the baseline beside this
-# script, or adds to that.
+# abi.sh check|record LIBRARY: compares the binary interface of libsley or libsley-mpi with the baseline beside this
+# script, or rewrites that.
 . "$(dirname "$0")/../scripts/common.sh"
 export LC_ALL=C
 action=$1 library=$2
@@ -23,10 +23,10 @@ symbols() {
     printf '#include <sley/%s>\n' "$@" >probe.c
     compile -E -P -o preprocessed
     tr '\n;' ' \n' <preprocessed | sed -n 's/.*visibility("default")))//p' |
-        sed 's/__attribute__(([^ ]*))//g; s/(.*//; s/ *$//; s/.*[ *]//' | grep '^sley_' | sort -u
+        sed 's/, /,/g; s/__attribute__(([^ ]*))//g; s/(.*//; s/ *$//; s/.*[ *]//' | grep '^sley_' | sort -u
 }
 
-# describe HEADER...: a line for each thing that they promise.
+# describe HEADER...: a line for each thing that a program built with them relies on.
 describe() {
     symbols "$@" >names
     compile -E -dD | awk -f "$here/macros.awk" >facts
@@ -41,28 +41,28 @@ describe() {
 describe sley.h >core
 if [ "$name" = libsley ]; then
     mv core now
-    symbols sley.h detail/companion.h >declared # those hooks are exported, but not frozen
+    symbols sley.h detail/companion.h >declared # those hooks are for libsley-mpi alone
 else
     describe sley.h mpi.h | comm -23 - core >now
     symbols sley.h >core
     symbols sley.h mpi.h | comm -23 - core >declared
 fi
 
-# Coverage and the sanitizers export names of their own.
+# Coverage and the sanitizers export names of their own, and vector forms are named after their scalar functions.
 nm -D --defined-only "$library" | awk '$3 !~ /^_|^mangle_path$/ { print $3 }' | sort >exported
 [ -z "$(comm -23 exported declared)" ] || fail "$name exports what no header declares:" $(comm -23 exported declared)
 [ -z "$(comm -13 exported declared)" ] || fail "$name lacks what its headers declare:" $(comm -13 exported declared)
 
-# Recording never drops a line, so a break can't be recorded by mistake.
-[ "$action" = check ] || touch "$baseline"
-sed '/^#/d' "$baseline" | sort >before
-comm -23 before now | sed 's/^/- /' >lost
-comm -13 before now | sed 's/^/+ /' >new
-cat lost new
-[ ! -s lost ] || fail "programs built against an earlier release rely on each line marked -. Restore it, and add beside it."
+# The baseline starts with the soname, so a review sees whether that changed when a line did.
+soname=$(readelf -d "$library" | sed -n 's/.*soname: \[\(.*\)\]/\1/p')
+{
+    echo "# The binary interface of $soname, written by \`make abi\`. Once released, it may only gain lines."
+    cat now
+} >described
 if [ "$action" = record ]; then
-    { echo "# What $name promises in every later release. \`make abi\` adds to it, and no line may change or go."; cat now; } >"$baseline"
-elif [ -s new ]; then
-    fail "the lines marked + are new. If they are to be kept for good, record them with \`make abi\`."
+    cp described "$baseline"
+elif ! diff -U0 "$baseline" described; then
+    fail "the interface differs from its baseline: run \`make abi\`. If a line marked - was in a release with this" \
+        "soname, raise SLEY_SOVERSION first."
 fi
 echo "$name has the $(wc -l <now) facts of its baseline"

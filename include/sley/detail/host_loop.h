@@ -24,8 +24,9 @@
 #define SLEY_INDEPENDENT_
 #else
 #define SLEY_VECTORIZER_ "tree-vectorize", "vect-cost-model=dynamic", "peel-loops", "unswitch-loops", "split-loops"
-#define SLEY_SCALAR_LOOP_ __attribute__((optimize("fp-contract=off", "no-trapping-math")))
-#define SLEY_VECTOR_LOOP_ __attribute__((optimize("fp-contract=off", "no-trapping-math", SLEY_VECTORIZER_)))
+#define SLEY_SCALAR_LOOP_ __attribute__((optimize("fp-contract=off", "no-trapping-math", "no-partial-inlining")))
+#define SLEY_VECTOR_LOOP_ \
+    __attribute__((optimize("fp-contract=off", "no-trapping-math", "no-partial-inlining", SLEY_VECTORIZER_)))
 /* For any other function. */
 #define SLEY_VECTORIZED_ __attribute__((optimize("fp-contract=off", SLEY_VECTORIZER_)))
 #define SLEY_INDEPENDENT_ SLEY_GCC_PRAGMA_("GCC ivdep")

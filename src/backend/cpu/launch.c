@@ -115,9 +115,20 @@ static void run_adaptively(const job *work, sly_pace *pace, sley_index count, in
     atomic_store_explicit(&pace->launches, launches + 1, memory_order_relaxed);
 }
 
+/* Whether the launch is known to be so short that it need not ask about threads. One in a few is still timed. */
+static bool takes_short_cut(sly_pace *pace, sley_index count)
+{
+    const float seconds = atomic_load_explicit(&pace->seconds_per_index, memory_order_relaxed) * (float)count;
+    const unsigned launches = atomic_load_explicit(&pace->launches, memory_order_relaxed);
+    if (seconds == 0 || seconds > tiny || launches % LAUNCHES_PER_TIMING == 0)
+        return false;
+    atomic_store_explicit(&pace->launches, launches + 1, memory_order_relaxed);
+    return true;
+}
+
 static void run(const job *work, sly_kernel *state)
 {
-    const int threads = sley_cpu_threads();
+    const int threads = takes_short_cut(&state->pace, work->count) ? 1 : sley_cpu_threads();
     if (threads == 1)
         sly_run_cpu_job(work, (sly_range){0, work->count});
     else

@@ -31,25 +31,25 @@ static _Thread_local spare_stack *running;
 static pthread_key_t idle_key;
 static bool has_idle_key;
 
-static void find_bounds(void)
+__attribute__((cold, noinline)) static bounds find_bounds(void)
 {
     pthread_attr_t attributes;
     void *low;
     size_t size;
     current = (bounds){1, 1};
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-        return;
+        return current;
     if (pthread_attr_getstack(&attributes, &low, &size) == 0)
         current = (bounds){(uintptr_t)low, (uintptr_t)low + size};
     pthread_attr_destroy(&attributes);
+    return current;
 }
 
 bool sly_has_stack(size_t bytes)
 {
     const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    if (current.high == 0)
-        find_bounds();
-    return here < current.high && here > current.low + bytes;
+    const bounds known = current.high != 0 ? current : find_bounds();
+    return here < known.high && here > known.low + bytes;
 }
 
 static char *bottom_of(spare_stack *spare)
@@ -106,10 +106,9 @@ __attribute__((noinline)) static void switch_to(spare_stack *spare)
     swapcontext(&running->caller, &running->callee);
 }
 
-sley_status sly_call_with_stack(size_t bytes, sley_status (*function)(void *argument), void *argument)
+__attribute__((noinline)) static sley_status call_on_spare(size_t bytes, sley_status (*function)(void *argument),
+                                                           void *argument)
 {
-    if (sly_has_stack(bytes))
-        return function(argument);
     spare_stack *const spare = take_spare();
     if (!spare)
         return sly_fail(SLEY_ERROR_MEMORY,
@@ -126,4 +125,9 @@ sley_status sly_call_with_stack(size_t bytes, sley_status (*function)(void *argu
     const sley_status status = spare->status;
     keep_spare(spare);
     return status;
+}
+
+sley_status sly_call_with_stack(size_t bytes, sley_status (*function)(void *argument), void *argument)
+{
+    return sly_has_stack(bytes) ? function(argument) : call_on_spare(bytes, function, argument);
 }
