@@ -57,6 +57,8 @@ static sley_status check_view(const sley_parameter_ *parameter, const sly_use *u
     if (use->view->type.record && sly_is_blocked(use->view))
         return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, so the parameter must be each() or records()",
                         sly_describe_array(use->view, use->role).text, sly_describe_type(use->view->type).text);
+    if (sly_same_type(use->view->type, parameter->type))
+        return SLEY_OK;
     return sly_check_element_type(use, parameter->type, "the parameter is of");
 }
 

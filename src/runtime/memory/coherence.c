@@ -128,10 +128,12 @@ static sley_status fetch_bytes(const sly_use *use, sly_replica *to, const sly_ra
 static bool is_up_to_date(const sly_use *use)
 {
     sly_buffer *const buffer = use->buffer;
-    bool is_plain = sly_tree_covers(&use->replica->valid, use->footprint.bytes);
-    for (sly_replica *other = &buffer->home; is_plain && other && sly_writes(use); other = other->next)
-        is_plain = other == use->replica || !sly_tree_meets(&other->valid, use->footprint.bytes);
-    return !buffer->snapshot && (is_plain || sly_is_cached(buffer->coherence_cache, use));
+    if (buffer->snapshot)
+        return false;
+    bool is_in_sets = sly_tree_covers(&use->replica->valid, use->footprint.bytes);
+    for (sly_replica *other = &buffer->home; is_in_sets && other && sly_writes(use); other = other->next)
+        is_in_sets = other == use->replica || !sly_tree_meets(&other->valid, use->footprint.bytes);
+    return is_in_sets || sly_is_cached(buffer->coherence_cache, use);
 }
 
 /* All of an array of records is taken with the padding of its last block, unless that would have to be fetched. */

@@ -18,7 +18,7 @@ typedef struct lent_view {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lent_view *_Atomic all;
 
-static sley_status pack(char *packed, const lent_view *lent, sly_queue *queue, const sly_replica *from)
+static sley_status pack(void *packed, const lent_view *lent, sly_queue *queue, const sly_replica *from)
 {
     const sly_end to = {lent->buffer->home.device->queue, .memory = packed,
                         sly_row_major(lent->view.type, &lent->view.extent)};

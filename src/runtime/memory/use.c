@@ -143,8 +143,20 @@ static sley_status bring_data(sly_use *use)
     return status;
 }
 
+/* The usual case, and so tested first: an array that has only ever been on this device, and on one queue. */
+static bool is_in_place(const sly_use *use)
+{
+    const sly_buffer *const buffer = use->buffer;
+    return buffer->home.device == use->device && buffer->home.valid.capacity == 0 && !use->device->has_queues &&
+           !buffer->wrap && !use->queue->recording;
+}
+
 static sley_status place(sly_use *use)
 {
+    if (is_in_place(use)) {
+        use->replica = &use->buffer->home;
+        return SLEY_OK;
+    }
     if (use->queue->recording)
         return sly_place_for_recording(use->queue->recording, use);
     sley_status status = bring_data(use);
@@ -189,7 +201,8 @@ static void record(sly_use *use, bool has_run)
         sly_record_use(use->queue->recording, use, has_run);
         return;
     }
-    sly_note_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use));
+    if (use->buffer->wrap || use->queue->device->has_queues) /* other memory keeps no history */
+        sly_note_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use));
     if (sly_writes(use) && !use->buffer->is_plain_wrap)
         sly_pass_on_suspects(&use->buffer->suspects, use->queue);
 }
