@@ -54,6 +54,7 @@ for flag in -ffast-math -Ofast -ffinite-math-only -funsafe-math-optimizations -f
     expect_error "kernels can" build float_flags $flag
     grep -q -- "be built with.*$flag" log || fail "$flag is refused by another name: $(cat log)"
 done
+compile -ffast-math -fsyntax-only "$SOURCE/tests/programs/list_devices.c" || fail "a file with no kernel is refused"
 expect_error 'SLEY_EXACT comes too late' build float_flags -DLATE
 build float_flags -DSLEY_EXACT -march=native -ffp-contract=fast
 if [ "$compiler" = clang ] && grep -qw fma /proc/cpuinfo; then

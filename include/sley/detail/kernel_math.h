@@ -38,8 +38,10 @@ SLEY_EACH_BASIC_FUNCTION_(SLEY_DECLARE_LANE_FUNCTION_)
 SLEY_EACH_FURTHER_FUNCTION_(SLEY_DECLARE_LANE_FUNCTION_)
 #endif
 
-/* CUDA's compilers have their own definitions, and only glibc's C++ declarations are known. */
-#if !defined(__OPTIMIZE__) || defined(__CUDACC__) || defined(__CUDA__) || (defined(__cplusplus) && !defined(__GLIBC__))
+/* A file with -ffast-math has no kernels, and its loops call what <math.h> declares for them. CUDA's compilers have their
+ * own definitions, and only glibc's C++ declarations are known. */
+#if !defined(__OPTIMIZE__) || defined(__FAST_MATH__) || defined(__CUDACC__) || defined(__CUDA__) || \
+    (defined(__cplusplus) && !defined(__GLIBC__))
 
 #define SLEY_MATH_(name) __builtin_##name
 #define SLEY_LANE_MATH_(name) __builtin_##name

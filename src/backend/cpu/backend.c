@@ -89,7 +89,7 @@ sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
         return status;
     facts->state = &cpu;
     facts->memory_size = sly_memory_size();
-    facts->pool_limit = facts->memory_size / 16;
+    facts->pool_limit = facts->memory_size / SLY_HOST_POOL_FRACTION;
     (void)snprintf(facts->software, sizeof facts->software, "%d threads", sley_cpu_threads());
     describe(facts->description, sizeof facts->description, cpu.best_loop);
     return SLEY_OK;
@@ -163,7 +163,7 @@ void sly_cpu_release(void *state, void *memory, sley_index bytes)
 sley_status sly_cpu_pin(void *state, sley_index bytes, void **host, void **handle)
 {
     (void)state;
-    *host = *handle = malloc((size_t)bytes);
+    *host = *handle = sly_fits_cgroup(sly_own_cgroup(), held_bytes, bytes) ? malloc((size_t)bytes) : NULL;
     return *host ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted", bytes);
 }
 

@@ -11,8 +11,8 @@ enum {
     SPIN_TIME = 20 * 1000,
     YIELD_TIME = 2000 * 1000,
     SLOW_YIELD = 50 * 1000,    /* another thread has had the core */
-    CONTENDED_TIME = 20000000, /* for so long after that, a worker sleeps after CONTENDED_SPIN_TIME */
-    CONTENDED_SPIN_TIME = 3000,
+    CONTENDED_TIME = 20000000, /* for so long after that, a worker sleeps after BRIEF_SPIN_TIME */
+    BRIEF_SPIN_TIME = 3000,
     RETRY_TIME = 1000000000, /* after a thread could not be started */
     SPINS_PER_CLOCK = 32,
     CACHE_LINE = 64
@@ -57,7 +57,8 @@ static bool spin_while(atomic_uint *state, bool (*unwanted)(unsigned state), int
         const int64_t now = sly_nanoseconds();
         if (start == 0)
             start = now;
-        if (now - start > (now < *contended_until ? CONTENDED_SPIN_TIME : YIELD_TIME))
+        const bool is_brief = now < *contended_until || sly_waits_passively();
+        if (now - start > (is_brief ? BRIEF_SPIN_TIME : YIELD_TIME))
             return false;
         if (now - start > SPIN_TIME) {
             sched_yield();

@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <pthread.h>
 #include <strings.h>
+#include <unistd.h>
 
 /* These are null unless the program has an OpenMP runtime. Sley links none, as two in one program clash. */
 #define OPTIONAL extern __attribute__((weak, visibility("default")))
@@ -14,6 +15,7 @@ OPTIONAL int omp_get_max_threads(void);
 OPTIONAL int omp_get_active_level(void);
 OPTIONAL int omp_get_max_active_levels(void);
 OPTIONAL int omp_get_num_procs(void);
+OPTIONAL int omp_get_proc_bind(void);
 OPTIONAL int omp_get_num_places(void);
 OPTIONAL int omp_get_place_num(void);
 OPTIONAL int omp_get_place_num_procs(int place);
@@ -25,7 +27,7 @@ static struct {
     int usual; /* without that: the CPUs that the process may use, and has the quota for */
     int most;
     int openmp_default; /* what the program's runtime gives until it is told otherwise */
-    bool binds, spreads;
+    bool binds, spreads, is_passive;
 } settings;
 
 static bool is_forked_child;
@@ -54,7 +56,7 @@ static int count_in(const char *variable)
 
 static void read_settings(void)
 {
-    const bool knows_cpus = sched_getaffinity(0, sizeof settings.allowed, &settings.allowed) == 0;
+    const bool knows_cpus = sched_getaffinity(getpid(), sizeof settings.allowed, &settings.allowed) == 0;
     int cpus = knows_cpus ? CPU_COUNT(&settings.allowed) : SLY_MOST_THREADS; /* it fails on a larger machine */
     if (omp_get_num_procs) /* the runtime may have bound this thread to one */
         cpus = settings.openmp_default = omp_get_num_procs();
@@ -66,6 +68,8 @@ static void read_settings(void)
     const char *const bind = sly_variable("OMP_PROC_BIND");
     settings.binds = knows_cpus && (bind ? strcasecmp(bind, "false") != 0 : sly_variable("OMP_PLACES") != NULL);
     settings.spreads = bind && strncasecmp(bind, "spread", strlen("spread")) == 0;
+    const char *const policy = sly_variable("OMP_WAIT_POLICY");
+    settings.is_passive = policy && strcasecmp(policy, "passive") == 0;
 }
 
 int sly_wanted_threads(void)
@@ -85,10 +89,22 @@ int sly_wanted_threads(void)
     return (int)sly_min(count, settings.most);
 }
 
+bool sly_waits_passively(void)
+{
+    return settings.is_passive;
+}
+
 static int place_number(int first, int member, int team_size, int places)
 {
     const bool is_sparse = settings.spreads || team_size > places;
     return (first + (is_sparse ? member * places / team_size : member)) % places;
+}
+
+static bool is_bound_by_openmp(void)
+{
+    const bool has_places =
+        omp_get_num_places && omp_get_place_num && omp_get_place_num_procs && omp_get_place_proc_ids;
+    return has_places && omp_get_proc_bind && omp_get_proc_bind() != 0 && omp_get_num_places() > 0;
 }
 
 static bool place_by_openmp(int member, int team_size, cpu_set_t *cpus)
@@ -107,11 +123,10 @@ static bool place_by_openmp(int member, int team_size, cpu_set_t *cpus)
 bool sly_place_of_thread(int member, int team_size, cpu_set_t *cpus)
 {
     CPU_ZERO(cpus);
+    if (is_bound_by_openmp())
+        return place_by_openmp(member, team_size, cpus);
     if (!settings.binds)
         return false;
-    if (omp_get_num_places && omp_get_place_num && omp_get_place_num_procs && omp_get_place_proc_ids &&
-        omp_get_num_places() > 0)
-        return place_by_openmp(member, team_size, cpus);
     int place = place_number(0, member, team_size, CPU_COUNT(&settings.allowed));
     for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
         if (CPU_ISSET(cpu, &settings.allowed) && place-- == 0)

@@ -15,6 +15,9 @@ int sly_wanted_threads(void);
 /* Whether that member of a team, of which the caller is member 0, is to be bound, and then to which CPUs. */
 bool sly_place_of_thread(int member, int team_size, cpu_set_t *cpus);
 
+/* Whether threads are to sleep as soon as they have no work. */
+bool sly_waits_passively(void);
+
 size_t sly_worker_stack_bytes(void);
 
 /* True in the child of a fork, which has none of its parent's threads. */

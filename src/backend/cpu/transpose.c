@@ -39,6 +39,7 @@ SLEY_INLINE_ void store_ends(char *to, const char *from, int bytes, size_t word)
 /* Two bytes or more. */
 SLEY_INLINE_ void store_start(char *to, vector row, int bytes)
 {
+    SLY_ASSUME(bytes >= 2);
     if (bytes == VECTOR)
         memcpy(to, &row, VECTOR);
     else if (bytes >= 8)

@@ -4,6 +4,9 @@
 
 #include "base/os/cgroup.h"
 
+/* Sley keeps at most one part in so many of that memory for reuse. */
+enum { SLY_HOST_POOL_FRACTION = 16 };
+
 /* What `ulimit -v` and `ulimit -d` allow now, or SLY_NO_CAP. */
 sley_index sly_address_space_cap(void);
 

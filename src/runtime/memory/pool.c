@@ -1,5 +1,6 @@
 #include "runtime/memory/pool.h"
 
+#include "base/os/memory.h"
 #include "base/profile/profile.h"
 #include "base/util.h"
 
@@ -103,17 +104,26 @@ static void release_held(sly_pool *pool)
     }
 }
 
+/* A program may lower its own cap at any time. Asking costs nothing beside the use of a large block. */
+static sley_index limit_for(const sly_pool *pool, const sly_block *block)
+{
+    if (!pool->backend->is_host || block->bytes < 2 * SLY_MIB)
+        return pool->facts->pool_limit;
+    return sly_min(pool->facts->pool_limit, sly_address_space_cap() / SLY_HOST_POOL_FRACTION);
+}
+
 void sly_pool_give(sly_pool *pool, sly_block *block)
 {
     if (!block)
         return;
     note_use(pool, -block->bytes);
-    if (block->bytes > pool->facts->pool_limit) {
+    const sley_index limit = limit_for(pool, block);
+    if (block->bytes > limit) {
         release(pool, block);
         return;
     }
     pthread_mutex_lock(&pool->lock);
-    if (pool->held + block->bytes > pool->facts->pool_limit)
+    if (pool->held + block->bytes > limit)
         release_held(pool); /* the sizes in use have changed, so the newest block is the one to keep */
     sly_block **const bin = &pool->bins[bin_of(block->bytes)];
     block->next = *bin;
