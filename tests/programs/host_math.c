@@ -1,5 +1,5 @@
 /* Beside a kernel that shares its helper, the program's own math keeps the C library's results, errno and traps. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include <sley/sley.h>
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* scarce [stack KIB | fibre | pool]: fills, launches, copies and sorts on the CPU, and checks the results. It does so
  * on the main thread, on one with that much stack, or on a fibre; or it checks that destroyed arrays leave memory free.
  */
-#define _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include <sley/sley.h>
 
 #include <pthread.h>

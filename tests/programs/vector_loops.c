@@ -11,10 +11,12 @@ static inline float neighbours(sley_in(float, 1) row, sley_index x)
     return sley_at(row, x - 1) + sley_at(row, x + 1);
 }
 
+#if KERNEL == 7
 static inline float activation(float x)
 {
     return x > 20 ? x : logf(1 + expf(x)) * tanhf(x) + erff(x);
 }
+#endif
 
 #if KERNEL == 3
 SLEY_RECORD(particle, 32, field(int16_t, age), field(float, pos, 3), field(float, vel, 3))

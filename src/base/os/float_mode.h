@@ -21,8 +21,7 @@ static inline sly_float_mode sly_enter_float_mode(void)
 
 static inline void sly_leave_float_mode(sly_float_mode before)
 {
-    if (_mm_getcsr() != before)
-        _mm_setcsr(before);
+    _mm_setcsr(before); /* quicker than reading it to see whether it has changed */
 }
 
 #else
