@@ -183,8 +183,24 @@ TEST(the_route_can_be_forced)
     destroy_all(values);
 }
 
-GROUP(test_messages, CASE(the_route_can_be_forced), CASE(views_go_round_a_ring),
-      CASE(a_call_that_does_both_meets_calls_that_do_one), CASE(a_mismatch_fails_both_ends_and_loses_nothing),
-      CASE(a_rank_never_waits_for_itself), CASE(records_reach_other_ranks),
-      CASE(an_element_too_large_for_mpi_is_refused), CASE(gather_joins_uneven_rows), CASE(parts_scatter_and_gather),
-      CASE(only_staging_crosses_the_bus))
+TEST(plain_wraps_are_sent_received_and_combined_as_the_program_has_them)
+{
+    int mine[2], theirs[2] = {0};
+    const int below = (rank + ranks - 1) % ranks;
+    sley_array source = sley_wrap(mine, 2), destination = sley_wrap(theirs, 2);
+    for (int round = 1; round <= 2; round++) {
+        mine[0] = rank;
+        mine[1] = round;
+        assert_ok(sley_mpi_send_receive(destination, below, source, (rank + 1) % ranks, team));
+        assert_true(theirs[0] == below && theirs[1] == round);
+        assert_ok(sley_mpi_combine(source, SLEY_SUM, team));
+        assert_int_equal(mine[1], ranks * round);
+    }
+    destroy_all(source, destination);
+}
+
+GROUP(test_messages, CASE(plain_wraps_are_sent_received_and_combined_as_the_program_has_them),
+      CASE(the_route_can_be_forced), CASE(views_go_round_a_ring), CASE(a_call_that_does_both_meets_calls_that_do_one),
+      CASE(a_mismatch_fails_both_ends_and_loses_nothing), CASE(a_rank_never_waits_for_itself),
+      CASE(records_reach_other_ranks), CASE(an_element_too_large_for_mpi_is_refused), CASE(gather_joins_uneven_rows),
+      CASE(parts_scatter_and_gather), CASE(only_staging_crosses_the_bus))

@@ -180,8 +180,7 @@ sley_status sly_fetch(sly_use *use, sly_device *device)
 {
     sly_buffer *const buffer = use->buffer;
     use->replica = &buffer->home;
-    if (device == buffer->home.device &&
-        (sly_writes(use) ? !is_tracked(buffer) : atomic_load_explicit(&buffer->home_whole, memory_order_acquire)))
+    if (device == buffer->home.device && sly_home_is_ready(use))
         return SLEY_OK;
 
     pthread_mutex_lock(&buffer->state_lock);

@@ -15,6 +15,13 @@ sley_status sly_add_replica(sly_buffer *buffer, sly_device *device, sly_replica 
 /* Whether the device has bytes in the use's footprint that the home lacks. */
 bool sly_is_newer_on(const sly_use *use, const sly_device *device);
 
+/* Whether a use of the home needs nothing moved or marked. Only a writer has the set of valid bytes to itself. */
+static inline bool sly_home_is_ready(const sly_use *use)
+{
+    return sly_writes(use) ? use->buffer->home.valid.capacity == 0
+                           : atomic_load_explicit(&use->buffer->home_whole, memory_order_acquire);
+}
+
 /* Sets the replica of a use that is not empty, brings the bytes that it needs up to date there, and lists those that it
  * will make the only valid ones. */
 sley_status sly_fetch(sly_use *use, sly_device *device);

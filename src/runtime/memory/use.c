@@ -143,12 +143,13 @@ static sley_status bring_data(sly_use *use)
     return status;
 }
 
-/* The usual case, and so tested first: an array that has only ever been on this device, and on one queue. */
+/* The usual case, and so tested first: an array that lives on this device, which has one queue. */
 static bool is_in_place(const sly_use *use)
 {
     const sly_buffer *const buffer = use->buffer;
-    return buffer->home.device == use->device && buffer->home.valid.capacity == 0 && !use->device->has_queues &&
-           !buffer->wrap && !use->queue->recording;
+    if (buffer->home.device != use->device || buffer->wrap || use->device->has_queues || use->queue->recording)
+        return false;
+    return sly_home_is_ready(use);
 }
 
 static sley_status place(sly_use *use)
