@@ -13,8 +13,8 @@ expect "sley $(pkg-config --modversion sley)" unpacked/bin/sley --version
 unpacked/bin/sley check --print opencl examples/records_kernels.h | grep -q '^// Kernel drift' ||
     fail "the installed command can't read a header"
 readelf -d "$library/libsley.so" | grep -q 'soname: \[libsley.so.1\]' || fail "the soname is wrong"
-if nm -D --defined-only "$library/libsley.so" | grep -v ' sley_'; then fail "these symbols are exported"; fi
-if nm -g --defined-only "$library/libsley.a" | grep ' [A-Z] ' | grep -Ev ' (sley|sly)_'; then
+if nm -D --defined-only "$library/libsley.so" | grep -Ev ' (_ZGV[a-zN0-9]*_)?sley_'; then fail "these symbols are exported"; fi
+if nm -g --defined-only "$library/libsley.a" | grep ' [A-Z] ' | grep -Ev ' (_ZGV[a-zN0-9]*_)?(sley|sly)_'; then
     fail "these symbols could clash with a program's"
 fi
 

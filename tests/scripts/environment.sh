@@ -16,15 +16,15 @@ expect_error "SLEY_CUDA_ARCH is 'sm_90'" env SLEY_DEVICE=check SLEY_CUDA_ARCH=sm
 expect_error "SLEY_LOG_TRANSFERS is 'on'" env SLEY_DEVICE=check SLEY_LOG_TRANSFERS=on "$BUILD/tests/round_trip"
 
 expect "sley: transfer: sley_copy moves 32 bytes of argument source ('speeds') from cpu to check
-sley: transfer: sley_destroy moves 32 bytes of 'speeds' from check to cpu" \
+sley: transfer: sley_copy moves 32 bytes of argument source from check to cpu" \
     env SLEY_DEVICE=check SLEY_LOG_TRANSFERS=1 sh -c '"$0" 2>&1' "$BUILD/tests/round_trip"
 
-# An OpenCL device is the default only if it is a GPU, and then only after CUDA.
+# An OpenCL device is the default only if it is a GPU that has doubles, and then only after CUDA.
 if has opencl && ! has cuda; then
     "$BUILD/tool/sley" info >log
     grep -q 'The default is cpu' log || fail "the default is not the CPU: $(cat log)"
     SLEY_OPENCL=$BUILD/tests/liblesser_opencl.so "$BUILD/tool/sley" info >log
-    grep -q 'The default is opencl:0' log || fail "the default is not the OpenCL GPU: $(cat log)"
+    grep -q 'The default is cpu' log || fail "the default is a GPU without doubles: $(cat log)"
 fi
 
 hide_opencl
