@@ -1,151 +1,107 @@
 #include "compile/translate.h"
 
-#include "compile/embedded.h"
-#include "compile/preprocess/preprocess.h"
-#include "compile/rewrite/arguments.h"
-#include "compile/rewrite/context.h"
-#include "compile/rewrite/cplusplus.h"
-#include "compile/rewrite/emit.h"
-#include "compile/rewrite/lower.h"
-#include "compile/rewrite/own_elements.h"
-#include "compile/rewrite/phases.h"
-#include "compile/rewrite/portable.h"
-#include "compile/rewrite/refuse.h"
-#include "compile/rewrite/scope.h"
-#include "compile/rewrite/statics.h"
-#include "compile/rewrite/syntax.h"
-#include "compile/rewrite/tables.h"
+#include "base/util.h"
+#include "compile/analysis/accesses.h"
+#include "compile/analysis/pointers.h"
+#include "compile/analysis/rules.h"
+#include "compile/analysis/traits.h"
+#include "compile/analysis/uniformity.h"
+#include "compile/driver.h"
+#include "compile/print/print.h"
+#include "compile/transform/lower.h"
 
-static void read_prelude(sly_pass *pass, sly_outline *outline, const sly_dialect *dialect)
+typedef struct job {
+    sly_translation *translation;
+    sly_sections sections;
+} job;
+
+/* CUDA gives a thread 512 KiB. A CPU's OpenCL keeps a block's variables on one stack, and a block that is no tile has
+ * up to 64 threads there. */
+static void check_frame(const sly_module *module, const sly_dialect *dialect)
 {
-    const char *const views = dialect->language == SLY_OPENCL ? sly_opencl_views_h
-                              : dialect->checks_bounds        ? sly_checked_views_h
-                                                              : "";
-    const struct {
-        const char *text, *name;
-    } files[] = {
-        {dialect->lacks_doubles ? "#define SLEY_IF_DOUBLES_(...)" : "#define SLEY_IF_DOUBLES_(...) __VA_ARGS__",
-         "sley"},
-        {sly_c_library_h, "sley/c_library.h"},
-        {sly_c_math_h, "sley/c_math.h"},
-        {sly_language_h, "sley/language.h"},
-        {sly_vectors_h, "sley/vectors.h"},
-        {sly_vector_functions_h, "sley/vector_functions.h"},
-        {sly_list_h, "sley/list.h"},
-        {sly_record_struct_h, "sley/record_struct.h"},
-        {sly_records_h, "sley/records.h"},
-        {sly_random_h, "sley/random.h"},
-        {views, "sley/views.h"}};
-    for (size_t k = 0; k < sizeof files / sizeof *files; k++)
-        sly_add_declarations(pass, outline, sly_preprocess_prelude(pass, files[k].text, files[k].name), true);
+    enum { GPU_THREAD_KIB = 480, CPU_BLOCK_KIB = 4096, CPU_THREADS = 64 };
+    const int *const tile = module->kernel->tile;
+    const sley_index threads = sly_max(CPU_THREADS, (sley_index)tile[0] * tile[1] * tile[2]);
+    const sley_index most = dialect->is_cpu ? CPU_BLOCK_KIB / threads : GPU_THREAD_KIB;
+    const sley_index bytes = sly_lowered_body(module)->frame_size;
+    if (bytes > most * SLY_KIB)
+        sly_refuse_feature(
+            module->arena, module->where,
+            "the local variables of one index take %ld bytes, and the limit on this device is %ld KiB: pass "
+            "an array with a row for each index",
+            bytes, most);
 }
 
-static void read_kernel(sly_pass *pass, sly_outline *outline, sly_translation *translation, const sley_kernel_ *kernel)
+static void gather_tables(const sly_module *module, sly_translation *translation)
 {
-    read_prelude(pass, outline, &translation->dialect);
-    sly_add_declarations(pass, outline, sly_preprocess(pass, *kernel->blocks), false);
-    translation->traits =
-        sly_mark_needed(pass, outline, sly_lower_kernel(pass, outline, kernel, &translation->shared_count));
+    enum { MOST_CONSTANT_KIB = 64 };
+    sley_index constant = 0;
+    char *const buffer =
+        module->buffer_size > 0 ? sly_text_extend(&translation->tables, (size_t)module->buffer_size) : NULL;
+    if (translation->tables.failed)
+        sly_run_out_of_memory(module->arena);
+    if (buffer)
+        memset(buffer, 0, (size_t)module->buffer_size);
+    for (int k = 0; k < module->tables.count; k++) {
+        const sly_object *const table = module->tables.items[k];
+        if (buffer && table->space == SLY_IN_GLOBAL)
+            memcpy(buffer + table->buffer_offset, table->bytes, (size_t)sly_size_of(table->type));
+        else if ((constant += sly_size_of(table->type)) > MOST_CONSTANT_KIB * SLY_KIB &&
+                 translation->dialect.language == SLY_OPENCL)
+            sly_refuse_feature(
+                module->arena, table->where,
+                "on OpenCL, strings, tables that point or are pointed to, and an operator's tables have at "
+                "most %d KiB in all: use indices for pointers",
+                MOST_CONSTANT_KIB);
+    }
 }
 
-static void survey(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
+static void translate(sly_module *module, void *result)
 {
-    read_kernel(pass, &(sly_outline){0}, translation, kernel);
-}
-
-static void survey_own_elements(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
-{
-    sly_outline outline = {0};
-    read_kernel(pass, &outline, translation, kernel);
-    sly_check_syntax(pass, outline.last->first);
-    translation->own_elements = sly_find_own_elements(pass, outline.last, kernel);
-}
-
-static void translate(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
-{
+    job *const work = result;
+    sly_translation *const translation = work->translation;
     const sly_dialect *const dialect = &translation->dialect;
-    sly_outline outline = {0};
-    read_kernel(pass, &outline, translation, kernel);
-    for (const sly_declaration *declaration = outline.first; declaration; declaration = declaration->next) {
-        if (declaration->is_needed && !declaration->in_prelude) {
-            sly_check_syntax(pass, declaration->first);
-            sly_make_portable(pass, declaration, kernel->flags & SLEY_KERNEL_HAS_UNSIGNED_CHAR_);
-        }
-        if (sly_is_needed_function(declaration))
-            sly_resolve_names(pass, declaration);
-    }
-    sly_refuse_the_impossible(pass, &outline, kernel, dialect);
-    if (kernel->tile[0] > 0)
-        sly_lower_phases(pass, outline.last, kernel->rank);
+    if (dialect->lacks_exact_floats && (module->kernel->flags & SLEY_KERNEL_IS_EXACT_))
+        sly_refuse_feature(module->arena, NULL,
+                           "SLEY_EXACT needs denormal floats and correctly rounded division, which %s lacks",
+                           dialect->device);
+    if (!dialect->lacks_table_buffer)
+        sly_place_tables(module);
+    sly_analyse_pointers(module);
+    sly_check_phases(module);
+    sly_check_order(module);
 
-    sly_move_statics(pass, &outline, dialect->language == SLY_OPENCL);
-    if (dialect->language == SLY_OPENCL) {
-        sly_load_arguments(pass, &outline);
-        translation->table_count = sly_place_tables(pass, &outline, &translation->copying);
-    }
-    translation->has_context = sly_reports_faults(translation) || translation->table_count > 0;
-    if (translation->has_context)
-        sly_pass_context(pass, &outline, kernel->rank);
-    if (dialect->language == SLY_CUDA)
-        sly_make_cplusplus(pass, &outline);
-    sly_emit(translation, &outline);
-    if (translation->source.failed || translation->sites.failed || translation->copying.failed)
-        pass->status = sly_out_of_memory();
-}
+    sly_lower(module, dialect->language == SLY_OPENCL);
+    const sly_accesses accesses = sly_analyse_accesses(module);
+    sly_check_subscripts(module, &accesses);
+    sly_analyse_uniformity(module);
+    check_frame(module, dialect);
 
-typedef void steps(sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel);
-
-static void run_until_refused(steps *work, sly_pass *pass, sly_translation *translation, const sley_kernel_ *kernel)
-{
-    if (setjmp(pass->escape) == 0)
-        work(pass, translation, kernel);
-}
-
-/* Sets `*locate` if an error could be placed better by trying again with it. */
-static sley_status run(steps *work, sly_translation *translation, const sley_kernel_ *kernel, bool *locate)
-{
-    sly_pass *const pass = calloc(1, sizeof *pass);
-    if (!pass)
-        return sly_out_of_memory();
-    pass->locate = *locate;
-    run_until_refused(work, pass, translation, kernel);
-    const sley_status status = pass->status;
-    *locate |= status != SLEY_ERROR_MEMORY && !sly_is_spent(pass);
-    sly_pass_free(pass);
-    return status;
-}
-
-sley_status sly_survey(sly_traits *traits, const sley_kernel_ *kernel)
-{
-    sly_translation translation = {0};
-    const sley_status status = run(survey, &translation, kernel, &(bool){false});
-    *traits = translation.traits;
-    return status;
-}
-
-sley_status sly_survey_own_elements(sly_own_elements *found, const sley_kernel_ *kernel)
-{
-    sly_translation translation = {0};
-    const sley_status status = run(survey_own_elements, &translation, kernel, &(bool){false});
-    *found = translation.own_elements;
-    return status;
+    gather_tables(module, translation);
+    translation->traits = sly_traits_of(module);
+    translation->shared_count = module->shared_count;
+    translation->has_context = sly_reports_faults(translation) || module->buffer_size > 0;
+    sly_print(module, translation, &work->sections);
 }
 
 sley_status sly_translate(sly_translation *translation, const sley_kernel_ *kernel, const sly_dialect *dialect,
                           bool locate)
 {
+    job work = {.translation = translation};
     *translation = (sly_translation){.dialect = *dialect, .renames_entry = dialect->language != SLY_CUDA};
-    bool locate_next = locate;
-    const sley_status status = run(translate, translation, kernel, &locate_next);
-    if (status == SLEY_OK)
-        return status;
-    sly_free_translation(translation);
-    return locate_next && !locate ? sly_translate(translation, kernel, dialect, true) : status;
+    const sly_outcome outcome = sly_compile(kernel, locate, translate, &work);
+    sly_text_free(&work.sections.types);
+    sly_text_free(&work.sections.tables);
+    sly_text_free(&work.sections.functions);
+    sly_text_free(&work.sections.name);
+    if (outcome.status != SLEY_OK)
+        sly_free_translation(translation);
+    return outcome.can_locate ? sly_translate(translation, kernel, dialect, true) : outcome.status;
 }
 
 void sly_free_translation(sly_translation *translation)
 {
     sly_text_free(&translation->source);
     sly_text_free(&translation->sites);
-    sly_text_free(&translation->copying);
+    sly_text_free(&translation->tables);
 }

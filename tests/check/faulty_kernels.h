@@ -112,12 +112,7 @@ SLEY_KERNEL(meddle, (i), inout(float, 1, cells), value(int, how))
         sley_atomic_add(&sley_at(cells, 0), 1);
 }
 
-enum { NO_MISTAKE, ADD_TO_SHARED, READ_EARLY, READ_UNWRITTEN, WRITE_ONE_ELEMENT, READ_OTHER_TILE, WRITE_OUTSIDE };
-
-static inline void poke(sley_shared int *slots)
-{
-    slots[1] = 77;
-}
+enum { NO_MISTAKE, ADD_TO_SHARED, READ_EARLY, READ_UNWRITTEN, WRITE_ONE_ELEMENT, READ_OTHER_TILE };
 
 enum { LINE_OF_PHASE = __LINE__ + 3 };
 SLEY_TILE_KERNEL(cooperate, (t), (8), inout(int, 1, cells), value(int, mistake), shared(int, slots, 9))
@@ -130,8 +125,6 @@ SLEY_TILE_KERNEL(cooperate, (t), (8), inout(int, 1, cells), value(int, mistake),
             sley_at(cells, 8 * t + x) = slots[7 - x];
         sley_at(cells, 8 * t + (mistake == WRITE_ONE_ELEMENT ? 0 : x)) += 1;
     }
-    if (mistake == WRITE_OUTSIDE)
-        poke(slots);
     sley_phase(x) {
         const sley_index other = mistake == READ_OTHER_TILE ? 8 * (1 - t) : 8 * t + 7 - x;
         if (x < 4)

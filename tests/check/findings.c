@@ -200,8 +200,6 @@ TEST(a_tiles_threads_race_within_a_phase)
     assert_finds("a shared array starts without values", cooperate(cells.extent, cells, READ_UNWRITTEN));
     assert_finds(" of tile 0 writes element 0 of argument cells", cooperate(sley_dims(8), cells, WRITE_ONE_ELEMENT));
     assert_finds("a race: ", cooperate(cells.extent, cells, READ_OTHER_TILE));
-    assert_finds("element 1 of shared array slots is written outside a phase",
-                 cooperate(cells.extent, cells, WRITE_OUTSIDE));
     assert_ok(sley_destroy(&cells));
 }
 

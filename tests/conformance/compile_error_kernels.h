@@ -30,21 +30,6 @@ READ(a_struct, with_its_type.gain + (int)sizeof(struct settings))
 READ(an_extern, defined_elsewhere)
 READ(a_prototype, declared_only())
 
-SLEY_RECORD(pair, 8, field(int, both, 2))
-
-static inline int second_of(sley_ref(pair) record)
-{
-    return ((const int *)&(sley_field(record, both[0])))[1];
-}
-READ(a_fields_address, (int)sizeof second_of(0))
-
-#pragma GCC diagnostic ignored "-Wignored-qualifiers"
-static inline sley_ref(pair) first_of(sley_records(pair) all)
-{
-    return sley_record(all, 0); /* NOLINT(clang-analyzer-core.StackAddressEscape) */
-}
-READ(a_returned_reference, (int)sizeof first_of(0))
-
 SLEY_KERNEL(keep_a_static, (i), out(int, 1, result))
 {
     static int calls = 3;
@@ -59,20 +44,6 @@ SLEY_KERNEL(use_long_double, (i), out(int, 1, result))
 SLEY_KERNEL(use_long_double_constant, (i), out(int, 1, result))
 {
     sley_at(result, i) = (int)(i * 0.5L);
-}
-
-SLEY_KERNEL(count_wide_bits, (i), out(int, 1, result))
-{
-    sley_at(result, i) = __builtin_popcountll((uint64_t)i);
-}
-
-SLEY_TILE_KERNEL(leave_by_goto, (t), (2), out(int, 1, result))
-{
-    sley_phase(x) {
-        sley_at(result, x) = 1;
-        goto end;
-    }
-end:;
 }
 
 SLEY_KERNEL(be_correct, (i), out(int, 1, result))

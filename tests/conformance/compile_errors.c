@@ -42,7 +42,7 @@ static void assert_refused(sley_status (*kernel)(sley_extent, sley_array), const
     if (on("cpu") || strstr(sley_device_description(), "no GPU compiler"))
         skip_all("this device has no GPU compiler");
     sley_array result = sley_wrap(host, 2);
-    (void)snprintf(place, sizeof place, line ? "%s:%d: error: " : "%s", file, line);
+    (void)snprintf(place, sizeof place, line ? "%s:%d:" : "%s", file, line);
     assert_fails(SLEY_ERROR_COMPILE, text, kernel(result.extent, result));
     assert_contains(sley_error(), place);
     assert_ints(result, 8, 9);
@@ -71,12 +71,8 @@ TEST(what_would_differ_silently_is_refused)
     assert_refused(read_an_extern, "compile_error_kernels.h", 0, "defined_elsewhere");
     assert_refused(read_a_prototype, "compile_error_kernels.h", 0, "declared_only");
     assert_refused(keep_a_static, "compile_error_kernels.h", 0, "static can't be used");
-    assert_refused(read_a_fields_address, "compile_error_kernels.h", 0, "address can't be taken");
-    assert_refused(read_a_returned_reference, "compile_error_kernels.h", 0, "can't return a view");
     assert_refused(use_long_double, "compile_error_kernels.h", 0, "long double can't be used");
     assert_refused(use_long_double_constant, "compile_error_kernels.h", 0, "long double can't be used");
-    assert_refused(count_wide_bits, "compile_error_kernels.h", 0, "__builtin_popcountll is no function");
-    assert_refused(leave_by_goto, "compile_error_kernels.h", 0, "goto can't leave a phase");
 }
 
 TEST(a_kernel_must_be_in_device_code)

@@ -7,7 +7,7 @@
 SLEY_CODE(
     SLEY_KERNEL(stray, (i), inout(int, 1, cells), value(sley_index, distance))
     {
-        sley_at(cells, i + distance) = 1;
+        sley_at(cells, i + labs(distance)) = 1; /* hidden from the check before a launch */
     }
 )
 /* clang-format on */

@@ -64,7 +64,7 @@ static void describe_last_kernel(description *made, const char *text)
     bool is_tile = false;
     for (const char *next = text; (next = strstr(next, marker)); at = next += strlen(marker))
         is_tile = next > text && next[-1] == 'E';
-    *made = (description){{SLEY_KERNEL_ABI_, .name = made->name, .parameters = made->parameters}, .name = ""};
+    *made = (description){{.name = made->name, .parameters = made->parameters}, .name = ""};
     (void)snprintf(made->name, sizeof made->name, "%.*s", (int)strcspn(at, ", "), at);
     for (; *at && *at != ')'; at++)
         made->kernel.rank += *at == ',' && made->kernel.rank < (is_tile ? 3 : SLEY_MAX_RANK);

@@ -26,12 +26,11 @@ TEST(doubles_can_be_stored_but_not_computed_with)
     sample back = {0};
     sley_array doubles = sley_zeros(double, 3), floats = sley_zeros(float, 3),
                samples = sley_create_records(sample, 99);
-    assert_fails(SLEY_ERROR_UNSUPPORTED, "double needs double precision, which ",
-                 take_doubles(doubles.extent, doubles));
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "this needs double precision, which ", take_doubles(doubles.extent, doubles));
     assert_contains(sley_error(), sley_device_description());
     assert_contains(sley_error(), "lesser_device.c:");
-    assert_fails(SLEY_ERROR_UNSUPPORTED, "0.1 needs double precision", use_a_constant(floats.extent, floats));
-    assert_fails(SLEY_ERROR_UNSUPPORTED, "exp needs double precision", call_exp(floats.extent, floats));
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "this needs double precision", use_a_constant(floats.extent, floats));
+    assert_fails(SLEY_ERROR_UNSUPPORTED, "this needs double precision", call_exp(floats.extent, floats));
     assert_fails(SLEY_ERROR_UNSUPPORTED, "can't convert double to float", sley_copy(floats, doubles));
     assert_ok(sley_fill_with(samples, &one));
     assert_ok(sley_get(&back, samples, 98));

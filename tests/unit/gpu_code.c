@@ -10,7 +10,7 @@ static const sley_block_ block = {
     .file = "test.c",
     .text = "SLEY_KERNEL(twice, (i), out(float, 1, a), in(float, 1, b)) { sley_at(a, i) = 2 * sley_at(b, i); }"};
 static const sley_block_ *const blocks = &block;
-static const sley_kernel_ kernel = {SLEY_KERNEL_ABI_, 1, 2, "twice", parameters, .blocks = &blocks};
+static const sley_kernel_ kernel = {1, 2, "twice", parameters, .blocks = &blocks};
 
 static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_index size, sly_traits traits)
 {
@@ -87,31 +87,5 @@ TEST(the_copy_and_fill_kernels_compile)
     }
 }
 
-static int copies_for(const char *text)
-{
-    const sley_block_ own = {.line = 1, .file = "test.c", .text = text}, *const list = &own;
-    sley_kernel_ reader = kernel;
-    sly_translation translation;
-    reader.blocks = &list;
-    assert_ok(
-        sly_report(__func__, sly_translate(&translation, &reader, &(sly_dialect){.language = SLY_OPENCL}, false)));
-    sly_free_translation(&translation);
-    return translation.table_count;
-}
-
-TEST(opencl_copies_a_table_only_if_its_address_may_be_taken)
-{
-#define WITH_TABLES(statements)                                                                                   \
-    "static void f(const void *a) {} static const float flat[] = {1, 2}; static const struct { float m, v[2]; } " \
-    "rows[2][2] = {{{1}}};"                                                                                       \
-    "SLEY_KERNEL(twice, (i), out(float, 1, a), in(float, 1, b)) {" statements "}"
-    assert_int_equal(
-        copies_for(WITH_TABLES("flat[i] * rows[i][0].m + rows[0][i].v[1] + sizeof(flat) + (i & flat[0]);")), 0);
-    assert_int_equal(copies_for(WITH_TABLES("const float *flat = 0; f(flat, rows[0][0].m);")), 0);
-    assert_int_equal(copies_for(WITH_TABLES("f(flat); f(flat + 1);")), 1);
-    assert_int_equal(copies_for(WITH_TABLES("f(&(flat[1]), rows[0][0].v);")), 2);
-    assert_int_equal(copies_for(WITH_TABLES("{ int rows; } f(rows[1]);")), 1);
-}
-
-RUN_TESTS(CASE(opencl_copies_a_table_only_if_its_address_may_be_taken), CASE(variants_follow_the_layout),
-          CASE(a_scalar_body_gets_16_byte_accesses), CASE(the_copy_and_fill_kernels_compile))
+RUN_TESTS(CASE(variants_follow_the_layout), CASE(a_scalar_body_gets_16_byte_accesses),
+          CASE(the_copy_and_fill_kernels_compile))

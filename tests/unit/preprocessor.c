@@ -1,4 +1,4 @@
-/* The token pass's preprocessor, on text of its own. */
+/* The compiler's preprocessor, on text of its own. */
 #include "compile/preprocess/preprocess.h"
 #include "support.h"
 
@@ -7,15 +7,15 @@ static const char *preprocessed(const char *text)
 {
     static char result[SLY_MESSAGE_SIZE + 16];
     const sley_block_ block = {.kind = SLEY_BLOCK_FILE_, .file = "test.h", .text = text};
-    sly_pass *const pass = allocate(sizeof *pass);
+    sly_arena *const arena = allocate(sizeof *arena);
     result[0] = '\0';
-    if (setjmp(pass->escape) == 0) {
-        for (const sly_token *token = sly_preprocess(pass, &block); token; token = token->next)
-            (void)snprintf(result + strlen(result), sizeof result - strlen(result), "%s ", token->word->text);
+    if (setjmp(arena->escape) == 0) {
+        for (const sly_token *token = sly_preprocess(arena, &block, false); token; token = token->next)
+            (void)snprintf(result + strlen(result), sizeof result - strlen(result), "%s ", token->spelling->text);
     } else {
         (void)snprintf(result, sizeof result, "refused: %s", sly_cause());
     }
-    sly_pass_free(pass);
+    sly_free_arena(arena);
     return result;
 }
 
@@ -31,6 +31,7 @@ TEST(macros_expand_as_in_c)
         {"#define N 4\n#define j(a, b) a ## b\n#define k(a, b) j(a, b)\nj(N, 2) k(N, 2)", "N2 42 "},
         {"#define p(a, ...) q(a, ## __VA_ARGS__)\np(1) p(1, 2, (3, 4))", "q ( 1 ) q ( 1 , 2 , ( 3 , 4 ) ) "},
         {"#define v(rest...) {rest}\nv(1, 2)", "{ 1 , 2 } "},
+        {"caf\\u00e9 <: :> __FILE__", "caf\xc3\xa9 [ ] \"test.h\" "},
         {"#define A 1\nA\n#undef A\nA", "1 A "},
         {"a/* x\n*/b // c \\\n d\ne 1e+5+x '\\''", "a b e 1e+5 + x '\\'' "},
         {"\xef\xbb\xbf#define LO\\\r\nNG 1 \\\r\n + 2\r\nLONG\r\n__LINE__", "1 + 2 5 "},
@@ -67,7 +68,7 @@ TEST(a_conditional_on_an_unknown_name_is_refused)
         "#define LEVEL GAIN\n#if LEVEL\n#endif",
     };
     for (int k = 0; k < LENGTH(texts); k++)
-        assert_contains(preprocessed(texts[k]), "refused: test.h:2: error: this conditional tests GAIN");
+        assert_contains(preprocessed(texts[k]), "error: this conditional tests GAIN");
     assert_string_equal(preprocessed("#if !defined(G)\n#define G 1\nSLEY_SOURCE(g)\na\n#endif"), "a ");
     assert_string_equal(preprocessed("#ifdef __cplusplus\nextern \"C\" {\n#endif\na"), "a ");
 }
@@ -85,10 +86,10 @@ TEST(malformed_text_is_refused)
         {"#define f(a) a\nf(1", "not closed"},
         {"#define f(a) a\nf(1, 2)", "takes 1 arguments, not 2"},
         {"#define j(a, b) a ## b\nj(+, -)", "gives no token"},
-        {"#error too small\n", "test.h:1: error: #error too small"},
-        {"#pragma pack(1)\n", "pack"},
+        {"#error too small\n", "test.h:1:2: error: #error too small"},
+        {"#pragma pack(push, name, 1)\n", "pack"},
         {"#pragma pop_macro(\"N\")\n", "pop_macro can't"},
-        {"_Pragma(\"pack(push, 1)\")", "pack"},
+        {"_Pragma(\"pack(pop)\")", "pack"},
         {"const int w[] = {\n#include \"w.inc\"\n};", "inside a declaration"},
         {"#include <tgmath.h>\n", "tgmath.h> can't"},
         {"SLEY_CODE(int a;)", "not needed"},

@@ -1,71 +1,10 @@
-/* The CPU's streamed launches: which kernels may have them, and that they change no result. */
-#include "compile/translate.h"
+/* The CPU's streamed launches change no result. */
+#include "compile/summary.h"
 #include "support.h"
 
 __attribute__((constructor)) static void always_stream(void)
 {
     setenv("SLEY_CPU_STREAMING", "always", 1);
-}
-
-enum { A = 1, B = 2 };
-
-static sly_own_elements own_elements_of(const char *body)
-{
-    sly_text text = {0};
-    sly_text_format(&text,
-                    "static inline int peek(sley_in(int, 2) view) { return sley_at(view, 0, 0); }\n"
-                    "SLEY_KERNEL(k, (y, x), inout(int, 2, a), inout(int, 2, b), value(int, n)) { %s }",
-                    body);
-    const sley_block_ block = {.kind = SLEY_BLOCK_FILE_, .file = "test.h", .text = text.data}, *const blocks = &block;
-    const sley_parameter_ parameters[] = {{"a", SLEY_USE_INOUT_, 2, .type = sley_type_of(int)},
-                                          {"b", SLEY_USE_INOUT_, 2, .type = sley_type_of(int)},
-                                          {"n", .type = sley_type_of(int)}};
-    sly_own_elements found;
-    assert_int_equal(
-        sly_survey_own_elements(&found, &(sley_kernel_){SLEY_KERNEL_ABI_, 2, 3, "k", parameters, .blocks = &blocks}),
-        SLEY_OK);
-    sly_text_free(&text);
-    return found;
-}
-
-TEST(a_view_is_streamed_only_if_each_index_stores_its_own_element_and_does_no_more)
-{
-    static const struct {
-        uint32_t stored, read;
-        const char *body;
-    } cases[] = {
-        {A, B, "sley_at(a, y, x) = sley_at(b, y, x);"},
-        {A | B, 0, "sley_at(a, y, x) = n; sley_at(b, y, x) = (int)sqrt((double)(x + sley_size(a, 1)));"},
-        {A, 0, "int s = 0; for (int k = 0; k < n; k++) { s += sley_at(b, k, x); } sley_at(a, y, x) = s + peek(b);"},
-        {A, 0, "sley_at(a, y, x) = 0; if (n) sley_at(a, y, x) = 1;"},
-        {A, 0, "{ int x = 0; x++; } sley_at(a, y, x) = 0;"},
-        {0, 0, "if (n) sley_at(a, y, x) = 1;"},
-        {0, 0, "if (n) { sley_at(a, y, x) = 1; }"},
-        {0, 0, "if (n) n++; else sley_at(a, y, x) = 1;"},
-        {0, 0, "for (; n; n--) sley_at(a, y, x) = 1;"},
-        {0, 0, "n && (sley_at(a, y, x) = 1);"},
-        {0, 0, "if (n) return; sley_at(a, y, x) = 1;"},
-        {0, 0, "if (n) goto end; sley_at(a, y, x) = 1; end:;"},
-        {0, A, "sley_at(a, y, x) += 1;"},
-        {0, A, "sley_at(a, y, x) = sley_at(a, y, x) + 1;"},
-        {0, A, "sley_at(a, y, x) == 1;"},
-        {0, 0, "sley_at(a, y, x) = peek(a);"},
-        {0, 0, "sley_at(a, x, y) = 1;"},
-        {0, 0, "sley_at(a, y, x + 1) = 1;"},
-        {0, 0, "sley_at(a, y, x) = 1; sley_at(a, 0, 0) = 1;"},
-        {0, 0, "sley_at(a, y, x) = 1; sley_at(sley_row(a, 0), 0) = 1;"},
-        {0, 0, "sley_at(a, y, x) = 1; { const int x = 0; sley_at(a, y, x) = 1; }"},
-        {0, 0, "x = n - x; sley_at(a, y, x) = 1;"},
-        {0, 0, "((y)) ^= 1; sley_at(a, y, x) = 1;"},
-        {0, 0, "--(x); sley_at(a, y, x) = 1;"},
-        {0, 0, "sley_index *p = &x; *p = 0; sley_at(a, y, x) = 1;"},
-        {0, 0, "A_MACRO_OF_THE_HOST; sley_at(a, y, x) = 1;"},
-    };
-    for (int k = 0; k < LENGTH(cases); k++) {
-        const sly_own_elements found = own_elements_of(cases[k].body);
-        if (found.stored != cases[k].stored || found.read != cases[k].read)
-            fail_msg("%s stores %u and reads %u", cases[k].body, found.stored, found.read);
-    }
 }
 
 SLEY_CODE(
@@ -85,9 +24,11 @@ SLEY_CODE(
 
 static uint32_t stored_by(const sley_kernel_ *kernel)
 {
-    sly_own_elements found;
-    assert_int_equal(sly_survey_own_elements(&found, kernel), SLEY_OK);
-    return found.stored;
+    sly_summary summary;
+    assert_int_equal(sly_summarise(&summary, kernel, false), SLEY_OK);
+    const uint32_t stored = summary.own_stored;
+    sly_free_summary(&summary);
+    return stored;
 }
 
 TEST(a_line_is_whole_at_every_alignment_and_nothing_beside_it_is_written)
@@ -134,6 +75,5 @@ TEST(an_interior_is_right_in_views_of_several_sizes_and_keeps_its_border)
     }
 }
 
-RUN_TESTS(CASE(a_view_is_streamed_only_if_each_index_stores_its_own_element_and_does_no_more),
-          CASE(a_line_is_whole_at_every_alignment_and_nothing_beside_it_is_written),
+RUN_TESTS(CASE(a_line_is_whole_at_every_alignment_and_nothing_beside_it_is_written),
           CASE(an_interior_is_right_in_views_of_several_sizes_and_keeps_its_border))

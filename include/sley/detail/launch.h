@@ -6,7 +6,7 @@
 #include <sley/detail/host_flags.h>
 #include <sley/detail/source.h>
 
-enum { SLEY_KERNEL_ABI_ = 1, SLEY_MAX_PARAMETERS_ = 32 };
+enum { SLEY_MAX_PARAMETERS_ = 32 };
 
 enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_, SLEY_USE_REDUCTION_ };
 
@@ -86,7 +86,6 @@ typedef struct sley_window_ {
 } sley_window_;
 
 typedef struct sley_kernel_ {
-    int abi;
     int rank;
     int parameter_count;
     const char *name;

@@ -96,9 +96,7 @@ sley_inline void sley_note_stray(sley_global sley_stray *first, int kind, long a
 }
 
 // Before a call of the program's own code.
-#define SLEY_ENTER_PROGRAM                             \
-    sley_context context, *const sley_here = &context; \
-    SLEY_COPY_TABLES
+#define SLEY_ENTER_PROGRAM sley_context context, *const sley_here = &context;
 
 #if SLEY_WARP > 1
 template <class T> sley_inline T sley_from_lane(T value, int lane)

@@ -106,16 +106,6 @@ static sley_status check_prepare(void *state, const sly_launch *launch)
     const sley_status exactness = sly_cpu_check_exactness(launch->kernel);
     if (exactness != SLEY_OK)
         return exactness;
-    if (compilers.count == 0 && launch->kernel->tile[0] > 0 &&
-        !launch->state->is_accepted) { /* for the rules of phases */
-        sly_translation translation;
-        const sley_status status =
-            sly_translate(&translation, launch->kernel, &(sly_dialect){.language = SLY_CUDA}, true);
-        if (status != SLEY_OK)
-            return status;
-        sly_free_translation(&translation);
-        launch->state->is_accepted = true;
-    }
     for (sly_gpu *gpu = compilers.list; gpu < compilers.list + compilers.count; gpu++) {
         const bool is_needless = gpu->compiler->dialect.language == SLY_OPENCL && sly_gpu_has_built(gpu, launch);
         const sley_status status = is_needless ? SLEY_OK : verdict_of(sly_gpu_prepare(gpu, launch));

@@ -41,10 +41,8 @@ void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch)
     }
     if (!sly_is_worth_streaming(written) || touched <= sly_most_cached)
         return;
-    uint32_t stored, read;
-    sly_own_elements_of(launch->state, launch->kernel, &stored, &read);
-    job->streamed = first_few(launch, stored);
-    job->prefetched = first_few(launch, read);
+    job->streamed = first_few(launch, launch->state->summary.own_stored);
+    job->prefetched = first_few(launch, launch->state->summary.own_read);
 }
 
 /* A view, at the next chunk of a row. */

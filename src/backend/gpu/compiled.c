@@ -34,6 +34,25 @@ static bool is_under_nsight(void)
     return sly_variable("NV_COMPUTE_PROFILER_PERFWORKS_DIR");
 }
 
+/* Any queue will do, as this waits for it. */
+static sley_status upload_tables(sly_gpu *gpu, sly_compiled *compiled)
+{
+    const sly_text *const tables = &compiled->translation.tables;
+    const sly_backend *const backend = gpu->backend;
+    if (!backend || tables->size == 0)
+        return SLEY_OK;
+    sly_gpu_queue *const any = gpu->queues;
+    sley_status status = backend->allocate(gpu, (sley_index)tables->size, &compiled->tables);
+    if (status != SLEY_OK)
+        return status;
+    status = backend->commands.write(any, compiled->tables, 0, tables->data, (sley_index)tables->size);
+    if (status == SLEY_OK)
+        status = backend->finish(any);
+    if (status != SLEY_OK)
+        backend->release(gpu, compiled->tables, (sley_index)tables->size);
+    return status;
+}
+
 static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
 {
     const int *const tile = launch->kernel->tile, threads = tile[0] * tile[1] * tile[2];
@@ -41,9 +60,12 @@ static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "its tile has %d threads, and this device allows %u", threads,
                         gpu->limits.tile_threads);
     sly_compiled *const compiled = calloc(1, sizeof *compiled);
-    const sley_status status =
-        compiled ? sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, is_under_nsight())
-                 : sly_out_of_memory();
+    if (!compiled)
+        return sly_out_of_memory();
+    sley_status status =
+        sly_translate(&compiled->translation, launch->kernel, &gpu->compiler->dialect, is_under_nsight());
+    if (status == SLEY_OK)
+        status = upload_tables(gpu, compiled);
     if (status == SLEY_OK) {
         compiled->gpu = gpu;
         compiled->kernel = launch->kernel;
@@ -56,6 +78,7 @@ static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
         compiled->next = launch->state->compiled;
         atomic_store_explicit(&launch->state->compiled, compiled, memory_order_release);
     } else {
+        sly_free_translation(&compiled->translation);
         free(compiled);
     }
     return status;
@@ -92,6 +115,7 @@ sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_co
             return status;
     }
     *found = compiled;
+    work->tables = compiled->tables;
     sly_choose_variant(&work->grid, work->launch, &compiled->translation, &gpu->limits);
 
     const sly_variant *const variant = &work->grid.variant;

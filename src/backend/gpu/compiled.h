@@ -11,6 +11,7 @@ typedef struct sly_compiled {
     const struct sly_kernel *state;
     int number; /* among the device's kernels */
     sly_translation translation;
+    void *tables; /* on the device, if it has large ones */
     const struct sly_built *_Atomic variants;
     struct sly_compiled *next, *next_of_gpu;
 } sly_compiled;

@@ -10,7 +10,7 @@ enum {
     STRIPED_ROWS = 2,    /* halves a stencil's narrow loads from the rows above and below; wide ones need no help */
     BLOCK_ROWS = 4,
     ONE_SHAPE = 64,
-    MOST_LIGHT_TOKENS = 600 /* unrolling a longer body costs compile time and registers, and gains nothing */
+    MOST_LIGHT_OPERATIONS = 300 /* unrolling a longer body costs compile time and registers, and gains nothing */
 };
 
 /* Leaves room for the threads that a grid has beyond the launch. */
@@ -119,7 +119,7 @@ static void share_indices(sly_grid *grid, const sly_launch *launch, sly_traits t
 {
     int lead;
     const int widest = widest_streamed_element(launch, &lead);
-    if (traits.has_loop || traits.tokens > MOST_LIGHT_TOKENS || lead < 0 || widest >= ACCESS_SIZE)
+    if (traits.has_loop || traits.operations > MOST_LIGHT_OPERATIONS || lead < 0 || widest >= ACCESS_SIZE)
         return;
     const bool can_merge = !traits.has_branch && !launch->overlap && sly_is_power_of_two(widest);
     if (can_merge && try_adjacent(grid, launch, lead, ACCESS_SIZE >> sly_log2(widest)))
@@ -176,7 +176,7 @@ void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_tran
         share_indices(grid, launch, translation->traits);
     if (limits->parameters) /* room is kept for a pointer to each parameter, and to the extras */
         grid->variant.indirect = sly_pack_size(launch->kernel, &grid->variant) +
-                                     sizeof(void *) * (size_t)(launch->kernel->parameter_count + 2) >
+                                     sizeof(void *) * (size_t)(launch->kernel->parameter_count + 3) >
                                  limits->parameters;
     if (grid->variant.height > 1)
         grid->rows = grid->rows / launch->size[last - 1] * sly_divide_up(launch->size[last - 1], grid->variant.height);

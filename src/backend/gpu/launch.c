@@ -91,6 +91,13 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
     return status;
 }
 
+static sley_status run_launch(sly_gpu_queue *queue, sly_grid_launch *work)
+{
+    if (work->tables)
+        work->extras[work->extra_count++] = work->tables;
+    return work->launch->kernel->totals_size > 0 ? run_reductions(queue, work) : run_grids(queue, work);
+}
+
 sley_status sly_gpu_prepare(sly_gpu *gpu, const sly_launch *launch)
 {
     const sly_compiled *compiled;
@@ -114,6 +121,7 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)
     atomic_store_explicit(&queue->went_backwards, work.grid.backwards, memory_order_relaxed);
     sly_pack_words(&work.words, &work.grid, launch);
     set_word(&work, SLY_WORD_KERNEL, compiled->number);
-    sly_grid_runner *const run = launch->kernel->totals_size > 0 ? run_reductions : run_grids;
-    return sly_reports_faults(&compiled->translation) ? sly_run_reporting(queue, &work, run) : run(queue, &work);
+    if (sly_reports_faults(&compiled->translation))
+        return sly_run_reporting(queue, &work, run_launch);
+    return run_launch(queue, &work);
 }

@@ -3,7 +3,7 @@
 
 #include "base/library.h"
 
-static sley_status explain(const sly_opencl_target *target, const char *source, cl_program program)
+static sley_status explain(const sly_opencl_target *target, cl_program program)
 {
     sly_text log = {0};
     size_t size = 0;
@@ -11,7 +11,7 @@ static sley_status explain(const sly_opencl_target *target, const char *source, 
     char *const place = sly_text_extend(&log, size);
     const bool is_read = place && sly_cl.clGetProgramBuildInfo(program, target->id, CL_PROGRAM_BUILD_LOG, size, place,
                                                                NULL) == CL_SUCCESS;
-    const sley_status status = sly_explain_log(&target->compiler, source, is_read ? log.data : "");
+    const sley_status status = sly_explain_log(&target->compiler, is_read ? log.data : "");
     sly_text_free(&log);
     return status;
 }
@@ -39,12 +39,12 @@ static sley_status check_local_memory(const sly_opencl_target *target, cl_kernel
 }
 
 /* Gives up the program, which its kernel keeps alive. */
-static sley_status finish(const sly_opencl_target *target, cl_program program, const char *source, sly_text *binary,
-                          const char *entry, void **function)
+static sley_status finish(const sly_opencl_target *target, cl_program program, sly_text *binary, const char *entry,
+                          void **function)
 {
     cl_int result = sly_cl.clBuildProgram(program, 1, &target->id, target->options, NULL, NULL);
-    sley_status status = result == CL_BUILD_PROGRAM_FAILURE ? explain(target, source, program)
-                                                            : sly_opencl_check(result, "to build the kernel");
+    sley_status status =
+        result == CL_BUILD_PROGRAM_FAILURE ? explain(target, program) : sly_opencl_check(result, "to build the kernel");
     if (status == SLEY_OK && binary)
         fetch_binary(program, binary);
     if (status == SLEY_OK && function) {
@@ -65,7 +65,7 @@ sley_status sly_opencl_compile(const sly_compiler *self, const char *source, sly
     if (sly_check_compilers_work() != SLEY_OK)
         return SLEY_ERROR_LOST;
     cl_program program = sly_cl.clCreateProgramWithSource(target->context, 1, &source, NULL, &result);
-    return result == CL_SUCCESS ? finish(target, program, source, binary, entry, function)
+    return result == CL_SUCCESS ? finish(target, program, binary, entry, function)
                                 : sly_opencl_failure(result, "to take the kernel's source");
 }
 
@@ -78,6 +78,6 @@ sley_status sly_opencl_load(const sly_compiler *self, const sly_text *binary, co
         return SLEY_ERROR_LOST;
     cl_program program =
         sly_cl.clCreateProgramWithBinary(target->context, 1, &target->id, &binary->size, &bytes, NULL, &result);
-    return result == CL_SUCCESS ? finish(target, program, "", NULL, entry, function)
+    return result == CL_SUCCESS ? finish(target, program, NULL, entry, function)
                                 : sly_opencl_failure(result, "to load the kernel");
 }

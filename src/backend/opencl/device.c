@@ -130,7 +130,8 @@ static sley_status describe(sly_opencl_target *target, inquiry *of)
                                                  !strstr(has, doubles),
                                                  !strstr(has, long_atomics),
                                                  !rounds_well || !(floats & CL_FP_DENORM),
-                                                 target->name};
+                                                 target->name,
+                                                 .is_cpu = of->device->type & CL_DEVICE_TYPE_CPU};
         name_compiler(target, of, text + version, text + driver);
         status = check_basics(of, target->name, text + version,
                               strcmp(text + profile, "FULL_PROFILE") == 0 || strstr(has, "cles_khr_int64"));

@@ -52,7 +52,7 @@ static void write_pack(char *pack, size_t size, const sly_grid_launch *work)
 static cl_int enqueue_grid(const sly_gpu_queue *queue, const sly_grid_launch *work, argument pack)
 {
     const sly_launch *const launch = work->launch;
-    argument arguments[3 + SLEY_MAX_PARAMETERS_];
+    argument arguments[4 + SLEY_MAX_PARAMETERS_];
     int count = 0;
     arguments[count++] = pack;
     for (int k = 0; k < launch->kernel->parameter_count; k++)

@@ -59,16 +59,7 @@
 SLEY_WORDS(__global)
 SLEY_WORDS(__local)
 
-#if !SLEY_LONG_ATOMICS
-#define SLEY_MISSING __attribute__((overloadable, unavailable("the device lacks 64-bit atomics (cl_khr_int64_base_atomics)")))
-#define SLEY_LONG(T, space)                                                                                         \
-    SLEY_MISSING T sley_atomic_load(space T *); SLEY_MISSING T sley_atomic_compare_exchange(space T *, T, T);       \
-    SLEY_MISSING T sley_atomic_exchange(space T *, T); SLEY_MISSING T sley_atomic_add(space T *, T);                \
-    SLEY_MISSING T sley_atomic_min(space T *, T); SLEY_MISSING T sley_atomic_max(space T *, T);                     \
-    SLEY_MISSING T sley_atomic_and(space T *, T); SLEY_MISSING T sley_atomic_or(space T *, T);                      \
-    SLEY_MISSING T sley_atomic_xor(space T *, T);
-#define SLEY_DOUBLE(space) SLEY_LONG(double, space)
-#else
+#if SLEY_LONG_ATOMICS
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 SLEY_SWAPS(unsigned long, __global, atom)
 SLEY_SWAPS(unsigned long, __local, atom)
@@ -77,11 +68,11 @@ SLEY_SWAPS(unsigned long, __local, atom)
     SLEY_ANY_NUMBER(T, unsigned long, space) SLEY_NATIVE(T, T, sley_atomic_add, space, atom_add)                         \
     SLEY_RETRIED_ORDER(T, unsigned long, space) SLEY_RETRIED(T, unsigned long, sley_atomic_and, space, old & value)      \
     SLEY_RETRIED(T, unsigned long, sley_atomic_or, space, old | value) SLEY_RETRIED(T, unsigned long, sley_atomic_xor, space, old ^ value)
-#endif
 
 SLEY_LONG(long, __global) SLEY_LONG(long, __local) SLEY_LONG(unsigned long, __global) SLEY_LONG(unsigned long, __local)
 #ifdef cl_khr_fp64
 SLEY_DOUBLE(__global) SLEY_DOUBLE(__local)
+#endif
 #endif
 
 #else
@@ -92,10 +83,19 @@ SLEY_DOUBLE(__global) SLEY_DOUBLE(__local)
     SLEY_NATIVE(T, Bits, sley_atomic_add, , atomicAdd) SLEY_NATIVE(T, Ordered, sley_atomic_min, , atomicMin)             \
     SLEY_NATIVE(T, Ordered, sley_atomic_max, , atomicMax) SLEY_NATIVE(T, Bits, sley_atomic_and, , atomicAnd)             \
     SLEY_NATIVE(T, Bits, sley_atomic_or, , atomicOr) SLEY_NATIVE(T, Bits, sley_atomic_xor, , atomicXor)
-#define SLEY_REAL(T, Bits) SLEY_ANY_NUMBER(T, Bits, ) SLEY_RETRIED_ORDER(T, Bits, ) SLEY_NATIVE(T, T, sley_atomic_add, , atomicAdd)
+#define SLEY_REAL(T, Bits) SLEY_ANY_NUMBER(T, Bits, ) SLEY_RETRIED_ORDER(T, Bits, ) SLEY_RETRIED(T, Bits, sley_retried_add, , old + value)
 
 SLEY_INTEGER(int, int, unsigned) SLEY_INTEGER(unsigned, unsigned, unsigned)
 SLEY_INTEGER(long, long long, unsigned long long) SLEY_INTEGER(unsigned long, unsigned long long, unsigned long long)
 SLEY_REAL(float, unsigned) SLEY_REAL(double, unsigned long long)
+
+// The hardware takes denormal floats for 0. A term this large can neither be changed by one nor cancel to one.
+SLEY_ATOMIC(float, sley_atomic_add, ) { return fabsf(value) < 0x1p-100f ? sley_retried_add(at, value) : atomicAdd(at, value); }
+
+#if __CUDA_ARCH__ >= 600
+SLEY_NATIVE(double, double, sley_atomic_add, , atomicAdd)
+#else
+SLEY_ATOMIC(double, sley_atomic_add, ) { return sley_retried_add(at, value); }
+#endif
 #endif
     // clang-format on

@@ -1,7 +1,8 @@
-// What a kernel's helpers may need of its launch. OpenCL has no variables at file scope, so context.c passes this from
-// call to call, as sley_here, in kernels that use it.
+// What a kernel's helpers may need of its launch. OpenCL has no variables at file scope, so this goes from call to
+// call, as sley_here, in kernels that use it.
 
-// The first mistake of a launch, as backend/gpu/faults.c reads it. Stray accesses go to the bytes that follow.
+// The first mistake of a launch, as backend/gpu/faults.c reads it. An access out of bounds goes to the bytes that
+// follow.
 typedef struct sley_fault {
     int is_claimed, site, parameter, axis; // an assertion has the parameter -1
     sley_index wanted, size;
@@ -13,8 +14,9 @@ typedef struct sley_fault {
 typedef struct sley_context {
     sley_global sley_fault *fault;
     int kernel_number;
-    sley_index sley_indices[SLEY_RANK];
-    const void *sley_tables[SLEY_TABLES + 1]; // the copies that tables.c makes
+    sley_index indices[SLEY_RANK];
+    bool is_stopped;          // by a failed `assert`
+    sley_global char *tables; // those that are too large for constant memory
 } sley_context;
 
 sley_inline void sley_report(const sley_context *here, int site, int parameter, int axis, sley_index wanted,
@@ -29,22 +31,29 @@ sley_inline void sley_report(const sley_context *here, int site, int parameter, 
         fault->wanted = wanted;
         fault->size = size;
         for (int k = 0; k < SLEY_RANK; k++)
-            fault->index[k] = here->sley_indices[k];
+            fault->index[k] = here->indices[k];
     }
 }
 
 // Returns where the access may go instead.
-sley_inline sley_global char *sley_trespass(const sley_context *here, int site, int parameter, int axis,
-                                            sley_index wanted, sley_index size)
+sley_inline sley_global char *sley_out_of_bounds(const sley_context *here, int site, int parameter, int axis,
+                                                 sley_index wanted, sley_index size)
 {
     sley_report(here, site, parameter, axis, wanted, size);
     sley_stop_thread();
     return (sley_global char *)(here->fault + 1);
 }
 
-sley_inline bool sley_check(const sley_context *here, int site, bool holds)
+sley_inline bool sley_assert(const sley_context *here, int site, bool holds)
 {
     if (!holds)
         sley_report(here, site, -1, 0, 0, 0);
     return holds;
 }
+
+sley_inline void sley_require(sley_context *here, int site, bool holds)
+{
+    here->is_stopped = !sley_assert(here, site, holds);
+}
+#define sley_is_stopped(here) ((here)->is_stopped)
+#define sley_resume(here) ((here)->is_stopped = false)

@@ -1,6 +1,8 @@
-// The words in which the other device files are written, for CUDA. opencl.cl has the same ones.
+// The macros in which the other device files are written, for CUDA. opencl.cl has the same ones.
 #define sley_global
 #define sley_shared
+#define sley_constant
+#define sley_table static __device__ const
 #define sley_shared_storage __shared__
 #define sley_inline static __forceinline__
 #define sley_overloaded sley_inline
@@ -26,6 +28,7 @@
 #define sley_blocks_z gridDim.z
 
 #define sley_barrier() __syncthreads()
+#define sley_phase_barrier() __syncthreads()
 #define sley_claim(flag) (atomicCAS(flag, 0, 1) == 0)
 #define sley_stop_thread() asm volatile("exit;")
 
@@ -33,6 +36,10 @@
 #define sley_count_bits __popc
 #define sley_high_product __umulhi
 #define sley_leading_zeros __clz
+#define sley_count_long_bits __popcll
+#define sley_long_leading_zeros __clzll
+#define sley_float_from_bits __uint_as_float
+#define sley_double_from_bits __longlong_as_double
 
 sley_inline float sley_from_half(unsigned short bits)
 {
@@ -54,12 +61,26 @@ SLEY_TO_HALF_FROM(double, "f64", "d")
 #define sley_memcpy memcpy
 #define sley_memset memset
 
-#define sley_fast_sin __sinf
-#define sley_fast_cos __cosf
+// The unit's error grows with the angle.
+sley_inline float sley_fast_sin(float x)
+{
+    return fabsf(x) <= 64 ? __sinf(x) : sinf(x);
+}
+
+sley_inline float sley_fast_cos(float x)
+{
+    return fabsf(x) <= 64 ? __cosf(x) : cosf(x);
+}
+
 #define sley_fast_exp __expf
 #define sley_fast_log __logf
 #define sley_fast_pow __powf
-#define sley_fast_divide __fdividef
+
+sley_inline float sley_fast_divide(float x, float y)
+{
+    asm("div.full.f32 %0, %0, %1;" : "+f"(x) : "f"(y));
+    return x;
+}
 
 #define SLEY_APPROXIMATE(name)                          \
     sley_inline float sley_fast_##name(float x)         \

@@ -23,14 +23,19 @@ sley_inline sley_count sley_swept(const sley_offset *words, unsigned index, unsi
     return words[SLEY_BACKWARDS] ? count - 1 - index : index;
 }
 
+#if SLEY_IS_TILE && defined(__OPENCL_VERSION__) // without this, AMD's compiler allows at most 256 threads
+__attribute__((reqd_work_group_size(SLEY_TILE_WIDTH, SLEY_TILE_DEPTH * SLEY_TILE_HEIGHT, 1)))
+#endif
 sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 {
     sley_context context, *const sley_here = &context;
-    SLEY_COPY_TABLES
     SLEY_UNPACK_PARAMETERS
 #if SLEY_REPORTS
     context.fault = (sley_global sley_fault *)fault;
     context.kernel_number = words[SLEY_KERNEL_NUMBER];
+#endif
+#if SLEY_HAS_TABLES
+    context.tables = tables;
 #endif
     SLEY_DECLARE_SHARED
     const sley_index first = words[SLEY_FIRST];

@@ -1,9 +1,6 @@
-// The words in which the other device files are written, for OpenCL C 1.2. cuda.cuh has the same ones.
+// The macros in which the other device files are written, for OpenCL C 1.2. cuda.cuh has the same ones.
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-#ifdef __cl_clang_bitfields
-#pragma OPENCL EXTENSION __cl_clang_bitfields : enable
 #endif
 #if SLEY_EXACT
 #pragma OPENCL FP_CONTRACT OFF
@@ -11,10 +8,12 @@
 
 #define sley_global __global
 #define sley_shared __local
+#define sley_constant __constant
+#define sley_table __constant
 #define sley_shared_storage __local
 #define sley_inline static inline __attribute__((always_inline))
 #define sley_overloaded sley_inline __attribute__((overloadable))
-#define sley_value(lvalue) ((void)0, lvalue) // see arguments.h
+#define sley_value(lvalue) ((void)0, lvalue) // NVIDIA's compiler hangs on an argument that is a struct in memory
 #define sley_entry(most_threads) __kernel void
 
 #define sley_thread_x ((unsigned)get_local_id(0))
@@ -29,6 +28,7 @@
 #define sley_blocks_z ((unsigned)get_num_groups(2))
 
 #define sley_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define sley_phase_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define sley_claim(flag) (atomic_cmpxchg(flag, 0, 1) == 0)
 #define sley_stop_thread() // there is no way to
 
@@ -36,6 +36,10 @@
 #define sley_count_bits popcount
 #define sley_high_product mul_hi
 #define sley_leading_zeros clz
+#define sley_count_long_bits popcount
+#define sley_long_leading_zeros clz
+#define sley_float_from_bits as_float
+#define sley_double_from_bits as_double
 
 sley_inline float sley_from_half(unsigned short bits)
 {
@@ -54,14 +58,28 @@ SLEY_TO_HALF_FROM(float)
 SLEY_TO_HALF_FROM(double)
 #endif
 
-#define sley_fast_sin(x) native_sin((float)(x))
-#define sley_fast_cos(x) native_cos((float)(x))
-#define sley_fast_exp(x) native_exp((float)(x))
-#define sley_fast_log(x) native_log((float)(x))
-#define sley_fast_pow(x, y) native_powr((float)(x), (float)(y))
-#define sley_fast_divide(x, y) native_divide((float)(x), (float)(y))
-#define sley_fast_sqrt(x) native_sqrt((float)(x))
-#define sley_fast_rsqrt(x) native_rsqrt((float)(x))
+// OpenCL promises nothing of the native functions, and only NVIDIA's are known to be as good as CUDA's.
+#ifdef __NV_CL_C_VERSION
+#define SLEY_NATIVE_MATH(name) native_##name
+#else
+#define SLEY_NATIVE_MATH(name) name
+#endif
+sley_inline float sley_fast_sin(float x)
+{
+    return fabs(x) <= 64 ? SLEY_NATIVE_MATH(sin)(x) : sin(x);
+}
+
+sley_inline float sley_fast_cos(float x)
+{
+    return fabs(x) <= 64 ? SLEY_NATIVE_MATH(cos)(x) : cos(x);
+}
+
+#define sley_fast_exp SLEY_NATIVE_MATH(exp)
+#define sley_fast_log SLEY_NATIVE_MATH(log)
+#define sley_fast_sqrt SLEY_NATIVE_MATH(sqrt)
+#define sley_fast_rsqrt SLEY_NATIVE_MATH(rsqrt)
+#define sley_fast_pow(x, y) SLEY_NATIVE_MATH(exp2)((y)*SLEY_NATIVE_MATH(log2)(x))
+#define sley_fast_divide(x, y) ((x) / (y))
 
 #define SLEY_MEMCPY(to_space, from_space)                                                                          \
     sley_overloaded to_space void *sley_memcpy(to_space void *to, from_space const void *from, unsigned long size) \
@@ -73,6 +91,7 @@ SLEY_TO_HALF_FROM(double)
 #define SLEY_MEMORY_FUNCTIONS(space)                                                       \
     SLEY_MEMCPY(space, __private)                                                          \
     SLEY_MEMCPY(space, __global)                                                           \
+    SLEY_MEMCPY(space, __constant)                                                         \
     SLEY_MEMCPY(space, __local)                                                            \
     sley_overloaded space void *sley_memset(space void *to, int value, unsigned long size) \
     {                                                                                      \
@@ -84,12 +103,6 @@ SLEY_MEMORY_FUNCTIONS(__private)
 SLEY_MEMORY_FUNCTIONS(__global)
 SLEY_MEMORY_FUNCTIONS(__local)
 
-// What C++ and CUDA's library have, under their names.
-#define alignas _Alignas
+// What C++ has, under its names.
 #define alignof _Alignof
 #define static_assert _Static_assert
-#define nearbyint rint
-#define lrint (long)rint
-#define llrint lrint
-#define lround (long)round
-#define llround lround

@@ -1,6 +1,6 @@
 // Reductions. Each thread keeps its own totals; a block folds them in a fixed tree, and stores them as its partial
 // results; and a second launch of the same entry, with one block, folds those. variant.c defines SLEY_REDUCTIONS(X) as
-// X(parameter, offset) for each, and lower.c the functions.
+// X(parameter, offset) for each, and the compiler prints the functions.
 enum { sley_slots = 128 };
 
 #define SLEY_PARTIALS(k, offset) ((sley_global sley_type_##k *)(partials + SLEY_MOST_PARTIALS * offset))

@@ -2,31 +2,28 @@
 #ifndef SLY_COMPILE_BLOCKS_H
 #define SLY_COMPILE_BLOCKS_H
 
-#include "compile/pass.h"
+#include "compile/preprocess/token.h"
 
-typedef struct sly_pending {
-    const sley_block_ *block;
-    bool is_taken;
-} sly_pending;
-
-/* Each block is taken once: by an #include or a SLEY_IMPORT in another block's text, or else in its turn. */
+/* The blocks are taken in the host's order, each by an #include or a SLEY_IMPORT in another block's text, or else in
+ * its turn. */
 typedef struct sly_blocks {
-    sly_pending *list;
-    int count;
+    const sley_block_ **list;
+    int count, taken;
 } sly_blocks;
 
-sly_blocks sly_sort_blocks(sly_pass *pass, const sley_block_ *first);
+sly_blocks sly_sort_blocks(sly_arena *arena, const sley_block_ *first);
 
-/* These return NULL if no such block is left. */
-const sley_block_ *sly_take_next_block(const sly_blocks *blocks);
-const sley_block_ *sly_take_included(const sly_blocks *blocks, const sley_block_ *includer, const char *path);
+/* These take the next block if it is of the right kind, and else return NULL. */
+const sley_block_ *sly_take_next_block(sly_blocks *blocks);
+const sley_block_ *sly_take_included(sly_blocks *blocks, const sley_block_ *includer, const char *path);
 
 /* The header that `includer` went on to read through one that is no device code. */
-const sley_block_ *sly_take_indirect(const sly_blocks *blocks, const sley_block_ *includer);
+const sley_block_ *sly_take_indirect(sly_blocks *blocks, const sley_block_ *includer);
 
 /* The import whose names stand between `opening` and its closing bracket. */
-const sley_block_ *sly_take_import(sly_pass *pass, const sly_blocks *blocks, const sly_token *opening);
+const sley_block_ *sly_take_import(sly_arena *arena, sly_blocks *blocks, const sly_token *opening);
 
-sly_token *sly_block_tokens(sly_pass *pass, const sley_block_ *block);
+/* The text of SLEY_CODE has no lines. `locate` looks for them in the program's source file. */
+sly_token *sly_block_tokens(sly_arena *arena, const sley_block_ *block, bool locate);
 
 #endif

@@ -9,25 +9,25 @@ typedef struct value {
 } value;
 
 typedef struct parser {
-    sly_pass *pass;
+    sly_arena *arena;
     const sly_token *directive, *token;
 } parser;
 
-bool sly_test_defined(sly_pass *pass, const sly_token *name)
+bool sly_test_defined(sly_arena *arena, const sly_token *name)
 {
-    const char *const text = name->word->text;
-    if (!name->word->is_known && !sly_is(name, "__cplusplus")) /* device code is C, whatever the host's language */
-        sly_refuse(pass, name,
+    const char *const text = name->spelling->text;
+    if (!name->spelling->is_known && !sly_is(name, "__cplusplus")) /* device code is C, whatever the host's language */
+        sly_refuse(arena, name,
                    "this conditional tests %s, which device code neither imports nor defines, so the CPU and the GPU "
                    "could disagree: add SLEY_IMPORT(%s) before it",
                    text, text);
-    return name->word->macro != NULL;
+    return name->spelling->macro != NULL;
 }
 
 static _Noreturn void refuse_syntax(const parser *in)
 {
-    sly_refuse(in->pass, in->directive, "this condition is malformed at %s",
-               in->token ? in->token->word->text : "its end");
+    sly_refuse(in->arena, in->directive, "this condition is malformed at %s",
+               in->token ? in->token->spelling->text : "its end");
 }
 
 static bool accept(parser *in, const char *text)
@@ -51,9 +51,9 @@ static value truth(bool condition)
 
 static value parse_constant(const parser *in)
 {
-    const char *const text = in->token->word->text;
+    const char *const text = in->token->spelling->text;
     if (in->token->kind == SLY_NAME) {
-        (void)sly_test_defined(in->pass, in->token);
+        (void)sly_test_defined(in->arena, in->token);
         return truth(false);
     }
     if (in->token->kind == SLY_LITERAL && text[0] == '\'' && text[2] == '\'' && text[1] != '\\')
@@ -75,7 +75,7 @@ static value parse_operand(parser *in, bool is_live)
     const sly_token *const token = in->token;
     if (!token)
         refuse_syntax(in);
-    sly_nest(in->pass, token, SLY_OPERANDS);
+    sly_nest(in->arena, token, SLY_OPERANDS);
     if (accept(in, "(")) {
         result = parse_expression(in, 0, is_live);
         expect(in, ")");
@@ -83,12 +83,15 @@ static value parse_operand(parser *in, bool is_live)
         result = truth(!parse_operand(in, is_live).bits);
     } else if (accept(in, "+") || accept(in, "-") || accept(in, "~")) {
         result = parse_operand(in, is_live);
-        result.bits = sly_is(token, "-") ? 0 - result.bits : sly_is(token, "~") ? ~result.bits : result.bits;
+        if (sly_is(token, "-"))
+            result.bits = 0 - result.bits;
+        else if (sly_is(token, "~"))
+            result.bits = ~result.bits;
     } else {
         result = parse_constant(in);
         in->token = token->next;
     }
-    in->pass->nesting[SLY_OPERANDS]--;
+    sly_unnest(in->arena, SLY_OPERANDS);
     return result;
 }
 
@@ -119,7 +122,10 @@ static uint64_t quotient(value a, value b)
 static value shifted(value a, uint64_t places, bool left)
 {
     places = places < 63 ? places : 63;
-    a.bits = left ? a.bits << places : a.is_unsigned ? a.bits >> places : (uint64_t)((int64_t)a.bits >> places);
+    if (left)
+        a.bits <<= places;
+    else
+        a.bits = a.is_unsigned ? a.bits >> places : (uint64_t)((int64_t)a.bits >> places);
     return a;
 }
 
@@ -157,11 +163,11 @@ static value apply(const char *operation, value a, value b)
 
 static value parse_choice(parser *in, bool condition, bool is_live)
 {
-    sly_nest(in->pass, in->directive, SLY_OPERANDS);
+    sly_nest(in->arena, in->directive, SLY_OPERANDS);
     const value yes = parse_expression(in, 0, is_live && condition);
     expect(in, ":");
     const value no = parse_expression(in, 0, is_live && !condition);
-    in->pass->nesting[SLY_OPERANDS]--;
+    sly_unnest(in->arena, SLY_OPERANDS);
     return (value){condition ? yes.bits : no.bits, yes.is_unsigned || no.is_unsigned};
 }
 
@@ -175,13 +181,13 @@ static value parse_expression(parser *in, int lowest, bool is_live)
         in->token = operation->next;
         const value right = parse_expression(in, precedence(operation), is_live && !is_decided);
         if (is_live && right.bits == 0 && sly_is_among(operation, "/ %"))
-            sly_refuse(in->pass, operation, "this condition divides by zero");
-        left = apply(operation->word->text, left, right);
+            sly_refuse(in->arena, operation, "this condition divides by zero");
+        left = apply(operation->spelling->text, left, right);
     }
     return lowest == 0 && accept(in, "?") ? parse_choice(in, left.bits != 0, is_live) : left;
 }
 
-static void replace_defined(sly_pass *pass, sly_token *token)
+static void replace_defined(sly_arena *arena, sly_token *token)
 {
     for (; token; token = token->next) {
         if (!sly_is(token, "defined"))
@@ -189,24 +195,19 @@ static void replace_defined(sly_pass *pass, sly_token *token)
         const bool in_brackets = sly_is(token->next, "(");
         const sly_token *const name = in_brackets ? token->next->next : token->next;
         if (!sly_is_name(name) || (in_brackets && !sly_is(name->next, ")")))
-            sly_refuse(pass, token, "`defined` needs a name");
-        token->word = sly_word_of(pass, sly_test_defined(pass, name) ? "1" : "0", 1);
+            sly_refuse(arena, token, "`defined` needs a name");
+        token->spelling = sly_intern(arena, sly_test_defined(arena, name) ? "1" : "0", 1);
         token->kind = SLY_NUMBER;
         token->next = in_brackets ? name->next->next : name->next;
     }
 }
 
-bool sly_evaluate(sly_pass *pass, sly_token *directive)
+bool sly_evaluate(sly_arena *arena, sly_token *directive)
 {
-    replace_defined(pass, directive->next);
-    return sly_calculate(pass, sly_expand(pass, directive->next), directive) != 0;
-}
-
-long sly_calculate(sly_pass *pass, const sly_token *expression, const sly_token *place)
-{
-    parser in = {pass, place, expression};
+    replace_defined(arena, directive->next);
+    parser in = {arena, directive, sly_expand(arena, directive->next)};
     const value result = parse_expression(&in, 0, true);
     if (in.token)
         refuse_syntax(&in);
-    return (long)result.bits;
+    return result.bits != 0;
 }

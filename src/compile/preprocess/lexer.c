@@ -1,10 +1,7 @@
 /* C's preprocessing tokens. Characters are classified here rather than by <ctype.h>, which follows the locale. */
-#include "compile/pass.h"
+#include "compile/preprocess/token.h"
 
 #include "base/util.h"
-
-/* Stands where a backslash joined two lines: it counts a line, and is no part of any token. */
-static const char splice = '\1';
 
 static bool is_digit(char c)
 {
@@ -16,16 +13,28 @@ static bool is_name_character(char c)
     return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || (c & 0x80);
 }
 
+/* The length of the universal character name, such as \u00e9, that starts here; else 0. */
+static size_t universal_length(const char *at)
+{
+    if (at[0] != '\\' || (at[1] != 'u' && at[1] != 'U'))
+        return 0;
+    const size_t digits = at[1] == 'u' ? 4 : 8;
+    for (size_t k = 0; k < digits; k++)
+        if (!at[2 + k] || !strchr("0123456789abcdefABCDEF", at[2 + k]))
+            return 0;
+    return 2 + digits;
+}
+
 static bool is_one_of(char c, const char *characters)
 {
     return c && strchr(characters, c);
 }
 
 /* Joins continued lines, and makes every line end a newline. A join's mark waits for the next white space. */
-static const char *joined_lines(sly_pass *pass, const char *text)
+static const char *joined_lines(sly_arena *arena, const char *text)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    char *const joined = sly_pass_allocate(pass, strlen(text) + 1);
+    char *const joined = sly_allocate_in(arena, strlen(text) + 1);
     char *end = joined;
     int waiting = 0;
     if (sly_starts_with(text, byte_order_mark))
@@ -37,7 +46,7 @@ static const char *joined_lines(sly_pass *pass, const char *text)
             waiting++;
         } else {
             for (; waiting > 0 && (ends_line || *text == ' '); waiting--)
-                *end++ = splice;
+                *end++ = SLY_SPLICE;
             *end++ = (char)(ends_line ? '\n' : *text);
         }
         if (ends_line)
@@ -65,8 +74,9 @@ static const char *end_of_literal(const char *start, sly_token_kind *kind)
 
 static const char *end_of_symbol(const char *at)
 {
-    static const char symbols[][4] = {"...", "<<=", ">>=", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=",
-                                      "&&",  "||",  "+=",  "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##"};
+    static const char symbols[][4] = {
+        "...", "<<=", ">>=", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+        "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "##", "<:", ":>", "<%", "%>"};
     for (size_t k = 0; k < sizeof symbols / sizeof *symbols; k++)
         if (*at == symbols[k][0] && sly_starts_with(at, symbols[k]))
             return at + strlen(symbols[k]);
@@ -82,10 +92,10 @@ static const char *end_of_token(const char *at, sly_token_kind *kind)
     } else if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
         *kind = SLY_NUMBER;
         end = end_of_number(at);
-    } else if (is_name_character(*at)) {
+    } else if (is_name_character(*at) || universal_length(at)) {
         *kind = SLY_NAME;
-        for (end = at; is_name_character(*end);)
-            end++;
+        for (end = at; is_name_character(*end) || universal_length(end);)
+            end += *end == '\\' ? universal_length(end) : 1;
     } else {
         *kind = SLY_SYMBOL;
         end = end_of_symbol(at);
@@ -102,38 +112,59 @@ static const char *end_of_space(const char *at)
         const char *const end = strstr(at + 2, "*/");
         return end ? end + 2 : at + strlen(at);
     }
-    return at + (is_one_of(*at, " \t\n\f\v") || *at == splice);
+    return at + (is_one_of(*at, " \t\n\f\v") || *at == SLY_SPLICE);
 }
 
-static sly_word *word_between(sly_pass *pass, const char *start, const char *end)
+/* A name is spelled in UTF-8 however it was written, and a digraph as the bracket that it stands for. */
+static sly_spelling *spelling_between(sly_arena *arena, sly_token_kind kind, const char *start, const char *end)
 {
-    if (!memchr(start, splice, (size_t)(end - start)))
-        return sly_word_of(pass, start, (size_t)(end - start));
-    char *const text = sly_pass_allocate(pass, (size_t)(end - start));
-    size_t length = 0;
-    for (; start < end; start++)
-        if (*start != splice)
-            text[length++] = *start;
-    return sly_word_of(pass, text, length);
+    static const char digraphs[][4] = {"<:[", ":>]", "<%{", "%>}"};
+    const size_t size = (size_t)(end - start);
+    for (int k = 0; kind == SLY_SYMBOL && size == 2 && k < SLY_LENGTH(digraphs); k++)
+        if (memcmp(start, digraphs[k], 2) == 0)
+            return sly_intern(arena, digraphs[k] + 2, 1);
+    if (!memchr(start, SLY_SPLICE, size) && !(kind == SLY_NAME && memchr(start, '\\', size)))
+        return sly_intern(arena, start, size);
+
+    char *const text = sly_allocate_in(arena, size), *to = text;
+    while (start < end) {
+        const size_t length = kind == SLY_NAME ? universal_length(start) : 0;
+        if (length > 0) {
+            char digits[9] = {0};
+            memcpy(digits, start + 2, length - 2);
+            to = sly_encode_utf8(to, (uint32_t)sly_max(strtol(digits, NULL, 16), 0x80));
+            start += length;
+        } else if (*start++ != SLY_SPLICE) {
+            *to++ = start[-1];
+        }
+    }
+    return sly_intern(arena, text, (size_t)(to - text));
 }
 
-sly_token *sly_lex(sly_pass *pass, const char *text, const char *file)
+sly_token *sly_lex(sly_arena *arena, const char *text, const char *file)
 {
     sly_tokens tokens = {0};
-    sly_token next = {.file = file, .line = 1, .starts_line = true};
-    for (const char *at = joined_lines(pass, text); *at;) {
+    sly_token next = {.file = file, .line_start = joined_lines(arena, text), .line = 1, .starts_line = true};
+    for (const char *at = next.line_start; *at;) {
         const char *end = end_of_space(at);
         if (end != at) {
             next.starts_line |= *at == '\n';
             next.follows_space = true;
         } else {
-            end = end_of_token(at, &next.kind);
-            next.word = word_between(pass, at, end);
-            sly_append_copy(pass, &tokens, &next);
+            sly_token_kind kind;
+            end = end_of_token(at, &kind);
+            next.kind = (uint8_t)kind;
+            next.column = (int)(at - next.line_start) + 1;
+            next.spelling = spelling_between(arena, kind, at, end);
+            sly_append_copy(arena, &tokens, &next);
             next.starts_line = next.follows_space = false;
         }
-        for (; at < end; at++)
-            next.line += *at == '\n' || *at == splice;
+        for (; at < end; at++) {
+            if (sly_ends_line(*at)) {
+                next.line++;
+                next.line_start = at + 1;
+            }
+        }
     }
     return tokens.first;
 }

@@ -18,16 +18,16 @@ typedef struct argument {
 } argument;
 
 typedef struct invocation {
-    sly_pass *pass;
+    sly_arena *arena;
     const sly_token *name;
     const sly_macro *macro;
     argument *arguments;
 } invocation;
 
-static sly_token *parse_parameters(sly_pass *pass, sly_macro *macro, sly_token *opening)
+static sly_token *parse_parameters(sly_arena *arena, sly_macro *macro, sly_token *opening)
 {
     static const char rest[] = "__VA_ARGS__";
-    sly_token *const closing = sly_closing(pass, opening);
+    sly_token *const closing = sly_closing(arena, opening);
     sly_tokens parameters = {0};
     for (const sly_token *token = opening->next, *previous = opening; token != closing;
          previous = token, token = token->next) {
@@ -35,9 +35,9 @@ static sly_token *parse_parameters(sly_pass *pass, sly_macro *macro, sly_token *
         macro->is_variadic |= is_dots;
         if (sly_is(token, ",") || (is_dots && sly_is_name(previous)))
             continue;
-        sly_token *const parameter = sly_append_copy(pass, &parameters, token);
+        sly_token *const parameter = sly_append_copy(arena, &parameters, token);
         if (is_dots)
-            parameter->word = sly_word_of(pass, rest, strlen(rest));
+            parameter->spelling = sly_intern(arena, rest, strlen(rest));
         macro->parameter_count++;
     }
     macro->takes_arguments = true;
@@ -45,18 +45,18 @@ static sly_token *parse_parameters(sly_pass *pass, sly_macro *macro, sly_token *
     return closing->next;
 }
 
-void sly_define(sly_pass *pass, sly_token *definition)
+void sly_define(sly_arena *arena, sly_token *definition)
 {
-    sly_macro *const macro = sly_pass_allocate(pass, sizeof *macro);
+    sly_macro *const macro = sly_allocate_in(arena, sizeof *macro);
     sly_token *const next = definition->next;
-    macro->body = sly_is(next, "(") && !next->follows_space ? parse_parameters(pass, macro, next) : next;
-    definition->word->macro = macro;
+    macro->body = sly_is(next, "(") && !next->follows_space ? parse_parameters(arena, macro, next) : next;
+    definition->spelling->macro = macro;
 }
 
 static sly_token *peek(sly_token **input)
 {
     for (; *input && (*input)->kind == SLY_END_OF_MACRO; *input = (*input)->next)
-        (*input)->word->macro->is_active = false;
+        (*input)->spelling->macro->is_active = false;
     return *input;
 }
 
@@ -65,22 +65,22 @@ static sly_token *take(sly_token **input)
     sly_token *const token = peek(input);
     if (token) {
         *input = token->next;
-        token->is_painted |= token->word->macro && token->word->macro->is_active;
+        token->is_painted |= token->spelling->macro && token->spelling->macro->is_active;
     }
     return token;
 }
 
-static argument *take_arguments(sly_pass *pass, sly_token **input, const sly_token *name)
+static argument *take_arguments(sly_arena *arena, sly_token **input, const sly_token *name)
 {
-    const sly_macro *const macro = name->word->macro;
+    const sly_macro *const macro = name->spelling->macro;
     const int room = macro->parameter_count > 0 ? macro->parameter_count : 1;
-    argument *const arguments = sly_pass_allocate(pass, (size_t)room * sizeof *arguments);
+    argument *const arguments = sly_allocate_in(arena, (size_t)room * sizeof *arguments);
     int count = 1, depth = 0;
     take(input);
     for (sly_token *token; !sly_is(token = take(input), ")") || depth > 0;) {
         if (!token)
-            sly_refuse(pass, name, "the arguments of macro %s are not closed before the next directive or the end",
-                       name->word->text);
+            sly_refuse(arena, name, "the arguments of macro %s are not closed before the next directive or the end",
+                       name->spelling->text);
         depth += sly_is(token, "(") - sly_is(token, ")");
         if (depth == 0 && sly_is(token, ",") && !(macro->is_variadic && count == room))
             count++;
@@ -88,7 +88,8 @@ static argument *take_arguments(sly_pass *pass, sly_token **input, const sly_tok
             sly_append(&arguments[count - 1].given, token);
     }
     if (count > room || count < room - macro->is_variadic || (macro->parameter_count == 0 && arguments->given.first))
-        sly_refuse(pass, name, "macro %s takes %d arguments, not %d", name->word->text, macro->parameter_count, count);
+        sly_refuse(arena, name, "macro %s takes %d arguments, not %d", name->spelling->text, macro->parameter_count,
+                   count);
     return arguments;
 }
 
@@ -96,61 +97,61 @@ static argument *argument_for(const invocation *call, const sly_token *token)
 {
     int position = 0;
     for (const sly_token *parameter = call->macro->parameters; token && parameter; parameter = parameter->next) {
-        sly_step(call->pass, 1);
-        if (parameter->word == token->word)
+        sly_step(call->arena, 1);
+        if (parameter->spelling == token->spelling)
             return &call->arguments[position];
         position++;
     }
     return NULL;
 }
 
-static void append_copies(sly_pass *pass, sly_tokens *list, const sly_token *token)
+static void append_copies(sly_arena *arena, sly_tokens *list, const sly_token *token)
 {
     for (; token; token = token->next)
-        sly_append_copy(pass, list, token);
+        sly_append_copy(arena, list, token);
 }
 
 static const sly_token *expanded(const invocation *call, argument *given)
 {
     if (!given->is_expanded) {
         sly_tokens copy = {0};
-        append_copies(call->pass, &copy, given->given.first);
-        sly_nest(call->pass, call->name, SLY_MACROS);
-        given->expanded = sly_expand(call->pass, copy.first);
-        call->pass->nesting[SLY_MACROS]--;
+        append_copies(call->arena, &copy, given->given.first);
+        sly_nest(call->arena, call->name, SLY_MACROS);
+        given->expanded = sly_expand(call->arena, copy.first);
+        sly_unnest(call->arena, SLY_MACROS);
         given->is_expanded = true;
     }
     return given->expanded;
 }
 
-static sly_word *quoted(sly_pass *pass, const sly_token *first)
+static sly_spelling *quoted(sly_arena *arena, const sly_token *first)
 {
     size_t room = 2, length = 0;
     for (const sly_token *token = first; token; token = token->next)
-        room += 2 * token->word->length + 1;
-    char *const text = sly_pass_allocate(pass, room);
+        room += 2 * token->spelling->length + 1;
+    char *const text = sly_allocate_in(arena, room);
     text[length++] = '"';
     for (const sly_token *token = first; token; token = token->next) {
         if (token != first && token->follows_space)
             text[length++] = ' ';
-        for (const char *at = token->word->text; *at; at++) {
+        for (const char *at = token->spelling->text; *at; at++) {
             if (token->kind == SLY_LITERAL && (*at == '"' || *at == '\\'))
                 text[length++] = '\\';
             text[length++] = *at;
         }
     }
     text[length++] = '"';
-    return sly_word_of(pass, text, length);
+    return sly_intern(arena, text, length);
 }
 
-static void paste(sly_pass *pass, sly_token *left, const sly_token *right)
+static void paste(sly_arena *arena, sly_token *left, const sly_token *right)
 {
-    char *const text = sly_pass_allocate(pass, left->word->length + right->word->length + 1);
-    memcpy(mempcpy(text, left->word->text, left->word->length), right->word->text, right->word->length);
-    const sly_token *const joined = sly_lex(pass, text, left->file);
+    char *const text = sly_allocate_in(arena, left->spelling->length + right->spelling->length + 1);
+    memcpy(mempcpy(text, left->spelling->text, left->spelling->length), right->spelling->text, right->spelling->length);
+    const sly_token *const joined = sly_lex(arena, text, left->file);
     if (!joined || joined->next)
-        sly_refuse(pass, left, "pasting %s and %s gives no token", left->word->text, right->word->text);
-    left->word = joined->word;
+        sly_refuse(arena, left, "pasting %s and %s gives no token", left->spelling->text, right->spelling->text);
+    left->spelling = joined->spelling;
     left->kind = joined->kind;
     left->is_painted = false;
 }
@@ -164,13 +165,13 @@ static sly_tokens next_item(const invocation *call, const sly_token **body, bool
     sly_tokens item = {0};
     *body = to_quote ? token->next->next : token->next;
     if (given) {
-        append_copies(call->pass, &item,
+        append_copies(call->arena, &item,
                       follows_paste || sly_is(*body, "##") ? given->given.first : expanded(call, given));
     } else {
         sly_token placed = *call->name;
-        placed.word = to_quote ? quoted(call->pass, to_quote->given.first) : token->word;
+        placed.spelling = to_quote ? quoted(call->arena, to_quote->given.first) : token->spelling;
         placed.kind = to_quote ? SLY_LITERAL : token->kind;
-        sly_append_copy(call->pass, &item, &placed);
+        sly_append_copy(call->arena, &item, &placed);
     }
     if (item.first)
         item.first->follows_space = token->follows_space;
@@ -204,7 +205,7 @@ static sly_tokens substitute(const invocation *call)
             if (optional_comma && !right.first) {
                 item = right;
             } else if (!optional_comma && item.last && right.first) {
-                paste(call->pass, item.last, right.first);
+                paste(call->arena, item.last, right.first);
                 right.first = right.first->next;
             }
             concatenate(&item, right);
@@ -216,39 +217,45 @@ static sly_tokens substitute(const invocation *call)
     return result;
 }
 
-/* As on the host, the kind of a kernel's parameter is not a macro even if the program has one of that name. */
-static void paint_parameter_kinds(sly_pass *pass, sly_token *token)
+/* As on the host, the kind of a parameter or a field is not a macro even if the program has one of that name. */
+static void paint_parameter_kinds(sly_arena *arena, sly_token *token)
 {
     for (int depth = 0; token && (depth += sly_bracket(token)) > 0; token = token->next) {
-        sly_step(pass, 1);
+        sly_step(arena, 1);
         if (depth == 1 && sly_is(token, ",") && token->next)
             token->next->is_painted = true;
     }
 }
 
-static void expand_built_in(sly_pass *pass, sly_token *token, sly_token **input)
+static void expand_built_in(sly_arena *arena, sly_token *token, sly_token **input)
 {
-    if (sly_is_among(token, "SLEY_KERNEL SLEY_TILE_KERNEL")) {
-        paint_parameter_kinds(pass, peek(input));
+    if (token->spelling->text[0] != 'S' && token->spelling->text[0] != '_')
+        return;
+    if (sly_is_among(token, "SLEY_KERNEL SLEY_TILE_KERNEL SLEY_RECORD")) {
+        paint_parameter_kinds(arena, peek(input));
     } else if (sly_is(token, "__LINE__")) {
         char digits[16];
-        token->word = sly_word_of(pass, digits, (size_t)snprintf(digits, sizeof digits, "%d", token->line));
+        token->spelling = sly_intern(arena, digits, (size_t)snprintf(digits, sizeof digits, "%d", token->line));
         token->kind = SLY_NUMBER;
+    } else if (sly_is(token, "__FILE__")) {
+        sly_token name = {.kind = SLY_LITERAL, .spelling = sly_intern(arena, token->file, strlen(token->file))};
+        token->spelling = quoted(arena, &name);
+        token->kind = SLY_LITERAL;
     }
 }
 
-sly_token *sly_expand(sly_pass *pass, sly_token *input)
+sly_token *sly_expand(sly_arena *arena, sly_token *input)
 {
     sly_tokens output = {0};
     for (sly_token *token; (token = take(&input));) {
-        sly_macro *const macro = token->is_painted ? NULL : token->word->macro;
+        sly_macro *const macro = token->is_painted ? NULL : token->spelling->macro;
         if (!macro || (macro->takes_arguments && !sly_is(peek(&input), "("))) {
-            expand_built_in(pass, token, &input);
+            expand_built_in(arena, token, &input);
             sly_append(&output, token);
             continue;
         }
-        const invocation call = {pass, token, macro,
-                                 macro->takes_arguments ? take_arguments(pass, &input, token) : NULL};
+        const invocation call = {arena, token, macro,
+                                 macro->takes_arguments ? take_arguments(arena, &input, token) : NULL};
         sly_tokens replacement = substitute(&call);
         token->kind = SLY_END_OF_MACRO;
         sly_append(&replacement, token);

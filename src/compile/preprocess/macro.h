@@ -2,20 +2,17 @@
 #ifndef SLY_COMPILE_MACRO_H
 #define SLY_COMPILE_MACRO_H
 
-#include "compile/pass.h"
+#include "compile/preprocess/token.h"
 
 /* Takes what follows #define: the name, any parameters, and the replacement. */
-void sly_define(sly_pass *pass, sly_token *definition);
+void sly_define(sly_arena *arena, sly_token *definition);
 
-sly_token *sly_expand(sly_pass *pass, sly_token *input);
+sly_token *sly_expand(sly_arena *arena, sly_token *input);
 
 /* Whether the name is a macro. Refuses one that the host compiler may have known and the device code does not. */
-bool sly_test_defined(sly_pass *pass, const sly_token *name);
+bool sly_test_defined(sly_arena *arena, const sly_token *name);
 
 /* The truth of the expression that follows `directive`. */
-bool sly_evaluate(sly_pass *pass, sly_token *directive);
-
-/* The value of an expression that has been expanded. */
-long sly_calculate(sly_pass *pass, const sly_token *expression, const sly_token *place);
+bool sly_evaluate(sly_arena *arena, sly_token *directive);
 
 #endif

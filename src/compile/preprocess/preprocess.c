@@ -5,12 +5,16 @@
 #include "compile/preprocess/blocks.h"
 #include "compile/preprocess/macro.h"
 
+enum { MOST_PACKINGS = 32 };
+
 typedef struct unit {
-    sly_pass *pass;
+    sly_arena *arena;
     sly_blocks blocks;
     sly_tokens output;
     int depth; /* of brackets, in the output */
-    bool is_prelude;
+    bool is_prelude, locate;
+    uint8_t packings[MOST_PACKINGS]; /* the stack of #pragma pack */
+    int packing_depth;
 } unit;
 
 /* A block that is being read. */
@@ -45,22 +49,22 @@ static sly_token *take_directive(reader *in)
 }
 
 /* The #elif, #else or #endif that ends the group starting at `token`. */
-static sly_token *end_of_group(sly_pass *pass, sly_token *token, const sly_token *opener)
+static sly_token *end_of_group(sly_arena *arena, sly_token *token, const sly_token *opener)
 {
     for (int depth = 0; token; token = token->next) {
         const sly_token *const name = directive_name(token);
-        sly_step(pass, 1);
+        sly_step(arena, 1);
         if (depth == 0 && sly_is_among(name, "elif elifdef elifndef else endif"))
             return token;
         depth += sly_is_among(name, "if ifdef ifndef") - sly_is(name, "endif");
     }
-    sly_refuse(pass, opener, "this conditional has no #endif");
+    sly_refuse(arena, opener, "this conditional has no #endif");
 }
 
 static sly_token *named_macro(const reader *in, sly_token *directive)
 {
     if (!sly_is_name(directive->next))
-        sly_refuse(in->unit->pass, directive, "#%s needs a name", directive->word->text);
+        sly_refuse(in->unit->arena, directive, "#%s needs a name", directive->spelling->text);
     return directive->next;
 }
 
@@ -78,50 +82,50 @@ static bool is_late_guard(const sly_token *directive, const sly_token *first, co
     const sly_token *const define = directive_name(first);
     if (!sly_is(directive, "ifndef") || !sly_is(define, "define") || !directive->next || !define->next)
         return false;
-    return define->next->word == directive->next->word && !directive->next->word->is_known && define->next->next &&
-           define->next->next->starts_line && sly_is(end->next, "endif") && !end->next->next;
+    return define->next->spelling == directive->next->spelling && !directive->next->spelling->is_known &&
+           define->next->next && define->next->next->starts_line && sly_is(end->next, "endif") && !end->next->next;
 }
 
 static bool is_taken(const reader *in, sly_token *directive, const sly_token *end)
 {
-    sly_pass *const pass = in->unit->pass;
+    sly_arena *const arena = in->unit->arena;
     if (sly_is(directive, "else") || in->unit->is_prelude)
         return true;
     const bool may_be_guard = sly_is_among(directive, "if ifndef");
     if (may_be_guard && (holds_own_marker(in->rest, end) || is_late_guard(directive, in->rest, end)))
         return true;
     if (sly_is_among(directive, "if elif"))
-        return sly_evaluate(pass, directive);
-    return sly_test_defined(pass, named_macro(in, directive)) == sly_is_among(directive, "ifdef elifdef");
+        return sly_evaluate(arena, directive);
+    return sly_test_defined(arena, named_macro(in, directive)) == sly_is_among(directive, "ifdef elifdef");
 }
 
 static void read_until(reader *in, const sly_token *end);
 
 static void read_conditional(reader *in, sly_token *directive)
 {
-    sly_pass *const pass = in->unit->pass;
-    sly_nest(pass, directive, SLY_CONDITIONALS);
+    sly_arena *const arena = in->unit->arena;
+    sly_nest(arena, directive, SLY_CONDITIONALS);
     for (bool done = false; !sly_is(directive, "endif"); directive = take_directive(in)) {
-        sly_token *const end = end_of_group(pass, in->rest, directive);
+        sly_token *const end = end_of_group(arena, in->rest, directive);
         if (!done && is_taken(in, directive, end)) {
             read_until(in, end);
             done = true;
         }
         in->rest = end;
     }
-    pass->nesting[SLY_CONDITIONALS]--;
+    sly_unnest(arena, SLY_CONDITIONALS);
 }
 
-static const char *spelling(sly_pass *pass, const sly_token *first)
+static const char *text_of(sly_arena *arena, const sly_token *first)
 {
     size_t length = 0;
     for (const sly_token *token = first; token; token = token->next)
-        length += token->word->length + 1;
-    char *const text = sly_pass_allocate(pass, length + 1), *end = text;
+        length += token->spelling->length + 1;
+    char *const text = sly_allocate_in(arena, length + 1), *end = text;
     for (const sly_token *token = first; token; token = token->next) {
         if (token != first && token->follows_space)
             *end++ = ' ';
-        end = mempcpy(end, token->word->text, token->word->length);
+        end = mempcpy(end, token->spelling->text, token->spelling->length);
     }
     return text;
 }
@@ -131,74 +135,110 @@ static const char *spelling(sly_pass *pass, const sly_token *first)
 static void include(const reader *in, sly_token *directive)
 {
     unit *const all = in->unit;
-    sly_token *const operand = sly_is_name(directive->next) ? sly_expand(all->pass, directive->next) : directive->next;
-    const char *const quoted = spelling(all->pass, operand);
+    sly_token *const operand = sly_is_name(directive->next) ? sly_expand(all->arena, directive->next) : directive->next;
+    const char *const quoted = text_of(all->arena, operand);
     if (strlen(quoted) < 3 || (quoted[0] != '"' && quoted[0] != '<'))
-        sly_refuse(all->pass, directive, "#include needs a file's name, not %s", quoted);
+        sly_refuse(all->arena, directive, "#include needs a file's name, not %s", quoted);
 
-    const char *const path = sly_word_of(all->pass, quoted + 1, strlen(quoted) - 2)->text;
+    const char *const path = sly_intern(all->arena, quoted + 1, strlen(quoted) - 2)->text;
     const sley_block_ *block = sly_take_included(&all->blocks, in->block, path);
     if (!block && (all->depth > 0 || (all->output.last && !sly_is_among(all->output.last, "; }"))))
-        sly_refuse(all->pass, directive, "%s is no device code, so it can't be included inside a declaration", quoted);
+        sly_refuse(all->arena, directive, "%s is no device code, so it can't be included inside a declaration", quoted);
     if (strcmp(path, "tgmath.h") == 0)
-        sly_refuse(all->pass, directive, "<tgmath.h> can't be used in device code: include <math.h>");
+        sly_refuse(all->arena, directive, "<tgmath.h> can't be used in device code: include <math.h>");
     if (strcmp(path, "iso646.h") == 0)
-        sly_preprocess_prelude(all->pass, sly_iso646_h, "sley/iso646.h");
-    sly_nest(all->pass, directive, SLY_INCLUDES);
+        sly_preprocess_prelude(all->arena, sly_iso646_h, "sley/iso646.h");
+    sly_nest(all->arena, directive, SLY_INCLUDES);
+    for (const sley_block_ *inner;
+         !block && quoted[0] == '"' && (inner = sly_take_indirect(&all->blocks, in->block));) {
+        read_block(all, inner);
+        block = sly_take_included(&all->blocks, in->block, path);
+    }
     if (block)
         read_block(all, block);
-    else if (quoted[0] == '"')
-        while ((block = sly_take_indirect(&all->blocks, in->block)))
-            read_block(all, block);
-    all->pass->nesting[SLY_INCLUDES]--;
+    sly_unnest(all->arena, SLY_INCLUDES);
 }
 
-/* Pragmas are for the host compiler and are dropped, which would be wrong for one that changes a layout or a macro. */
-static void check_pragma(sly_pass *pass, const sly_token *first)
+/* pack(), pack(n), pack(push), pack(push, n) or pack(pop). */
+static void obey_pack(unit *all, const sly_token *pragma, const sly_token *where)
 {
-    static const char *const refused[] = {"pack", "pop_macro"};
-    const char *const text = first->word->text;
-    for (int k = 0; k < SLY_LENGTH(refused); k++)
-        if (sly_starts_with(text + strspn(text, "\" "), refused[k]))
-            sly_refuse(pass, first, "#pragma %s can't be used in device code", refused[k]);
+    const sly_token *token = pragma->next ? pragma->next->next : NULL;
+    if (sly_is(token, ")")) {
+        all->packings[all->packing_depth] = 0;
+        return;
+    }
+    if (sly_is(token, "push") && all->packing_depth + 1 < MOST_PACKINGS) {
+        all->packings[all->packing_depth + 1] = all->packings[all->packing_depth];
+        all->packing_depth++;
+        token = sly_is(token->next, ",") ? token->next->next : token->next;
+    } else if (sly_is(token, "pop") && all->packing_depth > 0) {
+        all->packing_depth--;
+        token = token->next;
+    }
+    if (sly_is_among(token, "1 2 4 8 16")) {
+        all->packings[all->packing_depth] = (uint8_t)strtol(token->spelling->text, NULL, 10);
+        token = token->next;
+    }
+    if (!sly_is(token, ")"))
+        sly_refuse(all->arena, where,
+                   "device code can't have this form of #pragma pack: use pack(push, n) and pack(pop)");
+}
+
+/* Most pragmas are for the host compiler alone. */
+static void obey_pragma(unit *all, const sly_token *pragma, const sly_token *where)
+{
+    if (sly_is(pragma, "pack"))
+        obey_pack(all, pragma, where);
+    else if (sly_is_among(pragma, "pop_macro scalar_storage_order ms_struct"))
+        sly_refuse(all->arena, where, "#pragma %s can't be used in device code", pragma->spelling->text);
+}
+
+/* _Pragma("text"). Returns the token after it. */
+static sly_token *obey_pragma_operator(unit *all, sly_token *token)
+{
+    sly_token *const closing = sly_closing(all->arena, token->next);
+    const sly_spelling *const quoted = token->next->next->spelling;
+    if (quoted->text[0] == '"')
+        obey_pragma(all, sly_lex(all->arena, quoted->text + 1, token->file), token);
+    return closing->next;
 }
 
 static void obey(reader *in, sly_token *directive)
 {
-    sly_pass *const pass = in->unit->pass;
+    sly_arena *const arena = in->unit->arena;
     if (sly_is_among(directive, "if ifdef ifndef")) {
         read_conditional(in, directive);
     } else if (sly_is_among(directive, "define undef")) {
         sly_token *const name = named_macro(in, directive);
-        name->word->is_known = !in->unit->is_prelude;
-        name->word->macro = NULL;
+        name->spelling->is_known = !in->unit->is_prelude;
+        name->spelling->macro = NULL;
         if (sly_is(directive, "define"))
-            sly_define(pass, name);
+            sly_define(arena, name);
     } else if (sly_is(directive, "include")) {
         include(in, directive);
     } else if (sly_is(directive, "pragma") && directive->next) {
-        check_pragma(pass, directive->next);
+        obey_pragma(in->unit, directive->next, directive);
     } else if (directive && !sly_is_among(directive, "pragma warning line")) {
-        sly_refuse(pass, directive, "#%s", spelling(pass, directive));
+        sly_refuse(arena, directive, "#%s", text_of(arena, directive));
     }
 }
 
-static void import(sly_pass *pass, const sley_block_ *block)
+static void import(sly_arena *arena, const sley_block_ *block)
 {
     const char *const *value = block->values;
-    for (sly_token *name = sly_block_tokens(pass, block), *next; name; name = next) {
+    for (sly_token *name = sly_block_tokens(arena, block, false), *next; name; name = next) {
         next = name->next;
         if (sly_is(name, ","))
             continue;
         if (!sly_is_name(name) || (next && !sly_is(next, ",")))
-            sly_refuse(pass, name, "SLEY_IMPORT takes the names of macros, not %s", block->text);
-        name->word->is_known = true;
-        name->word->macro = NULL;
-        if (strcmp(*value, name->word->text) != 0) {
-            name->next = sly_lex(pass, *value, block->file);
+            sly_refuse(arena, name, "SLEY_IMPORT takes the names of macros, not %s", block->text);
+        name->spelling->is_known = true;
+        name->spelling->macro = NULL;
+        if (strcmp(*value, name->spelling->text) != 0) {
+            name->next = sly_lex(arena, *value, name->file);
             if (name->next)
                 name->next->follows_space = true; /* so that a bracket doesn't start a list of parameters */
-            sly_define(pass, name);
+            sly_define(arena, name);
         }
         value++;
     }
@@ -214,13 +254,13 @@ static void read_marker(reader *in)
     unit *const all = in->unit;
     sly_token *const opening = in->rest->next;
     const sley_block_ *const block =
-        sly_is(in->rest, "SLEY_IMPORT") ? sly_take_import(all->pass, &all->blocks, opening) : NULL;
+        sly_is(in->rest, "SLEY_IMPORT") ? sly_take_import(all->arena, &all->blocks, opening) : NULL;
     if (block)
-        import(all->pass, block);
-    for (const sly_token *const after = sly_closing(all->pass, opening)->next; in->rest != after;
+        import(all->arena, block);
+    for (const sly_token *const after = sly_closing(all->arena, opening)->next; in->rest != after;
          in->rest = in->rest->next)
         if (is_directive(in->rest))
-            sly_refuse(all->pass, in->rest, "a directive can't stand in the brackets of SLEY_SOURCE or SLEY_IMPORT");
+            sly_refuse(all->arena, in->rest, "a directive can't stand in the brackets of SLEY_SOURCE or SLEY_IMPORT");
 }
 
 static void read_text(reader *in)
@@ -230,16 +270,16 @@ static void read_text(reader *in)
         last = last->next;
     in->rest = last->next;
     last->next = NULL;
-    for (sly_token *token = sly_expand(in->unit->pass, first), *next; token; token = next) {
+    for (sly_token *token = sly_expand(in->unit->arena, first), *next; token; token = next) {
         next = token->next;
         if (sly_is(token, "SLEY_CODE"))
-            sly_refuse(in->unit->pass, token, "SLEY_CODE can't stand in device code, and is not needed there");
+            sly_refuse(in->unit->arena, token, "SLEY_CODE can't stand in device code, and is not needed there");
         if (sly_is(token, "_Pragma") && sly_is(next, "(") && next->next) {
-            check_pragma(in->unit->pass, next->next);
-            next = sly_closing(in->unit->pass, next)->next;
+            next = obey_pragma_operator(in->unit, token);
             continue;
         }
         in->unit->depth += sly_bracket(token);
+        token->packing = in->unit->packings[in->unit->packing_depth];
         sly_append(&in->unit->output, token);
     }
 }
@@ -259,23 +299,23 @@ static void read_until(reader *in, const sly_token *end)
 static void read_block(unit *all, const sley_block_ *block)
 {
     if (block->kind == SLEY_BLOCK_IMPORT_) {
-        import(all->pass, block);
+        import(all->arena, block);
     } else {
-        reader in = {all, block, sly_block_tokens(all->pass, block)};
+        reader in = {all, block, sly_block_tokens(all->arena, block, all->locate)};
         read_until(&in, NULL);
     }
 }
 
-sly_token *sly_preprocess_prelude(sly_pass *pass, const char *text, const char *name)
+sly_token *sly_preprocess_prelude(sly_arena *arena, const char *text, const char *name)
 {
-    unit all = {.pass = pass, .is_prelude = true};
+    unit all = {.arena = arena, .is_prelude = true};
     read_block(&all, &(sley_block_){.kind = SLEY_BLOCK_FILE_, .file = name, .text = text});
     return all.output.first;
 }
 
-sly_token *sly_preprocess(sly_pass *pass, const sley_block_ *blocks)
+sly_token *sly_preprocess(sly_arena *arena, const sley_block_ *blocks, bool locate)
 {
-    unit all = {.pass = pass, .blocks = sly_sort_blocks(pass, blocks)};
+    unit all = {.arena = arena, .blocks = sly_sort_blocks(arena, blocks), .locate = locate};
     for (const sley_block_ *block; (block = sly_take_next_block(&all.blocks));)
         read_block(&all, block);
     return all.output.first;

@@ -34,7 +34,13 @@ static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel,
     }
 }
 
-/* A value travels as plain words, since a parameter may not hold a bool. */
+static int width_of(const sly_variant *variant, int parameter)
+{
+    return has(variant->aligned, parameter) ? variant->per_thread : 1;
+}
+
+/* A value travels as plain numbers, since a parameter may not hold a bool. The mask on a view's offset changes nothing,
+ * but shows the compiler the alignment. */
 static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
     sly_text_format(source, "#define SLEY_UNPACK_PARAMETERS %s const sley_offset *const words = pack.words;",
@@ -42,10 +48,16 @@ static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
         if (parameter->use == SLEY_USE_VALUE_)
-            sly_text_format(source, " SLEY_UNPACK_VALUE(%d)", k);
+            sly_text_format(
+                source,
+                " \\\n    const union { sley_packed_%d packed; sley_type_%d value; } unpacked_%d = {pack.packed_%d};"
+                " const sley_type_%d sley_argument_%d = unpacked_%d.value;",
+                k, k, k, k, k, k, k);
         else
-            sly_text_format(source, " SLEY_UNPACK_VIEW(%d, %u)", k,
-                            has(variant->aligned, k) ? variant->per_thread * parameter->type.size : 1);
+            sly_text_format(source,
+                            " \\\n    __global char *const sley_argument_%d = (__global char *)sley_buffer_%d + "
+                            "(pack.packed_%d.at[0] & -%d);",
+                            k, k, k, width_of(variant, k) > 1 ? width_of(variant, k) * (int)parameter->type.size : 1);
     }
     sly_text_add(source, "\n");
 }
@@ -66,22 +78,24 @@ static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kerne
             sly_text_format(source, ", __global uint4 *%s sley_buffer_%d", variant->overlap ? "" : "restrict", k);
 }
 
-static int width_of(const sly_variant *variant, int parameter)
-{
-    return has(variant->aligned, parameter) ? variant->per_thread : 1;
-}
-
-static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
+/* An initialiser of device/views.h's sley_view. */
+static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                          const sly_variant *variant, int k)
 {
     const int rank = kernel->parameters[k].rank, word = words_before(kernel, variant, k);
-    sly_text_format(source, " const sley_shape shape_%d = {{", k);
+    const int size = (int)kernel->parameters[k].type.size, width = width_of(variant, k);
+    sly_text_format(source, " \\\n    const sley_view view_%d = {(sley_global char *)", k);
+    if (width > 1 && translation->dialect.language == SLY_CUDA)
+        sly_text_format(source, "__builtin_assume_aligned(sley_argument_%d, %d), {", k, width * size);
+    else
+        sly_text_format(source, "sley_argument_%d, {", k);
     for (int axis = 0; axis < rank; axis++)
         sly_text_format(source, "words[%d], ", word + axis);
     sly_text_add(source, "0}, {");
     for (int axis = 0; axis < rank; axis++)
         sly_text_format(source, "words[%d], ", word + rank + axis);
-    sly_text_format(source, "0}, 0, %s, %d, %d", width_of(variant, k) > 1 ? "first" : "0", has(variant->unit_stride, k),
-                    has(variant->blocked, k));
+    sly_text_format(source, "0}, %d, %d, 0, %s, %d, %d", rank, size, width > 1 ? "first" : "0",
+                    has(variant->unit_stride, k), has(variant->blocked, k));
     for (int part = 0; part < 3; part++)
         sly_text_format(source, has(variant->blocked, k) ? ", words[%d]" : ", 0", word + 2 * rank + part);
     sly_text_format(source, ", %d};", k);
@@ -90,11 +104,12 @@ static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sl
 static void describe_records(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
 {
     const int word = words_before(kernel, variant, k);
-    sly_text_format(source,
-                    " const sley_places places_%d = {{words[%d]}, %d ? 1 : words[%d], words[%d], "
-                    "(sley_global char *)sley_argument_%d, %d, %d};",
-                    k, word, has(variant->unit_stride, k), word + 1, word + 2, k, kernel->parameters[k].record()->width,
-                    k);
+    sly_text_format(
+        source,
+        " \\\n    const sley_places records_%d = {(sley_global char *)sley_argument_%d, words[%d], %d ? 1 : words[%d], "
+        "words[%d], %d, %u, %d};",
+        k, k, word, has(variant->unit_stride, k), word + 1, word + 2, kernel->parameters[k].record()->width,
+        kernel->parameters[k].type.size, k);
 }
 
 static void add_argument(sly_text *source, const sley_parameter_ *parameter, const sly_variant *variant, int k)
@@ -104,15 +119,14 @@ static void add_argument(sly_text *source, const sley_parameter_ *parameter, con
     else if (parameter->use == SLEY_USE_REDUCTION_)
         sly_text_format(source, ", &total_%d", k);
     else if (parameter->record)
-        sly_text_format(source, parameter->is_each ? ", SLEY_BIND_EACH(%d, column)" : ", SLEY_BIND_RECORDS(%d)", k);
+        sly_text_format(source, parameter->is_each ? ", sley_record(0, 0, records_%d, column)" : ", records_%d", k);
     else
-        sly_text_format(source, ", SLEY_BIND(%d, %d, %d)", k, parameter->rank, width_of(variant, k));
+        sly_text_format(source, ", sley_aligned(view_%d, %d)", k, width_of(variant, k));
 }
 
 static void define_context(sly_text *source, const sly_translation *translation)
 {
-    sly_text_format(source, "#define SLEY_COPY_TABLES%s\n#define SLEY_HERE %s\n#define SLEY_HERE_ALONE %s\n",
-                    translation->table_count ? translation->copying.data : "",
+    sly_text_format(source, "#define SLEY_HERE %s\n#define SLEY_HERE_ALONE %s\n",
                     translation->has_context ? "sley_here," : "", translation->has_context ? "sley_here" : "");
 }
 
@@ -120,9 +134,13 @@ static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const
                              const sly_variant *variant)
 {
     sly_text_add(source, "#define SLEY_DESCRIBE_VIEWS");
-    for (int k = 0; k < kernel->parameter_count; k++)
-        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
-            (kernel->parameters[k].record ? describe_records : describe_view)(source, kernel, variant, k);
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        const sley_parameter_ *const parameter = &kernel->parameters[k];
+        if (parameter->record)
+            describe_records(source, kernel, variant, k);
+        else if (parameter->use != SLEY_USE_VALUE_ && parameter->use != SLEY_USE_REDUCTION_)
+            describe_view(source, kernel, translation, variant, k);
+    }
     sly_text_add(source, "\n");
     define_context(source, translation);
     sly_text_add(source, "#define SLEY_ARGUMENTS(row, column) SLEY_HERE");
@@ -143,6 +161,12 @@ static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const
     sly_text_add(source, "\n");
 }
 
+static void add_entry_name(sly_text *text, const sley_kernel_ *kernel, const sly_translation *translation)
+{
+    sly_add_device_name(text, kernel->name);
+    sly_text_add(text, translation->renames_entry ? "_" : "");
+}
+
 static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                            const sly_variant *variant)
 {
@@ -161,26 +185,28 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"ADJACENT", variant->adjacent},
                    {"WIDE", variant->wide},
                    {"IS_TILE", tile_threads > 0},
+                   {"TILE_DEPTH", kernel->tile[0]},
+                   {"TILE_HEIGHT", sly_max(kernel->tile[1], 1)},
+                   {"TILE_WIDTH", kernel->tile[2]},
                    {"MAX_THREADS", tile_threads > 0 ? tile_threads : SLY_MAX_BLOCK_THREADS},
                    {"CHECKED", translation->dialect.checks_bounds},
                    {"REPORTS", sly_reports_faults(translation)},
                    {"REDUCES", kernel->totals_size > 0},
                    {"MOST_PARTIALS", SLY_MOST_PARTIALS},
                    {"LONG_ATOMICS", !translation->dialect.lacks_long_atomics},
-                   {"TABLES", translation->table_count}};
+                   {"HAS_TABLES", translation->tables.size > 0}};
     for (int k = 0; k < SLY_LENGTH(numbers); k++)
         sly_text_format(source, "#define SLEY_%s %ld\n", numbers[k].name, numbers[k].value);
-    sly_text_format(source, "#define SLEY_ENTRY %s%s\n", kernel->name, translation->renames_entry ? "_" : "");
+    sly_text_add(source, "#define SLEY_ENTRY ");
+    add_entry_name(source, kernel, translation);
+    sly_text_add(source, "\n");
 }
 
 static void add_program(sly_text *source, const sly_translation *translation)
 {
-    const bool is_cuda = translation->dialect.language == SLY_CUDA;
+    sly_add_file(source, "generated.h", sly_generated_h);
     sly_add_file(source, "context.h", sly_context_h);
-    sly_add_file(source, "shape.h", sly_shape_h);
-    sly_add_file(source, is_cuda ? "views.cuh" : "views.cl", is_cuda ? sly_views_cuh : sly_views_cl);
-    if (is_cuda)
-        sly_add_file(source, "plain_c.cuh", sly_plain_c_cuh);
+    sly_add_file(source, "views.h", sly_views_h);
     if (translation->traits.has_atomics)
         sly_add_file(source, "atomics.h", sly_atomics_h);
     sly_text_add_bytes(source, translation->source.data, translation->source.size);
@@ -191,10 +217,13 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
 {
     define_numbers(source, kernel, translation, variant);
     sly_add_language(source, translation->dialect.language);
-    (translation->dialect.language == SLY_CUDA ? define_cuda_parameters : define_opencl_parameters)(source, kernel,
-                                                                                                    variant);
-    sly_text_format(source, "%s%s\n", sly_reports_faults(translation) ? ", sley_global char *fault" : "",
-                    kernel->totals_size > 0 ? ", sley_global char *partials" : "");
+    if (translation->dialect.language == SLY_CUDA)
+        define_cuda_parameters(source, kernel, variant);
+    else
+        define_opencl_parameters(source, kernel, variant);
+    sly_text_add(source, sly_reports_faults(translation) ? ", sley_global char *fault" : "");
+    sly_text_add(source, translation->tables.size > 0 ? ", sley_global char *__restrict__ tables" : "");
+    sly_text_add(source, kernel->totals_size > 0 ? ", sley_global char *partials\n" : "\n");
     define_arguments(source, kernel, translation, variant);
     add_program(source, translation);
     if (kernel->totals_size > 0)
@@ -215,7 +244,7 @@ static sley_status build(const sly_compiler *compiler, const sley_kernel_ *kerne
                          const sly_variant *variant, void **function)
 {
     sly_text source = {0}, entry = {0};
-    sly_text_format(&entry, "%s%s", kernel->name, translation->renames_entry ? "_" : "");
+    add_entry_name(&entry, kernel, translation);
     sly_variant_source(&source, kernel, translation, variant);
     const sley_status status = entry.failed ? sly_out_of_memory() : sly_build(compiler, &source, entry.data, function);
     sly_text_free(&entry);
@@ -223,27 +252,14 @@ static sley_status build(const sly_compiler *compiler, const sley_kernel_ *kerne
     return status;
 }
 
-static bool is_refusal(sley_status status)
-{
-    return status == SLEY_ERROR_COMPILE || status == SLEY_ERROR_UNSUPPORTED;
-}
-
 /* On CUDA the entry keeps the kernel's name, for profilers to show, unless that is one of CUDA's own. */
 sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *kernel,
                               const sly_translation *translation, const sly_variant *variant, void **function)
 {
-    sly_translation renamed = *translation, located;
+    sly_translation renamed = *translation;
     renamed.renames_entry = true;
-    sley_status status = build(compiler, kernel, translation, variant, function);
-    if (is_refusal(status) && !translation->renames_entry)
-        status = build(compiler, kernel, &renamed, variant, function);
-    if (!is_refusal(status))
-        return status;
-
-    status = sly_translate(&located, kernel, &translation->dialect, true); /* fail again, with better line numbers */
-    located.renames_entry = true;
-    if (status == SLEY_OK)
-        status = build(compiler, kernel, &located, variant, function);
-    sly_free_translation(&located);
+    const sley_status status = build(compiler, kernel, translation, variant, function);
+    if (status == SLEY_ERROR_COMPILE && !translation->renames_entry)
+        return build(compiler, kernel, &renamed, variant, function);
     return status;
 }

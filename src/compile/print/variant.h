@@ -24,7 +24,8 @@ typedef struct sly_variant {
  *
  * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
  * the words, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
- * Then come the sley_fault of a kernel that can report one, and the partial results of one with reductions. */
+ * Then come the sley_fault of a kernel that can report one, the buffer of one with large tables, and the partial
+ * results of one with reductions. */
 enum {
     SLY_WORD_FIRST,     /* the index of the grid's column 0, which may be before the origin */
     SLY_WORD_SKIP,      /* the number of columns before the origin */

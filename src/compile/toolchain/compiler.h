@@ -32,8 +32,7 @@ void sly_add_file(sly_text *source, const char *name, const char *text);
 /* Compiles the source unless a cache has it. `function` is NULL if that is all that is wanted. */
 sley_status sly_build(const sly_compiler *compiler, const sly_text *source, const char *entry, void **function);
 
-/* States the cause of a compile error from a compiler's log, as `file:line: error: text` and with the program's names.
- * Returns SLEY_ERROR_COMPILE, or SLEY_ERROR_UNSUPPORTED if the kernel has used something that the device lacks. */
-sley_status sly_explain_log(const sly_compiler *compiler, const char *source, const char *log);
+/* States the cause of a vendor compiler's error. Returns SLEY_ERROR_COMPILE. */
+sley_status sly_explain_log(const sly_compiler *compiler, const char *log);
 
 #endif

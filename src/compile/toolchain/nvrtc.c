@@ -39,8 +39,7 @@ static sly_nvrtc_result fetch(sly_text *text, sly_nvrtc_program program, size_ge
     return place ? get_data(program, place) : SLY_NVRTC_ERROR_OUT_OF_MEMORY;
 }
 
-static sley_status explain(const sly_nvrtc *nvrtc, const char *source, sly_nvrtc_program program,
-                           sly_nvrtc_result result)
+static sley_status explain(const sly_nvrtc *nvrtc, sly_nvrtc_program program, sly_nvrtc_result result)
 {
     sly_text log = {0};
     if (result == SLY_NVRTC_ERROR_OUT_OF_MEMORY)
@@ -49,7 +48,7 @@ static sley_status explain(const sly_nvrtc *nvrtc, const char *source, sly_nvrtc
         sly_text_format(&log, "%s\n", nvrtc->api.nvrtcGetErrorString(result));
     if (program)
         (void)fetch(&log, program, nvrtc->api.nvrtcGetProgramLogSize, nvrtc->api.nvrtcGetProgramLog);
-    const sley_status status = sly_explain_log(&nvrtc->compiler, source, log.data ? log.data : "");
+    const sley_status status = sly_explain_log(&nvrtc->compiler, log.data ? log.data : "");
     sly_text_free(&log);
     return status;
 }
@@ -70,7 +69,7 @@ static sley_status compile(const sly_compiler *self, const char *source, sly_tex
     if (result == 0)
         result = nvrtc->makes_ptx ? fetch(binary, program, api->nvrtcGetPTXSize, api->nvrtcGetPTX)
                                   : fetch(binary, program, api->nvrtcGetCUBINSize, api->nvrtcGetCUBIN);
-    const sley_status status = result == 0 ? SLEY_OK : explain(nvrtc, source, program, result);
+    const sley_status status = result == 0 ? SLEY_OK : explain(nvrtc, program, result);
     if (program)
         api->nvrtcDestroyProgram(&program);
     sly_note_compiler_used();

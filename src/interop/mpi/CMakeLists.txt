@@ -18,7 +18,7 @@ target_link_libraries(sley_mpi_objects PRIVATE MPI::MPI_C)
 add_library(sley_mpi SHARED $<TARGET_OBJECTS:sley_mpi_objects>)
 target_link_libraries(sley_mpi PUBLIC sley::sley MPI::MPI_C)
 set_target_properties(sley_mpi PROPERTIES OUTPUT_NAME sley-mpi EXPORT_NAME mpi INSTALL_RPATH $ORIGIN
-                      VERSION ${PROJECT_VERSION} SOVERSION ${SLEY_SOVERSION})
+                      VERSION ${SLEY_SOVERSION}.${PROJECT_VERSION} SOVERSION ${SLEY_SOVERSION})
 add_library(sley::mpi ALIAS sley_mpi)
 
 add_library(sley_mpi_static STATIC $<TARGET_OBJECTS:sley_mpi_objects>)

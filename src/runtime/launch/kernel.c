@@ -1,7 +1,6 @@
 #include "runtime/launch/kernel.h"
 
 #include "base/library.h"
-#include "compile/translate.h"
 
 #include <string.h>
 
@@ -11,19 +10,17 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
  * after the library that held its kernel is closed. */
 static sly_kernel *all_states;
 
-/* Most kernels are spared the token pass. If that refuses the code, any mention counts. */
-static sley_status find_traits(sly_kernel *state, const sley_kernel_ *kernel)
+/* Of code that only the host compiler can read, any mention counts. */
+static sley_status analyse(sly_kernel *state, const sley_kernel_ *kernel)
 {
-    sly_traits traits;
-    for (const sley_block_ *block = *kernel->blocks; block; block = block->next) {
+    const sley_status status = sly_summarise(&state->summary, kernel, false);
+    state->asserts = state->summary.traits.asserts;
+    state->may_print = state->summary.traits.prints;
+    for (const sley_block_ *block = *kernel->blocks; block && !state->summary.is_known; block = block->next) {
         state->asserts |= strstr(block->text, "sley_assert") != NULL;
         state->may_print |= strstr(block->text, "printf") != NULL;
     }
-    if (!state->asserts)
-        return SLEY_OK;
-    const sley_status status = sly_survey(&traits, kernel);
-    state->asserts = status != SLEY_OK || traits.asserts;
-    return status == SLEY_ERROR_MEMORY ? status : SLEY_OK;
+    return status;
 }
 
 static sley_status make_state(const sley_kernel_ *kernel)
@@ -36,7 +33,7 @@ static sley_status make_state(const sley_kernel_ *kernel)
                           .slot = sly_is_in_library(kernel->state) ? kernel->state : NULL,
                           .next = all_states};
     memcpy(state->name, kernel->name, name_size);
-    const sley_status status = find_traits(state, kernel);
+    const sley_status status = analyse(state, kernel);
     if (status == SLEY_OK)
         __atomic_store_n(kernel->state, all_states = state, __ATOMIC_RELEASE);
     else
@@ -63,18 +60,6 @@ sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state)
     if (!test && !(job->op && job->op->kernel))
         return SLEY_OK;
     return sly_kernel_state(test ? test->kernel() : job->op->kernel(), state);
-}
-
-void sly_own_elements_of(sly_kernel *state, const sley_kernel_ *kernel, uint32_t *stored, uint32_t *read)
-{
-    sly_own_elements found;
-    if (!state->knows_own_elements && sly_survey_own_elements(&found, kernel) != SLEY_ERROR_MEMORY) {
-        state->stored = found.stored;
-        state->read = found.read;
-        state->knows_own_elements = true;
-    }
-    *stored = state->stored;
-    *read = state->read;
 }
 
 bool sly_is_loaded(const sly_kernel *state)

@@ -4,6 +4,7 @@
 #define SLY_RUNTIME_KERNEL_H
 
 #include "base/error.h"
+#include "compile/summary.h"
 #include "runtime/launch/computation.h"
 
 #include <sley/detail/launch.h>
@@ -20,11 +21,8 @@ typedef struct sly_pace {
 
 typedef struct sly_kernel {
     sly_pace pace;
+    sly_summary summary;
     bool asserts, may_print;
-    atomic_bool is_accepted; /* by the token pass, on a checking device that has no compiler */
-
-    atomic_bool knows_own_elements; /* and then these two: see sly_own_elements_of */
-    _Atomic uint32_t stored, read;
 
     pthread_mutex_t lock;                  /* for translating and compiling */
     struct sly_compiled *_Atomic compiled; /* for each GPU, in a list that only grows */
@@ -38,9 +36,6 @@ sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state);
 
 /* That of a computation's own operator or predicate; NULL if it has neither. */
 sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state);
-
-/* What the sly_own_elements of compile/translate.h has; nothing, if the token pass can't tell. */
-void sly_own_elements_of(sly_kernel *state, const sley_kernel_ *kernel, uint32_t *stored, uint32_t *read);
 
 /* Whoever keeps a kernel's description past the call that brought it must ask this before each use. */
 bool sly_is_loaded(const sly_kernel *state);

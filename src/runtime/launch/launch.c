@@ -1,6 +1,7 @@
 /* Checks a launch, puts its arrays in place, and hands it to the back end. */
 #include "base/util.h"
 #include "runtime/device/current.h"
+#include "runtime/launch/bounds.h"
 #include "runtime/launch/kernel.h"
 #include "runtime/memory/plain_wrap.h"
 #include "runtime/queue/pending_findings.h"
@@ -62,16 +63,6 @@ static sley_status check_view(const sley_parameter_ *parameter, const sly_use *u
     return sly_check_element_type(use, parameter->type, "the parameter is of");
 }
 
-static bool covers(const sley_extent *origin, const sley_extent *extent, const sley_array *view)
-{
-    if (extent->rank > SLEY_MAX_RANK || !sly_same_extent(extent, &view->extent))
-        return false;
-    for (int axis = 0; axis < extent->rank; axis++)
-        if (origin->size[axis] != 0)
-            return false;
-    return true;
-}
-
 /* An `out` view keeps the elements that the kernel doesn't write, so it starts as an update. */
 static sly_mode mode_of(int use)
 {
@@ -87,23 +78,15 @@ static bool old_elements_have_a_cost(const sly_buffer *buffer, const sly_device 
            device->backend->checks_program;
 }
 
-static bool stores_own_elements(sly_kernel *state, const sley_kernel_ *kernel, int parameter)
+/* Spares `out` views their upload where that is certain to lose nothing. */
+static void find_replaced_views(sly_use *use, const sly_device *device, const sly_given_launch *given)
 {
-    uint32_t stored, read;
-    sly_own_elements_of(state, kernel, &stored, &read);
-    return (stored & ~read) >> parameter & 1;
-}
-
-/* Spares `out` views their upload where that is certain to lose nothing. It takes an analysis of the kernel, which a
- * launch over arrays that live on its device never pays for. */
-static void find_replaced_views(sly_use *use, const sly_device *device, sly_kernel *state, const sley_kernel_ *kernel,
-                                const sley_extent *origin, const sley_extent *extent)
-{
-    for (int k = 0; k < kernel->parameter_count; k++) {
-        if (kernel->parameters[k].use == SLEY_USE_VALUE_)
+    for (int k = 0; k < given->kernel->parameter_count; k++) {
+        const int kind = given->kernel->parameters[k].use;
+        if (kind == SLEY_USE_VALUE_)
             continue;
-        if (kernel->parameters[k].use == SLEY_USE_OUT_ && old_elements_have_a_cost(use->buffer, device)) {
-            if (kernel->tile[0] == 0 && covers(origin, extent, use->view) && stores_own_elements(state, kernel, k))
+        if (kind == SLEY_USE_OUT_ && old_elements_have_a_cost(use->buffer, device)) {
+            if (sly_replaces_view(given, k))
                 use->mode = SLY_REPLACES;
             else
                 use->is_discarded = sly_was_discarded(use);
@@ -239,13 +222,18 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
         return sly_unlock(uses, count, status);
 
     status = sly_kernel_state(kernel, &launch.state);
+    if (status != SLEY_OK)
+        return sly_unlock(uses, count, status);
+    const sly_given_launch given = {kernel, &launch.state->summary, origin ? origin->size : no_origin.size,
+                                    extent->size, arguments};
+    status = sly_check_bounds(&given);
     if (status == SLEY_OK) {
-        find_replaced_views(uses, queue->device, launch.state, kernel, origin ? origin : &no_origin, extent);
+        find_replaced_views(uses, queue->device, &given);
         status = sly_place(uses, count, queue);
     }
     if (status == SLEY_OK) {
         launch.kernel = kernel;
-        launch.origin = origin ? origin->size : no_origin.size;
+        launch.origin = given.origin;
         launch.size = extent->size;
         if (kernel->tile[0] > 0)
             count_in_tiles(&launch, tiles);

@@ -1,112 +1,108 @@
-/* The part of C and its library that device code has, beside c_math.h. The token pass reads this as it reads the
- * program, so a function that a kernel doesn't call costs its compilation nothing. sley_native_x is the device
- * compiler's own x. */
-#define restrict __restrict__
-#define register
-#define auto
-#define _Bool bool
-#define _Noreturn
-#define _Alignas sley_native_alignas
-#define _Alignof sley_native_alignof
-#define _Static_assert sley_native_static_assert
-#define alignas _Alignas
-#define alignof _Alignof
-#define static_assert _Static_assert
-#define __extension__
-#define true 1
-#define false 0
-#define NULL 0
+/* The pure functions of <string.h> and <stdlib.h>, and gcc's on bits. tree/builtins.c has those that devices provide.
+ */
+/* NOLINTBEGIN: these are the library's own names. */
+sley_inline int memcmp(const void *a, const void *b, size_t size)
+{
+    const unsigned char *const left = a, *const right = b;
+    for (size_t k = 0; k < size; k++)
+        if (left[k] != right[k])
+            return left[k] - right[k];
+    return 0;
+}
 
-typedef signed char int8_t;
-typedef unsigned char uint8_t;
-typedef short int16_t;
-typedef unsigned short uint16_t;
-typedef int int32_t;
-typedef unsigned uint32_t;
-typedef long int64_t;
-typedef long intptr_t;
-typedef long intmax_t;
-typedef long ptrdiff_t;
-typedef unsigned long uint64_t;
-typedef unsigned long uintptr_t;
-typedef unsigned long uintmax_t;
-typedef unsigned long size_t;
-typedef int8_t int_least8_t, int_fast8_t;
-typedef uint8_t uint_least8_t, uint_fast8_t;
-typedef int16_t int_least16_t;
-typedef uint16_t uint_least16_t;
-typedef int32_t int_least32_t;
-typedef uint32_t uint_least32_t;
-typedef long int_least64_t, int_fast64_t, int_fast32_t, int_fast16_t; /* as glibc has them */
-typedef unsigned long uint_least64_t, uint_fast64_t, uint_fast32_t, uint_fast16_t;
+sley_inline void *memmove(void *to, const void *from, size_t size)
+{
+    unsigned char *const target = to;
+    const unsigned char *const source = from;
+    const bool goes_down = target > source;
+    for (size_t k = 0; k < size; k++)
+        target[goes_down ? size - 1 - k : k] = source[goes_down ? size - 1 - k : k];
+    return to;
+}
 
-#define CHAR_BIT 8
-#define INT8_MIN (-128)
-#define INT8_MAX 127
-#define UINT8_MAX 255
-#define INT16_MIN (-32768)
-#define INT16_MAX 32767
-#define UINT16_MAX 65535
-#define INT32_MIN (-INT32_MAX - 1)
-#define INT32_MAX 2147483647
-#define UINT32_MAX 4294967295U
-#define INT64_MIN (-INT64_MAX - 1)
-#define INT64_MAX 9223372036854775807L
-#define UINT64_MAX 18446744073709551615UL
-#define SCHAR_MIN INT8_MIN
-#define SCHAR_MAX INT8_MAX
-#define UCHAR_MAX UINT8_MAX
-#define SHRT_MIN INT16_MIN
-#define SHRT_MAX INT16_MAX
-#define USHRT_MAX UINT16_MAX
-#define INT_MIN INT32_MIN
-#define INT_MAX INT32_MAX
-#define UINT_MAX UINT32_MAX
-#define LONG_MIN INT64_MIN
-#define LONG_MAX INT64_MAX
-#define ULONG_MAX UINT64_MAX
-#define LLONG_MIN INT64_MIN
-#define LLONG_MAX INT64_MAX
-#define ULLONG_MAX UINT64_MAX
-#define SIZE_MAX UINT64_MAX
-#define PTRDIFF_MIN INT64_MIN
-#define PTRDIFF_MAX INT64_MAX
-#define CHAR_MIN ((char)-1 < 0 ? SCHAR_MIN : 0)
-#define CHAR_MAX ((char)-1 < 0 ? SCHAR_MAX : UCHAR_MAX)
-#define INT8_C(n) n
-#define UINT8_C(n) n
-#define INT16_C(n) n
-#define UINT16_C(n) n
-#define INT32_C(n) n
-#define UINT32_C(n) n##U
-#define INT64_C(n) n##L
-#define UINT64_C(n) n##UL
+sley_inline void *memchr(const void *bytes, int wanted, size_t size)
+{
+    for (const unsigned char *at = bytes; size > 0; at++, size--)
+        if (*at == (unsigned char)wanted)
+            return (void *)at;
+    return NULL;
+}
 
-#define FLT_MIN 0x1p-126F
-#define FLT_MAX 0x1.fffffep127F
-#define FLT_EPSILON 0x1p-23F
-#define DBL_MIN 0x1p-1022
-#define DBL_MAX 0x1.fffffffffffffp1023
-#define DBL_EPSILON 0x1p-52
-#define FLT_TRUE_MIN 0x1p-149F
-#define DBL_TRUE_MIN 0x1p-1074
-#define FLT_RADIX 2
-#define FLT_MANT_DIG 24
-#define DBL_MANT_DIG 53
-#define FLT_DIG 6
-#define DBL_DIG 15
-#define FLT_MIN_EXP (-125)
-#define FLT_MAX_EXP 128
-#define DBL_MIN_EXP (-1021)
-#define DBL_MAX_EXP 1024
+sley_inline size_t strlen(const char *text)
+{
+    size_t length = 0;
+    while (text[length])
+        length++;
+    return length;
+}
 
-#define offsetof(T, member) ((size_t) & ((sley_global T *)0)->member)
-#define memcpy sley_memcpy
-#define memset sley_memset
-#define printf(...) ((void)sley_native_printf(__VA_ARGS__))
-#define PRId32 "d"
-#define PRIu32 "u"
-#define PRIx32 "x"
-#define PRId64 "ld"
-#define PRIu64 "lu"
-#define PRIx64 "lx"
+sley_inline int strncmp(const char *a, const char *b, size_t most)
+{
+    for (size_t k = 0; k < most; k++)
+        if (a[k] != b[k] || !a[k])
+            return (unsigned char)a[k] - (unsigned char)b[k];
+    return 0;
+}
+
+sley_inline int strcmp(const char *a, const char *b)
+{
+    return __builtin_strncmp(a, b, SIZE_MAX);
+}
+
+sley_inline char *strchr(const char *text, int wanted)
+{
+    for (; *text != (char)wanted; text++)
+        if (!*text)
+            return NULL;
+    return (char *)text;
+}
+
+sley_inline char *strcpy(char *to, const char *from)
+{
+    return __builtin_memcpy(to, from, __builtin_strlen(from) + 1);
+}
+
+#define SLEY_DIVISION(T, Result, name)                           \
+    typedef struct {                                             \
+        T quot, rem;                                             \
+    } Result;                                                    \
+    sley_inline Result name(T dividend, T divisor)               \
+    {                                                            \
+        return (Result){dividend / divisor, dividend % divisor}; \
+    }
+SLEY_DIVISION(int, div_t, div)
+SLEY_DIVISION(long, ldiv_t, ldiv)
+SLEY_DIVISION(long long, lldiv_t, lldiv)
+
+#define SLEY_BIT_FUNCTIONS(T, suffix)                                  \
+    sley_inline int __builtin_ctz##suffix(unsigned T bits)             \
+    {                                                                  \
+        return __builtin_popcount##suffix((bits & -bits) - 1);         \
+    }                                                                  \
+    sley_inline int __builtin_ffs##suffix(T bits)                      \
+    {                                                                  \
+        return bits ? __builtin_ctz##suffix((unsigned T)bits) + 1 : 0; \
+    }                                                                  \
+    sley_inline int __builtin_parity##suffix(unsigned T bits)          \
+    {                                                                  \
+        return __builtin_popcount##suffix(bits) & 1;                   \
+    }
+SLEY_BIT_FUNCTIONS(int, )
+SLEY_BIT_FUNCTIONS(long, l)
+SLEY_BIT_FUNCTIONS(long long, ll)
+
+sley_inline uint16_t __builtin_bswap16(uint16_t bits)
+{
+    return (uint16_t)(bits << 8 | bits >> 8);
+}
+
+sley_inline uint32_t __builtin_bswap32(uint32_t bits)
+{
+    return (uint32_t)__builtin_bswap16((uint16_t)bits) << 16 | __builtin_bswap16((uint16_t)(bits >> 16));
+}
+
+sley_inline uint64_t __builtin_bswap64(uint64_t bits)
+{
+    return (uint64_t)__builtin_bswap32((uint32_t)bits) << 32 | __builtin_bswap32((uint32_t)(bits >> 32));
+}
+/* NOLINTEND */

@@ -1,0 +1,65 @@
+#include "compile/driver.h"
+
+#include "base/os/stack.h"
+#include "compile/parse/parse.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <locale.h>
+
+typedef struct request {
+    const sley_kernel_ *kernel;
+    bool locate;
+    sly_compiler_job *job;
+    void *result;
+    sly_outcome outcome;
+} request;
+
+static void run_until_refused(const request *wanted, sly_arena *arena, const sly_unit *unit)
+{
+    if (setjmp(arena->escape) == 0)
+        wanted->job(sly_parse_kernel(arena, unit, wanted->kernel), wanted->result);
+}
+
+static sley_status run(void *argument)
+{
+    request *const wanted = argument;
+    sly_unit *unit;
+    sly_arena *arena = NULL;
+    bool is_spent = false;
+    sley_status status = sly_acquire_unit(*wanted->kernel->blocks, wanted->locate, &unit, &is_spent);
+    if (status == SLEY_OK && !(arena = calloc(1, sizeof *arena)))
+        status = sly_out_of_memory();
+    if (arena) {
+        run_until_refused(wanted, arena, unit);
+        status = arena->status;
+        is_spent = sly_is_spent(arena);
+        wanted->outcome.found_mistake = arena->found_mistake;
+    }
+    wanted->outcome.can_locate = status != SLEY_OK && status != SLEY_ERROR_MEMORY && !is_spent && !wanted->locate;
+    sly_free_arena(arena);
+    sly_release_unit(unit);
+    return status;
+}
+
+sly_outcome sly_compile(const sley_kernel_ *kernel, bool locate, sly_compiler_job *job, void *result)
+{
+    enum { STACK_BYTES = SLY_STACK_BYTES / 4 * 3 };
+    request wanted = {kernel, locate, job, result, {SLEY_OK, false, false}};
+    const int callers_errno = errno;
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return (sly_outcome){.status = sly_out_of_memory()};
+    const locale_t callers_locale = uselocale(plain);
+    fenv_t callers_mode;
+    (void)fegetenv(&callers_mode);
+    (void)fesetenv(FE_DFL_ENV);
+
+    wanted.outcome.status = sly_call_with_stack(STACK_BYTES, run, &wanted);
+
+    (void)fesetenv(&callers_mode);
+    (void)uselocale(callers_locale);
+    freelocale(plain);
+    errno = callers_errno;
+    return wanted.outcome;
+}

@@ -1,0 +1,304 @@
+/* Printing expressions. */
+#include "base/util.h"
+#include "compile/print/printer.h"
+
+enum { ANY = -1, CHOICE = 0, UNARY = SLY_UNARY_PRECEDENCE, POSTFIX };
+
+static void print_operand(sly_printer *out, const char *before, sly_expr *operand, int precedence, const char *after)
+{
+    SLY_PUT(out, "%s", before);
+    sly_print_value(out, operand, precedence);
+    SLY_PUT(out, "%s", after);
+}
+
+/* The context, and the number of a place that can report a fault. */
+static void print_site(sly_printer *out, const sly_token *where, const char *condition)
+{
+    sly_text *const sites = &out->translation->sites;
+    SLY_PUT(out, "sley_here, %d, ", out->site_count++);
+    sly_text_format(sites, "%s:%d%c", where->file, where->line, '\0');
+    sly_text_add_bytes(sites, condition, strlen(condition) + 1);
+}
+
+bool sly_is_stored_pointer(const sly_object *object)
+{
+    return sly_is_pointer(object->type) && (object->is_addressed || object->is_static);
+}
+
+static bool is_stored_pointer(const sly_expr *place)
+{
+    return place->kind == SLY_EXPR_OBJECT ? sly_is_stored_pointer(place->object) : sly_is_pointer(place->type);
+}
+
+static const char *member_for(unsigned spaces)
+{
+    static const char *const names[] = {"in_constant", "in_global", "in_shared", "in_private"};
+    if (sly_is_generic(spaces))
+        return "bits";
+    return names[spaces ? __builtin_ctz(spaces) : 3];
+}
+
+/* It binds as a postfix expression does. */
+static void print_place(sly_printer *out, sly_expr *place)
+{
+    sly_expr *const first = place->count > 0 ? place->operands[0] : NULL;
+    if (place->kind == SLY_EXPR_OBJECT && place->object->is_static) {
+        sly_print_static(out, place->object);
+    } else if (place->kind == SLY_EXPR_OBJECT) {
+        SLY_PUT(out, "%s", place->object->printed_name);
+    } else if (place->kind == SLY_EXPR_DEREFERENCE && first->kind == SLY_EXPR_BINARY &&
+               first->operation == SLY_OP_ADD) {
+        sly_print_value(out, first->operands[0], UNARY);
+        print_operand(out, "[", first->operands[1], ANY, "]");
+    } else if (place->kind == SLY_EXPR_DEREFERENCE) {
+        print_operand(out, "(*", first, UNARY - 1, ")");
+    } else if (place->kind == SLY_EXPR_MEMBER) {
+        print_place(out, first);
+        SLY_PUT(out, ".%s", sly_member_name(out, place->member));
+    } else if (place->kind == SLY_EXPR_SUBSCRIPT) {
+        print_place(out, first);
+        print_operand(out, "[", place->operands[1], ANY, "]");
+    } else if (place->kind == SLY_EXPR_FIELD) {
+        SLY_PUT(out, "sley_field(%s, ", sly_stored_type(out, place->type));
+        print_operand(out, "", first, ANY, ", ");
+        print_operand(out, "", place->operands[1], ANY, ")");
+    } else {
+        const bool is_checked = out->translation->dialect.checks_bounds;
+        SLY_PUT(out, "%s(%s, ", is_checked ? "sley_checked_at" : "sley_at", sly_stored_type(out, place->type));
+        if (is_checked)
+            print_site(out, place->where, "");
+        print_operand(out, "", first, ANY, ")");
+    }
+}
+
+/* For reading or writing it. */
+static void print_access(sly_printer *out, sly_expr *place)
+{
+    const bool is_volatile = (place->type->qualifiers & SLY_VOLATILE) && sly_is_arithmetic(place->type) &&
+                             (place->kind != SLY_EXPR_MEMBER || !place->operands[0]->type->tag->is_packed);
+    if (is_volatile)
+        SLY_PUT(out, "(*(volatile %s%s *)&", sly_space_name(sly_spaces_of_place(place)),
+                sly_stored_type(out, place->type));
+    print_place(out, place);
+    if (is_volatile)
+        sly_put(out, ")");
+    if (is_stored_pointer(place))
+        SLY_PUT(out, ".%s", member_for(place->spaces));
+}
+
+static void print_cast(sly_printer *out, const sly_expr *to)
+{
+    SLY_PUT(out, "(%s)", sly_value_type(out, to->type, to->spaces));
+}
+
+static void print_conversion(sly_printer *out, sly_expr *expr)
+{
+    sly_expr *const operand = expr->operands[0];
+    const bool are_pointers = sly_is_pointer(expr->type) && sly_is_pointer(operand->type);
+    if (are_pointers && sly_is_generic(expr->spaces) != sly_is_generic(operand->spaces)) {
+        const unsigned space = sly_is_generic(expr->spaces) ? operand->spaces : expr->spaces;
+        print_cast(out, expr);
+        SLY_PUT(out, "sley_toggle_space(%d, (sley_generic)", __builtin_ctz(space));
+        print_operand(out, "", operand, UNARY - 1, ")");
+        return;
+    }
+    print_cast(out, expr);
+    if (sly_is_pointer(expr->type) != sly_is_pointer(operand->type))
+        sly_put(out, operand->type->is_signed ? "(long)" : "(unsigned long)");
+    sly_print_value(out, operand, UNARY - 1);
+}
+
+/* A generic pointer is an integer. */
+static void print_generic_arithmetic(sly_printer *out, sly_expr *expr)
+{
+    sly_expr *const left = expr->operands[0], *const right = expr->operands[1];
+    const sley_index size = sly_max(1, sly_size_of(left->type->base));
+    if (sly_is_pointer(right->type)) {
+        print_operand(out, "((long)(", left, UNARY - 1, " - ");
+        sly_print_value(out, right, UNARY - 1);
+        SLY_PUT(out, ") / %ld)", size);
+    } else {
+        print_operand(out, "(", left, UNARY - 1, expr->operation == SLY_OP_ADD ? " + " : " - ");
+        print_operand(out, "(sley_generic)", right, UNARY - 1, "");
+        SLY_PUT(out, " * %ld)", size);
+    }
+}
+
+static bool is_generic_arithmetic(const sly_expr *expr)
+{
+    return sly_is_generic(expr->operands[0]->spaces) && !sly_compares(expr->operation);
+}
+
+static void print_binary(sly_printer *out, sly_expr *expr)
+{
+    const sly_operation_syntax *const syntax = &sly_operations[expr->operation];
+    if (is_generic_arithmetic(expr)) {
+        print_generic_arithmetic(out, expr);
+        return;
+    }
+    sly_print_value(out, expr->operands[0], syntax->precedence - 1);
+    SLY_PUT(out, " %s ", syntax->text);
+    sly_print_value(out, expr->operands[1], syntax->precedence);
+}
+
+static void print_arguments(sly_printer *out, const sly_expr *call, bool follows_another)
+{
+    for (int k = 0; k < call->count; k++)
+        print_operand(out, follows_another || k > 0 ? ", " : "", call->operands[k], ANY, "");
+    sly_put(out, ")");
+}
+
+/* Each conversion's letter, or a star, takes the next argument. */
+static void check_format_for_opencl(const sly_printer *out, const sly_expr *call)
+{
+    int k = 0;
+    for (const char *at = call->text; (at = strchr(at, '%')); at++) {
+        at += 1 + strspn(at + 1, "-+ #0123456789.l");
+        if (*at == '*')
+            sly_refuse(out->arena, call->where, "OpenCL's printf has no * in a format: write the number");
+        if (*at == 's' && call->operands[k]->spaces != SLY_IN_CONSTANT)
+            sly_refuse(out->arena, call->operands[k]->where,
+                       "OpenCL's printf takes only literals for %%s: print each character with %%c");
+        k += *at != '%';
+    }
+}
+
+static void print_printf(sly_printer *out, const sly_expr *call)
+{
+    if (out->translation->dialect.language == SLY_OPENCL)
+        check_format_for_opencl(out, call);
+    sly_put(out, "printf(");
+    sly_print_string(out, (const unsigned char *)call->text, strlen(call->text));
+    print_arguments(out, call, true);
+}
+
+static void print_library_call(sly_printer *out, const sly_expr *call)
+{
+    const sly_builtin *const builtin = call->builtin;
+    const sly_dialect *const dialect = &out->translation->dialect;
+    const bool classifies = builtin->signature[0] && builtin->signature[1] == 'g';
+    if (builtin->kind == SLY_BUILTIN_ATOMIC && call->type->size == 8 && dialect->lacks_long_atomics)
+        sly_refuse_feature(out->arena, call->where,
+                           "the device lacks 64-bit atomics (cl_khr_int64_base_atomics): use 32 bits");
+    if (builtin->kind == SLY_BUILTIN_PURE && sly_is_integer(call->type))
+        SLY_PUT(out, "(%s)%s", sly_stored_type(out, call->type), classifies ? "!!" : "");
+    else if (sly_is_floating(call->type))
+        (void)sly_stored_type(out, call->type);
+    SLY_PUT(out, "%s(", builtin->device_name ? builtin->device_name : builtin->name);
+    print_arguments(out, call, false);
+}
+
+static void print_builtin(sly_printer *out, sly_expr *call)
+{
+    const char *const name = call->builtin->device_name;
+    switch (call->builtin->kind) {
+    case SLY_BUILTIN_POSITION:
+    case SLY_BUILTIN_INSIDE:
+        sly_print_value(out, call->operands[call->count - 1], UNARY);
+        break;
+    case SLY_BUILTIN_SIZE:
+        SLY_PUT(out, "%s(", call->operands[0]->type->kind == SLY_C_VIEW ? name : "sley_count_of");
+        print_arguments(out, call, false);
+        break;
+    case SLY_BUILTIN_RECORD:
+        SLY_PUT(out, "%s(%s", name, out->translation->dialect.checks_bounds ? "" : "0, 0, ");
+        if (out->translation->dialect.checks_bounds)
+            print_site(out, call->where, "");
+        print_arguments(out, call, false);
+        break;
+    case SLY_BUILTIN_ASSERT:
+    case SLY_BUILTIN_REQUIRE:
+        SLY_PUT(out, "%s(", name);
+        print_site(out, call->where, call->text);
+        print_arguments(out, call, false);
+        break;
+    case SLY_BUILTIN_STOPPED:
+    case SLY_BUILTIN_RESUME:
+        SLY_PUT(out, "%s(sley_here)", name);
+        break;
+    case SLY_BUILTIN_PRINT:
+        print_printf(out, call);
+        break;
+    default:
+        print_library_call(out, call);
+    }
+}
+
+/* A table is const on the device, and a literal is an address already. */
+static void print_address(sly_printer *out, sly_expr *expr)
+{
+    sly_expr *const place = expr->operands[0];
+    const sly_expr *const root = sly_root_of(place);
+    const bool is_static = root->kind == SLY_EXPR_OBJECT && root->object->is_static;
+    const bool is_whole_array = place->kind == SLY_EXPR_OBJECT && place->type->kind == SLY_C_ARRAY;
+    if (is_static || is_whole_array)
+        print_cast(out, expr);
+    sly_put(out, is_whole_array ? "" : "&");
+    print_place(out, place);
+}
+
+static int precedence_of(const sly_expr *expr)
+{
+    if (expr->kind == SLY_EXPR_BINARY)
+        return is_generic_arithmetic(expr) ? POSTFIX : sly_operations[expr->operation].precedence;
+    if (expr->kind == SLY_EXPR_CHOICE)
+        return CHOICE;
+    const bool has_prefix = expr->kind == SLY_EXPR_ADDRESS || expr->kind == SLY_EXPR_CONVERT ||
+                            expr->kind == SLY_EXPR_UNARY || expr->kind == SLY_EXPR_BUILTIN ||
+                            (sly_is_lvalue(expr) && is_stored_pointer(expr));
+    return has_prefix ? UNARY : POSTFIX;
+}
+
+static void print_bare(sly_printer *out, sly_expr *expr)
+{
+    switch (expr->kind) {
+    case SLY_EXPR_CONSTANT:
+        sly_print_constant(out, expr, false);
+        break;
+    case SLY_EXPR_ADDRESS:
+        print_address(out, expr);
+        break;
+    case SLY_EXPR_CONVERT:
+        print_conversion(out, expr);
+        break;
+    case SLY_EXPR_UNARY:
+        print_operand(out, sly_operations[expr->operation].text, expr->operands[0], UNARY, "");
+        break;
+    case SLY_EXPR_BINARY:
+        print_binary(out, expr);
+        break;
+    case SLY_EXPR_CHOICE:
+        print_operand(out, "", expr->operands[0], CHOICE, " ? ");
+        print_operand(out, "", expr->operands[1], CHOICE, " : ");
+        sly_print_value(out, expr->operands[2], ANY);
+        break;
+    case SLY_EXPR_CALL:
+        SLY_PUT(out, "%s(%s", expr->function->printed_name, out->translation->has_context ? "sley_here" : "");
+        print_arguments(out, expr, out->translation->has_context);
+        break;
+    case SLY_EXPR_BUILTIN:
+        print_builtin(out, expr);
+        break;
+    default:
+        if (is_stored_pointer(expr))
+            print_cast(out, expr);
+        print_access(out, expr);
+    }
+}
+
+void sly_print_value(sly_printer *out, sly_expr *expr, int precedence)
+{
+    const bool needs_brackets = precedence_of(expr) <= precedence;
+    sly_step(out->arena, 8);
+    out->where = expr->where;
+    sly_put(out, needs_brackets ? "(" : "");
+    print_bare(out, expr);
+    sly_put(out, needs_brackets ? ")" : "");
+}
+
+void sly_print_assignment(sly_printer *out, sly_expr *place, sly_operation operation, sly_expr *value)
+{
+    print_access(out, place);
+    SLY_PUT(out, " %s= ", sly_operations[operation].text);
+    sly_print_value(out, value, ANY);
+}

@@ -1,0 +1,78 @@
+/* What the compiler has proved about a kernel, for every device, as plain data that outlives it. "Unknown" is always
+ * safe: it costs a transfer or a check, and never an answer. */
+#ifndef SLY_COMPILE_SUMMARY_H
+#define SLY_COMPILE_SUMMARY_H
+
+#include "base/text.h"
+
+#include <sley/detail/launch.h>
+
+/* A number that is known at a launch, or that ranges over it. */
+typedef enum sly_unknown {
+    SLY_OF_INDEX,  /* along `axis`; in a tile kernel, a position inside the extent */
+    SLY_OF_TILE,   /* a tile's index along `axis` */
+    SLY_OF_SIZE,   /* of the view `parameter` along `axis` */
+    SLY_OF_VALUE,  /* the integer at `offset` in the value `parameter` */
+    SLY_OF_COUNTER /* of the loop that is nested `axis` deep; only within the analysis */
+} sly_unknown;
+
+typedef struct sly_term {
+    sley_index coefficient;
+    uint16_t offset;
+    uint8_t unknown; /* a sly_unknown */
+    uint8_t parameter, axis;
+    uint8_t bytes; /* of a value */
+    bool is_signed;
+} sly_term;
+
+enum { SLY_MOST_TERMS = 4, SLY_MOST_LOOPS = 4, SLY_MOST_INTERVALS = 48 };
+
+/* A constant plus the terms. */
+typedef struct sly_affine {
+    sley_index constant;
+    int count;
+    bool is_narrow; /* the program has it in an int, so it holds only if it fits one */
+    sly_term terms[SLY_MOST_TERMS];
+} sly_affine;
+
+/* Each index of the launch surely goes to `lowest` and to `highest` along an axis of a view, provided that the loops
+ * around the access have iterations, as they do if none of the conditions is negative. */
+typedef struct sly_interval {
+    int parameter, axis;
+    sly_affine lowest, highest;
+    int condition_count;
+    sly_affine conditions[SLY_MOST_LOOPS];
+    const char *lowest_site, *highest_site; /* "file:line" */
+} sly_interval;
+
+/* What a kernel's body and its helpers are like, which decides how many indices a GPU thread takes. */
+typedef struct sly_traits {
+    int operations;
+    bool has_loop, has_branch;
+    bool asserts, prints, has_atomics;
+} sly_traits;
+
+/* Bit k of a mask stands for parameter k. */
+typedef struct sly_summary {
+    bool is_known; /* if not, the rest is zeros */
+    char *mistake; /* why no device may run it; else NULL */
+    sly_traits traits;
+
+    uint32_t read, written; /* it may be */
+    uint32_t walked;        /* a pointer to one element goes on to the next in memory */
+    uint32_t own_stored;    /* each index assigns to its own element, and does nothing else with the view */
+    uint32_t own_read;      /* an index may read its own element */
+
+    int interval_count;
+    sly_interval *intervals;
+
+    /* For a view that is never read: one interval for each axis, of a box whose every element is surely written. */
+    sly_interval *written_boxes[SLEY_MAX_PARAMETERS_];
+} sly_summary;
+
+/* Fails only for lack of memory. For `locate`, see sly_translate. */
+sley_status sly_summarise(sly_summary *summary, const sley_kernel_ *kernel, bool locate);
+
+void sly_free_summary(sly_summary *summary);
+
+#endif

@@ -1,0 +1,129 @@
+/* The layout of structs, as the System V and Arm ABIs have it, and the members that give a device the same one. */
+#include "base/util.h"
+#include "compile/tree/type.h"
+
+#ifdef __aarch64__
+static const bool padding_bit_fields_align = true;
+#else
+static const bool padding_bit_fields_align = false;
+#endif
+
+static int alignment_in_struct(const sly_member *member, int packing)
+{
+    const sley_index wanted = sly_max(member->is_packed ? 1 : sly_alignment_of(member->type), member->alignment);
+    return (int)(packing ? sly_min(wanted, packing) : wanted);
+}
+
+/* Unless it is packed, a bit-field stays within one aligned unit of its type. */
+static sley_index first_bit_of(const sly_member *member, sley_index bit, int packing)
+{
+    const sley_index unit = 8 * sly_size_of(member->type);
+    if (!member->is_bit_field)
+        return sly_round_up(bit, 8L * alignment_in_struct(member, packing));
+    if (member->width == 0)
+        return sly_round_up(bit, unit);
+    if (member->alignment)
+        bit = sly_round_up(bit, 8L * member->alignment);
+    const bool straddles = bit / unit != (bit + member->width - 1) / unit;
+    return straddles && !member->is_packed && !packing ? sly_round_up(bit, unit) : bit;
+}
+
+static void note_contents(sly_arena *arena, sly_tag *tag, const sly_member *member)
+{
+    const sly_ctype *const element = sly_innermost(member->type);
+    if (!tag->pointer && sly_holds_pointer(element))
+        tag->pointer = element->tag ? element->tag->pointer : member->where;
+    tag->holds_view |= sly_is_handle(element) || (element->tag && element->tag->holds_view);
+    tag->depth = (int)sly_max(tag->depth, 1 + (member->type->tag ? member->type->tag->depth : member->type->depth));
+    if (tag->depth > SLY_MAX_NESTING)
+        sly_refuse(arena, member->where, "types nest deeper than the limit of %d", SLY_MAX_NESTING);
+}
+
+static void place_members(sly_arena *arena, sly_tag *tag, int packing)
+{
+    const sly_list declared = tag->members;
+    sley_index end = 0; /* in bits */
+    tag->members = (sly_list){0};
+    for (int k = 0; k < declared.count; k++) {
+        sly_member *const member = declared.items[k];
+        const bool only_pads = member->is_bit_field && !member->name;
+        member->first_bit = first_bit_of(member, tag->is_union ? 0 : end, packing);
+        member->offset = member->first_bit / 8;
+        end = sly_max(end, member->first_bit + (member->is_bit_field ? member->width : 8 * sly_size_of(member->type)));
+        if (end > (sley_index)1 << 43)
+            sly_refuse(arena, member->where, "this struct is larger than the limit of 2^40 bytes");
+        if (!only_pads || padding_bit_fields_align)
+            tag->alignment = (int)sly_max(tag->alignment, alignment_in_struct(member, packing));
+        if (only_pads)
+            continue;
+        note_contents(arena, tag, member);
+        member->number = tag->members.count;
+        sly_add_item(arena, &tag->members, member);
+    }
+    tag->size = sly_round_up(sly_divide_up(end, 8), tag->alignment);
+}
+
+static sly_member *add_filler(sly_arena *arena, sly_tag *tag, sley_index offset, sley_index end)
+{
+    sly_member *const filler = SLY_NEW(arena, sly_member);
+    *filler = (sly_member){.where = tag->where, .is_filler = true, .offset = offset};
+    filler->type = sly_derive(arena, tag->where, SLY_C_ARRAY, sly_basic(SLY_C_UCHAR), end - offset);
+    sly_add_item(arena, &tag->storage, filler);
+    return filler;
+}
+
+/* Gives the bit-fields among members `first` to `end` their bytes. */
+static void store_bit_fields(const sly_tag *tag, int first, int end, const sly_member *filler)
+{
+    for (int k = first; k < end; k++) {
+        sly_member *const member = tag->members.items[k];
+        if (member->is_bit_field) {
+            member->filler = filler;
+            member->first_bit -= 8 * filler->offset;
+        }
+    }
+}
+
+int sly_natural_alignment(const sly_ctype *type)
+{
+    type = sly_innermost(type);
+    return type->tag ? type->tag->alignment : (int)type->size;
+}
+
+static void list_storage(sly_arena *arena, sly_tag *tag)
+{
+    sley_index end = 0;
+    int first_unstored = 0;
+    for (int k = 0; k < tag->members.count; k++) {
+        const sly_member *const member = tag->members.items[k];
+        const int natural = sly_natural_alignment(member->type);
+        tag->is_packed |= !member->is_bit_field && (member->offset % natural != 0 || natural > tag->alignment);
+    }
+    if (tag->is_union && tag->size > 0)
+        store_bit_fields(tag, 0, tag->members.count, add_filler(arena, tag, 0, tag->size));
+
+    bool has_bits = false;
+    for (int k = 0; k < tag->members.count; k++) {
+        sly_member *const member = tag->members.items[k];
+        has_bits |= member->is_bit_field;
+        if (member->is_bit_field || sly_size_of(member->type) == 0)
+            continue;
+        const sley_index unaided = sly_round_up(end, tag->is_packed ? 1 : sly_natural_alignment(member->type));
+        if (!tag->is_union && (has_bits || unaided != member->offset))
+            store_bit_fields(tag, first_unstored, k, add_filler(arena, tag, end, member->offset));
+        sly_add_item(arena, &tag->storage, member);
+        end = member->offset + sly_size_of(member->type);
+        first_unstored = k + 1;
+        has_bits = false;
+    }
+    if (!tag->is_union && (has_bits || sly_round_up(end, tag->alignment) != tag->size))
+        store_bit_fields(tag, first_unstored, tag->members.count, add_filler(arena, tag, end, tag->size));
+}
+
+void sly_lay_out(sly_arena *arena, sly_tag *tag, int packing, int alignment)
+{
+    tag->alignment = (int)sly_max(alignment, 1);
+    place_members(arena, tag, packing);
+    list_storage(arena, tag);
+    tag->is_complete = true;
+}

@@ -1,0 +1,305 @@
+/* The typed tree of a kernel and all that it reaches.
+ *
+ * The parser makes every conversion explicit, and folds constants. transform/lower.h then makes a second tree from the
+ * same nodes, in which expressions have no side effects. */
+#ifndef SLY_COMPILE_TREE_H
+#define SLY_COMPILE_TREE_H
+
+#include "compile/tree/builtins.h"
+#include "compile/tree/type.h"
+
+/* Address spaces, as bits of a set. */
+enum { SLY_IN_CONSTANT = 1, SLY_IN_GLOBAL = 2, SLY_IN_SHARED = 4, SLY_IN_PRIVATE = 8 };
+
+/* A pointer that may be to several spaces is generic: it carries its space in its upper bits. */
+static inline bool sly_is_generic(unsigned spaces)
+{
+    return (spaces & (spaces - 1)) != 0;
+}
+
+typedef enum sly_operation {
+    SLY_OP_NONE,
+    SLY_OP_MULTIPLY,
+    SLY_OP_DIVIDE,
+    SLY_OP_REMAINDER,
+    SLY_OP_ADD,
+    SLY_OP_SUBTRACT,
+    SLY_OP_SHIFT_LEFT,
+    SLY_OP_SHIFT_RIGHT,
+    SLY_OP_BIT_AND,
+    SLY_OP_BIT_XOR,
+    SLY_OP_BIT_OR,
+    SLY_OP_LESS,
+    SLY_OP_GREATER,
+    SLY_OP_LESS_OR_EQUAL,
+    SLY_OP_GREATER_OR_EQUAL,
+    SLY_OP_EQUAL,
+    SLY_OP_UNEQUAL,
+    SLY_OP_AND,
+    SLY_OP_OR,
+    SLY_OP_NEGATE,
+    SLY_OP_COMPLEMENT,
+    SLY_OP_NOT,
+    SLY_OPERATIONS
+} sly_operation;
+
+enum { SLY_UNARY_PRECEDENCE = 11 };
+
+typedef struct sly_operation_syntax {
+    const char *text;
+    int precedence; /* from 1, for || */
+} sly_operation_syntax;
+
+extern const sly_operation_syntax sly_operations[SLY_OPERATIONS];
+
+static inline bool sly_compares(sly_operation operation)
+{
+    return operation >= SLY_OP_LESS && operation <= SLY_OP_UNEQUAL;
+}
+
+static inline bool sly_short_circuits(sly_operation operation)
+{
+    return operation == SLY_OP_AND || operation == SLY_OP_OR;
+}
+
+typedef enum sly_expr_kind {
+    /* Lvalues. */
+    SLY_EXPR_OBJECT,
+    SLY_EXPR_DEREFERENCE,
+    SLY_EXPR_MEMBER,
+    SLY_EXPR_SUBSCRIPT, /* of an array; a pointer's is an addition and a dereference */
+    SLY_EXPR_ELEMENT,   /* the one element of a view of rank 0 */
+    SLY_EXPR_FIELD,     /* of a record: the number at an offset in its plain struct */
+    SLY_EXPR_LITERAL,   /* an object, which its initialiser sets each time; not in lowered code */
+
+    SLY_EXPR_CONSTANT,
+    SLY_EXPR_ADDRESS, /* an array decays to the address of its element 0 */
+    SLY_EXPR_CONVERT,
+    SLY_EXPR_UNARY,
+    SLY_EXPR_BINARY, /* both operands have one type, but for a shift, or a pointer plus a long */
+    SLY_EXPR_CHOICE,
+    SLY_EXPR_CALL,
+    SLY_EXPR_BUILTIN,
+
+    /* Not in lowered code. */
+    SLY_EXPR_ASSIGN, /* with an operation, the second operand has been converted for it */
+    SLY_EXPR_COMMA,
+    SLY_EXPR_STATEMENTS /* they run, and then the operand, if any, gives the value */
+} sly_expr_kind;
+
+typedef struct sly_expr {
+    sly_expr_kind kind;
+    sly_operation operation;
+    const sly_ctype *type;
+    const sly_token *where;
+    struct sly_expr **operands;
+    int count, depth;
+    union {
+        uint64_t integer; /* extended by its sign; a pointer's too */
+        long double real;
+        struct sly_object *object;
+        const sly_member *member;
+        struct sly_stmt *statements;
+        struct {
+            struct sly_function *function;
+            struct sly_target **targets; /* what each of the function's interface targets is at this call */
+        };
+        struct {
+            const sly_builtin *builtin;
+            const char *text; /* a format, or an asserted condition */
+        };
+        const sly_ctype *operation_type; /* of an assignment */
+    };
+    bool is_postfix;
+    bool is_only_tested; /* its value is used only as true or false */
+
+    bool has_effects;          /* see analysis/pointers.h */
+    struct sly_target *target; /* that the pointers in its value point to */
+    struct sly_target *place;  /* that an lvalue lies in */
+
+    unsigned spaces; /* of a pointer in lowered code; 0 if the dialect has none */
+    uint8_t varies;  /* see analysis/uniformity.h */
+} sly_expr;
+
+/* The value of an object, resolved to its parts. A part that is missing is zero. */
+typedef struct sly_initializer {
+    const sly_ctype *type;
+    sly_expr *value; /* of a scalar, or of a whole struct */
+    sly_list parts;  /* by element or member, some of them NULL. A union has at most one */
+    struct sly_initializer *whole;
+    int position; /* in that */
+} sly_initializer;
+
+/* A variable, a parameter, a table or a string. */
+typedef struct sly_object {
+    const char *name;
+    const sly_token *where;
+    const sly_ctype *type;
+    int alignment;  /* that was asked for, or 0 */
+    unsigned space; /* where it lies */
+    bool is_static, is_string;
+    bool is_addressed;
+    bool belongs_to_tile; /* it is declared outside the phases of a tile kernel */
+    sly_initializer *initializer;
+
+    unsigned char *bytes; /* of a static one: see tree/image.h */
+    sly_list relocations;
+    bool is_being_reached, is_reached, is_pointed_to;
+    sley_index buffer_offset; /* of a static one in global memory */
+
+    struct sly_target *storage;
+    const struct sly_function *storage_owner; /* a static one has a target in each function */
+
+    struct sly_object *lowered; /* in the instance that is being lowered */
+    unsigned spaces;            /* of a lowered pointer, as for an expression */
+    bool is_reassigned;         /* a lowered one, after its declaration */
+    bool is_snapshot;           /* a lowered one that only keeps a value */
+    int number;                 /* among its lowered function's */
+    uint8_t varies;
+    int scope_depth; /* the branches around its declaration */
+
+    const char *printed_name;
+} sly_object;
+
+typedef struct sly_label {
+    const char *name;
+    const sly_token *where;       /* NULL until it is defined */
+    const struct sly_stmt *phase; /* that it is in */
+    const char *printed_name;
+    const struct sly_function *printed_in;
+} sly_label;
+
+typedef enum sly_stmt_kind {
+    SLY_STMT_BLOCK,
+    SLY_STMT_DECLARE, /* in lowered code, with any value; before, the object has the initialiser */
+    SLY_STMT_EVALUATE,
+    SLY_STMT_ASSIGN, /* only in lowered code */
+    SLY_STMT_IF,
+    SLY_STMT_LOOP, /* `other` is its step. Without a value it has no condition */
+    SLY_STMT_SWITCH,
+    SLY_STMT_CASE, /* without a value, the default. Labels stand alone in their lists */
+    SLY_STMT_LABEL,
+    SLY_STMT_GOTO,
+    SLY_STMT_BREAK,
+    SLY_STMT_CONTINUE,
+    SLY_STMT_RETURN,
+    SLY_STMT_PHASE /* its barriers are separate statements once it is lowered */
+} sly_stmt_kind;
+
+typedef struct sly_stmt {
+    sly_stmt_kind kind;
+    const sly_token *where;
+    struct sly_stmt *next;
+    sly_expr *place, *value;
+    struct sly_stmt *body, *other; /* lists */
+    sly_object *object;
+    sly_label *label;
+    sly_operation operation; /* of an assignment */
+    bool tests_last, unrolls;
+    uint8_t varies;
+} sly_stmt;
+
+typedef struct sly_stmts {
+    sly_stmt *first, *last;
+} sly_stmts;
+
+typedef struct sly_function {
+    const char *name;
+    const sly_token *where;
+    const sly_ctype *result;
+    sly_list parameters; /* sly_object */
+    sly_stmt *body;
+    bool is_entry; /* Sley's device code calls it, by its own name */
+    bool must_inline;
+
+    const sly_token *unparsed_body;
+    bool is_being_called, is_reached;
+
+    sly_list interface; /* see analysis/pointers.h */
+    struct sly_target *result_target, *exposed;
+    bool has_effects;
+    bool prints, asserts;
+    bool may_stop; /* a failed `assert` in it ends the index */
+
+    sly_list instances;         /* sly_function: its lowered forms */
+    unsigned *interface_spaces; /* of an instance */
+    sly_list callees;
+    unsigned result_spaces;
+    bool has_jumps;     /* a goto or a switch */
+    bool result_varies; /* even if its arguments don't */
+    int object_count;
+    sley_index frame_size;
+
+    const char *printed_name;
+} sly_function;
+
+/* A kernel, with all that it reaches. */
+typedef struct sly_module {
+    sly_arena *arena;
+    const sley_kernel_ *kernel;
+    const sly_token *where;
+
+    /* Takes the indices, then an argument for each parameter, and then the shared arrays. A reduction's is the address
+     * of the thread's total. */
+    sly_function *body;
+    const sly_ctype *parameter_types[SLEY_MAX_PARAMETERS_];
+    int shared_count;
+
+    sly_list functions; /* each after those that it calls */
+    sly_list tables;    /* the static objects, each after those that it points to */
+    bool phases_wait_first;
+
+    sly_list instances;     /* the lowered functions, each after those that it calls */
+    sley_index buffer_size; /* of the tables that lie in global memory */
+} sly_module;
+
+/* The argument of the module's body, or of its instance, for one of the kernel's parameters. */
+static inline sly_object *sly_argument_of(const sly_module *module, const sly_function *body, int parameter)
+{
+    return body->parameters.items[module->kernel->rank + parameter];
+}
+
+static inline bool sly_is_lvalue(const sly_expr *expr)
+{
+    return expr->kind <= SLY_EXPR_LITERAL;
+}
+
+static inline bool sly_is_constant(const sly_expr *expr)
+{
+    return expr->kind == SLY_EXPR_CONSTANT;
+}
+
+static inline bool sly_is_bit_field(const sly_expr *expr)
+{
+    return expr->kind == SLY_EXPR_MEMBER && expr->member->is_bit_field;
+}
+
+static inline bool sly_is_builtin(const sly_expr *expr, sly_builtin_kind kind)
+{
+    return expr->kind == SLY_EXPR_BUILTIN && expr->builtin->kind == kind;
+}
+
+/* Whether the host compiler surely makes it a call, rather than arithmetic that it may rearrange. */
+static inline bool sly_has_ordered_arguments(const sly_expr *expr)
+{
+    return expr->kind == SLY_EXPR_CALL || sly_is_builtin(expr, SLY_BUILTIN_PRINT);
+}
+
+/* The expression that an lvalue's members and subscripts start from. */
+sly_expr *sly_root_of(sly_expr *lvalue);
+
+/* Where an lvalue of lowered code may lie. */
+unsigned sly_spaces_of_place(sly_expr *lvalue);
+
+/* Calls the visitor for each expression in the statements, operands first, and for each statement after its parts.
+ * Either function may be NULL. */
+typedef struct sly_visitor {
+    void (*expression)(void *context, sly_expr *expr);
+    void (*statement)(void *context, sly_stmt *statement);
+    void *context;
+} sly_visitor;
+
+void sly_visit_statements(const sly_visitor *visitor, sly_stmt *first);
+void sly_visit_expression(const sly_visitor *visitor, sly_expr *expr);
+
+#endif

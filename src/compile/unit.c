@@ -1,0 +1,134 @@
+#include "compile/unit.h"
+
+#include "base/util.h"
+#include "compile/embedded.h"
+#include "compile/parse/outline.h"
+#include "compile/preprocess/preprocess.h"
+
+#include <pthread.h>
+
+enum { KEPT_UNITS = 4, MOST_KEPT_MEBIBYTES = 64 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_unit *kept[KEPT_UNITS]; /* the latest first */
+
+static void add_string(sly_text *key, const char *string)
+{
+    sly_text_add_bytes(key, string, strlen(string) + 1);
+}
+
+/* All that the blocks say. Their address would not do, as another library may be loaded there. */
+static void write_key(sly_text *key, const sley_block_ *block)
+{
+    for (; block; block = block->next) {
+        const int numbers[] = {block->kind, block->order, block->depth, block->line};
+        sly_text_add_bytes(key, numbers, sizeof numbers);
+        add_string(key, block->file);
+        add_string(key, block->text);
+        const char *const *value = block->values;
+        for (const char *name = block->text; block->kind == SLEY_BLOCK_IMPORT_ && name; name = strchr(name + 1, ','))
+            add_string(key, *value++);
+    }
+}
+
+static void read_unit(sly_unit *unit, const sley_block_ *blocks, bool locate)
+{
+    static const struct {
+        const char *text, *name;
+    } prelude[] = {{sly_c_language_h, "sley/c_language.h"},
+                   {sly_c_limits_h, "sley/c_limits.h"},
+                   {sly_c_library_h, "sley/c_library.h"},
+                   {sly_c_math_h, "sley/c_math.h"},
+                   {sly_language_h, "sley/language.h"},
+                   {sly_vectors_h, "sley/vectors.h"},
+                   {sly_vector_functions_h, "sley/vector_functions.h"},
+                   {sly_random_h, "sley/random.h"}};
+    sly_arena *const arena = unit->arena;
+    if (setjmp(arena->escape) != 0)
+        return;
+    sly_intern_keywords(arena);
+    for (int k = 0; k < SLY_LENGTH(prelude); k++)
+        sly_outline(arena, sly_preprocess_prelude(arena, prelude[k].text, prelude[k].name), true, &unit->definitions);
+    sly_outline(arena, sly_preprocess(arena, blocks, locate), false, &unit->definitions);
+}
+
+static void free_unit(sly_unit *unit)
+{
+    sly_free_arena(unit->arena);
+    sly_text_free(&unit->key);
+    free(unit);
+}
+
+void sly_release_unit(sly_unit *unit)
+{
+    if (unit && __atomic_sub_fetch(&unit->references, 1, __ATOMIC_ACQ_REL) == 0)
+        free_unit(unit);
+}
+
+static sly_unit *find_kept(const sly_text *key)
+{
+    sly_unit *found = NULL;
+    pthread_mutex_lock(&lock);
+    for (int k = 0; !found && k < KEPT_UNITS && kept[k]; k++)
+        if (kept[k]->key.size == key->size && memcmp(kept[k]->key.data, key->data, key->size) == 0)
+            found = kept[k];
+    if (found)
+        __atomic_add_fetch(&found->references, 1, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+static void keep(sly_unit *unit)
+{
+    unit->references++;
+    pthread_mutex_lock(&lock);
+    sly_unit *const oldest = kept[KEPT_UNITS - 1];
+    memmove(kept + 1, kept, (KEPT_UNITS - 1) * sizeof(sly_unit *));
+    kept[0] = unit;
+    pthread_mutex_unlock(&lock);
+    sly_release_unit(oldest);
+}
+
+static void lock_units(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void unlock_units(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+__attribute__((constructor)) static void watch_for_fork(void)
+{
+    pthread_atfork(lock_units, unlock_units, unlock_units);
+}
+
+sley_status sly_acquire_unit(const sley_block_ *blocks, bool locate, sly_unit **unit, bool *is_spent)
+{
+    sly_unit *const made = calloc(1, sizeof *made);
+    *unit = NULL;
+    if (!made)
+        return sly_out_of_memory();
+    if (!locate)
+        write_key(&made->key, blocks);
+    sley_status status = sly_text_status(&made->key);
+    if (status == SLEY_OK && made->key.size > 0)
+        *unit = find_kept(&made->key);
+    if (status == SLEY_OK && !*unit && !(made->arena = calloc(1, sizeof *made->arena)))
+        status = sly_out_of_memory();
+    if (made->arena) {
+        read_unit(made, blocks, locate);
+        status = made->arena->status;
+        *is_spent = sly_is_spent(made->arena);
+    }
+    if (!made->arena || status != SLEY_OK) {
+        free_unit(made);
+        return status;
+    }
+    made->references = 1;
+    if (made->key.size > 0 && made->arena->bytes <= MOST_KEPT_MEBIBYTES * SLY_MIB)
+        keep(made);
+    *unit = made;
+    return SLEY_OK;
+}

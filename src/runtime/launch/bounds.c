@@ -1,0 +1,137 @@
+#include "runtime/launch/bounds.h"
+
+#include "base/util.h"
+#include "runtime/diagnostics/finding.h"
+#include "runtime/memory/buffer.h"
+
+static const sley_array *view_of(const sly_given_launch *launch, int parameter)
+{
+    return launch->arguments[parameter];
+}
+
+static sley_index value_of(const sly_given_launch *launch, const sly_term *term)
+{
+    const int spare_bits = 64 - 8 * term->bytes;
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)launch->arguments[term->parameter] + term->offset, term->bytes);
+    return term->is_signed ? (sley_index)(bits << spare_bits) >> spare_bits : (sley_index)bits;
+}
+
+static sley_index last_tile(const sly_given_launch *launch, int axis)
+{
+    return (launch->size[axis] - 1) / launch->kernel->tile[3 - launch->kernel->rank + axis];
+}
+
+static inline sley_index unknown_at_end(const sly_given_launch *launch, const sly_term *term, bool is_last)
+{
+    switch (term->unknown) {
+    case SLY_OF_INDEX:
+        return launch->origin[term->axis] + (is_last ? launch->size[term->axis] - 1 : 0);
+    case SLY_OF_TILE:
+        return is_last ? last_tile(launch, term->axis) : 0;
+    case SLY_OF_SIZE:
+        return view_of(launch, term->parameter)->extent.size[term->axis];
+    default:
+        return value_of(launch, term);
+    }
+}
+
+/* The least or the greatest over the launch. False if the program's own arithmetic would overflow. */
+static inline bool find_extreme(const sly_given_launch *launch, const sly_affine *value, bool is_greatest,
+                                sley_index *result)
+{
+    *result = value->constant;
+    for (const sly_term *term = value->terms; term < value->terms + value->count; term++) {
+        sley_index product;
+        if (__builtin_mul_overflow(term->coefficient,
+                                   unknown_at_end(launch, term, (term->coefficient > 0) == is_greatest), &product) ||
+            __builtin_add_overflow(*result, product, result))
+            return false;
+    }
+    return !value->is_narrow || *result == (int32_t)*result;
+}
+
+static inline bool find_ends(const sly_given_launch *launch, const sly_interval *interval, sley_index *lowest,
+                             sley_index *highest)
+{
+    for (int k = 0; k < interval->condition_count; k++)
+        if (!find_extreme(launch, &interval->conditions[k], false, lowest) || *lowest < 0)
+            return false;
+    return find_extreme(launch, &interval->lowest, false, lowest) &&
+           find_extreme(launch, &interval->highest, true, highest);
+}
+
+/* The index, or the tile, at which the value has its extreme. */
+static sly_phrase describe_culprit(const sly_given_launch *launch, const sly_affine *value, bool is_greatest)
+{
+    sley_index index[SLEY_MAX_RANK] = {0};
+    bool counts_tiles = launch->kernel->tile[0] > 0;
+    for (int k = 0; k < value->count; k++)
+        counts_tiles &= value->terms[k].unknown != SLY_OF_INDEX;
+    for (int axis = 0; !counts_tiles && axis < launch->kernel->rank; axis++)
+        index[axis] = launch->origin[axis];
+    for (const sly_term *term = value->terms; term < value->terms + value->count; term++)
+        if (term->unknown == SLY_OF_INDEX || term->unknown == SLY_OF_TILE)
+            index[term->axis] = unknown_at_end(launch, term, (term->coefficient > 0) == is_greatest);
+    return sly_phrase_of("%s %s", counts_tiles ? "tile" : "index",
+                         sly_describe_index(index, launch->kernel->rank).text);
+}
+
+/* SLEY_CODE has no lines until the kernel is analysed again to find them. */
+__attribute__((cold)) static sley_status fail_outside(const sly_given_launch *launch, int number, sley_index wanted)
+{
+    const sly_interval *const interval = &launch->summary->intervals[number];
+    const sley_array *const view = view_of(launch, interval->parameter);
+    sly_summary located;
+    (void)sly_summarise(&located, launch->kernel, true);
+    const sly_interval *const placed = number < located.interval_count ? &located.intervals[number] : interval;
+    sly_state_out_of_bounds(wanted < 0 ? placed->lowest_site : placed->highest_site,
+                            describe_culprit(launch, wanted < 0 ? &interval->lowest : &interval->highest, wanted >= 0),
+                            sly_describe_array(view, launch->kernel->parameters[interval->parameter].name),
+                            interval->axis, wanted, view->extent.size[interval->axis]);
+    sly_free_summary(&located);
+    return sly_fail(SLEY_ERROR_CHECK, "%s, so nothing was run", sly_cause());
+}
+
+static sley_status check_walk(const sly_given_launch *launch, int parameter)
+{
+    const sley_array *const view = view_of(launch, parameter);
+    const int last = view->extent.rank - 1;
+    if (last < 0 || view->extent.size[last] <= 1 || (view->stride[last] == 1 && !sly_is_blocked(view)))
+        return SLEY_OK;
+    return sly_fail(
+        SLEY_ERROR_ARGUMENT,
+        "the kernel moves a pointer along %s, whose elements are not adjacent in memory: use sley_at, or pass a copy",
+        sly_describe_array(view, launch->kernel->parameters[parameter].name).text);
+}
+
+sley_status sly_check_bounds(const sly_given_launch *launch)
+{
+    const sly_summary *const summary = launch->summary;
+    if (summary->mistake)
+        return sly_fail(SLEY_ERROR_COMPILE, "%s", summary->mistake);
+    for (int k = 0; k < summary->interval_count; k++) {
+        const sly_interval *const interval = &summary->intervals[k];
+        sley_index lowest, highest;
+        if (find_ends(launch, interval, &lowest, &highest) &&
+            (lowest < 0 || highest >= view_of(launch, interval->parameter)->extent.size[interval->axis]))
+            return fail_outside(launch, k, lowest < 0 ? lowest : highest);
+    }
+    sley_status status = SLEY_OK;
+    for (uint32_t walked = summary->walked; status == SLEY_OK && walked; walked &= walked - 1)
+        status = check_walk(launch, __builtin_ctz(walked));
+    return status;
+}
+
+bool sly_replaces_view(const sly_given_launch *launch, int parameter)
+{
+    const sly_interval *const box = launch->summary->written_boxes[parameter];
+    const sley_extent *const extent = &view_of(launch, parameter)->extent;
+    for (int axis = 0; box && axis < sly_max(extent->rank, 1); axis++) {
+        sley_index lowest, highest;
+        if (!find_ends(launch, &box[axis], &lowest, &highest) || lowest > 0 ||
+            (axis < extent->rank && highest < extent->size[axis] - 1))
+            return false;
+    }
+    return box != NULL;
+}
