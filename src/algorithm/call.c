@@ -108,13 +108,13 @@ sly_operand sly_plain_input_of(sly_call *call, int argument)
 
 static void *take(sly_call *call, sley_index bytes)
 {
-    sly_block *block = NULL;
+    sly_allocation *allocation = NULL;
     SLY_ASSUME(call->temporary_count < SLY_MOST_TEMPORARIES);
     if (call->status == SLEY_OK && bytes > 0)
-        call->status = sly_take_scratch(call->queue, bytes, &block);
-    if (block)
-        call->temporaries[call->temporary_count++] = block;
-    return block ? block->memory : NULL;
+        call->status = sly_take_scratch(call->queue, bytes, &allocation);
+    if (allocation)
+        call->temporaries[call->temporary_count++] = allocation;
+    return allocation ? allocation->memory : NULL;
 }
 
 sly_operand sly_temporary(sly_call *call, sley_type type, const sley_extent *extent)

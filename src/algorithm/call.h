@@ -15,7 +15,7 @@ typedef struct sly_call {
     bool is_locked;
     int use_count, temporary_count;
     sly_use uses[SLY_MOST_OPERANDS];
-    sly_block *temporaries[SLY_MOST_TEMPORARIES];
+    sly_allocation *temporaries[SLY_MOST_TEMPORARIES];
 } sly_call;
 
 /* Starts a list of arguments. */

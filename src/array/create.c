@@ -8,7 +8,7 @@
 sley_status sly_create(sley_array *array, sley_type type, const sley_extent *extent)
 {
     sly_device *device = NULL;
-    sly_block *block = NULL;
+    sly_allocation *allocation = NULL;
     sly_buffer *buffer;
     sley_index bytes = 0;
     *array = (sley_array){0};
@@ -17,17 +17,17 @@ sley_status sly_create(sley_array *array, sley_type type, const sley_extent *ext
     if (status == SLEY_OK)
         status = sly_working_device(&device);
     if (status == SLEY_OK && bytes > 0)
-        status = sly_pool_take(&device->pool, sly_queue_on(device), bytes, &block);
+        status = sly_pool_take(&device->pool, sly_queue_on(device), bytes, &allocation);
     if (status == SLEY_OK)
-        status = sly_buffer_create(device, block ? block->memory : NULL, block, &buffer);
+        status = sly_buffer_create(device, allocation ? allocation->memory : NULL, allocation, &buffer);
 
     if (status == SLEY_OK) {
         *array = sly_row_major(type, extent);
         sly_buffer_set_size(buffer, &array->extent, bytes);
         array->flags = SLEY_ARRAY_OWNER;
         array->id = atomic_load(&buffer->id);
-    } else if (block) {
-        sly_pool_give(&device->pool, block);
+    } else if (allocation) {
+        sly_pool_give(&device->pool, allocation);
     }
     return status;
 }

@@ -92,19 +92,19 @@ static sley_status find_placement(placement *place, const sly_device *device, sl
 }
 
 /* Every use is noted, so that the array's end can wait for just those. */
-static sley_status make_block(sly_block **block, const placement *place)
+static sley_status make_allocation(sly_allocation **allocation, const placement *place)
 {
-    if (!(*block = malloc(sizeof **block)))
+    if (!(*allocation = malloc(sizeof **allocation)))
         return sly_out_of_memory();
-    **block = (sly_block){place->memory, .bytes = place->bytes.end};
-    return sly_start_history(*block);
+    **allocation = (sly_allocation){place->memory, .bytes = place->bytes.end};
+    return sly_start_history(*allocation);
 }
 
 sley_status sly_wrap_span(sley_array *array, sly_device *device, sley_type type, const sley_span *span, int use,
                           sly_lender lender)
 {
     placement place = {0};
-    sly_block *block = NULL;
+    sly_allocation *allocation = NULL;
     sly_wrap *registered = NULL;
     sly_buffer *buffer;
     *array = (sley_array){0};
@@ -118,20 +118,20 @@ sley_status sly_wrap_span(sley_array *array, sly_device *device, sley_type type,
                                    has_addresses ? place.bytes.end - place.bytes.begin : 0,
                                    !(place.view.flags & SLEY_ARRAY_READ_ONLY), &registered);
     if (status == SLEY_OK && !device->backend->is_host)
-        status = make_block(&block, &place);
+        status = make_allocation(&allocation, &place);
     if (status == SLEY_OK)
-        status = sly_buffer_create(device, place.memory, block, &buffer);
+        status = sly_buffer_create(device, place.memory, allocation, &buffer);
     if (status != SLEY_OK) {
         if (registered)
             sly_unregister_wrap(registered);
-        sly_free_block(block);
+        sly_free_allocation(allocation);
         return status;
     }
     buffer->wrap = registered;
     buffer->is_plain_wrap = device->backend->is_host;
     buffer->lender = lender;
     sly_buffer_set_size(buffer, &place.view.extent, place.bytes.end);
-    sly_note_use(block, sly_queue_on(device), sly_all_of(block), true); /* stands for the producer's work */
+    sly_note_use(allocation, sly_queue_on(device), sly_all_of(allocation), true); /* stands for the producer's work */
     *array = place.view;
     array->id = atomic_load(&buffer->id);
     return SLEY_OK;

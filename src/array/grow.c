@@ -63,11 +63,11 @@ static sley_status resize(const sly_vector *v, sley_index length, bool keeps_val
 {
     sley_array array;
     sley_index bytes;
-    const sly_block *const old = v->buffer->home.block;
+    const sly_allocation *const old = v->buffer->home.allocation;
     sley_status status = at_length(v, length, &array, &bytes);
     if (status == SLEY_OK)
         status = sly_make_room(v, bytes, keeps_values, keeps_values);
-    if (status == SLEY_OK && (keeps_values ? length > v->buffer->length : v->buffer->home.block == old))
+    if (status == SLEY_OK && (keeps_values ? length > v->buffer->length : v->buffer->home.allocation == old))
         status = zero_from(v, &array, keeps_values ? v->buffer->length : 0, bytes);
     if (status == SLEY_OK)
         commit(v, &array, bytes);
@@ -156,7 +156,7 @@ static sley_status lock_owner(sly_vector *v, const char *call, sley_array *array
 
 static sley_status unlock_owner(const sly_vector *v, sly_use *uses, int count, sley_status status)
 {
-    sly_note_use(v->buffer->home.block, v->queue, sly_all_of(v->buffer->home.block), true);
+    sly_note_use(v->buffer->home.allocation, v->queue, sly_all_of(v->buffer->home.allocation), true);
     return sly_unlock(uses, count, status);
 }
 

@@ -49,7 +49,7 @@ static sley_status wrap(sley_array *array, sley_type type, const void *host, con
     if (status == SLEY_OK)
         status = sly_register_wrap(host, bytes, use & SLEY_WRITE, &registered);
     if (status == SLEY_OK)
-        status = sly_buffer_create(cpu, memory.kept, pinned ? &pinned->block : NULL, &buffer);
+        status = sly_buffer_create(cpu, memory.kept, pinned ? &pinned->allocation : NULL, &buffer);
 
     if (status == SLEY_OK) {
         buffer->wrap = registered;
@@ -76,7 +76,7 @@ static sley_status create_pinned(sley_array *array, sley_type type, const sley_e
     if (status == SLEY_OK)
         status = sly_pin(device, bytes, &pinned);
     if (status == SLEY_OK)
-        status = wrap(array, type, pinned->block.memory, extent, SLEY_READ | SLEY_WRITE, pinned);
+        status = wrap(array, type, pinned->allocation.memory, extent, SLEY_READ | SLEY_WRITE, pinned);
     if (status != SLEY_OK)
         sly_unpin(pinned);
     return status;
@@ -85,15 +85,15 @@ static sley_status create_pinned(sley_array *array, sley_type type, const sley_e
 /* A device's memory goes back to a library that knows nothing of Sley's queues. */
 static sley_status bring_back(const sly_use *owner)
 {
-    sly_block *const block = owner->buffer->home.block;
+    sly_allocation *const allocation = owner->buffer->home.allocation;
     sly_device *cpu;
     sley_status status = sly_merge_lent_views(owner);
     if (status == SLEY_OK)
         status = sly_bring_home(owner);
     if (status == SLEY_OK)
         status = sly_take_suspects_finding(&owner->buffer->suspects);
-    if (status == SLEY_OK && block && (status = sly_host_device(&cpu)) == SLEY_OK)
-        status = sly_order_use(block, cpu->queue, sly_all_of(block), true);
+    if (status == SLEY_OK && allocation && (status = sly_host_device(&cpu)) == SLEY_OK)
+        status = sly_order_use(allocation, cpu->queue, sly_all_of(allocation), true);
     return status;
 }
 
@@ -142,7 +142,7 @@ static sley_status update_host(sly_use *use)
     if (status == SLEY_OK)
         status = sly_place(use, 1, host);
     if (status == SLEY_OK)
-        status = sly_order_use(use->buffer->home.block, host, use->footprint.bytes, true);
+        status = sly_order_use(use->buffer->home.allocation, host, use->footprint.bytes, true);
     if (status == SLEY_OK && use->buffer->pinned && !sly_is_empty(use))
         status = sly_mark_home(use);
     return status;

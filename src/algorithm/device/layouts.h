@@ -80,12 +80,12 @@ sley_inline long sley_read_position(sley_global const char *memory, const sley_l
     return size == 4 ? *(sley_global const int *)element : *(sley_global const long *)element;
 }
 
-typedef struct sley_stray {
+typedef struct sley_index_error {
     int is_claimed, kind;
     long at, value, limit;
-} sley_stray;
+} sley_index_error;
 
-sley_inline void sley_note_stray(sley_global sley_stray *first, int kind, long at, long value, long limit)
+sley_inline void sley_note_index_error(sley_global sley_index_error *first, int kind, long at, long value, long limit)
 {
     if (sley_claim(&first->is_claimed)) {
         first->kind = kind;

@@ -44,12 +44,12 @@ sley_status sly_gather_on_gpu(sly_gpu_work *work)
     const sides plan = sides_of(operands, SLY_ORIGIN, SLY_POSITIONS);
     sly_program program;
     const sley_index tile = start_move(&program, work, gather_files, &plan);
-    void *stray;
-    const sley_status status = sly_lend_stray(work, &stray);
+    void *index_error;
+    const sley_status status = sly_lend_index_error(work, &index_error);
     if (status != SLEY_OK)
         return status;
     return SLY_RUN(work, &program, sly_divide_up(plan.count, tile), plan, operands[SLY_TARGET].memory,
-                   operands[SLY_ORIGIN].memory, operands[SLY_POSITIONS].memory, stray);
+                   operands[SLY_ORIGIN].memory, operands[SLY_POSITIONS].memory, index_error);
 }
 
 /* The table holds numbers of 32 bits, so a longer scatter goes in portions, one after another. */
@@ -65,8 +65,8 @@ sley_status sly_scatter_on_gpu(sly_gpu_work *work)
     sly_program program;
     const sley_index tile = start_move(&program, work, scatter_files, &plan.common);
     plan.slots = sly_max(sly_min(plan.common.limit, 2 * sly_min(count, PORTION)), 1);
-    void *stray;
-    sley_status status = sly_lend_stray(work, &stray);
+    void *index_error;
+    sley_status status = sly_lend_index_error(work, &index_error);
     for (const sley_index scratch_kept = work->scratch_used; status == SLEY_OK && plan.first < count;
          plan.first += PORTION) {
         work->scratch_used = scratch_kept;
@@ -75,7 +75,7 @@ sley_status sly_scatter_on_gpu(sly_gpu_work *work)
         for (plan.moves = 0; status == SLEY_OK && plan.moves <= 1; plan.moves++)
             status = SLY_RUN(work, &program, sly_divide_up(plan.moves ? plan.slots : plan.common.count, tile), plan,
                              operands[SLY_TARGET].memory, operands[SLY_ORIGIN].memory, operands[SLY_POSITIONS].memory,
-                             work->job->scratch, stray);
+                             work->job->scratch, index_error);
     }
     return status;
 }

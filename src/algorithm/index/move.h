@@ -9,7 +9,7 @@ typedef struct sly_indexed_move {
     int kind;
     bool is_flat;     /* both sides are, and their elements are primitive */
     sley_index limit; /* the elements of the side that is indexed */
-    sly_stray *stray;
+    sly_index_error *index_error;
 } sly_indexed_move;
 
 /* Returns whether position number k is in range, and notes it if not. */
@@ -17,7 +17,7 @@ static inline bool sly_check_position(const sly_indexed_move *move, sley_index k
 {
     if (position >= 0 && position < move->limit)
         return true;
-    sly_note_stray(move->stray, move->kind, k, position, move->limit);
+    sly_note_index_error(move->index_error, move->kind, k, position, move->limit);
     return false;
 }
 

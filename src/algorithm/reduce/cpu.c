@@ -14,7 +14,7 @@ typedef struct job {
     sley_index rows, count; /* of elements in a row, or in the source of segments */
     sley_index span, parts; /* the share of a row that one thread takes, and their number */
     char *partials;         /* a row of them for each part, if there are several */
-    sly_stray *stray;
+    sly_index_error *index_error;
 } job;
 
 static sley_index rows_in_batch(const job *work)
@@ -181,7 +181,7 @@ static void reduce_segments(const void *shared, sly_range segments)
 {
     const job *const work = shared;
     for (sley_index k = segments.begin; k < segments.end; k++) {
-        const sly_range numbers = sly_segment_at(&work->offsets, k, work->count, work->stray);
+        const sly_range numbers = sly_segment_at(&work->offsets, k, work->count, work->index_error);
         sly_value total;
         reduce_range(&total, work, &work->source, numbers, numbers.begin);
         sly_write_elements(&work->results, (sly_range){k, k + 1}, total.bytes);
@@ -210,7 +210,7 @@ sley_status sly_reduce_on_cpu(const sly_computation *computation)
     const sly_operand *const to = &computation->operands[SLY_RESULTS], *const from =
                                                                            &computation->operands[SLY_REDUCED];
     const sley_index bytes = sly_length(from) * from->view.type.size;
-    sly_stray stray = {0};
+    sly_index_error index_error = {0};
     job work = {computation,
                 computation->op,
                 to->view.type,
@@ -220,10 +220,10 @@ sley_status sly_reduce_on_cpu(const sly_computation *computation)
                 sly_map_of(&from->view, 0, computation->axes),
                 sly_length(to),
                 sly_length(from),
-                .stray = &stray};
+                .index_error = &index_error};
     if (work.offsets.memory) {
         sly_share_work(reduce_segments, &work, work.rows, bytes + 64 * work.rows);
-        return sly_explain_stray(&stray);
+        return sly_explain_index_error(&index_error);
     }
     work.count /= work.rows;
     const bool by_columns = work.op && work.kept.size[0] >= FEWEST_COLUMNS &&

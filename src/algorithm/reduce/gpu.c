@@ -219,7 +219,7 @@ static sley_status reduce_segments(sly_gpu_work *work, const level *step)
         sley_index offset_size;
     } made = {.offsets = sly_layout_of(&offsets->view, 0), offsets->view.type.size};
     sly_program program;
-    void *stray;
+    void *index_error;
     (void)start(&program, &made.common, work, step, segment_files);
     made.common.to = sly_layout_of(&results->view, 0);
     made.common.rows = sly_length(results);
@@ -228,11 +228,11 @@ static sley_status reduce_segments(sly_gpu_work *work, const level *step)
         (int32_t)sly_min(ELEMENTS_PER_BLOCK / (made.common.count / made.common.rows + 1) + 1, program.threads);
     SLY_DEFINE(&program, {"WIDTH", 1}, {"HAS_PACKS", false},
                {"IS_FLAT", sly_is_flat(&made.common.from, step->source.view.type.size)});
-    const sley_status status = sly_lend_stray(work, &stray);
+    const sley_status status = sly_lend_index_error(work, &index_error);
     if (status != SLEY_OK)
         return status;
     return SLY_RUN(work, &program, sly_divide_up(made.common.rows, made.common.iterations), made, results->memory,
-                   step->source.memory, offsets->memory, stray);
+                   step->source.memory, offsets->memory, index_error);
 }
 
 sley_status sly_reduce_on_gpu(sly_gpu_work *work)

@@ -22,8 +22,8 @@ sley_status sly_total_spans_on_gpu(struct sly_gpu_work *work, const sly_computat
 /* On the CPU: the tree over a range of elements, which is not empty, in this type. */
 void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const sly_access *source, sly_range numbers);
 
-/* The elements of segment k; none, and a stray, if its offsets are wrong. */
-sly_range sly_segment_at(const sly_access *offsets, sley_index k, sley_index count, sly_stray *stray);
+/* The elements of segment k; none, and an index error, if its offsets are wrong. */
+sly_range sly_segment_at(const sly_access *offsets, sley_index k, sley_index count, sly_index_error *index_error);
 
 static inline sly_key_order sly_order_for_position(const sly_computation *job)
 {

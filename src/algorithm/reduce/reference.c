@@ -27,12 +27,12 @@ static sley_index position_of_best(const sly_computation *job, const sly_access 
     return best - numbers.begin;
 }
 
-sly_range sly_segment_at(const sly_access *offsets, sley_index k, sley_index count, sly_stray *stray)
+sly_range sly_segment_at(const sly_access *offsets, sley_index k, sley_index count, sly_index_error *index_error)
 {
     const sly_range segment = {sly_read_position(offsets, k), sly_read_position(offsets, k + 1)};
     if (segment.begin >= 0 && segment.begin <= segment.end && segment.end <= count)
         return segment;
-    sly_note_stray(stray, SLY_STRAY_SEGMENT, k, segment.end, count);
+    sly_note_index_error(index_error, SLY_INDEX_ERROR_SEGMENT, k, segment.end, count);
     return (sly_range){0, 0};
 }
 
@@ -44,11 +44,11 @@ sley_status sly_reduce_plainly(const sly_computation *job)
     const sly_access offsets = sly_access_of(&job->operands[SLY_OFFSETS], 0);
     const sly_map kept = sly_map_of(&from->view, 0, job->axes);
     const sley_index rows = sly_length(&job->operands[SLY_RESULTS]), count = sly_length(from);
-    sly_stray stray = {0};
+    sly_index_error index_error = {0};
     for (sley_index row = 0; row < rows; row++) {
         const sly_access source = offsets.memory ? first_row : sly_access_moved(&first_row, sly_follow_map(&kept, row));
         const sly_range numbers =
-            offsets.memory ? sly_segment_at(&offsets, row, count, &stray) : (sly_range){0, count / rows};
+            offsets.memory ? sly_segment_at(&offsets, row, count, &index_error) : (sly_range){0, count / rows};
         sly_value result;
         if (numbers.begin == numbers.end)
             sly_empty_result(result.bytes, job, results.type);
@@ -58,5 +58,5 @@ sley_status sly_reduce_plainly(const sly_computation *job)
             total(result.bytes, job, &source, numbers);
         sly_write_elements(&results, (sly_range){row, row + 1}, result.bytes);
     }
-    return sly_explain_stray(&stray);
+    return sly_explain_index_error(&index_error);
 }

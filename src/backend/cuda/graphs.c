@@ -67,8 +67,8 @@ static sley_status launch(void *state, void *handle)
 {
     sly_gpu_queue *const queue = state;
     sly_cu_context callers = sly_cuda_enter_queue(queue);
-    if (((const graph *)handle)->queue.may_have_stray)
-        queue->may_have_stray = true;
+    if (((const graph *)handle)->queue.may_have_index_error)
+        queue->may_have_index_error = true;
     sly_cuda_note_launch(queue, NULL);
     return sly_cuda_leave(
         callers,

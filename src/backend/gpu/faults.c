@@ -108,29 +108,30 @@ sley_status sly_run_reporting(sly_gpu_queue *queue, sly_grid_launch *work, sly_g
     return status;
 }
 
-sley_status sly_make_stray(sly_gpu *gpu)
+sley_status sly_make_index_error(sly_gpu *gpu)
 {
     void *made = NULL, *none = NULL;
-    if (gpu->stray)
+    if (gpu->index_error)
         return SLEY_OK;
     sly_gpu_queue *const any = gpu->queues;
-    sley_status status = make_cleared(any, sizeof(sly_stray), &made);
+    sley_status status = make_cleared(any, sizeof(sly_index_error), &made);
     if (status == SLEY_OK)
         status = gpu->backend->finish(any);
-    if (made && (status != SLEY_OK || !atomic_compare_exchange_strong(&gpu->stray, &none, made)))
-        gpu->backend->release(gpu, made, sizeof(sly_stray));
+    if (made && (status != SLEY_OK || !atomic_compare_exchange_strong(&gpu->index_error, &none, made)))
+        gpu->backend->release(gpu, made, sizeof(sly_index_error));
     return status;
 }
 
-static sley_status take_stray(sly_gpu_queue *queue)
+static sley_status take_index_error(sly_gpu_queue *queue)
 {
-    sly_stray found = {0};
-    if (!queue->may_have_stray || !atomic_exchange(&queue->may_have_stray, false))
+    sly_index_error found = {0};
+    if (!queue->may_have_index_error || !atomic_exchange(&queue->may_have_index_error, false))
         return SLEY_OK;
-    sley_status status = read_now(queue, &found, queue->gpu->stray, sizeof found);
-    if (status == SLEY_OK && found.is_claimed && (status = clear(queue, queue->gpu->stray, sizeof found)) == SLEY_OK)
+    sley_status status = read_now(queue, &found, queue->gpu->index_error, sizeof found);
+    if (status == SLEY_OK && found.is_claimed &&
+        (status = clear(queue, queue->gpu->index_error, sizeof found)) == SLEY_OK)
         status = queue->gpu->backend->finish(queue);
-    return status == SLEY_OK ? sly_explain_stray(&found) : status;
+    return status == SLEY_OK ? sly_explain_index_error(&found) : status;
 }
 
 /* The records are read through the queue, which waits for all of its work in any case. */
@@ -138,9 +139,9 @@ sley_status sly_take_fault(void *state, bool waits_for_all)
 {
     sly_gpu_queue *const queue = state;
     (void)waits_for_all;
-    const sley_status stray = take_stray(queue);
-    if (stray != SLEY_OK || !atomic_load_explicit(&queue->may_have_fault, memory_order_acquire))
-        return stray;
+    const sley_status index_error = take_index_error(queue);
+    if (index_error != SLEY_OK || !atomic_load_explicit(&queue->may_have_fault, memory_order_acquire))
+        return index_error;
     fault found = {0};
     pthread_mutex_lock(&queue->fault_lock);
     sley_status status =

@@ -44,9 +44,9 @@ typedef struct sly_gpu_queue {
     atomic_bool went_backwards; /* the last launch */
 
     pthread_mutex_t fault_lock;
-    void *fault;                /* where assertions fail */
-    atomic_bool may_have_fault; /* a kernel that asserts has been queued since that was read */
-    atomic_bool may_have_stray; /* the same for the device's `stray` */
+    void *fault;                      /* where assertions fail */
+    atomic_bool may_have_fault;       /* a kernel that asserts has been queued since that was read */
+    atomic_bool may_have_index_error; /* the same for the device's `index_error` */
 
     pthread_mutex_t partials_lock;
     void *partials[SLY_PARTIALS_SIZES]; /* for totals of up to 2^k bytes; a graph may refer to any of them */
@@ -67,7 +67,7 @@ struct sly_gpu {
 
     atomic_bool has_smaller_blocks; /* that has been so for one of Sley's own kernels */
 
-    void *_Atomic stray; /* a sly_stray, once an algorithm has needed it */
+    void *_Atomic index_error; /* a sly_index_error, once an algorithm has needed it */
 
     /* Three lists that only grow. */
     pthread_mutex_t lock;

@@ -78,12 +78,12 @@ sley_status sly_lend_tile_status(sly_gpu_work *work, void **memory)
     return status;
 }
 
-sley_status sly_lend_stray(sly_gpu_work *work, void **memory)
+sley_status sly_lend_index_error(sly_gpu_work *work, void **memory)
 {
     *memory = NULL;
     if (!work->queue)
-        return work->gpu->backend ? sly_make_stray(work->gpu) : SLEY_OK;
-    *memory = work->gpu->stray;
-    work->queue->may_have_stray = true;
+        return work->gpu->backend ? sly_make_index_error(work->gpu) : SLEY_OK;
+    *memory = work->gpu->index_error;
+    work->queue->may_have_index_error = true;
     return SLEY_OK;
 }

@@ -27,7 +27,7 @@ sley_status sly_claim_zeros(sly_gpu_work *work, sley_index bytes, sley_index *of
  * fill. */
 sley_status sly_lend_tile_status(sly_gpu_work *work, void **memory);
 
-/* The device's sly_stray, for a kernel that is about to be queued. */
-sley_status sly_lend_stray(sly_gpu_work *work, void **memory);
+/* The device's sly_index_error, for a kernel that is about to be queued. */
+sley_status sly_lend_index_error(sly_gpu_work *work, void **memory);
 
 #endif

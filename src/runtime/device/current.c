@@ -73,7 +73,7 @@ static sley_status choose(sly_queue *queue, uint64_t id)
     const sly_device *const usual = sly_default_device();
     sly_queue *const old = here.chosen ? here.chosen : usual ? usual->queue : NULL;
     sley_status status = sly_refuse_while_recording();
-    if (status == SLEY_OK && old && old != queue && (status = sly_mark_stamps(old)) == SLEY_ERROR_LOST)
+    if (status == SLEY_OK && old && old != queue && (status = sly_mark_noted_value(old)) == SLEY_ERROR_LOST)
         status = SLEY_OK; /* which is a reason to leave */
     if (status == SLEY_OK) {
         here.chosen = queue;

@@ -10,9 +10,9 @@ typedef struct sly_device {
     sly_device_facts facts;
     sly_pool pool;
     sly_rings rings;
-    sly_queue *queue;       /* its own */
-    atomic_bool has_queues; /* any other: from then on, uses of its memory are noted and ordered */
-    sly_stamp unnoted;      /* the end of the work from before that, which the other queues follow */
+    sly_queue *queue;           /* its own */
+    atomic_bool has_queues;     /* any other: from then on, uses of its memory are noted and ordered */
+    sly_timeline_value unnoted; /* the end of the work from before that, which the other queues follow */
     int ordinal;
     bool is_open;
     char name[24];

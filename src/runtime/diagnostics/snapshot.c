@@ -15,7 +15,7 @@ void sly_update_snapshot(sly_buffer *buffer, const sly_replica *replica, const s
     if (!buffer->snapshot || !replica || (replica != &buffer->home && !replica->device->backend->checks_program))
         return;
     /* A queued copy into pinned memory is not the program's change. A device that fails here will fail again. */
-    (void)sly_order_use(buffer->home.block, buffer->home.device->queue, sly_set_bounds(bytes), false);
+    (void)sly_order_use(buffer->home.allocation, buffer->home.device->queue, sly_set_bounds(bytes), false);
     for (const sly_range *range = bytes->ranges; range < bytes->ranges + bytes->count; range++)
         memcpy(buffer->snapshot + range->begin, (const char *)buffer->home.memory + range->begin,
                (size_t)(range->end - range->begin));

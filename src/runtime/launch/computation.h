@@ -40,17 +40,17 @@ struct sly_computation {
 };
 
 /* A position or an offset that lies outside its array, found while the work runs. */
-typedef struct sly_stray {
+typedef struct sly_index_error {
     int32_t is_claimed, kind;
     sley_index at, value, limit;
-} sly_stray;
+} sly_index_error;
 
-enum { SLY_STRAY_GATHER, SLY_STRAY_SCATTER, SLY_STRAY_SEGMENT };
+enum { SLY_INDEX_ERROR_GATHER, SLY_INDEX_ERROR_SCATTER, SLY_INDEX_ERROR_SEGMENT };
 
 /* For any thread; the first one stays. */
-void sly_note_stray(sly_stray *first, int kind, sley_index at, sley_index value, sley_index limit);
+void sly_note_index_error(sly_index_error *first, int kind, sley_index at, sley_index value, sley_index limit);
 
 /* SLEY_OK if none was noted. */
-sley_status sly_explain_stray(const sly_stray *stray);
+sley_status sly_explain_index_error(const sly_index_error *index_error);
 
 #endif

@@ -33,7 +33,7 @@ static sley_status add_chunk(void)
     return SLEY_OK;
 }
 
-sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sly_buffer **buffer)
+sley_status sly_buffer_create(sly_device *device, void *memory, sly_allocation *allocation, sly_buffer **buffer)
 {
     pthread_mutex_lock(&lock);
     const sley_status status = free_slots ? SLEY_OK : add_chunk();
@@ -44,7 +44,7 @@ sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block
     if (status != SLEY_OK)
         return status;
 
-    slot->home = (sly_replica){.device = device, .memory = memory, .block = block};
+    slot->home = (sly_replica){.device = device, .memory = memory, .allocation = allocation};
     slot->wrap = NULL;
     slot->is_plain_wrap = false;
     atomic_store_explicit(&slot->has_discard, false, memory_order_relaxed);
@@ -72,7 +72,7 @@ void sly_buffer_drop_replicas(sly_buffer *buffer)
     while (buffer->home.next) {
         sly_replica *const replica = buffer->home.next;
         buffer->home.next = replica->next;
-        sly_pool_give(&replica->device->pool, replica->block);
+        sly_pool_give(&replica->device->pool, replica->allocation);
         sly_tree_free(&replica->valid);
         free(replica);
     }
@@ -111,9 +111,9 @@ static void free_storage(sly_buffer *buffer)
     if (buffer->pinned)
         sly_unpin(buffer->pinned);
     else if (buffer->wrap)
-        sly_free_block(buffer->home.block);
+        sly_free_allocation(buffer->home.allocation);
     else
-        sly_pool_give(&buffer->home.device->pool, buffer->home.block);
+        sly_pool_give(&buffer->home.device->pool, buffer->home.allocation);
     if (buffer->lender.release)
         buffer->lender.release(buffer->lender.context);
 }

@@ -14,7 +14,7 @@
 typedef struct sly_replica {
     sly_device *device;
     void *memory;
-    sly_block *block; /* NULL for the program's host memory */
+    sly_allocation *allocation; /* NULL for the program's host memory */
     sly_range_tree valid;
     atomic_bool was_lent; /* so another library's work may still be using it */
     struct sly_replica *next;
@@ -32,10 +32,10 @@ typedef struct sly_buffer {
     _Alignas(64) pthread_rwlock_t use_lock;
     _Atomic uint64_t id;     /* 0 while the slot is free */
     atomic_bool home_whole;  /* all of `home` is valid; if it is the only replica, its set may then be left empty */
-    sley_index bytes, count; /* in use: the home block may have more */
+    sley_index bytes, count; /* in use: the home allocation may have more */
     sley_index length;       /* of the owner's first axis */
     sly_replica home;        /* the first replica: where the array was made, or the wrapped memory */
-    struct sly_wrap *wrap;   /* unless the home is a block of the pool */
+    struct sly_wrap *wrap;   /* unless the home is an allocation of the pool */
     bool is_plain_wrap;      /* see plain_wrap.h */
     atomic_bool has_discard, has_lent_views;
     sly_suspects suspects; /* see pending_findings.h */
@@ -55,8 +55,9 @@ typedef struct sly_buffer {
     struct sly_buffer *next_free;
 } sly_buffer;
 
-/* A buffer whose home is this memory: a block of the device's pool, which the buffer then owns, or the program's. */
-sley_status sly_buffer_create(sly_device *device, void *memory, sly_block *block, sly_buffer **buffer);
+/* A buffer whose home is this memory: an allocation of the device's pool, which the buffer then owns, or the program's.
+ */
+sley_status sly_buffer_create(sly_device *device, void *memory, sly_allocation *allocation, sly_buffer **buffer);
 
 void sly_buffer_set_size(sly_buffer *buffer, const sley_extent *extent, sley_index bytes);
 

@@ -76,15 +76,15 @@ static sley_status find_replica(sly_buffer *buffer, sly_device *device, sly_repl
         return status;
 
     sly_replica *const replica = malloc(sizeof *replica);
-    sly_block *block;
+    sly_allocation *allocation;
     status = replica ? sly_start_snapshot(buffer, device) : sly_out_of_memory();
     if (status == SLEY_OK)
-        status = sly_pool_take(&device->pool, sly_queue_on(device), buffer->bytes, &block);
+        status = sly_pool_take(&device->pool, sly_queue_on(device), buffer->bytes, &allocation);
     if (status != SLEY_OK) {
         free(replica);
         return status;
     }
-    *replica = (sly_replica){.device = device, .memory = block->memory, .block = block};
+    *replica = (sly_replica){.device = device, .memory = allocation->memory, .allocation = allocation};
     *result = *link = replica;
     return SLEY_OK;
 }

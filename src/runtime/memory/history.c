@@ -8,7 +8,7 @@ enum { MOST_USES = 16 };
 
 typedef struct use {
     sly_queue *queue;
-    sly_stamp stamp;
+    sly_timeline_value value;
     sly_range bytes;
     bool writes;
 } use;
@@ -19,28 +19,29 @@ typedef struct sly_history {
     use uses[MOST_USES]; /* the oldest first */
 } history;
 
-void sly_free_block(sly_block *block)
+void sly_free_allocation(sly_allocation *allocation)
 {
-    if (block)
-        free(block->history);
-    free(block);
+    if (allocation)
+        free(allocation->history);
+    free(allocation);
 }
 
-sley_status sly_start_history(sly_block *block)
+sley_status sly_start_history(sly_allocation *allocation)
 {
     history *const fresh = malloc(sizeof *fresh), *none = NULL;
     if (!fresh)
         return sly_out_of_memory();
     *fresh = (history){.lock = PTHREAD_MUTEX_INITIALIZER};
-    if (!atomic_compare_exchange_strong(&block->history, &none, fresh))
+    if (!atomic_compare_exchange_strong(&allocation->history, &none, fresh))
         free(fresh);
     return SLEY_OK;
 }
 
 /* Copies those of other queues that a new use must follow, so that no lock is held while it does. */
-static inline int list_conflicts(use *conflicts, sly_block *block, const sly_queue *queue, sly_range bytes, bool writes)
+static inline int list_conflicts(use *conflicts, sly_allocation *allocation, const sly_queue *queue, sly_range bytes,
+                                 bool writes)
 {
-    history *const past = block ? atomic_load_explicit(&block->history, memory_order_acquire) : NULL;
+    history *const past = allocation ? atomic_load_explicit(&allocation->history, memory_order_acquire) : NULL;
     int count = 0;
     if (!past)
         return 0;
@@ -52,20 +53,20 @@ static inline int list_conflicts(use *conflicts, sly_block *block, const sly_que
     return count;
 }
 
-sley_status sly_order_use(sly_block *block, sly_queue *queue, sly_range bytes, bool writes)
+sley_status sly_order_use(sly_allocation *allocation, sly_queue *queue, sly_range bytes, bool writes)
 {
     use conflicts[MOST_USES];
     sley_status status = SLEY_OK;
-    for (int k = list_conflicts(conflicts, block, queue, bytes, writes) - 1; status == SLEY_OK && k >= 0; k--)
-        status = sly_follow(queue, conflicts[k].queue, conflicts[k].stamp);
+    for (int k = list_conflicts(conflicts, allocation, queue, bytes, writes) - 1; status == SLEY_OK && k >= 0; k--)
+        status = sly_follow(queue, conflicts[k].queue, conflicts[k].value);
     return status;
 }
 
-bool sly_is_busy_elsewhere(sly_block *block, const sly_queue *queue)
+bool sly_is_busy_elsewhere(sly_allocation *allocation, const sly_queue *queue)
 {
     use conflicts[MOST_USES];
-    for (int k = list_conflicts(conflicts, block, queue, sly_all_of(block), true) - 1; k >= 0; k--)
-        if (!sly_has_reached(conflicts[k].queue, conflicts[k].stamp))
+    for (int k = list_conflicts(conflicts, allocation, queue, sly_all_of(allocation), true) - 1; k >= 0; k--)
+        if (!sly_has_reached(conflicts[k].queue, conflicts[k].value))
             return true;
     return false;
 }
@@ -96,7 +97,7 @@ static void make_room(history *past, use *added)
             }
         }
     }
-    if (sly_follow(added->queue, past->uses[0].queue, past->uses[0].stamp) != SLEY_OK)
+    if (sly_follow(added->queue, past->uses[0].queue, past->uses[0].value) != SLEY_OK)
         (void)sly_finish(past->uses[0].queue);
     absorb(added, past, 0);
 }
@@ -106,24 +107,24 @@ static void add_use(history *past, use added)
     int kept = 0;
     pthread_mutex_lock(&past->lock);
     for (const use *earlier = past->uses; earlier < past->uses + past->count; earlier++)
-        if (earlier->stamp > earlier->queue->finished && !stands_for(&added, earlier))
+        if (earlier->value > earlier->queue->finished && !stands_for(&added, earlier))
             past->uses[kept++] = *earlier;
     past->count = kept;
     if (past->count == MOST_USES)
         make_room(past, &added);
-    added.stamp = sly_stamp_now(added.queue);
+    added.value = sly_timeline_now(added.queue);
     past->uses[past->count++] = added;
     pthread_mutex_unlock(&past->lock);
 }
 
-void sly_note_use(sly_block *block, sly_queue *queue, sly_range bytes, bool writes)
+void sly_note_use(sly_allocation *allocation, sly_queue *queue, sly_range bytes, bool writes)
 {
-    if (!block || (!block->history && !queue->device->has_queues) || queue->device->backend->is_host)
+    if (!allocation || (!allocation->history && !queue->device->has_queues) || queue->device->backend->is_host)
         return;
     if (queue->device->backend->has_buffers) /* OpenCL leaves it undefined if two queues share one, and either writes */
-        bytes = sly_all_of(block);
-    if (block->history || sly_start_history(block) == SLEY_OK)
-        add_use(block->history, (use){queue, 0, bytes, writes});
+        bytes = sly_all_of(allocation);
+    if (allocation->history || sly_start_history(allocation) == SLEY_OK)
+        add_use(allocation->history, (use){queue, 0, bytes, writes});
     else
         (void)sly_finish(queue); /* then there is nothing to remember */
 }

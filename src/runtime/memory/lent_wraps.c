@@ -57,7 +57,7 @@ static sley_status merge(lent_view *lent, const char *call)
     sley_status status = sly_admit_transfer((sly_reason){call, &lent->view, NULL}, lent->buffer->home.device,
                                             lent->replica->device, bytes);
     if (status == SLEY_OK)
-        status = sly_order_use(lent->replica->block, lent->queue, sly_all_of(lent->replica->block), false);
+        status = sly_order_use(lent->replica->allocation, lent->queue, sly_all_of(lent->replica->allocation), false);
     if (status == SLEY_OK)
         status = pack(latest, lent, lent->queue, lent->replica);
     if (status == SLEY_OK)

@@ -12,17 +12,17 @@ sley_status sly_pin(const sly_device *device, sley_index bytes, sly_pinned **pin
     sly_pinned *const made = calloc(1, sizeof *made);
     if (!made)
         return sly_out_of_memory();
-    sley_status status = sly_start_history(&made->block);
+    sley_status status = sly_start_history(&made->allocation);
     if (status == SLEY_OK)
         status = device->backend->pin(device->facts.state, bytes + ALIGNMENT, &made->start, &made->handle);
     if (status != SLEY_OK) {
-        free(made->block.history);
+        free(made->allocation.history);
         free(made);
         return status;
     }
     made->device = device;
-    made->block.memory = (char *)made->start + -(uintptr_t)made->start % ALIGNMENT;
-    made->block.bytes = bytes;
+    made->allocation.memory = (char *)made->start + -(uintptr_t)made->start % ALIGNMENT;
+    made->allocation.bytes = bytes;
     pthread_mutex_lock(&lock);
     made->next = all;
     *pinned = all = made;
@@ -41,14 +41,14 @@ void sly_unpin(sly_pinned *pinned)
     *link = pinned->next;
     pthread_mutex_unlock(&lock);
     pinned->device->backend->unpin(pinned->device->facts.state, pinned->start, pinned->handle);
-    free(pinned->block.history);
+    free(pinned->allocation.history);
     free(pinned);
 }
 
 static bool holds(const sly_pinned *pinned, const void *host, sley_index bytes)
 {
-    const sley_index offset = (sley_index)host - (sley_index)pinned->block.memory;
-    return offset >= 0 && offset + bytes <= pinned->block.bytes;
+    const sley_index offset = (sley_index)host - (sley_index)pinned->allocation.memory;
+    return offset >= 0 && offset + bytes <= pinned->allocation.bytes;
 }
 
 bool sly_is_pinned(const sly_device *device, const void *host, sley_index bytes)

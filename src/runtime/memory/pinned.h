@@ -5,7 +5,7 @@
 #include "runtime/memory/history.h"
 
 typedef struct sly_pinned {
-    sly_block block;
+    sly_allocation allocation;
     const struct sly_device *device;
     void *start, *handle; /* the back end's */
     struct sly_pinned *next;

@@ -1,5 +1,5 @@
-/* Keeps the memory of destroyed arrays for new ones, since a driver's allocator is slow and stalls the device. A block
- * may come back while queued work still uses it. Until that is done, it goes only to the same queue. */
+/* Keeps the memory of destroyed arrays for new ones, since a driver's allocator is slow and stalls the device. An
+ * allocation may come back while queued work still uses it. Until that is done, it goes only to the same queue. */
 #ifndef SLY_RUNTIME_POOL_H
 #define SLY_RUNTIME_POOL_H
 
@@ -15,19 +15,19 @@ typedef struct sly_pool {
     const sly_device_facts *facts;
     pthread_mutex_t lock;
     sley_index held;
-    sly_block *bins[SLY_POOL_BINS];
+    sly_allocation *bins[SLY_POOL_BINS];
 } sly_pool;
 
 void sly_pool_init(sly_pool *pool, const char *device, const sly_backend *backend, const sly_device_facts *facts);
 
-/* A block of at least that many bytes, which must be positive. When the device is full, trims and tries again. */
-sley_status sly_pool_take(sly_pool *pool, const sly_queue *user, sley_index bytes, sly_block **block);
+/* An allocation of at least that many bytes, which must be positive. When the device is full, trims and tries again. */
+sley_status sly_pool_take(sly_pool *pool, const sly_queue *user, sley_index bytes, sly_allocation **allocation);
 
-/* As the back end's resize. The block may be NULL. */
-sley_status sly_pool_resize(sly_pool *pool, sly_block *block, sley_index bytes);
+/* As the back end's resize. The allocation may be NULL. */
+sley_status sly_pool_resize(sly_pool *pool, sly_allocation *allocation, sley_index bytes);
 
 /* Accepts NULL. */
-void sly_pool_give(sly_pool *pool, sly_block *block);
+void sly_pool_give(sly_pool *pool, sly_allocation *allocation);
 
 void sly_pool_trim(sly_pool *pool);
 

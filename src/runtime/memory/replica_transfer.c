@@ -17,14 +17,14 @@ static sley_status begin(link *ends, sly_buffer *buffer, const sly_replica *to, 
     *ends = (link){
         {sly_queue_on(to->device), .memory = to->memory}, {sly_queue_on(from->device), .memory = from->memory}, bounds};
     sly_inherit_suspects(ends->from.queue, &buffer->suspects);
-    const sley_status status = sly_order_use(to->block, ends->to.queue, bounds, true);
-    return status == SLEY_OK ? sly_order_use(from->block, ends->from.queue, bounds, false) : status;
+    const sley_status status = sly_order_use(to->allocation, ends->to.queue, bounds, true);
+    return status == SLEY_OK ? sly_order_use(from->allocation, ends->from.queue, bounds, false) : status;
 }
 
 /* The source has been read by now, so only the destination's use is noted. */
 static sley_status end(const link *ends, const sly_replica *to, sley_status status)
 {
-    sly_note_use(to->block, ends->to.queue, ends->bounds, true);
+    sly_note_use(to->allocation, ends->to.queue, ends->bounds, true);
     return status;
 }
 

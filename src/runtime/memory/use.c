@@ -163,8 +163,9 @@ static sley_status place(sly_use *use)
     sley_status status = bring_data(use);
     if (status == SLEY_OK)
         status = follow_suspects(use);
-    return status == SLEY_OK ? sly_order_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use))
-                             : status;
+    return status == SLEY_OK
+               ? sly_order_use(use->replica->allocation, use->queue, use->footprint.bytes, sly_writes(use))
+               : status;
 }
 
 sley_status sly_place_each(sly_use *uses, int count)
@@ -203,7 +204,7 @@ static void record(sly_use *use, bool has_run)
         return;
     }
     if (use->buffer->wrap || use->queue->device->has_queues) /* other memory keeps no history */
-        sly_note_use(use->replica->block, use->queue, use->footprint.bytes, sly_writes(use));
+        sly_note_use(use->replica->allocation, use->queue, use->footprint.bytes, sly_writes(use));
     if (sly_writes(use) && !use->buffer->is_plain_wrap)
         sly_pass_on_suspects(&use->buffer->suspects, use->queue);
 }

@@ -8,14 +8,14 @@
 
 sley_event sly_report_event(const char *call, sley_status status, sly_queue *queue, sly_mark_kind kind)
 {
-    sly_stamp stamp = 0;
+    sly_timeline_value value = 0;
     /* A transfer has been queued by now, so its call must not fail. Once that is done, a cleared event is right. */
-    if (status == SLEY_OK && (status = sly_add_mark(queue, kind, &stamp)) != SLEY_OK && kind == SLY_LIBRARYS_MARK) {
-        stamp = 0;
+    if (status == SLEY_OK && (status = sly_add_mark(queue, kind, &value)) != SLEY_OK && kind == SLY_LIBRARYS_MARK) {
+        value = 0;
         status = sly_finish(queue);
     }
     if (status == SLEY_OK)
-        return (sley_event){stamp, queue->slot, SLEY_OK};
+        return (sley_event){value, queue->slot, SLEY_OK};
     return (sley_event){sly_report_array(call, status, NULL).id, 0, status};
 }
 
@@ -94,7 +94,7 @@ static sley_status elapsed(double *seconds, sley_event from, sley_event to)
     if (queues[0]->device != queues[1]->device)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the events are of %s and %s, which have different clocks",
                         queues[0]->device->name, queues[1]->device->name);
-    return sly_time_between(queues, (const sly_stamp[]){from.number, to.number}, seconds);
+    return sly_time_between(queues, (const sly_timeline_value[]){from.number, to.number}, seconds);
 }
 
 sley_status sley_elapsed(double *seconds, sley_event from, sley_event to)

@@ -4,7 +4,7 @@
 
 /* It is held by its ring, and by each thread that is waiting for it. The queue's lock guards the count. */
 typedef struct sly_mark {
-    sly_stamp number;
+    sly_timeline_value number;
     void *event;
     int holders;
 } sly_mark;
@@ -47,8 +47,8 @@ static sley_status add(sly_queue *queue, sly_mark_kind kind, sly_mark **mark)
     return status;
 }
 
-/* The earliest that comes after the stamp, or NULL. */
-static sly_mark *find(const sly_queue *queue, sly_stamp stamp)
+/* The earliest that comes after the timeline value, or NULL. */
+static sly_mark *find(const sly_queue *queue, sly_timeline_value value)
 {
     sly_mark *earliest = NULL;
     for (sly_mark_kind kind = 0; kind < SLY_MARK_KINDS; kind++) {
@@ -56,7 +56,7 @@ static sly_mark *find(const sly_queue *queue, sly_stamp stamp)
         while (low < high) {
             const uint64_t middle = low + (high - low) / 2;
             sly_mark *const mark = *slot_of(queue, kind, middle);
-            if (mark->number < stamp) {
+            if (mark->number < value) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -67,10 +67,10 @@ static sly_mark *find(const sly_queue *queue, sly_stamp stamp)
     return earliest;
 }
 
-static sley_status hold(sly_queue *queue, sly_stamp stamp, sly_mark **mark)
+static sley_status hold(sly_queue *queue, sly_timeline_value value, sly_mark **mark)
 {
     pthread_mutex_lock(&queue->lock);
-    *mark = find(queue, stamp);
+    *mark = find(queue, value);
     const sley_status status = *mark ? SLEY_OK : add(queue, SLY_LIBRARYS_MARK, mark);
     if (status == SLEY_OK)
         (*mark)->holders++;
@@ -87,53 +87,53 @@ static void let_go(sly_queue *queue, sly_mark *mark)
     pthread_mutex_unlock(&queue->lock);
 }
 
-sly_stamp sly_stamp_now(sly_queue *queue)
+sly_timeline_value sly_timeline_now(sly_queue *queue)
 {
-    const sly_stamp stamp = atomic_load(&queue->next);
-    atomic_store_explicit(&queue->stamped, stamp, memory_order_relaxed);
-    return stamp;
+    const sly_timeline_value value = atomic_load(&queue->next);
+    atomic_store_explicit(&queue->noted, value, memory_order_relaxed);
+    return value;
 }
 
-sley_status sly_add_mark(sly_queue *queue, sly_mark_kind kind, sly_stamp *stamp)
+sley_status sly_add_mark(sly_queue *queue, sly_mark_kind kind, sly_timeline_value *value)
 {
     sly_mark *mark = NULL;
     pthread_mutex_lock(&queue->lock);
     const sley_status status = add(queue, kind, &mark);
     if (status == SLEY_OK)
-        *stamp = mark->number;
+        *value = mark->number;
     pthread_mutex_unlock(&queue->lock);
     return status;
 }
 
-sley_status sly_mark_stamps(sly_queue *queue)
+sley_status sly_mark_noted_value(sly_queue *queue)
 {
-    sly_stamp stamp = atomic_load_explicit(&queue->stamped, memory_order_relaxed);
-    return stamp == atomic_load(&queue->next) ? sly_add_mark(queue, SLY_LIBRARYS_MARK, &stamp) : SLEY_OK;
+    sly_timeline_value value = atomic_load_explicit(&queue->noted, memory_order_relaxed);
+    return value == atomic_load(&queue->next) ? sly_add_mark(queue, SLY_LIBRARYS_MARK, &value) : SLEY_OK;
 }
 
-static bool is_known_done(sly_queue *queue, sly_stamp stamp)
+static bool is_known_done(sly_queue *queue, sly_timeline_value value)
 {
-    return queue->device->backend->is_host || stamp <= atomic_load(&queue->finished);
+    return queue->device->backend->is_host || value <= atomic_load(&queue->finished);
 }
 
-sley_status sly_wait_until(sly_queue *queue, sly_stamp stamp)
+sley_status sly_wait_until(sly_queue *queue, sly_timeline_value value)
 {
-    if (is_known_done(queue, stamp))
+    if (is_known_done(queue, value))
         return SLEY_OK;
     sly_mark *mark;
-    sley_status status = hold(queue, stamp, &mark);
+    sley_status status = hold(queue, value, &mark);
     if (status == SLEY_OK && (status = events_of(queue)->wait(queue->device->facts.state, mark->event)) == SLEY_OK)
         sly_note_finished(queue, mark->number);
     let_go(queue, mark);
     return status;
 }
 
-bool sly_has_reached(sly_queue *queue, sly_stamp stamp)
+bool sly_has_reached(sly_queue *queue, sly_timeline_value value)
 {
     sly_mark *mark;
-    if (is_known_done(queue, stamp))
+    if (is_known_done(queue, value))
         return true;
-    const sley_status status = hold(queue, stamp, &mark);
+    const sley_status status = hold(queue, value, &mark);
     if (status != SLEY_OK)
         return status == SLEY_ERROR_LOST; /* so that a loop which polls ends */
     const bool is_done = events_of(queue)->is_done(queue->device->facts.state, mark->event);
@@ -143,39 +143,39 @@ bool sly_has_reached(sly_queue *queue, sly_stamp stamp)
     return is_done;
 }
 
-static bool already_follows(sly_queue *queue, const sly_queue *leader, sly_stamp stamp)
+static bool already_follows(sly_queue *queue, const sly_queue *leader, sly_timeline_value value)
 {
     const uint32_t at = leader->slot % SLY_LEADERS;
     pthread_mutex_lock(&queue->lock);
-    const bool follows = queue->leaders[at].queue == leader && queue->leaders[at].stamp >= stamp;
+    const bool follows = queue->leaders[at].queue == leader && queue->leaders[at].value >= value;
     pthread_mutex_unlock(&queue->lock);
     return follows;
 }
 
-sley_status sly_follow(sly_queue *queue, sly_queue *leader, sly_stamp stamp)
+sley_status sly_follow(sly_queue *queue, sly_queue *leader, sly_timeline_value value)
 {
     if (queue->device != leader->device)
-        return sly_wait_until(leader, stamp);
-    if (queue == leader || is_known_done(leader, stamp) || already_follows(queue, leader, stamp))
+        return sly_wait_until(leader, value);
+    if (queue == leader || is_known_done(leader, value) || already_follows(queue, leader, value))
         return SLEY_OK;
     sly_mark *mark;
-    sley_status status = hold(leader, stamp, &mark);
+    sley_status status = hold(leader, value, &mark);
     if (status == SLEY_OK && (status = events_of(queue)->follow(queue->state, mark->event)) == SLEY_OK) {
         pthread_mutex_lock(&queue->lock);
         queue->leaders[leader->slot % SLY_LEADERS].queue = leader;
-        queue->leaders[leader->slot % SLY_LEADERS].stamp = mark->number;
+        queue->leaders[leader->slot % SLY_LEADERS].value = mark->number;
         pthread_mutex_unlock(&queue->lock);
     }
     let_go(leader, mark);
     return status;
 }
 
-sley_status sly_time_between(sly_queue *const queues[2], const sly_stamp stamps[2], double *seconds)
+sley_status sly_time_between(sly_queue *const queues[2], const sly_timeline_value values[2], double *seconds)
 {
     sly_mark *marks[2] = {NULL, NULL};
     sley_status status = SLEY_OK;
     for (int k = 0; status == SLEY_OK && k < 2; k++)
-        if ((status = hold(queues[k], stamps[k], &marks[k])) == SLEY_OK && marks[k]->number != stamps[k])
+        if ((status = hold(queues[k], values[k], &marks[k])) == SLEY_OK && marks[k]->number != values[k])
             status = sly_fail(SLEY_ERROR_RANGE, "the %s event's time is gone: its queue keeps those of the latest %d",
                               k == 0 ? "first" : "second", SLY_KEPT_MARKS);
     if (status == SLEY_OK)

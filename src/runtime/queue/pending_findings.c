@@ -11,7 +11,8 @@ static sley_status examine(sly_queue *queue, bool runs_all_work)
         return SLEY_OK;
     /* The checking device's later work may not have run yet. A GPU's has, if there was anything to look for. */
     const bool sees_all = runs_all_work || !backend->checks_program;
-    const sly_stamp since = sees_all && queue->unexamined_since ? atomic_exchange(&queue->unexamined_since, 0) : 0;
+    const sly_timeline_value since =
+        sees_all && queue->unexamined_since ? atomic_exchange(&queue->unexamined_since, 0) : 0;
     const sley_status status = backend->take_finding(queue->state, runs_all_work);
     if (status != SLEY_OK && since) /* there may be a second */
         queue->unexamined_since = since;
@@ -64,9 +65,9 @@ sley_status sly_take_finding(sly_queue *queue)
     return status == SLEY_OK ? examine(queue, true) : status;
 }
 
-sley_status sly_take_finding_before(sly_queue *queue, sly_stamp event)
+sley_status sly_take_finding_before(sly_queue *queue, sly_timeline_value event)
 {
-    const sly_stamp since = queue->unexamined_since;
+    const sly_timeline_value since = queue->unexamined_since;
     sly_suspects suspects = atomic_load(&queue->suspects); /* they stay, for the queue's later work */
     const sley_status status = examine_suspects(&suspects, false);
     return status == SLEY_OK && since && since <= event ? examine(queue, false) : status;
@@ -101,7 +102,7 @@ void sly_expect_finding(sly_queue *queue)
 {
     if (queue->recording || !queue->device->backend->take_finding)
         return;
-    sly_stamp none = 0;
+    sly_timeline_value none = 0;
     if (!queue->unexamined_since)
         atomic_compare_exchange_strong(&queue->unexamined_since, &none, atomic_load(&queue->next));
     watch_exit();

@@ -29,6 +29,6 @@ static inline void sly_pass_on_suspects(sly_suspects *of_buffer, const sly_queue
  * second a queue and its suspects, and the third does so for an event of the queue that has been reached. */
 sley_status sly_take_suspects_finding(sly_suspects *suspects);
 sley_status sly_take_finding(sly_queue *queue);
-sley_status sly_take_finding_before(sly_queue *queue, sly_stamp event);
+sley_status sly_take_finding_before(sly_queue *queue, sly_timeline_value event);
 
 #endif

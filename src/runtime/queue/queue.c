@@ -72,10 +72,10 @@ sly_queue *sly_queue_in_slot(uint64_t slot)
     return slot < SLY_MOST_QUEUES ? atomic_load(&slots[slot]) : NULL;
 }
 
-void sly_note_finished(sly_queue *queue, sly_stamp stamp)
+void sly_note_finished(sly_queue *queue, sly_timeline_value value)
 {
-    sly_stamp known = atomic_load(&queue->finished);
-    while (known < stamp && !atomic_compare_exchange_weak(&queue->finished, &known, stamp))
+    sly_timeline_value known = atomic_load(&queue->finished);
+    while (known < value && !atomic_compare_exchange_weak(&queue->finished, &known, value))
         continue;
 }
 
@@ -83,7 +83,7 @@ sley_status sly_finish(sly_queue *queue)
 {
     if (queue->device->backend->is_host)
         return SLEY_OK;
-    const sly_stamp now = atomic_fetch_add(&queue->next, 1);
+    const sly_timeline_value now = atomic_fetch_add(&queue->next, 1);
     const sley_status status = queue->device->backend->finish(queue->state);
     if (status == SLEY_OK)
         sly_note_finished(queue, now);

@@ -1,7 +1,7 @@
 /* Queues, and the points in them that other queues and the host can wait for.
  *
- * Noting a point is a load, and calls no driver: its stamp is the number of the queue's next mark. A mark, which is a
- * driver's event, is made only if something does wait, or when a thread leaves the queue. */
+ * Noting a point is a load, and calls no driver: its timeline value is the number of the queue's next mark. A mark,
+ * which is a driver's event, is made only if something does wait, or when a thread leaves the queue. */
 #ifndef SLY_RUNTIME_QUEUE_H
 #define SLY_RUNTIME_QUEUE_H
 
@@ -10,8 +10,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* Any mark of this number or more comes after the work that was queued before the stamp was taken. */
-typedef uint64_t sly_stamp;
+/* Any mark of this number or more comes after the work that was queued before the timeline value was taken. */
+typedef uint64_t sly_timeline_value;
 
 /* Each kind has its own ring, so that the library's marks don't push out those that a program times with. */
 typedef enum sly_mark_kind { SLY_PROGRAMS_MARK, SLY_LIBRARYS_MARK, SLY_MARK_KINDS } sly_mark_kind;
@@ -21,7 +21,7 @@ enum { SLY_MOST_QUEUES = 4096, SLY_KEPT_MARKS = 1024, SLY_LEADERS = 8 };
 /* A set of queues, with a bit for each slot modulo 64: see pending_findings.h. */
 typedef _Atomic uint64_t sly_suspects;
 
-/* A queue is never freed. Once destroyed it waits to be made again, so stamps and events stay good. */
+/* A queue is never freed. Once destroyed it waits to be made again, so timeline values and events stay good. */
 typedef struct sly_queue {
     const sly_commands *commands;
     void *target; /* the commands' first argument */
@@ -34,9 +34,10 @@ typedef struct sly_queue {
     _Atomic uint64_t id;       /* a generation above `slot`, or 0 once destroyed */
     uint64_t last_id;
     uint32_t slot;
-    _Atomic sly_stamp next, stamped, finished;
-    _Atomic sly_stamp unexamined_since; /* the first work that may have left a finding since the last look, or 0 */
-    _Atomic sly_stamp prints_until;     /* the last work that may print */
+    _Atomic sly_timeline_value next, noted, finished;
+    _Atomic sly_timeline_value
+        unexamined_since;                    /* the first work that may have left a finding since the last look, or 0 */
+    _Atomic sly_timeline_value prints_until; /* the last work that may print */
     sly_suspects suspects;
 
     pthread_mutex_t lock; /* for the rest */
@@ -46,7 +47,7 @@ typedef struct sly_queue {
     } rings[SLY_MARK_KINDS];
     struct {
         const struct sly_queue *queue;
-        sly_stamp stamp;
+        sly_timeline_value value;
     } leaders[SLY_LEADERS]; /* some of what this queue already follows */
 } sly_queue;
 
@@ -71,7 +72,7 @@ sly_queue *sly_queue_in_slot(uint64_t slot);
 sley_status sly_finish(sly_queue *queue);
 sley_status sly_wait(sly_queue *queue);
 
-/* Records that the queue has passed this stamp. */
-void sly_note_finished(sly_queue *queue, sly_stamp stamp);
+/* Records that the queue has passed this timeline value. */
+void sly_note_finished(sly_queue *queue, sly_timeline_value value);
 
 #endif

@@ -179,21 +179,21 @@ void sly_record_crossing(sly_recording *recording, const sly_crossing *crossing)
     sly_text_add_bytes(&recording->crossings, crossing, sizeof *crossing);
 }
 
-sly_block *sly_reuse_scratch(sly_recording *recording, sley_index bytes)
+sly_allocation *sly_reuse_scratch(sly_recording *recording, sley_index bytes)
 {
-    sly_block **link = &recording->scratch;
+    sly_allocation **link = &recording->scratch;
     while (*link && (*link)->bytes < bytes)
         link = &(*link)->next;
-    sly_block *const block = *link;
-    if (block)
-        *link = block->next;
-    return block;
+    sly_allocation *const allocation = *link;
+    if (allocation)
+        *link = allocation->next;
+    return allocation;
 }
 
-void sly_keep_scratch(sly_recording *recording, sly_block *block)
+void sly_keep_scratch(sly_recording *recording, sly_allocation *allocation)
 {
-    block->next = recording->scratch;
-    recording->scratch = block;
+    allocation->next = recording->scratch;
+    recording->scratch = allocation;
 }
 
 static sley_status play_step(const sly_commands *commands, void *queue, const step *next)
@@ -246,8 +246,8 @@ void sly_free_recording(sly_recording *recording)
     if (!recording)
         return;
     sly_drop_steps(recording);
-    for (sly_block *block; (block = sly_reuse_scratch(recording, 0));)
-        sly_pool_give(&recording->queue.device->pool, block);
+    for (sly_allocation *allocation; (allocation = sly_reuse_scratch(recording, 0));)
+        sly_pool_give(&recording->queue.device->pool, allocation);
     sly_text_free(&recording->uses);
     sly_text_free(&recording->crossings);
     sly_text_free(&recording->library_code);

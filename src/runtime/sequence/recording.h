@@ -30,7 +30,7 @@ typedef struct sly_recording {
     size_t steps_added;
     sly_text uses, crossings; /* lists of the two structs above */
     sly_text library_code;    /* pointers to the sly_kernel of each that a shared library holds */
-    sly_block *scratch;
+    sly_allocation *scratch;
     bool asserts, may_print; /* some kernel does */
 } sly_recording;
 
@@ -48,8 +48,8 @@ void sly_record_use(sly_recording *recording, const sly_use *use, bool has_succe
 void sly_record_crossing(sly_recording *recording, const sly_crossing *crossing);
 
 /* Scratch memory stays with the recording, and its later commands share it. NULL if none is large enough. */
-sly_block *sly_reuse_scratch(sly_recording *recording, sley_index bytes);
-void sly_keep_scratch(sly_recording *recording, sly_block *block);
+sly_allocation *sly_reuse_scratch(sly_recording *recording, sley_index bytes);
+void sly_keep_scratch(sly_recording *recording, sly_allocation *allocation);
 
 /* Fails if the program has closed a library whose code the steps use. */
 sley_status sly_check_code_is_loaded(const sly_recording *recording);

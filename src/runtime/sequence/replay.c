@@ -171,18 +171,18 @@ sley_status sly_prepare_replay(sly_replay *replay, sly_recording *recording)
 
 static sley_status play(const sly_replay *replay, sly_queue *queue)
 {
-    sly_block *const scratch = replay->recording->scratch;
+    sly_allocation *const scratch = replay->recording->scratch;
     sley_status status = SLEY_OK;
-    for (sly_block *block = scratch; status == SLEY_OK && block; block = block->next)
-        status = sly_order_use(block, queue, sly_all_of(block), true);
+    for (sly_allocation *allocation = scratch; status == SLEY_OK && allocation; allocation = allocation->next)
+        status = sly_order_use(allocation, queue, sly_all_of(allocation), true);
     if (status == SLEY_OK) {
         sly_start_timing(queue, "replay", call, 0);
         status =
             sly_stop_timing(queue, replay->graph ? queue->device->backend->graphs->launch(queue->state, replay->graph)
                                                  : sly_play(replay->recording, queue->state));
     }
-    for (sly_block *block = scratch; block; block = block->next)
-        sly_note_use(block, queue, sly_all_of(block), true);
+    for (sly_allocation *allocation = scratch; allocation; allocation = allocation->next)
+        sly_note_use(allocation, queue, sly_all_of(allocation), true);
     return status;
 }
 

@@ -2,19 +2,19 @@
 
 #include "runtime/sequence/recording.h"
 
-sley_status sly_take_scratch(sly_queue *queue, sley_index bytes, sly_block **block)
+sley_status sly_take_scratch(sly_queue *queue, sley_index bytes, sly_allocation **allocation)
 {
-    *block = queue->recording ? sly_reuse_scratch(queue->recording, bytes) : NULL;
-    return *block ? SLEY_OK : sly_pool_take(&queue->device->pool, queue, bytes, block);
+    *allocation = queue->recording ? sly_reuse_scratch(queue->recording, bytes) : NULL;
+    return *allocation ? SLEY_OK : sly_pool_take(&queue->device->pool, queue, bytes, allocation);
 }
 
-void sly_give_scratch(sly_queue *queue, sly_block *block)
+void sly_give_scratch(sly_queue *queue, sly_allocation *allocation)
 {
-    if (block && queue->recording) {
-        sly_keep_scratch(queue->recording, block);
-    } else if (block) {
-        sly_note_use(block, queue, sly_all_of(block), true);
-        sly_pool_give(&queue->device->pool, block);
+    if (allocation && queue->recording) {
+        sly_keep_scratch(queue->recording, allocation);
+    } else if (allocation) {
+        sly_note_use(allocation, queue, sly_all_of(allocation), true);
+        sly_pool_give(&queue->device->pool, allocation);
     }
 }
 
@@ -46,16 +46,16 @@ sley_status sly_queue_copy_through(sly_queue *queue, void *to, const sley_array 
                                    const sley_array *from_view, sley_type type)
 {
     const sley_array packed = sly_row_major(type, &from_view->extent);
-    sly_block *block = NULL;
+    sly_allocation *allocation = NULL;
     sley_index bytes;
     sley_status status = sly_storage_bytes(type, &packed.extent, &bytes);
     if (status == SLEY_OK)
-        status = sly_take_scratch(queue, bytes, &block);
+        status = sly_take_scratch(queue, bytes, &allocation);
     if (status == SLEY_OK)
-        status = sly_queue_copy(queue, block->memory, &packed, from, from_view);
+        status = sly_queue_copy(queue, allocation->memory, &packed, from, from_view);
     if (status == SLEY_OK)
-        status = sly_queue_copy(queue, to, to_view, block->memory, &packed);
-    sly_give_scratch(queue, block);
+        status = sly_queue_copy(queue, to, to_view, allocation->memory, &packed);
+    sly_give_scratch(queue, allocation);
     return status;
 }
 
@@ -69,7 +69,7 @@ static void repeat(void *bytes, sley_index size, sly_pattern pattern)
 static sley_status fill_with_record(sly_queue *queue, void *to, const sley_array *view, sly_pattern pattern)
 {
     const sley_array everywhere = {.extent = view->extent, .type = sly_find_record(view->type)->fields->plain};
-    sly_block *one = NULL;
+    sly_allocation *one = NULL;
     sley_status status = sly_take_scratch(queue, view->type.size, &one);
     if (status == SLEY_OK)
         status = queue->commands->fill(queue->target, one->memory, &(sly_move){.run = view->type.size}, pattern);

@@ -5,8 +5,8 @@
 #include "runtime/device/device.h"
 
 /* Memory for work on this queue alone. It can be given back as soon as that is queued; giving accepts NULL. */
-sley_status sly_take_scratch(sly_queue *queue, sley_index bytes, sly_block **block);
-void sly_give_scratch(sly_queue *queue, sly_block *block);
+sley_status sly_take_scratch(sly_queue *queue, sley_index bytes, sly_allocation **allocation);
+void sly_give_scratch(sly_queue *queue, sly_allocation *allocation);
 
 /* Queues a copy between two views, of one extent and not empty, that lie apart in the device's allocations. They hold
  * what sley_copy allows. */

@@ -5,7 +5,7 @@
 
 static sley_status enlarge(const sly_device *device, sly_slot *slot, sley_index size)
 {
-    if (slot->pinned && slot->pinned->block.bytes >= size)
+    if (slot->pinned && slot->pinned->allocation.bytes >= size)
         return SLEY_OK;
     sly_unpin(slot->pinned);
     slot->pinned = NULL;

@@ -16,7 +16,7 @@ typedef struct route {
     sley_type type;
     sley_index count, per_piece; /* of elements */
     sly_ring *ring;              /* NULL if the device uses the host's memory in place */
-    sly_block *to_scratch, *from_scratch;
+    sly_allocation *to_scratch, *from_scratch;
 } route;
 
 /* A box of the elements, and where it rests on the host. */
@@ -58,7 +58,7 @@ static void find_piece(piece *part, const route *way)
     part->bytes = part->count * way->type.size;
     part->slot = way->ring ? sly_slot_for(way->ring, part->number) : NULL;
     if (part->slot)
-        part->memory = part->slot->pinned->block.memory;
+        part->memory = part->slot->pinned->allocation.memory;
     else if (is_host(&way->to))
         part->memory = (char *)way->to.memory + sly_first_byte(&part->to);
     else
@@ -75,7 +75,7 @@ static sley_status depart(const route *way, const piece *part)
     if (is_host(&way->from))
         return sly_queue_copy(queue, part->memory, &part->packed, way->from.readable, &part->from);
 
-    const sly_block *const scratch = way->from_scratch;
+    const sly_allocation *const scratch = way->from_scratch;
     if (scratch)
         status = sly_queue_copy(queue, scratch->memory, &part->packed, way->from.readable, &part->from);
     if (status == SLEY_OK)
@@ -94,7 +94,7 @@ static sley_status arrive(const route *way, const piece *part)
     if (is_host(&way->to))
         return sly_queue_copy(queue, way->to.memory, &part->to, part->readable, &part->packed);
 
-    const sly_block *const scratch = way->to_scratch;
+    const sly_allocation *const scratch = way->to_scratch;
     status = queue->commands->write(queue->target, scratch ? scratch->memory : way->to.memory,
                                     scratch ? 0 : sly_first_byte(&part->to), part->readable, part->bytes);
     if (status == SLEY_OK && part->slot) /* between two devices the ring is the source's */
@@ -181,7 +181,7 @@ static sley_status fetch(const route *way)
     if (!queue->device->backend->fetch || queue->device->has_queues || queue->recording || queue->timer ||
         !is_packed(&way->from.view, way->type))
         return SLEY_ERROR_UNSUPPORTED;
-    const sly_stamp now = atomic_fetch_add(&queue->next, 1);
+    const sly_timeline_value now = atomic_fetch_add(&queue->next, 1);
     const sley_status status =
         queue->device->backend->fetch(queue->state, (char *)way->to.memory + sly_first_byte(&way->to.view),
                                       way->from.readable, sly_first_byte(&way->from.view), way->count * way->type.size);

@@ -1,5 +1,5 @@
 // A gather. A thread has all its loads under way before it stores.
-enum { sley_stray_gather };
+enum { sley_index_error_gather };
 
 typedef struct sley_plan {
     sley_layout to, from, positions;
@@ -9,7 +9,7 @@ typedef struct sley_plan {
 sley_entry(SLEY_THREADS)
     sley_gather_kernel(const sley_plan plan, sley_global char *__restrict__ to,
                        sley_global const char *__restrict__ from, sley_global const char *__restrict__ positions,
-                       sley_global sley_stray *stray)
+                       sley_global sley_index_error *index_error)
 {
     const sley_count first = (sley_count)sley_block_x * SLEY_THREADS * SLEY_ITEMS + sley_thread_x,
                      last = plan.count - 1;
@@ -26,6 +26,6 @@ sley_entry(SLEY_THREADS)
         if (SLEY_NUMBER <= last && wanted[k] < plan.limit)
             sley_store_element(to, plan.to, SLEY_NUMBER, elements[k], from, plan.from);
         else if (SLEY_NUMBER <= last)
-            sley_note_stray(stray, sley_stray_gather, SLEY_NUMBER, wanted[k], plan.limit);
+            sley_note_index_error(index_error, sley_index_error_gather, SLEY_NUMBER, wanted[k], plan.limit);
     }
 }

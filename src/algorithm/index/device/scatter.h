@@ -11,7 +11,7 @@
 #define sley_compare_and_swap atomic_cmpxchg
 #endif
 
-enum { sley_stray_scatter = 1 };
+enum { sley_index_error_scatter = 1 };
 
 typedef struct sley_plan {
     sley_layout to, from, positions;
@@ -45,7 +45,7 @@ sley_inline void sley_enter_hashed(sley_global unsigned *table, sley_global cons
 
 // Blocks start from the end. So where positions repeat a lot, most find that they have lost, and need no atomic.
 sley_inline void sley_find_winners(sley_global unsigned *table, sley_global const char *positions,
-                                   const sley_plan *plan, sley_global sley_stray *stray)
+                                   const sley_plan *plan, sley_global sley_index_error *index_error)
 {
     const unsigned first = (sley_blocks_x - 1 - sley_block_x) * SLEY_THREADS * SLEY_ITEMS + sley_thread_x;
     const unsigned last = plan->count - 1;
@@ -58,7 +58,7 @@ sley_inline void sley_find_winners(sley_global unsigned *table, sley_global cons
         if (number > last)
             continue;
         if (wanted[k] >= plan->limit)
-            sley_note_stray(stray, sley_stray_scatter, plan->first + number, wanted[k], plan->limit);
+            sley_note_index_error(index_error, sley_index_error_scatter, plan->first + number, wanted[k], plan->limit);
         else if (plan->slots < plan->limit)
             sley_enter_hashed(table, positions, plan, wanted[k], number);
         else if (!is_crowded || ((volatile sley_global unsigned *)table)[wanted[k]] <= number)
@@ -69,11 +69,11 @@ sley_inline void sley_find_winners(sley_global unsigned *table, sley_global cons
 sley_entry(SLEY_THREADS)
     sley_scatter_kernel(const sley_plan plan, sley_global char *__restrict__ to,
                         sley_global const char *__restrict__ from, sley_global const char *__restrict__ positions,
-                        sley_global char *scratch, sley_global sley_stray *stray)
+                        sley_global char *scratch, sley_global sley_index_error *index_error)
 {
     sley_global unsigned *const table = (sley_global unsigned *)(scratch + plan.table);
     if (!plan.moves) {
-        sley_find_winners(table, positions, &plan, stray);
+        sley_find_winners(table, positions, &plan, index_error);
         return;
     }
     const unsigned first = sley_block_x * SLEY_THREADS * SLEY_ITEMS + sley_thread_x;

@@ -1,6 +1,6 @@
 // A reduction by segments. A block takes as many as the plan's `iterations`. A thread reduces a short one by itself,
 // and then all the threads take each long one together.
-enum { sley_most_alone = 32, sley_share = 8, sley_stray_segment = 2 };
+enum { sley_most_alone = 32, sley_share = 8, sley_index_error_segment = 2 };
 
 typedef struct sley_segments_plan {
     sley_plan common;
@@ -39,7 +39,7 @@ sley_inline sley_total sley_total_alone(const sley_plan *plan, sley_global const
 
 sley_entry(SLEY_THREADS)
     sley_segments_kernel(const sley_segments_plan whole, sley_global char *to, sley_global const char *from,
-                         sley_global const char *offsets, sley_global sley_stray *stray)
+                         sley_global const char *offsets, sley_global sley_index_error *index_error)
 {
     const sley_plan *const plan = &whole.common;
     sley_shared_storage sley_total held[SLEY_THREADS];
@@ -56,7 +56,7 @@ sley_entry(SLEY_THREADS)
         const bool is_sound = start >= 0 && start <= end && end <= plan->count;
         const long length = is_sound ? end - start : 0;
         if (!is_sound)
-            sley_note_stray(stray, sley_stray_segment, mine, end, plan->count);
+            sley_note_index_error(index_error, sley_index_error_segment, mine, end, plan->count);
         starts[sley_thread_x] = start;
         lengths[sley_thread_x] = length;
         if (length > sley_most_alone)
