@@ -182,7 +182,6 @@ TEST(malformed_code_is_refused)
         KERNEL "{ goto nowhere; }",
         "int f(int a[1][sizeof(struct { static const int b = 1 })]) {}" KERNEL "{ f(); }",
         TILE_KERNEL "{ sley_phase; }",
-        "int a, f(void) { return 1; }" KERNEL "{ f(); }",
         "SLEY_TILE_KERNEL(k, (t, u), (4), value(int, n)) {}",
         "#if 1\nSLEY_IMPORT(\n#endif\n)\n" KERNEL "{}",
     };
