@@ -55,6 +55,18 @@ sley_inline sley_view sley_narrow(sley_view view, int axis, sley_index start, sl
     return view;
 }
 
+// Compilers make better addresses of a step in elements than of a product in bytes.
+sley_inline sley_global char *sley_step(sley_global char *base, sley_index elements, int size)
+{
+    if (size == 2)
+        return (sley_global char *)((sley_global short *)base + elements);
+    if (size == 4)
+        return (sley_global char *)((sley_global int *)base + elements);
+    if (size == 8)
+        return (sley_global char *)((sley_global long *)base + elements);
+    return base + elements * size;
+}
+
 // Along a unit stride the index keeps its 64 bits, so that neighbours are constant distances from one address; and the
 // base moves with each index, as compilers share more work between pointers than between sums. A tile's thread has no
 // neighbours to merge, and does better with one narrow sum that its loops can step.
@@ -72,7 +84,7 @@ sley_inline sley_view sley_row(sley_view view, sley_index index)
     else
         view.element += is_dense ? index - view.first : (sley_offset)index * view.stride[0];
     if (!SLEY_IS_TILE) {
-        view.base += view.element * view.element_size;
+        view.base = sley_step(view.base, view.element, view.element_size);
         view.element = 0;
     }
 #pragma unroll
@@ -87,7 +99,7 @@ sley_inline sley_view sley_row(sley_view view, sley_index index)
 sley_inline sley_global char *sley_address(sley_view view)
 {
     if (!view.is_blocked)
-        return view.base + view.element * view.element_size;
+        return sley_step(view.base, view.element, view.element_size);
     const sley_index lane = view.position & (((sley_offset)1 << view.width_log) - 1);
     return view.base + (sley_index)(view.position >> view.width_log) * view.block_stride + lane * view.element_size;
 }
