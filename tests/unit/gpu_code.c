@@ -47,22 +47,38 @@ TEST(variants_follow_the_layout)
     assert_int_equal(variant_for(0, 0, 1000, (sly_traits){.has_loop = true}).per_thread, 1);
 }
 
-TEST(a_scalar_body_gets_16_byte_accesses)
+static void assert_moves_16_bytes(const sley_kernel_ *wanted, bool is_adjacent)
 {
     sly_nvrtc nvrtc = {0};
     sly_translation translation;
     sly_text source = {0}, ptx = {0};
     open_nvrtc(&nvrtc);
     nvrtc.makes_ptx = true;
-    assert_int_equal(sly_translate(&translation, &kernel, &nvrtc.compiler.dialect, false), SLEY_OK);
-    const sly_variant variant = variant_for(0, 0, 1000, translation.traits);
-    sly_variant_source(&source, &kernel, &translation, &variant);
+    assert_int_equal(sly_translate(&translation, wanted, &nvrtc.compiler.dialect, false), SLEY_OK);
+    const sly_variant variant = variant_for(0, 0, 1000, (sly_traits){.has_loop = !is_adjacent});
+    sly_variant_source(&source, wanted, &translation, &variant);
     assert_ok(sly_report(__func__, nvrtc.compiler.compile(&nvrtc.compiler, source.data, &ptx, NULL, NULL)));
     assert_contains(ptx.data, "ld.global.v4.");
     assert_contains(ptx.data, "st.global.v4.");
     sly_text_free(&ptx);
     sly_text_free(&source);
     sly_free_translation(&translation);
+}
+
+TEST(a_scalar_body_gets_16_byte_accesses)
+{
+    assert_moves_16_bytes(&kernel, true);
+}
+
+TEST(a_short_vector_is_copied_whole)
+{
+    static const sley_parameter_ vectors[] = {{"a", SLEY_USE_OUT_, 1, .type = SLEY_TYPE_INITIALIZER_(sley_float4)},
+                                              {"b", SLEY_USE_IN_, 1, .type = SLEY_TYPE_INITIALIZER_(sley_float4)}};
+    static const sley_block_ text = {.file = "test.c",
+                                     .text = "SLEY_KERNEL(copy, (i), out(sley_float4, 1, a), in(sley_float4, 1, b))"
+                                             "{ sley_at(a, i) = sley_at(b, i); }"};
+    static const sley_block_ *const texts = &text;
+    assert_moves_16_bytes(&(sley_kernel_){1, 2, "copy", vectors, .blocks = &texts}, false);
 }
 
 TEST(the_copy_and_fill_kernels_compile)
@@ -88,4 +104,4 @@ TEST(the_copy_and_fill_kernels_compile)
 }
 
 RUN_TESTS(CASE(variants_follow_the_layout), CASE(a_scalar_body_gets_16_byte_accesses),
-          CASE(the_copy_and_fill_kernels_compile))
+          CASE(a_short_vector_is_copied_whole), CASE(the_copy_and_fill_kernels_compile))

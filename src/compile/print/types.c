@@ -37,6 +37,7 @@ static const char *number_name(sly_printer *out, const sly_ctype *type)
     return type->kind == SLY_C_FLOAT ? "float" : "double";
 }
 
+/* The alignment goes on the first member: after the closing brace, NVRTC would copy the struct in scalars. */
 static void define_struct(sly_printer *out, const sly_tag *tag)
 {
     const char **const members = SLY_NEW_ARRAY(out->arena, const char *, tag->storage.count);
@@ -47,15 +48,13 @@ static void define_struct(sly_printer *out, const sly_tag *tag)
         members[k] = sly_stored_declaration(out, member->type, sly_member_name(out, member));
         natural = (int)sly_max(natural, tag->is_packed ? 1 : sly_natural_alignment(member->type));
     }
+    const char *const aligned =
+        tag->alignment > natural ? sly_format_in(out->arena, " __attribute__((aligned(%d)))", tag->alignment) : "";
     sly_text_format(text, "%s {\n", tag->printed_name);
-    for (int k = 0; k < tag->storage.count; k++)
+    sly_text_format(text, "    %s%s;\n", tag->storage.count > 0 ? members[0] : "char sley_nothing", aligned);
+    for (int k = 1; k < tag->storage.count; k++)
         sly_text_format(text, "    %s;\n", members[k]);
-    sly_text_add(text, tag->storage.count > 0 ? "}" : "    char sley_nothing;\n}");
-    if (tag->is_packed)
-        sly_text_add(text, " __attribute__((packed))");
-    if (tag->alignment > natural)
-        sly_text_format(text, " __attribute__((aligned(%d)))", tag->alignment);
-    sly_text_add(text, ";\n");
+    sly_text_add(text, tag->is_packed ? "} __attribute__((packed));\n" : "};\n");
 }
 
 static const char *struct_name(sly_printer *out, sly_tag *tag)
