@@ -74,7 +74,8 @@ TEST(a_short_vector_is_copied_whole)
 {
     static const sley_parameter_ vectors[] = {{"a", SLEY_USE_OUT_, 1, .type = SLEY_TYPE_INITIALIZER_(sley_float4)},
                                               {"b", SLEY_USE_IN_, 1, .type = SLEY_TYPE_INITIALIZER_(sley_float4)}};
-    static const sley_block_ text = {.file = "test.c",
+    static const sley_block_ text = {.line = 1,
+                                     .file = "test.c",
                                      .text = "SLEY_KERNEL(copy, (i), out(sley_float4, 1, a), in(sley_float4, 1, b))"
                                              "{ sley_at(a, i) = sley_at(b, i); }"};
     static const sley_block_ *const texts = &text;
