@@ -9,10 +9,14 @@
 /* A waiting thread spins, then offers its core between spins, and then sleeps. The times are in nanoseconds. */
 enum {
     SPIN_TIME = 20 * 1000,
+    YIELD_INTERVAL = 5 * 1000, /* so that work seldom finds a worker in a system call */
     YIELD_TIME = 2000 * 1000,
-    SLOW_YIELD = 50 * 1000,    /* another thread has had the core */
-    CONTENDED_TIME = 20000000, /* for so long after that, a worker sleeps after BRIEF_SPIN_TIME */
+    SLOW_YIELD = 50 * 1000, /* another thread has had the core */
+    /* After that a thread sleeps after BRIEF_SPIN_TIME, for a multiple of the time that it lost. So an interrupt on one
+     * core of many does not slow the team for long. */
     BRIEF_SPIN_TIME = 3000,
+    BACKOFF_FACTOR = 16,
+    LONGEST_BACKOFF = 20 * 1000 * 1000,
     RETRY_TIME = 1000000000, /* after a thread could not be started */
     SPINS_PER_CLOCK = 32,
     CACHE_LINE = 64
@@ -48,23 +52,26 @@ static bool has_team_key;
 /* Waits awake until the state is not `unwanted`, or else returns false. `contended_until` is the thread's own. */
 static bool spin_while(atomic_uint *state, bool (*unwanted)(unsigned state), int64_t *contended_until)
 {
-    for (int64_t start = 0;;) {
+    for (int64_t start = 0, next_yield = 0;;) {
         for (int spin = 0; spin < SPINS_PER_CLOCK; spin++) {
             if (!unwanted(atomic_load_explicit(state, memory_order_acquire)))
                 return true;
             sly_pause();
         }
         const int64_t now = sly_nanoseconds();
-        if (start == 0)
+        if (start == 0) {
             start = now;
+            next_yield = now + SPIN_TIME;
+        }
         const bool is_brief = now < *contended_until || sly_waits_passively();
         if (now - start > (is_brief ? BRIEF_SPIN_TIME : YIELD_TIME))
             return false;
-        if (now - start > SPIN_TIME) {
+        if (now > next_yield) {
             sched_yield();
             const int64_t back = sly_nanoseconds();
+            next_yield = back + YIELD_INTERVAL;
             if (back - now > SLOW_YIELD)
-                *contended_until = back + CONTENDED_TIME;
+                *contended_until = back + sly_min(BACKOFF_FACTOR * (back - now), LONGEST_BACKOFF);
         }
     }
 }
@@ -162,20 +169,27 @@ static team *make_team(void)
     return made;
 }
 
-static bool add_worker(team *workers, int wanted_size, size_t stack_bytes)
+static bool add_worker(team *workers, size_t stack_bytes)
 {
     worker *const added = aligned_alloc(_Alignof(worker), sizeof *added);
     if (!added)
         return false;
     *added = (worker){.state = IDLE, .team = workers, .member = workers->size};
-    cpu_set_t cpus;
-    const bool is_bound = sly_place_of_thread(added->member, wanted_size, &cpus);
-    if (!sly_start_thread(&added->thread, stack_bytes, is_bound ? &cpus : NULL, serve, added)) {
+    if (!sly_start_thread(&added->thread, stack_bytes, serve, added)) {
         free(added);
         return false;
     }
     workers->members[workers->size++] = added;
     return true;
+}
+
+/* A member's place can depend on the team's size, so the earlier workers move too. */
+static void bind_workers(const team *workers)
+{
+    cpu_set_t cpus;
+    for (int k = 1; k < workers->size; k++)
+        if (sly_place_of_thread(k, workers->size, &cpus))
+            sly_bind_thread(workers->members[k]->thread, &cpus);
 }
 
 /* Under a cap on address space, stacks get an eighth of it, so that the program's data still fit. */
@@ -185,8 +199,9 @@ static void grow(team *workers, int size)
         return;
     const size_t stack_bytes = sly_worker_stack_bytes();
     const sley_index most = sly_min(size, 1 + sly_address_space_cap() / 8 / (sley_index)stack_bytes);
-    while (workers->size < most && add_worker(workers, size, stack_bytes))
+    while (workers->size < most && add_worker(workers, stack_bytes))
         continue;
+    bind_workers(workers);
     if (workers->size < size)
         workers->retry_time = sly_nanoseconds() + RETRY_TIME;
 }
@@ -226,6 +241,13 @@ static void await_part(worker *other)
         sly_sleep_while(&other->state, AWAITED, 1);
 }
 
+/* So that the cache misses overlap, instead of coming one for each worker. */
+static void prefetch_states(const team *workers, int first, int end)
+{
+    for (int k = first; k < end; k++)
+        __builtin_prefetch(&workers->members[k]->state);
+}
+
 void sly_run_team(const sly_team_work *work)
 {
     team *const workers = own_team;
@@ -237,8 +259,7 @@ void sly_run_team(const sly_team_work *work)
     wake_sleepers(workers, work->parts);
 
     work->run_part(work, 0);
-    for (int k = 1; k < work->parts; k++) /* so that the misses overlap */
-        __builtin_prefetch(&workers->members[k]->state);
+    prefetch_states(workers, 1, work->parts);
     for (int k = work->parts - 1; k > 0; k--) {
         atomic_uint *const state = &workers->members[k]->state;
         unsigned posted = POSTED;
@@ -246,7 +267,11 @@ void sly_run_team(const sly_team_work *work)
             atomic_compare_exchange_strong(state, &posted, IDLE))
             work->run_part(work, k);
     }
-    for (int k = 1; k < work->parts; k++)
+    for (int k = 1; k < work->parts; k++) {
+        if (atomic_load_explicit(&workers->members[k]->state, memory_order_acquire) == IDLE)
+            continue;
         await_part(workers->members[k]);
+        prefetch_states(workers, k + 1, work->parts);
+    }
     is_in_team = false;
 }

@@ -10,8 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-bool sly_start_thread(pthread_t *thread, size_t stack_bytes, const cpu_set_t *cpus, void *(*function)(void *),
-                      void *argument)
+bool sly_start_thread(pthread_t *thread, size_t stack_bytes, void *(*function)(void *), void *argument)
 {
     static const int own_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPROF};
     pthread_attr_t attributes;
@@ -27,10 +26,12 @@ bool sly_start_thread(pthread_t *thread, size_t stack_bytes, const cpu_set_t *cp
     const bool started = pthread_create(thread, &attributes, function, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
-
-    if (started && cpus)
-        (void)pthread_setaffinity_np(*thread, sizeof *cpus, cpus);
     return started;
+}
+
+void sly_bind_thread(pthread_t thread, const cpu_set_t *cpus)
+{
+    (void)pthread_setaffinity_np(thread, sizeof *cpus, cpus);
 }
 
 void sly_sleep_while(atomic_uint *word, unsigned value, unsigned bits)

@@ -7,10 +7,11 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* The thread takes none of the signals that are sent to the process. `cpus` binds it, unless that is NULL or the system
- * refuses. Returns whether it started. */
-bool sly_start_thread(pthread_t *thread, size_t stack_bytes, const cpu_set_t *cpus, void *(*function)(void *),
-                      void *argument);
+/* The thread takes none of the signals that are sent to the process. Returns whether it started. */
+bool sly_start_thread(pthread_t *thread, size_t stack_bytes, void *(*function)(void *), void *argument);
+
+/* Does nothing if the system refuses. */
+void sly_bind_thread(pthread_t thread, const cpu_set_t *cpus);
 
 /* Sleeps if the word has that value, until a sly_wake with one of these bits. It may also return for no reason. */
 void sly_sleep_while(atomic_uint *word, unsigned value, unsigned bits);
