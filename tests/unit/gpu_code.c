@@ -58,7 +58,7 @@ static void assert_moves_16_bytes(const sley_kernel_ *wanted, bool is_adjacent)
     const sly_variant variant = variant_for(0, 0, 1000, (sly_traits){.has_loop = !is_adjacent});
     sly_variant_source(&source, wanted, &translation, &variant);
     assert_ok(sly_report(__func__, nvrtc.compiler.compile(&nvrtc.compiler, source.data, &ptx, NULL, NULL)));
-    assert_contains(ptx.data, "ld.global.v4.");
+    assert_true(strstr(ptx.data, "ld.global.v4.") || strstr(ptx.data, "ld.global.nc.v4."));
     assert_contains(ptx.data, "st.global.v4.");
     sly_text_free(&ptx);
     sly_text_free(&source);
