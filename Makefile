@@ -17,7 +17,7 @@ build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo setup test fuzz bench everyday record coverage abi reference lint format install package clean help
+.PHONY: all demo setup test fuzz differential bench everyday record coverage abi reference lint format install package clean help
 
 all: ## build the libraries and the examples
 	@$(call build)
@@ -41,6 +41,12 @@ FUZZ_FLAGS = -DSLEY_TESTS=ON -DSLEY_FUZZ=ON -DSLEY_FUZZ_SECONDS=$(FUZZ_SECONDS) 
 fuzz: override BUILD := $(BUILD)/fuzz
 fuzz: ## run each fuzzer for ten minutes, or for FUZZ_SECONDS; findings and corpora stay in build/fuzz/tests/fuzz
 	@$(call build,$(FUZZ_FLAGS),fuzz)
+
+DIFFERENTIAL := $(BUILD)/differential
+differential: ## compare 1,000 generated programs, or BATCHES x 20 from SEED, between the host and SLEY_DEVICE
+	@$(call build,-DSLEY_TESTS=ON,sley generate)
+	@tests/differential/build.sh $(BUILD) $(DIFFERENTIAL) $(or $(SEED),1) $(or $(BATCHES),50) 20 gcc clang
+	@JOBS=$(JOBS) $(DIFFERENTIAL)/run.sh
 
 bench: ## time Sley beside its peers, and write build/bench.json; BENCH_FLAGS=--help lists the options
 	@$(call build,-DSLEY_BENCH=ON,sley-bench)

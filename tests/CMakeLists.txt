@@ -169,6 +169,7 @@ foreach(script environment resources limits command exit nvrtc_search aarch64 ch
 endforeach()
 
 add_subdirectory(abi)
+add_subdirectory(differential)
 add_subdirectory(faults)
 add_subdirectory(mpi)
 add_subdirectory(packages)

@@ -47,6 +47,8 @@ static void parse_case(sly_parser *in, sly_stmts *list)
     const uint64_t first = sly_converted(in->arena, sly_parse_constant(in), type)->integer;
     const uint64_t last =
         sly_accept(in, "...") ? sly_converted(in->arena, sly_parse_constant(in), type)->integer : first;
+    if (type->is_signed ? (int64_t)last < (int64_t)first : last < first)
+        return;
     if (last - first >= MOST_CASES_IN_RANGE)
         sly_refuse(in->arena, keyword, "a range of cases has at most %d in device code: use an if",
                    MOST_CASES_IN_RANGE);
