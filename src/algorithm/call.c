@@ -1,6 +1,7 @@
 #include "algorithm/call.h"
 
 #include "algorithm/overlap.h"
+#include "algorithm/planner.h"
 #include "base/util.h"
 #include "runtime/device/current.h"
 
@@ -150,37 +151,38 @@ void sly_fill_operand(sly_call *call, const sly_operand *to, const void *element
         call->status = sly_queue_fill(call->queue, to->memory, &to->view, (sly_pattern){element, to->view.type.size});
 }
 
-void sly_rehearse_copy(sly_call *call, const sly_operand *to, const sly_operand *from)
+void sly_precompile_operand_copy(sly_call *call, const sly_operand *to, const sly_operand *from)
 {
-    sly_device *const device = call->queue->device;
-    sly_queue rehearsal = {device->backend->rehearsal, device->facts.state, .device = device};
-    if (call->status == SLEY_OK && to->memory && rehearsal.commands)
-        call->status = sly_queue_copy(&rehearsal, to->memory, &to->view, from->memory, &from->view);
+    if (call->status == SLEY_OK && to->memory)
+        call->status = sly_precompile_copy(call->queue->device, to->memory, &to->view, from->memory, &from->view);
 }
 
-void sly_equip(sly_call *call, sly_computation *job)
+void sly_plan_computation(sly_call *call, sly_computation *job)
 {
     if (call->status != SLEY_OK)
         return;
     const sly_device *const device = call->queue->device;
-    sley_index bytes = 0;
     job->call = call->name;
-    if (device->backend->measure)
-        call->status = device->backend->measure(device->facts.state, job, &bytes);
-    job->scratch = take(call, bytes);
+    if (device->backend->plan_targets)
+        call->status = sly_make_plan(device->backend, device->facts.state, job);
+    if (job->plan)
+        job->workspace = take(call, job->plan->workspace_bytes);
 }
 
-void sly_compute_equipped(sly_call *call, const sly_computation *job)
+void sly_submit(sly_call *call, sly_computation *job)
 {
     if (call->status == SLEY_OK)
         call->status = call->queue->commands->compute(call->queue->target, job);
+    if (job->plan)
+        sly_release_plan(job->plan);
+    job->plan = NULL;
 }
 
 void sly_compute(sly_call *call, sly_computation *job)
 {
     const int before = call->temporary_count;
-    sly_equip(call, job);
-    sly_compute_equipped(call, job);
+    sly_plan_computation(call, job);
+    sly_submit(call, job);
     sly_drop_temporaries(call, before);
 }
 

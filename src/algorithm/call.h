@@ -1,6 +1,6 @@
-/* What the algorithms' public functions share. Each checks its arguments between sly_begin_call and sly_place_call, and
- * then works with operands. The first error sticks, and every later step does nothing, so a function reads straight
- * down and ends with sly_end_call. */
+/* What the algorithms' public functions share. Each checks its arguments between sly_begin_call and sly_place_call,
+ * plans its computation, and submits that to the current queue, which runs or records it. The first error sticks, and
+ * every later step does nothing, so a function reads straight down and ends with sly_end_call. */
 #ifndef SLY_ALGORITHM_CALL_H
 #define SLY_ALGORITHM_CALL_H
 
@@ -74,15 +74,18 @@ void sly_drop_temporaries(sly_call *call, int kept);
 void sly_copy_operand(sly_call *call, const sly_operand *to, const sly_operand *from);
 void sly_fill_operand(sly_call *call, const sly_operand *to, const void *element);
 
+/* Makes the job's plan, which compiles its kernels, and takes its workspace as a temporary. A call of several steps
+ * plans and precompiles them before any writes to an argument, so that it can't fail half way for lack of those. */
+void sly_plan_computation(sly_call *call, sly_computation *job);
+
+/* Queues a job, and releases its plan. It must follow sly_plan_computation even if the call has failed. */
+void sly_submit(sly_call *call, sly_computation *job);
+
+/* Plans and submits a job, and gives back its workspace. */
 void sly_compute(sly_call *call, sly_computation *job);
 
-/* A call of several steps compiles them, and takes their memory, before any writes to an argument. So these two are the
- * halves of sly_compute; the scratch memory is a temporary. */
-void sly_equip(sly_call *call, sly_computation *job);
-void sly_compute_equipped(sly_call *call, const sly_computation *job);
-
 /* Compiles a later sly_copy_operand between two of one type. */
-void sly_rehearse_copy(sly_call *call, const sly_operand *to, const sly_operand *from);
+void sly_precompile_operand_copy(sly_call *call, const sly_operand *to, const sly_operand *from);
 
 /* Reports the error, if any. */
 sley_status sly_end_call(sly_call *call);

@@ -8,9 +8,10 @@ extern const char sly_layouts_h[];
 
 enum { CPU_THREADS = 64 }; /* for a CPU's OpenCL */
 
-sly_program sly_program_of(const sly_gpu_work *work, const sly_source_file *files, sley_index count)
+sly_program sly_program_of(const sly_planner *planner, const sly_source_file *files, sley_index count)
 {
-    const sley_index threads = work->gpu->limits.has_one_shape ? sly_min(work->threads, CPU_THREADS) : work->threads;
+    const sley_index threads =
+        planner->gpu->limits.has_one_shape ? sly_min(planner->threads, CPU_THREADS) : planner->threads;
     return (sly_program){files, .threads = (int)threads, .wide = count > INT32_MAX - (1 << 24)};
 }
 
@@ -106,37 +107,41 @@ static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void
     return SLEY_OK;
 }
 
-sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index blocks, const void *plan,
-                            size_t plan_size, int memory_count, const void *const *memories)
+static sley_status find_function(sly_planner *planner, sly_program *program, sly_builtin_launch *launch)
 {
-    sly_builtin_launch launch = {.threads = (unsigned)program->threads,
-                                 plan,
-                                 plan_size,
-                                 memory_count,
-                                 .shared_bytes = (unsigned)program->shared_bytes};
     sly_kernel *state = NULL;
     sley_status status = program->own ? sly_kernel_state(program->own, &state) : SLEY_OK;
-    program->own_state = state;
-    if (status == SLEY_OK && state && state->asserts)
-        status =
-            sly_fail(SLEY_ERROR_COMPILE, "%s: an operator or a predicate can't use sley_assert", program->own->name);
-    if (status == SLEY_OK)
-        status = sly_find_builtin(work->gpu, write_source, program, sizeof *program, &launch);
-    if (status == SLEY_OK && launch.threads < (unsigned)program->threads) {
-        work->threads = launch.threads;
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "the driver allows one of Sley's kernels only %u threads",
-                        work->threads);
-    }
-    if (status != SLEY_OK || !work->queue)
+    if (status != SLEY_OK)
         return status;
-    memcpy(launch.memories, memories, (size_t)memory_count * sizeof *memories);
-    return sly_run_builtin(work->queue, &launch, blocks);
+    if (state && state->asserts)
+        return sly_fail(SLEY_ERROR_COMPILE, "%s: an operator or a predicate can't use sley_assert", program->own->name);
+    program->own_state = state;
+    status = sly_find_builtin(planner->gpu, write_source, program, sizeof *program, launch);
+    if (status != SLEY_OK || launch->threads == (unsigned)program->threads)
+        return status;
+    planner->threads = launch->threads;
+    return sly_fail(SLEY_ERROR_UNSUPPORTED, "the driver allows one of Sley's kernels only %u threads", launch->threads);
 }
 
-sley_status sly_claim_tile_status(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset)
+void sly_add_program(sly_planner *planner, sly_program *program, sley_index blocks, const void *params,
+                     size_t params_size, int memory_count, const void *const *memories)
+{
+    sly_builtin_launch launch = {.threads = (unsigned)program->threads,
+                                 .shared_bytes = (unsigned)program->shared_bytes,
+                                 .memory_count = memory_count,
+                                 .params_size = params_size};
+    memcpy(launch.memories, memories, (size_t)memory_count * sizeof *memories);
+    if (planner->status == SLEY_OK)
+        planner->status = find_function(planner, program, &launch);
+    if (planner->status == SLEY_OK)
+        planner->status = sly_set_blocks(&launch, planner->gpu, blocks);
+    sly_add_launch(planner, &launch, params);
+}
+
+sley_index sly_reserve_tile_status(sly_planner *planner, sley_index tiles, sley_index value_size)
 {
     const sley_index words = sly_divide_up(value_size, 4) * (tiles + 2 * sly_divide_up(tiles, SLY_WARP));
-    return sly_claim_zeros(work, 128 + 8 * words, offset);
+    return sly_reserve_zeros(planner, 128 + 8 * words);
 }
 
 sley_type sly_count_type(const sly_program *program)
@@ -144,9 +149,9 @@ sley_type sly_count_type(const sly_program *program)
     return sly_scalar_type(program->wide ? SLEY_UINT64 : SLEY_UINT32);
 }
 
-sly_operand sly_claim_counts(sly_gpu_work *work, const sly_program *program, sley_index count, sley_index *offset)
+sly_operand sly_reserve_counts(sly_planner *planner, const sly_program *program, sley_index count, sley_index *offset)
 {
     const sley_type type = sly_count_type(program);
-    *offset = sly_claim_scratch(work, count * type.size);
-    return sly_flat_operand(work->job->scratch, *offset, type, count);
+    *offset = sly_reserve_workspace(planner, count * type.size);
+    return sly_flat_operand(SLY_WORKSPACE, *offset, type, count);
 }

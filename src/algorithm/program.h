@@ -1,9 +1,9 @@
-/* Launching the algorithms' own kernels. */
+/* The algorithms' own kernels: the source of each form, and adding its launch to a plan. */
 #ifndef SLY_ALGORITHM_PROGRAM_H
 #define SLY_ALGORITHM_PROGRAM_H
 
 #include "algorithm/layout.h"
-#include "backend/gpu/work.h"
+#include "algorithm/planner.h"
 #include "base/util.h"
 
 /* The files in device/, which follow layouts.h. */
@@ -39,19 +39,19 @@ typedef struct sly_program {
     sly_define defines[SLY_MOST_DEFINES];
 } sly_program;
 
-static inline bool sly_is_cuda(const sly_gpu_work *work)
+static inline bool sly_is_cuda(const sly_planner *planner)
 {
-    return work->gpu->compiler->dialect.language == SLY_CUDA;
+    return planner->gpu->compiler->dialect.language == SLY_CUDA;
 }
 
 /* The threads that can exchange values without shared memory. */
-static inline int sly_warp_size(const sly_gpu_work *work)
+static inline int sly_warp_size(const sly_planner *planner)
 {
-    return sly_is_cuda(work) ? SLY_WARP : 1;
+    return sly_is_cuda(planner) ? SLY_WARP : 1;
 }
 
 /* Starts one for this many elements, with the usual number of threads. */
-sly_program sly_program_of(const sly_gpu_work *work, const sly_source_file *files, sley_index count);
+sly_program sly_program_of(const sly_planner *planner, const sly_source_file *files, sley_index count);
 
 /* Appends defines, up to one with no name. */
 void sly_add_defines(sly_program *program, const sly_define *defines);
@@ -65,18 +65,19 @@ sley_index sly_define_operator(sly_program *program, const sly_computation *job,
 void sly_define_keys(sly_program *program, sley_type type);
 sley_index sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from);
 
-/* Builds the kernel and, unless the work is dry, queues it. It takes the plan, and then that many allocations. */
-sley_status sly_run_program(sly_gpu_work *work, sly_program *program, sley_index blocks, const void *plan,
-                            size_t plan_size, int memory_count, const void *const *memories);
-#define SLY_RUN(work, program, blocks, plan, ...)                                                              \
-    sly_run_program(work, program, blocks, &(plan), sizeof(plan), SLY_LENGTH(((const void *[]){__VA_ARGS__})), \
+/* Compiles the kernel, and adds its launch to the plan. It takes the struct `params`, and then that many allocations.
+ */
+void sly_add_program(sly_planner *planner, sly_program *program, sley_index blocks, const void *params,
+                     size_t params_size, int memory_count, const void *const *memories);
+#define SLY_ADD_PROGRAM(planner, program, blocks, params, ...)                                                        \
+    sly_add_program(planner, program, blocks, &(params), sizeof(params), SLY_LENGTH(((const void *[]){__VA_ARGS__})), \
                     (const void *[]){__VA_ARGS__})
 
-/* What look_back.cuh needs for that many tiles, zeroed. */
-sley_status sly_claim_tile_status(sly_gpu_work *work, sley_index tiles, sley_index value_size, sley_index *offset);
+/* Returns the offset in the workspace of what look_back.cuh needs for that many tiles, zeroed. */
+sley_index sly_reserve_tile_status(sly_planner *planner, sley_index tiles, sley_index value_size);
 
-/* The type of the kernel's sley_count, and an array of those in the scratch memory. */
+/* The type of the kernel's sley_count, and an array of those in the workspace. */
 sley_type sly_count_type(const sly_program *program);
-sly_operand sly_claim_counts(sly_gpu_work *work, const sly_program *program, sley_index count, sley_index *offset);
+sly_operand sly_reserve_counts(sly_planner *planner, const sly_program *program, sley_index count, sley_index *offset);
 
 #endif

@@ -105,7 +105,9 @@ typedef struct sly_sharing {
     bool has_null_stream;
 } sly_sharing;
 
-/* An allocation is a handle, aligned to 256 bytes, and places in it are offsets. */
+struct sly_gpu;
+
+/* An allocation is a handle, aligned to 256 bytes, and its bytes are addressed by offsets. */
 typedef struct sly_backend {
     const char *name;
     bool is_host;        /* its allocations are the program's own memory, and its work is done when each call returns */
@@ -138,12 +140,12 @@ typedef struct sly_backend {
     bool (*is_pinned)(void *state, const void *host, sley_index bytes);
 
     sly_commands commands;
-    /* A copy and a move_blocks that only compile, and take the device's state for a queue. May be NULL. */
-    const sly_commands *rehearsal;
-    /* Compiles what a launch needs, and runs nothing. May be NULL. */
-    sley_status (*prepare)(void *state, const sly_launch *launch);
-    /* The same for a computation, and gives the scratch memory that it needs. May be NULL. */
-    sley_status (*measure)(void *state, const sly_computation *job, sley_index *scratch_bytes);
+    /* Commands that compile the kernels they would need, and queue nothing. They take the device's state in the place
+     * of a queue. Any may be NULL; only copy, move_blocks and launch are called. */
+    sly_commands precompile;
+    /* The GPUs for which an algorithm makes a plan, as an array; returns their number. That is the device itself or,
+     * for the checking device, those whose compilers are to see the kernels. NULL if `compute` needs no plan. */
+    int (*plan_targets)(void *state, bool has_own_code, struct sly_gpu **targets);
     /* Waits for the queue. */
     sley_status (*finish)(void *queue);
     /* As read and then finish, but sooner. Gives SLEY_ERROR_UNSUPPORTED, with no cause, if it has no faster way for

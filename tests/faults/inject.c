@@ -139,7 +139,8 @@ REFUSE_OR(COPY, move_blocks, (void *q, void *to, const void *from, const sly_blo
           real(q)->commands.move_blocks(q, to, from, move))
 REFUSE_OR(LAUNCH, launch, (void *q, const sly_launch *work), real(q)->commands.launch(q, work))
 REFUSE_OR(LAUNCH, compute, (void *q, const sly_computation *job), real(q)->commands.compute(q, job))
-REFUSE_OR(LAUNCH, run_builtin, (sly_gpu_queue *q, const sly_builtin_launch *work), real_gpu.run_builtin(q, work))
+REFUSE_OR(LAUNCH, run_builtin, (sly_gpu_queue *q, const sly_builtin_launch *work, const void *params),
+          real_gpu.run_builtin(q, work, params))
 REFUSE_OR(LAUNCH, run_grid, (sly_gpu_queue *q, const sly_grid_launch *work), real_gpu.run_grid(q, work))
 REFUSE_OR(EVENT, place, (void *q, void **event), real(q)->events->place(q, event))
 REFUSE_OR(EVENT, open_queue, (void *state, void **q, void **stream), real(state)->open_queue(state, q, stream))

@@ -72,7 +72,7 @@ sley_inline long sley_byte_of(const sley_layout *layout, sley_count number, int 
         T at[width];                                                                       \
     } name;
 
-// Positions and offsets are int or long, which the plan says.
+// Positions and offsets are int or long, which the parameters say.
 sley_inline long sley_read_position(sley_global const char *memory, const sley_layout *layout, sley_count number,
                                     int size)
 {

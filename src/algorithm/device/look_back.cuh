@@ -6,7 +6,7 @@
 // knows it, the inclusive prefix. A prefix is always folded from the left, a group at a time, so its bits don't depend
 // on how far a reader had to look back.
 #if SLEY_WARP > 1
-// The scratch memory starts with the count of tiles taken, on a cache line of its own.
+// The workspace starts with the count of tiles taken, on a cache line of its own.
 sley_inline unsigned sley_take_tile(char *memory)
 {
     __shared__ unsigned tile;

@@ -5,8 +5,8 @@
 
 #include "algorithm/call.h"
 
-sley_status sly_iota_on_gpu(struct sly_gpu_work *work);
-sley_status sly_fill_random_on_gpu(struct sly_gpu_work *work);
+void sly_plan_iota(struct sly_planner *planner);
+void sly_plan_fill_random(struct sly_planner *planner);
 
 /* For a sort: 0, 1, 2 ... */
 void sly_number_elements(sly_call *call, const sly_operand *positions);

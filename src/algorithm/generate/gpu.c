@@ -8,40 +8,41 @@ static const sly_source_file files[] = {SLY_FILE(generate, h), {NULL, NULL}};
 
 enum { PACK_BYTES = 16 };
 
-typedef struct plan {
+typedef struct kernel_params {
     sly_layout to;
     sley_index count;
     union {
         int64_t whole[2];
         double real[2];
     };
-} plan;
+} kernel_params;
 
 /* The element is converted from a number of the scalar `from`. */
-static sley_status generate(sly_gpu_work *work, plan *made, sley_scalar from, bool is_random)
+static void generate(sly_planner *planner, kernel_params *params, sley_scalar from, bool is_random)
 {
-    const sly_operand *const to = &work->job->operands[0];
+    const sly_operand *const to = &planner->job->operands[0];
     const sley_index size = to->view.type.size, width = PACK_BYTES / size;
-    made->to = sly_layout_of(&to->view, 0);
-    made->count = sly_length(to);
-    sly_program program = sly_program_of(work, files, made->count);
+    params->to = sly_layout_of(&to->view, 0);
+    params->count = sly_length(to);
+    sly_program program = sly_program_of(planner, files, params->count);
     program.to = (sley_scalar)to->view.type.scalar;
     program.from = from;
-    SLY_DEFINE(&program, {"IS_RANDOM", is_random}, {"WIDTH", width}, {"IS_FLAT", sly_is_flat(&made->to, size)},
-               {"HAS_PACKS", sly_has_packs(&made->to, &made->to.map, NULL, size, width)});
-    return SLY_RUN(work, &program, sly_divide_up(made->count, program.threads * width), *made, to->memory);
+    SLY_DEFINE(&program, {"IS_RANDOM", is_random}, {"WIDTH", width}, {"IS_FLAT", sly_is_flat(&params->to, size)},
+               {"HAS_PACKS", sly_has_packs(&params->to, &params->to.map, NULL, size, width)});
+    SLY_ADD_PROGRAM(planner, &program, sly_divide_up(params->count, program.threads * width), *params, to->memory);
 }
 
-sley_status sly_iota_on_gpu(sly_gpu_work *work)
+void sly_plan_iota(sly_planner *planner)
 {
-    const double *const numbers = work->job->numbers;
-    plan made = work->job->mode == SLEY_INT64 ? (plan){.whole = {(int64_t)numbers[0], (int64_t)numbers[1]}}
-                                              : (plan){.real = {numbers[0], numbers[1]}};
-    return generate(work, &made, (sley_scalar)work->job->mode, false);
+    const double *const numbers = planner->job->numbers;
+    kernel_params params = planner->job->mode == SLEY_INT64
+                               ? (kernel_params){.whole = {(int64_t)numbers[0], (int64_t)numbers[1]}}
+                               : (kernel_params){.real = {numbers[0], numbers[1]}};
+    generate(planner, &params, (sley_scalar)planner->job->mode, false);
 }
 
-sley_status sly_fill_random_on_gpu(sly_gpu_work *work)
+void sly_plan_fill_random(sly_planner *planner)
 {
-    return generate(work, &(plan){.whole = {(int64_t)work->job->seed}},
-                    work->job->operands[0].view.type.size == 8 ? SLEY_UINT64 : SLEY_UINT32, true);
+    generate(planner, &(kernel_params){.whole = {(int64_t)planner->job->seed}},
+             planner->job->operands[0].view.type.size == 8 ? SLEY_UINT64 : SLEY_UINT32, true);
 }

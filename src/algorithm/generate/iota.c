@@ -50,7 +50,7 @@ static sley_status iota_on_cpu(const sly_computation *job)
     return SLEY_OK;
 }
 
-static const sly_algorithm algorithm = {iota_plainly, iota_on_cpu, sly_iota_on_gpu, 1, 0};
+static const sly_algorithm algorithm = {iota_plainly, iota_on_cpu, sly_plan_iota, 1, 0};
 
 void sly_number_elements(sly_call *call, const sly_operand *positions)
 {

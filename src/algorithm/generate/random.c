@@ -83,7 +83,7 @@ static sley_status fill_on_cpu(const sly_computation *job)
     return SLEY_OK;
 }
 
-static const sly_algorithm algorithm = {fill_plainly, fill_on_cpu, sly_fill_random_on_gpu, 1, 0};
+static const sly_algorithm algorithm = {fill_plainly, fill_on_cpu, sly_plan_fill_random, 1, 0};
 
 sley_status sley_fill_random(sley_array array, uint64_t seed)
 {

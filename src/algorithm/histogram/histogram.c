@@ -72,7 +72,7 @@ static sley_status count_plainly(const sly_computation *job)
     return SLEY_OK;
 }
 
-static const sly_algorithm algorithm = {count_plainly, sly_histogram_on_cpu, sly_histogram_on_gpu, 1U << SLY_COUNTS,
+static const sly_algorithm algorithm = {count_plainly, sly_histogram_on_cpu, sly_plan_histogram, 1U << SLY_COUNTS,
                                         1U << SLY_SAMPLES};
 
 static void check(sly_call *call, double low, double high)
@@ -106,10 +106,10 @@ sley_status sley_histogram(sley_array counts, sley_array source, double low, dou
                                .numbers = {low, high}};
         const bool has_samples = sly_count_of(&call, SLY_SAMPLES) > 0;
         if (has_samples)
-            sly_equip(&call, &job);
+            sly_plan_computation(&call, &job);
         sly_fill_operand(&call, &job.operands[SLY_COUNTS], &(int64_t){0});
         if (has_samples)
-            sly_compute_equipped(&call, &job);
+            sly_submit(&call, &job);
     }
     return sly_end_call(&call);
 }

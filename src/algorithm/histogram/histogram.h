@@ -44,6 +44,6 @@ static inline sley_index sly_bin_of_double(const sly_binning *rule, double sampl
 }
 
 sley_status sly_histogram_on_cpu(const sly_computation *computation);
-sley_status sly_histogram_on_gpu(struct sly_gpu_work *work);
+void sly_plan_histogram(struct sly_planner *planner);
 
 #endif

@@ -8,9 +8,9 @@
 
 enum { SLY_TARGET, SLY_ORIGIN, SLY_POSITIONS, SLY_WANTED = SLY_POSITIONS };
 
-sley_status sly_gather_on_gpu(struct sly_gpu_work *work);
-sley_status sly_scatter_on_gpu(struct sly_gpu_work *work);
-sley_status sly_search_on_gpu(struct sly_gpu_work *work);
+void sly_plan_gather(struct sly_planner *planner);
+void sly_plan_scatter(struct sly_planner *planner);
+void sly_plan_search(struct sly_planner *planner);
 
 /* For a sort. */
 void sly_gather(sly_call *call, const sly_operand *to, const sly_operand *from, const sly_operand *positions);

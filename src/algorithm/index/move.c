@@ -82,9 +82,8 @@ static sley_status move_on_cpu(const sly_computation *computation)
     return move(computation, false);
 }
 
-static const sly_algorithm gather = {move_plainly, move_on_cpu, sly_gather_on_gpu, 1U << SLY_TARGET,
-                                     1U << SLY_POSITIONS};
-static const sly_algorithm scatter = {move_plainly, move_on_cpu, sly_scatter_on_gpu, 1U << SLY_TARGET,
+static const sly_algorithm gather = {move_plainly, move_on_cpu, sly_plan_gather, 1U << SLY_TARGET, 1U << SLY_POSITIONS};
+static const sly_algorithm scatter = {move_plainly, move_on_cpu, sly_plan_scatter, 1U << SLY_TARGET,
                                       1U << SLY_POSITIONS};
 
 void sly_gather(sly_call *call, const sly_operand *to, const sly_operand *from, const sly_operand *positions)

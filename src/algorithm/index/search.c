@@ -81,7 +81,7 @@ static sley_status search_on_cpu(const sly_computation *computation)
     return SLEY_OK;
 }
 
-static const sly_algorithm algorithm = {search_plainly, search_on_cpu, sly_search_on_gpu, 1U << SLY_TARGET,
+static const sly_algorithm algorithm = {search_plainly, search_on_cpu, sly_plan_search, 1U << SLY_TARGET,
                                         1U << SLY_ORIGIN | 1U << SLY_WANTED};
 
 sley_status sley_lower_bound(sley_array positions, sley_array sorted, sley_array wanted)

@@ -1,4 +1,4 @@
-/* Reductions on a GPU: device/tree.h explains the plan. */
+/* Reductions on a GPU: device/tree.h explains the method. */
 #include "algorithm/program.h"
 #include "algorithm/reduce/reduce.h"
 #include "base/util.h"
@@ -21,13 +21,13 @@ enum {
     WIDEST_STRIP = 32        /* packs */
 };
 
-typedef struct plan {
+typedef struct kernel_params {
     sly_layout to, from;
     sly_map kept;
     sly_key_order order;
     sley_index rows, count, parts;
     int32_t span_log, iterations, columns_log, is_last;
-} plan;
+} kernel_params;
 
 /* One launch's work. */
 typedef struct level {
@@ -50,42 +50,46 @@ static int log_of_power_above(sley_index count)
     return count > 1 ? sly_log2(count - 1) + 1 : 0;
 }
 
-static sley_index start(sly_program *program, plan *made, const sly_gpu_work *work, const level *step,
+static sley_index start(sly_program *program, kernel_params *params, const sly_planner *planner, const level *step,
                         const sly_source_file *files)
 {
     const sly_computation *const job = step->job;
     const sley_array *const view = &step->source.view;
     const sley_type given = job->operands[SLY_REDUCED].view.type, result = job->operands[SLY_RESULTS].view.type;
-    *made = (plan){.rows = 1, .count = 1, .parts = 1};
-    sly_set_layout(&made->from, view, step->axes);
-    sly_set_map(&made->kept, view, 0, step->axes);
-    for (int axis = 0; axis < view->extent.rank; axis++)
-        *(axis < step->axes ? &made->rows : &made->count) *= view->extent.size[axis];
+    *params = (kernel_params){.rows = 1, .count = 1, .parts = 1};
+    sly_set_layout(&params->from, view, step->axes);
+    sly_set_map(&params->kept, view, 0, step->axes);
+    for (int axis = 0; axis < step->axes; axis++)
+        params->rows *= view->extent.size[axis];
+    for (int axis = step->axes; axis < view->extent.rank; axis++)
+        params->count *= view->extent.size[axis];
     if (sly_is_arg(job->mode))
-        made->order = sly_order_for_position(job);
-    *program = sly_program_of(work, files, sly_max(sly_length(&step->source), sly_length(&job->operands[SLY_RESULTS])));
+        params->order = sly_order_for_position(job);
+    *program =
+        sly_program_of(planner, files, sly_max(sly_length(&step->source), sly_length(&job->operands[SLY_RESULTS])));
     SLY_DEFINE(program, {"OF_TOTALS", step->is_of_totals && sly_is_arg(job->mode)});
     return sly_define_operator(program, job, result, sly_is_arg(job->mode) ? given : view->type);
 }
 
-static void define_shape(sly_program *program, const plan *made, const level *step, shape tile, bool by_columns)
+static void define_shape(sly_program *program, const kernel_params *params, const level *step, shape tile,
+                         bool by_columns)
 {
     const sley_index size = step->source.view.type.size;
-    const sly_map *const along = by_columns ? &made->kept : &made->from.map, *const other = by_columns ? &made->from.map
-                                                                                                       : &made->kept;
+    const sly_map *const along = by_columns ? &params->kept : &params->from.map;
+    const sly_map *const other = by_columns ? &params->from.map : &params->kept;
     const bool is_flat = along->rank == 1 && other->rank == 1 && along->stride[0] == 1 &&
-                         made->from.blocking.width_log == 0 && made->from.blocking.stride == size;
+                         params->from.blocking.width_log == 0 && params->from.blocking.stride == size;
     SLY_DEFINE(program, {"WIDTH", tile.width}, {"LOADS", tile.loads}, {"ITERATIONS", tile.most_iterations},
-               {"IS_FLAT", is_flat}, {"HAS_PACKS", sly_has_packs(&made->from, along, other, size, tile.width)});
+               {"IS_FLAT", is_flat}, {"HAS_PACKS", sly_has_packs(&params->from, along, other, size, tile.width)});
 }
 
 /* More iterations make fewer totals, and so fewer launches. */
-static int32_t iterations_for(const plan *made, sley_index per_iteration, sley_index along, sley_index most)
+static int32_t iterations_for(const kernel_params *params, sley_index per_iteration, sley_index along, sley_index most)
 {
     const sley_index needed = 1L << log_of_power_above(sly_divide_up(along, per_iteration));
     if (needed <= most)
         return (int32_t)needed;
-    return (int32_t)(made->rows * made->count / per_iteration / most >= FEWEST_BLOCKS ? most : 1);
+    return (int32_t)(params->rows * params->count / per_iteration / most >= FEWEST_BLOCKS ? most : 1);
 }
 
 /* Long tiles keep more loads under way. But a block of a short launch runs its code once, from a cold instruction
@@ -98,64 +102,67 @@ static sley_index loads_for(sley_index count, sley_index size)
 }
 
 /* The most partial totals that the last block of a launch can combine; 0 if they must go to another launch. */
-static sley_index partials_in_last_block(const sly_program *program, const plan *made, const sly_gpu_work *work,
-                                         const level *step, sley_index total_size)
+static sley_index partials_in_last_block(const sly_program *program, const kernel_params *params,
+                                         const sly_planner *planner, const level *step, sley_index total_size)
 {
-    const bool is_single_pass = sly_is_cuda(work) && made->rows == 1 && !step->span && total_size <= PACK_BYTES;
+    const bool is_single_pass = sly_is_cuda(planner) && params->rows == 1 && !step->span && total_size <= PACK_BYTES;
     return is_single_pass ? program->threads * PARTIALS_PER_THREAD : 0;
 }
 
 /* These return the number of blocks. */
-static sley_index plan_rows(sly_program *program, plan *made, const sly_gpu_work *work, const level *step)
+static sley_index plan_rows(sly_program *program, kernel_params *params, const sly_planner *planner, const level *step)
 {
-    const sley_index total_size = start(program, made, work, step, row_files), size = step->source.view.type.size;
-    const sley_index warp = sly_warp_size(work), packed = 1L << sly_log2(sly_max(PACK_BYTES / size, 1));
-    shape tile = warp > 1 ? (shape){packed, loads_for(made->rows * made->count, size), MOST_ITERATIONS}
+    const sley_index total_size = start(program, params, planner, step, row_files), size = step->source.view.type.size;
+    const sley_index warp = sly_warp_size(planner), packed = 1L << sly_log2(sly_max(PACK_BYTES / size, 1));
+    shape tile = warp > 1 ? (shape){packed, loads_for(params->rows * params->count, size), MOST_ITERATIONS}
                           : (shape){size > PACK_BYTES ? 4 : 16, 1, MOST_ITERATIONS};
     const sley_index groups = program->threads / warp * tile.loads, per_iteration = groups * warp * tile.width;
     tile.most_iterations = 1L << sly_log2(sly_min(tile.most_iterations, HELD_BYTES / (groups * total_size)));
-    made->iterations = iterations_for(made, per_iteration, step->span ? step->span : made->count, tile.most_iterations);
-    const sley_index most_partials = partials_in_last_block(program, made, work, step, total_size);
-    const bool is_single_pass = made->count > made->iterations * per_iteration &&
-                                made->count <= most_partials * tile.most_iterations * per_iteration;
-    while (is_single_pass && made->count > most_partials * made->iterations * per_iteration)
-        made->iterations *= 2;
+    params->iterations =
+        iterations_for(params, per_iteration, step->span ? step->span : params->count, tile.most_iterations);
+    const sley_index most_partials = partials_in_last_block(program, params, planner, step, total_size);
+    const bool is_single_pass = params->count > params->iterations * per_iteration &&
+                                params->count <= most_partials * tile.most_iterations * per_iteration;
+    while (is_single_pass && params->count > most_partials * params->iterations * per_iteration)
+        params->iterations *= 2;
     const sley_index span = step->span ? step->span
-                                       : sly_min(1L << log_of_power_above(sly_max(made->count, tile.width)),
-                                                 made->iterations * per_iteration);
-    made->span_log = sly_log2(span);
-    made->parts = sly_divide_up(made->count, span);
-    define_shape(program, made, step, tile, false);
-    made->is_last = made->parts == 1 || is_single_pass;
+                                       : sly_min(1L << log_of_power_above(sly_max(params->count, tile.width)),
+                                                 params->iterations * per_iteration);
+    params->span_log = sly_log2(span);
+    params->parts = sly_divide_up(params->count, span);
+    define_shape(program, params, step, tile, false);
+    params->is_last = params->parts == 1 || is_single_pass;
     SLY_DEFINE(program, {"LANES", sly_min(span / tile.width, warp)},
                {"PARTIALS", is_single_pass ? PARTIALS_PER_THREAD : 0});
-    return sly_divide_up(made->rows, made->iterations * per_iteration / span) * made->parts;
+    return sly_divide_up(params->rows, params->iterations * per_iteration / span) * params->parts;
 }
 
-static sley_index plan_columns(sly_program *program, plan *made, const sly_gpu_work *work, const level *step)
+static sley_index plan_columns(sly_program *program, kernel_params *params, const sly_planner *planner,
+                               const level *step)
 {
-    const sley_index total_size = start(program, made, work, step, column_files), size = step->source.view.type.size;
+    const sley_index total_size = start(program, params, planner, step, column_files),
+                     size = step->source.view.type.size;
     const sley_index packed = 1L << sly_log2(sly_max(PACK_BYTES / sly_max(size, total_size), 1));
-    const bool has_packs = sly_has_packs(&made->from, &made->kept, &made->from.map, size, packed);
+    const bool has_packs = sly_has_packs(&params->from, &params->kept, &params->from.map, size, packed);
     shape tile = {has_packs ? packed : 1, has_packs ? 8 : 16, MOST_ITERATIONS};
     if (total_size > PACK_BYTES)
         tile.loads = 2;
     tile.most_iterations =
         1L << sly_log2(sly_min(MOST_ITERATIONS, HELD_BYTES / (program->threads * tile.width * total_size)));
-    sley_index across = sly_min(1L << log_of_power_above(sly_divide_up(made->rows, tile.width)),
+    sley_index across = sly_min(1L << log_of_power_above(sly_divide_up(params->rows, tile.width)),
                                 sly_min(WIDEST_STRIP, program->threads));
-    while (across * tile.width < made->rows && program->threads / across / 2 * tile.loads >= made->count &&
+    while (across * tile.width < params->rows && program->threads / across / 2 * tile.loads >= params->count &&
            across < program->threads)
         across *= 2; /* short rows leave threads for more of them */
     const sley_index per_iteration = program->threads / across * tile.loads;
-    made->iterations =
-        (int32_t)sly_min(1L << log_of_power_above(sly_divide_up(made->count, per_iteration)), tile.most_iterations);
-    made->columns_log = sly_log2(across * tile.width);
-    made->span_log = sly_log2(made->iterations * per_iteration);
-    made->parts = sly_divide_up(made->count, made->iterations * per_iteration);
-    made->is_last = made->parts == 1;
-    define_shape(program, made, step, tile, true);
-    return sly_divide_up(made->rows, across * tile.width) * made->parts;
+    params->iterations =
+        (int32_t)sly_min(1L << log_of_power_above(sly_divide_up(params->count, per_iteration)), tile.most_iterations);
+    params->columns_log = sly_log2(across * tile.width);
+    params->span_log = sly_log2(params->iterations * per_iteration);
+    params->parts = sly_divide_up(params->count, params->iterations * per_iteration);
+    params->is_last = params->parts == 1;
+    define_shape(program, params, step, tile, true);
+    return sly_divide_up(params->rows, across * tile.width) * params->parts;
 }
 
 static bool lies_by_columns(const level *step)
@@ -167,76 +174,77 @@ static bool lies_by_columns(const level *step)
     return kept.size[0] > 1 && (reduced.size[0] == 1 || labs(kept.stride[0]) < labs(reduced.stride[0]));
 }
 
-static sley_status run_last(sly_gpu_work *work, sly_program *program, sley_index blocks, plan *made, const level *step)
+static void add_last(sly_planner *planner, sly_program *program, sley_index blocks, kernel_params *params,
+                     const level *step)
 {
     const sly_operand *const results = &step->job->operands[SLY_RESULTS];
-    sly_set_layout(&made->to, &results->view, 0);
-    if (made->parts == 1)
-        return SLY_RUN(work, program, blocks, *made, results->memory, step->source.memory);
-    void *tile_status;
-    const sley_status status = sly_lend_tile_status(work, &tile_status);
-    return status == SLEY_OK ? SLY_RUN(work, program, blocks, *made, results->memory, step->source.memory, tile_status)
-                             : status;
+    sly_set_layout(&params->to, &results->view, 0);
+    if (params->parts == 1)
+        SLY_ADD_PROGRAM(planner, program, blocks, *params, results->memory, step->source.memory);
+    else
+        SLY_ADD_PROGRAM(planner, program, blocks, *params, results->memory, step->source.memory, SLY_TILE_STATUS);
 }
 
-static sley_status reduce_level(sly_gpu_work *work, const level *step)
+static void reduce_level(sly_planner *planner, const level *step)
 {
     const sly_operand *const results = &step->job->operands[SLY_RESULTS];
     const bool by_columns = lies_by_columns(step);
     sly_program program;
-    plan made;
-    const sley_index blocks = (by_columns ? plan_columns : plan_rows)(&program, &made, work, step);
-    if (made.is_last)
-        return run_last(work, &program, blocks, &made, step);
+    kernel_params params;
+    const sley_index blocks = (by_columns ? plan_columns : plan_rows)(&program, &params, planner, step);
+    if (params.is_last) {
+        add_last(planner, &program, blocks, &params, step);
+        return;
+    }
     const sley_type type = sly_is_arg(step->job->mode) ? (sley_type){16, 8, SLEY_STRUCT, 1, 0} : results->view.type;
-    made.to.blocking.offset = sly_claim_scratch(work, made.rows * made.parts * type.size);
-    level next = {step->job, sly_flat_operand(step->job->scratch, made.to.blocking.offset, type, made.parts), 1, true,
+    params.to.blocking.offset = sly_reserve_workspace(planner, params.rows * params.parts * type.size);
+    level next = {step->job, sly_flat_operand(SLY_WORKSPACE, params.to.blocking.offset, type, params.parts), 1, true,
                   0};
-    sly_add_first_axis(&next.source.view, made.rows, by_columns ? 1 : made.parts);
-    next.source.view.stride[1] = by_columns ? made.rows : 1;
-    const sley_status status = SLY_RUN(work, &program, blocks, made, next.source.memory, step->source.memory);
-    return status == SLEY_OK ? reduce_level(work, &next) : status;
+    sly_add_first_axis(&next.source.view, params.rows, by_columns ? 1 : params.parts);
+    next.source.view.stride[1] = by_columns ? params.rows : 1;
+    SLY_ADD_PROGRAM(planner, &program, blocks, params, next.source.memory, step->source.memory);
+    reduce_level(planner, &next);
 }
 
-sley_status sly_total_spans_on_gpu(sly_gpu_work *work, const sly_computation *job, const sly_operand *totals,
-                                   const sly_operand *source, sley_index span)
+void sly_plan_total_spans(sly_planner *planner, const sly_computation *job, const sly_operand *totals,
+                          const sly_operand *source, sley_index span)
 {
     sly_program program;
-    plan made;
-    const sley_index blocks = plan_rows(&program, &made, work, &(level){job, *source, 0, false, span});
-    made.to = sly_layout_of(&totals->view, 0);
-    return SLY_RUN(work, &program, blocks, made, totals->memory, source->memory);
+    kernel_params params;
+    const sley_index blocks = plan_rows(&program, &params, planner, &(level){job, *source, 0, false, span});
+    params.to = sly_layout_of(&totals->view, 0);
+    SLY_ADD_PROGRAM(planner, &program, blocks, params, totals->memory, source->memory);
 }
 
-static sley_status reduce_segments(sly_gpu_work *work, const level *step)
+static void reduce_segments(sly_planner *planner, const level *step)
 {
     enum { ELEMENTS_PER_BLOCK = 4096 };
-    const sly_operand *const results = &step->job->operands[SLY_RESULTS], *const offsets =
-                                                                              &step->job->operands[SLY_OFFSETS];
+    const sly_operand *const results = &step->job->operands[SLY_RESULTS];
+    const sly_operand *const offsets = &step->job->operands[SLY_OFFSETS];
     struct {
-        plan common;
+        kernel_params common;
         sly_layout offsets;
         sley_index offset_size;
-    } made = {.offsets = sly_layout_of(&offsets->view, 0), offsets->view.type.size};
+    } params = {.offsets = sly_layout_of(&offsets->view, 0), offsets->view.type.size};
     sly_program program;
-    void *index_error;
-    (void)start(&program, &made.common, work, step, segment_files);
-    made.common.to = sly_layout_of(&results->view, 0);
-    made.common.rows = sly_length(results);
-    made.common.is_last = true;
-    made.common.iterations =
-        (int32_t)sly_min(ELEMENTS_PER_BLOCK / (made.common.count / made.common.rows + 1) + 1, program.threads);
+    (void)start(&program, &params.common, planner, step, segment_files);
+    params.common.to = sly_layout_of(&results->view, 0);
+    params.common.rows = sly_length(results);
+    params.common.is_last = true;
+    params.common.iterations =
+        (int32_t)sly_min(ELEMENTS_PER_BLOCK / (params.common.count / params.common.rows + 1) + 1, program.threads);
     SLY_DEFINE(&program, {"WIDTH", 1}, {"HAS_PACKS", false},
-               {"IS_FLAT", sly_is_flat(&made.common.from, step->source.view.type.size)});
-    const sley_status status = sly_lend_index_error(work, &index_error);
-    if (status != SLEY_OK)
-        return status;
-    return SLY_RUN(work, &program, sly_divide_up(made.common.rows, made.common.iterations), made, results->memory,
-                   step->source.memory, offsets->memory, index_error);
+               {"IS_FLAT", sly_is_flat(&params.common.from, step->source.view.type.size)});
+    void *const index_error = sly_use_index_error(planner);
+    SLY_ADD_PROGRAM(planner, &program, sly_divide_up(params.common.rows, params.common.iterations), params,
+                    results->memory, step->source.memory, offsets->memory, index_error);
 }
 
-sley_status sly_reduce_on_gpu(sly_gpu_work *work)
+void sly_plan_reduce(sly_planner *planner)
 {
-    const level first = {work->job, work->job->operands[SLY_REDUCED], .axes = work->job->axes};
-    return (work->job->operands[SLY_OFFSETS].memory ? reduce_segments : reduce_level)(work, &first);
+    const level first = {planner->job, planner->job->operands[SLY_REDUCED], .axes = planner->job->axes};
+    if (planner->job->operands[SLY_OFFSETS].memory)
+        reduce_segments(planner, &first);
+    else
+        reduce_level(planner, &first);
 }

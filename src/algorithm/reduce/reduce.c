@@ -4,11 +4,11 @@
 #include "algorithm/accumulator.h"
 #include "base/util.h"
 
-static const sly_algorithm algorithm = {sly_reduce_plainly, sly_reduce_on_cpu, sly_reduce_on_gpu, 1U << SLY_RESULTS,
+static const sly_algorithm algorithm = {sly_reduce_plainly, sly_reduce_on_cpu, sly_plan_reduce, 1U << SLY_RESULTS,
                                         1U << SLY_REDUCED | 1U << SLY_OFFSETS};
 
 /* A segment needn't reach every element. */
-static const sly_algorithm by_segments = {sly_reduce_plainly, sly_reduce_on_cpu, sly_reduce_on_gpu, 1U << SLY_RESULTS,
+static const sly_algorithm by_segments = {sly_reduce_plainly, sly_reduce_on_cpu, sly_plan_reduce, 1U << SLY_RESULTS,
                                           1U << SLY_OFFSETS};
 
 static void swap_axes(sley_array *view, int a, int b)

@@ -12,12 +12,12 @@ enum { SLY_RESULTS, SLY_REDUCED, SLY_OFFSETS };
 
 sley_status sly_reduce_plainly(const sly_computation *job);
 sley_status sly_reduce_on_cpu(const sly_computation *computation);
-sley_status sly_reduce_on_gpu(struct sly_gpu_work *work);
+void sly_plan_reduce(struct sly_planner *planner);
 
-/* For a scan: the total of each `span` elements of a source that is all reduced, into scratch memory. The span is a
+/* For a scan: the total of each `span` elements of a source that is all reduced, into the workspace. The span is a
  * power of two, and at most a block's tile. */
-sley_status sly_total_spans_on_gpu(struct sly_gpu_work *work, const sly_computation *job, const sly_operand *totals,
-                                   const sly_operand *source, sley_index span);
+void sly_plan_total_spans(struct sly_planner *planner, const sly_computation *job, const sly_operand *totals,
+                          const sly_operand *source, sley_index span);
 
 /* On the CPU: the tree over a range of elements, which is not empty, in this type. */
 void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const sly_access *source, sly_range numbers);

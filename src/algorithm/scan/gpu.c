@@ -18,65 +18,65 @@ enum { PACK_BYTES = 16, MOST_PER_THREAD = 32 };
 /* Tiles are as large as a multiprocessor's registers allow, to hide the wait for the look-back. */
 enum { BYTES_PER_THREAD = 128, CUDA_THREADS = 384, CUDA_BLOCKS = 3 };
 
-typedef struct plan {
+typedef struct kernel_params {
     sly_layout to, from;
-    sley_index count, scratch;
+    sley_index count, workspace;
     sley_index is_exclusive;
-} plan;
+} kernel_params;
 
-static sley_status scan(sly_gpu_work *work, const sly_computation *job);
+static void scan(sly_planner *planner, const sly_computation *job);
 
-static sley_status scan_totals(sly_gpu_work *work, const sly_computation *job, sley_index tile, sley_index *offset)
+/* Returns their offset in the workspace. */
+static sley_index scan_totals(sly_planner *planner, const sly_computation *job, sley_index tile)
 {
     const sley_type type = job->operands[SLY_RESULTS].view.type;
     const sley_index tiles = sly_divide_up(sly_length(&job->operands[SLY_RESULTS]), tile);
+    const sley_index offset = sly_reserve_workspace(planner, tiles * type.size);
     sly_computation totals = *job;
-    *offset = sly_claim_scratch(work, tiles * type.size);
     totals.axes = 0;
-    totals.operands[SLY_RESULTS] = totals.operands[SLY_REDUCED] = sly_flat_operand(job->scratch, *offset, type, tiles);
-    const sley_status status =
-        sly_total_spans_on_gpu(work, job, &totals.operands[SLY_RESULTS], &job->operands[SLY_REDUCED], tile);
-    return status == SLEY_OK ? scan(work, &totals) : status;
+    totals.operands[SLY_RESULTS] = totals.operands[SLY_REDUCED] = sly_flat_operand(SLY_WORKSPACE, offset, type, tiles);
+    sly_plan_total_spans(planner, job, &totals.operands[SLY_RESULTS], &job->operands[SLY_REDUCED], tile);
+    scan(planner, &totals);
+    return offset;
 }
 
-static sley_status scan(sly_gpu_work *work, const sly_computation *job)
+static void scan(sly_planner *planner, const sly_computation *job)
 {
     const sly_operand *const to = &job->operands[SLY_RESULTS], *const from = &job->operands[SLY_REDUCED];
     const sley_index to_size = to->view.type.size, from_size = from->view.type.size;
     SLY_ASSUME(to_size > 0);
-    plan made = {sly_layout_of(&to->view, 0), sly_layout_of(&from->view, 0), sly_length(to), 0, job->axes};
-    sly_program program = sly_program_of(work, files, made.count);
+    kernel_params params = {sly_layout_of(&to->view, 0), sly_layout_of(&from->view, 0), sly_length(to), 0, job->axes};
+    sly_program program = sly_program_of(planner, files, params.count);
     (void)sly_define_operator(&program, job, to->view.type, from->view.type);
 
     /* On OpenCL a thread has as many elements as in a reduction's rows, whose totals must be those of these tiles. */
     const sley_index packed = 1L << sly_log2(sly_max(PACK_BYTES / sly_max(to_size, from_size), 1));
-    const bool has_packs = sly_has_packs(&made.to, &made.to.map, NULL, to_size, packed) &&
-                           sly_has_packs(&made.from, &made.from.map, NULL, from_size, packed);
+    const bool has_packs = sly_has_packs(&params.to, &params.to.map, NULL, to_size, packed) &&
+                           sly_has_packs(&params.from, &params.from.map, NULL, from_size, packed);
     const sley_index width = has_packs ? packed : 1;
     const sley_index most = has_packs ? MOST_PER_THREAD : MOST_PER_THREAD / 2;
     sley_index per_thread = from_size > PACK_BYTES ? 4 : 16;
-    if (sly_is_cuda(work))
+    if (sly_is_cuda(planner))
         per_thread = sly_min(sly_max(BYTES_PER_THREAD / to_size, 1), most);
-    if (sly_is_cuda(work) && !program.own)
+    if (sly_is_cuda(planner) && !program.own)
         program.threads = CUDA_THREADS;
     SLY_DEFINE(&program, {"WIDTH", width}, {"LOADS", per_thread / width}, {"HAS_PACKS", has_packs},
                {"BLOCKS", program.own ? 1 : CUDA_BLOCKS},
-               {"IS_FLAT", sly_is_flat(&made.to, to_size) && sly_is_flat(&made.from, from_size)});
+               {"IS_FLAT", sly_is_flat(&params.to, to_size) && sly_is_flat(&params.from, from_size)});
 
-    const sley_index tile = program.threads * per_thread, tiles = sly_divide_up(made.count, tile);
-    sley_status status = SLEY_OK;
+    const sley_index tile = program.threads * per_thread, tiles = sly_divide_up(params.count, tile);
     if (tiles > 1)
-        status = sly_is_cuda(work) ? sly_claim_tile_status(work, tiles, to_size, &made.scratch)
-                                   : scan_totals(work, job, tile, &made.scratch);
-    return status == SLEY_OK ? SLY_RUN(work, &program, tiles, made, to->memory, from->memory, job->scratch) : status;
+        params.workspace =
+            sly_is_cuda(planner) ? sly_reserve_tile_status(planner, tiles, to_size) : scan_totals(planner, job, tile);
+    SLY_ADD_PROGRAM(planner, &program, tiles, params, to->memory, from->memory, SLY_WORKSPACE);
 }
 
-sley_status sly_scan_on_gpu(sly_gpu_work *work)
+void sly_plan_scan(sly_planner *planner)
 {
-    return scan(work, work->job);
+    scan(planner, planner->job);
 }
 
-sley_status sly_scan_counts_on_gpu(sly_gpu_work *work, const sly_operand *counts)
+void sly_plan_scan_counts(sly_planner *planner, const sly_operand *counts)
 {
-    return scan(work, &(sly_computation){.operands = {*counts, *counts}, work->job->scratch, SLEY_SUM, .axes = 1});
+    scan(planner, &(sly_computation){.operands = {*counts, *counts}, .mode = SLEY_SUM, .axes = 1});
 }

@@ -25,7 +25,7 @@ static sley_status scan_plainly(const sly_computation *job)
     return SLEY_OK;
 }
 
-static const sly_algorithm algorithm = {scan_plainly, sly_scan_on_cpu, sly_scan_on_gpu, 1U << SLY_RESULTS,
+static const sly_algorithm algorithm = {scan_plainly, sly_scan_on_cpu, sly_plan_scan, 1U << SLY_RESULTS,
                                         1U << SLY_REDUCED};
 
 /* The identity of a minimum in another type needn't convert to the destination's. */

@@ -6,10 +6,10 @@
 #include "algorithm/reduce/reduce.h"
 
 sley_status sly_scan_on_cpu(const sly_computation *computation);
-sley_status sly_scan_on_gpu(struct sly_gpu_work *work);
+void sly_plan_scan(struct sly_planner *planner);
 
-/* For other algorithms: replaces counts, in scratch memory, with the sums of those before them. */
-sley_status sly_scan_counts_on_gpu(struct sly_gpu_work *work, const sly_operand *counts);
+/* For other algorithms: replaces counts, in the workspace, with the sums of those before them. */
+void sly_plan_scan_counts(struct sly_planner *planner, const sly_operand *counts);
 
 /* What a scan goes on from. */
 void sly_scan_start(void *start, const sly_computation *job);

@@ -39,7 +39,7 @@ static sley_status select_plainly(const sly_computation *job)
     return SLEY_OK;
 }
 
-static const sly_algorithm algorithm = {select_plainly, sly_select_on_cpu, sly_select_on_gpu,
+static const sly_algorithm algorithm = {select_plainly, sly_select_on_cpu, sly_plan_select,
                                         1U << SLY_SELECTED | 1U << SLY_SELECTED_COUNT, 1U << SLY_SELECTION_KEYS};
 
 static void check_keys(sly_call *call, const sly_computation *job)

@@ -10,6 +10,6 @@ enum { SLY_SELECTED, SLY_SELECTED_COUNT, SLY_CANDIDATES, SLY_SELECTION_KEYS };
 enum { SLY_BY_FLAG, SLY_BY_CHANGE, SLY_BY_PREDICATE };
 
 sley_status sly_select_on_cpu(const sly_computation *computation);
-sley_status sly_select_on_gpu(struct sly_gpu_work *work);
+void sly_plan_select(struct sly_planner *planner);
 
 #endif

@@ -5,8 +5,8 @@
 #include "algorithm/index/index.h"
 #include "algorithm/overlap.h"
 
-static const sly_algorithm algorithm = {sly_sort_plainly, sly_sort_on_cpu, sly_sort_on_gpu,
-                                        (1U << SLY_MOST_OPERANDS) - 1, 1U << SLY_KEYS};
+static const sly_algorithm algorithm = {sly_sort_plainly, sly_sort_on_cpu, sly_plan_sort, (1U << SLY_MOST_OPERANDS) - 1,
+                                        1U << SLY_KEYS};
 
 static bool is_plain(const sly_operand *operand)
 {
@@ -31,11 +31,11 @@ static void sort_plain(sly_call *call, const sly_operand *keys, const sly_operan
         job.operands[SLY_SPARE_VALUES] = another(call, values);
     }
     if (sly_length(keys) > 1)
-        sly_equip(call, &job);
+        sly_plan_computation(call, &job);
     if (are_positions)
         sly_number_elements(call, values);
     if (sly_length(keys) > 1)
-        sly_compute_equipped(call, &job);
+        sly_submit(call, &job);
     sly_drop_temporaries(call, kept);
 }
 
@@ -44,7 +44,7 @@ static sly_operand made_plain(sly_call *call, const sly_operand *operand)
     if (is_plain(operand))
         return *operand;
     const sly_operand copy = sly_temporary_copy(call, operand, operand->view.type);
-    sly_rehearse_copy(call, operand, &copy);
+    sly_precompile_operand_copy(call, operand, &copy);
     return copy;
 }
 
@@ -73,7 +73,7 @@ static void sort_by_positions(sly_call *call, const sly_operand *keys, const sly
     sort_plain(call, &sorted, &positions, order, true);
     const sly_operand moved = another(call, values);
     sly_gather(call, &moved, values, &positions);
-    sly_rehearse_copy(call, keys, &sorted);
+    sly_precompile_operand_copy(call, keys, &sorted);
     sly_copy_operand(call, values, &moved);
     sly_copy_operand(call, keys, &sorted);
 }

@@ -12,7 +12,7 @@ enum { SLY_KEYS, SLY_VALUES, SLY_SPARE_KEYS, SLY_SPARE_VALUES };
 
 sley_status sly_sort_plainly(const sly_computation *job);
 sley_status sly_sort_on_cpu(const sly_computation *job);
-sley_status sly_sort_on_gpu(struct sly_gpu_work *work);
+void sly_plan_sort(struct sly_planner *planner);
 
 static inline sly_key_order sly_order_for_sort(const sly_computation *job)
 {

@@ -4,7 +4,7 @@
 #include "backend/check/memory.h"
 #include "backend/check/queue.h"
 #include "backend/cpu/cpu.h"
-#include "backend/gpu/work.h"
+#include "backend/gpu/gpu.h"
 #include "runtime/diagnostics/leaks.h"
 #include "runtime/launch/kernel.h"
 
@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 static sly_compilers compilers;
-static sly_gpu_queue prebuilder = {.gpu = compilers.list};
+static sly_gpu_queue prebuilder = {.gpu = compilers.list, .only_compiles = true};
 static _Atomic pid_t opener, last_user; /* a forked child answers only for work of its own */
 
 static sley_status check_open(int ordinal, sly_device_facts *facts)
@@ -93,14 +93,8 @@ static sley_status check_move_blocks(void *queue, void *to, const void *from, co
     return status == SLEY_OK ? sly_defer_move_blocks(queue, to, from, move) : status;
 }
 
-/* That this machine's device lacks a feature, or that its compiler has shut down at exit, is no mistake in the code. */
-static sley_status verdict_of(sley_status compiled)
-{
-    return compiled == SLEY_ERROR_UNSUPPORTED || compiled == SLEY_ERROR_LOST ? SLEY_OK : compiled;
-}
-
 /* OpenCL's compilers are slow, and one variant shows what they think of the program's code. */
-static sley_status check_prepare(void *state, const sly_launch *launch)
+static sley_status precompile_launch(void *state, const sly_launch *launch)
 {
     (void)state;
     const sley_status exactness = sly_cpu_check_exactness(launch->kernel);
@@ -108,7 +102,7 @@ static sley_status check_prepare(void *state, const sly_launch *launch)
         return exactness;
     for (sly_gpu *gpu = compilers.list; gpu < compilers.list + compilers.count; gpu++) {
         const bool is_needless = gpu->compiler->dialect.language == SLY_OPENCL && sly_gpu_has_built(gpu, launch);
-        const sley_status status = is_needless ? SLEY_OK : verdict_of(sly_gpu_prepare(gpu, launch));
+        const sley_status status = is_needless ? SLEY_OK : sly_verdict_on_code(sly_gpu_precompile_launch(gpu, launch));
         if (status != SLEY_OK)
             return status;
     }
@@ -131,20 +125,18 @@ static sley_status check_compute(void *queue, const sly_computation *job)
 
 static sley_status check_launch(void *queue, const sly_launch *launch)
 {
-    const sley_status status = check_prepare(NULL, launch);
+    const sley_status status = precompile_launch(NULL, launch);
     return status == SLEY_OK ? run_if_in_library(queue, launch->state, sly_defer_launch(queue, launch)) : status;
 }
 
 /* Sley's own kernels need no checking, but a program's operator or predicate does. */
-static sley_status check_measure(void *state, const sly_computation *job, sley_index *scratch_bytes)
+static int plan_targets(void *state, bool has_own_code, sly_gpu **targets)
 {
-    sly_kernel *code;
-    sley_status status = sly_own_code_state(job, &code);
     (void)state;
-    for (int k = 0; status == SLEY_OK && k < (code ? compilers.count : compilers.prebuilds); k++)
-        status = verdict_of(sly_gpu_measure(&compilers.list[k], job, scratch_bytes));
-    *scratch_bytes = 0;
-    return status;
+    *targets = compilers.list;
+    if (has_own_code)
+        return compilers.count;
+    return compilers.prebuilds ? 1 : 0;
 }
 
 const sly_backend sly_check_backend = {
@@ -159,8 +151,8 @@ const sly_backend sly_check_backend = {
     .unpin = check_unpin,
     .commands = {sly_defer_write, sly_defer_read, check_copy, check_fill, check_move_blocks, check_launch,
                  check_compute},
-    .prepare = check_prepare,
-    .measure = check_measure,
+    .precompile = {.launch = precompile_launch},
+    .plan_targets = plan_targets,
     .finish = sly_drain_queue,
     .take_finding = sly_take_check_finding,
     .events = &sly_check_events,

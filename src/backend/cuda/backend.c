@@ -1,7 +1,7 @@
 /* The CUDA back end. An allocation's handle is its device address. */
 #include "backend/cuda/memory.h"
 #include "backend/gpu/faults.h"
-#include "backend/gpu/work.h"
+#include "backend/gpu/run_plan.h"
 #include "base/util.h"
 
 #include <string.h>
@@ -43,10 +43,10 @@ static sly_cu_result enqueue(const sly_gpu_queue *queue, void *function, const u
     return result;
 }
 
-sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch)
+sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch, const void *params)
 {
     enum { SHARED_BYTES_UNASKED = 48 << 10 };
-    const void *parameters[1 + SLY_MOST_BUILTIN_MEMORIES] = {launch->plan};
+    const void *parameters[1 + SLY_MOST_BUILTIN_MEMORIES] = {params};
     for (int k = 0; k < launch->memory_count; k++)
         parameters[1 + k] = &launch->memories[k];
     sly_cu_result result = 0;
@@ -80,26 +80,16 @@ static sley_status cuda_move_blocks(void *queue, void *to, const void *from, con
     return sly_cuda_leave(callers, sly_gpu_move_blocks(queue, to, from, move));
 }
 
-static sley_status rehearse_copy(void *state, void *to, const void *from, const sly_move *move)
-{
-    sly_cu_context callers = sly_cuda_enter(state);
-    return sly_cuda_leave(callers, sly_gpu_rehearse_copy(state, to, from, move));
-}
-
-static sley_status rehearse_blocks(void *state, void *to, const void *from, const sly_block_move *move)
-{
-    sly_cu_context callers = sly_cuda_enter(state);
-    return sly_cuda_leave(callers, sly_gpu_rehearse_blocks(state, to, from, move));
-}
-
 static sly_cu_result set_memory(sly_cu_stream stream, sly_cu_address start, sley_index bytes, sly_pattern pattern)
 {
     const size_t count = (size_t)(bytes / pattern.size);
     unsigned value = 0;
     memcpy(&value, pattern.bytes, (size_t)pattern.size);
-    return pattern.size == 1   ? sly_cu.cuMemsetD8Async(start, (unsigned char)value, count, stream)
-           : pattern.size == 2 ? sly_cu.cuMemsetD16Async(start, (unsigned short)value, count, stream)
-                               : sly_cu.cuMemsetD32Async(start, value, count, stream);
+    if (pattern.size == 1)
+        return sly_cu.cuMemsetD8Async(start, (unsigned char)value, count, stream);
+    if (pattern.size == 2)
+        return sly_cu.cuMemsetD16Async(start, (unsigned short)value, count, stream);
+    return sly_cu.cuMemsetD32Async(start, value, count, stream);
 }
 
 static sley_status fill_bound(sly_gpu_queue *queue, void *to, const sly_move *move, sly_pattern pattern)
@@ -141,22 +131,16 @@ static sley_status cuda_launch(void *queue, const sly_launch *launch)
     return sly_cuda_leave(callers, sly_gpu_launch(queue, launch));
 }
 
-static sley_status cuda_prepare(void *state, const sly_launch *launch)
+static sley_status cuda_precompile_launch(void *state, const sly_launch *launch)
 {
     sly_cu_context callers = sly_cuda_enter(state);
-    return sly_cuda_leave(callers, sly_gpu_prepare(state, launch));
+    return sly_cuda_leave(callers, sly_gpu_precompile_launch(state, launch));
 }
 
 static sley_status cuda_compute(void *queue, const sly_computation *job)
 {
     sly_cu_context callers = sly_cuda_enter_queue(queue);
     return sly_cuda_leave(callers, sly_gpu_compute(queue, job));
-}
-
-static sley_status cuda_measure(void *state, const sly_computation *job, sley_index *scratch_bytes)
-{
-    sly_cu_context callers = sly_cuda_enter(state);
-    return sly_cuda_leave(callers, sly_gpu_measure(state, job, scratch_bytes));
 }
 
 static sley_status cuda_finish(void *state)
@@ -181,9 +165,10 @@ const sly_backend sly_cuda_backend = {
     .unpin = sly_cuda_unpin,
     .is_pinned = sly_cuda_is_pinned,
     .commands = {cuda_write, cuda_read, cuda_copy, cuda_fill, cuda_move_blocks, cuda_launch, cuda_compute},
-    .rehearsal = &(const sly_commands){.copy = rehearse_copy, .move_blocks = rehearse_blocks},
-    .prepare = cuda_prepare,
-    .measure = cuda_measure,
+    .precompile = {.copy = sly_gpu_precompile_copy,
+                   .move_blocks = sly_gpu_precompile_blocks,
+                   .launch = cuda_precompile_launch},
+    .plan_targets = sly_gpu_plan_targets,
     .finish = cuda_finish,
     .fetch = sly_cuda_fetch,
     .take_finding = sly_take_fault,

@@ -59,12 +59,11 @@ int sly_cuda_count(void)
     return gpu_count;
 }
 
-/* The context is bound. The module stays loaded, as kernels' states do. */
-static sley_status load(const sly_compiler *compiler, const sly_text *binary, const char *entry, void **function)
+/* The module stays loaded, as kernels' states do. */
+static sley_status load_bound(const sly_text *binary, const char *entry, void **function)
 {
     sly_cu_module module;
     sly_cu_function found = NULL;
-    (void)compiler;
     sley_status status = sly_cuda_check(sly_cu.cuModuleLoadData(&module, binary->data), "to load the kernel");
     if (status != SLEY_OK)
         return status;
@@ -75,6 +74,13 @@ static sley_status load(const sly_compiler *compiler, const sly_text *binary, co
         sly_cu.cuModuleUnload(module);
     *function = found;
     return status;
+}
+
+static sley_status load(const sly_compiler *compiler, const sly_text *binary, const char *entry, void **function)
+{
+    const sly_cuda *const gpu = (const void *)((const char *)compiler - offsetof(sly_cuda, nvrtc.compiler));
+    sly_cu_context callers = sly_cuda_enter(gpu);
+    return sly_cuda_leave(callers, load_bound(binary, entry, function));
 }
 
 static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)

@@ -53,7 +53,7 @@ extern const sly_sharing sly_cuda_sharing;
 
 /* The context is bound. */
 sly_cu_result sly_cuda_finish_all(const sly_cuda *gpu);
-sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch);
+sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch, const void *params);
 sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work);
 
 /* What it takes to say that a fault has ended a context, and after which kernels. */

@@ -1,6 +1,7 @@
 /* A sequence as a CUDA graph. It is captured all at once, from a stream of its own, so nothing else that the program
  * does can disturb the capture. */
 #include "backend/cuda/driver.h"
+#include "backend/gpu/partials.h"
 
 #include <stdlib.h>
 

@@ -49,17 +49,17 @@ sley_status sly_gpu_move_blocks(sly_gpu_queue *queue, void *to, const void *from
         sly_gpu_loops loops;
         sly_blocking to, from;
         uint64_t constant;
-    } plan = {.to = move->to, move->from, move->constant};
+    } params = {.to = move->to, move->from, move->constant};
     sly_gpu *const gpu = queue->gpu;
     form wanted = {move->fields, from ? kind_of_side(move, &move->to) : ANY_SIDE,
                    from ? kind_of_side(move, &move->from) : NO_SIDE,
-                   .wide = sly_set_gpu_loops(&plan.loops, &move->positions, 1, move->positions.run)};
-    sly_builtin_launch launch = {.threads = gpu->limits.threads, &plan, sizeof plan, 2, {to, from}};
+                   .wide = sly_set_gpu_loops(&params.loops, &move->positions, 1, move->positions.run)};
+    sly_builtin_launch launch = {.threads = gpu->limits.threads, .memory_count = 2, {to, from}, sizeof params};
     do {
         wanted.threads = launch.threads;
         const sley_status status = sly_find_builtin(gpu, write_source, &wanted, sizeof wanted, &launch);
         if (status != SLEY_OK)
             return status;
     } while (launch.threads < wanted.threads);
-    return sly_run_builtin(queue, &launch, sly_divide_up(plan.loops.count, tile_records(&wanted)));
+    return sly_run_builtin(queue, &launch, sly_divide_up(params.loops.count, tile_records(&wanted)), &params);
 }

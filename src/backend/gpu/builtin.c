@@ -63,30 +63,38 @@ sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void 
             return status;
     }
     launch->function = known->function;
-    if (launch->threads > known->most_threads) {
+    if (launch->threads > known->most_threads)
         launch->threads = known->most_threads;
-        gpu->has_smaller_blocks = true;
-    }
     return SLEY_OK;
 }
 
-sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks)
+sley_status sly_set_blocks(sly_builtin_launch *launch, const sly_gpu *gpu, sley_index blocks)
 {
-    if (blocks > queue->gpu->limits.blocks_x)
+    if (blocks > gpu->limits.blocks_x)
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %ld blocks of threads, and a grid on this device has %ld",
-                        blocks, queue->gpu->limits.blocks_x);
+                        blocks, gpu->limits.blocks_x);
     launch->blocks = (unsigned)blocks;
-    return queue->gpu->backend && !queue->is_dry ? queue->gpu->run_builtin(queue, launch) : SLEY_OK;
+    return SLEY_OK;
 }
 
-sley_status sly_gpu_rehearse_copy(void *state, void *to, const void *from, const sly_move *move)
+sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks, const void *params)
 {
-    return sly_is_plain_run(move) ? SLEY_OK : sly_gpu_copy(&(sly_gpu_queue){state, .is_dry = true}, to, from, move);
+    const sley_status status = sly_set_blocks(launch, queue->gpu, blocks);
+    if (status != SLEY_OK || queue->only_compiles)
+        return status;
+    return queue->gpu->run_builtin(queue, launch, params);
 }
 
-sley_status sly_gpu_rehearse_blocks(void *state, void *to, const void *from, const sly_block_move *move)
+sley_status sly_gpu_precompile_copy(void *state, void *to, const void *from, const sly_move *move)
 {
-    return sly_gpu_move_blocks(&(sly_gpu_queue){state, .is_dry = true}, to, from, move);
+    if (sly_is_plain_run(move)) /* the driver copies those */
+        return SLEY_OK;
+    return sly_gpu_copy(&(sly_gpu_queue){state, .only_compiles = true}, to, from, move);
+}
+
+sley_status sly_gpu_precompile_blocks(void *state, void *to, const void *from, const sly_block_move *move)
+{
+    return sly_gpu_move_blocks(&(sly_gpu_queue){state, .only_compiles = true}, to, from, move);
 }
 
 uint32_t sly_inverse_of(sley_index divisor)

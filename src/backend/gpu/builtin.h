@@ -13,8 +13,11 @@ typedef sley_status sly_source_writer(sly_text *source, const sly_gpu *gpu, cons
 sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void *form, size_t size,
                              sly_builtin_launch *launch);
 
-/* Sets the launch's blocks, which must fit one grid, and queues it. */
-sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks);
+/* Fails unless they fit one grid. */
+sley_status sly_set_blocks(sly_builtin_launch *launch, const sly_gpu *gpu, sley_index blocks);
+
+/* Sets the launch's blocks, and queues it. */
+sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks, const void *params);
 
 /* Appends compile/device/convert.h, for these two types. */
 void sly_add_conversion(sly_text *source, sley_scalar to, sley_scalar from);

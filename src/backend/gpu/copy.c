@@ -1,4 +1,4 @@
-/* Turns a copy into a launch of compile/device/copy.h, which explains the plan. */
+/* Turns a copy into a launch of compile/device/copy.h, which explains the method. */
 #include "backend/gpu/builtin.h"
 #include "base/util.h"
 #include "compile/embedded.h"
@@ -27,7 +27,7 @@ typedef struct walk {
     uint16_t held_step[MOST_STEPS];
 } walk;
 
-typedef struct copy_plan {
+typedef struct copy_params {
     int64_t offset[SLY_SIDES];
     int32_t rank, held_stride;
     struct {
@@ -36,9 +36,9 @@ typedef struct copy_plan {
         uint32_t count, inverse;
     } grid[SLY_MOST_AXES];
     walk walks[SLY_SIDES];
-} copy_plan;
+} copy_params;
 
-_Static_assert(sizeof(copy_plan) + 2 * sizeof(void *) <= 1024, "OpenCL promises no more room for parameters");
+_Static_assert(sizeof(copy_params) + 2 * sizeof(void *) <= 1024, "OpenCL promises no more room for parameters");
 
 typedef struct form {
     int item_size[SLY_SIDES];
@@ -156,35 +156,35 @@ static sley_index raise_steps(walk *way)
     return lowest;
 }
 
-static void add_to_grid(copy_plan *plan, const sly_axis *axis)
+static void add_to_grid(copy_params *params, const sly_axis *axis)
 {
     const sley_index count = sly_tiles_along(axis);
     if (count == 1)
         return;
     for (int side = 0; side < SLY_SIDES; side++) {
-        plan->grid[plan->rank].stride[side] = axis->tile * axis->stride[side];
-        plan->grid[plan->rank].back[side] = (int32_t)((count * axis->tile - axis->size) * axis->stride[side]);
+        params->grid[params->rank].stride[side] = axis->tile * axis->stride[side];
+        params->grid[params->rank].back[side] = (int32_t)((count * axis->tile - axis->size) * axis->stride[side]);
     }
-    plan->grid[plan->rank].count = (uint32_t)count;
-    plan->grid[plan->rank++].inverse = sly_inverse_of(count);
+    params->grid[params->rank].count = (uint32_t)count;
+    params->grid[params->rank++].inverse = sly_inverse_of(count);
 }
 
 /* Blocks that run together take tiles that share the sectors at their edges, first in the destination. */
-static void plan_grid(copy_plan *plan, const sly_tiling *tiling)
+static void plan_grid(copy_params *params, const sly_tiling *tiling)
 {
     bool is_added[SLY_MOST_AXES] = {0};
     for (int added = 0; added < tiling->rank; added++) {
-        const int side = plan->rank == 1 ? SLY_FROM : SLY_TO;
+        const int side = params->rank == 1 ? SLY_FROM : SLY_TO;
         const int *axis = tiling->order[side];
         while (is_added[*axis])
             axis++;
         is_added[*axis] = true;
-        add_to_grid(plan, &tiling->axes[*axis]);
+        add_to_grid(params, &tiling->axes[*axis]);
     }
 }
 
 /* Returns false if a tile of this volume needs too many threads, or too much shared memory. */
-static bool try_volume(copy_plan *plan, form *kernel, sly_tiling *tiling, sley_index volume)
+static bool try_volume(copy_params *params, form *kernel, sly_tiling *tiling, sley_index volume)
 {
     sley_index held[SLY_MOST_AXES] = {0};
     sly_size_tiles(tiling, volume);
@@ -192,14 +192,15 @@ static bool try_volume(copy_plan *plan, form *kernel, sly_tiling *tiling, sley_i
         kernel->width[side] = kernel->held && kernel->scalar[side] == SLEY_STRUCT ? access_width(tiling, side) : 1;
     if (kernel->held && lay_out_tile(held, tiling, kernel) > kernel->held)
         return false;
-    plan->held_stride = (int32_t)held[0];
+    params->held_stride = (int32_t)held[0];
     for (int side = 0; side < SLY_SIDES; side++)
-        plan_walk(&plan->walks[side], tiling, kernel, side, tiling->order[kernel->held ? side : SLY_TO], held);
-    return plan->walks[SLY_TO].threads <= kernel->threads && plan->walks[SLY_FROM].threads <= kernel->threads;
+        plan_walk(&params->walks[side], tiling, kernel, side, tiling->order[kernel->held ? side : SLY_TO], held);
+    return params->walks[SLY_TO].threads <= kernel->threads && params->walks[SLY_FROM].threads <= kernel->threads;
 }
 
 /* Returns the number of tiles. */
-static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move, const sly_gpu *gpu, sley_index threads)
+static sley_index plan_copy(copy_params *params, form *kernel, const sly_move *move, const sly_gpu *gpu,
+                            sley_index threads)
 {
     sly_tiling tiling = sly_start_tiling(move, WIDEST_WORD);
     const sley_index widest = sly_max(tiling.item_size[SLY_TO], tiling.item_size[SLY_FROM]);
@@ -218,11 +219,11 @@ static sley_index plan_copy(copy_plan *plan, form *kernel, const sly_move *move,
             kernel->scalar[side] = side == SLY_TO ? move->to_scalar : move->from_scalar;
     }
     for (sley_index tried = sly_min(most, sly_max(count / FEWEST_TILES, most / 4));
-         !try_volume(plan, kernel, &tiling, tried);)
+         !try_volume(params, kernel, &tiling, tried);)
         tried = tried * 3 / 4;
     for (int side = 0; side < SLY_SIDES; side++)
-        plan->offset[side] = tiling.offset[side] + raise_steps(&plan->walks[side]) * tiling.item_size[side];
-    plan_grid(plan, &tiling);
+        params->offset[side] = tiling.offset[side] + raise_steps(&params->walks[side]) * tiling.item_size[side];
+    plan_grid(params, &tiling);
     return sly_tile_count(&tiling);
 }
 
@@ -230,18 +231,19 @@ static sley_status copy_in_blocks_of(sley_index most_threads, sly_gpu_queue *que
                                      const sly_move *move)
 {
     sly_gpu *const gpu = queue->gpu;
-    copy_plan plan = {0};
+    copy_params params = {0};
     form kernel;
-    const sley_index tiles = plan_copy(&plan, &kernel, move, gpu, most_threads);
-    const sley_index needed = sly_round_up(sly_max(plan.walks[SLY_TO].threads, plan.walks[SLY_FROM].threads), SLY_WARP);
+    const sley_index tiles = plan_copy(&params, &kernel, move, gpu, most_threads);
+    const sley_index needed =
+        sly_round_up(sly_max(params.walks[SLY_TO].threads, params.walks[SLY_FROM].threads), SLY_WARP);
     const unsigned threads = (unsigned)(gpu->limits.has_one_shape ? most_threads : sly_min(needed, most_threads));
-    sly_builtin_launch launch = {.threads = threads, &plan, sizeof plan, 2, {to, from}};
+    sly_builtin_launch launch = {.threads = threads, .memory_count = 2, {to, from}, sizeof params};
     const sley_status status = sly_find_builtin(gpu, write_source, &kernel, sizeof kernel, &launch);
     if (status != SLEY_OK)
         return status;
     if (launch.threads < threads)
         return copy_in_blocks_of(launch.threads, queue, to, from, move);
-    return sly_run_builtin(queue, &launch, tiles);
+    return sly_run_builtin(queue, &launch, tiles, &params);
 }
 
 sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const sly_move *move)

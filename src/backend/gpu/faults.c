@@ -39,8 +39,8 @@ static sley_status explain(const sly_gpu *gpu, const sley_kernel_ *kernel, const
         return sly_fail(SLEY_ERROR_CHECK, "a kernel has written out of bounds through a pointer");
     sly_translation located;
     (void)sly_translate(&located, kernel, &gpu->compiler->dialect, true);
-    const char *const site = string_number(&located.sites, 2 * found->site), *const condition = string_number(
-                                                                                 &located.sites, 2 * found->site + 1);
+    const char *const site = string_number(&located.sites, 2 * found->site);
+    const char *const condition = string_number(&located.sites, 2 * found->site + 1);
     const sly_phrase place = sly_describe_place(kernel, found->index);
     if (is_out_of_bounds)
         sly_state_out_of_bounds(site, place, sly_describe_argument(launch, found->parameter), found->axis,
@@ -49,23 +49,6 @@ static sley_status explain(const sly_gpu *gpu, const sley_kernel_ *kernel, const
         sly_state_failed_assertion(site, place, condition ? condition : "");
     sly_free_translation(&located);
     return launch ? SLEY_ERROR_CHECK : sly_fail(SLEY_ERROR_CHECK, "kernel %s: %s", kernel->name, sly_cause());
-}
-
-static sley_status clear(sly_gpu_queue *queue, void *memory, sley_index bytes)
-{
-    static const unsigned char zero = 0;
-    return queue->gpu->backend->commands.fill(queue, memory, &(sly_move){.run = bytes}, (sly_pattern){&zero, 1});
-}
-
-static sley_status make_cleared(sly_gpu_queue *queue, sley_index bytes, void **memory)
-{
-    sly_gpu *const gpu = queue->gpu;
-    void *made;
-    sley_status status = gpu->backend->allocate(gpu, bytes, &made);
-    if (status == SLEY_OK && (status = clear(queue, made, bytes)) != SLEY_OK)
-        gpu->backend->release(gpu, made, bytes);
-    *memory = status == SLEY_OK ? made : NULL;
-    return status;
 }
 
 static sley_status read_now(sly_gpu_queue *queue, void *found, const void *memory, sley_index bytes)
@@ -84,7 +67,7 @@ static sley_status run_checked(sly_gpu_queue *queue, sly_grid_launch *work, sly_
     sley_index bytes = 0;
     for (int k = 0; k < kernel->parameter_count; k++)
         bytes = sly_max(bytes, (sley_index)sizeof found + kernel->parameters[k].type.size);
-    sley_status status = make_cleared(queue, bytes, &work->extras[0]);
+    sley_status status = sly_gpu_allocate_zeros(queue, bytes, &work->extras[0]);
     if (status != SLEY_OK)
         return status;
     status = run(queue, work);
@@ -100,7 +83,7 @@ sley_status sly_run_reporting(sly_gpu_queue *queue, sly_grid_launch *work, sly_g
     if (queue->gpu->compiler->dialect.checks_bounds)
         return run_checked(queue, work, run);
     pthread_mutex_lock(&queue->fault_lock);
-    sley_status status = queue->fault ? SLEY_OK : make_cleared(queue, sizeof(fault), &queue->fault);
+    sley_status status = queue->fault ? SLEY_OK : sly_gpu_allocate_zeros(queue, sizeof(fault), &queue->fault);
     work->extras[0] = queue->fault;
     if (status == SLEY_OK && (status = run(queue, work)) == SLEY_OK)
         queue->may_have_fault = true;
@@ -114,7 +97,7 @@ sley_status sly_make_index_error(sly_gpu *gpu)
     if (gpu->index_error)
         return SLEY_OK;
     sly_gpu_queue *const any = gpu->queues;
-    sley_status status = make_cleared(any, sizeof(sly_index_error), &made);
+    sley_status status = sly_gpu_allocate_zeros(any, sizeof(sly_index_error), &made);
     if (status == SLEY_OK)
         status = gpu->backend->finish(any);
     if (made && (status != SLEY_OK || !atomic_compare_exchange_strong(&gpu->index_error, &none, made)))
@@ -129,7 +112,7 @@ static sley_status take_index_error(sly_gpu_queue *queue)
         return SLEY_OK;
     sley_status status = read_now(queue, &found, queue->gpu->index_error, sizeof found);
     if (status == SLEY_OK && found.is_claimed &&
-        (status = clear(queue, queue->gpu->index_error, sizeof found)) == SLEY_OK)
+        (status = sly_gpu_zero(queue, queue->gpu->index_error, 0, sizeof found)) == SLEY_OK)
         status = queue->gpu->backend->finish(queue);
     return status == SLEY_OK ? sly_explain_index_error(&found) : status;
 }
@@ -147,7 +130,7 @@ sley_status sly_take_fault(void *state, bool waits_for_all)
     sley_status status =
         atomic_exchange(&queue->may_have_fault, false) ? read_now(queue, &found, queue->fault, sizeof found) : SLEY_OK;
     if (status == SLEY_OK && found.is_claimed)
-        status = clear(queue, queue->fault, sizeof found);
+        status = sly_gpu_zero(queue, queue->fault, 0, sizeof found);
     pthread_mutex_unlock(&queue->fault_lock);
     if (status != SLEY_OK || !found.is_claimed)
         return status;

@@ -7,19 +7,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { SLY_MOST_BUILTIN_MEMORIES = 5 };
-
-/* A launch of one of Sley's own kernels, in compile/device. Its parameters are one struct, and then allocations. */
-typedef struct sly_builtin_launch {
-    void *function;
-    unsigned blocks, threads;
-    const void *plan;
-    size_t plan_size;
-    int memory_count;
-    const void *memories[SLY_MOST_BUILTIN_MEMORIES];
-    unsigned shared_bytes; /* CUDA's dynamic shared memory */
-} sly_builtin_launch;
-
 /* One grid of a kernel's launch. */
 typedef struct sly_grid_launch {
     const sly_launch *launch;
@@ -40,7 +27,7 @@ enum { SLY_PARTIALS_SIZES = 14, SLY_TILE_STATUS_BYTES = 32 << 10 };
 typedef struct sly_gpu_queue {
     sly_gpu *gpu;
     void *native;
-    bool is_dry;                /* Sley's own kernels are compiled, and not run */
+    bool only_compiles;         /* it precompiles a copy or a fill, and has no native queue */
     atomic_bool went_backwards; /* the last launch */
 
     pthread_mutex_t fault_lock;
@@ -50,7 +37,7 @@ typedef struct sly_gpu_queue {
 
     pthread_mutex_t partials_lock;
     void *partials[SLY_PARTIALS_SIZES]; /* for totals of up to 2^k bytes; a graph may refer to any of them */
-    void *_Atomic tile_status;          /* as sly_lend_tile_status gives it; made under that lock too */
+    void *_Atomic tile_status;          /* see partials.h */
 
     struct sly_gpu_queue *next;
 } sly_gpu_queue;
@@ -60,12 +47,10 @@ struct sly_gpu {
     const sly_backend *backend;
     const sly_compiler *compiler;
     sly_grid_limits limits;
-    sley_status (*run_builtin)(sly_gpu_queue *queue, const sly_builtin_launch *launch);
+    sley_status (*run_builtin)(sly_gpu_queue *queue, const sly_builtin_launch *launch, const void *params);
     sley_status (*run_grid)(sly_gpu_queue *queue, const sly_grid_launch *launch);
     /* The most threads in a block of this function, if that can be fewer than the device's. May be NULL. */
     unsigned (*threads_for)(const sly_gpu *gpu, void *function);
-
-    atomic_bool has_smaller_blocks; /* that has been so for one of Sley's own kernels */
 
     void *_Atomic index_error; /* a sly_index_error, once an algorithm has needed it */
 
@@ -93,22 +78,30 @@ static inline void sly_add_gpu_queue(sly_gpu *gpu, sly_gpu_queue *queue, void *n
 }
 
 /* The back end's functions of the same names, for any layout. */
-sley_status sly_gpu_prepare(sly_gpu *gpu, const sly_launch *launch);
 sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch);
 sley_status sly_gpu_copy(sly_gpu_queue *queue, void *to, const void *from, const sly_move *move);
 sley_status sly_gpu_fill(sly_gpu_queue *queue, void *to, const sly_move *move, sly_pattern pattern);
 sley_status sly_gpu_move_blocks(sly_gpu_queue *queue, void *to, const void *from, const sly_block_move *move);
 
-/* The same for its rehearsal. */
-sley_status sly_gpu_rehearse_copy(void *state, void *to, const void *from, const sly_move *move);
-sley_status sly_gpu_rehearse_blocks(void *state, void *to, const void *from, const sly_block_move *move);
+/* The same for its `precompile` table. */
+sley_status sly_gpu_precompile_copy(void *state, void *to, const void *from, const sly_move *move);
+sley_status sly_gpu_precompile_blocks(void *state, void *to, const void *from, const sly_block_move *move);
+sley_status sly_gpu_precompile_launch(void *state, const sly_launch *launch);
+
+/* For code that was compiled only to check it. That this machine's device lacks a feature, or that its compiler has
+ * shut down at exit, is no mistake in the code. */
+static inline sley_status sly_verdict_on_code(sley_status compiled)
+{
+    return compiled == SLEY_ERROR_UNSUPPORTED || compiled == SLEY_ERROR_LOST ? SLEY_OK : compiled;
+}
 
 /* The same for sly_sharing. */
 void sly_gpu_bind_stream(void *queue, void *stream);
 sley_status sly_gpu_order_streams(void *state, void *follower, void *leader);
 
-/* Frees the partials and the tile status of a queue that is not in the list, and is done with. */
-void sly_release_partials(sly_gpu_queue *queue);
+/* The first queues a fill with zeros. The second allocates too, and gives NULL on error. */
+sley_status sly_gpu_zero(sly_gpu_queue *queue, void *memory, sley_index offset, sley_index bytes);
+sley_status sly_gpu_allocate_zeros(sly_gpu_queue *queue, sley_index bytes, void **memory);
 
 /* Whether any variant of the kernel has been built for this device. */
 bool sly_gpu_has_built(const sly_gpu *gpu, const sly_launch *launch);

@@ -1,6 +1,7 @@
 /* Cuts a launch into grids. */
 #include "backend/gpu/compiled.h"
 #include "backend/gpu/faults.h"
+#include "backend/gpu/partials.h"
 #include "base/util.h"
 
 enum { MAX_GRID_YZ = 65535 };
@@ -40,30 +41,6 @@ static sley_status run_grids(sly_gpu_queue *queue, sly_grid_launch *work)
     return status;
 }
 
-_Static_assert(sizeof(sly_totals) <= 1 << (SLY_PARTIALS_SIZES - 1), "any kernel's totals have a size");
-
-static sley_status find_partials(sly_gpu_queue *queue, size_t totals_size, void **memory)
-{
-    const int size_log = sly_log2(sly_max((sley_index)totals_size, 32) - 1) + 1;
-    *memory = queue->partials[size_log];
-    const sley_status status =
-        *memory ? SLEY_OK
-                : queue->gpu->backend->allocate(queue->gpu, (sley_index)SLY_MOST_PARTIALS << size_log, memory);
-    if (status == SLEY_OK)
-        queue->partials[size_log] = *memory;
-    return status;
-}
-
-void sly_release_partials(sly_gpu_queue *queue)
-{
-    for (int size_log = 0; size_log < SLY_PARTIALS_SIZES; size_log++)
-        if (queue->partials[size_log])
-            queue->gpu->backend->release(queue->gpu, queue->partials[size_log],
-                                         (sley_index)SLY_MOST_PARTIALS << size_log);
-    if (queue->tile_status)
-        queue->gpu->backend->release(queue->gpu, queue->tile_status, SLY_TILE_STATUS_BYTES);
-}
-
 /* As compile/device/reduce.h describes. The lock keeps another thread's launch from coming between the two. */
 static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
 {
@@ -78,7 +55,8 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
     work->blocks[1] = work->blocks[2] = 1;
 
     pthread_mutex_lock(&queue->partials_lock);
-    sley_status status = find_partials(queue, work->launch->kernel->totals_size, &work->extras[work->extra_count++]);
+    sley_status status =
+        sly_find_partials(queue, work->launch->kernel->totals_size, &work->extras[work->extra_count++]);
     if (status == SLEY_OK)
         status = gpu->run_grid(queue, work);
     if (status == SLEY_OK && parts > 1) {
@@ -98,10 +76,10 @@ static sley_status run_launch(sly_gpu_queue *queue, sly_grid_launch *work)
     return work->launch->kernel->totals_size > 0 ? run_reductions(queue, work) : run_grids(queue, work);
 }
 
-sley_status sly_gpu_prepare(sly_gpu *gpu, const sly_launch *launch)
+sley_status sly_gpu_precompile_launch(void *state, const sly_launch *launch)
 {
     const sly_compiled *compiled;
-    return sly_prepare_launch(gpu, &(sly_grid_launch){.launch = launch}, &compiled);
+    return sly_prepare_launch(state, &(sly_grid_launch){.launch = launch}, &compiled);
 }
 
 sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)

@@ -1,6 +1,6 @@
 /* The OpenCL back end. */
 #include "backend/gpu/faults.h"
-#include "backend/gpu/work.h"
+#include "backend/gpu/run_plan.h"
 #include "backend/opencl/memory.h"
 #include "base/util.h"
 
@@ -119,19 +119,9 @@ static sley_status opencl_launch(void *queue, const sly_launch *launch)
     return sly_gpu_launch(queue, launch);
 }
 
-static sley_status opencl_prepare(void *state, const sly_launch *launch)
-{
-    return sly_gpu_prepare(state, launch);
-}
-
 static sley_status opencl_compute(void *queue, const sly_computation *job)
 {
     return sly_gpu_compute(queue, job);
-}
-
-static sley_status opencl_measure(void *state, const sly_computation *job, sley_index *scratch_bytes)
-{
-    return sly_gpu_measure(state, job, scratch_bytes);
 }
 
 static sley_status opencl_finish(void *queue)
@@ -154,9 +144,10 @@ const sly_backend sly_opencl_backend = {
     .unpin = sly_opencl_unpin,
     .commands = {opencl_write, opencl_read, opencl_copy, opencl_fill, opencl_move_blocks, opencl_launch,
                  opencl_compute},
-    .rehearsal = &(const sly_commands){.copy = sly_gpu_rehearse_copy, .move_blocks = sly_gpu_rehearse_blocks},
-    .prepare = opencl_prepare,
-    .measure = opencl_measure,
+    .precompile = {.copy = sly_gpu_precompile_copy,
+                   .move_blocks = sly_gpu_precompile_blocks,
+                   .launch = sly_gpu_precompile_launch},
+    .plan_targets = sly_gpu_plan_targets,
     .finish = opencl_finish,
     .take_finding = sly_take_fault,
     .events = &sly_opencl_events,

@@ -24,9 +24,9 @@ static cl_int enqueue(const sly_gpu_queue *queue, void *function, const argument
     return sly_opencl_flush(queue, result);
 }
 
-sley_status sly_opencl_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch)
+sley_status sly_opencl_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch, const void *params)
 {
-    argument arguments[1 + SLY_MOST_BUILTIN_MEMORIES] = {{launch->plan, launch->plan_size}};
+    argument arguments[1 + SLY_MOST_BUILTIN_MEMORIES] = {{params, launch->params_size}};
     for (int k = 0; k < launch->memory_count; k++)
         arguments[1 + k] = (argument){&launch->memories[k], sizeof(cl_mem)};
     return sly_opencl_check(enqueue(queue, launch->function, arguments, 1 + launch->memory_count,

@@ -13,7 +13,7 @@ typedef struct sly_opencl {
 } sly_opencl;
 
 /* The functions of `common`. */
-sley_status sly_opencl_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch);
+sley_status sly_opencl_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch, const void *params);
 sley_status sly_opencl_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work);
 unsigned sly_opencl_threads_for(const sly_gpu *gpu, void *function);
 

@@ -8,11 +8,11 @@ typedef struct sley_blocking {
     long offset, stride, width_log;
 } sley_blocking;
 
-typedef struct sley_plan {
+typedef struct sley_params {
     sley_loops loops;
     sley_blocking to, from;
     unsigned long scalar;
-} sley_plan;
+} sley_params;
 
 #define SLEY_ADD_BYTES(offset, count, size) +(count) * (size)
 enum {
@@ -53,10 +53,10 @@ sley_inline void sley_move_lane(bool store, sley_shared char *record, sley_globa
                                 int shift, unsigned long scalar){SLEY_LEAVES(SLEY_MOVE_LEAVES)}
 
 sley_inline void sley_move_side(bool store, int kind, sley_shared sley_word *tile, sley_global char *memory,
-                                const sley_plan *plan)
+                                const sley_params *params)
 {
-    const sley_loops *const loops = &plan->loops;
-    const sley_blocking side = store ? plan->to : plan->from;
+    const sley_loops *const loops = &params->loops;
+    const sley_blocking side = store ? params->to : params->from;
     const sley_count first = (sley_count)sley_block_x * SLEY_TILE, left = (sley_count)loops->count - first;
     const int records = left < SLEY_TILE ? left : SLEY_TILE, mine = sley_thread_x % SLEY_TILE;
     const long start = store ? loops->to : loops->from;
@@ -67,11 +67,11 @@ sley_inline void sley_move_side(bool store, int kind, sley_shared sley_word *til
         const long position = start + (store ? place.to : place.from) + place.within;
         sley_move_lane(store, (sley_shared char *)(tile + mine * pitch),
                        memory + side.offset + (position >> side.width_log) * side.stride,
-                       position & ((1 << side.width_log) - 1), side.width_log, plan->scalar);
+                       position & ((1 << side.width_log) - 1), side.width_log, params->scalar);
     }
 }
 
-sley_entry(SLEY_THREADS) sley_blocks_kernel(const sley_plan plan, sley_global char *to, sley_global char *from)
+sley_entry(SLEY_THREADS) sley_blocks_kernel(const sley_params params, sley_global char *to, sley_global char *from)
 {
     sley_shared_storage sley_word tile[SLEY_TILE * pitch];
     if (SLEY_TO == plain_run && SLEY_FROM == any_side && is_padded) { // so that no stale bytes leave as padding
@@ -79,7 +79,7 @@ sley_entry(SLEY_THREADS) sley_blocks_kernel(const sley_plan plan, sley_global ch
             tile[word] = 0;
         sley_barrier();
     }
-    sley_move_side(false, SLEY_FROM, tile, from, &plan);
+    sley_move_side(false, SLEY_FROM, tile, from, &params);
     sley_barrier();
-    sley_move_side(true, SLEY_TO, tile, to, &plan);
+    sley_move_side(true, SLEY_TO, tile, to, &params);
 }

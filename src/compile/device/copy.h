@@ -1,4 +1,4 @@
-// Any copy that the driver has no call for. backend/gpu/copy.c defines the macros and fills the plan.
+// Any copy that the driver has no call for. backend/gpu/copy.c defines the macros and fills the params.
 //
 // A block moves one tile, of any rank (see layout/tiling.h). On each side its threads cover the tile's fastest axes,
 // and then all take the same steps along the slowest. So a thread works out one offset for each side, and an item costs
@@ -31,11 +31,11 @@ typedef struct sley_walk {
         unsigned inverse; // of the size, times 2^20
         unsigned short size, held_stride;
     } axes[most_axes];
-    unsigned step[most_steps]; // from the lowest, which the plan's offset takes in
+    unsigned step[most_steps]; // from the lowest, which params.offset takes in
     unsigned short held_step[most_steps];
 } sley_walk;
 
-typedef struct sley_plan {
+typedef struct sley_params {
     long offset[2];        // in bytes
     int rank, held_stride; // of the grid, and of the destination's fastest axis
     struct {
@@ -44,23 +44,23 @@ typedef struct sley_plan {
         unsigned count, inverse;
     } grid[most_axes];
     sley_walk walks[2];
-} sley_plan;
+} sley_params;
 
-sley_inline void sley_find_tile(const sley_plan *plan, long start[2])
+sley_inline void sley_find_tile(const sley_params *params, long start[2])
 {
     unsigned rest = sley_block_x;
     start[to_side] = start[from_side] = 0;
 #pragma unroll
     for (int axis = 0; axis < most_axes; axis++) {
-        if (axis >= plan->rank)
+        if (axis >= params->rank)
             break;
-        const unsigned count = plan->grid[axis].count;
-        const unsigned later = sley_divide(rest, count, plan->grid[axis].inverse);
+        const unsigned count = params->grid[axis].count;
+        const unsigned later = sley_divide(rest, count, params->grid[axis].inverse);
         const unsigned index = rest - later * count;
 #pragma unroll
         for (int side = 0; side < 2; side++)
             start[side] +=
-                index * plan->grid[axis].stride[side] - (index == count - 1 ? plan->grid[axis].back[side] : 0);
+                index * params->grid[axis].stride[side] - (index == count - 1 ? params->grid[axis].back[side] : 0);
         rest = later;
     }
 }
@@ -86,20 +86,20 @@ sley_inline int sley_find_first_item(const sley_walk *walk, int *held)
 #define SLEY_EACH_STEP(k, walk, width) \
     _Pragma("unroll") for (int k = 0; k < SLEY_PER_THREAD / (width) && (k == 0 || k < (walk)->steps); k++)
 
-sley_entry(SLEY_THREADS) sley_copy_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from)
+sley_entry(SLEY_THREADS) sley_copy_kernel(const sley_params params, sley_global char *to, sley_global const char *from)
 {
 #if SLEY_HELD
     sley_shared_storage sley_to_item tile[SLEY_HELD];
 #endif
-    const sley_walk *const reading = &plan.walks[from_side], *const writing = &plan.walks[to_side];
+    const sley_walk *const reading = &params.walks[from_side], *const writing = &params.walks[to_side];
     sley_from_access items[SLEY_PER_THREAD / SLEY_FROM_WIDTH];
     long start[2];
     int held;
-    sley_find_tile(&plan, start);
+    sley_find_tile(&params, start);
 
     if (sley_thread_x < reading->threads) {
         sley_global const sley_from_item *const source =
-            (sley_global const sley_from_item *)(from + plan.offset[from_side]) + start[from_side] +
+            (sley_global const sley_from_item *)(from + params.offset[from_side]) + start[from_side] +
             sley_find_first_item(reading, &held);
         SLEY_EACH_STEP(k, reading, SLEY_FROM_WIDTH)
         items[k] = *(sley_global const sley_from_access *)(source + reading->step[k]);
@@ -119,7 +119,7 @@ sley_entry(SLEY_THREADS) sley_copy_kernel(const sley_plan plan, sley_global char
     sley_barrier();
 #endif
     if (sley_thread_x < writing->threads) {
-        sley_global sley_to_item *const target = (sley_global sley_to_item *)(to + plan.offset[to_side]) +
+        sley_global sley_to_item *const target = (sley_global sley_to_item *)(to + params.offset[to_side]) +
                                                  start[to_side] + sley_find_first_item(writing, &held);
         SLEY_EACH_STEP(k, writing, SLEY_TO_WIDTH)
         {
@@ -127,7 +127,7 @@ sley_entry(SLEY_THREADS) sley_copy_kernel(const sley_plan plan, sley_global char
             unsigned access = 0;
 #pragma unroll
             for (int part = 0; part < SLEY_TO_WIDTH; part++)
-                access |= (unsigned)tile[held + writing->held_step[k] + part * plan.held_stride] << part * bits;
+                access |= (unsigned)tile[held + writing->held_step[k] + part * params.held_stride] << part * bits;
 #elif SLEY_HELD
             const sley_to_item access = tile[held + writing->held_step[k]];
 #else

@@ -1,9 +1,9 @@
 // Fills that the driver has no call for. It follows loops.h.
-typedef struct sley_plan {
+typedef struct sley_params {
     sley_word pattern[SLEY_PATTERN_SIZE / SLEY_WORD_SIZE];
     sley_loops loops;
     long pattern_words, unused;
-} sley_plan;
+} sley_params;
 
 sley_inline sley_count sley_item(int k)
 {
@@ -12,13 +12,14 @@ sley_inline sley_count sley_item(int k)
 
 #if SLEY_PERIOD == 0
 // One word for each item.
-sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_plan plan, sley_global sley_word *to)
+sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_params params, sley_global sley_word *to)
 {
 #pragma unroll
     for (int k = 0; k < SLEY_PER_THREAD; k++) {
-        if (sley_item(k) < (sley_count)plan.loops.count) {
-            const sley_place place = sley_locate(&plan.loops, sley_item(k));
-            to[plan.loops.to + place.to + place.within] = plan.pattern[place.within % (unsigned)plan.pattern_words];
+        if (sley_item(k) < (sley_count)params.loops.count) {
+            const sley_place place = sley_locate(&params.loops, sley_item(k));
+            to[params.loops.to + place.to + place.within] =
+                params.pattern[place.within % (unsigned)params.pattern_words];
         }
     }
 }
@@ -31,31 +32,31 @@ sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_plan plan, sley_global sley
 enum { all_chunks, end_chunks, inner_chunks };
 enum { per_line = 8 };
 
-sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_plan plan, sley_global sley_word *to)
+sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_params params, sley_global sley_word *to)
 {
 #pragma unroll
     for (int k = 0; k < SLEY_PER_THREAD; k++) {
-        if (sley_item(k) >= (sley_count)plan.loops.count)
+        if (sley_item(k) >= (sley_count)params.loops.count)
             return;
-        const sley_place place = sley_locate(&plan.loops, sley_item(k));
-        const sley_offset begin = (sley_offset)plan.loops.to + place.to;
-        const sley_offset end = begin + (sley_offset)plan.loops.run, first = (begin >> 7) * per_line,
+        const sley_place place = sley_locate(&params.loops, sley_item(k));
+        const sley_offset begin = (sley_offset)params.loops.to + place.to;
+        const sley_offset end = begin + (sley_offset)params.loops.run, first = (begin >> 7) * per_line,
                           last = ((end - 1) >> 7) * per_line;
         const sley_offset number = place.within;
         const sley_offset chunk = SLEY_CHUNKS == all_chunks ? (begin >> 4) + number
                                   : SLEY_CHUNKS == inner_chunks
                                       ? first + number
                                       : (number < per_line ? first : last) + number % per_line;
-        const sley_offset within = chunk * 16 - begin, left = (sley_offset)plan.loops.run - within;
+        const sley_offset within = chunk * 16 - begin, left = (sley_offset)params.loops.run - within;
         if (SLEY_CHUNKS == inner_chunks && (chunk < first + per_line || chunk >= last))
             continue;
 
-        sley_word word = plan.pattern[0];
+        sley_word word = params.pattern[0];
         const unsigned phase = (sley_count)chunk % SLEY_PERIOD;
 #pragma unroll
         for (int other = 1; other < SLEY_PERIOD; other++)
             if (phase == other)
-                word = plan.pattern[other];
+                word = params.pattern[other];
 
         if (SLEY_CHUNKS == inner_chunks || (within >= 0 && left >= 16)) {
             to[chunk] = word;

@@ -1,8 +1,10 @@
-/* One run of one of the algorithms in src/algorithm, as a back end gets it. It is plain data, so it can be kept. */
+/* One run of one of the algorithms in src/algorithm, as a back end gets it. It is plain data, so it can be kept
+ * along with its plan. */
 #ifndef SLY_RUNTIME_COMPUTATION_H
 #define SLY_RUNTIME_COMPUTATION_H
 
 #include "layout/shape.h"
+#include "runtime/launch/plan.h"
 
 #include <sley/select.h>
 
@@ -14,13 +16,14 @@ typedef struct sly_operand {
 enum { SLY_MOST_OPERANDS = 4 };
 
 typedef struct sly_computation sly_computation;
-struct sly_gpu_work;
+struct sly_planner;
 
 typedef struct sly_algorithm {
     /* Plain loops, which the checking device runs. */
     sley_status (*reference)(const sly_computation *job);
     sley_status (*on_cpu)(const sly_computation *job);
-    sley_status (*on_gpu)(struct sly_gpu_work *work);
+    /* Called before the back end gets the computation, and never by it. */
+    void (*plan_for_gpu)(struct sly_planner *planner);
     /* For the checking device: a bit for each operand that it writes, or of which it reads every element. */
     unsigned written, read_whole;
 } sly_algorithm;
@@ -29,7 +32,8 @@ struct sly_computation {
     const sly_algorithm *algorithm;
     const char *call;
     sly_operand operands[SLY_MOST_OPERANDS];
-    void *scratch; /* as much as the back end's `measure` asked for */
+    sly_plan *plan;  /* on a GPU; otherwise NULL */
+    void *workspace; /* an allocation of the plan's `workspace_bytes` */
 
     /* Each algorithm says what it takes of these. */
     int mode, axes;

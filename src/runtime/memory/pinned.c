@@ -7,6 +7,20 @@ enum { ALIGNMENT = 256 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sly_pinned *all;
 
+/* Pinned memory is the host's, so the CPU's pool may be holding what is needed. */
+static sley_status pin_or_trim(const sly_device *device, sley_index bytes, sly_pinned *made)
+{
+    sley_status status = device->backend->pin(device->facts.state, bytes, &made->start, &made->handle);
+    if (status != SLEY_ERROR_MEMORY)
+        return status;
+    sly_device *host;
+    status = sly_host_device(&host);
+    if (status != SLEY_OK)
+        return status;
+    sly_pool_trim(&host->pool);
+    return device->backend->pin(device->facts.state, bytes, &made->start, &made->handle);
+}
+
 sley_status sly_pin(const sly_device *device, sley_index bytes, sly_pinned **pinned)
 {
     sly_pinned *const made = calloc(1, sizeof *made);
@@ -14,7 +28,7 @@ sley_status sly_pin(const sly_device *device, sley_index bytes, sly_pinned **pin
         return sly_out_of_memory();
     sley_status status = sly_start_history(&made->allocation);
     if (status == SLEY_OK)
-        status = device->backend->pin(device->facts.state, bytes + ALIGNMENT, &made->start, &made->handle);
+        status = pin_or_trim(device, bytes + ALIGNMENT, made);
     if (status != SLEY_OK) {
         free(made->allocation.history);
         free(made);

@@ -17,7 +17,8 @@ typedef struct sly_step {
         sly_block_move blocks;
     };
     struct sly_step *next;
-    _Alignas(sly_launch) unsigned char more[]; /* a fill's pattern, a computation, or a launch and its storage */
+    /* A fill's pattern, a computation and its plan, or a launch and its storage. */
+    _Alignas(max_align_t) unsigned char more[];
 } step;
 
 /* Returns the step's `more`, or NULL. */
@@ -98,8 +99,8 @@ static sley_status record_launch(void *state, const sly_launch *launch)
 {
     sly_recording *const recording = state;
     const sly_device *const device = recording->queue.device;
-    const sley_status status =
-        device->backend->prepare ? device->backend->prepare(device->facts.state, launch) : SLEY_OK;
+    const sly_commands *const precompile = &device->backend->precompile;
+    const sley_status status = precompile->launch ? precompile->launch(device->facts.state, launch) : SLEY_OK;
     if (status != SLEY_OK)
         return status;
     sly_launch *const kept = add_step(recording, &(step){.kind = LAUNCH}, sizeof *kept + sly_launch_storage(launch));
@@ -118,10 +119,14 @@ static sley_status record_compute(void *recording, const sly_computation *job)
     const sley_status status = sly_own_code_state(job, &code);
     if (status != SLEY_OK)
         return status;
-    sly_computation *const kept = add_step(recording, &(step){.kind = COMPUTE}, sizeof *kept);
+    const size_t job_bytes = (size_t)sly_round_up(sizeof *job, _Alignof(sly_plan));
+    const size_t plan_bytes = job->plan ? sly_plan_bytes(job->plan) : 0;
+    sly_computation *const kept = add_step(recording, &(step){.kind = COMPUTE}, job_bytes + plan_bytes);
     if (!kept)
         return sly_out_of_memory();
     *kept = *job;
+    if (job->plan)
+        kept->plan = memcpy((char *)kept + job_bytes, job->plan, plan_bytes);
     note_code(recording, code);
     return SLEY_OK;
 }

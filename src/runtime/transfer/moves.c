@@ -42,6 +42,15 @@ sley_status sly_queue_copy(sly_queue *queue, void *to, const sley_array *to_view
     return queue->commands->move_blocks(queue->target, to, from, &move);
 }
 
+sley_status sly_precompile_copy(sly_device *device, void *to, const sley_array *to_view, const void *from,
+                                const sley_array *from_view)
+{
+    if (!device->backend->precompile.copy)
+        return SLEY_OK;
+    sly_queue compiling = {&device->backend->precompile, device->facts.state, .device = device};
+    return sly_queue_copy(&compiling, to, to_view, from, from_view);
+}
+
 sley_status sly_queue_copy_through(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
                                    const sley_array *from_view, sley_type type)
 {

@@ -13,7 +13,11 @@ void sly_give_scratch(sly_queue *queue, sly_allocation *allocation);
 sley_status sly_queue_copy(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
                            const sley_array *from_view);
 
-/* The same by way of a temporary of this type, so that the views may overlap. */
+/* Compiles what such a copy, between views of one type, will need. */
+sley_status sly_precompile_copy(sly_device *device, void *to, const sley_array *to_view, const void *from,
+                                const sley_array *from_view);
+
+/* A copy by way of a temporary of this type, so that the views may overlap. */
 sley_status sly_queue_copy_through(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
                                    const sley_array *from_view, sley_type type);
 

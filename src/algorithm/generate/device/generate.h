@@ -1,5 +1,5 @@
 // An iota or a random fill. A thread makes one pack.
-typedef struct sley_plan {
+typedef struct sley_params {
     sley_layout to;
     long count;
 #if SLEY_FROM_REAL
@@ -7,7 +7,7 @@ typedef struct sley_plan {
 #else
     unsigned long start, step; // or the seed
 #endif
-} sley_plan;
+} sley_params;
 
 SLEY_DEFINE_PACK(sley_pack, sley_to_item, SLEY_WIDTH, SLEY_HAS_PACKS)
 
@@ -26,7 +26,7 @@ sley_inline void sley_draw(unsigned *words, unsigned long seed, unsigned long nu
     }
 }
 
-sley_inline void sley_make(sley_pack *pack, const sley_plan *plan, sley_count first)
+sley_inline void sley_make(sley_pack *pack, const sley_params *params, sley_count first)
 {
     enum { is_long = sizeof(sley_from_item) == 8, per_block = is_long ? 2 : 4, spare_bits = is_long ? 11 : 8 };
     unsigned words[4];
@@ -34,7 +34,7 @@ sley_inline void sley_make(sley_pack *pack, const sley_plan *plan, sley_count fi
     for (int k = 0; k < SLEY_WIDTH; k++) {
         const int lane = k % per_block;
         if (lane == 0)
-            sley_draw(words, plan->start, (first + k) / per_block);
+            sley_draw(words, params->start, (first + k) / per_block);
         const sley_from_item bits =
             is_long ? words[2 * lane % 4] | (unsigned long)words[(2 * lane + 1) % 4] << 32 : words[lane];
 #if SLEY_TO_REAL
@@ -47,25 +47,25 @@ sley_inline void sley_make(sley_pack *pack, const sley_plan *plan, sley_count fi
     }
 }
 #else
-sley_inline void sley_make(sley_pack *pack, const sley_plan *plan, sley_count first)
+sley_inline void sley_make(sley_pack *pack, const sley_params *params, sley_count first)
 {
     SLEY_UNROLL
     for (int k = 0; k < SLEY_WIDTH; k++)
-        pack->at[k] = sley_convert(plan->start + (first + k) * plan->step);
+        pack->at[k] = sley_convert(params->start + (first + k) * params->step);
 }
 #endif
 
-sley_entry(SLEY_THREADS) sley_generate_kernel(const sley_plan plan, sley_global char *to)
+sley_entry(SLEY_THREADS) sley_generate_kernel(const sley_params params, sley_global char *to)
 {
     const sley_count first = ((sley_count)sley_block_x * SLEY_THREADS + sley_thread_x) * SLEY_WIDTH;
     sley_pack pack;
-    sley_make(&pack, &plan, first);
-    if (SLEY_HAS_PACKS && first + SLEY_WIDTH <= (sley_count)plan.count) {
-        *(sley_global sley_pack *)(to + sley_byte_of(&plan.to, first, sizeof(sley_to_item), SLEY_IS_FLAT)) = pack;
+    sley_make(&pack, &params, first);
+    if (SLEY_HAS_PACKS && first + SLEY_WIDTH <= (sley_count)params.count) {
+        *(sley_global sley_pack *)(to + sley_byte_of(&params.to, first, sizeof(sley_to_item), SLEY_IS_FLAT)) = pack;
         return;
     }
     SLEY_UNROLL
     for (int k = 0; k < SLEY_WIDTH; k++)
-        if (first + k < (sley_count)plan.count)
-            SLEY_ELEMENT(sley_to_item, to, plan.to, first + k, SLEY_IS_FLAT) = pack.at[k];
+        if (first + k < (sley_count)params.count)
+            SLEY_ELEMENT(sley_to_item, to, params.to, first + k, SLEY_IS_FLAT) = pack.at[k];
 }

@@ -31,27 +31,27 @@ sley_inline void sley_combine_partials(sley_total *held, volatile unsigned long 
 #endif
 
 sley_entry(SLEY_THREADS)
-    sley_rows_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from SLEY_STATUS_PARAMETER)
+    sley_rows_kernel(const sley_params params, sley_global char *to, sley_global const char *from SLEY_STATUS_PARAMETER)
 {
     enum { group = SLEY_WARP * SLEY_WIDTH }; // the elements that a warp loads at once
     sley_shared_storage sley_total held[SLEY_ITERATIONS * sley_warps * SLEY_LOADS];
-    const int groups = plan.iterations * sley_warps * SLEY_LOADS, span = 1 << plan.span_log,
-              spans = groups * group >> plan.span_log;
-    const sley_count part = sley_block_x % (unsigned)plan.parts, first = part << plan.span_log;
-    const sley_count first_row = (sley_count)(sley_block_x / (unsigned)plan.parts) * spans;
+    const int groups = params.iterations * sley_warps * SLEY_LOADS, span = 1 << params.span_log,
+              spans = groups * group >> params.span_log;
+    const sley_count part = sley_block_x % (unsigned)params.parts, first = part << params.span_log;
+    const sley_count first_row = (sley_count)(sley_block_x / (unsigned)params.parts) * spans;
 
 #pragma unroll 1
-    for (int iteration = 0; iteration < plan.iterations; iteration++) {
+    for (int iteration = 0; iteration < params.iterations; iteration++) {
         const int first_group = (iteration * sley_warps + sley_warp) * SLEY_LOADS;
         sley_items items[SLEY_LOADS];
-#define SLEY_LOCATE(load)                                                                               \
-    const int place = (first_group + (load)) * group + sley_lane * SLEY_WIDTH;                          \
-    const sley_count row = first_row + (place >> plan.span_log), number = first + (place & (span - 1)); \
-    const int valid = row < (sley_count)plan.rows ? sley_valid_from(number, plan.count) : 0;
+#define SLEY_LOCATE(load)                                                                                 \
+    const int place = (first_group + (load)) * group + sley_lane * SLEY_WIDTH;                            \
+    const sley_count row = first_row + (place >> params.span_log), number = first + (place & (span - 1)); \
+    const int valid = row < (sley_count)params.rows ? sley_valid_from(number, params.count) : 0;
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++) {
             SLEY_LOCATE(load)
-            sley_load(&items[load], from, &plan, row, number, valid, false);
+            sley_load(&items[load], from, &params, row, number, valid, false);
         }
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++) {
@@ -59,13 +59,13 @@ sley_entry(SLEY_THREADS)
             sley_total totals[SLEY_WIDTH];
             SLEY_UNROLL
             for (int k = 0; k < SLEY_WIDTH; k++)
-                totals[k] = k < valid ? sley_lift(items[load].at[k], number + k, &plan.order) : sley_neutral();
+                totals[k] = k < valid ? sley_lift(items[load].at[k], number + k, &params.order) : sley_neutral();
             SLEY_FOLD(totals, SLEY_WIDTH)
 #pragma unroll
             for (int apart = 1; apart < SLEY_LANES; apart *= 2)
                 totals[0] = sley_join(totals[0], sley_from_lane(totals[0], sley_lane + apart));
             if (SLEY_LANES < SLEY_WARP && sley_lane % SLEY_LANES == 0 && valid > 0)
-                sley_store(to, &plan, row, totals[0]);
+                sley_store(to, &params, row, totals[0]);
             if (SLEY_LANES == SLEY_WARP && sley_lane == 0)
                 held[first_group + load] = totals[0];
         }
@@ -77,11 +77,12 @@ sley_entry(SLEY_THREADS)
     if (blockIdx.x == gridDim.x - 1) {
         sley_combine_partials(held, tile_status);
         if (threadIdx.x == 0)
-            sley_store(to, &plan, 0, held[0]);
+            sley_store(to, &params, 0, held[0]);
     }
 #elif SLEY_LANES == SLEY_WARP // or else a span was only that many lanes
     sley_fold_held(held, groups, span / group, 0);
-    for (int k = sley_thread_x; k < spans && first_row + k < (sley_count)plan.rows; k += SLEY_THREADS)
-        sley_store(to, &plan, (first_row + k) * (sley_count)plan.parts + part, sley_value(held[k * (span / group)]));
+    for (int k = sley_thread_x; k < spans && first_row + k < (sley_count)params.rows; k += SLEY_THREADS)
+        sley_store(to, &params, (first_row + k) * (sley_count)params.parts + part,
+                   sley_value(held[k * (span / group)]));
 #endif
 }

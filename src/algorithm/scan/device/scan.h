@@ -1,10 +1,10 @@
 // Scans one tile in registers. On CUDA it learns what comes before by looking back. OpenCL promises no progress between
-// blocks, so there earlier launches have put that in `scratch`, for every tile.
-typedef struct sley_plan {
+// blocks, so there earlier launches have put that in `workspace`, for every tile.
+typedef struct sley_params {
     sley_layout to, from;
-    long count, scratch; // the offset of the tile status, or of the totals
+    long count, workspace; // the offset of the tile status, or of the totals
     long is_exclusive;
-} sley_plan;
+} sley_params;
 
 SLEY_DEFINE_PACK(sley_inputs, sley_from_item, SLEY_WIDTH, SLEY_HAS_PACKS)
 SLEY_DEFINE_PACK(sley_outputs, sley_total, SLEY_WIDTH, SLEY_HAS_PACKS)
@@ -14,14 +14,14 @@ enum { sley_group = SLEY_WARP * SLEY_WIDTH, sley_tile = SLEY_THREADS * SLEY_LOAD
 #define SLEY_EACH_LOAD SLEY_UNROLL for (int load = 0; load < SLEY_LOADS; load++)
 #define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_WIDTH; k++)
 
-sley_inline void sley_load_tile(sley_outputs *values, sley_global const char *from, const sley_plan *plan,
+sley_inline void sley_load_tile(sley_outputs *values, sley_global const char *from, const sley_params *params,
                                 sley_count first, bool is_whole)
 {
     if (SLEY_HAS_PACKS && is_whole) {
         SLEY_EACH_LOAD
         {
             const sley_inputs items =
-                *(sley_global const sley_inputs *)(from + sley_byte_of(&plan->from, first + load * sley_group,
+                *(sley_global const sley_inputs *)(from + sley_byte_of(&params->from, first + load * sley_group,
                                                                        sizeof(sley_from_item), SLEY_IS_FLAT));
             SLEY_EACH_ITEM values[load].at[k] = sley_lift(items.at[k], 0, 0);
         }
@@ -29,7 +29,7 @@ sley_inline void sley_load_tile(sley_outputs *values, sley_global const char *fr
     }
     // What lies past the end is never stored, so on CUDA the last element stands for it, with no branch. On OpenCL that
     // read would race with a scan in place, as a barrier there orders only shared memory.
-    const sley_count last = plan->count - 1;
+    const sley_count last = params->count - 1;
     SLEY_EACH_LOAD SLEY_EACH_ITEM
     {
         const sley_count number = first + load * sley_group + k;
@@ -37,7 +37,7 @@ sley_inline void sley_load_tile(sley_outputs *values, sley_global const char *fr
             values[load].at[k] = sley_neutral();
         else
             values[load].at[k] = sley_lift(
-                SLEY_ELEMENT(const sley_from_item, from, plan->from, number < last ? number : last, SLEY_IS_FLAT), 0,
+                SLEY_ELEMENT(const sley_from_item, from, params->from, number < last ? number : last, SLEY_IS_FLAT), 0,
                 0);
     }
 }
@@ -64,29 +64,29 @@ sley_inline sley_total sley_scan_values(sley_outputs *values, bool is_exclusive)
     return carry;
 }
 
-SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_plan plan, sley_global char *to, sley_global const char *from,
-                                      sley_global char *scratch)
+SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_params params, sley_global char *to, sley_global const char *from,
+                                      sley_global char *workspace)
 {
     sley_shared_storage sley_total held[sley_warps + 1];
 #if SLEY_WARP > 1
-    const unsigned tile = sley_take_tile(scratch + plan.scratch);
+    const unsigned tile = sley_take_tile(workspace + params.workspace);
 #else
     const unsigned tile = sley_block_x;
 #endif
     const sley_count first =
         (sley_count)tile * sley_tile + sley_warp * SLEY_LOADS * sley_group + sley_lane * SLEY_WIDTH;
-    const bool is_whole = (tile + 1L) * sley_tile <= plan.count;
+    const bool is_whole = (tile + 1L) * sley_tile <= params.count;
     sley_outputs values[SLEY_LOADS];
-    sley_total all, start = plan.is_exclusive ? sley_empty_total() : sley_neutral();
-    sley_load_tile(values, from, &plan, first, is_whole);
-    const sley_total warps_before = sley_scan_warps(held, sley_scan_values(values, plan.is_exclusive), &all);
+    sley_total all, start = params.is_exclusive ? sley_empty_total() : sley_neutral();
+    sley_load_tile(values, from, &params, first, is_whole);
+    const sley_total warps_before = sley_scan_warps(held, sley_scan_values(values, params.is_exclusive), &all);
 
 #if SLEY_WARP > 1
     if (SLEY_IS_FLAT)
-        sley_prefetch_tile(from + plan.from.offset, sizeof(sley_from_item), plan.count, (long)tile * sley_tile,
+        sley_prefetch_tile(from + params.from.offset, sizeof(sley_from_item), params.count, (long)tile * sley_tile,
                            sley_tile, SLEY_TILES_AHEAD((sizeof(sley_from_item) + sizeof(sley_total)) / 2));
     if (sley_warp == 0) {
-        start = sley_look_back(scratch + plan.scratch, tile, all, start);
+        start = sley_look_back(workspace + params.workspace, tile, all, start);
         if (sley_lane == 0)
             held[sley_warps] = start;
     }
@@ -94,7 +94,8 @@ SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_plan plan, sley_global char *to
     start = held[sley_warps];
 #else
     if (tile > 0)
-        start = sley_join(start, sley_value(((sley_global const sley_total *)(scratch + plan.scratch))[tile - 1]));
+        start =
+            sley_join(start, sley_value(((sley_global const sley_total *)(workspace + params.workspace))[tile - 1]));
 #endif
     start = sley_join(start, warps_before);
 
@@ -103,10 +104,10 @@ SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_plan plan, sley_global char *to
         const sley_count number = first + load * sley_group;
         SLEY_EACH_ITEM values[load].at[k] = sley_join(start, values[load].at[k]);
         if (SLEY_HAS_PACKS && is_whole)
-            *(sley_global sley_outputs *)(to + sley_byte_of(&plan.to, number, sizeof(sley_total), SLEY_IS_FLAT)) =
+            *(sley_global sley_outputs *)(to + sley_byte_of(&params.to, number, sizeof(sley_total), SLEY_IS_FLAT)) =
                 values[load];
         else
-            SLEY_EACH_ITEM if (number + k < (sley_count)plan.count)
-                SLEY_ELEMENT(sley_total, to, plan.to, number + k, SLEY_IS_FLAT) = values[load].at[k];
+            SLEY_EACH_ITEM if (number + k < (sley_count)params.count)
+                SLEY_ELEMENT(sley_total, to, params.to, number + k, SLEY_IS_FLAT) = values[load].at[k];
     }
 }

@@ -37,19 +37,19 @@ sley_entry(SLEY_THREADS) sley_count_digits_kernel(SLEY_SORT_PARAMETERS)
     __shared__ unsigned bins[sley_digits][32];
     __shared__ sley_total held[sley_warps];
     const sley_key *const from = SLEY_SIDE(const sley_key, keys, false);
-    char *const histograms = scratch + plan.histograms;
+    char *const histograms = workspace + params.histograms;
     for (int k = threadIdx.x; k < sley_digits * 32; k += SLEY_THREADS)
         bins[k / 32][k % 32] = 0;
     __syncthreads();
 
     long first = (long)blockIdx.x * sley_tile;
-    for (; first + sley_tile <= plan.count; first += (long)gridDim.x * sley_tile) {
+    for (; first + sley_tile <= params.count; first += (long)gridDim.x * sley_tile) {
         sley_key mine[SLEY_ITEMS];
         SLEY_EACH_ITEM mine[k] = (from + first + threadIdx.x)[k * SLEY_THREADS];
-        SLEY_EACH_ITEM sley_count_key(bins, mine[k], &plan.order);
+        SLEY_EACH_ITEM sley_count_key(bins, mine[k], &params.order);
     }
-    for (first += threadIdx.x; first < plan.count; first += SLEY_THREADS)
-        sley_count_key(bins, from[first], &plan.order);
+    for (first += threadIdx.x; first < params.count; first += SLEY_THREADS)
+        sley_count_key(bins, from[first], &params.order);
     __syncthreads();
 
     for (int k = threadIdx.x; k < sley_digits * sley_passes; k += SLEY_THREADS) {
@@ -67,6 +67,6 @@ sley_entry(SLEY_THREADS) sley_count_digits_kernel(SLEY_SORT_PARAMETERS)
     __syncthreads();
     if (__syncthreads_or(threadIdx.x == 0 && atomicAdd(&((sley_schedule *)histograms)->finished, 1) == gridDim.x - 1)) {
         __threadfence();
-        sley_plan_passes(histograms, plan.count, held);
+        sley_plan_passes(histograms, params.count, held);
     }
 }

@@ -29,10 +29,10 @@ sley_inline unsigned sley_count_before(const volatile unsigned *state, int tile,
     }
 }
 
-sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int place, const sley_plan *plan)
+sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int place, const sley_params *params)
 {
     const sley_key key = sley_tile_storage.keys[place];
-    const sley_count number = sley_tile_storage.shifts[sley_digit_of(key, plan->pass, &plan->order)] + place;
+    const sley_count number = sley_tile_storage.shifts[sley_digit_of(key, params->pass, &params->order)] + place;
     keys[number] = key;
     if (SLEY_VALUE_SIZE)
         values[number] = sley_tile_storage.values[place];
@@ -40,41 +40,42 @@ sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int place, 
 
 SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
 {
-    sley_pass_state *const pass_state = sley_pass_state_of(scratch + plan.histograms, plan.portion, plan.pass);
-    const int ordinal = ((const sley_schedule *)(scratch + plan.histograms))->ordinals[plan.pass];
+    sley_pass_state *const pass_state = sley_pass_state_of(workspace + params.histograms, params.portion, params.pass);
+    const int ordinal = ((const sley_schedule *)(workspace + params.histograms))->ordinals[params.pass];
     if (threadIdx.x == 0)
         sley_tile_storage.tile = atomicAdd(&pass_state->ticket, 1);
     sley_clear_places();
     __syncthreads();
     if (ordinal < 0)
         return;
-    const unsigned tile = sley_tile_storage.tile, inverted = (unsigned)(ordinal * plan.portions + plan.portion) << 31;
-    const long first = ((long)plan.portion * gridDim.x + tile) * sley_tile;
-    const int valid = max(min(plan.count - first, (long)sley_tile), 0L);
-    volatile unsigned *const state = (unsigned *)(scratch + plan.states) + tile * sley_digits + threadIdx.x;
+    const unsigned tile = sley_tile_storage.tile, inverted = (unsigned)(ordinal * params.portions + params.portion)
+                                                             << 31;
+    const long first = ((long)params.portion * gridDim.x + tile) * sley_tile;
+    const int valid = max(min(params.count - first, (long)sley_tile), 0L);
+    volatile unsigned *const state = (unsigned *)(workspace + params.states) + tile * sley_digits + threadIdx.x;
 
     sley_key own_keys[SLEY_ITEMS];
     sley_payload own_values[SLEY_ITEMS];
     const sley_key *const from_keys = SLEY_SIDE(const sley_key, keys, ordinal & 1);
     const sley_payload *const from_values = SLEY_SIDE(const sley_payload, values, ordinal & 1);
-    sley_load_items(own_keys, from_keys + first, valid, (sley_key)plan.padding);
+    sley_load_items(own_keys, from_keys + first, valid, (sley_key)params.padding);
     if (SLEY_VALUE_SIZE)
         sley_load_items(own_values, from_values + first, valid, (sley_payload)0);
-    const unsigned count = sley_count_tile(own_keys, plan.pass, &plan.order);
+    const unsigned count = sley_count_tile(own_keys, params.pass, &params.order);
     sley_count start = 0;
     if (threadIdx.x < sley_digits) {
         *state = (count | sley_own) ^ inverted;
         start = pass_state->starts[threadIdx.x];
     }
     const unsigned place = sley_place_digits(count);
-    sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE, plan.count, first, sley_tile, 64);
-    sley_stage_tile(own_keys, own_values, plan.pass, &plan.order);
+    sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE, params.count, first, sley_tile, 64);
+    sley_stage_tile(own_keys, own_values, params.pass, &params.order);
 
     if (threadIdx.x < sley_digits) {
         const unsigned before = sley_count_before(state, tile, inverted);
         *state = ((before + count) | sley_inclusive) ^ inverted;
         sley_tile_storage.shifts[threadIdx.x] = start + before - place;
-        if (tile == gridDim.x - 1 && plan.portion + 1 < plan.portions)
+        if (tile == gridDim.x - 1 && params.portion + 1 < params.portions)
             pass_state[sley_passes].starts[threadIdx.x] = start + before + count;
     }
     __syncthreads();
@@ -82,8 +83,8 @@ SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
     sley_key *const to_keys = SLEY_SIDE(sley_key, keys, !(ordinal & 1));
     sley_payload *const to_values = SLEY_SIDE(sley_payload, values, !(ordinal & 1));
     if (valid == sley_tile)
-        SLEY_EACH_ITEM sley_put_item(to_keys, to_values, threadIdx.x + k * SLEY_THREADS, &plan);
+        SLEY_EACH_ITEM sley_put_item(to_keys, to_values, threadIdx.x + k * SLEY_THREADS, &params);
     else
         for (int k = threadIdx.x; k < valid; k += SLEY_THREADS)
-            sley_put_item(to_keys, to_values, k, &plan);
+            sley_put_item(to_keys, to_values, k, &params);
 }

@@ -2,9 +2,9 @@
 // counts are scanned, and then each tile counts again and moves its keys. A thread counts adjacent keys by itself.
 enum { sley_digits = 16, sley_counting = 0 };
 
-sley_inline int sley_digit_of(sley_key bits, const sley_plan *plan)
+sley_inline int sley_digit_of(sley_key bits, const sley_params *params)
 {
-    return sley_key_of(bits, &plan->order) >> 4 * plan->pass & (sley_digits - 1);
+    return sley_key_of(bits, &params->order) >> 4 * params->pass & (sley_digits - 1);
 }
 
 // Makes an exclusive scan of the threads' counts, which lie digit by digit.
@@ -27,37 +27,37 @@ sley_entry(SLEY_THREADS) sley_split_kernel(SLEY_SORT_PARAMETERS)
     sley_shared_storage sley_key staged[sley_tile];
     sley_shared_storage unsigned short origins[sley_tile], places[sley_digits * SLEY_THREADS];
     sley_shared_storage sley_total held[sley_warps], shifts[sley_digits];
-    const int me = sley_thread_x, is_odd = plan.pass & 1;
+    const int me = sley_thread_x, is_odd = params.pass & 1;
     const long first = (long)sley_block_x * sley_tile;
-    const int valid = min(plan.count - first, (long)sley_tile), end = min((me + 1) * SLEY_ITEMS, valid);
+    const int valid = min(params.count - first, (long)sley_tile), end = min((me + 1) * SLEY_ITEMS, valid);
     SLEY_EACH_ITEM if (k * SLEY_THREADS + me < valid) staged[k * SLEY_THREADS + me] =
         SLEY_SIDE(const sley_key, keys, is_odd)[first + k * SLEY_THREADS + me];
     for (int digit = 0; digit < sley_digits; digit++)
         places[digit * SLEY_THREADS + me] = 0;
     sley_barrier();
     for (int k = me * SLEY_ITEMS; k < end; k++)
-        places[sley_digit_of(staged[k], &plan) * SLEY_THREADS + me]++;
+        places[sley_digit_of(staged[k], &params) * SLEY_THREADS + me]++;
     sley_barrier();
     sley_place_digits(places, held);
     sley_barrier();
 
     for (int digit = me; digit < sley_digits; digit += SLEY_THREADS) {
         sley_global sley_count *const count =
-            (sley_global sley_count *)(scratch + plan.states) + (long)digit * sley_blocks_x + sley_block_x;
+            (sley_global sley_count *)(workspace + params.states) + (long)digit * sley_blocks_x + sley_block_x;
         const int place = places[digit * SLEY_THREADS];
-        if (plan.step == sley_counting)
+        if (params.step == sley_counting)
             *count = (digit + 1 < sley_digits ? places[(digit + 1) * SLEY_THREADS] : valid) - place;
         else
             shifts[digit] = sley_blocks_x > 1 ? *count - place : 0;
     }
     sley_barrier();
-    const int moved = plan.step == sley_counting ? 0 : valid;
+    const int moved = params.step == sley_counting ? 0 : valid;
     for (int k = me * SLEY_ITEMS; k < min(end, moved); k++)
-        origins[places[sley_digit_of(staged[k], &plan) * SLEY_THREADS + me]++] = k;
+        origins[places[sley_digit_of(staged[k], &params) * SLEY_THREADS + me]++] = k;
     sley_barrier();
     for (int k = me; k < moved; k += SLEY_THREADS) {
         const int origin = origins[k];
-        const sley_count number = shifts[sley_digit_of(staged[origin], &plan)] + k;
+        const sley_count number = shifts[sley_digit_of(staged[origin], &params)] + k;
         SLEY_SIDE(sley_key, keys, !is_odd)[number] = staged[origin];
         if (SLEY_VALUE_SIZE)
             SLEY_SIDE(sley_payload, values, !is_odd)

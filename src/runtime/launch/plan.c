@@ -1,0 +1,3 @@
+#include "runtime/launch/plan.h"
+
+char sly_placeholders[3];
