@@ -93,8 +93,8 @@ static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void
         sly_text_format(source, SLY_EXACT_LINE "#define SLEY_WIDE %d\n", program->wide);
         sly_add_language(source, dialect->language);
     }
-    sly_text_format(source, "#define SLEY_THREADS %d\n#define SLEY_WARP %d\n#define SLEY_UNROLLS %d\n",
-                    program->threads, dialect->language == SLY_CUDA ? SLY_WARP : 1, !gpu->limits.has_one_shape);
+    sly_text_format(source, "#define SLEY_THREADS %d\n", program->threads);
+    sly_add_warp_functions(source, dialect->language, !gpu->limits.has_one_shape);
     for (const sly_define *define = program->defines; define->name; define++)
         sly_text_format(source, "#define SLEY_%s %ld\n", define->name, define->value);
     if (program->fields)

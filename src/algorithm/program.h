@@ -5,10 +5,11 @@
 #include "algorithm/layout.h"
 #include "algorithm/planner.h"
 #include "base/util.h"
+#include "compile/embedded.h"
 
 /* The files in device/, which follow layouts.h. */
-extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_block_scan_h[], sly_tile_status_cuh[],
-    sly_look_back_cuh[], sly_elements_h[];
+extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_block_scan_h[], sly_look_back_cuh[],
+    sly_elements_h[];
 
 typedef struct sly_source_file {
     const char *name, *text;

@@ -8,7 +8,8 @@ extern const char sly_language_h[], sly_vectors_h[], sly_vector_functions_h[], s
 
 /* These go straight to a device compiler. */
 extern const char sly_cuda_cuh[], sly_opencl_cl[], sly_integers_h[];
-extern const char sly_generated_h[], sly_context_h[], sly_views_h[], sly_atomics_h[], sly_reduce_h[], sly_entry_h[];
+extern const char sly_generated_h[], sly_context_h[], sly_views_h[], sly_atomics_h[], sly_entry_h[];
+extern const char sly_warp_h[], sly_tile_status_cuh[], sly_reduce_h[];
 extern const char sly_loops_h[], sly_fill_h[], sly_blocks_h[], sly_copy_h[], sly_convert_h[];
 
 #endif

@@ -64,7 +64,7 @@ TEST(elements_may_have_any_size)
 {
     static const uint32_t sizes[] = {1, 2, 3, 8, 12, 16, 18, 48, 9000};
     for (int k = 0; k < LENGTH(sizes); k++) {
-        const sley_type type = {sizes[k], 1, SLEY_STRUCT, 1, 0};
+        const sley_type type = {sizes[k], 1, SLEY_STRUCT, .lanes = 1};
         if (tries_every_form() || sizes[k] == 48)
             try_moves(type, TRANSPOSED, 1500);
         if (tries_every_form())

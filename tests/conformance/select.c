@@ -55,9 +55,9 @@ TEST(flags_choose_at_every_size_and_density)
 TEST(elements_may_have_any_size_and_flags_any_integer_type)
 {
     static const sley_type types[] = {
-        {1, 1, SLEY_STRUCT, 1, 0},  {2, 2, SLEY_STRUCT, 1, 0},  {3, 1, SLEY_STRUCT, 1, 0},
-        {4, 4, SLEY_STRUCT, 1, 0},  {12, 4, SLEY_STRUCT, 1, 0}, {16, 8, SLEY_STRUCT, 1, 0},
-        {18, 2, SLEY_STRUCT, 1, 0}, {8, 1, SLEY_STRUCT, 1, 0},  {48, 16, SLEY_STRUCT, 1, 0}};
+        {1, 1, SLEY_STRUCT, .lanes = 1},  {2, 2, SLEY_STRUCT, .lanes = 1},  {3, 1, SLEY_STRUCT, .lanes = 1},
+        {4, 4, SLEY_STRUCT, .lanes = 1},  {12, 4, SLEY_STRUCT, .lanes = 1}, {16, 8, SLEY_STRUCT, .lanes = 1},
+        {18, 2, SLEY_STRUCT, .lanes = 1}, {8, 1, SLEY_STRUCT, .lanes = 1},  {48, 16, SLEY_STRUCT, .lanes = 1}};
     for (int k = 0; k < LENGTH(types); k++) {
         const sley_scalar flag = (sley_scalar)(SLEY_BOOL + k);
         if (tries_every_form() || types[k].size == 48)
@@ -66,7 +66,7 @@ TEST(elements_may_have_any_size_and_flags_any_integer_type)
             try_flags(types[k], flag, FLAT, 600001, SPECIAL);
     }
     if (tries_every_form())
-        try_flags((sley_type){9000, 8, SLEY_STRUCT, 1, 0}, SLEY_BOOL, FLAT, 50, RANDOM);
+        try_flags((sley_type){9000, 8, SLEY_STRUCT, .lanes = 1}, SLEY_BOOL, FLAT, 50, RANDOM);
 }
 
 TEST(any_views_will_do)

@@ -7,7 +7,7 @@ SLEY_CODE(
 )
 /* clang-format on */
 
-static const sley_type half = {2, 2, SLEY_FLOAT16, 1, 0};
+static const sley_type half = {2, 2, SLEY_FLOAT16, .lanes = 1};
 
 /* `values` may be NULL. */
 static void check_views(sley_array keys, const sley_array *values, spread kind, sley_order order)
@@ -86,8 +86,12 @@ TEST(long_arrays_sort)
 
 TEST(values_of_any_size_go_with_their_keys)
 {
-    const sley_type types[] = {{24, 8, SLEY_STRUCT, 1, 0}, {3, 1, SLEY_STRUCT, 1, 0}, sley_type_of(double),
-                               sley_type_of(uint8_t),      sley_type_of(int16_t),     sley_type_of(sley_float4)};
+    const sley_type types[] = {{24, 8, SLEY_STRUCT, .lanes = 1},
+                               {3, 1, SLEY_STRUCT, .lanes = 1},
+                               sley_type_of(double),
+                               sley_type_of(uint8_t),
+                               sley_type_of(int16_t),
+                               sley_type_of(sley_float4)};
     for (int k = 0; k < (is_slow_to_compile() ? 3 : LENGTH(types)); k++) {
         check_sort(sley_type_of(float), &types[k], 9001, FEW_VALUES, (sley_order)(k % 2));
         check_sort(sley_type_of(float), &types[k], 30, SKEWED, (sley_order)(k % 2));

@@ -1,12 +1,5 @@
 // What every algorithm's kernel starts with. algorithm/layout.h has the same structs, and program.c defines the macros.
-//
-// The kernels are written for warps of SLEY_WARP threads. On OpenCL that is 1, and all that they exchange goes through
-// shared memory.
-#if SLEY_UNROLLS
-#define SLEY_UNROLL _Pragma("unroll")
-#else // a CPU's compiler would take seconds
-#define SLEY_UNROLL _Pragma("unroll 1")
-#endif
+// It follows compile/device/warp.h.
 
 // An entry whose registers leave room for SLEY_BLOCKS blocks on a multiprocessor.
 #if SLEY_WARP > 1
@@ -15,8 +8,6 @@
 #define SLEY_ENTRY_OF_BLOCKS sley_entry(SLEY_THREADS)
 #endif
 
-#define sley_lane ((int)(sley_thread_x % SLEY_WARP))
-#define sley_warp ((int)(sley_thread_x / SLEY_WARP))
 enum { sley_warps = SLEY_THREADS / SLEY_WARP };
 
 typedef struct sley_map {
@@ -98,23 +89,6 @@ sley_inline void sley_note_index_error(sley_global sley_index_error *first, int 
 // Before a call of the program's own code.
 #define SLEY_ENTER_PROGRAM sley_context context, *const sley_here = &context;
 
-#if SLEY_WARP > 1
-template <class T> sley_inline T sley_from_lane(T value, int lane)
-{
-    union {
-        T whole;
-        unsigned words[(sizeof(T) + 3) / 4];
-    } parts = {value};
-#pragma unroll
-    for (int k = 0; k < (sizeof(T) + 3) / 4; k++)
-        parts.words[k] = __shfl_sync(~0U, parts.words[k], lane);
-    return parts.whole;
-}
-#define sley_ballot(condition) __ballot_sync(~0U, condition)
-#else
-#define sley_from_lane(value, lane) (value)
-#define sley_ballot(condition) ((unsigned)(condition))
-#endif
 #define sley_lanes_before ((1U << sley_lane) - 1)
 
 // The tiles in a lead of 9 MiB, if a tile uses that many bytes for each element. With more, lines are evicted from L2

@@ -100,3 +100,10 @@ sley_inline sley_total sley_empty_total(void)
     return sley_neutral();
 #endif
 }
+
+// For compile/device/reduce.h.
+#define SLEY_TOTAL sley_total
+#define SLEY_JOIN sley_join
+#define SLEY_REDUCER(name) name
+#define SLEY_CONTEXT
+#define SLEY_PASS

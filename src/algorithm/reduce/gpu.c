@@ -6,10 +6,9 @@
 extern const char sly_tree_h[], sly_rows_h[], sly_columns_h[], sly_segments_h[];
 
 /* clang-format off */
-#define FILES(...) {SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(tree, h), __VA_ARGS__, {NULL, NULL}}
+#define FILES(...) {SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(reduce, h), SLY_FILE(tree, h), __VA_ARGS__, {NULL, NULL}}
 /* clang-format on */
-static const sly_source_file row_files[] = FILES(SLY_FILE(tile_status, cuh), SLY_FILE(rows, h)),
-                             column_files[] = FILES(SLY_FILE(columns, h)),
+static const sly_source_file row_files[] = FILES(SLY_FILE(rows, h)), column_files[] = FILES(SLY_FILE(columns, h)),
                              segment_files[] = FILES(SLY_FILE(segments, h));
 
 enum {
@@ -196,7 +195,8 @@ static void reduce_level(sly_planner *planner, const level *step)
         add_last(planner, &program, blocks, &params, step);
         return;
     }
-    const sley_type type = sly_is_arg(step->job->mode) ? (sley_type){16, 8, SLEY_STRUCT, 1, 0} : results->view.type;
+    const sley_type type =
+        sly_is_arg(step->job->mode) ? (sley_type){16, 8, SLEY_STRUCT, .lanes = 1} : results->view.type;
     params.to.blocking.offset = sly_reserve_workspace(planner, params.rows * params.parts * type.size);
     level next = {step->job, sly_flat_operand(SLY_WORKSPACE, params.to.blocking.offset, type, params.parts), 1, true,
                   0};

@@ -5,13 +5,8 @@
 
 extern const char sly_scan_h[];
 
-static const sly_source_file files[] = {SLY_FILE(keys, h),
-                                        SLY_FILE(operators, h),
-                                        SLY_FILE(block_scan, h),
-                                        SLY_FILE(tile_status, cuh),
-                                        SLY_FILE(look_back, cuh),
-                                        SLY_FILE(scan, h),
-                                        {NULL, NULL}};
+static const sly_source_file files[] = {SLY_FILE(keys, h),        SLY_FILE(operators, h), SLY_FILE(block_scan, h),
+                                        SLY_FILE(look_back, cuh), SLY_FILE(scan, h),      {NULL, NULL}};
 
 enum { PACK_BYTES = 16, MOST_PER_THREAD = 32 };
 

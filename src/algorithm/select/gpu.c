@@ -7,8 +7,8 @@
 extern const char sly_select_h[];
 
 static const sly_source_file files[] = {
-    SLY_FILE(keys, h),        SLY_FILE(counts, h),   SLY_FILE(block_scan, h), SLY_FILE(tile_status, cuh),
-    SLY_FILE(look_back, cuh), SLY_FILE(elements, h), SLY_FILE(select, h),     {NULL, NULL}};
+    SLY_FILE(keys, h),   SLY_FILE(counts, h), SLY_FILE(block_scan, h), SLY_FILE(look_back, cuh), SLY_FILE(elements, h),
+    SLY_FILE(select, h), {NULL, NULL}};
 
 enum { ONE_PASS, COUNT, PLACE };
 enum { MOST_FOR_SMALL_TILES = 1 << 19 }; /* elements, on CUDA */

@@ -111,7 +111,7 @@ sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work)
     const int count = launch->kernel->parameter_count;
     sly_cu_address pointers[SLEY_MAX_PARAMETERS_];
     const void *parameters[4 + SLEY_MAX_PARAMETERS_];
-    parameters[0] = &work->words;
+    parameters[0] = &work->slots;
     for (int k = 0; k < count; k++) {
         const sly_argument *const argument = &launch->arguments[k];
         if (!argument->value)

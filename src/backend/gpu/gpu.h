@@ -16,7 +16,7 @@ typedef struct sly_grid_launch {
     int extra_count;
     sly_grid grid;
     unsigned blocks[3];
-    sly_words words;
+    sly_argument_slots slots;
 } sly_grid_launch;
 
 typedef struct sly_gpu sly_gpu;

@@ -158,7 +158,7 @@ void sly_shape_blocks(sly_grid *grid, const sley_kernel_ *kernel, unsigned threa
 
 size_t sly_pack_size(const sley_kernel_ *kernel, const sly_variant *variant)
 {
-    size_t size = (size_t)sly_round_up(sly_word_count(kernel, variant) * (variant->wide ? 8 : 4), 8);
+    size_t size = (size_t)sly_round_up(sly_slot_count(kernel, variant) * (variant->wide ? 8 : 4), 8);
     for (int k = 0; k < kernel->parameter_count; k++)
         size += sly_packed_size(&kernel->parameters[k]);
     return size;
@@ -182,17 +182,17 @@ void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_tran
         grid->rows = grid->rows / launch->size[last - 1] * sly_divide_up(launch->size[last - 1], grid->variant.height);
 }
 
-void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *launch)
+void sly_pack_slots(sly_argument_slots *slots, const sly_grid *grid, const sly_launch *launch)
 {
-    int64_t list[SLY_MAX_WORDS];
-    int count = SLY_FIXED_WORDS;
-    list[SLY_WORD_FIRST] = grid->first;
-    list[SLY_WORD_SKIP] = grid->skip;
-    list[SLY_WORD_COLUMNS] = grid->columns;
-    list[SLY_WORD_ROWS] = grid->rows;
-    list[SLY_WORD_BACKWARDS] = grid->backwards;
-    list[SLY_WORD_BLOCK_X] = list[SLY_WORD_BLOCK_Y] = list[SLY_WORD_TURNS] = list[SLY_WORD_PARTIALS] =
-        list[SLY_WORD_KERNEL] = 0;
+    int64_t list[SLY_MAX_SLOTS];
+    int count = SLY_FIXED_SLOTS;
+    list[SLY_SLOT_FIRST] = grid->first;
+    list[SLY_SLOT_SKIP] = grid->skip;
+    list[SLY_SLOT_COLUMNS] = grid->columns;
+    list[SLY_SLOT_ROWS] = grid->rows;
+    list[SLY_SLOT_BACKWARDS] = grid->backwards;
+    list[SLY_SLOT_BLOCK_X] = list[SLY_SLOT_BLOCK_Y] = list[SLY_SLOT_ITERATIONS] = list[SLY_SLOT_PARTIALS] =
+        list[SLY_SLOT_KERNEL] = 0;
     for (int axis = 0; axis < launch->kernel->rank - 1; axis++) {
         list[count++] = launch->origin[axis];
         list[count++] = launch->size[axis];
@@ -211,8 +211,8 @@ void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *la
         }
     }
     if (grid->variant.wide)
-        memcpy(words->wide, list, (size_t)count * sizeof *list);
+        memcpy(slots->wide, list, (size_t)count * sizeof *list);
     else
         for (int k = 0; k < count; k++)
-            words->narrow[k] = (int32_t)list[k];
+            slots->narrow[k] = (int32_t)list[k];
 }

@@ -27,10 +27,10 @@ typedef struct sly_grid_limits {
         SLY_MAX_BLOCK_THREADS, 1024, INT32_MAX, 0, false \
     }
 
-typedef union sly_words {
-    int32_t narrow[SLY_MAX_WORDS];
-    int64_t wide[SLY_MAX_WORDS];
-} sly_words;
+typedef union sly_argument_slots {
+    int32_t narrow[SLY_MAX_SLOTS];
+    int64_t wide[SLY_MAX_SLOTS];
+} sly_argument_slots;
 
 /* A grid is planned in two steps, as a variant may allow fewer threads than the device does. */
 void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
@@ -40,7 +40,7 @@ void sly_shape_blocks(sly_grid *grid, const sley_kernel_ *kernel, unsigned threa
 /* The bytes of OpenCL's pack. */
 size_t sly_pack_size(const sley_kernel_ *kernel, const sly_variant *variant);
 
-void sly_pack_words(sly_words *words, const sly_grid *grid, const sly_launch *launch);
+void sly_pack_slots(sly_argument_slots *slots, const sly_grid *grid, const sly_launch *launch);
 
 /* The byte in its allocation that a view's pointer must point to. */
 static inline sley_index sly_pointer_offset(const sly_grid *grid, const sly_launch *launch, int parameter)

@@ -6,12 +6,12 @@
 
 enum { MAX_GRID_YZ = 65535 };
 
-static void set_word(sly_grid_launch *work, int word, sley_index value)
+static void set_slot(sly_grid_launch *work, int slot, sley_index value)
 {
     if (work->grid.variant.wide)
-        work->words.wide[word] = value;
+        work->slots.wide[slot] = value;
     else
-        work->words.narrow[word] = (int32_t)value;
+        work->slots.narrow[slot] = (int32_t)value;
 }
 
 /* Rows of blocks spill from y into z. Only a wide launch can need more than one grid. */
@@ -33,24 +33,25 @@ static sley_status run_grids(sly_gpu_queue *queue, sly_grid_launch *work)
         work->blocks[2] = (unsigned)layers;
         for (sley_index x = 0; status == SLEY_OK && x < grid->blocks_x; x += most_columns) {
             work->blocks[0] = (unsigned)sly_min(grid->blocks_x - x, most_columns);
-            set_word(work, SLY_WORD_BLOCK_X, x);
-            set_word(work, SLY_WORD_BLOCK_Y, y);
+            set_slot(work, SLY_SLOT_BLOCK_X, x);
+            set_slot(work, SLY_SLOT_BLOCK_Y, y);
             status = gpu->run_grid(queue, work);
         }
     }
     return status;
 }
 
-/* As compile/device/reduce.h describes. The lock keeps another thread's launch from coming between the two. */
+/* Two launches, as compile/device/entry.h describes. The lock keeps another thread's launch from coming between the
+ * two. */
 static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
 {
     const sly_gpu *const gpu = queue->gpu;
-    const sley_index places = work->grid.blocks_x * work->grid.blocks_y,
-                     turns = sly_divide_up(places, SLY_MOST_PARTIALS);
-    const unsigned parts = (unsigned)sly_divide_up(places, turns);
-    set_word(work, SLY_WORD_BLOCK_X, work->grid.blocks_x);
-    set_word(work, SLY_WORD_BLOCK_Y, work->grid.blocks_y);
-    set_word(work, SLY_WORD_TURNS, turns);
+    const sley_index virtual_blocks = work->grid.blocks_x * work->grid.blocks_y;
+    const sley_index iterations = sly_divide_up(virtual_blocks, SLY_MOST_PARTIALS);
+    const unsigned parts = (unsigned)sly_divide_up(virtual_blocks, iterations);
+    set_slot(work, SLY_SLOT_BLOCK_X, work->grid.blocks_x);
+    set_slot(work, SLY_SLOT_BLOCK_Y, work->grid.blocks_y);
+    set_slot(work, SLY_SLOT_ITERATIONS, iterations);
     work->blocks[0] = parts;
     work->blocks[1] = work->blocks[2] = 1;
 
@@ -60,8 +61,8 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
     if (status == SLEY_OK)
         status = gpu->run_grid(queue, work);
     if (status == SLEY_OK && parts > 1) {
-        set_word(work, SLY_WORD_TURNS, 0);
-        set_word(work, SLY_WORD_PARTIALS, parts);
+        set_slot(work, SLY_SLOT_ITERATIONS, 0);
+        set_slot(work, SLY_SLOT_PARTIALS, parts);
         work->blocks[0] = 1;
         status = gpu->run_grid(queue, work);
     }
@@ -97,8 +98,8 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)
      * the L2 cache. */
     work.grid.backwards = !atomic_load_explicit(&queue->went_backwards, memory_order_relaxed);
     atomic_store_explicit(&queue->went_backwards, work.grid.backwards, memory_order_relaxed);
-    sly_pack_words(&work.words, &work.grid, launch);
-    set_word(&work, SLY_WORD_KERNEL, compiled->number);
+    sly_pack_slots(&work.slots, &work.grid, launch);
+    set_slot(&work, SLY_SLOT_KERNEL, compiled->number);
     if (sly_reports_faults(&compiled->translation))
         return sly_run_reporting(queue, &work, run_launch);
     return run_launch(queue, &work);

@@ -40,7 +40,7 @@ static void write_pack(char *pack, size_t size, const sly_grid_launch *work)
     const sley_kernel_ *const kernel = work->launch->kernel;
     const sly_variant *const variant = &work->grid.variant;
     memset(pack, 0, size);
-    memcpy(pack, &work->words, (size_t)sly_word_count(kernel, variant) * (variant->wide ? 8 : 4));
+    memcpy(pack, &work->slots, (size_t)sly_slot_count(kernel, variant) * (variant->wide ? 8 : 4));
     for (int k = kernel->parameter_count - 1; k >= 0; k--) {
         const void *const value = work->launch->arguments[k].value;
         const sley_index offset = value ? 0 : sly_pointer_offset(&work->grid, work->launch, k);

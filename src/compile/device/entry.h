@@ -1,4 +1,4 @@
-// The entry function of a program's kernel. variant.c defines the macros, and variant.h describes the words.
+// The entry function of a program's kernel. variant.c defines the macros, and variant.h describes the argument slots.
 //
 // A thread takes SLEY_PER_THREAD indices of the last axis in each of SLEY_HEIGHT rows. When they are adjacent and the
 // views are aligned, the compiler merges the unrolled body's scalar accesses into 16-byte ones. Across rows it keeps
@@ -12,16 +12,33 @@ enum {
     SLEY_BACKWARDS,
     SLEY_BLOCK_X,
     SLEY_BLOCK_Y,
-    SLEY_TURNS,
+    SLEY_ITERATIONS,
     SLEY_PARTIAL_COUNT,
     SLEY_KERNEL_NUMBER,
     SLEY_ORIGINS
 };
 
-sley_inline sley_count sley_swept(const sley_offset *words, unsigned index, unsigned count)
+sley_inline sley_count sley_swept(const sley_offset *slots, unsigned index, unsigned count)
 {
-    return words[SLEY_BACKWARDS] ? count - 1 - index : index;
+    return slots[SLEY_BACKWARDS] ? count - 1 - index : index;
 }
+
+// Each thread keeps its own totals, and its block reduces them and stores them as partial totals. A second launch of
+// this entry, with one block, reduces those. SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
+enum { sley_held_totals = 128 };
+#define SLEY_PARTIALS(k, offset) ((sley_global sley_type_##k *)(partials + SLEY_MOST_PARTIALS * offset))
+#define SLEY_DECLARE_HELD(k, offset) sley_type_##k of_##k[sley_held_totals];
+#define SLEY_START_TOTAL(k, offset) sley_type_##k total_##k = sley_identity_##k(SLEY_HERE_ALONE);
+#define SLEY_REDUCE_PARTIALS(k, offset)                                                                          \
+    total_##k = sley_reduce_partials_##k(SLEY_HERE total_##k, SLEY_PARTIALS(k, offset), \
+                                         slots[SLEY_PARTIAL_COUNT], me, threads);
+#define SLEY_REDUCE_BLOCK(k, offset) \
+    total_##k = sley_reduce_block_##k(SLEY_HERE total_##k, held.of_##k, sley_held_totals, me, threads);
+#define SLEY_STORE_TOTAL(k, offset)                                  \
+    if (sley_blocks_x == 1)                                          \
+        *(sley_global sley_type_##k *)sley_argument_##k = total_##k; \
+    else                                                             \
+        SLEY_PARTIALS(k, offset)[part] = total_##k;
 
 #if SLEY_IS_TILE && defined(__OPENCL_VERSION__) // without this, AMD's compiler allows at most 256 threads
 __attribute__((reqd_work_group_size(SLEY_TILE_WIDTH, SLEY_TILE_DEPTH * SLEY_TILE_HEIGHT, 1)))
@@ -32,39 +49,39 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     SLEY_UNPACK_PARAMETERS
 #if SLEY_REPORTS
     context.fault = (sley_global sley_fault *)fault;
-    context.kernel_number = words[SLEY_KERNEL_NUMBER];
+    context.kernel_number = slots[SLEY_KERNEL_NUMBER];
 #endif
 #if SLEY_HAS_TABLES
     context.tables = tables;
 #endif
     SLEY_DECLARE_SHARED
-    const sley_index first = words[SLEY_FIRST];
-    const sley_count skip = words[SLEY_SKIP], columns = words[SLEY_COLUMNS];
+    const sley_index first = slots[SLEY_FIRST];
+    const sley_count skip = slots[SLEY_SKIP], columns = slots[SLEY_COLUMNS];
     SLEY_DESCRIBE_VIEWS
 
-#if SLEY_REDUCES // a block takes a run of the places that blocks would otherwise have
+#if SLEY_REDUCES // a block loops over virtual blocks
     sley_shared_storage union {
-        SLEY_REDUCTIONS(SLEY_SLOTS_OF)
-    } slots;
+        SLEY_REDUCTIONS(SLEY_DECLARE_HELD)
+    } held;
     SLEY_REDUCTIONS(SLEY_START_TOTAL)
-    const sley_count part = sley_swept(words, sley_block_x, sley_blocks_x), turns = words[SLEY_TURNS];
-    const sley_count across = words[SLEY_BLOCK_X], places = across * (sley_count)words[SLEY_BLOCK_Y];
-    const sley_count end = places - part * turns < turns ? places : (part + 1) * turns;
-    for (sley_count place = part * turns; place < end; place++) {
-        const sley_count block_x = SLEY_RANK > 1 ? place % across : place, block_y = place / across;
+    const sley_count part = sley_swept(slots, sley_block_x, sley_blocks_x), iterations = slots[SLEY_ITERATIONS];
+    const sley_count across = slots[SLEY_BLOCK_X], blocks = across * (sley_count)slots[SLEY_BLOCK_Y];
+    const sley_count end = blocks - part * iterations < iterations ? blocks : (part + 1) * iterations;
+    for (sley_count block = part * iterations; block < end; block++) {
+        const sley_count block_x = SLEY_RANK > 1 ? block % across : block, block_y = block / across;
 #else
     do {
-        const sley_count block_x = sley_swept(words, sley_block_x, sley_blocks_x) + (SLEY_WIDE ? words[SLEY_BLOCK_X] : 0);
+        const sley_count block_x = sley_swept(slots, sley_block_x, sley_blocks_x) + (SLEY_WIDE ? slots[SLEY_BLOCK_X] : 0);
         const sley_count block_y =
-            sley_swept(words, sley_block_z * sley_blocks_y + sley_block_y, sley_blocks_z * sley_blocks_y) +
-            (SLEY_WIDE ? words[SLEY_BLOCK_Y] : 0);
+            sley_swept(slots, sley_block_z * sley_blocks_y + sley_block_y, sley_blocks_z * sley_blocks_y) +
+            (SLEY_WIDE ? slots[SLEY_BLOCK_Y] : 0);
 #endif
 
 #if SLEY_RANK > 1
         sley_count rest = SLEY_IS_TILE ? block_y : block_y * sley_threads_y + sley_thread_y;
-        if (rest >= (sley_count)words[SLEY_ROWS])
+        if (rest >= (sley_count)slots[SLEY_ROWS])
             continue;
-        const sley_offset *const axes = words + SLEY_ORIGINS; // origin and size, in turns
+        const sley_offset *const axes = slots + SLEY_ORIGINS; // the origin and the size of each
         const sley_count rows = axes[2 * SLEY_RANK - 3], groups = (rows + SLEY_HEIGHT - 1) / SLEY_HEIGHT;
         const sley_count top = (SLEY_RANK > 2 ? rest % groups : rest) * SLEY_HEIGHT;
         const sley_index first_row = axes[2 * SLEY_RANK - 4] + (sley_offset)top;
@@ -106,9 +123,9 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 
 #if SLEY_REDUCES
     }
-    const int me = sley_thread_y * sley_threads_x + sley_thread_x, team = sley_threads_x * sley_threads_y;
-    SLEY_REDUCTIONS(SLEY_GATHER_PARTIALS)
-    SLEY_REDUCTIONS(SLEY_FOLD_BLOCK)
+    const int me = sley_thread_in_block, threads = sley_threads_in_block;
+    SLEY_REDUCTIONS(SLEY_REDUCE_PARTIALS)
+    SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
     if (me == 0) {
         SLEY_REDUCTIONS(SLEY_STORE_TOTAL)
     }

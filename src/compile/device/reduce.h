@@ -1,30 +1,127 @@
-// Reductions. Each thread keeps its own totals; a block folds them in a fixed tree, and stores them as its partial
-// results; and a second launch of the same entry, with one block, folds those. variant.c defines SLEY_REDUCTIONS(X) as
-// X(parameter, offset) for each, and the compiler prints the functions.
-enum { sley_slots = 128 };
+// The building blocks of every reduction on a GPU, for the algorithms and for a program's kernels alike.
+//
+//   Across           Function                 Order
+//   one thread       sley_reduce_values       neighbours pair up
+//   a warp, or part  sley_reduce_lanes        neighbours pair up
+//   a thread block   sley_reduce_shared       neighbours pair up
+//                    sley_reduce_block        the last threads' totals go to the first; any number of threads
+//   several blocks   sley_reduce_published    neighbours pair up, in the last block of the same launch; CUDA only
+//                    sley_reduce_partials     in a second launch, each thread taking every n-th block's total
+//
+// Each order is fixed, so results don't depend on timing. Where neighbours pair up, the operator needn't commute, and
+// any mix of those functions builds the same balanced tree.
+//
+// OpenCL C has no templates, so a source has this file once for each operator, after warp.h and tile_status.cuh.
+// print/variant.c and algorithm/device/operators.h define:
+//
+//   SLEY_TOTAL                  the type
+//   SLEY_JOIN(a, b)             the operator
+//   SLEY_REDUCER(name)          the name of that function for this operator
+//   SLEY_CONTEXT, SLEY_PASS     a first parameter that the operator needs, and its argument, with their commas; or
+//   empty
 
-#define SLEY_PARTIALS(k, offset) ((sley_global sley_type_##k *)(partials + SLEY_MOST_PARTIALS * offset))
-#define SLEY_SLOTS_OF(k, offset) sley_type_##k of_##k[sley_slots];
-#define SLEY_START_TOTAL(k, offset) sley_type_##k total_##k = sley_identity_##k(SLEY_HERE_ALONE);
-
-#define SLEY_GATHER_PARTIALS(k, offset)                                 \
-    for (int part = me; part < words[SLEY_PARTIAL_COUNT]; part += team) \
-        total_##k = sley_combine_##k(SLEY_HERE total_##k, sley_value(SLEY_PARTIALS(k, offset)[part]));
-
-// The last threads hand their totals to the first, until one is left.
-#define SLEY_FOLD_BLOCK(k, offset)                                                           \
-    for (int left = team, leaving; left > 1; left -= leaving) {                              \
-        leaving = left / 2 < sley_slots ? left / 2 : sley_slots;                             \
-        if (me < left && me >= left - leaving)                                               \
-            slots.of_##k[me - (left - leaving)] = total_##k;                                 \
-        sley_barrier();                                                                      \
-        if (me < leaving)                                                                    \
-            total_##k = sley_combine_##k(SLEY_HERE total_##k, sley_value(slots.of_##k[me])); \
-        sley_barrier();                                                                      \
+// `count` is a constant power of two. The values are overwritten.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_values)(SLEY_CONTEXT SLEY_TOTAL *values, int count)
+{
+    SLEY_UNROLL
+    for (int level = 0; (1 << level) < count; level++) {
+        SLEY_UNROLL
+        for (int at = 0; at < count; at += 2 << level)
+            values[at] = SLEY_JOIN(sley_value(values[at]), sley_value(values[at + (1 << level)]));
     }
+    return values[0];
+}
 
-#define SLEY_STORE_TOTAL(k, offset)                                  \
-    if (sley_blocks_x == 1)                                          \
-        *(sley_global sley_type_##k *)sley_argument_##k = total_##k; \
-    else                                                             \
-        SLEY_PARTIALS(k, offset)[part] = total_##k;
+// The whole warp calls it. The first of each `lanes` threads, a constant power of two, gets their total.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_lanes)(SLEY_CONTEXT SLEY_TOTAL total, int lanes)
+{
+#pragma unroll
+    for (int apart = 1; apart < lanes; apart *= 2)
+        total = SLEY_JOIN(total, sley_from_lane(total, sley_lane + apart));
+    return total;
+}
+
+// The whole block calls it. `held` has lines of 2^pitch_log totals. Each `together` lines, a power of two, are reduced
+// column by column into the first of them.
+sley_inline void SLEY_REDUCER(sley_reduce_shared)(SLEY_CONTEXT sley_shared SLEY_TOTAL *held, int lines, int together,
+                                                  int pitch_log)
+{
+    sley_barrier();
+#pragma unroll 1
+    for (int level = 0; (1 << level) < together; level++) {
+        for (int k = sley_thread_in_block; k < (lines >> (level + 1)) << pitch_log; k += sley_threads_in_block) {
+            const int at = ((k >> pitch_log) << (level + 1 + pitch_log)) + (k & ((1 << pitch_log) - 1));
+            held[at] = SLEY_JOIN(sley_value(held[at]), sley_value(held[at + (1 << (level + pitch_log))]));
+        }
+        sley_barrier();
+    }
+}
+
+// The whole block calls it, each of its `threads` with its own number, and thread 0 gets the total. `held` has room for
+// `room` totals, however many threads there are, and is free again on return.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_block)(SLEY_CONTEXT SLEY_TOTAL total, sley_shared SLEY_TOTAL *held,
+                                                       int room, int thread, int threads)
+{
+    for (int left = threads, leaving; left > 1; left -= leaving) {
+        leaving = left / 2 < room ? left / 2 : room;
+        if (thread < left && thread >= left - leaving)
+            held[thread - (left - leaving)] = total;
+        sley_barrier();
+        if (thread < leaving)
+            total = SLEY_JOIN(total, sley_value(held[thread]));
+        sley_barrier();
+    }
+    return total;
+}
+
+// Adds this thread's share of an earlier launch's partial totals to its own. sley_reduce_block follows.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_partials)(SLEY_CONTEXT SLEY_TOTAL total,
+                                                          sley_global const SLEY_TOTAL *partials, sley_offset count,
+                                                          int thread, int threads)
+{
+    for (int k = thread; k < count; k += threads)
+        total = SLEY_JOIN(total, sley_value(partials[k]));
+    return total;
+}
+
+#if SLEY_WARP > 1
+// The launch's last block calls it, once each block's total is on its way through sley_publish_status. It waits for
+// them, leaves their total in held[0], and zeroes the tile status again. No other block waits for anything, so all of
+// them get to run. There are at most `per_thread` blocks for each thread, and `held` has room for a total from each
+// warp.
+template <int per_thread>
+sley_inline void SLEY_REDUCER(sley_reduce_published)(SLEY_CONTEXT SLEY_TOTAL neutral, SLEY_TOTAL *held,
+                                                     volatile unsigned long *tile_status)
+{
+    const unsigned first = sley_thread_in_block * per_thread;
+    SLEY_TOTAL totals[per_thread];
+#pragma unroll
+    for (int k = 0; k < per_thread; k++)
+        totals[k] = neutral;
+    for (bool has_all = false; !has_all;) {
+        has_all = true;
+#pragma unroll
+        for (int k = 0; k < per_thread; k++)
+            if (first + k < gridDim.x)
+                has_all &= sley_read_status(tile_status, first + k, &totals[k]);
+    }
+#pragma unroll
+    for (int k = 0; k < per_thread; k++)
+        if (first + k < gridDim.x)
+            sley_clear_status<SLEY_TOTAL>(tile_status, first + k);
+
+    const int warps = sley_threads_in_block / SLEY_WARP;
+    SLEY_TOTAL total = SLEY_REDUCER(sley_reduce_values)(SLEY_PASS totals, per_thread);
+    total = SLEY_REDUCER(sley_reduce_lanes)(SLEY_PASS total, SLEY_WARP);
+    sley_barrier();
+    if (sley_lane == 0)
+        held[sley_warp] = total;
+    SLEY_REDUCER(sley_reduce_shared)(SLEY_PASS held, warps, warps, 0);
+}
+#endif
+
+#undef SLEY_TOTAL
+#undef SLEY_JOIN
+#undef SLEY_REDUCER
+#undef SLEY_CONTEXT
+#undef SLEY_PASS

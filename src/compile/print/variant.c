@@ -8,23 +8,23 @@ static bool has(uint32_t mask, int parameter)
     return mask >> parameter & 1;
 }
 
-static int words_before(const sley_kernel_ *kernel, const sly_variant *variant, int parameter)
+static int slots_before(const sley_kernel_ *kernel, const sly_variant *variant, int parameter)
 {
-    int count = SLY_FIXED_WORDS + 2 * (kernel->rank - 1);
+    int count = SLY_FIXED_SLOTS + 2 * (kernel->rank - 1);
     for (int k = 0; k < parameter; k++)
         count += 2 * kernel->parameters[k].rank + 3 * has(variant->blocked, k);
     return count;
 }
 
-int sly_word_count(const sley_kernel_ *kernel, const sly_variant *variant)
+int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant)
 {
-    return words_before(kernel, variant, kernel->parameter_count);
+    return slots_before(kernel, variant, kernel->parameter_count);
 }
 
 static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
-    sly_text_format(source, "struct sley_pack { sley_offset words[%d]; };\n", sly_word_count(kernel, variant));
-    sly_text_add(source, "#define SLEY_UNPACK_PARAMETERS const sley_offset *const words = pack.words;\n"
+    sly_text_format(source, "struct sley_pack { sley_offset slots[%d]; };\n", sly_slot_count(kernel, variant));
+    sly_text_add(source, "#define SLEY_UNPACK_PARAMETERS const sley_offset *const slots = pack.slots;\n"
                          "#define SLEY_KERNEL_PARAMETERS const SLEY_READ_IN_PLACE sley_pack pack");
     for (int k = 0; k < kernel->parameter_count; k++) {
         const int use = kernel->parameters[k].use;
@@ -43,7 +43,7 @@ static int width_of(const sly_variant *variant, int parameter)
  * but shows the compiler the alignment. */
 static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
-    sly_text_format(source, "#define SLEY_UNPACK_PARAMETERS %s const sley_offset *const words = pack.words;",
+    sly_text_format(source, "#define SLEY_UNPACK_PARAMETERS %s const sley_offset *const slots = pack.slots;",
                     variant->indirect ? "const sley_pack pack = *packed;" : "");
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
@@ -68,7 +68,7 @@ static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kerne
     for (int k = 0; k < kernel->parameter_count; k++)
         sly_text_format(source, "typedef struct { long at[%zu]; } sley_packed_%d;\n",
                         sly_packed_size(&kernel->parameters[k]) / 8, k);
-    sly_text_format(source, "typedef struct { sley_offset words[%d];", sly_word_count(kernel, variant));
+    sly_text_format(source, "typedef struct { sley_offset slots[%d];", sly_slot_count(kernel, variant));
     for (int k = 0; k < kernel->parameter_count; k++)
         sly_text_format(source, " sley_packed_%d packed_%d;", k, k);
     sly_text_format(source, " } sley_pack;\n#define SLEY_KERNEL_PARAMETERS %s",
@@ -82,7 +82,7 @@ static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kerne
 static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                           const sly_variant *variant, int k)
 {
-    const int rank = kernel->parameters[k].rank, word = words_before(kernel, variant, k);
+    const int rank = kernel->parameters[k].rank, slot = slots_before(kernel, variant, k);
     const int size = (int)kernel->parameters[k].type.size, width = width_of(variant, k);
     sly_text_format(source, " \\\n    const sley_view view_%d = {(sley_global char *)", k);
     if (width > 1 && translation->dialect.language == SLY_CUDA)
@@ -90,25 +90,25 @@ static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sl
     else
         sly_text_format(source, "sley_argument_%d, {", k);
     for (int axis = 0; axis < rank; axis++)
-        sly_text_format(source, "words[%d], ", word + axis);
+        sly_text_format(source, "slots[%d], ", slot + axis);
     sly_text_add(source, "0}, {");
     for (int axis = 0; axis < rank; axis++)
-        sly_text_format(source, "words[%d], ", word + rank + axis);
+        sly_text_format(source, "slots[%d], ", slot + rank + axis);
     sly_text_format(source, "0}, %d, %d, 0, %s, %d, %d", rank, size, width > 1 ? "first" : "0",
                     has(variant->unit_stride, k), has(variant->blocked, k));
     for (int part = 0; part < 3; part++)
-        sly_text_format(source, has(variant->blocked, k) ? ", words[%d]" : ", 0", word + 2 * rank + part);
+        sly_text_format(source, has(variant->blocked, k) ? ", slots[%d]" : ", 0", slot + 2 * rank + part);
     sly_text_format(source, ", %d};", k);
 }
 
 static void describe_records(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
 {
-    const int word = words_before(kernel, variant, k);
+    const int slot = slots_before(kernel, variant, k);
     sly_text_format(
         source,
-        " \\\n    const sley_places records_%d = {(sley_global char *)sley_argument_%d, words[%d], %d ? 1 : words[%d], "
-        "words[%d], %d, %u, %d};",
-        k, k, word, has(variant->unit_stride, k), word + 1, word + 2, kernel->parameters[k].record()->width,
+        " \\\n    const sley_places records_%d = {(sley_global char *)sley_argument_%d, slots[%d], %d ? 1 : slots[%d], "
+        "slots[%d], %d, %u, %d};",
+        k, k, slot, has(variant->unit_stride, k), slot + 1, slot + 2, kernel->parameters[k].record()->width,
         kernel->parameters[k].type.size, k);
 }
 
@@ -212,6 +212,32 @@ static void add_program(sly_text *source, const sly_translation *translation)
     sly_text_add_bytes(source, translation->source.data, translation->source.size);
 }
 
+void sly_add_warp_functions(sly_text *source, sly_language language, bool unrolls)
+{
+    sly_text_format(source, "#define SLEY_WARP %d\n#define SLEY_UNROLLS %d\n", language == SLY_CUDA ? SLY_WARP : 1,
+                    unrolls);
+    sly_add_file(source, "warp.h", sly_warp_h);
+    sly_add_file(source, "tile_status.cuh", sly_tile_status_cuh);
+}
+
+/* The functions for parameter k have names that end in _k. */
+static void add_reducers(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation)
+{
+    sly_add_warp_functions(source, translation->dialect.language, true);
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        if (kernel->parameters[k].use != SLEY_USE_REDUCTION_)
+            continue;
+        sly_text_format(source,
+                        "#define SLEY_TOTAL sley_type_%d\n"
+                        "#define SLEY_JOIN(a, b) sley_combine_%d(SLEY_HERE a, b)\n"
+                        "#define SLEY_REDUCER(name) name##_%d\n"
+                        "#define SLEY_CONTEXT %s\n"
+                        "#define SLEY_PASS SLEY_HERE\n",
+                        k, k, k, translation->has_context ? "sley_context *sley_here," : "");
+        sly_add_file(source, "reduce.h", sly_reduce_h);
+    }
+}
+
 void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                         const sly_variant *variant)
 {
@@ -227,7 +253,7 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
     define_arguments(source, kernel, translation, variant);
     add_program(source, translation);
     if (kernel->totals_size > 0)
-        sly_add_file(source, "reduce.h", sly_reduce_h);
+        add_reducers(source, kernel, translation);
     sly_add_file(source, "entry.h", sly_entry_h);
 }
 

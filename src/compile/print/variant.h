@@ -18,32 +18,35 @@ typedef struct sly_variant {
     bool indirect;        /* the pack is too large for a parameter, and comes in a buffer */
 } sly_variant;
 
-/* The entry's first parameter is an array of 32 or 64-bit words. These come first; then the origin and size of each
- * axis but the last; then the sizes and strides of each view and, if it is blocked, its position, block stride and log
- * of its width. The pointer of an aligned view is to its column SLY_WORD_FIRST.
+/* The entry's first parameter is an array of argument slots, of 32 or 64 bits. These come first; then the origin and
+ * size of each axis but the last; then the sizes and strides of each view and, if it is blocked, its position, block
+ * stride and log of its width. The pointer of an aligned view is to its column SLY_SLOT_FIRST.
  *
  * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
- * the words, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
+ * the slots, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
  * Then come the sley_fault of a kernel that can report one, the buffer of one with large tables, and the partial
- * results of one with reductions. */
+ * totals of one with reductions.
+ *
+ * A kernel with reductions has at most SLY_MOST_PARTIALS thread blocks, so each loops over several virtual blocks:
+ * those that it would have without reductions. */
 enum {
-    SLY_WORD_FIRST,     /* the index of the grid's column 0, which may be before the origin */
-    SLY_WORD_SKIP,      /* the number of columns before the origin */
-    SLY_WORD_COLUMNS,   /* including those */
-    SLY_WORD_ROWS,      /* of threads: all axes but the last, flattened, the innermost in groups of `height` */
-    SLY_WORD_BACKWARDS, /* whether the blocks take their places from the last to the first */
-    SLY_WORD_BLOCK_X,   /* added to the block's place, when a wide launch needs several grids */
-    SLY_WORD_BLOCK_Y,   /* with reductions, these two are the numbers of places instead */
-    SLY_WORD_TURNS,     /* with reductions, the places that each block takes; 0 in the second launch */
-    SLY_WORD_PARTIALS,  /* in that launch, the blocks that the first had */
-    SLY_WORD_KERNEL,    /* its number, for a fault to carry */
-    SLY_FIXED_WORDS,
-    SLY_MAX_WORDS = SLY_FIXED_WORDS + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
+    SLY_SLOT_FIRST,      /* the index of the grid's column 0, which may be before the origin */
+    SLY_SLOT_SKIP,       /* the number of columns before the origin */
+    SLY_SLOT_COLUMNS,    /* including those */
+    SLY_SLOT_ROWS,       /* of threads: all axes but the last, flattened, the innermost in groups of `height` */
+    SLY_SLOT_BACKWARDS,  /* whether the blocks are numbered from the last to the first */
+    SLY_SLOT_BLOCK_X,    /* added to the block's index, when a wide launch needs several grids */
+    SLY_SLOT_BLOCK_Y,    /* with reductions, these two are the numbers of virtual blocks instead */
+    SLY_SLOT_ITERATIONS, /* with reductions, the virtual blocks that each block takes; 0 in the second launch */
+    SLY_SLOT_PARTIALS,   /* in that launch, the blocks that the first had */
+    SLY_SLOT_KERNEL,     /* its number, for a fault to carry */
+    SLY_FIXED_SLOTS,
+    SLY_MAX_SLOTS = SLY_FIXED_SLOTS + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
 };
 
 enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192 };
 
-int sly_word_count(const sley_kernel_ *kernel, const sly_variant *variant);
+int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant);
 
 /* The bytes that a parameter has in OpenCL's pack. */
 static inline size_t sly_packed_size(const sley_parameter_ *parameter)
@@ -58,6 +61,9 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
 /* Starts a source whose entry is Sley's own, and calls the kernel's functions. */
 void sly_source_without_entry(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                               bool wide);
+
+/* Appends what device/reduce.h and the algorithms' kernels build on: warp.h and tile_status.cuh. */
+void sly_add_warp_functions(sly_text *source, sly_language language, bool unrolls);
 
 /* As sly_build. */
 sley_status sly_build_variant(const sly_compiler *compiler, const sley_kernel_ *kernel,

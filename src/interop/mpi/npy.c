@@ -221,7 +221,7 @@ static sley_status line_up(job *work)
     const sley_npy_ *const header = &work->header;
     sly_mpi_window *const window = &work->window;
     if (type.lanes > 1 && window->whole.rank < SLEY_MAX_RANK) {
-        const sley_type lane = {type.size / type.lanes, (uint16_t)(type.size / type.lanes), type.scalar, 1, 0};
+        const sley_type lane = {type.size / type.lanes, (uint16_t)(type.size / type.lanes), type.scalar, .lanes = 1};
         work->view = sley_reinterpret_as(lane, sley_reshape(work->view, with_last_axis(window->extent, 1)));
         *window = (sly_mpi_window){with_last_axis(window->whole, type.lanes), with_last_axis(window->origin, 0),
                                    with_last_axis(window->extent, type.lanes)};

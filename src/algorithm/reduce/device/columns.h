@@ -28,11 +28,10 @@ sley_entry(SLEY_THREADS)
                 totals[load] = k < valid && first + load < (sley_count)params.count
                                    ? sley_lift(items[load].at[k], first + load, &params.order)
                                    : sley_neutral();
-            SLEY_FOLD(totals, SLEY_LOADS)
-            held[line * width + x * SLEY_WIDTH + k] = totals[0];
+            held[line * width + x * SLEY_WIDTH + k] = sley_reduce_values(totals, SLEY_LOADS);
         }
     }
-    sley_fold_held(held, params.iterations * down, params.iterations * down, params.columns_log);
+    sley_reduce_shared(held, params.iterations * down, params.iterations * down, params.columns_log);
     for (int k = sley_thread_x; k < width && first_row + k < (sley_count)params.rows; k += SLEY_THREADS)
         sley_store(to, &params, part * (sley_count)params.rows + first_row + k, sley_value(held[k]));
 }

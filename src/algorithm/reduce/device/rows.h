@@ -3,29 +3,6 @@
 
 #if SLEY_PARTIALS
 #define SLEY_STATUS_PARAMETER , volatile unsigned long *tile_status
-
-// For the last block of a launch with one row: waits for each block's partial total, combines them, and zeroes the tile
-// status again. No other block waits for anything, so all of them get to run.
-sley_inline void sley_combine_partials(sley_total *held, volatile unsigned long *tile_status)
-{
-    const unsigned first = threadIdx.x * SLEY_PARTIALS;
-    sley_total totals[SLEY_PARTIALS];
-#define SLEY_EACH_PART _Pragma("unroll") for (int k = 0; k < SLEY_PARTIALS; k++)
-    SLEY_EACH_PART totals[k] = sley_neutral();
-    for (bool has_all = false; !has_all;) {
-        has_all = true;
-        SLEY_EACH_PART if (first + k < gridDim.x) has_all &= sley_read_status(tile_status, first + k, &totals[k]);
-    }
-    SLEY_EACH_PART if (first + k < gridDim.x) sley_clear_status(tile_status, first + k);
-    SLEY_FOLD(totals, SLEY_PARTIALS)
-#pragma unroll
-    for (int apart = 1; apart < SLEY_WARP; apart *= 2)
-        totals[0] = sley_join(totals[0], sley_from_lane(totals[0], sley_lane + apart));
-    sley_barrier();
-    if (sley_lane == 0)
-        held[sley_warp] = totals[0];
-    sley_fold_held(held, sley_warps, sley_warps, 0);
-}
 #else
 #define SLEY_STATUS_PARAMETER
 #endif
@@ -44,9 +21,9 @@ sley_entry(SLEY_THREADS)
     for (int iteration = 0; iteration < params.iterations; iteration++) {
         const int first_group = (iteration * sley_warps + sley_warp) * SLEY_LOADS;
         sley_items items[SLEY_LOADS];
-#define SLEY_LOCATE(load)                                                                                 \
-    const int place = (first_group + (load)) * group + sley_lane * SLEY_WIDTH;                            \
-    const sley_count row = first_row + (place >> params.span_log), number = first + (place & (span - 1)); \
+#define SLEY_LOCATE(load)                                                                           \
+    const int at = (first_group + (load)) * group + sley_lane * SLEY_WIDTH;                         \
+    const sley_count row = first_row + (at >> params.span_log), number = first + (at & (span - 1)); \
     const int valid = row < (sley_count)params.rows ? sley_valid_from(number, params.count) : 0;
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++) {
@@ -60,27 +37,24 @@ sley_entry(SLEY_THREADS)
             SLEY_UNROLL
             for (int k = 0; k < SLEY_WIDTH; k++)
                 totals[k] = k < valid ? sley_lift(items[load].at[k], number + k, &params.order) : sley_neutral();
-            SLEY_FOLD(totals, SLEY_WIDTH)
-#pragma unroll
-            for (int apart = 1; apart < SLEY_LANES; apart *= 2)
-                totals[0] = sley_join(totals[0], sley_from_lane(totals[0], sley_lane + apart));
+            const sley_total total = sley_reduce_lanes(sley_reduce_values(totals, SLEY_WIDTH), SLEY_LANES);
             if (SLEY_LANES < SLEY_WARP && sley_lane % SLEY_LANES == 0 && valid > 0)
-                sley_store(to, &params, row, totals[0]);
+                sley_store(to, &params, row, total);
             if (SLEY_LANES == SLEY_WARP && sley_lane == 0)
-                held[first_group + load] = totals[0];
+                held[first_group + load] = total;
         }
     }
 #if SLEY_PARTIALS
-    sley_fold_held(held, groups, groups, 0);
+    sley_reduce_shared(held, groups, groups, 0);
     if (threadIdx.x == 0)
         sley_publish_status(tile_status, blockIdx.x, held[0]);
     if (blockIdx.x == gridDim.x - 1) {
-        sley_combine_partials(held, tile_status);
+        sley_reduce_published<SLEY_PARTIALS>(sley_neutral(), held, tile_status);
         if (threadIdx.x == 0)
             sley_store(to, &params, 0, held[0]);
     }
 #elif SLEY_LANES == SLEY_WARP // or else a span was only that many lanes
-    sley_fold_held(held, groups, span / group, 0);
+    sley_reduce_shared(held, groups, span / group, 0);
     for (int k = sley_thread_x; k < spans && first_row + k < (sley_count)params.rows; k += SLEY_THREADS)
         sley_store(to, &params, (first_row + k) * (sley_count)params.parts + part,
                    sley_value(held[k * (span / group)]));

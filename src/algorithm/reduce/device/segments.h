@@ -76,7 +76,7 @@ sley_entry(SLEY_THREADS)
         held[sley_thread_x] =
             sley_total_alone(params, from, starts[segment], begin,
                              begin + sley_share < length ? begin + sley_share : length, sley_neutral());
-        sley_fold_held(held, SLEY_THREADS, SLEY_THREADS, 0);
+        sley_reduce_shared(held, SLEY_THREADS, SLEY_THREADS, 0);
         const bool is_done = (round + 1L) * SLEY_THREADS * sley_share >= length;
         if (sley_thread_x == 0) {
             sley_push(stack, &depth, round, sley_value(held[0]));

@@ -1,4 +1,4 @@
-// What the reductions' kernels share. It follows operators.h, and reduce/gpu.c has the same struct.
+// What the reductions' kernels share. It follows compile/device/reduce.h, and reduce/gpu.c has the same struct.
 //
 // The tree is the balanced one over the elements' numbers, so any aligned run of a power of two is a part of it,
 // whichever threads build it. A block reduces a span of each of its rows. If a row has several, their totals go to
@@ -49,26 +49,6 @@ sley_inline int sley_valid_from(sley_count first, long end)
     if (left < 0)
         return 0;
     return left < SLEY_WIDTH ? left : SLEY_WIDTH;
-}
-
-// Leaves the total in values[0].
-#define SLEY_FOLD(values, count)                                                  \
-    SLEY_UNROLL for (int level = 0; (1 << level) < (count); level++)              \
-        SLEY_UNROLL for (int at = 0; at < (count); at += 2 << level) values[at] = \
-            sley_join(values[at], values[at + (1 << level)]);
-
-// `held` has lines of 2^pitch_log totals. Each `together` lines become one, which takes the place of the first.
-sley_inline void sley_fold_held(sley_shared sley_total *held, int lines, int together, int pitch_log)
-{
-    sley_barrier();
-#pragma unroll 1
-    for (int level = 0; (1 << level) < together; level++) {
-        for (int k = sley_thread_x; k < (lines >> (level + 1)) << pitch_log; k += SLEY_THREADS) {
-            const int at = ((k >> pitch_log) << (level + 1 + pitch_log)) + (k & ((1 << pitch_log) - 1));
-            held[at] = sley_join(sley_value(held[at]), sley_value(held[at + (1 << (level + pitch_log))]));
-        }
-        sley_barrier();
-    }
 }
 
 sley_inline void sley_store(sley_global char *to, const sley_params *params, sley_count number, sley_total total)

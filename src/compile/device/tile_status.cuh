@@ -1,0 +1,33 @@
+// The tile status array, through which a thread block passes a total to another of the same launch. It starts as zeros.
+// Each 32 bits of a total are stored together with their own ready flag, so no fence is needed. For CUDA only.
+#if SLEY_WARP > 1
+template <class T> sley_inline void sley_publish_status(volatile unsigned long *tile_status, long tile, T total)
+{
+    const sley_words_of<T> value = {total};
+#pragma unroll
+    for (int k = 0; k < value.count; k++)
+        tile_status[tile * value.count + k] = 1UL << 32 | value.words[k];
+}
+
+// Returns whether it has been published.
+template <class T> sley_inline bool sley_read_status(const volatile unsigned long *tile_status, long tile, T *total)
+{
+    sley_words_of<T> value = {*total};
+    unsigned flags = 1;
+#pragma unroll
+    for (int k = 0; k < value.count; k++) {
+        const unsigned long flagged = tile_status[tile * value.count + k];
+        value.words[k] = flagged;
+        flags &= flagged >> 32;
+    }
+    *total = value.whole;
+    return flags;
+}
+
+template <class T> sley_inline void sley_clear_status(volatile unsigned long *tile_status, long tile)
+{
+#pragma unroll
+    for (int k = 0; k < sley_words_of<T>::count; k++)
+        tile_status[tile * sley_words_of<T>::count + k] = 0;
+}
+#endif
