@@ -39,6 +39,14 @@ sly_expr *sly_apply_call(sly_parser *in, const sly_token *where, sly_function *f
     return sly_call_of(in->arena, where, function, arguments);
 }
 
+sly_expr *sly_call_prelude(sly_parser *in, const sly_token *where, const char *name, sly_expr **arguments, int count)
+{
+    sly_function *const function = sly_find_function(in, name);
+    if (!function)
+        sly_refuse(in->arena, where, "names that start with sley_ are Sley's: rename %s", name);
+    return sly_apply_call(in, where, function, arguments, count);
+}
+
 sly_expr *sly_parse_call(sly_parser *in, const sly_token *name, sly_function *function)
 {
     if (!sly_sees(in, "(") && in->at.unevaluated)
@@ -275,7 +283,7 @@ static sly_form_parser *find_form(const sly_token *name)
          "sley_normalize",
          parse_vector_call},
         {"sley_native_assert sley_native_require", parse_assertion},
-        {"printf __builtin_printf", sly_parse_printf},
+        {"printf __builtin_printf puts putchar", sly_parse_printf},
         {"isinf isnormal fpclassify isgreater isgreaterequal isless islessequal islessgreater isunordered "
          "__builtin_isinf __builtin_isinf_sign __builtin_isnormal __builtin_isgreater __builtin_isgreaterequal "
          "__builtin_isless __builtin_islessequal __builtin_islessgreater __builtin_isunordered",

@@ -247,6 +247,7 @@ sly_expr *sly_apply_call(sly_parser *in, const sly_token *where, sly_function *f
                          int count);
 sly_expr *sly_apply_builtin(sly_parser *in, const sly_token *where, const char *name, sly_expr **arguments, int count);
 
+sly_expr *sly_call_prelude(sly_parser *in, const sly_token *where, const char *name, sly_expr **arguments, int count);
 /* Parses a comma and the name of an operator or a predicate, and calls that. */
 sly_expr *sly_parse_call_with(sly_parser *in, sly_expr *first, sly_expr *second);
 

@@ -70,7 +70,6 @@ void sly_print_string(sly_printer *out, const unsigned char *bytes, size_t lengt
     sly_put(out, "\"");
 }
 
-/* OpenCL's printf takes nothing but a literal for a string. */
 static bool is_literal(const sly_object *object)
 {
     return object->is_string && object->type->base->size == 1;

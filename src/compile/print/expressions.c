@@ -148,25 +148,19 @@ static void print_arguments(sly_printer *out, const sly_expr *call, bool follows
     sly_put(out, ")");
 }
 
-/* Each conversion's letter, or a star, takes the next argument. */
-static void check_format_for_opencl(const sly_printer *out, const sly_expr *call)
+static void refuse_stars(const sly_printer *out, const sly_expr *call)
 {
-    int k = 0;
     for (const char *at = call->text; (at = strchr(at, '%')); at++) {
         at += 1 + strspn(at + 1, "-+ #0123456789.l");
         if (*at == '*')
-            sly_refuse(out->arena, call->where, "OpenCL's printf has no * in a format: write the number");
-        if (*at == 's' && call->operands[k]->spaces != SLY_IN_CONSTANT)
-            sly_refuse(out->arena, call->operands[k]->where,
-                       "OpenCL's printf takes only literals for %%s: print each character with %%c");
-        k += *at != '%';
+            sly_refuse(out->arena, call->where, "OpenCL's printf has no * for a number's width: write the width");
     }
 }
 
 static void print_printf(sly_printer *out, const sly_expr *call)
 {
     if (out->translation->dialect.language == SLY_OPENCL)
-        check_format_for_opencl(out, call);
+        refuse_stars(out, call);
     sly_put(out, "printf(");
     sly_print_string(out, (const unsigned char *)call->text, strlen(call->text));
     print_arguments(out, call, true);

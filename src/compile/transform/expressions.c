@@ -118,6 +118,8 @@ static sly_expr *branch(sly_lowering *state, const sly_expr *expr, sly_expr *con
 
 static sly_expr *lower_choice(sly_lowering *state, const sly_expr *expr)
 {
+    if (sly_is_builtin(expr->operands[0], SLY_BUILTIN_PRINTS_STRINGS))
+        return sly_lower_value(state, expr->operands[state->has_spaces ? 2 : 1]);
     sly_expr *const condition = sly_lower_value(state, expr->operands[0]);
     const arm yes = lower_arm(state, expr->operands[1]), no = lower_arm(state, expr->operands[2]);
     if (yes.value && !yes.statements.first && !no.statements.first)
@@ -138,17 +140,6 @@ static sly_expr *lower_binary(sly_lowering *state, const sly_expr *expr)
                                          : branch(state, expr, left, decided, right);
 }
 
-/* gcc on x86-64 takes arguments from the last to the first. */
-static bool takes_last_first(const sly_lowering *state)
-{
-#ifdef __x86_64__
-    return state->module->kernel->flags & SLEY_KERNEL_IS_GCC_;
-#else
-    (void)state;
-    return false;
-#endif
-}
-
 /* NVIDIA's OpenCL compiler never finishes if an argument is a struct that lies in global memory. */
 static sly_expr *with_lowered_arguments(sly_lowering *state, const sly_expr *call)
 {
@@ -157,7 +148,7 @@ static sly_expr *with_lowered_arguments(sly_lowering *state, const sly_expr *cal
     for (int k = 0; call->count > 1 && sly_has_ordered_arguments(call) && k < call->count; k++)
         has_order |= call->operands[k]->has_effects;
     for (int turn = 0; turn < call->count; turn++) {
-        const int k = has_order && takes_last_first(state) ? call->count - 1 - turn : turn;
+        const int k = has_order && sly_takes_last_argument_first(state->module) ? call->count - 1 - turn : turn;
         arguments[k] = sly_lower_value(state, call->operands[k]);
         const bool is_struct_in_memory =
             state->has_spaces && arguments[k]->type->tag &&

@@ -27,6 +27,7 @@ static const sly_builtin builtins[] = {
     UNIQUE(THREAD, "", "", "sley_thread_in_tile"),
     UNIQUE(POSITION, "", "", ""),
     UNIQUE(INSIDE, "", "", ""),
+    UNIQUE(PRINTS_STRINGS, "", "", ""),
     UNIQUE(BARRIER, "", "", "sley_phase_barrier"),
     UNIQUE(ASSERT, "", "", "sley_assert"),
     UNIQUE(REQUIRE, "", "", "sley_require"),

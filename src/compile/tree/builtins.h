@@ -12,6 +12,7 @@ typedef enum sly_builtin_kind {
     SLY_BUILTIN_RECORD, /* index */
     SLY_BUILTIN_NESTED, /* offset */
 
+    SLY_BUILTIN_PRINTS_STRINGS, /* whether printf has %s; not in lowered code */
     /* Tiles. */
     SLY_BUILTIN_THREAD,   /* the index in the tile along one of three axes, which is the operand */
     SLY_BUILTIN_POSITION, /* an axis of the launch, and the value */

@@ -25,6 +25,16 @@ const sly_operation_syntax sly_operations[SLY_OPERATIONS] = {
     [SLY_OP_NOT] = {"!", SLY_UNARY_PRECEDENCE},
 };
 
+bool sly_takes_last_argument_first(const sly_module *module)
+{
+#ifdef __x86_64__
+    return module->kernel->flags & SLEY_KERNEL_IS_GCC_;
+#else
+    (void)module;
+    return false;
+#endif
+}
+
 sly_expr *sly_root_of(sly_expr *lvalue)
 {
     while (lvalue->kind == SLY_EXPR_MEMBER || lvalue->kind == SLY_EXPR_SUBSCRIPT)

@@ -285,6 +285,9 @@ static inline bool sly_has_ordered_arguments(const sly_expr *expr)
     return expr->kind == SLY_EXPR_CALL || sly_is_builtin(expr, SLY_BUILTIN_PRINT);
 }
 
+/* As gcc does on x86-64. */
+bool sly_takes_last_argument_first(const sly_module *module);
+
 /* The expression that an lvalue's members and subscripts start from. */
 sly_expr *sly_root_of(sly_expr *lvalue);
 

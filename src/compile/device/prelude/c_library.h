@@ -62,6 +62,25 @@ sley_inline char *strcpy(char *to, const char *from)
     return __builtin_memcpy(to, from, __builtin_strlen(from) + 1);
 }
 
+/* For parse/format.c. */
+sley_inline bool sley_is_same_string(const char *a, const char *b)
+{
+    while (*a && *a == *b)
+        a++, b++;
+    return *a == *b;
+}
+
+static void sley_print_string(const char *text, int width, int precision, bool is_left_aligned)
+{
+    int length = 0;
+    while (length != precision && text[length])
+        length++;
+    const int total = __builtin_abs(width) > length ? __builtin_abs(width) : length;
+    const int first = is_left_aligned || width < 0 ? 0 : total - length;
+    for (int k = 0; k < total; k++)
+        __builtin_printf("%c", k >= first && k < first + length ? text[k - first] : ' ');
+}
+
 #define SLEY_DIVISION(T, Result, name)                           \
     typedef struct {                                             \
         T quot, rem;                                             \
