@@ -109,7 +109,7 @@ static bool find_bytes(const sley_array *view, sley_index lowest, sley_index hig
            (bytes->begin = (lowest >> blocking.width_log) * blocking.stride + blocking.offset) >= 0;
 }
 
-bool sly_find_footprint(const sley_array *view, sly_footprint *footprint)
+__attribute__((noinline)) static bool find_any_footprint(const sley_array *view, sly_footprint *footprint)
 {
     sley_index lowest = view->offset, highest = view->offset;
     bool bad = (unsigned)view->extent.rank > SLEY_MAX_RANK || view->type.size == 0 ||
@@ -129,6 +129,31 @@ bool sly_find_footprint(const sley_array *view, sly_footprint *footprint)
         return !bad && empty;
     footprint->position_end = highest + 1;
     return true;
+}
+
+/* Every call comes here for each array, so the usual view has a path of its own: it has elements, no blocks and no
+ * negative stride. */
+static bool find_plain_footprint(const sley_array *view, sly_footprint *footprint)
+{
+    const sley_index element_size = view->type.size;
+    sley_index end = view->offset, reach, end_byte;
+    if ((unsigned)view->extent.rank > SLEY_MAX_RANK || element_size == 0 || view->block_width || view->type.record ||
+        view->block_offset || end < 0)
+        return false;
+    for (int axis = 0; axis < view->extent.rank; axis++)
+        if (view->extent.size[axis] <= 0 || view->stride[axis] < 0 ||
+            __builtin_mul_overflow(view->extent.size[axis] - 1, view->stride[axis], &reach) ||
+            __builtin_add_overflow(end, reach, &end))
+            return false;
+    if (__builtin_add_overflow(end, 1, &end) || __builtin_mul_overflow(end, element_size, &end_byte))
+        return false;
+    *footprint = (sly_footprint){{view->offset * element_size, end_byte}, end};
+    return true;
+}
+
+bool sly_find_footprint(const sley_array *view, sly_footprint *footprint)
+{
+    return find_plain_footprint(view, footprint) || find_any_footprint(view, footprint);
 }
 
 bool sly_same_elements(const sley_array *a, const sley_array *b)

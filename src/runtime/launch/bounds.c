@@ -105,6 +105,22 @@ static sley_status check_walk(const sly_given_launch *launch, int parameter)
         sly_describe_array(view, launch->kernel->parameters[parameter].name).text);
 }
 
+static inline bool is_shifted_index(const sly_affine *value)
+{
+    return value->count == 1 && value->terms[0].unknown == SLY_OF_INDEX && value->terms[0].coefficient == 1;
+}
+
+/* A quick test for the usual access, at an index plus a constant. A sum that wraps would prove nothing anyway. */
+static inline bool is_plainly_inside(const sly_given_launch *launch, const sly_interval *interval, sley_index size)
+{
+    if (!is_shifted_index(&interval->lowest) || !is_shifted_index(&interval->highest))
+        return false;
+    const int low_axis = interval->lowest.terms[0].axis, high_axis = interval->highest.terms[0].axis;
+    const sley_index first = launch->origin[low_axis], last = launch->origin[high_axis] + launch->size[high_axis] - 1;
+    return (uint64_t)first + (uint64_t)interval->lowest.constant < (uint64_t)size &&
+           (uint64_t)last + (uint64_t)interval->highest.constant < (uint64_t)size;
+}
+
 sley_status sly_check_bounds(const sly_given_launch *launch)
 {
     const sly_summary *const summary = launch->summary;
@@ -112,9 +128,10 @@ sley_status sly_check_bounds(const sly_given_launch *launch)
         return sly_fail(SLEY_ERROR_COMPILE, "%s", summary->mistake);
     for (int k = 0; k < summary->interval_count; k++) {
         const sly_interval *const interval = &summary->intervals[k];
+        const sley_index size = view_of(launch, interval->parameter)->extent.size[interval->axis];
         sley_index lowest, highest;
-        if (find_ends(launch, interval, &lowest, &highest) &&
-            (lowest < 0 || highest >= view_of(launch, interval->parameter)->extent.size[interval->axis]))
+        if (!is_plainly_inside(launch, interval, size) && find_ends(launch, interval, &lowest, &highest) &&
+            (lowest < 0 || highest >= size))
             return fail_outside(launch, k, lowest < 0 ? lowest : highest);
     }
     sley_status status = SLEY_OK;
