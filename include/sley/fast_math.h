@@ -7,8 +7,8 @@
 /** These take and give floats, and have the domains and special values of <math.h>'s. A GPU uses its special function
  * units, which are good to about 2^-21, and may take a denormal for 0. The error of a sine or a cosine is absolute, and
  * that of a power or an exponential grows with the exponent. The CPU is as exact as <math.h>. */
-#define sley_fast_sin(x) SLEY_LANE_MATH_(sinf)(x)
-#define sley_fast_cos(x) SLEY_LANE_MATH_(cosf)(x)
+#define sley_fast_sin(x) SLEY_MATH_(sinf)(x)
+#define sley_fast_cos(x) SLEY_MATH_(cosf)(x)
 #define sley_fast_exp(x) SLEY_MATH_(expf)(x)
 #define sley_fast_log(x) SLEY_MATH_(logf)(x)
 #define sley_fast_pow(x, y) SLEY_MATH_(powf)(x, y)

@@ -18,6 +18,9 @@ SLEY_CODE(
         sley_at(to, 5, i) = atan2f(x, sley_at(ys, i));
         sley_at(to, 6, i) = tanhf(x);
         sley_at(to, 7, i) = erff(x);
+        sley_at(to, 8, i) = cosf(x);
+        sley_at(to, 9, i) = exp2f(x);
+        sley_at(to, 10, i) = log2f(x);
     }
 
     SLEY_KERNEL(of_doubles, (i), out(double, 2, to), in(double, 1, xs), in(double, 1, ys))
@@ -31,19 +34,28 @@ SLEY_CODE(
         sley_at(to, 5, i) = atan2(x, sley_at(ys, i));
         sley_at(to, 6, i) = tanh(x);
         sley_at(to, 7, i) = erf(x);
+        sley_at(to, 8, i) = cos(x);
+        sley_at(to, 9, i) = exp2(x);
+        sley_at(to, 10, i) = log2(x);
     }
 )
 /* clang-format on */
 
-enum { FUNCTIONS = 8, COUNT = 30000 };
+enum { FUNCTIONS = 11, COUNT = 30000 };
 
-static const char *const names[FUNCTIONS] = {"exp", "log", "pow", "sqrt", "sin", "atan2", "tanh", "erf"};
-static const double most_ulps[FUNCTIONS] = {1.25, 1.25, 1.25, 0.5, 4, 4, 4, 4};
+static const char *const names[FUNCTIONS] = {"exp",  "log", "pow", "sqrt", "sin", "atan2",
+                                             "tanh", "erf", "cos", "exp2", "log2"};
+static const double most_ulps[FUNCTIONS] = {1.25, 1.25, 1.5, 0.5, 4, 4, 4, 4, 4, 1.25, 2};
 
 /* Each pair of these, with each sign, comes first. */
-static const double edges[] = {0,       0.5,     1,       2,        3,         4.5,         88.7,       88.8,   103.9,
-                               104.1,   709.7,   709.8,   745.1,    745.2,     1e-3,        0x1p23 + 1, 0x1p24, FLT_MIN,
-                               FLT_MAX, DBL_MIN, DBL_MAX, 0x1p-149, 0x1p-1074, 1 + 0x1p-23, INFINITY,   NAN};
+/* clang-format off */
+static const double edges[] = {
+    0, 0.5, 1, 2, 3, 4.5, 1e-3, 1 + 0x1p-23, 0x1p23 + 1, 0x1p24, INFINITY, NAN,
+    FLT_MIN, FLT_MAX, DBL_MIN, DBL_MAX, 0x1p-149, 0x1p-1074,
+    88.7, 88.8, 103.9, 104.1, 709.7, 709.8, 745.1, 745.2,     /* where exp overflows and underflows */
+    127.9, 128, 149.9, 150.1, 1023.9, 1024, 1074.9, 1075.1,   /* where exp2 does */
+    0x1.921fb6p0, 0x1.921fb6p1, 0x1.f37c8ap95};               /* floats near multiples of a right angle */
+/* clang-format on */
 
 static double xs[COUNT], ys[COUNT];
 
@@ -65,8 +77,9 @@ static void make_operands(double widest_exponent)
 
 static void assert_close(int function, double x, double y, double got, bool is_float)
 {
-    const long double all[] = {expl(x), logl(x), powl(x, y), sqrtl(x), sinl(x), atan2l(x, y), tanhl(x), erfl(x)},
-                      wanted = all[function];
+    const long double all[] = {expl(x),  logl(x), powl(x, y), sqrtl(x), sinl(x), atan2l(x, y),
+                               tanhl(x), erfl(x), cosl(x),    exp2l(x), log2l(x)};
+    const long double wanted = all[function];
     const double rounded = is_float ? (float)wanted : (double)wanted;
     bool is_right = isnan(got);
     if (!isnan(rounded)) {

@@ -20,14 +20,15 @@ SLEY_CODE(
         const float x = sley_at(from, i), product = x * 1.7F;
         const float bent = x > 0.5F ? product + 0.1F : blend(x, product);
         sley_at(to, i) = bent * x + sinf(x) * expf(x) + erff(x) * tanhf(x) + logf(x * x + 2) * powf(fabsf(x), 0.3F) +
-                         sqrtf(fabsf(x)) / (atan2f(x, 0.4F) + 4) + cosf(1e7F * x) + sley_fast_exp(-x * x);
+                         sqrtf(fabsf(x)) / (atan2f(x, 0.4F) + 4) + cosf(1e7F * x) + sley_fast_exp(-x * x) +
+                         exp2f(x) * log2f(x * x + 1);
     }
 
     SLEY_KERNEL(mix_doubles, (i), out(double, 1, to), in(double, 1, from))
     {
         const double x = sley_at(from, i);
         sley_at(to, i) = (x * 1.7 + 0.1) * x + sin(x) * exp(x) + erfc(x) * cbrt(x) + log1p(x * x) * pow(fabs(x), 0.3) +
-                         hypot(x, 0.7) + cos(1e15 * x) + exp(-800 * x * x);
+                         hypot(x, 0.7) + cos(1e15 * x) + exp(-800 * x * x) + exp2(x) * log2(x * x + 1);
     }
 
     SLEY_KERNEL(shrink, (i), out(float, 1, to), in(float, 1, from))

@@ -70,6 +70,10 @@ SLEY_INLINE_ double sley_select_(bool condition, double yes, double no)
 /* The suffix keeps a constant a double under -fsingle-precision-constant. */
 #define SLEY_DOUBLE_(constant) ((double)constant##L)
 
+/* Adding these rounds a small enough number to an integer, and leaves that in the low bits. */
+#define SLEY_ROUNDER_F_ 0x1.8p23F
+#define SLEY_ROUNDER_ SLEY_DOUBLE_(0x1.8p52)
+
 /* log 2 in two parts. The first is short, so its product with an exponent is exact. */
 #define SLEY_LN2_HEAD_F_ 0x1.62e4p-1F
 #define SLEY_LN2_TAIL_F_ 0x1.7f7d1cp-20F
@@ -96,24 +100,23 @@ SLEY_INLINE_ float sley_exp_series_(float r)
     return sley_madf_(sley_madf_(0x1.6d110ap-10F, r2, high), r2, sley_madf_(0x1.5554dcp-3F, r, 0.5F));
 }
 
-/* exp(x) = 2^n exp(r), where r = x - n log 2. Adding `shift` rounds n to an integer, and leaves that in the low bits
- * with two exponents' biases. 2^n comes in two factors, so that the last product overflows or underflows as it should.
- */
-SLEY_INLINE_ float sley_inline_expf_(float x)
+/* 2^n exp(r), where `shifted` is n plus the shift. That has two exponents' biases, as 2^n comes in two factors, so that
+ * the last product overflows or underflows as it should. */
+#define SLEY_EXP_SHIFT_F_ (SLEY_ROUNDER_F_ + 2 * 127)
+#define SLEY_EXP_SHIFT_ (SLEY_ROUNDER_ + 2 * 1023)
+
+SLEY_INLINE_ float sley_scaled_expf_(float shifted, float r)
 {
     SLEY_UNFUSED_
-    const float shift = 0x1.8p23F + 2 * 127, shifted = sley_madf_(x, 0x1.715476p0F, shift), n = shifted - shift;
-    const float r = sley_exp_remainder_(x, n), p = sley_madf_(sley_exp_series_(r), r * r, r) + 1;
+    const float p = sley_madf_(sley_exp_series_(r), r * r, r) + 1;
     const uint32_t both = sley_float_bits_(shifted) << 23, first = sley_float_bits_(shifted) >> 1 << 23;
-    const float result = p * sley_float_from_(first) * sley_float_from_(both - first);
-    return sley_selectf_(x < -104, 0, sley_selectf_(x > 89, __builtin_inff(), result));
+    return p * sley_float_from_(first) * sley_float_from_(both - first);
 }
 
-SLEY_INLINE_ double sley_inline_exp_(double x)
+SLEY_INLINE_ double sley_scaled_exp_(double shifted, double r)
 {
     SLEY_UNFUSED_
-    const double shift = (double)0x1.8p52 + 2 * 1023, shifted = sley_mad_(x, SLEY_LOG2E_, shift), n = shifted - shift;
-    const double r = sley_mad_(n, -SLEY_LN2_TAIL_, sley_mad_(n, -SLEY_LN2_HEAD_, x)), r2 = r * r;
+    const double r2 = r * r;
     double odd = SLEY_DOUBLE_(0x1.af38a9b0ec855p-26);
     odd = sley_mad_(odd, r2, SLEY_DOUBLE_(0x1.71de0dae63bb3p-19));
     odd = sley_mad_(odd, r2, SLEY_DOUBLE_(0x1.a01a01a7c41d5p-13));
@@ -126,15 +129,49 @@ SLEY_INLINE_ double sley_inline_exp_(double x)
     even = sley_mad_(even, r2, SLEY_DOUBLE_(0x1.0000000000001p-1));
     const double p = sley_mad_(sley_mad_(odd, r, even), r2, r) + 1;
     const uint64_t both = sley_double_bits_(shifted) << 52, first = sley_double_bits_(shifted) >> 1 << 52;
-    const double result = p * sley_double_from_(first) * sley_double_from_(both - first);
-    return sley_select_(x < -746, 0, sley_select_(x > 710, __builtin_inf(), result));
+    return p * sley_double_from_(first) * sley_double_from_(both - first);
+}
+
+/* exp(x) = 2^n exp(r), where r = x - n log 2. */
+SLEY_INLINE_ float sley_inline_expf_(float x)
+{
+    const float shifted = sley_madf_(x, 0x1.715476p0F, SLEY_EXP_SHIFT_F_);
+    const float result = sley_scaled_expf_(shifted, sley_exp_remainder_(x, shifted - SLEY_EXP_SHIFT_F_));
+    return sley_selectf_(x < -104, 0, sley_selectf_(x > 89, __builtin_inff(), result));
+}
+
+SLEY_INLINE_ float sley_inline_exp2f_(float x)
+{
+    const float shifted = x + SLEY_EXP_SHIFT_F_;
+    const float result = sley_scaled_expf_(shifted, (x - (shifted - SLEY_EXP_SHIFT_F_)) * 0x1.62e43p-1F);
+    return sley_selectf_(x < -151, 0, sley_selectf_(x > 128, __builtin_inff(), result));
+}
+
+/* exp(x - small). */
+SLEY_INLINE_ double sley_exp_of_difference_(double x, double small)
+{
+    const double shifted = sley_mad_(x, SLEY_LOG2E_, SLEY_EXP_SHIFT_), n = shifted - SLEY_EXP_SHIFT_;
+    const double r = sley_mad_(n, -SLEY_LN2_TAIL_, sley_mad_(n, -SLEY_LN2_HEAD_, x) - small);
+    return sley_select_(x < -746, 0, sley_select_(x > 710, __builtin_inf(), sley_scaled_exp_(shifted, r)));
+}
+
+SLEY_INLINE_ double sley_inline_exp_(double x)
+{
+    return sley_exp_of_difference_(x, 0);
+}
+
+SLEY_INLINE_ double sley_inline_exp2_(double x)
+{
+    const double shifted = x + SLEY_EXP_SHIFT_;
+    const double result = sley_scaled_exp_(shifted, (x - (shifted - SLEY_EXP_SHIFT_)) * SLEY_LN2_);
+    return sley_select_(x < -1076, 0, sley_select_(x > 1024, __builtin_inf(), result));
 }
 
 /* exp(x) - 1, for x between -80 and 80. */
 SLEY_INLINE_ float sley_small_expm1f_(float x)
 {
     SLEY_UNFUSED_
-    const float shift = 0x1.8p23F + 127, shifted = sley_madf_(x, 0x1.715476p0F, shift);
+    const float shift = SLEY_ROUNDER_F_ + 127, shifted = sley_madf_(x, 0x1.715476p0F, shift);
     const float r = sley_exp_remainder_(x, shifted - shift), power = sley_float_from_(sley_float_bits_(shifted) << 23);
     return sley_madf_(power, sley_madf_(sley_exp_series_(r), r * r, r), power - 1);
 }
@@ -158,40 +195,63 @@ SLEY_INLINE_ float sley_inline_erff_(float x)
     return __builtin_copysignf(sley_selectf_(size > 4, 1, sley_small_expm1f_(sley_madf_(p, size, -size))), x);
 }
 
-/* log(x) = n log 2 + log(1 + f), where 1 + f is between sqrt(1/2) and sqrt(2). With s = f / (2 + f), the last term is
- * 2 atanh(s) = 2s + s^3 p(s^2), and 2s = f - sf keeps the rounding of s out of the leading term. */
-SLEY_INLINE_ float sley_inline_logf_(float x)
+/* The logarithm of x if that is infinite or NaN, and else 0. Adding this is quicker than selecting among results. */
+SLEY_INLINE_ float sley_special_logf_(float x)
 {
-    SLEY_UNFUSED_
-    const uint32_t root_of_half = 0x3f3504f3, given = sley_float_bits_(x);
-    /* A denormal is its bits, as an integer, times 2^-149. */
-    const float scaled = sley_float_from_(sley_float_bits_((float)(int32_t)given) - (149U << 23));
-    const uint32_t bits = sley_float_bits_(sley_selectf_(x < 0x1p-126F, scaled, x)) - root_of_half;
-    const float n = (float)((int32_t)bits >> 23), f = sley_float_from_((bits & 0x7fffff) + root_of_half) - 1;
-    const float s = f / (2 + f), s2 = s * s;
-    const float p = sley_madf_(sley_madf_(-0x1.2ee69cp-2F, s2, -0x1.997c2ep-2F), s2, -0x1.55555cp-1F);
-    const float small = sley_madf_(s, sley_madf_(s2, p, f), n * -SLEY_LN2_TAIL_F_);
-    const float result = sley_selectf_(x < __builtin_inff(), sley_madf_(n, SLEY_LN2_HEAD_F_, f - small), x);
-    return sley_selectf_(x < 0, sley_float_from_(UINT32_MAX) /* NaN */,
-                         sley_selectf_(x == 0, -__builtin_inff(), result));
+    const uint32_t infinity = 0x7f800000, sign = 0x80000000;
+    return sley_float_from_(((0U - (x == __builtin_inff())) & infinity) | ((0U - (x == 0)) & (sign | infinity)) |
+                            (0U - !(x >= 0)));
 }
 
-/* Gives n, and sets *f, for a positive, normal x. */
+SLEY_INLINE_ double sley_special_log_(double x)
+{
+    const uint64_t none = 0, infinity = 0x7ff0000000000000, sign = 0x8000000000000000;
+    return sley_double_from_(((none - (x == __builtin_inf())) & infinity) | ((none - (x == 0)) & (sign | infinity)) |
+                             (none - !(x >= 0)));
+}
+
+/* These give n and set *f, where x = 2^n (1 + f), and 1 + f is between sqrt(1/2) and sqrt(2). Both are finite for any
+ * x.
+ */
+SLEY_INLINE_ float sley_split_for_logf_(float x, float *f)
+{
+    const uint32_t root_of_half = 0x3f3504f3, least_normal = 0x800000, given = sley_float_bits_(x);
+    /* A denormal is its bits, as an integer, times 2^-149. For any other number the terms in `low` cancel. */
+    const uint32_t low = given < least_normal ? given : least_normal;
+    const uint32_t bits = given - low + sley_float_bits_((float)(int32_t)low) - (149U << 23) - root_of_half;
+    *f = sley_float_from_((bits & 0x7fffff) + root_of_half) - 1;
+    return (float)((int32_t)bits >> 23);
+}
+
+/* A denormal has been multiplied by the power of two whose exponent is in the top 12 bits of `scale`. */
+SLEY_INLINE_ double sley_split_scaled_(double x, uint64_t scale, double *f)
+{
+    const uint64_t bias = 0x7ff0000000000000, root_of_half = 0x3fe6a09e667f3bcd;
+    const uint64_t bits = sley_double_bits_(x) + (bias - root_of_half) - scale;
+    *f = sley_double_from_((bits & 0xfffffffffffff) + root_of_half) - 1;
+    return sley_double_from_(bits >> 52 | 0x4330000000000000) - ((double)0x1p52 + 2047);
+}
+
 SLEY_INLINE_ double sley_split_for_log_(double x, double *f)
 {
-    const uint64_t one = 0x3ff0000000000000, root_of_half = 0x3fe6a09e667f3bcd;
-    const uint64_t bits = sley_double_bits_(x) + (one - root_of_half);
-    *f = sley_double_from_((bits & 0xfffffffffffff) + root_of_half) - 1;
-    return sley_double_from_(bits >> 52 | 0x4330000000000000) - ((double)0x1p52 + 1023);
+    const uint64_t one = 0x3ff0000000000000;
+    const uint64_t scale = ((uint64_t)0 - (x < SLEY_DOUBLE_(0x1p-1022))) & (uint64_t)52 << 52;
+    return sley_split_scaled_(x * sley_double_from_(one + scale), scale, f);
 }
 
-SLEY_INLINE_ double sley_inline_log_(double x)
+/* log(1 + f) + small. With s = f / (2 + f), the logarithm is 2 atanh(s) = 2s + s^3 p(s^2), and 2s = f - sf keeps the
+ * rounding of s out of the leading term. */
+SLEY_INLINE_ float sley_log_seriesf_(float f, float small)
 {
     SLEY_UNFUSED_
-    const bool is_denormal = x < SLEY_DOUBLE_(0x1p-1022);
-    double f;
-    const double n =
-        sley_split_for_log_(sley_select_(is_denormal, x * 0x1p52, x), &f) - sley_select_(is_denormal, 52, 0);
+    const float s = f / (2 + f), s2 = s * s;
+    const float p = sley_madf_(sley_madf_(-0x1.2ee69cp-2F, s2, -0x1.997c2ep-2F), s2, -0x1.55555cp-1F);
+    return f - sley_madf_(s, sley_madf_(s2, p, f), -small);
+}
+
+SLEY_INLINE_ double sley_log_series_(double f, double small)
+{
+    SLEY_UNFUSED_
     const double s = f / (2 + f), s2 = s * s;
     double p = SLEY_DOUBLE_(0x1.2b59b713616c9p-3);
     p = sley_mad_(p, s2, SLEY_DOUBLE_(0x1.39fe42e9740a7p-3));
@@ -200,52 +260,35 @@ SLEY_INLINE_ double sley_inline_log_(double x)
     p = sley_mad_(p, s2, SLEY_DOUBLE_(0x1.2492492df3ba9p-2));
     p = sley_mad_(p, s2, SLEY_DOUBLE_(0x1.99999999952ccp-2));
     p = sley_mad_(p, s2, SLEY_DOUBLE_(0x1.5555555555558p-1));
-    const double small = sley_mad_(s, sley_mad_(-s2, p, f), n * -SLEY_LN2_TAIL_);
-    const double result = sley_select_(x < __builtin_inf(), sley_mad_(n, SLEY_LN2_HEAD_, f - small), x);
-    return sley_select_(x < 0, sley_double_from_(UINT64_MAX) /* NaN */, sley_select_(x == 0, -__builtin_inf(), result));
+    return f - sley_mad_(s, sley_mad_(-s2, p, f), -small);
 }
 
-/* exp(y log x) for x >= 0, by the same methods. In doubles, short polynomials keep all the bits of a float. */
-SLEY_INLINE_ float sley_power_of_magnitude_(float x, float y)
+SLEY_INLINE_ float sley_inline_logf_(float x)
 {
-    SLEY_UNFUSED_
+    float f;
+    const float n = sley_split_for_logf_(x, &f);
+    return sley_madf_(n + sley_special_logf_(x), SLEY_LN2_HEAD_F_, sley_log_seriesf_(f, n * SLEY_LN2_TAIL_F_));
+}
+
+SLEY_INLINE_ float sley_inline_log2f_(float x)
+{
+    float f;
+    const float n = sley_split_for_logf_(x, &f);
+    return sley_madf_(sley_log_seriesf_(f, 0), 0x1.715476p0F, n + sley_special_logf_(x));
+}
+
+SLEY_INLINE_ double sley_inline_log_(double x)
+{
     double f;
-    const double exponent = sley_split_for_log_(x, &f), s = f / (2 + f), s2 = s * s;
-    double p = SLEY_DOUBLE_(0x1.ddd00b001665ap-3);
-    p = sley_mad_(p, s2, SLEY_DOUBLE_(0x1.245c3dda4c5adp-2));
-    p = sley_mad_(p, s2, SLEY_DOUBLE_(0x1.9999eb6a4a96cp-2));
-    p = sley_mad_(p, s2, SLEY_DOUBLE_(0x1.5555554bb0b30p-1));
-    p = sley_mad_(p, s2, SLEY_DOUBLE_(2.0));
-    const double t = y * sley_mad_(exponent, SLEY_LN2_, s * p);
-
-    const double shift = (double)0x1.8p52 + 1023, shifted = sley_mad_(t, SLEY_LOG2E_, shift);
-    const double r = sley_mad_(shifted - shift, -SLEY_LN2_, t), r2 = r * r;
-    double even = SLEY_DOUBLE_(0x1.a1132015ba37ep-16);
-    even = sley_mad_(even, r2, SLEY_DOUBLE_(0x1.6c16858b7acb9p-10));
-    even = sley_mad_(even, r2, SLEY_DOUBLE_(0x1.5555555c87148p-5));
-    even = sley_mad_(even, r2, SLEY_DOUBLE_(0.5));
-    double odd = SLEY_DOUBLE_(0x1.a15179d80ae96p-13);
-    odd = sley_mad_(odd, r2, SLEY_DOUBLE_(0x1.1110c632a3088p-7));
-    odd = sley_mad_(odd, r2, SLEY_DOUBLE_(0x1.55555567532adp-3));
-    const double q = sley_mad_(sley_mad_(odd, r, even), r2, r + 1);
-    const float result = (float)(q * sley_double_from_(sley_double_bits_(shifted) << 52));
-
-    /* At 0 and at infinity t has the right sign, but may be small. */
-    const float rough = (float)t * sley_selectf_((x == 0) | (x == __builtin_inff()), __builtin_inff(), 1);
-    return sley_selectf_(x != x, x,
-                         sley_selectf_(rough < -110, 0, sley_selectf_(rough > 90, __builtin_inff(), result)));
+    const double n = sley_split_for_log_(x, &f);
+    return sley_mad_(n + sley_special_log_(x), SLEY_LN2_HEAD_, sley_log_series_(f, n * SLEY_LN2_TAIL_));
 }
 
-SLEY_INLINE_ float sley_inline_powf_(float x, float y)
+SLEY_INLINE_ double sley_inline_log2_(double x)
 {
-    const float size = __builtin_fabsf(x);
-    const float small_y = sley_selectf_(__builtin_fabsf(y) < 0x1p24F, y, 0); /* the others are even */
-    const int32_t whole_y = (int32_t)small_y;
-    const bool is_one = (y == 0) | (x == 1) | ((x == -1) & (y == y));
-    const float magnitude = sley_selectf_(is_one, 1, sley_power_of_magnitude_(size, y));
-    const uint32_t sign = sley_float_bits_(x) & (uint32_t)whole_y << 31;
-    const float by_fraction = sley_selectf_((x < 0) & (size < __builtin_inff()), __builtin_nanf(""), magnitude);
-    return sley_selectf_((float)whole_y == small_y, sley_float_from_(sley_float_bits_(magnitude) | sign), by_fraction);
+    double f;
+    const double n = sley_split_for_log_(x, &f);
+    return sley_mad_(sley_log_series_(f, 0), SLEY_LOG2E_, n + sley_special_log_(x));
 }
 
 #endif

@@ -5,14 +5,16 @@
  * sley_in_kernel_, so there the optimiser knows that variable's value, and takes Sley's function. Anywhere else the
  * value is unknown, and the call is the C library's, with its errno and its results.
  *
- * The commonest functions are inline, in exp_log.h. The library has the others, such as sley_lane_sinf_, for a scalar
- * and, under the names of the x86-64 vector function ABI, for each width of vector. All give an element the same bits:
- * see src/backend/cpu/vector_math.c. */
+ * The commonest functions are inline, in exp_log.h, power.h and sin_cos.h. The library has the others, such as
+ * sley_lane_sin_, for a scalar and, under the names of the x86-64 vector function ABI, for each width of vector. All
+ * give an element the same bits: see src/backend/cpu/vector_math.c. */
 #ifndef SLEY_DETAIL_KERNEL_MATH_H
 #define SLEY_DETAIL_KERNEL_MATH_H
 
 #include <sley/detail/exp_log.h>
 #include <sley/detail/math_functions.h>
+#include <sley/detail/power.h>
+#include <sley/detail/sin_cos.h>
 
 #include <stdint.h>
 
@@ -35,6 +37,7 @@ SLEY_API_ const int sley_in_kernel_;
 #define SLEY_DECLARE_LANE_FUNCTION_(T, name, operands, ordinary) \
     SLEY_LANE_FUNCTION_ T sley_lane_##name##_ SLEY_OPERANDS_##operands(T);
 SLEY_EACH_BASIC_FUNCTION_(SLEY_DECLARE_LANE_FUNCTION_)
+SLEY_EACH_FALLBACK_FUNCTION_(SLEY_DECLARE_LANE_FUNCTION_)
 SLEY_EACH_FURTHER_FUNCTION_(SLEY_DECLARE_LANE_FUNCTION_)
 #endif
 
@@ -44,7 +47,6 @@ SLEY_EACH_FURTHER_FUNCTION_(SLEY_DECLARE_LANE_FUNCTION_)
     (defined(__cplusplus) && !defined(__GLIBC__))
 
 #define SLEY_MATH_(name) __builtin_##name
-#define SLEY_LANE_MATH_(name) __builtin_##name
 
 #else
 
@@ -104,23 +106,40 @@ SLEY_DEFINE_CHOICE_(long, lrint, double, lrint, 1, (long)__builtin_rint(sley_x_)
 
 SLEY_DEFINE_MATH_(float, expf, 1, sley_inline_expf_(sley_x_))
 SLEY_DEFINE_MATH_(double, exp, 1, sley_inline_exp_(sley_x_))
+SLEY_DEFINE_MATH_(float, exp2f, 1, sley_inline_exp2f_(sley_x_))
+SLEY_DEFINE_MATH_(double, exp2, 1, sley_inline_exp2_(sley_x_))
 SLEY_DEFINE_MATH_(float, logf, 1, sley_inline_logf_(sley_x_))
 SLEY_DEFINE_MATH_(double, log, 1, sley_inline_log_(sley_x_))
+SLEY_DEFINE_MATH_(float, log2f, 1, sley_inline_log2f_(sley_x_))
+SLEY_DEFINE_MATH_(double, log2, 1, sley_inline_log2_(sley_x_))
 SLEY_DEFINE_MATH_(float, tanhf, 1, sley_inline_tanhf_(sley_x_))
 SLEY_DEFINE_MATH_(float, erff, 1, sley_inline_erff_(sley_x_))
 SLEY_DEFINE_MATH_(float, powf, 2, SLEY_POWER_(sley_inline_powf_))
 
 #ifdef SLEY_HAS_VECTOR_MATH_
-#define SLEY_BY_LANE_1(name) sley_lane_##name##_(sley_x_)
-#define SLEY_BY_LANE_2(name) \
-    (__builtin_strcmp(#name, "pow") ? sley_lane_##name##_(sley_x_, sley_y_) : SLEY_POWER_(sley_lane_##name##_))
-#define SLEY_DEFINE_BY_LANE_(T, name, operands, ordinary) SLEY_DEFINE_MATH_(T, name, operands, SLEY_BY_LANE_##operands(name))
+#define SLEY_OUT_OF_LINE_(name) sley_lane_##name##_
+#define SLEY_DEFINE_BY_LANE_(T, name, operands, ordinary) \
+    SLEY_DEFINE_MATH_(T, name, operands, SLEY_OUT_OF_LINE_(name) SLEY_OPERAND_NAMES_##operands)
 SLEY_EACH_BASIC_FUNCTION_(SLEY_DEFINE_BY_LANE_)
 SLEY_EACH_FURTHER_FUNCTION_(SLEY_DEFINE_BY_LANE_)
-#define SLEY_LANE_MATH_ SLEY_MATH_
 #else
-#define SLEY_LANE_MATH_(name) __builtin_##name
+#define SLEY_OUT_OF_LINE_(name) __builtin_##name
 #endif
+
+/* The library's sinf, cosf and pow are faster than the inline ones, but only gcc can call them with vectors. */
+#if defined(SLEY_HAS_VECTOR_MATH_) && !defined(__clang__)
+#define SLEY_PREFERS_INLINE_ false
+#else
+#define SLEY_PREFERS_INLINE_ sley_fuses_()
+#endif
+
+#define SLEY_SINE_(name, is_cosine) \
+    (SLEY_PREFERS_INLINE_ ? sley_sine_or_cosine_(sley_x_, is_cosine) : SLEY_OUT_OF_LINE_(name)(sley_x_))
+#define SLEY_DOUBLE_POWER_(x, y) (SLEY_PREFERS_INLINE_ ? sley_inline_pow_(x, y) : SLEY_OUT_OF_LINE_(pow)(x, y))
+
+SLEY_DEFINE_MATH_(float, sinf, 1, SLEY_SINE_(sinf, false))
+SLEY_DEFINE_MATH_(float, cosf, 1, SLEY_SINE_(cosf, true))
+SLEY_DEFINE_MATH_(double, pow, 2, SLEY_POWER_(SLEY_DOUBLE_POWER_))
 
 #ifdef __cplusplus
 }
