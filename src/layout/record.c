@@ -123,6 +123,7 @@ static sly_record *find_or_add(sly_record *record, const sly_fields *fields)
     if (!record->fields)
         return NULL;
     record->next = records;
+    record->number = (record->next ? record->next->number : SLY_UNMADE_RECORD) + 1;
     records = record;
     return record;
 }
@@ -137,7 +138,7 @@ sley_status sly_intern_record(const sley_record_ *declared, const sly_record **r
     sly_record *const described = describe(declared), *found = NULL;
     flatten(&list, declared, 0);
     if (described && !list.failed && list.data) {
-        const sly_fields fields = {{declared->size, declared->alignment, SLEY_STRUCT, 1, 0},
+        const sly_fields fields = {{declared->size, declared->alignment, SLEY_STRUCT, .lanes = 1},
                                    (int)(list.size / sizeof(sly_leaves)),
                                    (const void *)list.data};
         pthread_mutex_lock(&lock);
@@ -155,7 +156,7 @@ sley_status sly_intern_record(const sley_record_ *declared, const sly_record **r
 const sly_record *sly_find_record(sley_type type)
 {
     const sly_record *record = type.record ? atomic_load(&records) : NULL;
-    while (record && (uintptr_t)record != type.record)
+    while (record && record->number != type.record)
         record = record->next;
     return record && sly_same_type(record->fields->plain, type) ? record : NULL;
 }
@@ -171,9 +172,9 @@ sly_phrase sly_explain_difference(const sly_record *a, const sly_record *b)
 
 const sly_fields *sly_number_fields(uint32_t size)
 {
-#define NUMBER(size)                                                     \
-    {                                                                    \
-        {size, size, SLEY_STRUCT, 1, 0}, 1, &leaves[__builtin_ctz(size)] \
+#define NUMBER(size)                                                           \
+    {                                                                          \
+        {size, size, SLEY_STRUCT, .lanes = 1}, 1, &leaves[__builtin_ctz(size)] \
     }
     static const sly_leaves leaves[] = {
         {0, 1, 1, SLEY_UINT8}, {0, 1, 2, SLEY_UINT16}, {0, 1, 4, SLEY_UINT32}, {0, 1, 8, SLEY_UINT64}};

@@ -28,10 +28,11 @@ typedef struct sly_member {
 } sly_member;
 
 /* Equal declarations, in any file, share one of these, and records that differ only in their own names or their widths
- * share `fields`. They are never freed. A record's sley_type holds the address. */
+ * share `fields`. They are never freed. A record's sley_type holds the number. */
 typedef struct sly_record {
     const sly_fields *fields;
     int width, member_count;
+    uint32_t number;
     struct sly_record *next;
     const char *name;
     sly_member members[];
@@ -42,7 +43,7 @@ sley_status sly_intern_record(const sley_record_ *declared, const sly_record **r
 static inline sley_type sly_record_type(const sly_record *record)
 {
     sley_type type = record->fields->plain;
-    type.record = (uintptr_t)record;
+    type.record = record->number;
     return type;
 }
 

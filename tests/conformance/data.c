@@ -5,9 +5,10 @@
 #include <math.h>
 
 static const sley_type element_types[] = {
-    {1, 1, SLEY_STRUCT, 1, 0},  {2, 2, SLEY_STRUCT, 1, 0},   {3, 1, SLEY_STRUCT, 1, 0},   {4, 4, SLEY_STRUCT, 1, 0},
-    {8, 8, SLEY_STRUCT, 1, 0},  {12, 4, SLEY_STRUCT, 1, 0},  {16, 16, SLEY_STRUCT, 1, 0}, {17, 1, SLEY_STRUCT, 1, 0},
-    {40, 8, SLEY_STRUCT, 1, 0}, {256, 8, SLEY_STRUCT, 1, 0}, {1100, 4, SLEY_STRUCT, 1, 0}};
+    {1, 1, SLEY_STRUCT, .lanes = 1},   {2, 2, SLEY_STRUCT, .lanes = 1},   {3, 1, SLEY_STRUCT, .lanes = 1},
+    {4, 4, SLEY_STRUCT, .lanes = 1},   {8, 8, SLEY_STRUCT, .lanes = 1},   {12, 4, SLEY_STRUCT, .lanes = 1},
+    {16, 16, SLEY_STRUCT, .lanes = 1}, {17, 1, SLEY_STRUCT, .lanes = 1},  {40, 8, SLEY_STRUCT, .lanes = 1},
+    {256, 8, SLEY_STRUCT, .lanes = 1}, {1100, 4, SLEY_STRUCT, .lanes = 1}};
 
 enum { LARGEST_ELEMENT = 1100 };
 

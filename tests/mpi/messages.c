@@ -98,7 +98,7 @@ TEST(records_reach_other_ranks)
 
 TEST(an_element_too_large_for_mpi_is_refused)
 {
-    sley_array none = sley_create_as((sley_type){1U << 31, 1, SLEY_STRUCT, 1, 0}, sley_dims(0)), all = none;
+    sley_array none = sley_create_as((sley_type){1U << 31, 1, SLEY_STRUCT, .lanes = 1}, sley_dims(0)), all = none;
     assert_fails(SLEY_ERROR_UNSUPPORTED, "has 2147483648 bytes", sley_mpi_gather(&all, none, 0, team));
     destroy_all(none);
 }
