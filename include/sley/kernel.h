@@ -39,6 +39,14 @@
 /** SLEY_IMPORT(NAME, ...) shows device code the host's object-like macros, defined or not, as they are at that line.
  * Device code may test, with #if or #ifdef, only names that it imported or defined. */
 
+/** sley_for(k, begin, end, reductions...) statement
+ *
+ * A loop over a new `sley_index k`, from `begin` to before `end`, whose turns are independent: a GPU's threads or a
+ * CPU's lanes may share them. Each of the optional `sum(v)`, `minimum(v)` and `maximum(v)` names a local variable that
+ * the statement updates, in any order. Code outside the loop acts once for each of the kernel's indices. */
+#define sley_for(k, begin, ...) \
+    for (sley_index sley_end_of_##k = (SLEY_FIRST_(__VA_ARGS__, )), k = (begin); k < sley_end_of_##k; k++)
+
 /** The types of views in helpers' parameters and in variables. An inout view converts to an in view. A variable is
  * initialised and never assigned, so that it can't outlive the row that it holds. */
 #define sley_in(T, rank) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_IN_TYPE_(T, rank))

@@ -21,11 +21,11 @@ enum { THREADS = 256 };
 SLEY_KERNEL(softmax_row, (r), inout(float, 2, y), in(float, 2, x))
 {
     float top = -INFINITY, total = 0;
-    for (sley_index k = 0; k < sley_size(x, 1); k++)
+    sley_for(k, 0, sley_size(x, 1), maximum(top))
         top = fmaxf(top, sley_at(x, r, k));
-    for (sley_index k = 0; k < sley_size(x, 1); k++)
+    sley_for(k, 0, sley_size(x, 1), sum(total))
         total += sley_at(y, r, k) = expf(sley_at(x, r, k) - top);
-    for (sley_index k = 0; k < sley_size(x, 1); k++)
+    sley_for(k, 0, sley_size(x, 1))
         sley_at(y, r, k) *= 1 / total;
 }
 
@@ -65,10 +65,10 @@ SLEY_KERNEL(divide, (r, k), inout(float, 2, y), in(float, 1, total))
 SLEY_KERNEL(rms_row, (r), out(float, 2, y), in(float, 2, x), in(float, 1, gain))
 {
     float s = 0;
-    for (sley_index k = 0; k < sley_size(x, 1); k++)
+    sley_for(k, 0, sley_size(x, 1), sum(s))
         s += sley_at(x, r, k) * sley_at(x, r, k);
     const float scale = 1 / sqrtf(s / (float)sley_size(x, 1) + 1e-5F);
-    for (sley_index k = 0; k < sley_size(x, 1); k++)
+    sley_for(k, 0, sley_size(x, 1))
         sley_at(y, r, k) = sley_at(x, r, k) * scale * sley_at(gain, k);
 }
 
@@ -103,7 +103,7 @@ static inline float from_half(sley_half h)
     SLEY_KERNEL(name##_row, (r), out(float, 1, y), in(W, 2, w), in(float, 1, x))                  \
     {                                                                                             \
         float s = 0;                                                                              \
-        for (sley_index k = 0; k < sley_size(w, 1); k++)                                          \
+        sley_for(k, 0, sley_size(w, 1), sum(s))                                                   \
             s += to_float(sley_at(w, r, k)) * sley_at(x, k);                                      \
         sley_at(y, r) = s;                                                                        \
     }                                                                                             \

@@ -83,7 +83,9 @@ static void search(int lanes)
     for (int depth = 1; sley_count(frontier) > 0; depth++) {
         const sley_log next = frontiers[depth % 2];
         sley_must(sley_clear_log(next));
-        sley_must(expand(sley_dims(sley_count(frontier) * lanes), frontier, start, column, level, depth, lanes, next));
+        const sley_extent extent = sley_dims(sley_count(frontier) * lanes);
+        sley_must(lanes == 1 ? expand(extent, frontier, start, column, level, depth, next)
+                             : expand_in_lanes(extent, frontier, start, column, level, depth, lanes, next));
         sley_must(sley_read_log(&frontier, next));
     }
 }

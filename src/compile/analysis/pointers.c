@@ -204,6 +204,7 @@ static void analyse_call(analysis *state, sly_expr *call)
     call->target = copy_at_call(call, callee->result_target);
     call->has_effects |= callee->has_effects;
     state->function->prints |= callee->prints;
+    state->function->has_parallel_loop |= callee->has_parallel_loop;
     state->function->may_stop |= callee->may_stop;
     state->function->asserts |= callee->asserts;
 }
@@ -288,6 +289,7 @@ static void analyse_statement(void *context, sly_stmt *statement)
     analysis *const state = context;
     if (statement->kind == SLY_STMT_DECLARE)
         (void)flow_initializer(state, statement->object->initializer, statement->object);
+    state->function->has_parallel_loop |= statement->parallel != NULL;
     if (statement->kind == SLY_STMT_RETURN && statement->value)
         merge(state->function->result_target, flow_of(state, statement->value));
 }
@@ -344,7 +346,7 @@ static void analyse_function(const sly_module *module, sly_function *function)
     sly_visit_statements(&(sly_visitor){analyse_expression, analyse_statement, &state}, function->body);
     sly_visit_accesses_of_statements(&(sly_access_visitor){state.arena, note_access, NULL}, function->body);
 
-    function->has_effects |= function->prints || function->asserts;
+    function->has_effects |= function->prints || function->asserts || function->has_parallel_loop;
     for (int k = 0; k < function->parameters.count; k++) {
         sly_object *const parameter = function->parameters.items[k];
         if (sly_holds_pointer(parameter->type))

@@ -124,6 +124,7 @@ static sly_symbol add_reduction(head *out, const sly_token *kind, const sly_ctyp
     sly_define_identity(out->in, kind, out->position - 1, type);
     total.object =
         add_argument(out, kind, host->name, sly_derive(out->in->arena, kind, SLY_C_POINTER, total.function->result, 0));
+    total.object->is_total = true;
     return total;
 }
 

@@ -12,7 +12,7 @@ static const char type_keywords[] = "void _Bool char short int long signed unsig
 static const char other_keywords[] =
     "auto break case const continue default do else extern for goto if inline register restrict return sizeof static "
     "switch typedef volatile while _Alignas _Alignof _Atomic _Generic _Noreturn _Static_assert _Thread_local "
-    "__attribute__ __asm__ __label__ sley_inline sley_unroll sley_phase";
+    "__attribute__ __asm__ __label__ sley_inline sley_unroll sley_phase sley_for";
 
 /* Those whose brackets are part of the specifiers. */
 static const char bracketed_specifiers[] = "__typeof__ _Alignas _Atomic __attribute__ __asm__ sley_in sley_inout "

@@ -200,7 +200,11 @@ sly_initializer *sly_initializer_of(sly_parser *in, const sly_ctype *type, sly_e
 /* Parses `{ ... }` in the current scope. */
 void sly_parse_braces(sly_parser *in, sly_stmts *list);
 sly_stmt *sly_parse_substatement(sly_parser *in);
+void sly_parse_loop_body(sly_parser *in, sly_stmt *loop);
 void sly_check_gotos(sly_parser *in);
+
+/* parallel_loops.c */
+void sly_parse_parallel_loop(sly_parser *in, sly_stmts *list);
 
 /* expressions.c: these give lvalues as they are. */
 sly_expr *sly_parse_expression(sly_parser *in);

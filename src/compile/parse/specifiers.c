@@ -3,8 +3,9 @@
 #include "compile/parse/parser.h"
 
 static const char handle_keywords[] = "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records";
-static const char statement_keywords[] = "break case continue default do else for goto if return sizeof switch while "
-                                         "_Alignof _Generic _Static_assert __asm__ __label__ sley_unroll sley_phase";
+static const char statement_keywords[] =
+    "break case continue default do else for goto if return sizeof switch while "
+    "_Alignof _Generic _Static_assert __asm__ __label__ sley_unroll sley_phase sley_for";
 
 /* The keywords that make up an arithmetic type. */
 typedef struct type_keywords {

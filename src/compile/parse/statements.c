@@ -152,7 +152,7 @@ static void parse_if(sly_parser *in, sly_stmts *list)
     statement->other = rest.first;
 }
 
-static void parse_loop_body(sly_parser *in, sly_stmt *loop)
+void sly_parse_loop_body(sly_parser *in, sly_stmt *loop)
 {
     const sly_stmt *const outer = in->at.loop, *const breakable = in->at.breakable;
     in->at.loop = in->at.breakable = loop;
@@ -185,7 +185,7 @@ static sly_stmt *parse_for(sly_parser *in, sly_stmts *list, const sly_token *key
     sly_expect(in, ")");
     sly_stmt *const loop = add(in, list, keyword, SLY_STMT_LOOP, condition);
     loop->other = step.first;
-    parse_loop_body(in, loop);
+    sly_parse_loop_body(in, loop);
     sly_close_scope(in);
     return loop;
 }
@@ -199,14 +199,14 @@ static sly_stmt *parse_loop(sly_parser *in, sly_stmts *list)
     sly_stmt *const loop = add(in, list, keyword, SLY_STMT_LOOP, NULL);
     loop->tests_last = sly_is(keyword, "do");
     if (loop->tests_last) {
-        parse_loop_body(in, loop);
+        sly_parse_loop_body(in, loop);
         sly_expect(in, "while");
     }
     loop->value = sly_condition_of(in, parse_bracketed(in));
     if (loop->tests_last)
         sly_expect(in, ";");
     else
-        parse_loop_body(in, loop);
+        sly_parse_loop_body(in, loop);
     return loop;
 }
 
@@ -297,7 +297,8 @@ static void parse_expression_statement(sly_parser *in, sly_stmts *list)
     sly_expect(in, ";");
 }
 
-/* statement = attributes (braces | if | "sley_unroll"? loop | switch | jump | phase | expression? ";") */
+/* statement = attributes (braces | if | "sley_unroll"? loop | switch | jump | phase | parallel-loop | expression? ";")
+ */
 static void parse_statement(sly_parser *in, sly_stmts *list)
 {
     sly_parse_attributes(in, &(sly_attributes){0});
@@ -318,6 +319,8 @@ static void parse_statement(sly_parser *in, sly_stmts *list)
         parse_jump(in, list);
     } else if (sly_is(first, "sley_phase")) {
         sly_parse_phase(in, list);
+    } else if (sly_is(first, "sley_for")) {
+        sly_parse_parallel_loop(in, list);
     } else if (sly_is(first, "__asm__")) {
         sly_refuse(in->arena, first, "asm can't be used in device code: write C");
     } else {

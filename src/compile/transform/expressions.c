@@ -52,6 +52,7 @@ static sly_expr *lower_place(sly_lowering *state, sly_expr *expr)
                 is_part && k == 0 ? lower_whole(state, expr->operands[0]) : sly_lower_value(state, expr->operands[k]);
         place = sly_with_operands(state->arena, expr, operands);
     }
+    place->lies_in = expr->kind == SLY_EXPR_DEREFERENCE ? sly_inferred_spaces(state, expr->place) : 0;
     place->spaces = sly_is_pointer(expr->type) ? sly_spaces_of(state, expr->target) : 0;
     return place;
 }
@@ -186,12 +187,20 @@ static sly_expr *lower_call(sly_lowering *state, const sly_expr *source, use how
     return result;
 }
 
+static sly_target *written_by(const sly_expr *call)
+{
+    if (call->builtin->kind == SLY_BUILTIN_PURE)
+        return call->operands[call->count - 1]->target;
+    return call->builtin->kind >= SLY_BUILTIN_COPY ? call->operands[0]->target : NULL;
+}
+
 static sly_expr *lower_builtin(sly_lowering *state, const sly_expr *source, use how)
 {
     sly_expr *const call = with_lowered_arguments(state, source), *result = NULL;
     bool has_generic = false;
     if (!sly_builtin_has_effects(call))
         return call;
+    call->lies_in = sly_inferred_spaces(state, written_by(source));
     for (int k = 0; k < call->count; k++)
         has_generic |= sly_is_generic(call->operands[k]->spaces) && call->builtin->kind != SLY_BUILTIN_PRINT;
     if (sly_is_pointer(call->type) && how != DISCARDED)

@@ -1,16 +1,22 @@
 /* The instances of functions. Callers are lowered first, so all of a function's instances are known by its turn. */
 #include "base/util.h"
+#include "compile/analysis/independence.h"
 #include "compile/transform/lowering.h"
 
 /* A pointer that is only ever null may as well be private. */
-unsigned sly_spaces_of(const sly_lowering *state, sly_target *target)
+unsigned sly_inferred_spaces(const sly_lowering *state, sly_target *target)
 {
-    if (!state->has_spaces || !target)
+    if (!target || (!state->has_spaces && state->module->parallel_loop_count == 0))
         return 0;
     target = sly_final_target(target);
     const unsigned spaces =
         target->listed_in == state->source ? state->instance->interface_spaces[target->number] : target->spaces;
     return spaces ? spaces : SLY_IN_PRIVATE;
+}
+
+unsigned sly_spaces_of(const sly_lowering *state, sly_target *target)
+{
+    return state->has_spaces ? sly_inferred_spaces(state, target) : 0;
 }
 
 sly_object *sly_new_variable(sly_lowering *state, const sly_token *where, const char *name, const sly_ctype *type,
@@ -24,8 +30,11 @@ sly_object *sly_new_variable(sly_lowering *state, const sly_token *where, const 
 
 sly_object *sly_lowered_object(sly_lowering *state, sly_object *source)
 {
-    const unsigned spaces = sly_spaces_of(state, sly_contents_of(state->arena, state->source, source));
-    sly_object *const object = sly_new_variable(state, source->where, source->name, source->type, spaces);
+    sly_target *const contents = sly_contents_of(state->arena, state->source, source);
+    sly_object *const object =
+        sly_new_variable(state, source->where, source->name, source->type, sly_spaces_of(state, contents));
+    object->points_into = sly_holds_pointer(source->type) ? sly_inferred_spaces(state, contents) : 0;
+    object->is_total = source->is_total;
     object->alignment = (int)sly_max(source->alignment, sly_alignment_of(source->type));
     object->space = source->space;
     object->is_addressed = source->is_addressed;
@@ -43,9 +52,10 @@ static sly_function *new_instance(const sly_lowering *caller, sly_function *sour
                                source->result,
                                .is_entry = source->is_entry,
                                .must_inline = source->must_inline,
-                               .has_effects = source->has_effects};
+                               .has_effects = source->has_effects,
+                               .has_parallel_loop = source->has_parallel_loop};
     instance->interface_spaces = interface_spaces;
-    const sly_lowering callee = {.has_spaces = caller->has_spaces, .source = source, .instance = instance};
+    const sly_lowering callee = {caller->arena, caller->module, caller->has_spaces, source, .instance = instance};
     instance->result_spaces = sly_is_pointer(source->result) ? sly_spaces_of(&callee, source->result_target) : 0;
     sly_add_item(caller->arena, &source->instances, instance);
     return instance;
@@ -57,7 +67,7 @@ sly_function *sly_instance_for(sly_lowering *state, const sly_expr *call)
     const size_t size = (size_t)source->interface.count * sizeof(unsigned);
     unsigned *const spaces = sly_allocate_in(state->arena, size);
     for (int k = 0; k < source->interface.count; k++)
-        spaces[k] = sly_spaces_of(state, call->targets[k]);
+        spaces[k] = sly_inferred_spaces(state, call->targets[k]);
     sly_step(state->arena, 8 * (size_t)source->instances.count);
     for (int k = 0; !instance && k < source->instances.count; k++)
         if (memcmp(((const sly_function *)source->instances.items[k])->interface_spaces, spaces, size) == 0)
@@ -72,7 +82,7 @@ static void add_entry_instance(const sly_lowering *state, sly_function *source)
 {
     unsigned *const spaces = SLY_NEW_ARRAY(state->arena, unsigned, source->interface.count);
     for (int k = 0; k < source->interface.count; k++)
-        spaces[k] = sly_spaces_of(state, source->interface.items[k]);
+        spaces[k] = sly_inferred_spaces(state, source->interface.items[k]);
     new_instance(state, source, spaces);
 }
 
@@ -138,4 +148,5 @@ void sly_lower(sly_module *module, bool has_spaces)
             sly_add_item(module->arena, &module->instances, source->instances.items[n]);
         }
     }
+    sly_find_obstacles(module);
 }

@@ -23,6 +23,9 @@ typedef struct sly_lowering {
 
 /* functions.c */
 unsigned sly_spaces_of(const sly_lowering *state, sly_target *target);
+
+/* The same, but also on a dialect without address spaces if the module has a sley_for. */
+unsigned sly_inferred_spaces(const sly_lowering *state, sly_target *target);
 sly_function *sly_instance_for(sly_lowering *state, const sly_expr *call);
 
 /* One of the source's objects, or a new one, in the instance. It is not yet declared. */

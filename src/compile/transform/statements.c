@@ -106,11 +106,26 @@ static void emit_test(sly_lowering *state, const sly_token *where, sly_stmts bef
             sly_add_statement(state->arena, &leaving, where, SLY_STMT_BREAK, NULL);
 }
 
+static sly_parallel_loop *lower_parallel(const sly_lowering *state, const sly_parallel_loop *source, int first_local)
+{
+    sly_parallel_loop *const loop = SLY_NEW(state->arena, sly_parallel_loop);
+    *loop = (sly_parallel_loop){source->number, source->counter->lowered, source->end->lowered,
+                                .first_local = first_local, .local_count = state->instance->object_count - first_local};
+    for (int k = 0; k < source->reductions.count; k++) {
+        const sly_loop_reduction *const given = source->reductions.items[k];
+        sly_loop_reduction *const reduction = SLY_NEW(state->arena, sly_loop_reduction);
+        *reduction = (sly_loop_reduction){given->kind, given->object->lowered};
+        sly_add_item(state->arena, &loop->reductions, reduction);
+    }
+    return loop;
+}
+
 /* A loop whose condition or step needs statements has those in its body. */
 static void lower_loop(sly_lowering *state, const sly_stmt *source)
 {
     sly_stmts before_test = {0}, step = {0}, body = {0}, *const outer = state->out;
     sly_label *next_iteration = NULL, **const outer_iteration = state->next_iteration;
+    const int first_local = state->instance->object_count;
     state->out = &before_test;
     sly_expr *const condition = source->value ? sly_lower_value(state, source->value) : NULL;
     state->out = &step;
@@ -136,6 +151,7 @@ static void lower_loop(sly_lowering *state, const sly_stmt *source)
     loop->other = ends_with_statements ? NULL : step.first;
     loop->tests_last = is_plain && source->tests_last;
     loop->unrolls = source->unrolls;
+    loop->parallel = source->parallel ? lower_parallel(state, source->parallel, first_local) : NULL;
 }
 
 static void lower_phase(sly_lowering *state, const sly_stmt *source)

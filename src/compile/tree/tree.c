@@ -35,6 +35,14 @@ bool sly_takes_last_argument_first(const sly_module *module)
 #endif
 }
 
+const sly_loop_reduction *sly_reduction_of(const sly_parallel_loop *loop, const sly_object *object)
+{
+    for (int k = 0; k < loop->reductions.count; k++)
+        if (((const sly_loop_reduction *)loop->reductions.items[k])->object == object)
+            return loop->reductions.items[k];
+    return NULL;
+}
+
 sly_expr *sly_root_of(sly_expr *lvalue)
 {
     while (lvalue->kind == SLY_EXPR_MEMBER || lvalue->kind == SLY_EXPR_SUBSCRIPT)

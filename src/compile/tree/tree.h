@@ -119,6 +119,10 @@ typedef struct sly_expr {
 
     unsigned spaces; /* of a pointer in lowered code; 0 if the dialect has none */
     uint8_t varies;  /* see analysis/uniformity.h */
+
+    /* In a module with a sley_for, on any dialect: the spaces that a dereference, or what a built-in function writes,
+     * may lie in. */
+    unsigned lies_in;
 } sly_expr;
 
 /* The value of an object, resolved to its parts. A part that is missing is zero. */
@@ -152,6 +156,8 @@ typedef struct sly_object {
 
     struct sly_object *lowered; /* in the instance that is being lowered */
     unsigned spaces;            /* of a lowered pointer, as for an expression */
+    unsigned points_into;       /* as an expression's `lies_in` */
+    bool is_total;              /* it points to the thread's total of one of the kernel's reductions */
     bool is_reassigned;         /* a lowered one, after its declaration */
     bool is_snapshot;           /* a lowered one that only keeps a value */
     int number;                 /* among its lowered function's */
@@ -168,6 +174,25 @@ typedef struct sly_label {
     const char *printed_name;
     const struct sly_function *printed_in;
 } sly_label;
+
+typedef enum sly_reduction_kind { SLY_SUM, SLY_MINIMUM, SLY_MAXIMUM } sly_reduction_kind;
+
+typedef struct sly_loop_reduction {
+    sly_reduction_kind kind;
+    sly_object *object;
+} sly_loop_reduction;
+
+/* What makes a loop a sley_for. It follows the declarations of `end` and then `counter`, and counts by one. */
+typedef struct sly_parallel_loop {
+    int number; /* among the module's; a function's instances share it */
+    sly_object *counter, *end;
+    sly_list reductions; /* sly_loop_reduction */
+
+    /* In lowered code. */
+    int first_local, local_count; /* the numbers of the variables that are declared inside it */
+    const char *obstacle;         /* "assigns to x, ...": why its turns run in order; see analysis/independence.h */
+    const sly_token *obstacle_at;
+} sly_parallel_loop;
 
 typedef enum sly_stmt_kind {
     SLY_STMT_BLOCK,
@@ -194,6 +219,7 @@ typedef struct sly_stmt {
     struct sly_stmt *body, *other; /* lists */
     sly_object *object;
     sly_label *label;
+    sly_parallel_loop *parallel;
     sly_operation operation; /* of an assignment */
     bool tests_last, unrolls;
     uint8_t varies;
@@ -219,14 +245,17 @@ typedef struct sly_function {
     struct sly_target *result_target, *exposed;
     bool has_effects;
     bool prints, asserts;
-    bool may_stop; /* a failed `assert` in it ends the index */
+    bool has_parallel_loop; /* or calls a function that has. This counts as an effect, so that its calls are statements
+                             */
+    bool may_stop;          /* a failed `assert` in it ends the index */
 
     sly_list instances;         /* sly_function: its lowered forms */
     unsigned *interface_spaces; /* of an instance */
     sly_list callees;
     unsigned result_spaces;
-    bool has_jumps;     /* a goto or a switch */
-    bool result_varies; /* even if its arguments don't */
+    bool has_jumps;      /* a goto or a switch */
+    bool writes_private; /* through a pointer */
+    bool result_varies;  /* even if its arguments don't */
     int object_count;
     sley_index frame_size;
 
@@ -248,6 +277,7 @@ typedef struct sly_module {
     sly_list functions; /* each after those that it calls */
     sly_list tables;    /* the static objects, each after those that it points to */
     bool phases_wait_first;
+    int parallel_loop_count;
 
     sly_list instances;     /* the lowered functions, each after those that it calls */
     sley_index buffer_size; /* of the tables that lie in global memory */
@@ -287,6 +317,16 @@ static inline bool sly_has_ordered_arguments(const sly_expr *expr)
 
 /* As gcc does on x86-64. */
 bool sly_takes_last_argument_first(const sly_module *module);
+
+/* Whether the lvalue is the thread's total of one of the kernel's reductions. */
+static inline bool sly_is_total(const sly_expr *place)
+{
+    return place->kind == SLY_EXPR_DEREFERENCE && place->operands[0]->kind == SLY_EXPR_OBJECT &&
+           place->operands[0]->object->is_total;
+}
+
+/* NULL if the loop doesn't reduce this variable. */
+const sly_loop_reduction *sly_reduction_of(const sly_parallel_loop *loop, const sly_object *object);
 
 /* The expression that an lvalue's members and subscripts start from. */
 sly_expr *sly_root_of(sly_expr *lvalue);
