@@ -34,7 +34,7 @@ typedef struct sly_argument {
 
 /* Room for any kernel's totals. */
 typedef struct sly_totals {
-    _Alignas(128) unsigned char bytes[128 * (SLEY_MAX_PARAMETERS_ + 1)];
+    _Alignas(128) unsigned char bytes[128 * (SLEY_MAX_REDUCTIONS_ + 1)];
 } sly_totals;
 
 /* A tile kernel's indices count tiles. */

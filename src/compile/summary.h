@@ -58,10 +58,10 @@ typedef struct sly_summary {
     char *mistake; /* why no device may run it; else NULL */
     sly_traits traits;
 
-    uint32_t read, written; /* it may be */
-    uint32_t walked;        /* a pointer to one element goes on to the next in memory */
-    uint32_t own_stored;    /* each index assigns to its own element, and does nothing else with the view */
-    uint32_t own_read;      /* an index may read its own element */
+    uint64_t read, written; /* it may be */
+    uint64_t walked;        /* a pointer to one element goes on to the next in memory */
+    uint64_t own_stored;    /* each index assigns to its own element, and does nothing else with the view */
+    uint64_t own_read;      /* an index may read its own element */
 
     int interval_count;
     sly_interval *intervals;

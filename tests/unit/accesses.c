@@ -122,7 +122,7 @@ TEST(a_box_is_wholly_written_only_if_no_element_is_passed_over_or_read)
 TEST(reads_writes_and_walks_are_followed_through_pointers)
 {
     static const struct {
-        uint32_t read, written, walked;
+        uint64_t read, written, walked;
         const char *body;
     } cases[] = {
         {C, A, 0, "sley_at(a, y, x) = sley_at(c, x) + (int)sley_size(b, 0);"},
@@ -145,7 +145,7 @@ TEST(reads_writes_and_walks_are_followed_through_pointers)
 TEST(an_own_element_is_stored_only_if_each_index_assigns_it_and_does_no_more)
 {
     static const struct {
-        uint32_t stored, read;
+        uint64_t stored, read;
         const char *body;
     } cases[] = {
         {A, B, "sley_at(a, y, x) = sley_at(b, y, x);"},

@@ -22,11 +22,11 @@ SLEY_CODE(
         sley_at(fifth, z, y, x) = n + 5;
     })
 
-static uint32_t stored_by(const sley_kernel_ *kernel)
+static uint64_t stored_by(const sley_kernel_ *kernel)
 {
     sly_summary summary;
     assert_int_equal(sly_summarise(&summary, kernel, false), SLEY_OK);
-    const uint32_t stored = summary.own_stored;
+    const uint64_t stored = summary.own_stored;
     sly_free_summary(&summary);
     return stored;
 }

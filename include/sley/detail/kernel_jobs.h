@@ -10,7 +10,7 @@
 #define SLEY_CALLER_PARAMETER_VIEW_(use, T, rank, name) , sley_array name
 #define SLEY_CALLER_ADDRESS_VALUE_(use, T, rank, name) &name,
 #define SLEY_CALLER_ADDRESS_VIEW_ SLEY_CALLER_ADDRESS_VALUE_
-#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T), 0, false, 0},
+#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T), 0, false, false, 0},
 #define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
 #define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name)                                                          \
     SLEY_STATIC_ASSERT_(!SLEY_IS_POINTER_OR_ARRAY_(T),                                                        \
@@ -60,9 +60,9 @@
 #define SLEY_BASE_ARGUMENT_EACH_ SLEY_BASE_ARGUMENT_VIEW_
 #define SLEY_BASE_ARGUMENT_RECORDS_ SLEY_BASE_ARGUMENT_VIEW_
 #define SLEY_DESCRIPTION_EACH_(use, R, rank, name) \
-    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, true, 0},
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, true, false, 0},
 #define SLEY_DESCRIPTION_RECORDS_(use, R, rank, name) \
-    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false, 0},
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false, false, 0},
 #define SLEY_UNPACK_RECORDS_(use, R, rank, name)                                                           \
     sley_view_ sley_local_##name = sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, \
                                                       sley_width_of_##R, sizeof(R), SLEY_WATCH_OF_(name));

@@ -6,7 +6,8 @@
 #include <sley/detail/host_flags.h>
 #include <sley/detail/source.h>
 
-enum { SLEY_MAX_PARAMETERS_ = 32 };
+/* A log counts as two parameters, and a bundle as its members. */
+enum { SLEY_MAX_PARAMETERS_ = 64, SLEY_MAX_REDUCTIONS_ = 32 };
 
 enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_, SLEY_USE_REDUCTION_ };
 
@@ -37,7 +38,8 @@ typedef struct sley_parameter_ {
     sley_type type;
     const sley_record_ *(*record)(void); /* null unless the parameter takes records */
     bool is_each;
-    size_t offset; /* of a reduction, in the kernel's totals */
+    bool is_pointer; /* a view of rank 1, whose elements are adjacent, and which the body sees as their address */
+    size_t offset;   /* of a reduction, in the kernel's totals */
 } sley_parameter_;
 
 /* A CPU loop gets its arguments as one run of words, so that another core fetches them in few cache lines.

@@ -89,7 +89,7 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
         return &sley_this_;                                                                                            \
     }                                                                                                                  \
     SLEY_LIST_KERNEL_(name)
-#define SLEY_STAND_IN_PARAMETER_(name, use, T) {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, 0}
+#define SLEY_STAND_IN_PARAMETER_(name, use, T) {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, false, 0}
 
 #define SLEY_DEFINE_OPERATOR_(name, T, combine, identity)                                                              \
     SLEY_STATIC_ASSERT_(sizeof(T) <= 128, "an operator's type has at most 128 bytes");                                 \

@@ -85,7 +85,7 @@ typedef struct sly_checked_launch {
     sly_text touches; /* its sly_touch */
     sly_text saved;
     sly_text shapes;                  /* watch.c's, of the views that it has made */
-    unsigned char parameter_at[1024]; /* by watch */
+    unsigned char parameter_at[2048]; /* by watch */
     sly_tile tile;
     sly_totals totals, block_totals;
     bool has_doubt, has_atomics;

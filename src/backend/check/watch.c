@@ -10,7 +10,7 @@
 
 /* A watch is 1 more than a view's word in the frame, then the number of its axes that rows have fixed, and then, if it
  * is no longer as the argument is, 1 more than its place in the checked launch's shapes. */
-enum { AXIS_SHIFT = 10, SHAPE_SHIFT = 14, MOST_SHAPES = (1 << (31 - SHAPE_SHIFT)) - 1, RECENT = 16 };
+enum { AXIS_SHIFT = 11, SHAPE_SHIFT = 15, MOST_SHAPES = (1 << (31 - SHAPE_SHIFT)) - 1, RECENT = 16 };
 _Static_assert(SLY_MAX_FRAME < 1 << AXIS_SHIFT, "a watch has room for any word");
 
 typedef struct bad_index {

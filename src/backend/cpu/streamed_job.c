@@ -41,8 +41,8 @@ void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch)
     }
     if (!sly_is_worth_streaming(written) || touched <= sly_most_cached)
         return;
-    job->streamed = first_few(launch, launch->state->summary.own_stored);
-    job->prefetched = first_few(launch, launch->state->summary.own_read);
+    job->streamed = first_few(launch, (uint32_t)launch->state->summary.own_stored);
+    job->prefetched = first_few(launch, (uint32_t)launch->state->summary.own_read);
 }
 
 /* A view, at the next chunk of a row. */
@@ -71,7 +71,7 @@ static void add_streams(half *part, const sley_kernel_ *kernel, uint32_t views)
     sley_word_ *words = part->frame;
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
-        if (views >> k & 1)
+        if ((uint64_t)views >> k & 1)
             part->streams[part->count++] = (stream){words, words->address, NULL, parameter->type.size};
         words += parameter->use == SLEY_USE_VALUE_ ? SLEY_VALUE_WORDS_(parameter->type.size)
                                                    : (size_t)SLEY_VIEW_WORDS_(parameter->rank);

@@ -34,7 +34,7 @@ static bool has_wide_indices(const sly_launch *launch, sley_index rows)
 /* With one index for each thread. */
 static sly_variant plain_variant(const sly_launch *launch, sley_index rows)
 {
-    uint32_t unit_stride = 0, blocked = 0;
+    uint64_t unit_stride = 0, blocked = 0;
     bool wide = has_wide_indices(launch, rows);
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
@@ -45,8 +45,8 @@ static sly_variant plain_variant(const sly_launch *launch, sley_index rows)
         for (int axis = 0; axis <= last; axis++)
             wide |= view->size[axis] > narrow_limit;
         wide |= view->span > narrow_limit * parameter->type.size;
-        unit_stride |= (uint32_t)(last >= 0 && (view->stride[last] == 1 || view->size[last] <= 1)) << k;
-        blocked |= (uint32_t)(view->block_stride != 0) << k;
+        unit_stride |= (uint64_t)(last >= 0 && (view->stride[last] == 1 || view->size[last] <= 1)) << k;
+        blocked |= (uint64_t)(view->block_stride != 0) << k;
     }
     return (sly_variant){.unit_stride = unit_stride,
                          .blocked = blocked,
@@ -95,11 +95,11 @@ static bool try_adjacent(sly_grid *grid, const sly_launch *launch, int lead, int
     if (!sly_is_power_of_two(lead_size))
         return false;
     const sley_index skip = ((launch->arguments[lead].offset >> sly_log2(lead_size)) + grid->first) & (width - 1);
-    uint32_t aligned = 0;
+    uint64_t aligned = 0;
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         if ((grid->variant.unit_stride >> k & 1) &&
             is_aligned(&parameters[k], &launch->arguments[k], grid->first - skip, width))
-            aligned |= 1U << k;
+            aligned |= (uint64_t)1 << k;
         else if (parameters[k].rank >= launch->kernel->rank && is_written(&parameters[k]))
             return false;
     }

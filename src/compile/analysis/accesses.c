@@ -108,14 +108,14 @@ static void use_element(analysis *state, sly_expr *element, use how)
 {
     const symbol *const view = evaluate(state, element->operands[0]);
     if (!view->has_parameter) {
-        state->found->used_otherwise = UINT32_MAX;
+        state->found->used_otherwise = UINT64_MAX;
         return;
     }
     sly_sure_access access = {view->parameter, .replaces = how == REPLACES, .where = element->where};
     memcpy(access.indices, view->starts, sizeof access.indices);
     const bool is_own = sly_is_own_element(state->kernel, &access);
-    state->found->own_read |= (uint32_t)(is_own && how != REPLACES) << view->parameter;
-    state->found->used_otherwise |= (uint32_t)(!is_own || how != REPLACES) << view->parameter;
+    state->found->own_read |= (uint64_t)(is_own && how != REPLACES) << view->parameter;
+    state->found->used_otherwise |= (uint64_t)(!is_own || how != REPLACES) << view->parameter;
     if (how != TAKES_ADDRESS)
         note(state, access);
 }
@@ -262,7 +262,7 @@ static const symbol *evaluate_call(analysis *state, sly_expr *call)
         arguments[k] = evaluate(state, call->operands[k]);
     state->steps += callee->object_count;
     if (state->steps > MOST_STEPS || state->depth > MOST_DEPTH) {
-        state->found->used_otherwise = UINT32_MAX;
+        state->found->used_otherwise = UINT64_MAX;
         return &nothing;
     }
     frame inner = {SLY_NEW_ARRAY(state->arena, const symbol *, callee->object_count), .loops = state->loops},

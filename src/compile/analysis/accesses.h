@@ -32,7 +32,7 @@ typedef struct sly_accesses {
     /* For each parameter: it may be read at an index's own element, and it may be used in any way but to assign to
      * that.
      */
-    uint32_t own_read, used_otherwise;
+    uint64_t own_read, used_otherwise;
 } sly_accesses;
 
 sly_accesses sly_analyse_accesses(const sly_module *module);

@@ -173,6 +173,6 @@ void sly_summarise_accesses(const sly_module *module, const sly_accesses *access
         if (!summary->written_boxes[access->parameter])
             summary->written_boxes[access->parameter] = written_box(module, access);
         if (!access->loops && sly_is_own_element(module->kernel, access))
-            summary->own_stored |= 1U << access->parameter & ~accesses->used_otherwise;
+            summary->own_stored |= (uint64_t)1 << access->parameter & ~accesses->used_otherwise;
     }
 }

@@ -332,7 +332,7 @@ static void start_kernel(analysis *state, const sly_module *module)
             continue;
         sly_target *const target = contents_of(state, storage_of(state, sly_argument_of(module, module->body, k)));
         target->spaces = use == SLEY_USE_REDUCTION_ ? SLY_IN_PRIVATE : SLY_IN_GLOBAL;
-        target->parameters = 1U << k;
+        target->parameters = (uint64_t)1 << k;
     }
 }
 

@@ -12,7 +12,7 @@
 typedef struct sly_target {
     struct sly_target *merged_into, *contents;
     unsigned spaces;
-    uint32_t parameters;             /* the kernel's, whose elements or totals it holds */
+    uint64_t parameters;             /* the kernel's, whose elements or totals it holds */
     const sly_object *tile_variable; /* one in it that belongs to a whole tile, and can change */
     const sly_token *field;          /* where the address of a record's field in it is taken */
     const sly_token *atomic;         /* an atomic operation on it */

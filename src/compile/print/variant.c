@@ -3,7 +3,7 @@
 #include "base/util.h"
 #include "compile/embedded.h"
 
-static bool has(uint32_t mask, int parameter)
+static bool has(uint64_t mask, int parameter)
 {
     return mask >> parameter & 1;
 }

@@ -7,9 +7,9 @@
 
 /* Variants are compared as bytes, so there is no padding. Bit k of a mask stands for parameter k. */
 typedef struct sly_variant {
-    uint32_t unit_stride; /* the view's last stride is 1 */
-    uint32_t blocked;     /* the view is of records, or of one of their fields */
-    uint32_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
+    uint64_t unit_stride; /* the view's last stride is 1 */
+    uint64_t blocked;     /* the view is of records, or of one of their fields */
+    uint64_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
     uint16_t per_thread;  /* indices along the last axis */
     uint16_t height;      /* indices along the axis before it */
     bool adjacent;        /* a thread's indices follow one another; otherwise they are a warp apart */

@@ -135,8 +135,8 @@ sley_status sly_check_bounds(const sly_given_launch *launch)
             return fail_outside(launch, k, lowest < 0 ? lowest : highest);
     }
     sley_status status = SLEY_OK;
-    for (uint32_t walked = summary->walked; status == SLEY_OK && walked; walked &= walked - 1)
-        status = check_walk(launch, __builtin_ctz(walked));
+    for (uint64_t walked = summary->walked; status == SLEY_OK && walked; walked &= walked - 1)
+        status = check_walk(launch, __builtin_ctzll(walked));
     return status;
 }
 
