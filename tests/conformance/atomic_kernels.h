@@ -62,6 +62,11 @@ SLEY_KERNEL(deposit, (i), records(bin, bins), out(int, 1, tickets))
     sley_atomic_add(&sley_field(mine, weight), 0.5);
 }
 
+SLEY_KERNEL(add_to_all, (i), inout(float, 1, sums), value(float, term))
+{
+    sley_atomic_add(&sley_at(sums, i % sley_size(sums, 0)), term);
+}
+
 typedef struct event {
     sley_index index;
     float size;

@@ -113,5 +113,15 @@ TEST(a_log_grows_over_launches_and_reports_overflow)
     assert_ok(sley_destroy(&refused));
 }
 
-RUN_TESTS(CASE(on_int32), CASE(on_uint32), CASE(on_int64), CASE(on_uint64), CASE(on_floats), CASE(on_doubles),
-          CASE(on_fields_each_gets_its_own_ticket), CASE(a_log_grows_over_launches_and_reports_overflow))
+TEST(a_sum_keeps_denormal_floats)
+{
+    float sums[] = {0, -0x1p-120F, 0x1p-140F - 0x1p-120F};
+    sley_array wrap = sley_wrap(sums, LENGTH(sums));
+    assert_ok(add_to_all(sley_dims(1024 * LENGTH(sums)), wrap, 0x1p-130F));
+    assert_ok(sley_destroy(&wrap));
+    assert_true(sums[0] == 0x1p-120F && sums[1] == 0 && sums[2] == 0x1p-140F);
+}
+
+RUN_TESTS(CASE(a_sum_keeps_denormal_floats), CASE(on_int32), CASE(on_uint32), CASE(on_int64), CASE(on_uint64),
+          CASE(on_floats), CASE(on_doubles), CASE(on_fields_each_gets_its_own_ticket),
+          CASE(a_log_grows_over_launches_and_reports_overflow))

@@ -52,6 +52,13 @@ SLEY_CODE(
     SLEY_KERNEL(walk_field, (i), each(pair, p)) { sley_field(p, both[0]) = second_of(&sley_field(p, both[0])); }
     SLEY_KERNEL(return_record, (i), each(pair, p)) { sley_field(itself(p), both[0]) = 1; }
     SLEY_KERNEL(pass_wrong_view, (i), inout(int, 1, a)) { sley_at(a, i) = (int)first_float(a); }
+
+    static const struct ring { const struct ring *next; } ring = {&ring};
+    static inline int next_ticket(void) { static int tickets; return draw(&tickets); }
+    static inline int *lent_table(void) { static int table[2] = {1, 2}; return table; }
+    SLEY_KERNEL(go_round, (i), inout(int, 1, a)) { sley_at(a, i) = ring.next == &ring; }
+    SLEY_KERNEL(write_static, (i), inout(int, 1, a)) { sley_at(a, i) = next_ticket(); }
+    SLEY_KERNEL(lend_static, (i), inout(int, 1, a)) { sley_at(a, i) = *lent_table(); }
 )
 /* NOLINTEND */
 /* clang-format on */
@@ -89,6 +96,9 @@ TEST(what_no_gpu_can_do_is_named)
     assert_refused(add_to_local, 20, "can't take a local variable");
     assert_refused(allocate_memory, 21, "free can't be used in device code");
     assert_refused(follow_pointers, 10, "parameter all holds this pointer");
+    assert_refused(go_round, 45, "ring points to itself");
+    assert_refused(write_static, 46, "make tickets const");
+    assert_refused(lend_static, 47, "make table const");
 }
 
 TEST(what_would_differ_between_a_tile_and_a_loop_is_refused_everywhere)

@@ -45,7 +45,7 @@ sley_fuzzer(npy 20000 -max_len=1024)
 sley_fuzzer(cache 50000 -max_len=256)
 sley_fuzzer(device 200000 -max_len=2048)
 
-file(GLOB headers ../conformance/*_kernels.h ../conformance/corpus.h ../check/*.h ${PROJECT_SOURCE_DIR}/examples/*/*.h)
+file(GLOB headers ../conformance/*_kernels.h ../conformance/corpus/*.h ../check/*.h ${PROJECT_SOURCE_DIR}/examples/*/*.h)
 list(JOIN headers , headers)
 set(more_seeds ,${headers})
 sley_fuzzer(tokens 100 -max_len=16384 -dict=${CMAKE_CURRENT_SOURCE_DIR}/tokens.dict)

@@ -40,6 +40,7 @@ static void take_facts(sly_target *to, const sly_target *from)
     to->spaces |= from->spaces;
     to->parameters |= from->parameters;
     to->tile_variable = to->tile_variable ? to->tile_variable : from->tile_variable;
+    to->mutable_static = to->mutable_static ? to->mutable_static : from->mutable_static;
     to->field = to->field ? to->field : from->field;
     to->atomic = to->atomic ? to->atomic : from->atomic;
     note_step(to, from->step, from->widest_step);
@@ -74,6 +75,8 @@ static sly_target *storage_of(analysis *state, sly_object *object)
     object->storage = new_target(state, object->space);
     if (object->belongs_to_tile && !(object->type->qualifiers & SLY_CONST))
         object->storage->tile_variable = object;
+    if (object->is_mutable)
+        object->storage->mutable_static = object;
     if (object->relocations.count > 0) {
         sly_target *const tables = object->storage->contents = new_target(state, SLY_IN_CONSTANT);
         tables->contents = tables;
@@ -320,6 +323,10 @@ static void check_target(sly_arena *arena, const sly_target *target)
             "this field's address can't be taken for a C array, as line %d does, since the next number "
             "in memory is the next record's: copy the numbers to an array, or pass the record",
             target->step->line);
+    if (target->mutable_static && (target->writes || target->listed_in))
+        sly_refuse(arena, target->mutable_static->where,
+                   "static can't be used for a variable in device code: make %s const, or pass it as a parameter",
+                   target->mutable_static->name);
     if (target->atomic && target->spaces == SLY_IN_PRIVATE)
         sly_refuse(arena, target->atomic, "an atomic operation can't take a local variable on a GPU: use a plain one");
 }

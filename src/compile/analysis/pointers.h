@@ -14,9 +14,10 @@ typedef struct sly_target {
     unsigned spaces;
     uint64_t parameters;             /* the kernel's, whose elements or totals it holds */
     const sly_object *tile_variable; /* one in it that belongs to a whole tile, and can change */
-    const sly_token *field;          /* where the address of a record's field in it is taken */
-    const sly_token *atomic;         /* an atomic operation on it */
-    const sly_token *step;           /* the arithmetic on a pointer to it that takes the widest steps */
+    const sly_object *mutable_static;
+    const sly_token *field;  /* where the address of a record's field in it is taken */
+    const sly_token *atomic; /* an atomic operation on it */
+    const sly_token *step;   /* the arithmetic on a pointer to it that takes the widest steps */
     sley_index widest_step;
     uint64_t reads, writes; /* see analysis/effects.h */
 

@@ -43,6 +43,8 @@ static sly_object *parse_object(sly_parser *in, sly_declarator declarator, bool 
     sly_object *const object = sly_new_object(in->arena, name, name->spelling->text, declarator.type);
     object->alignment = declarator.attributes.alignment;
     object->is_static = is_static;
+    if (object->type->scale)
+        sly_refuse_variable_length(in, name);
     sly_declare(in, name, SLY_ORDINARY_NAMES, SLY_SYMBOL_OBJECT)->object = object;
     if (sly_accept(in, "="))
         object->initializer = sly_parse_initializer(in, &object->type);
@@ -98,12 +100,8 @@ static void parse_local(sly_parser *in, sly_stmts *list, const sly_specifiers *s
         sly_declare(in, declarator.name, SLY_ORDINARY_NAMES, SLY_SYMBOL_EXTERNAL);
     } else if (!specifiers->is_static) {
         parse_variable(in, list, declarator);
-    } else if (is_read_only(declarator.type)) {
-        parse_object(in, declarator, true);
     } else {
-        sly_refuse(in->arena, declarator.name,
-                   "static can't be used for a variable in device code: make %s const, or pass it as a parameter",
-                   declarator.name->spelling->text);
+        parse_object(in, declarator, true)->is_mutable = !(declarator.type->qualifiers & SLY_CONST);
     }
 }
 
@@ -111,14 +109,17 @@ static void parse_local(sly_parser *in, sly_stmts *list, const sly_specifiers *s
 void sly_parse_local_declaration(sly_parser *in, sly_stmts *list)
 {
     const sly_specifiers specifiers = sly_parse_specifiers(in);
+    sly_stmts *const outer_scales = in->at.scales;
     if (sly_accept(in, ";"))
         return;
+    in->at.scales = list;
     do {
         if (specifiers.type)
             parse_local(in, list, &specifiers);
         else
             parse_inferred(in, list, specifiers.qualifiers);
     } while (sly_accept(in, ","));
+    in->at.scales = outer_scales;
     sly_expect(in, ";");
 }
 
@@ -190,8 +191,14 @@ static void declare_function(sly_parser *in, sly_declarator declarator)
     sly_function *const function = sly_new_function(in, name, name->spelling->text, declarator.type->base);
     function->must_inline = declarator.attributes.must_inline;
     function->unparsed_body = in->at.token;
+    function->body = parameters->scales.first;
     for (int k = 0; k < parameters->list.count; k++) {
         const sly_declarator *const parameter = parameters->list.items[k];
+        if (parameter->object) {
+            sly_complete(in, parameter->name, parameter->type);
+            sly_add_item(in->arena, &function->parameters, parameter->object);
+            continue;
+        }
         sly_add_parameter(in, function, parameter->name ? parameter->name : name,
                           parameter->name ? parameter->name->spelling->text : "unnamed",
                           parameter->type ? parameter->type : sly_basic(SLY_C_INT));
@@ -240,7 +247,9 @@ void sly_parse_file_declaration(sly_parser *in, const sly_binding *binding)
 
 void sly_parse_body(sly_parser *in, sly_function *function)
 {
-    sly_stmts body = {0};
+    sly_stmts body = {function->body, function->body}; /* so far, the lengths in its parameters' types */
+    while (body.last && body.last->next)
+        body.last = body.last->next;
     in->at = (sly_position){.token = function->unparsed_body, .function = function};
     sly_open_scope(in);
     for (int k = 0; k < function->parameters.count; k++) {

@@ -18,9 +18,10 @@ static sly_declarator parse_parameter(sly_parser *in)
     const sly_specifiers specifiers = sly_parse_specifiers(in);
     sly_declarator parameter = parse_declarator(in, &specifiers, true);
     parameter.type = sly_adjusted_parameter(in, first, parameter.type);
-    if (parameter.name)
-        sly_declare(in, parameter.name, SLY_ORDINARY_NAMES, SLY_SYMBOL_OBJECT)->object =
-            sly_new_object(in->arena, parameter.name, parameter.name->spelling->text, parameter.type);
+    if (parameter.name) {
+        parameter.object = sly_new_object(in->arena, parameter.name, parameter.name->spelling->text, parameter.type);
+        sly_declare(in, parameter.name, SLY_ORDINARY_NAMES, SLY_SYMBOL_OBJECT)->object = parameter.object;
+    }
     return parameter;
 }
 
@@ -33,6 +34,8 @@ static const sly_parameters *parse_parameters(sly_parser *in)
         sly_is_identifier(first) && sly_is_among(first->next, ", )") && !sly_is_typedef_name(in, first);
     if (sly_is(first->next, ")"))
         sly_accept(in, "void");
+    sly_stmts *const outer_scales = in->at.scales;
+    in->at.scales = &parameters->scales;
     sly_open_scope(in);
     while (!sly_accept(in, ")")) {
         if (parameters->list.count > 0)
@@ -46,25 +49,40 @@ static const sly_parameters *parse_parameters(sly_parser *in)
         sly_add_item(in->arena, &parameters->list, parameter);
     }
     sly_close_scope(in);
+    in->at.scales = outer_scales;
     return parameters;
 }
 
-static sley_index parse_length(sly_parser *in)
+void sly_refuse_variable_length(sly_parser *in, const sly_token *where)
 {
-    const sly_token *const first = in->at.token;
-    const sly_expr *const length = sly_value_of(in, sly_parse_assignment(in));
-    if (!sly_is_constant(length))
-        sly_refuse(in->arena, first,
-                   "this makes a variable-length array, which device code can't have: give it a "
-                   "constant size that is large enough");
-    if (!sly_is_integer(length->type) || (sley_index)length->integer < 0)
-        sly_refuse(in->arena, first, "an array's size must be an integer, and not negative");
-    return (sley_index)length->integer;
+    sly_refuse(in->arena, where,
+               "this makes a variable-length array, which device code can only point to: give it a constant size that "
+               "is large enough");
 }
 
-static const sly_ctype *array_of(sly_parser *in, const sly_token *where, const sly_ctype *element, sley_index length)
+static sly_expr *parse_length(sly_parser *in)
 {
-    return sly_derive(in->arena, where, SLY_C_ARRAY, sly_complete(in, where, element), length);
+    const sly_token *const first = in->at.token;
+    sly_expr *const length = sly_value_of(in, sly_parse_assignment(in));
+    if (!sly_is_integer(length->type) || (sly_is_constant(length) && (sley_index)length->integer < 0))
+        sly_refuse(in->arena, first, "an array's size must be an integer, and not negative");
+    return sly_converted(in->arena, length, sly_basic(SLY_C_LONG));
+}
+
+static const sly_ctype *array_of(sly_parser *in, const sly_token *where, const sly_ctype *element, sly_expr *length)
+{
+    sly_complete(in, where, element);
+    if (sly_is_constant(length) && !element->scale)
+        return sly_derive(in->arena, where, SLY_C_ARRAY, element, (sley_index)length->integer);
+    if (!in->at.scales)
+        sly_refuse_variable_length(in, where);
+    if (element->scale)
+        length = sly_binary(in->arena, where, SLY_OP_MULTIPLY, length, sly_use_of(in->arena, where, element->scale));
+    sly_ctype *const array = sly_derive(in->arena, where, SLY_C_ARRAY, element, 1);
+    array->scale =
+        sly_add_variable(in, in->at.scales, where, "length", sly_qualified(in->arena, length->type, SLY_CONST), length);
+    array->scale->is_hoisted = true;
+    return array;
 }
 
 /* suffixes = ("[" size? "]" | "(" parameters ")")*
@@ -83,7 +101,7 @@ static const sly_ctype *parse_suffixes(sly_parser *in, const sly_ctype *type, bo
     sly_advance(in);
     if (is_parameter)
         in->at.token = opening->partner;
-    const sley_index length = sly_sees(in, "]") ? -1 : parse_length(in);
+    sly_expr *const length = sly_sees(in, "]") ? sly_long(in->arena, opening, -1) : parse_length(in);
     sly_expect(in, "]");
     sly_nest(in->arena, opening, SLY_TYPES);
     type = parse_suffixes(in, type, false);
@@ -96,7 +114,7 @@ const sly_ctype *sly_parse_listed_sizes(sly_parser *in, const sly_ctype *element
     const sly_token *const comma = in->at.token;
     if (!sly_accept(in, ","))
         return element;
-    const sley_index length = parse_length(in);
+    sly_expr *const length = parse_length(in);
     sly_nest(in->arena, comma, SLY_TYPES);
     element = sly_parse_listed_sizes(in, element);
     sly_unnest(in->arena, SLY_TYPES);
@@ -140,7 +158,7 @@ static void parse_derivation(sly_parser *in, sly_declarator *found, bool is_para
 
 static sly_declarator parse_declarator(sly_parser *in, const sly_specifiers *specifiers, bool is_parameter)
 {
-    sly_declarator found = {NULL, specifiers->type, specifiers->attributes};
+    sly_declarator found = {.type = specifiers->type, .attributes = specifiers->attributes};
     if (!specifiers->type)
         sly_refuse(in->arena, in->at.token, "__auto_type needs a variable and its value");
     parse_derivation(in, &found, is_parameter);

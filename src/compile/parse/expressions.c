@@ -10,15 +10,23 @@ static bool starts_bracketed_type(sly_parser *in)
     return sly_sees(in, "(") && sly_starts_type(in, in->at.token->next);
 }
 
-static const sly_ctype *parse_bracketed_type(sly_parser *in)
+static const sly_ctype *parse_bracketed_type(sly_parser *in, sly_stmts *scales)
 {
+    sly_stmts *const outer_scales = in->at.scales;
     sly_expect(in, "(");
+    in->at.scales = in->at.function || outer_scales ? scales : NULL;
     const sly_ctype *const type = sly_parse_type_name(in);
+    in->at.scales = outer_scales;
     sly_expect(in, ")");
     return type;
 }
 
-/* statement-expression = "(" braces ")"
+static sly_expr *after_scales(sly_parser *in, sly_stmts scales, sly_expr *value)
+{
+    return scales.first ? sly_after_statements(in, value->where, scales, value) : value;
+}
+
+/* statement-expression =  "(" braces ")"
  * Its value is that of its last statement, which as a statement has been cast to void. */
 static sly_expr *parse_statement_expression(sly_parser *in, const sly_token *opening)
 {
@@ -39,8 +47,9 @@ static sly_expr *parse_statement_expression(sly_parser *in, const sly_token *ope
 }
 
 /* generic = "_Generic" "(" assignment ("," (type-name | "default") ":" assignment)+ ")"
- * Only the chosen expression is read, as the others may name what device code lacks. */
-static sly_expr *parse_generic(sly_parser *in)
+ * Only the chosen expression is read, as the others may name what device code lacks. `next` follows it, and any
+ * brackets around it. */
+static sly_expr *parse_generic(sly_parser *in, const sly_token *next)
 {
     const sly_token *const opening = sly_expect(in, "("), *chosen = NULL;
     in->at.unevaluated++;
@@ -64,10 +73,9 @@ static sly_expr *parse_generic(sly_parser *in)
     in->at.token = chosen;
     sly_expect(in, ":");
     const sly_token *const name = in->at.token;
-    const bool is_callee =
-        sly_is_identifier(name) && sly_is_among(name->next, ", )") && sly_is(sly_after(opening), "(");
+    const bool is_callee = sly_is_identifier(name) && sly_is_among(name->next, ", )") && sly_is(next, "(");
     sly_expr *const result = is_callee ? NULL : sly_parse_assignment(in);
-    in->at.token = sly_after(opening);
+    in->at.token = next;
     return is_callee ? sly_parse_named(in, name) : result;
 }
 
@@ -93,6 +101,18 @@ sly_expr *sly_parse_named(sly_parser *in, const sly_token *name)
     }
 }
 
+/* The name or the _Generic that is all that these brackets hold, as in (f)(x) or (*f)(x); else NULL. */
+static const sly_token *only_item_in(const sly_token *opening)
+{
+    const bool is_called = sly_is(sly_after(opening), "(");
+    const sly_token *first = opening->next;
+    while (is_called && sly_is_among(first, "* &"))
+        first = first->next;
+    if (sly_is(first, "_Generic"))
+        return sly_is(first->next, "(") && sly_after(first->next) == opening->partner ? first : NULL;
+    return sly_is_identifier(first) && first->next == opening->partner ? first : NULL;
+}
+
 /* primary = number | literal | identifier | "(" expression ")" | statement-expression | generic */
 static sly_expr *parse_primary(sly_parser *in)
 {
@@ -104,12 +124,17 @@ static sly_expr *parse_primary(sly_parser *in)
     if (sly_is_identifier(token))
         return sly_parse_named(in, sly_advance(in));
     if (sly_accept(in, "_Generic"))
-        return parse_generic(in);
+        return parse_generic(in, sly_after(in->at.token));
     if (!sly_accept(in, "("))
         sly_refuse_unexpected(in, "a value");
-    if (sly_is_identifier(token->next) && token->next->next == token->partner) {
+    const sly_token *const alone = only_item_in(token);
+    if (alone && sly_is(alone, "_Generic")) {
+        in->at.token = alone->next;
+        return parse_generic(in, sly_after(token));
+    }
+    if (alone) {
         in->at.token = sly_after(token);
-        return sly_parse_named(in, token->next);
+        return sly_parse_named(in, alone);
     }
     sly_expr *const inner = sly_sees(in, "{") ? parse_statement_expression(in, token) : sly_parse_expression(in);
     sly_expect(in, ")");
@@ -164,16 +189,27 @@ static void refuse_cplusplus_size(sly_parser *in, const sly_expr *operand)
         sly_refuse(in->arena, operand->where, "C++ and C may give this value different sizes: name the type");
 }
 
+/* gcc's _Alignof takes an expression too. */
+static int alignment_of_operand(const sly_expr *operand, const sly_ctype *type)
+{
+    if (operand && operand->kind == SLY_EXPR_MEMBER)
+        return operand->member->alignment;
+    const bool is_object = operand && operand->kind == SLY_EXPR_OBJECT;
+    return is_object && operand->object->alignment ? operand->object->alignment : sly_alignment_of(type);
+}
+
 /* size = ("sizeof" | "_Alignof") ("(" type-name ")" | unary) */
 static sly_expr *parse_size(sly_parser *in)
 {
     const sly_token *const keyword = sly_advance(in);
-    const sly_ctype *type;
+    const sly_ctype *type, *const size_type = sly_basic(SLY_C_ULONG);
+    sly_expr *operand = NULL;
+    sly_stmts scales = {0};
     in->at.unevaluated++;
     if (starts_bracketed_type(in) && !sly_is(sly_after(in->at.token), "{")) {
-        type = parse_bracketed_type(in);
+        type = parse_bracketed_type(in, &scales);
     } else {
-        sly_expr *const operand = parse_unary(in);
+        operand = parse_unary(in);
         const bool is_parameter = operand->kind == SLY_EXPR_OBJECT && operand->object->space == SLY_IN_SHARED;
         refuse_cplusplus_size(in, operand);
         type = is_parameter ? sly_value_of(in, operand)->type : operand->type;
@@ -181,8 +217,15 @@ static sly_expr *parse_size(sly_parser *in)
     in->at.unevaluated--;
     if (type->kind != SLY_C_VOID)
         sly_complete(in, keyword, type);
-    const sley_index value = sly_is(keyword, "sizeof") ? sly_size_of(type) : sly_alignment_of(type);
-    return sly_integer(in->arena, keyword, sly_basic(SLY_C_ULONG), (uint64_t)value);
+    if (!sly_is(keyword, "sizeof"))
+        return sly_integer(in->arena, keyword, size_type, (uint64_t)alignment_of_operand(operand, type));
+    sly_expr *const size = sly_integer(in->arena, keyword, size_type, (uint64_t)sly_size_of(type));
+    if (!type->scale)
+        return size;
+    if (operand)
+        sly_add_statement(in->arena, &scales, keyword, SLY_STMT_EVALUATE, sly_cast(in, operand, sly_basic(SLY_C_VOID)));
+    return after_scales(
+        in, scales, sly_apply_binary(in, keyword, SLY_OP_MULTIPLY, size, sly_use_of(in->arena, keyword, type->scale)));
 }
 
 static sly_expr *parse_prefixed(sly_parser *in)
@@ -202,8 +245,13 @@ static sly_expr *parse_prefixed(sly_parser *in)
     }
     if (!starts_bracketed_type(in))
         return parse_postfixes(in, parse_primary(in));
-    const sly_ctype *const type = parse_bracketed_type(in);
-    return sly_sees(in, "{") ? parse_compound_literal(in, token, type) : sly_cast(in, parse_unary(in), type);
+    sly_stmts scales = {0};
+    const sly_ctype *const type = parse_bracketed_type(in, &scales);
+    if (!sly_sees(in, "{"))
+        return after_scales(in, scales, sly_cast(in, parse_unary(in), type));
+    if (scales.first || type->scale)
+        sly_refuse_variable_length(in, token);
+    return parse_compound_literal(in, token, type);
 }
 
 /* unary = ("++" | "--" | "&" | "*" | "+" | "-" | "~" | "!" | "(" type-name ")") unary | size

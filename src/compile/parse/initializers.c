@@ -29,6 +29,8 @@ static sly_initializer *part_at(sly_parser *in, cursor at)
 {
     sly_initializer *const whole = at.whole;
     const sly_tag *const tag = whole->type->tag;
+    if (tag && ((const sly_member *)tag->members.items[at.position])->type->length < 0)
+        sly_refuse(in->arena, in->at.token, "a flexible array can't be given values in device code: give it a size");
     if (whole->value)
         sly_refuse(in->arena, in->at.token,
                    "this changes part of a struct that the list has set whole, and compilers differ on what is left: "

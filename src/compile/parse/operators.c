@@ -40,8 +40,22 @@ static sly_expr *known_value(sly_parser *in, const sly_expr *lvalue)
     return copy;
 }
 
+/* An array whose type doesn't say where it ends. */
+static bool is_open_array(const sly_expr *expr)
+{
+    return expr->kind == SLY_EXPR_DEREFERENCE && expr->type->kind == SLY_C_ARRAY &&
+           (expr->type->scale || expr->type->length <= 0);
+}
+
+static sly_expr *as_pointer_to(sly_parser *in, sly_expr *pointer, const sly_ctype *base)
+{
+    return sly_converted(in->arena, pointer, sly_derive(in->arena, pointer->where, SLY_C_POINTER, base, 0));
+}
+
 sly_expr *sly_value_of(sly_parser *in, sly_expr *expr)
 {
+    if (is_open_array(expr))
+        return as_pointer_to(in, expr->operands[0], expr->type->base);
     if (expr->type->kind == SLY_C_FUNCTION)
         sly_refuse_function_pointer(in, expr->where);
     if (expr->type->kind == SLY_C_ARRAY)
@@ -178,6 +192,14 @@ static void complete_pointee(sly_parser *in, const sly_token *where, const sly_e
         sly_complete(in, where, pointer->type->base);
 }
 
+/* Between a count of what the pointer points to, and one in the units of its type: see sly_ctype's `scale`. */
+static sly_expr *scaled(sly_parser *in, sly_operation operation, sly_expr *count, const sly_expr *pointer)
+{
+    sly_object *const scale = pointer->type->base->scale;
+    return scale ? sly_binary(in->arena, count->where, operation, count, sly_use_of(in->arena, count->where, scale))
+                 : count;
+}
+
 static sly_expr *apply_to_pointers(sly_parser *in, const sly_token *where, sly_operation operation, sly_expr *left,
                                    sly_expr *right)
 {
@@ -192,10 +214,12 @@ static sly_expr *apply_to_pointers(sly_parser *in, const sly_token *where, sly_o
         refuse_operand(in, where, sly_is_pointer(left->type) ? left : right);
     complete_pointee(in, where, left);
     if (operation == SLY_OP_SUBTRACT && sly_is_pointer(right->type))
-        return sly_binary(in->arena, where, operation, left, sly_converted(in->arena, right, left->type));
+        return scaled(in, SLY_OP_DIVIDE,
+                      sly_binary(in->arena, where, operation, left, sly_converted(in->arena, right, left->type)), left);
     if (!sly_is_integer(right->type))
         refuse_operand(in, where, right);
-    return sly_binary(in->arena, where, operation, left, sly_converted(in->arena, right, sly_basic(SLY_C_LONG)));
+    return sly_binary(in->arena, where, operation, left,
+                      scaled(in, SLY_OP_MULTIPLY, sly_converted(in->arena, right, sly_basic(SLY_C_LONG)), left));
 }
 
 static bool shifts(sly_operation operation)
@@ -286,7 +310,8 @@ static const sly_ctype *common_pointer(sly_parser *in, const sly_expr *yes, cons
     if (!sly_is_pointer(yes->type) || sly_is_zero(yes))
         return no->type;
     const sly_ctype *const a = yes->type->base, *const b = no->type->base;
-    const sly_ctype *const base = sly_are_compatible(a, b) ? a : sly_basic(SLY_C_VOID);
+    const sly_ctype *const base =
+        sly_are_compatible(a, b) || (a->kind == SLY_C_ARRAY && b->kind == SLY_C_ARRAY) ? a : sly_basic(SLY_C_VOID);
     return sly_derive(in->arena, yes->where, SLY_C_POINTER,
                       sly_qualified(in->arena, base, a->qualifiers | b->qualifiers), 0);
 }
@@ -328,11 +353,23 @@ sly_expr *sly_apply_subscript(sly_parser *in, const sly_token *where, sly_expr *
         sly_refuse_everywhere(in->arena, where, "a view takes no [ ]: use sley_at");
     if (index->type->kind == SLY_C_ARRAY && sly_is_integer(base->type))
         return sly_apply_subscript(in, where, index, base);
-    if (base->type->kind == SLY_C_ARRAY && sly_is_integer(index->type))
+    if (base->type->kind == SLY_C_ARRAY && !is_open_array(base) && sly_is_integer(index->type))
         return sly_subscript(in->arena, base, sly_as_if_assigned(in, index, sly_basic(SLY_C_LONG)));
     if (sly_is_zero(index) && sly_is_integer(index->type))
         return dereference(in, where, base);
     return dereference(in, where, sly_apply_binary(in, where, SLY_OP_ADD, base, index));
+}
+
+/* A member without a size, such as a flexible array, is not in the device's struct, but has its address. */
+static sly_expr *member_by_address(sly_parser *in, const sly_token *name, sly_expr *whole, const sly_member *member)
+{
+    if (!sly_is_lvalue(whole))
+        sly_refuse(in->arena, name, "%s has no size, so device code can't take it from a value: use a variable",
+                   name->spelling->text);
+    sly_expr *const bytes = as_pointer_to(in, address_of(in, name, whole), sly_basic(SLY_C_UCHAR));
+    sly_expr *const address = sly_binary(in->arena, name, SLY_OP_ADD, bytes, sly_long(in->arena, name, member->offset));
+    return sly_dereference(in->arena, name,
+                           as_pointer_to(in, address, sly_qualified(in->arena, member->type, whole->type->qualifiers)));
 }
 
 sly_expr *sly_apply_member(sly_parser *in, sly_expr *whole, const sly_token *name)
@@ -342,10 +379,8 @@ sly_expr *sly_apply_member(sly_parser *in, sly_expr *whole, const sly_token *nam
         const sly_member *const member = tag ? sly_find_member(in, tag, name) : NULL;
         if (!member)
             sly_refuse(in->arena, name, "%s has no member %s", spell(in, whole), name->spelling->text);
-        if (sly_size_of(member->type) == 0 && !in->at.unevaluated)
-            sly_refuse(in->arena, name, "%s has no size, so device code can't use it: give it one",
-                       name->spelling->text);
-        whole = sly_member_of(in->arena, name, whole, member);
+        whole = sly_size_of(member->type) == 0 ? member_by_address(in, name, whole, member)
+                                               : sly_member_of(in->arena, name, whole, member);
         if (member->name)
             return whole;
     }

@@ -52,7 +52,8 @@ typedef struct sly_position {
     sly_stmt *phase;
     const sly_stmt *loop, *breakable; /* the innermost that `continue` and `break` mean; a phase counts as both */
     sly_stmt *selection;              /* the innermost switch */
-    int unevaluated;                  /* it is inside so many operands of sizeof and typeof */
+    sly_stmts *scales; /* where the sizes of variable-length arrays are computed; NULL if there can be none */
+    int unevaluated;   /* it is inside so many operands of sizeof and typeof */
 } sly_position;
 
 typedef struct sly_parser {
@@ -139,11 +140,13 @@ typedef struct sly_declarator {
     const sly_token *name; /* NULL if it is abstract */
     const sly_ctype *type;
     sly_attributes attributes;
+    sly_object *object; /* of a parameter */
 } sly_declarator;
 
 typedef struct sly_parameters {
     sly_list list; /* sly_declarator; of the old style, without types */
     bool is_variadic;
+    sly_stmts scales;
 } sly_parameters;
 
 bool sly_starts_type(sly_parser *in, const sly_token *token);
@@ -156,6 +159,7 @@ const sly_ctype *sly_parse_type_name(sly_parser *in);
 /* `[size]` for each item that follows a comma, up to a closing bracket. */
 const sly_ctype *sly_parse_listed_sizes(sly_parser *in, const sly_ctype *element);
 
+_Noreturn void sly_refuse_variable_length(sly_parser *in, const sly_token *where);
 /* An array or a function as a parameter. */
 const sly_ctype *sly_adjusted_parameter(sly_parser *in, const sly_token *where, const sly_ctype *type);
 

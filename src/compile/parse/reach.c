@@ -17,8 +17,13 @@ static void reach_table(sly_parser *in, sly_object *table)
         return;
     table->is_being_reached = true;
     sly_nest(in->arena, table->where, SLY_TYPES);
-    for (int k = 0; k < table->relocations.count; k++)
-        reach_table(in, ((const sly_relocation *)table->relocations.items[k])->target);
+    for (int k = 0; k < table->relocations.count; k++) {
+        sly_object *const target = ((const sly_relocation *)table->relocations.items[k])->target;
+        if (target->is_mutable)
+            sly_refuse(in->arena, target->where, "%s must be const in device code, as %s points to it", target->name,
+                       table->name);
+        reach_table(in, target);
+    }
     sly_unnest(in->arena, SLY_TYPES);
     table->is_being_reached = false;
     table->is_reached = true;

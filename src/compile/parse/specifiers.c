@@ -218,15 +218,17 @@ static const sly_ctype *parse_named_type(sly_parser *in)
     return sly_accept(in, "__typeof__") ? parse_typeof(in) : NULL;
 }
 
-/* `auto x = 1.5` is an int in C17, and a double in C23 and C++. */
-static _Noreturn void refuse_missing_type(sly_parser *in, const sly_token *first)
+/* C89 takes a missing type for int. `auto x = 1.5` is an int in C17, and a double in C23 and C++. */
+static const sly_ctype *implied_type(sly_parser *in, const sly_token *first)
 {
     for (const sly_token *token = first; token != in->at.token; token = token->next)
         if (sly_is(token, "auto"))
             sly_refuse(in->arena, token, "auto can't stand for a type in device code: name the type");
-    if (sly_is_identifier(in->at.token) && !sly_is_among(in->at.token->next, "= ; , ("))
+    if (sly_is_identifier(in->at.token) && !sly_is_among(in->at.token->next, "= ; , ( ["))
         sly_refuse_unknown(in, in->at.token);
-    sly_refuse_unexpected(in, "a type");
+    if (!sly_is_identifier(in->at.token) && !sly_sees(in, "*"))
+        sly_refuse_unexpected(in, "a type");
+    return sly_basic(SLY_C_INT);
 }
 
 /* specifiers = (storage-class | qualifier | attributes | alignment-specifier | type-keyword | tag | typeof |
@@ -251,9 +253,9 @@ sly_specifiers sly_parse_specifiers(sly_parser *in)
     refuse_missing_keywords(in);
     if (has_keywords)
         found.type = type_of_keywords(in, keywords);
+    if (!found.type && !is_inferred)
+        found.type = implied_type(in, first);
     if (found.type)
         found.type = sly_qualified(in->arena, found.type, found.qualifiers);
-    else if (!is_inferred)
-        refuse_missing_type(in, first);
     return found;
 }

@@ -51,6 +51,8 @@ static void parse_member(sly_parser *in, sly_tag *tag, const sly_specifiers *spe
     sly_declarator declarator = sly_parse_declarator(in, specifiers);
     member->name = declarator.name ? declarator.name->spelling->text : NULL;
     member->type = declarator.type;
+    if (member->type->scale)
+        sly_refuse_variable_length(in, member->where);
     if (member->type->kind != SLY_C_ARRAY)
         sly_complete(in, member->where, member->type);
     if (sly_accept(in, ":"))

@@ -111,27 +111,33 @@ static bool is_blank(const table_printer *state, sley_index offset, sley_index e
     return offset == end && (!next || next->offset >= end);
 }
 
+/* NVRTC takes only some mixtures of casts and sums for constants, and these are among them. */
 static void print_pointer(table_printer *state, sley_index offset)
 {
     sly_printer *const out = state->out;
     const sly_relocation *const next = next_relocation(state);
-    if (!next || next->offset != offset) {
-        if (!is_blank(state, offset, offset + (sley_index)sizeof(void *)))
-            sly_refuse(out->arena, state->table->where, "%s holds an address that means nothing on a GPU",
-                       state->table->name);
-        sly_put(out, "{0}");
-        return;
+    const sly_object *const target = next && next->offset == offset ? next->target : NULL;
+    sley_index addend;
+    memcpy(&addend, state->table->bytes + offset, sizeof addend);
+    if (target) {
+        addend = next->addend;
+        state->relocations++;
     }
-    state->relocations++;
-    SLY_PUT(out, "{(sley_constant char *)%s", is_literal(next->target) ? "" : "&");
-    if (is_literal(next->target))
-        sly_print_string(out, next->target->bytes, (size_t)next->target->type->size - 1);
+    sly_put(out, addend ? "{(sley_constant void *)((sley_constant char *)" : "{(sley_constant void *)");
+    if (!target)
+        sly_put(out, "0");
+    else if (is_literal(target))
+        sly_print_string(out, target->bytes, (size_t)target->type->size - 1);
     else
-        sly_put(out, next->target->printed_name);
-    SLY_PUT(out, next->addend ? " + %ld}" : "}", next->addend);
+        SLY_PUT(out, "&%s", target->printed_name);
+    if (addend) {
+        sly_put(out, " + ");
+        print_integer(out, sly_basic(SLY_C_LONG), (uint64_t)addend);
+    }
+    sly_put(out, addend ? ")}" : "}");
 }
 
-/* A union is given by its bytes. Zeros at the end of a list are left out. */
+/* A union is given by its first member. Zeros at the end of a list are left out. */
 static void print_part(table_printer *state, const sly_ctype *type, sley_index offset)
 {
     enum { SCALARS_IN_LINE = 8 };
@@ -177,6 +183,6 @@ void sly_print_table(sly_printer *out, sly_object *table)
     print_part(&state, table->type, 0);
     sly_put(out, ";\n");
     if (next_relocation(&state))
-        sly_refuse(out->arena, table->where, "%s has a pointer in a union, which a device's tables can't: use an index",
-                   table->name);
+        sly_refuse(out->arena, table->where,
+                   "%s has a pointer in a packed union, which a device's tables can't: use an index", table->name);
 }

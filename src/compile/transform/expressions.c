@@ -208,6 +208,8 @@ static sly_expr *lower_builtin(sly_lowering *state, const sly_expr *source, use 
     else if (has_generic && how != DISCARDED)
         result = new_temporary(state, source, "found");
 
+    if (sly_is_pointer(call->type) && call->operands[0]->spaces == SLY_IN_CONSTANT)
+        return result; /* see sly_store */
     if (has_generic)
         sly_dispatch_builtin(state, call, sly_is_pointer(call->type) ? NULL : result);
     else if (result)
@@ -222,7 +224,8 @@ static sly_expr *lower_builtin(sly_lowering *state, const sly_expr *source, use 
 static bool is_plain_update(const sly_expr *assignment, sly_expr *place)
 {
     return sly_is_arithmetic(place->type) && place->type->kind == assignment->operation_type->kind &&
-           !sly_is_bit_field(place) && !sly_is_generic(sly_spaces_of_place(place));
+           !sly_is_bit_field(place) && !sly_is_generic(sly_spaces_of_place(place)) &&
+           sly_spaces_of_place(place) != SLY_IN_CONSTANT;
 }
 
 /* As in gcc and clang, the value comes before the place is read. */

@@ -119,9 +119,15 @@ void sly_store(sly_lowering *state, sly_expr *place, sly_expr *value)
 {
     const unsigned spaces = sly_spaces_of_place(place);
     sly_expr *const root = sly_root_of(place);
-    if (spaces == SLY_IN_CONSTANT || (root->kind == SLY_EXPR_OBJECT && root->object->is_static))
+    if (root->kind == SLY_EXPR_OBJECT && root->object->is_static)
         sly_refuse(state->arena, place->where,
                    "this writes to const data, or to a string: copy that to a variable first");
+    /* An empty struct has a byte on a device. A helper that is given a string must have another way than to write. */
+    if (sly_size_of(place->type) == 0 || spaces == SLY_IN_CONSTANT) {
+        if (value->kind == SLY_EXPR_CALL)
+            sly_emit(state, value->where, SLY_STMT_EVALUATE, value);
+        return;
+    }
     if (root->kind == SLY_EXPR_OBJECT)
         root->object->is_reassigned = true;
     if (sly_is_generic(spaces)) {

@@ -76,13 +76,15 @@ void sly_emit_stop(sly_lowering *state, const sly_token *where)
 static void lower_declaration(sly_lowering *state, const sly_stmt *source)
 {
     sly_object *const object = sly_lowered_object(state, source->object);
-    sly_stmt *const declaration = sly_emit(state, source->where, SLY_STMT_DECLARE, NULL);
+    sly_stmt *const declaration = sly_add_statement(
+        state->arena, source->object->is_hoisted ? &state->hoisted : state->out, source->where, SLY_STMT_DECLARE, NULL);
     declaration->object = object;
     if (!source->object->initializer)
         return;
     sly_lower_initializer(state, sly_use_of(state->arena, source->where, object), source->object->initializer);
     const sly_stmt *const next = declaration->next;
-    if (next && !next->next && next->kind == SLY_STMT_ASSIGN && next->place->kind == SLY_EXPR_OBJECT) {
+    if (!source->object->is_hoisted && next && !next->next && next->kind == SLY_STMT_ASSIGN &&
+        next->place->kind == SLY_EXPR_OBJECT) {
         declaration->value = next->value;
         declaration->next = NULL;
         state->out->last = declaration;

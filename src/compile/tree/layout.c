@@ -52,8 +52,9 @@ static void place_members(sly_arena *arena, sly_tag *tag, int packing)
         end = sly_max(end, member->first_bit + (member->is_bit_field ? member->width : 8 * sly_size_of(member->type)));
         if (end > (sley_index)1 << 43)
             sly_refuse(arena, member->where, "this struct is larger than the limit of 2^40 bytes");
+        member->alignment = alignment_in_struct(member, packing);
         if (!only_pads || padding_bit_fields_align)
-            tag->alignment = (int)sly_max(tag->alignment, alignment_in_struct(member, packing));
+            tag->alignment = (int)sly_max(tag->alignment, member->alignment);
         if (only_pads)
             continue;
         note_contents(arena, tag, member);
@@ -90,6 +91,16 @@ int sly_natural_alignment(const sly_ctype *type)
     return type->tag ? type->tag->alignment : (int)type->size;
 }
 
+/* A table can only give a value to a union's first member. */
+static void add_pointers(sly_arena *arena, sly_tag *tag)
+{
+    const sly_ctype *const pointer = sly_derive(arena, tag->where, SLY_C_POINTER, sly_basic(SLY_C_VOID), 0);
+    sly_member *const all = SLY_NEW(arena, sly_member);
+    *all = (sly_member){"sley_pointers", .where = tag->where};
+    all->type = sly_derive(arena, tag->where, SLY_C_ARRAY, pointer, tag->size / pointer->size);
+    sly_add_item(arena, &tag->storage, all);
+}
+
 static void list_storage(sly_arena *arena, sly_tag *tag)
 {
     sley_index end = 0;
@@ -99,6 +110,8 @@ static void list_storage(sly_arena *arena, sly_tag *tag)
         const int natural = sly_natural_alignment(member->type);
         tag->is_packed |= !member->is_bit_field && (member->offset % natural != 0 || natural > tag->alignment);
     }
+    if (tag->is_union && tag->pointer && tag->size > 0 && tag->alignment >= (int)sizeof(void *))
+        add_pointers(arena, tag);
     if (tag->is_union && tag->size > 0)
         store_bit_fields(tag, 0, tag->members.count, add_filler(arena, tag, 0, tag->size));
 

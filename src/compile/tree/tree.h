@@ -142,6 +142,8 @@ typedef struct sly_object {
     int alignment;  /* that was asked for, or 0 */
     unsigned space; /* where it lies */
     bool is_static, is_string;
+    bool is_mutable; /* a static one that is not const, which the program must leave as it is all the same */
+    bool is_hoisted; /* a variable that lasts as long as its function */
     bool is_addressed;
     bool belongs_to_tile; /* it is declared outside the phases of a tile kernel */
     sly_initializer *initializer;

@@ -69,7 +69,7 @@ const sly_ctype *sly_unqualified(sly_arena *arena, const sly_ctype *type)
 
 bool sly_are_compatible(const sly_ctype *a, const sly_ctype *b)
 {
-    if (a->kind != b->kind || a->tag != b->tag)
+    if (a->kind != b->kind || a->tag != b->tag || a->scale != b->scale)
         return false;
     if (!a->base)
         return true;

@@ -43,6 +43,9 @@ typedef struct sly_ctype {
     sley_index size;
     const struct sly_ctype *base; /* what is pointed to, an element, or a function's result */
     sley_index length;            /* of an array, or -1 if unknown; a view's rank */
+    /* An array of variable length, which only a pointer can lead to, has length 1. This variable says how many of
+     * those it really is. */
+    struct sly_object *scale;
     struct sly_tag *tag;
     const struct sly_parameters *parameters;
     int depth; /* of derivation */
@@ -52,7 +55,7 @@ typedef struct sly_member {
     const char *name; /* NULL for an anonymous struct, or a bit-field that only pads */
     const sly_token *where;
     const sly_ctype *type;
-    int alignment; /* that was asked for, or 0 */
+    int alignment; /* that was asked for, or 0; once it is laid out, the one that it has */
     bool is_packed, is_bit_field, is_filler;
     int width;
     sley_index offset;
@@ -73,7 +76,7 @@ typedef struct sly_tag {
     bool holds_view;
 
     /* The struct as a device sees it: the members but bit-fields, and arrays of bytes in place of the rest. A union's
-     * first is all its bytes. */
+     * first covers all of it. */
     sly_list storage;
     bool is_packed; /* a device must be told so */
 
