@@ -1,6 +1,6 @@
 #include "algorithm/layout.h"
 
-#include "backend/gpu/builtin.h"
+#include "backend/gpu/device_code.h"
 #include "base/util.h"
 
 void sly_set_map(sly_map *map, const sley_array *view, int first, int end)

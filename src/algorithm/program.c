@@ -1,6 +1,7 @@
 #include "algorithm/program.h"
 
 #include "algorithm/operator.h"
+#include "backend/gpu/device_code.h"
 #include "base/util.h"
 #include "runtime/launch/kernel.h"
 
@@ -52,9 +53,10 @@ sley_index sly_define_elements(sly_program *program, const sly_operand *to, cons
     const sly_layout target = sly_layout_of(&to->view, 0), source = sly_layout_of(&from->view, 0);
     const sley_index misfit =
         16 | size | target.blocking.offset | target.blocking.stride | source.blocking.offset | source.blocking.stride;
-    for (const sly_operand *side = to; side; side = side == to ? from : NULL)
-        if (side->view.type.record && sly_is_blocked(&side->view))
-            program->fields = sly_find_record(side->view.type)->fields;
+    if (to->view.type.record && sly_is_blocked(&to->view))
+        program->fields = sly_find_record(to->view.type)->fields;
+    if (from->view.type.record && sly_is_blocked(&from->view))
+        program->fields = sly_find_record(from->view.type)->fields;
     SLY_DEFINE(program, {"ELEMENT_SIZE", size}, {"WORD_SIZE", misfit & -misfit},
                {"ELEMENTS_ARE_FLAT", sly_is_flat(&target, size) && sly_is_flat(&source, size)});
     return size <= 16 && !program->fields ? size : (sley_index)sizeof(sley_index);

@@ -7,11 +7,11 @@
 enum { HANDLE_ALIGNMENT = 256 }; /* as backend/backend.h promises */
 
 /* A span's elements as a buffer's. */
-typedef struct placement {
+typedef struct foreign_memory {
     sley_array view;
     char *memory;
     sly_range bytes; /* from the lowest element to the end of the highest */
-} placement;
+} foreign_memory;
 
 /* Elements are surely apart if each stride passes all that the smaller ones reach. */
 static bool may_coincide(const sley_array *view)
@@ -30,10 +30,10 @@ static bool may_coincide(const sley_array *view)
 
 /* Takes the strides, and finds the bytes, counted from element (0, 0, ...). Producers put anything in the stride of an
  * axis of size 1. */
-static sley_status find_reach(placement *place, const sley_span *span)
+static sley_status find_reach(foreign_memory *found, const sley_span *span)
 {
-    const sley_index limit = (sley_index)1 << 58, unit = place->view.type.size;
-    place->bytes.end = unit;
+    const sley_index limit = (sley_index)1 << 58, unit = found->view.type.size;
+    found->bytes.end = unit;
     for (int axis = 0; axis < span->extent.rank; axis++) {
         sley_index reach;
         if (span->extent.size[axis] == 1)
@@ -42,8 +42,11 @@ static sley_status find_reach(placement *place, const sley_span *span)
             reach <= -limit || reach >= limit)
             return sly_fail(SLEY_ERROR_SIZE, "stride %ld of axis %d overflows: it reaches 2^58 bytes or more",
                             span->stride[axis], axis);
-        place->view.stride[axis] = span->stride[axis];
-        *(reach < 0 ? &place->bytes.begin : &place->bytes.end) += reach;
+        found->view.stride[axis] = span->stride[axis];
+        if (reach < 0)
+            found->bytes.begin += reach;
+        else
+            found->bytes.end += reach;
     }
     if (span->offset < 0 || span->offset >= limit)
         return sly_fail(SLEY_ERROR_RANGE, "byte offset %lu is 2^58 or more", (uint64_t)span->offset);
@@ -51,28 +54,28 @@ static sley_status find_reach(placement *place, const sley_span *span)
 }
 
 /* A GPU's kernels take the start of a buffer to be aligned, so it may lie a little before the elements. */
-static sley_status find_start(placement *place, const sly_device *device, const sley_span *span)
+static sley_status find_start(foreign_memory *found, const sly_device *device, const sley_span *span)
 {
     const sly_backend *const backend = device->backend;
-    const sley_type type = place->view.type;
+    const sley_type type = found->view.type;
     const uintptr_t address = (backend->has_buffers ? 0 : (uintptr_t)span->data) + (uintptr_t)span->offset;
     if (!span->data)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
     if (address % type.alignment != 0)
         return sly_fail(SLEY_ERROR_ARGUMENT, "%s %#lx is not a multiple of %d, as %s needs",
                         backend->has_buffers ? "offset" : "address", address, type.alignment, sley_type_name(type));
-    sley_index first = backend->has_buffers ? span->offset : -place->bytes.begin;
+    sley_index first = backend->has_buffers ? span->offset : -found->bytes.begin;
     if (!backend->has_buffers && !backend->is_host)
         first += (sley_index)((address - (uintptr_t)first) % HANDLE_ALIGNMENT);
-    place->memory = backend->has_buffers ? span->data : (char *)span->data + (span->offset - first);
-    place->bytes = (sly_range){place->bytes.begin + first, place->bytes.end + first};
-    place->view.offset = first / type.size;
-    place->view.block_offset = first % type.size;
-    return backend->sharing ? backend->sharing->check_memory(device->facts.state, place->memory, place->bytes)
+    found->memory = backend->has_buffers ? span->data : (char *)span->data + (span->offset - first);
+    found->bytes = (sly_range){found->bytes.begin + first, found->bytes.end + first};
+    found->view.offset = first / type.size;
+    found->view.block_offset = first % type.size;
+    return backend->sharing ? backend->sharing->check_memory(device->facts.state, found->memory, found->bytes)
                             : SLEY_OK;
 }
 
-static sley_status find_placement(placement *place, const sly_device *device, sley_type type, const sley_span *span)
+static sley_status find_memory(foreign_memory *found, const sly_device *device, sley_type type, const sley_span *span)
 {
     sley_index bytes;
     sley_status status = sly_storage_bytes(type, &span->extent, &bytes);
@@ -83,44 +86,44 @@ static sley_status find_placement(placement *place, const sly_device *device, sl
                         sly_describe_type(type).text);
     if (!device->backend->is_host && !device->backend->sharing)
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "no other library has memory on %s: use sley_wrap", device->name);
-    *place = (placement){.view = sly_row_major(type, &span->extent)};
-    if (bytes > 0 && (status = find_reach(place, span)) == SLEY_OK)
-        status = find_start(place, device, span);
-    if (bytes > 0 && status == SLEY_OK && may_coincide(&place->view))
-        place->view.flags = SLEY_ARRAY_READ_ONLY | SLEY_ARRAY_BROADCAST;
+    *found = (foreign_memory){.view = sly_row_major(type, &span->extent)};
+    if (bytes > 0 && (status = find_reach(found, span)) == SLEY_OK)
+        status = find_start(found, device, span);
+    if (bytes > 0 && status == SLEY_OK && may_coincide(&found->view))
+        found->view.flags = SLEY_ARRAY_READ_ONLY | SLEY_ARRAY_BROADCAST;
     return status;
 }
 
 /* Every use is noted, so that the array's end can wait for just those. */
-static sley_status make_allocation(sly_allocation **allocation, const placement *place)
+static sley_status make_allocation(sly_allocation **allocation, const foreign_memory *found)
 {
     if (!(*allocation = malloc(sizeof **allocation)))
         return sly_out_of_memory();
-    **allocation = (sly_allocation){place->memory, .bytes = place->bytes.end};
+    **allocation = (sly_allocation){found->memory, .bytes = found->bytes.end};
     return sly_start_history(*allocation);
 }
 
 sley_status sly_wrap_span(sley_array *array, sly_device *device, sley_type type, const sley_span *span, int use,
                           sly_lender lender)
 {
-    placement place = {0};
+    foreign_memory found = {0};
     sly_allocation *allocation = NULL;
     sly_wrap *registered = NULL;
     sly_buffer *buffer;
     *array = (sley_array){0};
     sley_status status = sly_check_wrap_use(use);
     if (status == SLEY_OK)
-        status = find_placement(&place, device, type, span);
-    place.view.flags |= SLEY_ARRAY_OWNER | (use & SLEY_WRITE ? 0 : SLEY_ARRAY_READ_ONLY);
-    const bool has_addresses = place.memory && !device->backend->has_buffers;
+        status = find_memory(&found, device, type, span);
+    found.view.flags |= SLEY_ARRAY_OWNER | (use & SLEY_WRITE ? 0 : SLEY_ARRAY_READ_ONLY);
+    const bool has_addresses = found.memory && !device->backend->has_buffers;
     if (status == SLEY_OK) /* CUDA's addresses are never the host's too */
-        status = sly_register_wrap(has_addresses ? place.memory + place.bytes.begin : NULL,
-                                   has_addresses ? place.bytes.end - place.bytes.begin : 0,
-                                   !(place.view.flags & SLEY_ARRAY_READ_ONLY), &registered);
+        status = sly_register_wrap(has_addresses ? found.memory + found.bytes.begin : NULL,
+                                   has_addresses ? found.bytes.end - found.bytes.begin : 0,
+                                   !(found.view.flags & SLEY_ARRAY_READ_ONLY), &registered);
     if (status == SLEY_OK && !device->backend->is_host)
-        status = make_allocation(&allocation, &place);
+        status = make_allocation(&allocation, &found);
     if (status == SLEY_OK)
-        status = sly_buffer_create(device, place.memory, allocation, &buffer);
+        status = sly_buffer_create(device, found.memory, allocation, &buffer);
     if (status != SLEY_OK) {
         if (registered)
             sly_unregister_wrap(registered);
@@ -130,9 +133,9 @@ sley_status sly_wrap_span(sley_array *array, sly_device *device, sley_type type,
     buffer->wrap = registered;
     buffer->is_plain_wrap = device->backend->is_host;
     buffer->lender = lender;
-    sly_buffer_set_size(buffer, &place.view.extent, place.bytes.end);
+    sly_buffer_set_size(buffer, &found.view.extent, found.bytes.end);
     sly_note_use(allocation, sly_queue_on(device), sly_all_of(allocation), true); /* stands for the producer's work */
-    *array = place.view;
+    *array = found.view;
     array->id = atomic_load(&buffer->id);
     return SLEY_OK;
 }

@@ -144,7 +144,7 @@ static sley_status update_host(sly_use *use)
     if (status == SLEY_OK)
         status = sly_order_use(use->buffer->home.allocation, host, use->footprint.bytes, true);
     if (status == SLEY_OK && use->buffer->pinned && !sly_is_empty(use))
-        status = sly_mark_home(use);
+        status = sly_set_home_valid(use);
     return status;
 }
 
@@ -153,7 +153,7 @@ static sley_status host_changed(sly_use *use)
     if (use->buffer->is_plain_wrap) /* only a DLPack tensor can have a copy to renew */
         return update_host(use);
     const sley_status status = check_wrapped(use);
-    return status != SLEY_OK || sly_is_empty(use) ? status : sly_mark_home(use);
+    return status != SLEY_OK || sly_is_empty(use) ? status : sly_set_home_valid(use);
 }
 
 /* Its replicas hold no valid bytes, so the home is whole, as that of a new wrap is. */
@@ -184,7 +184,7 @@ static sley_status discard(sly_use *use)
     if (sly_is_empty(use))
         return SLEY_OK;
     if (!use->buffer->is_plain_wrap)
-        return sly_mark_discarded(use);
+        return sly_invalidate(use);
     sly_note_discard(use);
     return SLEY_OK;
 }

@@ -69,9 +69,9 @@ typedef struct sly_commands {
 
 /* Points in a device's queues. */
 typedef struct sly_events {
-    /* Puts an event after the queue's work. It may reuse *event, if that is not NULL. On error *event is still the
-     * caller's to release. */
-    sley_status (*place)(void *queue, void **event);
+    /* Queues the signal of an event, after the queue's work. It may reuse *event, if that is not NULL. On error *event
+     * is still the caller's to release. */
+    sley_status (*signal)(void *queue, void **event);
     sley_status (*follow)(void *queue, void *event);
     sley_status (*wait)(void *state, void *event);
     bool (*is_done)(void *state, void *event);

@@ -128,7 +128,7 @@ static sley_status replay_and_wait(sley_sequence sequence)
     return once_done(sley_replay(sequence));
 }
 
-TEST(a_stray_position_fails_once_and_harms_nothing)
+TEST(an_out_of_bounds_position_fails_once_and_harms_nothing)
 {
     const sample source = listing(SLEY_INT32, 10, 20, 30), results = listing(SLEY_INT32, 0, 0, 0),
                  high = listing(SLEY_INT32, 1, 0, 3), low = listing(SLEY_INT32, 0, -1, 1),
@@ -239,6 +239,6 @@ TEST(wrong_arguments_are_named)
 
 RUN_TESTS(CASE(a_scatter_undoes_a_gather), CASE(elements_may_have_any_size),
           CASE(records_move_between_blocks_and_plain_structs), CASE(positions_may_repeat_and_the_source_be_broadcast),
-          CASE(all_three_may_be_one_array_in_a_replay), CASE(a_stray_position_fails_once_and_harms_nothing),
+          CASE(all_three_may_be_one_array_in_a_replay), CASE(an_out_of_bounds_position_fails_once_and_harms_nothing),
           CASE(a_lower_bound_follows_the_order_of_sorting), CASE(the_positions_may_replace_the_keys),
           CASE(wrong_arguments_are_named))

@@ -12,18 +12,18 @@
 injection injected;
 static bool is_in_deferred_work;
 
-static bool is_new_place(void)
+static bool is_new_call_site(void)
 {
-    enum { DEPTH = 7, MOST_PLACES = 1 << 14 };
-    static uint64_t places[MOST_PLACES];
+    enum { DEPTH = 7, MOST_SITES = 1 << 14 };
+    static uint64_t sites[MOST_SITES];
     static int count;
     void *callers[DEPTH] = {0};
     backtrace(callers, DEPTH);
-    const uint64_t place = sly_hash(callers, sizeof callers);
+    const uint64_t site = sly_hash(callers, sizeof callers);
     for (int k = 0; k < count; k++)
-        if (places[k] == place)
+        if (sites[k] == site)
             return false;
-    return count < MOST_PLACES && (places[count++] = place);
+    return count < MOST_SITES && (sites[count++] = site);
 }
 
 /* The CPU's other threads run only loops, which take nothing. */
@@ -33,8 +33,8 @@ bool fails(fault_kind kind)
     bool is_due = false;
     if (!injected.is_armed || plan->when == NO_FAULT || is_in_deferred_work != injected.hits_deferred_work)
         return false;
-    if (plan->when == EACH_NEW_PLACE)
-        is_due = is_new_place();
+    if (plan->when == EACH_CALL_SITE)
+        is_due = is_new_call_site();
     else if (kind == plan->kind)
         is_due = ++injected.chances == plan->number || (plan->when == FROM_THEN_ON && injected.chances > plan->number);
     injected.faults[kind] += is_due;
@@ -142,7 +142,7 @@ REFUSE_OR(LAUNCH, compute, (void *q, const sly_computation *job), real(q)->comma
 REFUSE_OR(LAUNCH, run_builtin, (sly_gpu_queue *q, const sly_builtin_launch *work, const void *params),
           real_gpu.run_builtin(q, work, params))
 REFUSE_OR(LAUNCH, run_grid, (sly_gpu_queue *q, const sly_grid_launch *work), real_gpu.run_grid(q, work))
-REFUSE_OR(EVENT, place, (void *q, void **event), real(q)->events->place(q, event))
+REFUSE_OR(EVENT, signal_event, (void *q, void **event), real(q)->events->signal(q, event))
 REFUSE_OR(EVENT, open_queue, (void *state, void **q, void **stream), real(state)->open_queue(state, q, stream))
 /* clang-format on */
 
@@ -150,7 +150,7 @@ static void take_over(struct taken *entry, sly_device *device)
 {
     sly_backend *const table = &entry->backend;
     *entry = (struct taken){device, *device->kind, *device->kind->events};
-    entry->events.place = place;
+    entry->events.signal = signal_event;
     table->events = &entry->events;
     table->open_queue = open_queue;
     table->allocate = allocate;

@@ -19,7 +19,7 @@ typedef enum fault_kind {
 typedef struct fault_plan {
     enum {
         NO_FAULT,
-        EACH_NEW_PLACE, /* the first time that any kind is reached through the same few callers */
+        EACH_CALL_SITE, /* the first time that any kind is reached through the same few callers */
         ONCE,           /* the kind's chance with this number, from 1 */
         FROM_THEN_ON    /* that, and the later ones */
     } when;

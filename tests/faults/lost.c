@@ -5,14 +5,14 @@
 
 /* clang-format off */
 SLEY_CODE(
-    SLEY_KERNEL(stray, (i), inout(int, 1, cells), value(sley_index, distance))
+    SLEY_KERNEL(overrun, (i), inout(int, 1, cells), value(sley_index, distance))
     {
         sley_at(cells, i + labs(distance)) = 1; /* hidden from the check before a launch */
     }
 )
 /* clang-format on */
 
-#define assert_lost(...) assert_fails(SLEY_ERROR_LOST, "newest first: stray, increase, twice", __VA_ARGS__)
+#define assert_lost(...) assert_fails(SLEY_ERROR_LOST, "newest first: overrun, increase, twice", __VA_ARGS__)
 
 static void check_every_call_says_so(sley_array cells, sley_sequence sequence, sley_event event)
 {
@@ -56,7 +56,7 @@ TEST(every_later_call_says_so_and_the_cpu_still_works)
     assert_ok(twice(output.extent, output, input));
     assert_ok(increase(cells.extent, cells, 1));
     const sley_event event = sley_mark();
-    assert_ok(stray(cells.extent, cells, 1L << 44));
+    assert_ok(overrun(cells.extent, cells, 1L << 44));
 
     assert_lost(sley_wait());
     assert_contains(sley_error(), "CUDA_ERROR_ILLEGAL_ADDRESS");

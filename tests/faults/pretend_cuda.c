@@ -1,5 +1,5 @@
-/* A CUDA driver whose memory is the host's and whose kernels do nothing, except that one named `stray` faults. As with
- * the real one, the fault shows when the host next waits, and every call fails from then on. */
+/* A CUDA driver whose memory is the host's and whose kernels do nothing, except that one named `overrun` faults. As
+ * with the real one, the fault shows when the host next waits, and every call fails from then on. */
 #include "backend/cuda/driver_api.h"
 
 #include <stdbool.h>
@@ -64,7 +64,7 @@ DOES(cuMemcpyDtoHAsync_v2, (void *to, sly_cu_address from, size_t bytes, sly_cu_
 /* A driver that is a minor version behind NVRTC takes its cubins, but not its PTX. */
 DOES(cuModuleLoadData, (sly_cu_module *module, const void *image), if (memcmp(image, "\177ELF", 4) != 0) return 222)
 DOES(cuModuleGetFunction, (sly_cu_function *function, sly_cu_module module, const char *name),
-     *function = (void *)&things[strcmp(name, "stray") == 0 ? 1 : functions++])
+     *function = (void *)&things[strcmp(name, "overrun") == 0 ? 1 : functions++])
 DOES(cuLaunchKernel, (sly_cu_function function, unsigned x, unsigned y, unsigned z, unsigned tx, unsigned ty, unsigned tz,
                       unsigned shared, sly_cu_stream stream, void **parameters, void **extra),
      will_fault |= (void *)function == &things[1])

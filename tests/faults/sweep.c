@@ -46,7 +46,7 @@ static void check_values(unsigned may_differ, const char *call)
 static void note_values(void)
 {
     assert_true(step < MOST_STEPS);
-    for (int k = 0; injected.plan.when == EACH_NEW_PLACE && k < SCENARIO_ARRAYS; k++) {
+    for (int k = 0; injected.plan.when == EACH_CALL_SITE && k < SCENARIO_ARRAYS; k++) {
         free(expected[step][k].bytes);
         expected[step][k] = values_of(held[k]);
     }
@@ -176,7 +176,7 @@ static int run(void (*scenario)(void), fault_plan plan)
  * place that it has not been to. */
 void sweep(void (*scenario)(void))
 {
-    const int first = run(scenario, (fault_plan){.when = EACH_NEW_PLACE}), files = open_files();
+    const int first = run(scenario, (fault_plan){.when = EACH_CALL_SITE}), files = open_files();
     int runs = 0;
     for (fault_kind kind = 0; kind < FAULT_KINDS; kind++)
         for (int number = 1; run(scenario, (fault_plan){ONCE, kind, number}) > 0; number++, runs += 2)

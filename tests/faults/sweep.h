@@ -1,4 +1,4 @@
-/* Runs a scenario again and again, with a fault at each place in turn. */
+/* Runs a scenario again and again, with a fault at each call site in turn. */
 #ifndef TESTS_SWEEP_H
 #define TESTS_SWEEP_H
 

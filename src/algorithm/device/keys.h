@@ -12,8 +12,9 @@ sley_inline sley_key sley_key_of(sley_key bits, const sley_key_order *order)
     const sley_key magnitude = bits & (sley_key)(sign - 1);
     if (!SLEY_KEY_IS_REAL)
         return flipped;
-    return magnitude > (sley_key)order->infinity ? (sley_key)order->nan
-                                                 : (sley_key)(flipped >= sign ? sign - magnitude : flipped | sign);
+    if (magnitude > (sley_key)order->infinity)
+        return (sley_key)order->nan;
+    return (sley_key)(flipped >= sign ? sign - magnitude : flipped | sign);
 }
 #else
 typedef struct sley_key_order {

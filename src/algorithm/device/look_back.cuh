@@ -41,23 +41,23 @@ sley_inline sley_total sley_groups_before(const volatile unsigned long *tile_sta
 sley_inline sley_total sley_look_back(char *memory, unsigned tile, sley_total total, sley_total start)
 {
     volatile unsigned long *const tile_status = (volatile unsigned long *)(memory + 128);
-    const int group = tile / 32, place = tile % 32;
+    const int group = tile / 32, in_group = tile % 32;
     if (gridDim.x == 1)
         return start;
     if (sley_lane == 0)
         sley_publish_status(tile_status, tile, total);
     sley_total mine = total;
-    for (bool is_known = sley_lane >= place; !__all_sync(~0U, is_known);)
+    for (bool is_known = sley_lane >= in_group; !__all_sync(~0U, is_known);)
         is_known = is_known || sley_read_status(tile_status, 32L * group + sley_lane, &mine);
     mine = sley_scan_lanes(mine);
 
-    const bool ends_group = place == 31 && sley_lane == 31;
+    const bool ends_group = in_group == 31 && sley_lane == 31;
     if (ends_group)
         sley_publish_status(tile_status, gridDim.x + 2L * group, mine);
     const sley_total before = sley_groups_before(tile_status, gridDim.x, group, start);
     if (ends_group)
         sley_publish_status(tile_status, gridDim.x + 2L * group + 1, sley_join(before, mine));
-    const sley_total within = sley_from_lane(mine, place - 1);
-    return place > 0 ? sley_join(before, within) : before;
+    const sley_total within = sley_from_lane(mine, in_group - 1);
+    return in_group > 0 ? sley_join(before, within) : before;
 }
 #endif

@@ -57,10 +57,10 @@ SLEY_INLINE_ void search_together(const job *work, sly_range numbers, sley_index
     sley_index found[TOGETHER] = {0};
     for (sley_index k = 0; k < count; k++)
         wanted[k] = key_at(work, &work->wanted, numbers.begin + k, size);
-    for (sley_index places = work->count + 1; places > 1; places -= places / 2)
+    for (sley_index candidates = work->count + 1; candidates > 1; candidates -= candidates / 2)
         for (sley_index k = 0; k < count; k++)
-            found[k] +=
-                places / 2 & -(sley_index)(key_at(work, &work->sorted, found[k] + places / 2 - 1, size) < wanted[k]);
+            found[k] += candidates / 2 &
+                        -(sley_index)(key_at(work, &work->sorted, found[k] + candidates / 2 - 1, size) < wanted[k]);
     for (sley_index k = 0; k < count; k++)
         sly_write_position(&work->positions, numbers.begin + k, found[k]);
 }

@@ -22,7 +22,7 @@ static sley_index rows_in_batch(const job *work)
     return sly_batch_length(work->type.size) >> sly_levels_for(work->count);
 }
 
-/* Rows that fit in a batch go through it together. Threads share whole batches, so a row's place in the operator's
+/* Rows that fit in a batch go through it together. Threads share whole batches, so a row's position in the operator's
  * vector loops, and with that its rounding, doesn't depend on their number. */
 static void reduce_short_rows(const void *shared, sly_range batches)
 {

@@ -12,13 +12,13 @@ const char *sly_fold_levels(const sley_operator_ *op, const char *values, sley_i
     return values;
 }
 
-void sly_pad_totals(const sley_operator_ *op, char *values, sley_index size, sly_range places)
+void sly_pad_totals(const sley_operator_ *op, char *values, sley_index size, sly_range padding)
 {
-    if (places.begin < places.end)
-        op->identity(values + places.begin * size);
-    for (sley_index done = 1; done < places.end - places.begin; done *= 2)
-        memcpy(values + (places.begin + done) * size, values + places.begin * size,
-               (size_t)(sly_min(done, places.end - places.begin - done) * size));
+    if (padding.begin < padding.end)
+        op->identity(values + padding.begin * size);
+    for (sley_index done = 1; done < padding.end - padding.begin; done *= 2)
+        memcpy(values + (padding.begin + done) * size, values + padding.begin * size,
+               (size_t)(sly_min(done, padding.end - padding.begin - done) * size));
 }
 
 static void join_top(sly_total_stack *totals)
@@ -68,8 +68,8 @@ __attribute__((noinline)) static void total_by_batches(void *result, const sley_
 
 enum { WAYS = 4, PIECE_BYTES = 512, LARGEST_VALUE = 64, BYTES_AHEAD = 1024 };
 
-/* For a power of two of batches. A core reads memory faster at several places in turn than at one, so the quarters go
- * up their trees side by side. */
+/* For a power of two of batches. A core reads memory faster in several interleaved streams than in one, so the quarters
+ * go up their trees side by side. */
 __attribute__((noinline)) static void total_by_quarters(void *result, const sley_operator_ *op, const char *values,
                                                         sley_index size, sley_index bytes)
 {

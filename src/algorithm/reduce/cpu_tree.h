@@ -17,8 +17,8 @@ static inline int sly_levels_for(sley_index count)
 const char *sly_fold_levels(const sley_operator_ *op, const char *values, sley_index count, int levels,
                             sly_batch buffers[2]);
 
-/* Sets those places to the identity. */
-void sly_pad_totals(const sley_operator_ *op, char *values, sley_index size, sly_range places);
+/* Sets that range of the values to the identity. */
+void sly_pad_totals(const sley_operator_ *op, char *values, sley_index size, sly_range padding);
 
 /* Totals, or rows of them, with one for each bit that is set in the number pushed so far. */
 typedef struct sly_total_stack {

@@ -190,7 +190,8 @@ static void reduce_level(sly_planner *planner, const level *step)
     const bool by_columns = lies_by_columns(step);
     sly_program program;
     kernel_params params;
-    const sley_index blocks = (by_columns ? plan_columns : plan_rows)(&program, &params, planner, step);
+    const sley_index blocks =
+        by_columns ? plan_columns(&program, &params, planner, step) : plan_rows(&program, &params, planner, step);
     if (params.is_last) {
         add_last(planner, &program, blocks, &params, step);
         return;

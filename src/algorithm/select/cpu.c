@@ -1,4 +1,4 @@
-/* Selections on the CPU. A thread marks and counts a chunk, learns how many those before it have, and moves its own. A
+/* Selections on the CPU. A thread tests and counts a chunk, learns how many those before it have, and moves its own. A
  * partition counts them all first. */
 #include "algorithm/chained_scan.h"
 #include "algorithm/select/select.h"
@@ -16,14 +16,14 @@ typedef struct job {
     sley_index so_far;
 } job;
 
-/* NOLINTBEGIN(clang-analyzer-core.*): the analyser has a batch's loop run no times, and so leave its marks unset */
-SLEY_INLINE_ void mark_flags(bool *restrict marks, const void *flags, sley_index count, sley_index size)
+/* NOLINTBEGIN(clang-analyzer-core.*): the analyser has a batch's loop run no times, and so leave its flags unset */
+SLEY_INLINE_ void test_flags(bool *restrict is_chosen, const void *flags, sley_index count, sley_index size)
 {
     for (sley_index k = 0; k < count; k++)
-        marks[k] = sly_bits_at(flags, k, size) != 0;
+        is_chosen[k] = sly_bits_at(flags, k, size) != 0;
 }
 
-SLEY_INLINE_ void mark_changes(bool *restrict marks, const job *work, const void *keys, sly_range numbers,
+SLEY_INLINE_ void test_changes(bool *restrict is_chosen, const job *work, const void *keys, sly_range numbers,
                                sley_index size)
 {
     const sly_key_order order = sly_key_order_of(work->keys.type, false, false);
@@ -31,14 +31,14 @@ SLEY_INLINE_ void mark_changes(bool *restrict marks, const job *work, const void
         sly_key_of(sly_bits_at(sly_address_of(&work->keys, sly_max(numbers.begin - 1, 0)), 0, size), &order);
     for (sley_index k = 0; k < numbers.end - numbers.begin; k++) {
         const uint64_t key = sly_key_of(sly_bits_at(keys, k, size), &order);
-        marks[k] = key != last;
+        is_chosen[k] = key != last;
         last = key;
     }
     if (numbers.begin == 0)
-        marks[0] = true;
+        is_chosen[0] = true;
 }
 
-SLEY_VECTORIZED_ static sley_index mark(bool *restrict marks, const job *work, sly_range chunk)
+SLEY_VECTORIZED_ static sley_index test_chunk(bool *restrict is_chosen, const job *work, sly_range chunk)
 {
     const sley_predicate *const predicate = &work->computation->predicate;
     const sley_index size = work->keys.type.size, batch = sly_batch_length(size);
@@ -47,39 +47,39 @@ SLEY_VECTORIZED_ static sley_index mark(bool *restrict marks, const job *work, s
         const sly_range part = {first, sly_min(first + batch, chunk.end)};
         const void *const keys =
             sly_view_elements(buffer.bytes, &work->keys, part, (sley_scalar)work->keys.type.scalar);
-        bool *const these = marks + (first - chunk.begin);
+        bool *const these = is_chosen + (first - chunk.begin);
         if (work->computation->mode == SLY_BY_PREDICATE)
             predicate->sley_test_of_->run(these, keys, part.end - first, predicate->sley_argument_);
         else if (work->computation->mode == SLY_BY_CHANGE)
-            SLY_FOR_SIZE(size, mark_changes, these, work, keys, part);
+            SLY_FOR_SIZE(size, test_changes, these, work, keys, part);
         else
-            SLY_FOR_SIZE(size, mark_flags, these, keys, part.end - first);
+            SLY_FOR_SIZE(size, test_flags, these, keys, part.end - first);
     }
-    uint16_t marked = 0;
+    uint16_t chosen = 0;
     for (sley_index k = 0; k < chunk.end - chunk.begin; k++)
-        marked += ((const uint8_t *)marks)[k];
-    return marked;
+        chosen += ((const uint8_t *)is_chosen)[k];
+    return chosen;
 }
 
 /* Every element is written, and the next overwrites one that isn't wanted, so there is no branch to mispredict. */
-SLEY_INLINE_ sley_index compress(char *restrict to, const char *from, const bool *marks, bool wanted, sley_index count,
-                                 sley_index size)
+SLEY_INLINE_ sley_index compress(char *restrict to, const char *from, const bool *is_chosen, bool wanted,
+                                 sley_index count, sley_index size)
 {
     sley_index kept = 0;
 #pragma GCC unroll 4
     for (sley_index k = 0; k < count; k++) {
         memcpy(to + kept * size, from + k * size, (size_t)size);
-        kept += marks[k] == wanted;
+        kept += is_chosen[k] == wanted;
     }
     return kept;
 }
 
-static void move_marked(const job *work, const bool *marks, bool wanted, sly_range chunk, sley_index next)
+static void move_matching(const job *work, const bool *is_chosen, bool wanted, sly_range chunk, sley_index next)
 {
     const sley_index size = work->from.type.size;
     if (!sly_is_primitive_size(size) || work->from.fields || work->to.fields) {
         for (sley_index k = chunk.begin; k < chunk.end; k++)
-            if (marks[k - chunk.begin] == wanted)
+            if (is_chosen[k - chunk.begin] == wanted)
                 sly_move_element(&work->to, next++, &work->from, k);
         return;
     }
@@ -89,7 +89,7 @@ static void move_marked(const job *work, const bool *marks, bool wanted, sly_ran
         const char *const from =
             sly_view_elements(buffer.bytes, &work->from, part, (sley_scalar)work->from.type.scalar);
         const sley_index count =
-            SLY_FOR_SIZE(size, compress, kept.bytes, from, marks + (first - chunk.begin), wanted, part.end - first);
+            SLY_FOR_SIZE(size, compress, kept.bytes, from, is_chosen + (first - chunk.begin), wanted, part.end - first);
         sly_write_elements(&work->to, (sly_range){next, next + count}, kept.bytes);
         next += count;
     }
@@ -104,24 +104,25 @@ static sly_range chunk_at(const job *work, sley_index chunk)
 static void count_chunks(const void *shared, sly_range chunks)
 {
     const job *const work = shared;
-    bool marks[CHUNK];
+    bool is_chosen[CHUNK];
     for (; chunks.begin < chunks.end; chunks.begin++)
-        atomic_fetch_add_explicit(work->total, mark(marks, work, chunk_at(work, chunks.begin)), memory_order_relaxed);
+        atomic_fetch_add_explicit(work->total, test_chunk(is_chosen, work, chunk_at(work, chunks.begin)),
+                                  memory_order_relaxed);
 }
 
 static void move_chunk(void *shared, sly_chain *chain, sley_index number)
 {
     job *const work = shared;
     const sly_range chunk = chunk_at(work, number);
-    bool marks[CHUNK];
-    const sley_index marked = mark(marks, work, chunk);
+    bool is_chosen[CHUNK];
+    const sley_index chosen = test_chunk(is_chosen, work, chunk);
     sly_await_predecessor(chain, number);
     const sley_index before = work->so_far;
-    work->so_far += marked;
+    work->so_far += chosen;
     sly_release_successor(chain);
-    move_marked(work, marks, true, chunk, before);
+    move_matching(work, is_chosen, true, chunk, before);
     if (work->computation->axes)
-        move_marked(work, marks, false, chunk, *work->total + chunk.begin - before);
+        move_matching(work, is_chosen, false, chunk, *work->total + chunk.begin - before);
 }
 
 sley_status sly_select_on_cpu(const sly_computation *computation)

@@ -10,7 +10,7 @@ static const sly_source_file files[] = {
     SLY_FILE(keys, h),   SLY_FILE(counts, h), SLY_FILE(block_scan, h), SLY_FILE(look_back, cuh), SLY_FILE(elements, h),
     SLY_FILE(select, h), {NULL, NULL}};
 
-enum { ONE_PASS, COUNT, PLACE };
+enum { ONE_PASS, COUNT, MOVE };
 enum { MOST_FOR_SMALL_TILES = 1 << 19 }; /* elements, on CUDA */
 
 typedef struct kernel_params {
@@ -77,5 +77,5 @@ void sly_plan_select(sly_planner *planner)
     const sly_operand counts = sly_reserve_counts(planner, &program, tiles + 1, &params.workspace);
     add_step(planner, &program, &params, tiles, COUNT);
     sly_plan_scan_counts(planner, &counts);
-    add_step(planner, &program, &params, tiles, PLACE);
+    add_step(planner, &program, &params, tiles, MOVE);
 }

@@ -63,7 +63,7 @@ static void sort_few(const piece *few, bool is_nearly_sorted)
 }
 
 /* Turns each share's counts into its starts. Returns false if all the elements have one digit, and so needn't move. */
-static bool place_digits(sley_index (*shares)[SLY_DIGITS], int share_count, const piece *whole)
+static bool scan_digits(sley_index (*shares)[SLY_DIGITS], int share_count, const piece *whole)
 {
     sley_index next = whole->numbers.begin;
     bool differ = true;
@@ -83,7 +83,7 @@ static void split_alone(sley_index (*starts)[SLY_DIGITS], piece *part, int byte)
 {
     const sly_split split = {part->sides, part->side, byte, bytes_of(part), part->prefixes};
     sly_count_digits(*starts, &split, part->numbers);
-    if (place_digits(starts, 1, part)) {
+    if (scan_digits(starts, 1, part)) {
         sly_move_by_digits(*starts, &split, part->numbers);
         part->side = !part->side;
     }
@@ -182,7 +182,7 @@ static void sort_together(shared_split *threads, piece part)
     threads->split = (sly_split){part.sides, part.side, part.bytes - 1, bytes_of(&part), part.prefixes};
     threads->numbers = part.numbers;
     sly_share_equally(count_shares, threads, sizeof *threads, (sly_range){0, threads->size});
-    if (place_digits(threads->shares, threads->size, &part)) {
+    if (scan_digits(threads->shares, threads->size, &part)) {
         sly_share_equally(move_shares, threads, sizeof *threads, (sly_range){0, threads->size});
         part.side = !part.side;
     }

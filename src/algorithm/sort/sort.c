@@ -130,7 +130,10 @@ sley_status sley_sort_pairs(sley_array keys, sley_array values, sley_order order
         const sly_operand sides[] = {sly_operand_of(&call, SLY_KEYS), sly_operand_of(&call, SLY_VALUES)};
         const bool go_along = sly_is_primitive_size(values.type.size) && !values.type.record &&
                               !sly_may_overlap(&call.uses[SLY_KEYS], &call.uses[SLY_VALUES]);
-        (go_along ? sort_primitives : sort_by_positions)(&call, &sides[SLY_KEYS], &sides[SLY_VALUES], order);
+        if (go_along)
+            sort_primitives(&call, &sides[SLY_KEYS], &sides[SLY_VALUES], order);
+        else
+            sort_by_positions(&call, &sides[SLY_KEYS], &sides[SLY_VALUES], order);
     }
     return sly_end_call(&call);
 }

@@ -50,9 +50,9 @@ SLEY_INLINE_ void scatter(char **restrict next, const char *from, const uint8_t 
 {
 #pragma GCC unroll 4
     for (sley_index k = 0; k < count; k++) {
-        char *const place = next[digits[k]];
-        next[digits[k]] = place + size;
-        memcpy(place, from + k * size, (size_t)size);
+        char *const at = next[digits[k]];
+        next[digits[k]] = at + size;
+        memcpy(at, from + k * size, (size_t)size);
     }
 }
 
@@ -69,9 +69,9 @@ SLEY_INLINE_ void combine(cursors *restrict to, runs *restrict held, bool stream
 #pragma GCC unroll 2
     for (sley_index k = 0; k < count; k++) {
         const int digit = digits[k];
-        char *const place = to->next[digit], *const next = place + size;
+        char *const at = to->next[digit], *const next = at + size;
         to->next[digit] = next;
-        memcpy(held->of[digit] + (uintptr_t)place % RUN, from + k * size, (size_t)size);
+        memcpy(held->of[digit] + (uintptr_t)at % RUN, from + k * size, (size_t)size);
         if (__builtin_expect((uintptr_t)next % RUN != 0, 1))
             continue;
         if (streams && next - to->first[digit] >= RUN)

@@ -191,7 +191,7 @@ static sley_status wait_for(void *state, void *event)
     return SLEY_OK;
 }
 
-static sley_status place(void *queue, void **event)
+static sley_status signal_event(void *queue, void **event)
 {
     if (*event)
         (void)wait_for(NULL, *event);
@@ -225,7 +225,7 @@ static void release(void *state, void *event)
     free(event);
 }
 
-const sly_events sly_check_events = {place, follow, wait_for, is_done, elapsed, release};
+const sly_events sly_check_events = {signal_event, follow, wait_for, is_done, elapsed, release};
 
 sley_status sly_drain_queue(void *queue)
 {

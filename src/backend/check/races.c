@@ -60,7 +60,7 @@ void sly_note_touch(sly_checked_launch *checked, const sly_touch *touch)
         }
         return;
     }
-    const uint64_t mark = (checked->touches.size / sizeof *touch) << FLAG_BITS | RUNNING;
+    const uint64_t tag = (checked->touches.size / sizeof *touch) << FLAG_BITS | RUNNING;
     const bool fits = touch->size <= (sley_index)sizeof touch->old;
     sly_touch *const added = (void *)sly_text_extend(&checked->touches, sizeof *added);
     if (added)
@@ -75,7 +75,7 @@ void sly_note_touch(sly_checked_launch *checked, const sly_touch *touch)
                              fits ? word_at(region->data + touch->byte, touch->size) : checked->saved.size};
     if (!fits)
         sly_text_add_bytes(&checked->saved, region->data + touch->byte, (size_t)touch->size);
-    *cell = mark;
+    *cell = tag;
 }
 
 /* Whether this index has changed a byte that an earlier one changed. */

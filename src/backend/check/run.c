@@ -117,22 +117,23 @@ static void run_index(sly_checked_launch *checked, sley_index number)
     end_step(checked);
 }
 
-/* As on a GPU, blocks of indices run in any order, and so do the indices of each. Another order would give a reduction
+/* As on a GPU, batches of indices run in any order, and so do the indices of each. Another order would give a reduction
  * other bits, so those runs store the first one's totals. */
 static void run_all(sly_checked_launch *checked)
 {
-    enum { BLOCK = 1024 };
+    enum { BATCH = 1024 };
     const sley_kernel_ *const kernel = checked->job->launch.kernel;
-    const sley_index count = checked->job->launch.count, blocks = sly_divide_up(count, BLOCK);
+    const sley_index count = checked->job->launch.count, batches = sly_divide_up(count, BATCH);
     const bool backwards = checked->run == SLY_BACKWARDS, folds = !backwards && checked->run != SLY_REVERSE_THREADS;
     const uint64_t seed = checked->seed;
     if (folds)
         kernel->fold(checked->totals.bytes, NULL);
-    for (sley_index block = 0; block < blocks; block++) {
-        const sley_index place = shuffled(block, blocks, seed, backwards), size = sly_min(count - place * BLOCK, BLOCK);
+    for (sley_index batch = 0; batch < batches; batch++) {
+        const sley_index picked = shuffled(batch, batches, seed, backwards),
+                         size = sly_min(count - picked * BATCH, BATCH);
         kernel->fold(checked->block_totals.bytes, NULL);
         for (sley_index iteration = 0; iteration < size; iteration++)
-            run_index(checked, place * BLOCK + shuffled(iteration, size, seed + (uint64_t)place, backwards));
+            run_index(checked, picked * BATCH + shuffled(iteration, size, seed + (uint64_t)picked, backwards));
         if (folds)
             kernel->fold(checked->totals.bytes, checked->block_totals.bytes);
     }

@@ -9,7 +9,7 @@
 #include <stdarg.h>
 
 /* A watch is 1 more than a view's word in the frame, then the number of its axes that rows have fixed, and then, if it
- * is no longer as the argument is, 1 more than its place in the checked launch's shapes. */
+ * is no longer as the argument is, 1 more than its index in the checked launch's shapes. */
 enum { AXIS_SHIFT = 11, SHAPE_SHIFT = 15, MOST_SHAPES = (1 << (31 - SHAPE_SHIFT)) - 1, RECENT = 16 };
 _Static_assert(SLY_MAX_FRAME < 1 << AXIS_SHIFT, "a watch has room for any word");
 
@@ -62,17 +62,17 @@ static int with_shape(sly_checked_launch *checked, int watch, const shape *wante
 {
     const shape *const shapes = (const shape *)(void *)checked->shapes.data;
     const int count = (int)(checked->shapes.size / sizeof *wanted);
-    int place = count - 1;
-    while (place >= 0 && place >= count - RECENT && memcmp(&shapes[place], wanted, sizeof *wanted) != 0)
-        place--;
-    if (place < 0 || place < count - RECENT) {
+    int found = count - 1;
+    while (found >= 0 && found >= count - RECENT && memcmp(&shapes[found], wanted, sizeof *wanted) != 0)
+        found--;
+    if (found < 0 || found < count - RECENT) {
         if (count == MOST_SHAPES)
             return watch;
-        place = count;
+        found = count;
         sly_text_add_bytes(&checked->shapes, wanted, sizeof *wanted);
         sly_stop_unless_ok(sly_text_status(&checked->shapes));
     }
-    return (watch & ((1 << SHAPE_SHIFT) - 1)) | (place + 1) << SHAPE_SHIFT;
+    return (watch & ((1 << SHAPE_SHIFT) - 1)) | (found + 1) << SHAPE_SHIFT;
 }
 
 static void report_out_of_bounds(const sly_checked_launch *checked, int parameter, const char *site, bad_index at)

@@ -181,7 +181,7 @@ static sley_status open_queue(void *state, void **queue, void **stream)
 }
 
 /* The runtime never waits for the host, so an event is only a time. */
-static sley_status place_event(void *queue, void **event)
+static sley_status signal_event(void *queue, void **event)
 {
     (void)queue;
     if (!*event && !(*event = malloc(sizeof(int64_t))))
@@ -203,7 +203,7 @@ static void release_event(void *state, void *event)
     free(event);
 }
 
-static const sly_events events = {.place = place_event, .elapsed = elapsed, .release = release_event};
+static const sly_events events = {.signal = signal_event, .elapsed = elapsed, .release = release_event};
 
 const sly_backend sly_cpu_backend = {
     .name = "cpu",

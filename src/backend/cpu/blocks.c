@@ -18,7 +18,8 @@ static void move_lanes(const job *work, sley_index to, sley_index from, sley_ind
     const sly_block_move *const move = work->move;
     const char *const source =
         work->from ? work->from + sly_leaf_byte(&move->from, from, offset, size) : (const char *)&move->constant;
-    const sley_index from_stride = !work->from ? 0 : move->from.width_log ? size : move->from.stride;
+    const sley_index lane_stride = move->from.width_log ? size : move->from.stride;
+    const sley_index from_stride = work->from ? lane_stride : 0;
     sly_cpu_copy_strided(work->to + sly_leaf_byte(&move->to, to, offset, size),
                          move->to.width_log ? size : move->to.stride, source, from_stride, count, size);
 }

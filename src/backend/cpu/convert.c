@@ -28,8 +28,9 @@ typedef void converter(void *restrict to, const void *restrict from, sley_index 
     }
 
 #define WRAPPED(T, least, most) x
-#define SATURATED(T, least, most) \
-    (x >= (__typeof__(x))(most) ? (most) : x > (__typeof__(x))(least) ? (T)x : __builtin_isnan(x) ? (T)0 : (T)(least))
+#define LEAST_OR_NAN(T, least) (__builtin_isnan(x) ? (T)0 : (T)(least))
+#define BELOW_MOST(T, least) (x > (__typeof__(x))(least) ? (T)x : LEAST_OR_NAN(T, least))
+#define SATURATED(T, least, most) (x >= (__typeof__(x))(most) ? (most) : BELOW_MOST(T, least))
 
 #define TARGETS(X, From, FIT)                                        \
     X(From, SLEY_BOOL, uint8_t, x != 0)                              \
@@ -97,7 +98,9 @@ static void convert_reals(char *to, sley_index to_stride, sley_scalar to_scalar,
 
 static sley_scalar part_of(sley_scalar scalar)
 {
-    return scalar == SLEY_COMPLEX64 ? SLEY_FLOAT32 : scalar == SLEY_COMPLEX128 ? SLEY_FLOAT64 : scalar;
+    if (scalar == SLEY_COMPLEX64)
+        return SLEY_FLOAT32;
+    return scalar == SLEY_COMPLEX128 ? SLEY_FLOAT64 : scalar;
 }
 
 static void convert_batch(char *to, sley_index to_stride, sley_scalar to_scalar, const char *from,

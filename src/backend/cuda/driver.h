@@ -64,7 +64,7 @@ sley_status sly_cuda_check_alive(void *state);
 /* Fails if the bound context has ended, by this error or an earlier one. */
 sley_status sly_cuda_note_loss(sly_cu_result result, const char *error);
 
-/* Two threads may take one place, which is cheaper than keeping them apart. */
+/* Two threads may take one entry, which is cheaper than keeping them apart. */
 static inline void sly_cuda_note_launch(const sly_gpu_queue *queue, const void *function)
 {
     sly_cuda_loss *const loss = &((sly_cuda *)queue->gpu)->loss;

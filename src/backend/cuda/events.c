@@ -1,7 +1,7 @@
 /* An event is a CUevent, with timing. */
 #include "backend/cuda/driver.h"
 
-static sley_status place(void *state, void **event)
+static sley_status signal_event(void *state, void **event)
 {
     const sly_gpu_queue *const queue = state;
     sly_cu_context callers = sly_cuda_enter_queue(queue);
@@ -51,4 +51,4 @@ static void release(void *state, void *event)
     sly_cuda_leave(callers, SLEY_OK);
 }
 
-const sly_events sly_cuda_events = {place, follow, wait_for, is_done, elapsed, release};
+const sly_events sly_cuda_events = {signal_event, follow, wait_for, is_done, elapsed, release};

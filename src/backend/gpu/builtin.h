@@ -19,13 +19,4 @@ sley_status sly_set_blocks(sly_builtin_launch *launch, const sly_gpu *gpu, sley_
 /* Sets the launch's blocks, and queues it. */
 sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks, const void *params);
 
-/* Appends compile/device/convert.h, for these two types. */
-void sly_add_conversion(sly_text *source, sley_scalar to, sley_scalar from);
-
-/* Defines SLEY_LEAVES(X) as X(offset, count, size) for each run of a record's scalars. */
-void sly_define_leaves(sly_text *source, const sly_fields *fields);
-
-/* What sley_divide, in compile/device/integers.h, wants for a divisor; 0 for one that it can't take. */
-uint32_t sly_inverse_of(sley_index divisor);
-
 #endif

@@ -1,5 +1,6 @@
 /* Turns a copy into a launch of compile/device/copy.h, which explains the method. */
 #include "backend/gpu/builtin.h"
+#include "backend/gpu/device_code.h"
 #include "base/util.h"
 #include "compile/embedded.h"
 #include "layout/tiling.h"

@@ -41,12 +41,12 @@ static sley_status explain(const sly_gpu *gpu, const sley_kernel_ *kernel, const
     (void)sly_translate(&located, kernel, &gpu->compiler->dialect, true);
     const char *const site = string_number(&located.sites, 2 * found->site);
     const char *const condition = string_number(&located.sites, 2 * found->site + 1);
-    const sly_phrase place = sly_describe_place(kernel, found->index);
+    const sly_phrase whose = sly_describe_place(kernel, found->index);
     if (is_out_of_bounds)
-        sly_state_out_of_bounds(site, place, sly_describe_argument(launch, found->parameter), found->axis,
+        sly_state_out_of_bounds(site, whose, sly_describe_argument(launch, found->parameter), found->axis,
                                 found->wanted, found->size);
     else
-        sly_state_failed_assertion(site, place, condition ? condition : "");
+        sly_state_failed_assertion(site, whose, condition ? condition : "");
     sly_free_translation(&located);
     return launch ? SLEY_ERROR_CHECK : sly_fail(SLEY_ERROR_CHECK, "kernel %s: %s", kernel->name, sly_cause());
 }

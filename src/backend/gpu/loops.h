@@ -3,6 +3,7 @@
 #define SLY_BACKEND_GPU_LOOPS_H
 
 #include "backend/gpu/builtin.h"
+#include "backend/gpu/device_code.h"
 #include "base/util.h"
 #include "layout/move.h"
 

@@ -12,7 +12,7 @@ sley_status sly_gpu_order_streams(void *state, void *follower, void *leader)
     const sly_events *const events = gpu->backend->events;
     sly_gpu_queue behind = sly_gpu_queue_of(gpu, follower), ahead = sly_gpu_queue_of(gpu, leader);
     void *event = NULL;
-    sley_status status = events->place(&ahead, &event);
+    sley_status status = events->signal(&ahead, &event);
     if (status == SLEY_OK)
         status = events->follow(&behind, event);
     if (event)

@@ -8,9 +8,9 @@ static sley_status explain(const sly_opencl_target *target, cl_program program)
     sly_text log = {0};
     size_t size = 0;
     (void)sly_cl.clGetProgramBuildInfo(program, target->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *const place = sly_text_extend(&log, size);
-    const bool is_read = place && sly_cl.clGetProgramBuildInfo(program, target->id, CL_PROGRAM_BUILD_LOG, size, place,
-                                                               NULL) == CL_SUCCESS;
+    char *const room = sly_text_extend(&log, size);
+    const bool is_read =
+        room && sly_cl.clGetProgramBuildInfo(program, target->id, CL_PROGRAM_BUILD_LOG, size, room, NULL) == CL_SUCCESS;
     const sley_status status = sly_explain_log(&target->compiler, is_read ? log.data : "");
     sly_text_free(&log);
     return status;
@@ -22,8 +22,8 @@ static void fetch_binary(cl_program program, sly_text *binary)
     size_t size = 0;
     if (sly_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS)
         return;
-    char *place = sly_text_extend(binary, size);
-    if (place && sly_cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof place, &place, NULL) != CL_SUCCESS)
+    char *room = sly_text_extend(binary, size);
+    if (room && sly_cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof room, &room, NULL) != CL_SUCCESS)
         binary->size -= size;
 }
 

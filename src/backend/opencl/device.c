@@ -31,11 +31,11 @@ static size_t ask_text(inquiry *of, cl_device_info what, sly_text *answers)
     size_t size = 0;
     if (of->result == CL_SUCCESS)
         of->result = sly_cl.clGetDeviceInfo(of->device->id, what, 0, NULL, &size);
-    char *const place = sly_text_extend(answers, size + 1);
-    if (place)
-        memset(place, 0, size + 1);
+    char *const room = sly_text_extend(answers, size + 1);
+    if (room)
+        memset(room, 0, size + 1);
     if (of->result == CL_SUCCESS)
-        of->result = place ? sly_cl.clGetDeviceInfo(of->device->id, what, size, place, NULL) : CL_OUT_OF_HOST_MEMORY;
+        of->result = room ? sly_cl.clGetDeviceInfo(of->device->id, what, size, room, NULL) : CL_OUT_OF_HOST_MEMORY;
     return start;
 }
 

@@ -7,7 +7,7 @@ static void release(void *state, void *event)
     sly_cl.clReleaseEvent(event);
 }
 
-static sley_status place(void *state, void **event)
+static sley_status signal_event(void *state, void **event)
 {
     const sly_gpu_queue *const queue = state;
     cl_event marker = NULL;
@@ -51,4 +51,4 @@ static sley_status elapsed(void *state, void *from, void *to, double *seconds)
     return sly_opencl_check(result, "to time the events");
 }
 
-const sly_events sly_opencl_events = {place, follow, wait_for, is_done, elapsed, release};
+const sly_events sly_opencl_events = {signal_event, follow, wait_for, is_done, elapsed, release};

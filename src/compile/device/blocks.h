@@ -26,8 +26,8 @@ sley_inline void sley_move_run(bool store, sley_shared sley_word *tile, sley_glo
                                int records)
 {
 #pragma unroll 16
-    for (int turn = 0; turn < (SLEY_TILE * words + SLEY_THREADS - 1) / SLEY_THREADS; turn++) {
-        const unsigned word = turn * SLEY_THREADS + sley_thread_x;
+    for (int iteration = 0; iteration < (SLEY_TILE * words + SLEY_THREADS - 1) / SLEY_THREADS; iteration++) {
+        const unsigned word = iteration * SLEY_THREADS + sley_thread_x;
         sley_shared sley_word *const held = &tile[word / words * pitch + word % words];
         if (word < records * words && store)
             run[word] = *held;
@@ -37,16 +37,16 @@ sley_inline void sley_move_run(bool store, sley_shared sley_word *tile, sley_glo
 }
 
 // A macro, since the scalars' type and number must be known before the loop is unrolled.
-#define SLEY_MOVE_LEAVES(start, count, size)                                                                      \
-    _Pragma("unroll 16") for (int turn = 0; turn < ((count) + groups - 1) / groups; turn++)                       \
-    {                                                                                                             \
-        const int k = turn * groups + sley_thread_x / SLEY_TILE, offset = (start) + k * (size);                   \
-        sley_shared SLEY_BYTES(size) *const held = (sley_shared SLEY_BYTES(size) *)(record + offset);             \
-        sley_global SLEY_BYTES(size) *const placed = (sley_global SLEY_BYTES(size) *)(block + (offset << shift)); \
-        if (k < (count) && store)                                                                                 \
-            placed[lane] = SLEY_FROM == no_side ? (SLEY_BYTES(size))scalar : *held;                               \
-        else if (k < (count))                                                                                     \
-            *held = placed[lane];                                                                                 \
+#define SLEY_MOVE_LEAVES(start, count, size)                                                                     \
+    _Pragma("unroll 16") for (int iteration = 0; iteration < ((count) + groups - 1) / groups; iteration++)       \
+    {                                                                                                            \
+        const int k = iteration * groups + sley_thread_x / SLEY_TILE, offset = (start) + k * (size);             \
+        sley_shared SLEY_BYTES(size) *const held = (sley_shared SLEY_BYTES(size) *)(record + offset);            \
+        sley_global SLEY_BYTES(size) *const lanes = (sley_global SLEY_BYTES(size) *)(block + (offset << shift)); \
+        if (k < (count) && store)                                                                                \
+            lanes[lane] = SLEY_FROM == no_side ? (SLEY_BYTES(size))scalar : *held;                               \
+        else if (k < (count))                                                                                    \
+            *held = lanes[lane];                                                                                 \
     }
 
 sley_inline void sley_move_lane(bool store, sley_shared char *record, sley_global char *__restrict__ block, int lane,
@@ -63,8 +63,8 @@ sley_inline void sley_move_side(bool store, int kind, sley_shared sley_word *til
     if (kind == plain_run) {
         sley_move_run(store, tile, (sley_global sley_word *)(memory + side.offset) + (start + first) * words, records);
     } else if (kind == any_side && mine < records) {
-        const sley_place place = sley_locate(loops, first + mine);
-        const long position = start + (store ? place.to : place.from) + place.within;
+        const sley_location location = sley_locate(loops, first + mine);
+        const long position = start + (store ? location.to : location.from) + location.within;
         sley_move_lane(store, (sley_shared char *)(tile + mine * pitch),
                        memory + side.offset + (position >> side.width_log) * side.stride,
                        position & ((1 << side.width_log) - 1), side.width_log, params->scalar);

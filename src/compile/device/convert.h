@@ -43,7 +43,11 @@ sley_inline sley_to_item sley_convert(sley_from_item item)
 #else
     const sley_to_item most = ~0UL, least = 0;
 #endif
-    return real >= most ? most : real > least ? (sley_to_item)real : real == real ? least : (sley_to_item)0;
+    if (real >= most)
+        return most;
+    if (real > least)
+        return (sley_to_item)real;
+    return real == real ? least : (sley_to_item)0;
 #else
     return (sley_to_item)real;
 #endif

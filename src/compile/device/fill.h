@@ -17,9 +17,9 @@ sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_params params, sley_global 
 #pragma unroll
     for (int k = 0; k < SLEY_PER_THREAD; k++) {
         if (sley_item(k) < (sley_count)params.loops.count) {
-            const sley_place place = sley_locate(&params.loops, sley_item(k));
-            to[params.loops.to + place.to + place.within] =
-                params.pattern[place.within % (unsigned)params.pattern_words];
+            const sley_location location = sley_locate(&params.loops, sley_item(k));
+            to[params.loops.to + location.to + location.within] =
+                params.pattern[location.within % (unsigned)params.pattern_words];
         }
     }
 }
@@ -38,15 +38,16 @@ sley_entry(SLEY_THREADS) sley_fill_kernel(const sley_params params, sley_global 
     for (int k = 0; k < SLEY_PER_THREAD; k++) {
         if (sley_item(k) >= (sley_count)params.loops.count)
             return;
-        const sley_place place = sley_locate(&params.loops, sley_item(k));
-        const sley_offset begin = (sley_offset)params.loops.to + place.to;
+        const sley_location location = sley_locate(&params.loops, sley_item(k));
+        const sley_offset begin = (sley_offset)params.loops.to + location.to;
         const sley_offset end = begin + (sley_offset)params.loops.run, first = (begin >> 7) * per_line,
                           last = ((end - 1) >> 7) * per_line;
-        const sley_offset number = place.within;
-        const sley_offset chunk = SLEY_CHUNKS == all_chunks ? (begin >> 4) + number
-                                  : SLEY_CHUNKS == inner_chunks
-                                      ? first + number
-                                      : (number < per_line ? first : last) + number % per_line;
+        const sley_offset number = location.within;
+        sley_offset chunk = (begin >> 4) + number;
+        if (SLEY_CHUNKS == inner_chunks)
+            chunk = first + number;
+        else if (SLEY_CHUNKS != all_chunks)
+            chunk = (number < per_line ? first : last) + number % per_line;
         const sley_offset within = chunk * 16 - begin, left = (sley_offset)params.loops.run - within;
         if (SLEY_CHUNKS == inner_chunks && (chunk < first + per_line || chunk >= last))
             continue;

@@ -11,33 +11,33 @@ typedef struct sley_loops {
     unsigned inverse[8], per_run_inverse, unused[3];
 } sley_loops;
 
-typedef struct sley_place {
+typedef struct sley_location {
     sley_offset to, from; // of the run, from the first run
     sley_count within;    // the item's number in the run
-} sley_place;
+} sley_location;
 
 sley_inline sley_count sley_quotient(sley_count dividend, long divisor, unsigned inverse)
 {
     return SLEY_WIDE ? dividend / (sley_count)divisor : sley_divide(dividend, divisor, inverse);
 }
 
-sley_inline sley_place sley_locate(const sley_loops *loops, sley_count item)
+sley_inline sley_location sley_locate(const sley_loops *loops, sley_count item)
 {
-    sley_place place = {0, 0, item};
+    sley_location location = {0, 0, item};
     if (loops->rank == 0)
-        return place;
+        return location;
     sley_count rest = loops->per_run > 1 ? sley_quotient(item, loops->per_run, loops->per_run_inverse) : item;
-    place.within = item - rest * (sley_count)loops->per_run;
+    location.within = item - rest * (sley_count)loops->per_run;
 #pragma unroll
     for (int axis = 0; axis < 8; axis++) {
         const bool is_last = axis + 1 == (int)loops->rank;
         const sley_count later = is_last ? 0 : sley_quotient(rest, loops->size[axis], loops->inverse[axis]);
         const sley_offset index = rest - later * (sley_count)loops->size[axis];
-        place.to += index * (sley_offset)loops->to_stride[axis];
-        place.from += index * (sley_offset)loops->from_stride[axis];
+        location.to += index * (sley_offset)loops->to_stride[axis];
+        location.from += index * (sley_offset)loops->from_stride[axis];
         if (is_last)
             break;
         rest = later;
     }
-    return place;
+    return location;
 }

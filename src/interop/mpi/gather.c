@@ -82,11 +82,11 @@ static sley_status visit_ranks(sley_array whole, sley_array part, bool gathers, 
     for (int step = 0; step < team->size; step++) {
         const int rank = (team->rank + step + !gathers) % team->size;
         const sly_mpi_window window = sly_mpi_window_of(part, grid, rank);
-        const sley_array place = sley_section(whole, window.origin, window.extent);
+        const sley_array section = sley_section(whole, window.origin, window.extent);
         if (rank == team->rank)
-            status = sly_mpi_first(status, gathers ? sley_copy(place, part) : sley_copy(part, place));
+            status = sly_mpi_first(status, gathers ? sley_copy(section, part) : sley_copy(part, section));
         else
-            status = sly_mpi_first(status, (gathers ? sly_mpi_receive : sly_mpi_send)(place, rank, team));
+            status = sly_mpi_first(status, (gathers ? sly_mpi_receive : sly_mpi_send)(section, rank, team));
     }
     return status;
 }
@@ -103,9 +103,11 @@ static sley_status move_parts(sley_array whole, sley_array part, int root, bool 
     status = sly_mpi_agree_on(team->communicator, status, "root %d", root);
     if (status != SLEY_OK)
         return status;
-    return sly_mpi_agree(team->communicator, team->rank == root
-                                                 ? visit_ranks(whole, part, gathers, grid)
-                                                 : (gathers ? sly_mpi_send : sly_mpi_receive)(part, root, team));
+    if (team->rank == root)
+        status = visit_ranks(whole, part, gathers, grid);
+    else
+        status = gathers ? sly_mpi_send(part, root, team) : sly_mpi_receive(part, root, team);
+    return sly_mpi_agree(team->communicator, status);
 }
 
 sley_status sley_mpi_gather_parts(sley_array whole, sley_array part, int root, sley_mpi_grid *grid)

@@ -4,7 +4,7 @@
  * common pace. */
 #include "interop/mpi/send.h"
 
-typedef enum stage { OFFER, ANSWER, PIECES, LAST_WORD } stage; /* and the messages' tags */
+typedef enum stage { OFFER, ANSWER, PIECES, OUTCOME } stage; /* and the messages' tags */
 
 typedef struct end {
     sley_mpi_team *team;
@@ -22,7 +22,7 @@ typedef struct end {
         sley_extent extent;
         sly_mpi_verdict verdict;
     } offer;
-    sly_mpi_verdict answer; /* and the last word */
+    sly_mpi_verdict answer; /* and the outcome */
 } end;
 
 static void post(end *side, MPI_Request *request, bool sends, void *address, sley_index bytes)
@@ -77,7 +77,7 @@ static void post_piece(end *side, MPI_Request *request)
 {
     void *address = side->buffer->address;
     if (side->first == sley_count(side->view)) {
-        post_verdict(side, request, LAST_WORD, !side->sends);
+        post_verdict(side, request, OUTCOME, !side->sends);
         return;
     }
     side->stage = PIECES;
@@ -130,7 +130,7 @@ static void take_step(end *side, MPI_Request *request, const MPI_Status *arrival
         post_verdict(side, request, ANSWER, !side->sends);
         break;
     case ANSWER:
-    case LAST_WORD:
+    case OUTCOME:
         if (side->status == SLEY_OK)
             side->status = sly_mpi_adopt(&side->answer, side->partner);
         if (side->status == SLEY_OK && side->stage == ANSWER)
@@ -140,7 +140,7 @@ static void take_step(end *side, MPI_Request *request, const MPI_Status *arrival
         if (finish_piece(side, arrival))
             post_piece(side, request);
         else
-            post_verdict(side, request, LAST_WORD, side->sends);
+            post_verdict(side, request, OUTCOME, side->sends);
     }
 }
 

@@ -97,7 +97,7 @@ static void study(sly_element_format *format, const char *elements, sley_index c
             study(format->members[k], at + member->offset, sly_element_count(&member->extent), is_first_pass);
         }
         for (int k = 0; k < part_count(format); k++)
-            (is_first_pass ? sly_survey_real : sly_measure_real)(&format->parts[k], read_part(format, at, k));
+            (is_first_pass ? sly_survey_real : sly_fit_real)(&format->parts[k], read_part(format, at, k));
         if (is_integer && is_first_pass)
             format->width = (int)strlen(integer_text(format, at).text);
     }

@@ -9,7 +9,7 @@
 typedef struct page {
     FILE *stream;
     int error; /* the errno of the first write that failed */
-    sly_text line, word;
+    sly_text line, item;
     int width;
     const sly_excerpt *excerpt;
     const sly_element_format *format;
@@ -31,23 +31,23 @@ static void break_line(page *out, int newlines, int indent)
 }
 
 /* Each line leaves room for all the closing brackets. */
-static void add_word(page *out, const char *word, bool is_first)
+static void add_item(page *out, const char *item, bool is_first)
 {
     const int rank = out->excerpt->rank;
-    if (!is_first && (sley_index)(out->line.size + 1 + strlen(word)) > (sley_index)out->width - rank)
+    if (!is_first && (sley_index)(out->line.size + 1 + strlen(item)) > (sley_index)out->width - rank)
         break_line(out, 1, rank);
     else if (!is_first)
         sly_text_add(&out->line, " ");
-    sly_text_add(&out->line, word);
+    sly_text_add(&out->line, item);
 }
 
 static void add_element(page *out, bool is_first)
 {
-    out->word.size = 0;
-    sly_write_element(&out->word, out->format, out->next);
+    out->item.size = 0;
+    sly_write_element(&out->item, out->format, out->next);
     out->next += out->excerpt->type.size;
-    if (!out->word.failed)
-        add_word(out, out->word.data, is_first);
+    if (!out->item.failed)
+        add_item(out, out->item.data, is_first);
 }
 
 static void add_axis(page *out, int axis)
@@ -59,7 +59,7 @@ static void add_axis(page *out, int axis)
         const bool follows_cut = out->excerpt->is_cut[axis] && k == size / 2;
         if (later_axes == 0) {
             if (follows_cut)
-                add_word(out, "...", false);
+                add_item(out, "...", false);
             add_element(out, k == 0);
             continue;
         }
@@ -87,9 +87,9 @@ static sley_status write_page(page *out)
     break_line(out, 1, 0);
     funlockfile(out->stream);
 
-    const bool ran_out = out->line.failed || out->word.failed;
+    const bool ran_out = out->line.failed || out->item.failed;
     sly_text_free(&out->line);
-    sly_text_free(&out->word);
+    sly_text_free(&out->item);
     if (out->error)
         return sly_fail(SLEY_ERROR_IO, "can't write to the stream: %s", sly_errno_text(out->error));
     return ran_out ? sly_out_of_memory() : SLEY_OK;

@@ -98,7 +98,7 @@ void sly_survey_real(sly_real_column *column, double value)
     }
 }
 
-void sly_measure_real(sly_real_column *column, double value)
+void sly_fit_real(sly_real_column *column, double value)
 {
     if (!isfinite(value))
         return;

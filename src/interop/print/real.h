@@ -7,7 +7,7 @@
 #include <sley/types.h>
 
 /* Numbers that are printed together share a notation and line up at the point. Set the first three members and zero
- * the rest; survey every number, then measure every number, and then write them. */
+ * the rest; survey every number, then fit every number, and then write them. */
 typedef struct sly_real_column {
     sley_scalar scalar;
     int precision;
@@ -20,7 +20,7 @@ typedef struct sly_real_column {
 } sly_real_column;
 
 void sly_survey_real(sly_real_column *column, double value);
-void sly_measure_real(sly_real_column *column, double value);
+void sly_fit_real(sly_real_column *column, double value);
 void sly_write_real(sly_text *text, const sly_real_column *column, double value);
 
 /* A number by itself has all its digits and no padding. `scalar` is that of a part. */

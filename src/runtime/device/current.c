@@ -71,7 +71,9 @@ void sly_set_recording_queue(sly_queue *queue)
 static sley_status choose(sly_queue *queue, uint64_t id)
 {
     const sly_device *const usual = sly_default_device();
-    sly_queue *const old = here.chosen ? here.chosen : usual ? usual->queue : NULL;
+    sly_queue *old = here.chosen;
+    if (!old && usual)
+        old = usual->queue;
     sley_status status = sly_refuse_while_recording();
     if (status == SLEY_OK && old && old != queue && (status = sly_mark_noted_value(old)) == SLEY_ERROR_LOST)
         status = SLEY_OK; /* which is a reason to leave */

@@ -27,6 +27,9 @@ static inline sley_status sly_check_alive(const sly_device *device)
 enum { SLY_BACKENDS = 4 };
 extern const sly_backend *const sly_backends[SLY_BACKENDS];
 
+/* Checks the cache's limit, and starts a profile if one is asked for. Opening one does this too. */
+sley_status sly_read_settings(void);
+
 sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device **result);
 
 sley_status sly_open_by_name(const char *name, sly_device **device);

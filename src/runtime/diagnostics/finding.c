@@ -21,14 +21,14 @@ sly_phrase sly_describe_argument(const sly_launch *launch, int parameter)
     return sly_describe_array(launch->arguments[parameter].array, launch->kernel->parameters[parameter].name);
 }
 
-void sly_state_out_of_bounds(const char *site, sly_phrase place, sly_phrase argument, int axis, sley_index wanted,
+void sly_state_out_of_bounds(const char *site, sly_phrase whose, sly_phrase argument, int axis, sley_index wanted,
                              sley_index size)
 {
     sly_set_cause("%s%s%s goes to %ld, outside axis %d of %s (size %ld)", site ? site : "", site ? ": " : "",
-                  place.text, wanted, axis, argument.text, size);
+                  whose.text, wanted, axis, argument.text, size);
 }
 
-void sly_state_failed_assertion(const char *site, sly_phrase place, const char *condition)
+void sly_state_failed_assertion(const char *site, sly_phrase whose, const char *condition)
 {
-    sly_set_cause("%s%s%s fails the assertion `%s`", site ? site : "", site ? ": " : "", place.text, condition);
+    sly_set_cause("%s%s%s fails the assertion `%s`", site ? site : "", site ? ": " : "", whose.text, condition);
 }

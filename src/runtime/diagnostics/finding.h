@@ -1,4 +1,4 @@
-/* The words for a mistake that a check has found in a kernel, which are the same on every device. */
+/* The messages for a mistake that a check has found in a kernel, which are the same on every device. */
 #ifndef SLY_RUNTIME_FINDING_H
 #define SLY_RUNTIME_FINDING_H
 
@@ -14,8 +14,8 @@ sly_phrase sly_describe_place(const sley_kernel_ *kernel, const sley_index *inde
 sly_phrase sly_describe_argument(const sly_launch *launch, int parameter);
 
 /* These set the cause. `site` is "file:line", or NULL. */
-void sly_state_out_of_bounds(const char *site, sly_phrase place, sly_phrase argument, int axis, sley_index wanted,
+void sly_state_out_of_bounds(const char *site, sly_phrase whose, sly_phrase argument, int axis, sley_index wanted,
                              sley_index size);
-void sly_state_failed_assertion(const char *site, sly_phrase place, const char *condition);
+void sly_state_failed_assertion(const char *site, sly_phrase whose, const char *condition);
 
 #endif

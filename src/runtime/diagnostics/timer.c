@@ -98,17 +98,17 @@ sley_status sly_add_timer(sly_queue *queue)
     return SLEY_OK;
 }
 
-static bool place_first_event(const sly_queue *queue)
+static bool signal_first_event(const sly_queue *queue)
 {
     timer *const clock = queue->timer;
     const sly_events *const events = queue->device->backend->events;
-    if (clock->anchor_time == 0 && events->place(queue->state, &clock->anchor) == SLEY_OK &&
+    if (clock->anchor_time == 0 && events->signal(queue->state, &clock->anchor) == SLEY_OK &&
         events->wait(queue->device->facts.state, clock->anchor) == SLEY_OK)
         clock->anchor_time = sly_nanoseconds();
     if (clock->queued - clock->collected == MOST_PENDING)
         collect_oldest(queue);
     return clock->anchor_time != 0 &&
-           events->place(queue->state, &clock->ring[clock->queued % MOST_PENDING].events[0]) == SLEY_OK;
+           events->signal(queue->state, &clock->ring[clock->queued % MOST_PENDING].events[0]) == SLEY_OK;
 }
 
 void sly_start_timing(sly_queue *queue, const char *kind, const char *name, sley_index bytes)
@@ -122,7 +122,7 @@ void sly_start_timing(sly_queue *queue, const char *kind, const char *name, sley
     next.bytes = bytes;
     if (queue->timer) {
         pthread_mutex_lock(&queue->timer->lock);
-        has_first_event = place_first_event(queue);
+        has_first_event = signal_first_event(queue);
     }
     next.start = sly_nanoseconds();
 }
@@ -131,7 +131,7 @@ static void stop_on_device(const sly_queue *queue)
 {
     timer *const clock = queue->timer;
     pending *const latest = &clock->ring[clock->queued % MOST_PENDING];
-    if (has_first_event && queue->device->backend->events->place(queue->state, &latest->events[1]) == SLEY_OK) {
+    if (has_first_event && queue->device->backend->events->signal(queue->state, &latest->events[1]) == SLEY_OK) {
         latest->span = next;
         latest->span.start = sly_last_build() > next.start ? sly_last_build() : 0;
         clock->queued++;

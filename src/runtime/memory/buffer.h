@@ -45,7 +45,7 @@ typedef struct sly_buffer {
     struct sly_coherence_cache *coherence_cache;
     struct sly_strided_entry *strided; /* the newest first */
     sly_range discarded;               /* of a plain wrap, if it `has_discard` */
-    sley_index ranges_to_mark;         /* by the call under way */
+    sley_index ranges_to_commit;       /* by the call under way */
     char *snapshot;                    /* of wrapped memory, once the checking device has a copy: see snapshot.h */
 
     pthread_mutex_t state_lock;

@@ -202,7 +202,7 @@ sley_status sly_bring_home(const sly_use *use)
     return status == SLEY_OK ? fetch_bytes(use, &use->buffer->home, &whole) : status;
 }
 
-static sley_status make_room_to_mark(sly_buffer *buffer, sley_index ranges)
+static sley_status reserve_ranges(sly_buffer *buffer, sley_index ranges)
 {
     sley_status status = SLEY_OK;
     for (sly_replica *replica = &buffer->home; status == SLEY_OK && replica; replica = replica->next)
@@ -210,13 +210,13 @@ static sley_status make_room_to_mark(sly_buffer *buffer, sley_index ranges)
     return status;
 }
 
-sley_status sly_prepare_mark(sly_use *use)
+sley_status sly_reserve_commit(sly_use *use)
 {
-    return make_room_to_mark(use->buffer, use->buffer->ranges_to_mark += use->written.count);
+    return reserve_ranges(use->buffer, use->buffer->ranges_to_commit += use->written.count);
 }
 
 /* Only this replica, or none if it is NULL, holds the bytes. */
-static void mark_bytes(sly_buffer *buffer, sly_replica *holder, const sly_range_set *bytes)
+static void commit_bytes(sly_buffer *buffer, sly_replica *holder, const sly_range_set *bytes)
 {
     for (sly_replica *replica = &buffer->home; replica; replica = replica->next) {
         if (replica == holder)
@@ -232,7 +232,7 @@ static void mark_bytes(sly_buffer *buffer, sly_replica *holder, const sly_range_
     note_whether_home_is_whole(buffer);
 }
 
-void sly_mark(sly_use *use, bool was_written)
+void sly_commit(sly_use *use, bool was_written)
 {
     if (use->strided_write && was_written) {
         sly_add_strided_entry(use->buffer, use->strided_write);
@@ -244,14 +244,14 @@ void sly_mark(sly_use *use, bool was_written)
     if (use->written.count == 0)
         return;
     if (was_written)
-        mark_bytes(use->buffer, use->replica, &use->written);
+        commit_bytes(use->buffer, use->replica, &use->written);
     if (was_written && use->written.capacity > 0)
         sly_cache_view(&use->buffer->coherence_cache, use);
-    use->buffer->ranges_to_mark = 0;
+    use->buffer->ranges_to_commit = 0;
     sly_set_free(&use->written);
 }
 
-static sley_status mark_view(sly_buffer *buffer, const sley_array *view, sly_replica *holder, sley_index most_runs)
+static sley_status commit_view(sly_buffer *buffer, const sley_array *view, sly_replica *holder, sley_index most_runs)
 {
     sly_range_set bytes = {0};
     bool is_exact = false;
@@ -259,9 +259,9 @@ static sley_status mark_view(sly_buffer *buffer, const sley_array *view, sly_rep
     if (status == SLEY_OK)
         status = sly_list_bytes(&bytes, view, most_runs, &is_exact);
     if (status == SLEY_OK)
-        status = make_room_to_mark(buffer, bytes.count);
+        status = reserve_ranges(buffer, bytes.count);
     if (status == SLEY_OK && (is_exact || holder)) /* a discard may always be ignored */
-        mark_bytes(buffer, holder, &bytes);
+        commit_bytes(buffer, holder, &bytes);
     sly_set_free(&bytes);
     return status;
 }
@@ -283,7 +283,7 @@ static sley_status supersede_strided_entries(const sly_use *use, const sly_repli
             continue;
         }
         if (entry->is_dirty && !contains(use, entry)) {
-            const sley_status status = mark_view(use->buffer, &entry->view, entry->replica, INT64_MAX);
+            const sley_status status = commit_view(use->buffer, &entry->view, entry->replica, INT64_MAX);
             if (status != SLEY_OK)
                 return status;
         }
@@ -293,7 +293,7 @@ static sley_status supersede_strided_entries(const sly_use *use, const sly_repli
 }
 
 /* Where a device has newer bytes between the view's elements, those must stay its own, whatever that costs. */
-sley_status sly_mark_home(const sly_use *use)
+sley_status sly_set_home_valid(const sly_use *use)
 {
     sly_buffer *const buffer = use->buffer;
     sly_replica *const home = &buffer->home;
@@ -306,14 +306,14 @@ sley_status sly_mark_home(const sly_use *use)
     if (entry)
         sly_add_strided_entry(buffer, entry);
     else if (status == SLEY_OK)
-        status = mark_view(buffer, use->view, home,
-                           sly_tree_covers(&home->valid, use->footprint.bytes) ? SLY_MOST_RUNS : INT64_MAX);
+        status = commit_view(buffer, use->view, home,
+                             sly_tree_covers(&home->valid, use->footprint.bytes) ? SLY_MOST_RUNS : INT64_MAX);
     note_whether_home_is_whole(buffer);
     return status;
 }
 
-sley_status sly_mark_discarded(const sly_use *use)
+sley_status sly_invalidate(const sly_use *use)
 {
     const sley_status status = supersede_strided_entries(use, NULL);
-    return status == SLEY_OK ? mark_view(use->buffer, use->view, NULL, SLY_MOST_RUNS) : status;
+    return status == SLEY_OK ? commit_view(use->buffer, use->view, NULL, SLY_MOST_RUNS) : status;
 }

@@ -15,7 +15,7 @@ sley_status sly_add_replica(sly_buffer *buffer, sly_device *device, sly_replica 
 /* Whether the device has bytes in the use's footprint that the home lacks. */
 bool sly_is_newer_on(const sly_use *use, const sly_device *device);
 
-/* Whether a use of the home needs nothing moved or marked. Only a writer has the set of valid bytes to itself. */
+/* Whether a use of the home needs nothing moved or committed. Only a writer has the set of valid bytes to itself. */
 static inline bool sly_home_is_ready(const sly_use *use)
 {
     return sly_writes(use) ? use->buffer->home.valid.capacity == 0
@@ -26,16 +26,16 @@ static inline bool sly_home_is_ready(const sly_use *use)
  * will make the only valid ones. */
 sley_status sly_fetch(sly_use *use, sly_device *device);
 
-/* Once all of a call's uses have been fetched. After it, marking can't fail. */
-sley_status sly_prepare_mark(sly_use *use);
+/* Once all of a call's uses have been fetched. It reserves memory, so that sly_commit can't fail. */
+sley_status sly_reserve_commit(sly_use *use);
 
 /* Records the listed bytes or the strided entry, if they were written, and frees what it doesn't keep. */
-void sly_mark(sly_use *use, bool was_written);
+void sly_commit(sly_use *use, bool was_written);
 
 /* For these the use lock must be exclusive. The first brings the whole buffer up to date at its home. The others say
  * that the home alone holds the elements of a view that is not empty, or that nothing does. */
 sley_status sly_bring_home(const sly_use *use);
-sley_status sly_mark_home(const sly_use *use);
-sley_status sly_mark_discarded(const sly_use *use);
+sley_status sly_set_home_valid(const sly_use *use);
+sley_status sly_invalidate(const sly_use *use);
 
 #endif

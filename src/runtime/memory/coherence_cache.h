@@ -8,7 +8,7 @@
 /* One allocation, or NULL while there is nothing to remember. */
 typedef struct sly_coherence_cache sly_coherence_cache;
 
-/* The use has just been fetched or, if it writes, marked. Without memory it is not remembered. */
+/* The use has just been fetched or, if it writes, committed. Without memory it is not remembered. */
 void sly_cache_view(sly_coherence_cache **cache, const sly_use *use);
 
 bool sly_is_cached(const sly_coherence_cache *cache, const sly_use *use);

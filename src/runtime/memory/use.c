@@ -176,7 +176,7 @@ sley_status sly_place_each(sly_use *uses, int count)
             uses[k].replica = NULL;
     for (int k = 0; status == SLEY_OK && k < count; k++)
         if (uses[k].written.count > 0)
-            status = sly_prepare_mark(&uses[k]);
+            status = sly_reserve_commit(&uses[k]);
     for (int k = 0; k < count; k++)
         uses[k].is_placed = status == SLEY_OK;
     tell_profile(uses, count); /* again, after any transfers */
@@ -196,7 +196,7 @@ sley_status sly_place(sly_use *uses, int count, sly_queue *queue)
 static void record(sly_use *use, bool has_run)
 {
     if (use->written.count > 0 || use->strided_write)
-        sly_mark(use, has_run && use->is_placed);
+        sly_commit(use, has_run && use->is_placed);
     if (!use->replica)
         return;
     if (use->queue->recording) {

@@ -42,7 +42,7 @@ static sley_status add(sly_queue *queue, sly_mark_kind kind, sly_mark **mark)
     }
     *mark = *slot;
     (*mark)->number = atomic_fetch_add(&queue->next, 1);
-    const sley_status status = events_of(queue)->place(queue->state, &(*mark)->event);
+    const sley_status status = events_of(queue)->signal(queue->state, &(*mark)->event);
     queue->rings[kind].count += status == SLEY_OK;
     return status;
 }

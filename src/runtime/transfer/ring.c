@@ -69,7 +69,7 @@ void sly_free_rings(sly_device *device)
 
 sley_status sly_lend_slot(sly_slot *slot, sly_queue *queue)
 {
-    const sley_status status = queue->device->backend->events->place(queue->state, &slot->event);
+    const sley_status status = queue->device->backend->events->signal(queue->state, &slot->event);
     slot->is_busy = status == SLEY_OK;
     return status;
 }

@@ -56,7 +56,7 @@ sley_inline void sley_count_sample(sley_shared unsigned *held, sley_global char 
     (void)sley_add_atomically(&held[(unsigned char)item * SLEY_BYTE_COPIES + sley_thread_x % SLEY_BYTE_COPIES], 1U);
 #else
     const sley_count bin = sley_bin_of(&params->rule, item);
-    if (SLEY_HELD_BINS) // which has a place for those left out
+    if (SLEY_HELD_BINS) // which has a bin for those left out
         (void)sley_add_atomically(&held[bin], 1U);
     else if (bin < (sley_count)params->rule.bins)
         sley_add_count(counts, params, bin, 1);

@@ -13,10 +13,10 @@ sley_entry(SLEY_THREADS) sley_search_kernel(const sley_params params, sley_globa
         return;
     const sley_key key = sley_key_of(SLEY_ELEMENT(const sley_key, wanted, params.wanted, number, false), &params.order);
     sley_count found = 0;
-    for (sley_count places = params.sorted_count + 1; places > 1; places -= places / 2)
-        if (sley_key_of(SLEY_ELEMENT(const sley_key, sorted, params.sorted, found + places / 2 - 1, SLEY_IS_FLAT),
+    for (sley_count candidates = params.sorted_count + 1; candidates > 1; candidates -= candidates / 2)
+        if (sley_key_of(SLEY_ELEMENT(const sley_key, sorted, params.sorted, found + candidates / 2 - 1, SLEY_IS_FLAT),
                         &params.order) < key)
-            found += places / 2;
+            found += candidates / 2;
     if (params.position_size == 4)
         SLEY_ELEMENT(int, positions, params.positions, number, false) = found;
     else

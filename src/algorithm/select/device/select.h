@@ -44,7 +44,7 @@ sley_inline unsigned sley_read_tile(sley_element *elements, sley_global const ch
 {
     const sley_count last = params->count - 1;
     sley_selection_key own_keys[SLEY_ITEMS];
-    unsigned marks = 0;
+    unsigned chosen_bits = 0;
 #define SLEY_NUMBER (is_whole || first + k * SLEY_WARP < last ? first + k * SLEY_WARP : last)
     if (SLEY_KEYS_ARE_HELD || params->step != sley_counting)
         SLEY_EACH_ITEM elements[k] = sley_load_element(from, params->from, SLEY_NUMBER);
@@ -57,18 +57,18 @@ sley_inline unsigned sley_read_tile(sley_element *elements, sley_global const ch
 #endif
     }
     SLEY_EACH_ITEM if (sley_is_chosen(sley_value(own_keys[k]), SLEY_NUMBER, keys, params) &&
-                       (is_whole || first + k * SLEY_WARP <= last)) marks |= 1U << k;
-    return marks;
+                       (is_whole || first + k * SLEY_WARP <= last)) chosen_bits |= 1U << k;
+    return chosen_bits;
 }
 
 // The others follow those that are chosen.
-sley_inline void sley_stage(sley_shared sley_element *staged, const sley_element *elements, unsigned marks,
+sley_inline void sley_stage(sley_shared sley_element *staged, const sley_element *elements, unsigned chosen_bits,
                             int chosen_before, int all_chosen)
 {
     const int first = sley_warp * SLEY_WARP * SLEY_ITEMS + sley_lane;
     SLEY_EACH_ITEM
     {
-        const bool is_chosen = marks >> k & 1;
+        const bool is_chosen = chosen_bits >> k & 1;
         const unsigned votes = sley_ballot(is_chosen);
         const int rank = chosen_before + sley_count_bits(votes & sley_lanes_before);
         if (is_chosen || SLEY_KEEPS_REST)
@@ -92,11 +92,11 @@ SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_params params, sley_global ch
     const sley_count start = (sley_count)tile * sley_tile, left = params.count - start;
     const sley_count first = start + sley_warp * SLEY_WARP * SLEY_ITEMS + sley_lane;
     sley_element elements[SLEY_ITEMS];
-    const unsigned marks = SLEY_UNROLLS && left >= sley_tile
-                               ? sley_read_tile(elements, from, keys, &params, first, true)
-                               : sley_read_tile(elements, from, keys, &params, first, false);
+    const unsigned chosen_bits = SLEY_UNROLLS && left >= sley_tile
+                                     ? sley_read_tile(elements, from, keys, &params, first, true)
+                                     : sley_read_tile(elements, from, keys, &params, first, false);
     sley_total chosen, before = params.step == sley_placing ? counts[tile] : 0;
-    const sley_total warps_before = sley_scan_warps(held, sley_total_of_lanes(sley_count_bits(marks)), &chosen);
+    const sley_total warps_before = sley_scan_warps(held, sley_total_of_lanes(sley_count_bits(chosen_bits)), &chosen);
 #if SLEY_WARP > 1
     const long ahead = SLEY_TILES_AHEAD(SLEY_ELEMENT_SIZE + (SLEY_KEYS_ARE_HELD ? 0 : sizeof(sley_selection_key)));
     if (SLEY_ELEMENTS_ARE_FLAT && (SLEY_KEYS_ARE_HELD || params.step != sley_counting))
@@ -108,7 +108,7 @@ SLEY_ENTRY_OF_BLOCKS sley_select_kernel(const sley_params params, sley_global ch
         held[sley_warps] = sley_look_back(workspace + params.workspace, tile, chosen, 0);
 #endif
     if (params.step != sley_counting)
-        sley_stage(staged, elements, marks, warps_before, chosen);
+        sley_stage(staged, elements, chosen_bits, warps_before, chosen);
     sley_barrier();
     if (params.step == sley_counting) {
         counts[tile] = chosen;

@@ -29,13 +29,13 @@ sley_inline unsigned sley_count_before(const volatile unsigned *state, int tile,
     }
 }
 
-sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int place, const sley_params *params)
+sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int offset, const sley_params *params)
 {
-    const sley_key key = sley_tile_storage.keys[place];
-    const sley_count number = sley_tile_storage.shifts[sley_digit_of(key, params->pass, &params->order)] + place;
+    const sley_key key = sley_tile_storage.keys[offset];
+    const sley_count number = sley_tile_storage.shifts[sley_digit_of(key, params->pass, &params->order)] + offset;
     keys[number] = key;
     if (SLEY_VALUE_SIZE)
-        values[number] = sley_tile_storage.values[place];
+        values[number] = sley_tile_storage.values[offset];
 }
 
 SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
@@ -44,7 +44,7 @@ SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
     const int ordinal = ((const sley_schedule *)(workspace + params.histograms))->ordinals[params.pass];
     if (threadIdx.x == 0)
         sley_tile_storage.tile = atomicAdd(&pass_state->ticket, 1);
-    sley_clear_places();
+    sley_clear_offsets();
     __syncthreads();
     if (ordinal < 0)
         return;
@@ -67,14 +67,14 @@ SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
         *state = (count | sley_own) ^ inverted;
         start = pass_state->starts[threadIdx.x];
     }
-    const unsigned place = sley_place_digits(count);
+    const unsigned offset = sley_scan_digits(count);
     sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE, params.count, first, sley_tile, 64);
     sley_stage_tile(own_keys, own_values, params.pass, &params.order);
 
     if (threadIdx.x < sley_digits) {
         const unsigned before = sley_count_before(state, tile, inverted);
         *state = ((before + count) | sley_inclusive) ^ inverted;
-        sley_tile_storage.shifts[threadIdx.x] = start + before - place;
+        sley_tile_storage.shifts[threadIdx.x] = start + before - offset;
         if (tile == gridDim.x - 1 && params.portion + 1 < params.portions)
             pass_state[sley_passes].starts[threadIdx.x] = start + before + count;
     }

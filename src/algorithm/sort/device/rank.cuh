@@ -1,10 +1,10 @@
 // Sorts a tile by one digit, from registers into shared memory. Each warp has a stretch of the tile, a key for each
-// lane at a time. It counts its digits first, so that a key's rank among its equals gives its place at once.
+// lane at a time. It counts its digits first, so that a key's rank among its equals gives its offset at once.
 struct sley_sort_storage {
-    sley_count shifts[sley_digits]; // from a place in the tile to one in the result
+    sley_count shifts[sley_digits]; // from an offset in the tile to one in the result
     sley_total held[sley_warps];
     unsigned tile;
-    unsigned places[sley_warps][sley_digits];
+    unsigned offsets[sley_warps][sley_digits];
     alignas(8) sley_key keys[sley_tile];
     alignas(8) sley_payload values[SLEY_VALUE_SIZE ? sley_tile : 1];
 };
@@ -22,29 +22,29 @@ template <class T> sley_inline void sley_load_items(T *items, const T *from, int
         SLEY_EACH_ITEM items[k] = 32 * k < valid - sley_first_item ? from[32 * k] : padding;
 }
 
-sley_inline void sley_clear_places(void)
+sley_inline void sley_clear_offsets(void)
 {
 #pragma unroll
     for (int digit = 0; digit < sley_digits; digit += 32)
-        sley_tile_storage.places[sley_warp][digit + sley_lane] = 0;
+        sley_tile_storage.offsets[sley_warp][digit + sley_lane] = 0;
 }
 
 // Returns how many keys of the tile have the thread's number for their digit.
 sley_inline unsigned sley_count_tile(const sley_key *keys, int pass, const sley_key_order *order)
 {
-    SLEY_EACH_ITEM atomicAdd(&sley_tile_storage.places[sley_warp][sley_digit_of(keys[k], pass, order)], 1);
+    SLEY_EACH_ITEM atomicAdd(&sley_tile_storage.offsets[sley_warp][sley_digit_of(keys[k], pass, order)], 1);
     __syncthreads();
     unsigned count = 0;
     if (threadIdx.x < sley_digits) {
 #pragma unroll
         for (int warp = 0; warp < sley_warps; warp++)
-            count += sley_tile_storage.places[warp][threadIdx.x];
+            count += sley_tile_storage.offsets[warp][threadIdx.x];
     }
     return count;
 }
 
-// Turns the warps' counts into places, and returns the first place of the thread's digit.
-sley_inline unsigned sley_place_digits(unsigned count)
+// Turns the warps' counts into offsets, and returns the first offset of the thread's digit.
+sley_inline unsigned sley_scan_digits(unsigned count)
 {
     const sley_total so_far = sley_scan_lanes(count);
     sley_total all;
@@ -53,8 +53,8 @@ sley_inline unsigned sley_place_digits(unsigned count)
         unsigned next = start;
 #pragma unroll
         for (int warp = 0; warp < sley_warps; warp++) {
-            const unsigned own = sley_tile_storage.places[warp][threadIdx.x];
-            sley_tile_storage.places[warp][threadIdx.x] = next;
+            const unsigned own = sley_tile_storage.offsets[warp][threadIdx.x];
+            sley_tile_storage.offsets[warp][threadIdx.x] = next;
             next += own;
         }
     }
@@ -83,18 +83,18 @@ sley_inline unsigned sley_peers_of(unsigned digit)
 sley_inline void sley_stage_tile(sley_key *keys, const sley_payload *values, int pass, const sley_key_order *order)
 {
     asm volatile("" : "+r"(pass)); // or else the digits that were counted are kept, in as many registers again
-    unsigned later = ~1U << sley_lane, *places = sley_tile_storage.places[sley_warp];
+    unsigned later = ~1U << sley_lane, *offsets = sley_tile_storage.offsets[sley_warp];
     asm volatile("" : "+r"(later)); // or else it is worked out for each key
     SLEY_EACH_ITEM
     {
         const unsigned digit = sley_digit_of(keys[k], pass, order), peers = sley_peers_of(digit);
-        const unsigned place = places[digit] + __popc(peers & ~later) - 1;
+        const unsigned offset = offsets[digit] + __popc(peers & ~later) - 1;
         __syncwarp();
         if ((peers & later) == 0)
-            places[digit] = place + 1;
+            offsets[digit] = offset + 1;
         __syncwarp();
-        sley_tile_storage.keys[place] = keys[k];
+        sley_tile_storage.keys[offset] = keys[k];
         if (SLEY_VALUE_SIZE)
-            sley_tile_storage.values[place] = values[k];
+            sley_tile_storage.values[offset] = values[k];
     }
 }

@@ -8,9 +8,9 @@ sley_entry(SLEY_THREADS) sley_sort_tile_kernel(SLEY_SORT_PARAMETERS)
         sley_load_items(own_values, all_values, params.count, (sley_payload)0);
 #pragma unroll 1
     for (int pass = 0; pass < SLEY_KEY_SIZE; pass++) {
-        sley_clear_places();
+        sley_clear_offsets();
         __syncwarp();
-        sley_place_digits(sley_count_tile(own_keys, pass, &params.order));
+        sley_scan_digits(sley_count_tile(own_keys, pass, &params.order));
         sley_stage_tile(own_keys, own_values, pass, &params.order);
         __syncthreads();
         sley_load_items(own_keys, sley_tile_storage.keys, sley_tile, (sley_key)0);

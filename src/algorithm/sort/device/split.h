@@ -8,9 +8,9 @@ sley_inline int sley_digit_of(sley_key bits, const sley_params *params)
 }
 
 // Makes an exclusive scan of the threads' counts, which lie digit by digit.
-sley_inline void sley_place_digits(sley_shared unsigned short *places, sley_shared sley_total *held)
+sley_inline void sley_scan_digits(sley_shared unsigned short *offsets, sley_shared sley_total *held)
 {
-    sley_shared unsigned short *const mine = places + sley_thread_x * sley_digits;
+    sley_shared unsigned short *const mine = offsets + sley_thread_x * sley_digits;
     sley_total sum = 0, all;
     for (int k = 0; k < sley_digits; k++)
         sum += mine[k];
@@ -25,7 +25,7 @@ sley_inline void sley_place_digits(sley_shared unsigned short *places, sley_shar
 sley_entry(SLEY_THREADS) sley_split_kernel(SLEY_SORT_PARAMETERS)
 {
     sley_shared_storage sley_key staged[sley_tile];
-    sley_shared_storage unsigned short origins[sley_tile], places[sley_digits * SLEY_THREADS];
+    sley_shared_storage unsigned short origins[sley_tile], offsets[sley_digits * SLEY_THREADS];
     sley_shared_storage sley_total held[sley_warps], shifts[sley_digits];
     const int me = sley_thread_x, is_odd = params.pass & 1;
     const long first = (long)sley_block_x * sley_tile;
@@ -33,27 +33,27 @@ sley_entry(SLEY_THREADS) sley_split_kernel(SLEY_SORT_PARAMETERS)
     SLEY_EACH_ITEM if (k * SLEY_THREADS + me < valid) staged[k * SLEY_THREADS + me] =
         SLEY_SIDE(const sley_key, keys, is_odd)[first + k * SLEY_THREADS + me];
     for (int digit = 0; digit < sley_digits; digit++)
-        places[digit * SLEY_THREADS + me] = 0;
+        offsets[digit * SLEY_THREADS + me] = 0;
     sley_barrier();
     for (int k = me * SLEY_ITEMS; k < end; k++)
-        places[sley_digit_of(staged[k], &params) * SLEY_THREADS + me]++;
+        offsets[sley_digit_of(staged[k], &params) * SLEY_THREADS + me]++;
     sley_barrier();
-    sley_place_digits(places, held);
+    sley_scan_digits(offsets, held);
     sley_barrier();
 
     for (int digit = me; digit < sley_digits; digit += SLEY_THREADS) {
         sley_global sley_count *const count =
             (sley_global sley_count *)(workspace + params.states) + (long)digit * sley_blocks_x + sley_block_x;
-        const int place = places[digit * SLEY_THREADS];
+        const int offset = offsets[digit * SLEY_THREADS];
         if (params.step == sley_counting)
-            *count = (digit + 1 < sley_digits ? places[(digit + 1) * SLEY_THREADS] : valid) - place;
+            *count = (digit + 1 < sley_digits ? offsets[(digit + 1) * SLEY_THREADS] : valid) - offset;
         else
-            shifts[digit] = sley_blocks_x > 1 ? *count - place : 0;
+            shifts[digit] = sley_blocks_x > 1 ? *count - offset : 0;
     }
     sley_barrier();
     const int moved = params.step == sley_counting ? 0 : valid;
     for (int k = me * SLEY_ITEMS; k < min(end, moved); k++)
-        origins[places[sley_digit_of(staged[k], &params) * SLEY_THREADS + me]++] = k;
+        origins[offsets[sley_digit_of(staged[k], &params) * SLEY_THREADS + me]++] = k;
     sley_barrier();
     for (int k = me; k < moved; k += SLEY_THREADS) {
         const int origin = origins[k];
