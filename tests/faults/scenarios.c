@@ -2,6 +2,7 @@
 #include "../conformance/common_kernels.h"
 #include "../conformance/select_kernels.h"
 #include "inject.h"
+#include "runtime/device/device.h"
 #include "sweep.h"
 
 #include <unistd.h>
@@ -245,6 +246,38 @@ TEST(a_full_device_gets_the_pools_memory_back_before_a_call_fails)
     assert_ok(sley_destroy(&fresh));
 }
 
+TEST(the_cpus_pool_is_trimmed_before_pinning_fails)
+{
+    sly_device *cpu;
+    sly_allocation *old;
+    assert_ok(sly_host_device(&cpu));
+    assert_ok(sly_pool_take(&cpu->pool, cpu->queue, 5000, &old));
+    sly_pool_give(&cpu->pool, old);
+    assert_true(cpu->pool.held > 0);
+    injected = (injection){{ONCE, DEVICE_MEMORY, 1}, true, .allocations = injected.allocations};
+    sley_array pinned = sley_create_pinned(int, 9000);
+    injected.is_armed = false;
+    assert_true(injected.faults[DEVICE_MEMORY] == 1 && sley_valid(pinned) && cpu->pool.held == 0);
+    assert_ok(sley_destroy(&pinned));
+}
+
+/* On OpenCL this sort's plan has dozens of steps, so its buffer has had to grow. */
+TEST(a_warm_sort_plans_without_allocating)
+{
+    if (on("cpu") || on("check"))
+        skip_because("only a GPU runs plans");
+    sley_array keys = sley_create(int, 20000);
+    assert_ok(sley_fill_random(keys, 1));
+    assert_ok(sley_sort(keys));
+    injected = (injection){{FROM_THEN_ON, HOST_MEMORY, 1}, true, .allocations = injected.allocations};
+    const sley_status status = sley_sort_descending(keys);
+    injected.is_armed = false;
+    assert_ok(status);
+    assert_int_equal(injected.chances, 0);
+    assert_ok(sley_destroy(&keys));
+    assert_ok(sley_trim());
+}
+
 TEST(the_devices_are_taken_over)
 {
     take_over_devices();
@@ -257,4 +290,5 @@ TEST(the_devices_are_taken_over)
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
           CASE(using_queues_survives_any_fault), CASE(sharing_survives_any_fault),
-          CASE(deferred_work_survives_any_fault), CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails))
+          CASE(deferred_work_survives_any_fault), CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
+          CASE(the_cpus_pool_is_trimmed_before_pinning_fails), CASE(a_warm_sort_plans_without_allocating))
