@@ -24,9 +24,13 @@
 #define SLEY_INDEPENDENT_
 #else
 #define SLEY_VECTORIZER_ "tree-vectorize", "vect-cost-model=dynamic", "peel-loops", "unswitch-loops", "split-loops"
+/* Scheduling interleaves a long body's chains of arithmetic. A short loop that straddles a cache line can lose a fifth
+ * of its speed. */
+#define SLEY_CODE_LAYOUT_ "schedule-insns", "sched-pressure", "align-loops=64"
 #define SLEY_SCALAR_LOOP_ __attribute__((optimize("fp-contract=off", "no-trapping-math", "no-partial-inlining")))
 #define SLEY_VECTOR_LOOP_ \
-    __attribute__((optimize("fp-contract=off", "no-trapping-math", "no-partial-inlining", SLEY_VECTORIZER_)))
+    __attribute__((       \
+        optimize("fp-contract=off", "no-trapping-math", "no-partial-inlining", SLEY_VECTORIZER_, SLEY_CODE_LAYOUT_)))
 /* For any other function. */
 #define SLEY_VECTORIZED_ __attribute__((optimize("fp-contract=off", SLEY_VECTORIZER_)))
 #define SLEY_INDEPENDENT_ SLEY_GCC_PRAGMA_("GCC ivdep")
