@@ -6,6 +6,14 @@ typedef unsigned long sley_generic;
 #define sley_space_of(pointer) ((int)((pointer) >> 56 ^ (pointer) >> 58) & 3)
 #define sley_toggle_space(space, pointer) ((pointer) ^ (sley_generic)(space) << 56)
 
+// The address of a local variable, as an integer. Intel's OpenCL vectoriser loses the variable unless it sees it
+// escape.
+sley_inline unsigned long sley_local_address(void *pointer)
+{
+    void *volatile escaped = pointer;
+    return (unsigned long)escaped;
+}
+
 // A pointer in memory, so that a struct has one type and one layout wherever its pointers point.
 typedef union sley_pointer {
     sley_constant void *in_constant;

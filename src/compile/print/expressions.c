@@ -91,6 +91,14 @@ static void print_cast(sly_printer *out, const sly_expr *to)
     SLY_PUT(out, "(%s)", sly_value_type(out, to->type, to->spaces));
 }
 
+static void print_as_bits(sly_printer *out, sly_expr *pointer)
+{
+    if (pointer->spaces == SLY_IN_PRIVATE)
+        print_operand(out, "sley_local_address(", pointer, ANY, ")");
+    else
+        print_operand(out, "(unsigned long)", pointer, UNARY - 1, "");
+}
+
 static void print_conversion(sly_printer *out, sly_expr *expr)
 {
     sly_expr *const operand = expr->operands[0];
@@ -98,12 +106,17 @@ static void print_conversion(sly_printer *out, sly_expr *expr)
     if (are_pointers && sly_is_generic(expr->spaces) != sly_is_generic(operand->spaces)) {
         const unsigned space = sly_is_generic(expr->spaces) ? operand->spaces : expr->spaces;
         print_cast(out, expr);
-        SLY_PUT(out, "sley_toggle_space(%d, (sley_generic)", __builtin_ctz(space));
-        print_operand(out, "", operand, UNARY - 1, ")");
+        SLY_PUT(out, "sley_toggle_space(%d, ", __builtin_ctz(space));
+        print_as_bits(out, operand);
+        sly_put(out, ")");
         return;
     }
     print_cast(out, expr);
-    if (sly_is_pointer(expr->type) != sly_is_pointer(operand->type))
+    if (sly_is_pointer(operand->type) && !are_pointers) {
+        print_as_bits(out, operand);
+        return;
+    }
+    if (sly_is_pointer(expr->type) && !are_pointers)
         sly_put(out, operand->type->is_signed ? "(long)" : "(unsigned long)");
     sly_print_value(out, operand, UNARY - 1);
 }
