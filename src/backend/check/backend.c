@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 static sly_compilers compilers;
-static sly_gpu_queue prebuilder = {.gpu = compilers.list, .only_compiles = true};
+static sly_gpu_queue prebuilder = {.gpu = compilers.list};
 static _Atomic pid_t opener, last_user; /* a forked child answers only for work of its own */
 
 static sley_status check_open(int ordinal, sly_device_facts *facts)

@@ -79,7 +79,7 @@ sley_status sly_set_blocks(sly_builtin_launch *launch, const sly_gpu *gpu, sley_
 sley_status sly_run_builtin(sly_gpu_queue *queue, sly_builtin_launch *launch, sley_index blocks, const void *params)
 {
     const sley_status status = sly_set_blocks(launch, queue->gpu, blocks);
-    if (status != SLEY_OK || queue->only_compiles)
+    if (status != SLEY_OK || queue->only_compiles || !queue->gpu->backend)
         return status;
     return queue->gpu->run_builtin(queue, launch, params);
 }
