@@ -3,7 +3,9 @@
 #define SLY_COMPILE_EMBEDDED_H
 
 /* The prelude, which is parsed as the program is. */
-extern const char sly_c_language_h[], sly_c_limits_h[], sly_c_library_h[], sly_c_math_h[], sly_iso646_h[];
+extern const char sly_c_language_h[], sly_c_limits_h[], sly_c_math_h[], sly_iso646_h[];
+extern const char sly_c_bits_h[], sly_c_ctype_h[], sly_c_string_h[], sly_c_stdlib_h[];
+extern const char sly_c_complex_h[], sly_complex_float_h[], sly_complex_double_h[];
 extern const char sly_language_h[], sly_vectors_h[], sly_vector_functions_h[], sly_random_h[];
 
 /* These go straight to a device compiler. */

@@ -35,13 +35,13 @@ static void read_unit(sly_unit *unit, const sley_block_ *blocks, bool locate)
 {
     static const struct {
         const char *text, *name;
-    } prelude[] = {{sly_c_language_h, "sley/c_language.h"},
-                   {sly_c_limits_h, "sley/c_limits.h"},
-                   {sly_c_library_h, "sley/c_library.h"},
-                   {sly_c_math_h, "sley/c_math.h"},
-                   {sly_language_h, "sley/language.h"},
-                   {sly_vectors_h, "sley/vectors.h"},
-                   {sly_vector_functions_h, "sley/vector_functions.h"},
+    } prelude[] = {{sly_c_language_h, "sley/c_language.h"}, {sly_c_limits_h, "sley/c_limits.h"},
+                   {sly_c_bits_h, "sley/c_bits.h"},         {sly_c_ctype_h, "sley/c_ctype.h"},
+                   {sly_c_string_h, "sley/c_string.h"},     {sly_c_stdlib_h, "sley/c_stdlib.h"},
+                   {sly_c_math_h, "sley/c_math.h"},         {sly_complex_float_h, "sley/complex_float.h"},
+                   {sly_c_complex_h, "sley/c_complex.h"},   {sly_complex_double_h, "sley/complex_double.h"},
+                   {sly_c_complex_h, "sley/c_complex.h"},   {sly_language_h, "sley/language.h"},
+                   {sly_vectors_h, "sley/vectors.h"},       {sly_vector_functions_h, "sley/vector_functions.h"},
                    {sly_random_h, "sley/random.h"}};
     sly_arena *const arena = unit->arena;
     if (setjmp(arena->escape) != 0)

@@ -25,10 +25,18 @@
 
 SLEY_EACH_NUMBER_(SLEY_DEFINE_OPS_, )
 
+#ifdef __cplusplus
+#define SLEY_COMPLEX_SUMS_
+#else
+SLEY_DEFINE_OP_(sley_sum_complex64_, float _Complex, sley_a_ + sley_b_)
+SLEY_DEFINE_OP_(sley_sum_complex128_, double _Complex, sley_a_ + sley_b_)
+#define SLEY_COMPLEX_SUMS_ SLEY_CASE_(float _Complex, sley_sum_complex64_) SLEY_CASE_(double _Complex, sley_sum_complex128_)
+#endif
+
 #define SLEY_OP_CHOICE_(name, T, start) SLEY_CASE_(T, start##name##_)
 #define SLEY_OP_FOR_(T, start) SLEY_GENERIC_(*(T *)0, SLEY_EACH_NUMBER_(SLEY_OP_CHOICE_, start))
 #define SLEY_SUM_FOR_(T) SLEY_GENERIC_(*(T *)0, \
-    SLEY_EACH_NUMBER_(SLEY_OP_CHOICE_, sley_sum_) SLEY_EACH_VECTOR_(SLEY_VECTOR_CHOICE_, sley_vadd))
+    SLEY_EACH_NUMBER_(SLEY_OP_CHOICE_, sley_sum_) SLEY_COMPLEX_SUMS_ SLEY_EACH_VECTOR_(SLEY_VECTOR_CHOICE_, sley_vadd))
 
 /* The identities of maximum and of minimum. */
 #define SLEY_IS_SIGNED_(T) ((T)-1 < (T)1)

@@ -1,6 +1,6 @@
 /* Calls: of the program's functions, of the C library's, and of what gcc and Sley build in. */
 #include "base/util.h"
-#include "compile/parse/parser.h"
+#include "compile/parse/library.h"
 
 #include <math.h>
 
@@ -299,7 +299,7 @@ static sly_form_parser *find_form(const sly_token *name)
     for (int k = 0; k < SLY_LENGTH(forms); k++)
         if (sly_is_among(name, forms[k].names))
             return forms[k].parse;
-    return NULL;
+    return sly_find_library_form(name);
 }
 
 sly_expr *sly_parse_builtin(sly_parser *in, const sly_token *name)

@@ -1,6 +1,6 @@
 /* The grammar of expressions. */
 #include "base/util.h"
-#include "compile/parse/parser.h"
+#include "compile/parse/complex.h"
 #include "compile/tree/image.h"
 
 static sly_expr *parse_unary(sly_parser *in);
@@ -46,6 +46,19 @@ static sly_expr *parse_statement_expression(sly_parser *in, const sly_token *ope
     return sly_after_statements(in, opening, list, value);
 }
 
+/* Whether it is a type that no value in device code has. */
+static bool names_missing_type(const sly_token *token)
+{
+    bool is_complex = false, is_long = false;
+    for (; token->kind == SLY_NAME; token = token->next) {
+        if (sly_is_among(token, "__int128 _Float16"))
+            return true;
+        is_complex |= sly_is_among(token, "_Complex __complex__");
+        is_long |= sly_is(token, "long");
+    }
+    return is_complex && is_long;
+}
+
 /* generic = "_Generic" "(" assignment ("," (type-name | "default") ":" assignment)+ ")"
  * Only the chosen expression is read, as the others may name what device code lacks. `next` follows it, and any
  * brackets around it. */
@@ -56,12 +69,9 @@ static sly_expr *parse_generic(sly_parser *in, const sly_token *next)
     const sly_ctype *const type = sly_value_of(in, sly_parse_assignment(in))->type;
     in->at.unevaluated--;
     while (sly_accept(in, ",")) {
-        bool is_complex = false;
-        for (const sly_token *token = in->at.token; token->kind == SLY_NAME; token = token->next)
-            is_complex |= sly_is_among(token, "_Complex complex __int128 _Float16");
-        if (!is_complex && sly_accept(in, "default")) {
+        if (sly_accept(in, "default")) {
             chosen = chosen ? chosen : in->at.token;
-        } else if (!is_complex) {
+        } else if (!names_missing_type(in->at.token)) {
             const sly_ctype *const candidate = sly_parse_type_name(in);
             chosen = !candidate->qualifiers && sly_are_compatible(candidate, type) ? in->at.token : chosen;
         }
@@ -233,6 +243,10 @@ static sly_expr *parse_prefixed(sly_parser *in)
     const sly_token *const token = in->at.token;
     if (sly_is(token, "sizeof") || sly_is(token, "_Alignof"))
         return parse_size(in);
+    if (sly_is_among(token, "__real__ __real __imag__ __imag")) {
+        sly_advance(in);
+        return sly_complex_part(in, token, parse_unary(in), sly_is_among(token, "__imag__ __imag"));
+    }
     if (token->kind != SLY_SYMBOL)
         return parse_postfixes(in, parse_primary(in));
     if (sly_accept(in, "++") || sly_accept(in, "--"))

@@ -1,6 +1,6 @@
 /* Initialisers, as C11 6.7.9 has them. Whatever their braces and designators, each value goes to its own part. */
 #include "base/util.h"
-#include "compile/parse/parser.h"
+#include "compile/parse/complex.h"
 #include "compile/tree/image.h"
 
 /* The part that the next value goes to. */
@@ -63,9 +63,15 @@ static bool is_string_for(const sly_expr *value, const sly_ctype *type)
            sly_is_integer(type->base);
 }
 
+/* To an initialiser, a complex number is a scalar. */
+static bool has_parts(const sly_ctype *type)
+{
+    return sly_is_aggregate(type) && !sly_is_complex(type);
+}
+
 static bool fills(const sly_expr *value, const sly_ctype *type)
 {
-    return !sly_is_aggregate(type) || is_string_for(value, type) || (type->tag && type->tag == value->type->tag);
+    return !has_parts(type) || is_string_for(value, type) || (type->tag && type->tag == value->type->tag);
 }
 
 static void set_string(sly_parser *in, sly_initializer *array, const sly_expr *string)
@@ -85,6 +91,14 @@ static void set_value(sly_parser *in, sly_initializer *part, sly_expr *value)
         set_string(in, part, value);
     else
         part->value = sly_as_if_assigned(in, value, part->type);
+
+    sly_expr *parts[2];
+    if (part->value && sly_find_complex_parts(in, part->value, parts) && sly_is_constant(parts[0]) &&
+        sly_is_constant(parts[1])) {
+        part->value = NULL;
+        for (int k = 0; k < 2; k++)
+            part_at(in, (cursor){part, k})->value = parts[k];
+    }
 }
 
 static sley_index parse_element_number(sly_parser *in, const sly_ctype *array)
@@ -199,7 +213,7 @@ static void parse_braced(sly_parser *in, sly_initializer *root)
     const sly_token *const opening = sly_expect(in, "{");
     root->value = NULL;
     root->parts = (sly_list){0};
-    if (sly_is_aggregate(root->type))
+    if (has_parts(root->type))
         parse_list(in, root);
     else if (sly_sees(in, "{"))
         parse_braced(in, root);

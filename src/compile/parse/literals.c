@@ -1,13 +1,12 @@
 /* Numbers, characters and strings. The compiler's thread has the C locale. */
 #include "base/util.h"
-#include "compile/parse/parser.h"
+#include "compile/parse/complex.h"
 
 #include <errno.h>
 
-static sly_expr *parse_real(sly_parser *in, const sly_token *token)
+static sly_expr *parse_real(sly_parser *in, const sly_token *token, const char *text)
 {
-    const char *const text = token->spelling->text;
-    const char last = text[token->spelling->length - 1];
+    const char last = text[strlen(text) - 1];
     sly_ctype_kind kind = sly_host_has(in, SLEY_KERNEL_HAS_FLOAT_CONSTANTS_) ? SLY_C_FLOAT : SLY_C_DOUBLE;
     const bool has_suffix = strchr("fFlL", last);
     if (has_suffix)
@@ -19,9 +18,20 @@ static sly_expr *parse_real(sly_parser *in, const sly_token *token)
         value = strtof(text, &end);
     else
         value = kind == SLY_C_DOUBLE ? strtod(text, &end) : strtold(text, &end);
-    if (end + has_suffix != text + token->spelling->length)
+    if (end + has_suffix != text + strlen(text))
         sly_refuse(in->arena, token, "device code can't have the number %s: write a float or a double", text);
     return sly_real(in->arena, token, sly_basic(kind), value);
+}
+
+/* gcc's imaginary constants have an i or a j in their suffix. */
+static sly_expr *parse_real_or_imaginary(sly_parser *in, const sly_token *token)
+{
+    const char *const text = token->spelling->text, *const unit = strpbrk(text, "iIjJ");
+    if (!unit)
+        return parse_real(in, token, text);
+    sly_expr *const part =
+        parse_real(in, token, sly_format_in(in->arena, "%.*s%s", (int)(unit - text), text, unit + 1));
+    return sly_complex_of(in, token, sly_zero(in->arena, token, part->type), part);
 }
 
 /* The first type from the suffix's on that holds the value. Without a u, only other bases than 10 can be unsigned. */
@@ -43,7 +53,7 @@ sly_expr *sly_parse_number(sly_parser *in)
     const bool is_hexadecimal = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
     const bool is_binary = text[0] == '0' && (text[1] == 'b' || text[1] == 'B');
     if (strpbrk(text, is_hexadecimal ? "pP" : ".eE"))
-        return parse_real(in, token);
+        return parse_real_or_imaginary(in, token);
 
     char *suffix;
     errno = 0;

@@ -1,6 +1,6 @@
 /* C's rules for the types of operands, and the conversions that they imply. */
 #include "base/util.h"
-#include "compile/parse/parser.h"
+#include "compile/parse/complex.h"
 
 static const char *spell(sly_parser *in, const sly_expr *expr)
 {
@@ -84,6 +84,8 @@ sly_expr *sly_promoted(sly_parser *in, sly_expr *expr)
 sly_expr *sly_condition_of(sly_parser *in, sly_expr *expr)
 {
     sly_expr *const value = sly_value_of(in, expr);
+    if (sly_is_complex(value->type))
+        return sly_truth_of(in->arena, sly_convert_complex(in, value, sly_basic(SLY_C_BOOL)));
     if (!sly_is_scalar(value->type))
         sly_refuse(in->arena, value->where, "%s is neither true nor false", spell(in, value));
     return sly_truth_of(in->arena, value);
@@ -114,6 +116,8 @@ sly_expr *sly_as_if_assigned(sly_parser *in, sly_expr *expr, const sly_ctype *ty
     sly_expr *const value = sly_value_of(in, expr);
     if (sly_is_handle(type) && sly_is_handle(value->type))
         return converted_handle(in, value, type);
+    if (sly_is_complex(type) || sly_is_complex(value->type))
+        return sly_convert_complex(in, value, type);
     const bool mixes_pointer_and_real = (sly_is_pointer(type) && sly_is_floating(value->type)) ||
                                         (sly_is_floating(type) && sly_is_pointer(value->type));
     const bool are_scalars = sly_is_scalar(type) && sly_is_scalar(value->type) && !mixes_pointer_and_real;
@@ -177,6 +181,8 @@ sly_expr *sly_apply_unary(sly_parser *in, const sly_token *token, sly_expr *oper
         return address_of(in, token, operand);
     if (sly_is(token, "!"))
         return sly_unary(in->arena, token, SLY_OP_NOT, sly_condition_of(in, operand));
+    if (sly_is_complex(operand->type))
+        return sly_complex_unary(in, token, operand);
     refuse_narrow_arithmetic(in, operand, NULL);
     sly_expr *const value = sly_promoted(in, operand);
     if (sly_is(token, "~") ? !sly_is_integer(value->type) : !sly_is_arithmetic(value->type))
@@ -263,6 +269,8 @@ sly_expr *sly_apply_binary(sly_parser *in, const sly_token *where, sly_operation
         return sly_binary(in->arena, where, operation, sly_condition_of(in, left), sly_condition_of(in, right));
     left = sly_value_of(in, left);
     right = sly_value_of(in, right);
+    if (sly_is_complex(left->type) || sly_is_complex(right->type))
+        return sly_complex_binary(in, where, operation, left, right);
     if (sly_is_pointer(left->type) || sly_is_pointer(right->type))
         return apply_to_pointers(in, where, operation, left, right);
     const sly_ctype *const type = operation_type(in, where, operation, left, right);
@@ -290,6 +298,8 @@ sly_expr *sly_apply_assignment(sly_parser *in, const sly_token *where, sly_opera
 
     const sly_ctype *type = place->type;
     value = sly_value_of(in, value);
+    if (sly_is_complex(type) || sly_is_complex(value->type))
+        return sly_complex_update(in, where, operation, place, value, is_postfix);
     if (sly_is_pointer(type) && sly_is_integer(value->type)) {
         value = apply_to_pointers(in, where, operation, place, value)->operands[1];
     } else {
@@ -322,6 +332,8 @@ static const sly_ctype *type_of_choice(sly_parser *in, const sly_expr *yes, cons
         return common_type(yes, no);
     if (yes->type->kind == SLY_C_VOID || no->type->kind == SLY_C_VOID)
         return sly_basic(SLY_C_VOID);
+    if (sly_is_complex(yes->type) || sly_is_complex(no->type))
+        return sly_common_complex_type(in, yes->where, yes, no);
     if (sly_is_pointer(yes->type) || sly_is_pointer(no->type))
         return common_pointer(in, yes, no);
     return sly_is_handle(no->type) && (no->type->base->qualifiers & SLY_CONST) ? no->type : yes->type;

@@ -8,7 +8,7 @@ typedef struct outliner {
 
 static const char type_keywords[] = "void _Bool char short int long signed unsigned float double _Complex __auto_type "
                                     "__int128 _Float16 struct union enum __typeof__ sley_in sley_inout sley_ref "
-                                    "sley_const_ref sley_records sley_const_records";
+                                    "sley_const_ref sley_records sley_const_records __complex__";
 static const char other_keywords[] =
     "auto break case const continue default do else extern for goto if inline register restrict return sizeof static "
     "switch typedef volatile while _Alignas _Alignof _Atomic _Generic _Noreturn _Static_assert _Thread_local "

@@ -37,7 +37,7 @@ static sly_expr *extreme(sly_parser *in, const sly_token *kind, sly_expr *a, sly
 /* Signed sums wrap, as the order of a device's additions is not the program's. */
 static sly_expr *sum(sly_parser *in, const sly_token *kind, sly_expr *a, sly_expr *b)
 {
-    if (a->type->tag)
+    if (a->type->tag && !sly_is_complex(a->type))
         return sly_apply_call(in, kind, sly_vector_function(in, kind, "sley_vadd", a->type), (sly_expr *[]){a, b}, 2);
     if (sly_is_integer(a->type) && a->type->kind >= SLY_C_INT && a->type->is_signed)
         a = sly_converted(in->arena, a, sly_basic(a->type->kind + 1));

@@ -1,6 +1,6 @@
 /* Declaration specifiers, qualifiers and attributes. */
 #include "base/util.h"
-#include "compile/parse/parser.h"
+#include "compile/parse/complex.h"
 
 static const char handle_keywords[] = "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records";
 static const char statement_keywords[] =
@@ -10,7 +10,7 @@ static const char statement_keywords[] =
 /* The keywords that make up an arithmetic type. */
 typedef struct type_keywords {
     sly_ctype_kind kind;
-    bool has_kind, is_signed, is_unsigned, is_short;
+    bool has_kind, is_signed, is_unsigned, is_short, is_complex;
     int longs;
 } type_keywords;
 
@@ -147,6 +147,8 @@ static bool parse_type_keyword(sly_parser *in, type_keywords *found)
         found->is_signed = true;
     else if (sly_accept(in, "short"))
         found->is_short = true;
+    else if (sly_accept(in, "_Complex") || sly_accept(in, "__complex__"))
+        found->is_complex = true;
     else
         return false;
     return true;
@@ -155,6 +157,8 @@ static bool parse_type_keyword(sly_parser *in, type_keywords *found)
 static const sly_ctype *type_of_keywords(const sly_parser *in, type_keywords found)
 {
     sly_ctype_kind kind = found.has_kind ? found.kind : SLY_C_INT;
+    if (found.is_complex && !found.has_kind)
+        kind = SLY_C_DOUBLE;
     if (kind == SLY_C_CHAR && !found.is_signed && !found.is_unsigned)
         return sly_plain_char(!sly_host_has(in, SLEY_KERNEL_HAS_UNSIGNED_CHAR_));
     if (kind == SLY_C_DOUBLE && found.longs > 0)
@@ -172,8 +176,7 @@ static const sly_ctype *type_of_keywords(const sly_parser *in, type_keywords fou
 
 static void refuse_missing_keywords(sly_parser *in)
 {
-    static const char *const advice[][2] = {{"_Complex", "use sley_float2, sley_double2 or a struct"},
-                                            {"_Atomic", "use sley_atomic_add and its kin on plain numbers"},
+    static const char *const advice[][2] = {{"_Atomic", "use sley_atomic_add and its kin on plain numbers"},
                                             {"_Thread_local", "use a local variable"},
                                             {"__int128", "use two 64-bit halves"},
                                             {"_Float16", "use float, or sley_half for storage"}};
@@ -255,6 +258,8 @@ sly_specifiers sly_parse_specifiers(sly_parser *in)
         found.type = type_of_keywords(in, keywords);
     if (!found.type && !is_inferred)
         found.type = implied_type(in, first);
+    if (keywords.is_complex)
+        found.type = sly_complex_type(in, first, found.type);
     if (found.type)
         found.type = sly_qualified(in->arena, found.type, found.qualifiers);
     return found;

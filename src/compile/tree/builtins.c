@@ -51,7 +51,7 @@ static const sly_builtin builtins[] = {
     RENAMED("lround", "lr", "round"), RENAMED("llround", "qr", "round"),
     RENAMED("lrint", "lr", "rint"), RENAMED("llrint", "qr", "rint"),
     PURE("atan2", "rrr"), PURE("pow", "rrr"), PURE("hypot", "rrr"), PURE("fmod", "rrr"), PURE("remainder", "rrr"),
-    PURE("copysign", "rrr"), PURE("nextafter", "rrr"), PURE("fdim", "rrr"), PURE("fmin", "rrr"), PURE("fmax", "rrr"),
+    PURE("copysign", "rrr"), PURE("fdim", "rrr"), PURE("fmin", "rrr"), PURE("fmax", "rrr"),
     PURE("fma", "rrrr"), PURE("ldexp", "rri"), RENAMED("scalbn", "rri", "ldexp"),
     PURE("isnan", "ig"), PURE("isfinite", "ig"), PURE("signbit", "ig"),
     PURE("abs", "ii"), RENAMED("labs", "ll", "abs"), RENAMED("llabs", "qq", "abs"), RENAMED("imaxabs", "ll", "abs"),

@@ -239,6 +239,7 @@ typedef struct sly_function {
     sly_stmt *body;
     bool is_entry; /* Sley's device code calls it, by its own name */
     bool must_inline;
+    bool is_operator; /* its calls stand for one, whose operands have no order */
 
     const sly_token *unparsed_body;
     bool is_being_called, is_reached;
@@ -314,7 +315,7 @@ static inline bool sly_is_builtin(const sly_expr *expr, sly_builtin_kind kind)
 /* Whether the host compiler surely makes it a call, rather than arithmetic that it may rearrange. */
 static inline bool sly_has_ordered_arguments(const sly_expr *expr)
 {
-    return expr->kind == SLY_EXPR_CALL || sly_is_builtin(expr, SLY_BUILTIN_PRINT);
+    return (expr->kind == SLY_EXPR_CALL && !expr->function->is_operator) || sly_is_builtin(expr, SLY_BUILTIN_PRINT);
 }
 
 /* As gcc does on x86-64. */

@@ -143,6 +143,8 @@ const char *sly_spell_type(sly_arena *arena, const sly_ctype *type)
     const char *const qualifier = type->qualifiers & SLY_CONST ? "const " : "";
     if (sly_is_handle(type))
         return spell_handle(arena, type);
+    if (sly_is_complex(type))
+        return sly_format_in(arena, "%s%s _Complex", qualifier, names[type->tag->complex_part->kind]);
     switch (type->kind) {
     case SLY_C_POINTER:
         return sly_format_in(arena, "%s *", sly_spell_type(arena, type->base));

@@ -80,6 +80,8 @@ typedef struct sly_tag {
     sly_list storage;
     bool is_packed; /* a device must be told so */
 
+    const sly_ctype *complex_part; /* NULL unless it stands for a complex type: see parse/complex.h */
+
     int record_width; /* 0 unless it is from SLEY_RECORD */
     struct sly_function *reader, *writer;
 
@@ -135,6 +137,11 @@ static inline bool sly_is_floating(const sly_ctype *type)
 static inline bool sly_is_arithmetic(const sly_ctype *type)
 {
     return sly_is_integer(type) || sly_is_floating(type);
+}
+
+static inline bool sly_is_complex(const sly_ctype *type)
+{
+    return type->tag && type->tag->complex_part;
 }
 
 static inline bool sly_is_pointer(const sly_ctype *type)

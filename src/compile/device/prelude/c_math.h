@@ -2,6 +2,7 @@
 #define INFINITY __builtin_inff()
 #define HUGE_VALF __builtin_inff()
 #define HUGE_VAL __builtin_inf()
+#define MAXFLOAT FLT_MAX
 #define NAN __builtin_nanf("")
 
 #define M_E 2.7182818284590452354
@@ -88,8 +89,39 @@ typedef double double_t;
     {                                                                                                      \
         *sine = __builtin_sin##f(x);                                                                       \
         *cosine = __builtin_cos##f(x);                                                                     \
+    }                                                                                                      \
+    sley_inline T lgamma##f##_r(T x, int *sign)                                                            \
+    {                                                                                                      \
+        const T whole = __builtin_floor##f(x);                                                             \
+        const bool is_negative = x < 0 && x != whole && __builtin_fmod##f(whole, 2) != 0;                  \
+        *sign = is_negative || (x == 0 && __builtin_signbit(x)) ? -1 : 1;                                  \
+        return __builtin_lgamma##f(x);                                                                     \
+    }                                                                                                      \
+    sley_inline T __builtin_powi##f(T x, int n)                                                            \
+    {                                                                                                      \
+        T power = 1;                                                                                       \
+        for (unsigned left = n < 0 ? -(unsigned)n : n; left; left /= 2, x *= x)                            \
+            power *= left % 2 ? x : 1;                                                                     \
+        return n < 0 ? 1 / power : power;                                                                  \
+    }                                                                                                      \
+    sley_inline int finite##f(T x) { return __builtin_isfinite(x); }
+
+/* Some OpenCL libraries step from 0 the wrong way. */
+#define SLEY_NEXTAFTER(T, f, Bits, smallest)                                                               \
+    sley_inline T nextafter##f(T x, T y)                                                                   \
+    {                                                                                                      \
+        if (x != x || y != y)                                                                              \
+            return x + y;                                                                                  \
+        if (x == y || x == 0)                                                                              \
+            return x == y ? y : __builtin_copysign##f(smallest, y);                                        \
+        union { T real; Bits bits; } next = {x};                                                           \
+        next.bits += (x < y) == (x > 0) ? 1 : -1;                                                          \
+        return next.real;                                                                                  \
     }
 
+SLEY_NEXTAFTER(float, f, int32_t, FLT_TRUE_MIN) SLEY_NEXTAFTER(double, , int64_t, DBL_TRUE_MIN)
 SLEY_CLASSIFICATIONS(float, f, FLT_MIN) SLEY_CLASSIFICATIONS(double, , DBL_MIN)
 SLEY_MATH_FUNCTIONS(float, f) SLEY_MATH_FUNCTIONS(double, )
-    /* clang-format on */
+sley_inline int isnanf(float x) { return x != x; }
+sley_inline int isinff(float x) { return sley_isinf_float(x); }
+/* clang-format on */
