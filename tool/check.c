@@ -114,13 +114,9 @@ static void check_list(checker *all, const char *file, const sley_listed_ *liste
     }
 }
 
-static void check_file(checker *all, const char *file)
+static void check_file(checker *all, const char *file, const sley_listed_ *listed)
 {
     const int kernels = all->kernels, failures = all->failures;
-    const sley_listed_ *listed = NULL;
-    const sley_status status = list_kernels(file, all->options->flags, &listed);
-    if (status != SLEY_OK)
-        report(all, file, NULL, "host", status);
     check_list(all, file, listed);
     if (all->failures > failures || all->options->as_json || all->options->prints)
         return;
@@ -129,6 +125,23 @@ static void check_file(checker *all, const char *file)
         if (all->options->wants[all->compilers.list[k].compiler->dialect.language])
             printf("%s%s", shown++ ? " and " : ", accepted by ", all->compilers.list[k].compiler->name);
     printf("\n");
+}
+
+/* All are built first, as one's kernels may call another's functions. */
+static void check_files(checker *all)
+{
+    static const sley_listed_ *kernels[MOST_FILES];
+    static bool is_built[MOST_FILES];
+    const char *const *const files = all->options->files;
+    for (int k = 0; files[k]; k++) {
+        const sley_status status = list_kernels(files[k], all->options->flags, &kernels[k]);
+        is_built[k] = status == SLEY_OK;
+        if (!is_built[k])
+            report(all, files[k], NULL, "host", status);
+    }
+    for (int k = 0; files[k]; k++)
+        if (is_built[k])
+            check_file(all, files[k], kernels[k]);
 }
 
 /* One that is missing is a warning, unless it was asked for or is the last. */
@@ -159,8 +172,7 @@ int run_check(char *const *arguments)
 
     if (options.as_json)
         json_open(NULL, '[');
-    for (const char *const *file = options.files; *file; file++)
-        check_file(&all, *file);
+    check_files(&all);
     if (options.as_json)
         json_close(']');
     sly_text_free(&all.printed);

@@ -86,6 +86,9 @@ static sley_status load(const char *library, const sley_listed_ **kernels)
     void *const handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle)
         return sly_fail(SLEY_ERROR_IO, "can't load the file's kernels: %s", dlerror());
+    sley_unit_ *const *const unit = dlsym(handle, "sley_listed_unit_");
+    if (unit && *unit)
+        sley_register_unit_(*unit);
     const sley_listed_ *const *const list = dlsym(handle, "sley_listing_");
     *kernels = list ? *list : NULL;
     return SLEY_OK;

@@ -78,7 +78,7 @@ typedef struct sley_span {
  * Records in blocks have no strides to give: pass sley_raw_blocks(a). */
 SLEY_API_ sley_status sley_access(sley_span *span, sley_array array, int use);
 
-#define SLEY_CREATE_(function, T, ...) SLEY_MADE_HERE_(function(sley_type_of(T), SLEY_DIMS_(__VA_ARGS__)))
+#define SLEY_CREATE_(function, T, ...) SLEY_MADE_HERE_(function(SLEY_FULL_TYPE_OF_(T), SLEY_DIMS_(__VA_ARGS__)))
 
 /* Notes the line that made an array, for the checking device's report of leaks. */
 #define SLEY_MADE_HERE_(array) sley_made_at_(array, SLEY_SITE_)

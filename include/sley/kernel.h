@@ -5,6 +5,7 @@
 #include <sley/detail/import.h>
 #include <sley/detail/kernel_define.h>
 #include <sley/detail/kernel_view.h>
+#include <sley/detail/parallel_loop.h>
 #include <sley/detail/source.h>
 
 /** SLEY_KERNEL(name, (indices...), parameters...) { body }
@@ -22,74 +23,84 @@
  * <sley/record.h> and <sley/log.h> have the kinds for records and logs.
  *
  * A kernel must stand in device code: inside SLEY_CODE, or in a header that has SLEY_SOURCE. */
-#define SLEY_KERNEL(name, indices, ...)                                                                                \
-    SLEY_TAG_PARAMETERS_(name, indices, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , \
-                         , , , , , )
+#define SLEY_KERNEL(name, indices, ...)                   \
+    SLEY_WORD_(SLEY_QUOTED_KERNEL_, SLEY_TAG_PARAMETERS_) \
+    (name, indices, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , )
 
 /** sley_launch_at(name, origin, extent, arguments...): runs a kernel over indices that start at `origin`, not at 0. */
 #define sley_launch_at(name, ...) SLEY_JOIN_(sley_at_origin_, name)(__VA_ARGS__)
 
-/** Makes the types, helpers and kernels inside it device code. No preprocessor lines may stand there. */
-#define SLEY_CODE(...) SLEY_CODE_BLOCK_(SLEY_COUNTER_, #__VA_ARGS__) __VA_ARGS__
+/** SLEY_CODE(declarations) makes the types, helpers and kernels inside it device code. Macros mean there what they do
+ * to the host compiler. No preprocessor lines may stand there. */
 
 /** Makes the header that starts with it device code, by embedding the file in the object file. If `__FILE__` is
  * relative, and not to the assembler's folder, define SLEY_SOURCE_ROOT as a string that names the right one. */
 #define SLEY_SOURCE(name) SLEY_SOURCE_BLOCK_(SLEY_COUNTER_)
 
-/** SLEY_IMPORT(NAME, ...) shows device code the host's object-like macros, defined or not, as they are at that line.
- * Device code may test, with #if or #ifdef, only names that it imported or defined. */
+/** SLEY_EMBED("file"), after the #include that brought in an unedited .h or .c file, makes it device code. The
+ * assembler looks for the name in its own folder, and then along -I. */
+#define SLEY_EMBED(path) SLEY_EMBED_BLOCK_(SLEY_COUNTER_, path)
+
+/** SLEY_IMPORT(NAME, MAX(a, b), ...) shows files of device code the host's macros, defined or not, as they are at that
+ * line. Those files may test, with #if or #ifdef, only names that they imported or defined, and the compiler's own. */
 
 /** sley_for(k, begin, end, reductions...) statement
  *
  * A loop over a new `sley_index k`, from `begin` to before `end`, whose turns are independent: a GPU's threads or a
  * CPU's lanes may share them. Each of the optional `sum(v)`, `minimum(v)` and `maximum(v)` names a local variable that
  * the statement updates, in any order. Code outside the loop acts once for each of the kernel's indices. */
-#define sley_for(k, begin, ...) \
-    for (sley_index sley_end_of_##k = (SLEY_FIRST_(__VA_ARGS__, )), k = (begin); k < sley_end_of_##k; k++)
 
 /** The types of views in helpers' parameters and in variables. An inout view converts to an in view. A variable is
  * initialised and never assigned, so that it can't outlive the row that it holds. */
-#define sley_in(T, rank) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_IN_TYPE_(T, rank))
-#define sley_inout(T, rank) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_INOUT_TYPE_(T, rank))
+#define sley_in(T, rank) SLEY_WORD_(sley_in, SLEY_IN_VIEW_)(T, rank)
+#define sley_inout(T, rank) SLEY_WORD_(sley_inout, SLEY_INOUT_VIEW_)(T, rank)
 
 /** sley_at(view, indices...): an element, as an lvalue. Only the checking device and SLEY_CHECK_BOUNDS check indices.
  */
-#define sley_at(...) SLEY_AT_(SLEY_COUNT_(__VA_ARGS__) - 1, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+#define sley_at(...) SLEY_WORD_(sley_at, SLEY_AT_INDICES_)(__VA_ARGS__)
 
 /** The view's size along an axis. */
-#define sley_size(view, axis) ((sley_index)SLEY_VIEW_(view)->size[axis])
+#define sley_size(view, axis) SLEY_WORD_(sley_size, SLEY_SIZE_)(view, axis)
 
 /** The view with its first index fixed. It lasts until the end of the enclosing block, so never return one. */
-#define sley_row(view, index) SLEY_ROW_(view, index)
+#define sley_row(view, index) SLEY_WORD_(sley_row, SLEY_ROW_)(view, index)
 
 /** The section of a view that has `count` indices from `start` on, along an axis that is a constant. It lasts as a row
  * does. */
-#define sley_narrow(view, axis, start, count) SLEY_NARROW_(view, axis, start, count)
+#define sley_narrow(view, axis, start, count) SLEY_WORD_(sley_narrow, SLEY_NARROW_)(view, axis, start, count)
 
 /** In a kernel's body: adds a value to one of its reductions, any number of times. */
-#define sley_contribute(name, ...) \
-    ((void)(*sley_total_of_##name = sley_combine_of_##name(*sley_total_of_##name, __VA_ARGS__)))
+#define sley_contribute(name, ...) SLEY_WORD_(sley_contribute, SLEY_CONTRIBUTE_)(name, __VA_ARGS__)
 
 /** Gives the condition. If it is false, the launch or the next wait fails with its file, line and index. The kernel
  * runs on, so guard what must not happen: `if (!sley_assert(k < n)) return;`. */
-#define sley_assert(...) sley_assert_((__VA_ARGS__), SLEY_SITE_, #__VA_ARGS__)
+#define sley_assert(...) SLEY_WORD_(sley_native_assert, SLEY_ASSERT_)(#__VA_ARGS__, __VA_ARGS__)
 
 /** Marks a pointer to an array's element: `sley_global float *cell = &sley_at(grid, y, x)`. */
 #define sley_global
 
 /** Before a loop of up to 64 iterations, known at compile time: unrolls it, so that the loop over indices can
  * vectorise. */
-#if defined(__clang__)
-#define sley_unroll _Pragma("unroll")
-#else
-#define sley_unroll SLEY_GCC_PRAGMA_("GCC unroll 64")
-#endif
+#define sley_unroll SLEY_WORD_(SLEY_QUOTED_UNROLL_, SLEY_UNROLL_)()
 
 /** In place of `static inline`, for a helper that must be inlined however large it is. */
-#define sley_inline SLEY_INLINE_
+#define sley_inline SLEY_WORD_(sley_inline, SLEY_INLINE_)
 
 /** With SLEY_EXACT defined before Sley's headers, no multiply-add of the file is fused, on any device. A kernel does
  * not compile if it is defined later, or under -ffast-math or a part of that which changes results. */
+
+#define SLEY_IN_VIEW_(T, rank) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_IN_TYPE_(T, rank))
+#define SLEY_INOUT_VIEW_(T, rank) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_INOUT_TYPE_(T, rank))
+#define SLEY_AT_INDICES_(...) SLEY_AT_(SLEY_COUNT_(__VA_ARGS__) - 1, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+#define SLEY_SIZE_(view, axis) ((sley_index)SLEY_VIEW_(view)->size[axis])
+#define SLEY_CONTRIBUTE_(name, ...) \
+    ((void)(*sley_total_of_##name = sley_combine_of_##name(*sley_total_of_##name, __VA_ARGS__)))
+#define SLEY_ASSERT_(text, ...) sley_assert_((__VA_ARGS__), SLEY_SITE_, text)
+#ifdef __clang__
+#define SLEY_UNROLL_() _Pragma("unroll")
+#else
+#define SLEY_UNROLL_() SLEY_GCC_PRAGMA_("GCC unroll 64")
+#endif
 
 SLEY_API_ __attribute__((cold)) void sley_assertion_failed_(const char *site, const char *condition);
 

@@ -23,7 +23,9 @@ SLEY_API_ sley_status sley_destroy_log(sley_log *to_destroy);
 
 /** In the body of a kernel with the parameter log(T, name), which takes a sley_log and counts as two: appends the
  * entry, or gives false if the log is full. */
-#define sley_push(name, ...)                                                              \
+#define sley_push(name, ...) SLEY_WORD_(sley_push, SLEY_PUSH_)(name, __VA_ARGS__)
+
+#define SLEY_PUSH_(name, ...)                                                             \
     sley_pushed_(__extension__({                                                          \
         const SLEY_ELEMENT_(name) sley_entry_ = __VA_ARGS__;                              \
         const sley_index sley_slot_ = sley_atomic_add(&sley_at(sley_count_of_##name), 1); \

@@ -13,9 +13,9 @@
  *
  * A block holds `width` records, a power of two from 1 to 1024. In it, the scalar at `offset` in the plain struct lies
  * at offset * width + lane * sizeof(scalar). A nested record takes the outer width. */
-#define SLEY_RECORD(name, width, ...)                                                                                  \
-    SLEY_TAG_FIELDS_(name, width, SLEY_MEMBER_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , \
-                     , , , )
+#define SLEY_RECORD(name, width, ...)                 \
+    SLEY_WORD_(SLEY_QUOTED_RECORD_, SLEY_TAG_FIELDS_) \
+    (name, width, SLEY_MEMBER_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , )
 
 /** The element type of an array of these records, for sley_create_as and sley_wrap_as. */
 #define sley_record_type(R) sley_record_type_(SLEY_JOIN_(sley_describe_, R)())
@@ -46,24 +46,26 @@ SLEY_API_ sley_array sley_raw_blocks(sley_array records);
  *
  * As with views, each writable type converts to its const one, variables are initialised but never assigned, and no
  * function may return one. */
-#define sley_ref(R) SLEY_HANDLE_TYPE_(sley_place_, SLEY_USE_INOUT_REF_(R))
-#define sley_const_ref(R) SLEY_HANDLE_TYPE_(sley_place_, SLEY_USE_IN_REF_(R))
-#define sley_records(R) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_INOUT_RECORDS_(R))
-#define sley_const_records(R) SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_IN_RECORDS_(R))
+#define sley_ref(R) SLEY_WORD_(sley_ref(R), SLEY_HANDLE_TYPE_(sley_place_, SLEY_USE_INOUT_REF_(R)))
+#define sley_const_ref(R) SLEY_WORD_(sley_const_ref(R), SLEY_HANDLE_TYPE_(sley_place_, SLEY_USE_IN_REF_(R)))
+#define sley_records(R) SLEY_WORD_(sley_records(R), SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_INOUT_RECORDS_(R)))
+#define sley_const_records(R) SLEY_WORD_(sley_const_records(R), SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_IN_RECORDS_(R)))
 
 /** A scalar of the record, such as planets[p].pos[k], as an lvalue. Its address is not that of a C array. */
-#define sley_field(ref, path) SLEY_FIELD_(ref, path)
+#define sley_field(ref, path) SLEY_WORD_(sley_field, SLEY_FIELD_)(ref, path)
 
 /** A nested record, such as planets[p], for a helper that takes one. */
-#define sley_nested(ref, path) SLEY_NESTED_(ref, path)
+#define sley_nested(ref, path) SLEY_WORD_(sley_nested, SLEY_NESTED_)(ref, path)
 
 /** Any record of a `records` parameter, whose length is sley_size(records, 0). */
-#define sley_record(records, index) SLEY_RECORD_AT_(records, index)
+#define sley_record(records, index) SLEY_WORD_(sley_record, SLEY_RECORD_AT_)(records, index)
 
 /** The whole record as a plain struct, and back. */
-#define sley_read(R, ref) SLEY_JOIN_(sley_read_, R)(ref, SLEY_SITE_)
-#define sley_write(R, ref, ...) SLEY_JOIN_(sley_write_, R)(ref, __VA_ARGS__, SLEY_SITE_)
+#define sley_read(R, ref) SLEY_WORD_(sley_read, SLEY_READ_RECORD_)(R, ref)
+#define sley_write(R, ref, ...) SLEY_WORD_(sley_write, SLEY_WRITE_RECORD_)(R, ref, __VA_ARGS__)
 
+#define SLEY_READ_RECORD_(R, ref) sley_read_##R(ref, SLEY_SITE_)
+#define SLEY_WRITE_RECORD_(R, ref, ...) sley_write_##R(ref, __VA_ARGS__, SLEY_SITE_)
 #define SLEY_CREATE_RECORDS_(R, ...) SLEY_MADE_HERE_(sley_zeros_as(sley_record_type(R), SLEY_DIMS_(__VA_ARGS__)))
 #define SLEY_WRAP_RECORDS_(R, pointer, ...) \
     SLEY_MADE_HERE_(sley_wrap_as(sley_record_type(R), pointer, SLEY_DIMS_(__VA_ARGS__), SLEY_USE_OF_(pointer)))

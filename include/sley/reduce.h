@@ -17,7 +17,8 @@ enum { SLEY_SUM = 1, SLEY_PRODUCT = 2, SLEY_MIN = 3, SLEY_MAX = 4, SLEY_ARGMIN =
 
 /** In device code: defines `sley_op name(void)` for `T combine(T, T)`, which must be associative but need not be
  * commutative. Combining with the identity, on either side, changes nothing. T has at most 128 bytes. */
-#define SLEY_OPERATOR(name, T, combine, ...) SLEY_DEFINE_OPERATOR_(name, T, combine, (__VA_ARGS__))
+#define SLEY_OPERATOR(name, T, combine, ...) \
+    SLEY_WORD_(SLEY_OPERATOR, SLEY_DEFINE_OPERATOR_)(name, T, combine, (__VA_ARGS__))
 
 /** Combines all of `source` into the one element of `destination`. Neighbours are combined in pairs, then those pairs,
  * and so on, so the bits depend only on the elements and not on the device or its threads. With no elements the result

@@ -12,7 +12,7 @@ typedef struct sley_predicate {
 
 /** In device code: defines `sley_predicate name(A argument)` for `bool test(T key, A argument)`, where A has at most 64
  * bytes. */
-#define SLEY_PREDICATE(name, T, test, A) SLEY_DEFINE_PREDICATE_(name, T, test, A)
+#define SLEY_PREDICATE(name, T, test, A) SLEY_WORD_(SLEY_PREDICATE, SLEY_DEFINE_PREDICATE_)(name, T, test, A)
 
 /** Copies, in order, the elements whose flag is not 0 to the start of the destination, which has room for all of them,
  * and sets the one int64_t of `count` to their number. Flags are integers or bool. A count inside the destination is

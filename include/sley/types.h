@@ -24,7 +24,7 @@ typedef struct sley_extent {
 
 /** What each lane of an element is. Later releases may add to these. */
 typedef enum sley_scalar {
-    SLEY_STRUCT = 0, /**< any other type: Sley knows its size and alignment only */
+    SLEY_STRUCT = 0, /**< any other type: Sley knows its size, its alignment and its fingerprint */
     SLEY_BOOL = 1,
     SLEY_INT8 = 2,
     SLEY_UINT8 = 3,
@@ -43,20 +43,31 @@ typedef enum sley_scalar {
 
 /** An element type as a value. Make one with sley_type_of, or take an array's. */
 typedef struct sley_type {
-    uint32_t size;      /**< in bytes */
-    uint16_t alignment; /**< in bytes */
-    uint8_t scalar;     /**< a sley_scalar */
-    uint8_t lanes;      /**< 2 to 4 for a short vector, else 1 */
-    uint64_t record;    /**< identifies the fields and width of a record; 0 for all other elements */
+    uint32_t size;        /**< in bytes */
+    uint16_t alignment;   /**< in bytes */
+    uint8_t scalar;       /**< a sley_scalar */
+    uint8_t lanes;        /**< 2 to 4 for a short vector, else 1 */
+    uint32_t record;      /**< identifies the fields and width of a record; 0 for all other elements */
+    uint32_t fingerprint; /**< of where a struct has its integers and its reals; 0 if that is unknown */
 } sley_type;
 
+/** It has no fingerprint. sley_create, sley_wrap and the other macros that take a type or a pointer add that. */
 #define sley_type_of(T) SLEY_TYPE_OF_(T)
 
-/** Whether two types hold the same thing. Two structs do when their size and alignment agree. */
+/** Whether two types hold the same thing. Two structs do when their size and alignment agree, and their fingerprints if
+ * both have one. */
 SLEY_API_ bool sley_same_type(sley_type a, sley_type b);
 
 /** The type's name in C, such as "float", "sley_int2" or a record's, or else "struct". */
 SLEY_API_ const char *sley_type_name(sley_type type);
+
+#define SLEY_FULL_TYPE_OF_(T) sley_with_fingerprint_(sley_type_of(T), SLEY_FINGERPRINT_OF_(T))
+
+SLEY_INLINE_ sley_type sley_with_fingerprint_(sley_type type, uint32_t fingerprint)
+{
+    type.fingerprint = fingerprint;
+    return type;
+}
 
 #define SLEY_RANK_FITS_ "Sley arrays have at most 8 axes"
 

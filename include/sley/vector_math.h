@@ -21,8 +21,8 @@
 
 /* clang-format off */
 /** For sley_float3 and sley_double3. */
-#define sley_cross(...) SLEY_GENERIC_(SLEY_LAST_(__VA_ARGS__), \
-    SLEY_CASE_(sley_float3, sley_cross_float3_) SLEY_CASE_(sley_double3, sley_cross_double3_))(__VA_ARGS__)
+#define sley_cross(...) SLEY_WORD_(sley_cross, SLEY_GENERIC_(SLEY_LAST_(__VA_ARGS__), \
+    SLEY_CASE_(sley_float3, sley_cross_float3_) SLEY_CASE_(sley_double3, sley_cross_double3_)))(__VA_ARGS__)
 
 /** For vectors of floats or doubles. */
 #define sley_length(...) SLEY_FOR_REAL_VECTOR_(sley_length, __VA_ARGS__)
@@ -30,9 +30,11 @@
 
 /* The compiler tells the two arguments apart, since a literal's commas would mislead a macro. */
 #define SLEY_FOR_VECTOR_(function, ...) \
-    SLEY_GENERIC_(SLEY_LAST_(__VA_ARGS__), SLEY_EACH_VECTOR_(SLEY_VECTOR_CHOICE_, function))(__VA_ARGS__)
+    SLEY_WORD_(function, SLEY_GENERIC_(SLEY_LAST_(__VA_ARGS__), SLEY_EACH_VECTOR_(SLEY_VECTOR_CHOICE_, function)))( \
+        __VA_ARGS__)
 #define SLEY_FOR_REAL_VECTOR_(function, ...) \
-    SLEY_GENERIC_((__VA_ARGS__), SLEY_EACH_REAL_VECTOR_(SLEY_VECTOR_CHOICE_, function))(__VA_ARGS__)
+    SLEY_WORD_(function, SLEY_GENERIC_((__VA_ARGS__), SLEY_EACH_REAL_VECTOR_(SLEY_VECTOR_CHOICE_, function)))( \
+        __VA_ARGS__)
 #define SLEY_VECTOR_CHOICE_(V, T, lanes, function) SLEY_CASE_(sley_##V, function##_##V##_)
 /* clang-format on */
 

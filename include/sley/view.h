@@ -27,7 +27,7 @@ SLEY_API_ sley_array sley_broadcast(sley_array array, sley_extent extent);
 
 /** The same bytes as elements of type T, for which they must be aligned. If T has another size, the last axis must
  * have adjacent elements, and its size changes to suit. */
-#define sley_reinterpret(T, array) sley_reinterpret_as(sley_type_of(T), array)
+#define sley_reinterpret(T, array) sley_reinterpret_as(SLEY_FULL_TYPE_OF_(T), array)
 SLEY_API_ sley_array sley_reinterpret_as(sley_type type, sley_array array);
 
 /** The same elements, in row-major order, under another extent. Fails if that would need a copy. */

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fenv.h>
 #include <locale.h>
+#include <stdio.h>
 
 typedef struct request {
     const sley_kernel_ *kernel;
@@ -15,30 +16,47 @@ typedef struct request {
     sly_outcome outcome;
 } request;
 
-static void run_until_refused(const request *wanted, sly_arena *arena, const sly_unit *unit)
+static void run_until_refused(const request *wanted, sly_arena *arena, sly_program *program)
 {
     if (setjmp(arena->escape) == 0)
-        wanted->job(sly_parse_kernel(arena, unit, wanted->kernel), wanted->result);
+        wanted->job(sly_parse_kernel(arena, program, wanted->kernel), wanted->result);
+}
+
+/* The innermost comes first, and what doesn't fit is left out. */
+static void add_chain_of_calls(const sly_list *calls)
+{
+    char text[SLY_MESSAGE_SIZE];
+    size_t length = (size_t)snprintf(text, sizeof text, "%s", sly_cause());
+    for (int k = calls->count - 1; k >= 0 && length < sizeof text / 4 * 3; k--) {
+        const sly_expr *const call = calls->items[k];
+        const sly_expr *const outer = k > 0 ? calls->items[k - 1] : NULL;
+        length += (size_t)snprintf(text + length, sizeof text - length, "\n%s:%d: note: in %s, called here by %s",
+                                   call->where->file, call->where->line, call->function->name,
+                                   outer ? outer->function->name : "the kernel");
+    }
+    sly_set_cause("%s", text);
 }
 
 static sley_status run(void *argument)
 {
     request *const wanted = argument;
-    sly_unit *unit;
+    sly_program program;
     sly_arena *arena = NULL;
     bool is_spent = false;
-    sley_status status = sly_acquire_unit(*wanted->kernel->blocks, wanted->locate, &unit, &is_spent);
+    sley_status status = sly_open_program(&program, wanted->kernel, wanted->locate, &is_spent);
     if (status == SLEY_OK && !(arena = calloc(1, sizeof *arena)))
         status = sly_out_of_memory();
     if (arena) {
-        run_until_refused(wanted, arena, unit);
+        run_until_refused(wanted, arena, &program);
         status = arena->status;
+        if (status != SLEY_OK && status != SLEY_ERROR_MEMORY)
+            add_chain_of_calls(&program.calls);
         is_spent = sly_is_spent(arena);
         wanted->outcome.found_mistake = arena->found_mistake;
     }
     wanted->outcome.can_locate = status != SLEY_OK && status != SLEY_ERROR_MEMORY && !is_spent && !wanted->locate;
     sly_free_arena(arena);
-    sly_release_unit(unit);
+    sly_close_program(&program);
     return status;
 }
 

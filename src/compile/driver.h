@@ -1,7 +1,7 @@
 /* Runs the compiler on one kernel:
  *
  *     preprocess/   text to tokens, once for each translation unit (unit.h)
- *     parse/        the kernel, and what it reaches, to the typed tree of tree/
+ *     parse/        the kernel, and what it reaches, in any unit of the program (program.h), to the typed tree of tree/
  *     analysis/     pointers and their effects, and the rules that need those
  *     transform/    the lowered tree
  *     analysis/     its accesses and its uniformity

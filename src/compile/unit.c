@@ -3,35 +3,40 @@
 #include "base/util.h"
 #include "compile/embedded.h"
 #include "compile/parse/outline.h"
+#include "compile/preprocess/blocks.h"
 #include "compile/preprocess/preprocess.h"
 
 #include <pthread.h>
 
-enum { KEPT_UNITS = 4, MOST_KEPT_MEBIBYTES = 64 };
+enum { KEPT_UNITS = 8, MOST_KEPT_MEBIBYTES = 32 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sly_unit *kept[KEPT_UNITS]; /* the latest first */
 
 static void add_string(sly_text *key, const char *string)
 {
-    sly_text_add_bytes(key, string, strlen(string) + 1);
+    sly_text_add_bytes(key, string ? string : "\1", string ? strlen(string) + 1 : 2);
 }
 
 /* All that the blocks say. Their address would not do, as another library may be loaded there. */
-static void write_key(sly_text *key, const sley_block_ *block)
+static void write_key(sly_text *key, const sley_block_ *block, const char *macros)
 {
+    add_string(key, macros);
     for (; block; block = block->next) {
-        const int numbers[] = {block->kind, block->order, block->depth, block->line};
+        const int numbers[] = {block->kind,  block->order,   block->depth,       block->line,
+                               block->flags, block->packing, sly_is_stale(block)};
         sly_text_add_bytes(key, numbers, sizeof numbers);
         add_string(key, block->file);
         add_string(key, block->text);
-        const char *const *value = block->values;
-        for (const char *name = block->text; block->kind == SLEY_BLOCK_IMPORT_ && name; name = strchr(name + 1, ','))
-            add_string(key, *value++);
+        add_string(key, block->macros);
+        add_string(key, block->expanded);
+        add_string(key, block->path);
+        for (int k = 0, count = sly_count_imports(block); k < count; k++)
+            add_string(key, block->values[k]);
     }
 }
 
-static void read_unit(sly_unit *unit, const sley_block_ *blocks, bool locate)
+static void read_unit(sly_unit *unit, const sley_block_ *blocks, const char *macros, bool locate)
 {
     static const struct {
         const char *text, *name;
@@ -46,10 +51,11 @@ static void read_unit(sly_unit *unit, const sley_block_ *blocks, bool locate)
     sly_arena *const arena = unit->arena;
     if (setjmp(arena->escape) != 0)
         return;
+    unit->flags = blocks ? blocks->flags : 0;
     sly_intern_keywords(arena);
     for (int k = 0; k < SLY_LENGTH(prelude); k++)
         sly_outline(arena, sly_preprocess_prelude(arena, prelude[k].text, prelude[k].name), true, &unit->definitions);
-    sly_outline(arena, sly_preprocess(arena, blocks, locate), false, &unit->definitions);
+    sly_outline(arena, sly_preprocess(arena, blocks, macros, locate), false, &unit->definitions);
 }
 
 static void free_unit(sly_unit *unit)
@@ -99,26 +105,27 @@ static void unlock_units(void)
     pthread_mutex_unlock(&lock);
 }
 
-__attribute__((constructor)) static void watch_for_fork(void)
+void sly_watch_units_for_fork(void)
 {
     pthread_atfork(lock_units, unlock_units, unlock_units);
 }
 
-sley_status sly_acquire_unit(const sley_block_ *blocks, bool locate, sly_unit **unit, bool *is_spent)
+sley_status sly_acquire_unit(const sley_block_ *blocks, const char *macros, bool locate, sly_unit **unit,
+                             bool *is_spent)
 {
     sly_unit *const made = calloc(1, sizeof *made);
     *unit = NULL;
     if (!made)
         return sly_out_of_memory();
     if (!locate)
-        write_key(&made->key, blocks);
+        write_key(&made->key, blocks, macros);
     sley_status status = sly_text_status(&made->key);
     if (status == SLEY_OK && made->key.size > 0)
         *unit = find_kept(&made->key);
     if (status == SLEY_OK && !*unit && !(made->arena = calloc(1, sizeof *made->arena)))
         status = sly_out_of_memory();
     if (made->arena) {
-        read_unit(made, blocks, locate);
+        read_unit(made, blocks, macros, locate);
         status = made->arena->status;
         *is_spent = sly_is_spent(made->arena);
     }

@@ -10,14 +10,19 @@
 typedef struct sly_unit {
     sly_arena *arena;
     int definitions; /* of tags: see sly_token */
+    int flags;       /* see <sley/detail/host_flags.h> */
     sly_text key;
     int references;
 } sly_unit;
 
-/* For `locate`, see sly_block_tokens. `*is_spent` says that an error was a limit of memory or steps. */
-sley_status sly_acquire_unit(const sley_block_ *blocks, bool locate, sly_unit **unit, bool *is_spent);
+/* For `macros` and `locate`, see sly_preprocess. `*is_spent` says that an error was a limit of memory or steps. */
+sley_status sly_acquire_unit(const sley_block_ *blocks, const char *macros, bool locate, sly_unit **unit,
+                             bool *is_spent);
 
 /* Accepts NULL. */
 void sly_release_unit(sly_unit *unit);
+
+/* Call it once. */
+void sly_watch_units_for_fork(void);
 
 #endif

@@ -47,7 +47,7 @@ sly_family sly_scalar_family(sley_scalar scalar)
 
 sley_type sly_scalar_type(sley_scalar scalar)
 {
-    return (sley_type){scalars[scalar].size, scalars[scalar].alignment, (uint8_t)scalar, 1, 0};
+    return (sley_type){scalars[scalar].size, scalars[scalar].alignment, (uint8_t)scalar, .lanes = 1};
 }
 
 static const char *name_of(sley_type type)
@@ -82,6 +82,20 @@ sly_phrase sly_describe_type(sley_type type)
     if (type.scalar == SLEY_STRUCT)
         return sly_phrase_of("a struct of %u bytes aligned to %d", type.size, type.alignment);
     return sly_phrase_of("%s", sley_type_name(type));
+}
+
+sly_phrase sly_describe_type_beside(sley_type type, sley_type other)
+{
+    const bool is_alike = type.size == other.size && type.alignment == other.alignment && type.scalar == other.scalar;
+    if (is_alike && type.fingerprint && other.fingerprint && type.fingerprint != other.fingerprint)
+        return sly_phrase_of("a struct of that size with members of other types");
+    return sly_describe_type(type);
+}
+
+uint32_t sley_fingerprint_(const void *sample, size_t size)
+{
+    const uint64_t hash = sly_hash(sample, size);
+    return (uint32_t)(hash ^ hash >> 32) | 1;
 }
 
 bool sley_same_type(sley_type a, sley_type b)

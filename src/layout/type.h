@@ -31,10 +31,14 @@ sley_status sly_check_type(sley_type type);
 /* "float", or "a struct of 12 bytes aligned to 4". */
 sly_phrase sly_describe_type(sley_type type);
 
+/* The same, after `other` has been described in a message that says that they differ. */
+sly_phrase sly_describe_type_beside(sley_type type, sley_type other);
+
 /* A record and its plain struct are the same here. */
 static inline bool sly_same_type(sley_type a, sley_type b)
 {
-    return a.size == b.size && a.alignment == b.alignment && a.scalar == b.scalar && a.lanes == b.lanes;
+    return a.size == b.size && a.alignment == b.alignment && a.scalar == b.scalar && a.lanes == b.lanes &&
+           (a.fingerprint == b.fingerprint || !a.fingerprint || !b.fingerprint);
 }
 
 #endif

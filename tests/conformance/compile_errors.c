@@ -15,16 +15,16 @@ int declared_only(void)
     return 1;
 }
 
-#define NOT_IMPORTED 3
+enum { HOST_ONLY = 3 };
 
-enum { LINE_OF_MACRO = __LINE__ + 7 };
+enum { LINE_OF_CONSTANT = __LINE__ + 7 };
 /* clang-format off */
 SLEY_CODE(
-    SLEY_KERNEL(use_a_host_macro, (i), out(int, 1, result))
+    SLEY_KERNEL(use_a_host_constant, (i), out(int, 1, result))
     {
         int sum = 0;
         /* a comment, so that lines and tokens differ */
-        sum += NOT_IMPORTED;
+        sum += HOST_ONLY;
         sley_at(result, i) = sum;
     }
 )
@@ -58,7 +58,7 @@ TEST(an_error_in_a_header_names_its_file_and_line)
 
 TEST(an_error_in_sley_code_names_its_file_and_line)
 {
-    assert_refused(use_a_host_macro, "compile_errors.c", LINE_OF_MACRO, "NOT_IMPORTED");
+    assert_refused(use_a_host_constant, "compile_errors.c", LINE_OF_CONSTANT, "HOST_ONLY");
     assert_contains(sley_error(), "SLEY_IMPORT");
 }
 

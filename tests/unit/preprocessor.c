@@ -10,7 +10,7 @@ static const char *preprocessed(const char *text)
     sly_arena *const arena = allocate(sizeof *arena);
     result[0] = '\0';
     if (setjmp(arena->escape) == 0) {
-        for (const sly_token *token = sly_preprocess(arena, &block, false); token; token = token->next)
+        for (const sly_token *token = sly_preprocess(arena, &block, NULL, false); token; token = token->next)
             (void)snprintf(result + strlen(result), sizeof result - strlen(result), "%s ", token->spelling->text);
     } else {
         (void)snprintf(result, sizeof result, "refused: %s", sly_cause());

@@ -16,27 +16,67 @@ enum {
     SLEY_KERNEL_WIDENS_ENUMERATORS_ = 16, /* one that doesn't fit an int gives the others its type */
     SLEY_KERNEL_HAS_FLOAT_CONSTANTS_ = 32,
     SLEY_KERNEL_IS_GCC_ = 64,
-    SLEY_KERNEL_HAS_NDEBUG_ = 128
+    SLEY_KERNEL_IS_LISTED_ = 128, /* by `sley check` */
+    SLEY_KERNEL_HAS_UNSIGNED_BIT_FIELDS_ = 256,
+    SLEY_KERNEL_HAS_MS_BIT_FIELDS_ = 512,
+    SLEY_KERNEL_HAS_SHORT_WCHAR_ = 1024,
+    SLEY_KERNEL_HAS_OTHER_CHARSET_ = 2048, /* strings are not in UTF-8 */
+    SLEY_KERNEL_HAS_LOG_MACRO_ = 4096
 };
 
 enum sley_short_probe_ { SLEY_SHORT_PROBE_ };
 enum { SLEY_NARROW_PROBE_, SLEY_WIDE_PROBE_ = 0xFFFFFFFFU };
+
+struct sley_bit_field_probe_ {
+    char sley_before_;
+    int sley_bits_ : 1;
+};
+
+/* Structs that are passed to the library would have another layout than it knows. */
+struct sley_packing_probe_ {
+    char sley_before_;
+    double sley_aligned_;
+};
+SLEY_STATIC_ASSERT_(
+    sizeof(struct sley_packing_probe_) == 16,
+    "Sley's headers can't be built with -fpack-struct or under #pragma pack: pack your own structs one by one");
 
 enum {
     SLEY_KERNEL_FLAGS_ = (SLEY_WAS_EXACT_ ? SLEY_KERNEL_IS_EXACT_ : 0)
 #ifdef __cplusplus
                          | SLEY_KERNEL_IS_CPLUSPLUS_
 #endif
+#ifdef SLEY_LISTING_
+                         | SLEY_KERNEL_IS_LISTED_
+#endif
+#ifdef log
+                         | SLEY_KERNEL_HAS_LOG_MACRO_
+#endif
 #ifndef __clang__
                          | SLEY_KERNEL_IS_GCC_
-#endif
-#ifdef NDEBUG
-                         | SLEY_KERNEL_HAS_NDEBUG_
 #endif
                          | ((char)-1 > 0 ? SLEY_KERNEL_HAS_UNSIGNED_CHAR_ : 0) |
                          (sizeof(enum sley_short_probe_) == 1 ? SLEY_KERNEL_HAS_SHORT_ENUMS_ : 0) |
                          (SLEY_NARROW_PROBE_ - 1 > 0 ? SLEY_KERNEL_WIDENS_ENUMERATORS_ : 0) |
-                         (sizeof 1.0 == sizeof(float) ? SLEY_KERNEL_HAS_FLOAT_CONSTANTS_ : 0)
+                         (sizeof 1.0 == sizeof(float) ? SLEY_KERNEL_HAS_FLOAT_CONSTANTS_ : 0) |
+                         (sizeof(struct sley_bit_field_probe_) > sizeof(int) ? SLEY_KERNEL_HAS_MS_BIT_FIELDS_ : 0) |
+                         (sizeof L'a' < 4 ? SLEY_KERNEL_HAS_SHORT_WCHAR_ : 0)
 };
+
+/* With those that no constant expression shows. */
+SLEY_INLINE_ int sley_host_flags_(void)
+{
+    struct sley_bit_field_probe_ sley_probe_ = {0, 0};
+    sley_probe_.sley_bits_--;
+    int sley_flags_ = SLEY_KERNEL_FLAGS_;
+    if (sley_probe_.sley_bits_ > 0)
+        sley_flags_ |= SLEY_KERNEL_HAS_UNSIGNED_BIT_FIELDS_;
+#ifdef __GNUC_EXECUTION_CHARSET_NAME
+    if (__builtin_strcmp(__GNUC_EXECUTION_CHARSET_NAME, "UTF-8") &&
+        __builtin_strcmp(__GNUC_EXECUTION_CHARSET_NAME, "utf-8"))
+        sley_flags_ |= SLEY_KERNEL_HAS_OTHER_CHARSET_;
+#endif
+    return sley_flags_;
+}
 
 #endif

@@ -21,6 +21,7 @@
         SLEY_TEXT_(n19), SLEY_TEXT_(n20), SLEY_TEXT_(n21), SLEY_TEXT_(n22), SLEY_TEXT_(n23), SLEY_TEXT_(n24),        \
         SLEY_TEXT_(n25), SLEY_TEXT_(n26), SLEY_TEXT_(n27), SLEY_TEXT_(n28), SLEY_TEXT_(n29), SLEY_TEXT_(n30),        \
         SLEY_TEXT_(n31), SLEY_TEXT_(n32)};                                                                           \
-    SLEY_BLOCK_(SLEY_BLOCK_IMPORT_, order, sley_this_.text = names, SLEY_JOIN_(sley_imported_, order))
+    SLEY_BLOCK_(SLEY_BLOCK_IMPORT_, order, sley_this_.text = names;                                                  \
+                sley_this_.values = SLEY_JOIN_(sley_imported_, order))
 
 #endif

@@ -158,9 +158,9 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
         SLEY_STATIC_ASSERT_(sizeof sley_list_ <= SLEY_MAX_PARAMETERS_ * sizeof *sley_list_,                            \
                             "a log counts as two parameters");                                                         \
         static const sley_kernel_ sley_this_ = {                                                                       \
-            rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_blocks_,          \
+            rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_blocks_,                            \
             &sley_state_, {SLEY_LOOPS_(name)}, SLEY_KERNEL_FLAGS_, SLEY_REDUCES_(name) ? sizeof(sley_totals_) : 0,     \
-            sley_fold_of_##name, {SLEY_OPEN_ tile}, SLEY_FUSION_PROBE_};                                               \
+            sley_fold_of_##name, {SLEY_OPEN_ tile}, SLEY_FUSION_PROBE_, SLEY_HOST_MACROS_};                            \
         return &sley_this_;                                                                                            \
     }
 

@@ -3,7 +3,6 @@
 #define SLEY_DETAIL_LAUNCH_H
 
 #include <sley/array.h>
-#include <sley/detail/host_flags.h>
 #include <sley/detail/source.h>
 
 /* A log counts as two parameters, and a bundle as its members. */
@@ -100,6 +99,7 @@ typedef struct sley_kernel_ {
     void (*fold)(void *totals, const void *more); /* without `more`, sets each to its identity */
     int tile[3];                                  /* zeros, unless it is a tile kernel */
     float (*multiply_add)(float, float, float);   /* null, or a * b + c as an exact kernel computes it */
+    const char *macros;                           /* SLEY_HOST_MACROS_ where it stands */
 } sley_kernel_;
 
 /* `sley check` builds a file with SLEY_LISTING_ defined, and then finds its kernels in this list. */

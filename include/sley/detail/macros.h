@@ -4,6 +4,7 @@
 
 #include <sley/detail/language.h>
 #include <sley/detail/list.h>
+#include <sley/detail/quote.h>
 
 /* Exact mode must come before any function, so that the compiler builds them all alike. */
 #ifndef SLEY_EXACT

@@ -1,5 +1,5 @@
 /* What SLEY_OPERATOR and SLEY_PREDICATE expand to on the host: CPU loops, and the description of a kernel that is never
- * launched, through which the token pass finds the program's function. Programs are linked against these layouts. */
+ * launched, through which the compiler finds the program's function. Programs are linked against these layouts. */
 #ifndef SLEY_DETAIL_OPERATOR_H
 #define SLEY_DETAIL_OPERATOR_H
 
@@ -78,14 +78,15 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
 #define SLEY_OPERATOR_LOOPS_(name) \
     sley_identity_of_##name, sley_pairs_of_##name, sley_eights_of_##name, sley_lanes_of_##name, sley_scan_of_##name
 
-/* compile/device/prelude/language.h has the kernels that these describe. */
+/* compile/parse/kernels.c makes the kernels that these describe. */
 #define SLEY_DEFINE_STAND_IN_(name, total_size, ...)                                                                   \
     static inline const sley_kernel_ *sley_kernel_of_##name(void)                                                      \
     {                                                                                                                  \
         static void *sley_state_;                                                                                      \
         static const sley_parameter_ sley_list_[] = {__VA_ARGS__};                                                     \
-        static const sley_kernel_ sley_this_ = {1, sizeof sley_list_ / sizeof *sley_list_, #name,    \
-            sley_list_, &sley_blocks_, &sley_state_, {0}, SLEY_KERNEL_FLAGS_, total_size, 0, {0}, 0};                  \
+        static const sley_kernel_ sley_this_ = {1, sizeof sley_list_ / sizeof *sley_list_, #name,                      \
+            sley_list_, &sley_blocks_, &sley_state_, {0}, SLEY_KERNEL_FLAGS_, total_size, 0, {0}, 0,                    \
+            SLEY_HOST_MACROS_};                                                                                        \
         return &sley_this_;                                                                                            \
     }                                                                                                                  \
     SLEY_LIST_KERNEL_(name)

@@ -3,9 +3,13 @@
 #ifndef SLEY_DETAIL_SOURCE_H
 #define SLEY_DETAIL_SOURCE_H
 
-#include <sley/detail/macros.h>
+#include <sley/detail/host_flags.h>
+#include <sley/detail/host_macros.h>
 
-enum { SLEY_BLOCK_CODE_, SLEY_BLOCK_FILE_, SLEY_BLOCK_IMPORT_ };
+/* Pasting onto a comma is a GNU extension. */
+#pragma GCC system_header
+
+enum { SLEY_BLOCK_CODE_, SLEY_BLOCK_FILE_, SLEY_BLOCK_IMPORT_, SLEY_BLOCK_EMBED_ };
 
 typedef struct sley_block_ {
     int kind;
@@ -16,20 +20,96 @@ typedef struct sley_block_ {
     const char *text;          /* the code, or the imported names */
     const char *const *values; /* what each imported name expands to */
     const struct sley_block_ *next;
+
+    /* Any of the rest may be 0. */
+    int flags;                                   /* see host_flags.h */
+    int packing;                                 /* the most alignment that #pragma pack allows at this line */
+    const char *macros;                          /* see host_macros.h */
+    const char *expanded;                        /* of SLEY_CODE: see quote.h */
+    const char *path;                            /* of SLEY_EMBED */
+    const char *copy_name, *copies, *copies_end; /* see SLEY_COPY_FILE_ */
 } sley_block_;
 
-static SLEY_UNUSED_ const sley_block_ *sley_blocks_;
+/* The library lists the translation units that are loaded, so that it can link their device code. */
+typedef struct sley_unit_ {
+    const sley_block_ *const *blocks;
+    struct sley_unit_ *next, **link; /* the library's */
+} sley_unit_;
 
-#define SLEY_BLOCK_(kind, order, find_text, values)                                                         \
-    __attribute__((constructor(101))) static void SLEY_JOIN_(sley_link_block_, order)(void)                 \
-    {                                                                                                       \
-        static sley_block_ sley_this_ = {kind, order, __INCLUDE_LEVEL__, __LINE__, __FILE__, 0, values, 0}; \
-        find_text;                                                                                          \
-        sley_this_.next = sley_blocks_;                                                                     \
-        sley_blocks_ = &sley_this_;                                                                         \
+SLEY_API_ void sley_register_unit_(sley_unit_ *unit);
+SLEY_API_ void sley_unregister_unit_(sley_unit_ *unit);
+
+static SLEY_UNUSED_ const sley_block_ *sley_blocks_;
+static SLEY_UNUSED_ sley_unit_ sley_this_unit_;
+
+#ifdef SLEY_LISTING_
+SLEY_VISIBLE_ sley_unit_ *sley_listed_unit_; /* for `sley check` to register */
+#endif
+
+/* A file that only has helpers need not be linked to the library. */
+static void sley_register_if_linked_(sley_unit_ *) __attribute__((weakref("sley_register_unit_"), unused));
+static void sley_unregister_if_linked_(sley_unit_ *) __attribute__((weakref("sley_unregister_unit_"), unused));
+
+static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_block_(sley_block_ *sley_added_)
+{
+    sley_added_->flags = sley_host_flags_();
+    sley_added_->next = sley_blocks_;
+    __atomic_store_n(&sley_blocks_, sley_added_, __ATOMIC_RELEASE);
+    if (sley_added_->next)
+        return;
+    sley_this_unit_.blocks = &sley_blocks_;
+#ifdef SLEY_LISTING_
+    sley_listed_unit_ = &sley_this_unit_;
+#endif
+    if (sley_register_if_linked_)
+        sley_register_if_linked_(&sley_this_unit_);
+}
+
+#define SLEY_BLOCK_(kind, order, fill_in)                                                    \
+    __attribute__((constructor(101))) static void SLEY_JOIN_(sley_link_block_, order)(void)  \
+    {                                                                                        \
+        struct sley_packed_ {                                                                \
+            char sley_before_;                                                               \
+            long double sley_widest_;                                                        \
+        };                                                                                   \
+        static sley_block_ sley_this_ = {kind,                                               \
+                                         order,                                              \
+                                         __INCLUDE_LEVEL__,                                  \
+                                         __LINE__,                                           \
+                                         __FILE__,                                           \
+                                         0,                                                  \
+                                         0,                                                  \
+                                         0,                                                  \
+                                         0,                                                  \
+                                         SLEY_ALIGNOF_(struct sley_packed_),                 \
+                                         0,                                                  \
+                                         0,                                                  \
+                                         0,                                                  \
+                                         0,                                                  \
+                                         0,                                                  \
+                                         0};                                                 \
+        fill_in;                                                                             \
+        sley_add_block_(&sley_this_);                                                        \
+    }                                                                                        \
+    __attribute__((destructor(101))) static void SLEY_JOIN_(sley_unlink_block_, order)(void) \
+    {                                                                                        \
+        if (sley_unregister_if_linked_)                                                      \
+            sley_unregister_if_linked_(&sley_this_unit_);                                    \
     }
 
-#define SLEY_CODE_BLOCK_(order, code) SLEY_BLOCK_(SLEY_BLOCK_CODE_, order, sley_this_.text = __extension__(code), 0)
+/* Code that uses __COUNTER__ expands differently each time, and gcc before 11.3 can't quote a _Pragma. Such code is
+ * read as a file is. */
+#if defined(__clang__) || __GNUC__ * 100 + __GNUC_MINOR__ >= 1103
+/* The semicolon is there so that the code may be empty. */
+#define SLEY_CODE(...) \
+    SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__, SLEY_QUOTING_(SLEY_QUOTE_, , ;, ##__VA_ARGS__)) __VA_ARGS__
+#else
+#define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__, 0) __VA_ARGS__
+#endif
+#define SLEY_CODE_BLOCK_(order, code, ...) SLEY_QUOTED_BLOCK_(order, code, __VA_ARGS__, )
+#define SLEY_QUOTED_BLOCK_(order, code, quoted, ...)                                                                   \
+    SLEY_BLOCK_(SLEY_BLOCK_CODE_, order, sley_this_.text = __extension__(code); sley_this_.macros = SLEY_HOST_MACROS_; \
+                if (__COUNTER__ == (order) + 1) sley_this_.expanded = __extension__(quoted))
 
 /* The label is a local number because a named one clashes, or finds another file's text, under link-time
  * optimisation. Taking its address is the one instruction that differs between processors. */
@@ -38,27 +118,53 @@ static SLEY_UNUSED_ const sley_block_ *sley_blocks_;
 #elif defined(__aarch64__)
 #define SLEY_LABEL_ADDRESS_ "adrp %0, 7919b\n\tadd %0, %0, :lo12:7919b"
 #else
-#define SLEY_LABEL_ADDRESS_ ".error \"SLEY_SOURCE needs x86-64 or aarch64; SLEY_CODE works anywhere\""
+#define SLEY_LABEL_ADDRESS_ ".error \"SLEY_SOURCE and SLEY_EMBED need x86-64 or aarch64; SLEY_CODE works anywhere\""
+#endif
+
+/* Under -flto the assembler runs at link time, when the file may have changed. With -ffat-lto-objects it has also run
+ * at compile time, and gcc carries the sections named .gnu.debuglto_* from that object into the program. So a second
+ * copy there, after its name, shows what was compiled. Every other link drops it. */
+#ifdef __clang__
+#define SLEY_COPY_FILE_(name, path) ""
+#define SLEY_FIND_COPIES_(name) (void)0
+#else
+extern const char sley_copies_[] __asm__("__start_sley_copies") __attribute__((weak, visibility("hidden")));
+extern const char sley_copies_end_[] __asm__("__stop_sley_copies") __attribute__((weak, visibility("hidden")));
+#define SLEY_COPY_FILE_(name, path)                                                                \
+    "\n\t.pushsection .gnu.debuglto_.debug_info, \"e\"\n\t.popsection"                             \
+    "\n\t.pushsection .gnu.debuglto_sley_copies, \"ae\"\n\t.asciz \"\", \"" __BASE_FILE__ ":" name \
+    "\"\n\t.incbin \"" path "\"\n\t.byte 0\n\t.popsection"
+#define SLEY_FIND_COPIES_(name)                    \
+    sley_this_.copy_name = __BASE_FILE__ ":" name; \
+    sley_this_.copies = sley_copies_;              \
+    sley_this_.copies_end = sley_copies_end_
 #endif
 
 /* A statement of its own, with no operands, so that % and braces in the path stand for themselves. */
-#define SLEY_EMBED_(path) __asm__(".pushsection .rodata\n7919:\t.incbin \"" path "\"\n\t.byte 0\n\t.popsection")
+#define SLEY_INCLUDE_BYTES_(name, path) \
+    __asm__(".pushsection .rodata\n7919:\t.incbin \"" path "\"\n\t.byte 0\n\t.popsection" SLEY_COPY_FILE_(name, path))
 
 /* A prefix map never makes a name start with "..". Unlike a subscript, these calls fold even at -O0, so
  * the assembler sees one branch. */
 #ifdef SLEY_SOURCE_ROOT
-#define SLEY_EMBED_THIS_FILE_                                                          \
+#define SLEY_INCLUDE_THIS_FILE_                                                        \
     if (!__builtin_strncmp(__FILE__, "/", 1) || !__builtin_strncmp(__FILE__, "..", 2)) \
-        SLEY_EMBED_(__FILE__);                                                         \
+        SLEY_INCLUDE_BYTES_(__FILE__, __FILE__);                                       \
     else                                                                               \
-        SLEY_EMBED_(SLEY_SOURCE_ROOT "/" __FILE__)
+        SLEY_INCLUDE_BYTES_(__FILE__, SLEY_SOURCE_ROOT "/" __FILE__)
 #else
-#define SLEY_EMBED_THIS_FILE_ SLEY_EMBED_(__FILE__)
+#define SLEY_INCLUDE_THIS_FILE_ SLEY_INCLUDE_BYTES_(__FILE__, __FILE__)
 #endif
 
-#define SLEY_FIND_THIS_FILE_ \
-    SLEY_EMBED_THIS_FILE_;   \
-    __asm__ volatile(SLEY_LABEL_ADDRESS_ : "=r"(sley_this_.text))
-#define SLEY_SOURCE_BLOCK_(order) SLEY_BLOCK_(SLEY_BLOCK_FILE_, order, SLEY_FIND_THIS_FILE_, 0)
+#define SLEY_NOTE_FILE_(name)                                      \
+    __asm__ volatile(SLEY_LABEL_ADDRESS_ : "=r"(sley_this_.text)); \
+    SLEY_FIND_COPIES_(name);                                       \
+    sley_this_.macros = SLEY_HOST_MACROS_
+
+#define SLEY_SOURCE_BLOCK_(order) \
+    SLEY_BLOCK_(SLEY_BLOCK_FILE_, order, SLEY_INCLUDE_THIS_FILE_; SLEY_NOTE_FILE_(__FILE__))
+#define SLEY_EMBED_BLOCK_(order, name)                                                            \
+    SLEY_BLOCK_(SLEY_BLOCK_EMBED_, order, SLEY_INCLUDE_BYTES_(name, name); SLEY_NOTE_FILE_(name); \
+                sley_this_.path = name)
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SLEY_DETAIL_TYPE_OF_H
 #define SLEY_DETAIL_TYPE_OF_H
 
-#include <sley/detail/language.h>
+#include <sley/detail/fingerprint.h>
 #include <sley/vectors.h>
 
 #include <stdbool.h>
@@ -27,7 +27,7 @@
 
 /* A size that doesn't fit becomes the largest, which the library refuses. */
 #define SLEY_TYPE_INITIALIZER_(T) {sizeof(T) >> 32 ? 0xffffffffU : (uint32_t)sizeof(T), \
-    SLEY_ALIGNOF_(T), SLEY_TYPE_CODE_(T) % 256, SLEY_TYPE_CODE_(T) / 256 + 1, 0}
+    SLEY_ALIGNOF_(T), SLEY_TYPE_CODE_(T) % 256, SLEY_TYPE_CODE_(T) / 256 + 1, 0, 0}
 
 #ifndef __cplusplus
 
@@ -58,11 +58,11 @@
 
 /* A void pointer gives a type of size 0, which matches any. */
 #define SLEY_POINTEE_(pointer) SLEY_WITH_ELEMENT_(pointer, \
-    __builtin_choose_expr(SLEY_IS_VOID_(pointer), ((sley_type){0, 0, 0, 0, 0}), sley_type_of(sley_element_)))
+    __builtin_choose_expr(SLEY_IS_VOID_(pointer), ((sley_type){0, 0, 0, 0, 0, 0}), SLEY_FULL_TYPE_OF_(sley_element_)))
 
 #define SLEY_TYPED_POINTEE_(pointer) SLEY_WITH_ELEMENT_(pointer,                                           \
     _Static_assert(!SLEY_IS_VOID_(pointer), "a void pointer has no element type: use sley_wrap_as");       \
-    sley_type_of(sley_element_))
+    SLEY_FULL_TYPE_OF_(sley_element_))
 
 #define SLEY_POINTS_TO_CONST_(pointer) \
     SLEY_WITH_ELEMENT_(pointer, __builtin_types_compatible_p(sley_element_ *, const sley_element_ *))
@@ -71,8 +71,8 @@
 
 #define SLEY_TYPE_OF_(T) (sley_type SLEY_TYPE_INITIALIZER_(T))
 #define SLEY_POINTEE_(pointer) (decltype(sley_pointee_of_(pointer))::is_void ? sley_type() \
-                                : SLEY_TYPE_OF_(__typeof__(sley_pointee_of_(pointer).sized())))
-#define SLEY_TYPED_POINTEE_(pointer) SLEY_TYPE_OF_(__typeof__(sley_pointee_of_(pointer).typed()))
+                                : SLEY_FULL_TYPE_OF_(__typeof__(sley_pointee_of_(pointer).sized())))
+#define SLEY_TYPED_POINTEE_(pointer) SLEY_FULL_TYPE_OF_(__typeof__(sley_pointee_of_(pointer).typed()))
 #define SLEY_POINTS_TO_CONST_(pointer) decltype(sley_pointee_of_(pointer))::is_const
 
 #endif

@@ -245,8 +245,6 @@ static sly_expr *parse_nothing(sly_parser *in, const sly_token *name)
 static sly_expr *parse_assertion(sly_parser *in, const sly_token *name)
 {
     const bool is_from_c = sly_is(name, "sley_native_require");
-    if (is_from_c && sly_host_has(in, SLEY_KERNEL_HAS_NDEBUG_))
-        return parse_nothing(in, name);
     const sly_expr *const text = in->at.token->kind == SLY_LITERAL ? sly_parse_literal(in) : NULL;
     if (!text || text->kind != SLY_EXPR_OBJECT)
         sly_refuse_unexpected(in, "a condition's text");

@@ -206,6 +206,42 @@ static void declare_function(sly_parser *in, sly_declarator declarator)
     sly_declare(in, name, SLY_ORDINARY_NAMES, SLY_SYMBOL_FUNCTION)->function = function;
 }
 
+static void declare_linked(sly_parser *in, const sly_token *name, const sly_symbol *linked)
+{
+    sly_symbol *const symbol = sly_declare(in, name, SLY_ORDINARY_NAMES, linked->kind);
+    symbol->function = linked->function;
+    symbol->object = linked->object;
+}
+
+/* A declaration with no parameters may be of the old style, which says nothing of them. */
+static bool agrees_with(sly_parser *in, const sly_ctype *declared, const sly_function *function)
+{
+    const sly_list *const parameters = &declared->parameters->list;
+    bool agrees = sly_agree_across_units(in, declared->base, function->result) &&
+                  (parameters->count == 0 || parameters->count == function->parameters.count);
+    for (int k = 0; agrees && k < parameters->count; k++) {
+        const sly_ctype *const given = ((const sly_declarator *)parameters->items[k])->type;
+        agrees = !given || sly_agree_across_units(in, given, ((const sly_object *)function->parameters.items[k])->type);
+    }
+    return agrees;
+}
+
+/* The host's linker compares no types. */
+static void check_and_link(sly_parser *in, sly_declarator declarator, const sly_symbol *linked)
+{
+    const bool is_function = linked->kind == SLY_SYMBOL_FUNCTION;
+    const sly_token *const defined = is_function ? linked->function->where : linked->object->where;
+    bool agrees = is_function == (declarator.type->kind == SLY_C_FUNCTION);
+    if (agrees && is_function)
+        agrees = agrees_with(in, declarator.type, linked->function);
+    else if (agrees)
+        agrees = sly_agree_across_units(in, declarator.type, linked->object->type);
+    if (!agrees)
+        sly_refuse(in->arena, declarator.name, "%s is declared here with other types than it is defined with at %s:%d",
+                   defined->spelling->text, defined->file, defined->line);
+    declare_linked(in, declarator.name, linked);
+}
+
 static void declare_table(sly_parser *in, const sly_token *use, const sly_specifiers *specifiers,
                           sly_declarator declarator)
 {
@@ -214,10 +250,15 @@ static void declare_table(sly_parser *in, const sly_token *use, const sly_specif
         sly_refuse(in->arena, use,
                    "%s is a variable of the host's, which a GPU can't see: pass it as a parameter, or make it const",
                    name);
-    if (!sly_sees(in, "=") && (specifiers->is_extern || !specifiers->is_static))
-        sly_refuse(in->arena, use, "the value of %s is not in device code: define it there, or pass it as a parameter",
-                   name);
-    parse_object(in, declarator, true);
+    const sly_spelling *const spelling = declarator.name->spelling;
+    const bool is_defined = sly_sees(in, "=") || specifiers->is_static;
+    const sly_symbol *const linked = is_defined ? sly_find_override(in, use, spelling) : sly_link(in, use, spelling);
+    if (linked)
+        check_and_link(in, declarator, linked);
+    else if (is_defined)
+        parse_object(in, declarator, true);
+    else
+        sly_refuse_undefined(in, use, name);
 }
 
 static bool has_typedef(const sly_token *token)
@@ -227,9 +268,15 @@ static bool has_typedef(const sly_token *token)
     return sly_is(token, "typedef");
 }
 
-void sly_parse_file_declaration(sly_parser *in, const sly_binding *binding)
+void sly_parse_file_declaration(sly_parser *in, const sly_spelling *name, const sly_binding *binding)
 {
-    if (binding->kind == SLY_BINDS_PROTOTYPE && !has_typedef(binding->first))
+    const bool is_prototype = binding->kind == SLY_BINDS_PROTOTYPE && !has_typedef(binding->first);
+    const sly_symbol *linked = NULL;
+    if (is_prototype)
+        linked = sly_link(in, in->at.token, name);
+    else if (binding->kind == SLY_BINDS_FUNCTION && !binding->in_prelude)
+        linked = sly_find_override(in, in->at.token, name);
+    if (is_prototype && !linked)
         return;
     const sly_position use = sly_leave_for(in, binding->first);
     const sly_specifiers specifiers = sly_parse_specifiers(in);
@@ -238,6 +285,8 @@ void sly_parse_file_declaration(sly_parser *in, const sly_binding *binding)
     const sly_declarator declarator = parse_named_declarator(in, &specifiers);
     if (specifiers.is_typedef)
         declare_typedef(in, declarator);
+    else if (linked)
+        check_and_link(in, declarator, linked);
     else if (binding->kind == SLY_BINDS_FUNCTION)
         declare_function(in, declarator);
     else if (declarator.type->kind != SLY_C_FUNCTION)

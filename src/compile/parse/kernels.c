@@ -295,13 +295,12 @@ static const sly_token *find_kernel(sly_arena *arena, const sly_unit *unit, cons
                "the kernel is not in device code: put it inside SLEY_CODE( ), or in a header that has SLEY_SOURCE");
 }
 
-sly_module *sly_parse_kernel(sly_arena *arena, const sly_unit *unit, const sley_kernel_ *kernel)
+sly_module *sly_parse_kernel(sly_arena *arena, sly_program *program, const sley_kernel_ *kernel)
 {
-    const sly_token *const macro = find_kernel(arena, unit, kernel->name);
+    const sly_token *const macro = find_kernel(arena, program->own.unit, kernel->name);
     sly_module *const module = SLY_NEW(arena, sly_module);
     *module = (sly_module){arena, kernel, .where = macro};
-    sly_parser in = {arena, unit, module, .at = {.token = macro->next->next->next}};
-    sly_start_scopes(&in);
+    sly_parser in = {arena, program, module, .at = {.token = macro->next->next->next}};
     in.at.function = module->body = sly_new_function(&in, macro, "sley_body", sly_basic(SLY_C_VOID));
     module->body->is_entry = module->body->must_inline = true;
 

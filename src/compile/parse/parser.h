@@ -56,28 +56,35 @@ typedef struct sly_position {
     int unevaluated;   /* it is inside so many operands of sizeof and typeof */
 } sly_position;
 
+/* Of one translation unit. */
+typedef struct sly_file_scope {
+    const sly_program_unit *owner;
+    struct sly_meanings *meanings;   /* for each spelling */
+    const sly_ctype **defined_types; /* for each definition of a tag */
+} sly_file_scope;
+
 typedef struct sly_parser {
     sly_arena *arena;
-    const sly_unit *unit;
+    sly_program *program;
     sly_module *module;
     sly_position at;
-    struct sly_meanings *meanings;        /* for each spelling */
-    const sly_ctype **defined_types;      /* for each definition of a tag at file scope */
+    sly_list files;                       /* sly_file_scope */
+    sly_list structs;                     /* the slots of defined_types whose structs other units may share */
+    int comparisons;                      /* of such structs, that are under way */
     sly_object *window, *tile_indices[3]; /* of a tile kernel */
     sly_list entries;                     /* the functions that Sley's device code calls */
     int chain;                            /* how deeply it is inside expressions and `else`s */
 } sly_parser;
 
-static inline bool sly_host_has(const sly_parser *in, int flag)
-{
-    return in->module->kernel->flags & flag;
-}
+/* In the unit that is being parsed. */
+bool sly_host_has(const sly_parser *in, int flag);
 
 /* cursor.c */
 
-#define SLY_WHAT_A_GPU_SEES                                                                                       \
-    "A GPU sees only what is inside SLEY_CODE and SLEY_SOURCE headers, and object-like macros that are named in " \
-    "SLEY_IMPORT. To show it a whole header, put SLEY_SOURCE(name) at the top"
+#define SLY_WHAT_A_GPU_SEES                                                                                           \
+    "A GPU sees only what is inside SLEY_CODE, files that have SLEY_SOURCE or SLEY_EMBED, and macros that are named " \
+    "in "                                                                                                             \
+    "SLEY_IMPORT. To show it a whole file, put SLEY_EMBED(\"name\") after the #include"
 
 const sly_token *sly_advance(sly_parser *in);
 const sly_token *sly_expect(sly_parser *in, const char *text);
@@ -104,7 +111,9 @@ static inline bool sly_accept(sly_parser *in, const char *text)
 
 /* scopes.c */
 
-void sly_start_scopes(sly_parser *in);
+/* That of the unit which the spelling is from. */
+sly_file_scope *sly_file_scope_of(sly_parser *in, const sly_spelling *spelling);
+
 void sly_open_scope(sly_parser *in);
 void sly_close_scope(sly_parser *in);
 
@@ -179,8 +188,8 @@ const sly_member *sly_find_member(sly_parser *in, const sly_tag *tag, const sly_
 
 void sly_parse_local_declaration(sly_parser *in, sly_stmts *list);
 
-/* Declares the name that it binds, unless that is a function's that has no definition. */
-void sly_parse_file_declaration(sly_parser *in, const sly_binding *binding);
+/* Declares the name that it binds, unless that is a function that no device code defines. */
+void sly_parse_file_declaration(sly_parser *in, const sly_spelling *name, const sly_binding *binding);
 
 sly_function *sly_new_function(sly_parser *in, const sly_token *where, const char *name, const sly_ctype *result);
 sly_object *sly_add_parameter(sly_parser *in, sly_function *function, const sly_token *where, const char *name,
@@ -292,6 +301,29 @@ sly_function *sly_define_identity(sly_parser *in, const sly_token *kind, int par
 
 /* kernels.c: a reduction, a log or an `own`. */
 const sly_symbol *sly_parse_parameter_name(sly_parser *in, sly_namespace space, const char *kind);
+
+/* link.c */
+
+/* What another unit defines for a name that its own only declares, or NULL. */
+const sly_symbol *sly_link(sly_parser *in, const sly_token *use, const sly_spelling *name);
+
+/* What replaces a weak definition, or NULL. `sley check` has no linker, so there it also refuses a doubled one. */
+const sly_symbol *sly_find_override(sly_parser *in, const sly_token *use, const sly_spelling *name);
+
+/* Where another unit defines a name that device code here does not declare, or NULL. */
+const sly_token *sly_find_undeclared(sly_parser *in, const char *name);
+
+_Noreturn void sly_refuse_undefined(sly_parser *in, const sly_token *use, const char *name);
+_Noreturn void sly_refuse_doubled(sly_parser *in, const sly_token *use, const char *name, const sly_binding *first,
+                                  const sly_binding *second);
+
+/* link_types.c */
+
+/* Replaces a new struct at file scope by a compatible one of another unit, if there is one. */
+void sly_share_struct(sly_parser *in, const sly_ctype **slot);
+
+/* Qualifiers aside. */
+bool sly_agree_across_units(sly_parser *in, const sly_ctype *a, const sly_ctype *b);
 
 /* reach.c: parses all that the function calls, and adds them, it and their tables to the module. */
 void sly_reach(sly_parser *in, sly_function *function);

@@ -69,7 +69,9 @@ void sly_reach(sly_parser *in, sly_function *function)
             sly_refuse(in->arena, call->where, "this call of %s is recursion, which device code can't have: use a loop",
                        call->function->name);
         sly_nest(in->arena, call->where, SLY_CALLS);
+        sly_add_item(in->arena, &in->program->calls, found.calls.items[k]);
         sly_reach(in, call->function);
+        in->program->calls.count--;
         sly_unnest(in->arena, SLY_CALLS);
     }
     function->is_being_called = false;

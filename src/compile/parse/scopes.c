@@ -4,13 +4,41 @@
 
 typedef struct sly_meanings {
     sly_symbol *local[SLY_NAMESPACES], *global[SLY_NAMESPACES];
-    bool is_sought[SLY_NAMESPACES]; /* at file scope */
+    int sought[SLY_NAMESPACES]; /* at file scope: 1 more than the parser's `comparisons` then, or 0 */
 } sly_meanings;
 
-void sly_start_scopes(sly_parser *in)
+static const sly_program_unit *owner_of(const sly_parser *in, const sly_spelling *spelling)
 {
-    in->meanings = SLY_NEW_ARRAY(in->arena, sly_meanings, in->unit->arena->spelling_count);
-    in->defined_types = SLY_NEW_ARRAY(in->arena, const sly_ctype *, in->unit->definitions + 1);
+    const sly_program_unit *owner = &in->program->own;
+    while (!owner->unit || owner->unit->arena != spelling->arena)
+        owner = owner->next;
+    return owner;
+}
+
+bool sly_host_has(const sly_parser *in, int flag)
+{
+    const sly_program_unit *const owner = owner_of(in, in->at.token->spelling);
+    return (owner->unit->flags | (owner == &in->program->own ? in->module->kernel->flags : 0)) & flag;
+}
+
+sly_file_scope *sly_file_scope_of(sly_parser *in, const sly_spelling *spelling)
+{
+    for (int k = 0; k < in->files.count; k++) {
+        sly_file_scope *const file = in->files.items[k];
+        if (file->owner->unit->arena == spelling->arena)
+            return file;
+    }
+    sly_file_scope *const file = SLY_NEW(in->arena, sly_file_scope);
+    file->owner = owner_of(in, spelling);
+    file->meanings = SLY_NEW_ARRAY(in->arena, sly_meanings, spelling->arena->spelling_count);
+    file->defined_types = SLY_NEW_ARRAY(in->arena, const sly_ctype *, file->owner->unit->definitions + 1);
+    sly_add_item(in->arena, &in->files, file);
+    return file;
+}
+
+static sly_meanings *meanings_of(sly_parser *in, const sly_spelling *name)
+{
+    return &sly_file_scope_of(in, name)->meanings[name->number];
 }
 
 void sly_open_scope(sly_parser *in)
@@ -30,7 +58,7 @@ void sly_close_scope(sly_parser *in)
 
 sly_symbol *sly_declare(sly_parser *in, const sly_token *name, sly_namespace space, sly_symbol_kind kind)
 {
-    sly_meanings *const meanings = &in->meanings[name->spelling->number];
+    sly_meanings *const meanings = meanings_of(in, name->spelling);
     sly_symbol *const symbol = SLY_NEW(in->arena, sly_symbol);
     sly_scope *scope = in->at.scope;
     while (scope && scope->outer && space == SLY_LABELS && kind == SLY_SYMBOL_LABEL)
@@ -79,18 +107,25 @@ static int worth_of(const sly_binding *binding)
     return binding->kind == SLY_BINDS_DATA && !binding->has_value ? 3 : 4;
 }
 
+static bool is_sure_function(const sly_binding *binding)
+{
+    return binding->kind == SLY_BINDS_FUNCTION && !binding->in_prelude && !binding->first->doubt;
+}
+
 static const sly_binding *best_binding(sly_parser *in, const sly_spelling *name, sly_namespace space)
 {
     const sly_binding *best = NULL;
     for (const sly_binding *binding = name->bindings; binding; binding = binding->next) {
         sly_step(in->arena, 1);
+        if (best && is_in_namespace(binding, space) && is_sure_function(best) && is_sure_function(binding))
+            sly_refuse_doubled(in, in->at.token, name->text, binding, best);
         if (is_in_namespace(binding, space) && (!best || worth_of(binding) >= worth_of(best)))
             best = binding;
     }
     return best;
 }
 
-static void parse_binding(sly_parser *in, const sly_binding *binding, sly_symbol **slot)
+static void parse_binding(sly_parser *in, const sly_spelling *name, const sly_binding *binding, sly_symbol **slot)
 {
     if (binding->kind == SLY_BINDS_ENUMERATOR) {
         (void)sly_type_defined_at(in, binding->first);
@@ -99,22 +134,28 @@ static void parse_binding(sly_parser *in, const sly_binding *binding, sly_symbol
         *slot = SLY_NEW(in->arena, sly_symbol);
         **slot = (sly_symbol){SLY_SYMBOL_TYPE, .type = type};
     } else if (binding->kind != SLY_BINDS_KERNEL) {
-        sly_parse_file_declaration(in, binding);
+        sly_parse_file_declaration(in, name, binding);
     }
 }
 
 sly_symbol *sly_look_up(sly_parser *in, const sly_spelling *name, sly_namespace space)
 {
-    sly_meanings *const meanings = &in->meanings[name->number];
+    sly_meanings *const meanings = meanings_of(in, name);
     sly_symbol *const local = meanings->local[space];
     if (local && in->at.scope && local->scope->outermost == in->at.scope->outermost &&
         (local->kind != SLY_SYMBOL_EXTERNAL || space != SLY_ORDINARY_NAMES))
         return local;
-    if (!meanings->global[space] && !meanings->is_sought[space]) {
+    /* Comparing a struct parses its members early, which may need a name whose declaration is being parsed. */
+    if (!meanings->global[space] && meanings->sought[space] != in->comparisons + 1) {
         const sly_binding *const binding = best_binding(in, name, space);
-        meanings->is_sought[space] = true;
+        meanings->sought[space] = in->comparisons + 1;
         if (binding)
-            parse_binding(in, binding, &meanings->global[space]);
+            parse_binding(in, name, binding, &meanings->global[space]);
+    }
+    if (!meanings->global[space] && local && local->kind == SLY_SYMBOL_EXTERNAL && !name->bindings) {
+        const sly_symbol *const linked = sly_link(in, in->at.token, name);
+        if (linked)
+            *(meanings->global[space] = SLY_NEW(in->arena, sly_symbol)) = *linked;
     }
     return meanings->global[space];
 }
@@ -128,7 +169,7 @@ bool sly_is_typedef_name(sly_parser *in, const sly_token *token)
 
 sly_function *sly_find_function(sly_parser *in, const char *name)
 {
-    const sly_spelling *const spelling = sly_find_spelling(in->unit->arena, name);
+    const sly_spelling *const spelling = sly_find_spelling(in->at.token->spelling->arena, name);
     if (!spelling)
         return NULL;
     const sly_position position = sly_leave_for(in, in->at.token);

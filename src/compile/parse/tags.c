@@ -39,6 +39,11 @@ static void parse_width(sly_parser *in, sly_member *member)
     if (!sly_is_integer(member->type) || width->integer > 8 * (uint64_t)member->type->size ||
         (width->integer == 0 && member->name))
         sly_refuse(in->arena, width->where, "a bit-field must be an integer, and no wider than its type");
+    if (sly_host_has(in, SLEY_KERNEL_HAS_MS_BIT_FIELDS_))
+        sly_refuse(in->arena, width->where, "device code can't have bit-fields under -mms-bitfields: use masks");
+    if (member->type->is_signed && member->name && sly_host_has(in, SLEY_KERNEL_HAS_UNSIGNED_BIT_FIELDS_))
+        sly_refuse(in->arena, width->where,
+                   "under -funsigned-bitfields, a bit-field in device code must be declared unsigned");
     member->is_bit_field = true;
     member->width = (int)width->integer;
 }
@@ -167,13 +172,15 @@ static const sly_ctype *parse_enumerators(sly_parser *in, head *found)
 
 const sly_ctype *sly_type_defined_at(sly_parser *in, const sly_token *keyword)
 {
-    const sly_ctype **const type = &in->defined_types[keyword->definition];
+    const sly_ctype **const type = &sly_file_scope_of(in, keyword->spelling)->defined_types[keyword->definition];
     if (*type)
         return *type;
     if (!sly_is(keyword, "enum")) {
         const sly_token *const name =
             sly_is(keyword, "SLEY_RECORD") ? keyword->next->next : sly_skip_attributes(keyword->next);
-        return *type = new_struct(in, keyword, sly_is_identifier(name) ? name : NULL);
+        *type = new_struct(in, keyword, sly_is_identifier(name) ? name : NULL);
+        sly_share_struct(in, type);
+        return *type;
     }
     const sly_position position = sly_leave_for(in, keyword);
     *type = sly_basic(SLY_C_INT); /* for any mention inside it */
@@ -256,7 +263,7 @@ const sly_member *sly_find_member(sly_parser *in, const sly_tag *tag, const sly_
     sly_step(in->arena, (size_t)tag->members.count);
     for (int k = 0; k < tag->members.count; k++) {
         const sly_member *const member = tag->members.items[k];
-        if (member->name ? member->name == name->spelling->text : sly_find_member(in, member->type->tag, name) != NULL)
+        if (member->name ? sly_is(name, member->name) : sly_find_member(in, member->type->tag, name) != NULL)
             return member;
     }
     return NULL;

@@ -4,7 +4,7 @@
 const sly_ctype *sly_window_type(sly_parser *in, const sly_token *where)
 {
     const sly_symbol *const symbol =
-        sly_look_up(in, sly_find_spelling(in->unit->arena, "sley_window_"), SLY_ORDINARY_NAMES);
+        sly_look_up(in, sly_find_spelling(in->program->own.unit->arena, "sley_window_"), SLY_ORDINARY_NAMES);
     if (!symbol || symbol->kind != SLY_SYMBOL_TYPE || !symbol->type->tag ||
         sly_complete(in, where, symbol->type)->tag->members.count != 2)
         sly_refuse(in->arena, where, "names that start with sley_ are Sley's: rename sley_window_");

@@ -14,7 +14,7 @@ sly_blocks sly_sort_blocks(sly_arena *arena, const sley_block_ *first)
     int count = 0;
     size_t size = 0;
     for (const sley_block_ *block = first; block; block = block->next, count++)
-        size += strlen(block->text);
+        size += strlen(block->expanded ? block->expanded : block->text);
     if (size > MAX_MEBIBYTES * SLY_MIB)
         sly_refuse(arena, NULL, "the translation unit has %zu bytes of device code, and the limit is %d MiB", size,
                    MAX_MEBIBYTES);
@@ -37,7 +37,7 @@ const sley_block_ *sly_take_next_block(sly_blocks *blocks)
     return block;
 }
 
-static bool path_ends_with(const char *whole, const char *path)
+bool sly_path_ends_with(const char *whole, const char *path)
 {
     for (const char *dots; (dots = strstr(path, "./"));) /* what comes before "../" may not be in the whole path */
         path = dots + 2;
@@ -51,7 +51,62 @@ const sley_block_ *sly_take_included(sly_blocks *blocks, const sley_block_ *incl
     const sley_block_ *const block = peek(blocks);
     if (!block || block->kind != SLEY_BLOCK_FILE_ || block->depth != includer->depth + 1)
         return NULL;
-    return path_ends_with(block->file, path) ? sly_take_next_block(blocks) : NULL;
+    return sly_path_ends_with(block->file, path) ? sly_take_next_block(blocks) : NULL;
+}
+
+bool sly_was_taken(sly_arena *arena, const sly_blocks *blocks, const char *path)
+{
+    sly_step(arena, (size_t)blocks->taken);
+    for (int k = 0; k < blocks->taken; k++)
+        if (blocks->list[k]->kind == SLEY_BLOCK_FILE_ && sly_path_ends_with(blocks->list[k]->file, path))
+            return true;
+    return false;
+}
+
+const sley_block_ *sly_take_embedded(sly_blocks *blocks, const char *file)
+{
+    const sley_block_ *const block = peek(blocks);
+    return block && block->kind == SLEY_BLOCK_EMBED_ && strcmp(block->file, file) == 0 ? sly_take_next_block(blocks)
+                                                                                       : NULL;
+}
+
+bool sly_precedes_embed(sly_arena *arena, const sly_blocks *blocks)
+{
+    for (int k = blocks->taken; k < blocks->count; k++) {
+        const sley_block_ *const block = blocks->list[k], *const previous = blocks->list[k - 1];
+        sly_step(arena, 1);
+        if (block->line > previous->line + 1 || strcmp(block->file, previous->file) != 0)
+            return false;
+        if (block->kind != SLEY_BLOCK_IMPORT_)
+            return block->kind == SLEY_BLOCK_EMBED_;
+    }
+    return false;
+}
+
+int sly_count_imports(const sley_block_ *block)
+{
+    if (block->kind != SLEY_BLOCK_IMPORT_)
+        return 0;
+    int count = 1, depth = 0;
+    for (const char *at = block->text; *at; at++) {
+        depth += (*at == '(') - (*at == ')');
+        count += *at == ',' && depth == 0;
+    }
+    return count;
+}
+
+bool sly_is_stale(const sley_block_ *block)
+{
+    const size_t name_size = block->copy_name ? strlen(block->copy_name) + 1 : 0;
+    bool has_copy = false;
+    for (const char *at = block->copies; at && at < block->copies_end; at += strlen(at) + 1) {
+        if (strcmp(at, block->copy_name) != 0)
+            continue;
+        if (strcmp(at + name_size, block->text) == 0)
+            return false;
+        has_copy = true;
+    }
+    return has_copy;
 }
 
 const sley_block_ *sly_take_indirect(sly_blocks *blocks, const sley_block_ *includer)
@@ -116,9 +171,15 @@ static const sly_token *find_in_source(sly_arena *arena, const char *path, const
 
 sly_token *sly_block_tokens(sly_arena *arena, const sley_block_ *block, bool locate)
 {
-    const char *const file = sly_intern(arena, block->file, strlen(block->file))->text; /* a library may be closed */
+    const char *const name = block->path ? block->path : block->file;
+    const char *const file = sly_intern(arena, name, strlen(name))->text; /* a library may be closed */
+    if (sly_is_stale(block))
+        sly_refuse(arena, NULL,
+                   "%s changed between compiling and linking, and under -flto the linker embeds it: rebuild the files "
+                   "that include it",
+                   file);
     sly_token *const tokens = sly_lex(arena, block->text, file);
-    if (block->kind == SLEY_BLOCK_FILE_)
+    if (block->kind == SLEY_BLOCK_FILE_ || block->kind == SLEY_BLOCK_EMBED_)
         return tokens;
 
     const sly_token *original = locate ? find_in_source(arena, file, tokens) : NULL;

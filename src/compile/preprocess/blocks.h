@@ -23,6 +23,23 @@ const sley_block_ *sly_take_indirect(sly_blocks *blocks, const sley_block_ *incl
 /* The import whose names stand between `opening` and its closing bracket. */
 const sley_block_ *sly_take_import(sly_arena *arena, sly_blocks *blocks, const sly_token *opening);
 
+/* The SLEY_EMBED that stands next in this file. */
+const sley_block_ *sly_take_embedded(sly_blocks *blocks, const char *file);
+
+/* Whether a header of that name has been taken. */
+bool sly_was_taken(sly_arena *arena, const sly_blocks *blocks, const char *path);
+
+/* Whether a SLEY_EMBED follows the block that was taken last, with no line between them but imports. */
+bool sly_precedes_embed(sly_arena *arena, const sly_blocks *blocks);
+
+/* Whether a file's text is known to differ from what the host compiler read. */
+bool sly_is_stale(const sley_block_ *block);
+
+/* The number of macros that it imports. */
+int sly_count_imports(const sley_block_ *block);
+
+bool sly_path_ends_with(const char *whole, const char *path);
+
 /* The text of SLEY_CODE has no lines. `locate` looks for them in the program's source file. */
 sly_token *sly_block_tokens(sly_arena *arena, const sley_block_ *block, bool locate);
 

@@ -217,22 +217,25 @@ static sly_tokens substitute(const invocation *call)
     return result;
 }
 
-/* As on the host, the kind of a parameter or a field is not a macro even if the program has one of that name. */
-static void paint_parameter_kinds(sly_arena *arena, sly_token *token)
+/* As on the host, the kind of a parameter, a field or a reduction is not a macro even if the program has one of that
+ * name. They stand after `first` commas. */
+static void paint_parameter_kinds(sly_arena *arena, sly_token *token, int first)
 {
-    for (int depth = 0; token && (depth += sly_bracket(token)) > 0; token = token->next) {
+    for (int depth = 0, commas = 0; token && (depth += sly_bracket(token)) > 0; token = token->next) {
         sly_step(arena, 1);
-        if (depth == 1 && sly_is(token, ",") && token->next)
+        if (depth == 1 && sly_is(token, ",") && ++commas >= first && token->next)
             token->next->is_painted = true;
     }
 }
 
 static void expand_built_in(sly_arena *arena, sly_token *token, sly_token **input)
 {
-    if (token->spelling->text[0] != 'S' && token->spelling->text[0] != '_')
+    if (token->spelling->text[0] != 'S' && token->spelling->text[0] != 's' && token->spelling->text[0] != '_')
         return;
     if (sly_is_among(token, "SLEY_KERNEL SLEY_TILE_KERNEL SLEY_RECORD")) {
-        paint_parameter_kinds(arena, peek(input));
+        paint_parameter_kinds(arena, peek(input), sly_is(token, "SLEY_TILE_KERNEL") ? 3 : 2);
+    } else if (sly_is(token, "sley_for")) {
+        paint_parameter_kinds(arena, peek(input), 3);
     } else if (sly_is(token, "__LINE__")) {
         char digits[16];
         token->spelling = sly_intern(arena, digits, (size_t)snprintf(digits, sizeof digits, "%d", token->line));

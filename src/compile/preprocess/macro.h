@@ -1,4 +1,4 @@
-/* Macros and #if, as C11 6.10 has them. Each function consumes the list of tokens that it is given. */
+/* Macros, as C11 6.10 has them. Each function consumes the list of tokens that it is given. */
 #ifndef SLY_COMPILE_MACRO_H
 #define SLY_COMPILE_MACRO_H
 
@@ -8,11 +8,5 @@
 void sly_define(sly_arena *arena, sly_token *definition);
 
 sly_token *sly_expand(sly_arena *arena, sly_token *input);
-
-/* Whether the name is a macro. Refuses one that the host compiler may have known and the device code does not. */
-bool sly_test_defined(sly_arena *arena, const sly_token *name);
-
-/* The truth of the expression that follows `directive`. */
-bool sly_evaluate(sly_arena *arena, sly_token *directive);
 
 #endif

@@ -44,6 +44,7 @@ sly_spelling *sly_intern(sly_arena *arena, const char *text, size_t length)
     spelling = sly_allocate_in(arena, sizeof *spelling + length + 1);
     spelling->text = memcpy(spelling + 1, text, length);
     spelling->length = length;
+    spelling->arena = arena;
     spelling->number = (int)arena->spelling_count++;
     spelling->next = *bucket;
     *bucket = spelling;

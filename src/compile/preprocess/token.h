@@ -11,10 +11,11 @@
 typedef struct sly_spelling {
     const char *text;
     size_t length;
-    int number; /* counts the arena's spellings from 0 */
+    const sly_arena *arena; /* which tells the translation unit */
+    int number;             /* counts the arena's spellings from 0 */
     bool is_keyword;
-    bool is_known; /* the program imported, defined or undefined it, so a conditional may test it */
     struct sly_macro *macro;
+    struct sly_macro_facts *facts;      /* NULL until the program says something of it: see reader.h */
     const struct sly_binding *bindings; /* its declarations at file scope: see parse/outline.h */
     const struct sly_token *source;     /* of a path: the file's tokens */
     const struct sly_token *unsearched; /* and those after the last block that was found there */
@@ -28,6 +29,7 @@ typedef struct sly_token {
     struct sly_token *next;
     sly_spelling *spelling;
     const char *file, *line_start;
+    const char *doubt; /* why the host compiler may have seen something else here; the parser refuses it */
     int line, column;
     const struct sly_token *partner; /* of an opening bracket, the closing one, once the unit is outlined */
     int definition;                  /* of a struct, union or enum with a body at file scope: its number, from 1 */

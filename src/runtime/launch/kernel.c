@@ -1,6 +1,7 @@
 #include "runtime/launch/kernel.h"
 
 #include "base/library.h"
+#include "compile/facts.h"
 
 #include <string.h>
 
@@ -13,13 +14,19 @@ static sly_kernel *all_states;
 /* Of code that only the host compiler can read, any mention counts. */
 static sley_status analyse(sly_kernel *state, const sley_kernel_ *kernel)
 {
-    const sley_status status = sly_summarise(&state->summary, kernel, false);
+    sley_status status = sly_summarise(&state->summary, kernel, false);
     state->asserts = state->summary.traits.asserts;
     state->may_print = state->summary.traits.prints;
-    for (const sley_block_ *block = *kernel->blocks; block && !state->summary.is_known; block = block->next) {
-        state->asserts |= strstr(block->text, "sley_assert") != NULL;
-        state->may_print |= strstr(block->text, "printf") != NULL;
+    if (!state->summary.is_known) {
+        state->asserts = sly_may_mention(kernel, "sley_assert") || sly_may_mention(kernel, "sley_native_assert");
+        state->may_print = sly_may_mention(kernel, "printf");
     }
+    if (status == SLEY_OK && state->summary.is_known)
+        status = sly_fingerprint_parameters(state->fingerprints, kernel);
+    for (int k = 0; k < kernel->parameter_count; k++)
+        state->has_fingerprints |= state->fingerprints[k] != 0;
+    if (status != SLEY_OK)
+        sly_free_summary(&state->summary);
     return status;
 }
 

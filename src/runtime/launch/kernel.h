@@ -23,6 +23,8 @@ typedef struct sly_kernel {
     sly_pace pace;
     sly_summary summary;
     bool asserts, may_print;
+    bool has_fingerprints;
+    uint32_t fingerprints[SLEY_MAX_PARAMETERS_]; /* of its parameters' types: see sley_type */
 
     pthread_mutex_t lock;                  /* for translating and compiling */
     struct sly_compiled *_Atomic compiled; /* for each GPU, in a list that only grows */

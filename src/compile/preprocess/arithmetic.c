@@ -1,5 +1,5 @@
 /* The arithmetic of #if. */
-#include "compile/preprocess/macro.h"
+#include "compile/preprocess/reader.h"
 
 #include <stdlib.h>
 
@@ -12,17 +12,6 @@ typedef struct parser {
     sly_arena *arena;
     const sly_token *directive, *token;
 } parser;
-
-bool sly_test_defined(sly_arena *arena, const sly_token *name)
-{
-    const char *const text = name->spelling->text;
-    if (!name->spelling->is_known && !sly_is(name, "__cplusplus")) /* device code is C, whatever the host's language */
-        sly_refuse(arena, name,
-                   "this conditional tests %s, which device code neither imports nor defines, so the CPU and the GPU "
-                   "could disagree: add SLEY_IMPORT(%s) before it",
-                   text, text);
-    return name->spelling->macro != NULL;
-}
 
 static _Noreturn void refuse_syntax(const parser *in)
 {
@@ -52,10 +41,8 @@ static value truth(bool condition)
 static value parse_constant(const parser *in)
 {
     const char *const text = in->token->spelling->text;
-    if (in->token->kind == SLY_NAME) {
-        (void)sly_test_defined(in->arena, in->token);
+    if (in->token->kind == SLY_NAME)
         return truth(false);
-    }
     if (in->token->kind == SLY_LITERAL && text[0] == '\'' && text[2] == '\'' && text[1] != '\\')
         return (value){(uint64_t)text[1], false};
 
@@ -187,7 +174,7 @@ static value parse_expression(parser *in, int lowest, bool is_live)
     return lowest == 0 && accept(in, "?") ? parse_choice(in, left.bits != 0, is_live) : left;
 }
 
-static void replace_defined(sly_arena *arena, sly_token *token)
+static void replace_defined(sly_preprocessor *all, sly_token *token, const char **doubt)
 {
     for (; token; token = token->next) {
         if (!sly_is(token, "defined"))
@@ -195,17 +182,26 @@ static void replace_defined(sly_arena *arena, sly_token *token)
         const bool in_brackets = sly_is(token->next, "(");
         const sly_token *const name = in_brackets ? token->next->next : token->next;
         if (!sly_is_name(name) || (in_brackets && !sly_is(name->next, ")")))
-            sly_refuse(arena, token, "`defined` needs a name");
-        token->spelling = sly_intern(arena, sly_test_defined(arena, name) ? "1" : "0", 1);
+            sly_refuse(all->arena, token, "`defined` needs a name");
+        token->spelling = sly_intern(all->arena, sly_test_defined(all, name, doubt) ? "1" : "0", 1);
         token->kind = SLY_NUMBER;
         token->next = in_brackets ? name->next->next : name->next;
     }
 }
 
-bool sly_evaluate(sly_arena *arena, sly_token *directive)
+bool sly_evaluate(sly_preprocessor *all, sly_token *directive, const char **doubt)
 {
-    replace_defined(arena, directive->next);
-    parser in = {arena, directive, sly_expand(arena, directive->next)};
+    replace_defined(all, directive->next, doubt);
+    for (const sly_token *token = directive->next; token; token = token->next)
+        if (sly_is_name(token) && token->spelling->macro && token->spelling->facts &&
+            token->spelling->facts->origin != SLY_FROM_PRELUDE)
+            (void)sly_test_defined(all, token, doubt);
+    parser in = {all->arena, directive, sly_expand(all->arena, directive->next)};
+    for (const sly_token *token = in.token; token; token = token->next)
+        if (sly_is_name(token))
+            (void)sly_test_defined(all, token, doubt);
+    if (*doubt)
+        return false;
     const value result = parse_expression(&in, 0, true);
     if (in.token)
         refuse_syntax(&in);

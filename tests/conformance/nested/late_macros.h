@@ -1,0 +1,2 @@
+/* No device code. */
+#define round(x) ((double)(int)((x) + 0.5))
