@@ -4,36 +4,9 @@
 #define SLY_COMPILE_SUMMARY_H
 
 #include "base/text.h"
+#include "compile/affine.h"
 
-#include <sley/detail/launch.h>
-
-/* A number that is known at a launch, or that ranges over it. */
-typedef enum sly_unknown {
-    SLY_OF_INDEX,  /* along `axis`; in a tile kernel, a position inside the extent */
-    SLY_OF_TILE,   /* a tile's index along `axis` */
-    SLY_OF_SIZE,   /* of the view `parameter` along `axis` */
-    SLY_OF_VALUE,  /* the integer at `offset` in the value `parameter` */
-    SLY_OF_COUNTER /* of the loop that is nested `axis` deep; only within the analysis */
-} sly_unknown;
-
-typedef struct sly_term {
-    sley_index coefficient;
-    uint16_t offset;
-    uint8_t unknown; /* a sly_unknown */
-    uint8_t parameter, axis;
-    uint8_t bytes; /* of a value */
-    bool is_signed;
-} sly_term;
-
-enum { SLY_MOST_TERMS = 4, SLY_MOST_LOOPS = 4, SLY_MOST_INTERVALS = 48 };
-
-/* A constant plus the terms. */
-typedef struct sly_affine {
-    sley_index constant;
-    int count;
-    bool is_narrow; /* the program has it in an int, so it holds only if it fits one */
-    sly_term terms[SLY_MOST_TERMS];
-} sly_affine;
+enum { SLY_MOST_LOOPS = 4, SLY_MOST_INTERVALS = 48 };
 
 /* Each index of the launch surely goes to `lowest` and to `highest` along an axis of a view, provided that the loops
  * around the access have iterations, as they do if none of the conditions is negative. */

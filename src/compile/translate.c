@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "compile/analysis/accesses.h"
+#include "compile/analysis/patterns.h"
 #include "compile/analysis/pointers.h"
 #include "compile/analysis/rules.h"
 #include "compile/analysis/traits.h"
@@ -75,6 +76,7 @@ static void translate(sly_module *module, void *result)
     const sly_accesses accesses = sly_analyse_accesses(module);
     sly_check_subscripts(module, &accesses);
     sly_analyse_uniformity(module);
+    sly_find_patterns(module, &translation->patterns);
     check_frame(module, dialect);
 
     gather_tables(module, translation);
@@ -104,4 +106,5 @@ void sly_free_translation(sly_translation *translation)
     sly_text_free(&translation->source);
     sly_text_free(&translation->sites);
     sly_text_free(&translation->tables);
+    sly_free_patterns(&translation->patterns);
 }

@@ -2,6 +2,7 @@
 #ifndef SLY_COMPILE_TRANSLATE_H
 #define SLY_COMPILE_TRANSLATE_H
 
+#include "compile/patterns.h"
 #include "compile/summary.h"
 
 typedef enum sly_language { SLY_CUDA, SLY_OPENCL } sly_language;
@@ -26,6 +27,7 @@ typedef struct sly_translation {
     bool has_context;   /* each function's first parameter is sley_here: see device/context.h */
     bool renames_entry; /* with an underscore after it, as all the program's other names have */
     sly_traits traits;
+    sly_patterns patterns;
 } sly_translation;
 
 static inline bool sly_reports_faults(const sly_translation *translation)

@@ -61,7 +61,7 @@ static sly_record *describe(const sley_record_ *declared)
 {
     size_t size = sizeof(sly_record) + strlen(declared->name) + 1;
     for (int k = 0; k < declared->field_count; k++)
-        size += sizeof(sly_member) + strlen(declared->fields[k].name) + 1;
+        size += sizeof(sly_record_member) + strlen(declared->fields[k].name) + 1;
     sly_record *const record = malloc(size);
     if (!record)
         return NULL;
@@ -76,10 +76,10 @@ static sly_record *describe(const sley_record_ *declared)
             return NULL;
         }
         record->members[k] =
-            (sly_member){keep_name(&names, field->name),
-                         (sley_index)field->offset,
-                         nested ? sly_record_type(nested) : sly_scalar_type((sley_scalar)field->scalar),
-                         {field->rank, {field->count / field->columns, field->columns}}};
+            (sly_record_member){keep_name(&names, field->name),
+                                (sley_index)field->offset,
+                                nested ? sly_record_type(nested) : sly_scalar_type((sley_scalar)field->scalar),
+                                {field->rank, {field->count / field->columns, field->columns}}};
     }
     return record;
 }
@@ -99,7 +99,7 @@ static bool same_members(const sly_record *a, const sly_record *b)
 {
     bool same = a->member_count == b->member_count;
     for (int k = 0; same && k < a->member_count; k++) {
-        const sly_member *const mine = &a->members[k], *const theirs = &b->members[k];
+        const sly_record_member *const mine = &a->members[k], *const theirs = &b->members[k];
         const sly_record *const my_nested = sly_find_record(mine->type), *const their_nested =
                                                                              sly_find_record(theirs->type);
         same = strcmp(mine->name, theirs->name) == 0 && sly_same_extent(&mine->extent, &theirs->extent) &&

@@ -20,12 +20,12 @@ typedef struct sly_fields {
 } sly_fields;
 
 /* A field as it was declared. */
-typedef struct sly_member {
+typedef struct sly_record_member {
     const char *name;
     sley_index offset;
     sley_type type; /* of a number, or of a nested record */
     sley_extent extent;
-} sly_member;
+} sly_record_member;
 
 /* Equal declarations, in any file, share one of these, and records that differ only in their own names or their widths
  * share `fields`. They are never freed. A record's sley_type holds the number. */
@@ -35,7 +35,7 @@ typedef struct sly_record {
     uint32_t number;
     struct sly_record *next;
     const char *name;
-    sly_member members[];
+    sly_record_member members[];
 } sly_record;
 
 sley_status sly_intern_record(const sley_record_ *declared, const sly_record **record);

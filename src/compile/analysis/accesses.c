@@ -383,8 +383,7 @@ static const sly_expr *without_widening(const sly_expr *expr)
                                                                                                  : expr;
 }
 
-/* The variable of `k = first; for (; k < end; k += 1)`, or of the same with <=, if the body leaves it alone. */
-static const sly_object *counter_of(const sly_stmt *before, sly_stmt *loop)
+const sly_object *sly_counter_of(const sly_stmt *before, sly_stmt *loop)
 {
     const sly_stmt *const step = loop->other;
     if (!before || !before->value || !loop->value || loop->value->kind != SLY_EXPR_BINARY || loop->tests_last ||
@@ -468,7 +467,7 @@ static unsigned run_statement(analysis *state, const sly_stmt *before, sly_stmt 
     case SLY_STMT_IF:
         return run_if(state, statement);
     case SLY_STMT_LOOP:
-        return run_loop(state, statement, counter_of(before, statement), stored);
+        return run_loop(state, statement, sly_counter_of(before, statement), stored);
     case SLY_STMT_PHASE:
         return run_phase(state, statement);
     case SLY_STMT_SWITCH:

@@ -40,6 +40,10 @@ sly_accesses sly_analyse_accesses(const sly_module *module);
 /* Whether the access is to the element at the kernel's own indices. */
 bool sly_is_own_element(const sley_kernel_ *kernel, const sly_sure_access *access);
 
+/* The variable of `k = first; for (; k < end; k += 1)`, or of the same with <=, if the body leaves it alone; else NULL.
+ */
+const sly_object *sly_counter_of(const sly_stmt *before, sly_stmt *loop);
+
 /* intervals.c: refuses a subscript that surely leaves its array. */
 void sly_check_subscripts(const sly_module *module, const sly_accesses *accesses);
 

@@ -87,6 +87,16 @@ typedef enum sly_expr_kind {
     SLY_EXPR_STATEMENTS /* they run, and then the operand, if any, gives the value */
 } sly_expr_kind;
 
+/* What a comparison or a remainder gives in the interior of a launch: see analysis/patterns.h. */
+typedef enum sly_prediction {
+    SLY_NOT_MET,
+    SLY_UNPREDICTABLE,
+    SLY_IS_FALSE,
+    SLY_IS_TRUE,
+    SLY_IS_DIVIDEND,  /* a % n is a */
+    SLY_IS_DIFFERENCE /* a % n is a - n */
+} sly_prediction;
+
 typedef struct sly_expr {
     sly_expr_kind kind;
     sly_operation operation;
@@ -123,6 +133,7 @@ typedef struct sly_expr {
     /* In a module with a sley_for, on any dialect: the spaces that a dereference, or what a built-in function writes,
      * may lie in. */
     unsigned lies_in;
+    sly_prediction prediction;
 } sly_expr;
 
 /* The value of an object, resolved to its parts. A part that is missing is zero. */

@@ -90,13 +90,13 @@ typedef struct match {
 
 static sley_status match_list(match *list);
 
-static sley_status mismatch(const match *list, const sly_member *member, sly_phrase theirs, sly_phrase ours)
+static sley_status mismatch(const match *list, const sly_record_member *member, sly_phrase theirs, sly_phrase ours)
 {
     return sly_fail(SLEY_ERROR_TYPE, "the field '%s%s' has %s in '%s', but %s in record %s", list->prefix.text,
                     member->name, theirs.text, list->in->path, ours.text, list->outer_name);
 }
 
-static sley_status match_element(const match *list, const sly_member *member, sly_npy_conversion *part)
+static sley_status match_element(const match *list, const sly_record_member *member, sly_npy_conversion *part)
 {
     const sly_record *const nested = sly_find_record(member->type);
     const sly_phrase fields = {"fields of its own"}, ours = nested ? fields : sly_describe_type(member->type);
@@ -131,7 +131,7 @@ static sley_status finish_tuple(sly_scanner *in, sley_extent *extent)
 }
 
 /* NumPy writes an array of arrays as (name, (descr, inner shape), outer shape). */
-static sley_status match_member(const match *list, const sly_member *member)
+static sley_status match_member(const match *list, const sly_record_member *member)
 {
     sly_npy_conversion part = {0};
     sley_extent extent = {0};
@@ -252,7 +252,7 @@ void sly_format_descr(sly_text *text, sley_type type)
         return;
     }
     for (int k = 0; k < record->member_count; k++) {
-        const sly_member *const member = &record->members[k];
+        const sly_record_member *const member = &record->members[k];
         format_padding(text, member->offset - end);
         sly_text_format(text, k ? ", ('%s', " : "[('%s', ", member->name);
         sly_format_descr(text, member->type);

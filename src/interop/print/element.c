@@ -93,7 +93,7 @@ static void study(sly_element_format *format, const char *elements, sley_index c
     const bool is_integer = family_of(format) == SLY_SIGNED || family_of(format) == SLY_UNSIGNED;
     for (const char *at = elements; at < elements + count * format->type.size; at += format->type.size) {
         for (int k = 0; k < member_count(format); k++) {
-            const sly_member *const member = &format->record->members[k];
+            const sly_record_member *const member = &format->record->members[k];
             study(format->members[k], at + member->offset, sly_element_count(&member->extent), is_first_pass);
         }
         for (int k = 0; k < part_count(format); k++)
@@ -147,7 +147,7 @@ static void write_struct(sly_text *text, const sly_element_format *format, const
         return;
     }
     for (int k = 0; k < member_count(format); k++) {
-        const sly_member *const member = &format->record->members[k];
+        const sly_record_member *const member = &format->record->members[k];
         sly_text_add(text, k == 0 ? "(" : ", ");
         write_field(text, format->members[k], &member->extent, 0, element + member->offset);
     }

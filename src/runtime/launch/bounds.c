@@ -9,14 +9,6 @@ static const sley_array *view_of(const sly_given_launch *launch, int parameter)
     return launch->arguments[parameter];
 }
 
-static sley_index value_of(const sly_given_launch *launch, const sly_term *term)
-{
-    const int spare_bits = 64 - 8 * term->bytes;
-    uint64_t bits = 0;
-    memcpy(&bits, (const char *)launch->arguments[term->parameter] + term->offset, term->bytes);
-    return term->is_signed ? (sley_index)(bits << spare_bits) >> spare_bits : (sley_index)bits;
-}
-
 static sley_index last_tile(const sly_given_launch *launch, int axis)
 {
     return (launch->size[axis] - 1) / launch->kernel->tile[3 - launch->kernel->rank + axis];
@@ -32,7 +24,7 @@ static inline sley_index unknown_at_end(const sly_given_launch *launch, const sl
     case SLY_OF_SIZE:
         return view_of(launch, term->parameter)->extent.size[term->axis];
     default:
-        return value_of(launch, term);
+        return sly_read_term(term, launch->arguments[term->parameter]);
     }
 }
 
