@@ -13,7 +13,7 @@ const char check_help[] =
     "Compiles the kernels of a header or a C file with each device compiler that is installed. It needs no GPU:\n"
     "NVRTC serves for CUDA, and any OpenCL driver, such as PoCL. The host compiler, CC or cc, reads the file first.\n"
     "\n"
-    "  -I DIR, -isystem DIR, -iquote DIR, -D NAME[=VALUE], -U NAME, -include FILE, -std=STANDARD\n"
+    "  -I DIR, -isystem DIR, -iquote DIR, -D NAME[=VALUE], -U NAME, -include FILE, -std=STANDARD, -fFLAG, -mFLAG\n"
     "                        as for the host compiler\n"
     "  --for cuda|opencl     check for just that language\n"
     "  --kernel NAME         check just that kernel\n"
@@ -60,7 +60,7 @@ static int append(const char **list, int limit, const char *item)
 
 static int read_compiler_flag(check_options *options, char *const **at)
 {
-    static const char *const flags[] = {"-I", "-D", "-U", "-include", "-isystem", "-iquote", "-std="};
+    static const char *const flags[] = {"-I", "-D", "-U", "-include", "-isystem", "-iquote", "-std=", "-f", "-m"};
     for (int k = 0; k < SLY_LENGTH(flags); k++) {
         if (strncmp(**at, flags[k], strlen(flags[k])) != 0)
             continue;
