@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/util.h"
+#include "runtime/launch/flat_kernel.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -81,6 +82,18 @@ static sley_status build(const char *file, const char *const *flags, const char 
     return status == SLEY_OK ? run(words, file) : status;
 }
 
+/* As a launch would see them. */
+static sley_status flatten(sley_listed_ *listed)
+{
+    sley_status status = SLEY_OK;
+    for (; status == SLEY_OK && listed; listed = listed->next) {
+        const sly_flat_kernel *flat;
+        if (listed->kernel->flattened && (status = sly_flatten_kernel(listed->kernel, &flat)) == SLEY_OK)
+            listed->kernel = &flat->kernel;
+    }
+    return status;
+}
+
 static sley_status load(const char *library, const sley_listed_ **kernels)
 {
     void *const handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
@@ -89,9 +102,9 @@ static sley_status load(const char *library, const sley_listed_ **kernels)
     sley_unit_ *const *const unit = dlsym(handle, "sley_listed_unit_");
     if (unit && *unit)
         sley_register_unit_(*unit);
-    const sley_listed_ *const *const list = dlsym(handle, "sley_listing_");
+    sley_listed_ *const *const list = dlsym(handle, "sley_listing_");
     *kernels = list ? *list : NULL;
-    return SLEY_OK;
+    return list ? flatten(*list) : SLEY_OK;
 }
 
 /* A compiler would answer a binary file with thousands of lines. */

@@ -17,6 +17,8 @@
  *     in(T, rank, name)       a view that the kernel reads
  *     inout(T, rank, name)    a view that it reads and writes
  *     out(T, rank, name)      a view that it writes; all of it, if the launch covers it
+ *     pointer(T, name), pointer(const T, name)              a T * to the elements of a contiguous array of any rank
+ *     bundle(B, name)         the members of a SLEY_BUNDLE
  *     sum(T, name), minimum(T, name), maximum(T, name)      a one-element array, for the result of sley_contribute
  *     reduction(T, combine, identity, name)                 the same, by your own T combine(T, T)
  *
@@ -25,7 +27,18 @@
  * A kernel must stand in device code: inside SLEY_CODE, or in a header that has SLEY_SOURCE. */
 #define SLEY_KERNEL(name, indices, ...)                   \
     SLEY_WORD_(SLEY_QUOTED_KERNEL_, SLEY_TAG_PARAMETERS_) \
-    (name, indices, SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , )
+    (name, indices, , SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , )
+
+/** SLEY_BUNDLE(name, members...) declares the host's struct `name`, which has a sley_array or a value for each member.
+ * Those are written as a kernel's parameters are, and are values, views, pointers, records or other bundles. There are
+ * at most 64 in all. A launch leaves alone the arrays that its kernel never names. */
+#define SLEY_BUNDLE(name, ...)                                                                                        \
+    SLEY_WORD_(SLEY_QUOTED_BUNDLE_, SLEY_TAG_MEMBERS_)                                                                \
+    (name, , SLEY_KIND_##__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , \
+     , , , , , , , , , , , , , , , , , , , , , , , , )
+
+/** The type of a bundle in helpers' parameters and in variables. Its members are const. */
+#define sley_bundle(name) SLEY_WORD_(sley_bundle, SLEY_BUNDLE_TYPE_)(name)
 
 /** sley_launch_at(name, origin, extent, arguments...): runs a kernel over indices that start at `origin`, not at 0. */
 #define sley_launch_at(name, ...) SLEY_JOIN_(sley_at_origin_, name)(__VA_ARGS__)

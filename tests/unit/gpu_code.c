@@ -3,8 +3,9 @@
 #include "compile/toolchain/nvrtc.h"
 #include "support.h"
 
-static const sley_parameter_ parameters[] = {{"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, false, 0},
-                                             {"b", SLEY_USE_IN_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, false, 0}};
+static const sley_parameter_ parameters[] = {
+    {"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, false, 0, 0},
+    {"b", SLEY_USE_IN_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, false, 0, 0}};
 static const sley_block_ block = {
     .line = 1,
     .file = "test.c",

@@ -2,6 +2,7 @@
 #ifndef SLEY_DETAIL_KERNEL_DEFINE_H
 #define SLEY_DETAIL_KERNEL_DEFINE_H
 
+#include <sley/detail/bundle_define.h>
 #include <sley/detail/float_rules.h>
 #include <sley/detail/host_loop.h>
 #include <sley/detail/reduction_jobs.h>
@@ -77,6 +78,7 @@
     {                                                                                                  \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                 \
         SLEY_CHECK_RELAXATIONS_                                                                        \
+        SLEY_EACH_(SLEY_BEFORE_LOOP_, parameters)                                                      \
         if (SLEY_ENTER_KERNEL_)                                                                        \
             if (facts)                                                                                 \
                 flat(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters)); \
@@ -118,7 +120,7 @@
 #endif
 
 #ifdef SLEY_LISTING_
-SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
+SLEY_VISIBLE_ sley_listed_ *sley_listing_;
 #define SLEY_LIST_KERNEL_(name)                                              \
     __attribute__((constructor)) static void sley_list_##name(void)          \
     {                                                                        \
@@ -153,14 +155,13 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
     static inline const sley_kernel_ *sley_kernel_of_##name(void)                                                      \
     {                                                                                                                  \
         typedef struct sley_totals_of_##name sley_totals_;                                                             \
-        static void *sley_state_;                                                                                      \
+        static void *sley_state_, *sley_flattened_;                                                                    \
         static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};                       \
-        SLEY_STATIC_ASSERT_(sizeof sley_list_ <= SLEY_MAX_PARAMETERS_ * sizeof *sley_list_,                            \
-                            "a log counts as two parameters");                                                         \
         static const sley_kernel_ sley_this_ = {                                                                       \
             rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_blocks_,                            \
             &sley_state_, {SLEY_LOOPS_(name)}, SLEY_KERNEL_FLAGS_, SLEY_REDUCES_(name) ? sizeof(sley_totals_) : 0,     \
-            sley_fold_of_##name, {SLEY_OPEN_ tile}, SLEY_FUSION_PROBE_, SLEY_HOST_MACROS_};                            \
+            sley_fold_of_##name, {SLEY_OPEN_ tile}, SLEY_FUSION_PROBE_, SLEY_HOST_MACROS_,                             \
+            false SLEY_EACH_(SLEY_NEEDS_FLATTENING_, parameters) ? &sley_flattened_ : 0};                              \
         return &sley_this_;                                                                                            \
     }
 
@@ -182,6 +183,11 @@ SLEY_VISIBLE_ const sley_listed_ *sley_listing_;
     struct sley_frame_of_##name {                                                                                      \
         SLEY_EACH_(SLEY_FRAME_MEMBER_, parameters)                                                                     \
     };                                                                                                                 \
+    struct sley_numbers_of_##name {                                                                                    \
+        SLEY_EACH_(SLEY_NUMBER_MEMBER_, parameters)                                                                    \
+    };                                                                                                                 \
+    SLEY_STATIC_ASSERT_(sizeof(struct sley_numbers_of_##name) <= SLEY_MAX_PARAMETERS_,                                 \
+                        "a kernel has at most 64 parameters, with a bundle counted as its members and a log as two");  \
     SLEY_DEFINE_TOTALS_(name, parameters)                                                                              \
     SLEY_BODY_HEAD_(name, indices, rank, parameters);                                                                  \
     SLEY_DEFINE_NEST_(strided_##name, name, rank, parameters, SLEY_BASE_PARAMETER_, false, )                           \

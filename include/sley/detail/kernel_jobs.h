@@ -10,7 +10,8 @@
 #define SLEY_CALLER_PARAMETER_VIEW_(use, T, rank, name) , sley_array name
 #define SLEY_CALLER_ADDRESS_VALUE_(use, T, rank, name) &name,
 #define SLEY_CALLER_ADDRESS_VIEW_ SLEY_CALLER_ADDRESS_VALUE_
-#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) {#name, use, rank, SLEY_TYPE_INITIALIZER_(T), 0, false, false, 0},
+#define SLEY_DESCRIPTION_VALUE_(use, T, rank, name) \
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(T), 0, false, false, 0, 0},
 #define SLEY_DESCRIPTION_VIEW_ SLEY_DESCRIPTION_VALUE_
 #define SLEY_FRAME_MEMBER_VALUE_(use, T, rank, name)                                                          \
     SLEY_STATIC_ASSERT_(!SLEY_IS_POINTER_OR_ARRAY_(T),                                                        \
@@ -60,9 +61,9 @@
 #define SLEY_BASE_ARGUMENT_EACH_ SLEY_BASE_ARGUMENT_VIEW_
 #define SLEY_BASE_ARGUMENT_RECORDS_ SLEY_BASE_ARGUMENT_VIEW_
 #define SLEY_DESCRIPTION_EACH_(use, R, rank, name) \
-    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, true, false, 0},
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, true, false, 0, 0},
 #define SLEY_DESCRIPTION_RECORDS_(use, R, rank, name) \
-    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false, false, 0},
+    {#name, use, rank, SLEY_TYPE_INITIALIZER_(R), sley_describe_##R, false, false, 0, 0},
 #define SLEY_UNPACK_RECORDS_(use, R, rank, name)                                                           \
     sley_view_ sley_local_##name = sley_bind_records_(SLEY_WORDS_OF_(name), sley_base_##name, sley_dense_, \
                                                       sley_width_of_##R, sizeof(R), SLEY_WATCH_OF_(name));
@@ -87,6 +88,23 @@
         sley_steps_ = sley_width_of_##R - sley_first_##name.lane;                                         \
     if (sley_lanes_ > 1 && sley_steps_ > sley_lanes_)                                                     \
         sley_steps_ = sley_lanes_;
+
+/* A struct with a byte for each parameter that the library sees, which counts them and numbers them. */
+#define SLEY_NUMBER_MEMBER_VALUE_(use, T, rank, name) char name;
+#define SLEY_NUMBER_MEMBER_VIEW_ SLEY_NUMBER_MEMBER_VALUE_
+#define SLEY_NUMBER_MEMBER_EACH_ SLEY_NUMBER_MEMBER_VALUE_
+#define SLEY_NUMBER_MEMBER_RECORDS_ SLEY_NUMBER_MEMBER_VALUE_
+
+/* The jobs that only pointers and bundles have. */
+#define SLEY_OR_TRUE_(...) || true
+#define SLEY_NEEDS_FLATTENING_VALUE_ SLEY_AS_NOTHING_
+#define SLEY_NEEDS_FLATTENING_VIEW_ SLEY_AS_NOTHING_
+#define SLEY_NEEDS_FLATTENING_EACH_ SLEY_AS_NOTHING_
+#define SLEY_NEEDS_FLATTENING_RECORDS_ SLEY_AS_NOTHING_
+#define SLEY_BEFORE_LOOP_VALUE_ SLEY_AS_NOTHING_
+#define SLEY_BEFORE_LOOP_VIEW_ SLEY_AS_NOTHING_
+#define SLEY_BEFORE_LOOP_EACH_ SLEY_AS_NOTHING_
+#define SLEY_BEFORE_LOOP_RECORDS_ SLEY_AS_NOTHING_
 
 /* The pointers that handles are disguised as. A __typeof__ around a view's would crash nvcc 13. */
 #define SLEY_USE_IN_REF_(R) R *const *

@@ -8,7 +8,7 @@
 /* A log counts as two parameters, and a bundle as its members. */
 enum { SLEY_MAX_PARAMETERS_ = 64, SLEY_MAX_REDUCTIONS_ = 32 };
 
-enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_, SLEY_USE_REDUCTION_ };
+enum { SLEY_USE_VALUE_, SLEY_USE_IN_, SLEY_USE_INOUT_, SLEY_USE_OUT_, SLEY_USE_REDUCTION_, SLEY_USE_BUNDLE_ };
 
 typedef struct sley_field_ {
     size_t offset;
@@ -39,7 +39,14 @@ typedef struct sley_parameter_ {
     bool is_each;
     bool is_pointer; /* a view of rank 1, whose elements are adjacent, and which the body sees as their address */
     size_t offset;   /* of a reduction, in the kernel's totals */
+    const struct sley_bundle_ *(*bundle)(void); /* null unless it is one */
 } sley_parameter_;
+
+typedef struct sley_bundle_ {
+    int count;
+    const sley_parameter_ *members;
+    const size_t *offsets; /* in the host's struct */
+} sley_bundle_;
 
 /* A CPU loop gets its arguments as one run of words, so that another core fetches them in few cache lines.
  * A value is its bytes or, if it is large, its address. A view is its address, its sizes, its strides,
@@ -100,15 +107,16 @@ typedef struct sley_kernel_ {
     int tile[3];                                  /* zeros, unless it is a tile kernel */
     float (*multiply_add)(float, float, float);   /* null, or a * b + c as an exact kernel computes it */
     const char *macros;                           /* SLEY_HOST_MACROS_ where it stands */
+    void **flattened; /* null unless it takes a pointer or a bundle; then the library's, as `state` is */
 } sley_kernel_;
 
 /* `sley check` builds a file with SLEY_LISTING_ defined, and then finds its kernels in this list. */
 typedef struct sley_listed_ {
     const sley_kernel_ *kernel;
-    const struct sley_listed_ *next;
+    struct sley_listed_ *next;
 } sley_listed_;
 
-/* Each argument points to a value or to a sley_array. `origin` may be null. */
+/* Each argument points to a value, a sley_array or a bundle's struct. `origin` may be null. */
 SLEY_API_ sley_status sley_launch_(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
                                    const void *const *arguments);
 

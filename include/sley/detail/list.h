@@ -11,6 +11,11 @@
 #define SLEY_COUNT_(...) SLEY_TENTH_(__VA_ARGS__, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
 #define SLEY_TENTH_(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
 
+/* Gives the macro all but the first 32 arguments, unexpanded, and with the prefix pasted to the first of them. */
+#define SLEY_AFTER_32_(macro, prefix, nothing, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15, p16, \
+                       p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31, p32, p33, ...)      \
+    macro(prefix##p33, nothing##__VA_ARGS__)
+
 /* Takes a list of 32 tuples (class, ...), and expands to class(job, ...) for each in turn. */
 #define SLEY_EACH_(job, parameters) SLEY_EACH_OPENED_(job, SLEY_OPEN_ parameters)
 #define SLEY_EACH_OPENED_(...) SLEY_EACH_OF_(__VA_ARGS__)

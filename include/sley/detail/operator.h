@@ -86,11 +86,11 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
         static const sley_parameter_ sley_list_[] = {__VA_ARGS__};                                                     \
         static const sley_kernel_ sley_this_ = {1, sizeof sley_list_ / sizeof *sley_list_, #name,                      \
             sley_list_, &sley_blocks_, &sley_state_, {0}, SLEY_KERNEL_FLAGS_, total_size, 0, {0}, 0,                    \
-            SLEY_HOST_MACROS_};                                                                                        \
+            SLEY_HOST_MACROS_, 0};                                                                                     \
         return &sley_this_;                                                                                            \
     }                                                                                                                  \
     SLEY_LIST_KERNEL_(name)
-#define SLEY_STAND_IN_PARAMETER_(name, use, T) {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, false, 0}
+#define SLEY_STAND_IN_PARAMETER_(name, use, T) {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, false, 0, 0}
 
 #define SLEY_DEFINE_OPERATOR_(name, T, combine, identity)                                                              \
     SLEY_STATIC_ASSERT_(sizeof(T) <= 128, "an operator's type has at most 128 bytes");                                 \

@@ -17,12 +17,15 @@
 #define SLEY_THIRD_(first, second, third, ...) third
 
 /* The prefix sley_quoted_ keeps a name from expanding, and is dropped when the text is read. */
-#define SLEY_QUOTED_KERNEL_(name, indices, ...) \
+#define SLEY_QUOTED_KERNEL_(name, indices, nothing, ...) \
     sley_quoted_SLEY_KERNEL(name, indices, SLEY_QUOTED_KINDS_(sley_quoted_##__VA_ARGS__))
 #define SLEY_QUOTED_TILE_KERNEL_(name, indices, sizes, ...) \
     sley_quoted_SLEY_TILE_KERNEL(name, indices, sizes, SLEY_QUOTED_KINDS_(sley_quoted_##__VA_ARGS__))
 #define SLEY_QUOTED_RECORD_(name, width, ...) \
     sley_quoted_SLEY_RECORD(name, width, SLEY_QUOTED_KINDS_(sley_quoted_##__VA_ARGS__))
+#define SLEY_QUOTED_BUNDLE_(name, nothing, ...)                                 \
+    sley_quoted_SLEY_BUNDLE(name, SLEY_QUOTED_KINDS_(sley_quoted_##__VA_ARGS__) \
+                                      SLEY_AFTER_32_(SLEY_QUOTED_KINDS_, sley_kind_, , nothing##__VA_ARGS__))
 #define SLEY_QUOTED_UNROLL_() sley_quoted_sley_unroll
 
 /* Takes a list that empty arguments pad to 32 or more. The commas between its items are put back when it is read. */

@@ -21,7 +21,7 @@
 #define SLEY_CALLER_PARAMETER_REDUCTION_ SLEY_CALLER_PARAMETER_VIEW_
 #define SLEY_CALLER_ADDRESS_REDUCTION_ SLEY_CALLER_ADDRESS_VIEW_
 #define SLEY_DESCRIPTION_REDUCTION_(use, T, op, name) \
-    {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, false, offsetof(sley_totals_, name)},
+    {#name, use, 0, SLEY_TYPE_INITIALIZER_(T), 0, false, false, offsetof(sley_totals_, name), 0},
 #define SLEY_FRAME_MEMBER_REDUCTION_(use, T, op, name) SLEY_FRAME_MEMBER_VIEW_(use, T, 0, name)
 /* Without the pragma, gcc starts a slow `rep stos`. */
 #define SLEY_FOR_EACH_LANE_ SLEY_GCC_PRAGMA_("GCC unroll 32") for (int sley_k_ = 0; sley_k_ < sley_lanes_; sley_k_++)
@@ -37,6 +37,9 @@
 #define SLEY_BASE_NAME_REDUCTION_ SLEY_AS_NOTHING_
 #define SLEY_BASE_ARGUMENT_REDUCTION_ SLEY_AS_NOTHING_
 #define SLEY_STRETCH_REDUCTION_ SLEY_AS_NOTHING_
+#define SLEY_NUMBER_MEMBER_REDUCTION_ SLEY_NUMBER_MEMBER_VALUE_
+#define SLEY_NEEDS_FLATTENING_REDUCTION_ SLEY_AS_NOTHING_
+#define SLEY_BEFORE_LOOP_REDUCTION_ SLEY_AS_NOTHING_
 
 /* The jobs that only reductions have. */
 #define SLEY_TOTAL_MEMBER_REDUCTION_(use, T, op, name)                                 \

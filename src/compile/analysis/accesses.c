@@ -19,6 +19,10 @@ typedef struct symbol {
     int parameter, fixed;
     sley_index offset;
     const sly_affine *starts[SLEY_MAX_RANK], *sizes[SLEY_MAX_RANK];
+
+    /* A pointer that is `bytes` into the array of the pointer `parameter`, or the place that it points to. */
+    bool is_pointer, is_pointee;
+    const sly_affine *bytes;
 } symbol;
 
 static const symbol nothing;
@@ -37,8 +41,9 @@ typedef struct analysis {
     sly_list *sure; /* where accesses go; NULL in code that may be passed over */
     frame *frame;
     const sly_counter *loops;
-    int phase_depth; /* of the first of the counters that stand for a phase's threads */
-    bool is_inside;  /* under sley_inside() */
+    uint64_t pointers; /* a bit for each parameter that is one */
+    int phase_depth;   /* of the first of the counters that stand for a phase's threads */
+    bool is_inside;    /* under sley_inside() */
     int steps, depth;
 } analysis;
 
@@ -104,54 +109,145 @@ static void note(const analysis *state, sly_sure_access access)
 
 typedef enum use { READS, UPDATES, REPLACES, TAKES_ADDRESS } use;
 
-static void use_element(analysis *state, sly_expr *element, use how)
+static void use_access(analysis *state, sly_sure_access access, use how)
 {
-    const symbol *const view = evaluate(state, element->operands[0]);
-    if (!view->has_parameter) {
-        state->found->used_otherwise = UINT64_MAX;
-        return;
-    }
-    sly_sure_access access = {view->parameter, .replaces = how == REPLACES, .where = element->where};
-    memcpy(access.indices, view->starts, sizeof access.indices);
     const bool is_own = sly_is_own_element(state->kernel, &access);
-    state->found->own_read |= (uint64_t)(is_own && how != REPLACES) << view->parameter;
-    state->found->used_otherwise |= (uint64_t)(!is_own || how != REPLACES) << view->parameter;
+    state->found->own_read |= (uint64_t)(is_own && how != REPLACES) << access.parameter;
+    state->found->used_otherwise |= (uint64_t)(!is_own || how != REPLACES) << access.parameter;
+    access.replaces = how == REPLACES;
     if (how != TAKES_ADDRESS)
         note(state, access);
 }
 
+static const symbol *use_element(analysis *state, sly_expr *element, use how)
+{
+    const symbol *const view = evaluate(state, element->operands[0]);
+    if (!view->has_parameter) {
+        state->found->used_otherwise = UINT64_MAX;
+        return &nothing;
+    }
+    if (element->is_array_start)
+        return copy_of(state, &(symbol){.parameter = view->parameter, .is_pointee = true, .bytes = view->starts[0]});
+    sly_sure_access access = {view->parameter, .where = element->where};
+    memcpy(access.indices, view->starts, sizeof access.indices);
+    use_access(state, access, how);
+    return &nothing;
+}
+
+/* For a use of a pointer that is not followed. One of unknown origin may be any parameter's. */
+static void expose(const analysis *state, const sly_expr *expr, const symbol *value)
+{
+    if (sly_is_pointer(expr->type))
+        state->found->used_otherwise |= value->is_pointer ? (uint64_t)1 << value->parameter : state->pointers;
+}
+
+static const symbol *moved(const analysis *state, const symbol *address, sley_index size, const sly_affine *count)
+{
+    symbol *const result = copy_of(state, address);
+    result->bytes = sly_affine_sum(state->arena, address->bytes, size, count);
+    return result;
+}
+
+/* The index of the element that holds the byte at `offset` in the place. */
+static const sly_affine *element_of(const analysis *state, const symbol *place, sley_index offset)
+{
+    const sly_affine *const byte = sly_affine_sum(state->arena, place->bytes, offset, &(sly_affine){.constant = 1});
+    return sly_affine_quotient(state->arena, byte, state->kernel->parameters[place->parameter].type.size);
+}
+
+static void use_pointee(analysis *state, const sly_expr *place, const symbol *pointee, use how)
+{
+    const sley_index size = sly_size_of(place->type);
+    const sly_affine *const first = element_of(state, pointee, 0), *const last = element_of(state, pointee, size - 1);
+    const bool is_one = sly_are_equal(first, last);
+    if (how == REPLACES && (!is_one || size != state->kernel->parameters[pointee->parameter].type.size))
+        how = UPDATES;
+    use_access(state, (sly_sure_access){pointee->parameter, .indices = {first}, .where = place->where}, how);
+    if (!is_one)
+        use_access(state, (sly_sure_access){pointee->parameter, .indices = {last}, .where = place->where}, how);
+}
+
+/* A place of several elements, such as a row, is left for its member or subscript to narrow down. */
+static const symbol *narrow_down(analysis *state, const sly_expr *place, const symbol *pointee, use how)
+{
+    if (how == TAKES_ADDRESS || sly_size_of(place->type) > state->kernel->parameters[pointee->parameter].type.size)
+        return pointee;
+    use_pointee(state, place, pointee, how);
+    return &nothing;
+}
+
+static const symbol *use_dereference(analysis *state, const sly_expr *place, use how)
+{
+    const symbol *const pointer = evaluate(state, place->operands[0]);
+    if (!pointer->is_pointer) {
+        expose(state, place->operands[0], pointer);
+        return &nothing;
+    }
+    const symbol pointee = {.parameter = pointer->parameter, .is_pointee = true, .bytes = pointer->bytes};
+    return narrow_down(state, place, copy_of(state, &pointee), how);
+}
+
 /* Old code walks from one row of an array into the next, which only a tile's arrays are held to account for. */
-static void use_subscript(analysis *state, sly_expr *place, use how)
+static const symbol *use_subscript(analysis *state, sly_expr *place, const symbol *whole, use how)
 {
     const sly_expr *const array = place->operands[0], *const root = sly_root_of(place);
     const sly_affine *const index = evaluate(state, place->operands[1])->number;
+    if (whole->is_pointee)
+        return narrow_down(state, place, moved(state, whole, sly_size_of(place->type), index), how);
     if (index && how != TAKES_ADDRESS && root->kind == SLY_EXPR_OBJECT &&
         (array == root || root->object->space == SLY_IN_SHARED))
         note(state, (sly_sure_access){-1, root->object, array->type->length, {index}, .where = place->where});
+    return &nothing;
 }
 
-static const symbol *use_place(analysis *state, sly_expr *place, use how)
+static const symbol *use_member(analysis *state, const sly_expr *place, const symbol *whole, use how)
+{
+    if (whole->is_pointee)
+        return narrow_down(state, place, moved(state, whole, place->member->offset, &(sly_affine){.constant = 1}), how);
+    symbol *const member = copy_of(state, whole);
+    member->offset += place->member->offset;
+    return member;
+}
+
+static const symbol *find_place(analysis *state, sly_expr *place, use how)
 {
     const use part = how == REPLACES ? UPDATES : how;
-    if (place->kind == SLY_EXPR_OBJECT) {
+    switch (place->kind) {
+    case SLY_EXPR_OBJECT: {
         const symbol *const value = place->object->is_static ? NULL : state->frame->objects[place->object->number];
         return value ? value : &nothing;
     }
-    if (place->kind == SLY_EXPR_MEMBER) {
-        symbol *const member = copy_of(state, use_place(state, place->operands[0], part));
-        member->offset += place->member->offset;
-        return member;
-    }
-    if (place->kind == SLY_EXPR_SUBSCRIPT) {
-        (void)use_place(state, place->operands[0], part);
-        use_subscript(state, place, how);
-    } else if (place->kind == SLY_EXPR_ELEMENT) {
-        use_element(state, place, how);
-    } else {
+    case SLY_EXPR_MEMBER:
+        return use_member(state, place, find_place(state, place->operands[0], part), how);
+    case SLY_EXPR_SUBSCRIPT:
+        return use_subscript(state, place, find_place(state, place->operands[0], part), how);
+    case SLY_EXPR_ELEMENT:
+        return use_element(state, place, how);
+    case SLY_EXPR_DEREFERENCE:
+        return use_dereference(state, place, how);
+    default:
         for (int k = 0; k < place->count; k++)
             (void)evaluate(state, place->operands[k]);
+        return &nothing;
     }
+}
+
+/* Gives what is known of the value there. */
+static const symbol *use_place(analysis *state, sly_expr *place, use how)
+{
+    const symbol *const found = find_place(state, place, how);
+    if (!found->is_pointee)
+        return found;
+    use_pointee(state, place, found, how);
     return &nothing;
+}
+
+static const symbol *take_address(analysis *state, sly_expr *place)
+{
+    const symbol *const found = find_place(state, place, TAKES_ADDRESS);
+    if (!found->is_pointee)
+        return &nothing;
+    return copy_of(state, &(symbol){.parameter = found->parameter, .is_pointer = true, .bytes = found->bytes});
 }
 
 static const symbol *load(analysis *state, sly_expr *place)
@@ -187,8 +283,32 @@ static const symbol *evaluate_unsurely(analysis *state, sly_expr *expr)
     return &nothing;
 }
 
+static const symbol *evaluate_conversion(analysis *state, const sly_expr *expr)
+{
+    const symbol *const operand = evaluate(state, expr->operands[0]);
+    if (sly_is_pointer(expr->type))
+        return operand->is_pointer ? operand : &nothing;
+    expose(state, expr->operands[0], operand);
+    return as_type(state, operand->number, expr->type);
+}
+
+static const symbol *evaluate_pointers(analysis *state, const sly_expr *expr)
+{
+    const symbol *const left = evaluate(state, expr->operands[0]), *const right = evaluate(state, expr->operands[1]);
+    if (!sly_is_pointer(expr->type)) {
+        expose(state, expr->operands[0], left);
+        expose(state, expr->operands[1], right);
+        return &nothing;
+    }
+    const sley_index size = sly_size_of(expr->type->base);
+    return left->is_pointer ? moved(state, left, expr->operation == SLY_OP_ADD ? size : -size, right->number)
+                            : &nothing;
+}
+
 static const symbol *evaluate_binary(analysis *state, sly_expr *expr)
 {
+    if (sly_is_pointer(expr->operands[0]->type))
+        return evaluate_pointers(state, expr);
     const sly_affine *const left = evaluate(state, expr->operands[0])->number;
     if (sly_short_circuits(expr->operation))
         return evaluate_unsurely(state, expr->operands[1]);
@@ -244,7 +364,7 @@ static const symbol *evaluate_builtin(analysis *state, sly_expr *call)
         if (kind == SLY_BUILTIN_ATOMIC && argument->kind == SLY_EXPR_ADDRESS)
             (void)use_place(state, argument->operands[0], UPDATES);
         else
-            (void)evaluate(state, argument);
+            expose(state, argument, evaluate(state, argument));
     }
     return &nothing;
 }
@@ -282,10 +402,9 @@ static const symbol *evaluate_kind(analysis *state, sly_expr *expr)
         return number(state,
                       sly_is_integer(expr->type) ? sly_affine_constant(state->arena, (sley_index)expr->integer) : NULL);
     case SLY_EXPR_ADDRESS:
-        (void)use_place(state, expr->operands[0], TAKES_ADDRESS);
-        return &nothing;
+        return take_address(state, expr->operands[0]);
     case SLY_EXPR_CONVERT:
-        return as_type(state, evaluate(state, expr->operands[0])->number, expr->type);
+        return evaluate_conversion(state, expr);
     case SLY_EXPR_UNARY: {
         const sly_affine *const operand = evaluate(state, expr->operands[0])->number;
         return as_type(
@@ -523,8 +642,10 @@ sly_accesses sly_analyse_accesses(const sly_module *module)
     for (int axis = 0; axis < kernel->rank; axis++)
         set_object(&state, body->parameters.items[axis],
                    number(&state, unknown(&state, kernel->tile[0] > 0 ? SLY_OF_TILE : SLY_OF_INDEX, 0, axis)));
-    for (int k = 0; k < kernel->parameter_count; k++)
+    for (int k = 0; k < kernel->parameter_count; k++) {
         set_object(&state, sly_argument_of(module, body, k), symbol_for_parameter(&state, k));
+        state.pointers |= (uint64_t)kernel->parameters[k].is_pointer << k;
+    }
     (void)run_statements(&state, body->body);
     return found;
 }

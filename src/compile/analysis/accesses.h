@@ -2,7 +2,7 @@
  *
  * The lowered body is run once on symbols, through its calls. An access is sure if every index reaches it: it is under
  * no condition, or under both ways of one, and no jump can pass it. A loop that counts by one makes its counter a
- * symbol too. */
+ * symbol too, and a pointer parameter is followed through arithmetic, casts and calls. */
 #ifndef SLY_COMPILE_ACCESSES_H
 #define SLY_COMPILE_ACCESSES_H
 

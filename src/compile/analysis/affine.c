@@ -77,6 +77,20 @@ const sly_affine *sly_affine_product(sly_arena *arena, const sly_affine *a, cons
     return sly_affine_sum(arena, &(sly_affine){.is_narrow = factor->is_narrow}, factor->constant, factor == a ? b : a);
 }
 
+const sly_affine *sly_affine_quotient(sly_arena *arena, const sly_affine *a, sley_index divisor)
+{
+    if (!a || divisor <= 0)
+        return NULL;
+    sly_affine *const quotient = copy_of(arena, a);
+    quotient->constant = a->constant / divisor - (a->constant % divisor < 0);
+    for (int k = 0; k < a->count; k++) {
+        if (a->terms[k].coefficient % divisor != 0)
+            return NULL;
+        quotient->terms[k].coefficient /= divisor;
+    }
+    return quotient;
+}
+
 const sly_affine *sly_affine_narrowed(sly_arena *arena, const sly_affine *a)
 {
     if (!a || a->is_narrow)

@@ -15,6 +15,10 @@ const sly_affine *sly_affine_unknown(sly_arena *arena, sly_term term);
 const sly_affine *sly_affine_sum(sly_arena *arena, const sly_affine *a, sley_index factor, const sly_affine *b);
 
 const sly_affine *sly_affine_product(sly_arena *arena, const sly_affine *a, const sly_affine *b);
+
+/* Rounds down. The divisor is positive, and must divide every coefficient. */
+const sly_affine *sly_affine_quotient(sly_arena *arena, const sly_affine *a, sley_index divisor);
+
 const sly_affine *sly_affine_narrowed(sly_arena *arena, const sly_affine *a);
 
 /* Puts `value` in the place of the unknown that term k has. */

@@ -166,6 +166,7 @@ void sly_summarise_accesses(const sly_module *module, const sly_accesses *access
 {
     find_intervals(module, accesses, summary);
     summary->own_read = accesses->own_read;
+    summary->unused = module->unused_members;
     for (int k = 0; k < accesses->sure.count; k++) {
         const sly_sure_access *const access = accesses->sure.items[k];
         if (!access->replaces || (summary->read >> access->parameter & 1))

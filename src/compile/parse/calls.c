@@ -235,6 +235,7 @@ static sly_expr *nothing(sly_parser *in, const sly_token *where)
 /* For a hint, whose arguments don't count. */
 static sly_expr *parse_nothing(sly_parser *in, const sly_token *name)
 {
+    in->module->skips_operands |= !sly_is(name, "sley_native_require") && !sly_sees(in, ")");
     do
         sly_skip_item(in);
     while (sly_accept(in, ","));

@@ -12,7 +12,7 @@ typedef struct head {
     const sley_kernel_ *kernel;
     sly_function *body;
     int position; /* among the host's parameters */
-    sly_list shared;
+    sly_list shared, bundles;
     sly_stmts start; /* of the body */
 } head;
 
@@ -74,39 +74,109 @@ static const sly_token *parse_name(const head *out)
     return sly_expect_identifier(out->in);
 }
 
-static sly_symbol *add_named(const head *out, const sly_token *name, const sly_ctype *type)
+static sly_symbol *declare_object(const head *out, const sly_token *name, sly_object *object)
 {
-    sly_object *const argument = add_argument(out, name, name->spelling->text, type);
     sly_symbol *const symbol = sly_declare(out->in, name, SLY_ORDINARY_NAMES, SLY_SYMBOL_OBJECT);
-    symbol->object = argument;
+    symbol->object = object;
     return symbol;
 }
 
-static const sly_ctype *element_for(const head *out, int use, const sly_ctype *type)
+static sly_symbol *add_named(const head *out, const sly_token *name, const sly_ctype *type)
 {
-    return sly_qualified(out->in->arena, type, use == SLEY_USE_IN_ ? SLY_CONST : 0);
+    return declare_object(out, name, add_argument(out, name, name->spelling->text, type));
 }
 
-static void parse_view(head *out, const sly_token *kind, const sly_ctype *type, int use)
+/* The type of a view, or of records, doesn't tell `out` from `inout`. */
+static void match_handle(head *out, const sly_token *where, const sly_ctype *type, bool is_pointer)
 {
-    sly_expect(out->in, ",");
-    const sley_index rank = (sley_index)sly_parse_constant(out->in)->integer;
-    const sley_parameter_ *const host = match(out, kind, use, type);
-    if (host->rank != rank || host->record)
-        refuse_mismatch(out, kind);
-    add_named(out, parse_name(out), sly_view_type(out->in, kind, element_for(out, use, type), rank));
+    int use = type->base->qualifiers & SLY_CONST ? SLEY_USE_IN_ : SLEY_USE_INOUT_;
+    if (out->position < out->kernel->parameter_count && out->kernel->parameters[out->position].use == SLEY_USE_OUT_ &&
+        (use == SLEY_USE_INOUT_ || !is_pointer))
+        use = SLEY_USE_OUT_;
+    const sley_parameter_ *const host = match(out, where, use, type->base);
+    const bool is_view = type->kind == SLY_C_VIEW;
+    if (host->is_pointer != is_pointer || host->is_each != (type->kind == SLY_C_RECORD) ||
+        (host->record == NULL) != is_view || (is_view && host->rank != type->length))
+        refuse_mismatch(out, where);
 }
 
-static void parse_records(head *out, const sly_token *kind, const sly_ctype *type)
+/* The argument is a view of rank 1, and the pointer a variable that starts at its element 0. As on the host, a pointer
+ * to rows of up to two axes has a view of their numbers. */
+static sly_object *add_pointer(head *out, const sly_token *where, const char *name, const sly_ctype *type)
 {
-    const int use = sly_is_among(kind, "each_in records_in") ? SLEY_USE_IN_ : SLEY_USE_INOUT_;
-    const bool is_each = sly_is_among(kind, "each each_in");
-    const sley_parameter_ *const host = match(out, kind, use, type);
-    if (!host->record || host->is_each != is_each)
-        refuse_mismatch(out, kind);
-    add_named(
-        out, parse_name(out),
-        sly_handle_of_records(out->in, kind, is_each ? SLY_C_RECORD : SLY_C_RECORDS, element_for(out, use, type)));
+    sly_parser *const in = out->in;
+    const sly_ctype *element = type->base;
+    for (int axis = 0; axis < 2 && element->kind == SLY_C_ARRAY; axis++)
+        element = element->base;
+    const sly_ctype *const view_type = sly_view_type(in, where, element, 1);
+    match_handle(out, where, view_type, true);
+    sly_object *const view = add_argument(out, where, sly_format_in(in->arena, "%s_view", name), view_type);
+    sly_expr *const start =
+        sly_element_at(in, where, sly_use_of(in->arena, where, view), sly_long(in->arena, where, 0));
+    start->is_array_start = true;
+    return sly_add_variable(in, &out->start, where, name, type,
+                            sly_converted(in->arena, sly_address_of(in->arena, where, start), type));
+}
+
+/* Takes the host's next parameter, and returns what the body sees of it. */
+static sly_object *add_leaf(head *out, const sly_token *where, const char *name, const sly_ctype *type)
+{
+    const bool is_pointer = out->position < out->kernel->parameter_count &&
+                            out->kernel->parameters[out->position].is_pointer && sly_is_pointer(type);
+    if (is_pointer)
+        return add_pointer(out, where, name, type);
+    if (sly_is_handle(type))
+        match_handle(out, where, type, false);
+    else
+        match(out, where, SLEY_USE_VALUE_, type);
+    return add_argument(out, where, name, type);
+}
+
+/* The host has a parameter for each leaf. */
+static sly_initializer *add_leaves(head *out, const sly_token *where, const char *path, const sly_ctype *type)
+{
+    sly_parser *const in = out->in;
+    if (!sly_is_bundle(type))
+        return sly_initializer_of(in, type, sly_use_of(in->arena, where, add_leaf(out, where, path, type)));
+    sly_initializer *const whole = sly_initializer_of(in, type, NULL);
+    for (int k = 0; k < type->tag->members.count; k++) {
+        const sly_member *const member = type->tag->members.items[k];
+        sly_initializer *const part =
+            add_leaves(out, member->where, sly_format_in(in->arena, "%s_%s", path, member->name), member->type);
+        part->whole = whole;
+        part->position = k;
+        sly_add_item(in->arena, &whole->parts, part);
+    }
+    return whole;
+}
+
+static sly_object *add_bundle(head *out, const sly_token *name, const sly_ctype *type)
+{
+    sly_kernel_bundle *const bundle = SLY_NEW(out->in->arena, sly_kernel_bundle);
+    bundle->first_parameter = out->position;
+    sly_initializer *const leaves = add_leaves(out, name, name->spelling->text, type);
+    sly_object *const object = sly_add_variable(out->in, &out->start, name, name->spelling->text, type, NULL);
+    object->initializer = leaves;
+    bundle->object = object;
+    sly_add_item(out->in->arena, &out->bundles, bundle);
+    return object;
+}
+
+static void parse_argument(head *out, const sly_token *kind)
+{
+    const sly_ctype *const type = sly_parse_argument_type(out->in, kind);
+    const sly_token *const name = parse_name(out);
+    declare_object(out, name,
+                   sly_is(kind, "bundle") ? add_bundle(out, name, type)
+                                          : add_leaf(out, kind, name->spelling->text, type));
+}
+
+static void parse_each(head *out, const sly_token *kind, const sly_ctype *record)
+{
+    const sly_ctype *const element = sly_qualified(out->in->arena, record, sly_is(kind, "each_in") ? SLY_CONST : 0);
+    const sly_ctype *const type = sly_handle_of_records(out->in, kind, SLY_C_RECORD, element);
+    match_handle(out, kind, type, false);
+    add_named(out, parse_name(out), type);
 }
 
 static void parse_log(head *out, const sly_token *kind, const sly_ctype *type)
@@ -155,21 +225,12 @@ static void parse_tile_array(head *out, const sly_token *kind, const sly_ctype *
     }
 }
 
-/* parameter = kind "(" type-name "," ... ")" */
-static void parse_parameter(head *out)
+/* The kinds that only a kernel has. */
+static void parse_own_parameter(head *out, const sly_token *kind)
 {
-    const sly_token *const kind = sly_expect_identifier(out->in);
-    sly_expect(out->in, "(");
     const sly_ctype *const type = sly_parse_type_name(out->in);
-    if (sly_is(kind, "value")) {
-        match(out, kind, SLEY_USE_VALUE_, type);
-        add_named(out, parse_name(out), type);
-    } else if (sly_is(kind, "in")) {
-        parse_view(out, kind, type, SLEY_USE_IN_);
-    } else if (sly_is(kind, "inout") || sly_is(kind, "out")) {
-        parse_view(out, kind, type, sly_is(kind, "out") ? SLEY_USE_OUT_ : SLEY_USE_INOUT_);
-    } else if (sly_is_among(kind, "each each_in records records_in")) {
-        parse_records(out, kind, type);
+    if (sly_is_among(kind, "each each_in")) {
+        parse_each(out, kind, type);
     } else if (sly_is(kind, "log")) {
         parse_log(out, kind, type);
     } else if (sly_is_among(kind, "sum minimum maximum reduction")) {
@@ -179,6 +240,17 @@ static void parse_parameter(head *out)
     } else {
         refuse_mismatch(out, kind);
     }
+}
+
+/* parameter = kind "(" type-name "," ... ")" */
+static void parse_parameter(head *out)
+{
+    const sly_token *const kind = sly_expect_identifier(out->in);
+    sly_expect(out->in, "(");
+    if (sly_is_among(kind, SLY_ARGUMENT_KINDS))
+        parse_argument(out, kind);
+    else
+        parse_own_parameter(out, kind);
     sly_expect(out->in, ")");
 }
 
@@ -324,6 +396,7 @@ sly_module *sly_parse_kernel(sly_arena *arena, sly_program *program, const sley_
     sly_add_item(arena, &in.entries, module->body);
     for (int k = 0; k < in.entries.count; k++)
         sly_reach(&in, in.entries.items[k]);
+    sly_split_bundles(module, &out.bundles);
     return module;
 }
 

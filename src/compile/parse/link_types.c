@@ -7,15 +7,15 @@ static bool have_same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-static bool is_record(const sly_tag *tag)
+static bool is_from_macro(const sly_tag *tag)
 {
-    return sly_is(tag->where, "SLEY_RECORD");
+    return sly_is_among(tag->where, "SLEY_RECORD SLEY_BUNDLE");
 }
 
 /* As it was written: a typedef also gives an untagged struct a name. */
 static const char *tag_name(const sly_tag *tag)
 {
-    const sly_token *const name = is_record(tag) ? tag->where->next->next : sly_skip_attributes(tag->where->next);
+    const sly_token *const name = is_from_macro(tag) ? tag->where->next->next : sly_skip_attributes(tag->where->next);
     return sly_is_identifier(name) ? name->spelling->text : NULL;
 }
 
@@ -47,7 +47,7 @@ static bool may_be_compatible(sly_parser *in, const sly_tag *a, const sly_tag *b
     if (a->where->spelling->arena == b->where->spelling->arena || !sly_is(a->where, b->where->spelling->text) ||
         !have_same_text(tag_name(a), tag_name(b)))
         return false;
-    if (is_record(a))
+    if (is_from_macro(a))
         return true;
     const sly_token *mine = body_of(a), *theirs = body_of(b);
     do {

@@ -8,7 +8,7 @@ typedef struct outliner {
 
 static const char type_keywords[] = "void _Bool char short int long signed unsigned float double _Complex __auto_type "
                                     "__int128 _Float16 struct union enum __typeof__ sley_in sley_inout sley_ref "
-                                    "sley_const_ref sley_records sley_const_records __complex__";
+                                    "sley_const_ref sley_records sley_const_records sley_bundle __complex__";
 static const char other_keywords[] =
     "auto break case const continue default do else extern for goto if inline register restrict return sizeof static "
     "switch typedef volatile while _Alignas _Alignof _Atomic _Generic _Noreturn _Static_assert _Thread_local "
@@ -16,7 +16,7 @@ static const char other_keywords[] =
 
 /* Those whose brackets are part of the specifiers. */
 static const char bracketed_specifiers[] = "__typeof__ _Alignas _Atomic __attribute__ __asm__ sley_in sley_inout "
-                                           "sley_ref sley_const_ref sley_records sley_const_records";
+                                           "sley_ref sley_const_ref sley_records sley_const_records sley_bundle";
 
 static void intern_list(sly_arena *arena, const char *list)
 {
@@ -221,7 +221,7 @@ static const sly_token *outline_macro(const outliner *out, sly_token *first)
     if (!sly_is(first->next, "(") || !sly_is_identifier(first->next->next))
         return NULL;
     const sly_token *const name = first->next->next, *const after = sly_after(first->next);
-    if (sly_is(first, "SLEY_RECORD")) {
+    if (sly_is_among(first, "SLEY_RECORD SLEY_BUNDLE")) {
         first->definition = ++*out->definitions;
         bind(out, name, SLY_BINDS_RECORD, first);
         return after;

@@ -11,7 +11,7 @@ typedef enum sly_binding_kind {
     SLY_BINDS_FUNCTION,
     SLY_BINDS_ENUMERATOR,
     SLY_BINDS_TAG,
-    SLY_BINDS_RECORD, /* both a tag and a typedef */
+    SLY_BINDS_RECORD, /* or a bundle: both a tag and a typedef */
     SLY_BINDS_KERNEL  /* or an operator, or a predicate */
 } sly_binding_kind;
 

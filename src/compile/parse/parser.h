@@ -285,6 +285,22 @@ const sly_ctype *sly_parse_handle_type(sly_parser *in);
 sly_expr *sly_element_at(sly_parser *in, const sly_token *where, sly_expr *view, sly_expr *index); /* NULL at rank 0 */
 sly_expr *sly_size_along(sly_parser *in, const sly_token *where, sly_expr *view, sly_expr *axis);
 
+/* bundles.c: the kinds that a bundle's members can have, and the type that the body sees for one of them.
+ * argument-type = bundle-name | type-name ("," rank)? */
+#define SLY_ARGUMENT_KINDS "value in inout out pointer records records_in bundle"
+const sly_ctype *sly_parse_argument_type(sly_parser *in, const sly_token *kind);
+const sly_ctype *sly_parse_bundle_name(sly_parser *in);
+void sly_parse_bundle_members(sly_parser *in, sly_tag *tag);
+
+/* split_bundles.c. A kernel's bundle is a variable, whose initialiser names an object for each leaf. */
+typedef struct sly_kernel_bundle {
+    const sly_object *object;
+    int first_parameter;
+} sly_kernel_bundle;
+
+/* Once all functions are reached. */
+void sly_split_bundles(sly_module *module, const sly_list *kernel_bundles);
+
 /* records.c */
 const sly_ctype *sly_handle_of_records(sly_parser *in, const sly_token *where, sly_ctype_kind kind,
                                        const sly_ctype *record);

@@ -2,7 +2,8 @@
 #include "base/util.h"
 #include "compile/parse/complex.h"
 
-static const char handle_keywords[] = "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records";
+static const char handle_keywords[] =
+    "sley_in sley_inout sley_ref sley_const_ref sley_records sley_const_records sley_bundle";
 static const char statement_keywords[] =
     "break case continue default do else for goto if return sizeof switch while "
     "_Alignof _Generic _Static_assert __asm__ __label__ sley_unroll sley_phase sley_for";

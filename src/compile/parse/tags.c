@@ -29,7 +29,8 @@ static const sly_ctype *new_struct(sly_parser *in, const sly_token *keyword, con
     sly_ctype *const type = SLY_NEW(in->arena, sly_ctype);
     type->kind = SLY_C_STRUCT;
     type->tag = SLY_NEW(in->arena, sly_tag);
-    *type->tag = (sly_tag){name ? name->spelling->text : NULL, keyword, .is_union = sly_is(keyword, "union")};
+    *type->tag = (sly_tag){name ? name->spelling->text : NULL, keyword, .is_union = sly_is(keyword, "union"),
+                           .is_bundle = sly_is(keyword, "SLEY_BUNDLE")};
     return type;
 }
 
@@ -177,7 +178,7 @@ const sly_ctype *sly_type_defined_at(sly_parser *in, const sly_token *keyword)
         return *type;
     if (!sly_is(keyword, "enum")) {
         const sly_token *const name =
-            sly_is(keyword, "SLEY_RECORD") ? keyword->next->next : sly_skip_attributes(keyword->next);
+            sly_is_among(keyword, "SLEY_RECORD SLEY_BUNDLE") ? keyword->next->next : sly_skip_attributes(keyword->next);
         *type = new_struct(in, keyword, sly_is_identifier(name) ? name : NULL);
         sly_share_struct(in, type);
         return *type;
@@ -198,6 +199,8 @@ const sly_ctype *sly_complete(sly_parser *in, const sly_token *where, const sly_
         tag->is_being_completed = true;
         if (sly_is(tag->where, "SLEY_RECORD"))
             sly_parse_record_fields(in, tag);
+        else if (tag->is_bundle)
+            sly_parse_bundle_members(in, tag);
         else
             parse_members(in, tag, parse_head(in).attributes);
         sly_return_to(in, position);

@@ -9,12 +9,18 @@ const sly_ctype *sly_view_type(sly_parser *in, const sly_token *where, const sly
 }
 
 /* handle-type = ("sley_in" | "sley_inout") "(" type-name "," constant ")"
- *             | ("sley_ref" | "sley_const_ref" | "sley_records" | "sley_const_records") "(" type-name ")" */
+ *             | ("sley_ref" | "sley_const_ref" | "sley_records" | "sley_const_records") "(" type-name ")"
+ *             | "sley_bundle" "(" identifier ")" */
 const sly_ctype *sly_parse_handle_type(sly_parser *in)
 {
     const sly_token *const keyword = sly_advance(in);
     const bool is_const = sly_is_among(keyword, "sley_in sley_const_ref sley_const_records");
     sly_expect(in, "(");
+    if (sly_is(keyword, "sley_bundle")) {
+        const sly_ctype *const bundle = sly_parse_bundle_name(in);
+        sly_expect(in, ")");
+        return bundle;
+    }
     const sly_ctype *type = sly_qualified(in->arena, sly_parse_type_name(in), is_const ? SLY_CONST : 0);
     if (sly_is_among(keyword, "sley_in sley_inout")) {
         sly_expect(in, ",");

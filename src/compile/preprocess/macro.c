@@ -234,6 +234,8 @@ static void expand_built_in(sly_arena *arena, sly_token *token, sly_token **inpu
         return;
     if (sly_is_among(token, "SLEY_KERNEL SLEY_TILE_KERNEL SLEY_RECORD")) {
         paint_parameter_kinds(arena, peek(input), sly_is(token, "SLEY_TILE_KERNEL") ? 3 : 2);
+    } else if (sly_is(token, "SLEY_BUNDLE")) {
+        paint_parameter_kinds(arena, peek(input), 1);
     } else if (sly_is(token, "sley_for")) {
         paint_parameter_kinds(arena, peek(input), 3);
     } else if (sly_is(token, "__LINE__")) {

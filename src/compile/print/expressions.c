@@ -63,7 +63,7 @@ static void print_place(sly_printer *out, sly_expr *place)
         print_operand(out, "", first, ANY, ", ");
         print_operand(out, "", place->operands[1], ANY, ")");
     } else {
-        const bool is_checked = out->translation->dialect.checks_bounds;
+        const bool is_checked = out->translation->dialect.checks_bounds && !place->is_array_start;
         SLY_PUT(out, "%s(%s, ", is_checked ? "sley_checked_at" : "sley_at", sly_stored_type(out, place->type));
         if (is_checked)
             print_site(out, place->where, "");

@@ -121,6 +121,7 @@ typedef struct sly_expr {
         const sly_ctype *operation_type; /* of an assignment */
     };
     bool is_postfix;
+    bool is_array_start; /* the element that a pointer parameter starts at: no access, and the array may be empty */
     bool is_only_tested; /* its value is used only as true or false */
 
     bool has_effects;          /* see analysis/pointers.h */
@@ -287,6 +288,8 @@ typedef struct sly_module {
     sly_function *body;
     const sly_ctype *parameter_types[SLEY_MAX_PARAMETERS_];
     int shared_count;
+    uint64_t unused_members; /* a bit for each parameter that is a bundle's, and that no code names */
+    bool skips_operands;     /* of a hint, which the host evaluates */
 
     sly_list functions; /* each after those that it calls */
     sly_list tables;    /* the static objects, each after those that it points to */

@@ -85,6 +85,9 @@ typedef struct sly_tag {
     int record_width; /* 0 unless it is from SLEY_RECORD */
     struct sly_function *reader, *writer;
 
+    bool is_bundle;
+    int leaf_count; /* of a bundle: its members, with those of each bundle in it in that one's place */
+
     const char *printed_name;
 } sly_tag;
 
@@ -157,6 +160,16 @@ static inline bool sly_is_scalar(const sly_ctype *type)
 static inline bool sly_is_aggregate(const sly_ctype *type)
 {
     return type->kind == SLY_C_ARRAY || type->kind == SLY_C_STRUCT;
+}
+
+static inline bool sly_is_bundle(const sly_ctype *type)
+{
+    return type->tag && type->tag->is_bundle;
+}
+
+static inline int sly_leaf_count(const sly_ctype *type)
+{
+    return sly_is_bundle(type) ? type->tag->leaf_count : 1;
 }
 
 /* A view, or a reference to records. */

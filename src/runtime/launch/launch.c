@@ -2,11 +2,21 @@
 #include "base/util.h"
 #include "runtime/device/current.h"
 #include "runtime/launch/bounds.h"
+#include "runtime/launch/flat_kernel.h"
 #include "runtime/launch/kernel.h"
 #include "runtime/memory/plain_wrap.h"
 #include "runtime/queue/pending_findings.h"
 
 static const sley_extent no_origin;
+
+/* A call of a kernel that has no bundles left. Each mask has a bit for each parameter. */
+typedef struct call {
+    const sley_kernel_ *kernel;
+    const sley_extent *origin, *extent;
+    const void *const *arguments;
+    uint64_t unused;    /* its array is neither checked nor moved */
+    uint64_t only_read; /* whatever its kind allows */
+} call;
 
 static sley_status check_indices(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
                                  sley_index *count)
@@ -45,8 +55,27 @@ static sley_status check_reach(const sly_use *use, sley_index first, sley_index 
                     first + count - 1, sly_describe_array(use->view, use->role).text, use->view->extent.size[0]);
 }
 
+/* Whatever could be made a contiguous view of rank 1 has been. */
+static sley_status check_pointer(const sley_parameter_ *parameter, const sly_use *use)
+{
+    const sley_array *const view = use->view;
+    if (!sly_same_type(view->type, parameter->type)) {
+        const sley_status status = sly_check_element_type(use, parameter->type, "the parameter points to");
+        if (status != SLEY_OK)
+            return status;
+    }
+    if (view->extent.rank == 1 && view->stride[0] == 1 && !sly_is_blocked(view))
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_LAYOUT,
+                    "%s is not contiguous in row-major order, as a pointer's array must be: pass a copy, or take it "
+                    "as a view",
+                    sly_describe_array(view, use->role).text);
+}
+
 static sley_status check_view(const sley_parameter_ *parameter, const sly_use *use)
 {
+    if (parameter->is_pointer)
+        return check_pointer(parameter, use);
     if (parameter->use == SLEY_USE_REDUCTION_ && sly_element_count(&use->view->extent) != 1)
         return sly_fail(SLEY_ERROR_SIZE, "%s has extent %s, but a reduction's result is one element",
                         sly_describe_array(use->view, use->role).text, sly_describe_extent(&use->view->extent).text);
@@ -79,33 +108,36 @@ static bool old_elements_have_a_cost(const sly_buffer *buffer, const sly_device 
 }
 
 /* Spares `out` views their upload where that is certain to lose nothing. */
-static void find_replaced_views(sly_use *use, const sly_device *device, const sly_given_launch *given)
+static void find_replaced_views(sly_use *use, uint64_t arrays, const sly_device *device, const sly_given_launch *given)
 {
-    for (int k = 0; k < given->kernel->parameter_count; k++) {
-        const int kind = given->kernel->parameters[k].use;
-        if (kind == SLEY_USE_VALUE_)
+    for (; arrays; arrays &= arrays - 1, use++) {
+        const int k = __builtin_ctzll(arrays);
+        if (given->kernel->parameters[k].use != SLEY_USE_OUT_ || use->mode == SLY_READS ||
+            !old_elements_have_a_cost(use->buffer, device))
             continue;
-        if (kind == SLEY_USE_OUT_ && old_elements_have_a_cost(use->buffer, device)) {
-            if (sly_replaces_view(given, k))
-                use->mode = SLY_REPLACES;
-            else
-                use->is_discarded = sly_was_discarded(use);
-        }
-        use++;
+        if (sly_replaces_view(given, k))
+            use->mode = SLY_REPLACES;
+        else
+            use->is_discarded = sly_was_discarded(use);
     }
 }
 
-static int list_uses(sly_use *uses, const sley_kernel_ *kernel, const void *const *arguments)
+/* `*arrays` gets a bit for each parameter that has a use. */
+static int list_uses(sly_use *uses, uint64_t *arrays, const call *given)
 {
+    const sley_kernel_ *const kernel = given->kernel;
     int count = 0;
+    *arrays = 0;
     for (int k = 0; k < kernel->parameter_count; k++) {
         const int use = kernel->parameters[k].use;
-        if (use == SLEY_USE_VALUE_)
+        const uint64_t bit = (uint64_t)1 << k;
+        if (use == SLEY_USE_VALUE_ || (given->unused & bit))
             continue;
-        uses[count].view = arguments[k];
+        *arrays |= bit;
+        uses[count].view = given->arguments[k];
         uses[count].call = kernel->name;
         uses[count].role = kernel->parameters[k].name;
-        uses[count++].mode = mode_of(use);
+        uses[count++].mode = given->only_read & bit ? SLY_READS : mode_of(use);
     }
     return count;
 }
@@ -119,19 +151,33 @@ static bool any_overlap(const sly_use *uses, int count)
     return false;
 }
 
-static sley_status check_views(const sley_kernel_ *kernel, const sly_use *use, const sley_extent *origin,
-                               const sley_extent *extent)
+static sley_status check_views(const sley_kernel_ *kernel, const sly_use *use, uint64_t arrays,
+                               const sley_extent *origin, const sley_extent *extent)
 {
     sley_status status = SLEY_OK;
-    for (int k = 0; status == SLEY_OK && k < kernel->parameter_count; k++) {
-        if (kernel->parameters[k].use == SLEY_USE_VALUE_)
-            continue;
-        status = check_view(&kernel->parameters[k], use);
-        if (status == SLEY_OK && kernel->parameters[k].is_each)
+    for (; status == SLEY_OK && arrays; arrays &= arrays - 1, use++) {
+        const sley_parameter_ *const parameter = &kernel->parameters[__builtin_ctzll(arrays)];
+        status = check_view(parameter, use);
+        if (status == SLEY_OK && parameter->is_each)
             status = check_reach(use, origin->size[0], extent->size[0]);
-        use++;
     }
     return status;
+}
+
+/* The host's description of a struct has only its size and alignment, and the compiler adds the rest. */
+static sley_status check_structs(const sley_kernel_ *kernel, const sly_kernel *state, const sly_use *use,
+                                 uint64_t arrays)
+{
+    for (; arrays; arrays &= arrays - 1, use++) {
+        const int k = __builtin_ctzll(arrays);
+        sley_type type = kernel->parameters[k].type;
+        type.fingerprint = state->fingerprints[k];
+        if (type.fingerprint != 0 && !sly_same_type(use->view->type, type))
+            return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but the parameter is of %s",
+                            sly_describe_array(use->view, use->role).text, sly_describe_type(use->view->type).text,
+                            sly_describe_type_beside(type, use->view->type).text);
+    }
+    return SLEY_OK;
 }
 
 static void bind_blocks(sly_argument *argument, const sly_use *use)
@@ -150,11 +196,16 @@ static sley_index byte_of_result(const sley_array *view)
     return sly_leaf_byte(&blocking, view->offset, 0, view->type.size);
 }
 
-static void bind_arguments(sly_launch *launch, const void *const *arguments, const sly_use *use)
+static void bind_arguments(sly_launch *launch, const void *const *arguments, uint64_t arrays, const sly_use *use)
 {
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         if (launch->kernel->parameters[k].use == SLEY_USE_VALUE_) {
             launch->arguments[k].value = arguments[k];
+            continue;
+        }
+        if (!(arrays >> k & 1)) {
+            const sley_array *const empty = arguments[k];
+            launch->arguments[k] = (sly_argument){.size = empty->extent.size, .stride = empty->stride, .array = empty};
             continue;
         }
         launch->arguments[k] = (sly_argument){.memory = use->replica ? use->replica->memory : NULL,
@@ -173,18 +224,16 @@ static void bind_arguments(sly_launch *launch, const void *const *arguments, con
 }
 
 /* What a launch with no indices does. */
-static sley_status write_identities(sly_queue *queue, const sley_kernel_ *kernel, sly_use *use)
+static sley_status write_identities(sly_queue *queue, const sley_kernel_ *kernel, sly_use *use, uint64_t arrays)
 {
     sly_totals totals;
     sley_status status = SLEY_OK;
     kernel->fold(totals.bytes, NULL);
-    for (const sley_parameter_ *parameter = kernel->parameters;
-         parameter < kernel->parameters + kernel->parameter_count; parameter++) {
-        if (status == SLEY_OK && parameter->use == SLEY_USE_REDUCTION_ &&
-            (status = sly_place(use, 1, queue)) == SLEY_OK)
+    for (; status == SLEY_OK && arrays; arrays &= arrays - 1, use++) {
+        const sley_parameter_ *const parameter = &kernel->parameters[__builtin_ctzll(arrays)];
+        if (parameter->use == SLEY_USE_REDUCTION_ && (status = sly_place(use, 1, queue)) == SLEY_OK)
             status = sly_queue_fill(queue, use->replica->memory, use->view,
                                     (sly_pattern){totals.bytes + parameter->offset, parameter->type.size});
-        use += parameter->use != SLEY_USE_VALUE_;
     }
     return status;
 }
@@ -201,13 +250,16 @@ static void count_in_tiles(sly_launch *launch, sley_index tiles[3])
     launch->size = tiles;
 }
 
-static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const sley_extent *origin,
-                             const sley_extent *extent, const void *const *arguments)
+static sley_status launch_on(sly_queue *queue, const call *called)
 {
+    const sley_kernel_ *const kernel = called->kernel;
+    const sley_extent *const origin = called->origin, *const extent = called->extent;
+    const void *const *const arguments = called->arguments;
     sly_launch launch; /* large, so only what is used gets set */
     sly_use uses[SLEY_MAX_PARAMETERS_];
     sley_index tiles[3];
-    const int count = list_uses(uses, kernel, arguments);
+    uint64_t arrays;
+    const int count = list_uses(uses, &arrays, called);
 
     /* Arrays first: a failed array's cause says more than the wrong rank of its extent. */
     sley_status status = sly_lock(uses, count);
@@ -215,20 +267,22 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
         return status;
     status = check_indices(kernel, origin, extent, &launch.count);
     if (status == SLEY_OK)
-        status = check_views(kernel, uses, origin ? origin : &no_origin, extent);
+        status = check_views(kernel, uses, arrays, origin ? origin : &no_origin, extent);
     if (status == SLEY_OK && launch.count == 0 && kernel->totals_size > 0)
-        status = write_identities(queue, kernel, uses);
+        status = write_identities(queue, kernel, uses, arrays);
     if (status != SLEY_OK || launch.count == 0)
         return sly_unlock(uses, count, status);
 
     status = sly_kernel_state(kernel, &launch.state);
+    if (status == SLEY_OK && launch.state->has_fingerprints)
+        status = check_structs(kernel, launch.state, uses, arrays);
     if (status != SLEY_OK)
         return sly_unlock(uses, count, status);
     const sly_given_launch given = {kernel, &launch.state->summary, origin ? origin->size : no_origin.size,
                                     extent->size, arguments};
     status = sly_check_bounds(&given);
     if (status == SLEY_OK) {
-        find_replaced_views(uses, queue->device, &given);
+        find_replaced_views(uses, arrays, queue->device, &given);
         status = sly_place(uses, count, queue);
     }
     if (status == SLEY_OK) {
@@ -238,7 +292,7 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
         if (kernel->tile[0] > 0)
             count_in_tiles(&launch, tiles);
         launch.overlap = any_overlap(uses, count);
-        bind_arguments(&launch, arguments, uses);
+        bind_arguments(&launch, arguments, arrays, uses);
         status = queue->commands->launch(queue->target, &launch);
         if (launch.state->asserts || queue->device->backend->checks_program)
             sly_expect_finding(queue);
@@ -249,12 +303,35 @@ static sley_status launch_on(sly_queue *queue, const sley_kernel_ *kernel, const
     return sly_unlock(uses, count, status);
 }
 
+/* Kept out of line, so that other launches don't have its frame. */
+__attribute__((noinline)) static sley_status flatten_and_launch(sly_queue *queue, call called)
+{
+    const sly_flat_kernel *flat;
+    sly_kernel *state;
+    sley_status status = sly_flatten_kernel(called.kernel, &flat);
+    if (status == SLEY_OK)
+        status = sly_kernel_state(&flat->kernel, &state);
+    if (status != SLEY_OK)
+        return status;
+
+    sly_flat_arguments arguments;
+    sly_flatten_arguments(&arguments, flat, called.arguments, state->summary.unused);
+    called.kernel = &flat->kernel;
+    called.arguments = arguments.list;
+    called.unused = state->summary.unused;
+    /* C programs often leave out a `const`, and a bundle's kinds are for all the kernels that take it. */
+    if (state->summary.is_known)
+        called.only_read = (flat->pointers | flat->members) & ~state->summary.written;
+    return launch_on(queue, &called);
+}
+
 sley_status sley_launch_(const sley_kernel_ *kernel, const sley_extent *origin, const sley_extent *extent,
                          const void *const *arguments)
 {
+    const call called = {kernel, origin, extent, arguments, 0, 0};
     sly_queue *queue;
     sley_status status = sly_current_queue(&queue);
     if (status == SLEY_OK)
-        status = launch_on(queue, kernel, origin, extent, arguments);
+        status = kernel->flattened ? flatten_and_launch(queue, called) : launch_on(queue, &called);
     return sly_report(kernel->name, status);
 }
