@@ -57,8 +57,8 @@ SLEY_KERNEL(other, (i), inout(int, 1, cells))
 #if MISTAKE == 1
     sley_at(cells, i) = elsewhere;
 #elif MISTAKE == 2
-    int *cell = &sley_at(cells, i);
-    *cell = 1;
+    static int count;
+    sley_at(cells, i) = count++;
 #elif MISTAKE == 3
     sley_at(cells, i, i) = 1;
 #endif
@@ -77,11 +77,10 @@ gives 0 '^kernels.h: 2 kernels, accepted by NVRTC .* and OpenCL' "$@"
 gives 0 'saxpy.c: 1 kernel,' check "$SOURCE/examples/saxpy.c"
 (export SLEY_CUDA_ARCH=99 && gives 1 "SLEY_CUDA_ARCH is '99', and NVRTC .* knows only .*80, 86" "$@")
 for language in cuda opencl; do
-    gives 1 '^kernels.h:8: error: .*elsewhere' "$@" -D MISTAKE=1 --for $language
+    gives 1 '^kernels.h:8:25: error: .*elsewhere' "$@" -D MISTAKE=1 --for $language
 done
-gives 0 'accepted by NVRTC' "$@" -DMISTAKE=2 --for cuda
-gives 1 '^kernels.h:10: error: .*address space' "$@" -DMISTAKE=2
-holds '[(r["kernel"], "sley_global" in r["messages"]) for r in it if not r["ok"]][0] == ("other", True)' "$@" -DMISTAKE=2
+gives 1 '^kernels.h:1[01]:[0-9]*: error: .*count' "$@" -DMISTAKE=2
+holds '[(r["kernel"], "count" in r["messages"]) for r in it if not r["ok"]][0] == ("other", True)' "$@" -DMISTAKE=2
 (hide_opencl && gives 0 'warning: nothing is checked for opencl' "$@" && gives 1 'no device compiler' "$@" --for opencl)
 
 expect "$SLEY_CACHE_DIR" "$sley" cache path

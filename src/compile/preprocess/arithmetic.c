@@ -162,7 +162,7 @@ static value parse_choice(parser *in, bool condition, bool is_live)
 static value parse_expression(parser *in, int lowest, bool is_live)
 {
     value left = parse_operand(in, is_live);
-    while (precedence(in->token) > lowest) {
+    while (in->token && precedence(in->token) > lowest) {
         const sly_token *const operation = in->token;
         const bool is_decided = sly_is(operation, left.bits ? "||" : "&&");
         in->token = operation->next;

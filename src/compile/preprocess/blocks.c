@@ -97,9 +97,11 @@ int sly_count_imports(const sley_block_ *block)
 
 bool sly_is_stale(const sley_block_ *block)
 {
-    const size_t name_size = block->copy_name ? strlen(block->copy_name) + 1 : 0;
+    if (!block->copies)
+        return false;
+    const size_t name_size = strlen(block->copy_name) + 1;
     bool has_copy = false;
-    for (const char *at = block->copies; at && at < block->copies_end; at += strlen(at) + 1) {
+    for (const char *at = block->copies; at < block->copies_end; at += strlen(at) + 1) {
         if (strcmp(at, block->copy_name) != 0)
             continue;
         if (strcmp(at + name_size, block->text) == 0)

@@ -88,7 +88,7 @@ static const sly_token *guard_of(const sly_token *directive, const sly_token *fi
 bool sly_has_guard(sly_arena *arena, sly_token *file)
 {
     const sly_token *const directive = file ? sly_directive_name(file) : NULL;
-    if (!sly_is_among(directive, "if ifndef"))
+    if (!directive || !sly_is_among(directive, "if ifndef"))
         return false;
     sly_token *first = file->next;
     while (first && !first->starts_line)

@@ -19,7 +19,7 @@ static void obey_pack(sly_preprocessor *all, const sly_token *pragma, const sly_
         all->packing_depth--;
         token = token->next;
     }
-    if (sly_is_among(token, "1 2 4 8 16")) {
+    if (token && sly_is_among(token, "1 2 4 8 16")) {
         all->packings[all->packing_depth] = (uint8_t)strtol(token->spelling->text, NULL, 10);
         token = token->next;
     }

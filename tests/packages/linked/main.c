@@ -25,7 +25,7 @@ SLEY_CODE(
 
 int main(void)
 {
-    real results[4], values[2] = {3, 4};
+    real results[4] = {0}, values[2] = {3, 4};
     sley_array to = sley_wrap(results, 4), from = sley_wrap(values, 2);
     sley_must(measure(to.extent, to, from));
     printf("%g %g %g %g\n", results[0], results[1], results[2], results[3]);
