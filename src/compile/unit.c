@@ -1,8 +1,8 @@
 #include "compile/unit.h"
 
 #include "base/util.h"
-#include "compile/embedded.h"
 #include "compile/parse/outline.h"
+#include "compile/parse/prelude.h"
 #include "compile/preprocess/blocks.h"
 #include "compile/preprocess/preprocess.h"
 
@@ -36,26 +36,34 @@ static void write_key(sly_text *key, const sley_block_ *block, const char *macro
     }
 }
 
-static void read_unit(sly_unit *unit, const sley_block_ *blocks, const char *macros, bool locate)
+/* Returns the optional parts of the prelude that the program needs. It is outlined only if it has them. */
+static unsigned read_with(sly_unit *unit, const sley_block_ *blocks, const char *macros, bool locate, unsigned parts)
 {
-    static const struct {
-        const char *text, *name;
-    } prelude[] = {{sly_c_language_h, "sley/c_language.h"}, {sly_c_limits_h, "sley/c_limits.h"},
-                   {sly_c_bits_h, "sley/c_bits.h"},         {sly_c_ctype_h, "sley/c_ctype.h"},
-                   {sly_c_string_h, "sley/c_string.h"},     {sly_c_stdlib_h, "sley/c_stdlib.h"},
-                   {sly_c_math_h, "sley/c_math.h"},         {sly_complex_float_h, "sley/complex_float.h"},
-                   {sly_c_complex_h, "sley/c_complex.h"},   {sly_complex_double_h, "sley/complex_double.h"},
-                   {sly_c_complex_h, "sley/c_complex.h"},   {sly_language_h, "sley/language.h"},
-                   {sly_vectors_h, "sley/vectors.h"},       {sly_vector_functions_h, "sley/vector_functions.h"},
-                   {sly_random_h, "sley/random.h"}};
     sly_arena *const arena = unit->arena;
     if (setjmp(arena->escape) != 0)
-        return;
+        return 0;
+    unit->definitions = 0;
+    sly_read_prelude(arena, parts, &unit->definitions);
+    sly_token *const program = sly_preprocess(arena, blocks, macros, locate);
+    const unsigned needed = parts ? parts : sly_prelude_parts_for(program);
+    if (needed == parts)
+        sly_outline(arena, program, false, &unit->definitions);
+    return needed;
+}
+
+static sley_status read_unit(sly_unit *unit, const sley_block_ *blocks, const char *macros, bool locate)
+{
     unit->flags = blocks ? blocks->flags : 0;
-    sly_intern_keywords(arena);
-    for (int k = 0; k < SLY_LENGTH(prelude); k++)
-        sly_outline(arena, sly_preprocess_prelude(arena, prelude[k].text, prelude[k].name), true, &unit->definitions);
-    sly_outline(arena, sly_preprocess(arena, blocks, macros, locate), false, &unit->definitions);
+    if (!(unit->arena = calloc(1, sizeof *unit->arena)))
+        return sly_out_of_memory();
+    const unsigned parts = read_with(unit, blocks, macros, locate, 0);
+    if (parts) {
+        sly_free_arena(unit->arena);
+        if (!(unit->arena = calloc(1, sizeof *unit->arena)))
+            return sly_out_of_memory();
+        (void)read_with(unit, blocks, macros, locate, parts);
+    }
+    return unit->arena->status;
 }
 
 static void free_unit(sly_unit *unit)
@@ -122,13 +130,9 @@ sley_status sly_acquire_unit(const sley_block_ *blocks, const char *macros, bool
     sley_status status = sly_text_status(&made->key);
     if (status == SLEY_OK && made->key.size > 0)
         *unit = find_kept(&made->key);
-    if (status == SLEY_OK && !*unit && !(made->arena = calloc(1, sizeof *made->arena)))
-        status = sly_out_of_memory();
-    if (made->arena) {
-        read_unit(made, blocks, macros, locate);
-        status = made->arena->status;
-        *is_spent = sly_is_spent(made->arena);
-    }
+    if (status == SLEY_OK && !*unit)
+        status = read_unit(made, blocks, macros, locate);
+    *is_spent = made->arena && sly_is_spent(made->arena);
     if (!made->arena || status != SLEY_OK) {
         free_unit(made);
         return status;

@@ -30,6 +30,11 @@ defines weak.c '__attribute__((weak)) double f(void) { return 3; }'
 build_program strong caller.c weak.c two.c
 expect 2 ./strong
 
+calls complex.c 'double _Complex square(double _Complex z);' '__real__(square(__builtin_complex(1., 2.)) + 1)'
+defines square.c 'double _Complex square(double _Complex z) { return z * z; }'
+build_program complex complex.c square.c
+expect -2 ./complex
+
 # Each plugin has its own f, and the first is gone when the third is loaded.
 calls plugin.c 'double f(void);' 'f()' run
 cat >loader.c <<'END'

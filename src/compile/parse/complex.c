@@ -14,8 +14,8 @@ const sly_ctype *sly_complex_type(sly_parser *in, const sly_token *where, const 
                    sly_spell_type(in->arena, part));
     const char *const name = name_for(in, "", part);
     const sly_position position = sly_leave_for(in, where);
-    const sly_symbol *const symbol =
-        sly_look_up(in, sly_find_spelling(in->program->own.unit->arena, name), SLY_ORDINARY_NAMES);
+    const sly_spelling *const spelling = sly_find_spelling(where->spelling->arena, name);
+    const sly_symbol *const symbol = spelling ? sly_look_up(in, spelling, SLY_ORDINARY_NAMES) : NULL;
     sly_return_to(in, position);
     if (!symbol || symbol->kind != SLY_SYMBOL_TYPE || !symbol->type->tag ||
         sly_complete(in, where, symbol->type)->tag->members.count != 2)

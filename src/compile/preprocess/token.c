@@ -73,7 +73,7 @@ char *sly_encode_utf8(char *to, uint32_t character)
 bool sly_is_among(const sly_token *token, const char *list)
 {
     enum { LONGEST = 64 }; /* in any list; strstr would read all of a long literal each time */
-    if (!token || token->kind == SLY_END_OF_MACRO || token->spelling->length > LONGEST)
+    if (!token || token->kind == SLY_END_OF_MACRO || token->spelling->length == 0 || token->spelling->length > LONGEST)
         return false;
     const size_t length = token->spelling->length;
     for (const char *at = list; (at = strstr(at, token->spelling->text)); at++)
