@@ -1,7 +1,8 @@
 # libFuzzer targets for the parsers. Each is a short seeded test, and a part of the target `fuzz`, which takes its time.
 add_library(fuzz_flags INTERFACE)
 target_include_directories(fuzz_flags INTERFACE .. ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(fuzz_flags INTERFACE _GNU_SOURCE)
+target_compile_definitions(fuzz_flags INTERFACE _GNU_SOURCE
+                           CORPUS_H="${PROJECT_SOURCE_DIR}/tests/conformance/corpus/corpus.h")
 target_link_libraries(fuzz_flags INTERFACE sley::static)
 
 if(NOT SLEY_FUZZ) # never built, but it tells the linter how they would be
@@ -21,7 +22,7 @@ add_custom_target(fuzz)
 set(coverage -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 set(parsers compile/*.c interop/npy/*.c runtime/device/device.c base/file.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
-file(GLOB parsers CONFIGURE_DEPENDS ${parsers})
+file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${parsers})
 set_property(SOURCE ${parsers} TARGET_DIRECTORY sley_objects APPEND PROPERTY COMPILE_OPTIONS ${coverage})
 
 # sley_fuzzer(NAME RUNS OPTIONS...). A finding goes to this folder of the build, and `fuzz_NAME FILE` repeats it.
@@ -48,6 +49,6 @@ sley_fuzzer(device 200000 -max_len=2048)
 file(GLOB headers ../conformance/*_kernels.h ../conformance/corpus/*.h ../check/*.h ${PROJECT_SOURCE_DIR}/examples/*/*.h)
 list(JOIN headers , headers)
 set(more_seeds ,${headers})
-sley_fuzzer(tokens 100 -max_len=16384 -dict=${CMAKE_CURRENT_SOURCE_DIR}/tokens.dict)
-target_sources(fuzz_tokens PRIVATE mutate_c.c)
-target_link_options(fuzz_tokens PRIVATE LINKER:--wrap=sly_preprocess_prelude)
+sley_fuzzer(compiler 100 -max_len=16384 -dict=${CMAKE_CURRENT_SOURCE_DIR}/compiler.dict)
+target_sources(fuzz_compiler PRIVATE mutate_c.c)
+target_link_options(fuzz_compiler PRIVATE LINKER:--wrap=sly_preprocess_prelude)

@@ -1,5 +1,5 @@
 /* Changes C text by whole words and bracketed groups. Most changes of bytes only unbalance a bracket, which is refused
- * before the later steps of the token pass see anything. */
+ * before the parser sees anything. */
 #include "fuzz.h"
 
 #include <ctype.h>

@@ -189,6 +189,8 @@ static sly_expr *parse_compound_literal(sly_parser *in, const sly_token *opening
         sly_make_static(in, object);
     sly_expr *const literal = sly_use_of(in->arena, opening, object);
     literal->kind = is_static ? SLY_EXPR_OBJECT : SLY_EXPR_LITERAL;
+    if (!is_static)
+        sly_count_inner_depth(in->arena, literal);
     return parse_postfixes(in, literal);
 }
 

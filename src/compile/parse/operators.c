@@ -403,5 +403,6 @@ sly_expr *sly_after_statements(sly_parser *in, const sly_token *where, sly_stmts
     const sly_ctype *const type = value ? sly_unqualified(in->arena, value->type) : sly_basic(SLY_C_VOID);
     sly_expr *const expr = sly_new_expr(in->arena, where, SLY_EXPR_STATEMENTS, type, value != NULL, &value);
     expr->statements = statements.first;
+    sly_count_inner_depth(in->arena, expr);
     return expr;
 }

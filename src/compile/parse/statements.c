@@ -1,7 +1,7 @@
 /* Statements. */
 #include "compile/parse/parser.h"
 
-enum { MOST_CASES_IN_RANGE = 1024 };
+enum { MOST_CASES_IN_RANGE = 128 }; /* that each get a label */
 
 static void parse_statement(sly_parser *in, sly_stmts *list);
 
@@ -33,6 +33,22 @@ static void define_label(sly_parser *in, sly_stmts *list)
     add(in, list, name, SLY_STMT_LABEL, NULL)->label = label;
 }
 
+/* Makes the switch take each value of the range for its first. */
+static void collapse_range(sly_parser *in, const sly_token *where, uint64_t first, uint64_t last)
+{
+    sly_arena *const arena = in->arena;
+    sly_stmt *const selection = in->at.selection;
+    const sly_ctype *const type = sly_unqualified(arena, selection->value->type);
+    sly_stmts before = {0};
+    sly_expr *const value =
+        sly_use_of(arena, where, sly_add_variable(in, &before, where, "selected", type, selection->value));
+    sly_expr *const lowest = sly_integer(arena, where, type, first);
+    sly_expr *const is_inside =
+        sly_binary(arena, where, SLY_OP_AND, sly_binary(arena, where, SLY_OP_GREATER_OR_EQUAL, value, lowest),
+                   sly_binary(arena, where, SLY_OP_LESS_OR_EQUAL, value, sly_integer(arena, where, type, last)));
+    selection->value = sly_after_statements(in, where, before, sly_choice(arena, where, is_inside, lowest, value));
+}
+
 /* case = "case" constant ("..." constant)? | "default" */
 static void parse_case(sly_parser *in, sly_stmts *list)
 {
@@ -45,13 +61,13 @@ static void parse_case(sly_parser *in, sly_stmts *list)
     }
     const sly_ctype *const type = in->at.selection->value->type;
     const uint64_t first = sly_converted(in->arena, sly_parse_constant(in), type)->integer;
-    const uint64_t last =
-        sly_accept(in, "...") ? sly_converted(in->arena, sly_parse_constant(in), type)->integer : first;
+    uint64_t last = sly_accept(in, "...") ? sly_converted(in->arena, sly_parse_constant(in), type)->integer : first;
     if (type->is_signed ? (int64_t)last < (int64_t)first : last < first)
         return;
-    if (last - first >= MOST_CASES_IN_RANGE)
-        sly_refuse(in->arena, keyword, "a range of cases has at most %d in device code: use an if",
-                   MOST_CASES_IN_RANGE);
+    if (last - first >= MOST_CASES_IN_RANGE) {
+        collapse_range(in, keyword, first, last);
+        last = first;
+    }
     for (uint64_t k = 0; k <= last - first; k++)
         add(in, list, keyword, SLY_STMT_CASE, sly_integer(in->arena, keyword, type, first + k));
 }

@@ -2,6 +2,13 @@
 
 #include "base/util.h"
 
+static void check_depth(sly_arena *arena, const sly_expr *expr)
+{
+    if (expr->depth > SLY_MAX_CHAIN)
+        sly_refuse(arena, expr->where, "this expression chains more than the limit of %d operations: split it",
+                   SLY_MAX_CHAIN);
+}
+
 static void set_operands(sly_arena *arena, sly_expr *expr, sly_expr *const *operands)
 {
     expr->operands = SLY_NEW_ARRAY(arena, sly_expr *, expr->count);
@@ -10,9 +17,38 @@ static void set_operands(sly_arena *arena, sly_expr *expr, sly_expr *const *oper
         expr->operands[k] = operands[k];
         expr->depth = (int)sly_max(expr->depth, operands[k]->depth + 1);
     }
-    if (expr->depth > SLY_MAX_CHAIN)
-        sly_refuse(arena, expr->where, "this expression chains more than the limit of %d operations: split it",
-                   SLY_MAX_CHAIN);
+    check_depth(arena, expr);
+}
+
+static int depth_of_initializer(const sly_initializer *initializer)
+{
+    if (!initializer)
+        return 0;
+    sley_index depth = initializer->value ? initializer->value->depth : 0;
+    for (int k = 0; k < initializer->parts.count; k++)
+        depth = sly_max(depth, depth_of_initializer(initializer->parts.items[k]));
+    return (int)depth + 1;
+}
+
+static int depth_of_statements(const sly_stmt *first)
+{
+    sley_index depth = 0;
+    for (const sly_stmt *statement = first; statement; statement = statement->next) {
+        depth = sly_max(depth, statement->value ? statement->value->depth : 0);
+        depth = sly_max(depth, statement->object ? depth_of_initializer(statement->object->initializer) : 0);
+        if (statement->kind != SLY_STMT_GOTO)
+            depth =
+                sly_max(depth, sly_max(depth_of_statements(statement->body), depth_of_statements(statement->other)));
+    }
+    return (int)depth + 1;
+}
+
+void sly_count_inner_depth(sly_arena *arena, sly_expr *expr)
+{
+    const int inner = expr->kind == SLY_EXPR_LITERAL ? depth_of_initializer(expr->object->initializer)
+                                                     : depth_of_statements(expr->statements);
+    expr->depth = (int)sly_max(expr->depth, inner);
+    check_depth(arena, expr);
 }
 
 sly_expr *sly_new_expr(sly_arena *arena, const sly_token *where, sly_expr_kind kind, const sly_ctype *type, int count,

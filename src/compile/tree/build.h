@@ -10,6 +10,9 @@ sly_expr *sly_new_expr(sly_arena *arena, const sly_token *where, sly_expr_kind k
 /* A copy of the node, with other operands. */
 sly_expr *sly_with_operands(sly_arena *arena, const sly_expr *expr, sly_expr *const *operands);
 
+/* Adds the depth of what a literal or a statement expression holds, which is no operand. */
+void sly_count_inner_depth(sly_arena *arena, sly_expr *expr);
+
 /* These cut or round the value to the type. */
 sly_expr *sly_integer(sly_arena *arena, const sly_token *where, const sly_ctype *type, uint64_t value);
 sly_expr *sly_real(sly_arena *arena, const sly_token *where, const sly_ctype *type, long double value);
