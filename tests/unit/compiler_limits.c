@@ -77,6 +77,7 @@ TEST(each_limit_is_reached_and_then_named)
           "\nSLEY_KERNEL(k, (i), value(T, n)) {}"}},
         {"types nest deeper than the limit of 200", 200, {KERNEL "{ int ", "*", "p; }"}},
         {"chains more than the limit of 4000", 3998, {KERNEL "{ n = n", " + n", "; }"}},
+        {"chains more than the limit of 4000", 1998, {KERNEL "{ n = ({ n", " + n", "; })", " + n", "; }"}},
         {"chain deeper than the limit of 4000", 3998, {KERNEL "{ if (n) n++;", "else if (n == @) n = 0;", "}"}},
     };
     for (const pattern *limit = limits; limit < limits + LENGTH(limits); limit++) {
@@ -145,6 +146,8 @@ TEST(work_grows_only_as_the_code_does)
         {"", 12000, {KERNEL "{ int a[", "1 + ", "1]; }"}},
         {"", 6000, {"", "_Static_assert(@, \"\"); REGISTER(@);", KERNEL "{}"}},
         {"", 500000, {"#if 0\n", "\\'", "\n#endif\n" KERNEL "{}"}},
+        {"", 3000, {"", "int f@(int *p) { return *p += @; }", KERNEL "{", "n = f@(&n);", "}"}},
+        {"", 3000, {KERNEL "{ int v0 = n;", "int v@ = v` + 1, *p@ = &v@; l@: if (*p@ > n++) goto l@;", "}"}},
         {"", 20000, {"const int table[] = {", "@,", "};" KERNEL "{ n = table[i]; }"}},
     };
     for (const pattern *code = cases; code < cases + LENGTH(cases); code++)

@@ -246,7 +246,7 @@ static void declare_table(sly_parser *in, const sly_token *use, const sly_specif
                           sly_declarator declarator)
 {
     const char *const name = declarator.name->spelling->text;
-    if (!is_read_only(declarator.type))
+    if (!(declarator.type->qualifiers & SLY_CONST))
         sly_refuse(in->arena, use,
                    "%s is a variable of the host's, which a GPU can't see: pass it as a parameter, or make it const",
                    name);

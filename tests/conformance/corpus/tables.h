@@ -26,7 +26,7 @@ FUNCTION(odd_values) { return fpclassify(odd_reals[n]) + 10 * (signbit(odd_reals
 static inline const int *squares(void) { static const int table[] = {0, 1, 4, 9, 16, 25}; return table; }
 static inline int from_local(int n) { const int table[] = {5, 4, 3, 2, 1, 0}; return total_of(table, n); }
 FUNCTION(tables_in_helpers) { const int *kept = squares(); return from_local(n) + kept[n] + (kept == squares()); }
-FUNCTION(unwritten_statics) { static int days[] = {31, 28, 31, 30, 31, 30}; static const char *names[] = {"one", "three"}; static float scale = 0.5f; static int nothing; return total_of(days, n) + length_of(names[n % 2]) * scale + nothing; }
+FUNCTION(unwritten_statics) { static int days[] = {31, 28, 31, 30, 31, 30}; static const char *names[] = {"one", "three"}; static float scale = 0.5f; static const volatile int one = 1; static int nothing; return total_of(days, n) + length_of(names[n % 2]) * scale + nothing + one; }
 static inline int in_frame(int n) { int big[6000]; for (int k = 0; k < 6000; k++) big[k] = k ^ n; for (int k = 0; k < 50; k++) big[big[k * 100] % 6000]++; return big[100 * n + n] + big[5999]; }
 FUNCTION(large_locals) { return in_frame(n); }
 
