@@ -3,6 +3,7 @@
 #include "compile/parse/complex.h"
 
 #include <errno.h>
+#include <stdint.h>
 
 static sly_expr *parse_real(sly_parser *in, const sly_token *token, const char *text)
 {
@@ -158,7 +159,7 @@ static const sly_ctype *wide_type(const sly_token *token)
 {
     const char *const text = token->spelling->text;
     if (text[0] == 'L')
-        return sly_basic((wchar_t)-1 < 0 ? SLY_C_INT : SLY_C_UINT);
+        return sly_basic(WCHAR_MIN != 0 ? SLY_C_INT : SLY_C_UINT);
     if (text[0] == 'U')
         return sly_basic(SLY_C_UINT);
     return text[0] == 'u' && text[1] != '8' ? sly_basic(SLY_C_USHORT) : NULL;
