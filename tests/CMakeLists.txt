@@ -64,6 +64,16 @@ foreach(level O0 O2)
   sley_test(findings.${level} unit SLEY_DEVICE=check test_findings_${level})
 endforeach()
 
+# And what its interpreter finds, which must also give every other kernel the right results.
+foreach(suite pointer_findings loop_findings)
+  add_executable(test_${suite} check/${suite}.c)
+  target_link_libraries(test_${suite} PRIVATE support sley::sley)
+  sley_test(${suite} unit SLEY_DEVICE=check test_${suite})
+endforeach()
+foreach(suite plain_c library records tiles atomics kernel_printf bounds)
+  sley_test(${suite}.check.interpreted conformance "SLEY_DEVICE=check;SLEY_CHECK_INTERPRET=always" test_${suite})
+endforeach()
+
 # The loops that this CPU would not choose by itself.
 set(other_loops portable)
 if(EXISTS /proc/cpuinfo)

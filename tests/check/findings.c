@@ -1,17 +1,7 @@
 /* Each of the checking device's findings, provoked. conformance/bounds.c has the accesses outside a view, and
  * scripts/exit.sh the leaks. */
+#include "findings.h"
 #include "faulty_kernels.h"
-#include "support.h"
-
-#define assert_finds(text, launch) (assert_ok(launch), assert_fails(SLEY_ERROR_CHECK, text, sley_wait()))
-#define assert_clean(launch) (assert_ok(launch), assert_ok(sley_wait()))
-
-static void assert_names_line(int line)
-{
-    char place[40];
-    (void)snprintf(place, sizeof place, "faulty_kernels.h:%d", line);
-    assert_contains(sley_error(), place);
-}
 
 TEST(two_indices_write_one_element)
 {
@@ -20,7 +10,7 @@ TEST(two_indices_write_one_element)
     assert_ok(sley_set_label(total, "sum"));
     assert_finds("writes argument total ('sum'), which index", add_up(terms.extent, total, terms));
     assert_contains(sley_error(), "sley_wait: kernel add_up: ");
-    assert_names_line(LINE_OF_SUM);
+    assert_names("faulty_kernels.h", LINE_OF_SUM);
     assert_clean(add_up(sley_dims(1), total, terms));
     assert_ok(sley_destroy(&total));
     assert_ok(sley_destroy(&terms));
@@ -35,8 +25,8 @@ TEST(an_index_reads_what_another_writes_whichever_runs_first)
         assert_finds("element 7 of argument", gather(reversed.extent, reversed, reversed, 5, 2));
         assert_contains(sley_error(), "index 5 reads");
         assert_contains(sley_error(), "index 7 writes");
-        assert_names_line(LINE_OF_READ);
-        assert_names_line(LINE_OF_WRITE);
+        assert_names("faulty_kernels.h", LINE_OF_READ);
+        assert_names("faulty_kernels.h", LINE_OF_WRITE);
         reader_ran_first += strstr(sley_error(), "a race: index 7") != NULL;
     }
     assert_in_range(reader_ran_first, 1, 23);
@@ -90,7 +80,7 @@ TEST(a_kernel_reads_memory_that_was_never_written)
     assert_ok(sley_upload(from, values, 3));
     assert_finds("index 3 reads element 3 of argument from, which was never written",
                  gather(to.extent, to, from, 0, 0));
-    assert_names_line(LINE_OF_READ);
+    assert_names("faulty_kernels.h", LINE_OF_READ);
     assert_clean(gather(to.extent, to, from, 3, -1));
     assert_ok(sley_copy(to, from));
     assert_finds("index 3 reads element 3 of argument cells, which was never", clamp(to.extent, to, 0));
@@ -194,9 +184,9 @@ TEST(a_tiles_threads_race_within_a_phase)
     sley_array cells = sley_zeros(int, 16);
     assert_clean(cooperate(cells.extent, cells, NO_MISTAKE));
     assert_finds("both write element 8 of shared array slots", cooperate(cells.extent, cells, ADD_TO_SHARED));
-    assert_names_line(LINE_OF_PHASE);
+    assert_names("faulty_kernels.h", LINE_OF_PHASE);
     assert_finds("depends on the order of its threads", cooperate(cells.extent, cells, READ_EARLY));
-    assert_names_line(LINE_OF_PHASE);
+    assert_names("faulty_kernels.h", LINE_OF_PHASE);
     assert_finds("a shared array starts without values", cooperate(cells.extent, cells, READ_UNWRITTEN));
     assert_finds(" of tile 0 writes element 0 of argument cells", cooperate(sley_dims(8), cells, WRITE_ONE_ELEMENT));
     assert_finds("a race: ", cooperate(cells.extent, cells, READ_OTHER_TILE));

@@ -4,7 +4,6 @@
 #include <sley/sley.h>
 #pragma GCC system_header
 SLEY_SOURCE(complex_kernels)
-SLEY_IMPORT(complex, I)
 
 /* clang-format off */
 /* NOLINTBEGIN: odd but valid C is the point. */

@@ -1,6 +1,7 @@
 /* The checking device computes on the CPU, but behaves like the least forgiving GPU: see memory.h, queue.h and
  * checked_launch.h. It also gives each kernel to every device compiler that is installed. */
 #include "backend/check/compilers.h"
+#include "backend/check/interpreter/interpreter.h"
 #include "backend/check/memory.h"
 #include "backend/check/queue.h"
 #include "backend/cpu/cpu.h"
@@ -19,6 +20,8 @@ static _Atomic pid_t opener, last_user; /* a forked child answers only for work 
 static sley_status check_open(int ordinal, sly_device_facts *facts)
 {
     sley_status status = sly_cpu_open(ordinal, facts);
+    if (status == SLEY_OK)
+        status = sly_configure_interpreter();
     if (status == SLEY_OK)
         status = sly_find_compilers(&compilers);
     if (status != SLEY_OK)

@@ -1,5 +1,6 @@
 #include "backend/check/checked_launch.h"
 
+#include "backend/check/interpreter/interpreter.h"
 #include "backend/check/memory.h"
 #include "backend/check/quiet.h"
 #include "base/util.h"
@@ -78,6 +79,9 @@ static sley_status set_up(sly_checked_launch *checked, bool *has_undefined)
         has_members |= region->has_members && region->is_written;
     }
     sly_poison_undefined(checked, SLY_POISON);
+    const sley_status status = sly_start_interpreter(checked);
+    if (status != SLEY_OK || checked->machine)
+        return status;
     for (sly_region *region = checked->regions; region < checked->regions + checked->region_count; region++)
         if (region->is_written && !prepare_region(region, *has_undefined || has_members))
             return sly_fail(SLEY_ERROR_MEMORY, "out of host memory for the checking device's records of the launch");
@@ -145,6 +149,16 @@ static sley_status run_again(sly_checked_launch *checked, bool has_undefined)
     return status;
 }
 
+/* The interpreter keeps the shadows of all else up to date. */
+static void define_totals(const sly_launch *launch)
+{
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        const sly_argument *const total = &launch->arguments[k];
+        if (launch->kernel->parameters[k].use == SLEY_USE_REDUCTION_)
+            sly_check_declare(total->memory, (sly_range){total->offset, total->offset + total->array->type.size}, true);
+    }
+}
+
 /* What a faulty kernel should have written counts as written, or each kernel after it would be blamed too. */
 static void tear_down(sly_checked_launch *checked, sley_status status)
 {
@@ -155,6 +169,7 @@ static void tear_down(sly_checked_launch *checked, sley_status status)
             munmap(region->cells, cell_bytes(region));
         free(region->before);
     }
+    sly_stop_interpreter(checked);
     sly_text_free(&checked->touches);
     sly_text_free(&checked->saved);
     sly_text_free(&checked->shapes);
@@ -176,7 +191,9 @@ sley_status sly_check_job(const sly_job *job)
     sley_status status = set_up(&checked, &has_undefined);
     if (status == SLEY_OK)
         status = sly_run_indices(&checked, SLY_WATCH_ALL);
-    if (status == SLEY_OK && (checked.has_doubt || has_undefined)) {
+    if (checked.machine)
+        define_totals(&job->launch);
+    if (status == SLEY_OK && !checked.machine && (checked.has_doubt || has_undefined)) {
         if (job->launch.state->may_print)
             sly_silence_stdout();
         status = run_again(&checked, has_undefined);

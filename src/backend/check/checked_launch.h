@@ -1,5 +1,6 @@
-/* One launch on the checking device. Its indices run one at a time, in a shuffled order, through the kernel's watched
- * loop, which tells watch.c of each element that they reach:
+/* One launch on the checking device. Its indices run one at a time, in a shuffled order. A kernel with a sley_for,
+ * or with pointers into its arguments, goes to interpreter/. Any other runs its watched loop, which tells watch.c of
+ * each element that it reaches:
  *
  *     run.c         the order of indices, and of a tile's threads
  *     watch.c       bounds, and the list of elements that an index has touched
@@ -7,7 +8,7 @@
  *     tiles.c       races in a tile's shared arrays
  *     undefined.c   reads of memory that has no value
  *
- * A kernel doesn't say which members of a struct it uses, nor what it does through a pointer. Where that leaves doubt,
+ * That loop doesn't say which members of a struct it uses, nor what it does through a pointer. Where that leaves doubt,
  * the launch runs again from the same start, backwards or with other poison, and must give the same results. */
 #ifndef SLY_BACKEND_CHECK_CHECKED_LAUNCH_H
 #define SLY_BACKEND_CHECK_CHECKED_LAUNCH_H
@@ -77,10 +78,12 @@ typedef struct sly_checked_launch {
     int region_count;
     sly_region *region_of[SLEY_MAX_PARAMETERS_]; /* NULL for a value or an empty view */
     uint64_t seed;
+    struct sly_machine *machine; /* NULL unless it is interpreted */
 
     sly_run run;
-    sley_index number; /* of the index, or the thread of a tile, that is running */
-    sley_index listed; /* the one whose touches are wanted */
+    sley_index number;         /* of the index, or the thread of a tile, that is running */
+    sley_index place_in_order; /* of that index or tile: see sly_index_in_order */
+    sley_index listed;         /* the one whose touches are wanted */
     unsigned char poison;
     sly_text touches; /* its sly_touch */
     sly_text saved;
@@ -104,6 +107,12 @@ extern _Thread_local sly_checked_launch *sly_running_launch;
 
 /* run.c. Ends the run from inside the kernel, unless the status is SLEY_OK. */
 void sly_stop_unless_ok(sley_status status);
+
+/* The number below `count` that comes at this place in a shuffled order. */
+sley_index sly_shuffled(sley_index iteration, sley_index count, uint64_t seed, bool backwards);
+
+/* The number of the index, or the tile, that the run takes at this place. Some places have none. */
+sley_index sly_index_in_order(const sly_checked_launch *checked, sley_index place);
 
 /* Stops at a finding. */
 sley_status sly_run_indices(sly_checked_launch *checked, sly_run run);

@@ -18,8 +18,10 @@ sly_job *sly_make_job(const sly_launch *launch)
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sly_argument *const argument = &job->launch.arguments[k];
         sly_footprint footprint;
+        if (!argument->value)
+            job->views[k].name = sly_describe_argument(launch, k);
         if (!argument->value && sly_find_footprint(argument->array, &footprint))
-            job->views[k] = (sly_job_view){sly_describe_argument(launch, k), footprint.bytes, 0};
+            job->views[k].bytes = footprint.bytes;
         job->views[k].word = (int)(word - job->frame);
         word = sly_pack_argument(word, &kernel->parameters[k], argument);
     }
@@ -83,6 +85,16 @@ static void find_index(const sley_array *view, sley_index position, sley_index i
         index[longest] = stride < 0 ? last - steps : steps;
         is_done[longest] = true;
     }
+}
+
+bool sly_view_holds_byte(const sley_array *view, sley_index byte)
+{
+    const sley_index wanted = (byte - view->block_offset) / view->type.size;
+    sley_index index[SLEY_MAX_RANK], position = view->offset;
+    find_index(view, wanted, index);
+    for (int axis = 0; axis < view->extent.rank; axis++)
+        position += index[axis] * view->stride[axis];
+    return position == wanted;
 }
 
 sly_phrase sly_describe_element(const sly_job *job, int parameter, sley_index byte, sley_index size)

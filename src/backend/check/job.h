@@ -30,6 +30,9 @@ sly_phrase sly_describe_tile(const sly_job *job, sley_index number);
 /* The byte in its allocation of the element with this number, in a view that is not of records. */
 sley_index sly_byte_of_element(const sley_array *view, sley_index number);
 
+/* For a view without blocks, and a byte between its lowest and its highest. */
+bool sly_view_holds_byte(const sley_array *view, sley_index byte);
+
 /* "element (2, 3) of argument x", for the element or field of this size at a byte of the view's allocation. */
 sly_phrase sly_describe_element(const sly_job *job, int parameter, sley_index byte, sley_index size);
 

@@ -1,5 +1,5 @@
 /* Runs a checked launch's indices, or its tiles and their threads, one at a time. */
-#include "backend/check/checked_launch.h"
+#include "backend/check/interpreter/interpreter.h"
 #include "backend/cpu/assertion.h"
 #include "base/util.h"
 #include "runtime/diagnostics/finding.h"
@@ -7,6 +7,7 @@
 #include <sley/detail/watch.h>
 
 enum { RACE = -1 }; /* in place of a status: its explanation needs another run */
+enum { BATCH = 1024 };
 
 int sley_is_watching_;
 _Thread_local sly_checked_launch *sly_running_launch;
@@ -29,7 +30,7 @@ static void hear_assertion(const sly_listener *self, const char *site, const cha
 }
 
 /* A one-to-one scramble of the numbers below a power of two, repeated until it lands below `count`. */
-static sley_index shuffled(sley_index iteration, sley_index count, uint64_t seed, bool backwards)
+sley_index sly_shuffled(sley_index iteration, sley_index count, uint64_t seed, bool backwards)
 {
     const int bits = count > 1 ? sly_log2(count - 1) + 1 : 0;
     const uint64_t mask = ((uint64_t)1 << bits) - 1;
@@ -79,7 +80,7 @@ int sley_watch_thread_(const char *site)
     end_tile_step(checked);
     checked->tile.phase += !checked->tile.site;
     checked->tile.site = site;
-    const int thread = (int)shuffled(checked->tile.started++ % threads, threads, checked->seed, backwards);
+    const int thread = (int)sly_shuffled(checked->tile.started++ % threads, threads, checked->seed, backwards);
     checked->number += thread - checked->number % threads;
     return thread;
 }
@@ -110,6 +111,10 @@ static void run_index(sly_checked_launch *checked, sley_index number)
             box.outer[axis] = index[axis];
     }
     checked->number = number * checked->job->threads;
+    if (checked->machine) {
+        sly_interpret_index(checked, index);
+        return;
+    }
     checked->shapes.size = 0;
     if (kernel->tile[0] > 0)
         sly_start_tile(checked);
@@ -117,23 +122,39 @@ static void run_index(sly_checked_launch *checked, sley_index number)
     end_step(checked);
 }
 
+static sley_index first_of_batch(const sly_checked_launch *checked, sley_index place)
+{
+    const sley_index batches = sly_divide_up(checked->job->launch.count, BATCH);
+    return sly_shuffled(place, batches, checked->seed, checked->run == SLY_BACKWARDS) * BATCH;
+}
+
+static sley_index index_in_batch(const sly_checked_launch *checked, sley_index first, sley_index place)
+{
+    return first + sly_shuffled(place, sly_min(checked->job->launch.count - first, BATCH),
+                                checked->seed + (uint64_t)(first / BATCH), checked->run == SLY_BACKWARDS);
+}
+
+sley_index sly_index_in_order(const sly_checked_launch *checked, sley_index place)
+{
+    return index_in_batch(checked, first_of_batch(checked, place / BATCH), place % BATCH);
+}
+
 /* As on a GPU, batches of indices run in any order, and so do the indices of each. Another order would give a reduction
  * other bits, so those runs store the first one's totals. */
 static void run_all(sly_checked_launch *checked)
 {
-    enum { BATCH = 1024 };
     const sley_kernel_ *const kernel = checked->job->launch.kernel;
     const sley_index count = checked->job->launch.count, batches = sly_divide_up(count, BATCH);
-    const bool backwards = checked->run == SLY_BACKWARDS, folds = !backwards && checked->run != SLY_REVERSE_THREADS;
-    const uint64_t seed = checked->seed;
+    const bool folds = checked->run != SLY_BACKWARDS && checked->run != SLY_REVERSE_THREADS;
     if (folds)
         kernel->fold(checked->totals.bytes, NULL);
     for (sley_index batch = 0; batch < batches; batch++) {
-        const sley_index picked = shuffled(batch, batches, seed, backwards),
-                         size = sly_min(count - picked * BATCH, BATCH);
+        const sley_index first = first_of_batch(checked, batch);
         kernel->fold(checked->block_totals.bytes, NULL);
-        for (sley_index iteration = 0; iteration < size; iteration++)
-            run_index(checked, picked * BATCH + shuffled(iteration, size, seed + (uint64_t)picked, backwards));
+        for (sley_index place = 0; place < sly_min(count - first, BATCH); place++) {
+            checked->place_in_order = batch * BATCH + place;
+            run_index(checked, index_in_batch(checked, first, place));
+        }
         if (folds)
             kernel->fold(checked->totals.bytes, checked->block_totals.bytes);
     }

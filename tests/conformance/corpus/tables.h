@@ -13,7 +13,7 @@ static const unsigned hashes[] = {TENS(1), TENS(2), TENS(3), TENS(4)};
 static const double sparse[40000] = {[0] = 1, [7000] = 2, [14000] = 3, [21000] = 4, [35000] = 6, [39999] = 7};
 static const float dense[300][100] = {[0 ... 299] = {1, 2, 3, [99] = 4}, [120] = {9}};
 static inline double first_of(const double *list) { return *list; }
-FUNCTION(large_tables) { const double own = 0.5; return hashes[7 * n] + sparse[7000 * n] + first_of(n % 2 ? &sparse[39999] : &own) + dense[60 * n][0] + dense[n][99] + sizeof sparse; }
+FUNCTION(large_tables) { const double own = 0.5; return hashes[7 * n] + sparse[7000 * n] + first_of(n % 2 ? &sparse[39999] : &own) + dense[60 * n % 300][0] + dense[n][99] + sizeof sparse; }
 static const int evens[] = {0, 2, 4}, odds[] = {1, 3, 5};
 static const int *const lists[] = {evens, odds + 1, &evens[2], NULL, &odds[0], evens};
 static const struct metal { const char *name; const int *const *list; point where; } metals[] = {{"iron", lists}, {"tin" + 1, &lists[1], {1, 2}}};
