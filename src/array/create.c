@@ -2,6 +2,7 @@
 #include "array/array.h"
 
 #include "runtime/diagnostics/failed.h"
+#include "runtime/sequence/temporaries.h"
 
 #include <sley/record.h>
 
@@ -26,6 +27,8 @@ sley_status sly_create(sley_array *array, sley_type type, const sley_extent *ext
         sly_buffer_set_size(buffer, &array->extent, bytes);
         array->flags = SLEY_ARRAY_OWNER;
         array->id = atomic_load(&buffer->id);
+        if (sly_recording_queue())
+            sly_note_new_array(sly_recording_queue()->recording, array->id);
     } else if (allocation) {
         sly_pool_give(&device->pool, allocation);
     }
@@ -47,6 +50,8 @@ sley_status sly_destroy(sley_array *array)
                                    sly_describe_array(array, NULL).text));
     if (use.buffer->wrap && !sly_unwrap(&use, &status))
         return sly_unlock(&use, 1, status);
+    if (sly_recording_queue())
+        sly_keep_if_temporary(sly_recording_queue()->recording, use.buffer);
     sly_buffer_destroy(use.buffer);
     *array = (sley_array){0};
     return status;

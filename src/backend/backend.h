@@ -82,12 +82,22 @@ typedef struct sly_events {
 /* Calls the back end's commands on this queue. */
 typedef sley_status sly_player(const void *context, void *queue);
 
+/* An integer or a bool in an allocation. */
+typedef struct sly_flag {
+    const void *memory;
+    sley_index offset, bytes;
+} sly_flag;
+
 /* Work that the device keeps, and can be given again in one call. */
 typedef struct sly_graphs {
     /* Leaves *graph NULL if the work has to be played each time. */
     sley_status (*capture)(void *state, sly_player *play, const void *context, void **graph);
     sley_status (*launch)(void *queue, void *graph);
     void (*release)(void *state, void *graph); /* queued work may still be using it */
+
+    /* A graph that repeats the work while the flag is not 0, testing first. Leaves *graph NULL if the device can't. */
+    sley_status (*capture_loop)(void *state, sly_player *play, const void *context, const sly_flag *flag, void **graph);
+    sley_status (*launch_loop)(void *queue, void *graph, sley_index most_rounds);
 } sly_graphs;
 
 /* Memory and streams that other libraries have on a device. A stream is what open_queue gives as one. */

@@ -1,5 +1,5 @@
 /* Sley declares the CUDA and NVRTC functions that it calls, so that building it needs neither. They must match. */
-#include "backend/cuda/driver_api.h"
+#include "backend/cuda/conditional_api.h"
 #include "compile/toolchain/nvrtc_api.h"
 #include "support.h"
 
@@ -21,6 +21,14 @@ TEST(declarations_match_the_real_headers)
     assert_int_equal(offsetof(sly_cu_placement, location), offsetof(CUmemAllocationProp, location));
     assert_int_equal(sizeof(sly_cu_access), sizeof(CUmemAccessDesc));
     assert_int_equal(offsetof(sly_cu_access, flags), offsetof(CUmemAccessDesc, flags));
+#if CUDA_VERSION >= 12030
+    SLY_CUDA_CONDITIONAL_FUNCTIONS(SAME_DRIVER_FUNCTION)
+    SLY_CUDA_CONDITIONAL_CONSTANTS(SAME_CONSTANT)
+    assert_int_equal(sizeof(sly_cu_conditional_node), sizeof(CUgraphNodeParams));
+    assert_int_equal(offsetof(sly_cu_conditional_node, condition), offsetof(CUgraphNodeParams, conditional.handle));
+    assert_int_equal(offsetof(sly_cu_conditional_node, body_count), offsetof(CUgraphNodeParams, conditional.size));
+    assert_int_equal(offsetof(sly_cu_conditional_node, context), offsetof(CUgraphNodeParams, conditional.ctx));
+#endif
     SLY_NVRTC_FUNCTIONS(SAME_FUNCTION)
     assert_int_equal(NVRTC_ERROR_OUT_OF_MEMORY, SLY_NVRTC_ERROR_OUT_OF_MEMORY);
     assert_int_equal(NVRTC_ERROR_COMPILATION, SLY_NVRTC_ERROR_COMPILATION);

@@ -36,6 +36,7 @@ typedef struct sly_cuda {
     struct sly_cuda_range *ranges;
     sly_cuda_mailbox mailbox;
     sly_cuda_loss loss;
+    sly_cu_function loop_test; /* of graphs.c, once it is loaded */
 } sly_cuda;
 
 /* Filled in once sly_cuda_count has found a GPU. */

@@ -62,6 +62,6 @@ const sly_backend sly_forked_backend = {
     .commands = {refuse_write, refuse_read, refuse_copy, refuse_fill, refuse_blocks, refuse_launch, refuse_compute},
     .finish = refuse_one,
     .events = &(const sly_events){refuse_event, refuse_two, refuse_two, is_done, refuse_time, leave},
-    .graphs = &(const sly_graphs){refuse_capture, refuse_two, leave},
+    .graphs = &(const sly_graphs){refuse_capture, refuse_two, .release = leave},
     .sharing = &(const sly_sharing){.bind = leave},
 };

@@ -7,19 +7,7 @@
 
 #include <stdio.h>
 
-typedef struct sly_step {
-    enum { WRITE, READ, COPY, FILL, MOVE_BLOCKS, COMPUTE, LAUNCH } kind;
-    void *to;
-    const void *from;
-    sley_index offset, bytes; /* of a write or a read; a fill's pattern has `bytes` too */
-    union {
-        sly_move move;
-        sly_block_move blocks;
-    };
-    struct sly_step *next;
-    /* A fill's pattern, a computation and its plan, or a launch and its storage. */
-    _Alignas(max_align_t) unsigned char more[];
-} step;
+typedef sly_recorded_step step;
 
 /* Returns the step's `more`, or NULL. */
 static void *add_step(sly_recording *recording, const step *start, size_t more)
@@ -30,7 +18,7 @@ static void *add_step(sly_recording *recording, const step *start, size_t more)
     *added = *start;
     *recording->end = added;
     recording->end = &added->next;
-    recording->steps_added++;
+    added->number = recording->steps_added++;
     return added->more;
 }
 
@@ -51,28 +39,28 @@ static sley_status add_plain_step(void *recording, const step *whole)
 
 static sley_status record_write(void *recording, void *memory, sley_index offset, const void *host, sley_index bytes)
 {
-    return add_plain_step(recording, &(step){WRITE, memory, host, offset, .bytes = bytes});
+    return add_plain_step(recording, &(step){SLY_WRITE_STEP, memory, host, offset, .bytes = bytes});
 }
 
 static sley_status record_read(void *recording, void *host, const void *memory, sley_index offset, sley_index bytes)
 {
-    return add_plain_step(recording, &(step){READ, host, memory, offset, .bytes = bytes});
+    return add_plain_step(recording, &(step){SLY_READ_STEP, host, memory, offset, .bytes = bytes});
 }
 
 static sley_status record_copy(void *recording, void *to, const void *from, const sly_move *move)
 {
-    return add_plain_step(recording, &(step){COPY, to, from, .move = *move});
+    return add_plain_step(recording, &(step){SLY_COPY_STEP, to, from, .move = *move});
 }
 
 static sley_status record_move_blocks(void *recording, void *to, const void *from, const sly_block_move *move)
 {
-    return add_plain_step(recording, &(step){MOVE_BLOCKS, to, from, .blocks = *move});
+    return add_plain_step(recording, &(step){SLY_MOVE_BLOCKS_STEP, to, from, .blocks = *move});
 }
 
 static sley_status record_fill(void *recording, void *to, const sly_move *move, sly_pattern pattern)
 {
     void *const bytes =
-        add_step(recording, &(step){FILL, to, .bytes = pattern.size, .move = *move}, (size_t)pattern.size);
+        add_step(recording, &(step){SLY_FILL_STEP, to, .bytes = pattern.size, .move = *move}, (size_t)pattern.size);
     if (bytes)
         memcpy(bytes, pattern.bytes, (size_t)pattern.size);
     return bytes ? SLEY_OK : sly_out_of_memory();
@@ -103,7 +91,8 @@ static sley_status record_launch(void *state, const sly_launch *launch)
     const sley_status status = precompile->launch ? precompile->launch(device->facts.state, launch) : SLEY_OK;
     if (status != SLEY_OK)
         return status;
-    sly_launch *const kept = add_step(recording, &(step){.kind = LAUNCH}, sizeof *kept + sly_launch_storage(launch));
+    sly_launch *const kept =
+        add_step(recording, &(step){.kind = SLY_LAUNCH_STEP}, sizeof *kept + sly_launch_storage(launch));
     if (!kept)
         return sly_out_of_memory();
     sly_keep_launch(kept, kept + 1, launch);
@@ -121,7 +110,7 @@ static sley_status record_compute(void *recording, const sly_computation *job)
         return status;
     const size_t job_bytes = (size_t)sly_round_up(sizeof *job, _Alignof(sly_plan));
     const size_t plan_bytes = job->plan ? sly_plan_bytes(job->plan) : 0;
-    sly_computation *const kept = add_step(recording, &(step){.kind = COMPUTE}, job_bytes + plan_bytes);
+    sly_computation *const kept = add_step(recording, &(step){.kind = SLY_COMPUTE_STEP}, job_bytes + plan_bytes);
     if (!kept)
         return sly_out_of_memory();
     *kept = *job;
@@ -201,29 +190,6 @@ void sly_keep_scratch(sly_recording *recording, sly_allocation *allocation)
     recording->scratch = allocation;
 }
 
-static sley_status play_step(const sly_commands *commands, void *queue, const step *next)
-{
-    switch (next->kind) {
-    case WRITE:
-        return commands->write(queue, next->to, next->offset, next->from, next->bytes);
-    case READ:
-        return commands->read(queue, next->to, next->from, next->offset, next->bytes);
-    case COPY:
-        return commands->copy(queue, next->to, next->from, &next->move);
-    case FILL:
-        return commands->fill(queue, next->to, &next->move, (sly_pattern){next->more, next->bytes});
-    case MOVE_BLOCKS:
-        return commands->move_blocks(queue, next->to, next->from, &next->blocks);
-    case COMPUTE:
-        return commands->compute(queue, (const void *)next->more);
-    case LAUNCH:
-        break;
-    }
-    const sly_launch *const launch = (const void *)next->more;
-    const sley_status status = commands->launch(queue, launch);
-    return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
-}
-
 /* As on a GPU, a kernel in which a check finds a mistake doesn't stop those after it. */
 sley_status sly_play(const void *recording, void *queue)
 {
@@ -231,7 +197,7 @@ sley_status sly_play(const void *recording, void *queue)
     char first_finding[SLY_MESSAGE_SIZE];
     bool has_finding = false;
     for (const step *next = list->steps; next; next = next->next) {
-        const sley_status status = play_step(&list->queue.device->backend->commands, queue, next);
+        const sley_status status = sly_play_step(&list->queue.device->backend->commands, queue, next);
         if (status != SLEY_OK && status != SLEY_ERROR_CHECK)
             return status;
         if (status != SLEY_OK && !has_finding)
@@ -241,20 +207,29 @@ sley_status sly_play(const void *recording, void *queue)
     return has_finding ? sly_fail(SLEY_ERROR_CHECK, "%s", first_finding) : SLEY_OK;
 }
 
-void sly_drop_steps(sly_recording *recording)
+sley_status sly_check_recording(const sly_recording *recording)
 {
-    drop_steps_from(recording, &recording->steps);
+    if (recording->uses.failed || recording->crossings.failed || recording->library_code.failed ||
+        recording->new_arrays.failed || recording->temporaries.failed || recording->temporary_memory.failed)
+        return sly_fail(SLEY_ERROR_MEMORY, "host memory ran out while the sequence was recorded");
+    return SLEY_OK;
 }
 
 void sly_free_recording(sly_recording *recording)
 {
     if (!recording)
         return;
-    sly_drop_steps(recording);
+    drop_steps_from(recording, &recording->steps);
+    const sly_temporary_memory *const kept = (const void *)recording->temporary_memory.data;
+    for (size_t k = 0; k < recording->temporary_memory.size / sizeof *kept; k++)
+        sly_pool_give(&recording->queue.device->pool, kept[k].allocation);
     for (sly_allocation *allocation; (allocation = sly_reuse_scratch(recording, 0));)
         sly_pool_give(&recording->queue.device->pool, allocation);
     sly_text_free(&recording->uses);
     sly_text_free(&recording->crossings);
     sly_text_free(&recording->library_code);
+    sly_text_free(&recording->new_arrays);
+    sly_text_free(&recording->temporaries);
+    sly_text_free(&recording->temporary_memory);
     free(recording);
 }

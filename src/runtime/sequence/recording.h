@@ -5,11 +5,12 @@
 
 #include "base/text.h"
 #include "runtime/memory/use.h"
+#include "runtime/sequence/step.h"
 
 typedef struct sly_recorded_use {
     sley_array view;
     sly_mode mode;
-    const sly_buffer *buffer;
+    const sly_buffer *buffer; /* NULL if it has turned out to be a temporary's */
     sly_device *device;
     const void *memory; /* that the commands have */
     size_t order;       /* the same for all uses of one call */
@@ -23,13 +24,19 @@ typedef struct sly_crossing {
     sley_index bytes;
 } sly_crossing;
 
+typedef struct sly_temporary_memory {
+    sly_allocation *allocation;
+    size_t last_step; /* that uses it so far */
+} sly_temporary_memory;
+
 typedef struct sly_recording {
     sly_queue queue;
-    struct sly_step *steps, **end;
-    struct sly_step **kept_end; /* after the last call that succeeded */
+    sly_recorded_step *steps, **end;
+    sly_recorded_step **kept_end; /* after the last call that succeeded */
     size_t steps_added;
-    sly_text uses, crossings; /* lists of the two structs above */
-    sly_text library_code;    /* pointers to the sly_kernel of each that a shared library holds */
+    sly_text uses, crossings;                           /* lists of sly_recorded_use and sly_crossing */
+    sly_text new_arrays, temporaries, temporary_memory; /* lists of temporaries.h */
+    sly_text library_code; /* pointers to the sly_kernel of each that a shared library holds */
     sly_allocation *scratch;
     bool asserts, may_print; /* some kernel does */
 } sly_recording;
@@ -57,7 +64,8 @@ sley_status sly_check_code_is_loaded(const sly_recording *recording);
 /* A sly_player, for a recording. */
 sley_status sly_play(const void *recording, void *queue);
 
-void sly_drop_steps(sly_recording *recording);
+/* Fails if any of its lists is incomplete. */
+sley_status sly_check_recording(const sly_recording *recording);
 
 /* Accepts NULL. */
 void sly_free_recording(sly_recording *recording);

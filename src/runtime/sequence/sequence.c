@@ -134,16 +134,33 @@ sley_status sley_end_sequence(sley_sequence *sequence)
     return sly_report(__func__, end_sequence(sequence));
 }
 
-sley_status sley_replay(sley_sequence sequence)
+static sley_status replay(sley_sequence sequence, const sly_repeats *repeats)
 {
     sly_queue *queue;
     slot *found;
     sley_status status = sly_running_queue(&queue);
+    if (status == SLEY_OK && repeats->count < 0)
+        status = sly_fail(SLEY_ERROR_ARGUMENT, "the number of rounds is %ld, and can't be negative", repeats->count);
     if (status == SLEY_OK && (status = lock_slot(sequence, &found)) == SLEY_OK) {
-        status = sly_run_replay(&found->replay, queue);
+        status = sly_run_replay(&found->replay, queue, repeats);
         pthread_mutex_unlock(&found->lock);
     }
-    return sly_report(__func__, status);
+    return sly_report(repeats->call, status);
+}
+
+sley_status sley_replay(sley_sequence sequence)
+{
+    return replay(sequence, &(sly_repeats){__func__, 1, NULL});
+}
+
+sley_status sley_replay_times(sley_sequence sequence, sley_index rounds)
+{
+    return replay(sequence, &(sly_repeats){__func__, rounds, NULL});
+}
+
+sley_status sley_replay_while(sley_sequence sequence, sley_array flag, sley_index most_rounds)
+{
+    return replay(sequence, &(sly_repeats){__func__, most_rounds, &flag});
 }
 
 static sley_status destroy_sequence(sley_sequence *sequence)

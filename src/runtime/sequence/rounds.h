@@ -1,0 +1,25 @@
+/* Queues the rounds of a replay, whose arrays are locked and in place. */
+#ifndef SLY_RUNTIME_ROUNDS_H
+#define SLY_RUNTIME_ROUNDS_H
+
+#include "runtime/sequence/recording.h"
+
+typedef struct sly_rounds {
+    const sly_recording *recording;
+    void *graph; /* or NULL */
+
+    sly_flag loop_flag; /* the latest for which the device was asked to make a loop */
+    void *loop;         /* that graph, or NULL */
+} sly_rounds;
+
+/* For one that has its recording, and is otherwise zeros. */
+sley_status sly_prepare_rounds(sly_rounds *rounds);
+
+/* As on a GPU, a kernel in which a check finds a mistake doesn't stop the work after it. */
+sley_status sly_run_rounds(sly_rounds *rounds, sly_queue *queue, sley_index count);
+
+sley_status sly_run_rounds_while(sly_rounds *rounds, sly_queue *queue, const sly_use *flag, sley_index most);
+
+void sly_free_rounds(sly_rounds *rounds);
+
+#endif

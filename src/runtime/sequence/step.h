@@ -1,0 +1,58 @@
+/* One recorded command, with all that it takes to give it to a back end later. */
+#ifndef SLY_RUNTIME_STEP_H
+#define SLY_RUNTIME_STEP_H
+
+#include "backend/backend.h"
+
+typedef enum sly_step_kind {
+    SLY_WRITE_STEP,
+    SLY_READ_STEP,
+    SLY_COPY_STEP,
+    SLY_FILL_STEP,
+    SLY_MOVE_BLOCKS_STEP,
+    SLY_COMPUTE_STEP,
+    SLY_LAUNCH_STEP
+} sly_step_kind;
+
+typedef struct sly_recorded_step {
+    sly_step_kind kind;
+    void *to;
+    const void *from;
+    sley_index offset, bytes; /* of a write or a read; a fill's pattern has `bytes` too */
+    union {
+        sly_move move;
+        sly_block_move blocks;
+    };
+    size_t number; /* later steps have higher ones */
+    struct sly_recorded_step *next;
+    /* A fill's pattern, a computation and its plan, or a launch and its storage. */
+    _Alignas(max_align_t) unsigned char more[];
+} sly_recorded_step;
+
+/* An array that was made and destroyed while a sequence was recorded. Nothing reads what its last step leaves in it. */
+typedef struct sly_temporary {
+    const void *memory; /* which it may share with others, before and after */
+    size_t first_step, last_step;
+} sly_temporary;
+
+static inline const sly_launch *sly_launch_of(const sly_recorded_step *step)
+{
+    return (const void *)step->more;
+}
+
+static inline sly_pattern sly_pattern_of(const sly_recorded_step *step)
+{
+    return (sly_pattern){step->more, step->bytes};
+}
+
+/* A kernel's name, or else the call's. */
+const char *sly_name_of_step(const sly_recorded_step *step);
+
+sley_status sly_play_step(const sly_commands *commands, void *queue, const sly_recorded_step *step);
+
+bool sly_step_uses(const sly_recorded_step *step, const void *memory);
+
+/* For any step but a computation, whose plan has its own copies of the addresses. */
+void sly_replace_memory(sly_recorded_step *step, const void *memory, void *replacement);
+
+#endif
