@@ -4,12 +4,12 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 file(GLOB workload_rows CONFIGURE_DEPENDS everyday/*/rows.c)
 file(GLOB openmp_sources CONFIGURE_DEPENDS peers/openmp*.c everyday/*/openmp.c)
-file(GLOB cuda_sources CONFIGURE_DEPENDS peers/cuda_*.cu everyday/*/cuda.cu)
+file(GLOB cuda_sources CONFIGURE_DEPENDS peers/cuda_*.cu everyday/*/cuda*.cu)
 
 # Sley's side is user code: -O2, and nothing else.
 add_executable(sley-bench main.c harness.c idle.c stream.c language.c records.c copies.c python_peer.c transfers.c
                algorithms.c algorithm_jobs.c endurance.c startup.c everyday/run.c everyday/workload.c
-               everyday/sparse/matrices.c everyday/compute/ispc.c ${workload_rows})
+               everyday/sparse/matrices.c everyday/compute/ispc.c everyday/shapes/jobs.c ${workload_rows})
 target_compile_options(sley-bench PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2>)
 target_link_libraries(sley-bench PRIVATE sley::sley OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
@@ -73,5 +73,11 @@ set(build_sley "'${CMAKE_C_COMPILER}' -O2 -I'${PROJECT_SOURCE_DIR}/include' \
 target_compile_definitions(sley-bench PRIVATE _POSIX_C_SOURCE=200809L BENCH_SCRATCH="${scratch}"
                            BENCH_PYTHON_PEERS="${CMAKE_CURRENT_SOURCE_DIR}/python/serve.py"
                            BENCH_BUILD_SLEY="${build_sley}" BENCH_BUILD_THRUST="${build_thrust}")
+
+# The rows check their results, so the smallest are a test. Nothing in it depends on a time.
+if(SLEY_TESTS)
+  add_test(NAME bench_shapes COMMAND sley-bench --group shapes --device cpu --small)
+  set_tests_properties(bench_shapes PROPERTIES ENVIRONMENT GOMP_SPINCOUNT=1000)
+endif()
 
 add_subdirectory(mpi)

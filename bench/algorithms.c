@@ -225,7 +225,7 @@ void run_cpu_algorithm_rows(benchmark *bench, bool has_all_threads)
         add_peers(&work, openmp_256_algorithm_peers, job->name, &on.raw);
         add_peers(&work, openmp_512_algorithm_peers, job->name, &on.raw);
         if (rows[k].is_beside_qsort)
-            work.contenders[work.count++] = (contender){"qsort", run_qsort, .work = &on.raw};
+            add_peer(&work, (contender){"qsort", run_qsort, .work = &on.raw});
         else if (job->kind == SORT)
             add_numpy_sort(&work, job->type, on.raw.count);
         check_and_measure(bench, work, &on);

@@ -184,8 +184,10 @@ void run_permutation_rows(benchmark *bench, bool on_gpu)
     }
     result typical = {"permutations, median", "a plain copy", "GB/s", median(speeds, PERMUTATIONS),
                       .target = on_gpu ? 0.8 : 0};
-    typical.ratio = median_and_noise(of_plain, PERMUTATIONS, &typical.noise);
-    typical.best_peer = typical.sley / typical.ratio;
+    if (!is_alone()) {
+        typical.ratio = median_and_noise(of_plain, PERMUTATIONS, &typical.noise);
+        typical.best_peer = typical.sley / typical.ratio;
+    }
     report(bench, &typical);
     if (worst.name)
         report(bench, &worst);

@@ -10,6 +10,8 @@ enum { DEFAULT_ROUNDS = 21, MAX_ROUNDS = 101 };
 static const double batch_seconds = 4e-3;     /* long enough to hide the wait at its end */
 static const double long_turn_seconds = 0.05; /* beside which waking the threads is nothing */
 
+static bool has_no_peers;
+
 double now(void)
 {
     struct timespec time;
@@ -65,11 +67,27 @@ void begin_group(benchmark *bench, const char *group)
            "best peer");
 }
 
+void leave_out_peers(void)
+{
+    has_no_peers = true;
+}
+
+bool is_alone(void)
+{
+    return has_no_peers;
+}
+
+void add_peer(row *work, contender rival)
+{
+    if (!is_alone() && work->count < MAX_CONTENDERS)
+        work->contenders[work->count++] = rival;
+}
+
 void add_peers(row *work, const peer *list, const char *job, const void *data)
 {
     for (; list->name; list++)
-        if (strcmp(list->job, job) == 0 && work->count < MAX_CONTENDERS)
-            work->contenders[work->count++] = (contender){list->name, list->run, .work = data};
+        if (strcmp(list->job, job) == 0)
+            add_peer(work, (contender){list->name, list->run, .work = data});
 }
 
 static void write_json_text(FILE *json, const char *key, const char *text)
@@ -80,18 +98,22 @@ static void write_json_text(FILE *json, const char *key, const char *text)
     (void)fputs("\", ", json);
 }
 
-void report(benchmark *bench, const result *figures)
+static void print_result(const result *figures)
 {
     char target[32] = "";
     if (figures->target > 0)
         (void)snprintf(target, sizeof target, "%.2f %s", figures->target,
                        figures->ratio >= figures->target ? "met" : "MISSED");
-    printf("%-26s %10.5g %10.5g %-5s %7.3f %6.1f%%  %-13s %s\n", figures->name, figures->sley, figures->best_peer,
-           figures->unit, figures->ratio, 100 * figures->noise, target, figures->peer);
+    if (is_alone())
+        printf("%-26s %10.5g %-24s %6.1f%%\n", figures->name, figures->sley, figures->unit, 100 * figures->noise);
+    else
+        printf("%-26s %10.5g %10.5g %-5s %7.3f %6.1f%%  %-13s %s\n", figures->name, figures->sley, figures->best_peer,
+               figures->unit, figures->ratio, 100 * figures->noise, target, figures->peer);
     (void)fflush(stdout);
-    if (!bench->json)
-        return;
+}
 
+static void write_result(benchmark *bench, const result *figures)
+{
     (void)fputs(bench->rows_written++ ? ",\n  {" : "\n  {", bench->json);
     write_json_text(bench->json, "group", bench->group);
     write_json_text(bench->json, "row", figures->name);
@@ -100,6 +122,15 @@ void report(benchmark *bench, const result *figures)
     (void)fprintf(bench->json, "\"sley\": %.5g, \"peer\": %.5g, \"ratio\": %.4f, \"noise\": %.4f, \"target\": %g}",
                   figures->sley, figures->best_peer, figures->ratio, figures->noise, figures->target);
     (void)fflush(bench->json);
+}
+
+void report(benchmark *bench, const result *figures)
+{
+    const result own = {figures->name, "", figures->unit, figures->sley, .noise = figures->noise};
+    const result *const shown = is_alone() ? &own : figures;
+    print_result(shown);
+    if (bench->json)
+        write_result(bench, shown);
 }
 
 /* Peers queue their work on Sley's stream, so one wait serves all. */
@@ -172,9 +203,24 @@ static result compare(const row *work, const char *peer_name, double sley_second
     return figures;
 }
 
+static result time_alone(const row *work, int rounds)
+{
+    double seconds[MAX_ROUNDS], noise;
+    const batch size = choose_batch(&work->contenders[0]);
+    for (int round = 0; round < rounds; round++)
+        seconds[round] = take_turn(work, &work->contenders[0], size);
+    result figures = compare(work, "", median_and_noise(seconds, rounds, &noise), 0);
+    figures.best_peer = 0;
+    figures.noise = noise;
+    return figures;
+}
+
 result time_row(const benchmark *bench, const row *work)
 {
     const int rounds = work->rounds > 0 && work->rounds <= MAX_ROUNDS ? work->rounds : DEFAULT_ROUNDS;
+    if (is_alone())
+        return time_alone(work, rounds);
+
     double seconds[MAX_CONTENDERS][MAX_ROUNDS] = {{0}}, typical[MAX_CONTENDERS] = {0}, sorted[MAX_ROUNDS];
     batch sizes[MAX_CONTENDERS];
     int best = 1;
@@ -206,7 +252,7 @@ result time_row(const benchmark *bench, const row *work)
 
 double measure(benchmark *bench, const row *work)
 {
-    if (work->count < 2) {
+    if (work->count < 2 && !is_alone()) {
         printf("%-26s skipped: no peer is installed\n", work->name);
         return 0;
     }

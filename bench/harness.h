@@ -50,10 +50,16 @@ typedef struct benchmark {
 bool is_wanted(const benchmark *bench, const char *name);
 void begin_group(benchmark *bench, const char *group);
 
+/* From now on no peer joins a row, and each row reports Sley's own figure and noise, with a ratio of 0. */
+void leave_out_peers(void);
+bool is_alone(void);
+
+void add_peer(row *work, contender rival);
+
 /* Adds those peers of a list, which ends in a null name, that do this job. */
 void add_peers(row *work, const peer *list, const char *job, const void *data);
 
-/* The first times a row that has a peer, and the second also reports it and returns its ratio, or 0 if it has none. */
+/* The first times a row, and the second also reports it and returns its ratio, or 0 if it has no peer. */
 result time_row(const benchmark *bench, const row *work);
 double measure(benchmark *bench, const row *work);
 void report(benchmark *bench, const result *figures);

@@ -10,12 +10,13 @@
 
 static const char usage[] =
     "usage: sley-bench [--group NAME]... [--device cuda|cpu|best] [--only TEXT] [--threads N] [--small]\n"
-    "                  [--json FILE] [--verbose]\n"
-    "  --group    run these groups of rows: everyday, variants, cuda, opencl, cpu, algorithms, endurance, build\n"
-    "  --device   run the everyday rows, variants and algorithms on one device, instead of on both\n"
+    "                  [--alone] [--json FILE] [--verbose]\n"
+    "  --group    run these groups: everyday, variants, shapes, cuda, opencl, cpu, algorithms, endurance, build\n"
+    "  --device   run the everyday rows, variants, shapes and algorithms on one device, instead of on both\n"
     "  --only     run the rows whose names contain TEXT\n"
     "  --threads  run the CPU's rows on N threads, instead of on all, and for some groups also on 2\n"
-    "  --small    give the CPU's everyday rows and variants small sizes, for a quick look\n"
+    "  --small    give the CPU's everyday rows, variants and shapes small sizes, for a quick look\n"
+    "  --alone    check and time only Sley, with no peers, to compare two builds\n"
     "  --json     also write the rows to FILE\n"
     "  --verbose  show every peer, not just the best\n";
 
@@ -48,28 +49,33 @@ static void begin_cpu_group(benchmark *bench, int threads, const char *subject)
     begin_group(bench, group);
 }
 
-static void run_workloads(benchmark *bench, row_kind kind, const char *subject)
+static void run_on_each_device(benchmark *bench, const char *subject, void (*run_rows)(benchmark *, bool on_gpu))
 {
     if (has_gpu() && !options.skips_gpu) {
         begin_gpu_group(bench, subject);
-        run_workload_rows(bench, kind, true);
+        run_rows(bench, true);
     }
     if (!options.skips_cpu) {
         char sized[64];
         (void)snprintf(sized, sizeof sized, "%s%s", subject, bench->small ? ", small" : "");
         begin_cpu_group(bench, options.most_threads, sized);
-        run_workload_rows(bench, kind, false);
+        run_rows(bench, false);
     }
 }
 
 static void run_everyday(benchmark *bench)
 {
-    run_workloads(bench, EVERYDAY, "everyday");
+    run_on_each_device(bench, "everyday", run_everyday_rows);
 }
 
 static void run_variants(benchmark *bench)
 {
-    run_workloads(bench, VARIANT, "variants");
+    run_on_each_device(bench, "variants", run_variant_rows);
+}
+
+static void run_shapes(benchmark *bench)
+{
+    run_on_each_device(bench, "shapes", run_shape_rows);
 }
 
 static void run_on_gpu(benchmark *bench)
@@ -171,9 +177,11 @@ static struct group {
     void (*run)(benchmark *bench);
     bool is_chosen;
 } groups[] = {
-    {"everyday", .run = run_everyday},   {"variants", .run = run_variants}, {"cuda", .run = run_on_gpu},
-    {"opencl", .run = run_on_opencl},    {"cpu", .run = run_on_cpu},        {"algorithms", .run = run_algorithms},
-    {"endurance", .run = run_endurance}, {"build", .run = run_build},       {0},
+    {"everyday", .run = run_everyday},     {"variants", .run = run_variants},
+    {"shapes", .run = run_shapes},         {"cuda", .run = run_on_gpu},
+    {"opencl", .run = run_on_opencl},      {"cpu", .run = run_on_cpu},
+    {"algorithms", .run = run_algorithms}, {"endurance", .run = run_endurance},
+    {"build", .run = run_build},           {0},
 };
 
 static void run_groups(benchmark *bench)
@@ -255,6 +263,8 @@ int main(int argc, char **argv)
         }
         if (strcmp(argv[k], "--verbose") == 0) {
             bench.verbose = true;
+        } else if (strcmp(argv[k], "--alone") == 0) {
+            leave_out_peers();
         } else if (strcmp(argv[k], "--small") == 0) {
             bench.small = true;
         } else if (k + 1 < argc && take_option(&bench, &json, argv[k], argv[k + 1])) {

@@ -36,6 +36,14 @@ static void start(void)
     close(up[1]);
 }
 
+/* Returns whether Python's peers take part. */
+static bool start_if_needed(void)
+{
+    if (!is_alone() && !child.requests)
+        start();
+    return !is_alone();
+}
+
 void stop_python_peers(void)
 {
     if (!child.requests)
@@ -72,14 +80,13 @@ static void add_installed(row *work)
     char *rest;
     finish_request(names, sizeof names);
     for (const char *name = strtok_r(names, " \n", &rest); name; name = strtok_r(NULL, " \n", &rest))
-        if (work->count < MAX_CONTENDERS)
-            work->contenders[work->count++] = (contender){name, .work = name, .time = time_peer};
+        add_peer(work, (contender){name, .work = name, .time = time_peer});
 }
 
 void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent extent, sley_extent axes)
 {
-    if (!child.requests)
-        start();
+    if (!start_if_needed())
+        return;
     (void)fprintf(child.requests, "copy %s %d", on_gpu ? "cuda" : "cpu", element_size);
     send_list(extent);
     send_list(axes);
@@ -90,8 +97,8 @@ void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent exte
 
 void add_numpy_sort(row *work, sley_type type, sley_index count)
 {
-    if (!child.requests)
-        start();
+    if (!start_if_needed())
+        return;
     (void)fprintf(child.requests, "sort %s%u %ld", type.scalar == SLEY_FLOAT32 ? "float" : "uint", 8 * type.size,
                   count);
     add_installed(work);
@@ -100,9 +107,21 @@ void add_numpy_sort(row *work, sley_type type, sley_index count)
 void add_python_job(row *work, const char *job, bool on_gpu, sley_index size)
 {
     const int before = work->count;
-    if (!child.requests)
-        start();
+    if (!start_if_needed())
+        return;
     (void)fprintf(child.requests, "job %s %s %ld %d", on_gpu ? "cuda" : "cpu", job, size, omp_get_max_threads());
+    add_installed(work);
+    work->shares_gpu = on_gpu && work->count > before;
+}
+
+void add_python_shape(row *work, const char *job, bool on_gpu, sley_extent extent, bool is_double)
+{
+    const int before = work->count;
+    if (!start_if_needed())
+        return;
+    (void)fprintf(child.requests, "shape %s %s %d %s", on_gpu ? "cuda" : "cpu", job, omp_get_max_threads(),
+                  is_double ? "float64" : "float32");
+    send_list(extent);
     add_installed(work);
     work->shares_gpu = on_gpu && work->count > before;
 }

@@ -16,6 +16,9 @@ void add_numpy_sort(row *work, sley_type type, sley_index count);
 /* The same for a job of the everyday rows, at its workload's size. */
 void add_python_job(row *work, const char *job, bool on_gpu, sley_index size);
 
+/* The same for a job of the shapes, on floats or doubles. */
+void add_python_shape(row *work, const char *job, bool on_gpu, sley_extent extent, bool is_double);
+
 /* Runs a job's peer once, and gives its result's elements at these places in row-major order. */
 void sample_python_peer(const contender *runner, const sley_index *places, int count, double *values);
 

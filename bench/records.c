@@ -55,7 +55,7 @@ static void measure_drift(benchmark *bench, row work, sley_array start, const pa
     const operands memory = raw(*wide);
     work.contenders[work.count++] = (contender){"Sley", run_drift, .work = wide};
     if (narrow)
-        work.contenders[work.count++] = (contender){"Sley at width 1", run_drift, .work = narrow};
+        add_peer(&work, (contender){"Sley at width 1", run_drift, .work = narrow});
     else
         add_peers(&work, cuda_record_peers, "drift", &memory);
     for (int k = 0; k < work.count; k++)
@@ -165,13 +165,15 @@ static void run_growth_rows(benchmark *bench)
     sley_index capacity = 0;
     for (int round = 0; round < ROUNDS; round++) {
         mine[round] = time_resize(from, to, &capacity);
-        theirs[round] = time_thrust_resize(from, to);
+        theirs[round] = is_alone() ? 0 : time_thrust_resize(from, to);
         ratios[round] = theirs[round] / mine[round];
     }
     result time = {"grow 16 GiB by 64 MiB",      "Thrust",    "ms", 1e3 * median(mine, ROUNDS),
                    1e3 * median(theirs, ROUNDS), .target = 50};
     time.ratio = median_and_noise(ratios, ROUNDS, &time.noise);
-    if (time.best_peer > 0)
+    if (is_alone())
+        (void)median_and_noise(mine, ROUNDS, &time.noise);
+    if (time.best_peer > 0 || is_alone())
         report(bench, &time);
     report(bench, &(result){"grow, memory held", "the new size", "MiB", (double)capacity * 4 / (1 << 20),
                             (double)to * 4 / (1 << 20), (double)to / (double)capacity, 0, 1 / 1.1});

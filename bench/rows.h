@@ -6,8 +6,11 @@
 
 /* The everyday rows are kernels in their obvious form, and count in the geometric mean. A variant is the same work in
  * another form, or more work of the same kind. */
-typedef enum row_kind { EVERYDAY, VARIANT } row_kind;
-void run_workload_rows(benchmark *bench, row_kind kind, bool on_gpu);
+void run_everyday_rows(benchmark *bench, bool on_gpu);
+void run_variant_rows(benchmark *bench, bool on_gpu);
+
+/* The everyday kernels on other shapes and in doubles, and kernels of other families. */
+void run_shape_rows(benchmark *bench, bool on_gpu);
 
 /* Element-wise kernels, fills and a stencil on the current device, over arrays of this many bytes each. */
 void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes);

@@ -238,8 +238,9 @@ void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes)
 static void run_on_both(benchmark *bench, const stream_job *job, row work, sley_extent extent)
 {
     static const char *const devices[] = {"opencl", "cuda"}, *const names[] = {"Sley", "Sley on CUDA"};
+    const int device_count = is_alone() ? 1 : 2;
     arrays data[2];
-    for (work.count = 0; work.count < 2; work.count++) {
+    for (work.count = 0; work.count < device_count; work.count++) {
         const int k = work.count;
         sley_must(sley_use_device(devices[k]));
         data[k] = make_arrays(job->type(), extent);
@@ -247,8 +248,8 @@ static void run_on_both(benchmark *bench, const stream_job *job, row work, sley_
         check(job, &data[k], &work.contenders[k]);
     }
     measure(bench, &work);
-    destroy_arrays(&data[0]);
-    destroy_arrays(&data[1]);
+    for (int k = 0; k < device_count; k++)
+        destroy_arrays(&data[k]);
 }
 
 void run_opencl_rows(benchmark *bench, int64_t array_bytes)

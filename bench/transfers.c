@@ -96,6 +96,10 @@ static void run_pipeline(benchmark *bench, const char *name, double target, cons
     result slowest = {0};
     pipeline(data);
     check_and_clear(work.name, data, 1);
+    if (is_alone()) {
+        measure(bench, &work);
+        return;
+    }
     for (int k = 0; k < 3; k++) {
         work.contenders[1] = stages[k];
         const result figures = time_row(bench, &work);

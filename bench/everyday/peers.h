@@ -13,6 +13,8 @@ extern "C" {
 #define DECLARE_PEERS(name) \
     extern const peer cuda_##name##_peers[], openmp_256_##name##_peers[], openmp_512_##name##_peers[];
 EACH_WORKLOAD(DECLARE_PEERS)
+DECLARE_PEERS(shapes)
+extern const peer cuda_row_peers[];
 extern const peer ispc_peers[];
 
 #ifdef __cplusplus

@@ -93,9 +93,23 @@ static void run_sley(const void *entry)
     ((const workload_row *)entry)->run();
 }
 
+contender sley_contender(const workload_row *entry)
+{
+    return (contender){"Sley", run_sley, .work = entry};
+}
+
+double check_and_measure_row(benchmark *bench, const workload_row *entry, const row *work)
+{
+    samples chosen;
+    choose_samples(&chosen, entry);
+    for (int k = 0; k < work->count; k++)
+        check(entry, &work->contenders[k], &chosen);
+    return measure(bench, work);
+}
+
 static row gather_contenders(const workload_row *entry, const void *peers_operands, sley_index size, bool on_gpu)
 {
-    row work = {entry->name, .rounds = on_gpu ? 11 : 7, .count = 1, .contenders = {{"Sley", run_sley, .work = entry}}};
+    row work = {entry->name, .rounds = on_gpu ? 11 : 7, .count = 1, .contenders = {sley_contender(entry)}};
     char job[NAME_SIZE];
     (void)snprintf(job, sizeof job, "%.*s", (int)strcspn(entry->name, "/"), entry->name);
     if (entry->kind == EVERYDAY)
@@ -132,11 +146,7 @@ static void run_workload(benchmark *bench, const workload *program, row_kind kin
         if (!is_chosen(bench, entry, kind))
             continue;
         const row work = gather_contenders(entry, peers_operands, size, on_gpu);
-        samples chosen;
-        choose_samples(&chosen, entry);
-        for (int k = 0; k < work.count; k++)
-            check(entry, &work.contenders[k], &chosen);
-        const double ratio = measure(bench, &work);
+        const double ratio = check_and_measure_row(bench, entry, &work);
         if (ratio > 0) {
             mean->sum_of_logs += log(ratio);
             mean->count++;
@@ -146,7 +156,7 @@ static void run_workload(benchmark *bench, const workload *program, row_kind kin
     sley_must(sley_trim());
 }
 
-void run_workload_rows(benchmark *bench, row_kind kind, bool on_gpu)
+static void run_workload_rows(benchmark *bench, row_kind kind, bool on_gpu)
 {
     geometric_mean mean = {0};
     for (const workload *const *program = workloads; *program; program++)
@@ -154,4 +164,14 @@ void run_workload_rows(benchmark *bench, row_kind kind, bool on_gpu)
             run_workload(bench, *program, kind, on_gpu, &mean);
     if (kind == EVERYDAY && mean.count > 1)
         printf("geometric mean of %-36d %7.3f\n", mean.count, exp(mean.sum_of_logs / mean.count));
+}
+
+void run_everyday_rows(benchmark *bench, bool on_gpu)
+{
+    run_workload_rows(bench, EVERYDAY, on_gpu);
+}
+
+void run_variant_rows(benchmark *bench, bool on_gpu)
+{
+    run_workload_rows(bench, VARIANT, on_gpu);
 }

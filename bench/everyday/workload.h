@@ -5,6 +5,8 @@
 
 #include "../rows.h"
 
+typedef enum row_kind { EVERYDAY, VARIANT } row_kind;
+
 typedef struct workload_row {
     const char *name; /* JOB or JOB/FORM. The row's peers are those that are listed for the job */
     row_kind kind;
@@ -26,6 +28,12 @@ typedef struct workload {
 
 extern const workload llm_workload, image_workload, compute_workload, chain_workload;
 extern const workload sparse_27_workload, sparse_power_workload;
+
+/* Checks each contender's result, and then measures the row. Returns its ratio, or 0 if it has no peer. */
+double check_and_measure_row(benchmark *bench, const workload_row *entry, const row *work);
+
+/* The contender that calls the row's `run`. */
+contender sley_contender(const workload_row *entry);
 
 /* A new array of floats, whose element i in row-major order is noise_at(i, seed). */
 sley_array create_noise(sley_extent extent, uint32_t seed);

@@ -6,6 +6,8 @@ const peer cuda_language_peers[] = {{0}}, cuda_transfer_peers[] = {{0}}, cuda_al
 
 #define NO_PEERS(name) const peer cuda_##name##_peers[] = {{0}};
 EACH_WORKLOAD(NO_PEERS)
+NO_PEERS(shapes)
+NO_PEERS(row)
 
 int64_t free_gpu_bytes(void)
 {

@@ -38,6 +38,7 @@ def noise(device: str, seed: int, *shape: int) -> Any:
 def compiled(function: Callable[..., Any], result: Any, *inputs: Any) -> Forms:
     """Writes into `result`, as Sley does: on the CPU, a new tensor for each call would cost its page faults."""
     torch = load("torch")
+    torch.compiler.reset()  # or the jobs' shared lambda would reach the limit on recompiling
     into = torch.compile(lambda to, *values: to.copy_(function(*values)), dynamic=False, fullgraph=True)
     return {"torch.compile": lambda: into(result, *inputs)}
 
@@ -132,18 +133,16 @@ CPU_JOBS = [softmax, rmsnorm, matvec, matvec16, chain]
 JOBS = {"cpu": CPU_JOBS, "cuda": [*CPU_JOBS, gelu, matmul, conv7, spmv_27, spmv_power]}
 
 
-def job_peers(device: str, name: str, size: int, threads: int) -> dict[str, Peer]:
+def working_peers(device: str, name: str, threads: int, make_forms: Callable[[], Forms]) -> dict[str, Peer]:
     """A peer that fails to run, as torch.compile does without a C++ compiler, is left out with its reason."""
-    job = next((job for job in JOBS[device] if job.__name__ == name), None)
-    if not job or not importlib.util.find_spec("torch"):
+    if not importlib.util.find_spec("torch"):
         return {}
     torch = load("torch")
     if device == "cuda" and not torch.cuda.is_available():
         return {}
     torch.set_num_threads(threads)
-    torch.compiler.reset()  # or the jobs' shared lambda would reach the limit on recompiling
     try:
-        forms = job(device, size)
+        forms = make_forms()
     except ImportError as error:
         print(f"{name}: the Python peers are skipped: {error}", file=sys.stderr)
         return {}
@@ -156,6 +155,11 @@ def job_peers(device: str, name: str, size: int, threads: int) -> dict[str, Peer
             continue
         peers[peer_name] = Peer(run, torch.cuda.synchronize if device == "cuda" else lambda: None)
     return peers
+
+
+def job_peers(device: str, name: str, size: int, threads: int) -> dict[str, Peer]:
+    job = next((job for job in JOBS[device] if job.__name__ == name), None)
+    return working_peers(device, name, threads, functools.partial(job, device, size)) if job else {}
 
 
 def sample(peer: Peer, places: list[int]) -> list[float]:

@@ -23,7 +23,7 @@ function member(key,    value) {
 }
 
 function cpu_peers_of(group) {
-    if (group ~ /everyday|variants/)
+    if (group ~ /everyday|variants|shapes/)
         return "OpenMP, ISPC, PyTorch"
     if (group ~ /copies/)
         return "NumPy"
@@ -33,7 +33,7 @@ function cpu_peers_of(group) {
 }
 
 function gpu_family_of(group, row, peer) {
-    if (group ~ /everyday|variants/)
+    if (group ~ /everyday|variants|shapes/)
         return "GPU" substr(group, 5) ": CUDA, PyTorch, CuPy"
     if (group ~ /algorithms/)
         return match(row, /, 2\^[0-9]+$/) ? "GPU algorithms, " substr(row, RSTART + 2) ": CUB" : "GPU, other sums: CUB"

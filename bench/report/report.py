@@ -1,6 +1,7 @@
 """Merges, compares and records the results that sley-bench writes with --json."""
 
 import argparse
+import math
 import subprocess
 import sys
 from pathlib import Path
@@ -18,35 +19,49 @@ def read_all(paths: list[Path]) -> list[Row]:
     return results.merge([row for path in paths for row in results.read(path)])
 
 
+def change(old: Row, new: Row) -> float:
+    """Of the ratio, or of Sley's own speed if either run had no peers."""
+    if old.has_peer and new.has_peer:
+        return new.ratio / old.ratio - 1
+    return speed_change(old, new)
+
+
+def speed_change(old: Row, new: Row) -> float:
+    if old.cost == new.cost:
+        return 0
+    return old.cost / new.cost - 1 if new.cost else math.inf
+
+
 def verdict(old: Row, new: Row) -> str:
-    noise, change = max(old.noise + new.noise, LEAST_NOISE), new.ratio / old.ratio - 1
-    if change > noise:
+    noise = max(old.noise + new.noise, LEAST_NOISE)
+    if change(old, new) > noise:
         return "faster"
-    if change >= -noise:
+    if change(old, new) >= -noise:
         return ""
-    if new.peer_name != old.peer_name and new.cost <= old.cost * (1 + noise):
+    if new.peer_name != old.peer_name and new.cost <= old.cost * (1 + noise) and old.has_peer and new.has_peer:
         return f"a better peer: {new.peer_name}"
     return "SLOWER"
 
 
+def cell(row: Row, as_ratio: bool) -> str:
+    value = f"{row.ratio:.3f}" if as_ratio else f"{row.sley:.4g} {row.unit}"
+    return f"{value:>13} ±{row.noise:6.1%}"
+
+
 def compare(old_rows: list[Row], new_rows: list[Row]) -> bool:
-    """Returns whether no ratio fell by more than the two runs' noise."""
+    """Returns whether no row got slower by more than the two runs' noise."""
     before, section, slower = {row.key: row for row in old_rows}, "", 0
     for new in new_rows:
         if new.section != section:
             section = new.section
-            print(f"\n{section}\n{'':32}{'old ratio':>17}{'new ratio':>17}{'change':>9}{'own speed':>11}")
-        now = f"{new.ratio:9.3f} ±{new.noise:6.1%}"
+            print(f"\n{section}\n{'':32}{'old':>21}{'new':>21}{'change':>9}{'own speed':>11}")
         old = before.get(new.key)
         if not old:
-            print(f"{new.row:32}{'':17}{now}")
+            print(f"{new.row:32}{'':21}{cell(new, new.has_peer)}")
             continue
-        speed = f"{old.cost / new.cost - 1:+.1%}" if new.cost else ""
+        cells = "".join(cell(row, old.has_peer and new.has_peer) for row in (old, new))
         slower += verdict(old, new) == "SLOWER"
-        print(
-            f"{new.row:32}{old.ratio:9.3f} ±{old.noise:6.1%}{now}{new.ratio / old.ratio - 1:+9.1%}{speed:>11}",
-            verdict(old, new),
-        )
+        print(f"{new.row:32}{cells}{change(old, new):+9.1%}{speed_change(old, new):+11.1%}", verdict(old, new))
     missing = before.keys() - {row.key for row in new_rows}
     print(f"\n{slower} of {len(new_rows)} rows are slower beyond their noise; {len(missing)} old rows were not run")
     return slower == 0
@@ -59,6 +74,8 @@ def check_recordable(rows: list[Row]) -> None:
             raise ValueError(f"a group's rows would come from different machines: {'; '.join(groups)}")
     if results.select(rows, ".*, small$"):
         raise ValueError("rows at the small sizes are not recorded")
+    if not all(row.has_peer for row in rows):
+        raise ValueError("rows that were run with --alone are not recorded")
 
 
 def documents(rows: list[Row]) -> dict[Path, str]:

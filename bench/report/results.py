@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 SECONDS = {"us": 1e-6, "ms": 1e-3, "s": 1.0}
+FIRST_GROUPS = "everyday", "variants", "shapes"
 
 
 @dataclasses.dataclass
@@ -32,6 +33,11 @@ class Row:
         if threads := re.search(r"(\d+) threads", self.group):
             return f"{threads[1]} cores"
         return re.sub(r".*\((?:NVIDIA )?([^ )]*).*", r"\1", self.group)
+
+    @property
+    def has_peer(self) -> bool:
+        """Not so after a run with --alone."""
+        return self.peer_name != ""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -63,7 +69,7 @@ def sections_of(rows: list[Row]) -> list[str]:
 def merge(rows: list[Row]) -> list[Row]:
     """A later row takes the place of an earlier one with its name. Sections stay together, the everyday ones first."""
     latest = {row.key: row for row in rows}
-    sections = sorted(sections_of(rows), key=lambda section: ("everyday" not in section, "variants" not in section))
+    sections = sorted(sections_of(rows), key=lambda section: [name not in section for name in FIRST_GROUPS])
     return sorted(latest.values(), key=lambda row: sections.index(row.section))
 
 

@@ -94,6 +94,7 @@ def gpu_algorithms(rows: list[Row]) -> Table:
 # A line of the README: its name, and then patterns for the sections and for the rows.
 HEADLINES = [
     ("The 19 everyday kernels", "everyday$", ""),
+    ("The same on other shapes, and four other kernels", "shapes$", ""),
     ("Five kernels replayed, beside one fused by hand", "variants$", "chain/replay"),
     ("A triad over large arrays", "arrays of", "triad"),
     ("A tiled multiply and n-body, beside the same algorithms", "", "tiled"),
@@ -124,6 +125,7 @@ TABLES: dict[str, Callable[[list[Row]], Table]] = {
     "headlines": headlines,
     "everyday": everyday,
     "variants": lambda rows: by_device(select(rows, ".*variants$")),
+    "shapes": lambda rows: by_device(select(rows, ".*shapes$")),
     "gpu": lambda rows: listing(select(rows, GPU, f"(?!{COPIES})")),
     "gpu copies": lambda rows: listing(select(rows, GPU, COPIES)),
     "cpu copies": lambda rows: by_threads(select(rows, "cpu.*copies")),

@@ -4,6 +4,8 @@
 #include <sley/sley.h>
 SLEY_SOURCE(compute_kernels)
 
+#include "star_kernel.h"
+
 static inline int escape(float cx, float cy)
 {
     int k = 0;
@@ -35,25 +37,7 @@ SLEY_KERNEL(black_scholes, (i), out(float, 1, call), out(float, 1, put), in(floa
     sley_at(put, i) = price - s + owed;
 }
 
-sley_inline float star(sley_in(float, 3) a, sley_index z, sley_index y, sley_index x, int radius)
-{
-    float s = -2 * sley_at(a, z, y, x);
-    sley_unroll
-    for (int r = 1; r <= radius; r++)
-        s += 0.25F / (float)r *
-             (sley_at(a, z - r, y, x) + sley_at(a, z + r, y, x) + sley_at(a, z, y - r, x) + sley_at(a, z, y + r, x) +
-              sley_at(a, z, y, x - r) + sley_at(a, z, y, x + r));
-    return s;
-}
-
-SLEY_KERNEL(star7, (z, y, x), out(float, 3, to), in(float, 3, a))
-{
-    sley_at(to, z, y, x) = star(a, z, y, x, 1);
-}
-
-SLEY_KERNEL(star25, (z, y, x), out(float, 3, to), in(float, 3, a))
-{
-    sley_at(to, z, y, x) = star(a, z, y, x, 4);
-}
+STAR_KERNEL(star7, float, 1)
+STAR_KERNEL(star25, float, 4)
 
 #endif

@@ -1,4 +1,5 @@
 #include "../openmp.h"
+#include "../openmp_loops.h"
 #include "operands.h"
 
 static void mandelbrot(const void *data)
@@ -43,38 +44,20 @@ static void black_scholes(const void *data)
     }
 }
 
-__attribute__((always_inline)) static inline void smooth_row(const compute_operands *on, int64_t first, int radius)
-{
-    const int64_t n = on->n;
-    const float *const a = on->cells + first;
-    float *const to = on->smoothed + first;
-#pragma omp simd
-    for (int64_t x = radius; x < n - radius; x++) {
-        float sum = -2 * a[x];
-#pragma GCC unroll 4
-        for (int r = 1; r <= radius; r++)
-            sum += 0.25F / (float)r *
-                   (a[x - r * n * n] + a[x + r * n * n] + a[x - r * n] + a[x + r * n] + a[x - r] + a[x + r]);
-        to[x] = sum;
-    }
-}
-
 static void stencil7(const void *data)
 {
     const compute_operands *const on = data;
-#pragma omp parallel for collapse(2)
-    for (int64_t z = 1; z < on->n - 1; z++)
-        for (int64_t y = 1; y < on->n - 1; y++)
-            smooth_row(on, (z * on->n + y) * on->n, 1);
+    stencil7_float(on->smoothed, on->cells, on->n, on->n, on->n);
 }
 
 static void stencil25(const void *data)
 {
     const compute_operands *const on = data;
+    const int64_t n = on->n;
 #pragma omp parallel for collapse(2)
-    for (int64_t z = 4; z < on->n - 4; z++)
-        for (int64_t y = 4; y < on->n - 4; y++)
-            smooth_row(on, (z * on->n + y) * on->n, 4);
+    for (int64_t z = 4; z < n - 4; z++)
+        for (int64_t y = 4; y < n - 4; y++)
+            smooth_row_float(on->smoothed + (z * n + y) * n, on->cells + (z * n + y) * n, n * n, n, 4);
 }
 
 const peer OPENMP_LIST(compute_peers)[] = {

@@ -5,6 +5,7 @@
 SLEY_SOURCE(image_kernels)
 
 #include "../inputs.h"
+#include "convolution_kernel.h"
 
 static inline uint8_t byte_at(sley_index i)
 {
@@ -58,27 +59,9 @@ SLEY_KERNEL(threshold, (y, x), out(uint8_t, 2, to), in(uint8_t, 2, a))
     sley_at(to, y, x) = sley_at(a, y, x) > 64 ? 255 : 0;
 }
 
-typedef struct taps {
-    float at[49];
-} taps;
+CONVOLUTION_KERNEL(conv_clamped, float)
 
-static inline sley_index clamp(sley_index i, sley_index n)
-{
-    if (i < 0)
-        return 0;
-    return i >= n ? n - 1 : i;
-}
-
-SLEY_KERNEL(conv_clamped, (y, x), out(float, 2, to), in(float, 2, a), value(taps, w))
-{
-    float s = 0;
-    sley_unroll
-    for (int k = 0; k < 49; k++)
-        s += w.at[k] * sley_at(a, clamp(y + k / 7 - 3, sley_size(a, 0)), clamp(x + k % 7 - 3, sley_size(a, 1)));
-    sley_at(to, y, x) = s;
-}
-
-SLEY_KERNEL(conv_inside, (y, x), out(float, 2, to), in(float, 2, a), value(taps, w))
+SLEY_KERNEL(conv_inside, (y, x), out(float, 2, to), in(float, 2, a), value(float_taps, w))
 {
     float s = 0;
     sley_unroll

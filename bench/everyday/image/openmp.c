@@ -1,4 +1,5 @@
 #include "../openmp.h"
+#include "../openmp_loops.h"
 #include "operands.h"
 
 #include <stdlib.h>
@@ -60,44 +61,10 @@ static void pipeline(const void *data)
     threshold(data);
 }
 
-static inline int64_t clamp(int64_t i, int64_t n)
-{
-    if (i < 0)
-        return 0;
-    return i < n ? i : n - 1;
-}
-
-static float convolve_at_border(const float *const rows[7], const float *weights, int64_t x, int64_t n)
-{
-    float sum = 0;
-    for (int k = 0; k < 49; k++)
-        sum += weights[k] * rows[k / 7][clamp(x + k % 7 - 3, n)];
-    return sum;
-}
-
 static void convolve(const void *data)
 {
     const image_operands *const on = data;
-    const int64_t n = on->n;
-#pragma omp parallel for
-    for (int64_t y = 0; y < n; y++) {
-        const float *rows[7], *const weights = on->weights;
-        float *const to = on->convolved + y * n;
-        for (int k = 0; k < 7; k++)
-            rows[k] = on->field + clamp(y + k - 3, n) * n;
-#pragma omp simd
-        for (int64_t x = 3; x < n - 3; x++) {
-            float sum = 0;
-#pragma GCC unroll 49
-            for (int k = 0; k < 49; k++)
-                sum += weights[k] * rows[k / 7][x + k % 7 - 3];
-            to[x] = sum;
-        }
-        for (int64_t x = 0; x < 3; x++) {
-            to[x] = convolve_at_border(rows, weights, x, n);
-            to[n - 1 - x] = convolve_at_border(rows, weights, n - 1 - x, n);
-        }
-    }
+    convolve_float(on->convolved, on->field, on->weights, on->n, on->n);
 }
 
 const peer OPENMP_LIST(image_peers)[] = {

@@ -13,7 +13,7 @@ static sley_index n;
 static sley_array rgb, pixels; /* the same bytes, of rank 3 and as structs */
 static sley_array stages, greys, blurred, gradient, edges;
 static sley_array field, convolved;
-static taps weights;
+static float_taps weights;
 static sley_array peers_weights;
 
 #define LAUNCH_INSIDE(kernel, border, ...) \

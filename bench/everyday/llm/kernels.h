@@ -5,6 +5,8 @@
 #include <sley/sley.h>
 SLEY_SOURCE(llm_kernels)
 
+#include "row_kernels.h"
+
 enum { THREADS = 256 };
 
 #define ADD(a, b) ((a) + (b))
@@ -18,16 +20,7 @@ enum { THREADS = 256 };
         }                                                   \
     }
 
-SLEY_KERNEL(softmax_row, (r), inout(float, 2, y), in(float, 2, x))
-{
-    float top = -INFINITY, total = 0;
-    sley_for(k, 0, sley_size(x, 1), maximum(top))
-        top = fmaxf(top, sley_at(x, r, k));
-    sley_for(k, 0, sley_size(x, 1), sum(total))
-        total += sley_at(y, r, k) = expf(sley_at(x, r, k) - top);
-    sley_for(k, 0, sley_size(x, 1))
-        sley_at(y, r, k) *= 1 / total;
-}
+SOFTMAX_KERNEL(softmax_row, float, f)
 
 SLEY_TILE_KERNEL(softmax_tile, (r), (THREADS), inout(float, 2, y), in(float, 2, x), shared(float, top, THREADS),
                  shared(float, total, THREADS))
@@ -62,15 +55,7 @@ SLEY_KERNEL(divide, (r, k), inout(float, 2, y), in(float, 1, total))
     sley_at(y, r, k) /= sley_at(total, r);
 }
 
-SLEY_KERNEL(rms_row, (r), out(float, 2, y), in(float, 2, x), in(float, 1, gain))
-{
-    float s = 0;
-    sley_for(k, 0, sley_size(x, 1), sum(s))
-        s += sley_at(x, r, k) * sley_at(x, r, k);
-    const float scale = 1 / sqrtf(s / (float)sley_size(x, 1) + 1e-5F);
-    sley_for(k, 0, sley_size(x, 1))
-        sley_at(y, r, k) = sley_at(x, r, k) * scale * sley_at(gain, k);
-}
+RMSNORM_KERNEL(rms_row, float, f)
 
 SLEY_TILE_KERNEL(rms_tile, (r), (THREADS), out(float, 2, y), in(float, 2, x), in(float, 1, gain),
                  shared(float, part, THREADS))
@@ -100,13 +85,7 @@ static inline float from_half(sley_half h)
 }
 
 #define MATVEC(name, W, to_float)                                                                 \
-    SLEY_KERNEL(name##_row, (r), out(float, 1, y), in(W, 2, w), in(float, 1, x))                  \
-    {                                                                                             \
-        float s = 0;                                                                              \
-        sley_for(k, 0, sley_size(w, 1), sum(s))                                                   \
-            s += to_float(sley_at(w, r, k)) * sley_at(x, k);                                      \
-        sley_at(y, r) = s;                                                                        \
-    }                                                                                             \
+    MATVEC_KERNEL(name##_row, float, W, to_float)                                                 \
     SLEY_TILE_KERNEL(name##_tile, (r), (THREADS), out(float, 1, y), in(W, 2, w), in(float, 1, x), \
                      shared(float, part, THREADS))                                                \
     {                                                                                             \

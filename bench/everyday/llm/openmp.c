@@ -1,59 +1,23 @@
 #include "../openmp.h"
+#include "../openmp_loops.h"
 #include "operands.h"
 
 static void softmax(const void *data)
 {
     const llm_operands *const on = data;
-    const int64_t d = on->d;
-#pragma omp parallel for
-    for (int64_t r = 0; r < on->n; r++) {
-        const float *const from = on->x + r * d;
-        float *const to = on->y + r * d;
-        float top = -INFINITY, total = 0;
-#pragma omp simd reduction(max : top)
-        for (int64_t k = 0; k < d; k++)
-            top = from[k] > top ? from[k] : top;
-#pragma omp simd reduction(+ : total)
-        for (int64_t k = 0; k < d; k++) {
-            to[k] = expf(from[k] - top);
-            total += to[k];
-        }
-        for (int64_t k = 0; k < d; k++)
-            to[k] *= 1 / total;
-    }
+    softmax_rows_float(on->y, on->x, on->n, on->d);
 }
 
 static void rmsnorm(const void *data)
 {
     const llm_operands *const on = data;
-    const int64_t d = on->d;
-#pragma omp parallel for
-    for (int64_t r = 0; r < on->n; r++) {
-        const float *const from = on->x + r * d, *const gain = on->v;
-        float *const to = on->y + r * d;
-        float squares = 0;
-#pragma omp simd reduction(+ : squares)
-        for (int64_t k = 0; k < d; k++)
-            squares += from[k] * from[k];
-        const float scale = 1 / sqrtf(squares / (float)d + 1e-5F);
-        for (int64_t k = 0; k < d; k++)
-            to[k] = from[k] * scale * gain[k];
-    }
+    rmsnorm_rows_float(on->y, on->x, on->v, on->n, on->d);
 }
 
 static void matvec(const void *data)
 {
     const llm_operands *const on = data;
-    const int64_t n = on->n;
-#pragma omp parallel for
-    for (int64_t r = 0; r < n; r++) {
-        const float *const weights = on->w + r * n, *const v = on->v;
-        float sum = 0;
-#pragma omp simd reduction(+ : sum)
-        for (int64_t k = 0; k < n; k++)
-            sum += weights[k] * v[k];
-        on->u[r] = sum;
-    }
+    matvec_rows_float(on->u, on->w, on->v, on->n, on->n);
 }
 
 static inline float from_half(uint16_t half)
