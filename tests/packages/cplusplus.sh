@@ -35,7 +35,7 @@ done
 
 compile -fsyntax-only "$SOURCE/tests/programs/misuse.c"
 for mistake in '1 read-only' '2 one index per axis' '4 handle_<' '5 at most 8 axes' '6 use sley_wrap_as' \
-    '8 a pointer or an array' '10 one number at a time' '14 read-only'; do
+    '8 a pointer or an array' '10 one number at a time' '14 read-only' '15 read-only' '18 at most 64 parameters'; do
     expect_error "${mistake#* }" compile -fsyntax-only -DMISTAKE="${mistake%% *}" "$SOURCE/tests/programs/misuse.c"
 done
 echo '#include <sley/sley.h>
@@ -53,7 +53,7 @@ fi
 
 # Handles are objects here, which the compiler must see through.
 if [ "$(uname -m)" = x86_64 ]; then
-    for kernel in 1 3; do
+    for kernel in 1 3 9; do
         compile -O2 -S -DKERNEL=$kernel -w "$SOURCE/tests/programs/vector_loops.c" -o loops.s
         grep -Eq '(mul|fmadd...)ps.*zmm' loops.s || fail "kernel $kernel is not vectorised"
     done

@@ -115,6 +115,30 @@ static void records()
     sley_destroy(&to);
 }
 
+// clang-format off
+SLEY_CODE(
+    SLEY_BUNDLE(scaling, in(int, 1, factors), value(int, shift))
+    SLEY_BUNDLE(pairs, pointer(const int[2], rows), bundle(scaling, by))
+
+    static int scaled(const sley_bundle(scaling) *by, int number, sley_index i)
+    {
+        return number * sley_at(by->factors, i) + by->shift;
+    }
+
+    SLEY_KERNEL(scale_pairs, (i), pointer(int, results), bundle(pairs, given))
+    {
+        results[i] = scaled(&given.by, given.rows[i][0] + given.rows[i][1], i);
+    }
+)
+// clang-format on
+
+static void pointers_and_bundles()
+{
+    const owner<int> numbers = {1, 2, 3, 4}, factors = {10, 100}, results = {0, 0};
+    sley_must(scale_pairs(results.array.extent, results.array, {numbers.array, {factors.array, 5}}));
+    CHECK(contents<int>(results.array) == std::vector{35, 705});
+}
+
 #ifdef __CUDACC__
 #include "own_kernel.cuh"
 #endif
@@ -129,5 +153,6 @@ int main()
     reductions();
     tiles_and_algorithms();
     records();
+    pointers_and_bundles();
     std::puts("done");
 }

@@ -74,6 +74,27 @@ SLEY_TILE_KERNEL(use_tile, (t), (8), log(sley_index, positions))
         sley_push(positions, sley_position(MISTAKE == 13 ? 1 : 0));
 }
 
+#if MISTAKE == 17
+SLEY_BUNDLE(with_total, sum(int, total))
+#endif
+SLEY_BUNDLE(pair, pointer(int, to), pointer(const int, from))
+SLEY_BUNDLE(eight, bundle(pair, a), bundle(pair, b), bundle(pair, c), bundle(pair, d))
+SLEY_BUNDLE(thirty_two, bundle(eight, a), bundle(eight, b), bundle(eight, c), bundle(eight, d))
+
+#if MISTAKE == 18
+SLEY_KERNEL(use_bundles, (i), bundle(thirty_two, x), bundle(thirty_two, y), pointer(const int, z))
+#else
+SLEY_KERNEL(use_bundles, (i), bundle(thirty_two, x), pointer(const int, z))
+#endif
+{
+    x.a.a.to[i] = x.d.d.from[i] + z[i];
+#if MISTAKE == 15
+    z[i] = 1;
+#elif MISTAKE == 16
+    x.a.a.to++;
+#endif
+}
+
 int main(int argc, char **argv)
 {
 #if MISTAKE == 5

@@ -41,6 +41,40 @@ SLEY_TILE_KERNEL(kernel, (t), (256), inout(float, 1, a), in(float, 1, b), value(
     sley_phase(x)
         sley_at(a, sley_position(0)) += k * held[x];
 }
+#elif KERNEL == 8
+SLEY_KERNEL(kernel, (y, x), pointer(float, a), pointer(const float, b), value(int, n))
+{
+    a[y * n + x] += b[y * n + x - 1] * b[(y + 1) * n + x];
+}
+#elif KERNEL == 9
+/* Too many arrays for a compiler to test for overlap as it runs. */
+SLEY_BUNDLE(four, pointer(float, a), pointer(float, b), pointer(float, c), inout(float, 1, d), value(float, k))
+SLEY_BUNDLE(many, bundle(four, a), bundle(four, b), bundle(four, c), bundle(four, d), bundle(four, e), bundle(four, f))
+
+static float factor_of(sley_in(float, 1) factors, sley_index i)
+{
+    return sley_at(factors, i);
+}
+
+static void rotate(sley_bundle(four) to, const sley_bundle(four) *from, sley_index i)
+{
+    to.a[i] *= from->b[i];
+    to.b[i] *= from->c[i];
+    to.c[i] *= factor_of(from->d, i);
+    sley_at(to.d, i) *= from->k;
+}
+
+SLEY_KERNEL(bundled, (i), bundle(many, all))
+{
+    rotate(all.a, &all.b, i);
+    rotate(all.b, &all.c, i);
+    rotate(all.c, &all.d, i);
+    rotate(all.d, &all.e, i);
+    rotate(all.e, &all.f, i);
+}
+
+static many arrays;
+#define kernel(extent, ...) bundled(extent, arrays)
 #else
 SLEY_KERNEL(kernel, (y, x), inout(float, 2, a), in(float, 2, b), value(float, k))
 {

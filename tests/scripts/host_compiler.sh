@@ -12,12 +12,13 @@ compile -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only "$S
 mistake=0
 for message in 'read-only' 'one index per axis' 'discards' 'incompatible' 'at most 8 axes' 'use sley_wrap_as' \
     'row' 'a pointer or an array' 'compatible with any' 'one number at a time' 'read-only' 'power of two' \
-    'no such axis' 'read-only'; do
+    'no such axis' 'read-only' 'read-only' 'member' 'give this to the kernel' \
+    'at most 64 parameters'; do
     mistake=$((mistake + 1))
     expect_error "$message" compile -Werror -fsyntax-only -DMISTAKE=$mistake "$SOURCE/tests/programs/misuse.c"
 done
 
-for kernel in 0 1 2 3 4 5 7; do
+for kernel in 0 1 2 3 4 5 7 8 9; do
     compile -S -DKERNEL=$kernel "$SOURCE/tests/programs/vector_loops.c" -o loops.s
     case $(uname -m) in
     x86_64) patterns='mulps.*xmm (mul|fmadd...)ps.*ymm (mul|fmadd...)ps.*zmm' ;;
@@ -35,6 +36,19 @@ if [ "$(uname -m)" = x86_64 ] && [ "$compiler" = gcc ]; then
         grep -Eq "_ZGVdN[48]v_sley_lane_${function}_" loops.s || fail "$function is not vectorised"
     done
 fi
+
+# A helper is inlined however long it is, with external linkage too, and when only another helper calls it.
+{
+    echo '#include <sley/sley.h>'
+    echo 'SLEY_CODE(float lengthy(float x) {'
+    seq 100 | sed 's/.*/x = x > & ? x * x : x + &;/'
+    echo 'return x; }'
+    echo 'static float twice(float x) { return lengthy(lengthy(x)); }'
+    echo 'SLEY_KERNEL(k, (i), inout(float, 1, a)) { sley_at(a, i) = twice(lengthy(sley_at(a, i))); })'
+    echo 'int run(sley_array a) { return k(a.extent, a); }'
+} >lengthy.c
+compile -S lengthy.c
+if grep -Eq '^[[:space:]]+(call|bl)q?[[:space:]]+(lengthy|twice)' lengthy.s; then fail "a helper is not inlined"; fi
 
 # build PROGRAM FLAG...
 build() {

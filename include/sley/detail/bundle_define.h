@@ -76,17 +76,28 @@
 #define SLEY_HOST_OFFSET_RECORDS_ SLEY_HOST_OFFSET_VALUE_
 #define SLEY_HOST_OFFSET_BUNDLE_ , SLEY_HOST_OFFSET_VALUE_
 
-/* What the body's handles point to. */
+/* The body's struct only points to its views, which keeps it small enough for compilers to take apart. In C a handle is
+ * such a pointer already. */
+#ifdef __cplusplus
+#define SLEY_HELD_VIEW_(Pointer) sley_handle_<sley_view_, Pointer>
+#define SLEY_VIEW_MEMBER_(Pointer) const SLEY_HELD_VIEW_(Pointer) &
+#define SLEY_HOLD_VIEW_(Pointer, held, view) ((held).data = (view), (held))
+#else
+#define SLEY_HELD_VIEW_(Pointer) sley_view_
+#define SLEY_VIEW_MEMBER_(Pointer) SLEY_HANDLE_TYPE_(sley_view_, Pointer)
+#define SLEY_HOLD_VIEW_(Pointer, held, view) ((held) = (view), SLEY_HANDLE_TO_(Pointer, held))
+#endif
+
 #define SLEY_LOCAL_MEMBER_VALUE_ SLEY_HOST_MEMBER_VALUE_
-#define SLEY_LOCAL_MEMBER_VIEW_(use, T, rank, name) sley_view_ name;
-#define SLEY_LOCAL_MEMBER_RECORDS_ SLEY_LOCAL_MEMBER_VIEW_
+#define SLEY_LOCAL_MEMBER_VIEW_(use, T, rank, name) SLEY_HELD_VIEW_(use##TYPE_(T, rank)) name;
+#define SLEY_LOCAL_MEMBER_RECORDS_(use, R, rank, name) SLEY_HELD_VIEW_(use##RECORDS_(R)) name;
 #define SLEY_LOCAL_MEMBER_POINTER_ , SLEY_NUMBER_MEMBER_VALUE_
 #define SLEY_LOCAL_MEMBER_BUNDLE_ , SLEY_LOCALS_OF_BUNDLE_
 #define SLEY_LOCALS_OF_BUNDLE_(use, B, rank, name) struct sley_locals_of_##B name;
 
 #define SLEY_BODY_MEMBER_VALUE_(use, T, rank, name) SLEY_WITHOUT_CONST_(T) const name;
-#define SLEY_BODY_MEMBER_VIEW_(use, T, rank, name) SLEY_HANDLE_TYPE_(sley_view_, use##TYPE_(T, rank)) name;
-#define SLEY_BODY_MEMBER_RECORDS_(use, R, rank, name) SLEY_HANDLE_TYPE_(sley_view_, use##RECORDS_(R)) name;
+#define SLEY_BODY_MEMBER_VIEW_(use, T, rank, name) SLEY_VIEW_MEMBER_(use##TYPE_(T, rank)) name;
+#define SLEY_BODY_MEMBER_RECORDS_(use, R, rank, name) SLEY_VIEW_MEMBER_(use##RECORDS_(R)) name;
 #define SLEY_BODY_MEMBER_POINTER_ , SLEY_BODY_POINTER_
 #define SLEY_BODY_POINTER_(use, T, rank, name) __typeof__(T) *const name;
 #define SLEY_BODY_MEMBER_BUNDLE_ , SLEY_BODY_BUNDLE_
@@ -103,14 +114,14 @@
     (sley_watch_ ? sley_watch_ + (int)(offsetof(sley_layout_, name) / sizeof(sley_word_)) : 0)
 #define SLEY_BIND_MEMBER_VALUE_(use, T, rank, name) \
     (sley_unpack_value_(&sley_locals_->name, SLEY_WORDS_OF_(name), sizeof(T)), sley_locals_->name),
-#define SLEY_BIND_MEMBER_VIEW_(use, T, rank, name)                                                           \
-    (sley_locals_->name =                                                                                    \
-         sley_bind_(SLEY_WORDS_OF_(name), SLEY_BASE_OF_(name), rank, sley_dense_, SLEY_MEMBER_WATCH_(name)), \
-     SLEY_HANDLE_TO_(use##TYPE_(T, rank), sley_locals_->name)),
-#define SLEY_BIND_MEMBER_RECORDS_(use, R, rank, name)                                                 \
-    (sley_locals_->name = sley_bind_records_(SLEY_WORDS_OF_(name), SLEY_BASE_OF_(name), sley_dense_,  \
-                                             sley_width_of_##R, sizeof(R), SLEY_MEMBER_WATCH_(name)), \
-     SLEY_HANDLE_TO_(use##RECORDS_(R), sley_locals_->name)),
+#define SLEY_BIND_MEMBER_VIEW_(use, T, rank, name) \
+    SLEY_HOLD_VIEW_(                               \
+        use##TYPE_(T, rank), sley_locals_->name,   \
+        sley_bind_(SLEY_WORDS_OF_(name), SLEY_BASE_OF_(name), rank, sley_dense_, SLEY_MEMBER_WATCH_(name))),
+#define SLEY_BIND_MEMBER_RECORDS_(use, R, rank, name)                                                             \
+    SLEY_HOLD_VIEW_(use##RECORDS_(R), sley_locals_->name,                                                         \
+                    sley_bind_records_(SLEY_WORDS_OF_(name), SLEY_BASE_OF_(name), sley_dense_, sley_width_of_##R, \
+                                       sizeof(R), SLEY_MEMBER_WATCH_(name))),
 #define SLEY_BIND_MEMBER_POINTER_ , SLEY_BIND_POINTER_
 #define SLEY_BIND_POINTER_(use, T, rank, name) (__typeof__(T) *)(void *)SLEY_BASE_OF_(name),
 #define SLEY_BIND_MEMBER_BUNDLE_ , SLEY_BIND_INNER_BUNDLE_

@@ -63,6 +63,13 @@ struct sley_any_size_ {
     }
 };
 
+/* g++ can't inline a helper into a kernel's loop if the helper calls a template that has external linkage: see
+ * host_loop.h. So the functions of handles are static, or have this among their arguments. */
+namespace
+{
+struct sley_internal_;
+}
+
 /* C++ ends a temporary with its statement, so a handle holds its data where C's points to them. `Pointer` is C's
  * disguise, whose type the macros read through the `*`. */
 template <class Data, class Pointer> struct sley_handle_ {
@@ -70,7 +77,7 @@ template <class Data, class Pointer> struct sley_handle_ {
 
     std::remove_pointer_t<Pointer> &operator*() const;
 
-    template <class Other, class = std::enable_if_t<std::is_convertible_v<Pointer, Other>>>
+    template <class Other, class = std::enable_if_t<std::is_convertible_v<Pointer, Other>>, class = sley_internal_>
     __attribute__((always_inline)) operator sley_handle_<Data, Other>() const
     {
         return {data};
@@ -80,13 +87,13 @@ template <class Data, class Pointer> struct sley_handle_ {
 template <class Data, class Pointer> using sley_const_handle_ = const sley_handle_<Data, Pointer>;
 
 template <class Data, class Pointer>
-__attribute__((always_inline)) inline sley_handle_<Data, Pointer> sley_hold_(Pointer, const Data &data)
+static __attribute__((always_inline)) inline sley_handle_<Data, Pointer> sley_hold_(Pointer, const Data &data)
 {
     return {data};
 }
 
 template <class Data, class Pointer>
-__attribute__((always_inline)) inline const Data *sley_held_(const sley_handle_<Data, Pointer> &handle)
+static __attribute__((always_inline)) inline const Data *sley_held_(const sley_handle_<Data, Pointer> &handle)
 {
     return &handle.data;
 }

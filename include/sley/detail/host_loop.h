@@ -43,15 +43,19 @@
 /* Defines sley_flat_NAME, which calls sley_nest_NAME with every helper inlined.
  *
  * gcc inlines only always_inline functions into a loop with other floating-point options, and inlines no ordinary
- * helper into those. An extern inline function joins the two: it takes in the helpers, and is then always inlined. */
+ * helper into those. An extern inline function joins the two: it takes in the helpers, and is then always inlined.
+ * gcc can take in only what it has already optimised, and it leaves functions with external linkage until last, in the
+ * order of their declarations. Calling an empty `used` function puts this one after them. */
 /* clang-format off */
 #if defined(__clang__) || defined(__NO_INLINE__)
 #define SLEY_DEFINE_FLAT_(name, parameters, arguments) \
     SLEY_INLINE_ void sley_flat_##name parameters { sley_nest_##name arguments; }
 #else
 #define SLEY_DEFINE_FLAT_(name, parameters, arguments)                                                             \
+    SLEY_INLINE_ __attribute__((used)) void sley_after_helpers_##name(void) {}                                     \
     extern inline __attribute__((gnu_inline, flatten, no_instrument_function)) void sley_inlined_##name parameters \
     {                                                                                                              \
+        sley_after_helpers_##name();                                                                               \
         sley_nest_##name arguments;                                                                                \
     }                                                                                                              \
     SLEY_INLINE_ void sley_flat_##name parameters { sley_inlined_##name arguments; }

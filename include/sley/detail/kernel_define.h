@@ -86,9 +86,26 @@
 
 #define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters) \
     SLEY_DEFINE_NEST_(dense_##name, name, rank, parameters, SLEY_RESTRICT_PARAMETER_, true, SLEY_INDEPENDENT_)
+
+/* From version 17, clang inlines always_inline functions before it has followed their `restrict` parameters into views,
+ * and so forgets them. It inlines an ordinary function afterwards. */
+#if defined(__clang__) && __clang_major__ >= 17
+#define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, set)                                                  \
+    SLEY_TARGET_##set static inline void sley_restricted_##form##_##name(                                     \
+        const sley_word_ *sley_frame_, bool sley_observed_,                                                   \
+        const sley_box_ *sley_box_of_ SLEY_EACH_(SLEY_RESTRICT_PARAMETER_, parameters))                       \
+    {                                                                                                         \
+        if (!sley_observed_ && SLEY_ENTER_KERNEL_ && SLEY_FACTS_##set)                                        \
+            sley_flat_dense_##name(sley_frame_, false, sley_box_of_ SLEY_EACH_(SLEY_BASE_NAME_, parameters)); \
+    }                                                                                                         \
+    SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_restricted_##form##_##name, false, name, parameters, \
+                      SLEY_TARGET_##set, true)
+#else
 #define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, set)                                         \
     SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_flat_dense_##name, false, name, parameters, \
                       SLEY_TARGET_##set SLEY_VECTOR_LOOP_, SLEY_FACTS_##set)
+#endif
+
 #define SLEY_DEFINE_STRIDED_LOOP_(form, observed, name, parameters, set)                                  \
     SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_flat_strided_##name, observed, name, parameters, \
                       SLEY_TARGET_##set SLEY_SCALAR_LOOP_, SLEY_FACTS_##set)

@@ -97,12 +97,22 @@ static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_block_(sley_block
             sley_unregister_if_linked_(&sley_this_unit_);                                    \
     }
 
+/* clang's `flatten` inlines only a function's own calls, so each helper needs it too. The pragma may not go unused. */
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define SLEY_START_FLATTENING_ _Pragma("clang attribute sley.push(__attribute__((flatten)), apply_to = function)")
+#define SLEY_END_FLATTENING_ _Pragma("clang attribute sley.pop")
+#else
+#define SLEY_START_FLATTENING_
+#define SLEY_END_FLATTENING_
+#endif
+
 /* Code that uses __COUNTER__ expands differently each time, and gcc before 11.3 can't quote a _Pragma. Such code is
  * read as a file is. */
 #if defined(__clang__) || __GNUC__ * 100 + __GNUC_MINOR__ >= 1103
 /* The semicolon is there so that the code may be empty. */
-#define SLEY_CODE(...) \
-    SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__, SLEY_QUOTING_(SLEY_QUOTE_, , ;, ##__VA_ARGS__)) __VA_ARGS__
+#define SLEY_CODE(...)                                                                                                 \
+    SLEY_START_FLATTENING_ SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__, SLEY_QUOTING_(SLEY_QUOTE_, , ;, ##__VA_ARGS__)) \
+        __VA_ARGS__ SLEY_END_FLATTENING_
 #else
 #define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__, 0) __VA_ARGS__
 #endif
