@@ -8,11 +8,12 @@
 
 /* A number that is known at a launch, or that ranges over it. */
 typedef enum sly_unknown {
-    SLY_OF_INDEX,  /* along `axis`; in a tile kernel, a position inside the extent */
-    SLY_OF_TILE,   /* a tile's index along `axis` */
-    SLY_OF_SIZE,   /* of the view `parameter` along `axis` */
-    SLY_OF_VALUE,  /* the integer at `offset` in the value `parameter` */
-    SLY_OF_COUNTER /* of the loop that is nested `axis` deep; only within the analysis */
+    SLY_OF_INDEX,   /* along `axis`; in a tile kernel, a position inside the extent */
+    SLY_OF_TILE,    /* a tile's index along `axis` */
+    SLY_OF_SIZE,    /* of the view `parameter` along `axis` */
+    SLY_OF_VALUE,   /* the integer at `offset` in the value `parameter` */
+    SLY_OF_PRODUCT, /* of the index along `axis` and a value, as in p[y * n + x]; only in the analysis of accesses */
+    SLY_OF_COUNTER  /* of the loop that is nested `axis` deep; only within the analysis */
 } sly_unknown;
 
 typedef struct sly_term {

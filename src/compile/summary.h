@@ -40,7 +40,8 @@ typedef struct sly_summary {
     int interval_count;
     sly_interval *intervals;
 
-    /* For a view that is never read: one interval for each axis, of a box whose every element is surely written. */
+    /* For a view that is never read: one interval for each axis, of a box whose every element is surely written. At
+     * rank 1 that holds only if the launch's indices step through it without gaps. */
     sly_interval *written_boxes[SLEY_MAX_PARAMETERS_];
 } sly_summary;
 

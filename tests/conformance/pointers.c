@@ -42,6 +42,8 @@ SLEY_CODE(
     {
         to[x * rows + y] = from[y * columns + x];
     }
+    SLEY_KERNEL(number_rows, (y, x), pointer(int, to), value(int, n)) { to[(y + 1) * (n - 1) + x + y + 1 - n] = (int)(10 * y + x); }
+    SLEY_KERNEL(number_pairs, (i), pointer(int, to), value(int, count)) { for (int k = 0; k < count; k++) to[2 * i + k] = k; }
     SLEY_KERNEL(move_both, (i), pointer(int, y), pointer(const int, x))
     {
         y += i;
@@ -209,6 +211,24 @@ TEST(only_a_sure_write_of_all_skips_the_upload)
     destroy_all(y, x);
 }
 
+TEST(a_flattened_index_skips_the_upload_only_if_it_leaves_no_gaps)
+{
+    int numbers[] = {-1, -1, -1, -1, -1};
+    sley_array y = sley_wrap(numbers, 5), four = sley_slice(y, 0, 0, 4, 1);
+    assert_ok(number_rows(sley_dims(2, 2), y, 3));
+    assert_memory_equal(numbers, ((int[]){0, 1, -1, 10, 11}), sizeof numbers);
+    assert_ok(number_pairs(sley_dims(3), y, 1));
+    assert_memory_equal(numbers, ((int[]){0, 1, 0, 10, 0}), sizeof numbers);
+    forget_moves();
+    assert_ok(number_rows(sley_dims(2, 2), four, 2));
+    assert_moved(0, 4 * sizeof(int));
+    assert_memory_equal(numbers, ((int[]){0, 1, 10, 11, 0}), sizeof numbers);
+    assert_ok(number_pairs(sley_dims(2), four, 2));
+    assert_moved(0, 4 * sizeof(int));
+    assert_memory_equal(numbers, ((int[]){0, 1, 0, 1, 0}), sizeof numbers);
+    destroy_all(y);
+}
+
 TEST(what_is_only_read_needs_no_const)
 {
     static const int numbers[] = {1, 2, 3};
@@ -232,6 +252,9 @@ TEST(a_sure_access_outside_is_refused)
     assert_fails(SLEY_ERROR_CHECK, "index 3 goes to 11, outside axis 0 of argument x",
                  sum_cast_rows(sley_dims(4), y, x));
     assert_fails(SLEY_ERROR_CHECK, "index 3 goes to 11, outside axis 0 of argument rows", sum_rows(sley_dims(4), y, x));
+    assert_fails(SLEY_ERROR_CHECK, "index (1, 1) goes to 4, outside axis 0 of argument to",
+                 number_rows(sley_dims(2, 2), y, 3));
+    assert_fails(SLEY_ERROR_CHECK, "index (1, 0) goes to -3", number_rows(sley_dims(2, 2), y, -3));
     assert_ints(y, 0, 0, 0, 0);
     assert_ok(set_some(sley_dims(9), y, 1));
     assert_ints(y, -1, 0, 0, 0);
@@ -259,5 +282,5 @@ RUN_TESTS(CASE(a_pointer_has_each_element), CASE(an_array_of_any_rank_is_in_row_
           CASE(a_view_with_gaps_is_refused_by_name), CASE(an_empty_array_may_go_unused), CASE(pointers_move),
           CASE(pointers_to_rows), CASE(pointers_to_structs_and_in_them), CASE(arguments_may_be_one_array),
           CASE(atomics_reductions_and_tiles), CASE(only_a_sure_write_of_all_skips_the_upload),
-          CASE(what_is_only_read_needs_no_const), CASE(a_sure_access_outside_is_refused),
-          CASE(a_long_launch_stores_every_element))
+          CASE(a_flattened_index_skips_the_upload_only_if_it_leaves_no_gaps), CASE(what_is_only_read_needs_no_const),
+          CASE(a_sure_access_outside_is_refused), CASE(a_long_launch_stores_every_element))

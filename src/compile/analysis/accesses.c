@@ -283,6 +283,39 @@ static const symbol *evaluate_unsurely(analysis *state, sly_expr *expr)
     return &nothing;
 }
 
+static bool has_only(const sly_affine *value, sly_unknown kind)
+{
+    for (int k = 0; k < value->count; k++)
+        if (value->terms[k].unknown != kind)
+            return false;
+    return true;
+}
+
+/* Indices times values are affine once a launch has given the values. */
+static const sly_affine *product_of(const analysis *state, const sly_affine *left, const sly_affine *right)
+{
+    if (!left || !right || left->count == 0 || right->count == 0)
+        return sly_affine_product(state->arena, left, right);
+    const sly_affine *const indices = has_only(left, SLY_OF_INDEX) ? left : right;
+    const sly_affine *const values = indices == left ? right : left;
+    if (!has_only(indices, SLY_OF_INDEX) || !has_only(values, SLY_OF_VALUE))
+        return NULL;
+    const sly_affine *product =
+        sly_affine_sum(state->arena, &(sly_affine){.is_narrow = indices->is_narrow}, indices->constant, values);
+    for (const sly_term *index = indices->terms; index < indices->terms + indices->count; index++) {
+        sly_affine row = *values;
+        for (int k = 0; k < row.count; k++) {
+            row.terms[k].unknown = SLY_OF_PRODUCT;
+            row.terms[k].axis = index->axis;
+        }
+        row.constant = 0;
+        product = sly_affine_sum(
+            state->arena, product, index->coefficient,
+            sly_affine_sum(state->arena, &row, values->constant, unknown(state, SLY_OF_INDEX, 0, index->axis)));
+    }
+    return product;
+}
+
 static const symbol *evaluate_conversion(analysis *state, const sly_expr *expr)
 {
     const symbol *const operand = evaluate(state, expr->operands[0]);
@@ -316,9 +349,7 @@ static const symbol *evaluate_binary(analysis *state, sly_expr *expr)
     if (expr->operation == SLY_OP_ADD || expr->operation == SLY_OP_SUBTRACT)
         return as_type(state, sly_affine_sum(state->arena, left, expr->operation == SLY_OP_ADD ? 1 : -1, right),
                        expr->type);
-    return expr->operation == SLY_OP_MULTIPLY
-               ? as_type(state, sly_affine_product(state->arena, left, right), expr->type)
-               : &nothing;
+    return expr->operation == SLY_OP_MULTIPLY ? as_type(state, product_of(state, left, right), expr->type) : &nothing;
 }
 
 static const sly_affine *index_in_tile(const analysis *state, const sly_expr *call)

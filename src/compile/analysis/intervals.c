@@ -127,18 +127,32 @@ static bool is_fixed_at_launch(const sly_affine *value)
     return true;
 }
 
+/* An index such as y * n + x, or 3 * i + k. Whether its steps leave gaps depends on the launch, which checks that. */
+static bool is_flattened(const sly_affine *index)
+{
+    int counters = 0;
+    for (const sly_term *term = index->terms; term < index->terms + index->count; term++)
+        if (term->unknown == SLY_OF_TILE ||
+            (term->unknown == SLY_OF_COUNTER && (++counters > 1 || labs(term->coefficient) != 1)))
+            return false;
+    return true;
+}
+
 /* Whether each axis steps by one with an unknown of its own, so that no element of the box is passed over. */
 static bool fills_its_box(const sly_sure_access *access, int rank)
 {
     for (const sly_counter *loop = access->loops; loop; loop = loop->outer)
         if (!is_fixed_at_launch(loop->first) || !is_fixed_at_launch(loop->last))
             return false;
+    if (rank == 1 && is_flattened(access->indices[0]))
+        return true;
     for (int axis = 0; axis < rank; axis++) {
         const sly_affine *const index = access->indices[axis];
         int ranging = 0;
         for (int k = 0; k < index->count; k++) {
             const sly_term *const term = &index->terms[k];
-            if (ranges(term) && (++ranging > 1 || (term->coefficient != 1 && term->coefficient != -1)))
+            if (ranges(term) && (++ranging > 1 || term->unknown == SLY_OF_PRODUCT ||
+                                 (term->coefficient != 1 && term->coefficient != -1)))
                 return false;
             for (int other = 0; ranges(term) && other < axis; other++)
                 if (sly_find_term(access->indices[other], (sly_unknown)term->unknown, term->axis) >= 0)

@@ -3,7 +3,8 @@
 #include "compile/parse/parser.h"
 
 enum {
-    MOST_VALUE_KIBIBYTES = 24, /* CUDA passes 32,764 bytes, and the views' sizes and strides may take 6 KiB of them */
+    MOST_VALUE_KIBIBYTES = 24,
+    MOST_ARGUMENT_KIBIBYTES = 31, /* CUDA passes 32,764 bytes, of which the launch itself takes under 1 KiB */
     MOST_SHARED_KIBIBYTES = 48
 };
 
@@ -338,16 +339,23 @@ static void parse_predicate(head *out, const sly_token *macro)
 /* These are CUDA's, and hold for every GPU. Shared arrays are aligned to 16 bytes, and reductions share 128 slots. */
 static void check_limits(const head *out, const sly_token *where)
 {
-    sley_index values = 0, largest = 0;
+    sley_index values = 0, views = 0, largest = 0;
     for (int k = out->kernel->tile[0] > 0; k < out->kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &out->kernel->parameters[k];
         values += parameter->use == SLEY_USE_VALUE_ ? parameter->type.size : 0;
+        views +=
+            parameter->use == SLEY_USE_VALUE_ ? 0 : SLEY_VIEW_WORDS_(parameter->rank) * (sley_index)sizeof(sley_word_);
         largest = sly_max(largest, parameter->use == SLEY_USE_REDUCTION_ ? parameter->type.size : 0);
     }
     if (values > MOST_VALUE_KIBIBYTES * SLY_KIB)
         sly_refuse(out->in->arena, where,
                    "the kernel's values have %ld bytes in all, and the limit on a GPU is %d KiB: pass an array", values,
                    MOST_VALUE_KIBIBYTES);
+    if (values + views > MOST_ARGUMENT_KIBIBYTES * SLY_KIB)
+        sly_refuse(out->in->arena, where,
+                   "the kernel's values and its views' sizes and strides have %ld bytes in all, and the limit on a GPU "
+                   "is %d KiB: pass an array",
+                   values + views, MOST_ARGUMENT_KIBIBYTES);
     sley_index shared = 128 * largest;
     for (int k = 0; k < out->shared.count; k++)
         shared += sly_round_up(((const sly_object *)out->shared.items[k])->type->size, 16);

@@ -14,11 +14,21 @@ static sley_index last_tile(const sly_given_launch *launch, int axis)
     return (launch->size[axis] - 1) / launch->kernel->tile[3 - launch->kernel->rank + axis];
 }
 
+static inline bool is_of_index(const sly_term *term)
+{
+    return term->unknown == SLY_OF_INDEX || term->unknown == SLY_OF_PRODUCT;
+}
+
+static inline sley_index index_at_end(const sly_given_launch *launch, int axis, bool is_last)
+{
+    return launch->origin[axis] + (is_last ? launch->size[axis] - 1 : 0);
+}
+
 static inline sley_index unknown_at_end(const sly_given_launch *launch, const sly_term *term, bool is_last)
 {
     switch (term->unknown) {
     case SLY_OF_INDEX:
-        return launch->origin[term->axis] + (is_last ? launch->size[term->axis] - 1 : 0);
+        return index_at_end(launch, term->axis, is_last);
     case SLY_OF_TILE:
         return is_last ? last_tile(launch, term->axis) : 0;
     case SLY_OF_SIZE:
@@ -28,13 +38,47 @@ static inline sley_index unknown_at_end(const sly_given_launch *launch, const sl
     }
 }
 
+/* How far the value moves for a step of each index. False if that overflows. */
+static bool find_steps(const sly_given_launch *launch, const sly_affine *value, sley_index steps[SLEY_MAX_RANK])
+{
+    memset(steps, 0, SLEY_MAX_RANK * sizeof *steps);
+    for (const sly_term *term = value->terms; term < value->terms + value->count; term++) {
+        sley_index step = term->coefficient;
+        if (term->unknown == SLY_OF_PRODUCT &&
+            __builtin_mul_overflow(step, sly_read_term(term, launch->arguments[term->parameter]), &step))
+            return false;
+        if (is_of_index(term) && __builtin_add_overflow(steps[term->axis], step, &steps[term->axis]))
+            return false;
+    }
+    return true;
+}
+
+/* The same function, with its products' values folded into its indices' coefficients. */
+static bool fold_products(const sly_given_launch *launch, const sly_affine *value, sly_affine *folded)
+{
+    sley_index steps[SLEY_MAX_RANK];
+    if (!find_steps(launch, value, steps))
+        return false;
+    *folded = *value;
+    for (sly_term *term = folded->terms; term < folded->terms + folded->count; term++) {
+        if (is_of_index(term)) {
+            term->unknown = SLY_OF_INDEX;
+            term->coefficient = steps[term->axis];
+            steps[term->axis] = 0;
+        }
+    }
+    return true;
+}
+
 /* The least or the greatest over the launch. False if the program's own arithmetic would overflow. */
-static inline bool find_extreme(const sly_given_launch *launch, const sly_affine *value, bool is_greatest,
-                                sley_index *result)
+static bool find_extreme(const sly_given_launch *launch, const sly_affine *value, bool is_greatest, sley_index *result)
 {
     *result = value->constant;
     for (const sly_term *term = value->terms; term < value->terms + value->count; term++) {
+        sly_affine folded;
         sley_index product;
+        if (term->unknown == SLY_OF_PRODUCT)
+            return fold_products(launch, value, &folded) && find_extreme(launch, &folded, is_greatest, result);
         if (__builtin_mul_overflow(term->coefficient,
                                    unknown_at_end(launch, term, (term->coefficient > 0) == is_greatest), &product) ||
             __builtin_add_overflow(*result, product, result))
@@ -56,14 +100,15 @@ static inline bool find_ends(const sly_given_launch *launch, const sly_interval 
 /* The index, or the tile, at which the value has its extreme. */
 static sly_phrase describe_culprit(const sly_given_launch *launch, const sly_affine *value, bool is_greatest)
 {
-    sley_index index[SLEY_MAX_RANK] = {0};
+    sley_index index[SLEY_MAX_RANK] = {0}, steps[SLEY_MAX_RANK];
     bool counts_tiles = launch->kernel->tile[0] > 0;
+    (void)find_steps(launch, value, steps);
     for (int k = 0; k < value->count; k++)
-        counts_tiles &= value->terms[k].unknown != SLY_OF_INDEX;
+        counts_tiles &= !is_of_index(&value->terms[k]);
     for (int axis = 0; !counts_tiles && axis < launch->kernel->rank; axis++)
-        index[axis] = launch->origin[axis];
+        index[axis] = index_at_end(launch, axis, is_greatest ? steps[axis] > 0 : steps[axis] < 0);
     for (const sly_term *term = value->terms; term < value->terms + value->count; term++)
-        if (term->unknown == SLY_OF_INDEX || term->unknown == SLY_OF_TILE)
+        if (term->unknown == SLY_OF_TILE)
             index[term->axis] = unknown_at_end(launch, term, (term->coefficient > 0) == is_greatest);
     return sly_phrase_of("%s %s", counts_tiles ? "tile" : "index",
                          sly_describe_index(index, launch->kernel->rank).text);
@@ -132,6 +177,28 @@ sley_status sly_check_bounds(const sly_given_launch *launch)
     return status;
 }
 
+/* Whether an index such as y * n + x meets each of the `count` elements between its ends. Each index must step no
+ * further than the run that those with shorter steps cover, starting from that of one index's own loop. */
+static bool leaves_no_gaps(const sly_given_launch *launch, const sly_affine *index, sley_index count)
+{
+    const int rank = launch->kernel->rank;
+    sley_index steps[SLEY_MAX_RANK], run = count;
+    (void)find_steps(launch, index, steps);
+    for (int axis = 0; axis < rank; axis++) {
+        steps[axis] = launch->size[axis] > 1 ? labs(steps[axis]) : 0;
+        run -= steps[axis] * (launch->size[axis] - 1);
+    }
+    for (int round = 0; round < rank && run < count; round++) {
+        for (int axis = 0; axis < rank; axis++) {
+            if (steps[axis] <= run) {
+                run += steps[axis] * (launch->size[axis] - 1);
+                steps[axis] = 0;
+            }
+        }
+    }
+    return run == count;
+}
+
 bool sly_replaces_view(const sly_given_launch *launch, int parameter)
 {
     const sly_interval *const box = launch->summary->written_boxes[parameter];
@@ -140,6 +207,8 @@ bool sly_replaces_view(const sly_given_launch *launch, int parameter)
         sley_index lowest, highest;
         if (!find_ends(launch, &box[axis], &lowest, &highest) || lowest > 0 ||
             (axis < extent->rank && highest < extent->size[axis] - 1))
+            return false;
+        if (extent->rank == 1 && (lowest < 0 || !leaves_no_gaps(launch, &box->lowest, highest + 1)))
             return false;
     }
     return box != NULL;
