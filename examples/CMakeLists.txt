@@ -16,7 +16,9 @@ endforeach()
 add_executable(heat heat/heat.c heat/picture.c)
 target_link_libraries(heat PRIVATE sley::sley)
 
-add_executable(tutorial tutorial/main.c tutorial/plain.c tutorial/wrapped.c tutorial/resident.c)
+add_executable(tutorial tutorial/main.c tutorial/plain.c tutorial/soil_device.c tutorial/wrapped.c tutorial/resident.c
+               tutorial/views.c)
+target_include_directories(tutorial PRIVATE tutorial/model)
 target_link_libraries(tutorial PRIVATE sley::sley)
 
 foreach(name ensemble multiply conjugate_gradients particles)

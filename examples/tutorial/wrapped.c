@@ -1,31 +1,26 @@
-/* The first port: only step() differs from plain.c, and each call of it moves the arrays to the device and back. */
-#include "kernels.h"
-#include "soil.h"
+/* The first port: only the function that held the loop has changed. */
+#include "seep.h"
+#include "versions.h"
 
-static void step(const land *field, const weather *sky)
+static void step(const land *field, weather sky)
 {
-    const int rows = field->rows, columns = field->columns;
-    sley_array old = sley_wrap(field->water, rows, columns), next = sley_wrap(field->spare, rows, columns);
-    sley_array cover = sley_wrap(field->cover, rows, columns), table = sley_wrap(drying, BANDS + 1);
+    const int rows = field->rows, n = field->columns;
+    sley_array old = sley_wrap(field->water, rows, n), next = sley_wrap(field->spare, rows, n);
+    sley_array cover = sley_wrap(field->cover, rows, n), drying = sley_wrap(field->drying, BANDS + 1);
 
-    sley_must(sley_launch_at(seep, sley_dims(1, 1), sley_dims(rows - 2, columns - 2), next, old, cover, table, *sky));
+    sley_must(sley_launch_at(seep, sley_dims(1, 1), sley_dims(rows - 2, n - 2), next, old, cover, drying, n, sky));
 
     sley_destroy(&next);
     sley_destroy(&old);
     sley_destroy(&cover);
-    sley_destroy(&table);
+    sley_destroy(&drying);
 }
 
 double run_wrapped(land *field, const weather *sky, int steps)
 {
     for (int k = 0; k < steps; k++) {
-        step(field, sky);
-        real *const newer = field->spare;
-        field->spare = field->water;
-        field->water = newer;
+        step(field, *sky);
+        swap_water(field);
     }
-    double total = 0;
-    for (int k = 0; k < field->rows * field->columns; k++)
-        total += field->water[k];
-    return total;
+    return total_water(field);
 }
