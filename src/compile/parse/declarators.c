@@ -85,8 +85,22 @@ static const sly_ctype *array_of(sly_parser *in, const sly_token *where, const s
     return array;
 }
 
+/* A parameter's first size means nothing, but for its side effects. */
+static void skip_first_size(sly_parser *in, const sly_token *end)
+{
+    bool has_effects = false;
+    while (sly_parse_qualifiers(in) || sly_accept(in, "static"))
+        continue;
+    for (const sly_token *token = in->at.token; token != end; token = token->next)
+        has_effects |= sly_is_among(token, "++ -- = += -= *= /= %= <<= >>= &= ^= |=");
+    if (has_effects && in->at.scales)
+        sly_add_statement(in->arena, in->at.scales, end, SLY_STMT_EVALUATE,
+                          sly_cast(in, parse_length(in), sly_basic(SLY_C_VOID)));
+    in->at.token = end;
+}
+
 /* suffixes = ("[" size? "]" | "(" parameters ")")*
- * A parameter's first size means nothing. */
+ */
 static const sly_ctype *parse_suffixes(sly_parser *in, const sly_ctype *type, bool is_parameter)
 {
     const sly_token *const opening = in->at.token;
@@ -100,7 +114,7 @@ static const sly_ctype *parse_suffixes(sly_parser *in, const sly_ctype *type, bo
         return type;
     sly_advance(in);
     if (is_parameter)
-        in->at.token = opening->partner;
+        skip_first_size(in, opening->partner);
     sly_expr *const length = sly_sees(in, "]") ? sly_long(in->arena, opening, -1) : parse_length(in);
     sly_expect(in, "]");
     sly_nest(in->arena, opening, SLY_TYPES);

@@ -323,8 +323,6 @@ static void parse_statement(sly_parser *in, sly_stmts *list)
     if (sly_is(first, "{")) {
         sly_stmt *const block = add(in, list, first, SLY_STMT_BLOCK, NULL);
         block->body = sly_parse_substatement(in);
-    } else if (!first->spelling->is_keyword) {
-        parse_expression_statement(in, list);
     } else if (sly_is(first, "if")) {
         parse_if(in, list);
     } else if (sly_is_among(first, "for while do")) {

@@ -97,7 +97,7 @@ const char *sly_stored_type(sly_printer *out, const sly_ctype *type)
     case SLY_C_POINTER:
         return "sley_pointer";
     case SLY_C_ARRAY:
-        return array_name(out, type);
+        return type->scale ? sly_stored_type(out, type->base) : array_name(out, type);
     case SLY_C_STRUCT:
         return struct_name(out, type->tag);
     case SLY_C_VIEW:

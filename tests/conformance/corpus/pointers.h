@@ -14,7 +14,8 @@ static inline void *advance(void *start, size_t bytes) { return (char *)start + 
 static inline int first_int(const void *restrict data) { const int *numbers = data; return data != NULL && numbers ? *numbers : -1; }
 FUNCTION(void_pointers) { int a[6] = {9, 8, 7, 6, 5, 4}; int *p = advance(a, n * sizeof *a); void *nothing = NULL; return *p + first_int(a) + first_int(nothing) + !nothing + *(int *)(void *)&n; }
 static inline int weigh(int count, const int list[count], int scale[static restrict 1]) { return list[count - 1] * scale[0]; }
-FUNCTION(array_parameters) { const int list[] = {2, 3, 5, 7, 11, 13}; return weigh(n + 1, list, &n); }
+static inline int counted(int count, const int list[static count++]) { return count * list[0]; }
+FUNCTION(array_parameters) { const int list[] = {2, 3, 5, 7, 11, 13}; return counted(1, list) + weigh(n + 1, list, &n); }
 FUNCTION(memory) { float f = n; uint32_t bits; point ps[2]; memcpy(&bits, &f, sizeof bits); memset(ps, 0, sizeof ps); memcpy(&ps[1].y, &n, sizeof n); return (bits >> 16) + ps[0].x + ps[1].y; }
 static inline void swap(int *a, int *b) { const int t = *a; *a = *b; *b = t; }
 FUNCTION(sorting) { int a[] = {5, n, 9, -2, 3}; for (size_t i = 1; i < sizeof a / sizeof a[0]; ++i) for (size_t j = i; j > 0 && a[j - 1] > a[j]; --j) swap(a + j, a + j - 1); return a[1] * 100 + a[2] * 10 + a[3]; }
