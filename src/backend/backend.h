@@ -22,10 +22,11 @@ typedef struct sly_device_facts {
 
 /* One argument of a launch. */
 typedef struct sly_argument {
-    const void *value; /* a value's bytes, or NULL for a view */
-    void *memory;      /* a view's allocation, NULL if the view is empty */
-    sley_index offset; /* the byte in it of element (0, 0, ...) or, if the view has blocks, of block 0 */
-    sley_index span;   /* the bytes between its lowest and highest elements */
+    const void *value;    /* a value's bytes, or NULL for a view */
+    void *memory;         /* a view's allocation, NULL if the view is empty */
+    sley_index offset;    /* the byte in it of element (0, 0, ...) or, if the view has blocks, of block 0 */
+    sley_index span;      /* the bytes between its lowest and highest elements */
+    sley_index allocated; /* the bytes of the whole array that it is a view of */
     const sley_index *size, *stride;
     sley_index position, block_stride, width_log; /* all 0 for a view without blocks */
     const sley_array *array;                      /* for messages */

@@ -21,7 +21,7 @@ typedef struct sly_interval {
 /* What a kernel's body and its helpers are like, which decides how many indices a GPU thread takes. */
 typedef struct sly_traits {
     int operations;
-    bool has_loop, has_branch;
+    bool has_loop, has_parallel_loop, has_branch;
     bool asserts, prints, has_atomics;
 } sly_traits;
 

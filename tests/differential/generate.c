@@ -1,4 +1,4 @@
-/* generate FIRST_SEED COUNT: prints a header with a kernel for each seed, which compare.c includes. */
+/* generate FIRST_SEED COUNT [small]: prints a header with a kernel for each seed, which compare.c includes. */
 #include "generator.h"
 
 #include <stdio.h>
@@ -22,11 +22,11 @@ static void write_tables(generator *g)
 
 static void write_body(generator *g, int first_variable)
 {
-    g->calls_left = 4;
+    g->calls_left = g->is_small ? 1 : 4;
     add_variable(g, (place){"n", &g->types[WORD], .is_const = true, .has_no_address = true});
     line(g, "    uint64_t sum = n;");
     line(g, "    unsigned tick = 0;");
-    write_statements(g, 2);
+    write_statements(g, g->is_small && g->result ? 1 : 2);
     g->indent++;
     for (int k = first_variable; k < g->variable_count; k++)
         if (!g->variables[k].is_const)
@@ -82,7 +82,7 @@ static void write_kernel(generator *g, long seed)
     line(g, "    sley_at(cells, i) = (%s)%s;", element->name, initializer(g, element, true));
     add_variable(g, (place){"sley_at(cells, i)", .type = element});
     write_body(g, table_count);
-    for (int k = 0; k < MOST_HELPERS; k++) {
+    for (int k = 0; k < g->helper_count; k++) {
         g->calls_left = 2;
         line(g, "    NOTE(%s);", call(g, true).text);
     }
@@ -90,13 +90,13 @@ static void write_kernel(generator *g, long seed)
     line(g, "typedef %s element%ld;\n", element->name, seed);
 }
 
-static void write_program(long seed)
+static void write_program(long seed, bool is_small)
 {
-    generator g = {.random = (uint64_t)seed, .seed = seed};
+    generator g = {.random = (uint64_t)seed, .seed = seed, .is_small = is_small};
     line(&g, "/* Seed %ld. */", seed);
     define_types(&g);
     write_tables(&g);
-    while (g.helper_count < MOST_HELPERS)
+    while (g.helper_count < (is_small ? 1 : MOST_HELPERS))
         write_helper(&g);
     write_kernel(&g, seed);
     free_texts(&g);
@@ -104,15 +104,15 @@ static void write_program(long seed)
 
 int main(int count, char **arguments)
 {
-    const long first = count == 3 ? strtol(arguments[1], NULL, 10) : -1;
+    const long first = count == 3 || count == 4 ? strtol(arguments[1], NULL, 10) : -1;
     if (first < 0) {
-        (void)fputs("usage: generate FIRST_SEED COUNT\n", stderr);
+        (void)fputs("usage: generate FIRST_SEED COUNT [small]\n", stderr);
         return 2;
     }
     const long end = first + strtol(arguments[2], NULL, 10);
     puts("#pragma once\n#pragma GCC system_header\n#include \"common.h\"\nSLEY_SOURCE(programs)\n");
     for (long seed = first; seed < end; seed++)
-        write_program(seed);
+        write_program(seed, count == 4);
     printf("#define PROGRAMS(X)");
     for (long seed = first; seed < end; seed++)
         printf(" X(%ld)", seed);

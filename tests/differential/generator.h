@@ -60,6 +60,7 @@ typedef struct function {
 
 typedef struct generator {
     long seed;
+    bool is_small; /* it has one short helper, so that it can be inlined and vectorised */
     uint64_t random;
     struct text *texts;
     int names; /* used so far */

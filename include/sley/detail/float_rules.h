@@ -3,6 +3,7 @@
 #ifndef SLEY_DETAIL_FLOAT_RULES_H
 #define SLEY_DETAIL_FLOAT_RULES_H
 
+#include <sley/detail/host_flags.h>
 #include <sley/detail/kernel_math.h>
 
 #include <stdbool.h>
@@ -83,18 +84,21 @@ SLEY_INLINE_ void sley_check_relaxations_(void)
 #define SLEY_CHECK_RELAXATIONS_
 #endif
 
-/* clang's -ffp-contract=fast overrides the pragma of SLEY_EXACT, and shows only in the machine code. So the library
- * tries this function before it runs an exact kernel. */
-#if defined(__clang__) && SLEY_WAS_EXACT_
+/* Which multiply-adds clang fuses depends on its version and its flags, and shows only in the machine code. So the
+ * library tries this function. Generated code must round as the loops do, and -ffp-contract=fast overrides the pragma
+ * of SLEY_EXACT. */
+#ifdef __clang__
 #ifdef __x86_64__
 __attribute__((target("fma")))
 #endif
-SLEY_UNUSED_ static inline float
-sley_multiply_add_(float a, float b, float c)
+SLEY_UNUSED_ static inline int
+sley_find_fusions_(const float *x)
 {
-    return a * b + c;
+    const float product = x[4] * x[5];
+    return (x[0] * x[1] - x[6] != 0 ? SLEY_FUSES_PRODUCTS_ : 0) |
+           (-(x[2] * x[3]) + x[7] != 0 ? SLEY_FUSES_NEGATED_ : 0) | (product - x[8] != 0 ? SLEY_FUSES_ANYTHING_ : 0);
 }
-#define SLEY_FUSION_PROBE_ sley_multiply_add_
+#define SLEY_FUSION_PROBE_ sley_find_fusions_
 #else
 #define SLEY_FUSION_PROBE_ 0
 #endif

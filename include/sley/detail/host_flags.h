@@ -24,6 +24,9 @@ enum {
     SLEY_KERNEL_HAS_LOG_MACRO_ = 4096
 };
 
+/* The multiply-adds that a kernel's loops fuse: a * b + c, -(a * b) + c, or any that the optimiser finds. */
+enum { SLEY_FUSES_PRODUCTS_ = 1, SLEY_FUSES_NEGATED_ = 2, SLEY_FUSES_ANYTHING_ = 4 };
+
 enum sley_short_probe_ { SLEY_SHORT_PROBE_ };
 enum { SLEY_NARROW_PROBE_, SLEY_WIDE_PROBE_ = 0xFFFFFFFFU };
 

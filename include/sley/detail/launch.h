@@ -105,7 +105,7 @@ typedef struct sley_kernel_ {
     size_t totals_size; /* of a struct with a member for each reduction; 0 if there are none */
     void (*fold)(void *totals, const void *more); /* without `more`, sets each to its identity */
     int tile[3];                                  /* zeros, unless it is a tile kernel */
-    float (*multiply_add)(float, float, float);   /* null, or a * b + c as an exact kernel computes it */
+    int (*find_fusions)(const float *operands);   /* null if the loops fuse no multiply-add: see float_rules.h */
     const char *macros;                           /* SLEY_HOST_MACROS_ where it stands */
     void **flattened; /* null unless it takes a pointer or a bundle; then the library's, as `state` is */
 } sley_kernel_;

@@ -1,5 +1,6 @@
 /* The CPU as a device: which loops it can run, and its memory. */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/generated.h"
 #include "backend/cpu/stream.h"
 #include "base/os/memory.h"
 #include "base/util.h"
@@ -45,8 +46,9 @@ static sley_status choose_loop(sly_cpu *device)
     const int best = best_supported_loop();
     for (int form = best; form >= SLEY_LOOP_DENSE_; form--) {
         if (!wanted || strcmp(wanted, loop_names[form]) == 0) {
-            device->best_loop = form;
-            return SLEY_OK;
+            const sley_status status = sly_configure_generated_code(form);
+            device->best_loop = status == SLEY_OK ? form : 0;
+            return status;
         }
     }
     return sly_fail(SLEY_ERROR_NO_DEVICE, "SLEY_CPU_LOOPS is '%s': use portable, avx2 or avx512, up to %s on this CPU",
@@ -90,7 +92,8 @@ sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
     facts->state = &cpu;
     facts->memory_size = sly_memory_size();
     facts->pool_limit = facts->memory_size / SLY_HOST_POOL_FRACTION;
-    (void)snprintf(facts->software, sizeof facts->software, "%d threads", sley_cpu_threads());
+    const int length = snprintf(facts->software, sizeof facts->software, "%d threads; ", sley_cpu_threads());
+    sly_describe_generated_code(facts->software + length, sizeof facts->software - (size_t)length);
     describe(facts->description, sizeof facts->description, cpu.best_loop);
     return SLEY_OK;
 }

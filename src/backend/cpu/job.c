@@ -67,12 +67,46 @@ sley_index sly_next_indices(sley_box_ *box, const sly_cpu_job *work, sley_index 
     return width * height;
 }
 
+static sly_range inside(const sly_interior *interior, int axis, sley_index begin, sley_index end)
+{
+    begin = sly_min(sly_max(begin, interior->begin[axis]), end);
+    return (sly_range){begin, sly_max(begin, sly_min(end, interior->end[axis]))};
+}
+
+static void run_part(sley_loop_ *loop, const sley_word_ *frame, sley_box_ box, sly_range rows, sly_range columns)
+{
+    box.row = rows.begin;
+    box.row_end = rows.end;
+    box.column = columns.begin;
+    box.column_end = columns.end;
+    if (rows.begin < rows.end && columns.begin < columns.end)
+        loop(frame, &box);
+}
+
+void sly_run_bordered_box(const sly_cpu_job *work, const sley_word_ *frame, const sley_box_ *box)
+{
+    const sly_interior *const interior = &work->bordered->interior;
+    const int rank = work->rank;
+    const sly_range rows = rank > 1 ? (sly_range){box->row, box->row_end} : (sly_range){0, 1};
+    const sly_range columns = {box->column, box->column_end},
+                    middle = inside(interior, rank - 1, columns.begin, columns.end);
+    sly_range band = rank > 1 ? inside(interior, rank - 2, rows.begin, rows.end) : rows;
+    for (int axis = 0; axis < rank - 2; axis++)
+        if (box->outer[axis] < interior->begin[axis] || box->outer[axis] >= interior->end[axis])
+            band.end = band.begin;
+    run_part(work->loop, frame, *box, (sly_range){rows.begin, band.begin}, columns);
+    run_part(work->loop, frame, *box, band, (sly_range){columns.begin, middle.begin});
+    run_part(work->bordered->loop, frame, *box, band, middle);
+    run_part(work->loop, frame, *box, band, (sly_range){middle.end, columns.end});
+    run_part(work->loop, frame, *box, (sly_range){band.end, rows.end}, columns);
+}
+
 static void run_boxes(runner *self, sly_range indices)
 {
     const sly_cpu_job *const work = self->job;
     while (indices.begin < indices.end) {
         indices.begin += sly_next_indices(&self->box, work, indices.begin, indices.end - indices.begin);
-        work->loop(work->words + 2L * work->rank, &self->box);
+        sly_run_box(work, work->words + 2L * work->rank, &self->box);
     }
 }
 

@@ -2,7 +2,9 @@
 #ifndef SLY_BACKEND_CPU_JOB_H
 #define SLY_BACKEND_CPU_JOB_H
 
+#include "backend/cpu/cpu.h"
 #include "backend/cpu/frame.h"
+#include "backend/cpu/generated.h"
 
 #include <stdatomic.h>
 
@@ -21,6 +23,7 @@ enum { SLY_WIDEST_VECTOR = 64 }; /* in elements */
 typedef struct sly_cpu_job {
     const sley_kernel_ *kernel;
     sley_loop_ *loop;
+    const sly_generated_loop *bordered; /* if there is one, `loop` takes only what is outside its interior */
     sly_failure *failure;
     char *totals; /* for each granule, if the kernel has reductions */
     sley_index count, granule;
@@ -30,8 +33,25 @@ typedef struct sly_cpu_job {
     sley_word_ words[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
 } sly_cpu_job;
 
+/* Sets all but `failure` and `totals`, with no streams. `generated` must outlast the job. */
+sley_status sly_prepare_cpu_job(sly_cpu_job *work, sly_generated_loop *generated, const sly_cpu *cpu,
+                                const sly_launch *launch);
+
+/* Folds the granules' totals in pairs, and stores the results. */
+void sly_finish_reductions(const sly_cpu_job *work, const sly_launch *launch);
+
 /* The largest box of indices from row-major position `first` on. Returns its number of indices, at most `limit`. */
 sley_index sly_next_indices(sley_box_ *box, const sly_cpu_job *work, sley_index first, sley_index limit);
+
+void sly_run_bordered_box(const sly_cpu_job *work, const sley_word_ *frame, const sley_box_ *box);
+
+static inline void sly_run_box(const sly_cpu_job *work, const sley_word_ *frame, const sley_box_ *box)
+{
+    if (work->bordered)
+        sly_run_bordered_box(work, frame, box);
+    else
+        work->loop(frame, box);
+}
 
 /* A sly_task. Ranges that meet cover each index once, though not exactly as they were given. */
 void sly_run_cpu_job(const void *job, sly_range indices);

@@ -2,8 +2,10 @@
  * microsecond or a minute. So each kernel's cost is measured as it runs, and that decides whether threads are worth it.
  */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/generated.h"
 #include "backend/cpu/streamed_job.h"
 #include "backend/cpu/threads.h"
+#include "backend/cpu/variants.h"
 #include "base/util.h"
 #include "runtime/diagnostics/finding.h"
 #include "runtime/launch/kernel.h"
@@ -135,27 +137,37 @@ static void run(const job *work, sly_kernel *state)
         run_adaptively(work, &state->pace, work->count, threads);
 }
 
-/* The granules depend on the number of indices alone, and 48 of them suit most numbers of threads. Their totals are
- * folded in pairs. */
+/* A reduction's granules depend on the number of indices alone, and 48 of them suit most numbers of threads. */
+enum { PARTS = 48, MOST_PARTS = 20 * PARTS, LONG_GRANULE = 1 << 15, LANES = 32 };
+
+static sley_index granule_for(const sly_launch *launch)
+{
+    const sley_index count = launch->count;
+    if (launch->kernel->totals_size == 0)
+        return count >= 128L * SLY_WIDEST_VECTOR && launch->kernel->tile[0] == 0 ? SLY_WIDEST_VECTOR : 1;
+    const sley_index granule =
+        sly_divide_up(count, sly_min(sly_max(count / LONG_GRANULE / PARTS, 1) * PARTS, MOST_PARTS));
+    return granule > LANES ? sly_round_up(granule, LANES) : granule;
+}
+
+void sly_finish_reductions(const sly_cpu_job *work, const sly_launch *launch)
+{
+    const size_t size = launch->kernel->totals_size, parts = (size_t)sly_divide_up(work->count, work->granule);
+    for (size_t apart = 1; apart < parts; apart *= 2)
+        for (size_t k = 0; k + apart < parts; k += 2 * apart)
+            launch->kernel->fold(work->totals + k * size, work->totals + (k + apart) * size);
+    sly_store_totals(launch, work->totals);
+}
+
 __attribute__((noinline)) static sley_status run_reductions(job *work, const sly_launch *launch)
 {
-    enum { PARTS = 48, MOST_PARTS = 20 * PARTS, LONG_GRANULE = 1 << 15, LANES = 32 };
-    const sley_kernel_ *const kernel = launch->kernel;
-    const size_t size = kernel->totals_size;
-    work->granule =
-        sly_divide_up(work->count, sly_min(sly_max(work->count / LONG_GRANULE / PARTS, 1) * PARTS, MOST_PARTS));
-    work->granule = work->granule > LANES ? sly_round_up(work->granule, LANES) : work->granule;
-    const size_t parts = (size_t)sly_divide_up(work->count, work->granule);
-
+    const size_t size = launch->kernel->totals_size, parts = (size_t)sly_divide_up(work->count, work->granule);
     _Alignas(sly_totals) char room[32 * MOST_PARTS];
     work->totals = parts * size <= sizeof room ? room : aligned_alloc(_Alignof(sly_totals), parts * sizeof(sly_totals));
     if (!work->totals)
         return sly_out_of_memory();
     run(work, launch->state);
-    for (size_t apart = 1; apart < parts; apart *= 2)
-        for (size_t k = 0; k + apart < parts; k += 2 * apart)
-            kernel->fold(work->totals + k * size, work->totals + (k + apart) * size);
-    sly_store_totals(launch, work->totals);
+    sly_finish_reductions(work, launch);
     if (work->totals != room)
         free(work->totals);
     work->totals = NULL;
@@ -175,22 +187,43 @@ static int choose_form(const sly_cpu *cpu, const sly_launch *launch, bool is_den
     return form;
 }
 
-/* The product needs 25 bits, so the sum is 0 only if that was rounded first. */
-static bool fuses_multiply_adds(const sley_kernel_ *kernel)
-{
-#ifdef __x86_64__
-    if (!__builtin_cpu_supports("fma"))
-        return false;
-#endif
-    return kernel->multiply_add(4097, 4097, -16785408) != 0;
-}
-
 sley_status sly_cpu_check_exactness(const sley_kernel_ *kernel)
 {
-    if (!kernel->multiply_add || !fuses_multiply_adds(kernel))
+    if (!(kernel->flags & SLEY_KERNEL_IS_EXACT_) || sly_fusions_of(kernel) == 0)
         return SLEY_OK;
     return sly_fail(SLEY_ERROR_UNSUPPORTED, "SLEY_EXACT can't be combined with clang's -ffp-contract=fast, which fuses "
                                             "multiply-adds all the same: build the file without it");
+}
+
+/* `*may_stream` says that the views suit streamed_job.h. */
+static inline sley_status prepare(job *work, sly_generated_loop *generated, const sly_cpu *cpu,
+                                  const sly_launch *launch, bool *may_stream)
+{
+    const sley_kernel_ *const kernel = launch->kernel;
+    const bool is_dense = pack_words(work, launch);
+    const int form = choose_form(cpu, launch, is_dense);
+    work->kernel = kernel;
+    work->loop = kernel->loops[form];
+    work->count = launch->count;
+    work->granule = granule_for(launch);
+    work->is_tracked = launch->state->asserts;
+    work->streamed = work->prefetched = 0;
+    *may_stream = is_dense && form >= SLEY_LOOP_DENSE_ && kernel->totals_size == 0 && kernel->tile[0] == 0;
+
+    sley_status status = sly_cpu_check_exactness(kernel);
+    if (status != SLEY_OK || (status = sly_find_generated_loop(generated, launch)) != SLEY_OK)
+        return status;
+    work->bordered = generated->has_border ? generated : NULL;
+    if (generated->loop && !generated->has_border)
+        work->loop = generated->loop;
+    return SLEY_OK;
+}
+
+sley_status sly_prepare_cpu_job(sly_cpu_job *work, sly_generated_loop *generated, const sly_cpu *cpu,
+                                const sly_launch *launch)
+{
+    bool may_stream;
+    return prepare(work, generated, cpu, launch, &may_stream);
 }
 
 sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
@@ -198,22 +231,15 @@ sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
     const sley_kernel_ *const kernel = launch->kernel;
     sly_failure failure = {0};
     job work; /* large, so only what is used gets set */
-    const bool is_dense = pack_words(&work, launch);
-    const int form = choose_form(cpu, launch, is_dense);
-    work.kernel = kernel;
-    work.loop = kernel->loops[form];
-    work.failure = &failure;
-    work.totals = NULL;
-    work.count = launch->count;
-    work.granule = launch->count >= 128L * SLY_WIDEST_VECTOR && kernel->tile[0] == 0 ? SLY_WIDEST_VECTOR : 1;
-    work.is_tracked = launch->state->asserts;
-    work.streamed = work.prefetched = 0;
-    if (is_dense && form >= SLEY_LOOP_DENSE_ && kernel->totals_size == 0 && kernel->tile[0] == 0)
-        sly_choose_streams(&work, launch);
-
-    sley_status status = sly_cpu_check_exactness(kernel);
+    sly_generated_loop generated;
+    bool may_stream;
+    sley_status status = prepare(&work, &generated, cpu, launch, &may_stream);
     if (status != SLEY_OK)
         return status;
+    work.failure = &failure;
+    work.totals = NULL;
+    if (may_stream)
+        sly_choose_streams(&work, launch);
     if (kernel->totals_size > 0)
         status = run_reductions(&work, launch);
     else

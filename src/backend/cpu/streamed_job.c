@@ -143,7 +143,7 @@ static bool run_chunk(half *part, const sly_cpu_job *job, sley_index columns)
             for (sley_index byte = 0; byte < columns * view->size; byte += SLY_LINE)
                 __builtin_prefetch(view->next + BYTES_AHEAD + byte, 0, 2);
     }
-    job->loop(part->frame, box);
+    sly_run_box(job, part->frame, box);
     box->column = box->column_end;
     for (int k = 0; k < part->count; k++) {
         stream *const view = &part->streams[k];

@@ -3,11 +3,14 @@
  * glibc's libmvec has another algorithm for each width of vector, and libm yet another for scalars. So every call here,
  * of whatever width, is padded out to the widest that the CPU has. Lanes don't affect each other, and an element gets
  * the same bits in a vector loop, in its remainder and in a scalar loop. */
+#include "backend/cpu/vector_math.h"
+
 #include <sley/detail/macros.h>
 #include <sley/detail/math_functions.h>
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 /* The build keeps this file from link-time optimisation, which would show the values to the program's own code. */
 SLEY_API_ const int sley_in_kernel_, sley_can_fuse_;
@@ -145,6 +148,7 @@ static inline double evaluate_double(const function *math, double x, double y)
     static const function name##_forms = {name##_128, name##_256, name##_512, {PADDING_##T(padding)}};          \
     EXPORT(b, T, 128, operands, name) EXPORT(c, T, 256, operands, name)                                         \
     EXPORT(d, T, 256, operands, name) EXPORT(e, T, 512, operands, name)                                         \
+    static T name##_of_two(T x, T y) { return evaluate_##T(&name##_forms, x, y); }                              \
     SLEY_API_ T sley_lane_##name##_ SLEY_OPERANDS_##operands(T);                                                \
     T sley_lane_##name##_ SLEY_OPERANDS_##operands(T) { return evaluate_##T(&name##_forms, sley_x_, SECOND_##operands); }
 
@@ -163,6 +167,25 @@ SLEY_EACH_FURTHER_FUNCTION_(DEFINE_BY_LIBMVEC)
 #else
 SLEY_EACH_FURTHER_FUNCTION_(DEFINE_BY_LIBM)
 #endif
+
+#define LIST(T, name, operands, padding)                                                                    \
+    {#name, (sly_any_function *)name##_of_two}, {#name "/16", (sly_any_function *)sly_##name##_b},          \
+    {#name "/32", (sly_any_function *)sly_##name##_d}, {#name "/64", (sly_any_function *)sly_##name##_e},
+#define FUNCTIONS SLEY_EACH_BASIC_FUNCTION_(LIST) SLEY_EACH_FALLBACK_FUNCTION_(LIST) SLEY_EACH_FURTHER_FUNCTION_(LIST)
 /* clang-format on */
 
+#else
+#define FUNCTIONS
 #endif
+
+sly_any_function *sly_find_lane_function(const char *name)
+{
+    static const struct {
+        const char *name;
+        sly_any_function *function;
+    } functions[] = {FUNCTIONS{NULL, NULL}};
+    int k = 0;
+    while (functions[k].name && strcmp(functions[k].name, name) != 0)
+        k++;
+    return functions[k].function;
+}

@@ -17,6 +17,7 @@ static void note_statement(void *context, sly_stmt *statement)
     const bool runs_once = statement->tests_last && sly_is_zero(statement->value);
     traits->operations++;
     traits->has_loop |= (statement->kind == SLY_STMT_LOOP && !runs_once) || statement->kind == SLY_STMT_GOTO;
+    traits->has_parallel_loop |= statement->parallel != NULL;
     traits->has_branch |= statement->kind == SLY_STMT_IF || statement->kind == SLY_STMT_SWITCH;
 }
 

@@ -221,6 +221,7 @@ static void parse_tile_array(head *out, const sly_token *kind, const sly_ctype *
         object->space = SLY_IN_SHARED;
         sly_add_item(in->arena, &out->shared, object);
     } else {
+        object->is_own = true;
         object->initializer = sly_initializer_of(in, type, NULL);
         sly_add_statement(in->arena, &out->start, name, SLY_STMT_DECLARE, NULL)->object = object;
     }

@@ -9,19 +9,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* An entry is this header, the key, and the binary. */
-typedef struct header {
+/* An entry is the binary, the key, and this. */
+typedef struct trailer {
     char magic[8];
     uint64_t key_size, binary_size, binary_hash, compiler_hash;
-} header;
+} trailer;
 
-static header header_for(const sly_text *key, const char *compiler, const char *binary, size_t size)
+static trailer trailer_for(const sly_text *key, const char *compiler, const char *binary, size_t size)
 {
-    return (header){{'s', 'l', 'e', 'y', 'b', 'i', 'n', '2'},
-                    key->size,
-                    size,
-                    sly_hash(binary, size),
-                    sly_hash(compiler, strlen(compiler))};
+    return (trailer){{'s', 'l', 'e', 'y', 'b', 'i', 'n', '3'},
+                     key->size,
+                     size,
+                     sly_hash(binary, size),
+                     sly_hash(compiler, strlen(compiler))};
 }
 
 sley_status sly_cache_folder(sly_cache cache, sly_text *path)
@@ -117,46 +117,59 @@ static bool read_entry(sly_cache cache, sly_text *entry, const char *path)
     return is_read;
 }
 
-static bool take_binary(sly_cache cache, sly_text *binary, const sly_text *entry, const sly_text *key,
-                        const char *compiler)
+/* Returns the size of the binary, or 0 if the entry is not the one that is wanted. */
+static size_t check_entry(sly_cache cache, const sly_text *entry, const sly_text *key, const char *compiler)
 {
-    const size_t start = sizeof(header) + key->size;
-    if (entry->size <= start)
-        return false;
-    const header expected = header_for(key, compiler, entry->data + start, entry->size - start);
-    if (memcmp(entry->data, &expected, cache == SLY_PREBUILT ? offsetof(header, compiler_hash) : sizeof expected) !=
-            0 ||
-        memcmp(entry->data + sizeof expected, key->data, key->size) != 0)
-        return false;
-    sly_text_add_bytes(binary, entry->data + start, entry->size - start);
-    return !binary->failed;
+    if (entry->size <= key->size + sizeof(trailer))
+        return 0;
+    const size_t size = entry->size - key->size - sizeof(trailer);
+    const trailer expected = trailer_for(key, compiler, entry->data, size);
+    const size_t compared = cache == SLY_PREBUILT ? offsetof(trailer, compiler_hash) : sizeof expected;
+    const bool matches = memcmp(entry->data + size, key->data, key->size) == 0 &&
+                         memcmp(entry->data + size + key->size, &expected, compared) == 0;
+    return matches ? size : 0;
+}
+
+static size_t find_entry(sly_cache cache, sly_text *path, sly_text *entry, const sly_text *key, const char *compiler)
+{
+    const bool is_read = find_folder(cache, path, false) && add_name(path, key) && read_entry(cache, entry, path->data);
+    return is_read ? check_entry(cache, entry, key, compiler) : 0;
 }
 
 bool sly_cache_find(sly_cache cache, sly_text *binary, const sly_text *key, const char *compiler)
 {
     sly_text path = {0}, entry = {0};
-    const bool found = find_folder(cache, &path, false) && add_name(&path, key) &&
-                       read_entry(cache, &entry, path.data) && take_binary(cache, binary, &entry, key, compiler);
+    const size_t size = find_entry(cache, &path, &entry, key, compiler);
+    if (size > 0)
+        sly_text_add_bytes(binary, entry.data, size);
     sly_text_free(&entry);
     sly_text_free(&path);
-    return found;
+    return size > 0 && !binary->failed;
+}
+
+bool sly_cache_find_file(sly_cache cache, sly_text *path, const sly_text *key, const char *compiler)
+{
+    sly_text entry = {0};
+    const size_t size = find_entry(cache, path, &entry, key, compiler);
+    sly_text_free(&entry);
+    return size > 0;
 }
 
 void sly_cache_store(const sly_text *key, const char *compiler, const sly_text *binary)
 {
     sly_text path = {0};
-    const sley_index size = (sley_index)(sizeof(header) + key->size + binary->size);
+    const sley_index size = (sley_index)(sizeof(trailer) + key->size + binary->size);
     if (find_folder(SLY_OWN_CACHE, &path, true) && sly_make_room_in_cache(path.data, size) && add_name(&path, key)) {
         (void)unlink(path.data); /* a bad entry may be a link, or have permissions that a new one would take over */
-        const header start = header_for(key, compiler, binary->data, binary->size);
+        const trailer end = trailer_for(key, compiler, binary->data, binary->size);
         sly_writer writer;
         sley_status status = sly_open_unnamed_writer(&writer, path.data, S_IRUSR | S_IWUSR, size);
         if (status == SLEY_OK)
-            status = sly_write(&writer, &start, sizeof start);
+            status = sly_write(&writer, binary->data, binary->size);
         if (status == SLEY_OK)
             status = sly_write(&writer, key->data, key->size);
         if (status == SLEY_OK)
-            status = sly_write(&writer, binary->data, binary->size);
+            status = sly_write(&writer, &end, sizeof end);
         (void)sly_close_writer(&writer, status, false);
     }
     sly_text_free(&path);

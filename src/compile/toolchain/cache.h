@@ -20,6 +20,10 @@ void sly_warn_of_unused_caches(void);
 /* On a hit, appends the binary. */
 bool sly_cache_find(sly_cache cache, sly_text *binary, const sly_text *key, const char *compiler);
 
+/* The same, but it appends the entry's path. An entry starts with its binary, so a shared library can be loaded there.
+ */
+bool sly_cache_find_file(sly_cache cache, sly_text *path, const sly_text *key, const char *compiler);
+
 void sly_cache_store(const sly_text *key, const char *compiler, const sly_text *binary);
 
 #endif

@@ -21,6 +21,7 @@ static sly_expr *lower_literal(sly_lowering *state, const sly_expr *expr)
 {
     sly_object *const object = sly_lowered_object(state, expr->object);
     sly_expr *const place = sly_use_of(state->arena, expr->where, object);
+    object->is_literal = true;
     sly_add_statement(state->arena, &state->hoisted, expr->where, SLY_STMT_DECLARE, NULL)->object = object;
     sly_lower_initializer(state, place, expr->object->initializer);
     return place;

@@ -38,6 +38,7 @@ sly_object *sly_lowered_object(sly_lowering *state, sly_object *source)
     object->alignment = (int)sly_max(source->alignment, sly_alignment_of(source->type));
     object->space = source->space;
     object->is_addressed = source->is_addressed;
+    object->is_own = source->is_own;
     if (source->space == SLY_IN_PRIVATE)
         state->instance->frame_size += sly_size_of(source->type);
     return source->lowered = object;

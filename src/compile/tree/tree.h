@@ -157,6 +157,7 @@ typedef struct sly_object {
     bool is_mutable; /* a static one that is not const, which the program must leave as it is all the same */
     bool is_hoisted; /* a variable that lasts as long as its function */
     bool is_addressed;
+    bool is_own;          /* an own() parameter of a tile kernel */
     bool belongs_to_tile; /* it is declared outside the phases of a tile kernel */
     sly_initializer *initializer;
 
@@ -173,6 +174,7 @@ typedef struct sly_object {
     unsigned points_into;       /* as an expression's `lies_in` */
     bool is_total;              /* it points to the thread's total of one of the kernel's reductions */
     bool is_reassigned;         /* a lowered one, after its declaration */
+    bool is_literal;            /* a lowered compound literal, which is declared at the start of its function */
     bool is_snapshot;           /* a lowered one that only keeps a value */
     int number;                 /* among its lowered function's */
     uint8_t varies;

@@ -26,8 +26,9 @@ typedef struct sly_kernel {
     bool has_fingerprints;
     uint32_t fingerprints[SLEY_MAX_PARAMETERS_]; /* of its parameters' types: see sley_type */
 
-    pthread_mutex_t lock;                  /* for translating and compiling */
-    struct sly_compiled *_Atomic compiled; /* for each GPU, in a list that only grows */
+    pthread_mutex_t lock;                    /* for translating and compiling */
+    struct sly_compiled *_Atomic compiled;   /* for each GPU, in a list that only grows */
+    struct sly_generated *_Atomic generated; /* for the CPU, likewise */
 
     void *const *slot; /* that points here, if that is in a shared library; else NULL */
     struct sly_kernel *next;

@@ -211,6 +211,7 @@ static void bind_arguments(sly_launch *launch, const void *const *arguments, uin
         launch->arguments[k] = (sly_argument){.memory = use->replica ? use->replica->memory : NULL,
                                               .offset = use->replica ? sly_first_byte(use->view) : 0,
                                               .span = use->footprint.bytes.end - use->footprint.bytes.begin,
+                                              .allocated = use->buffer->bytes,
                                               .size = use->view->extent.size,
                                               .stride = use->view->stride,
                                               .array = use->view,

@@ -1,0 +1,181 @@
+/* A sley_for whose turns are lanes. Full gangs take most of them, and masked ones the rest. Each lane has its own total
+ * of each reduction, and the totals are then combined in halves. So the order of a sum depends only on the number of
+ * turns. */
+#include "compile/vector/generator.h"
+
+#include <math.h>
+
+/* Fewer turns run in order. */
+enum { FEWEST_SHARED_TURNS = 8, USUAL_TURNS = 256 };
+
+typedef struct sharing {
+    const sly_stmt *loop;
+    const sly_value *end;
+    const sly_value **counter; /* its slot */
+    sly_limits turns;
+    sly_list totals; /* the sly_local of each reduction */
+    bool is_tail;
+    char done; /* a label */
+} sharing;
+
+static const sly_value **slot_of(const sly_generator *gen, const sly_local *local)
+{
+    return &gen->now.path.slots[local->first_slot];
+}
+
+static sly_reduction_kind kind_of(const sharing *loop, int k)
+{
+    const sly_loop_reduction *const reduction = loop->loop->parallel->reductions.items[k];
+    const bool is_bool = reduction->object->type->kind == SLY_C_BOOL;
+    return is_bool && reduction->kind == SLY_SUM ? SLY_MAXIMUM : reduction->kind;
+}
+
+static const sly_value *identity_of(sly_generator *gen, sly_reduction_kind kind, const sly_ctype *type)
+{
+    const sly_number number = sly_number_of(type);
+    const double extreme = kind == SLY_MINIMUM ? INFINITY : -INFINITY;
+    if (number.is_real)
+        return sly_known_real(gen, number, kind == SLY_SUM ? -0.0 : extreme);
+    if (kind == SLY_SUM || type->kind == SLY_C_BOOL)
+        return sly_known(gen, number, kind == SLY_MINIMUM);
+    if (!number.is_signed)
+        return sly_known(gen, number, kind == SLY_MINIMUM ? -1 : 0);
+    return sly_known(gen, number, kind == SLY_MINIMUM ? sly_limits_of(number).high : sly_limits_of(number).low);
+}
+
+/* NaN wins, as in a kernel's own reductions. */
+static const sly_value *combine(sly_generator *gen, sly_reduction_kind kind, const sly_value *a, const sly_value *b)
+{
+    if (kind == SLY_SUM)
+        return sly_operate(gen, SLY_OP_ADD, a, b);
+    const sly_value *const best =
+        sly_select(gen, sly_compare(gen, kind == SLY_MINIMUM ? SLY_OP_LESS : SLY_OP_GREATER, b, a), b, a);
+    return b->type.is_real ? sly_select(gen, sly_compare(gen, SLY_OP_UNEQUAL, b, b), b, best) : best;
+}
+
+/* Combines the upper half of the lanes with the lower, until so many are left. */
+static const sly_value *fold_lanes(sly_generator *gen, sly_reduction_kind kind, const sly_value *total, int lanes)
+{
+    const int given = gen->lanes, size = total->type.size;
+    while (gen->lanes > lanes) {
+        const sly_value *const lower = sly_in_lanes(gen, total, size);
+        const sly_value *const upper = sly_new_vector(gen, SLY_VARYING, lower->type, lower->limits, size);
+        const int registers = sly_register_count(gen, size);
+        int64_t from[SLY_MOST_LANES];
+        gen->lanes /= 2;
+        for (int lane = 0; lane < gen->lanes; lane++)
+            from[lane] = gen->lanes + lane;
+        for (int k = 0; k < registers / 2; k++)
+            sly_define_register(gen, upper, k, sly_register(gen, lower, registers / 2 + k));
+        if (registers == 1)
+            sly_define_register(gen, upper, 0,
+                                SLY_TEXT(gen, "permute(u%dv, %s, %s)", 8 * size, sly_register(gen, lower, 0),
+                                         sly_list_lanes(gen, from, size, 0)));
+        total = combine(gen, kind, lower, upper);
+    }
+    if (lanes == 1)
+        total = sly_new_uniform(gen, total->type, sly_limits_of(total->type),
+                                SLY_TEXT(gen, "%s[0]", sly_register(gen, sly_in_lanes(gen, total, size), 0)));
+    gen->lanes = given;
+    return total;
+}
+
+static void run_gang(sly_generator *gen, const void *context)
+{
+    const sharing *const loop = context;
+    const sly_value *const first = *loop->counter, *const full = gen->now.path.mask;
+    const sly_value *const left = sly_operate(gen, SLY_OP_SUBTRACT, loop->end, first);
+    sly_branch(gen, sly_operate_with(gen, SLY_OP_LESS, left, loop->is_tail ? 1 : gen->lanes), true, &loop->done);
+    if (!sly_is_reachable(gen))
+        return;
+    const sly_value **const before = sly_copy_slots(gen, &gen->now.path);
+    if (loop->is_tail)
+        sly_keep_first_lanes(gen, left);
+    sly_value *const turns = sly_copy_value(gen, sly_operate(gen, SLY_OP_ADD, first, sly_lane_numbers(gen)));
+    turns->limits = loop->turns;
+    *loop->counter = turns;
+    const int serial = gen->serial;
+    sly_run_gang_body(gen, loop->loop->body, &serial);
+    if (sly_has_edges_since(gen, serial) || !sly_is_reachable(gen))
+        sly_give_up(gen, "a jump leaves a sley_for");
+    for (int k = 0; k < loop->totals.count; k++) {
+        const sly_local *const total = loop->totals.items[k];
+        *slot_of(gen, total) = sly_select(gen, gen->now.path.mask, *slot_of(gen, total), before[total->first_slot]);
+    }
+    gen->now.path.mask = full;
+    *loop->counter = sly_operate_with(gen, SLY_OP_ADD, first, gen->lanes);
+}
+
+/* Leaves each total with `lanes_after` lanes. */
+static void run_gangs(sly_generator *gen, sharing *loop, int lanes, int lanes_after)
+{
+    const sly_gang outside = sly_begin_gang(gen, lanes, loop->is_tail ? 0 : 1);
+    gen->reduced = &loop->totals;
+    sly_repeat(gen, run_gang, loop, (double)USUAL_TURNS / lanes);
+    sly_place_label(gen, &loop->done, NULL);
+    gen->reduced = NULL;
+    for (int k = 0; k < loop->totals.count; k++) {
+        const sly_value **const total = slot_of(gen, loop->totals.items[k]);
+        *total = fold_lanes(gen, kind_of(loop, k), *total, lanes_after);
+    }
+    sly_end_gang(gen, &outside);
+}
+
+static void run_in_lanes(sly_generator *gen, sharing *loop)
+{
+    const sly_value **const before = sly_copy_slots(gen, &gen->now.path);
+    for (int k = 0; k < loop->totals.count; k++) {
+        const sly_local *const total = loop->totals.items[k];
+        *slot_of(gen, total) = identity_of(gen, kind_of(loop, k), total->type);
+        if (sly_is_floating(total->type))
+            gen->now.tally.features |= total->type->size == 4 ? SLY_HAS_FLOAT_TOTAL : SLY_HAS_DOUBLE_TOTAL;
+    }
+    run_gangs(gen, loop, gen->schedule.lanes, gen->schedule.tail_lanes);
+    loop->is_tail = true;
+    run_gangs(gen, loop, gen->schedule.tail_lanes, 1);
+    for (int k = 0; k < loop->totals.count; k++) {
+        const sly_local *const total = loop->totals.items[k];
+        *slot_of(gen, total) = combine(gen, kind_of(loop, k), before[total->first_slot], *slot_of(gen, total));
+    }
+    gen->now.tally.features |= SLY_HAS_SHARED_LOOP;
+}
+
+static bool has_value_in_register(const sly_generator *gen, const sly_local *local)
+{
+    return local->storage == SLY_IN_REGISTERS && *slot_of(gen, local);
+}
+
+bool sly_share_loop(sly_generator *gen, const sly_stmt *loop)
+{
+    const sly_parallel_loop *const parallel = loop->parallel;
+    sly_local *const *const locals = gen->frame->locals;
+    const sly_local *const counter = locals[parallel->counter->number], *const end = locals[parallel->end->number];
+    bool is_plain = has_value_in_register(gen, counter) && has_value_in_register(gen, end);
+    sharing shared = {loop, *slot_of(gen, end), .counter = slot_of(gen, counter)};
+    for (int k = 0; k < parallel->reductions.count; k++) {
+        sly_local *const total = locals[((const sly_loop_reduction *)parallel->reductions.items[k])->object->number];
+        is_plain &= has_value_in_register(gen, total) && (gen->variant->may_reorder || !sly_is_floating(total->type));
+        sly_add_item(gen->arena, &shared.totals, total);
+    }
+    if (!is_plain)
+        return false;
+    const sly_value *const first = *shared.counter;
+    shared.turns = (sly_limits){first->limits.low, sly_max(first->limits.low, shared.end->limits.high)};
+    const sly_value *const count = sly_operate(gen, SLY_OP_SUBTRACT, shared.end, first);
+    const sly_value *const is_short = sly_operate_with(gen, SLY_OP_LESS, count, FEWEST_SHARED_TURNS);
+    if (sly_is_known_as(is_short, 1))
+        return false;
+
+    const char in_order = 0, finished = 0;
+    const double weight = gen->weight;
+    sly_branch(gen, is_short, true, &in_order);
+    run_in_lanes(gen, &shared);
+    sly_jump(gen, &finished);
+    sly_place_label(gen, &in_order, NULL);
+    gen->weight = 0;
+    if (sly_is_reachable(gen))
+        sly_run_loop_in_order(gen, loop, 1);
+    gen->weight = weight;
+    sly_place_label(gen, &finished, NULL);
+    return true;
+}

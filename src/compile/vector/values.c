@@ -1,0 +1,175 @@
+/* Making values, and naming them in the output. */
+#include "compile/vector/generator.h"
+
+#include <math.h>
+
+sly_value *sly_new_value(sly_generator *gen, sly_shape shape, sly_number type, sly_limits limits)
+{
+    sly_value *const value = SLY_NEW(gen->arena, sly_value);
+    *value = (sly_value){shape, type, limits, .serial = ++gen->serial};
+    return value;
+}
+
+sly_value *sly_copy_value(sly_generator *gen, const sly_value *value)
+{
+    sly_value *const copy = SLY_NEW(gen->arena, sly_value);
+    *copy = *value;
+    return copy;
+}
+
+const sly_value *sly_known(sly_generator *gen, sly_number type, int64_t constant)
+{
+    constant = sly_wrapped(type, (uint64_t)constant);
+    sly_value *const value =
+        sly_new_value(gen, SLY_KNOWN, type, type.is_real ? sly_limits_of(type) : (sly_limits){constant, constant});
+    value->constant = constant;
+    value->serial = 0;
+    return value;
+}
+
+typedef union real_bits {
+    float single;
+    double twice;
+    uint32_t of_single;
+    int64_t of_twice;
+} real_bits;
+
+const sly_value *sly_known_real(sly_generator *gen, sly_number type, double real)
+{
+    if (type.size == 4)
+        return sly_known(gen, type, (real_bits){.single = (float)real}.of_single);
+    return sly_known(gen, type, (real_bits){.twice = real}.of_twice);
+}
+
+bool sly_are_same_values(const sly_value *a, const sly_value *b)
+{
+    if (a == b)
+        return true;
+    if (a->shape != b->shape || a->local != b->local || !sly_is_same_number(a->type, b->type))
+        return false;
+    const bool is_named = sly_is_uniform(a) || a->shape == SLY_VARYING || a->shape == SLY_MASK;
+    return is_named && a->variable == b->variable && a->constant == b->constant;
+}
+
+const char *sly_type_name(sly_generator *gen, sly_number type)
+{
+    const char *const kind = type.is_signed ? "i" : "u";
+    return SLY_TEXT(gen, "%s%d", type.is_real ? "f" : kind, 8 * type.size);
+}
+
+const char *sly_register_type(sly_generator *gen, const sly_value *value)
+{
+    return SLY_TEXT(gen, "%s%dv", value->type.is_real ? "f" : "u", 8 * value->lane_size);
+}
+
+sly_value *sly_new_uniform(sly_generator *gen, sly_number type, sly_limits limits, const char *expression)
+{
+    sly_value *const value = sly_new_value(gen, SLY_UNIFORM, type, limits);
+    value->variable = value->serial;
+    SLY_LINE(gen, "%s s%d = %s;", sly_type_name(gen, type), value->variable, expression);
+    sly_add_cost(gen, 0.5);
+    return value;
+}
+
+static const char *real_constant(sly_generator *gen, const sly_value *value)
+{
+    const bool is_single = value->type.size == 4;
+    const double real = is_single ? (double)(real_bits){.of_single = (uint32_t)value->constant}.single
+                                  : (real_bits){.of_twice = value->constant}.twice;
+    if (!isfinite(real))
+        return SLY_TEXT(gen, "as_%s(0x%lxU)", sly_type_name(gen, value->type), (unsigned long)value->constant);
+    return SLY_TEXT(gen, signbit(real) ? "(%a%s)" : "%a%s", real, is_single ? "F" : "");
+}
+
+static const char *integer_constant(sly_generator *gen, sly_number type, int64_t constant)
+{
+    if (constant == INT64_MIN || (!type.is_signed && constant < 0) || (type.size == 4 && constant == INT32_MIN))
+        return SLY_TEXT(gen, "(%s)0x%lxU", sly_type_name(gen, type), (unsigned long)constant);
+    const char *const sign = !type.is_signed && type.size >= 4 ? "U" : "", *const width = type.size == 8 ? "L" : "";
+    return SLY_TEXT(gen, constant < 0 ? "(%ld%s%s)" : "%ld%s%s", constant, sign, width);
+}
+
+const char *sly_scalar(sly_generator *gen, const sly_value *uniform)
+{
+    if (uniform->shape == SLY_KNOWN && uniform->type.is_real)
+        return real_constant(gen, uniform);
+    if (uniform->shape == SLY_KNOWN)
+        return integer_constant(gen, uniform->type, uniform->constant);
+    if (uniform->constant == 0)
+        return SLY_TEXT(gen, "s%d", uniform->variable);
+    return SLY_TEXT(gen, "(s%d + %s)", uniform->variable, integer_constant(gen, uniform->type, uniform->constant));
+}
+
+const sly_value *sly_linear(sly_generator *gen, sly_number type, sly_limits limits, const sly_value *base,
+                            const int64_t *pattern)
+{
+    bool varies = false;
+    for (int lane = 0; lane < gen->lanes; lane++)
+        varies |= pattern[lane] != 0;
+    if (!varies)
+        return sly_as_number(gen, base, type);
+    sly_value *const value = sly_new_value(gen, SLY_LINEAR, type, limits);
+    value->base = base;
+    value->pattern = pattern;
+    return value;
+}
+
+const sly_value *sly_lane_numbers(sly_generator *gen)
+{
+    int64_t *const pattern = SLY_NEW_ARRAY(gen->arena, int64_t, gen->lanes);
+    for (int lane = 0; lane < gen->lanes; lane++)
+        pattern[lane] = lane;
+    return sly_linear(gen, SLY_I64, (sly_limits){0, gen->lanes - 1}, sly_known(gen, SLY_I64, 0), pattern);
+}
+
+sly_value *sly_new_vector(sly_generator *gen, sly_shape shape, sly_number type, sly_limits limits, int lane_size)
+{
+    sly_value *const value = sly_new_value(gen, shape, type, limits);
+    value->variable = value->serial;
+    value->lane_size = lane_size;
+    return value;
+}
+
+int sly_register_count(const sly_generator *gen, int lane_size)
+{
+    return (int)sly_divide_up((sley_index)gen->lanes * lane_size, gen->variant->vector_bytes);
+}
+
+const char *sly_register(sly_generator *gen, const sly_value *vector, int k)
+{
+    return SLY_TEXT(gen, "%c%d_%d", vector->shape == SLY_MASK ? 'm' : 'v', vector->variable, vector->is_splat ? 0 : k);
+}
+
+void sly_define_register(sly_generator *gen, const sly_value *vector, int k, const char *expression)
+{
+    const char *const type = sly_register_type(gen, vector);
+    SLY_LINE(gen, "%s %s = (%s)(%s);", type, sly_register(gen, vector, k), type, expression);
+    if (!vector->is_splat)
+        sly_add_cost(gen, 1);
+    if (k == 0 && !vector->is_splat)
+        gen->now.tally.by_lane_size[vector->lane_size] += gen->weight;
+}
+
+const sly_value *sly_map(sly_generator *gen, const sly_value *result, const char *formula, const sly_value *first,
+                         const sly_value *second, const sly_value *third)
+{
+    const sly_value *const operands[] = {first, second, third};
+    for (int k = 0; k < sly_register_count(gen, result->lane_size); k++) {
+        const char *text = "", *rest = formula;
+        for (const char *mark; (mark = strchr(rest, '$')); rest = mark + 2)
+            text = SLY_TEXT(gen, "%s%.*s%s", text, (int)(mark - rest), rest,
+                            sly_register(gen, operands[mark[1] - '0'], k));
+        sly_define_register(gen, result, k, SLY_TEXT(gen, "%s%s", text, rest));
+    }
+    return result;
+}
+
+const char *sly_list_lanes(sly_generator *gen, const int64_t *numbers, int lane_size, int k)
+{
+    enum { MOST_CHARACTERS = 24 };
+    const int count = gen->variant->vector_bytes / lane_size;
+    char *const list = SLY_NEW_ARRAY(gen->arena, char, count *MOST_CHARACTERS), *end = list;
+    for (int lane = k * count; lane < (k + 1) * count; lane++)
+        end = stpcpy(end, SLY_TEXT(gen, "%s%ld", end == list ? "" : ", ", lane < gen->lanes ? numbers[lane] : 0));
+    return list;
+}

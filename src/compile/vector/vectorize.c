@@ -1,0 +1,256 @@
+/* Chooses what the lanes are and how many, by generating the code in each way and comparing the estimates. */
+#include "compile/analysis/patterns.h"
+#include "compile/analysis/pointers.h"
+#include "compile/analysis/rules.h"
+#include "compile/analysis/uniformity.h"
+#include "compile/driver.h"
+#include "compile/embedded.h"
+#include "compile/transform/lower.h"
+#include "compile/vector/generator.h"
+
+#include <ctype.h>
+
+enum {
+    MOST_RESTARTS = 64,
+    QUICK_LINES = 3000,      /* which a C compiler takes a third of a second for */
+    QUICK_OPERATIONS = 2500, /* of the source, times the registers that each is printed for */
+    FEWEST_OPERATIONS = 40   /* in a straight loop that gains by having several registers in flight */
+};
+
+static const double least_speedup = 1.3;
+
+typedef struct job {
+    sly_vector_code *code;
+    const sly_vector_variant *variant;
+    sly_program math_program;
+    const sly_module *math;
+} job;
+
+/* One run of the generator. */
+typedef struct attempt {
+    sly_generator gen;
+    sly_line *declarations, *lines;
+} attempt;
+
+static bool run_once(attempt *run)
+{
+    sly_generator *const gen = &run->gen;
+    run->declarations = SLY_NEW(gen->arena, sly_line);
+    run->lines = SLY_NEW(gen->arena, sly_line);
+    gen->now = (sly_progress){run->lines, run->declarations, .path.slots = gen->now.path.slots};
+    gen->serial = gen->loop_depth = gen->loop_serial = gen->gang_slots = gen->tables.count = 0;
+    gen->now.path.mask = sly_known(gen, SLY_I32, 1);
+    gen->lanes = 1;
+    gen->where = gen->module->where;
+    gen->frame = NULL;
+    gen->reduced = NULL;
+    gen->thread_rank = NULL;
+    gen->refusal = NULL;
+    if (setjmp(gen->retreat) != 0)
+        return false;
+    sly_generate_entry(gen);
+    return true;
+}
+
+/* It goes on from what `earlier` has found out about the variables. The result has a refusal if it failed. */
+static attempt *generate(const attempt *earlier, sly_schedule schedule)
+{
+    attempt *const run = SLY_NEW(earlier->gen.arena, attempt);
+    run->gen = earlier->gen;
+    run->gen.schedule = schedule;
+    run->gen.tables = run->gen.demotions = (sly_list){0};
+    for (int k = 0; schedule.shares_loops == earlier->gen.schedule.shares_loops && k < earlier->gen.demotions.count;
+         k++)
+        sly_add_item(run->gen.arena, &run->gen.demotions, earlier->gen.demotions.items[k]);
+    run->gen.layouts = (sly_list){0};
+    for (int restarts = 0; !run_once(run) && !run->gen.refusal; restarts++) {
+        if (restarts == MOST_RESTARTS) {
+            run->gen.refusal = "too many of its variables need addresses";
+            break;
+        }
+    }
+    return run;
+}
+
+static unsigned features_of(const attempt *run)
+{
+    return run->gen.refusal ? 0 : run->gen.now.tally.features;
+}
+
+static bool reorders(const attempt *run)
+{
+    return features_of(run) & (SLY_HAS_FLOAT_TOTAL | SLY_HAS_DOUBLE_TOTAL);
+}
+
+/* The turns of a sley_for make the better lanes, unless only they need gathers, as in a sum down columns. The choice
+ * must not depend on the launch's extent, as it decides the order of sums. */
+static attempt *choose_axis(const attempt *start, bool predicts)
+{
+    const sly_module *const module = start->gen.module;
+    const int lanes = start->gen.variant->vector_bytes / 4;
+    if (module->parallel_loop_count == 0 || module->kernel->tile[0] > 0)
+        return generate(start, (sly_schedule){false, predicts, lanes, lanes});
+    attempt *const along = generate(start, (sly_schedule){true, predicts, lanes, lanes});
+    if ((features_of(along) & (SLY_HAS_SHARED_LOOP | SLY_HAS_GATHERS)) == SLY_HAS_SHARED_LOOP)
+        return along;
+    attempt *const across = generate(along, (sly_schedule){false, predicts, lanes, lanes});
+    const bool is_across_worse = across->gen.refusal || (features_of(across) & SLY_HAS_GATHERS);
+    return (features_of(along) & SLY_HAS_SHARED_LOOP) && is_across_worse ? along : across;
+}
+
+/* The size that most operations have, or a narrower one that many have. */
+static int usual_lane_size(const sly_tally *tally)
+{
+    double all = 0, narrower = 0;
+    if (tally->features & (SLY_HAS_FLOAT_TOTAL | SLY_HAS_DOUBLE_TOTAL))
+        return tally->features & SLY_HAS_FLOAT_TOTAL ? 4 : 8; /* the order of the sum depends on nothing else */
+    for (int size = 1; size <= 8; size *= 2)
+        all += tally->by_lane_size[size];
+    for (int size = 1; size < 8; size *= 2)
+        if ((narrower += tally->by_lane_size[size]) > all / 3)
+            return size;
+    return 8;
+}
+
+/* Several registers of lanes hide the latency of a chain of dependent operations, while there are registers for them,
+ * and time to compile them. */
+static attempt *widen(attempt *narrow)
+{
+    const sly_generator *const gen = &narrow->gen;
+    const int one_register = gen->variant->vector_bytes / usual_lane_size(&gen->now.tally);
+    const bool has_chains = features_of(narrow) & (SLY_HAS_LOOP | SLY_HAS_MATH);
+    const bool has_few_registers = gen->variant->instructions == SLY_AVX2 && !gen->schedule.shares_loops;
+    int lanes = (int)sly_min(one_register * (has_chains && !has_few_registers ? 4 : 2), SLY_MOST_LANES);
+    if (gen->now.tally.operations > FEWEST_OPERATIONS && gen->variant->instructions != SLY_AVX2)
+        lanes = (int)sly_min(sly_max(lanes, 4 * one_register), SLY_MOST_LANES);
+    while (lanes > one_register && gen->now.tally.operations * (1 + lanes / one_register) > QUICK_OPERATIONS)
+        lanes /= 2;
+    for (sly_schedule schedule = gen->schedule; lanes >= one_register; lanes /= 2) {
+        schedule.lanes = lanes;
+        schedule.tail_lanes = one_register;
+        attempt *const wide = generate(narrow, schedule);
+        if (!wide->gen.refusal && (wide->gen.now.tally.lines <= QUICK_LINES || lanes == one_register || reorders(wide)))
+            return wide;
+    }
+    return narrow;
+}
+
+/* NULL if it is worth compiling. */
+static const char *reason_against(const attempt *run)
+{
+    const sly_generator *const gen = &run->gen;
+    const sly_tally *const tally = &gen->now.tally;
+    if (gen->refusal || gen->variant->is_forced)
+        return gen->refusal;
+    if (tally->scalar_cost < least_speedup * tally->cost && !(tally->features & SLY_HAS_SHARED_LOOP))
+        return "vectors would gain little";
+    const bool is_plain = tally->features == 0 && gen->variant->columns == 0 && gen->module->kernel->tile[0] == 0;
+    return is_plain && tally->scalar_cost < FEWEST_OPERATIONS ? "it is short, straight and contiguous" : NULL;
+}
+
+static void print_lines(sly_text *source, const sly_line *first)
+{
+    int depth = 1;
+    for (const sly_line *line = first; line; line = line->next) {
+        if (!line->text)
+            continue;
+        depth -= line->text[0] == '}';
+        sly_text_format(source, "%*s%s\n", 4 * depth, "", line->text);
+        depth += strchr(line->text, '{') && !strchr(line->text, '}');
+    }
+}
+
+/* Profilers show the function's name. */
+static void print_code(sly_vector_code *code, const attempt *run)
+{
+    const sly_generator *const gen = &run->gen;
+    sly_text_add(&code->entry, "sley_vector_loop_of_");
+    for (const char *letter = gen->module->kernel->name; *letter; letter++)
+        sly_text_add_bytes(&code->entry, isalnum((unsigned char)*letter) ? letter : "_", 1);
+    sly_text_format(&code->source, "#define VECTOR_BYTES %d\n%s\n", gen->variant->vector_bytes, sly_simd_h);
+    sly_print_imports(gen, &code->source);
+    sly_print_tables(gen, &code->source);
+    sly_text_format(&code->source, "\nvoid %s(const i64 *frame, const i64 *box)\n{\n",
+                    code->entry.failed ? "" : code->entry.data);
+    print_lines(&code->source, run->declarations);
+    print_lines(&code->source, run->lines);
+    sly_text_add(&code->source, "}\n");
+}
+
+static void describe(sly_text *text, const sly_generator *gen)
+{
+    const char *lanes = "neighbouring indices";
+    if (gen->module->kernel->tile[0] > 0)
+        lanes = "threads of a tile";
+    else if (gen->schedule.shares_loops)
+        lanes = "turns of a sley_for";
+    else if (gen->variant->columns > 0)
+        lanes = "indices of several short rows";
+    sly_text_format(text, "generated code runs up to %d %s at once, in %d-bit vectors\n", gen->schedule.lanes, lanes,
+                    8 * gen->variant->vector_bytes);
+    if (gen->schedule.predicts)
+        sly_text_add(
+            text, "it runs in the interior, with no tests for the border; the host compiler's loop takes the rest\n");
+}
+
+static void vectorize(sly_module *module, void *result)
+{
+    job *const work = result;
+    sly_vector_code *const code = work->code;
+    sly_analyse_pointers(module);
+    sly_check_phases(module);
+    sly_check_order(module);
+    sly_lower(module, false);
+    sly_analyse_uniformity(module);
+    sly_find_patterns(module, &code->patterns);
+
+    attempt start = {
+        .gen = {module->arena, module, work->variant, .math_program = &work->math_program, .math = &work->math}};
+    start.gen.now.path.slots = SLY_NEW_ARRAY(module->arena, const sly_value *, SLY_MOST_SLOTS);
+    attempt *run = choose_axis(&start, false);
+
+    /* The host's loop takes the border, so it must give the same bits. */
+    if (code->patterns.border_count > 0 && work->variant->has_interior && !reorders(run)) {
+        attempt *const inside = choose_axis(&start, true);
+        run = (features_of(inside) & SLY_HAS_PREDICTIONS) && !reorders(inside) ? inside : run;
+    }
+    if (!run->gen.schedule.predicts)
+        code->patterns.border_count = 0;
+    run = run->gen.refusal ? run : widen(run);
+    const char *const reason = reason_against(run);
+    if (reason) {
+        sly_text_format(&code->explanation, SLY_HOST_LOOP_RUNS "%s\n", reason);
+    } else {
+        print_code(code, run);
+        describe(&code->explanation, &run->gen);
+        code->operations = run->gen.now.tally.scalar_cost;
+        code->has_open_loops = features_of(run) & SLY_HAS_OPEN_LOOP;
+        code->reorders = reorders(run);
+    }
+    if (!run->gen.refusal)
+        sly_print_notes(&run->gen, &code->explanation);
+}
+
+sley_status sly_vectorize(sly_vector_code *code, const sley_kernel_ *kernel, const sly_vector_variant *variant)
+{
+    job work = {code, .variant = variant};
+    *code = (sly_vector_code){0};
+    const sley_status status = sly_compile(kernel, false, vectorize, &work).status;
+    sly_close_program(&work.math_program);
+    if (status == SLEY_ERROR_MEMORY)
+        return status;
+    if (status != SLEY_OK) {
+        sly_free_vector_code(code);
+        sly_text_format(&code->explanation, SLY_HOST_LOOP_RUNS "%s\n", sly_cause());
+    }
+    return code->source.failed || code->entry.failed || code->explanation.failed ? sly_out_of_memory() : SLEY_OK;
+}
+
+void sly_free_vector_code(sly_vector_code *code)
+{
+    sly_text_free(&code->source);
+    sly_text_free(&code->entry);
+    sly_text_free(&code->explanation);
+    sly_free_patterns(&code->patterns);
+    *code = (sly_vector_code){0};
+}

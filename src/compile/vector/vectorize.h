@@ -1,0 +1,60 @@
+/* Makes a CPU loop for a kernel, as C with vector extensions: a function that takes a frame and a box, as the host
+ * compiler's loops do. It gives each element the bits that they give, unless it says that it reorders a sum. */
+#ifndef SLY_COMPILE_VECTORIZE_H
+#define SLY_COMPILE_VECTORIZE_H
+
+#include "base/text.h"
+#include "compile/patterns.h"
+
+#include <sley/detail/launch.h>
+
+typedef enum sly_instructions { SLY_AVX2 = 1, SLY_AVX512, SLY_NEON } sly_instructions;
+
+/* An axis is short if it has at most so many elements. */
+enum { SLY_SHORT_AXIS = 8 };
+
+/* What is known of a view. Each is 0 unless it is short, and the code then takes it from the frame. */
+typedef struct sly_view_facts {
+    int8_t last_stride, last_size;
+    int8_t row_stride; /* of the axis before */
+} sly_view_facts;
+
+/* All that the code depends on, beside the kernel. Variants are compared as bytes. */
+typedef struct sly_vector_variant {
+    uint8_t instructions; /* a sly_instructions */
+    uint8_t vector_bytes; /* 16, 32 or 64; any works with any instructions */
+    uint8_t fusions;      /* the SLEY_FUSES_... of the host's loops */
+    uint8_t columns;      /* the extent of the launch's last axis, if that is short and is not the only one */
+    bool is_small;        /* no index is negative or over 2^30, and no view spans 2 GiB */
+    bool is_repeatable;   /* running an index twice does no harm */
+    bool may_reorder;     /* a sum of reals in a sley_for */
+    bool has_interior;    /* if the kernel has borders, the code need only serve the indices inside them */
+    bool is_forced;       /* the code is wanted even where the host's loop should be as fast */
+    sly_view_facts views[SLEY_MAX_PARAMETERS_];
+} sly_vector_variant;
+
+enum { SLY_LARGEST_SMALL_INDEX = 1 << 30, SLY_USUAL_TRIPS = 32 };
+
+#define SLY_HOST_LOOP_RUNS "the host compiler's loop runs: "
+
+typedef struct sly_vector_code {
+    sly_text source;       /* empty if the host's loop is to run */
+    sly_text entry;        /* the function's name */
+    sly_text explanation;  /* lines that say what was chosen, or why nothing was */
+    double operations;     /* an estimate for one index */
+    bool has_open_loops;   /* that all lanes leave together, which that has counted as SLY_USUAL_TRIPS */
+    bool reorders;         /* the sum of a sley_for */
+    sly_patterns patterns; /* if these have borders, the code serves only the interior */
+} sly_vector_code;
+
+/* Fails only for lack of memory. Always free the code. */
+sley_status sly_vectorize(sly_vector_code *code, const sley_kernel_ *kernel, const sly_vector_variant *variant);
+
+void sly_free_vector_code(sly_vector_code *code);
+
+/* The code calls the library's math functions through an array of pointers, which its loader fills. The array of their
+ * names ends with a null pointer. */
+#define SLY_IMPORTS "sley_imports"
+#define SLY_IMPORT_NAMES "sley_import_names"
+
+#endif
