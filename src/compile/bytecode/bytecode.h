@@ -76,6 +76,7 @@ typedef struct sly_node {
     sly_node_kind kind;
     sly_operation operation;
     sley_scalar scalar; /* SLEY_UINT64 for a pointer or a handle; SLEY_STRUCT for a struct or void */
+    sley_scalar operand_scalar; /* of the first */
     int site;           /* 0 in Sley's own functions, whose mistakes are their caller's */
     int count;
     int alignment;     /* that an address needs */

@@ -23,6 +23,7 @@ static sly_node *with_operands(sly_encoder *out, sly_node_kind kind, const sly_e
     sly_node *const node = new_node(out, kind, expr, expr->count);
     for (int k = 0; k < expr->count; k++)
         node->operands[k] = sly_encode_value(out, expr->operands[k]);
+    node->operand_scalar = expr->count > 0 ? sly_scalar_for(expr->operands[0]->type) : SLEY_STRUCT;
     return node;
 }
 
@@ -77,6 +78,19 @@ static sly_node *encode_part(sly_encoder *out, const sly_expr *lvalue, bool esca
     return node;
 }
 
+/* In p[k], the step can stand for the place. */
+static sly_node *encode_dereference(sly_encoder *out, const sly_expr *lvalue)
+{
+    const sly_expr *const pointer = lvalue->operands[0];
+    if (pointer->kind != SLY_EXPR_BINARY || pointer->operation != SLY_OP_ADD)
+        return with_operands(out, SLY_NODE_OFFSET, lvalue);
+    sly_node *const node = new_node(out, SLY_NODE_STEP, lvalue, pointer->count);
+    for (int k = 0; k < pointer->count; k++)
+        node->operands[k] = sly_encode_value(out, pointer->operands[k]);
+    node->number = sly_size_of(pointer->type->base);
+    return node;
+}
+
 static int alignment_needed(const sly_expr *lvalue)
 {
     for (const sly_expr *part = lvalue; part->kind == SLY_EXPR_MEMBER || part->kind == SLY_EXPR_SUBSCRIPT;
@@ -97,7 +111,7 @@ static sly_node *encode_address(sly_encoder *out, const sly_expr *lvalue, bool e
             sly_refuse(out->arena, NULL, "%s has no address", lvalue->object->name);
         break;
     case SLY_EXPR_DEREFERENCE:
-        node = with_operands(out, SLY_NODE_OFFSET, lvalue);
+        node = encode_dereference(out, lvalue);
         break;
     case SLY_EXPR_MEMBER:
     case SLY_EXPR_SUBSCRIPT:
@@ -252,6 +266,12 @@ static const sly_node *encode_builtin(sly_encoder *out, const sly_expr *call)
     }
 }
 
+/* An integer's value has 64 bits, whatever its type. */
+static bool keeps_bits(sley_scalar to, sley_scalar from)
+{
+    return to == from || ((to == SLEY_INT64 || to == SLEY_UINT64) && from <= SLEY_UINT64);
+}
+
 const sly_node *sly_encode_value(sly_encoder *out, const sly_expr *expr)
 {
     switch (expr->kind) {
@@ -263,7 +283,7 @@ const sly_node *sly_encode_value(sly_encoder *out, const sly_expr *expr)
         return address;
     }
     case SLY_EXPR_CONVERT:
-        if (sly_scalar_for(expr->type) == sly_scalar_for(expr->operands[0]->type))
+        if (keeps_bits(sly_scalar_for(expr->type), sly_scalar_for(expr->operands[0]->type)))
             return sly_encode_value(out, expr->operands[0]);
         return with_operands(out, SLY_NODE_CONVERT, expr);
     case SLY_EXPR_UNARY:

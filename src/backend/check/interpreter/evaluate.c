@@ -123,7 +123,7 @@ static sly_tagged load(sly_machine *machine, const sly_node *node)
 static sly_tagged apply_unary(sly_machine *machine, const sly_node *node)
 {
     const sly_tagged operand = operand_of(machine, node, 0);
-    const sley_scalar from = node->operands[0]->scalar;
+    const sley_scalar from = node->operand_scalar;
     return (sly_tagged){.bits = node->kind == SLY_NODE_CONVERT ? sly_convert_number(node->scalar, from, operand)
                                                                : sly_unary_number(node->operation, from, operand),
                         operand.tag ? sly_propagate_tags(machine, node, &operand, 1) : 0};
@@ -132,7 +132,7 @@ static sly_tagged apply_unary(sly_machine *machine, const sly_node *node)
 static sly_tagged apply_binary(sly_machine *machine, const sly_node *node)
 {
     const sly_tagged left = operand_of(machine, node, 0), right = operand_of(machine, node, 1);
-    const sley_scalar scalar = node->operands[0]->scalar;
+    const sley_scalar scalar = node->operand_scalar;
     const sly_value_tag tag =
         left.tag | right.tag ? sly_propagate_tags(machine, node, (sly_tagged[]){left, right}, 2) : 0;
     const bool divides = node->operation == SLY_OP_DIVIDE || node->operation == SLY_OP_REMAINDER;
@@ -183,47 +183,59 @@ static sly_tagged distance(sly_machine *machine, const sly_node *node)
                         sly_is_tainted(worst) ? worst : 0};
 }
 
-static sly_tagged thread_along(const sly_machine *machine, sley_index axis)
+static sly_tagged thread_along(sly_machine *machine, const sly_node *node)
 {
     const int *const tile = machine->job->launch.kernel->tile;
+    const sley_index axis = node->operands[0]->number;
     sley_index thread = machine->checked->number % machine->job->threads;
     for (sley_index later = 2; later > axis; later--)
         thread /= tile[later];
     return (sly_tagged){.integer = thread % tile[axis]};
 }
 
-sly_tagged sly_evaluate_node(sly_machine *machine, const sly_node *node)
+static sly_tagged constant(sly_machine *machine, const sly_node *node)
 {
-    switch (node->kind) {
-    case SLY_NODE_CONSTANT:
-        return (sly_tagged){.integer = node->number};
-    case SLY_NODE_REGISTER:
-        return read_register(machine, node);
-    case SLY_NODE_LOAD:
-        return load(machine, node);
-    case SLY_NODE_CONVERT:
-    case SLY_NODE_UNARY:
-        return apply_unary(machine, node);
-    case SLY_NODE_BINARY:
-        return apply_binary(machine, node);
-    case SLY_NODE_LOGICAL:
-    case SLY_NODE_CHOICE:
-        return choose(machine, node);
-    case SLY_NODE_THREAD:
-        return thread_along(machine, node->operands[0]->number);
-    case SLY_NODE_VARIABLE:
-        return sly_address_of_variable(machine, node->variable);
-    case SLY_NODE_OFFSET: {
-        const sly_tagged whole = operand_of(machine, node, 0);
-        return (sly_tagged){.bits = whole.bits + (uint64_t)node->number, whole.tag};
-    }
-    case SLY_NODE_STEP:
-        return step(machine, node);
-    case SLY_NODE_DISTANCE:
-        return distance(machine, node);
-    case SLY_NODE_CALL:
-        return sly_interpret_call(machine, node);
-    default:
-        return node->kind < SLY_NODE_CALL ? sly_interpret_view(machine, node) : sly_interpret_library(machine, node);
-    }
+    (void)machine;
+    return (sly_tagged){.integer = node->number};
 }
+
+static sly_tagged variable_address(sly_machine *machine, const sly_node *node)
+{
+    return sly_address_of_variable(machine, node->variable);
+}
+
+static sly_tagged add_offset(sly_machine *machine, const sly_node *node)
+{
+    const sly_tagged whole = operand_of(machine, node, 0);
+    return (sly_tagged){.bits = whole.bits + (uint64_t)node->number, whole.tag};
+}
+
+sly_evaluator *const sly_evaluators[] = {
+    [SLY_NODE_CONSTANT] = constant,
+    [SLY_NODE_REGISTER] = read_register,
+    [SLY_NODE_LOAD] = load,
+    [SLY_NODE_CONVERT] = apply_unary,
+    [SLY_NODE_UNARY] = apply_unary,
+    [SLY_NODE_BINARY] = apply_binary,
+    [SLY_NODE_LOGICAL] = choose,
+    [SLY_NODE_CHOICE] = choose,
+    [SLY_NODE_THREAD] = thread_along,
+    [SLY_NODE_VARIABLE] = variable_address,
+    [SLY_NODE_OFFSET] = add_offset,
+    [SLY_NODE_STEP] = step,
+    [SLY_NODE_DISTANCE] = distance,
+    [SLY_NODE_ELEMENT] = sly_interpret_view,
+    [SLY_NODE_FIELD] = sly_interpret_view,
+    [SLY_NODE_ROW] = sly_interpret_view,
+    [SLY_NODE_NARROW] = sly_interpret_view,
+    [SLY_NODE_SIZE] = sly_interpret_view,
+    [SLY_NODE_RECORD] = sly_interpret_view,
+    [SLY_NODE_NESTED] = sly_interpret_view,
+    [SLY_NODE_CALL] = sly_interpret_call,
+    [SLY_NODE_MATH] = sly_interpret_library,
+    [SLY_NODE_ATOMIC] = sly_interpret_library,
+    [SLY_NODE_COPY] = sly_interpret_library,
+    [SLY_NODE_FILL] = sly_interpret_library,
+    [SLY_NODE_PRINT] = sly_interpret_library,
+    [SLY_NODE_ASSERT] = sly_interpret_library,
+};

@@ -157,7 +157,14 @@ sly_tagged sly_interpret_call(sly_machine *machine, const sly_node *call);
 void sly_start_variable(sly_machine *machine, const sly_code_variable *variable, const sly_tagged *value, int site);
 
 /* evaluate.c */
-sly_tagged sly_evaluate_node(sly_machine *machine, const sly_node *node);
+typedef sly_tagged sly_evaluator(sly_machine *machine, const sly_node *node);
+extern sly_evaluator *const sly_evaluators[]; /* for each kind of node */
+
+static inline sly_tagged sly_evaluate_node(sly_machine *machine, const sly_node *node)
+{
+    return sly_evaluators[node->kind](machine, node);
+}
+
 sly_tagged sly_address_of_variable(const sly_machine *machine, const sly_code_variable *variable);
 
 /* For an access to the address that this node gave. */
