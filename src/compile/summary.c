@@ -17,7 +17,8 @@ static void note_uses(const sly_module *module, sly_summary *summary)
             sly_final_target(sly_contents_of(module->arena, module->body, sly_argument_of(module, module->body, k)));
         summary->read |= (uint64_t)(target->reads != 0) << k;
         summary->written |= (uint64_t)(target->writes != 0) << k;
-        summary->walked |= (uint64_t)(!parameter->record && target->widest_step >= parameter->type.size) << k;
+        if (!parameter->record && target->has_element_address && target->widest_step >= parameter->type.size)
+            summary->walked |= (uint64_t)1 << k;
     }
 }
 

@@ -169,8 +169,8 @@ TEST(pointers_to_structs_and_in_them)
     sley_array wrap = sley_wrap(points, 2), y = sley_zeros(int, 2), x = counting(sley_dims(4));
     assert_ok(weigh(wrap.extent, wrap));
     assert_memory_equal(points, ((point[]){{2, 3, 6}, {-4, 5, -20}}), sizeof points);
-    assert_ok(gather(y.extent, y, x, sley_slice(x, 0, 2, 2, 1)));
-    assert_ints(y, 201, 305);
+    assert_ok(gather(y.extent, y, x, sley_slice(x, 0, 3, 2, -2)));
+    assert_ints(y, 301, 105);
     destroy_all(wrap, y, x);
 }
 

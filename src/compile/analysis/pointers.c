@@ -43,6 +43,7 @@ static void take_facts(sly_target *to, const sly_target *from)
     to->mutable_static = to->mutable_static ? to->mutable_static : from->mutable_static;
     to->field = to->field ? to->field : from->field;
     to->atomic = to->atomic ? to->atomic : from->atomic;
+    to->has_element_address |= from->has_element_address;
     note_step(to, from->step, from->widest_step);
 }
 
@@ -153,6 +154,8 @@ static void analyse_address(sly_expr *expr)
     expr->target = expr->operands[0]->place;
     if (root->kind == SLY_EXPR_OBJECT || root->kind == SLY_EXPR_LITERAL)
         root->object->is_addressed = true;
+    if (root->kind == SLY_EXPR_ELEMENT && !root->is_array_start)
+        sly_final_target(expr->target)->has_element_address = true;
     if (root->kind == SLY_EXPR_FIELD)
         sly_final_target(expr->target)->field = expr->where;
 }
