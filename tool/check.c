@@ -4,6 +4,7 @@
 #include "json.h"
 
 #include "backend/check/compilers.h"
+#include "backend/gpu/schedule.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,9 +20,9 @@ typedef struct checker {
 static sly_variant usual_variant(const sley_kernel_ *kernel, const sly_translation *translation,
                                  const sly_grid_limits *limits)
 {
-    static const sley_index origin[SLEY_MAX_RANK], size[] = {2, 2, 2, 2, 2, 2, 2, 2};
-    static const sley_index stride[] = {16, 16, 16, 16, 16, 16, 16, 1};
-    sly_launch launch = {.kernel = kernel, .origin = origin, .size = size, .count = 1};
+    static const sley_index origin[SLEY_MAX_RANK], size[] = {4096, 4096, 4096, 4096, 4096, 4096, 4096, 4096};
+    static const sley_index stride[] = {4096, 4096, 4096, 4096, 4096, 4096, 4096, 1};
+    sly_launch launch = {.kernel = kernel, .origin = origin, .size = size, .count = 1L << 12 * kernel->rank};
     sly_grid grid;
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
@@ -30,7 +31,7 @@ static sly_variant usual_variant(const sley_kernel_ *kernel, const sly_translati
                                              .stride = stride + SLEY_MAX_RANK - parameter->rank,
                                              .block_stride = parameter->record != NULL};
     }
-    sly_choose_variant(&grid, &launch, translation, limits);
+    sly_schedule(&grid, &launch, translation, limits);
     return grid.variant;
 }
 

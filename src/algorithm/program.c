@@ -67,7 +67,7 @@ static sley_status start_with_own_code(sly_text *source, const sly_gpu *gpu, con
     sly_dialect dialect = gpu->compiler->dialect;
     sly_translation translation;
     dialect.checks_bounds = false;
-    dialect.lacks_table_buffer = true;
+    dialect.is_for_algorithm = true;
     const sley_status status = sly_translate(&translation, program->own, &dialect, false);
     if (status != SLEY_OK)
         return sly_fail(status, "%s: %s", program->own->name, sly_cause());

@@ -50,12 +50,20 @@ typedef struct sly_loop_pattern {
     char obstacle[96];
 } sly_loop_pattern;
 
+/* How the views move with one variable. Bit k of a mask stands for parameter k. */
+typedef struct sly_streams {
+    uint64_t moving;     /* an access takes regular steps */
+    uint64_t along_last; /* all that move take constant steps along the last axis, from a constant offset */
+    uint64_t along_rows; /* the same along the axis before that */
+} sly_streams;
+
 typedef struct sly_patterns {
     float operations;   /* of one index, with loops of a constant length counted out */
     bool has_open_loop; /* one whose length is no constant */
     bool has_branch;    /* even in the interior */
     bool is_incomplete; /* an access is missing from the list */
     int open_loop_line;
+    sly_streams streams[SLY_VARIABLES];
 
     int access_count, loop_count, border_count;
     sly_access_pattern *accesses;

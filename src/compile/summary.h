@@ -18,10 +18,10 @@ typedef struct sly_interval {
     const char *lowest_site, *highest_site; /* "file:line" */
 } sly_interval;
 
-/* What a kernel's body and its helpers are like, which decides how many indices a GPU thread takes. */
+/* What a kernel's body and its helpers may do. */
 typedef struct sly_traits {
-    int operations;
-    bool has_loop, has_parallel_loop, has_branch;
+    uint64_t read, written; /* bit k stands for parameter k */
+    bool has_parallel_loop;
     bool asserts, prints, has_atomics;
 } sly_traits;
 

@@ -10,6 +10,7 @@
 #include "compile/driver.h"
 #include "compile/print/print.h"
 #include "compile/transform/lower.h"
+#include "compile/transform/schedule.h"
 
 typedef struct job {
     sly_translation *translation;
@@ -57,6 +58,20 @@ static void gather_tables(const sly_module *module, sly_translation *translation
     }
 }
 
+static void prepare_for_schedules(const sly_module *module, sly_translation *translation)
+{
+    const sly_patterns *const patterns = &translation->patterns;
+    bool can_share = false;
+    sly_find_patterns(module, &translation->patterns);
+    for (int n = 0; n < patterns->loop_count; n++)
+        can_share |= patterns->loops[n].is_shareable;
+    if (patterns->border_count > 0)
+        sly_fold_in_interior(module);
+    if (can_share)
+        sly_share_among_groups(module, translation);
+    translation->has_context |= can_share || patterns->border_count > 0;
+}
+
 static void translate(sly_module *module, void *result)
 {
     job *const work = result;
@@ -66,7 +81,7 @@ static void translate(sly_module *module, void *result)
         sly_refuse_feature(module->arena, NULL,
                            "SLEY_EXACT needs denormal floats and correctly rounded division, which %s lacks",
                            dialect->device);
-    if (!dialect->lacks_table_buffer)
+    if (!dialect->is_for_algorithm)
         sly_place_tables(module);
     sly_analyse_pointers(module);
     sly_check_phases(module);
@@ -76,13 +91,14 @@ static void translate(sly_module *module, void *result)
     const sly_accesses accesses = sly_analyse_accesses(module);
     sly_check_subscripts(module, &accesses);
     sly_analyse_uniformity(module);
-    sly_find_patterns(module, &translation->patterns);
     check_frame(module, dialect);
 
     gather_tables(module, translation);
     translation->traits = sly_traits_of(module);
     translation->shared_count = module->shared_count;
     translation->has_context = sly_reports_faults(translation) || module->buffer_size > 0;
+    if (!dialect->is_for_algorithm && !dialect->checks_bounds)
+        prepare_for_schedules(module, translation);
     sly_print(module, translation, &work->sections);
 }
 

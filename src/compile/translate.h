@@ -12,10 +12,21 @@ typedef struct sly_dialect {
     sly_language language;
     bool checks_bounds;
     bool lacks_doubles, lacks_long_atomics, lacks_exact_floats;
-    const char *device;      /* the one that lacks them */
-    bool is_cpu;             /* it keeps the variables of all a block's threads on one stack */
-    bool lacks_table_buffer; /* the entry will be given none */
+    const char *device;    /* the one that lacks them */
+    bool is_cpu;           /* it keeps the variables of all a block's threads on one stack */
+    bool is_for_algorithm; /* whose own entry calls it, with no schedule and no buffer of tables */
 } sly_dialect;
+
+/* What a group of threads needs in order to run one index together: see transform/schedule.h. */
+typedef struct sly_group_needs {
+    uint32_t loops;      /* bit n: the group can share sley_for number n */
+    uint32_t reducers;   /* bit SLY_TOTAL_TYPES * kind + type: it reduces a total of that kind and type */
+    uint64_t owned;      /* see analysis/ownership.h */
+    bool writes_in_loop; /* to global memory */
+    bool reads_outside;  /* code that all of the group runs may read global memory that is not const */
+} sly_group_needs;
+
+enum { SLY_TOTAL_TYPES = 6, SLY_REDUCTION_KINDS = 3 };
 
 typedef struct sly_translation {
     sly_dialect dialect;
@@ -28,6 +39,7 @@ typedef struct sly_translation {
     bool renames_entry; /* with an underscore after it, as all the program's other names have */
     sly_traits traits;
     sly_patterns patterns;
+    sly_group_needs group;
 } sly_translation;
 
 static inline bool sly_reports_faults(const sly_translation *translation)

@@ -68,6 +68,8 @@ DOES(cuModuleGetFunction, (sly_cu_function *function, sly_cu_module module, cons
 DOES(cuLaunchKernel, (sly_cu_function function, unsigned x, unsigned y, unsigned z, unsigned tx, unsigned ty, unsigned tz,
                       unsigned shared, sly_cu_stream stream, void **parameters, void **extra),
      will_fault |= (void *)function == &things[1])
+DOES(cuLaunchCooperativeKernel, (sly_cu_function function, unsigned x, unsigned y, unsigned z, unsigned tx, unsigned ty,
+                                 unsigned tz, unsigned shared, sly_cu_stream stream, void **parameters), (void)0)
 /* clang-format on */
 
 /* NOLINTEND */

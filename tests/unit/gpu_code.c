@@ -1,5 +1,6 @@
 /* What a GPU would be given, checked without one: the variant that each layout gets, and the code it compiles to. */
 #include "backend/gpu/gpu.h"
+#include "backend/gpu/schedule.h"
 #include "compile/toolchain/nvrtc.h"
 #include "support.h"
 
@@ -13,7 +14,7 @@ static const sley_block_ block = {
 static const sley_block_ *const blocks = &block;
 static const sley_kernel_ kernel = {1, 2, "twice", parameters, .blocks = &blocks};
 
-static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_index size, sly_traits traits)
+static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_index size, sly_patterns patterns)
 {
     const sley_index origin = 0, stride = 1;
     const sly_launch launch = {&kernel,
@@ -25,7 +26,8 @@ static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_in
                                {{NULL, NULL, 4 * a_offset, 4 * size, &size, .stride = &stride},
                                 {NULL, NULL, 4 * b_offset, 4 * size, &size, .stride = &stride}}};
     sly_grid grid;
-    sly_choose_variant(&grid, &launch, &(sly_translation){.traits = traits}, &(sly_grid_limits)SLY_CUDA_LIMITS);
+    patterns.streams[0] = (sly_streams){3, 3, 0};
+    sly_schedule(&grid, &launch, &(sly_translation){.patterns = patterns}, &(sly_grid_limits)SLY_CUDA_LIMITS);
     return grid.variant;
 }
 
@@ -38,14 +40,14 @@ static void open_nvrtc(sly_nvrtc *nvrtc)
 
 TEST(variants_follow_the_layout)
 {
-    const sly_traits light = {0};
+    const sly_patterns light = {0};
     const sly_variant plain = variant_for(0, 0, 1000, light), shifted = variant_for(3, 3, 77, light);
     assert_true(plain.adjacent && plain.per_thread == 4 && plain.aligned == 3 && !plain.wide);
     assert_memory_equal(&plain, &shifted, sizeof plain);
     assert_int_equal(variant_for(0, 1, 1000, light).aligned, 1);
     assert_true(variant_for(0, 0, 1L << 31, light).wide);
-    assert_false(variant_for(0, 0, 1000, (sly_traits){.has_branch = true}).adjacent);
-    assert_int_equal(variant_for(0, 0, 1000, (sly_traits){.has_loop = true}).per_thread, 1);
+    assert_false(variant_for(0, 0, 1000, (sly_patterns){.has_branch = true}).adjacent);
+    assert_int_equal(variant_for(0, 0, 1000, (sly_patterns){.has_open_loop = true}).per_thread, 1);
 }
 
 static void assert_moves_16_bytes(const sley_kernel_ *wanted, bool is_adjacent)
@@ -56,7 +58,7 @@ static void assert_moves_16_bytes(const sley_kernel_ *wanted, bool is_adjacent)
     open_nvrtc(&nvrtc);
     nvrtc.makes_ptx = true;
     assert_int_equal(sly_translate(&translation, wanted, &nvrtc.compiler.dialect, false), SLEY_OK);
-    const sly_variant variant = variant_for(0, 0, 1000, (sly_traits){.has_loop = !is_adjacent});
+    const sly_variant variant = variant_for(0, 0, 1000, (sly_patterns){.has_open_loop = !is_adjacent});
     sly_variant_source(&source, wanted, &translation, &variant);
     assert_ok(sly_report(__func__, nvrtc.compiler.compile(&nvrtc.compiler, source.data, &ptx, NULL, NULL)));
     assert_true(strstr(ptx.data, "ld.global.v4.") || strstr(ptx.data, "ld.global.nc.v4."));

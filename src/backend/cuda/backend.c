@@ -29,15 +29,30 @@ static sley_status cuda_read(void *state, void *host, const void *memory, sley_i
     return sly_cuda_leave(callers, sly_cuda_check(result, "in queued work"));
 }
 
-static sly_cu_result enqueue(const sly_gpu_queue *queue, void *function, const unsigned blocks[3], unsigned threads_x,
-                             unsigned threads_y, unsigned shared_bytes, const void **given)
+/* The driver only reads through them. */
+static void **as_parameters(const void **given)
 {
     const union {
         const void **given;
-        void **taken; /* the driver only reads through them */
+        void **taken;
     } parameters = {given};
+    return parameters.taken;
+}
+
+static sly_cu_result enqueue_teams(const sly_gpu_queue *queue, const sly_grid_launch *work, const void **given)
+{
+    const sly_cu_result result = sly_cu.cuLaunchCooperativeKernel(
+        work->function, work->blocks[0], 1, 1, work->grid.threads_x, 1, 1, 0, queue->native, as_parameters(given));
+    if (result == 0)
+        sly_cuda_note_launch(queue, work->function);
+    return result;
+}
+
+static sly_cu_result enqueue(const sly_gpu_queue *queue, void *function, const unsigned blocks[3], unsigned threads_x,
+                             unsigned threads_y, unsigned shared_bytes, const void **given)
+{
     const sly_cu_result result = sly_cu.cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads_x, threads_y,
-                                                       1, shared_bytes, queue->native, parameters.taken, NULL);
+                                                       1, shared_bytes, queue->native, as_parameters(given), NULL);
     if (result == 0)
         sly_cuda_note_launch(queue, function);
     return result;
@@ -110,7 +125,7 @@ sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work)
     const sly_launch *const launch = work->launch;
     const int count = launch->kernel->parameter_count;
     sly_cu_address pointers[SLEY_MAX_PARAMETERS_];
-    const void *parameters[4 + SLEY_MAX_PARAMETERS_];
+    const void *parameters[1 + SLY_MOST_EXTRAS + SLEY_MAX_PARAMETERS_];
     parameters[0] = &work->slots;
     for (int k = 0; k < count; k++) {
         const sly_argument *const argument = &launch->arguments[k];
@@ -120,6 +135,8 @@ sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work)
     }
     for (int k = 0; k < work->extra_count; k++)
         parameters[1 + count + k] = &work->extras[k];
+    if (work->grid.variant.has_teams)
+        return sly_cuda_check(enqueue_teams(queue, work, parameters), "to launch the kernel");
     return sly_cuda_check(
         enqueue(queue, work->function, work->blocks, work->grid.threads_x, work->grid.threads_y, 0, parameters),
         "to launch the kernel");

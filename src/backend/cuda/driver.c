@@ -86,7 +86,7 @@ static sley_status load(const sly_compiler *compiler, const sly_text *binary, co
 static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)
 {
     size_t memory = 0, granule = 0;
-    int can_map = 0;
+    int can_map = 0, can_cooperate = 0, multiprocessors = 0;
     gpu->placement = (sly_cu_placement){.type = SLY_CU_MEM_ALLOCATION_TYPE_PINNED,
                                         .location = {SLY_CU_MEM_LOCATION_TYPE_DEVICE, handle}};
     sly_cu_result result = sly_cu.cuDeviceGetName(facts->description, sizeof facts->description, handle);
@@ -98,6 +98,11 @@ static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)
     if (result == 0 && can_map)
         result = sly_cu.cuMemGetAllocationGranularity(&granule, (const void *)&gpu->placement,
                                                       SLY_CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
+    if (result == 0)
+        result = sly_cu.cuDeviceGetAttribute(&can_cooperate, SLY_CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, handle);
+    if (result == 0 && can_cooperate)
+        result = sly_cu.cuDeviceGetAttribute(&multiprocessors, SLY_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, handle);
+    gpu->common.limits.team_blocks = multiprocessors;
     gpu->memory_size = (sley_index)memory;
     gpu->granule = (sley_index)granule;
     facts->memory_size = gpu->memory_size;

@@ -61,6 +61,8 @@ typedef struct sly_cu_access {
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)           \
     X(CU_STREAM_PER_THREAD, 2)                                      \
     X(CU_STREAM_NON_BLOCKING, 1)                                    \
+    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                 \
+    X(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                   \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)             \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
 
@@ -120,7 +122,9 @@ typedef struct sly_cu_access {
     X(cuModuleGetFunction, (sly_cu_function *, sly_cu_module, const char *))                                  \
     X(cuFuncSetAttribute, (sly_cu_function, unsigned, int))                                                   \
     X(cuLaunchKernel, (sly_cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
-                       sly_cu_stream, void **, void **))
+                       sly_cu_stream, void **, void **))                                                      \
+    X(cuLaunchCooperativeKernel,                                                                              \
+      (sly_cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, sly_cu_stream, void **))
 
 #define SLY_CUDA_CONSTANT(name, value) SLY_##name = (value),
 enum { SLY_CUDA_CONSTANTS(SLY_CUDA_CONSTANT) };

@@ -1,5 +1,6 @@
 #include "backend/gpu/compiled.h"
 
+#include "backend/gpu/schedule.h"
 #include "base/util.h"
 #include "runtime/launch/kernel.h"
 
@@ -116,7 +117,7 @@ sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_co
     }
     *found = compiled;
     work->tables = compiled->tables;
-    sly_choose_variant(&work->grid, work->launch, &compiled->translation, &gpu->limits);
+    sly_schedule(&work->grid, work->launch, &compiled->translation, &gpu->limits);
 
     const sly_variant *const variant = &work->grid.variant;
     const sly_built *built = find_variant(compiled, variant);

@@ -11,8 +11,8 @@
 typedef struct sly_grid_launch {
     const sly_launch *launch;
     void *function;
-    void *extras[3]; /* the allocations that follow the kernel's own parameters */
-    void *tables;    /* the one of them that has its large tables, or NULL */
+    void *extras[SLY_MOST_EXTRAS]; /* the allocations that follow the kernel's own parameters */
+    void *tables;                  /* the one of them that has its large tables, or NULL */
     int extra_count;
     sly_grid grid;
     unsigned blocks[3];

@@ -1,14 +1,16 @@
-/* Chooses the variant, the grid and the parameters for a launch on a GPU. */
+/* The grid and the argument slots of a launch on a GPU. */
 #ifndef SLY_BACKEND_GPU_GRID_H
 #define SLY_BACKEND_GPU_GRID_H
 
-#include "backend/backend.h"
+#include "backend/interior.h"
 #include "compile/print/variant.h"
 
-/* The last axis runs along x, and all the others, flattened, along y. */
+/* The variant's thread axis runs along x, and all the others, flattened, along y. Groups have all along x. */
 typedef struct sly_grid {
     sly_variant variant;
     sley_index first, skip, columns, rows; /* as in variant.h */
+    sly_interior interior;                 /* if the variant has one */
+    sley_index team_blocks;
     bool backwards;
     unsigned threads_x, threads_y;
     sley_index blocks_x, blocks_y; /* perhaps more than one grid can have */
@@ -20,11 +22,13 @@ typedef struct sly_grid_limits {
     sley_index blocks_x;   /* in a grid */
     size_t parameters;     /* the bytes of an entry's parameters, if there is a way around that; else 0 */
     bool has_one_shape;    /* the driver compiles again for each shape of block */
+    int warp;              /* the threads that can exchange values without shared memory */
+    int team_blocks;       /* that can surely run at once, in a cooperative launch; 0 if it has none */
 } sly_grid_limits;
 
-#define SLY_CUDA_LIMITS                                  \
-    {                                                    \
-        SLY_MAX_BLOCK_THREADS, 1024, INT32_MAX, 0, false \
+#define SLY_CUDA_LIMITS                                                                  \
+    {                                                                                    \
+        SLY_MAX_BLOCK_THREADS, 1024, INT32_MAX, 0, false, SLY_WARP, SLY_MOST_TEAM_BLOCKS \
     }
 
 typedef union sly_argument_slots {
@@ -32,9 +36,9 @@ typedef union sly_argument_slots {
     int64_t wide[SLY_MAX_SLOTS];
 } sly_argument_slots;
 
-/* A grid is planned in two steps, as a variant may allow fewer threads than the device does. */
-void sly_choose_variant(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
-                        const sly_grid_limits *limits);
+enum { SLY_MOST_EXTRAS = 4 };
+
+/* The step after schedule.h, as a variant may allow fewer threads than the device does. */
 void sly_shape_blocks(sly_grid *grid, const sley_kernel_ *kernel, unsigned threads, bool has_one_shape);
 
 /* The bytes of OpenCL's pack. */
@@ -45,7 +49,9 @@ void sly_pack_slots(sly_argument_slots *slots, const sly_grid *grid, const sly_l
 /* The byte in its allocation that a view's pointer must point to. */
 static inline sley_index sly_pointer_offset(const sly_grid *grid, const sly_launch *launch, int parameter)
 {
-    const uint64_t columns = grid->variant.aligned >> parameter & 1 ? (uint64_t)grid->first : 0;
+    const sly_variant *const variant = &grid->variant;
+    const bool is_moved = (variant->aligned >> parameter & 1) && !variant->lanes;
+    const uint64_t columns = is_moved ? (uint64_t)grid->first * (uint64_t)sly_row_length(variant, parameter) : 0;
     return (sley_index)((uint64_t)launch->arguments[parameter].offset +
                         columns * launch->kernel->parameters[parameter].type.size);
 }

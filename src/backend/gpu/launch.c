@@ -2,6 +2,7 @@
 #include "backend/gpu/compiled.h"
 #include "backend/gpu/faults.h"
 #include "backend/gpu/partials.h"
+#include "backend/gpu/tuning.h"
 #include "base/util.h"
 
 enum { MAX_GRID_YZ = 65535 };
@@ -47,7 +48,9 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
 {
     const sly_gpu *const gpu = queue->gpu;
     const sley_index virtual_blocks = work->grid.blocks_x * work->grid.blocks_y;
-    const sley_index iterations = sly_divide_up(virtual_blocks, SLY_MOST_PARTIALS);
+    const sley_index iterations =
+        sly_max(sly_divide_up(virtual_blocks, SLY_MOST_PARTIALS),
+                sly_min(virtual_blocks / sly_tuning.fewest_partials, sly_tuning.reduction_iterations));
     const unsigned parts = (unsigned)sly_divide_up(virtual_blocks, iterations);
     set_slot(work, SLY_SLOT_BLOCK_X, work->grid.blocks_x);
     set_slot(work, SLY_SLOT_BLOCK_Y, work->grid.blocks_y);
@@ -74,6 +77,12 @@ static sley_status run_launch(sly_gpu_queue *queue, sly_grid_launch *work)
 {
     if (work->tables)
         work->extras[work->extra_count++] = work->tables;
+    if (work->grid.variant.has_teams) {
+        const sley_status status = sly_make_tile_status(queue);
+        if (status != SLEY_OK)
+            return status;
+        work->extras[work->extra_count++] = queue->tile_status;
+    }
     return work->launch->kernel->totals_size > 0 ? run_reductions(queue, work) : run_grids(queue, work);
 }
 

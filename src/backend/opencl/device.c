@@ -75,6 +75,7 @@ static void ask_limits(inquiry *of, sly_opencl_target *target)
     target->limits.blocks_x = UINT32_MAX / SLY_MAX_BLOCK_THREADS; /* some devices count an axis's threads in 32 bits */
     target->limits.parameters = (size_t)sly_min(
         (sley_index)ask_number(of, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t)), SLY_OPENCL_MOST_PARAMETERS);
+    target->limits.warp = 1;
     target->limits.has_one_shape = !(of->device->type & CL_DEVICE_TYPE_GPU);
     target->memory_size = (sley_index)ask_number(of, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong));
     target->largest_buffer = (sley_index)ask_number(of, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong));

@@ -333,6 +333,26 @@ static void run_entries(sly_symbolic_run *run)
             (void)sly_call_symbolically(run, module->instances.items[k], NULL);
 }
 
+static sly_streams streams_of(const sley_kernel_ *kernel, const sly_patterns *patterns, int variable)
+{
+    sly_streams streams = {0, UINT64_MAX, UINT64_MAX};
+    for (const sly_access_pattern *access = patterns->accesses; access < patterns->accesses + patterns->access_count;
+         access++) {
+        const sly_motion motion = access->motions[variable];
+        const uint64_t bit = (uint64_t)1 << access->parameter;
+        const int axes_after = kernel->parameters[access->parameter].rank - 1 - motion.axis;
+        if (motion.step == 0 || motion.step == SLY_IRREGULAR_STEP)
+            continue;
+        const bool is_plain = motion.step != SLY_WIDE_STEP && !access->is_offset;
+        streams.moving |= bit;
+        streams.along_last &= is_plain && axes_after == 0 ? UINT64_MAX : ~bit;
+        streams.along_rows &= is_plain && axes_after == 1 ? UINT64_MAX : ~bit;
+    }
+    streams.along_last &= streams.moving;
+    streams.along_rows &= streams.moving;
+    return streams;
+}
+
 void sly_find_patterns(const sly_module *module, sly_patterns *patterns)
 {
     *patterns = (sly_patterns){0};
@@ -349,6 +369,8 @@ void sly_find_patterns(const sly_module *module, sly_patterns *patterns)
     patterns->borders = heap_copy(&run, &run.borders, sizeof *patterns->borders);
     patterns->access_count = run.accesses.count;
     patterns->border_count = run.gave_up ? 0 : run.borders.count;
+    for (int variable = 0; variable < SLY_VARIABLES; variable++)
+        patterns->streams[variable] = streams_of(module->kernel, patterns, variable);
     patterns->is_incomplete |= run.gave_up;
     patterns->has_open_loop |= run.gave_up;
     for (int k = 0; run.gave_up && k < patterns->loop_count; k++)

@@ -17,7 +17,19 @@ typedef struct sley_context {
     sley_index indices[SLEY_RANK];
     bool is_stopped;          // by a failed `assert`
     sley_global char *tables; // those that are too large for constant memory
+    bool is_interior;         // the index is inside all the borders of compile/patterns.h
+
+    // The group that runs the index: see groups.h.
+    int lanes, entry_lanes; // its threads in this block, now and before it split
+    int most_turns;         // of a loop that it will take on; 0 for any
+    bool has_acted, has_deferred;
+    sley_shared long *exchange;
+    int blocks, block; // of its team
+    unsigned arrivals; // at the team's barriers so far
+    sley_global unsigned *team_count;
+    sley_global long *team_totals;
 } sley_context;
+#define sley_is_interior(here) ((here)->is_interior)
 
 sley_inline void sley_report(const sley_context *here, int site, int parameter, int axis, sley_index wanted,
                              sley_index size)

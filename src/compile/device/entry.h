@@ -1,8 +1,14 @@
 // The entry function of a program's kernel. variant.c defines the macros, and variant.h describes the argument slots.
+// It shares the indices out in one of three ways:
 //
-// A thread takes SLEY_PER_THREAD indices of the last axis in each of SLEY_HEIGHT rows. When they are adjacent and the
-// views are aligned, the compiler merges the unrolled body's scalar accesses into 16-byte ones. Across rows it keeps
-// what a stencil would read again. In a tile kernel, the whole block takes one index.
+// - In a tile kernel, a whole block takes one index.
+// - With SLEY_GROUPS, each SLEY_LANES threads take one, and divide its sley_for loops: see groups.h.
+// - Otherwise a thread takes a box: SLEY_PER_THREAD indices of the last axis, by SLEY_HEIGHT rows, by SLEY_DEPTH
+// planes.
+//   When they are adjacent and the views are aligned, the compiler merges the unrolled body's scalar accesses into
+//   16-byte ones. Across rows and planes it keeps what a stencil would read again.
+//
+// "The last axis" is the one that the schedule puts across threads. SLEY_ARGUMENTS puts the indices back in order.
 // clang-format off
 enum {
     SLEY_FIRST,
@@ -15,12 +21,46 @@ enum {
     SLEY_ITERATIONS,
     SLEY_PARTIAL_COUNT,
     SLEY_KERNEL_NUMBER,
-    SLEY_ORIGINS
+    SLEY_ORIGINS,
+    SLEY_BORDERS = SLEY_ORIGINS + 2 * (SLEY_RANK - 1),
+    SLEY_TEAM_BLOCKS = SLEY_BORDERS
 };
 
 sley_inline sley_count sley_swept(const sley_offset *slots, unsigned index, unsigned count)
 {
     return slots[SLEY_BACKWARDS] ? count - 1 - index : index;
+}
+
+// The rows of a box, in which the axes but the last are flattened.
+typedef struct sley_rows {
+    sley_index first[SLEY_RANK];
+    int height, depth; // fewer at the launch's end
+    bool is_interior;
+} sley_rows;
+
+sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count number)
+{
+    sley_rows rows;
+    rows.height = rows.depth = 1;
+    rows.is_interior = true;
+#pragma unroll
+    for (int axis = SLEY_RANK - 2; axis >= 0; axis--) {
+        const int most = axis == SLEY_RANK - 2 ? SLEY_HEIGHT : (axis == SLEY_RANK - 3 ? SLEY_DEPTH : 1);
+        const sley_count size = slots[SLEY_ORIGINS + 2 * axis + 1], boxes = (size + most - 1) / most;
+        const sley_count start = (axis > 0 ? number % boxes : number) * most;
+        const int count = most > 1 && size - start < most ? size - start : most;
+        number /= boxes;
+        rows.first[axis] = most > 1 ? slots[SLEY_ORIGINS + 2 * axis] + (sley_index)start
+                                    : slots[SLEY_ORIGINS + 2 * axis] + (sley_offset)start;
+        if (axis == SLEY_RANK - 2)
+            rows.height = count;
+        if (axis == SLEY_RANK - 3)
+            rows.depth = count;
+        if (SLEY_INTERIOR)
+            rows.is_interior &= start >= (sley_count)slots[SLEY_BORDERS + 2 * axis] &&
+                                start + most <= (sley_count)slots[SLEY_BORDERS + 2 * axis + 1];
+    }
+    return rows;
 }
 
 // Each thread keeps its own totals, and its block reduces them and stores them as partial totals. A second launch of
@@ -40,10 +80,26 @@ enum { sley_held_totals = 128 };
     else                                                             \
         SLEY_PARTIALS(k, offset)[part] = total_##k;
 
-#if SLEY_IS_TILE && defined(__OPENCL_VERSION__) // without this, AMD's compiler allows at most 256 threads
+// Runs the index that has this number among all of the launch's.
+#define SLEY_RUN_NUMBERED(number, lanes, most_turns)                                                     \
+    {                                                                                                    \
+        const sley_rows rows = sley_rows_numbered(slots, SLEY_RANK > 1 ? (number) / columns : 0);        \
+        sley_form_group(sley_here, lanes, most_turns);                                                   \
+        sley_body(SLEY_ARGUMENTS(0, 0, first + (sley_index)(SLEY_RANK > 1 ? (number) % columns : (number)))); \
+    }
+
+#ifdef __OPENCL_VERSION__ // without this, AMD's compiler allows at most 256 threads
+#if SLEY_IS_TILE
 __attribute__((reqd_work_group_size(SLEY_TILE_WIDTH, SLEY_TILE_DEPTH * SLEY_TILE_HEIGHT, 1)))
+#elif SLEY_GROUPS
+__attribute__((reqd_work_group_size(SLEY_THREADS, 1, 1)))
 #endif
+#endif
+#ifdef SLEY_FORWARDED
+sley_inline void sley_run(SLEY_KERNEL_PARAMETERS)
+#else
 sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
+#endif
 {
     sley_context context, *const sley_here = &context;
     SLEY_UNPACK_PARAMETERS
@@ -53,6 +109,17 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #endif
 #if SLEY_HAS_TABLES
     context.tables = tables;
+#endif
+    context.is_interior = false;
+#if SLEY_CAN_SHARE
+    context.blocks = SLEY_TEAMS ? slots[SLEY_TEAM_BLOCKS] : 1;
+    context.block = 0;
+    sley_form_group(sley_here, 1, 0);
+#endif
+#if SLEY_GROUPS
+    sley_shared_storage long exchange[SLEY_EXCHANGE];
+    sley_shared_storage unsigned deferred[(SLEY_THREADS + 31) / 32]; // a bit for each thread
+    context.exchange = exchange;
 #endif
     SLEY_DECLARE_SHARED
     const sley_index first = slots[SLEY_FIRST];
@@ -77,52 +144,93 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
             (SLEY_WIDE ? slots[SLEY_BLOCK_Y] : 0);
 #endif
 
-#if SLEY_RANK > 1
-        sley_count rest = SLEY_IS_TILE ? block_y : block_y * sley_threads_y + sley_thread_y;
-        if (rest >= (sley_count)slots[SLEY_ROWS])
-            continue;
-        const sley_offset *const axes = slots + SLEY_ORIGINS; // the origin and the size of each
-        const sley_count rows = axes[2 * SLEY_RANK - 3], groups = (rows + SLEY_HEIGHT - 1) / SLEY_HEIGHT;
-        const sley_count top = (SLEY_RANK > 2 ? rest % groups : rest) * SLEY_HEIGHT;
-        const sley_index first_row = axes[2 * SLEY_RANK - 4] + (sley_offset)top;
-        const int height = SLEY_HEIGHT > 1 && rows - top < SLEY_HEIGHT ? rows - top : SLEY_HEIGHT;
-        sley_offset outer[SLEY_RANK];
-        rest /= groups;
-#pragma unroll
-        for (int axis = SLEY_RANK - 3; axis >= 0; axis--) {
-            const sley_count size = axes[2 * axis + 1];
-            outer[axis] = axes[2 * axis] + (sley_offset)(axis > 0 ? rest % size : rest);
-            rest /= size;
-        }
-#else
-        const int height = 1;
+#if SLEY_GROUPS
+        const sley_count first_number = block_x / context.blocks * (SLEY_THREADS / SLEY_LANES);
+        const sley_count number = first_number + sley_thread_x / SLEY_LANES;
+#if SLEY_TEAMS
+        context.block = block_x % context.blocks;
+        context.arrivals = 0;
+        context.team_count = (unsigned *)team_memory + number;
+        context.team_totals = (long *)team_memory + SLEY_MOST_TEAM_BLOCKS + 2 * number * context.blocks;
+#endif
+        context.has_deferred = false;
+        if (number < columns * (sley_count)slots[SLEY_ROWS])
+            SLEY_RUN_NUMBERED(number, SLEY_LANES, SLEY_PATIENCE * SLEY_LANES)
+#if SLEY_TEAMS
+        sley_leave_team(sley_here);
 #endif
 
+#if SLEY_DEFERS // the indices that were too long for their groups go to the warp, and those too long for that to the block
+        unsigned waiting = sley_ballot(context.has_deferred && sley_thread_x % SLEY_LANES == 0);
+#if SLEY_WARP > SLEY_LANES
+        for (unsigned left = waiting; left; left &= left - 1) {
+            const int thread = sley_warp * SLEY_WARP + sley_trailing_zeros(left);
+            SLEY_RUN_NUMBERED(first_number + thread / SLEY_LANES, SLEY_WARP, SLEY_PATIENCE * SLEY_WARP)
+            waiting ^= context.has_deferred ? 0 : left & -left;
+        }
+#endif
+#if SLEY_WARP > 1
+        if (sley_lane == 0)
+            deferred[sley_warp] = waiting;
+#else
+        if (sley_thread_x % 32 == 0)
+            deferred[sley_thread_x / 32] = 0;
+        sley_barrier();
+        if (waiting)
+            atomic_or(&deferred[sley_thread_x / 32], 1U << sley_thread_x % 32);
+#endif
+        sley_barrier();
+#pragma unroll 1
+        for (int word = 0; word < (SLEY_THREADS + 31) / 32; word++)
+            for (unsigned left = deferred[word]; left; left &= left - 1)
+                SLEY_RUN_NUMBERED(first_number + (32 * word + sley_trailing_zeros(left)) / SLEY_LANES, SLEY_THREADS, 0)
+        if (SLEY_REDUCES)
+            sley_barrier();
+#endif
+
+#else
+        const sley_count row = SLEY_IS_TILE ? block_y : block_y * sley_threads_y + sley_thread_y;
+        if (SLEY_RANK > 1 && row >= (sley_count)slots[SLEY_ROWS])
+            continue;
+        const sley_rows rows = sley_rows_numbered(slots, row);
 #if SLEY_IS_TILE
-        sley_body(SLEY_ARGUMENTS(first_row, (sley_index)block_x));
+        sley_body(SLEY_ARGUMENTS(0, 0, (sley_index)block_x));
 #else
         const sley_count thread = block_x * sley_threads_x + sley_thread_x;
         const int apart = SLEY_ADJACENT ? 1 : 32;
         const sley_count start = thread / apart * (apart * SLEY_PER_THREAD) + thread % apart;
+        const sley_count left = SLEY_INTERIOR ? slots[SLEY_BORDERS + 2 * SLEY_RANK - 2] : skip;
+        const sley_count right = SLEY_INTERIOR ? slots[SLEY_BORDERS + 2 * SLEY_RANK - 1] : columns;
 
-        if (start >= skip && start + (SLEY_PER_THREAD - 1) * apart < columns && height == SLEY_HEIGHT) {
+        if (start >= left && start + (SLEY_PER_THREAD - 1) * apart < right && rows.height == SLEY_HEIGHT &&
+            rows.depth == SLEY_DEPTH && rows.is_interior) {
+            context.is_interior = SLEY_INTERIOR;
 #pragma unroll
-            for (int down = 0; down < SLEY_HEIGHT; down++)
-#pragma unroll
-                for (int k = 0; k < SLEY_PER_THREAD; k++)
-                    sley_body(SLEY_ARGUMENTS(first_row + down, first + ((sley_index)start + k * apart)));
-        } else if (SLEY_PER_THREAD * SLEY_HEIGHT > 1) {
-#pragma unroll 1
-            for (sley_count column = start; column < start + SLEY_PER_THREAD * apart && column < columns; column += apart)
+            for (int plane = 0; plane < SLEY_DEPTH; plane++)
 #pragma unroll
                 for (int down = 0; down < SLEY_HEIGHT; down++)
-                    if (column >= skip && down < height)
-                        sley_body(SLEY_ARGUMENTS(first_row + down, first + (sley_index)column));
+#pragma unroll
+                    for (int k = 0; k < SLEY_PER_THREAD; k++)
+                        sley_body(SLEY_ARGUMENTS(plane, down, first + ((sley_index)start + k * apart)));
+            context.is_interior = false;
+        } else if (SLEY_PER_THREAD * SLEY_HEIGHT * SLEY_DEPTH > 1 || SLEY_INTERIOR) {
+#pragma unroll 1
+            for (sley_count column = start; column < start + SLEY_PER_THREAD * apart && column < columns; column += apart)
+                SLEY_UNROLL_EDGE
+                for (int plane = 0; plane < SLEY_DEPTH; plane++)
+                    SLEY_UNROLL_EDGE
+                    for (int down = 0; down < SLEY_HEIGHT; down++)
+                        if (column >= skip && down < rows.height && plane < rows.depth)
+                            sley_body(SLEY_ARGUMENTS(plane, down, first + (sley_index)column));
         }
+#endif
 #endif
 
 #if SLEY_REDUCES
     }
+#if SLEY_CAN_SHARE
+    sley_form_group(sley_here, 1, 0);
+#endif
     const int me = sley_thread_in_block, threads = sley_threads_in_block;
     SLEY_REDUCTIONS(SLEY_REDUCE_PARTIALS)
     SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
@@ -133,3 +241,12 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     } while (0);
 #endif
 }
+
+// CUDA's compiler takes an assumption about a pointer's alignment for an escape of that pointer, and then reads it again
+// after each barrier. The assumption does no harm outside the function whose parameter is restricted.
+#ifdef SLEY_FORWARDED
+sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
+{
+    sley_run(SLEY_FORWARDED);
+}
+#endif

@@ -1,4 +1,4 @@
-// The building blocks of every reduction on a GPU, for the algorithms and for a program's kernels alike.
+// The building blocks of every reduction on a GPU, for the algorithms, a program's kernels and their sley_for loops.
 //
 //   Across           Function                 Order
 //   one thread       sley_reduce_values       neighbours pair up
@@ -7,6 +7,7 @@
 //                    sley_reduce_block        the last threads' totals go to the first; any number of threads
 //   several blocks   sley_reduce_published    neighbours pair up, in the last block of the same launch; CUDA only
 //                    sley_reduce_partials     in a second launch, each thread taking every n-th block's total
+//   a group          sley_reduce_group        neighbours pair up, and then a team's blocks follow one another
 //
 // Each order is fixed, so results don't depend on timing. Where neighbours pair up, the operator needn't commute, and
 // any mix of those functions builds the same balanced tree.
@@ -120,6 +121,60 @@ sley_inline void SLEY_REDUCER(sley_reduce_published)(SLEY_CONTEXT SLEY_TOTAL neu
 }
 #endif
 
+#ifdef SLEY_REDUCES_GROUPS
+#if SLEY_WARP > 1
+// Every thread joins the same pairs in the same order, and so gets the same bits.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_butterfly)(SLEY_TOTAL total, int lanes, unsigned mask)
+{
+#pragma unroll
+    for (int apart = 1; apart < lanes; apart *= 2) {
+        const SLEY_TOTAL other = __shfl_xor_sync(mask, total, apart);
+        const bool is_second = sley_lane & apart;
+        total = SLEY_JOIN(is_second ? other : total, is_second ? total : other);
+    }
+    return total;
+}
+#endif
+
+// All of a group of groups.h calls it, and gets the total. It is also a barrier for the group.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, int lanes, SLEY_TOTAL total)
+{
+    if (lanes == 1)
+        return total;
+    sley_shared SLEY_TOTAL *const held = (sley_shared SLEY_TOTAL *)here->exchange;
+#if SLEY_WARP > 1
+    total = SLEY_REDUCER(sley_reduce_butterfly)(total, lanes < SLEY_WARP ? lanes : SLEY_WARP, sley_group_mask(lanes));
+    if (lanes <= SLEY_WARP) {
+        sley_order_writes(here, lanes);
+        return total;
+    }
+    if (sley_lane == 0)
+        held[sley_warp] = total;
+    sley_barrier();
+    total = SLEY_REDUCER(sley_reduce_butterfly)(held[sley_lane % (lanes / SLEY_WARP)], lanes / SLEY_WARP, ~0U);
+#else
+    held[sley_thread_x] = total;
+    SLEY_REDUCER(sley_reduce_shared)(held, lanes, lanes, 0);
+    total = held[0];
+#endif
+#if SLEY_TEAMS // a block may be one barrier ahead of another, so the barriers use two sets of totals by turns
+    long *const totals = here->team_totals + here->arrivals / here->blocks % 2 * here->blocks;
+    if (sley_thread_x == 0)
+        *(volatile SLEY_TOTAL *)&totals[here->block] = total;
+    sley_team_barrier(here);
+    if (sley_thread_x < here->blocks)
+        held[sley_thread_x] = *(volatile SLEY_TOTAL *)&totals[sley_thread_x];
+    sley_barrier();
+    total = held[0];
+    for (int block = 1; block < here->blocks; block++)
+        total = SLEY_JOIN(total, held[block]);
+#endif
+    sley_phase_barrier();
+    return total;
+}
+#endif
+
+#undef SLEY_REDUCES_GROUPS
 #undef SLEY_TOTAL
 #undef SLEY_JOIN
 #undef SLEY_REDUCER

@@ -7,6 +7,7 @@ typedef struct sley_view {
     sley_index element; // from the base, for the indices that are already fixed
     sley_index first;   // the column that the base points to
     bool unit_stride;
+    bool is_packed;  // its rows are short, and follow one another; the base then points to row `first`
     bool is_blocked; // a field of records; then the base is in block 0, and these are as in sley_array:
     sley_offset position, block_stride, width_log;
     int parameter;
@@ -23,7 +24,7 @@ sley_inline sley_view sley_aligned(sley_view view, int width)
 {
 #pragma unroll
     for (int axis = 0; axis < SLEY_AXES; axis++)
-        view.stride[axis] &= axis < view.rank - 1 ? -width : -1;
+        view.stride[axis] &= axis < view.rank - 1 - view.is_packed ? -width : -1;
     return view;
 }
 
@@ -81,8 +82,12 @@ sley_inline sley_view sley_row(sley_view view, sley_index index)
         view.position += (sley_offset)index * view.stride[0];
     else if (SLEY_IS_TILE)
         view.element = (sley_offset)view.element + (sley_offset)index * (is_dense ? 1 : view.stride[0]);
+    else if (view.is_packed && view.rank == 1)
+        view.element += (index - view.first) * view.stride[0];
+    else if (is_dense)
+        view.element += index - (view.is_packed ? 0 : view.first);
     else
-        view.element += is_dense ? index - view.first : (sley_offset)index * view.stride[0];
+        view.element += (sley_offset)index * view.stride[0];
     if (!SLEY_IS_TILE) {
         view.base = sley_step(view.base, view.element, view.element_size);
         view.element = 0;
@@ -148,8 +153,8 @@ sley_inline sley_place sley_nested(sley_place place, sley_index offset)
     return place;
 }
 
-sley_inline sley_global char *sley_lane(sley_place place, sley_index size)
+sley_inline sley_global char *sley_lane_address(sley_place place, sley_index size)
 {
     return place.block + place.lane * size;
 }
-#define sley_field(T, place, offset) (*(sley_global T *)sley_lane(sley_nested(place, offset), sizeof(T)))
+#define sley_field(T, place, offset) (*(sley_global T *)sley_lane_address(sley_nested(place, offset), sizeof(T)))

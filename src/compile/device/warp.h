@@ -1,6 +1,6 @@
 // A thread's position in its block, and exchanges between the SLEY_WARP threads of a warp. On OpenCL that is 1, and all
 // that threads exchange goes through shared memory.
-#ifdef SLEY_THREADS // Sley's own kernels have blocks of one row, of a constant size
+#ifdef SLEY_THREADS // the block is one row, of a constant size
 #define sley_thread_in_block sley_thread_x
 #define sley_threads_in_block SLEY_THREADS
 #else
@@ -9,6 +9,8 @@
 #endif
 #define sley_lane ((int)(sley_thread_in_block % SLEY_WARP))
 #define sley_warp ((int)(sley_thread_in_block / SLEY_WARP))
+
+#define sley_trailing_zeros(bits) (31 - (int)sley_leading_zeros((bits) & -(bits)))
 
 #if SLEY_WARP > 1
 template <class T> union sley_words_of {

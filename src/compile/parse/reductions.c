@@ -1,8 +1,6 @@
 /* A reduction's operator and identity, as functions that Sley's device code calls. */
 #include "compile/parse/parser.h"
 
-#include <math.h>
-
 static bool is_programs_own(const sly_token *kind)
 {
     return sly_is(kind, "reduction") || sly_is(kind, "SLEY_OPERATOR");
@@ -56,16 +54,6 @@ sly_function *sly_define_combine(sly_parser *in, const sly_token *kind, int para
     return function;
 }
 
-static sly_expr *limit_of(sly_parser *in, const sly_token *kind, const sly_ctype *type)
-{
-    const bool is_most = sly_is(kind, "minimum");
-    if (sly_is_floating(type))
-        return sly_real(in->arena, kind, type, is_most ? INFINITY : -INFINITY);
-    const uint64_t most = UINT64_MAX >> (64 - 8 * type->size + type->is_signed);
-    const uint64_t least = type->is_signed ? ~most : 0;
-    return sly_integer(in->arena, kind, type, is_most ? most : least);
-}
-
 sly_function *sly_define_identity(sly_parser *in, const sly_token *kind, int parameter, const sly_ctype *type)
 {
     sly_function *const function = new_entry(in, kind, "identity", parameter, type);
@@ -82,7 +70,7 @@ sly_function *sly_define_identity(sly_parser *in, const sly_token *kind, int par
         literal->kind = SLY_EXPR_LITERAL;
         set_result(in, function, literal);
     } else {
-        set_result(in, function, limit_of(in, kind, function->result));
+        set_result(in, function, sly_limit(in->arena, kind, function->result, sly_is(kind, "minimum")));
     }
     return function;
 }

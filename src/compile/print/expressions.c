@@ -223,6 +223,10 @@ static void print_builtin(sly_printer *out, sly_expr *call)
     case SLY_BUILTIN_RESUME:
         SLY_PUT(out, "%s(sley_here)", name);
         break;
+    case SLY_BUILTIN_SCHEDULE:
+        SLY_PUT(out, "%s(sley_here", name);
+        print_arguments(out, call, true);
+        break;
     case SLY_BUILTIN_PRINT:
         print_printf(out, call);
         break;

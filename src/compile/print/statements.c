@@ -101,6 +101,13 @@ static void print_if(sly_printer *out, const sly_stmt *statement)
 
 static void print_loop(sly_printer *out, const sly_stmt *loop)
 {
+    const sly_parallel_loop *const parallel = loop->parallel;
+    if (parallel && parallel->lanes) {
+        SLY_PUT(out, "sley_for(%d, %s, %s, %s) ", parallel->number, parallel->lanes->printed_name,
+                parallel->counter->printed_name, parallel->end->printed_name);
+        print_block(out, "", loop->body);
+        return;
+    }
     sly_put(out, loop->unrolls ? "_Pragma(\"unroll\") " : "");
     if (loop->tests_last) {
         sly_put(out, "do ");

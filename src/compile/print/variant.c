@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "compile/embedded.h"
+#include "compile/print/group_code.h"
 
 static bool has(uint64_t mask, int parameter)
 {
@@ -10,7 +11,8 @@ static bool has(uint64_t mask, int parameter)
 
 static int slots_before(const sley_kernel_ *kernel, const sly_variant *variant, int parameter)
 {
-    int count = SLY_FIXED_SLOTS + 2 * (kernel->rank - 1);
+    int count =
+        SLY_FIXED_SLOTS + 2 * (kernel->rank - 1) + 2 * kernel->rank * variant->has_interior + variant->has_teams;
     for (int k = 0; k < parameter; k++)
         count += 2 * kernel->parameters[k].rank + 3 * has(variant->blocked, k);
     return count;
@@ -28,15 +30,35 @@ static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel,
                          "#define SLEY_KERNEL_PARAMETERS const SLEY_READ_IN_PLACE sley_pack pack");
     for (int k = 0; k < kernel->parameter_count; k++) {
         const int use = kernel->parameters[k].use;
-        const char *const pointer = variant->overlap ? "*" : "*__restrict__ ";
+        const char *const pointer = has(variant->unrestricted, k) ? "*" : "*__restrict__ ";
         sly_text_format(source, ", sley_type_%d %s%ssley_argument_%d", k, use == SLEY_USE_IN_ ? "const " : "",
                         use == SLEY_USE_VALUE_ ? "" : pointer, k);
     }
 }
 
-static int width_of(const sly_variant *variant, int parameter)
+/* The elements of one wide access. */
+static int width_of(const sley_kernel_ *kernel, const sly_variant *variant, int parameter)
 {
-    return has(variant->aligned, parameter) ? variant->per_thread : 1;
+    return has(variant->aligned, parameter) ? sly_access_width(&kernel->parameters[parameter], variant->per_thread,
+                                                               sly_row_length(variant, parameter))
+                                            : 1;
+}
+
+/* For an entry that only passes its parameters on. */
+static void define_cuda_forwarding(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                                   const sly_variant *variant)
+{
+    sly_text_add(source, "#define SLEY_FORWARDED pack");
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        if (has(variant->aligned, k))
+            sly_text_format(source, ", (sley_type_%d *)__builtin_assume_aligned(sley_argument_%d, %d)", k, k,
+                            SLY_ACCESS_SIZE);
+        else
+            sly_text_format(source, ", sley_argument_%d", k);
+    }
+    sly_text_format(source, "%s%s%s%s\n", sly_reports_faults(translation) ? ", fault" : "",
+                    translation->tables.size > 0 ? ", tables" : "", variant->has_teams ? ", team_memory" : "",
+                    kernel->totals_size > 0 ? ", partials" : "");
 }
 
 /* A value travels as plain numbers, since a parameter may not hold a bool. The mask on a view's offset changes nothing,
@@ -57,7 +79,9 @@ static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel
             sly_text_format(source,
                             " \\\n    __global char *const sley_argument_%d = (__global char *)sley_buffer_%d + "
                             "(pack.packed_%d.at[0] & -%d);",
-                            k, k, k, width_of(variant, k) > 1 ? width_of(variant, k) * (int)parameter->type.size : 1);
+                            k, k, k,
+                            width_of(kernel, variant, k) > 1 ? width_of(kernel, variant, k) * (int)parameter->type.size
+                                                             : 1);
     }
     sly_text_add(source, "\n");
 }
@@ -75,7 +99,8 @@ static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kerne
                     variant->indirect ? "__global const sley_pack *restrict packed" : "const sley_pack pack");
     for (int k = 0; k < kernel->parameter_count; k++)
         if (kernel->parameters[k].use != SLEY_USE_VALUE_)
-            sly_text_format(source, ", __global uint4 *%s sley_buffer_%d", variant->overlap ? "" : "restrict", k);
+            sly_text_format(source, ", __global uint4 *%s sley_buffer_%d",
+                            has(variant->unrestricted, k) ? "" : "restrict", k);
 }
 
 /* An initialiser of device/views.h's sley_view. */
@@ -83,19 +108,24 @@ static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sl
                           const sly_variant *variant, int k)
 {
     const int rank = kernel->parameters[k].rank, slot = slots_before(kernel, variant, k);
-    const int size = (int)kernel->parameters[k].type.size, width = width_of(variant, k);
+    const int size = (int)kernel->parameters[k].type.size, width = width_of(kernel, variant, k);
     sly_text_format(source, " \\\n    const sley_view view_%d = {(sley_global char *)", k);
-    if (width > 1 && translation->dialect.language == SLY_CUDA)
+    if (width > 1 && translation->dialect.language == SLY_CUDA && !variant->lanes)
         sly_text_format(source, "__builtin_assume_aligned(sley_argument_%d, %d), {", k, width * size);
     else
         sly_text_format(source, "sley_argument_%d, {", k);
-    for (int axis = 0; axis < rank; axis++)
-        sly_text_format(source, "slots[%d], ", slot + axis);
+    const int length = sly_row_length(variant, k);
+    for (int axis = 0; axis < rank; axis++) {
+        const bool is_constant = length > 1 && axis == rank - 1;
+        sly_text_format(source, is_constant ? "%d, " : "slots[%d], ", is_constant ? length : slot + axis);
+    }
     sly_text_add(source, "0}, {");
-    for (int axis = 0; axis < rank; axis++)
-        sly_text_format(source, "slots[%d], ", slot + rank + axis);
-    sly_text_format(source, "0}, %d, %d, 0, %s, %d, %d", rank, size, width > 1 ? "first" : "0",
-                    has(variant->unit_stride, k), has(variant->blocked, k));
+    for (int axis = 0; axis < rank; axis++) {
+        const bool is_constant = length > 1 && axis == rank - 2;
+        sly_text_format(source, is_constant ? "%d, " : "slots[%d], ", is_constant ? length : slot + rank + axis);
+    }
+    sly_text_format(source, "0}, %d, %d, 0, %s, %d, %d, %d", rank, size, width > 1 && !variant->lanes ? "first" : "0",
+                    has(variant->unit_stride, k), length > 1, has(variant->blocked, k));
     for (int part = 0; part < 3; part++)
         sly_text_format(source, has(variant->blocked, k) ? ", slots[%d]" : ", 0", slot + 2 * rank + part);
     sly_text_format(source, ", %d};", k);
@@ -112,8 +142,9 @@ static void describe_records(sly_text *source, const sley_kernel_ *kernel, const
         kernel->parameters[k].type.size, k);
 }
 
-static void add_argument(sly_text *source, const sley_parameter_ *parameter, const sly_variant *variant, int k)
+static void add_argument(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
 {
+    const sley_parameter_ *const parameter = &kernel->parameters[k];
     if (parameter->use == SLEY_USE_VALUE_)
         sly_text_format(source, ", sley_argument_%d", k);
     else if (parameter->use == SLEY_USE_REDUCTION_)
@@ -121,7 +152,17 @@ static void add_argument(sly_text *source, const sley_parameter_ *parameter, con
     else if (parameter->record)
         sly_text_format(source, parameter->is_each ? ", sley_record(0, 0, records_%d, column)" : ", records_%d", k);
     else
-        sly_text_format(source, ", sley_aligned(view_%d, %d)", k, width_of(variant, k));
+        sly_text_format(source, ", sley_aligned(view_%d, %d)", k, width_of(kernel, variant, k));
+}
+
+static void add_index(sly_text *source, int rank, int place)
+{
+    if (place == rank - 1)
+        sly_text_add(source, "column");
+    else if (place < rank - 3)
+        sly_text_format(source, "rows.first[%d]", place);
+    else
+        sly_text_format(source, "rows.first[%d] + %s", place, place == rank - 2 ? "down" : "plane");
 }
 
 static void define_context(sly_text *source, const sly_translation *translation)
@@ -143,12 +184,13 @@ static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const
     }
     sly_text_add(source, "\n");
     define_context(source, translation);
-    sly_text_add(source, "#define SLEY_ARGUMENTS(row, column) SLEY_HERE");
-    for (int axis = 0; axis < kernel->rank - 2; axis++)
-        sly_text_format(source, " outer[%d],", axis);
-    sly_text_add(source, kernel->rank > 1 ? " row, column" : " column");
+    sly_text_add(source, "#define SLEY_ARGUMENTS(plane, down, column) SLEY_HERE");
+    for (int axis = 0; axis < kernel->rank; axis++) {
+        sly_text_add(source, axis > 0 ? ", " : " ");
+        add_index(source, kernel->rank, sly_axis_at(kernel, variant, axis));
+    }
     for (int k = 0; k < kernel->parameter_count; k++)
-        add_argument(source, &kernel->parameters[k], variant, k);
+        add_argument(source, kernel, variant, k);
     for (int k = 0; k < translation->shared_count; k++)
         sly_text_format(source, ", shared_%d", k);
     sly_text_add(source, "\n#define SLEY_DECLARE_SHARED");
@@ -171,6 +213,7 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                            const sly_variant *variant)
 {
     const int tile_threads = kernel->tile[0] * kernel->tile[1] * kernel->tile[2];
+    const int block_threads = variant->lanes ? variant->threads : SLY_MAX_BLOCK_THREADS;
     sley_index axes = 1;
     for (int k = 0; k < kernel->parameter_count; k++)
         axes = sly_max(axes, kernel->parameters[k].rank);
@@ -182,13 +225,19 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"AXES", axes},
                    {"PER_THREAD", variant->per_thread},
                    {"HEIGHT", variant->height},
+                   {"DEPTH", variant->depth},
+                   {"INTERIOR", variant->has_interior},
+                   {"CAN_SHARE", translation->group.loops != 0},
+                   {"RESIDENT_BLOCKS", variant->resident_blocks},
+                   {"GROUPS", variant->lanes > 0},
+                   {"TEAMS", variant->has_teams},
                    {"ADJACENT", variant->adjacent},
                    {"WIDE", variant->wide},
                    {"IS_TILE", tile_threads > 0},
                    {"TILE_DEPTH", kernel->tile[0]},
                    {"TILE_HEIGHT", sly_max(kernel->tile[1], 1)},
                    {"TILE_WIDTH", kernel->tile[2]},
-                   {"MAX_THREADS", tile_threads > 0 ? tile_threads : SLY_MAX_BLOCK_THREADS},
+                   {"MAX_THREADS", tile_threads > 0 ? tile_threads : block_threads},
                    {"CHECKED", translation->dialect.checks_bounds},
                    {"REPORTS", sly_reports_faults(translation)},
                    {"REDUCES", kernel->totals_size > 0},
@@ -197,19 +246,21 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"HAS_TABLES", translation->tables.size > 0}};
     for (int k = 0; k < SLY_LENGTH(numbers); k++)
         sly_text_format(source, "#define SLEY_%s %ld\n", numbers[k].name, numbers[k].value);
+    if (variant->lanes)
+        sly_text_format(source, "#define SLEY_THREADS %d\n", variant->threads);
+    sly_text_format(source, "#define SLEY_UNROLL_EDGE _Pragma(\"unroll%s\")\n", variant->unrolls_edges ? "" : " 1");
     sly_text_add(source, "#define SLEY_ENTRY ");
     add_entry_name(source, kernel, translation);
     sly_text_add(source, "\n");
 }
 
-static void add_program(sly_text *source, const sly_translation *translation)
+static void add_support(sly_text *source, const sly_translation *translation)
 {
     sly_add_file(source, "generated.h", sly_generated_h);
     sly_add_file(source, "context.h", sly_context_h);
     sly_add_file(source, "views.h", sly_views_h);
     if (translation->traits.has_atomics)
         sly_add_file(source, "atomics.h", sly_atomics_h);
-    sly_text_add_bytes(source, translation->source.data, translation->source.size);
 }
 
 void sly_add_warp_functions(sly_text *source, sly_language language, bool unrolls)
@@ -223,7 +274,6 @@ void sly_add_warp_functions(sly_text *source, sly_language language, bool unroll
 /* The functions for parameter k have names that end in _k. */
 static void add_reducers(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation)
 {
-    sly_add_warp_functions(source, translation->dialect.language, true);
     for (int k = 0; k < kernel->parameter_count; k++) {
         if (kernel->parameters[k].use != SLEY_USE_REDUCTION_)
             continue;
@@ -249,11 +299,18 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
         define_opencl_parameters(source, kernel, variant);
     sly_text_add(source, sly_reports_faults(translation) ? ", sley_global char *fault" : "");
     sly_text_add(source, translation->tables.size > 0 ? ", sley_global char *__restrict__ tables" : "");
+    sly_text_add(source, variant->has_teams ? ", char *team_memory" : "");
     sly_text_add(source, kernel->totals_size > 0 ? ", sley_global char *partials\n" : "\n");
+    if (translation->dialect.language == SLY_CUDA && variant->lanes && variant->aligned)
+        define_cuda_forwarding(source, kernel, translation, variant);
     define_arguments(source, kernel, translation, variant);
-    add_program(source, translation);
-    if (kernel->totals_size > 0)
-        add_reducers(source, kernel, translation);
+    add_support(source, translation);
+    if (kernel->totals_size > 0 || translation->group.loops)
+        sly_add_warp_functions(source, translation->dialect.language, true);
+    if (translation->group.loops)
+        sly_add_group_code(source, translation, variant);
+    sly_text_add_bytes(source, translation->source.data, translation->source.size);
+    add_reducers(source, kernel, translation);
     sly_add_file(source, "entry.h", sly_entry_h);
 }
 
@@ -263,7 +320,8 @@ void sly_source_without_entry(sly_text *source, const sley_kernel_ *kernel, cons
     define_numbers(source, kernel, translation, &(sly_variant){.per_thread = 1, .height = 1, .wide = wide});
     sly_add_language(source, translation->dialect.language);
     define_context(source, translation);
-    add_program(source, translation);
+    add_support(source, translation);
+    sly_text_add_bytes(source, translation->source.data, translation->source.size);
 }
 
 static sley_status build(const sly_compiler *compiler, const sley_kernel_ *kernel, const sly_translation *translation,

@@ -5,27 +5,73 @@
 
 #include "compile/toolchain/compiler.h"
 
+/* How a thread takes the turns of one sley_for: see device/groups.h. */
+typedef struct sly_loop_variant {
+    uint8_t width, rounds;
+    uint8_t unroll; /* if the rounds are not known */
+    bool is_even;   /* the last round has turns for every thread */
+} sly_loop_variant;
+
 /* Variants are compared as bytes, so there is no padding. Bit k of a mask stands for parameter k. */
 typedef struct sly_variant {
-    uint64_t unit_stride; /* the view's last stride is 1 */
-    uint64_t blocked;     /* the view is of records, or of one of their fields */
-    uint64_t aligned;     /* in each of its rows, every thread's first element is aligned for one wide access */
-    uint16_t per_thread;  /* indices along the last axis */
-    uint16_t height;      /* indices along the axis before it */
-    bool adjacent;        /* a thread's indices follow one another; otherwise they are a warp apart */
-    bool wide;            /* offsets need 64 bits */
-    bool overlap;         /* no `restrict` */
-    bool indirect;        /* the pack is too large for a parameter, and comes in a buffer */
+    uint64_t unit_stride;  /* the view's last stride is 1 */
+    uint64_t blocked;      /* the view is of records, or of one of their fields */
+    uint64_t aligned;      /* in each of its rows, every thread's first element is aligned for one wide access */
+    uint64_t unrestricted; /* another parameter, or another thread of the block, may touch what it writes */
+    uint64_t packed[2];    /* two bits for the size less 1 of a short last axis whose rows follow one another; else 0 */
+    uint32_t resident_blocks; /* that a multiprocessor must have registers for; 0 leaves it to the compiler */
+    bool wide;                /* offsets need 64 bits */
+    bool indirect;            /* the pack is too large for a parameter, and comes in a buffer */
+
+    /* A thread's box of indices. The axis that goes across threads has changed places with the last. */
+    uint8_t thread_axis;
+    uint8_t per_thread, height, depth; /* along the last three axes; with groups, the widest of the loops */
+    bool adjacent;                     /* along the last they follow one another; otherwise they are a warp apart */
+    bool has_interior;
+    bool unrolls_edges; /* the code for a box that the launch or its interior cuts */
+
+    /* Or the group of threads that shares each index. */
+    bool has_teams; /* of several blocks */
+    bool orders_writes, orders_reads;
+    uint16_t lanes;   /* its threads in one block; 0 without groups */
+    uint16_t threads; /* of a block */
+    uint16_t shared_loops;
+    uint16_t patience; /* the turns for each thread beyond which a larger group takes over; 0 if none does */
+    sly_loop_variant loops[SLY_MOST_SHARED_LOOPS];
 } sly_variant;
 
+enum { SLY_MOST_PACKED = 4, SLY_ACCESS_SIZE = 16 /* the widest load or store of one thread */ };
+
+/* 1 if the view is not packed. */
+static inline int sly_row_length(const sly_variant *variant, int parameter)
+{
+    return 1 + (int)(variant->packed[0] >> parameter & 1) + 2 * (int)(variant->packed[1] >> parameter & 1);
+}
+
+/* The elements of the widest access that so many adjacent indices can share, each having a row of `length`. */
+static inline int sly_access_width(const sley_parameter_ *parameter, int indices, int length)
+{
+    const int width = indices * (length & -length), most = SLY_ACCESS_SIZE / (int)parameter->type.size;
+    return width < most ? width : most;
+}
+
+/* The kernel's axis that is at this place among the grid's. */
+static inline int sly_axis_at(const sley_kernel_ *kernel, const sly_variant *variant, int place)
+{
+    if (place == kernel->rank - 1)
+        return variant->thread_axis;
+    return place == variant->thread_axis ? kernel->rank - 1 : place;
+}
+
 /* The entry's first parameter is an array of argument slots, of 32 or 64 bits. These come first; then the origin and
- * size of each axis but the last; then the sizes and strides of each view and, if it is blocked, its position, block
+ * size of each axis but the last; then the first and the end of the interior along each axis, counted from the grid's
+ * start, or the blocks of a team; then the sizes and strides of each view and, if it is blocked, its position, block
  * stride and log of its width. The pointer of an aligned view is to its column SLY_SLOT_FIRST.
  *
  * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
  * the slots, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
- * Then come the sley_fault of a kernel that can report one, the buffer of one with large tables, and the partial
- * totals of one with reductions.
+ * Then come the sley_fault of a kernel that can report one, the buffer of one with large tables, the memory of one with
+ * teams, and the partial totals of one with reductions.
  *
  * A kernel with reductions has at most SLY_MOST_PARTIALS thread blocks, so each loops over several virtual blocks:
  * those that it would have without reductions. */
@@ -41,10 +87,10 @@ enum {
     SLY_SLOT_PARTIALS,   /* in that launch, the blocks that the first had */
     SLY_SLOT_KERNEL,     /* its number, for a fault to carry */
     SLY_FIXED_SLOTS,
-    SLY_MAX_SLOTS = SLY_FIXED_SLOTS + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
+    SLY_MAX_SLOTS = SLY_FIXED_SLOTS + 2 * SLEY_MAX_RANK + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
 };
 
-enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192 };
+enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192, SLY_MOST_TEAM_BLOCKS = 512 };
 
 int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant);
 

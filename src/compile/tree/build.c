@@ -2,6 +2,8 @@
 
 #include "base/util.h"
 
+#include <math.h>
+
 static void check_depth(sly_arena *arena, const sly_expr *expr)
 {
     if (expr->depth > SLY_MAX_CHAIN)
@@ -103,6 +105,15 @@ sly_expr *sly_long(sly_arena *arena, const sly_token *where, sley_index value)
 sly_expr *sly_zero(sly_arena *arena, const sly_token *where, const sly_ctype *scalar)
 {
     return sly_is_floating(scalar) ? sly_real(arena, where, scalar, 0) : sly_integer(arena, where, scalar, 0);
+}
+
+sly_expr *sly_limit(sly_arena *arena, const sly_token *where, const sly_ctype *type, bool is_most)
+{
+    if (sly_is_floating(type))
+        return sly_real(arena, where, type, is_most ? INFINITY : -INFINITY);
+    const uint64_t most = UINT64_MAX >> (64 - 8 * type->size + type->is_signed);
+    const uint64_t least = type->is_signed ? ~most : 0;
+    return sly_integer(arena, where, type, is_most ? most : least);
 }
 
 sly_expr *sly_use_of(sly_arena *arena, const sly_token *where, sly_object *object)

@@ -20,6 +20,9 @@ sly_expr *sly_real(sly_arena *arena, const sly_token *where, const sly_ctype *ty
 sly_expr *sly_long(sly_arena *arena, const sly_token *where, sley_index value);
 sly_expr *sly_zero(sly_arena *arena, const sly_token *where, const sly_ctype *scalar);
 
+/* The least or the most of an arithmetic type. */
+sly_expr *sly_limit(sly_arena *arena, const sly_token *where, const sly_ctype *type, bool is_most);
+
 sly_expr *sly_use_of(sly_arena *arena, const sly_token *where, sly_object *object);
 sly_expr *sly_member_of(sly_arena *arena, const sly_token *where, sly_expr *whole, const sly_member *member);
 sly_expr *sly_subscript(sly_arena *arena, sly_expr *array, sly_expr *index);

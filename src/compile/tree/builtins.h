@@ -30,7 +30,8 @@ typedef enum sly_builtin_kind {
 
     /* There are many of each of these. */
     SLY_BUILTIN_ATOMIC,
-    SLY_BUILTIN_PURE
+    SLY_BUILTIN_PURE,
+    SLY_BUILTIN_SCHEDULE /* one of device/groups.h, which takes the context: see transform/schedule.h */
 } sly_builtin_kind;
 
 /* A signature has a letter for the result and for each parameter:

@@ -208,6 +208,7 @@ typedef struct sly_parallel_loop {
     int first_local, local_count; /* the numbers of the variables that are declared inside it */
     const char *obstacle;         /* "assigns to x, ...": why its turns run in order; see analysis/independence.h */
     const sly_token *obstacle_at;
+    sly_object *lanes; /* the threads that share it, once transform/schedule.h has let them */
 } sly_parallel_loop;
 
 typedef enum sly_stmt_kind {

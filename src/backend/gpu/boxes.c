@@ -1,0 +1,203 @@
+/* Schedules in which each thread takes a box of indices: see compile/device/entry.h. */
+#include "backend/gpu/schedule.h"
+#include "backend/gpu/tuning.h"
+#include "base/util.h"
+
+typedef struct scheduler {
+    sly_grid *grid;
+    sly_variant *variant;
+    const sly_launch *launch;
+    const sly_patterns *patterns;
+    const sly_streams *streams; /* across threads */
+} scheduler;
+
+static int first_of(uint64_t mask)
+{
+    return __builtin_ctzll(mask);
+}
+
+/* A write costs a read of its sector too, unless it fills that. */
+static float cost_across(const scheduler *state, int axis)
+{
+    float cost = 0;
+    for (int k = 0; k < state->patterns->access_count; k++) {
+        const sly_access_pattern *const access = &state->patterns->accesses[k];
+        cost += (access->reads + 2 * access->writes) * sly_access_cost(access, axis, state->launch);
+    }
+    return cost;
+}
+
+/* The last axis keeps its place unless another is clearly better. One of a few indices is better inside a thread. */
+static int choose_thread_axis(const scheduler *state)
+{
+    const sly_launch *const launch = state->launch;
+    const int last = launch->kernel->rank - 1;
+    const bool is_short = launch->size[last] <= SLY_MOST_PACKED && launch->size[last - 1] >= SLY_WARP;
+    int best = is_short ? last - 1 : last;
+    float least = 0.75F * cost_across(state, last);
+    for (int axis = 0; axis < last; axis++) {
+        const float cost = launch->size[axis] >= SLY_WARP / 4 ? cost_across(state, axis) : least;
+        if (cost < least) {
+            least = cost;
+            best = axis;
+        }
+    }
+    return best;
+}
+
+static sley_index size_at(const scheduler *state, int from_last)
+{
+    const sley_kernel_ *const kernel = state->launch->kernel;
+    return from_last < kernel->rank
+               ? state->launch->size[sly_axis_at(kernel, state->variant, kernel->rank - 1 - from_last)]
+               : 1;
+}
+
+/* Whether neighbouring indices along that axis read the same elements of a view that is streamed. */
+static bool has_reuse(const scheduler *state, int from_last)
+{
+    const sley_kernel_ *const kernel = state->launch->kernel;
+    if (from_last >= kernel->rank)
+        return false;
+    const int axis = sly_axis_at(kernel, state->variant, kernel->rank - 1 - from_last);
+    for (int k = 0; k < state->patterns->access_count; k++) {
+        const sly_access_pattern *const access = &state->patterns->accesses[k];
+        if (access->highest[axis] > access->lowest[axis] && access->reads > 1 &&
+            access->motions[state->variant->thread_axis].step)
+            return true;
+    }
+    return false;
+}
+
+/* The bytes of each index that one access could take, in the view that has most. */
+static int widest_stream(const scheduler *state)
+{
+    sley_index widest = 1;
+    for (uint64_t left = state->streams->moving; left; left &= left - 1) {
+        const int k = first_of(left), length = sly_row_length(state->variant, k);
+        widest = sly_max(widest, state->launch->kernel->parameters[k].type.size * (sley_index)(length & -length));
+    }
+    return (int)sly_min(widest, 2L * SLY_ACCESS_SIZE);
+}
+
+static uint64_t written_streams(const scheduler *state)
+{
+    uint64_t written = 0;
+    for (uint64_t left = state->streams->moving; left; left &= left - 1)
+        written |= state->launch->kernel->parameters[first_of(left)].use != SLEY_USE_IN_ ? left & -left : 0;
+    return written;
+}
+
+/* Starts the grid where the first written stream is aligned. It pays only if every streamed store is then a wide one.
+ */
+static bool try_adjacent(const scheduler *state, int width)
+{
+    const sly_launch *const launch = state->launch;
+    sly_grid *const grid = state->grid;
+    const uint64_t packed = state->variant->packed[0] | state->variant->packed[1], written = written_streams(state);
+    const uint64_t regular = (state->streams->along_last & ~packed) | (state->streams->along_rows & packed);
+    const int lead = first_of(written ? written : state->streams->moving);
+    const sley_index lead_size = launch->kernel->parameters[lead].type.size;
+    if (!sly_is_power_of_two(lead_size))
+        return false;
+    const sley_index skip = ((launch->arguments[lead].offset >> sly_log2(lead_size)) + grid->first) & (width - 1);
+    uint64_t aligned = 0;
+    for (uint64_t left = regular; left; left &= left - 1)
+        if (sly_is_aligned(launch, state->variant, first_of(left), grid->first - skip, width))
+            aligned |= left & -left;
+    if (!aligned || (written & ~aligned))
+        return false;
+    state->variant->aligned = aligned;
+    state->variant->per_thread = (uint8_t)width;
+    state->variant->adjacent = true;
+    grid->skip = skip;
+    grid->first -= skip;
+    grid->columns += skip;
+    return true;
+}
+
+/* Accesses can't merge across a branch, or without `restrict`. */
+static bool can_merge(const scheduler *state, int widest)
+{
+    const bool has_border_tests = state->patterns->border_count > 0 && !state->variant->has_interior;
+    return !state->patterns->has_branch && !has_border_tests && !state->launch->overlap && sly_is_power_of_two(widest);
+}
+
+/* One element a thread leaves bandwidth unused. Accesses that stay narrow are best coalesced a warp from each other,
+ * or in rows that are too short for that, a row. */
+static void schedule_stream(const scheduler *state)
+{
+    sly_variant *const variant = state->variant;
+    const int widest = widest_stream(state);
+    if (state->patterns->operations > (float)sly_tuning.most_light_operations || widest >= SLY_ACCESS_SIZE ||
+        (can_merge(state, widest) && try_adjacent(state, SLY_ACCESS_SIZE >> sly_log2(widest))) || variant->height > 1)
+        return;
+    if (state->launch->kernel->rank > 1 && state->grid->columns < (sley_index)sly_tuning.striped_indices * SLY_WARP &&
+        state->launch->count >= sly_tuning.large_launch) {
+        variant->height = (uint8_t)sly_tuning.striped_indices;
+        return;
+    }
+    variant->per_thread = (uint8_t)sly_tuning.striped_indices;
+    variant->height = (uint8_t)(state->launch->kernel->rank > 1 ? sly_tuning.striped_rows : 1);
+}
+
+/* The most indices, up to `wanted`, that leave the thread's code small and the GPU full. */
+static int fitting(const scheduler *state, int wanted, int from_last)
+{
+    const sly_variant *const variant = state->variant;
+    const int box = variant->per_thread * variant->height * variant->depth;
+    while (wanted > 1 &&
+           ((float)(wanted * box) * state->patterns->operations > (float)sly_tuning.most_stencil_operations ||
+            state->launch->count / wanted / box < sly_tuning.filling_threads / 2 ||
+            size_at(state, from_last) < 4L * wanted))
+        wanted /= 2;
+    return wanted;
+}
+
+/* Each thread keeps in registers what its next row or plane would read again. */
+static void schedule_stencil(const scheduler *state, bool has_planes)
+{
+    sly_variant *const variant = state->variant;
+    const int widest = widest_stream(state), width = fitting(state, sly_tuning.stencil_bytes / widest, 0);
+    if (width > 1 && can_merge(state, widest))
+        (void)try_adjacent(state, width);
+    variant->resident_blocks = (uint32_t)sly_tuning.stencil_blocks;
+    if (has_planes)
+        variant->depth = (uint8_t)fitting(state, sly_tuning.stencil_planes, 2);
+    variant->height =
+        (uint8_t)fitting(state, has_planes ? sly_tuning.stencil_rows_of_planes : sly_tuning.stencil_rows, 1);
+}
+
+/* A body with a loop has work enough, and needs the threads. */
+static void choose_box(const scheduler *state, bool is_large)
+{
+    const sly_patterns *const patterns = state->patterns;
+    const int last = state->launch->kernel->rank - 1;
+    if (patterns->has_open_loop || patterns->loop_count > 0 || !state->streams->moving)
+        return;
+    if (state->variant->thread_axis == last - 1 && size_at(state, 1) <= SLY_MOST_PACKED &&
+        patterns->operations <= (float)sly_tuning.most_light_operations)
+        state->variant->height = (uint8_t)size_at(state, 1);
+    const bool keeps_loads = is_large && !state->launch->overlap && state->variant->height == 1;
+    if (keeps_loads && (has_reuse(state, 1) || has_reuse(state, 2)))
+        schedule_stencil(state, has_reuse(state, 2));
+    else
+        schedule_stream(state);
+}
+
+void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns)
+{
+    sly_variant *const variant = &grid->variant;
+    scheduler state = {grid, variant, launch, .patterns = patterns};
+    const bool is_large = launch->count >= sly_tuning.large_launch;
+    if (is_large && launch->kernel->rank > 1) {
+        variant->thread_axis = (uint8_t)choose_thread_axis(&state);
+        grid->first = launch->origin[variant->thread_axis];
+        grid->columns = launch->size[variant->thread_axis];
+    }
+    variant->has_interior = is_large && sly_find_interior(&grid->interior, patterns, launch);
+    state.streams = &patterns->streams[variant->thread_axis];
+    choose_box(&state, is_large);
+    variant->unrolls_edges =
+        (float)(variant->height * variant->depth) * patterns->operations <= (float)sly_tuning.most_edge_operations;
+}

@@ -1,0 +1,258 @@
+/* Schedules in which a group of threads shares each index's sley_for loops: see compile/device/groups.h. */
+#include "backend/gpu/schedule.h"
+#include "backend/gpu/tuning.h"
+#include "base/util.h"
+#include "compile/analysis/affine.h"
+
+enum {
+    LINE = 128,        /* the bytes that a group should read at once */
+    ASSUMED_TURNS = 32 /* of a loop that indexes no view */
+};
+
+/* The loops that are to be shared, taken together. */
+typedef struct workload {
+    uint32_t loops;
+    sley_index turns; /* of the longest */
+    int width;        /* the adjacent turns that a thread takes in that one */
+    int line_turns;   /* and those that read one line */
+    bool is_ragged;   /* a loop's length differs between indices */
+    bool is_heavy, reads_twice;
+    bool is_contiguous; /* neighbouring turns coalesce better than neighbouring indices */
+} workload;
+
+static bool has(uint32_t loops, int loop)
+{
+    return loop >= 0 && (loops >> loop & 1);
+}
+
+static bool is_within(const sly_patterns *patterns, int inner, int loop)
+{
+    for (int depth = 0; inner >= 0 && inner != loop && depth < patterns->loop_count; depth++)
+        inner = patterns->loops[inner].outer;
+    return inner == loop;
+}
+
+static bool find_bounds(const sly_loop_pattern *loop, const sly_launch *launch, sley_index *begin, sley_index *end)
+{
+    const sley_index limit = (sley_index)1 << 61;
+    return loop->has_bounds && sly_value_in_launch(&loop->begin, launch, begin) &&
+           sly_value_in_launch(&loop->end, launch, end) && *begin > -limit && *begin<limit && * end> - limit &&
+           *end < limit;
+}
+
+/* As in a sparse matrix, rows that start where a view says are taken to divide another view between them. */
+sley_index sly_turns_of(const sly_patterns *patterns, int loop, const sly_launch *launch)
+{
+    sley_index begin, end, longest = 0;
+    const int starts = patterns->loops[loop].bounds_parameter;
+    if (find_bounds(&patterns->loops[loop], launch, &begin, &end))
+        return sly_max(end - begin, 0);
+    for (int k = 0; k < patterns->access_count; k++) {
+        const sly_motion motion = patterns->accesses[k].motions[SLY_FIRST_LOOP_VARIABLE + loop];
+        if (motion.step != 0 && motion.step != SLY_IRREGULAR_STEP && motion.step != SLY_WIDE_STEP)
+            longest = sly_max(longest,
+                              launch->arguments[patterns->accesses[k].parameter].size[motion.axis] / abs(motion.step));
+    }
+    if (longest == 0)
+        return ASSUMED_TURNS;
+    if (starts < 0 || launch->kernel->parameters[starts].rank == 0)
+        return longest / 2 > launch->count ? longest / launch->count : longest / 2;
+    return longest / sly_max(launch->arguments[starts].size[0], 1);
+}
+
+/* Of the accesses within a loop, for each of its turns, if a warp's threads differ in this variable. */
+static float cost_within(const sly_patterns *patterns, int loop, int variable, const sly_launch *launch)
+{
+    float cost = 0;
+    for (int k = 0; k < patterns->access_count; k++) {
+        const sly_access_pattern *const access = &patterns->accesses[k];
+        if (!is_within(patterns, access->loop, loop))
+            continue;
+        const float times = access->loop == loop ? 1 : (float)sly_turns_of(patterns, access->loop, launch);
+        cost += times * (access->reads + 2 * access->writes) * sly_access_cost(access, variable, launch);
+    }
+    return cost;
+}
+
+/* An outer loop leaves the threads to one within it that coalesces better, or is much the longer. */
+static bool yields_to_inner(const sly_patterns *patterns, uint32_t loops, int loop, const sly_launch *launch)
+{
+    const sley_index turns = sly_turns_of(patterns, loop, launch);
+    for (int inner = 0; inner < patterns->loop_count; inner++) {
+        if (!has(loops, inner) || patterns->loops[inner].outer != loop)
+            continue;
+        const sley_index inner_turns = sly_turns_of(patterns, inner, launch);
+        const bool coalesces_better = cost_within(patterns, inner, SLY_FIRST_LOOP_VARIABLE + inner, launch) <
+                                      cost_within(patterns, inner, SLY_FIRST_LOOP_VARIABLE + loop, launch);
+        if ((turns < SLY_WARP && inner_turns > turns) || (coalesces_better && inner_turns >= SLY_WARP))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t choose_loops(const sly_translation *translation, const sly_launch *launch)
+{
+    const sly_patterns *const patterns = &translation->patterns;
+    uint32_t loops = 0;
+    for (int loop = 0; loop < patterns->loop_count; loop++)
+        if (has(translation->group.loops, loop) && !yields_to_inner(patterns, translation->group.loops, loop, launch))
+            loops |= 1U << loop;
+    for (int loop = 0; loop < patterns->loop_count; loop++)
+        for (int outer = 0; outer < patterns->loop_count; outer++)
+            if (outer != loop && has(loops, outer) && is_within(patterns, loop, outer))
+                loops &= ~(1U << loop);
+    return loops;
+}
+
+static sley_index narrowest_stream(const sly_launch *launch, uint64_t streams)
+{
+    sley_index narrowest = LINE;
+    for (; streams; streams &= streams - 1)
+        narrowest = sly_min(narrowest, launch->kernel->parameters[__builtin_ctzll(streams)].type.size);
+    return narrowest;
+}
+
+/* So many turns fill a wide access of the narrowest stream, if all the streams are aligned for that. */
+static int width_of(sly_variant *variant, const sly_patterns *patterns, int loop, const sly_launch *launch)
+{
+    const sly_streams *const streams = &patterns->streams[SLY_FIRST_LOOP_VARIABLE + loop];
+    const sley_index narrowest = narrowest_stream(launch, streams->moving);
+    sley_index begin, end;
+    if (!patterns->loops[loop].is_exact || !find_bounds(&patterns->loops[loop], launch, &begin, &end) ||
+        launch->overlap || narrowest >= SLY_ACCESS_SIZE || streams->along_last != streams->moving ||
+        (streams->moving & (variant->packed[0] | variant->packed[1])) ||
+        patterns->loops[loop].operations > (float)sly_tuning.most_light_operations)
+        return 1;
+    const int width = SLY_ACCESS_SIZE >> sly_log2(narrowest);
+    bool fits = ((begin | end) & (width - 1)) == 0;
+    for (uint64_t left = streams->moving; fits && left; left &= left - 1)
+        fits = sly_is_aligned(launch, variant, __builtin_ctzll(left), 0, SLY_ACCESS_SIZE);
+    variant->aligned |= fits ? streams->moving : 0;
+    return fits ? width : 1;
+}
+
+static workload weigh(sly_variant *variant, const sly_translation *translation, const sly_launch *launch)
+{
+    const sly_patterns *const patterns = &translation->patterns;
+    workload work = {choose_loops(translation, launch), .width = 1, .line_turns = 1};
+    float along = 0, across = 0;
+    uint64_t streamed = 0;
+    for (int loop = 0; loop < patterns->loop_count; loop++) {
+        if (!has(work.loops, loop))
+            continue;
+        const uint64_t streams = patterns->streams[SLY_FIRST_LOOP_VARIABLE + loop].moving;
+        const sley_index turns = sly_turns_of(patterns, loop, launch);
+        const int width = width_of(variant, patterns, loop, launch);
+        variant->loops[loop].width = (uint8_t)width;
+        if (turns > work.turns) {
+            work.turns = turns;
+            work.width = width;
+            work.line_turns = (int)(LINE >> sly_log2(narrowest_stream(launch, streams)));
+        }
+        work.is_ragged |= !patterns->loops[loop].is_exact;
+        work.is_heavy |= patterns->loops[loop].operations > (float)sly_tuning.most_light_operations;
+        work.reads_twice |= (streamed & streams) != 0;
+        streamed |= streams;
+        along += (float)turns * cost_within(patterns, loop, SLY_FIRST_LOOP_VARIABLE + loop, launch);
+        across += (float)turns * cost_within(patterns, loop, launch->kernel->rank - 1, launch);
+    }
+    work.is_contiguous = along < across;
+    return work;
+}
+
+static sley_index power_of_two_from(sley_index least)
+{
+    return least <= 1 ? 1 : (sley_index)2 << sly_log2(least - 1);
+}
+
+static sley_index choose_lanes(const workload *work, const sly_launch *launch, const sly_grid_limits *limits)
+{
+    const sley_index steps = sly_divide_up(work->turns, work->width);
+    sley_index lanes = 1, most = limits->warp > 1 ? limits->tile_threads : limits->threads;
+    most = work->is_heavy ? sly_min(most, sly_tuning.most_heavy_lanes) : most;
+    if (work->is_contiguous && work->is_ragged) {
+        lanes = sly_min(power_of_two_from(steps / sly_tuning.ragged_turns + 1) / 2, SLY_WARP);
+    } else if (work->is_contiguous) {
+        lanes = sly_max(power_of_two_from(sly_divide_up(steps, sly_tuning.rounds)),
+                        sly_min(power_of_two_from(steps), work->line_turns / work->width));
+        lanes = work->reads_twice ? lanes : sly_min(lanes, sly_tuning.most_stream_lanes);
+    }
+    const sley_index filling = sly_divide_up(sly_tuning.filling_threads, launch->count);
+    lanes = sly_max(lanes, sly_min(power_of_two_from(filling), power_of_two_from(steps)));
+    if (limits->warp == 1 && lanes < SLY_WARP) /* a group is then a whole block */
+        lanes = steps >= SLY_WARP / 2 && lanes > 1 ? SLY_WARP : 1;
+    return sly_max(sly_min(lanes, most), 1);
+}
+
+static void choose_rounds(sly_variant *variant, const workload *work, const sly_patterns *patterns,
+                          const sly_launch *launch)
+{
+    for (int loop = 0; loop < patterns->loop_count; loop++) {
+        sly_loop_variant *const chosen = &variant->loops[loop];
+        const sly_loop_pattern *const known = &patterns->loops[loop];
+        if (!has(work->loops, loop) || known->operations > (float)sly_tuning.most_light_operations)
+            continue;
+        const sley_index turns = sly_turns_of(patterns, loop, launch),
+                         round = (sley_index)variant->lanes * chosen->width;
+        sley_index begin, end;
+        const bool is_known = known->is_exact && find_bounds(known, launch, &begin, &end) && !variant->has_teams;
+        if (is_known && turns > 0 && turns <= round * sly_tuning.most_rounds) {
+            chosen->rounds = (uint8_t)sly_divide_up(turns, round);
+            chosen->is_even = turns % round == 0;
+        } else {
+            chosen->unroll = (uint8_t)(work->is_ragged ? sly_tuning.ragged_unroll : sly_tuning.unroll);
+        }
+    }
+}
+
+/* Whether each thread takes the same turns in every loop. */
+static bool are_divided_alike(const sly_variant *variant, const sly_patterns *patterns)
+{
+    bool are_alike = true;
+    for (int loop = 0; are_alike && loop < patterns->loop_count; loop++)
+        are_alike = has(variant->shared_loops, loop) && patterns->loops[loop].is_exact &&
+                    sly_are_equal(&patterns->loops[loop].begin, &patterns->loops[0].begin) &&
+                    variant->loops[loop].width == variant->loops[0].width;
+    return are_alike;
+}
+
+/* Compilers move a restricted pointer's accesses across barriers. */
+static void order_memory(sly_variant *variant, const sly_translation *translation, const sly_launch *launch)
+{
+    const uint64_t owned = are_divided_alike(variant, &translation->patterns) ? translation->group.owned : 0;
+    const uint64_t written = translation->traits.written & ~owned, updated = written & translation->traits.read;
+    const bool reads_writes = updated || launch->overlap;
+    variant->orders_writes = reads_writes || (written && translation->group.writes_in_loop);
+    variant->orders_reads = reads_writes && translation->group.reads_outside;
+    variant->unrestricted |= updated;
+}
+
+bool sly_schedule_groups(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
+                         const sly_grid_limits *limits)
+{
+    sly_variant variant = grid->variant;
+    if (limits->has_one_shape) /* a CPU, whose threads gain nothing by sharing */
+        return false;
+    const workload work = weigh(&variant, translation, launch);
+    const sley_index lanes = choose_lanes(&work, launch, limits);
+    const sley_index block = sly_min(sly_tuning.group_block, limits->threads);
+    const bool defers = work.is_ragged && lanes <= limits->warp && lanes < block && (work.is_contiguous || lanes > 1);
+    if (lanes == 1 && !defers && work.width == 1)
+        return false;
+    variant.lanes = (uint16_t)lanes;
+    variant.threads = (uint16_t)(lanes <= limits->warp ? block : lanes);
+    variant.shared_loops = (uint16_t)work.loops;
+    variant.patience = (uint16_t)(defers ? sly_tuning.patience : 0);
+    variant.per_thread = SLY_ACCESS_SIZE;
+
+    const sley_index useful_blocks = work.turns / (lanes * work.width * sly_tuning.fewest_team_rounds);
+    variant.has_teams = limits->team_blocks >= 2 * launch->count && lanes > SLY_WARP && useful_blocks >= 4 &&
+                        launch->count * lanes * 4 <= sly_tuning.filling_threads;
+    if (variant.has_teams)
+        grid->team_blocks =
+            sly_min(useful_blocks, sly_min(sly_min(limits->team_blocks, SLY_MOST_TEAM_BLOCKS) / launch->count, lanes));
+    choose_rounds(&variant, &work, &translation->patterns, launch);
+    order_memory(&variant, translation, launch);
+    grid->variant = variant;
+    return true;
+}

@@ -1,0 +1,106 @@
+#include "backend/gpu/schedule.h"
+
+#include "backend/gpu/tuning.h"
+#include "base/util.h"
+
+enum { SECTOR = 32 }; /* the bytes that memory moves at a time */
+
+/* Leaves room for the threads that a grid has beyond the launch. */
+static const sley_index narrow_limit = INT32_MAX - (1 << 26);
+
+static bool has_wide_indices(const sly_launch *launch, const sly_translation *translation)
+{
+    const sley_kernel_ *const kernel = launch->kernel;
+    bool wide = false;
+    if (launch->count > narrow_limit) { /* then the numbers of all rows, or of all indices, may not fit */
+        sley_index shortest = launch->count;
+        for (int axis = 0; axis < kernel->rank; axis++)
+            shortest = sly_min(shortest, launch->size[axis]);
+        wide = kernel->totals_size > 0 || translation->group.loops || launch->count / shortest > narrow_limit;
+    }
+    if (kernel->tile[0] > 0)
+        wide |= launch->size[kernel->rank - 1] > narrow_limit / 1024;
+    for (int axis = 0; axis < kernel->rank; axis++)
+        wide |= labs(launch->origin[axis]) + launch->size[axis] > narrow_limit;
+    return wide;
+}
+
+static void describe_views(sly_variant *variant, const sly_launch *launch, bool is_large)
+{
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        const sley_parameter_ *const parameter = &launch->kernel->parameters[k];
+        const sly_argument *const view = &launch->arguments[k];
+        if (view->value)
+            continue;
+        const int last = parameter->rank - 1;
+        for (int axis = 0; axis <= last; axis++)
+            variant->wide |= view->size[axis] > narrow_limit;
+        variant->wide |= view->span > narrow_limit * parameter->type.size;
+        variant->unit_stride |= (uint64_t)(last >= 0 && (view->stride[last] == 1 || view->size[last] <= 1)) << k;
+        variant->blocked |= (uint64_t)(view->block_stride != 0) << k;
+        if (is_large && last > 0 && view->size[last] > 1 && view->size[last] <= SLY_MOST_PACKED &&
+            view->stride[last] == 1 && view->stride[last - 1] == view->size[last] && !view->block_stride) {
+            variant->packed[0] |= (uint64_t)((view->size[last] - 1) & 1) << k;
+            variant->packed[1] |= (uint64_t)((view->size[last] - 1) >> 1) << k;
+        }
+    }
+}
+
+float sly_access_cost(const sly_access_pattern *access, int variable, const sly_launch *launch)
+{
+    const sley_index stride = sly_stride_of(access, variable, launch);
+    return (float)sly_max(1, sly_min(stride, SECTOR)) / SECTOR;
+}
+
+bool sly_is_aligned(const sly_launch *launch, const sly_variant *variant, int parameter, sley_index first, int indices)
+{
+    const sley_parameter_ *const wanted = &launch->kernel->parameters[parameter];
+    const sly_argument *const view = &launch->arguments[parameter];
+    const sley_index size = wanted->type.size;
+    if (!(variant->unit_stride >> parameter & 1) || view->block_stride || !sly_is_power_of_two(size) ||
+        size >= SLY_ACCESS_SIZE)
+        return false;
+    const int length = sly_row_length(variant, parameter), width = sly_access_width(wanted, indices, length);
+    sley_index misfit = (view->offset + (first & (width - 1)) * length * size) & (width * size - 1);
+    for (int axis = 0; axis < wanted->rank - 1 - (length > 1); axis++)
+        misfit |= view->stride[axis] & (width - 1);
+    return width > 1 && misfit == 0;
+}
+
+void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
+                  const sly_grid_limits *limits)
+{
+    const sley_kernel_ *const kernel = launch->kernel;
+    const int last = kernel->rank - 1;
+    const bool is_tile = kernel->tile[0] > 0, is_scheduled = !is_tile && !translation->dialect.checks_bounds;
+    sly_variant *const variant = &grid->variant;
+    *variant = (sly_variant){.unrestricted = launch->overlap ? UINT64_MAX : 0,
+                             .wide = has_wide_indices(launch, translation),
+                             .thread_axis = (uint8_t)last,
+                             .per_thread = 1,
+                             .height = 1,
+                             .depth = 1};
+    describe_views(variant, launch, is_scheduled && launch->count >= sly_tuning.large_launch);
+    if (is_tile) /* compilers move a restricted pointer's accesses across barriers */
+        variant->unrestricted |= translation->traits.read & translation->traits.written;
+    grid->first = launch->origin[last];
+    grid->columns = launch->size[last];
+    grid->skip = 0;
+    grid->rows = grid->team_blocks = 1;
+    if (is_scheduled && !(translation->group.loops && sly_schedule_groups(grid, launch, translation, limits)))
+        sly_schedule_boxes(grid, launch, &translation->patterns);
+
+    for (int place = 0; place < last; place++) {
+        const sley_index size = launch->size[sly_axis_at(kernel, variant, place)];
+        if (place == last - 1 && variant->height > 1)
+            grid->rows *= sly_divide_up(size, variant->height);
+        else if (place == last - 2 && variant->depth > 1)
+            grid->rows *= sly_divide_up(size, variant->depth);
+        else
+            grid->rows *= size;
+    }
+    if (limits->parameters) /* room is kept for a pointer to each parameter, and to the extras */
+        variant->indirect =
+            sly_pack_size(kernel, variant) + sizeof(void *) * (size_t)(kernel->parameter_count + SLY_MOST_EXTRAS) >
+            limits->parameters;
+}

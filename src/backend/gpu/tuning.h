@@ -1,0 +1,42 @@
+/* The numbers behind the GPU scheduler's choices. They were measured on Hopper, and serve every GPU. */
+#ifndef SLY_BACKEND_GPU_TUNING_H
+#define SLY_BACKEND_GPU_TUNING_H
+
+typedef struct sly_gpu_tuning {
+    int large_launch;    /* in indices; a smaller one is not worth a variant of its own */
+    int filling_threads; /* about as many as a large GPU runs at once */
+    int block_rows;
+
+    /* Streams. */
+    int most_light_operations; /* unrolling a longer body costs compile time and registers, and gains nothing */
+    int striped_indices;       /* enough loads in flight to fill the memory system without wide ones */
+    int striped_rows;          /* halves a stencil's narrow loads from the rows above and below */
+
+    /* Stencils. */
+    int stencil_bytes; /* of each row, for one thread */
+    int stencil_rows;  /* if they have no planes */
+    int stencil_planes, stencil_rows_of_planes;
+    int stencil_blocks;          /* of a multiprocessor; this limits the registers */
+    int most_stencil_operations; /* of one thread's box */
+    int most_edge_operations;    /* that are unrolled for a box at an edge */
+
+    /* Kernels with reductions. */
+    int reduction_iterations; /* the virtual blocks that a block takes before it reduces, so long as there are */
+    int fewest_partials;      /* this many blocks */
+
+    /* Loops that a group of threads shares. */
+    int group_block;       /* the threads of a block, for groups of up to a warp */
+    int rounds;            /* wanted for each thread, if the loop's length is known */
+    int most_rounds;       /* that are unrolled whole */
+    int unroll;            /* of other loops */
+    int most_stream_lanes; /* if no row is read twice */
+    int most_heavy_lanes;  /* if the loop is not light; more threads would have too few registers */
+    int ragged_turns;      /* wanted for each thread, from a loop of average length */
+    int ragged_unroll;
+    int patience;           /* see sly_variant */
+    int fewest_team_rounds; /* for each thread of a team */
+} sly_gpu_tuning;
+
+extern const sly_gpu_tuning sly_tuning;
+
+#endif

@@ -1,0 +1,133 @@
+// A group of threads that runs one index: part of a warp, a warp, a thread block, or a team of blocks.
+//
+// transform/groups.c writes the calls. All of the group runs the index's code alike. For a sley_for, or for one effect
+// on global memory, it splits: each thread is then a group of one, and `lanes` remembers how many there were. variant.c
+// defines:
+//
+//   SLEY_SHARED_LOOPS       a bit for each loop that is to split the group, even though a loop within it could
+//   SLEY_WIDTH_n            the adjacent turns that a thread takes at a time in loop n; its bounds are multiples of
+//   that SLEY_ROUNDS_n           how many times SLEY_LANES threads do so, the last perhaps in part; 0 if that is not
+//   known SLEY_ORDERS_WRITES      one thread may touch what another has written SLEY_ORDERS_READS       or write what
+//   another has yet to read
+
+// Of the threads in this one's group, which is no larger than a warp.
+sley_inline unsigned sley_group_mask(int lanes)
+{
+    return lanes >= 32 ? ~0U : ((1U << lanes) - 1) << (sley_lane & -lanes);
+}
+
+#if SLEY_TEAMS
+// A team's count only rises, so each barrier waits for the next multiple of its size. The launch is cooperative, so all
+// its blocks are running.
+sley_inline void sley_team_barrier(sley_context *here)
+{
+    here->arrivals += here->blocks;
+    __syncthreads();
+    if (sley_thread_x == 0) {
+        __threadfence();
+        atomicAdd(here->team_count, 1);
+        while ((int)(*(volatile unsigned *)here->team_count - here->arrivals) < 0)
+            ;
+        __threadfence();
+    }
+    __syncthreads();
+}
+
+// The last block to leave zeroes the team's memory again.
+sley_inline void sley_leave_team(sley_context *here)
+{
+    __syncthreads();
+    if (sley_thread_x == 0) {
+        __threadfence();
+        if (atomicAdd(here->team_count, 1) == here->arrivals + here->blocks - 1) {
+            *here->team_count = 0;
+            for (int k = 0; k < 2 * here->blocks; k++)
+                here->team_totals[k] = 0;
+        }
+    }
+}
+#endif
+
+sley_inline void sley_group_barrier(sley_context *here, int lanes)
+{
+#if SLEY_TEAMS
+    if (lanes > 1)
+        sley_team_barrier(here);
+#elif SLEY_WARP > 1
+    if (lanes > SLEY_WARP)
+        __syncthreads();
+    else if (lanes > 1)
+        __syncwarp(sley_group_mask(lanes));
+#else
+    if (lanes > 1)
+        sley_phase_barrier();
+#endif
+}
+
+sley_inline void sley_order_writes(sley_context *here, int lanes)
+{
+    if (SLEY_ORDERS_WRITES)
+        sley_group_barrier(here, lanes);
+}
+
+sley_inline int sley_split(sley_context *here)
+{
+    const int lanes = here->lanes;
+    if (SLEY_ORDERS_READS)
+        sley_group_barrier(here, lanes);
+    here->lanes = 1;
+    return lanes;
+}
+
+sley_inline void sley_rejoin(sley_context *here, int lanes)
+{
+    if (lanes > 1)
+        here->lanes = lanes;
+}
+
+sley_inline int sley_lane_among(const sley_context *here, int lanes)
+{
+    return lanes == 1 ? 0 : here->block * lanes + sley_thread_x % lanes;
+}
+#define sley_is_first(here, lanes) (sley_lane_among(here, lanes) == 0)
+
+sley_inline int sley_begin_once(sley_context *here)
+{
+    here->has_acted = true;
+    return sley_split(here);
+}
+
+sley_inline int sley_begin_loop(sley_context *here, int loop, bool acts, bool is_innermost)
+{
+    here->has_acted |= acts;
+    return is_innermost || (SLEY_SHARED_LOOPS >> loop & 1) ? sley_split(here) : 1;
+}
+
+// An index whose loop is too long for its group can start again with a larger one, if it has done nothing yet.
+sley_inline bool sley_defers(sley_context *here, int loop, sley_index turns)
+{
+    if (SLEY_DEFERS && (SLEY_SHARED_LOOPS >> loop & 1) && here->most_turns > 0 && !here->has_acted &&
+        here->lanes == here->entry_lanes && turns > here->most_turns)
+        here->has_deferred = true;
+    return SLEY_DEFERS && here->has_deferred;
+}
+#define sley_has_deferred(here) (SLEY_DEFERS && (here)->has_deferred)
+#define sley_set_stopped(here, count) ((here)->is_stopped = (count) != 0)
+
+sley_inline void sley_form_group(sley_context *here, int lanes, int most_turns)
+{
+    here->lanes = here->entry_lanes = lanes;
+    here->most_turns = most_turns;
+    here->has_acted = here->has_deferred = false;
+}
+
+// With a constant number of rounds the compiler unrolls them all, and keeps a row that is read twice in registers.
+#define sley_for(n, lanes, k, end) \
+    SLEY_TURNS(lanes, k, end, SLEY_WIDTH_##n, (lanes == SLEY_LANES ? SLEY_ROUNDS_##n : 0), SLEY_UNROLL_##n, n)
+#define SLEY_TURNS(lanes, k, end, width, rounds, unroll, n)                                                     \
+    unroll for (sley_index round_##n = 0, turn_##n = k + sley_lane_among(sley_here, lanes) * width;             \
+                rounds ? round_##n < rounds : turn_##n < end;                                                   \
+                round_##n++,                                                                                    \
+                turn_##n += (lanes == 1 ? 1 : sley_here->blocks * lanes) *                                      \
+                            width) if (!rounds || round_##n + 1 < rounds || SLEY_IS_EVEN_##n || turn_##n < end) \
+        _Pragma("unroll") for (int next_##n = 0; k = (turn_##n & -width) + next_##n, next_##n < width; next_##n++)
