@@ -23,7 +23,7 @@ function escaped(line,    parts, count, k, text) {
     if ($1 ~ /^\/\*\*/)
         while ($(++last) !~ /\*\/$/)
             ;
-    if (last == NF && match($1, /^\/\*\* SLEY_[A-Z]*\(/))
+    if (last == NF && match($1, /^\/\*\* (SLEY_[A-Z]*|sley_[a-z]*)\(/))
         $(NF + 1) = "#define " substr($1, 5, RLENGTH - 4) "...)"
     is_of_file = last && (NR == 1 || last == NF)
     is_group = last && !is_of_file && $(last + 1) !~ /^(typedef|enum)/

@@ -308,6 +308,6 @@ sley_status sly_check_element_type(const sly_use *use, sley_type type, const cha
     if (sly_same_type(use->view->type, type) && (!mine || mine->fields == theirs->fields))
         return SLEY_OK;
     return sly_fail(SLEY_ERROR_TYPE, "%s holds %s, but %s %s%s", sly_describe_array(use->view, use->role).text,
-                    sly_describe_type(use->view->type).text, other, sly_describe_type(type).text,
-                    sly_explain_difference(mine, theirs).text);
+                    sly_describe_type(use->view->type).text, other,
+                    sly_describe_type_beside(type, use->view->type).text, sly_explain_difference(mine, theirs).text);
 }
