@@ -161,7 +161,7 @@ static void schedule_stencil(const scheduler *state, bool has_planes)
     const int widest = widest_stream(state), width = fitting(state, sly_tuning.stencil_bytes / widest, 0);
     if (width > 1 && can_merge(state, widest))
         (void)try_adjacent(state, width);
-    variant->resident_blocks = (uint32_t)sly_tuning.stencil_blocks;
+    variant->resident_blocks = (uint16_t)sly_tuning.stencil_blocks;
     if (has_planes)
         variant->depth = (uint8_t)fitting(state, sly_tuning.stencil_planes, 2);
     variant->height =

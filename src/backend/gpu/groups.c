@@ -216,6 +216,17 @@ static bool are_divided_alike(const sly_variant *variant, const sly_patterns *pa
     return are_alike;
 }
 
+static bool can_keep_rows(const sly_variant *variant, const sly_patterns *patterns)
+{
+    const sly_loop_variant *const first = &variant->loops[0];
+    bool can = are_divided_alike(variant, patterns) && first->rounds > 0 &&
+               first->rounds * first->width <= sly_tuning.most_kept;
+    for (int loop = 1; can && loop < patterns->loop_count; loop++)
+        can = sly_are_equal(&patterns->loops[loop].end, &patterns->loops[0].end) &&
+              variant->loops[loop].rounds == first->rounds;
+    return can;
+}
+
 /* Compilers move a restricted pointer's accesses across barriers. */
 static void order_memory(sly_variant *variant, const sly_translation *translation, const sly_launch *launch)
 {
@@ -253,6 +264,8 @@ bool sly_schedule_groups(sly_grid *grid, const sly_launch *launch, const sly_tra
             sly_min(useful_blocks, sly_min(sly_min(limits->team_blocks, SLY_MOST_TEAM_BLOCKS) / launch->count, lanes));
     choose_rounds(&variant, &work, &translation->patterns, launch);
     order_memory(&variant, translation, launch);
+    variant.stages_rows = !launch->overlap && !translation->patterns.is_incomplete;
+    variant.keeps_rows = variant.stages_rows && can_keep_rows(&variant, &translation->patterns);
     grid->variant = variant;
     return true;
 }

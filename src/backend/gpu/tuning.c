@@ -23,6 +23,7 @@ const sly_gpu_tuning sly_tuning = {
     .group_block = 256,
     .rounds = 4,
     .most_rounds = 8,
+    .most_kept = 32,
     .unroll = 4,
     .most_stream_lanes = 256,
     .most_heavy_lanes = 256,

@@ -28,6 +28,7 @@ typedef struct sly_gpu_tuning {
     int group_block;       /* the threads of a block, for groups of up to a warp */
     int rounds;            /* wanted for each thread, if the loop's length is known */
     int most_rounds;       /* that are unrolled whole */
+    int most_kept;         /* elements of a row, in one thread's registers */
     int unroll;            /* of other loops */
     int most_stream_lanes; /* if no row is read twice */
     int most_heavy_lanes;  /* if the loop is not light; more threads would have too few registers */

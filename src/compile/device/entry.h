@@ -95,11 +95,7 @@ __attribute__((reqd_work_group_size(SLEY_TILE_WIDTH, SLEY_TILE_DEPTH * SLEY_TILE
 __attribute__((reqd_work_group_size(SLEY_THREADS, 1, 1)))
 #endif
 #endif
-#ifdef SLEY_FORWARDED
-sley_inline void sley_run(SLEY_KERNEL_PARAMETERS)
-#else
 sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
-#endif
 {
     sley_context context, *const sley_here = &context;
     SLEY_UNPACK_PARAMETERS
@@ -241,12 +237,3 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     } while (0);
 #endif
 }
-
-// CUDA's compiler takes an assumption about a pointer's alignment for an escape of that pointer, and then reads it again
-// after each barrier. The assumption does no harm outside the function whose parameter is restricted.
-#ifdef SLEY_FORWARDED
-sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
-{
-    sley_run(SLEY_FORWARDED);
-}
-#endif

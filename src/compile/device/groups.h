@@ -121,13 +121,46 @@ sley_inline void sley_form_group(sley_context *here, int lanes, int most_turns)
     here->has_acted = here->has_deferred = false;
 }
 
-// With a constant number of rounds the compiler unrolls them all, and keeps a row that is read twice in registers.
-#define sley_for(n, lanes, k, end) \
-    SLEY_TURNS(lanes, k, end, SLEY_WIDTH_##n, (lanes == SLEY_LANES ? SLEY_ROUNDS_##n : 0), SLEY_UNROLL_##n, n)
-#define SLEY_TURNS(lanes, k, end, width, rounds, unroll, n)                                                     \
-    unroll for (sley_index round_##n = 0, turn_##n = k + sley_lane_among(sley_here, lanes) * width;             \
-                rounds ? round_##n < rounds : turn_##n < end;                                                   \
-                round_##n++,                                                                                    \
-                turn_##n += (lanes == 1 ? 1 : sley_here->blocks * lanes) *                                      \
-                            width) if (!rounds || round_##n + 1 < rounds || SLEY_IS_EVEN_##n || turn_##n < end) \
-        _Pragma("unroll") for (int next_##n = 0; k = (turn_##n & -width) + next_##n, next_##n < width; next_##n++)
+// In each round a thread takes SLEY_WIDTH_n adjacent turns.
+// clang-format off
+#define sley_for_rounds(n, lanes, k, end) \
+    SLEY_FOR_ROUNDS(n, lanes, k, end, (lanes == SLEY_LANES ? SLEY_ROUNDS_##n : 0), SLEY_UNROLL_##n)
+#define SLEY_FOR_ROUNDS(n, lanes, k, end, rounds, unroll)                                                     \
+    unroll for (sley_index round_##n = 0, turn_##n = k + sley_lane_among(sley_here, lanes) * SLEY_WIDTH_##n;  \
+                rounds ? round_##n < rounds : turn_##n < end;                                                 \
+                round_##n++, turn_##n += (lanes == 1 ? 1 : sley_here->blocks * lanes) * SLEY_WIDTH_##n)       \
+        if (!rounds || round_##n + 1 < rounds || SLEY_IS_EVEN_##n || turn_##n < end)
+#define sley_for_turns(n, k) \
+    _Pragma("unroll") for (int next_##n = 0; k = (turn_##n & -SLEY_WIDTH_##n) + next_##n, next_##n < SLEY_WIDTH_##n; next_##n++)
+
+// The rows of transform/staging.c. With SLEY_KEEPS_ROWS each round has its own registers, and `is_spared` says that
+// another loop does the load or the store.
+#if SLEY_STAGES_ROWS
+#define SLEY_REGISTERS(n, registers) (registers + (SLEY_KEEPS_ROWS ? round_##n * SLEY_WIDTH_##n : 0))
+#define sley_staged(n, T, registers, element) (SLEY_REGISTERS(n, registers)[next_##n])
+#define sley_load_row(n, T, registers, is_spared, row)                                        \
+    SLEY_MOVE_ROW(n, T, is_spared, SLEY_REGISTERS(n, registers)[0] = sley_at(T, sley_row(row, turn_##n)), \
+                  wide.bytes = sley_at(sley_wide, sley_row(row, turn_##n + first)).bytes;           \
+                  SLEY_EACH_OF_WIDE(T) SLEY_REGISTERS(n, registers)[first + part] = wide.parts[part])
+#define sley_store_row(n, T, registers, is_spared, row)                                       \
+    SLEY_MOVE_ROW(n, T, is_spared, sley_at(T, sley_row(row, turn_##n)) = SLEY_REGISTERS(n, registers)[0], \
+                  SLEY_EACH_OF_WIDE(T) wide.parts[part] = SLEY_REGISTERS(n, registers)[first + part]; \
+                  sley_at(sley_wide, sley_row(row, turn_##n + first)).bytes = wide.bytes)
+#define SLEY_PARTS(T) (sizeof(T) < 16 ? 16 / (int)sizeof(T) : 1)
+#define SLEY_EACH_OF_WIDE(T) _Pragma("unroll") for (int part = 0; part < SLEY_PARTS(T); part++)
+#define SLEY_MOVE_ROW(n, T, is_spared, narrow_move, wide_move)                                \
+    if (SLEY_KEEPS_ROWS && is_spared) {                                                       \
+    } else if (SLEY_WIDTH_##n == 1) {                                                         \
+        narrow_move;                                                                          \
+    } else {                                                                                  \
+        _Pragma("unroll") for (int first = 0; first < SLEY_WIDTH_##n; first += SLEY_PARTS(T)) { \
+            union { uint4 bytes; T parts[SLEY_PARTS(T)]; } wide;                          \
+            wide_move;                                                                        \
+        }                                                                                     \
+    }
+typedef union { uint4 bytes; } sley_wide; // a union, so that it may alias any element
+#else
+#define sley_staged(n, T, registers, element) sley_at(T, element)
+#define sley_load_row(n, T, registers, is_spared, row)
+#define sley_store_row(n, T, registers, is_spared, row)
+#endif

@@ -62,6 +62,10 @@ static void print_place(sly_printer *out, sly_expr *place)
         SLY_PUT(out, "sley_field(%s, ", sly_stored_type(out, place->type));
         print_operand(out, "", first, ANY, ", ");
         print_operand(out, "", place->operands[1], ANY, ")");
+    } else if (place->stage && place->stage->is_used) {
+        SLY_PUT(out, "sley_staged(%d, %s, %s, ", out->loop->number, sly_stored_type(out, place->type),
+                place->stage->registers->printed_name);
+        print_operand(out, "", first, ANY, ")");
     } else {
         const bool is_checked = out->translation->dialect.checks_bounds && !place->is_array_start;
         SLY_PUT(out, "%s(%s, ", is_checked ? "sley_checked_at" : "sley_at", sly_stored_type(out, place->type));

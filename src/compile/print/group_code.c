@@ -37,8 +37,14 @@ void sly_add_group_code(sly_text *source, const sly_translation *translation, co
         (int)sly_max(variant->lanes, 1), variant->shared_loops, variant->patience > 0, variant->patience,
         variant->orders_writes, variant->orders_reads,
         variant->has_teams ? SLY_MOST_TEAM_BLOCKS : (int)sly_max(variant->threads / warp, 1), SLY_MOST_TEAM_BLOCKS);
-    for (int n = 0; n < translation->patterns.loop_count; n++)
+    sley_index registers = 1;
+    for (int n = 0; n < translation->patterns.loop_count; n++) {
         define_loop(source, variant, n);
+        registers = sly_max(registers,
+                            (sley_index)variant->loops[n].width * (variant->keeps_rows ? variant->loops[n].rounds : 1));
+    }
+    sly_text_format(source, "#define SLEY_STAGES_ROWS %d\n#define SLEY_KEEPS_ROWS %d\n#define SLEY_STAGED %ld\n",
+                    variant->stages_rows, variant->keeps_rows, registers);
     sly_add_file(source, "groups.h", sly_groups_h);
     for (int number = 0; number < SLY_REDUCTION_KINDS * SLY_TOTAL_TYPES; number++)
         if (translation->group.reducers >> number & 1)

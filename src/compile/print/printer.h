@@ -12,6 +12,7 @@ typedef struct sly_printer {
     sly_text *out;
     const sly_token *where; /* of what is being printed */
     const sly_function *function;
+    const sly_parallel_loop *loop; /* the last shared one to begin */
 
     sly_list *names; /* how often each has been used, in buckets */
     int site_count, indent;

@@ -99,13 +99,50 @@ static void print_if(sly_printer *out, const sly_stmt *statement)
     print_block(out, "", statement->other);
 }
 
+static void print_stages(sly_printer *out, const sly_parallel_loop *loop, bool is_store)
+{
+    for (int k = 0; k < loop->stages.count; k++) {
+        const sly_stage *const stage = loop->stages.items[k];
+        if (!stage->is_used || !(is_store ? stage->stores : stage->loads))
+            continue;
+        start_line(out, NULL);
+        SLY_PUT(out, "%s(%d, %s, %s, %d, ", is_store ? "sley_store_row" : "sley_load_row", loop->number,
+                sly_stored_type(out, stage->registers->type), stage->registers->printed_name,
+                is_store ? stage->is_stored_later : stage->is_held);
+        sly_print_value(out, stage->row, ANY);
+        end_line(out, ")");
+    }
+}
+
+/* In the macros of device/groups.h. */
+static void print_shared_loop(sly_printer *out, const sly_stmt *statement)
+{
+    const sly_parallel_loop *const loop = statement->parallel;
+    for (int k = 0; k < loop->stages.count; k++) {
+        const sly_stage *const stage = loop->stages.items[k];
+        if (stage->is_used && !stage->is_held)
+            SLY_PUT(out, "%s[SLEY_STAGED]; ", declaration_of(out, stage->registers));
+    }
+    SLY_PUT(out, "sley_for_rounds(%d, %s, %s, %s)", loop->number, loop->lanes->printed_name,
+            loop->counter->printed_name, loop->end->printed_name);
+    end_line(out, " {");
+    out->indent++;
+    out->loop = loop;
+    print_stages(out, loop, false);
+    start_line(out, NULL);
+    SLY_PUT(out, "sley_for_turns(%d, %s) ", loop->number, loop->counter->printed_name);
+    print_block(out, "", statement->body);
+    end_line(out, "");
+    print_stages(out, loop, true);
+    out->indent--;
+    start_line(out, NULL);
+    sly_put(out, "}");
+}
+
 static void print_loop(sly_printer *out, const sly_stmt *loop)
 {
-    const sly_parallel_loop *const parallel = loop->parallel;
-    if (parallel && parallel->lanes) {
-        SLY_PUT(out, "sley_for(%d, %s, %s, %s) ", parallel->number, parallel->lanes->printed_name,
-                parallel->counter->printed_name, parallel->end->printed_name);
-        print_block(out, "", loop->body);
+    if (loop->parallel && loop->parallel->lanes) {
+        print_shared_loop(out, loop);
         return;
     }
     sly_put(out, loop->unrolls ? "_Pragma(\"unroll\") " : "");

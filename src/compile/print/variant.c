@@ -44,23 +44,6 @@ static int width_of(const sley_kernel_ *kernel, const sly_variant *variant, int 
                                             : 1;
 }
 
-/* For an entry that only passes its parameters on. */
-static void define_cuda_forwarding(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
-                                   const sly_variant *variant)
-{
-    sly_text_add(source, "#define SLEY_FORWARDED pack");
-    for (int k = 0; k < kernel->parameter_count; k++) {
-        if (has(variant->aligned, k))
-            sly_text_format(source, ", (sley_type_%d *)__builtin_assume_aligned(sley_argument_%d, %d)", k, k,
-                            SLY_ACCESS_SIZE);
-        else
-            sly_text_format(source, ", sley_argument_%d", k);
-    }
-    sly_text_format(source, "%s%s%s%s\n", sly_reports_faults(translation) ? ", fault" : "",
-                    translation->tables.size > 0 ? ", tables" : "", variant->has_teams ? ", team_memory" : "",
-                    kernel->totals_size > 0 ? ", partials" : "");
-}
-
 /* A value travels as plain numbers, since a parameter may not hold a bool. The mask on a view's offset changes nothing,
  * but shows the compiler the alignment. */
 static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
@@ -110,7 +93,7 @@ static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sl
     const int rank = kernel->parameters[k].rank, slot = slots_before(kernel, variant, k);
     const int size = (int)kernel->parameters[k].type.size, width = width_of(kernel, variant, k);
     sly_text_format(source, " \\\n    const sley_view view_%d = {(sley_global char *)", k);
-    if (width > 1 && translation->dialect.language == SLY_CUDA && !variant->lanes)
+    if (width > 1 && translation->dialect.language == SLY_CUDA)
         sly_text_format(source, "__builtin_assume_aligned(sley_argument_%d, %d), {", k, width * size);
     else
         sly_text_format(source, "sley_argument_%d, {", k);
@@ -301,8 +284,6 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
     sly_text_add(source, translation->tables.size > 0 ? ", sley_global char *__restrict__ tables" : "");
     sly_text_add(source, variant->has_teams ? ", char *team_memory" : "");
     sly_text_add(source, kernel->totals_size > 0 ? ", sley_global char *partials\n" : "\n");
-    if (translation->dialect.language == SLY_CUDA && variant->lanes && variant->aligned)
-        define_cuda_forwarding(source, kernel, translation, variant);
     define_arguments(source, kernel, translation, variant);
     add_support(source, translation);
     if (kernel->totals_size > 0 || translation->group.loops)

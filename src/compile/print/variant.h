@@ -19,7 +19,7 @@ typedef struct sly_variant {
     uint64_t aligned;      /* in each of its rows, every thread's first element is aligned for one wide access */
     uint64_t unrestricted; /* another parameter, or another thread of the block, may touch what it writes */
     uint64_t packed[2];    /* two bits for the size less 1 of a short last axis whose rows follow one another; else 0 */
-    uint32_t resident_blocks; /* that a multiprocessor must have registers for; 0 leaves it to the compiler */
+    uint16_t resident_blocks; /* that a multiprocessor must have registers for; 0 leaves it to the compiler */
     bool wide;                /* offsets need 64 bits */
     bool indirect;            /* the pack is too large for a parameter, and comes in a buffer */
 
@@ -33,6 +33,7 @@ typedef struct sly_variant {
     /* Or the group of threads that shares each index. */
     bool has_teams; /* of several blocks */
     bool orders_writes, orders_reads;
+    bool stages_rows, keeps_rows;
     uint16_t lanes;   /* its threads in one block; 0 without groups */
     uint16_t threads; /* of a block */
     uint16_t shared_loops;

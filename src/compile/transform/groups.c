@@ -153,8 +153,7 @@ typedef struct contents {
 
 static bool can_share(const sharing *state, const sly_stmt *statement)
 {
-    return statement->parallel && statement->parallel->number < state->patterns->loop_count &&
-           state->patterns->loops[statement->parallel->number].is_shareable && !statement->parallel->obstacle;
+    return statement->parallel && sly_can_share(state->patterns, statement->parallel);
 }
 
 static void note_contents(void *context, sly_stmt *statement)
@@ -343,6 +342,7 @@ static void note_call(void *context, sly_expr *expr)
 void sly_share_among_groups(const sly_module *module, sly_translation *translation)
 {
     translation->group.owned = sly_find_owned_views(module);
+    sly_stage_rows(module, translation);
     for (int k = 0; k < module->instances.count; k++) {
         sly_function *const function = module->instances.items[k];
         sharing state = {{module->arena, module, translation->dialect.language == SLY_OPENCL, .instance = function},

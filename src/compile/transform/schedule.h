@@ -13,6 +13,14 @@ void sly_fold_in_interior(const sly_module *module);
  * sley_for, and that only the first acts on global memory outside one. See device/groups.h. */
 void sly_share_among_groups(const sly_module *module, sly_translation *translation);
 
+static inline bool sly_can_share(const sly_patterns *patterns, const sly_parallel_loop *loop)
+{
+    return !loop->obstacle && loop->number < patterns->loop_count && patterns->loops[loop->number].is_shareable;
+}
+
+/* staging.c: before that. */
+void sly_stage_rows(const sly_module *module, const sly_translation *translation);
+
 /* A call of a function of device/groups.h or device/context.h, which takes the context and then these arguments. */
 sly_expr *sly_ask_schedule(sly_arena *arena, const sly_token *where, const char *name, const sly_ctype *result,
                            int count, sly_expr *const *arguments);

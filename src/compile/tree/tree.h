@@ -110,6 +110,7 @@ typedef struct sly_expr {
         struct sly_object *object;
         const sly_member *member;
         struct sly_stmt *statements;
+        struct sly_stage *stage; /* of an element; may be NULL */
         struct {
             struct sly_function *function;
             struct sly_target **targets; /* what each of the function's interface targets is at this call */
@@ -198,6 +199,16 @@ typedef struct sly_loop_reduction {
     sly_object *object;
 } sly_loop_reduction;
 
+/* A row whose elements one sley_for has in registers: see transform/staging.c. */
+typedef struct sly_stage {
+    sly_expr *row;
+    int parameter;
+    bool is_used; /* if not, its elements stay in memory */
+    bool loads, stores;
+    bool is_held, is_stored_later; /* by an earlier loop, and by a later one, if rows are kept */
+    sly_object *registers;         /* its type is an element's */
+} sly_stage;
+
 /* What makes a loop a sley_for. It follows the declarations of `end` and then `counter`, and counts by one. */
 typedef struct sly_parallel_loop {
     int number; /* among the module's; a function's instances share it */
@@ -208,6 +219,7 @@ typedef struct sly_parallel_loop {
     int first_local, local_count; /* the numbers of the variables that are declared inside it */
     const char *obstacle;         /* "assigns to x, ...": why its turns run in order; see analysis/independence.h */
     const sly_token *obstacle_at;
+    sly_list stages;   /* sly_stage */
     sly_object *lanes; /* the threads that share it, once transform/schedule.h has let them */
 } sly_parallel_loop;
 
