@@ -38,7 +38,6 @@ if [ "$(uname -m)" = x86_64 ] && [ "$compiler" = gcc ]; then
 fi
 
 # A helper is inlined however long it is, with external linkage too, and when only another helper calls it.
-# A helper with external linkage is inlined too, however long it is.
 {
     echo '#include <sley/sley.h>'
     echo 'SLEY_CODE(float lengthy(float x) {'
@@ -50,11 +49,6 @@ fi
 } >lengthy.c
 compile -S lengthy.c
 if grep -Eq '^[[:space:]]+(call|bl)q?[[:space:]]+(lengthy|twice)' lengthy.s; then fail "a helper is not inlined"; fi
-    echo 'SLEY_KERNEL(k, (i), inout(float, 1, a)) { sley_at(a, i) = lengthy(sley_at(a, i)); })'
-    echo 'int run(sley_array a) { return k(a.extent, a); }'
-} >lengthy.c
-compile -S lengthy.c
-if grep -Eq '^[[:space:]]+(call|bl)q?[[:space:]]+lengthy' lengthy.s; then fail "a helper that is not static is not inlined"; fi
 
 # build PROGRAM FLAG...
 build() {
