@@ -2,6 +2,7 @@
 #include "check_options.h"
 #include "command.h"
 #include "json.h"
+#include "usual_launch.h"
 
 #include "backend/check/compilers.h"
 #include "backend/gpu/schedule.h"
@@ -16,37 +17,19 @@ typedef struct checker {
     int kernels, failures;
 } checker;
 
-/* The variant that a launch over whole arrays would get. */
-static sly_variant usual_variant(const sley_kernel_ *kernel, const sly_translation *translation,
-                                 const sly_grid_limits *limits)
-{
-    static const sley_index origin[SLEY_MAX_RANK], size[] = {4096, 4096, 4096, 4096, 4096, 4096, 4096, 4096};
-    static const sley_index stride[] = {4096, 4096, 4096, 4096, 4096, 4096, 4096, 1};
-    sly_launch launch = {.kernel = kernel, .origin = origin, .size = size, .count = 1L << 12 * kernel->rank};
-    sly_grid grid;
-    for (int k = 0; k < kernel->parameter_count; k++) {
-        const sley_parameter_ *const parameter = &kernel->parameters[k];
-        launch.arguments[k] = (sly_argument){.value = parameter->use == SLEY_USE_VALUE_ ? origin : NULL,
-                                             .size = size,
-                                             .stride = stride + SLEY_MAX_RANK - parameter->rank,
-                                             .block_stride = parameter->record != NULL};
-    }
-    sly_schedule(&grid, &launch, translation, limits);
-    return grid.variant;
-}
-
 /* Without a compiler, it prints the source. */
 static sley_status process(const sley_kernel_ *kernel, const sly_dialect *dialect, const sly_gpu *gpu)
 {
-    static const sly_grid_limits limits[] = {[SLY_CUDA] = SLY_CUDA_LIMITS, [SLY_OPENCL] = {.parameters = 1024}};
+    static const sly_grid_limits limits[] = {[SLY_CUDA] = SLY_CUDA_LIMITS, [SLY_OPENCL] = SLY_USUAL_OPENCL_LIMITS};
     sly_translation translation;
     sly_text source = {0};
     sley_status status = sly_translate(&translation, kernel, dialect, true);
     if (status != SLEY_OK)
         return status;
     translation.renames_entry |= gpu != NULL; /* as a launch would, if the name is one of CUDA's own */
-    const sly_variant variant = usual_variant(kernel, &translation, gpu ? &gpu->limits : &limits[dialect->language]);
-    sly_variant_source(&source, kernel, &translation, &variant);
+    sly_grid grid;
+    sly_schedule(&grid, usual_launch(kernel), &translation, gpu ? &gpu->limits : &limits[dialect->language]);
+    sly_variant_source(&source, kernel, &translation, &grid.variant);
     status = gpu ? sly_build(gpu->compiler, &source, NULL, NULL) : sly_text_status(&source);
     if (status == SLEY_OK && !gpu)
         printf("// Kernel %s, for %s.\n%s", kernel->name, language_names[dialect->language], source.data);

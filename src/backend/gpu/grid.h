@@ -31,6 +31,11 @@ typedef struct sly_grid_limits {
         SLY_MAX_BLOCK_THREADS, 1024, INT32_MAX, 0, false, SLY_WARP, SLY_MOST_TEAM_BLOCKS \
     }
 
+#define SLY_USUAL_OPENCL_LIMITS                                                    \
+    {                                                                              \
+        SLY_MAX_BLOCK_THREADS, SLY_MAX_BLOCK_THREADS, INT32_MAX, 1024, false, 1, 0 \
+    }
+
 typedef union sly_argument_slots {
     int32_t narrow[SLY_MAX_SLOTS];
     int64_t wide[SLY_MAX_SLOTS];
