@@ -76,8 +76,7 @@ target_compile_definitions(sley-bench PRIVATE _POSIX_C_SOURCE=200809L BENCH_SCRA
 
 # The rows check their results, so the smallest are a test. Nothing in it depends on a time.
 if(SLEY_TESTS)
-  add_test(NAME bench_shapes COMMAND sley-bench --group shapes --device cpu --small)
-  set_tests_properties(bench_shapes PROPERTIES ENVIRONMENT GOMP_SPINCOUNT=1000)
+  sley_test(bench_shapes programs "" sley-bench --group shapes --device cpu --small)
 endif()
 
 add_subdirectory(mpi)

@@ -286,7 +286,7 @@ static void lattice(const void *data)
         for (int q = 0; q < 9; q++)
             from[q] = (const float *)on->x + q * plane + (y - cy[q] + height) % height * width;
         relax_cell(to, plane, from, width - 1, 0, 1);
-#pragma GCC ivdep
+#pragma omp simd
         for (int64_t x = 1; x < width - 1; x++)
             relax_cell(to, plane, from, x - 1, x, x + 1);
         relax_cell(to, plane, from, width - 2, width - 1, 0);
