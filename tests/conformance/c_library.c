@@ -2,6 +2,21 @@
 #include "c_library_kernels.h"
 #include "support.h"
 
+/* SLEY_CODE carries what the host's macros expand to, which for glibc's is look-ups in its own tables. */
+/* clang-format off */
+SLEY_CODE(
+    static inline void use_macros(long *to, int n)
+    {
+        const char narrow = (char)(n - 1);
+        to[0] = isdigit(n - 1) + isspace(n - 1) + isupper((unsigned char)narrow);
+        to[1] = tolower(n - 1) + toupper(n - 1);
+        to[2] = tolower(narrow) - toupper((unsigned char)narrow) + toupper('q');
+    }
+
+    SLEY_KERNEL(try_macros, (n), inout(long, 2, to)) { use_macros(&sley_at(to, n, 0), (int)n); }
+)
+/* clang-format on */
+
 static void compare_rows(sley_array rows, void (*on_host)(long *, int))
 {
     const sley_index count = rows.extent.size[0];
@@ -33,6 +48,13 @@ TEST(characters_agree_with_the_host)
     compare_rows(rows, use_characters);
 }
 
+TEST(the_hosts_macros_for_characters_work)
+{
+    const sley_array rows = sley_zeros(long, 257, ROW);
+    assert_ok(try_macros(sley_dims(257), rows));
+    compare_rows(rows, use_macros);
+}
+
 TEST(integers_agree_with_the_host)
 {
     const sley_array rows = sley_zeros(long, NUMBERS *NUMBERS, ROW);
@@ -40,4 +62,5 @@ TEST(integers_agree_with_the_host)
     compare_rows(rows, use_integers);
 }
 
-RUN_TESTS(CASE(strings_agree_with_the_host), CASE(characters_agree_with_the_host), CASE(integers_agree_with_the_host))
+RUN_TESTS(CASE(strings_agree_with_the_host), CASE(characters_agree_with_the_host),
+          CASE(the_hosts_macros_for_characters_work), CASE(integers_agree_with_the_host))

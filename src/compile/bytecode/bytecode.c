@@ -16,9 +16,9 @@ int sly_site_for(sly_encoder *out, const sly_token *where)
     if (out->is_library)
         return 0;
     const char *const text = sly_format_in(out->module->arena, "%s:%d", where->file, where->line);
-    const sly_spelling *const spelling = sly_intern(out->arena, text, strlen(text));
+    sly_spelling *const spelling = sly_intern(out->arena, text, strlen(text));
     if (spelling->number == out->code->sites.count)
-        sly_add_item(out->arena, &out->code->sites, (void *)(uintptr_t)spelling->text);
+        sly_add_item(out->arena, &out->code->sites, spelling);
     if (out->code->sites.count >= 1 << SLY_SITE_BITS)
         sly_refuse(out->arena, NULL, "the kernel has too many lines to interpret");
     return spelling->number + 1;

@@ -75,9 +75,9 @@ typedef enum sly_atomic_kind {
 typedef struct sly_node {
     sly_node_kind kind;
     sly_operation operation;
-    sley_scalar scalar; /* SLEY_UINT64 for a pointer or a handle; SLEY_STRUCT for a struct or void */
+    sley_scalar scalar;         /* SLEY_UINT64 for a pointer or a handle; SLEY_STRUCT for a struct or void */
     sley_scalar operand_scalar; /* of the first */
-    int site;           /* 0 in Sley's own functions, whose mistakes are their caller's */
+    int site;                   /* 0 in Sley's own functions, whose mistakes are their caller's */
     int count;
     int alignment;     /* that an address needs */
     bool escapes;      /* the address of an element becomes a pointer */
@@ -150,7 +150,7 @@ typedef struct sly_math_name {
 typedef struct sly_bytecode {
     sly_arena *arena; /* which holds all of it */
     sly_list routines, variables;
-    sly_list sites; /* "file:line", from 1 */
+    sly_list sites; /* sly_spelling: "file:line". Their numbers start at 1 */
     sly_list math;  /* sly_math_name */
     sley_index registers, private_bytes;
     sley_index body_registers, body_bytes; /* the last of those */

@@ -256,15 +256,16 @@ sly_instruction *sly_encode_body(sly_encoder *out)
     const sly_stmt end = {.where = out->function->where};
     encode_statements(out, out->function->body, (surroundings){0});
     emit(out, SLY_DO_RETURN, &end, NULL, (surroundings){0});
-    for (sly_instruction *at = first; at; at = at->next) {
+    for (sly_instruction *at = first->next; at; at = at->next) {
         if (at->kind == SLY_DO_JUMP && at->target->loop != at->loop) {
             at->kind = SLY_DO_LEAVE_LOOP;
             at->loop = at->loop ? at->loop : at->target->loop;
         }
     }
-    for (sly_instruction *at = first; at; at = at->next) {
+    sly_instruction *const start = after_labels(first);
+    for (sly_instruction *at = start; at; at = at->next) {
         at->next = after_labels(at->next);
         at->target = after_labels(at->target);
     }
-    return first->next;
+    return start;
 }

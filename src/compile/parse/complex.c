@@ -204,6 +204,10 @@ sly_expr *sly_complex_binary(sly_parser *in, const sly_token *where, sly_operati
     if (operation != SLY_OP_EQUAL && operation != SLY_OP_DIVIDE && !sly_is_complex(left->type))
         return combine_with_real(in, where, operation, sly_convert_complex(in, right, type),
                                  sly_converted(in->arena, left, part), true);
+    if (operation == SLY_OP_DIVIDE && !sly_is_complex(left->type) && !sly_host_has(in, SLEY_KERNEL_IS_EXACT_) &&
+        !find_constant_parts(in, right, (sly_expr *[2]){0}))
+        return call(in, where, "_divide_into_real", part, sly_convert_complex(in, right, type),
+                    sly_converted(in->arena, left, part));
     return combine_complex(in, where, operation, sly_convert_complex(in, left, type),
                            sly_convert_complex(in, right, type));
 }

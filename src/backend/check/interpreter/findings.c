@@ -9,7 +9,9 @@
 const char *sly_site_text(const sly_machine *machine, int site)
 {
     site = sly_site_in_program(machine, site);
-    return site ? machine->code->sites.items[site - 1] : machine->job->launch.kernel->name;
+    if (site == 0)
+        return machine->job->launch.kernel->name;
+    return ((const sly_spelling *)machine->code->sites.items[site - 1])->text;
 }
 
 sly_phrase sly_describe_index_now(const sly_machine *machine)

@@ -181,7 +181,7 @@ sly_tagged sly_interpret_library(sly_machine *machine, const sly_node *node);
 
 /* views.c */
 sly_tagged sly_view_of_argument(const sly_machine *machine, int parameter);
-sly_tagged sly_record_in_view(sly_machine *machine, sly_tagged view, sley_index index, int site);
+sly_tagged sly_record_in_view(sly_machine *machine, sly_tagged records, sley_index index, int site);
 sly_tagged sly_interpret_view(sly_machine *machine, const sly_node *node);
 
 /* bounds.c */

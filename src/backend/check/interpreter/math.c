@@ -12,14 +12,11 @@
 #define Z_OF(member) (operands[2].member)
 
 /* `result` is the member of the first operand that takes the value. */
-#define DEFINE(function, result, ...)                 \
-    static void call_##function(sly_tagged *operands) \
-    {                                                 \
-        if (sley_in_kernel_ == 1) {                   \
-            const __auto_type value = (__VA_ARGS__);  \
-            operands[0].bits = 0;                     \
-            operands[0].result = value;               \
-        }                                             \
+#define DEFINE(function, result, ...)                            \
+    static void call_##function(sly_tagged *operands)            \
+    {                                                            \
+        if (sley_in_kernel_ == 1)                                \
+            operands[0] = (sly_tagged){.result = (__VA_ARGS__)}; \
     }
 
 /* clang-format off */

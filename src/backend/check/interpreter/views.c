@@ -126,7 +126,7 @@ static sly_tagged one_element(const sly_machine *machine, int parameter, unsigne
 /* A pointer may be made to the end of an axis, and so to the start of an empty view. */
 static sly_tagged element_of(sly_machine *machine, const sly_node *node)
 {
-    sley_index indices[SLEY_MAX_RANK];
+    sley_index indices[SLEY_MAX_RANK] = {0};
     view of = with_indices(machine, node, indices);
     const sly_argument *const argument = of.argument;
     const bool may_walk = node->escapes && argument->block_stride == 0;
@@ -149,7 +149,7 @@ static sly_tagged element_of(sly_machine *machine, const sly_node *node)
 
 static sly_tagged row_of(sly_machine *machine, const sly_node *node)
 {
-    sley_index index;
+    sley_index index = 0;
     view of = with_indices(machine, node, &index);
     test_index(&of, of.axis, index);
     move_along(&of, of.axis++, index);

@@ -48,26 +48,29 @@ static Complex NAME(sley_complex_direction)(Complex z)
     return MAKE(x == x ? x : MATH(copysign)(0, x), y == y ? y : MATH(copysign)(0, y));
 }
 
-/* For a product whose parts both came out as NaN: it is infinite if an operand or a term is. */
+/* A product whose parts are both NaN is infinite all the same if an operand or a term is. */
 static Complex NAME(sley_complex_recover_product)(Complex z, Complex w)
 {
+    const Real imaginary = __real__ z * __imag__ w + __imag__ z * __real__ w;
     const bool is_infinite = NAME(sley_complex_is_infinite)(z) || NAME(sley_complex_is_infinite)(w) ||
                              NAME(sley_larger_part)(z) * NAME(sley_larger_part)(w) == INFINITY;
+    if (imaginary == imaginary || !is_infinite)
+        return MAKE((Real)NAN, imaginary);
     const Complex u = NAME(sley_complex_direction)(z), v = NAME(sley_complex_direction)(w);
-    const Real scale = is_infinite ? INFINITY : NAN;
     TAKE_APART(u, a, b);
     TAKE_APART(v, c, d);
-    return MAKE(scale * (a * c - b * d), scale * (a * d + b * c));
+    return MAKE(a * c - b * d, a * d + b * c) * INFINITY;
 }
 
+/* One test of one part is all that Annex G costs an ordinary product. */
 sley_inline Complex NAME(sley_complex_multiply)(Complex z, Complex w)
 {
     TAKE_APART(z, a, b);
     TAKE_APART(w, c, d);
-    const Real x = a * c - b * d, y = a * d + b * c;
-    if (x != x && y != y)
+    const Real x = a * c - b * d;
+    if (x != x)
         return NAME(sley_complex_recover_product)(z, w);
-    return MAKE(x, y);
+    return MAKE(x, a * d + b * c);
 }
 
 /* For a quotient whose parts both came out as NaN. */
@@ -114,20 +117,29 @@ static Complex NAME(sley_complex_divide_with_care)(Complex z, Complex w)
     return MAKE(x, y) * (below / above);
 }
 
-/* The textbook formula, where its terms are far from overflow and underflow. The host divides doubles by Smith's
- * method, which gives a zero the sign of the divisor's larger part, and that decides the side of a branch cut. */
+/* z / w by the textbook formula, given its numerator, if the terms are far from overflow and underflow. A zero is left
+ * to the host's method too, as its sign decides the side of a branch cut. One reciprocal and a correction cost less
+ * than two divisions. */
+sley_inline Complex NAME(sley_complex_quotient)(Complex z, Complex w, Real p, Real q)
+{
+    TAKE_APART(w, c, d);
+    const Real norm = c * c + d * d;
+    if (!(NAME(sley_is_moderate)(norm) & NAME(sley_is_moderate)(p) & NAME(sley_is_moderate)(q)))
+        return NAME(sley_complex_divide_with_care)(z, w);
+    const Real inverse = 1 / norm, x = p * inverse, y = q * inverse;
+    return MAKE(MATH(fma)(MATH(fma)(-x, norm, p), inverse, x), MATH(fma)(MATH(fma)(-y, norm, q), inverse, y));
+}
+
 sley_inline Complex NAME(sley_complex_divide)(Complex z, Complex w)
 {
-    const bool is_double = sizeof(Real) == sizeof(double);
-    const Real most = is_double ? 0x1p500 : 0x1p60;
-    const Real larger = MATH(fabs)(__real__ w) < MATH(fabs)(__imag__ w) ? __imag__ w : __real__ w;
-    const Complex v = is_double && larger < 0 ? -w : w;
     TAKE_APART(z, a, b);
-    TAKE_APART(v, c, d);
-    const Real norm = __real__ w * c + __imag__ w * d, size = MATH(fabs)(a) + MATH(fabs)(b);
-    if (MATH(fabs)(norm) < most && MATH(fabs)(norm) > 1 / most && size < most && size > 1 / most)
-        return MAKE((a * c + b * d) / norm, (b * c - a * d) / norm);
-    return NAME(sley_complex_divide_with_care)(z, w);
+    TAKE_APART(w, c, d);
+    return NAME(sley_complex_quotient)(z, w, a * c + b * d, b * c - a * d);
+}
+
+sley_inline Complex NAME(sley_complex_divide_into_real)(Complex w, Real x)
+{
+    return NAME(sley_complex_quotient)(x, w, x * __real__ w, -x * __imag__ w);
 }
 
 /* factor * e^x, which may be finite where e^x is not. */

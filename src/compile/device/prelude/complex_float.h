@@ -6,6 +6,16 @@
 #define MATH(name) __builtin_##name##f
 #define LIMIT(name) FLT_##name
 
+/* Whether its size is from 2^-60 to 2^60. */
+sley_inline bool sley_is_moderatef(float x)
+{
+    const union {
+        float real;
+        uint32_t bits;
+    } parts = {x};
+    return (parts.bits << 1) - ((127U - 60) << 24) < 120U << 24;
+}
+
 /* The host divides in double precision, where nothing can overflow. */
 sley_inline float _Complex sley_complex_divide_exactlyf(float _Complex z, float _Complex w)
 {
