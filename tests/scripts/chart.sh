@@ -35,3 +35,16 @@ expect_error SLOWER report compare --old rows.json slower.json
 report merge rows.json slower.json >merged.json
 expect 5 grep -c '"row"' merged.json
 grep -q '"level".*"ratio": 0.9,' merged.json || fail "the later row is lost: $(cat merged.json)"
+
+alone() {
+    printf '{"group": "build", "row": "level", "peer_name": "", "unit": "%s", "sley": %s, "peer": 0, "ratio": 0, ' "$@"
+    echo '"noise": 0.02, "target": 0},'
+}
+
+alone ms 900 >before.json
+alone ms 920 >after.json
+alone s 1.1 >late.json
+report compare --old before.json after.json >compared || fail "a time within the noise counts: $(cat compared)"
+expect_error SLOWER report compare --old before.json late.json
+expect_error SLOWER report compare --old rows.json late.json
+expect_error "--alone are not recorded" report record late.json
