@@ -33,6 +33,7 @@ SLEY_CODE(
 
     SLEY_KERNEL(axpy, (i), pointer(int, y), pointer(const int, x), value(int, a)) { y[i] += a * x[i]; }
     SLEY_KERNEL(twice, (i), pointer(int, y), pointer(const int, x)) { y[i] = 2 * x[i]; }
+    // NOLINTNEXTLINE(readability-non-const-parameter)
     SLEY_KERNEL(twice_without_const, (i), pointer(int, y), pointer(int, x)) { y[i] = 2 * x[i]; }
     SLEY_KERNEL(set_evens, (i), pointer(int, y)) { y[2 * i] = -1; }
     SLEY_KERNEL(set_some, (i), pointer(int, y), value(int, n)) { if (i < n) y[i] = -1; }

@@ -1,6 +1,7 @@
 #include "compile/analysis/accesses.h"
 
 #include "base/util.h"
+#include "compile/analysis/access_walk.h"
 #include "compile/transform/lower.h"
 
 /* Past these it gives up on the calls that are left. */
@@ -9,255 +10,27 @@ enum { MOST_STEPS = 200 * 1000, MOST_DEPTH = 500, MOST_COMPARED = 64 };
 /* The ways in which control may leave a statement early. */
 enum { RETURNS = 1, BREAKS = 2, CONTINUES = 4 };
 
-/* What is known of a value. */
-typedef struct symbol {
-    const sly_affine *number;
+static unsigned run_statements(sly_access_walk *state, sly_stmt *first);
 
-    /* A view: its parameter, the indices of the axes that are fixed, and the starts of the others. Or a struct in a
-     * value parameter, which is `offset` bytes into it. */
-    bool has_parameter;
-    int parameter, fixed;
-    sley_index offset;
-    const sly_affine *starts[SLEY_MAX_RANK], *sizes[SLEY_MAX_RANK];
-
-    /* A pointer that is `bytes` into the array of the pointer `parameter`, or the place that it points to. */
-    bool is_pointer, is_pointee;
-    const sly_affine *bytes;
-} symbol;
-
-static const symbol nothing;
-
-typedef struct frame {
-    const symbol **objects; /* by number */
-    const symbol *result;
-    int returns;              /* more than 1 if the result is not known */
-    const sly_counter *loops; /* around the call */
-} frame;
-
-typedef struct analysis {
-    sly_arena *arena;
-    const sley_kernel_ *kernel;
-    sly_accesses *found;
-    sly_list *sure; /* where accesses go; NULL in code that may be passed over */
-    frame *frame;
-    const sly_counter *loops;
-    uint64_t pointers; /* a bit for each parameter that is one */
-    int phase_depth;   /* of the first of the counters that stand for a phase's threads */
-    bool is_inside;    /* under sley_inside() */
-    int steps, depth;
-} analysis;
-
-static const symbol *evaluate(analysis *state, sly_expr *expr);
-static unsigned run_statements(analysis *state, sly_stmt *first);
-
-static symbol *copy_of(const analysis *state, const symbol *value)
+static const sly_access_symbol *number(const sly_access_walk *state, const sly_affine *value)
 {
-    symbol *const copy = SLY_NEW(state->arena, symbol);
-    *copy = *value;
-    return copy;
+    return value ? sly_copy_symbol(state, &(sly_access_symbol){.number = value}) : &sly_no_symbol;
 }
 
-static const symbol *number(const analysis *state, const sly_affine *value)
-{
-    return value ? copy_of(state, &(symbol){.number = value}) : &nothing;
-}
-
-static const sly_affine *unknown(const analysis *state, sly_unknown kind, int parameter, int axis)
+static const sly_affine *unknown(const sly_access_walk *state, sly_unknown kind, int parameter, int axis)
 {
     return sly_affine_unknown(
         state->arena, (sly_term){.unknown = (uint8_t)kind, .parameter = (uint8_t)parameter, .axis = (uint8_t)axis});
 }
 
-bool sly_is_own_element(const sley_kernel_ *kernel, const sly_sure_access *access)
+static const sly_access_symbol *load(sly_access_walk *state, sly_expr *place)
 {
-    if (access->parameter < 0 || kernel->parameters[access->parameter].rank != kernel->rank)
-        return false;
-    for (int axis = 0; axis < kernel->rank; axis++) {
-        const sly_affine own = {.count = 1, .terms = {{1, .unknown = SLY_OF_INDEX, .axis = (uint8_t)axis}}};
-        if (!sly_are_equal(access->indices[axis], &own))
-            return false;
-    }
-    return true;
-}
-
-/* Not every tile and thread is inside the extent, so under sley_inside() only positions count. */
-static bool is_reached_by_all(const analysis *state, const sly_affine *value)
-{
-    for (int k = 0; state->is_inside && value && k < value->count; k++) {
-        const sly_term *const term = &value->terms[k];
-        if (term->unknown == SLY_OF_TILE ||
-            (term->unknown == SLY_OF_COUNTER && term->axis < state->phase_depth + state->kernel->rank))
-            return false;
-    }
-    return true;
-}
-
-static void note(const analysis *state, sly_sure_access access)
-{
-    bool is_sure = state->sure != NULL;
-    for (const sly_counter *loop = state->loops; loop; loop = loop->outer)
-        is_sure &= is_reached_by_all(state, loop->first) && is_reached_by_all(state, loop->last);
-    for (int axis = 0; axis < SLEY_MAX_RANK; axis++)
-        is_sure &= is_reached_by_all(state, access.indices[axis]);
-    if (!is_sure)
-        return;
-    sly_sure_access *const copy = SLY_NEW(state->arena, sly_sure_access);
-    *copy = access;
-    copy->loops = state->loops;
-    sly_add_item(state->arena, state->sure, copy);
-}
-
-typedef enum use { READS, UPDATES, REPLACES, TAKES_ADDRESS } use;
-
-static void use_access(analysis *state, sly_sure_access access, use how)
-{
-    const bool is_own = sly_is_own_element(state->kernel, &access);
-    state->found->own_read |= (uint64_t)(is_own && how != REPLACES) << access.parameter;
-    state->found->used_otherwise |= (uint64_t)(!is_own || how != REPLACES) << access.parameter;
-    access.replaces = how == REPLACES;
-    if (how != TAKES_ADDRESS)
-        note(state, access);
-}
-
-static const symbol *use_element(analysis *state, sly_expr *element, use how)
-{
-    const symbol *const view = evaluate(state, element->operands[0]);
-    if (!view->has_parameter) {
-        state->found->used_otherwise = UINT64_MAX;
-        return &nothing;
-    }
-    if (element->is_array_start)
-        return copy_of(state, &(symbol){.parameter = view->parameter, .is_pointee = true, .bytes = view->starts[0]});
-    sly_sure_access access = {view->parameter, .where = element->where};
-    memcpy(access.indices, view->starts, sizeof access.indices);
-    use_access(state, access, how);
-    return &nothing;
-}
-
-/* For a use of a pointer that is not followed. One of unknown origin may be any parameter's. */
-static void expose(const analysis *state, const sly_expr *expr, const symbol *value)
-{
-    if (sly_is_pointer(expr->type))
-        state->found->used_otherwise |= value->is_pointer ? (uint64_t)1 << value->parameter : state->pointers;
-}
-
-static const symbol *moved(const analysis *state, const symbol *address, sley_index size, const sly_affine *count)
-{
-    symbol *const result = copy_of(state, address);
-    result->bytes = sly_affine_sum(state->arena, address->bytes, size, count);
-    return result;
-}
-
-/* The index of the element that holds the byte at `offset` in the place. */
-static const sly_affine *element_of(const analysis *state, const symbol *place, sley_index offset)
-{
-    const sly_affine *const byte = sly_affine_sum(state->arena, place->bytes, offset, &(sly_affine){.constant = 1});
-    return sly_affine_quotient(state->arena, byte, state->kernel->parameters[place->parameter].type.size);
-}
-
-static void use_pointee(analysis *state, const sly_expr *place, const symbol *pointee, use how)
-{
-    const sley_index size = sly_size_of(place->type);
-    const sly_affine *const first = element_of(state, pointee, 0), *const last = element_of(state, pointee, size - 1);
-    const bool is_one = sly_are_equal(first, last);
-    if (how == REPLACES && (!is_one || size != state->kernel->parameters[pointee->parameter].type.size))
-        how = UPDATES;
-    use_access(state, (sly_sure_access){pointee->parameter, .indices = {first}, .where = place->where}, how);
-    if (!is_one)
-        use_access(state, (sly_sure_access){pointee->parameter, .indices = {last}, .where = place->where}, how);
-}
-
-/* A place of several elements, such as a row, is left for its member or subscript to narrow down. */
-static const symbol *narrow_down(analysis *state, const sly_expr *place, const symbol *pointee, use how)
-{
-    if (how == TAKES_ADDRESS || sly_size_of(place->type) > state->kernel->parameters[pointee->parameter].type.size)
-        return pointee;
-    use_pointee(state, place, pointee, how);
-    return &nothing;
-}
-
-static const symbol *use_dereference(analysis *state, const sly_expr *place, use how)
-{
-    const symbol *const pointer = evaluate(state, place->operands[0]);
-    if (!pointer->is_pointer) {
-        expose(state, place->operands[0], pointer);
-        return &nothing;
-    }
-    const symbol pointee = {.parameter = pointer->parameter, .is_pointee = true, .bytes = pointer->bytes};
-    return narrow_down(state, place, copy_of(state, &pointee), how);
-}
-
-/* Old code walks from one row of an array into the next, which only a tile's arrays are held to account for. */
-static const symbol *use_subscript(analysis *state, sly_expr *place, const symbol *whole, use how)
-{
-    const sly_expr *const array = place->operands[0], *const root = sly_root_of(place);
-    const sly_affine *const index = evaluate(state, place->operands[1])->number;
-    if (whole->is_pointee)
-        return narrow_down(state, place, moved(state, whole, sly_size_of(place->type), index), how);
-    if (index && how != TAKES_ADDRESS && root->kind == SLY_EXPR_OBJECT &&
-        (array == root || root->object->space == SLY_IN_SHARED))
-        note(state, (sly_sure_access){-1, root->object, array->type->length, {index}, .where = place->where});
-    return &nothing;
-}
-
-static const symbol *use_member(analysis *state, const sly_expr *place, const symbol *whole, use how)
-{
-    if (whole->is_pointee)
-        return narrow_down(state, place, moved(state, whole, place->member->offset, &(sly_affine){.constant = 1}), how);
-    symbol *const member = copy_of(state, whole);
-    member->offset += place->member->offset;
-    return member;
-}
-
-static const symbol *find_place(analysis *state, sly_expr *place, use how)
-{
-    const use part = how == REPLACES ? UPDATES : how;
-    switch (place->kind) {
-    case SLY_EXPR_OBJECT: {
-        const symbol *const value = place->object->is_static ? NULL : state->frame->objects[place->object->number];
-        return value ? value : &nothing;
-    }
-    case SLY_EXPR_MEMBER:
-        return use_member(state, place, find_place(state, place->operands[0], part), how);
-    case SLY_EXPR_SUBSCRIPT:
-        return use_subscript(state, place, find_place(state, place->operands[0], part), how);
-    case SLY_EXPR_ELEMENT:
-        return use_element(state, place, how);
-    case SLY_EXPR_DEREFERENCE:
-        return use_dereference(state, place, how);
-    default:
-        for (int k = 0; k < place->count; k++)
-            (void)evaluate(state, place->operands[k]);
-        return &nothing;
-    }
-}
-
-/* Gives what is known of the value there. */
-static const symbol *use_place(analysis *state, sly_expr *place, use how)
-{
-    const symbol *const found = find_place(state, place, how);
-    if (!found->is_pointee)
-        return found;
-    use_pointee(state, place, found, how);
-    return &nothing;
-}
-
-static const symbol *take_address(analysis *state, sly_expr *place)
-{
-    const symbol *const found = find_place(state, place, TAKES_ADDRESS);
-    if (!found->is_pointee)
-        return &nothing;
-    return copy_of(state, &(symbol){.parameter = found->parameter, .is_pointer = true, .bytes = found->bytes});
-}
-
-static const symbol *load(analysis *state, sly_expr *place)
-{
-    const symbol *const value = use_place(state, place, READS);
+    const sly_access_symbol *const value = sly_use_place(state, place, SLY_PLACE_READ);
     const sly_ctype *const type = place->type;
     if (!value->has_parameter || sly_is_handle(type) || type->tag)
         return value;
     if (!sly_is_integer(type))
-        return &nothing;
+        return &sly_no_symbol;
     const sly_term term = {.offset = (uint16_t)value->offset,
                            SLY_OF_VALUE,
                            (uint8_t)value->parameter,
@@ -267,20 +40,20 @@ static const symbol *load(analysis *state, sly_expr *place)
 }
 
 /* Arithmetic in 64 bits is exact or wraps, either of which keeps an index what it is. */
-static const symbol *as_type(const analysis *state, const sly_affine *value, const sly_ctype *type)
+static const sly_access_symbol *as_type(const sly_access_walk *state, const sly_affine *value, const sly_ctype *type)
 {
     if (!sly_is_integer(type) || (type->size < 8 && type->kind != SLY_C_INT))
-        return &nothing;
+        return &sly_no_symbol;
     return number(state, type->size == 8 ? value : sly_affine_narrowed(state->arena, value));
 }
 
-static const symbol *evaluate_unsurely(analysis *state, sly_expr *expr)
+static const sly_access_symbol *evaluate_unsurely(sly_access_walk *state, sly_expr *expr)
 {
     sly_list *const sure = state->sure;
     state->sure = NULL;
-    (void)evaluate(state, expr);
+    (void)sly_evaluate_symbol(state, expr);
     state->sure = sure;
-    return &nothing;
+    return &sly_no_symbol;
 }
 
 static bool has_only(const sly_affine *value, sly_unknown kind)
@@ -292,7 +65,7 @@ static bool has_only(const sly_affine *value, sly_unknown kind)
 }
 
 /* Indices times values are affine once a launch has given the values. */
-static const sly_affine *product_of(const analysis *state, const sly_affine *left, const sly_affine *right)
+static const sly_affine *product_of(const sly_access_walk *state, const sly_affine *left, const sly_affine *right)
 {
     if (!left || !right || left->count == 0 || right->count == 0)
         return sly_affine_product(state->arena, left, right);
@@ -316,58 +89,62 @@ static const sly_affine *product_of(const analysis *state, const sly_affine *lef
     return product;
 }
 
-static const symbol *evaluate_conversion(analysis *state, const sly_expr *expr)
+static const sly_access_symbol *evaluate_conversion(sly_access_walk *state, const sly_expr *expr)
 {
-    const symbol *const operand = evaluate(state, expr->operands[0]);
+    const sly_access_symbol *const operand = sly_evaluate_symbol(state, expr->operands[0]);
     if (sly_is_pointer(expr->type))
-        return operand->is_pointer ? operand : &nothing;
-    expose(state, expr->operands[0], operand);
+        return operand->is_pointer ? operand : &sly_no_symbol;
+    sly_expose_pointer(state, expr->operands[0], operand);
     return as_type(state, operand->number, expr->type);
 }
 
-static const symbol *evaluate_pointers(analysis *state, const sly_expr *expr)
+static const sly_access_symbol *evaluate_pointers(sly_access_walk *state, const sly_expr *expr)
 {
-    const symbol *const left = evaluate(state, expr->operands[0]), *const right = evaluate(state, expr->operands[1]);
+    const sly_access_symbol *const left = sly_evaluate_symbol(state, expr->operands[0]), *const right =
+                                                                                             sly_evaluate_symbol(
+                                                                                                 state,
+                                                                                                 expr->operands[1]);
     if (!sly_is_pointer(expr->type)) {
-        expose(state, expr->operands[0], left);
-        expose(state, expr->operands[1], right);
-        return &nothing;
+        sly_expose_pointer(state, expr->operands[0], left);
+        sly_expose_pointer(state, expr->operands[1], right);
+        return &sly_no_symbol;
     }
     const sley_index size = sly_size_of(expr->type->base);
-    return left->is_pointer ? moved(state, left, expr->operation == SLY_OP_ADD ? size : -size, right->number)
-                            : &nothing;
+    return left->is_pointer ? sly_moved_symbol(state, left, expr->operation == SLY_OP_ADD ? size : -size, right->number)
+                            : &sly_no_symbol;
 }
 
-static const symbol *evaluate_binary(analysis *state, sly_expr *expr)
+static const sly_access_symbol *evaluate_binary(sly_access_walk *state, sly_expr *expr)
 {
     if (sly_is_pointer(expr->operands[0]->type))
         return evaluate_pointers(state, expr);
-    const sly_affine *const left = evaluate(state, expr->operands[0])->number;
+    const sly_affine *const left = sly_evaluate_symbol(state, expr->operands[0])->number;
     if (sly_short_circuits(expr->operation))
         return evaluate_unsurely(state, expr->operands[1]);
-    const sly_affine *const right = evaluate(state, expr->operands[1])->number;
+    const sly_affine *const right = sly_evaluate_symbol(state, expr->operands[1])->number;
     if (expr->operation == SLY_OP_ADD || expr->operation == SLY_OP_SUBTRACT)
         return as_type(state, sly_affine_sum(state->arena, left, expr->operation == SLY_OP_ADD ? 1 : -1, right),
                        expr->type);
-    return expr->operation == SLY_OP_MULTIPLY ? as_type(state, product_of(state, left, right), expr->type) : &nothing;
+    return expr->operation == SLY_OP_MULTIPLY ? as_type(state, product_of(state, left, right), expr->type)
+                                              : &sly_no_symbol;
 }
 
-static const sly_affine *index_in_tile(const analysis *state, const sly_expr *call)
+static const sly_affine *index_in_tile(const sly_access_walk *state, const sly_expr *call)
 {
     const int depth = (int)call->operands[0]->integer - (3 - state->kernel->rank);
     return unknown(state, SLY_OF_COUNTER, 0, state->phase_depth + depth);
 }
 
-static const symbol *evaluate_view(analysis *state, sly_expr *call)
+static const sly_access_symbol *evaluate_view(sly_access_walk *state, sly_expr *call)
 {
-    symbol *const view = copy_of(state, evaluate(state, call->operands[0]));
+    sly_access_symbol *const view = sly_copy_symbol(state, sly_evaluate_symbol(state, call->operands[0]));
     const sly_affine *arguments[3] = {0};
     for (int k = 1; k < call->count; k++)
-        arguments[k - 1] = evaluate(state, call->operands[k])->number;
+        arguments[k - 1] = sly_evaluate_symbol(state, call->operands[k])->number;
     const sly_builtin_kind kind = call->builtin->kind;
     const bool names_axis = kind == SLY_BUILTIN_SIZE || kind == SLY_BUILTIN_NARROW;
     if (!view->has_parameter || (names_axis && !sly_is_constant(call->operands[1])))
-        return &nothing;
+        return &sly_no_symbol;
     const int axis = view->fixed + (names_axis ? (int)call->operands[1]->integer : 0);
     if (kind == SLY_BUILTIN_SIZE)
         return number(state, view->sizes[axis]);
@@ -376,11 +153,11 @@ static const symbol *evaluate_view(analysis *state, sly_expr *call)
     view->fixed += !names_axis;
     if (kind != SLY_BUILTIN_RECORD)
         return view;
-    note(state, (sly_sure_access){view->parameter, .indices = {view->starts[0]}, .where = call->where});
-    return &nothing;
+    sly_note_sure_access(state, (sly_sure_access){view->parameter, .indices = {view->starts[0]}, .where = call->where});
+    return &sly_no_symbol;
 }
 
-static const symbol *evaluate_builtin(analysis *state, sly_expr *call)
+static const sly_access_symbol *evaluate_builtin(sly_access_walk *state, sly_expr *call)
 {
     const sly_builtin_kind kind = call->builtin->kind;
     if (kind <= SLY_BUILTIN_RECORD)
@@ -393,51 +170,52 @@ static const symbol *evaluate_builtin(analysis *state, sly_expr *call)
     for (int k = 0; k < call->count; k++) {
         sly_expr *const argument = call->operands[k];
         if (kind == SLY_BUILTIN_ATOMIC && argument->kind == SLY_EXPR_ADDRESS)
-            (void)use_place(state, argument->operands[0], UPDATES);
+            (void)sly_use_place(state, argument->operands[0], SLY_PLACE_UPDATED);
         else
-            expose(state, argument, evaluate(state, argument));
+            sly_expose_pointer(state, argument, sly_evaluate_symbol(state, argument));
     }
-    return &nothing;
+    return &sly_no_symbol;
 }
 
-static void set_object(const analysis *state, const sly_object *object, const symbol *value)
+static void set_object(const sly_access_walk *state, const sly_object *object, const sly_access_symbol *value)
 {
     state->frame->objects[object->number] = object->is_reassigned || object->is_addressed ? NULL : value;
 }
 
-static const symbol *evaluate_call(analysis *state, sly_expr *call)
+static const sly_access_symbol *evaluate_call(sly_access_walk *state, sly_expr *call)
 {
     const sly_function *const callee = call->function;
-    const symbol **const arguments = SLY_NEW_ARRAY(state->arena, const symbol *, call->count);
+    const sly_access_symbol **const arguments = SLY_NEW_ARRAY(state->arena, const sly_access_symbol *, call->count);
     for (int k = 0; k < call->count; k++)
-        arguments[k] = evaluate(state, call->operands[k]);
+        arguments[k] = sly_evaluate_symbol(state, call->operands[k]);
     state->steps += callee->object_count;
     if (state->steps > MOST_STEPS || state->depth > MOST_DEPTH) {
         state->found->used_otherwise = UINT64_MAX;
-        return &nothing;
+        return &sly_no_symbol;
     }
-    frame inner = {SLY_NEW_ARRAY(state->arena, const symbol *, callee->object_count), .loops = state->loops},
-          *const outer = state->frame;
+    sly_access_frame inner = {SLY_NEW_ARRAY(state->arena, const sly_access_symbol *, callee->object_count),
+                              .loops = state->loops},
+                     *const outer = state->frame;
     state->frame = &inner;
     for (int k = 0; k < call->count; k++)
         set_object(state, callee->parameters.items[k], arguments[k]);
     (void)run_statements(state, callee->body);
     state->frame = outer;
-    return inner.returns == 1 && inner.result ? inner.result : &nothing;
+    return inner.returns == 1 && inner.result ? inner.result : &sly_no_symbol;
 }
 
-static const symbol *evaluate_kind(analysis *state, sly_expr *expr)
+static const sly_access_symbol *evaluate_kind(sly_access_walk *state, sly_expr *expr)
 {
     switch (expr->kind) {
     case SLY_EXPR_CONSTANT:
         return number(state,
                       sly_is_integer(expr->type) ? sly_affine_constant(state->arena, (sley_index)expr->integer) : NULL);
     case SLY_EXPR_ADDRESS:
-        return take_address(state, expr->operands[0]);
+        return sly_address_symbol(state, expr->operands[0]);
     case SLY_EXPR_CONVERT:
         return evaluate_conversion(state, expr);
     case SLY_EXPR_UNARY: {
-        const sly_affine *const operand = evaluate(state, expr->operands[0])->number;
+        const sly_affine *const operand = sly_evaluate_symbol(state, expr->operands[0])->number;
         return as_type(
             state,
             sly_affine_sum(state->arena, &(sly_affine){0}, -1, expr->operation == SLY_OP_NEGATE ? operand : NULL),
@@ -446,7 +224,7 @@ static const symbol *evaluate_kind(analysis *state, sly_expr *expr)
     case SLY_EXPR_BINARY:
         return evaluate_binary(state, expr);
     case SLY_EXPR_CHOICE:
-        (void)evaluate(state, expr->operands[0]);
+        (void)sly_evaluate_symbol(state, expr->operands[0]);
         (void)evaluate_unsurely(state, expr->operands[1]);
         return evaluate_unsurely(state, expr->operands[2]);
     case SLY_EXPR_CALL:
@@ -458,19 +236,19 @@ static const symbol *evaluate_kind(analysis *state, sly_expr *expr)
     }
 }
 
-static const symbol *evaluate(analysis *state, sly_expr *expr)
+const sly_access_symbol *sly_evaluate_symbol(sly_access_walk *state, sly_expr *expr)
 {
     if (!expr)
-        return &nothing;
+        return &sly_no_symbol;
     state->steps++;
     state->depth++;
-    const symbol *const value = evaluate_kind(state, expr);
+    const sly_access_symbol *const value = evaluate_kind(state, expr);
     state->depth--;
     return value;
 }
 
 /* Runs the statements, with their sure accesses going to `sure`. */
-static unsigned run_into(analysis *state, sly_stmt *first, sly_list *sure)
+static unsigned run_into(sly_access_walk *state, sly_stmt *first, sly_list *sure)
 {
     sly_list *const outer = state->sure;
     state->sure = outer ? sure : NULL;
@@ -488,7 +266,7 @@ static bool are_same_access(const sly_sure_access *a, const sly_sure_access *b)
     return are_same;
 }
 
-static unsigned run_inside(analysis *state, const sly_stmt *statement)
+static unsigned run_inside(sly_access_walk *state, const sly_stmt *statement)
 {
     const bool was_inside = state->is_inside;
     state->is_inside = true;
@@ -497,12 +275,12 @@ static unsigned run_inside(analysis *state, const sly_stmt *statement)
     return exits | run_into(state, statement->other, NULL);
 }
 
-static unsigned run_if(analysis *state, const sly_stmt *statement)
+static unsigned run_if(sly_access_walk *state, const sly_stmt *statement)
 {
     sly_list yes = {0}, no = {0};
     if (sly_is_builtin(statement->value, SLY_BUILTIN_INSIDE))
         return run_inside(state, statement);
-    (void)evaluate(state, statement->value);
+    (void)sly_evaluate_symbol(state, statement->value);
     const unsigned exits = run_into(state, statement->body, &yes) | run_into(state, statement->other, &no);
     for (int k = 0; k < sly_min(yes.count, MOST_COMPARED); k++) {
         bool is_in_both = false;
@@ -554,7 +332,7 @@ const sly_object *sly_counter_of(const sly_stmt *before, sly_stmt *loop)
     return wanted.is_changed ? NULL : wanted.object;
 }
 
-static int enter_counter(analysis *state, const sly_affine *first, const sly_affine *last)
+static int enter_counter(sly_access_walk *state, const sly_affine *first, const sly_affine *last)
 {
     sly_counter *const counter = SLY_NEW(state->arena, sly_counter);
     *counter = (sly_counter){first, last, state->loops, state->loops ? state->loops->depth + 1 : 0};
@@ -563,10 +341,10 @@ static int enter_counter(analysis *state, const sly_affine *first, const sly_aff
 }
 
 /* What a loop's body does counts only if the loop runs its whole course. */
-static unsigned run_loop(analysis *state, sly_stmt *loop, const sly_object *counter, const sly_affine *first)
+static unsigned run_loop(sly_access_walk *state, sly_stmt *loop, const sly_object *counter, const sly_affine *first)
 {
     const sly_counter *const outer = state->loops;
-    const sly_affine *const end = counter ? evaluate(state, loop->value->operands[1])->number : NULL;
+    const sly_affine *const end = counter ? sly_evaluate_symbol(state, loop->value->operands[1])->number : NULL;
     const sly_affine *const last =
         sly_affine_sum(state->arena, end, -1, &(sly_affine){.constant = end && loop->value->operation == SLY_OP_LESS});
     const bool counts = first && last && (!outer || outer->depth < SLY_MAX_NESTING),
@@ -587,7 +365,7 @@ static unsigned run_loop(analysis *state, sly_stmt *loop, const sly_object *coun
     return exits & RETURNS;
 }
 
-static unsigned run_phase(analysis *state, const sly_stmt *phase)
+static unsigned run_phase(sly_access_walk *state, const sly_stmt *phase)
 {
     const sly_counter *const outer = state->loops;
     state->phase_depth = outer ? outer->depth + 1 : 0;
@@ -600,17 +378,19 @@ static unsigned run_phase(analysis *state, const sly_stmt *phase)
 }
 
 /* `*value` is what the statement before has stored, and then what this one has. */
-static unsigned run_statement(analysis *state, const sly_stmt *before, sly_stmt *statement, const symbol **value)
+static unsigned run_statement(sly_access_walk *state, const sly_stmt *before, sly_stmt *statement,
+                              const sly_access_symbol **value)
 {
     const sly_affine *const stored = (*value)->number;
     const bool has_own_order = statement->kind == SLY_STMT_IF || statement->kind == SLY_STMT_LOOP;
-    *value = evaluate(state, has_own_order ? NULL : statement->value);
+    *value = sly_evaluate_symbol(state, has_own_order ? NULL : statement->value);
     switch (statement->kind) {
     case SLY_STMT_DECLARE:
         set_object(state, statement->object, *value);
         return 0;
     case SLY_STMT_ASSIGN:
-        (void)use_place(state, statement->place, statement->operation == SLY_OP_NONE ? REPLACES : UPDATES);
+        (void)sly_use_place(state, statement->place,
+                            statement->operation == SLY_OP_NONE ? SLY_PLACE_REPLACED : SLY_PLACE_UPDATED);
         return 0;
     case SLY_STMT_BLOCK:
         return run_statements(state, statement->body);
@@ -637,10 +417,10 @@ static unsigned run_statement(analysis *state, const sly_stmt *before, sly_stmt 
     }
 }
 
-static unsigned run_statements(analysis *state, sly_stmt *first)
+static unsigned run_statements(sly_access_walk *state, sly_stmt *first)
 {
     sly_list *const sure = state->sure;
-    const symbol *value = &nothing;
+    const sly_access_symbol *value = &sly_no_symbol;
     unsigned exits = 0;
     state->depth++;
     for (sly_stmt *statement = first, *before = NULL; statement; before = statement, statement = statement->next) {
@@ -652,15 +432,16 @@ static unsigned run_statements(analysis *state, sly_stmt *first)
     return exits;
 }
 
-static const symbol *symbol_for_parameter(const analysis *state, int k)
+static const sly_access_symbol *symbol_for_parameter(const sly_access_walk *state, int k)
 {
     const sley_parameter_ *const parameter = &state->kernel->parameters[k];
-    symbol *const value = copy_of(state, &(symbol){.has_parameter = true, .parameter = k});
+    sly_access_symbol *const value =
+        sly_copy_symbol(state, &(sly_access_symbol){.has_parameter = true, .parameter = k});
     for (int axis = 0; axis < parameter->rank; axis++) {
         value->starts[axis] = sly_affine_constant(state->arena, 0);
         value->sizes[axis] = unknown(state, SLY_OF_SIZE, k, axis);
     }
-    return parameter->use == SLEY_USE_REDUCTION_ || parameter->is_each ? &nothing : value;
+    return parameter->use == SLEY_USE_REDUCTION_ || parameter->is_each ? &sly_no_symbol : value;
 }
 
 sly_accesses sly_analyse_accesses(const sly_module *module)
@@ -668,8 +449,9 @@ sly_accesses sly_analyse_accesses(const sly_module *module)
     const sley_kernel_ *const kernel = module->kernel;
     const sly_function *const body = sly_lowered_body(module);
     sly_accesses found = {0};
-    frame outermost = {.objects = SLY_NEW_ARRAY(module->arena, const symbol *, body->object_count)};
-    analysis state = {module->arena, kernel, &found, &found.sure, .frame = &outermost};
+    sly_access_frame outermost = {.objects =
+                                      SLY_NEW_ARRAY(module->arena, const sly_access_symbol *, body->object_count)};
+    sly_access_walk state = {module->arena, kernel, &found, &found.sure, .frame = &outermost};
     for (int axis = 0; axis < kernel->rank; axis++)
         set_object(&state, body->parameters.items[axis],
                    number(&state, unknown(&state, kernel->tile[0] > 0 ? SLY_OF_TILE : SLY_OF_INDEX, 0, axis)));

@@ -20,7 +20,7 @@ typedef struct sly_target {
     const sly_token *step;   /* the arithmetic on a pointer to it that takes the widest steps */
     sley_index widest_step;
     bool has_element_address; /* a pointer into it is made from a view's element */
-    uint64_t reads, writes; /* see analysis/effects.h */
+    uint64_t reads, writes;   /* see analysis/effects.h */
 
     const sly_function *listed_in; /* whose interface it is in, and where */
     int number;

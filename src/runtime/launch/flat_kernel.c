@@ -37,7 +37,7 @@ static bool add_members(sly_flat_kernel *flat, const sley_bundle_ *bundle, const
             has_memory = add_members(flat, member.bundle(), name, argument, offset + bundle->offsets[k]);
             free(name);
         } else {
-            member.name = name;
+            member.name = flat->paths[flat->kernel.parameter_count] = name;
             flat->members |= (uint64_t)1 << flat->kernel.parameter_count;
             add_parameter(flat, &member, argument, offset + bundle->offsets[k]);
         }
@@ -48,8 +48,7 @@ static bool add_members(sly_flat_kernel *flat, const sley_bundle_ *bundle, const
 static void free_flat_kernel(sly_flat_kernel *flat)
 {
     for (int k = 0; k < flat->kernel.parameter_count; k++)
-        if (flat->members >> k & 1)
-            free((void *)(uintptr_t)flat->parameters[k].name);
+        free(flat->paths[k]);
     free(flat);
 }
 

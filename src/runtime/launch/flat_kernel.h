@@ -7,7 +7,8 @@
 
 typedef struct sly_flat_kernel {
     sley_kernel_ kernel;
-    sley_parameter_ parameters[SLEY_MAX_PARAMETERS_]; /* a member's name is its path: "b.inner.x" */
+    sley_parameter_ parameters[SLEY_MAX_PARAMETERS_];
+    char *paths[SLEY_MAX_PARAMETERS_]; /* the members' names, such as "b.inner.x" */
     struct {
         int argument;
         size_t offset;
