@@ -142,8 +142,8 @@ TEST(complex_numbers_stand_wherever_reals_do)
 
 TEST(operands_whose_order_matters_are_refused)
 {
-    if (on("cpu"))
-        skip_because("the CPU runs what the host compiler built");
+    if (on("cpu") || strstr(sley_device_description(), "no GPU compiler"))
+        skip_because("this device has no GPU compiler");
     sley_array to = sley_create(double complex, 1);
     assert_fails(SLEY_ERROR_COMPILE, "C leaves their order to the compiler", complex_disorder(sley_dims(1), to));
     assert_ok(sley_destroy(&to));

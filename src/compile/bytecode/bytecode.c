@@ -98,6 +98,7 @@ static void lower(sly_module *module)
 {
     sly_analyse_pointers(module);
     sly_check_phases(module);
+    sly_check_order(module);
     sly_lower(module, false);
 }
 
