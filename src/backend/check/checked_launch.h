@@ -31,6 +31,16 @@ typedef struct sly_region {
     unsigned char *after;
 } sly_region;
 
+typedef struct sly_bad_index {
+    sley_index axis, index, size;
+} sly_bad_index;
+
+/* That of a view that is no longer as its argument is. A row or a section may lie outside, until it is used. */
+typedef struct sly_view_shape {
+    sley_index size[SLEY_MAX_RANK];
+    sly_bad_index outside; /* its axis is -1 if there is none */
+} sly_view_shape;
+
 typedef struct sly_touch {
     const char *site;
     sley_index byte, size;

@@ -13,16 +13,6 @@
 enum { AXIS_SHIFT = 11, SHAPE_SHIFT = 15, MOST_SHAPES = (1 << (31 - SHAPE_SHIFT)) - 1, RECENT = 16 };
 _Static_assert(SLY_MAX_FRAME < 1 << AXIS_SHIFT, "a watch has room for any word");
 
-typedef struct bad_index {
-    sley_index axis, index, size;
-} bad_index;
-
-/* A row or a section may lie outside its view. Only using it is a mistake. */
-typedef struct shape {
-    sley_index size[SLEY_MAX_RANK];
-    bad_index outside; /* its axis is -1 if there is none */
-} shape;
-
 static int parameter_of(const sly_checked_launch *checked, int watch)
 {
     return checked->parameter_at[watch & ((1 << AXIS_SHIFT) - 1)];
@@ -33,34 +23,35 @@ static int axis_of(int watch)
     return (watch & ((1 << SHAPE_SHIFT) - 1)) >> AXIS_SHIFT;
 }
 
-static const shape *shape_of(const sly_checked_launch *checked, int watch)
+static const sly_view_shape *shape_of(const sly_checked_launch *checked, int watch)
 {
-    return watch >> SHAPE_SHIFT ? (const shape *)(void *)checked->shapes.data + (watch >> SHAPE_SHIFT) - 1 : NULL;
+    return watch >> SHAPE_SHIFT ? (const sly_view_shape *)(void *)checked->shapes.data + (watch >> SHAPE_SHIFT) - 1
+                                : NULL;
 }
 
 static const sley_index *sizes_of(const sly_checked_launch *checked, int watch)
 {
-    const shape *const its = shape_of(checked, watch);
+    const sly_view_shape *const its = shape_of(checked, watch);
     return its ? its->size : checked->job->launch.arguments[parameter_of(checked, watch)].size;
 }
 
-static shape copy_shape(const sly_checked_launch *checked, int watch)
+static sly_view_shape copy_shape(const sly_checked_launch *checked, int watch)
 {
-    shape copy = {.outside.axis = -1};
+    sly_view_shape copy = {.outside.axis = -1};
     memcpy(copy.size, sizes_of(checked, watch), sizeof copy.size);
     return shape_of(checked, watch) ? *shape_of(checked, watch) : copy;
 }
 
-static void test_index(shape *of, int axis, sley_index index)
+static void test_index(sly_view_shape *of, int axis, sley_index index)
 {
     if (of->outside.axis < 0 && (index < 0 || index >= of->size[axis]))
-        of->outside = (bad_index){axis, index, of->size[axis]};
+        of->outside = (sly_bad_index){axis, index, of->size[axis]};
 }
 
 /* An index that makes more kinds of view than a watch can number keeps the bounds of the view that they came from. */
-static int with_shape(sly_checked_launch *checked, int watch, const shape *wanted)
+static int with_shape(sly_checked_launch *checked, int watch, const sly_view_shape *wanted)
 {
-    const shape *const shapes = (const shape *)(void *)checked->shapes.data;
+    const sly_view_shape *const shapes = (const sly_view_shape *)(void *)checked->shapes.data;
     const int count = (int)(checked->shapes.size / sizeof *wanted);
     int found = count - 1;
     while (found >= 0 && found >= count - RECENT && memcmp(&shapes[found], wanted, sizeof *wanted) != 0)
@@ -75,7 +66,7 @@ static int with_shape(sly_checked_launch *checked, int watch, const shape *wante
     return (watch & ((1 << SHAPE_SHIFT) - 1)) | (found + 1) << SHAPE_SHIFT;
 }
 
-static void report_out_of_bounds(const sly_checked_launch *checked, int parameter, const char *site, bad_index at)
+static void report_out_of_bounds(const sly_checked_launch *checked, int parameter, const char *site, sly_bad_index at)
 {
     sly_state_out_of_bounds(site, sly_phrase_of("index %s", sly_describe_numbered(checked->job, checked->number).text),
                             checked->job->views[parameter].name, (int)at.axis, at.index, at.size);
@@ -113,13 +104,13 @@ void sley_watch_element_(int watch, const char *site, const void *address, ...)
     const int parameter = parameter_of(checked, watch);
     const sley_array *const view = checked->job->launch.arguments[parameter].array;
     const sley_index *const sizes = sizes_of(checked, watch);
-    bad_index outside = shape_of(checked, watch) ? shape_of(checked, watch)->outside : (bad_index){.axis = -1};
+    sly_bad_index outside = shape_of(checked, watch) ? shape_of(checked, watch)->outside : (sly_bad_index){.axis = -1};
     va_list indices;
     va_start(indices, address);
     for (int axis = axis_of(watch); outside.axis < 0 && axis < view->extent.rank; axis++) {
         const sley_index index = va_arg(indices, sley_index);
         if (index < 0 || index >= sizes[axis])
-            outside = (bad_index){axis, index, sizes[axis]};
+            outside = (sly_bad_index){axis, index, sizes[axis]};
     }
     va_end(indices);
     if (outside.axis >= 0)
@@ -131,7 +122,7 @@ int sley_watch_row_(int watch, sley_index index)
 {
     sly_checked_launch *const checked = sly_running_launch;
     if (index < 0 || index >= sizes_of(checked, watch)[axis_of(watch)]) {
-        shape row = copy_shape(checked, watch);
+        sly_view_shape row = copy_shape(checked, watch);
         test_index(&row, axis_of(watch), index);
         watch = with_shape(checked, watch, &row);
     }
@@ -140,7 +131,7 @@ int sley_watch_row_(int watch, sley_index index)
 
 int sley_watch_part_(int watch, int axis, sley_index start, sley_index count)
 {
-    shape part = copy_shape(sly_running_launch, watch);
+    sly_view_shape part = copy_shape(sly_running_launch, watch);
     axis += axis_of(watch);
     test_index(&part, axis, start);
     test_index(&part, axis, start + count - 1);
@@ -153,7 +144,7 @@ void sley_watch_record_(int watch, const char *site, sley_index index)
     const sly_checked_launch *const checked = sly_running_launch;
     const sley_index size = sizes_of(checked, watch)[0];
     if (index < 0 || index >= size)
-        report_out_of_bounds(checked, parameter_of(checked, watch), site, (bad_index){0, index, size});
+        report_out_of_bounds(checked, parameter_of(checked, watch), site, (sly_bad_index){0, index, size});
 }
 
 void sley_watch_field_(int watch, const char *site, const void *address, int size, bool in_passing)

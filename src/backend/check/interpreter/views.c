@@ -3,23 +3,13 @@
 #include "base/util.h"
 #include "runtime/diagnostics/finding.h"
 
-typedef struct bad_index {
-    sley_index axis, index, size;
-} bad_index;
-
-/* That of a view that is no longer as its argument is. A row or a section may lie outside, until it is used. */
-typedef struct shape {
-    sley_index size[SLEY_MAX_RANK];
-    bad_index outside; /* its axis is -1 if there is none */
-} shape;
-
 /* A view's value, taken apart. */
 typedef struct view {
     int parameter, axis; /* the first that is not fixed */
     sley_index position;
     const sly_argument *argument;
     const sley_index *size;
-    bad_index outside;
+    sly_bad_index outside;
     sley_index shape_number; /* from 1 */
 } view;
 
@@ -50,7 +40,7 @@ static inline view take_apart(const sly_machine *machine, sly_tagged value, int 
                   {.axis = -1},
                   sly_detail_in(value.tag)};
     if (found.shape_number > 0) {
-        const shape *const its = (const shape *)(void *)machine->shapes.data + found.shape_number - 1;
+        const sly_view_shape *const its = (const sly_view_shape *)(void *)machine->shapes.data + found.shape_number - 1;
         found.size = its->size;
         found.outside = its->outside;
     }
@@ -60,7 +50,7 @@ static inline view take_apart(const sly_machine *machine, sly_tagged value, int 
 static void test_index(view *of, int axis, sley_index index)
 {
     if (of->outside.axis < 0 && (index < 0 || index >= of->size[axis]))
-        of->outside = (bad_index){axis, index, of->size[axis]};
+        of->outside = (sly_bad_index){axis, index, of->size[axis]};
 }
 
 static void move_along(view *of, int axis, sley_index steps)
@@ -76,23 +66,23 @@ static _Noreturn void find_outside(const sly_machine *machine, const view *of, i
     sly_end_run(machine, SLEY_ERROR_CHECK);
 }
 
-static shape shape_of(const view *of)
+static sly_view_shape shape_of(const view *of)
 {
-    shape copy = {.outside = of->outside};
+    sly_view_shape copy = {.outside = of->outside};
     memcpy(copy.size, of->size, (size_t)of->argument->array->extent.rank * sizeof *copy.size);
     return copy;
 }
 
 /* A loop mostly makes the same few. */
-static sley_index number_for(sly_machine *machine, const shape *wanted)
+static sley_index number_for(sly_machine *machine, const sly_view_shape *wanted)
 {
     enum { RECENT = 16 };
-    const shape *const shapes = (const shape *)(void *)machine->shapes.data;
+    const sly_view_shape *const shapes = (const sly_view_shape *)(void *)machine->shapes.data;
     const sley_index count = (sley_index)(machine->shapes.size / sizeof *wanted);
     for (sley_index k = count - 1; k >= 0 && k >= count - RECENT; k--)
         if (memcmp(&shapes[k], wanted, sizeof *wanted) == 0)
             return k + 1;
-    *(shape *)sly_extend_or_end(machine, &machine->shapes, sizeof *wanted) = *wanted;
+    *(sly_view_shape *)sly_extend_or_end(machine, &machine->shapes, sizeof *wanted) = *wanted;
     return count + 1;
 }
 
@@ -154,7 +144,7 @@ static sly_tagged row_of(sly_machine *machine, const sly_node *node)
     test_index(&of, of.axis, index);
     move_along(&of, of.axis++, index);
     if (of.outside.axis >= 0) {
-        const shape outside = shape_of(&of);
+        const sly_view_shape outside = shape_of(&of);
         of.shape_number = number_for(machine, &outside);
     }
     return put_together(&of);
@@ -171,7 +161,7 @@ static sly_tagged section_of(sly_machine *machine, const sly_node *node)
         test_index(&of, axis, (sley_index)((uint64_t)given[START] + (uint64_t)given[COUNT] - 1));
     }
     move_along(&of, axis, given[START]);
-    shape section = shape_of(&of);
+    sly_view_shape section = shape_of(&of);
     section.size[axis] = given[COUNT];
     of.shape_number = number_for(machine, &section);
     return put_together(&of);
