@@ -2,6 +2,8 @@
 #include "bundles_kernels.h"
 #include "support.h"
 
+#include <pthread.h>
+
 static grid make_grid(int gain)
 {
     return (grid){sley_zeros(int, 2, 2), counting(sley_dims(2, 2)), counting(sley_dims(2)), gain};
@@ -159,7 +161,47 @@ TEST(of_as_many_members_as_the_limit)
     destroy_all(x, sums);
 }
 
+typedef struct launch {
+    largest all;
+    sley_status status;
+} launch;
+
+static void *launch_largest(void *context)
+{
+    launch *const given = context;
+    given->status = add_up_all(given->all.a.a.extent, given->all);
+    return NULL;
+}
+
+TEST(from_a_thread_with_a_small_stack)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip_because("sanitizers make frames larger");
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+    skip_because("sanitizers make frames larger");
+#endif
+#endif
+    if (!on("cpu"))
+        skip_because("a driver needs more stack than Sley does");
+    sley_array x = counting(sley_dims(2)), sums = sley_zeros(int, 2);
+    const eight part = {x, x, x, x, x, 1, x, sums};
+    launch given = {{part, part, part, part, part, part, part, part}, SLEY_ERROR_ARGUMENT};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    /* The bundle is passed by value, on the same stack. */
+    if (pthread_attr_setstacksize(&attributes, (64 << 10) + 2 * sizeof given) != 0)
+        skip_because("this system's threads need a larger stack");
+    assert_int_equal(pthread_create(&thread, &attributes, launch_largest, &given), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    assert_int_equal(pthread_attr_destroy(&attributes), 0);
+    assert_ok(given.status);
+    assert_ints(sums, 1, 7);
+    destroy_all(x, sums);
+}
+
 RUN_TESTS(CASE(a_kernel_and_its_helpers_name_the_members), CASE(bundles_nest), CASE(a_bundle_is_an_ordinary_struct),
           CASE(members_are_told_apart), CASE(only_what_a_kernel_uses_is_moved), CASE(members_may_be_one_array),
           CASE(errors_name_the_member), CASE(in_a_tile_kernel), CASE(in_a_sequence), CASE(of_records),
-          CASE(of_as_many_members_as_the_limit))
+          CASE(of_as_many_members_as_the_limit), CASE(from_a_thread_with_a_small_stack))

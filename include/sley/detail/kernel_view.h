@@ -23,7 +23,8 @@ typedef struct sley_view_ {
 SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank, bool dense, int watch)
 {
 #define SLEY_SIZE_OF_(axis) ((axis) < rank ? words[1 + (axis)].number : 0)
-#define SLEY_STRIDE_OF_(axis) ((axis) >= rank ? 0 : dense && (axis) == rank - 1 ? 1 : words[1 + rank + (axis)].number)
+#define SLEY_GIVEN_STRIDE_(axis) ((axis) < rank ? words[1 + rank + (axis)].number : 0)
+#define SLEY_STRIDE_OF_(axis) (dense && (axis) == rank - 1 ? 1 : SLEY_GIVEN_STRIDE_(axis))
     const sley_word_ *const blocks = words + 1 + 2 * rank;
     const sley_view_ view = {(char *)base,
                              dense ? 0 : blocks[0].number,

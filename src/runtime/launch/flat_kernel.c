@@ -111,16 +111,16 @@ static const sley_array *empty_view(sley_array *view, const sley_parameter_ *par
     return view;
 }
 
-void sly_flatten_arguments(sly_flat_arguments *flattened, const sly_flat_kernel *flat, const void *const *arguments,
-                           uint64_t unused)
+void sly_flatten_arguments(const void **flattened, sley_array *views, const sly_flat_kernel *flat,
+                           const void *const *arguments, uint64_t unused)
 {
     for (int k = 0; k < flat->kernel.parameter_count; k++) {
         const sley_parameter_ *const parameter = &flat->parameters[k];
         const void *argument = (const char *)arguments[flat->sources[k].argument] + flat->sources[k].offset;
         if (parameter->use != SLEY_USE_VALUE_ && (unused >> k & 1))
-            argument = empty_view(&flattened->views[k], parameter);
+            argument = empty_view(&views[k], parameter);
         else if (parameter->is_pointer)
-            argument = as_rank_1(&flattened->views[k], argument);
-        flattened->list[k] = argument;
+            argument = as_rank_1(&views[k], argument);
+        flattened[k] = argument;
     }
 }

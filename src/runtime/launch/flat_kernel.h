@@ -20,14 +20,10 @@ typedef struct sly_flat_kernel {
 /* For a kernel whose `flattened` is not null. It is made at the first call, and lasts as long as the process. */
 sley_status sly_flatten_kernel(const sley_kernel_ *declared, const sly_flat_kernel **flat);
 
-typedef struct sly_flat_arguments {
-    const void *list[SLEY_MAX_PARAMETERS_];
-    sley_array views[SLEY_MAX_PARAMETERS_]; /* that stand in for the caller's */
-} sly_flat_arguments;
-
-/* A pointer's array becomes a view of rank 1, if it is contiguous. Each array in `unused` becomes an empty view that
- * has no buffer. Nothing is refused here: what is left as it was fails the launch's checks. */
-void sly_flatten_arguments(sly_flat_arguments *flattened, const sly_flat_kernel *flat, const void *const *arguments,
-                           uint64_t unused);
+/* `flattened` and `views` have room for each parameter. A pointer's array is replaced with a view of rank 1, if it is
+ * contiguous, and each array in `unused` with an empty view that has no buffer. Nothing is refused here: what is left
+ * as it was fails the launch's checks. */
+void sly_flatten_arguments(const void **flattened, sley_array *views, const sly_flat_kernel *flat,
+                           const void *const *arguments, uint64_t unused);
 
 #endif

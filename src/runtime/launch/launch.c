@@ -257,7 +257,8 @@ static sley_status launch_on(sly_queue *queue, const call *called)
     const sley_extent *const origin = called->origin, *const extent = called->extent;
     const void *const *const arguments = called->arguments;
     sly_launch launch; /* large, so only what is used gets set */
-    sly_use uses[SLEY_MAX_PARAMETERS_];
+    /* The caller's stack may be small, and few kernels have the most parameters. */
+    sly_use *const uses = __builtin_alloca((size_t)kernel->parameter_count * sizeof *uses);
     sley_index tiles[3];
     uint64_t arrays;
     const int count = list_uses(uses, &arrays, called);
@@ -304,8 +305,7 @@ static sley_status launch_on(sly_queue *queue, const call *called)
     return sly_unlock(uses, count, status);
 }
 
-/* Kept out of line, so that other launches don't have its frame. */
-__attribute__((noinline)) static sley_status flatten_and_launch(sly_queue *queue, call called)
+static sley_status flatten_and_launch(sly_queue *queue, call called)
 {
     const sly_flat_kernel *flat;
     sly_kernel *state;
@@ -315,10 +315,11 @@ __attribute__((noinline)) static sley_status flatten_and_launch(sly_queue *queue
     if (status != SLEY_OK)
         return status;
 
-    sly_flat_arguments arguments;
-    sly_flatten_arguments(&arguments, flat, called.arguments, state->summary.unused);
+    const void *arguments[SLEY_MAX_PARAMETERS_];
+    sley_array *const views = __builtin_alloca((size_t)flat->kernel.parameter_count * sizeof *views);
+    sly_flatten_arguments(arguments, views, flat, called.arguments, state->summary.unused);
     called.kernel = &flat->kernel;
-    called.arguments = arguments.list;
+    called.arguments = arguments;
     called.unused = state->summary.unused;
     /* C programs often leave out a `const`, and a bundle's kinds are for all the kernels that take it. */
     if (state->summary.is_known)
