@@ -17,6 +17,7 @@ static const char usage[] =
 
 static const float rate = 0.2F;
 static const double default_seconds = 3;
+enum { FEWEST_STEPS = 64 }; /* between two looks at the clock */
 
 typedef struct options {
     const char *input, *output;
@@ -96,45 +97,56 @@ static sley_extent interior_of(sley_array field)
     return sley_dims(field.extent.size[0] - 2, field.extent.size[1] - 2);
 }
 
-static void advance(sley_array *field, sley_array *spare, long steps)
+static void step(sley_array next, sley_array field)
 {
-    for (long k = 0; k < steps; k++) {
-        sley_must(sley_launch_at(diffuse, sley_dims(1, 1), interior_of(*field), *spare, *field, rate));
-        const sley_array older = *field;
-        *field = *spare;
-        *spare = older;
-    }
-    sley_must(sley_wait());
+    sley_must(sley_launch_at(diffuse, sley_dims(1, 1), interior_of(field), next, field, rate));
 }
 
-static void run(sley_array *field, long steps)
+/* Two steps bring the field back to its own array, so they can be repeated. Sley then takes several steps in each pass
+ * through memory. */
+static sley_sequence record_two_steps(sley_array field, sley_array spare)
 {
-    const sley_extent interior = interior_of(*field);
-    const double bytes_per_step = 2.0 * sizeof(float) * (double)(interior.size[0] * interior.size[1]);
-    sley_array spare = sley_create_as(field->type, field->extent);
-    sley_must(sley_copy(spare, *field)); /* for the border */
+    sley_sequence two_steps;
+    sley_must(sley_begin_sequence());
+    step(spare, field);
+    step(field, spare);
+    sley_must(sley_end_sequence(&two_steps));
+    return two_steps;
+}
 
-    /* A step whose result is not kept, so that compiling stays out of the timing. */
-    sley_must(sley_launch_at(diffuse, sley_dims(1, 1), interior, spare, *field, rate));
+static void run(sley_array field, long steps)
+{
+    const sley_extent interior = interior_of(field);
+    const double bytes_per_step = 2.0 * sizeof(float) * (double)(interior.size[0] * interior.size[1]);
+    sley_array spare = sley_create_as(field.type, field.extent);
+    sley_must(sley_copy(spare, field)); /* for the border */
+
+    sley_sequence two_steps = record_two_steps(field, spare);
     sley_must(sley_wait());
 
     const double start = now();
     double seconds = 0, progress = 0;
     long done = 0;
     while (progress < 1) {
-        const long wanted = done == 0 ? 1 : (long)(0.1 * (double)done / seconds) + 1; /* a tenth of a second's worth */
+        const long wanted = done == 0 ? 2 : 2 * (long)(0.05 * (double)done / seconds) + FEWEST_STEPS; /* a tenth of a second's worth */
         const long batch = steps && wanted > steps - done ? steps - done : wanted;
-        advance(field, &spare, batch);
+        sley_must(sley_replay_times(two_steps, batch / 2));
+        if (batch % 2 == 1) { /* only the last batch can be odd */
+            step(spare, field);
+            sley_must(sley_copy(field, spare));
+        }
+        sley_must(sley_wait());
         done += batch;
         seconds = now() - start;
         progress = steps ? (double)done / (double)steps : fmin(seconds / default_seconds, 1);
         if (isatty(STDOUT_FILENO) || progress == 1)
-            printf("%s[%-30.*s] %ld steps in %.2f s, %.1f GB/s ", isatty(STDOUT_FILENO) ? "\r" : "",
+            printf("%s[%-30.*s] %ld steps in %.2f s, as if at %.1f GB/s ", isatty(STDOUT_FILENO) ? "\r" : "",
                    (int)(30 * progress), "##############################", done, seconds,
                    bytes_per_step * (double)done / seconds / 1e9);
         (void)fflush(stdout);
     }
     printf("\n");
+    sley_destroy_sequence(&two_steps);
     sley_destroy(&spare);
 }
 
@@ -152,7 +164,7 @@ int main(int argc, char **argv)
 
     sley_array field = load_field(chosen.input);
     printf("loaded %s, %ld x %ld\n", chosen.input, (long)field.extent.size[0], (long)field.extent.size[1]);
-    run(&field, chosen.steps);
+    run(field, chosen.steps);
     draw_picture(field);
     sley_must(sley_save_npy(chosen.output, field));
     printf("saved %s\n", chosen.output);

@@ -116,6 +116,7 @@ typedef struct sly_sharing {
     bool has_null_stream;
 } sly_sharing;
 
+struct sly_fuser;
 struct sly_gpu;
 
 /* An allocation is a handle, aligned to 256 bytes, and its bytes are addressed by offsets. */
@@ -167,8 +168,9 @@ typedef struct sly_backend {
     sley_status (*take_finding)(void *queue, bool waits_for_all);
 
     const sly_events *events;
-    const sly_graphs *graphs;   /* may be NULL */
-    const sly_sharing *sharing; /* the same */
+    const sly_graphs *graphs;      /* may be NULL */
+    const sly_sharing *sharing;    /* the same */
+    const struct sly_fuser *fuser; /* the same: see runtime/sequence/fuser.h */
 
     /* These two are for a back end that checks the program. The first hears that bytes have been discarded, or that
      * the program may write them itself. The second says whether finished work has written any of them. */

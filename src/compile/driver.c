@@ -2,6 +2,7 @@
 
 #include "base/os/stack.h"
 #include "compile/parse/parse.h"
+#include "compile/transform/fuse.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -16,10 +17,41 @@ typedef struct request {
     sly_outcome outcome;
 } request;
 
-static void run_until_refused(const request *wanted, sly_arena *arena, sly_program *program)
+/* The program's kernels that are read: one, or the parts of a fused one, with NULL for those that are no kernels. */
+typedef struct sources {
+    int count;
+    const sley_kernel_ *kernels[SLY_MOST_PARTS];
+    sly_program programs[SLY_MOST_PARTS];
+} sources;
+
+/* Close them even if this fails. */
+static sley_status open_sources(sources *opened, const request *wanted, bool *is_spent)
+{
+    const sly_fused_form *const form = sly_fused_form_of(wanted->kernel);
+    sley_status status = SLEY_OK;
+    for (opened->count = 0; status == SLEY_OK && opened->count < (form ? form->part_count : 1); opened->count++) {
+        const int k = opened->count;
+        opened->kernels[k] = form ? form->parts[k].kernel : wanted->kernel;
+        opened->programs[k] = (sly_program){0};
+        if (opened->kernels[k])
+            status = sly_open_program(&opened->programs[k], opened->kernels[k], wanted->locate, is_spent);
+    }
+    return status;
+}
+
+static sly_module *parse_sources(const request *wanted, sly_arena *arena, sources *opened)
+{
+    sly_module *modules[SLY_MOST_PARTS] = {0};
+    for (int k = 0; k < opened->count; k++)
+        if (opened->kernels[k])
+            modules[k] = sly_parse_kernel(arena, &opened->programs[k], opened->kernels[k]);
+    return sly_fused_form_of(wanted->kernel) ? sly_fuse_modules(arena, wanted->kernel, modules) : modules[0];
+}
+
+static void run_until_refused(const request *wanted, sly_arena *arena, sources *opened)
 {
     if (setjmp(arena->escape) == 0)
-        wanted->job(sly_parse_kernel(arena, program, wanted->kernel), wanted->result);
+        wanted->job(parse_sources(wanted, arena, opened), wanted->result);
 }
 
 /* The innermost comes first, and what doesn't fit is left out. */
@@ -40,23 +72,24 @@ static void add_chain_of_calls(const sly_list *calls)
 static sley_status run(void *argument)
 {
     request *const wanted = argument;
-    sly_program program;
+    sources opened;
     sly_arena *arena = NULL;
     bool is_spent = false;
-    sley_status status = sly_open_program(&program, wanted->kernel, wanted->locate, &is_spent);
+    sley_status status = open_sources(&opened, wanted, &is_spent);
     if (status == SLEY_OK && !(arena = calloc(1, sizeof *arena)))
         status = sly_out_of_memory();
     if (arena) {
-        run_until_refused(wanted, arena, &program);
+        run_until_refused(wanted, arena, &opened);
         status = arena->status;
         if (status != SLEY_OK && status != SLEY_ERROR_MEMORY)
-            add_chain_of_calls(&program.calls);
+            add_chain_of_calls(&opened.programs[0].calls);
         is_spent = sly_is_spent(arena);
         wanted->outcome.found_mistake = arena->found_mistake;
     }
     wanted->outcome.can_locate = status != SLEY_OK && status != SLEY_ERROR_MEMORY && !is_spent && !wanted->locate;
     sly_free_arena(arena);
-    sly_close_program(&program);
+    for (int k = 0; k < opened.count; k++)
+        sly_close_program(&opened.programs[k]);
     return status;
 }
 

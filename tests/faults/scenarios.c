@@ -169,6 +169,41 @@ static void using_queues(void)
     STEP(0, sley_destroy(&pinned));
 }
 
+static sley_status record_chain(sley_sequence *sequence)
+{
+    sley_status status = sley_begin_sequence();
+    if (status != SLEY_OK)
+        return status;
+    sley_array between = sley_create(int, N);
+    status = (sley_status)between.status;
+    if (status == SLEY_OK)
+        status = twice(between.extent, between, held[0]);
+    if (status == SLEY_OK)
+        status = sley_copy(held[1], between);
+    if (status == SLEY_OK)
+        status = increase(held[0].extent, held[0], 1);
+    (void)sley_destroy(&between);
+    if (status == SLEY_OK)
+        return sley_end_sequence(sequence);
+    sley_cancel_sequence();
+    return status;
+}
+
+static void fusing(void)
+{
+    sley_sequence sequence = {0};
+    int last;
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    MAKE(0, sley_zeros(int, N));
+    MAKE(1, sley_zeros(int, N));
+    STEP(0, record_chain(&sequence));
+    STEP(OUT(0) | OUT(1), sley_replay_times(sequence, 10));
+    STEP(0, sley_get(&last, held[1], N - 1));
+    assert_int_equal(last, 18);
+    STEP(0, sley_destroy_sequence(&sequence));
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
 static void sharing(void)
 {
     char folder[] = "/tmp/sley-XXXXXX", path[64];
@@ -233,6 +268,7 @@ SWEPT(growing)
 SWEPT(running_kernels)
 SWEPT(computing)
 SWEPT(using_queues)
+SWEPT(fusing)
 SWEPT(sharing)
 
 TEST(a_full_device_gets_the_pools_memory_back_before_a_call_fails)
@@ -289,6 +325,6 @@ TEST(the_devices_are_taken_over)
 
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
-          CASE(using_queues_survives_any_fault), CASE(sharing_survives_any_fault),
+          CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault), CASE(sharing_survives_any_fault),
           CASE(deferred_work_survives_any_fault), CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
           CASE(the_cpus_pool_is_trimmed_before_pinning_fails), CASE(a_warm_sort_plans_without_allocating))

@@ -221,4 +221,5 @@ const sly_backend sly_cpu_backend = {
     .unpin = unpin,
     .commands = {.copy = sly_cpu_copy, sly_cpu_fill, sly_cpu_move_blocks, sly_cpu_launch, sly_cpu_compute},
     .events = &events,
+    .fuser = &sly_cpu_fuser,
 };

@@ -22,6 +22,8 @@ sley_status sly_cpu_move_blocks(void *state, void *to, const void *from, const s
 sley_status sly_cpu_launch(void *state, const sly_launch *launch);
 sley_status sly_cpu_compute(void *state, const sly_computation *job);
 
+extern const struct sly_fuser sly_cpu_fuser;
+
 /* What sly_cpu_launch does inside sly_cpu_call. */
 sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch);
 

@@ -192,4 +192,5 @@ const sly_backend sly_cuda_backend = {
     .events = &sly_cuda_events,
     .graphs = &sly_cuda_graphs,
     .sharing = &sly_cuda_sharing,
+    .fuser = &sly_gpu_fuser,
 };

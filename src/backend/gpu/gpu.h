@@ -95,6 +95,8 @@ static inline sley_status sly_verdict_on_code(sley_status compiled)
     return compiled == SLEY_ERROR_UNSUPPORTED || compiled == SLEY_ERROR_LOST ? SLEY_OK : compiled;
 }
 
+extern const struct sly_fuser sly_gpu_fuser;
+
 /* The same for sly_sharing. */
 void sly_gpu_bind_stream(void *queue, void *stream);
 sley_status sly_gpu_order_streams(void *state, void *follower, void *leader);

@@ -152,4 +152,5 @@ const sly_backend sly_opencl_backend = {
     .take_finding = sly_take_fault,
     .events = &sly_opencl_events,
     .sharing = &sly_opencl_sharing,
+    .fuser = &sly_gpu_fuser,
 };

@@ -317,7 +317,7 @@ static const sly_known *evaluate_call(sly_symbolic_run *run, sly_expr *call)
         result = evaluate_view(run, call, arguments);
     else if (call->builtin->kind == SLY_BUILTIN_ATOMIC && arguments[0]->kind == SLY_KNOWN_VIEW)
         note_access(run, arguments[0], call->where, true, true);
-    else
+    else if (!sly_starts_with(call->builtin->name, "sley_opaque_")) /* which is one instruction */
         *run->operations += FUNCTION_COST * run->weight;
     return result ? result : sly_known_number(run, any);
 }

@@ -45,6 +45,10 @@
 #define sley_float_from_bits __uint_as_float
 #define sley_double_from_bits __longlong_as_double
 
+// `zero` is 0, but no compiler knows that, so nothing is contracted or shared across these.
+#define sley_opaque_float(x, zero) __uint_as_float(__float_as_uint(x) ^ (zero))
+#define sley_opaque_double(x, zero) __longlong_as_double(__double_as_longlong(x) ^ (long long)(zero))
+
 sley_inline float sley_from_half(unsigned short bits)
 {
     float value;

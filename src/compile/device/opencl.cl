@@ -41,6 +41,9 @@
 #define sley_float_from_bits as_float
 #define sley_double_from_bits as_double
 
+#define sley_opaque_float(x, zero) as_float(as_uint(x) ^ (zero))
+#define sley_opaque_double(x, zero) as_double(as_ulong(x) ^ (ulong)(zero))
+
 sley_inline float sley_from_half(unsigned short bits)
 {
     return vload_half(0, (const half *)&bits);

@@ -29,6 +29,7 @@ typedef struct sly_kernel {
     pthread_mutex_t lock;                    /* for translating and compiling */
     struct sly_compiled *_Atomic compiled;   /* for each GPU, in a list that only grows */
     struct sly_generated *_Atomic generated; /* for the CPU, likewise */
+    struct sly_may_accesses *may_accesses;   /* once a sequence has needed them */
 
     void *const *slot; /* that points here, if that is in a shared library; else NULL */
     struct sly_kernel *next;

@@ -190,23 +190,6 @@ void sly_keep_scratch(sly_recording *recording, sly_allocation *allocation)
     recording->scratch = allocation;
 }
 
-/* As on a GPU, a kernel in which a check finds a mistake doesn't stop those after it. */
-sley_status sly_play(const void *recording, void *queue)
-{
-    const sly_recording *const list = recording;
-    char first_finding[SLY_MESSAGE_SIZE];
-    bool has_finding = false;
-    for (const step *next = list->steps; next; next = next->next) {
-        const sley_status status = sly_play_step(&list->queue.device->backend->commands, queue, next);
-        if (status != SLEY_OK && status != SLEY_ERROR_CHECK)
-            return status;
-        if (status != SLEY_OK && !has_finding)
-            (void)snprintf(first_finding, sizeof first_finding, "%s", sly_cause());
-        has_finding |= status != SLEY_OK;
-    }
-    return has_finding ? sly_fail(SLEY_ERROR_CHECK, "%s", first_finding) : SLEY_OK;
-}
-
 sley_status sly_check_recording(const sly_recording *recording)
 {
     if (recording->uses.failed || recording->crossings.failed || recording->library_code.failed ||

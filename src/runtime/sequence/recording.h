@@ -61,9 +61,6 @@ void sly_keep_scratch(sly_recording *recording, sly_allocation *allocation);
 /* Fails if the program has closed a library whose code the steps use. */
 sley_status sly_check_code_is_loaded(const sly_recording *recording);
 
-/* A sly_player, for a recording. */
-sley_status sly_play(const void *recording, void *queue);
-
 /* Fails if any of its lists is incomplete. */
 sley_status sly_check_recording(const sly_recording *recording);
 

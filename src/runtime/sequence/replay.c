@@ -158,6 +158,8 @@ static sley_status run_locked(const call *work, sly_queue *queue)
     for (int k = 0; k < work->use_count; k++)
         work->uses[k].queue = queue;
     status = admit_crossings(work);
+    if (status == SLEY_OK && !work->flag)
+        status = sly_prepare_for_count(&replay->rounds, repeats->count);
     if (status == SLEY_OK)
         status = sly_place_each(work->uses, work->use_count);
     if (status == SLEY_OK)

@@ -12,14 +12,59 @@ static const sly_device *device_of(const sly_rounds *rounds)
     return rounds->recording->queue.device;
 }
 
+static void release_graph(const sly_rounds *rounds, void **graph)
+{
+    if (*graph)
+        device_of(rounds)->backend->graphs->release(device_of(rounds)->facts.state, *graph);
+    *graph = NULL;
+}
+
+static void explain(const sly_rounds *rounds, const sly_fusion_plan *plan)
+{
+    sly_text text = {0};
+    const char *const wanted = sly_variable("SLEY_EXPLAIN");
+    if (!wanted || strcmp(wanted, "0") == 0)
+        return;
+    sly_text_format(&text, "sley: a sequence of %zu steps on %s, %d %s at a time%s\n", rounds->planner->step_count,
+                    device_of(rounds)->name, plan->rounds, plan->rounds == 1 ? "round" : "rounds",
+                    rounds->planner->fuser ? "" : ", with fusion off");
+    sly_explain_plan(&text, plan);
+    if (!text.failed)
+        (void)fputs(text.data, stderr);
+    sly_text_free(&text);
+}
+
+/* An assertion reports to the queue that ran it, which a graph can't know. */
+static sley_status finish_batch(const sly_rounds *rounds, sly_batch *batch)
+{
+    const sly_device *const device = device_of(rounds);
+    explain(rounds, &batch->plan);
+    if (!device->backend->graphs || !rounds->recording->steps || rounds->recording->asserts)
+        return SLEY_OK;
+    return device->backend->graphs->capture(device->facts.state, sly_play_plan, &batch->plan, &batch->graph);
+}
+
 sley_status sly_prepare_rounds(sly_rounds *rounds)
 {
-    const sly_recording *const recording = rounds->recording;
-    const sly_device *const device = device_of(rounds);
-    /* An assertion reports to the queue that ran it, which a graph can't know. */
-    if (!device->backend->graphs || !recording->steps || recording->asserts)
+    if (!(rounds->planner = malloc(sizeof *rounds->planner)))
+        return sly_out_of_memory();
+    sley_status status = sly_start_fusion_planner(rounds->planner, rounds->recording);
+    if (status == SLEY_OK)
+        status = sly_plan_one_round(&rounds->one.plan, rounds->planner);
+    return status == SLEY_OK ? finish_batch(rounds, &rounds->one) : status;
+}
+
+sley_status sly_prepare_for_count(sly_rounds *rounds, sley_index count)
+{
+    sly_fusion_plan *const plan = &rounds->many.plan;
+    if (count < 2 || plan->rounds > 0 || sly_most_planned_rounds(rounds->planner) < 2)
         return SLEY_OK;
-    return device->backend->graphs->capture(device->facts.state, sly_play, recording, &rounds->graph);
+    sley_status status = sly_plan_many_rounds(plan, rounds->planner);
+    if (status == SLEY_OK && plan->rounds > 1)
+        status = finish_batch(rounds, &rounds->many);
+    if (status != SLEY_OK)
+        sly_free_fusion_plan(plan);
+    return status;
 }
 
 static void count_crossings(const sly_recording *recording, sley_index rounds)
@@ -36,33 +81,30 @@ static void expect_reports(const sly_recording *recording, sly_queue *queue)
         sly_expect_output(queue);
 }
 
-static sley_status run_round(const sly_rounds *rounds, sly_queue *queue)
+static sley_status run_batch(const sly_rounds *rounds, const sly_batch *batch, sly_queue *queue)
 {
-    sly_start_timing(queue, "replay", "sley_replay", 0);
+    sly_start_timing(queue, "replay", batch->plan.name.text, 0);
     const sley_status status =
-        sly_stop_timing(queue, rounds->graph ? queue->device->backend->graphs->launch(queue->state, rounds->graph)
-                                             : sly_play(rounds->recording, queue->state));
+        sly_stop_timing(queue, batch->graph ? queue->device->backend->graphs->launch(queue->state, batch->graph)
+                                            : sly_play_plan(&batch->plan, queue->state));
     if (status == SLEY_OK)
-        count_crossings(rounds->recording, 1);
+        count_crossings(rounds->recording, batch->plan.rounds);
     return status;
 }
 
-sley_status sly_run_rounds(sly_rounds *rounds, sly_queue *queue, sley_index count)
+sley_status sly_run_rounds(const sly_rounds *rounds, sly_queue *queue, sley_index count)
 {
-    char first_finding[SLY_MESSAGE_SIZE];
-    bool has_finding = false;
+    const int many = rounds->many.plan.rounds;
+    sly_first_finding finding;
     sley_status status = SLEY_OK;
-    for (; status == SLEY_OK && count > 0 && rounds->recording->steps; count--) {
-        status = run_round(rounds, queue);
-        if (status == SLEY_ERROR_CHECK) {
-            if (!has_finding)
-                (void)snprintf(first_finding, sizeof first_finding, "%s", sly_cause());
-            has_finding = true;
-            status = SLEY_OK;
-        }
+    finding.is_kept = false;
+    while (status == SLEY_OK && count > 0 && rounds->recording->steps) {
+        const sly_batch *const batch = many > 1 && count >= many ? &rounds->many : &rounds->one;
+        status = sly_keep_finding(&finding, run_batch(rounds, batch, queue));
+        count -= batch->plan.rounds;
     }
     expect_reports(rounds->recording, queue);
-    return status == SLEY_OK && has_finding ? sly_fail(SLEY_ERROR_CHECK, "%s", first_finding) : status;
+    return sly_restate_finding(&finding, status);
 }
 
 static sly_flag locate_flag(const sly_use *flag)
@@ -93,23 +135,17 @@ static sley_status read_flag(const sly_use *use, bool *is_set)
     return status;
 }
 
-static void release_graph(const sly_rounds *rounds, void **graph)
-{
-    if (*graph)
-        device_of(rounds)->backend->graphs->release(device_of(rounds)->facts.state, *graph);
-    *graph = NULL;
-}
-
 /* Only the host can count the rounds' transfers. */
 static sley_status prepare_loop(sly_rounds *rounds, const sly_use *use)
 {
     const sly_device *const device = device_of(rounds);
     const sly_flag flag = locate_flag(use);
-    if (!rounds->graph || rounds->recording->crossings.size > 0 || memcmp(&flag, &rounds->loop_flag, sizeof flag) == 0)
+    if (!rounds->one.graph || rounds->recording->crossings.size > 0 ||
+        memcmp(&flag, &rounds->loop_flag, sizeof flag) == 0)
         return SLEY_OK;
     release_graph(rounds, &rounds->loop);
-    const sley_status status =
-        device->backend->graphs->capture_loop(device->facts.state, sly_play, rounds->recording, &flag, &rounds->loop);
+    const sley_status status = device->backend->graphs->capture_loop(device->facts.state, sly_play_plan,
+                                                                     &rounds->one.plan, &flag, &rounds->loop);
     rounds->loop_flag = status == SLEY_OK ? flag : (sly_flag){0};
     return status;
 }
@@ -118,7 +154,7 @@ sley_status sly_run_rounds_while(sly_rounds *rounds, sly_queue *queue, const sly
 {
     sley_status status = prepare_loop(rounds, flag);
     if (status == SLEY_OK && rounds->loop) {
-        sly_start_timing(queue, "replay", flag->call, 0);
+        sly_start_timing(queue, "replay", rounds->one.plan.name.text, 0);
         status = sly_stop_timing(queue, queue->device->backend->graphs->launch_loop(queue->state, rounds->loop, most));
         expect_reports(rounds->recording, queue);
         return status;
@@ -135,6 +171,12 @@ sley_status sly_run_rounds_while(sly_rounds *rounds, sly_queue *queue, const sly
 
 void sly_free_rounds(sly_rounds *rounds)
 {
-    release_graph(rounds, &rounds->graph);
+    release_graph(rounds, &rounds->one.graph);
+    release_graph(rounds, &rounds->many.graph);
     release_graph(rounds, &rounds->loop);
+    sly_free_fusion_plan(&rounds->one.plan);
+    sly_free_fusion_plan(&rounds->many.plan);
+    if (rounds->planner)
+        sly_free_fusion_planner(rounds->planner);
+    free(rounds->planner);
 }

@@ -1,5 +1,7 @@
 #include "runtime/sequence/step.h"
 
+#include <stdio.h>
+
 static const sly_computation *computation_of(const sly_recorded_step *step)
 {
     return (const void *)step->more;
@@ -34,6 +36,21 @@ sley_status sly_play_step(const sly_commands *commands, void *queue, const sly_r
     }
     const sley_status status = commands->launch(queue, sly_launch_of(step));
     return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", sly_name_of_step(step), sly_cause());
+}
+
+sley_status sly_keep_finding(sly_first_finding *finding, sley_status status)
+{
+    if (status != SLEY_ERROR_CHECK)
+        return status;
+    if (!finding->is_kept)
+        (void)snprintf(finding->cause, sizeof finding->cause, "%s", sly_cause());
+    finding->is_kept = true;
+    return SLEY_OK;
+}
+
+sley_status sly_restate_finding(const sly_first_finding *finding, sley_status status)
+{
+    return status == SLEY_OK && finding->is_kept ? sly_fail(SLEY_ERROR_CHECK, "%s", finding->cause) : status;
 }
 
 bool sly_step_uses(const sly_recorded_step *step, const void *memory)

@@ -3,6 +3,7 @@
 #define SLY_RUNTIME_STEP_H
 
 #include "backend/backend.h"
+#include "base/util.h"
 
 typedef enum sly_step_kind {
     SLY_WRITE_STEP,
@@ -49,6 +50,16 @@ static inline sly_pattern sly_pattern_of(const sly_recorded_step *step)
 const char *sly_name_of_step(const sly_recorded_step *step);
 
 sley_status sly_play_step(const sly_commands *commands, void *queue, const sly_recorded_step *step);
+
+/* Lets later work go on after a check has found a mistake, as it does on a GPU. Only `is_kept` needs to start false. */
+typedef struct sly_first_finding {
+    bool is_kept;
+    char cause[SLY_MESSAGE_SIZE];
+} sly_first_finding;
+
+/* The first returns SLEY_OK in the place of a finding, and the second the first finding in the place of SLEY_OK. */
+sley_status sly_keep_finding(sly_first_finding *finding, sley_status status);
+sley_status sly_restate_finding(const sly_first_finding *finding, sley_status status);
 
 bool sly_step_uses(const sly_recorded_step *step, const void *memory);
 

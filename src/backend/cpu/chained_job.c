@@ -1,0 +1,176 @@
+#include "backend/cpu/fused_job.h"
+#include "backend/cpu/stream.h"
+#include "backend/cpu/threads.h"
+
+enum { PIECES_AHEAD = 2 };
+
+/* The address of a view in a kernel's frame. */
+typedef struct binding {
+    sley_word_ *address;
+    const sly_argument *view;
+    int array;
+} binding;
+
+/* One thread's part of the job. */
+typedef struct runner {
+    const sly_fused_job *job;
+    const sly_chain *chain;
+    sley_box_ box;
+    char *in_memory[SLY_MOST_CHAIN_ARRAYS]; /* each array's element at the start of the box */
+    char *buffers[SLY_MOST_CHAIN_ARRAYS];   /* NULL unless it is staged */
+    sley_word_ *frames[SLY_MOST_FUSED_STEPS];
+    int binding_count;
+    binding bindings[SLY_CHAIN_WORDS / SLEY_VIEW_WORDS_(1)];
+    sley_word_ words[SLY_CHAIN_WORDS];
+    _Alignas(SLY_LINE) char room[SLY_CHAIN_BUFFER_BYTES];
+} runner;
+
+static void copy_frame(runner *self, int k, sley_word_ *frame)
+{
+    const sly_cpu_job *const job = &self->job->launches[k]->job;
+    const sly_launch *const launch = sly_launch_of(self->chain->steps[k]->step);
+    self->frames[k] =
+        memcpy(frame, job->words + 2L * job->rank, (size_t)(job->word_count - 2 * job->rank) * sizeof *frame);
+    for (int n = 0; n < job->kernel->parameter_count; n++) {
+        const sley_parameter_ *const parameter = &job->kernel->parameters[n];
+        const int array = (int)self->chain->arrays_of[k][n];
+        if (array != SLY_NO_ARRAY && self->buffers[array])
+            self->bindings[self->binding_count++] = (binding){frame, &launch->arguments[n], array};
+        frame += parameter->use == SLEY_USE_VALUE_ ? SLEY_VALUE_WORDS_(parameter->type.size)
+                                                   : (size_t)SLEY_VIEW_WORDS_(parameter->rank);
+    }
+}
+
+static void start_runner(runner *self, const sly_fused_job *job)
+{
+    char *room = self->room;
+    sley_word_ *words = self->words;
+    self->job = job;
+    self->chain = &job->chain;
+    self->box = (sley_box_){0};
+    self->binding_count = 0;
+    for (int k = 0; k < job->chain.array_count; k++) {
+        self->buffers[k] = job->staged >> k & 1 ? room : NULL;
+        room += self->buffers[k] ? job->piece * job->chain.arrays[k].type.size : 0;
+    }
+    for (int k = 0; k < job->chain.count; k++) {
+        if (!job->launches[k])
+            continue;
+        copy_frame(self, k, words);
+        words += job->launches[k]->job.word_count;
+    }
+}
+
+/* In elements, from index 0 to the start of the box. */
+static sley_index distance_to(const sley_box_ *box, const sley_index *stride, int rank)
+{
+    sley_index distance = box->column * stride[rank - 1] + (rank > 1 ? box->row * stride[rank - 2] : 0);
+    for (int axis = 0; axis < rank - 2; axis++)
+        distance += box->outer[axis] * stride[axis];
+    return distance;
+}
+
+static void find_elements(runner *self)
+{
+    const sly_chain *const chain = self->chain;
+    for (int k = 0; k < chain->array_count; k++) {
+        const sly_chain_array *const array = &chain->arrays[k];
+        sley_index distance = distance_to(&self->box, array->stride, chain->extent.rank);
+        for (int axis = 0; axis < chain->extent.rank; axis++)
+            distance -= chain->origin[axis] * array->stride[axis];
+        self->in_memory[k] = (char *)array->memory + array->offset + distance * array->type.size;
+    }
+}
+
+static char *elements_of(const runner *self, int array)
+{
+    return self->buffers[array] ? self->buffers[array] : self->in_memory[array];
+}
+
+static void run_step(const runner *self, int k, sley_index columns)
+{
+    const sly_recorded_step *const step = self->chain->steps[k]->step;
+    const int8_t *const arrays = self->chain->arrays_of[k];
+    if (self->job->launches[k]) {
+        sly_run_box(&self->job->launches[k]->job, self->frames[k], &self->box);
+        return;
+    }
+    const sley_index bytes = columns * self->chain->arrays[arrays[0]].type.size;
+    if (step->kind == SLY_FILL_STEP)
+        (void)sly_cpu_fill(self->job->cpu, elements_of(self, arrays[0]), &(sly_move){.run = bytes},
+                           sly_pattern_of(step));
+    else
+        memmove(elements_of(self, arrays[0]), elements_of(self, arrays[1]), (size_t)bytes);
+}
+
+/* Memory would be idle while the later steps run, so each step asks for its share of a piece that is to come. */
+static void prefetch(const runner *self, int step)
+{
+    const sly_chain *const chain = self->chain;
+    for (int k = 0; k < chain->array_count; k++) {
+        const sley_index bytes = self->job->piece * chain->arrays[k].type.size;
+        for (sley_index at = (sley_index)step * SLY_LINE; !self->buffers[k] && at < bytes;
+             at += (sley_index)chain->count * SLY_LINE)
+            __builtin_prefetch(self->in_memory[k] + PIECES_AHEAD * bytes + at, 0, 2);
+    }
+}
+
+static void run_piece(runner *self)
+{
+    const sly_chain *const chain = self->chain;
+    const sley_index columns = self->box.column_end - self->box.column;
+    for (const binding *bound = self->bindings; bound < self->bindings + self->binding_count; bound++)
+        bound->address->address =
+            self->buffers[bound->array] -
+            distance_to(&self->box, bound->view->stride, chain->extent.rank) * chain->arrays[bound->array].type.size;
+    for (int k = 0; k < chain->count; k++) {
+        prefetch(self, k);
+        run_step(self, k, columns);
+    }
+    for (int k = 0; k < chain->array_count; k++) {
+        const sley_index bytes = columns * chain->arrays[k].type.size;
+        if (self->buffers[k] && !chain->arrays[k].is_dead)
+            sly_stream_bytes(self->in_memory[k], self->buffers[k], bytes);
+        self->in_memory[k] += bytes;
+    }
+}
+
+/* A row's first piece ends at a cache line of the first array that is streamed. */
+static sley_index first_piece(const runner *self)
+{
+    for (int k = 0; k < self->chain->array_count; k++)
+        if (self->buffers[k] && !self->chain->arrays[k].is_dead)
+            return self->job->piece -
+                   (sley_index)((uintptr_t)self->in_memory[k] % SLY_LINE) / self->chain->arrays[k].type.size;
+    return self->job->piece;
+}
+
+static void run_indices(const void *shared, sly_range indices)
+{
+    const sly_fused_job *const job = shared;
+    const sley_index row_length = job->chain.extent.size[job->chain.extent.rank - 1];
+    sly_prepared_launch *const *any = job->launches;
+    runner self;
+    while (!*any)
+        any++;
+    start_runner(&self, job);
+    while (indices.begin < indices.end) {
+        indices.begin +=
+            sly_next_indices(&self.box, &(*any)->job, indices.begin, sly_min(indices.end - indices.begin, row_length));
+        const sley_index end = self.box.column_end;
+        find_elements(&self);
+        for (sley_index columns = first_piece(&self); self.box.column < end; columns = job->piece) {
+            self.box.column_end = sly_min(self.box.column + columns, end);
+            run_piece(&self);
+            self.box.column = self.box.column_end;
+        }
+    }
+    sly_finish_streaming();
+}
+
+sley_status sly_run_chained_job(void *job)
+{
+    sly_share_and_balance(run_indices, job,
+                          (sly_range){0, sly_element_count(&((const sly_fused_job *)job)->chain.extent)});
+    return SLEY_OK;
+}

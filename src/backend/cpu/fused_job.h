@@ -1,0 +1,43 @@
+/* Steps of a sequence that the CPU runs together. Each kernel runs the loop that it would alone, on pieces of its
+ * indices so small that the next step finds them in the cache. fusion.c chooses one of two ways:
+ *
+ * - banded_job.c follows bands.h, and takes any steps.
+ * - chained_job.c takes a chain without reductions. An array that the chain overwrites lies in a small buffer, from
+ *   which it is streamed to memory, unless it is a temporary. */
+#ifndef SLY_BACKEND_CPU_FUSED_JOB_H
+#define SLY_BACKEND_CPU_FUSED_JOB_H
+
+#include "backend/cpu/bands.h"
+#include "backend/cpu/cpu.h"
+#include "backend/cpu/job.h"
+#include "runtime/sequence/chain.h"
+
+typedef struct sly_prepared_launch {
+    sly_generated_loop generated;
+    sly_failure failure;
+    sly_cpu_job job;
+} sly_prepared_launch;
+
+typedef struct sly_fused_job {
+    sly_cpu *cpu;
+    sly_prepared_launch *launches[SLY_MOST_FUSED_STEPS]; /* NULL for a fill or a copy */
+    bool is_chain;
+
+    sly_bands bands;
+    sley_index band_count; /* of all the tiles together */
+    sley_index tiles;
+    sly_range (*parts)[SLY_MOST_FUSED_STEPS]; /* room for what each tile runs of each step */
+
+    sly_chain chain;
+    sley_index piece; /* the columns that go through the chain at a time */
+    uint32_t staged;  /* a bit for each array that lies in a buffer */
+} sly_fused_job;
+
+/* What a thread of a chain keeps on its stack. */
+enum { SLY_CHAIN_BUFFER_BYTES = 32 << 10, SLY_CHAIN_WORDS = 4096 };
+
+/* These take a sly_fused_job, inside sly_cpu_call. */
+sley_status sly_run_banded_job(void *job);
+sley_status sly_run_chained_job(void *job);
+
+#endif

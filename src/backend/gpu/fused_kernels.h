@@ -1,0 +1,26 @@
+/* The kernel and the launch that run a chain, or a stencil chain, on a GPU. */
+#ifndef SLY_BACKEND_GPU_FUSED_KERNELS_H
+#define SLY_BACKEND_GPU_FUSED_KERNELS_H
+
+#include "compile/fused_kernel.h"
+#include "runtime/sequence/chain.h"
+#include "runtime/sequence/stencil_chain.h"
+
+/* With all that the launch points to, beside the steps. */
+typedef struct sly_fused_launch {
+    sly_launch launch;
+    sley_extent extent;
+    sley_array views[SLY_MOST_CHAIN_ARRAYS];
+    uint64_t fill_values[SLY_MOST_FUSED_STEPS];
+    sley_index ends[2];
+} sly_fused_launch;
+
+/* Leaves the launch's kernel NULL if it would pass a kernel's limits. Chains of one form share a kernel, which is never
+ * freed, as the program's are not. */
+sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain);
+
+/* The same, for tiles with this many rows of threads. */
+sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chain *chain,
+                                  const sly_fused_tiling *tiling, int row_groups);
+
+#endif

@@ -1,0 +1,270 @@
+/* A GPU runs a chain (runtime/sequence/chain.h) as one kernel, and a stencil chain (stencil_chain.h) as one tile
+ * kernel. This has the rules and the costs that may cut them short. */
+#include "backend/gpu/compiled.h"
+#include "backend/gpu/fused_kernels.h"
+#include "runtime/launch/kernel.h"
+
+typedef struct cost_model {
+    int most_operations; /* of all a kernel's steps. Past these, memory is no longer the limit, and registers may be */
+
+    /* Tiles. */
+    int most_stencils; /* past these, halos and shared memory cost what another step would save */
+    int most_stencil_operations;
+    sley_index fewest_tiled_bytes; /* of a field: a smaller one is mostly in the cache */
+    int rows, widest, row_groups;  /* of a tile with its halo, and of its threads */
+    sley_index shared_bytes;
+    double least_useful; /* the part of a tile that is no halo */
+} cost_model;
+
+static const cost_model costs = {.most_operations = 2000,
+                                 .most_stencils = 3,
+                                 .most_stencil_operations = 400,
+                                 .fewest_tiled_bytes = 32 * SLY_MIB,
+                                 .rows = 32,
+                                 .widest = 128,
+                                 .row_groups = 4,
+                                 .shared_bytes = 32 * SLY_KIB,
+                                 .least_useful = 0.7};
+
+typedef struct fused_steps {
+    sly_fused_launch work;
+    const sly_backend *backend;
+} fused_steps;
+
+static const sly_launch *launch_at(const sly_analysed_step *step)
+{
+    return step->step->kind == SLY_LAUNCH_STEP ? sly_launch_of(step->step) : NULL;
+}
+
+/* The number of candidates that could share a kernel, whatever they touch. */
+static int count_compatible(const sly_candidates *candidates, sly_phrase *obstacle)
+{
+    const sley_kernel_ *first = NULL;
+    int operations = 0;
+    for (int k = 0; k < candidates->count; k++) {
+        const sly_launch *const launch = launch_at(candidates->steps[k]);
+        if (!launch)
+            continue;
+        const char *why = NULL;
+        first = first ? first : launch->kernel;
+        operations += launch->state->summary.traits.operations;
+        if (launch->state->summary.traits.has_parallel_loop)
+            why = "has a sley_for, and so a schedule of its own";
+        else if (launch->kernel->flags != first->flags)
+            why = "was built with other options";
+        else if (operations > costs.most_operations && !candidates->ignores_costs)
+            why = "would make one kernel too long";
+        if (why) {
+            *obstacle = sly_phrase_of("%s %s", launch->kernel->name, why);
+            return k;
+        }
+    }
+    return candidates->count;
+}
+
+/* The back end's own precompile binds what its compiler needs. */
+static sley_status find_grid(sly_grid *grid, sly_gpu *gpu, const sly_launch *launch)
+{
+    sly_grid_launch work = {.launch = launch};
+    const sly_compiled *compiled;
+    sley_status status = gpu->backend->precompile.launch(gpu, launch);
+    if (status == SLEY_OK)
+        status = sly_prepare_launch(gpu, &work, &compiled);
+    *grid = work.grid;
+    return status;
+}
+
+/* Only integers give the same total in any order. */
+static bool depends_on_order(const sley_kernel_ *kernel)
+{
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        const sly_family family = sly_scalar_family((sley_scalar)kernel->parameters[k].type.scalar);
+        if (kernel->parameters[k].use == SLEY_USE_REDUCTION_ && family != SLY_TRUTH && family != SLY_SIGNED &&
+            family != SLY_UNSIGNED)
+            return true;
+    }
+    return false;
+}
+
+/* Whether each thread has the same indices in both, in the same order. */
+static bool have_same_order(const sly_grid *a, const sly_grid *b, int rank)
+{
+    const sly_variant *const u = &a->variant, *const v = &b->variant;
+    const size_t bytes = (size_t)rank * sizeof(sley_index);
+    if (u->per_thread != v->per_thread || u->height != v->height || u->depth != v->depth ||
+        u->adjacent != v->adjacent || u->has_interior != v->has_interior)
+        return false;
+    if (u->has_interior && (memcmp(a->interior.begin, b->interior.begin, bytes) != 0 ||
+                            memcmp(a->interior.end, b->interior.end, bytes) != 0))
+        return false;
+    return a->first == b->first && a->threads_x == b->threads_x && a->threads_y == b->threads_y &&
+           a->blocks_x == b->blocks_x && a->blocks_y == b->blocks_y;
+}
+
+/* Gives the number of the first step that the fused kernel's grid doesn't suit, or else their count. */
+static sley_status check_grids(int *fitting, sly_gpu *gpu, const sly_chain *chain, const sly_grid *fused,
+                               sly_phrase *obstacle)
+{
+    for (*fitting = 0; *fitting < chain->count; ++*fitting) {
+        const sly_launch *const launch = launch_at(chain->steps[*fitting]);
+        sly_grid own;
+        const sley_status status = launch ? find_grid(&own, gpu, launch) : SLEY_OK;
+        if (status != SLEY_OK)
+            return status;
+        if (launch && own.variant.thread_axis != fused->variant.thread_axis) {
+            *obstacle = sly_phrase_of("%s walks memory along another axis", launch->kernel->name);
+            break;
+        }
+        if (launch && depends_on_order(launch->kernel) && !have_same_order(&own, fused, chain->extent.rank)) {
+            *obstacle = sly_phrase_of("fusing would change the order of the reduction in %s", launch->kernel->name);
+            break;
+        }
+    }
+    return SLEY_OK;
+}
+
+/* Kernels that compile alone may together pass a device's limits. */
+static bool is_refused(sley_status status, sly_phrase *obstacle)
+{
+    if (status != SLEY_ERROR_COMPILE && status != SLEY_ERROR_UNSUPPORTED)
+        return false;
+    *obstacle = sly_phrase_of("they can't be compiled together: %s", sly_cause());
+    return true;
+}
+
+/* Sets *fitting to the chain's count if it can run as the launch that this makes, and else to a count worth trying. */
+static sley_status try_chain(int *fitting, sly_fused_launch *made, sly_gpu *gpu, const sly_chain *chain,
+                             sly_phrase *obstacle)
+{
+    sly_grid grid;
+    sley_status status = sly_make_fused_launch(made, chain);
+    if (status == SLEY_OK && !made->launch.kernel) {
+        *obstacle = sly_phrase_of("one kernel can't take all their arguments");
+        *fitting = chain->count - 1;
+        return SLEY_OK;
+    }
+    if (status == SLEY_OK)
+        status = find_grid(&grid, gpu, &made->launch);
+    if (is_refused(status, obstacle)) {
+        *fitting = chain->count / 2;
+        return SLEY_OK;
+    }
+    return status == SLEY_OK ? check_grids(fitting, gpu, chain, &grid, obstacle) : status;
+}
+
+static sley_status fuse_chain(sly_fusion *fusion, fused_steps *made, sly_gpu *gpu, const sly_candidates *candidates,
+                              int most)
+{
+    sly_chain *const chain = malloc(sizeof *chain);
+    sley_status status = chain ? SLEY_OK : sly_out_of_memory();
+    while (status == SLEY_OK && most > 1 && !fusion->fused) {
+        sly_find_chain(chain, candidates, most, &fusion->obstacle);
+        if (chain->count < 2)
+            break;
+        status = try_chain(&most, &made->work, gpu, chain, &fusion->obstacle);
+        if (status == SLEY_OK && most == chain->count)
+            *fusion = (sly_fusion){most, made, "in one kernel", fusion->obstacle};
+    }
+    free(chain);
+    return status;
+}
+
+/* The widest that fits. The tile's own rows are a multiple of the rows of threads. */
+static sly_fused_tiling choose_tiling(const sly_gpu *gpu, const sly_stencil_chain *chain)
+{
+    sly_fused_tiling tiling = {.size = {0, costs.widest}};
+    sley_index cell_bytes = 0;
+    for (int k = 0; k < chain->field_count; k++)
+        cell_bytes += chain->fields[k].type.size;
+    for (int k = 0; k < chain->count; k++)
+        for (int axis = 0; axis < 2; axis++)
+            tiling.halo[axis] = (int32_t)sly_max(tiling.halo[axis], chain->halos[k][axis]);
+    tiling.size[0] = (costs.rows - 2 * tiling.halo[0]) / costs.row_groups * costs.row_groups + 2 * tiling.halo[0];
+    while (tiling.size[1] > 1 && (cell_bytes * tiling.size[0] * tiling.size[1] > costs.shared_bytes ||
+                                  (unsigned)(tiling.size[1] * costs.row_groups) > gpu->limits.tile_threads))
+        tiling.size[1] /= 2;
+    return tiling;
+}
+
+/* Why tiles would change the results, or not pay; else NULL. */
+static const char *judge_tiles(const sly_gpu *gpu, const sly_stencil_chain *chain, const sly_fused_tiling *tiling,
+                               bool ignores_costs)
+{
+    const int rows = tiling->size[0] - 2 * tiling->halo[0], columns = tiling->size[1] - 2 * tiling->halo[1];
+    const sly_launch *const first = launch_at(chain->steps[0]);
+    bool is_light = true, has_dense_rows = true;
+    for (int k = 0; k < chain->count; k++) {
+        const sly_traits *const traits = &launch_at(chain->steps[k])->state->summary.traits;
+        if (chain->steps[k]->may_accesses->may_contract_by_position)
+            return "in tiles, a sum of two products might be contracted otherwise";
+        is_light &= !traits->has_loop && traits->operations <= costs.most_stencil_operations;
+    }
+    for (int k = 0; k < chain->field_count; k++)
+        has_dense_rows &= chain->fields[k].view->stride[1] == 1;
+    if (rows <= 0 || columns <= 0 ||
+        (!ignores_costs && rows * columns < costs.least_useful * tiling->size[0] * tiling->size[1]))
+        return "too much of a tile would be its halo";
+    if (ignores_costs)
+        return NULL;
+    if (gpu->compiler->dialect.is_cpu || !is_light || !has_dense_rows)
+        return "tiles pay only on a GPU, for light stencils along dense rows";
+    if (first->count * chain->fields[0].type.size < costs.fewest_tiled_bytes ||
+        sly_min(first->size[0], first->size[1]) < 4L * costs.widest)
+        return "the launches are too small for tiles to pay";
+    return NULL;
+}
+
+static sley_status fuse_stencils(sly_fusion *fusion, fused_steps *made, sly_gpu *gpu, const sly_candidates *candidates,
+                                 int most)
+{
+    sly_stencil_chain chain;
+    for (int count = (int)sly_min(most, costs.most_stencils); count > 1; count--) {
+        if (!sly_find_stencil_chain(&chain, candidates, count))
+            continue;
+        const sly_fused_tiling tiling = choose_tiling(gpu, &chain);
+        const char *const objection = judge_tiles(gpu, &chain, &tiling, candidates->ignores_costs);
+        if (objection) {
+            fusion->obstacle = sly_phrase_of("%s", objection);
+            continue;
+        }
+        sley_status status = sly_make_tiled_launch(&made->work, &chain, &tiling, costs.row_groups);
+        if (status == SLEY_OK && made->work.launch.kernel)
+            status = gpu->backend->precompile.launch(gpu, &made->work.launch);
+        if (is_refused(status, &fusion->obstacle) || (status == SLEY_OK && !made->work.launch.kernel))
+            continue;
+        if (status == SLEY_OK)
+            *fusion = (sly_fusion){count, made, "in overlapping tiles", {""}};
+        return status;
+    }
+    return SLEY_OK;
+}
+
+static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusion *fusion)
+{
+    sly_gpu *const gpu = state;
+    if (gpu->compiler->dialect.checks_bounds) {
+        fusion->obstacle = sly_phrase_of("bounds are being checked");
+        return SLEY_OK;
+    }
+    fused_steps *const made = malloc(sizeof *made);
+    if (!made)
+        return sly_out_of_memory();
+    made->backend = gpu->backend;
+    const int most = count_compatible(candidates, &fusion->obstacle);
+    sley_status status = fuse_chain(fusion, made, gpu, candidates, most);
+    if (status == SLEY_OK && !fusion->fused)
+        status = fuse_stencils(fusion, made, gpu, candidates, most);
+    if (!fusion->fused)
+        free(made);
+    return status;
+}
+
+static sley_status run(void *queue, void *fused)
+{
+    const fused_steps *const steps = fused;
+    const sly_launch *const launch = &steps->work.launch;
+    const sley_status status = steps->backend->commands.launch(queue, launch);
+    return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
+}
+
+const sly_fuser sly_gpu_fuser = {fuse, run, free};

@@ -1,0 +1,57 @@
+/* Which bytes each part of a step may touch: its kernel's may-accesses, held against its actual views. Whatever is not
+ * known counts as the whole view, so two parts of steps whose bytes don't meet here can run in either order.
+ *
+ * A step's *rows* are the indices of its first axis. A fill's or a copy's are those of its outermost loop. */
+#ifndef SLY_RUNTIME_DEPENDENCE_H
+#define SLY_RUNTIME_DEPENDENCE_H
+
+#include "compile/may_accesses.h"
+#include "runtime/sequence/step.h"
+
+/* Row r may touch `first_row`, moved by r times the pitch, as far as that lies in `all`. Where allocations have
+ * addresses, so do these bytes, since two wraps may share memory. */
+typedef struct sly_byte_access {
+    const void *space; /* the allocation, if it has no address; else NULL */
+    sly_range first_row, all;
+    sley_index pitch;
+    bool writes;
+    bool is_result; /* a reduction's, which is written after all the rows */
+    int parameter;  /* of a fill or a copy, 0 for the destination and 1 for the source */
+    int line;       /* 0 if the access is to anywhere in the view */
+} sly_byte_access;
+
+typedef struct sly_analysed_step {
+    const sly_recorded_step *step;
+    const char *obstacle; /* "prints": why it is fused with nothing, and has none of what follows; or NULL */
+    const sly_may_accesses *may_accesses; /* of a launch */
+    sley_index rows, count;               /* the count is of indices, and a multiple of the rows */
+    int access_count;
+    sly_byte_access *accesses; /* from malloc */
+} sly_analysed_step;
+
+/* Fails only for lack of memory, and then there is nothing to free. */
+sley_status sly_analyse_step(sly_analysed_step *analysed, const sly_recorded_step *step, bool has_addresses);
+
+static inline bool sly_may_share(const sly_byte_access *a, const sly_byte_access *b)
+{
+    return a->space == b->space && sly_ranges_meet(a->all, b->all);
+}
+
+static inline bool sly_may_conflict(const sly_byte_access *a, const sly_byte_access *b)
+{
+    return (a->writes || b->writes) && sly_may_share(a, b);
+}
+
+/* For rows that are not empty. */
+sly_range sly_bytes_of_rows(const sly_byte_access *access, sly_range rows);
+
+/* The inverse. It may reach past the step's rows. */
+sly_range sly_rows_touching(const sly_byte_access *access, sly_range bytes);
+
+/* The bytes that a row of a move with no loops has, in the destination and in the source. */
+void sly_units_of_run(const sly_recorded_step *step, sley_index *to, sley_index *from);
+
+/* "u in diffuse (line 12)". */
+sly_phrase sly_describe_access(const sly_analysed_step *analysed, const sly_byte_access *access);
+
+#endif

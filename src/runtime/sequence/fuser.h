@@ -1,0 +1,36 @@
+/* How a back end runs several steps of a sequence as one, with the results that they would give one by one. */
+#ifndef SLY_RUNTIME_FUSER_H
+#define SLY_RUNTIME_FUSER_H
+
+#include "runtime/sequence/dependence.h"
+
+enum { SLY_MOST_FUSED_STEPS = 32 };
+
+/* The steps that are next, in order. Where a sequence is repeated, one may come several times. */
+typedef struct sly_candidates {
+    const sly_analysed_step *steps[SLY_MOST_FUSED_STEPS];
+    int count; /* at least 2; none has an obstacle */
+    const sly_temporary *temporaries;
+    size_t temporary_count;
+    bool ignores_costs; /* whatever can be fused is */
+} sly_candidates;
+
+/* Whether candidate `first` uses this memory for a temporary, whose last step comes before candidate `end`. */
+bool sly_dies_among(const sly_candidates *candidates, const void *memory, int first, int end);
+
+/* What became of the first few. */
+typedef struct sly_fusion {
+    int count;           /* 1 if the first runs alone */
+    void *fused;         /* for more than 1. It refers to the steps, which outlast it */
+    const char *method;  /* "in one kernel" */
+    sly_phrase obstacle; /* why the next candidate is not among them */
+} sly_fusion;
+
+typedef struct sly_fuser {
+    /* `fusion` starts with a count of 1. On error there is nothing to release. */
+    sley_status (*fuse)(void *state, const sly_candidates *candidates, sly_fusion *fusion);
+    sley_status (*run)(void *queue, void *fused);
+    void (*release)(void *fused); /* it calls no driver */
+} sly_fuser;
+
+#endif

@@ -1,0 +1,334 @@
+/* Replays give the bits of the same calls made one by one, whatever is fused. */
+#include "fusion_kernels.h"
+#include "support.h"
+
+#include <stdlib.h>
+
+enum { GRIDS = 3, MOST_CALLS = 10 };
+
+/* What a program works on. The grids are square, so that they can be transposed. */
+typedef struct world {
+    sley_index side;
+    sley_array grids[GRIDS], rows, total, count;
+} world;
+
+typedef enum call_kind {
+    MULTIPLY,
+    SUBTRACT,
+    KEEP_LARGER,
+    FILL,
+    COPY,
+    THROUGH_TEMPORARY,
+    ADD_SQUARES,
+    NORMALISE,
+    ELEMENTWISE_KINDS,
+    SMOOTH = ELEMENTWISE_KINDS,
+    BLEND_ROWS,
+    BLUR_TWICE,
+    LOOK_DOWN,
+    RESTRICT_ROWS,
+    SHUFFLE,
+    REFLECT_ENDS,
+    WRAP_SIDES,
+    DECAY,
+    COUNT_POSITIVE,
+    KINDS
+} call_kind;
+
+typedef enum view_kind { PLAIN, TRANSPOSED, UPSIDE_DOWN, MIRRORED, SHIFTED, VIEW_KINDS } view_kind;
+
+typedef struct call {
+    call_kind kind;
+    int to, from; /* two grids */
+    view_kind to_view, from_view;
+} call;
+
+typedef struct program {
+    int count;
+    call calls[MOST_CALLS];
+} program;
+
+static world make_world(sley_index side)
+{
+    world made = {side, .rows = sley_create(int, side), .total = sley_zeros(float), .count = sley_zeros(int)};
+    float *const numbers = allocate(side * side * (sley_index)sizeof *numbers);
+    int *const rows = allocate(side * (sley_index)sizeof *rows);
+    for (int k = 0; k < GRIDS; k++) {
+        for (sley_index i = 0; i < side * side; i++)
+            numbers[i] = (float)((i * 7919 + k * 104729L) % 2003) / 1001.5F - 1;
+        made.grids[k] = sley_create(float, side, side);
+        assert_ok(sley_upload(made.grids[k], numbers, side * side));
+    }
+    for (sley_index y = 0; y < side; y++)
+        rows[y] = (int)(y * 13 % (side - 1));
+    assert_ok(sley_upload(made.rows, rows, side));
+    free(numbers);
+    free(rows);
+    return made;
+}
+
+static void destroy_world(world *gone)
+{
+    destroy_each(gone->grids, GRIDS);
+    destroy_all(gone->rows, gone->total, gone->count);
+}
+
+/* All but a grid's last row and column, seen in one of several ways. */
+static sley_array view_of(sley_array grid, view_kind kind)
+{
+    const sley_index size = grid.extent.size[0] - 1;
+    const sley_array plain = sley_slice(sley_slice(grid, 0, kind == SHIFTED, size, 1), 1, 0, size, 1);
+    if (kind == UPSIDE_DOWN || kind == MIRRORED)
+        return sley_slice(plain, kind == MIRRORED, size - 1, size, -1);
+    return kind == TRANSPOSED ? sley_transpose(plain) : plain;
+}
+
+static sley_status go_through_temporary(sley_array to, sley_array from)
+{
+    sley_array between = sley_create_as(to.type, to.extent);
+    assert_ok(multiply(to.extent, between, from, 0.37F));
+    assert_ok(subtract(to.extent, to, between));
+    return sley_destroy(&between);
+}
+
+static sley_status blur_twice(sley_array to, sley_array from)
+{
+    const sley_extent first = sley_dims(1, 1), inside = sley_dims(to.extent.size[0] - 2, to.extent.size[1] - 2);
+    sley_array between = sley_zeros_as(to.type, to.extent);
+    assert_ok(sley_launch_at(smooth, first, inside, between, from));
+    assert_ok(sley_launch_at(smooth, first, inside, to, between));
+    return sley_destroy(&between);
+}
+
+static sley_status make_call(const world *state, call next)
+{
+    const sley_array whole = state->grids[next.to], to = view_of(whole, next.to_view);
+    const sley_array from = view_of(state->grids[next.from], next.from_view);
+    const sley_index size = state->side - 1;
+    switch (next.kind) {
+    case MULTIPLY:
+        return multiply(to.extent, to, from, 0.9F);
+    case SUBTRACT:
+        return subtract(to.extent, to, from);
+    case KEEP_LARGER:
+        return keep_larger(to.extent, to, from);
+    case FILL:
+        return sley_fill(to, 0.3);
+    case COPY:
+        return sley_copy(to, from);
+    case THROUGH_TEMPORARY:
+        return go_through_temporary(to, from);
+    case ADD_SQUARES:
+        return add_squares(to.extent, from, state->total);
+    case NORMALISE:
+        return normalise(to.extent, to, state->total);
+    case SMOOTH:
+        return sley_launch_at(smooth, sley_dims(1, 1), sley_dims(size - 2, size - 2), to, from);
+    case BLEND_ROWS:
+        return sley_launch_at(blend_rows, sley_dims(1, 1), sley_dims(size - 2, size - 2), to, from);
+    case BLUR_TWICE:
+        return blur_twice(to, from);
+    case LOOK_DOWN:
+        return look_down(sley_dims(size - 2, size), to, from);
+    case RESTRICT_ROWS:
+        return restrict_rows(sley_dims(size / 2, size), to, from);
+    case SHUFFLE:
+        return shuffle(to.extent, to, from, state->rows);
+    case REFLECT_ENDS:
+        return reflect_ends(sley_dims(size), to);
+    case WRAP_SIDES:
+        return wrap_sides(sley_dims(size), to);
+    case DECAY:
+        return decay(sley_dims(sley_count(whole)), whole, state->grids[next.from]);
+    default:
+        return count_positive(sley_dims(sley_count(whole)), whole, state->count);
+    }
+}
+
+static void make_calls(const world *state, const program *calls)
+{
+    for (int k = 0; k < calls->count; k++)
+        assert_ok(make_call(state, calls->calls[k]));
+}
+
+static bool have_same_bits(sley_array a, sley_array b)
+{
+    const sley_index bytes = sley_count(a) * a.type.size;
+    char *const first = allocate(bytes), *const second = allocate(bytes);
+    assert_ok(sley_download((void *)first, sley_count(a), a));
+    assert_ok(sley_download((void *)second, sley_count(b), b));
+    const bool are_same = memcmp(first, second, (size_t)bytes) == 0;
+    free(first);
+    free(second);
+    return are_same;
+}
+
+static void compare(const program *calls, sley_index side, sley_index rounds)
+{
+    world plain = make_world(side), replayed = make_world(side);
+    sley_sequence sequence;
+    for (sley_index k = 0; k < rounds; k++)
+        make_calls(&plain, calls);
+    assert_ok(sley_begin_sequence());
+    make_calls(&replayed, calls);
+    assert_ok(sley_end_sequence(&sequence));
+    assert_ok(sley_replay_times(sequence, rounds));
+    assert_ok(sley_destroy_sequence(&sequence));
+
+    bool agree = have_same_bits(plain.total, replayed.total) && have_same_bits(plain.count, replayed.count);
+    for (int k = 0; k < GRIDS; k++)
+        agree = agree && have_same_bits(plain.grids[k], replayed.grids[k]);
+    destroy_world(&plain);
+    destroy_world(&replayed);
+    for (const call *next = calls->calls; !agree && next < calls->calls + calls->count; next++)
+        print_message("{%d, %d, %d, %d, %d}\n", next->kind, next->to, next->from, next->to_view, next->from_view);
+    if (!agree)
+        fail_msg("%ld rounds of these calls differ on grids of side %ld", rounds, side);
+}
+
+static view_kind random_view_kind(int hazards)
+{
+    return random_below(100) < hazards ? (view_kind)random_below(VIEW_KINDS) : PLAIN;
+}
+
+/* A call reads the grid that it writes only where that is no race. */
+static program random_program(int kinds, int hazards)
+{
+    program made = {.count = 2 + (int)random_below(MOST_CALLS - 1)};
+    for (call *next = made.calls; next < made.calls + made.count; next++) {
+        next->kind = (call_kind)random_below(kinds);
+        next->to = (int)random_below(GRIDS);
+        next->from = (next->to + 1 + (int)random_below(GRIDS - 1)) % GRIDS;
+        next->to_view = random_view_kind(hazards);
+        next->from_view = random_view_kind(hazards);
+        if (next->kind == MULTIPLY && random_below(4) == 0) {
+            next->from = next->to;
+            next->from_view = next->to_view;
+        }
+    }
+    return made;
+}
+
+/* Each new chain is a compilation on a GPU, and the checking device fuses nothing. */
+static int programs_to_try(void)
+{
+    if (on("cpu"))
+        return 600;
+    return on("cuda") ? 15 : 2;
+}
+
+static void compare_random_programs(int kinds, int hazards)
+{
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    for (int k = 0; k < programs_to_try(); k++) {
+        const program calls = random_program(kinds, hazards);
+        compare(&calls, on("cpu") ? 6 + random_below(150) : 41, on("cpu") ? 1 + random_below(20) : 1);
+    }
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
+TEST(random_chains_agree)
+{
+    compare_random_programs(ELEMENTWISE_KINDS, 10);
+}
+
+TEST(random_stencils_and_hazards_agree)
+{
+    compare_random_programs(KINDS, 30);
+}
+
+/* Large enough for the cost models, and for a GPU's schedules of large launches. */
+static sley_index large_side(void)
+{
+    if (on("check"))
+        return 20;
+    return on_pocl() ? 401 : 1501;
+}
+
+TEST(no_product_is_contracted_with_the_next_kernels_sum)
+{
+    const program calls = {6,
+                           {{FILL, .to = 2},
+                            {MULTIPLY, 1, .from = 0},
+                            {SUBTRACT, 2, .from = 1},
+                            {THROUGH_TEMPORARY, 0, .from = 2},
+                            {COPY, 1, .from = 0},
+                            {ADD_SQUARES, 0, .from = 1}}};
+    compare(&calls, large_side(), 1);
+}
+
+TEST(pointer_kernels_fuse_across_rounds)
+{
+    const program calls = {2, {{DECAY, 0, .from = 1}, {DECAY, 1, .from = 2}}};
+    compare(&calls, large_side(), 19);
+    compare(&(program){2, {{DECAY, 0, .from = 1}, {COUNT_POSITIVE, .to = 0}}}, large_side(), 1);
+}
+
+TEST(stencils_with_boundary_kernels_agree_through_time)
+{
+    const program calls = {6,
+                           {{SMOOTH, 1, .from = 0},
+                            {REFLECT_ENDS, .to = 1},
+                            {WRAP_SIDES, .to = 1},
+                            {SMOOTH, 0, .from = 1},
+                            {REFLECT_ENDS, .to = 0},
+                            {WRAP_SIDES, .to = 0}}};
+    compare(&calls, large_side(), 11);
+}
+
+TEST(swapped_buffers_agree_through_time)
+{
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    compare(&(program){2, {{SMOOTH, 1, .from = 0}, {SMOOTH, 0, .from = 1}}}, large_side(), 37);
+    compare(&(program){2, {{BLEND_ROWS, 1, .from = 0}, {BLEND_ROWS, 0, .from = 1}}}, large_side(), 17);
+    compare(&(program){1, {{BLUR_TWICE, 1, .from = 0}}}, large_side(), 1);
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
+static void react_twice(sley_array fields, sley_array feed)
+{
+    const sley_extent inside = sley_dims(feed.extent.size[0] - 2, feed.extent.size[1] - 2);
+    for (int now = 0; now < 4; now += 2)
+        assert_ok(sley_launch_at(react, sley_dims(1, 1), inside, sley_project(fields, 2 - now),
+                                 sley_project(fields, 3 - now), sley_project(fields, now),
+                                 sley_project(fields, now + 1), feed));
+}
+
+TEST(several_fields_agree_through_time)
+{
+    enum { ROUNDS = 18 };
+    const sley_index rows = large_side() / 2, columns = large_side();
+    sley_array plain = sley_create(double, 4, rows, columns), replayed = sley_create(double, 4, rows, columns);
+    world source = make_world(columns);
+    const sley_array feed = sley_slice(source.grids[0], 0, 0, rows, 1);
+    sley_sequence sequence;
+    for (int k = 0; k < 4; k++)
+        assert_ok(sley_copy(sley_project(plain, k), sley_slice(source.grids[k % GRIDS], 0, k, rows, 1)));
+    assert_ok(sley_copy(replayed, plain));
+    for (int k = 0; k < ROUNDS; k++)
+        react_twice(plain, feed);
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    assert_ok(sley_begin_sequence());
+    react_twice(replayed, feed);
+    assert_ok(sley_end_sequence(&sequence));
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+    assert_ok(sley_replay_times(sequence, ROUNDS));
+    assert_true(have_same_bits(plain, replayed));
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(plain, replayed);
+    destroy_world(&source);
+}
+
+TEST(a_wrong_setting_is_refused)
+{
+    sley_sequence sequence;
+    assert_int_equal(setenv("SLEY_FUSE", "yes", 1), 0);
+    assert_ok(sley_begin_sequence());
+    assert_fails(SLEY_ERROR_ARGUMENT, "SLEY_FUSE is 'yes'", sley_end_sequence(&sequence));
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
+RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(pointer_kernels_fuse_across_rounds),
+          CASE(stencils_with_boundary_kernels_agree_through_time), CASE(swapped_buffers_agree_through_time),
+          CASE(several_fields_agree_through_time), CASE(random_chains_agree), CASE(random_stencils_and_hazards_agree),
+          CASE(a_wrong_setting_is_refused))
