@@ -22,6 +22,7 @@ typedef struct sly_group_needs {
     uint32_t loops;      /* bit n: the group can share sley_for number n */
     uint32_t reducers;   /* bit SLY_TOTAL_TYPES * kind + type: it reduces a total of that kind and type */
     uint64_t owned;      /* see analysis/ownership.h */
+    bool is_in_step;     /* every index reaches the same loops in the same order, and no other barrier */
     bool writes_in_loop; /* to global memory */
     bool reads_outside;  /* code that all of the group runs may read global memory that is not const */
 } sly_group_needs;

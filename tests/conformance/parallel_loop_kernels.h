@@ -77,6 +77,15 @@ SLEY_KERNEL(bilinear, (b), out(int, 1, result), out(int, 2, products), in(int, 3
     sley_at(result, b) = total;
 }
 
+SLEY_KERNEL(sum_columns, (c), out(int, 1, totals), in(int, 2, x), sum(int, all))
+{
+    int total = 0;
+    sley_for(r, 0, sley_size(x, 0), sum(total))
+        total += sley_at(x, r, c);
+    sley_at(totals, c) = total;
+    sley_contribute(all, total);
+}
+
 SLEY_KERNEL(count_pairs, (y, x), out(int, 2, count), in(int, 1, entry))
 {
     int found = 0;

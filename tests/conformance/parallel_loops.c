@@ -163,6 +163,28 @@ TEST(loops_nest)
     check_bilinear(7, (shape){200, 3});
 }
 
+TEST(neighbouring_indices_go_down_their_columns_together)
+{
+    static const shape shapes[] = {{2, 9}, {50, 3001}, {20011, 13}};
+    for (const shape *size = shapes; size < shapes + LENGTH(shapes); size++) {
+        int *const x = random_ints(size->rows * size->columns, -9, 9), *const totals = allocate(4 * size->columns), all;
+        const sley_array xs = sley_wrap(x, size->rows, size->columns), results = sley_wrap(totals, size->columns);
+        const sley_array sum = sley_create(int);
+        assert_ok(sum_columns(results.extent, results, xs, sum));
+        assert_ok(sley_get(&all, sum));
+        for (sley_index k = 0; k < size->rows * size->columns; k++) {
+            totals[k % size->columns] -= x[k];
+            all -= x[k];
+        }
+        for (sley_index c = 0; c < size->columns; c++)
+            assert_int_equal(totals[c], 0);
+        assert_int_equal(all, 0);
+        destroy_all(xs, results, sum);
+        free(x);
+        free(totals);
+    }
+}
+
 TEST(a_loop_may_start_at_an_index_of_a_launch_with_an_origin)
 {
     enum { ROWS = 90, COLUMNS = 5 };
@@ -206,5 +228,6 @@ TEST(an_assertion_in_one_turn_is_reported)
 
 RUN_TESTS(CASE(rows_of_any_length_are_reduced_and_rewritten), CASE(long_rows_among_short_ones_give_several_totals),
           CASE(code_outside_a_loop_acts_once_and_in_order), CASE(loops_nest),
+          CASE(neighbouring_indices_go_down_their_columns_together),
           CASE(a_loop_may_start_at_an_index_of_a_launch_with_an_origin), CASE(turns_may_fill_a_local_array),
           CASE(an_assertion_in_one_turn_is_reported))

@@ -105,11 +105,12 @@ TEST(a_thread_takes_several_planes)
 
 TEST(a_short_last_axis_is_a_constant)
 {
-    const sley_index count = scaled(140003), first = 5;
+    const sley_index count = scaled(140003);
     for (sley_index length = 2; length <= 5; length++) {
         const sley_array pixels = numbers(sley_type_of(uint8_t), sley_dims(count, length), false);
         const sley_array sums = numbers(sley_type_of(int), sley_dims(count), false);
         const sley_array a = numbers(sley_type_of(int), pixels.extent, false), to = numbers(a.type, a.extent, false);
+        const sley_index first = length == 3 ? 8 : length;
         assert_ok(weigh_channels(sums.extent, sums, pixels));
         assert_ok(sley_launch_at(add_position, sley_dims(first, 0), sley_dims(count - first, length), to, a));
         int *const weighed = growth_of(sums), *const added = growth_of(to);

@@ -8,6 +8,7 @@ typedef struct scheduler {
     sly_variant *variant;
     const sly_launch *launch;
     const sly_patterns *patterns;
+    bool is_large;
     const sly_streams *streams; /* across threads */
 } scheduler;
 
@@ -53,20 +54,18 @@ static sley_index size_at(const scheduler *state, int from_last)
                : 1;
 }
 
-/* Whether neighbouring indices along that axis read the same elements of a view that is streamed. */
-static bool has_reuse(const scheduler *state, int from_last)
+/* How many neighbours along that axis read the same elements of a view that is streamed. */
+static int reach_along(const scheduler *state, int from_last)
 {
     const sley_kernel_ *const kernel = state->launch->kernel;
-    if (from_last >= kernel->rank)
-        return false;
-    const int axis = sly_axis_at(kernel, state->variant, kernel->rank - 1 - from_last);
-    for (int k = 0; k < state->patterns->access_count; k++) {
+    sley_index reach = 0;
+    for (int k = 0; from_last < kernel->rank && k < state->patterns->access_count; k++) {
         const sly_access_pattern *const access = &state->patterns->accesses[k];
-        if (access->highest[axis] > access->lowest[axis] && access->reads > 1 &&
-            access->motions[state->variant->thread_axis].step)
-            return true;
+        const int axis = sly_axis_at(kernel, state->variant, kernel->rank - 1 - from_last);
+        if (access->reads > 1 && access->motions[state->variant->thread_axis].step)
+            reach = sly_max(reach, access->highest[axis] - access->lowest[axis]);
     }
-    return false;
+    return (int)reach;
 }
 
 /* The bytes of each index that one access could take, in the view that has most. */
@@ -88,32 +87,70 @@ static uint64_t written_streams(const scheduler *state)
     return written;
 }
 
-/* Starts the grid where the first written stream is aligned. It pays only if every streamed store is then a wide one.
- */
+/* The first stream that is written, or else that is read. */
+static int lead_of(const scheduler *state)
+{
+    const uint64_t written = written_streams(state);
+    return first_of(written ? written : state->streams->moving);
+}
+
+/* The columns before the grid's first at which the lead view is aligned to `width` elements. */
+static sley_index columns_past(const scheduler *state, sley_index width)
+{
+    const int lead = lead_of(state);
+    const int size_log = sly_log2(state->launch->kernel->parameters[lead].type.size);
+    return ((state->launch->arguments[lead].offset >> size_log) + state->grid->first) & (width - 1);
+}
+
+static void start_earlier(sly_grid *grid, sley_index columns)
+{
+    grid->skip += columns;
+    grid->first -= columns;
+    grid->columns += columns;
+}
+
+/* A box that a row's end cuts takes its indices one by one, and holds up its warp. */
+static bool has_costly_edges(const scheduler *state, int width, sley_index skip)
+{
+    const sley_index columns = state->grid->columns;
+    return state->is_large && (skip != 0 || columns % width != 0) &&
+           columns < (sley_index)width * SLY_WARP * sly_tuning.fewest_edge_warps;
+}
+
+/* Starts the grid where the lead view is aligned. It pays only if every streamed store is then a wide one. */
 static bool try_adjacent(const scheduler *state, int width)
 {
-    const sly_launch *const launch = state->launch;
-    sly_grid *const grid = state->grid;
-    const uint64_t packed = state->variant->packed[0] | state->variant->packed[1], written = written_streams(state);
+    const uint64_t packed = state->variant->packed[0] | state->variant->packed[1];
     const uint64_t regular = (state->streams->along_last & ~packed) | (state->streams->along_rows & packed);
-    const int lead = first_of(written ? written : state->streams->moving);
-    const sley_index lead_size = launch->kernel->parameters[lead].type.size;
-    if (!sly_is_power_of_two(lead_size))
-        return false;
-    const sley_index skip = ((launch->arguments[lead].offset >> sly_log2(lead_size)) + grid->first) & (width - 1);
+    const sley_index skip = columns_past(state, width);
     uint64_t aligned = 0;
     for (uint64_t left = regular; left; left &= left - 1)
-        if (sly_is_aligned(launch, state->variant, first_of(left), grid->first - skip, width))
+        if (sly_is_aligned(state->launch, state->variant, first_of(left), state->grid->first - skip, width))
             aligned |= left & -left;
-    if (!aligned || (written & ~aligned))
+    if (!aligned || (written_streams(state) & ~aligned) || has_costly_edges(state, width, skip))
         return false;
     state->variant->aligned = aligned;
     state->variant->per_thread = (uint8_t)width;
     state->variant->adjacent = true;
-    grid->skip = skip;
-    grid->first -= skip;
-    grid->columns += skip;
+    start_earlier(state->grid, skip);
     return true;
+}
+
+/* A warp's access that straddles two cache lines takes twice as long. */
+static void start_at_line(const scheduler *state)
+{
+    const int lead = lead_of(state);
+    const sley_parameter_ *const parameter = &state->launch->kernel->parameters[lead];
+    const sly_argument *const view = &state->launch->arguments[lead];
+    const sley_index size = parameter->type.size,
+                     line = sly_max(sly_tuning.line_bytes / size, state->variant->per_thread);
+    const bool is_striped = state->variant->per_thread > 1 && !state->variant->adjacent;
+    bool rows_agree = (state->streams->along_last & state->variant->unit_stride) >> lead & 1;
+    for (int axis = 0; axis < parameter->rank - 1; axis++)
+        rows_agree &= view->stride[axis] % line == 0;
+    if (rows_agree && !is_striped && sly_is_power_of_two(size) && !view->block_stride &&
+        state->grid->columns >= 4 * line)
+        start_earlier(state->grid, columns_past(state, line));
 }
 
 /* Accesses can't merge across a branch, or without `restrict`. */
@@ -130,15 +167,16 @@ static void schedule_stream(const scheduler *state)
     sly_variant *const variant = state->variant;
     const int widest = widest_stream(state);
     if (state->patterns->operations > (float)sly_tuning.most_light_operations || widest >= SLY_ACCESS_SIZE ||
-        (can_merge(state, widest) && try_adjacent(state, SLY_ACCESS_SIZE >> sly_log2(widest))) || variant->height > 1)
+        (can_merge(state, widest) && try_adjacent(state, SLY_ACCESS_SIZE >> sly_log2(widest))) || variant->height > 1 ||
+        variant->has_whole_rows)
         return;
-    if (state->launch->kernel->rank > 1 && state->grid->columns < (sley_index)sly_tuning.striped_indices * SLY_WARP &&
-        state->launch->count >= sly_tuning.large_launch) {
-        variant->height = (uint8_t)sly_tuning.striped_indices;
-        return;
-    }
-    variant->per_thread = (uint8_t)sly_tuning.striped_indices;
-    variant->height = (uint8_t)(state->launch->kernel->rank > 1 ? sly_tuning.striped_rows : 1);
+    int across = sly_tuning.striped_indices;
+    while (state->is_large && across > 1 && state->grid->columns % ((sley_index)across * SLY_WARP) != 0 &&
+           state->grid->columns < (sley_index)across * SLY_WARP * sly_tuning.fewest_edge_warps)
+        across /= 2;
+    variant->per_thread = (uint8_t)across;
+    if (state->launch->kernel->rank > 1)
+        variant->height = (uint8_t)sly_max(sly_tuning.striped_rows, sly_tuning.striped_indices / across);
 }
 
 /* The most indices, up to `wanted`, that leave the thread's code small and the GPU full. */
@@ -157,30 +195,40 @@ static int fitting(const scheduler *state, int wanted, int from_last)
 /* Each thread keeps in registers what its next row or plane would read again. */
 static void schedule_stencil(const scheduler *state, bool has_planes)
 {
+    enum { MOST_ROWS = 8 };
     sly_variant *const variant = state->variant;
-    const int widest = widest_stream(state), width = fitting(state, sly_tuning.stencil_bytes / widest, 0);
+    const int widest = widest_stream(state);
+    const int wanted = has_planes ? sly_tuning.stencil_width_in_planes : sly_tuning.stencil_width;
+    const int width = fitting(state, (int)sly_min(wanted, SLY_ACCESS_SIZE / widest), 0);
     if (width > 1 && can_merge(state, widest))
         (void)try_adjacent(state, width);
-    variant->resident_blocks = (uint16_t)sly_tuning.stencil_blocks;
-    if (has_planes)
+    if (has_planes) {
         variant->depth = (uint8_t)fitting(state, sly_tuning.stencil_planes, 2);
-    variant->height =
-        (uint8_t)fitting(state, has_planes ? sly_tuning.stencil_rows_of_planes : sly_tuning.stencil_rows, 1);
+        variant->height = (uint8_t)fitting(state, sly_tuning.stencil_rows_of_planes, 1);
+    } else {
+        const sley_index rows =
+            sly_max(sly_tuning.stencil_bytes / (variant->per_thread * widest), reach_along(state, 1));
+        variant->height = (uint8_t)fitting(state, 1 << sly_log2(sly_min(rows, MOST_ROWS)), 1);
+    }
 }
 
 /* A body with a loop has work enough, and needs the threads. */
-static void choose_box(const scheduler *state, bool is_large)
+static void choose_box(const scheduler *state)
 {
     const sly_patterns *const patterns = state->patterns;
+    sly_variant *const variant = state->variant;
     const int last = state->launch->kernel->rank - 1;
-    if (patterns->has_open_loop || patterns->loop_count > 0 || !state->streams->moving)
+    if (patterns->has_open_loop || patterns->loop_count > 0)
         return;
-    if (state->variant->thread_axis == last - 1 && size_at(state, 1) <= SLY_MOST_PACKED &&
-        patterns->operations <= (float)sly_tuning.most_light_operations)
-        state->variant->height = (uint8_t)size_at(state, 1);
-    const bool keeps_loads = is_large && !state->launch->overlap && state->variant->height == 1;
-    if (keeps_loads && (has_reuse(state, 1) || has_reuse(state, 2)))
-        schedule_stencil(state, has_reuse(state, 2));
+    if (variant->thread_axis == last - 1 && size_at(state, 1) <= SLY_MOST_PACKED &&
+        patterns->operations <= (float)sly_tuning.most_light_operations) {
+        variant->height = (uint8_t)size_at(state, 1);
+        variant->has_whole_rows = state->launch->origin[last] == 0;
+    }
+    const bool keeps_loads =
+        state->is_large && !state->launch->overlap && variant->height == 1 && !variant->has_whole_rows;
+    if (keeps_loads && (reach_along(state, 1) > 0 || reach_along(state, 2) > 0))
+        schedule_stencil(state, reach_along(state, 2) > 0);
     else
         schedule_stream(state);
 }
@@ -188,16 +236,18 @@ static void choose_box(const scheduler *state, bool is_large)
 void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns)
 {
     sly_variant *const variant = &grid->variant;
-    scheduler state = {grid, variant, launch, .patterns = patterns};
-    const bool is_large = launch->count >= sly_tuning.large_launch;
-    if (is_large && launch->kernel->rank > 1) {
+    scheduler state = {grid, variant, launch, patterns, .is_large = launch->count >= sly_tuning.large_launch};
+    if (state.is_large && launch->kernel->rank > 1) {
         variant->thread_axis = (uint8_t)choose_thread_axis(&state);
         grid->first = launch->origin[variant->thread_axis];
         grid->columns = launch->size[variant->thread_axis];
     }
-    variant->has_interior = is_large && sly_find_interior(&grid->interior, patterns, launch);
+    variant->has_interior = state.is_large && sly_find_interior(&grid->interior, patterns, launch);
     state.streams = &patterns->streams[variant->thread_axis];
-    choose_box(&state, is_large);
+    if (state.streams->moving)
+        choose_box(&state);
+    if (state.streams->moving && state.is_large)
+        start_at_line(&state);
     variant->unrolls_edges =
         (float)(variant->height * variant->depth) * patterns->operations <= (float)sly_tuning.most_edge_operations;
 }

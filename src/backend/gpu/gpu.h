@@ -21,7 +21,7 @@ typedef struct sly_grid_launch {
 
 typedef struct sly_gpu sly_gpu;
 
-enum { SLY_PARTIALS_SIZES = 14, SLY_TILE_STATUS_BYTES = 32 << 10 };
+enum { SLY_PARTIALS_SIZES = 14, SLY_TILE_STATUS_BYTES = 8 * SLY_MOST_TEAM_BLOCKS * (1 + 2 * SLY_WARP) };
 
 /* What the back end's commands get. */
 typedef struct sly_gpu_queue {

@@ -195,12 +195,15 @@ static void choose_rounds(sly_variant *variant, const workload *work, const sly_
         const sley_index turns = sly_turns_of(patterns, loop, launch),
                          round = (sley_index)variant->lanes * chosen->width;
         sley_index begin, end;
-        const bool is_known = known->is_exact && find_bounds(known, launch, &begin, &end) && !variant->has_teams;
+        const bool is_known =
+            known->is_exact && find_bounds(known, launch, &begin, &end) && !variant->has_teams && !variant->interleaved;
         if (is_known && turns > 0 && turns <= round * sly_tuning.most_rounds) {
             chosen->rounds = (uint8_t)sly_divide_up(turns, round);
             chosen->is_even = turns % round == 0;
+        } else if (work->is_ragged) {
+            chosen->unroll = (uint8_t)sly_tuning.ragged_unroll;
         } else {
-            chosen->unroll = (uint8_t)(work->is_ragged ? sly_tuning.ragged_unroll : sly_tuning.unroll);
+            chosen->unroll = (uint8_t)(chosen->width > 1 ? sly_tuning.wide_unroll : sly_tuning.narrow_unroll);
         }
     }
 }
@@ -238,34 +241,69 @@ static void order_memory(sly_variant *variant, const sly_translation *translatio
     variant->unrestricted |= updated;
 }
 
+/* Each group is a run of neighbouring threads. */
+static void form_groups(sly_variant *variant, const workload *work, sley_index lanes, const sly_grid_limits *limits)
+{
+    const sley_index most = limits->warp > 1 ? limits->tile_threads : limits->threads;
+    const sley_index block = sly_min(work->is_ragged ? sly_tuning.ragged_block : sly_tuning.group_block, most);
+    const bool defers = work->is_ragged && lanes <= limits->warp && lanes < block && (work->is_contiguous || lanes > 1);
+    variant->lanes = (uint16_t)lanes;
+    variant->threads = (uint16_t)(lanes <= limits->warp ? block : lanes);
+    variant->patience = (uint16_t)(defers ? sly_tuning.patience : 0);
+}
+
+/* Neighbouring threads take neighbouring indices, as down the columns of a matrix. A block takes fewer of them if that
+ * fills the GPU, but at least a sector's worth. */
+static void interleave_groups(sly_variant *variant, const workload *work, const sly_launch *launch,
+                              const sly_grid_limits *limits)
+{
+    const sley_index most = work->is_heavy || limits->warp == 1 ? limits->threads : limits->tile_threads;
+    const sley_index wanted = sly_min(power_of_two_from(sly_divide_up(sly_tuning.filling_threads, launch->count)),
+                                      power_of_two_from(work->turns));
+    const sley_index groups =
+        sly_min(sly_max(sly_tuning.fewest_interleaved, sly_min(most / wanted, SLY_WARP)), most / 2);
+    variant->interleaved = (uint8_t)groups;
+    variant->lanes = (uint16_t)sly_min(wanted, most / groups);
+    variant->threads = (uint16_t)(groups * variant->lanes);
+}
+
+/* For a few long loops, which would leave most multiprocessors idle. */
+static sley_index choose_team_blocks(const sly_variant *variant, const workload *work, const sly_launch *launch,
+                                     const sly_grid_limits *limits)
+{
+    const sley_index teams = sly_divide_up(launch->count, variant->threads / variant->lanes);
+    const sley_index useful = work->turns / ((sley_index)variant->lanes * work->width * sly_tuning.fewest_team_rounds);
+    if ((variant->lanes <= SLY_WARP && !variant->interleaved) || useful < 4 || teams > sly_tuning.most_teams)
+        return 1;
+    return sly_max(
+        1, sly_min(sly_min(useful, variant->lanes), sly_min(limits->team_blocks, SLY_MOST_TEAM_BLOCKS) / teams));
+}
+
 bool sly_schedule_groups(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
                          const sly_grid_limits *limits)
 {
+    const sly_patterns *const patterns = &translation->patterns;
     sly_variant variant = grid->variant;
     if (limits->has_one_shape) /* a CPU, whose threads gain nothing by sharing */
         return false;
     const workload work = weigh(&variant, translation, launch);
-    const sley_index lanes = choose_lanes(&work, launch, limits);
-    const sley_index block = sly_min(sly_tuning.group_block, limits->threads);
-    const bool defers = work.is_ragged && lanes <= limits->warp && lanes < block && (work.is_contiguous || lanes > 1);
-    if (lanes == 1 && !defers && work.width == 1)
-        return false;
-    variant.lanes = (uint16_t)lanes;
-    variant.threads = (uint16_t)(lanes <= limits->warp ? block : lanes);
     variant.shared_loops = (uint16_t)work.loops;
-    variant.patience = (uint16_t)(defers ? sly_tuning.patience : 0);
     variant.per_thread = SLY_ACCESS_SIZE;
-
-    const sley_index useful_blocks = work.turns / (lanes * work.width * sly_tuning.fewest_team_rounds);
-    variant.has_teams = limits->team_blocks >= 2 * launch->count && lanes > SLY_WARP && useful_blocks >= 4 &&
-                        launch->count * lanes * 4 <= sly_tuning.filling_threads;
-    if (variant.has_teams)
-        grid->team_blocks =
-            sly_min(useful_blocks, sly_min(sly_min(limits->team_blocks, SLY_MOST_TEAM_BLOCKS) / launch->count, lanes));
-    choose_rounds(&variant, &work, &translation->patterns, launch);
     order_memory(&variant, translation, launch);
-    variant.stages_rows = !launch->overlap && !translation->patterns.is_incomplete;
-    variant.keeps_rows = variant.stages_rows && can_keep_rows(&variant, &translation->patterns);
+    if (!work.is_contiguous && !work.is_ragged && translation->group.is_in_step && !variant.orders_writes &&
+        launch->count >= sly_tuning.fewest_interleaved && launch->count < sly_tuning.filling_threads &&
+        work.turns > 1 && limits->threads >= SLY_WARP)
+        interleave_groups(&variant, &work, launch, limits);
+    else
+        form_groups(&variant, &work, choose_lanes(&work, launch, limits), limits);
+    if (variant.lanes == 1 && !variant.patience && work.width == 1)
+        return false;
+
+    grid->team_blocks = choose_team_blocks(&variant, &work, launch, limits);
+    variant.has_teams = grid->team_blocks > 1;
+    choose_rounds(&variant, &work, patterns, launch);
+    variant.stages_rows = !launch->overlap && !patterns->is_incomplete;
+    variant.keeps_rows = variant.stages_rows && can_keep_rows(&variant, patterns);
     grid->variant = variant;
     return true;
 }

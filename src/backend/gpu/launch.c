@@ -42,8 +42,13 @@ static sley_status run_grids(sly_gpu_queue *queue, sly_grid_launch *work)
     return status;
 }
 
-/* Two launches, as compile/device/entry.h describes. The lock keeps another thread's launch from coming between the
- * two. */
+static bool finishes_totals(const sly_gpu_queue *queue, const sly_grid_launch *work)
+{
+    return sly_finishes_totals(work->launch->kernel, queue->gpu->compiler->dialect.language);
+}
+
+/* As compile/device/entry.h describes. Where that takes two launches, the lock keeps another thread's from coming
+ * between them. */
 static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
 {
     const sly_gpu *const gpu = queue->gpu;
@@ -63,7 +68,7 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
         sly_find_partials(queue, work->launch->kernel->totals_size, &work->extras[work->extra_count++]);
     if (status == SLEY_OK)
         status = gpu->run_grid(queue, work);
-    if (status == SLEY_OK && parts > 1) {
+    if (status == SLEY_OK && parts > 1 && !finishes_totals(queue, work)) {
         set_slot(work, SLY_SLOT_ITERATIONS, 0);
         set_slot(work, SLY_SLOT_PARTIALS, parts);
         work->blocks[0] = 1;
@@ -77,7 +82,7 @@ static sley_status run_launch(sly_gpu_queue *queue, sly_grid_launch *work)
 {
     if (work->tables)
         work->extras[work->extra_count++] = work->tables;
-    if (work->grid.variant.has_teams) {
+    if (work->grid.variant.has_teams || finishes_totals(queue, work)) {
         const sley_status status = sly_make_tile_status(queue);
         if (status != SLEY_OK)
             return status;

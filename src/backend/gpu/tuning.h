@@ -6,6 +6,8 @@ typedef struct sly_gpu_tuning {
     int large_launch;    /* in indices; a smaller one is not worth a variant of its own */
     int filling_threads; /* about as many as a large GPU runs at once */
     int block_rows;
+    int line_bytes;        /* a warp's accesses start at a multiple of this, where the rows do */
+    int fewest_edge_warps; /* in a row whose ends cut a wide access */
 
     /* Streams. */
     int most_light_operations; /* unrolling a longer body costs compile time and registers, and gains nothing */
@@ -13,10 +15,9 @@ typedef struct sly_gpu_tuning {
     int striped_rows;          /* halves a stencil's narrow loads from the rows above and below */
 
     /* Stencils. */
-    int stencil_bytes; /* of each row, for one thread */
-    int stencil_rows;  /* if they have no planes */
+    int stencil_width, stencil_width_in_planes; /* in elements, for one thread */
+    int stencil_bytes;                          /* of its rows in all, or more for a tall stencil */
     int stencil_planes, stencil_rows_of_planes;
-    int stencil_blocks;          /* of a multiprocessor; this limits the registers */
     int most_stencil_operations; /* of one thread's box */
     int most_edge_operations;    /* that are unrolled for a box at an edge */
 
@@ -25,15 +26,16 @@ typedef struct sly_gpu_tuning {
     int fewest_partials;      /* this many blocks */
 
     /* Loops that a group of threads shares. */
-    int group_block;       /* the threads of a block, for groups of up to a warp */
-    int rounds;            /* wanted for each thread, if the loop's length is known */
-    int most_rounds;       /* that are unrolled whole */
-    int most_kept;         /* elements of a row, in one thread's registers */
-    int unroll;            /* of other loops */
+    int group_block;                /* the threads of a block, for groups of up to a warp */
+    int rounds;                     /* wanted for each thread, if the loop's length is known */
+    int most_rounds;                /* that are unrolled whole */
+    int most_kept;                  /* elements of a row, in one thread's registers */
+    int wide_unroll, narrow_unroll; /* of other loops, by their accesses */
+    int fewest_interleaved, most_teams;
     int most_stream_lanes; /* if no row is read twice */
     int most_heavy_lanes;  /* if the loop is not light; more threads would have too few registers */
     int ragged_turns;      /* wanted for each thread, from a loop of average length */
-    int ragged_unroll;
+    int ragged_unroll, ragged_block;
     int patience;           /* see sly_variant */
     int fewest_team_rounds; /* for each thread of a team */
 } sly_gpu_tuning;

@@ -23,6 +23,7 @@ typedef struct sley_context {
     int lanes, entry_lanes; // its threads in this block, now and before it split
     int most_turns;         // of a loop that it will take on; 0 for any
     bool has_acted, has_deferred;
+    bool is_idle; // it is beyond the launch, and only keeps the others company at their barriers
     sley_shared long *exchange;
     int blocks, block; // of its team
     unsigned arrivals; // at the team's barriers so far

@@ -7,11 +7,7 @@
 #define sley_inline static __forceinline__
 #define sley_overloaded sley_inline
 #define sley_value(lvalue) (lvalue)
-#if SLEY_RESIDENT_BLOCKS
-#define sley_entry(most_threads) extern "C" __global__ void __launch_bounds__(most_threads, SLEY_RESIDENT_BLOCKS)
-#else
 #define sley_entry(most_threads) extern "C" __global__ void __launch_bounds__(most_threads)
-#endif
 
 // Without this, a tile's loops fetch each stride again, and the fetch queues behind the accesses to shared memory.
 #if SLEY_IS_TILE && __CUDACC_VER_MAJOR__ >= 12 && __CUDA_ARCH__ >= 700

@@ -46,14 +46,17 @@ sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count nu
 #pragma unroll
     for (int axis = SLEY_RANK - 2; axis >= 0; axis--) {
         const int most = axis == SLEY_RANK - 2 ? SLEY_HEIGHT : (axis == SLEY_RANK - 3 ? SLEY_DEPTH : 1);
-        const sley_count size = slots[SLEY_ORIGINS + 2 * axis + 1], boxes = (size + most - 1) / most;
+        const sley_count size = slots[SLEY_ORIGINS + 2 * axis + 1];
+        const sley_count boxes = SLEY_WHOLE_ROWS && axis == SLEY_RANK - 2 ? 1 : (size + most - 1) / most;
         const sley_count start = (axis > 0 ? number % boxes : number) * most;
         const int count = most > 1 && size - start < most ? size - start : most;
         number /= boxes;
         rows.first[axis] = most > 1 ? slots[SLEY_ORIGINS + 2 * axis] + (sley_index)start
                                     : slots[SLEY_ORIGINS + 2 * axis] + (sley_offset)start;
-        if (axis == SLEY_RANK - 2)
-            rows.height = count;
+        if (axis == SLEY_RANK - 2) {
+            rows.height = SLEY_WHOLE_ROWS ? most : count;
+            rows.first[axis] = SLEY_WHOLE_ROWS ? 0 : rows.first[axis];
+        }
         if (axis == SLEY_RANK - 3)
             rows.depth = count;
         if (SLEY_INTERIOR)
@@ -63,22 +66,37 @@ sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count nu
     return rows;
 }
 
-// Each thread keeps its own totals, and its block reduces them and stores them as partial totals. A second launch of
-// this entry, with one block, reduces those. SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
+// Each thread keeps its own totals, and its block reduces them and stores them as partial totals. The last block to
+// finish reduces those, or else a second launch of this entry with one block. SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
 enum { sley_held_totals = 128 };
 #define SLEY_PARTIALS(k, offset) ((sley_global sley_type_##k *)(partials + SLEY_MOST_PARTIALS * offset))
 #define SLEY_DECLARE_HELD(k, offset) sley_type_##k of_##k[sley_held_totals];
 #define SLEY_START_TOTAL(k, offset) sley_type_##k total_##k = sley_identity_##k(SLEY_HERE_ALONE);
 #define SLEY_REDUCE_PARTIALS(k, offset)                                                                          \
     total_##k = sley_reduce_partials_##k(SLEY_HERE total_##k, SLEY_PARTIALS(k, offset), \
-                                         slots[SLEY_PARTIAL_COUNT], me, threads);
+                                         partial_count, me, threads);
 #define SLEY_REDUCE_BLOCK(k, offset) \
     total_##k = sley_reduce_block_##k(SLEY_HERE total_##k, held.of_##k, sley_held_totals, me, threads);
+#define SLEY_RESTART_TOTAL(k, offset) total_##k = sley_identity_##k(SLEY_HERE_ALONE);
 #define SLEY_STORE_TOTAL(k, offset)                                  \
-    if (sley_blocks_x == 1)                                          \
+    if (sley_blocks_x == 1 || partial_count > 0)                     \
         *(sley_global sley_type_##k *)sley_argument_##k = total_##k; \
     else                                                             \
         SLEY_PARTIALS(k, offset)[part] = total_##k;
+
+#if SLEY_FINISHES
+// The whole block calls it, once thread 0 has stored its totals. The count wraps back to 0.
+sley_inline bool sley_is_last_block(unsigned *count, int thread)
+{
+    bool is_last = false;
+    if (thread == 0) {
+        __threadfence();
+        is_last = atomicInc(count, sley_blocks_x - 1) == sley_blocks_x - 1;
+        __threadfence();
+    }
+    return __syncthreads_or(is_last);
+}
+#endif
 
 // Runs the index that has this number among all of the launch's.
 #define SLEY_RUN_NUMBERED(number, lanes, most_turns)                                                     \
@@ -110,6 +128,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #if SLEY_CAN_SHARE
     context.blocks = SLEY_TEAMS ? slots[SLEY_TEAM_BLOCKS] : 1;
     context.block = 0;
+    context.is_idle = false;
     sley_form_group(sley_here, 1, 0);
 #endif
 #if SLEY_GROUPS
@@ -141,17 +160,21 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #endif
 
 #if SLEY_GROUPS
-        const sley_count first_number = block_x / context.blocks * (SLEY_THREADS / SLEY_LANES);
-        const sley_count number = first_number + sley_thread_x / SLEY_LANES;
+        const sley_count team = block_x / context.blocks, first_number = team * (SLEY_THREADS / SLEY_LANES);
+        const sley_count number =
+            first_number + (SLEY_INTERLEAVED > 1 ? sley_thread_x % SLEY_INTERLEAVED : sley_thread_x / SLEY_LANES);
+        const sley_count count = columns * (sley_count)slots[SLEY_ROWS];
 #if SLEY_TEAMS
         context.block = block_x % context.blocks;
         context.arrivals = 0;
-        context.team_count = (unsigned *)team_memory + number;
-        context.team_totals = (long *)team_memory + SLEY_MOST_TEAM_BLOCKS + 2 * number * context.blocks;
+        context.team_count = (unsigned *)tile_status + 1 + team;
+        context.team_totals = (long *)tile_status + SLEY_MOST_TEAM_BLOCKS + 2 * team * context.blocks * SLEY_INTERLEAVED;
 #endif
         context.has_deferred = false;
-        if (number < columns * (sley_count)slots[SLEY_ROWS])
-            SLEY_RUN_NUMBERED(number, SLEY_LANES, SLEY_PATIENCE * SLEY_LANES)
+        context.is_idle = SLEY_INTERLEAVED > 1 && number >= count;
+        if (SLEY_INTERLEAVED > 1 || number < count)
+            SLEY_RUN_NUMBERED(context.is_idle ? count - 1 : number, SLEY_LANES, SLEY_PATIENCE * SLEY_LANES)
+        context.is_idle = false;
 #if SLEY_TEAMS
         sley_leave_team(sley_here);
 #endif
@@ -228,10 +251,20 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     sley_form_group(sley_here, 1, 0);
 #endif
     const int me = sley_thread_in_block, threads = sley_threads_in_block;
-    SLEY_REDUCTIONS(SLEY_REDUCE_PARTIALS)
-    SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
-    if (me == 0) {
-        SLEY_REDUCTIONS(SLEY_STORE_TOTAL)
+#pragma unroll 1
+    for (sley_offset partial_count = slots[SLEY_PARTIAL_COUNT];; partial_count = sley_blocks_x) {
+        SLEY_REDUCTIONS(SLEY_REDUCE_PARTIALS)
+        SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
+        if (me == 0) {
+            SLEY_REDUCTIONS(SLEY_STORE_TOTAL)
+        }
+#if SLEY_FINISHES
+        if (sley_blocks_x == 1 || partial_count > 0 || !sley_is_last_block((unsigned *)tile_status, me))
+            break;
+        SLEY_REDUCTIONS(SLEY_RESTART_TOTAL)
+#else
+        break;
+#endif
     }
 #else
     } while (0);

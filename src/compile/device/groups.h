@@ -4,6 +4,7 @@
 // on global memory, it splits: each thread is then a group of one, and `lanes` remembers how many there were. variant.c
 // defines:
 //
+//   SLEY_INTERLEAVED        the groups whose threads alternate, so that neighbouring indices coalesce; else 1
 //   SLEY_SHARED_LOOPS       a bit for each loop that is to split the group, even though a loop within it could
 //   SLEY_WIDTH_n            the adjacent turns that a thread takes at a time in loop n; its bounds are multiples of
 //   that SLEY_ROUNDS_n           how many times SLEY_LANES threads do so, the last perhaps in part; 0 if that is not
@@ -37,14 +38,11 @@ sley_inline void sley_team_barrier(sley_context *here)
 sley_inline void sley_leave_team(sley_context *here)
 {
     __syncthreads();
-    if (sley_thread_x == 0) {
-        __threadfence();
-        if (atomicAdd(here->team_count, 1) == here->arrivals + here->blocks - 1) {
-            *here->team_count = 0;
-            for (int k = 0; k < 2 * here->blocks; k++)
-                here->team_totals[k] = 0;
-        }
-    }
+    if (!__syncthreads_or(sley_thread_x == 0 && atomicAdd(here->team_count, 1) == here->arrivals + here->blocks - 1))
+        return;
+    *here->team_count = 0;
+    for (int k = sley_thread_x; k < 2 * here->blocks * SLEY_INTERLEAVED; k += SLEY_THREADS)
+        here->team_totals[k] = 0;
 }
 #endif
 
@@ -54,7 +52,7 @@ sley_inline void sley_group_barrier(sley_context *here, int lanes)
     if (lanes > 1)
         sley_team_barrier(here);
 #elif SLEY_WARP > 1
-    if (lanes > SLEY_WARP)
+    if (lanes > SLEY_WARP || (lanes > 1 && SLEY_INTERLEAVED > 1))
         __syncthreads();
     else if (lanes > 1)
         __syncwarp(sley_group_mask(lanes));
@@ -87,9 +85,9 @@ sley_inline void sley_rejoin(sley_context *here, int lanes)
 
 sley_inline int sley_lane_among(const sley_context *here, int lanes)
 {
-    return lanes == 1 ? 0 : here->block * lanes + sley_thread_x % lanes;
+    return lanes == 1 ? 0 : here->block * lanes + sley_thread_x / SLEY_INTERLEAVED % lanes;
 }
-#define sley_is_first(here, lanes) (sley_lane_among(here, lanes) == 0)
+#define sley_is_first(here, lanes) (sley_lane_among(here, lanes) == 0 && !(here)->is_idle)
 
 sley_inline int sley_begin_once(sley_context *here)
 {
@@ -126,7 +124,8 @@ sley_inline void sley_form_group(sley_context *here, int lanes, int most_turns)
 #define sley_for_rounds(n, lanes, k, end) \
     SLEY_FOR_ROUNDS(n, lanes, k, end, (lanes == SLEY_LANES ? SLEY_ROUNDS_##n : 0), SLEY_UNROLL_##n)
 #define SLEY_FOR_ROUNDS(n, lanes, k, end, rounds, unroll)                                                     \
-    unroll for (sley_index round_##n = 0, turn_##n = k + sley_lane_among(sley_here, lanes) * SLEY_WIDTH_##n;  \
+    unroll for (sley_index round_##n = 0, \
+                turn_##n = sley_here->is_idle ? end : k + sley_lane_among(sley_here, lanes) * SLEY_WIDTH_##n; \
                 rounds ? round_##n < rounds : turn_##n < end;                                                 \
                 round_##n++, turn_##n += (lanes == 1 ? 1 : sley_here->blocks * lanes) * SLEY_WIDTH_##n)       \
         if (!rounds || round_##n + 1 < rounds || SLEY_IS_EVEN_##n || turn_##n < end)

@@ -6,7 +6,8 @@
 //   a thread block   sley_reduce_shared       neighbours pair up
 //                    sley_reduce_block        the last threads' totals go to the first; any number of threads
 //   several blocks   sley_reduce_published    neighbours pair up, in the last block of the same launch; CUDA only
-//                    sley_reduce_partials     in a second launch, each thread taking every n-th block's total
+//                    sley_reduce_partials     in the last block to finish, or in a second launch, each thread taking
+//                    every n-th block's total
 //   a group          sley_reduce_group        neighbours pair up, and then a team's blocks follow one another
 //
 // Each order is fixed, so results don't depend on timing. Where neighbours pair up, the operator needn't commute, and
@@ -142,7 +143,7 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, int l
     if (lanes == 1)
         return total;
     sley_shared SLEY_TOTAL *const held = (sley_shared SLEY_TOTAL *)here->exchange;
-#if SLEY_WARP > 1
+#if SLEY_WARP > 1 && SLEY_INTERLEAVED == 1
     total = SLEY_REDUCER(sley_reduce_butterfly)(total, lanes < SLEY_WARP ? lanes : SLEY_WARP, sley_group_mask(lanes));
     if (lanes <= SLEY_WARP) {
         sley_order_writes(here, lanes);
@@ -154,20 +155,21 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, int l
     total = SLEY_REDUCER(sley_reduce_butterfly)(held[sley_lane % (lanes / SLEY_WARP)], lanes / SLEY_WARP, ~0U);
 #else
     held[sley_thread_x] = total;
-    SLEY_REDUCER(sley_reduce_shared)(held, lanes, lanes, 0);
-    total = held[0];
+    SLEY_REDUCER(sley_reduce_shared)(held, lanes, lanes, sley_trailing_zeros(SLEY_INTERLEAVED));
+    total = held[sley_thread_x % SLEY_INTERLEAVED];
 #endif
 #if SLEY_TEAMS // a block may be one barrier ahead of another, so the barriers use two sets of totals by turns
-    long *const totals = here->team_totals + here->arrivals / here->blocks % 2 * here->blocks;
-    if (sley_thread_x == 0)
-        *(volatile SLEY_TOTAL *)&totals[here->block] = total;
+    const int count = here->blocks * SLEY_INTERLEAVED;
+    long *const totals = here->team_totals + here->arrivals / here->blocks % 2 * count;
+    if (sley_thread_x < SLEY_INTERLEAVED)
+        *(volatile SLEY_TOTAL *)&totals[here->block * SLEY_INTERLEAVED + sley_thread_x] = total;
     sley_team_barrier(here);
-    if (sley_thread_x < here->blocks)
+    if (sley_thread_x < count) // a team has no more blocks than a group has threads
         held[sley_thread_x] = *(volatile SLEY_TOTAL *)&totals[sley_thread_x];
     sley_barrier();
-    total = held[0];
-    for (int block = 1; block < here->blocks; block++)
-        total = SLEY_JOIN(total, held[block]);
+    total = held[sley_thread_x % SLEY_INTERLEAVED];
+    for (int at = SLEY_INTERLEAVED; at < count; at += SLEY_INTERLEAVED)
+        total = SLEY_JOIN(total, held[at + sley_thread_x % SLEY_INTERLEAVED]);
 #endif
     sley_phase_barrier();
     return total;

@@ -32,14 +32,15 @@ static void print_finite(sly_printer *out, double value, bool is_float)
 
 static void print_real(sly_printer *out, const sly_expr *constant, bool is_in_table)
 {
+    /* Of an infinity and of a NaN, as a double and as a float. */
+    static const char *const low_digits[2][2] = {{"f0000000000000UL", "f8000000000000UL"}, {"800000U", "c00000U"}};
     const double value = (double)constant->real;
     const bool is_float = constant->type->kind == SLY_C_FLOAT;
     const char *const name = sly_stored_type(out, constant->type), *const sign = signbit(value) ? "-" : "";
     if (isfinite(value))
         print_finite(out, value, is_float);
-    else if (isnan(value) && !is_in_table)
-        SLY_PUT(out, "sley_%s_from_bits(0x%cf%sU%s)", name, *sign ? 'f' : '7', is_float ? "c00000" : "f8000000000000",
-                is_float ? "" : "L");
+    else if (!is_in_table) /* NVRTC would divide at run time */
+        SLY_PUT(out, "sley_%s_from_bits(0x%cf%s)", name, *sign ? 'f' : '7', low_digits[is_float][isnan(value) != 0]);
     else
         SLY_PUT(out, is_float ? "(%s%d.0F / 0.0F)" : "(%s%d.0 / 0.0)", sign, !isnan(value));
 }

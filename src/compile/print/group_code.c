@@ -26,17 +26,23 @@ static void add_reducer(sly_text *source, int number)
     sly_add_file(source, "reduce.h", sly_reduce_h);
 }
 
+static int exchanged_totals(const sly_translation *translation, const sly_variant *variant)
+{
+    const bool has_one_for_each_thread =
+        translation->dialect.language != SLY_CUDA || variant->interleaved || variant->has_teams;
+    return (int)sly_max(has_one_for_each_thread ? variant->threads : variant->threads / SLY_WARP, 1);
+}
+
 void sly_add_group_code(sly_text *source, const sly_translation *translation, const sly_variant *variant)
 {
-    const int warp = translation->dialect.language == SLY_CUDA ? SLY_WARP : 1;
     sly_text_format(
         source,
         "#define SLEY_LANES %d\n#define SLEY_SHARED_LOOPS %d\n#define SLEY_DEFERS %d\n#define SLEY_PATIENCE %d\n"
         "#define SLEY_ORDERS_WRITES %d\n#define SLEY_ORDERS_READS %d\n#define SLEY_EXCHANGE %d\n"
         "#define SLEY_MOST_TEAM_BLOCKS %d\n",
         (int)sly_max(variant->lanes, 1), variant->shared_loops, variant->patience > 0, variant->patience,
-        variant->orders_writes, variant->orders_reads,
-        variant->has_teams ? SLY_MOST_TEAM_BLOCKS : (int)sly_max(variant->threads / warp, 1), SLY_MOST_TEAM_BLOCKS);
+        variant->orders_writes, variant->orders_reads, exchanged_totals(translation, variant), SLY_MOST_TEAM_BLOCKS);
+    sly_text_format(source, "#define SLEY_INTERLEAVED %d\n", (int)sly_max(variant->interleaved, 1));
     sley_index registers = 1;
     for (int n = 0; n < translation->patterns.loop_count; n++) {
         define_loop(source, variant, n);

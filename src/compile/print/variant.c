@@ -211,7 +211,8 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"DEPTH", variant->depth},
                    {"INTERIOR", variant->has_interior},
                    {"CAN_SHARE", translation->group.loops != 0},
-                   {"RESIDENT_BLOCKS", variant->resident_blocks},
+                   {"WHOLE_ROWS", variant->has_whole_rows},
+                   {"FINISHES", sly_finishes_totals(kernel, translation->dialect.language)},
                    {"GROUPS", variant->lanes > 0},
                    {"TEAMS", variant->has_teams},
                    {"ADJACENT", variant->adjacent},
@@ -282,7 +283,9 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
         define_opencl_parameters(source, kernel, variant);
     sly_text_add(source, sly_reports_faults(translation) ? ", sley_global char *fault" : "");
     sly_text_add(source, translation->tables.size > 0 ? ", sley_global char *__restrict__ tables" : "");
-    sly_text_add(source, variant->has_teams ? ", char *team_memory" : "");
+    sly_text_add(source, variant->has_teams || sly_finishes_totals(kernel, translation->dialect.language)
+                             ? ", char *tile_status"
+                             : "");
     sly_text_add(source, kernel->totals_size > 0 ? ", sley_global char *partials\n" : "\n");
     define_arguments(source, kernel, translation, variant);
     add_support(source, translation);

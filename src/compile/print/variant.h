@@ -19,19 +19,20 @@ typedef struct sly_variant {
     uint64_t aligned;      /* in each of its rows, every thread's first element is aligned for one wide access */
     uint64_t unrestricted; /* another parameter, or another thread of the block, may touch what it writes */
     uint64_t packed[2];    /* two bits for the size less 1 of a short last axis whose rows follow one another; else 0 */
-    uint16_t resident_blocks; /* that a multiprocessor must have registers for; 0 leaves it to the compiler */
-    bool wide;                /* offsets need 64 bits */
-    bool indirect;            /* the pack is too large for a parameter, and comes in a buffer */
+    bool wide;             /* offsets need 64 bits */
+    bool indirect;         /* the pack is too large for a parameter, and comes in a buffer */
 
     /* A thread's box of indices. The axis that goes across threads has changed places with the last. */
     uint8_t thread_axis;
     uint8_t per_thread, height, depth; /* along the last three axes; with groups, the widest of the loops */
     bool adjacent;                     /* along the last they follow one another; otherwise they are a warp apart */
+    bool has_whole_rows;               /* the box has all of the axis before the last, from index 0 */
     bool has_interior;
     bool unrolls_edges; /* the code for a box that the launch or its interior cuts */
 
     /* Or the group of threads that shares each index. */
-    bool has_teams; /* of several blocks */
+    uint8_t interleaved; /* so many groups alternate, thread by thread, and meet at every barrier; else 0 */
+    bool has_teams;      /* of several blocks */
     bool orders_writes, orders_reads;
     bool stages_rows, keeps_rows;
     uint16_t lanes;   /* its threads in one block; 0 without groups */
@@ -40,6 +41,9 @@ typedef struct sly_variant {
     uint16_t patience; /* the turns for each thread beyond which a larger group takes over; 0 if none does */
     sly_loop_variant loops[SLY_MOST_SHARED_LOOPS];
 } sly_variant;
+
+_Static_assert(sizeof(sly_variant) == 72 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
+               "a variant has no padding");
 
 enum { SLY_MOST_PACKED = 4, SLY_ACCESS_SIZE = 16 /* the widest load or store of one thread */ };
 
@@ -71,8 +75,8 @@ static inline int sly_axis_at(const sley_kernel_ *kernel, const sly_variant *var
  *
  * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
  * the slots, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
- * Then come the sley_fault of a kernel that can report one, the buffer of one with large tables, the memory of one with
- * teams, and the partial totals of one with reductions.
+ * Then come the sley_fault of a kernel that can report one, the buffer of one with large tables, the queue's tile
+ * status if blocks exchange anything, and the partial totals of one with reductions.
  *
  * A kernel with reductions has at most SLY_MOST_PARTIALS thread blocks, so each loops over several virtual blocks:
  * those that it would have without reductions. */
@@ -91,7 +95,13 @@ enum {
     SLY_MAX_SLOTS = SLY_FIXED_SLOTS + 2 * SLEY_MAX_RANK + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
 };
 
-enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192, SLY_MOST_TEAM_BLOCKS = 512 };
+enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192, SLY_MOST_TEAM_BLOCKS = 256 };
+
+/* Whether the last block to finish reduces the partial totals. If not, a second launch does. */
+static inline bool sly_finishes_totals(const sley_kernel_ *kernel, sly_language language)
+{
+    return kernel->totals_size > 0 && language == SLY_CUDA;
+}
 
 int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant);
 

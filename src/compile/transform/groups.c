@@ -115,6 +115,7 @@ static sly_expr *emit_broadcast(sharing *state, sly_expr *call)
         new_variable(state, "found", identity_of(state->code.arena, call->where, SLY_SUM, call->type));
     sly_expr *const lanes = emit_once(state, &(sly_stmt){SLY_STMT_ASSIGN, call->where, .place = found, .value = call});
     emit_reduction(state, lanes, SLY_SUM, found);
+    state->needs->is_in_step = false;
     return found;
 }
 
@@ -339,10 +340,33 @@ static void note_call(void *context, sly_expr *expr)
     ((sly_function *)context)->must_inline |= expr->kind == SLY_EXPR_CALL && expr->function->must_inline;
 }
 
+static void note_divergence(void *context, sly_stmt *statement)
+{
+    const sly_expr *const value = statement->value;
+    *(bool *)context |= statement->parallel || statement->kind == SLY_STMT_RETURN ||
+                        (calls_with_effects(value) && value->function->has_parallel_loop);
+}
+
+static bool is_in_step(const sly_module *module, const sly_translation *translation)
+{
+    const sly_function *const body = sly_lowered_body(module);
+    const sly_traits *const traits = &translation->traits;
+    bool diverges = body->has_jumps || traits->asserts;
+    const sly_visitor visitor = {NULL, note_divergence, &diverges};
+    for (sly_stmt *statement = body->body; statement; statement = statement->next) {
+        if (!statement->parallel)
+            note_divergence(&diverges, statement);
+        sly_visit_statements(&visitor, statement->body);
+        sly_visit_statements(&visitor, statement->other);
+    }
+    return !diverges;
+}
+
 void sly_share_among_groups(const sly_module *module, sly_translation *translation)
 {
     translation->group.owned = sly_find_owned_views(module);
     sly_stage_rows(module, translation);
+    translation->group.is_in_step = is_in_step(module, translation);
     for (int k = 0; k < module->instances.count; k++) {
         sly_function *const function = module->instances.items[k];
         sharing state = {{module->arena, module, translation->dialect.language == SLY_OPENCL, .instance = function},
