@@ -199,15 +199,17 @@ static void schedule_stencil(const scheduler *state, bool has_planes)
     sly_variant *const variant = state->variant;
     const int widest = widest_stream(state);
     const int wanted = has_planes ? sly_tuning.stencil_width_in_planes : sly_tuning.stencil_width;
-    const int width = fitting(state, (int)sly_min(wanted, SLY_ACCESS_SIZE / widest), 0);
+    const bool is_light = state->patterns->operations <= (float)sly_tuning.most_light_operations;
+    const int row_bytes = is_light ? SLY_ACCESS_SIZE : sly_tuning.heavy_stencil_row_bytes;
+    const int width = fitting(state, (int)sly_min(wanted, row_bytes / widest), 0);
     if (width > 1 && can_merge(state, widest))
         (void)try_adjacent(state, width);
     if (has_planes) {
         variant->depth = (uint8_t)fitting(state, sly_tuning.stencil_planes, 2);
         variant->height = (uint8_t)fitting(state, sly_tuning.stencil_rows_of_planes, 1);
     } else {
-        const sley_index rows =
-            sly_max(sly_tuning.stencil_bytes / (variant->per_thread * widest), reach_along(state, 1));
+        const int bytes = is_light ? sly_tuning.stencil_bytes : sly_tuning.heavy_stencil_bytes;
+        const sley_index rows = sly_max(bytes / (variant->per_thread * widest), reach_along(state, 1));
         variant->height = (uint8_t)fitting(state, 1 << sly_log2(sly_min(rows, MOST_ROWS)), 1);
     }
 }

@@ -17,7 +17,8 @@ typedef struct workload {
     int line_turns;   /* and those that read one line */
     bool is_ragged;   /* a loop's length differs between indices */
     bool is_heavy, reads_twice;
-    bool is_contiguous; /* neighbouring turns coalesce better than neighbouring indices */
+    bool streams_across; /* a view moves both with the turns and with the indices */
+    bool is_contiguous;  /* neighbouring turns coalesce better than neighbouring indices */
 } workload;
 
 static bool has(uint32_t loops, int loop)
@@ -153,6 +154,9 @@ static workload weigh(sly_variant *variant, const sly_translation *translation, 
         work.is_heavy |= patterns->loops[loop].operations > (float)sly_tuning.most_light_operations;
         work.reads_twice |= (streamed & streams) != 0;
         streamed |= streams;
+        for (int k = 0; k < patterns->access_count; k++)
+            work.streams_across |= patterns->accesses[k].motions[SLY_FIRST_LOOP_VARIABLE + loop].step &&
+                                   patterns->accesses[k].motions[launch->kernel->rank - 1].step;
         along += (float)turns * cost_within(patterns, loop, SLY_FIRST_LOOP_VARIABLE + loop, launch);
         across += (float)turns * cost_within(patterns, loop, launch->kernel->rank - 1, launch);
     }
@@ -173,8 +177,9 @@ static sley_index choose_lanes(const workload *work, const sly_launch *launch, c
     if (work->is_contiguous && work->is_ragged) {
         lanes = sly_min(power_of_two_from(steps / sly_tuning.ragged_turns + 1) / 2, SLY_WARP);
     } else if (work->is_contiguous) {
-        lanes = sly_max(power_of_two_from(sly_divide_up(steps, sly_tuning.rounds)),
-                        sly_min(power_of_two_from(steps), work->line_turns / work->width));
+        lanes = sly_max(
+            power_of_two_from(sly_divide_up(steps, work->width > 1 ? sly_tuning.rounds : sly_tuning.narrow_rounds)),
+            sly_min(power_of_two_from(steps), work->line_turns / work->width));
         lanes = work->reads_twice ? lanes : sly_min(lanes, sly_tuning.most_stream_lanes);
     }
     const sley_index filling = sly_divide_up(sly_tuning.filling_threads, launch->count);
@@ -253,15 +258,17 @@ static void form_groups(sly_variant *variant, const workload *work, sley_index l
 }
 
 /* Neighbouring threads take neighbouring indices, as down the columns of a matrix. A block takes fewer of them if that
- * fills the GPU, but at least a sector's worth. */
+ * fills the GPU, unless they are a stream, which teams serve better. */
 static void interleave_groups(sly_variant *variant, const workload *work, const sly_launch *launch,
                               const sly_grid_limits *limits)
 {
     const sley_index most = work->is_heavy || limits->warp == 1 ? limits->threads : limits->tile_threads;
     const sley_index wanted = sly_min(power_of_two_from(sly_divide_up(sly_tuning.filling_threads, launch->count)),
                                       power_of_two_from(work->turns));
-    const sley_index groups =
-        sly_min(sly_max(sly_tuning.fewest_interleaved, sly_min(most / wanted, SLY_WARP)), most / 2);
+    const sley_index fewest = work->streams_across && limits->team_blocks > 0
+                                  ? sly_min(power_of_two_from(launch->count), SLY_WARP)
+                                  : sly_tuning.fewest_interleaved;
+    const sley_index groups = sly_min(sly_max(fewest, sly_min(most / wanted, SLY_WARP)), most / 2);
     variant->interleaved = (uint8_t)groups;
     variant->lanes = (uint16_t)sly_min(wanted, most / groups);
     variant->threads = (uint16_t)(groups * variant->lanes);

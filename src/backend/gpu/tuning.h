@@ -15,8 +15,9 @@ typedef struct sly_gpu_tuning {
     int striped_rows;          /* halves a stencil's narrow loads from the rows above and below */
 
     /* Stencils. */
-    int stencil_width, stencil_width_in_planes; /* in elements, for one thread */
-    int stencil_bytes;                          /* of its rows in all, or more for a tall stencil */
+    int stencil_width, stencil_width_in_planes;       /* in elements, for one thread */
+    int stencil_bytes;                                /* of its rows in all, or more for a tall stencil */
+    int heavy_stencil_row_bytes, heavy_stencil_bytes; /* for one that is not light */
     int stencil_planes, stencil_rows_of_planes;
     int most_stencil_operations; /* of one thread's box */
     int most_edge_operations;    /* that are unrolled for a box at an edge */
@@ -27,7 +28,7 @@ typedef struct sly_gpu_tuning {
 
     /* Loops that a group of threads shares. */
     int group_block;                /* the threads of a block, for groups of up to a warp */
-    int rounds;                     /* wanted for each thread, if the loop's length is known */
+    int rounds, narrow_rounds;      /* wanted for each thread, if the loop's length is known */
     int most_rounds;                /* that are unrolled whole */
     int most_kept;                  /* elements of a row, in one thread's registers */
     int wide_unroll, narrow_unroll; /* of other loops, by their accesses */

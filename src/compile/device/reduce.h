@@ -4,7 +4,8 @@
 //   one thread       sley_reduce_values       neighbours pair up
 //   a warp, or part  sley_reduce_lanes        neighbours pair up
 //   a thread block   sley_reduce_shared       neighbours pair up
-//                    sley_reduce_block        the last threads' totals go to the first; any number of threads
+//                    sley_reduce_block        any number of threads; without warps, the last ones' totals go to the
+//                    first
 //   several blocks   sley_reduce_published    neighbours pair up, in the last block of the same launch; CUDA only
 //                    sley_reduce_partials     in the last block to finish, or in a second launch, each thread taking
 //                    every n-th block's total
@@ -43,6 +44,18 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_lanes)(SLEY_CONTEXT SLEY_TOTAL t
     return total;
 }
 
+// The same for the first `count` threads of the warp, which may have no more.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_CONTEXT SLEY_TOTAL total, int count)
+{
+#pragma unroll
+    for (int apart = 1; apart < SLEY_WARP; apart *= 2) {
+        const SLEY_TOTAL other = sley_from_lane(total, sley_lane + apart);
+        if (sley_lane % (2 * apart) == 0 && sley_lane + apart < count)
+            total = SLEY_JOIN(total, other);
+    }
+    return total;
+}
+
 // The whole block calls it. `held` has lines of 2^pitch_log totals. Each `together` lines, a power of two, are reduced
 // column by column into the first of them.
 sley_inline void SLEY_REDUCER(sley_reduce_shared)(SLEY_CONTEXT sley_shared SLEY_TOTAL *held, int lines, int together,
@@ -64,6 +77,18 @@ sley_inline void SLEY_REDUCER(sley_reduce_shared)(SLEY_CONTEXT sley_shared SLEY_
 sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_block)(SLEY_CONTEXT SLEY_TOTAL total, sley_shared SLEY_TOTAL *held,
                                                        int room, int thread, int threads)
 {
+#if SLEY_WARP > 1
+    const int warps = (threads + SLEY_WARP - 1) / SLEY_WARP, left_in_warp = threads - thread + thread % SLEY_WARP;
+    total = SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_PASS total, left_in_warp);
+    if (warps == 1)
+        return total;
+    if (thread % SLEY_WARP == 0)
+        held[thread / SLEY_WARP] = total;
+    sley_barrier();
+    if (thread < SLEY_WARP)
+        total = SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_PASS held[thread < warps ? thread : 0], warps);
+    sley_barrier();
+#else
     for (int left = threads, leaving; left > 1; left -= leaving) {
         leaving = left / 2 < room ? left / 2 : room;
         if (thread < left && thread >= left - leaving)
@@ -73,6 +98,7 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_block)(SLEY_CONTEXT SLEY_TOTAL t
             total = SLEY_JOIN(total, sley_value(held[thread]));
         sley_barrier();
     }
+#endif
     return total;
 }
 
