@@ -3,6 +3,7 @@
 #ifndef SLY_RUNTIME_BACKEND_H
 #define SLY_RUNTIME_BACKEND_H
 
+#include "base/text.h"
 #include "layout/range_set.h"
 #include "layout/record.h"
 #include "runtime/launch/computation.h"
@@ -158,6 +159,8 @@ typedef struct sly_backend {
     /* The GPUs for which an algorithm makes a plan, as an array; returns their number. That is the device itself or,
      * for the checking device, those whose compilers are to see the kernels. NULL if `compute` needs no plan. */
     int (*plan_targets)(void *state, bool has_own_code, struct sly_gpu **targets);
+    /* Appends lines that say how it would run the launch, and what holds that back. May be NULL. */
+    sley_status (*explain)(void *state, sly_text *text, const sly_launch *launch);
     /* Waits for the queue. */
     sley_status (*finish)(void *queue);
     /* As read and then finish, but sooner. Gives SLEY_ERROR_UNSUPPORTED, with no cause, if it has no faster way for

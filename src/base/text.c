@@ -54,6 +54,14 @@ sley_status sly_text_status(const sly_text *text)
     return text->failed ? sly_out_of_memory() : SLEY_OK;
 }
 
+void sly_text_add_indented(sly_text *text, const char *lines, int indent)
+{
+    for (const char *end; *lines; lines = end + (*end != '\0')) {
+        end = strchrnul(lines, '\n');
+        sly_text_format(text, "%*s%.*s\n", indent, "", (int)(end - lines), lines);
+    }
+}
+
 void sly_text_free(sly_text *text)
 {
     free(text->data);

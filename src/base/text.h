@@ -20,6 +20,9 @@ void sly_text_add(sly_text *text, const char *string);
 SLY_PRINTF(2, 3) void sly_text_format(sly_text *text, const char *format, ...);
 
 sley_status sly_text_status(const sly_text *text);
+/* Appends each of the lines, after so many spaces. */
+void sly_text_add_indented(sly_text *text, const char *lines, int indent);
+
 void sly_text_free(sly_text *text);
 
 #endif

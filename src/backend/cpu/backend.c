@@ -208,6 +208,13 @@ static void release_event(void *state, void *event)
 
 static const sly_events events = {.signal = signal_event, .elapsed = elapsed, .release = release_event};
 
+static sley_status explain(void *state, sly_text *text, const sly_launch *launch)
+{
+    (void)state;
+    sly_explain_cpu_launch(text, launch);
+    return sly_text_status(text);
+}
+
 const sly_backend sly_cpu_backend = {
     .name = "cpu",
     .is_host = true,
@@ -220,6 +227,7 @@ const sly_backend sly_cpu_backend = {
     .pin = sly_cpu_pin,
     .unpin = unpin,
     .commands = {.copy = sly_cpu_copy, sly_cpu_fill, sly_cpu_move_blocks, sly_cpu_launch, sly_cpu_compute},
+    .explain = explain,
     .events = &events,
     .fuser = &sly_cpu_fuser,
 };

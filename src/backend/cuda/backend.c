@@ -1,5 +1,6 @@
 /* The CUDA back end. An allocation's handle is its device address. */
 #include "backend/cuda/memory.h"
+#include "backend/gpu/explain.h"
 #include "backend/gpu/faults.h"
 #include "backend/gpu/run_plan.h"
 #include "base/util.h"
@@ -185,6 +186,7 @@ const sly_backend sly_cuda_backend = {
     .precompile = {.copy = sly_gpu_precompile_copy,
                    .move_blocks = sly_gpu_precompile_blocks,
                    .launch = cuda_precompile_launch},
+    .explain = sly_gpu_explain,
     .plan_targets = sly_gpu_plan_targets,
     .finish = cuda_finish,
     .fetch = sly_cuda_fetch,

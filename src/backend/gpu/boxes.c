@@ -160,6 +160,18 @@ static bool can_merge(const scheduler *state, int widest)
     return !state->patterns->has_branch && !has_border_tests && !state->launch->overlap && sly_is_power_of_two(widest);
 }
 
+/* An index that moves many bytes has loads enough in flight by itself. */
+static int striped_indices(const scheduler *state)
+{
+    sley_index bytes = 0;
+    for (uint64_t left = state->streams->moving; left; left &= left - 1)
+        bytes += state->launch->kernel->parameters[first_of(left)].type.size;
+    int indices = sly_tuning.striped_indices;
+    while (indices > 1 && indices * bytes > sly_tuning.most_striped_bytes)
+        indices /= 2;
+    return indices;
+}
+
 /* One element a thread leaves bandwidth unused. Accesses that stay narrow are best coalesced a warp from each other,
  * or in rows that are too short for that, a row. */
 static void schedule_stream(const scheduler *state)
@@ -170,13 +182,15 @@ static void schedule_stream(const scheduler *state)
         (can_merge(state, widest) && try_adjacent(state, SLY_ACCESS_SIZE >> sly_log2(widest))) || variant->height > 1 ||
         variant->has_whole_rows)
         return;
-    int across = sly_tuning.striped_indices;
+    const int indices = state->is_large ? striped_indices(state) : sly_tuning.striped_indices;
+    int across = indices;
     while (state->is_large && across > 1 && state->grid->columns % ((sley_index)across * SLY_WARP) != 0 &&
            state->grid->columns < (sley_index)across * SLY_WARP * sly_tuning.fewest_edge_warps)
         across /= 2;
     variant->per_thread = (uint8_t)across;
-    if (state->launch->kernel->rank > 1)
-        variant->height = (uint8_t)sly_max(sly_tuning.striped_rows, sly_tuning.striped_indices / across);
+    if (state->launch->kernel->rank > 1 && indices > 1)
+        variant->height =
+            (uint8_t)sly_max(indices == sly_tuning.striped_indices ? sly_tuning.striped_rows : 1, indices / across);
 }
 
 /* The most indices, up to `wanted`, that leave the thread's code small and the GPU full. */

@@ -9,6 +9,7 @@ const sly_gpu_tuning sly_tuning = {
 
     .most_light_operations = 100,
     .striped_indices = 4,
+    .most_striped_bytes = 48,
     .striped_rows = 2,
 
     .stencil_width = 4,

@@ -12,7 +12,8 @@ typedef struct sly_gpu_tuning {
     /* Streams. */
     int most_light_operations; /* unrolling a longer body costs compile time and registers, and gains nothing */
     int striped_indices;       /* enough loads in flight to fill the memory system without wide ones */
-    int striped_rows;          /* halves a stencil's narrow loads from the rows above and below */
+    int most_striped_bytes;
+    int striped_rows; /* halves a stencil's narrow loads from the rows above and below */
 
     /* Stencils. */
     int stencil_width, stencil_width_in_planes;       /* in elements, for one thread */

@@ -1,4 +1,5 @@
 /* The OpenCL back end. */
+#include "backend/gpu/explain.h"
 #include "backend/gpu/faults.h"
 #include "backend/gpu/run_plan.h"
 #include "backend/opencl/memory.h"
@@ -147,6 +148,7 @@ const sly_backend sly_opencl_backend = {
     .precompile = {.copy = sly_gpu_precompile_copy,
                    .move_blocks = sly_gpu_precompile_blocks,
                    .launch = sly_gpu_precompile_launch},
+    .explain = sly_gpu_explain,
     .plan_targets = sly_gpu_plan_targets,
     .finish = opencl_finish,
     .take_finding = sly_take_fault,

@@ -1,6 +1,7 @@
 #include "runtime/device/device.h"
 
 #include "base/profile/profile.h"
+#include "base/switch.h"
 #include "base/util.h"
 #include "base/vendor_call.h"
 #include "compile/toolchain/cache.h"
@@ -90,7 +91,10 @@ sley_status sly_read_settings(void)
 static sley_status open_with_queue(void *entry)
 {
     sly_device *const device = entry;
-    const sley_status status = device->is_open ? SLEY_OK : device->backend->open(device->ordinal, &device->facts);
+    sley_status status = sly_read_switch("SLEY_EXPLAIN", &device->explains);
+    if (status != SLEY_OK)
+        return status;
+    status = device->is_open ? SLEY_OK : device->backend->open(device->ordinal, &device->facts);
     device->is_open = status == SLEY_OK;
     return status != SLEY_OK || device->queue ? status : sly_open_queue(device, &device->queue);
 }

@@ -14,7 +14,7 @@ typedef struct sly_device {
     atomic_bool has_queues;     /* any other: from then on, uses of its memory are noted and ordered */
     sly_timeline_value unnoted; /* the end of the work from before that, which the other queues follow */
     int ordinal;
-    bool is_open;
+    bool is_open, explains;
     char name[24];
     struct sly_device *next;
 } sly_device;

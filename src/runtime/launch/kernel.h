@@ -31,6 +31,9 @@ typedef struct sly_kernel {
     struct sly_generated *_Atomic generated; /* for the CPU, likewise */
     struct sly_may_accesses *may_accesses;   /* once a sequence has needed them */
 
+    uint64_t explained[8]; /* hashes of the launches that SLEY_EXPLAIN has printed */
+    int explained_count;
+
     void *const *slot; /* that points here, if that is in a shared library; else NULL */
     struct sly_kernel *next;
     char name[];

@@ -1,6 +1,7 @@
 /* Checks a launch, puts its arrays in place, and hands it to the back end. */
 #include "base/util.h"
 #include "runtime/device/current.h"
+#include "runtime/diagnostics/explain.h"
 #include "runtime/launch/bounds.h"
 #include "runtime/launch/flat_kernel.h"
 #include "runtime/launch/kernel.h"
@@ -295,6 +296,8 @@ static sley_status launch_on(sly_queue *queue, const call *called)
             count_in_tiles(&launch, tiles);
         launch.overlap = any_overlap(uses, count);
         bind_arguments(&launch, arguments, arrays, uses);
+        if (queue->device->explains)
+            sly_explain_launch(queue->device, &launch);
         status = queue->commands->launch(queue->target, &launch);
         if (launch.state->asserts || queue->device->backend->checks_program)
             sly_expect_finding(queue);
