@@ -16,7 +16,7 @@
  *     value(T, name)          a T
  *     in(T, rank, name)       a view that the kernel reads
  *     inout(T, rank, name)    a view that it reads and writes
- *     out(T, rank, name)      a view that it writes; all of it, if the launch covers it
+ *     out(T, rank, name)      a view that it writes, and whose other elements it keeps
  *     pointer(T, name), pointer(const T, name)              a T * to the elements of a contiguous array of any rank
  *     bundle(B, name)         the members of a SLEY_BUNDLE
  *     sum(T, name), minimum(T, name), maximum(T, name)      a one-element array, for the result of sley_contribute
@@ -68,8 +68,7 @@
 #define sley_in(T, rank) SLEY_WORD_(sley_in, SLEY_IN_VIEW_)(T, rank)
 #define sley_inout(T, rank) SLEY_WORD_(sley_inout, SLEY_INOUT_VIEW_)(T, rank)
 
-/** sley_at(view, indices...): an element, as an lvalue. Only the checking device and SLEY_CHECK_BOUNDS check indices.
- */
+/** sley_at(view, indices...): an element, as an lvalue. docs/kernels.md says when the indices are checked. */
 #define sley_at(...) SLEY_WORD_(sley_at, SLEY_AT_INDICES_)(__VA_ARGS__)
 
 /** The view's size along an axis. */
@@ -89,7 +88,7 @@
  * runs on, so guard what must not happen: `if (!sley_assert(k < n)) return;`. */
 #define sley_assert(...) SLEY_WORD_(sley_native_assert, SLEY_ASSERT_)(#__VA_ARGS__, __VA_ARGS__)
 
-/** Marks a pointer to an array's element: `sley_global float *cell = &sley_at(grid, y, x)`. */
+/** May mark a pointer to an array's element. It does nothing, as address spaces are inferred. */
 #define sley_global
 
 /** Before a loop of up to 64 iterations, known at compile time: unrolls it, so that the loop over indices can

@@ -30,7 +30,7 @@
 #define sley_position(axis) SLEY_WORD_(sley_position(axis), SLEY_POSITION_(SLEY_TILE_AXIS_(axis)))
 #define sley_inside() SLEY_WORD_(sley_inside(), SLEY_IS_INSIDE_)
 
-/** Marks a pointer into a shared array: `sley_shared float *row = block[y]`. */
+/** May mark a pointer into a shared array. It does nothing, as address spaces are inferred. */
 #define sley_shared
 
 #define SLEY_MINE_(name) (sley_own_##name[sley_row_in_tile_][sley_column_in_tile_])

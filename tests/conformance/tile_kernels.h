@@ -84,4 +84,19 @@ SLEY_TILE_KERNEL(count_halvings, (t), (1024), inout(int, 1, cells), inout(int, 1
             sley_at(rounds, t) = count;
 }
 
+/* Threads read an element again after another has changed it. */
+SLEY_TILE_KERNEL(pass_through_view, (t), (64), inout(int, 1, cells), out(int, 1, seen))
+{
+    sley_phase(x)
+        sley_at(cells, x) = x;
+    sley_phase(x)
+        sley_at(seen, x) = sley_at(cells, 0);
+    sley_phase(x)
+        if (x == 63)
+            sley_at(cells, 0) = 7;
+    sley_phase(x)
+        if (x < 3)
+            sley_at(seen, x) = sley_at(cells, 0);
+}
+
 #endif

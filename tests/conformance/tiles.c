@@ -82,6 +82,14 @@ TEST(the_tiled_multiply_is_a_matrix_product)
     }
 }
 
-RUN_TESTS(CASE(phases_see_what_earlier_ones_wrote), CASE(a_tile_need_not_divide_the_extent),
+TEST(phases_see_what_earlier_ones_wrote_to_a_view)
+{
+    const sley_array cells = sley_zeros(int, 64), seen = sley_zeros(int, 64);
+    assert_ok(pass_through_view(cells.extent, cells, seen));
+    assert_ints(sley_slice(seen, 0, 0, 4, 1), 7, 7, 7, 0);
+    destroy_all(cells, seen);
+}
+
+RUN_TESTS(CASE(phases_see_what_earlier_ones_wrote_to_a_view), CASE(phases_see_what_earlier_ones_wrote), CASE(a_tile_need_not_divide_the_extent),
           CASE(threads_know_their_place_from_any_origin),
           CASE(the_code_between_phases_may_read_shared_memory_and_return), CASE(the_tiled_multiply_is_a_matrix_product))
