@@ -37,7 +37,7 @@ endif()
 # The algorithms' results don't depend on the flags of whoever builds Sley.
 target_compile_options(sley_objects PRIVATE -fno-fast-math -ffp-contract=off)
 target_compile_options(sley_objects PRIVATE -fopenmp-simd) # which needs no runtime
-set_property(SOURCE backend/cpu/vector_math.c APPEND PROPERTY COMPILE_OPTIONS -fno-lto -fno-plt)
+set_property(SOURCE backend/cpu/vector_math.c APPEND PROPERTY COMPILE_OPTIONS -fno-lto -fno-plt -fno-trapping-math)
 
 # gcc clears and copies structs with string instructions, whose slow start would be a quarter of a short call's time.
 include(CheckCCompilerFlag)

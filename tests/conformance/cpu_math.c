@@ -21,6 +21,7 @@ SLEY_CODE(
         sley_at(to, 8, i) = cosf(x);
         sley_at(to, 9, i) = exp2f(x);
         sley_at(to, 10, i) = log2f(x);
+        sley_at(to, 11, i) = atanf(x);
     }
 
     SLEY_KERNEL(of_doubles, (i), out(double, 2, to), in(double, 1, xs), in(double, 1, ys))
@@ -37,15 +38,23 @@ SLEY_CODE(
         sley_at(to, 8, i) = cos(x);
         sley_at(to, 9, i) = exp2(x);
         sley_at(to, 10, i) = log2(x);
+        sley_at(to, 11, i) = atan(x);
+    }
+
+    SLEY_KERNEL(find_peak, (i), maximum(double, peak))
+    {
+        const double angle = 1.5e-13 * (double)i;
+        sley_contribute(peak, cos(angle));
+        sley_contribute(peak, -sin(3 * M_PI_2 + angle));
     }
 )
 /* clang-format on */
 
-enum { FUNCTIONS = 11, COUNT = 30000 };
+enum { FUNCTIONS = 12, COUNT = 30000 };
 
-static const char *const names[FUNCTIONS] = {"exp",  "log", "pow", "sqrt", "sin", "atan2",
-                                             "tanh", "erf", "cos", "exp2", "log2"};
-static const double most_ulps[FUNCTIONS] = {1.25, 1.25, 1.5, 0.5, 4, 4, 4, 4, 4, 1.25, 2};
+static const char *const names[FUNCTIONS] = {"exp",  "log", "pow", "sqrt", "sin",  "atan2",
+                                             "tanh", "erf", "cos", "exp2", "log2", "atan"};
+static const double most_ulps[FUNCTIONS] = {1.25, 1.25, 1.5, 0.5, 4, 4, 4, 4, 4, 1.25, 2, 4};
 
 /* Each pair of these, with each sign, comes first. */
 /* clang-format off */
@@ -77,8 +86,8 @@ static void make_operands(double widest_exponent)
 
 static void assert_close(int function, double x, double y, double got, bool is_float)
 {
-    const long double all[] = {expl(x),  logl(x), powl(x, y), sqrtl(x), sinl(x), atan2l(x, y),
-                               tanhl(x), erfl(x), cosl(x),    exp2l(x), log2l(x)};
+    const long double all[] = {expl(x),  logl(x), powl(x, y), sqrtl(x), sinl(x),  atan2l(x, y),
+                               tanhl(x), erfl(x), cosl(x),    exp2l(x), log2l(x), atanl(x)};
     const long double wanted = all[function];
     const double rounded = is_float ? (float)wanted : (double)wanted;
     bool is_right = isnan(got);
@@ -131,5 +140,16 @@ TEST(doubles_are_accurate_and_have_the_special_values_of_c)
     check(false);
 }
 
-RUN_TESTS(CASE(floats_are_accurate_and_have_the_special_values_of_c),
+TEST(no_sine_is_above_one)
+{
+    double peak;
+    if (!on("cpu"))
+        skip_because("it is about the CPU's math functions");
+    sley_array result = sley_wrap(&peak);
+    assert_ok(find_peak(sley_dims(200000), result));
+    assert_true(peak == 1);
+    assert_ok(sley_destroy(&result));
+}
+
+RUN_TESTS(CASE(no_sine_is_above_one), CASE(floats_are_accurate_and_have_the_special_values_of_c),
           CASE(doubles_are_accurate_and_have_the_special_values_of_c))

@@ -4,14 +4,16 @@
 #define SLEY_DETAIL_MATH_FUNCTIONS_H
 
 /* clang-format off */
-/* In libmvec since glibc 2.22. Those of the second list have inline forms too, which need fused multiply-adds. */
-#define SLEY_EACH_BASIC_FUNCTION_(X) X(double, sin, 1, 0.5) X(double, cos, 1, 0.5)
+/* Sley's own. */
+#define SLEY_EACH_BASIC_FUNCTION_(X) X(double, sin, 1, 0.5) X(double, cos, 1, 0.5) X(double, atan, 1, 0.5)
+
+/* In libmvec since glibc 2.22. These have inline forms too, which need fused multiply-adds. */
 #define SLEY_EACH_FALLBACK_FUNCTION_(X) X(float, sinf, 1, 0.5) X(float, cosf, 1, 0.5) X(double, pow, 2, 0.5)
 
 /* Since glibc 2.35. */
 #define SLEY_EACH_FURTHER_FUNCTION_(X)                                                                  \
     X(double, tan, 1, 0.5) X(float, tanf, 1, 0.5) X(double, asin, 1, 0.5) X(float, asinf, 1, 0.5)       \
-    X(double, acos, 1, 0.5) X(float, acosf, 1, 0.5) X(double, atan, 1, 0.5) X(float, atanf, 1, 0.5)     \
+    X(double, acos, 1, 0.5) X(float, acosf, 1, 0.5) X(float, atanf, 1, 0.5)                             \
     X(double, atan2, 2, 0.5) X(float, atan2f, 2, 0.5) X(double, sinh, 1, 0.5) X(float, sinhf, 1, 0.5)   \
     X(double, cosh, 1, 0.5) X(float, coshf, 1, 0.5) X(double, tanh, 1, 0.5) X(double, asinh, 1, 0.5)    \
     X(float, asinhf, 1, 0.5) X(double, acosh, 1, 1.5) X(float, acoshf, 1, 1.5) X(double, atanh, 1, 0.5) \

@@ -2,13 +2,17 @@
  *
  * glibc's libmvec has another algorithm for each width of vector, and libm yet another for scalars. So every call here,
  * of whatever width, is padded out to the widest that the CPU has. Lanes don't affect each other, and an element gets
- * the same bits in a vector loop, in its remainder and in a scalar loop. */
+ * the same bits in a vector loop, in its remainder and in a scalar loop.
+ *
+ * Padding slows scalar code, above all with AVX-512. So the commonest functions have one algorithm for every width,
+ * from trigonometry.h. */
 #include "backend/cpu/vector_math.h"
 
 #include <sley/detail/macros.h>
 #include <sley/detail/math_functions.h>
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -17,6 +21,8 @@ SLEY_API_ const int sley_in_kernel_, sley_can_fuse_;
 const int sley_in_kernel_ = 1, sley_can_fuse_ = 1;
 
 #if defined(__GLIBC__) && defined(__x86_64__)
+
+#include "backend/cpu/trigonometry.h"
 
 #include <immintrin.h>
 
@@ -105,6 +111,32 @@ static inline double evaluate_double(const function *math, double x, double y)
     return _mm_cvtsd_f64(_mm_castps_pd(lanes));
 }
 
+#define FUSED_128 __attribute__((target("avx2,fma")))
+#define FUSED_256 FUSED_128
+#define FUSED_512 __attribute__((target("avx512f,fma")))
+
+static inline bool can_fuse(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+/* Whether each lane's magnitude is. */
+FUSED_128 static inline bool are_below_128(__m128 x, double limit)
+{
+    return _mm_movemask_pd(_mm_cmplt_pd(_mm_andnot_pd(_mm_set1_pd(-0.0), _mm_castps_pd(x)), _mm_set1_pd(limit))) == 3;
+}
+
+FUSED_256 static inline bool are_below_256(__m256 x, double limit)
+{
+    const __m256d magnitudes = _mm256_andnot_pd(_mm256_set1_pd(-0.0), _mm256_castps_pd(x));
+    return _mm256_movemask_pd(_mm256_cmp_pd(magnitudes, _mm256_set1_pd(limit), _CMP_LT_OQ)) == 15;
+}
+
+FUSED_512 static inline bool are_below_512(__m512 x, double limit)
+{
+    return _mm512_cmp_pd_mask(_mm512_abs_pd(_mm512_castps_pd(x)), _mm512_set1_pd(limit), _CMP_LT_OQ) == 255;
+}
+
 /* clang-format off */
 /* The ABI's name for a vector form: its instruction set, its lanes, and a v for each operand. */
 #define ABI_NAME(isa, T, bits, operands, name) __asm__("_ZGV" #isa "N" LANES_##T##_##bits VECTORS_##operands "_" name)
@@ -155,11 +187,53 @@ static inline double evaluate_double(const function *math, double x, double y)
 #define DEFINE_BY_LIBMVEC(...) DEFINE(FROM_LIBMVEC, __VA_ARGS__)
 #define DEFINE_BY_LIBM(...) DEFINE(FROM_LIBM, __VA_ARGS__)
 
+/* An operand that the function doesn't take is rare, and goes to libm. */
+#define OWN_SCALAR(name)                                                                                      \
+    FUSED_128 static double name##_fused(double x)                                                            \
+    {                                                                                                         \
+        return fabs(x) < sly_##name##_limit ? sly_##name(x) : name(x);                                        \
+    }                                                                                                         \
+    static double name##_of_two(double x, SLEY_UNUSED_ double y)                                              \
+    {                                                                                                         \
+        return can_fuse() ? name##_fused(x) : name(x);                                                        \
+    }                                                                                                         \
+    SLEY_API_ double sley_lane_##name##_(double x);                                                           \
+    double sley_lane_##name##_(double x) { return name##_of_two(x, x); }
+
+#define OWN_VECTOR(bits, name)                                                                                \
+    FOR_##bits __attribute__((noinline)) static __m##bits name##_by_lanes_##bits(__m##bits x)                 \
+    {                                                                                                         \
+        union { __m##bits all; double lane[bits / 64]; } xs = {x};                                            \
+        for (int k = 0; k < bits / 64; k++)                                                                   \
+            xs.lane[k] = name##_of_two(xs.lane[k], 0);                                                        \
+        return xs.all;                                                                                        \
+    }                                                                                                         \
+    FUSED_##bits static __m##bits name##_fused_##bits(__m##bits x)                                            \
+    {                                                                                                         \
+        union { __m##bits all; double lane[bits / 64]; } xs = {x}, results;                                   \
+        if (!are_below_##bits(x, sly_##name##_limit))                                                          \
+            return name##_by_lanes_##bits(x);                                                                 \
+        _Pragma(SLEY_TEXT_(omp simd simdlen(bits / 64)))                                                      \
+        for (int k = 0; k < bits / 64; k++)                                                                   \
+            results.lane[k] = sly_##name(xs.lane[k]);                                                         \
+        return results.all;                                                                                   \
+    }
+
+#define EXPORT_OWN(isa, bits, name)                                                                           \
+    SLEY_API_ form_##bits sly_##name##_##isa ABI_NAME(isa, double, bits, 1, "sley_lane_" #name "_");          \
+    FOR_##bits __m##bits sly_##name##_##isa(__m##bits x, SLEY_UNUSED_ __m##bits y)                            \
+    {                                                                                                         \
+        return can_fuse() ? name##_fused_##bits(x) : name##_by_lanes_##bits(x);                               \
+    }
+
+#define DEFINE_OWN(T, name, operands, padding)                                                                \
+    OWN_SCALAR(name) OWN_VECTOR(128, name) OWN_VECTOR(256, name) OWN_VECTOR(512, name)                        \
+    EXPORT_OWN(b, 128, name) EXPORT_OWN(c, 256, name) EXPORT_OWN(d, 256, name) EXPORT_OWN(e, 512, name)
+
+SLEY_EACH_BASIC_FUNCTION_(DEFINE_OWN)
 #if __GLIBC_PREREQ(2, 22)
-SLEY_EACH_BASIC_FUNCTION_(DEFINE_BY_LIBMVEC)
 SLEY_EACH_FALLBACK_FUNCTION_(DEFINE_BY_LIBMVEC)
 #else
-SLEY_EACH_BASIC_FUNCTION_(DEFINE_BY_LIBM)
 SLEY_EACH_FALLBACK_FUNCTION_(DEFINE_BY_LIBM)
 #endif
 #if __GLIBC_PREREQ(2, 35)
