@@ -1,6 +1,7 @@
 /* A kernel that Sley makes from others, and from fills and copies. From the parser's output on it is compiled and
  * scheduled like any kernel. It runs a chain (runtime/sequence/chain.h), whose arrays are its *variables*; or it is a
- * tile kernel that runs a stencil chain (runtime/sequence/stencil_chain.h), whose fields are. */
+ * tile kernel that runs a stencil chain (runtime/sequence/stencil_chain.h), whose fields are; or
+ * it runs small independent launches side by side. */
 #ifndef SLY_COMPILE_FUSED_KERNEL_H
 #define SLY_COMPILE_FUSED_KERNEL_H
 
@@ -19,6 +20,8 @@ typedef struct sly_fused_variable {
     bool is_loaded, is_stored;
 } sly_fused_variable;
 
+typedef enum sly_fused_kind { SLY_FUSED_CHAIN, SLY_FUSED_TILES, SLY_FUSED_SIDE_BY_SIDE } sly_fused_kind;
+
 /* A part without a kernel assigns its argument 1 to its argument 0: it is a fill or a copy. */
 typedef struct sly_fused_part {
     const sley_kernel_ *kernel;
@@ -26,6 +29,10 @@ typedef struct sly_fused_part {
     uint64_t variables;   /* a bit for each argument that is a variable, and not a parameter of the whole */
     int8_t arguments[SLEY_MAX_PARAMETERS_];
     int64_t zero; /* a parameter that is a uint32_t of 0, if it takes a real from an earlier part */
+
+    /* Side by side, it has the whole's indices up to the value of parameter `box`. The next parameters are the origin
+     * and size of each of its axes. */
+    int64_t box;
 
     /* In a tile kernel. */
     uint64_t tiled,
@@ -43,7 +50,8 @@ typedef struct sly_fused_tiling {
 /* It has no padding, and is compared as bytes. */
 typedef struct sly_fused_form {
     int32_t part_count, variable_count;
-    int32_t row_groups, unused; /* the rows of threads in a tile */
+    int32_t kind;       /* a sly_fused_kind */
+    int32_t row_groups; /* the rows of threads in a tile */
     sly_fused_tiling tiling;
     sly_fused_part parts[SLY_MOST_PARTS];
     sly_fused_variable variables[SLY_MOST_FUSED_VARIABLES];

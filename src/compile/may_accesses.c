@@ -19,6 +19,11 @@ static void find(sly_module *module, void *result)
     }
     sly_analyse_pointers(module);
     sly_lower(module, false);
+    for (int axis = 0; axis < module->kernel->rank; axis++) {
+        const sly_object *const index = sly_lowered_body(module)->parameters.items[axis];
+        if (index->is_reassigned || index->is_addressed)
+            indexed = 0;
+    }
     const bool may_contract_by_position = sly_may_contract_by_position(module);
     *found = sly_analyse_may_accesses(module);
     (*found)->direct = direct;

@@ -1,46 +1,66 @@
 /* The elements that one index of a kernel may touch, as plain data. It is certain to touch no others. (summary.h has
- * those that it surely does touch, and patterns.h estimates.) */
+ * those that it surely does touch, and patterns.h estimates.)
+ *
+ * They are given by *formulas*: the kernel's own integer arithmetic on its indices, sizes and values, which
+ * runtime/sequence/formula_ranges.h bounds for a launch. */
 #ifndef SLY_COMPILE_MAY_ACCESSES_H
 #define SLY_COMPILE_MAY_ACCESSES_H
 
 #include "compile/affine.h"
 
-/* From `first` to `first + spread`, or anywhere along the axis. */
-typedef struct sly_axis_range {
-    bool is_known;
-    sly_affine first;
-    sley_index spread;
-} sly_axis_range;
+typedef enum sly_formula_kind {
+    SLY_FORMULA_UNKNOWN,
+    SLY_FORMULA_CONSTANT,
+    SLY_FORMULA_TERM, /* an index, a size or a value */
+    SLY_FORMULA_CONVERT,
+    SLY_FORMULA_ADD,
+    SLY_FORMULA_SUBTRACT,
+    SLY_FORMULA_MULTIPLY,
+    SLY_FORMULA_DIVIDE,
+    SLY_FORMULA_REMAINDER,
+    SLY_FORMULA_BIT_AND,
+    SLY_FORMULA_LESS,
+    SLY_FORMULA_EQUAL,
+    SLY_FORMULA_BETWEEN, /* any number from the first operand to the second */
+    SLY_FORMULA_CHOICE   /* C's ?: */
+} sly_formula_kind;
 
-/* Whether it is the kernel's index along that axis, plus constants. */
-static inline bool sly_follows_index(const sly_axis_range *range, int axis)
-{
-    const sly_term *const term = &range->first.terms[0];
-    return range->is_known && range->first.count == 1 && term->unknown == SLY_OF_INDEX && term->axis == axis &&
-           term->coefficient == 1;
-}
+/* Its operands are earlier formulas, by number. */
+typedef struct sly_formula {
+    sly_formula_kind kind;
+    int operands[3];
+    uint8_t bytes; /* of its type; a result that doesn't fit is unknown */
+    bool is_signed;
+    union {
+        sley_index constant;
+        sly_term term;
+    };
+} sly_formula;
 
-/* The reads of a view, or its writes, that differ only by constants: all the points of a stencil are one. */
+/* The numbers of the first formulas. */
+enum { SLY_ANY_NUMBER, SLY_ZERO, SLY_ONE };
+
+/* Where `guard` is not 0, it touches `size` bytes that start `offset` bytes after the view's element at `indices`. */
 typedef struct sly_may_access {
     int parameter;
     bool writes; /* and may read */
     int line;
-    sly_axis_range axes[SLEY_MAX_RANK];
+    int guard, indices[SLEY_MAX_RANK], offset;
+    sley_index size;
 } sly_may_access;
-
-enum { SLY_MOST_MAY_ACCESSES = 128, SLY_SMALL_INDEX = 1 << 30 };
 
 /* Bit k of a mask stands for parameter k. */
 typedef struct sly_may_accesses {
     uint64_t anywhere;             /* the list may lack accesses to it */
     uint64_t direct, indexed;      /* see transform/direct_uses.h */
-    bool needs_small_indices;      /* the list holds only if all indices and sizes are below SLY_SMALL_INDEX */
     bool may_contract_by_position; /* see analysis/contraction.h */
-    int count;
-    sly_may_access list[];
+    int count, formula_count;
+    const sly_may_access *list;
+    sly_formula formulas[];
 } sly_may_accesses;
 
-/* From malloc. Fails only for lack of memory: of a kernel that can't be read, every view is touched anywhere. */
+/* It is one block from malloc. Fails only for lack of memory: a kernel that can't be read touches every view anywhere.
+ */
 sley_status sly_find_may_accesses(sly_may_accesses **found, const sley_kernel_ *kernel);
 
 #endif

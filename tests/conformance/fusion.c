@@ -25,6 +25,10 @@ typedef enum call_kind {
     SMOOTH = ELEMENTWISE_KINDS,
     BLEND_ROWS,
     BLUR_TWICE,
+    ROLL,
+    ROLL_FAR,
+    SMEAR,
+    RELAX,
     LOOK_DOWN,
     RESTRICT_ROWS,
     SHUFFLE,
@@ -128,6 +132,13 @@ static sley_status make_call(const world *state, call next)
         return sley_launch_at(blend_rows, sley_dims(1, 1), sley_dims(size - 2, size - 2), to, from);
     case BLUR_TWICE:
         return blur_twice(to, from);
+    case ROLL:
+    case ROLL_FAR:
+        return roll(to.extent, to, from, next.kind == ROLL ? 1 : (int)size / 2);
+    case SMEAR:
+        return smear(to.extent, to, from);
+    case RELAX:
+        return relax(whole.extent, whole, state->grids[next.from], (int)state->side);
     case LOOK_DOWN:
         return look_down(sley_dims(size - 2, size), to, from);
     case RESTRICT_ROWS:
@@ -319,6 +330,12 @@ TEST(several_fields_agree_through_time)
     destroy_world(&source);
 }
 
+TEST(small_independent_launches_agree)
+{
+    const program calls = {3, {{WRAP_SIDES, .to = 0}, {SMOOTH, 1, .from = 2}, {REFLECT_ENDS, .to = 0}}};
+    compare(&calls, 41, 3);
+}
+
 TEST(a_wrong_setting_is_refused)
 {
     sley_sequence sequence;
@@ -331,4 +348,4 @@ TEST(a_wrong_setting_is_refused)
 RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(pointer_kernels_fuse_across_rounds),
           CASE(stencils_with_boundary_kernels_agree_through_time), CASE(swapped_buffers_agree_through_time),
           CASE(several_fields_agree_through_time), CASE(random_chains_agree), CASE(random_stencils_and_hazards_agree),
-          CASE(a_wrong_setting_is_refused))
+          CASE(small_independent_launches_agree), CASE(a_wrong_setting_is_refused))

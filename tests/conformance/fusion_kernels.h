@@ -54,6 +54,36 @@ SLEY_KERNEL(look_down, (y, x), inout(float, 2, to), in(float, 2, from))
     sley_at(to, y, x) = 0.5F * sley_at(to, y, x) + 0.1F * column_below(from, y, x);
 }
 
+SLEY_KERNEL(roll, (y, x), out(float, 2, to), in(float, 2, from), value(int, distance))
+{
+    const int n = (int)sley_size(from, 0);
+    sley_at(to, y, x) = (sley_at(from, (y + n - distance) % n, x) + sley_at(from, (y + 1) % n, (x + 1) % n)) / 2;
+}
+
+static inline sley_index clamp(sley_index i, sley_index size)
+{
+    if (i < 0)
+        return 0;
+    return i < size ? i : size - 1;
+}
+
+SLEY_KERNEL(smear, (y, x), out(float, 2, to), in(float, 2, from))
+{
+    sley_index below = y + 2;
+    if (below >= sley_size(from, 0))
+        below -= sley_size(from, 0);
+    sley_at(to, y, x) = (sley_at(from, clamp(y - 2, sley_size(from, 0)), x) - sley_at(from, below, x)) / 2;
+}
+
+SLEY_KERNEL(relax, (y, x), pointer(float, to), pointer(const float, from), value(int, n))
+{
+    if (y == 0 || y == n - 1) {
+        to[y * n + x] = from[(n - 1 - y) * n + x];
+        return;
+    }
+    to[y * n + x] = (from[(y - 1) * n + x] + from[(y + 1) * n + x]) / 2;
+}
+
 SLEY_KERNEL(restrict_rows, (y, x), out(float, 2, to), in(float, 2, from))
 {
     sley_at(to, y, x) = 0.5F * (sley_at(from, 2 * y, x) - sley_at(from, 2 * y + 1, x));

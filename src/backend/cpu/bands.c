@@ -53,8 +53,7 @@ static sly_range blocked_by(const sly_bands *bands, int k, const conflict *pair,
     if (!pair->theirs->is_result)
         bytes = sly_bytes_of_rows(pair->theirs,
                                   (sly_range){pending.begin / their_length, sly_divide_up(pending.end, their_length)});
-    const sly_range touching = sly_rows_touching(pair->ours, bytes);
-    const sly_range rows = {sly_max(touching.begin, 0), sly_min(touching.end, step->analysed->rows)};
+    const sly_range rows = sly_rows_touching(pair->ours, bytes);
     if (rows.begin >= rows.end)
         return (sly_range){0, 0};
     return (sly_range){round_down(step, rows.begin * length), sly_round_up(rows.end * length, step->granule)};

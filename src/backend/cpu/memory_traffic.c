@@ -8,9 +8,10 @@ static double larger(double a, double b)
     return a > b ? a : b;
 }
 
-static double bytes_of(const sly_analysed_step *step, const sly_byte_access *access)
+static double bytes_of(const sly_byte_access *access)
 {
-    const double by_rows = (double)step->rows * (double)(access->first_row.end - access->first_row.begin);
+    const double by_rows =
+        (double)(access->rows.end - access->rows.begin) * (double)(access->first_row.end - access->first_row.begin);
     const double all = (double)(access->all.end - access->all.begin);
     return by_rows < all ? by_rows : all;
 }
@@ -21,7 +22,7 @@ void sly_add_memory_traffic(sly_memory_traffic *traffic, const sly_analysed_step
         int k = 0;
         while (k < traffic->count && !sly_may_share(traffic->regions[k].access, access))
             k++;
-        const double bytes = bytes_of(step, access), written = access->writes ? bytes : 0;
+        const double bytes = bytes_of(access), written = access->writes ? bytes : 0;
         const bool is_new = k == traffic->count;
         const double touched_before = is_new ? 0 : traffic->regions[k].touched;
         const double written_before = is_new ? 0 : traffic->regions[k].written;

@@ -25,6 +25,8 @@ typedef struct builder {
     bool is_too_large;
 } builder;
 
+static const sley_index no_origin[2];
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static kept_kernel *kept[BUCKETS];
 
@@ -218,7 +220,6 @@ static void add_stencil(builder *state, const sly_stencil_chain *chain, int numb
 sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chain *chain,
                                   const sly_fused_tiling *tiling, int row_groups)
 {
-    static const sley_index no_origin[2];
     const sly_launch *const first = sly_launch_of(chain->steps[0]->step);
     builder state = {.made = made, .draft = calloc(1, sizeof(kept_kernel))};
     if (!state.draft)
@@ -237,6 +238,7 @@ sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chai
                                                .tile = {1, row_groups, tiling->size[1]}};
     form->part_count = chain->count;
     form->variable_count = chain->field_count;
+    form->kind = SLY_FUSED_TILES;
     form->row_groups = row_groups;
     form->tiling = *tiling;
     for (int axis = 0; axis < 2; axis++)
@@ -248,4 +250,33 @@ sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chai
     for (int k = 0; k < chain->count; k++)
         add_stencil(&state, chain, k);
     return finish(&state, chain->steps);
+}
+
+sley_status sly_make_shared_launch(sly_fused_launch *made, const sly_candidates *candidates, int count)
+{
+    const sley_type index = sly_scalar_type(SLEY_INT64);
+    builder state = {.made = made, .draft = calloc(1, sizeof(kept_kernel))};
+    if (!state.draft)
+        return sly_out_of_memory();
+    made->launch = (sly_launch){.origin = no_origin, .size = made->extent.size};
+    state.draft->fused.kernel = (sley_kernel_){.rank = 1, .parameters = state.draft->parameters};
+    state.draft->fused.form.kind = SLY_FUSED_SIDE_BY_SIDE;
+    state.draft->fused.form.part_count = count;
+    for (int n = 0; n < count; n++) {
+        const sly_launch *const launch = sly_launch_of(candidates->steps[n]->step);
+        sly_fused_part *const part = &state.draft->fused.form.parts[n];
+        made->ends[n] = made->launch.count += launch->count;
+        made->launch.overlap |= launch->overlap;
+        state.draft->fused.kernel.flags = launch->kernel->flags | SLY_KERNEL_IS_FUSED;
+        *part = (sly_fused_part){launch->kernel, launch->state,
+                                 .box = (int64_t)add_value(&state, "end", index, &made->ends[n])};
+        for (int axis = 0; axis < launch->kernel->rank; axis++) {
+            (void)add_value(&state, "origin", index, &launch->origin[axis]);
+            (void)add_value(&state, "size", index, &launch->size[axis]);
+        }
+        for (int k = 0; k < launch->kernel->parameter_count; k++)
+            part->arguments[k] = add_parameter(&state, launch->kernel->parameters[k], launch->arguments[k]);
+    }
+    made->extent = (sley_extent){1, {made->launch.count}};
+    return finish(&state, candidates->steps);
 }

@@ -1,4 +1,4 @@
-/* The kernel and the launch that run a chain, or a stencil chain, on a GPU. */
+/* The kernel and the launch that run fused steps on a GPU. */
 #ifndef SLY_BACKEND_GPU_FUSED_KERNELS_H
 #define SLY_BACKEND_GPU_FUSED_KERNELS_H
 
@@ -12,7 +12,7 @@ typedef struct sly_fused_launch {
     sley_extent extent;
     sley_array views[SLY_MOST_CHAIN_ARRAYS];
     uint64_t fill_values[SLY_MOST_FUSED_STEPS];
-    sley_index ends[2];
+    sley_index ends[SLY_MOST_FUSED_STEPS];
 } sly_fused_launch;
 
 /* Leaves the launch's kernel NULL if it would pass a kernel's limits. Chains of one form share a kernel, which is never
@@ -22,5 +22,8 @@ sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain
 /* The same, for tiles with this many rows of threads. */
 sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chain *chain,
                                   const sly_fused_tiling *tiling, int row_groups);
+
+/* The same, for the first `count` candidates, which are independent launches. */
+sley_status sly_make_shared_launch(sly_fused_launch *made, const sly_candidates *candidates, int count);
 
 #endif

@@ -1,11 +1,12 @@
 /* A GPU runs a chain (runtime/sequence/chain.h) as one kernel, and a stencil chain (stencil_chain.h) as one tile
- * kernel. This has the rules and the costs that may cut them short. */
+ * kernel. Small independent launches share a kernel. This has the rules and the costs that may cut them short. */
 #include "backend/gpu/compiled.h"
 #include "backend/gpu/fused_kernels.h"
 #include "runtime/launch/kernel.h"
 
 typedef struct cost_model {
     int most_operations; /* of all a kernel's steps. Past these, memory is no longer the limit, and registers may be */
+    sley_index most_shared_indices; /* of launches side by side: the time of so few is all latency */
 
     /* Tiles. */
     int most_stencils; /* past these, halos and shared memory cost what another step would save */
@@ -17,6 +18,7 @@ typedef struct cost_model {
 } cost_model;
 
 static const cost_model costs = {.most_operations = 2000,
+                                 .most_shared_indices = 1 << 16,
                                  .most_stencils = 3,
                                  .most_stencil_operations = 400,
                                  .fewest_tiled_bytes = 32 * SLY_MIB,
@@ -239,6 +241,48 @@ static sley_status fuse_stencils(sly_fusion *fusion, fused_steps *made, sly_gpu 
     return SLEY_OK;
 }
 
+static bool may_conflict(const sly_analysed_step *a, const sly_analysed_step *b)
+{
+    for (int k = 0; k < a->access_count; k++)
+        for (int n = 0; n < b->access_count; n++)
+            if (sly_may_conflict(&a->accesses[k], &b->accesses[n]))
+                return true;
+    return false;
+}
+
+/* A reduction would change its order, and a loop may have work enough. */
+static int count_independent(const sly_candidates *candidates, int most)
+{
+    sley_index indices = 0;
+    for (int count = 0; count < most; count++) {
+        const sly_launch *const launch = launch_at(candidates->steps[count]);
+        if (!launch || launch->kernel->totals_size > 0 || launch->state->summary.traits.has_loop ||
+            candidates->steps[count]->may_accesses->may_contract_by_position ||
+            (indices += launch->count) > costs.most_shared_indices)
+            return count;
+        for (int k = 0; k < count; k++)
+            if (may_conflict(candidates->steps[k], candidates->steps[count]))
+                return count;
+    }
+    return most;
+}
+
+static sley_status fuse_side_by_side(sly_fusion *fusion, fused_steps *made, sly_gpu *gpu,
+                                     const sly_candidates *candidates, int most)
+{
+    for (int count = count_independent(candidates, most); count > 1; count--) {
+        sley_status status = sly_make_shared_launch(&made->work, candidates, count);
+        if (status == SLEY_OK && !made->work.launch.kernel)
+            continue;
+        if (status == SLEY_OK)
+            status = gpu->backend->precompile.launch(gpu, &made->work.launch);
+        if (status == SLEY_OK)
+            *fusion = (sly_fusion){count, made, "side by side", {""}};
+        return is_refused(status, &fusion->obstacle) ? SLEY_OK : status;
+    }
+    return SLEY_OK;
+}
+
 static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusion *fusion)
 {
     sly_gpu *const gpu = state;
@@ -254,6 +298,8 @@ static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusio
     sley_status status = fuse_chain(fusion, made, gpu, candidates, most);
     if (status == SLEY_OK && !fusion->fused)
         status = fuse_stencils(fusion, made, gpu, candidates, most);
+    if (status == SLEY_OK && !fusion->fused)
+        status = fuse_side_by_side(fusion, made, gpu, candidates, most);
     if (!fusion->fused)
         free(made);
     return status;

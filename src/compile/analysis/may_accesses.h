@@ -1,4 +1,4 @@
-/* Finds compile/may_accesses.h, by running the lowered body once on ranges, through its calls and down every branch.
+/* Finds compile/may_accesses.h, by running the lowered body once on formulas, through its calls and down every branch.
  *
  * A view, or a pointer into one, is followed only through variables that keep their first value. Wherever else it
  * goes it *escapes*, and its parameter may then be touched anywhere. So an access that the run can't place is always

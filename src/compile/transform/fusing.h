@@ -1,4 +1,4 @@
-/* What the files of transform/fuse.h share: fuse.c has these, and fuse_chain.c and fuse_tiles.c each write a body. */
+/* What the files of transform/fuse.h share: fuse.c has these, and each other fuse_*.c writes a body. */
 #ifndef SLY_COMPILE_FUSING_H
 #define SLY_COMPILE_FUSING_H
 
@@ -30,5 +30,6 @@ void sly_fused_assign(const sly_fusing *state, sly_expr *place, sly_expr *value)
 
 void sly_write_chain(sly_fusing *state);
 void sly_write_tiles(sly_fusing *state);
+void sly_write_side_by_side(sly_fusing *state);
 
 #endif

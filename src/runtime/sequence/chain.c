@@ -3,30 +3,14 @@
 #include "base/util.h"
 #include "runtime/launch/kernel.h"
 
-static bool is_own_index(const sly_axis_range *range, int axis)
-{
-    return sly_follows_index(range, axis) && range->spread == 0 && range->first.constant == 0;
-}
-
 /* An element may be loaded though the kernel wouldn't have, so all the indices must be inside the view. */
 static bool is_used_elementwise(const sly_analysed_step *step, int parameter)
 {
     const sly_launch *const launch = sly_launch_of(step->step);
-    const sly_may_accesses *const may = step->may_accesses;
-    const sly_argument *const view = &launch->arguments[parameter];
-    const int rank = launch->kernel->rank;
-    bool holds = (may->direct >> parameter & 1) && launch->kernel->parameters[parameter].rank == rank;
-    bool is_used = false;
-    for (int k = 0; k < step->access_count; k++) {
-        is_used |= step->accesses[k].parameter == parameter;
-        holds &= step->accesses[k].parameter != parameter || step->accesses[k].line > 0;
-    }
-    holds &= is_used;
-    for (int axis = 0; holds && axis < rank; axis++)
-        holds = launch->origin[axis] >= 0 && launch->origin[axis] + launch->size[axis] <= view->size[axis];
-    for (const sly_may_access *access = may->list; holds && access < may->list + may->count; access++)
-        for (int axis = 0; access->parameter == parameter && axis < rank; axis++)
-            holds &= is_own_index(&access->axes[axis], axis);
+    bool holds = (step->own & step->may_accesses->direct) >> parameter & 1;
+    for (int axis = 0; holds && axis < launch->kernel->rank; axis++)
+        holds = launch->origin[axis] >= 0 &&
+                launch->origin[axis] + launch->size[axis] <= launch->arguments[parameter].size[axis];
     return holds;
 }
 

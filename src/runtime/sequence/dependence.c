@@ -2,13 +2,14 @@
 
 #include "base/util.h"
 #include "runtime/launch/kernel.h"
+#include "runtime/sequence/formula_ranges.h"
 
-/* Beyond a view, an index is followed only this far, so that its bytes can't overflow. */
-enum { MARGIN = 1 << 16 };
+enum { EDGE_ROWS = 4, WIDEST_RADIUS = 8 };
 
 typedef struct analysis {
     sly_analysed_step *result;
     bool has_addresses;
+    sly_text accesses;
 } analysis;
 
 static sly_range shifted(sly_range range, sley_index by)
@@ -29,6 +30,9 @@ static sly_range widened(sly_range bytes, sley_index a, sley_index b)
 
 sly_range sly_bytes_of_rows(const sly_byte_access *access, sly_range rows)
 {
+    rows = common_part(rows, access->rows);
+    if (rows.begin >= rows.end)
+        return (sly_range){0, 0};
     return common_part(widened(access->first_row, rows.begin * access->pitch, (rows.end - 1) * access->pitch),
                        access->all);
 }
@@ -44,25 +48,57 @@ sly_range sly_rows_touching(const sly_byte_access *access, sly_range bytes)
     if (bytes.begin >= bytes.end)
         return (sly_range){0, 0};
     if (access->pitch == 0)
-        return (sly_range){0, INT64_MAX};
+        return access->rows;
 
     /* Row r touches them if low < r * pitch < high. */
     const sley_index low = bytes.begin - access->first_row.end, high = bytes.end - access->first_row.begin;
     if (access->pitch > 0)
-        return (sly_range){divide_down(low, access->pitch) + 1, divide_down(high - 1, access->pitch) + 1};
-    return (sly_range){divide_down(-high, -access->pitch) + 1, divide_down(-low - 1, -access->pitch) + 1};
+        return common_part(access->rows,
+                           (sly_range){divide_down(low, access->pitch) + 1, divide_down(high - 1, access->pitch) + 1});
+    return common_part(access->rows,
+                       (sly_range){divide_down(-high, -access->pitch) + 1, divide_down(-low - 1, -access->pitch) + 1});
+}
+
+static sly_range hull_of(sly_range a, sly_range b)
+{
+    return (sly_range){sly_min(a.begin, b.begin), sly_max(a.end, b.end)};
+}
+
+static sley_index length_of(sly_range range)
+{
+    return range.end - range.begin;
+}
+
+/* The points of a stencil become one access. Two edges of a row stay apart. */
+static bool absorb(sly_byte_access *kept, const sly_byte_access *added)
+{
+    if (kept->parameter != added->parameter || kept->writes != added->writes)
+        return false;
+    if (length_of(added->rows) == 1 && sly_range_holds(sly_bytes_of_rows(kept, added->rows), added->all))
+        return true;
+    const sly_range hull = hull_of(kept->first_row, added->first_row);
+    if (kept->pitch != added->pitch || memcmp(&kept->rows, &added->rows, sizeof kept->rows) != 0 ||
+        length_of(hull) / 2 > length_of(kept->first_row) + length_of(added->first_row))
+        return false;
+    kept->first_row = hull;
+    kept->all = hull_of(kept->all, added->all);
+    return true;
 }
 
 /* Its bytes are given from the start of the allocation, and `all` as a limit. */
-static void add_access(const analysis *state, const void *memory, sly_byte_access access)
+static void add_access(analysis *state, const void *memory, sly_byte_access access)
 {
     const sley_index start = state->has_addresses ? (sley_index)memory : 0;
+    sly_byte_access *const list = (void *)state->accesses.data;
     access.space = state->has_addresses ? NULL : memory;
     access.first_row = shifted(access.first_row, start);
     access.all = shifted(access.all, start);
-    access.all = sly_bytes_of_rows(&access, (sly_range){0, state->result->rows});
-    if (access.all.begin < access.all.end)
-        state->result->accesses[state->result->access_count++] = access;
+    access.all = sly_bytes_of_rows(&access, access.rows);
+    bool is_new = access.all.begin < access.all.end;
+    for (size_t k = 0; is_new && k < state->accesses.size / sizeof access; k++)
+        is_new = !absorb(&list[k], &access);
+    if (is_new)
+        sly_text_add_bytes(&state->accesses, &access, sizeof access);
 }
 
 void sly_units_of_run(const sly_recorded_step *step, sley_index *to, sley_index *from)
@@ -89,7 +125,7 @@ static sly_byte_access access_of_side(const sly_move *move, const sly_side *side
     return access;
 }
 
-static sley_status analyse_move(const analysis *state)
+static void analyse_move(analysis *state)
 {
     sly_analysed_step *const result = state->result;
     const sly_recorded_step *const step = result->step;
@@ -97,63 +133,16 @@ static sley_status analyse_move(const analysis *state)
     sley_index to_unit, from_unit;
     sly_units_of_run(step, &to_unit, &from_unit);
     result->count = result->rows = move->loops.rank > 0 ? move->loops.size[0] : move->run / to_unit;
-    if (!(result->accesses = malloc(2 * sizeof *result->accesses)))
-        return sly_out_of_memory();
     sly_byte_access to = access_of_side(move, &move->to, move->run, to_unit);
     to.writes = true;
+    to.rows.end = result->rows;
     add_access(state, step->to, to);
     if (step->kind == SLY_COPY_STEP) {
         sly_byte_access from = access_of_side(move, &move->from, move->run / to_unit * from_unit, from_unit);
         from.parameter = 1;
+        from.rows = to.rows;
         add_access(state, step->from, from);
     }
-    return SLEY_OK;
-}
-
-/* The indices along one of a view's axes: those of the launch's first row, and what each later row adds. */
-typedef struct axis_motion {
-    sley_index lowest, highest, step;
-} axis_motion;
-
-static bool add_product(sley_index *sum, sley_index a, sley_index b)
-{
-    sley_index product;
-    return !__builtin_mul_overflow(a, b, &product) && !__builtin_add_overflow(*sum, product, sum);
-}
-
-static bool add_term(axis_motion *motion, const sly_term *term, const sly_launch *launch)
-{
-    const sly_argument *const argument = &launch->arguments[term->parameter];
-    sley_index least, most;
-    if (term->unknown == SLY_OF_INDEX) {
-        least = launch->origin[term->axis];
-        most = term->axis == 0 ? least : least + launch->size[term->axis] - 1;
-        motion->step += term->axis == 0 ? term->coefficient : 0;
-    } else {
-        least = most = term->unknown == SLY_OF_SIZE ? argument->size[term->axis] : sly_read_term(term, argument->value);
-    }
-    const bool rises = term->coefficient > 0;
-    return add_product(&motion->lowest, term->coefficient, rises ? least : most) &&
-           add_product(&motion->highest, term->coefficient, rises ? most : least);
-}
-
-static axis_motion find_motion(const sly_axis_range *range, sley_index size, const sly_launch *launch)
-{
-    const axis_motion anywhere = {0, size - 1, 0};
-    axis_motion motion = {range->first.constant, range->first.constant + range->spread, 0};
-    bool is_known = range->is_known;
-    for (int k = 0; is_known && k < range->first.count; k++)
-        is_known = add_term(&motion, &range->first.terms[k], launch);
-    sley_index travel = 0;
-    const sley_index most = 2 * size + MARGIN;
-    if (!is_known || !add_product(&travel, labs(motion.step), launch->size[0]) || travel > most ||
-        motion.lowest < -most || motion.highest > most)
-        return anywhere;
-    if (motion.step == 0) {
-        motion.lowest = sly_max(motion.lowest, 0);
-        motion.highest = sly_min(motion.highest, size - 1);
-    }
-    return motion.lowest <= motion.highest ? motion : anywhere;
 }
 
 static bool has_blocks(const sly_launch *launch, int parameter)
@@ -174,35 +163,129 @@ static sly_byte_access access_to_all(const sly_launch *launch, int parameter)
             bytes = widened(bytes, 0, (view->size[axis] - 1) * view->stride[axis] * wanted->type.size);
     }
     const bool writes = is_result || (launch->state->summary.written >> parameter & 1);
-    return (sly_byte_access){NULL, bytes, bytes, 0, writes, is_result, parameter, 0};
+    return (sly_byte_access){NULL, {0, launch->size[0]}, bytes, bytes, 0, writes, is_result, parameter, 0};
 }
 
-static sly_byte_access locate_access(const sly_may_access *access, const sly_launch *launch)
+static bool may_happen(const sly_formula_ranges *box, const sly_may_access *access)
 {
-    const sley_parameter_ *const wanted = &launch->kernel->parameters[access->parameter];
-    const sly_argument *const view = &launch->arguments[access->parameter];
-    sly_byte_access result = access_to_all(launch, access->parameter);
-    result.writes = access->writes;
-    result.line = access->line;
-    result.first_row = (sly_range){view->offset, view->offset + wanted->type.size};
+    const sly_linear_range guard = sly_flatten_range(box, &box->ranges[access->guard], 0);
+    return !guard.is_known || guard.lowest != 0 || guard.highest != 0;
+}
+
+/* The first byte, from the start of the allocation. An index that is not known is still inside its view. */
+static sly_linear_range find_address(const sly_formula_ranges *box, const sly_may_access *access)
+{
+    const sley_parameter_ *const wanted = &box->launch->kernel->parameters[access->parameter];
+    const sly_argument *const view = &box->launch->arguments[access->parameter];
+    sly_linear_range address = sly_fixed_range(view->offset, view->offset);
     for (int axis = 0; axis < wanted->rank; axis++) {
-        const axis_motion motion = find_motion(&access->axes[axis], view->size[axis], launch);
-        const sley_index stride = view->size[axis] > 1 ? view->stride[axis] * wanted->type.size : 0;
-        result.first_row = widened(result.first_row, motion.lowest * stride, motion.highest * stride);
-        result.pitch += motion.step * stride;
+        const sly_linear_range *const index = &box->ranges[access->indices[axis]],
+                                      any = sly_fixed_range(0, view->size[axis] - 1);
+        if (view->size[axis] > 1)
+            address =
+                sly_add_ranges(box, &address, view->stride[axis] * wanted->type.size, index->is_known ? index : &any);
     }
-    return result;
+    return sly_add_ranges(box, &address, 1, &box->ranges[access->offset]);
 }
 
-static bool has_small_indices(const sly_launch *launch)
+/* For the rows that the formulas have been bounded over. What holds for the interior is taken to hold for all rows, and
+ * the edges then add what more they touch. */
+static void add_accesses_of(analysis *state, const sly_formula_ranges *box, sly_range rows, uint64_t anywhere)
 {
-    bool are_small = true;
-    for (int axis = 0; axis < launch->kernel->rank; axis++)
-        are_small &= labs(launch->origin[axis]) + launch->size[axis] < SLY_SMALL_INDEX;
-    for (int k = 0; k < launch->kernel->parameter_count; k++)
-        for (int axis = 0; launch->arguments[k].memory && axis < launch->kernel->parameters[k].rank; axis++)
-            are_small &= launch->arguments[k].size[axis] < SLY_SMALL_INDEX;
-    return are_small;
+    const sly_may_accesses *const may = state->result->may_accesses;
+    for (const sly_may_access *access = may->list; access < may->list + may->count; access++) {
+        const void *const memory = box->launch->arguments[access->parameter].memory;
+        if (!memory || (anywhere >> access->parameter & 1) || !may_happen(box, access))
+            continue;
+        const sly_linear_range address = find_address(box, access),
+                               row = sly_flatten_range(box, &address, length_of(rows) > 1);
+        sly_byte_access placed = access_to_all(box->launch, access->parameter);
+        placed.writes = access->writes;
+        placed.line = access->line;
+        if (length_of(rows) == 1)
+            placed.rows = rows;
+        if (row.is_known && labs(row.steps[0]) <= length_of(placed.all)) {
+            placed.pitch = row.steps[0];
+            placed.first_row = shifted((sly_range){row.lowest, row.highest + access->size}, -rows.begin * placed.pitch);
+        }
+        add_access(state, memory, placed);
+    }
+}
+
+static bool is_own_element(const sly_formula_ranges *box, const sly_may_access *access)
+{
+    const sley_parameter_ *const wanted = &box->launch->kernel->parameters[access->parameter];
+    const sly_argument *const view = &box->launch->arguments[access->parameter];
+    sly_linear_range distance = find_address(box, access);
+    for (int axis = 0; axis < wanted->rank; axis++) {
+        sly_linear_range index = sly_fixed_range(box->launch->origin[axis], box->launch->origin[axis]);
+        index.steps[axis] = 1;
+        if (view->size[axis] > 1)
+            distance = sly_add_ranges(box, &distance, -view->stride[axis] * wanted->type.size, &index);
+    }
+    distance = sly_flatten_range(box, &distance, 0);
+    return distance.is_known && distance.lowest == view->offset && distance.highest == view->offset &&
+           access->size == wanted->type.size;
+}
+
+/* Widens the radii. False if there are none. */
+static bool is_near(int8_t radii[2], const sly_formula_ranges *box, const sly_may_access *access)
+{
+    if (box->extent.rank != 2 || access->offset != SLY_ZERO ||
+        access->size > box->launch->kernel->parameters[access->parameter].type.size)
+        return false;
+    for (int axis = 0; axis < 2; axis++) {
+        sly_linear_range own = sly_fixed_range(box->launch->origin[axis], box->launch->origin[axis]);
+        own.steps[axis] = 1;
+        const sly_linear_range distance = sly_add_ranges(box, &box->ranges[access->indices[axis]], -1, &own);
+        const sly_linear_range flat = sly_flatten_range(box, &distance, 0);
+        const sley_index radius = sly_max(-flat.lowest, flat.highest);
+        if (!flat.is_known || radius > WIDEST_RADIUS)
+            return false;
+        radii[axis] = (int8_t)sly_max(radii[axis], radius);
+    }
+    return true;
+}
+
+/* The formulas have been bounded over the whole launch. */
+static void find_neighbourhoods(sly_analysed_step *result, const sly_formula_ranges *box, uint64_t anywhere)
+{
+    const sly_may_accesses *const may = result->may_accesses;
+    const sley_kernel_ *const kernel = box->launch->kernel;
+    uint64_t used = 0, not_own = anywhere, far = anywhere;
+    for (const sly_may_access *access = may->list; access < may->list + may->count; access++) {
+        const int k = access->parameter;
+        if (!box->launch->arguments[k].memory || kernel->parameters[k].rank != kernel->rank || (anywhere >> k & 1) ||
+            !may_happen(box, access))
+            continue;
+        used |= (uint64_t)1 << k;
+        not_own |= (uint64_t)!is_own_element(box, access) << k;
+        far |= (uint64_t)!is_near(result->radii[k], box, access) << k;
+    }
+    result->own = used & ~not_own;
+    result->near = used & ~far;
+}
+
+/* Clamped and periodic indices, and tests for a border, are decided once the first and last rows are taken apart. */
+static void add_placed_accesses(analysis *state, sly_formula_ranges *box, uint64_t anywhere)
+{
+    const sly_may_accesses *const may = state->result->may_accesses;
+    const sley_index count = state->result->rows;
+    sly_range rows = {0, count};
+    sly_bound_formulas(box, may, rows);
+    find_neighbourhoods(state->result, box, anywhere);
+    const bool has_edges = box->depends_on_rows && count > 4L * EDGE_ROWS;
+    if (has_edges) {
+        rows = (sly_range){EDGE_ROWS, count - EDGE_ROWS};
+        sly_bound_formulas(box, may, rows);
+    }
+    add_accesses_of(state, box, rows, anywhere);
+    for (sley_index k = 0; has_edges && k < 2L * EDGE_ROWS; k++) {
+        rows.begin = k < EDGE_ROWS ? k : count - 2L * EDGE_ROWS + k;
+        rows.end = rows.begin + 1;
+        sly_bound_formulas(box, may, rows);
+        add_accesses_of(state, box, rows, anywhere);
+    }
 }
 
 static sley_status find_may_accesses(const sly_launch *launch, const sly_may_accesses **found)
@@ -216,30 +299,28 @@ static sley_status find_may_accesses(const sly_launch *launch, const sly_may_acc
     return status;
 }
 
-static sley_status analyse_launch(const analysis *state)
+static sley_status analyse_launch(analysis *state)
 {
     sly_analysed_step *const result = state->result;
     const sly_launch *const launch = sly_launch_of(result->step);
-    const int count = launch->kernel->parameter_count;
     const sley_status status = find_may_accesses(launch, &result->may_accesses);
     if (status != SLEY_OK)
         return status;
-    const sly_may_accesses *const may = result->may_accesses;
+    sly_formula_ranges box = {launch,
+                              .ranges = calloc((size_t)result->may_accesses->formula_count + 1, sizeof *box.ranges)};
+    if (!box.ranges)
+        return sly_out_of_memory();
     result->rows = launch->size[0];
     result->count = launch->count;
-    if (!(result->accesses = malloc((size_t)(may->count + count) * sizeof *result->accesses)))
-        return sly_out_of_memory();
-
-    uint64_t anywhere = may->needs_small_indices && !has_small_indices(launch) ? UINT64_MAX : may->anywhere;
-    for (int k = 0; k < count; k++) {
+    uint64_t anywhere = result->may_accesses->anywhere;
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
         if (has_blocks(launch, k) || launch->kernel->parameters[k].use == SLEY_USE_REDUCTION_)
             anywhere |= (uint64_t)1 << k;
         if (launch->arguments[k].memory && (anywhere >> k & 1))
             add_access(state, launch->arguments[k].memory, access_to_all(launch, k));
     }
-    for (const sly_may_access *access = may->list; access < may->list + may->count; access++)
-        if (launch->arguments[access->parameter].memory && !(anywhere >> access->parameter & 1))
-            add_access(state, launch->arguments[access->parameter].memory, locate_access(access, launch));
+    add_placed_accesses(state, &box, anywhere);
+    free(box.ranges);
     return SLEY_OK;
 }
 
@@ -269,11 +350,22 @@ static const char *find_obstacle(const sly_recorded_step *step)
 
 sley_status sly_analyse_step(sly_analysed_step *analysed, const sly_recorded_step *step, bool has_addresses)
 {
-    const analysis state = {analysed, has_addresses};
+    analysis state = {analysed, .has_addresses = has_addresses};
+    sley_status status = SLEY_OK;
     *analysed = (sly_analysed_step){.step = step, .obstacle = find_obstacle(step)};
     if (analysed->obstacle)
         return SLEY_OK;
-    return step->kind == SLY_LAUNCH_STEP ? analyse_launch(&state) : analyse_move(&state);
+    if (step->kind == SLY_LAUNCH_STEP)
+        status = analyse_launch(&state);
+    else
+        analyse_move(&state);
+    if (status == SLEY_OK)
+        status = sly_text_status(&state.accesses);
+    if (status != SLEY_OK)
+        sly_text_free(&state.accesses);
+    analysed->accesses = (void *)state.accesses.data;
+    analysed->access_count = (int)(state.accesses.size / sizeof *analysed->accesses);
+    return status;
 }
 
 sly_phrase sly_describe_access(const sly_analysed_step *analysed, const sly_byte_access *access)

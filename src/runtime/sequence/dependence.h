@@ -8,16 +8,16 @@
 #include "compile/may_accesses.h"
 #include "runtime/sequence/step.h"
 
-/* Row r may touch `first_row`, moved by r times the pitch, as far as that lies in `all`. Where allocations have
- * addresses, so do these bytes, since two wraps may share memory. */
+/* Row r, if it is among `rows`, may touch `first_row`, moved by r times the pitch, as far as that lies in `all`. Where
+ * allocations have addresses, so do these bytes, since two wraps may share memory. */
 typedef struct sly_byte_access {
     const void *space; /* the allocation, if it has no address; else NULL */
-    sly_range first_row, all;
+    sly_range rows, first_row, all;
     sley_index pitch;
     bool writes;
     bool is_result; /* a reduction's, which is written after all the rows */
     int parameter;  /* of a fill or a copy, 0 for the destination and 1 for the source */
-    int line;       /* 0 if the access is to anywhere in the view */
+    int line;       /* 0 if the access is not placed */
 } sly_byte_access;
 
 typedef struct sly_analysed_step {
@@ -27,6 +27,11 @@ typedef struct sly_analysed_step {
     sley_index rows, count;               /* the count is of indices, and a multiple of the rows */
     int access_count;
     sly_byte_access *accesses; /* from malloc */
+
+    /* Of a launch, with a bit for each view. */
+    uint64_t own;  /* each index touches only the element at its own indices, and some may do that */
+    uint64_t near; /* in a kernel of two indices, only those within `radii` of it */
+    int8_t radii[SLEY_MAX_PARAMETERS_][2];
 } sly_analysed_step;
 
 /* Fails only for lack of memory, and then there is nothing to free. */
@@ -42,10 +47,9 @@ static inline bool sly_may_conflict(const sly_byte_access *a, const sly_byte_acc
     return (a->writes || b->writes) && sly_may_share(a, b);
 }
 
-/* For rows that are not empty. */
 sly_range sly_bytes_of_rows(const sly_byte_access *access, sly_range rows);
 
-/* The inverse. It may reach past the step's rows. */
+/* The inverse. Either may be empty. */
 sly_range sly_rows_touching(const sly_byte_access *access, sly_range bytes);
 
 /* The bytes that a row of a move with no loops has, in the destination and in the source. */

@@ -2,7 +2,7 @@
 
 #include "runtime/launch/kernel.h"
 
-enum { RANK = 2, WIDEST_RADIUS = 8 };
+enum { RANK = 2 };
 
 typedef struct sly_stencil_field field;
 
@@ -37,24 +37,9 @@ static int find_field(const sly_stencil_chain *chain, const sly_launch *launch, 
     return SLY_NO_FIELD;
 }
 
-/* How far from its own element an index may reach. False unless a tile can stand in for the view. */
-static bool find_radius(sley_index radius[RANK], const sly_analysed_step *step, int parameter)
+static bool may_lie_in_tile(const sly_analysed_step *step, int parameter)
 {
-    const sly_may_accesses *const may = step->may_accesses;
-    bool is_near =
-        (may->indexed >> parameter & 1) && sly_launch_of(step->step)->kernel->parameters[parameter].rank == RANK;
-    radius[0] = radius[1] = 0;
-    for (int k = 0; k < step->access_count; k++)
-        is_near &= step->accesses[k].parameter != parameter || step->accesses[k].line > 0;
-    for (const sly_may_access *access = may->list; is_near && access < may->list + may->count; access++) {
-        for (int axis = 0; access->parameter == parameter && axis < RANK; axis++) {
-            const sly_axis_range *const range = &access->axes[axis];
-            is_near &= sly_follows_index(range, axis);
-            radius[axis] =
-                sly_max(radius[axis], sly_max(-range->first.constant, range->first.constant + range->spread));
-        }
-    }
-    return is_near && radius[0] <= WIDEST_RADIUS && radius[1] <= WIDEST_RADIUS;
+    return (step->near & step->may_accesses->indexed) >> parameter & 1;
 }
 
 static bool overwrites(const sly_launch *launch, int parameter)
@@ -70,12 +55,11 @@ static bool writes(const sly_launch *launch, int parameter)
 static bool bind_reads(sly_stencil_chain *chain, const sly_analysed_step *step)
 {
     const sly_launch *const launch = sly_launch_of(step->step);
-    sley_index radius[RANK];
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         const int found = find_field(chain, launch, k);
         if (found == SLY_NO_FIELD || overwrites(launch, k))
             continue;
-        if (writes(launch, k) || !find_radius(radius, step, k))
+        if (writes(launch, k) || !may_lie_in_tile(step, k))
             return false;
         chain->fields_of[chain->count][k] = (int8_t)found;
     }
@@ -85,12 +69,11 @@ static bool bind_reads(sly_stencil_chain *chain, const sly_analysed_step *step)
 static bool bind_writes(sly_stencil_chain *chain, const sly_analysed_step *step)
 {
     const sly_launch *const launch = sly_launch_of(step->step);
-    sley_index radius[RANK];
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         if (!writes(launch, k))
             continue;
         int found = find_field(chain, launch, k);
-        if (!overwrites(launch, k) || !find_radius(radius, step, k) ||
+        if (!overwrites(launch, k) || !may_lie_in_tile(step, k) ||
             (found == SLY_NO_FIELD && chain->field_count == SLY_MOST_FIELDS))
             return false;
         if (found == SLY_NO_FIELD)
@@ -184,11 +167,11 @@ static bool find_halos(sly_stencil_chain *chain)
         }
         for (int k = 0; k < launch->kernel->parameter_count; k++) {
             const int number = (int)chain->fields_of[n][k];
-            sley_index radius[RANK];
-            if (number == SLY_NO_FIELD || writes(launch, k) || !find_radius(radius, chain->steps[n], k))
+            if (number == SLY_NO_FIELD || writes(launch, k))
                 continue;
             for (int axis = 0; axis < RANK; axis++)
-                wanted[number][axis] = sly_max(wanted[number][axis], chain->halos[n][axis] + radius[axis]);
+                wanted[number][axis] =
+                    sly_max(wanted[number][axis], chain->halos[n][axis] + chain->steps[n]->radii[k][axis]);
             is_wanted[number] = true;
         }
         if (!has_reader)
