@@ -122,13 +122,15 @@ static void run(sley_array field, long steps)
     sley_must(sley_copy(spare, field)); /* for the border */
 
     sley_sequence two_steps = record_two_steps(field, spare);
+    sley_must(sley_replay_times(two_steps, 0)); /* so that compiling stays out of the timing */
     sley_must(sley_wait());
 
     const double start = now();
     double seconds = 0, progress = 0;
     long done = 0;
     while (progress < 1) {
-        const long wanted = done == 0 ? 2 : 2 * (long)(0.05 * (double)done / seconds) + FEWEST_STEPS; /* a tenth of a second's worth */
+        const long wanted =
+            done == 0 ? 2 : 2 * (long)(0.05 * (double)done / seconds) + FEWEST_STEPS; /* a tenth of a second's worth */
         const long batch = steps && wanted > steps - done ? steps - done : wanted;
         sley_must(sley_replay_times(two_steps, batch / 2));
         if (batch % 2 == 1) { /* only the last batch can be odd */

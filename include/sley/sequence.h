@@ -1,5 +1,5 @@
-/* Sequences: launches, copies and fills that are recorded once and replayed at little cost. On CUDA a sequence is a
- * graph, and elsewhere a list. */
+/* Sequences: launches, copies and fills that are recorded once, fused where that pays, and replayed at little cost. A
+ * replay gives the bits that the calls would, made one by one. */
 #ifndef SLEY_SEQUENCE_H
 #define SLEY_SEQUENCE_H
 
@@ -38,7 +38,8 @@ SLEY_API_ bool sley_is_recording(void);
  * it fails and runs nothing. */
 SLEY_API_ sley_status sley_replay(sley_sequence sequence);
 
-/** As that many calls of sley_replay, but work can be fused across the rounds, and plain wraps move only once. */
+/** As that many calls of sley_replay, but work can be fused across the rounds, and plain wraps move only once.
+ * The first such call compiles what that takes, even for 0 rounds. */
 SLEY_API_ sley_status sley_replay_times(sley_sequence sequence, sley_index rounds);
 
 /** Replays it while the one integer or bool in `flag` is not 0, testing before each round, and at most `most_rounds`

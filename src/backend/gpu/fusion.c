@@ -94,7 +94,7 @@ static bool have_same_order(const sly_grid *a, const sly_grid *b, int rank)
     const sly_variant *const u = &a->variant, *const v = &b->variant;
     const size_t bytes = (size_t)rank * sizeof(sley_index);
     if (u->per_thread != v->per_thread || u->height != v->height || u->depth != v->depth ||
-        u->adjacent != v->adjacent || u->has_interior != v->has_interior)
+        u->adjacent != v->adjacent || u->has_interior != v->has_interior || u->has_whole_rows != v->has_whole_rows)
         return false;
     if (u->has_interior && (memcmp(a->interior.begin, b->interior.begin, bytes) != 0 ||
                             memcmp(a->interior.end, b->interior.end, bytes) != 0))

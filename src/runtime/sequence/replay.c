@@ -153,13 +153,13 @@ static sley_status run_locked(const call *work, sly_queue *queue)
     sly_replay *const replay = work->replay;
     const sly_repeats *const repeats = work->repeats;
     sley_status status = check_addresses(work);
+    if (status == SLEY_OK && !work->flag && repeats->count != 1)
+        status = sly_prepare_many_rounds(&replay->rounds);
     if (status != SLEY_OK || repeats->count == 0)
         return sly_unlock(work->uses, work->use_count, status);
     for (int k = 0; k < work->use_count; k++)
         work->uses[k].queue = queue;
     status = admit_crossings(work);
-    if (status == SLEY_OK && !work->flag)
-        status = sly_prepare_for_count(&replay->rounds, repeats->count);
     if (status == SLEY_OK)
         status = sly_place_each(work->uses, work->use_count);
     if (status == SLEY_OK)

@@ -22,8 +22,7 @@ static void release_graph(const sly_rounds *rounds, void **graph)
 static void explain(const sly_rounds *rounds, const sly_fusion_plan *plan)
 {
     sly_text text = {0};
-    const char *const wanted = sly_variable("SLEY_EXPLAIN");
-    if (!wanted || strcmp(wanted, "0") == 0)
+    if (!device_of(rounds)->explains)
         return;
     sly_text_format(&text, "sley: a sequence of %zu steps on %s, %d %s at a time%s\n", rounds->planner->step_count,
                     device_of(rounds)->name, plan->rounds, plan->rounds == 1 ? "round" : "rounds",
@@ -54,10 +53,10 @@ sley_status sly_prepare_rounds(sly_rounds *rounds)
     return status == SLEY_OK ? finish_batch(rounds, &rounds->one) : status;
 }
 
-sley_status sly_prepare_for_count(sly_rounds *rounds, sley_index count)
+sley_status sly_prepare_many_rounds(sly_rounds *rounds)
 {
     sly_fusion_plan *const plan = &rounds->many.plan;
-    if (count < 2 || plan->rounds > 0 || sly_most_planned_rounds(rounds->planner) < 2)
+    if (plan->rounds > 0 || sly_most_planned_rounds(rounds->planner) < 2)
         return SLEY_OK;
     sley_status status = sly_plan_many_rounds(plan, rounds->planner);
     if (status == SLEY_OK && plan->rounds > 1)

@@ -21,8 +21,8 @@ typedef struct sly_rounds {
 /* For one that has its recording, and is otherwise zeros. */
 sley_status sly_prepare_rounds(sly_rounds *rounds);
 
-/* Plans and compiles what sly_run_rounds could use for so many. */
-sley_status sly_prepare_for_count(sly_rounds *rounds, sley_index count);
+/* Plans and compiles what sly_run_rounds can use for more than one, unless that has been done. */
+sley_status sly_prepare_many_rounds(sly_rounds *rounds);
 
 /* As on a GPU, a kernel in which a check finds a mistake doesn't stop the work after it. */
 sley_status sly_run_rounds(const sly_rounds *rounds, sly_queue *queue, sley_index count);

@@ -1,0 +1,102 @@
+/* What is fused, and what is said of the rest. fusion.c tests the results. */
+#include "fusion_kernels.h"
+#include "support.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { SIDE = 41, REPORT_SIZE = 1 << 16 };
+
+static sley_array a, b, c;
+
+/* A device reads the variable when it is opened. */
+__attribute__((constructor)) static void ask_for_reports(void)
+{
+    (void)setenv("SLEY_EXPLAIN", "1", 1);
+}
+
+static sley_array corner_of(sley_array grid)
+{
+    return sley_slice(sley_slice(grid, 0, 0, SIDE - 1, 1), 1, 0, SIDE - 1, 1);
+}
+
+/* What ending the sequence prints, and then preparing many rounds of it. */
+static const char *report_on(void (*calls)(void), const char *setting, bool is_repeated)
+{
+    static char report[REPORT_SIZE];
+    sley_sequence sequence;
+    if (on("check"))
+        skip_because("the checking device fuses nothing");
+    a = sley_zeros(float, SIDE, SIDE), b = sley_zeros(float, SIDE, SIDE), c = sley_zeros(float, SIDE, SIDE);
+    assert_int_equal(setenv("SLEY_FUSE", setting, 1), 0);
+    assert_ok(sley_begin_sequence());
+    calls();
+
+    FILE *const file = tmpfile();
+    const int original = dup(STDERR_FILENO);
+    assert_true(file && original >= 0 && dup2(fileno(file), STDERR_FILENO) >= 0);
+    sley_status status = sley_end_sequence(&sequence);
+    if (status == SLEY_OK && is_repeated)
+        status = sley_replay_times(sequence, 0);
+    assert_true(dup2(original, STDERR_FILENO) >= 0 && close(original) == 0);
+    const ssize_t size = pread(fileno(file), report, sizeof report - 1, 0);
+    assert_true(size >= 0 && fclose(file) == 0);
+    report[size] = '\0';
+
+    assert_ok(status);
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(a, b, c);
+    return report;
+}
+
+static void chain_then_transpose(void)
+{
+    assert_ok(sley_fill(corner_of(c), 1));
+    assert_ok(multiply(corner_of(a).extent, corner_of(b), corner_of(a), 2));
+    assert_ok(subtract(corner_of(a).extent, corner_of(c), corner_of(b)));
+    assert_ok(subtract(corner_of(a).extent, corner_of(a), sley_transpose(corner_of(c))));
+}
+
+TEST(a_chain_ends_at_the_access_that_breaks_it)
+{
+    const char *const report = report_on(chain_then_transpose, "always", false);
+    assert_contains(report, "sley_fill, multiply, subtract: 3 steps fused");
+    assert_contains(report,
+                    "because from in subtract (line 14) may meet the destination of sley_fill at another index");
+}
+
+TEST(a_variable_turns_fusion_off)
+{
+    const char *const report = report_on(chain_then_transpose, "never", true);
+    assert_contains(report, "multiply: alone");
+    assert_null(strstr(report, "steps fused"));
+}
+
+static void swap_buffers(void)
+{
+    assert_ok(sley_launch_at(smooth, sley_dims(1, 1), sley_dims(SIDE - 3, SIDE - 3), corner_of(b), corner_of(a)));
+    assert_ok(sley_launch_at(smooth, sley_dims(1, 1), sley_dims(SIDE - 3, SIDE - 3), corner_of(a), corner_of(b)));
+}
+
+TEST(stencils_are_fused_across_rounds)
+{
+    assert_contains(report_on(swap_buffers, "always", true),
+                    on("cpu") ? "32 steps fused in skewed bands" : "3 steps fused in overlapping tiles");
+}
+
+static void set_borders(void)
+{
+    assert_ok(wrap_sides(sley_dims(SIDE), a));
+    assert_ok(reflect_ends(sley_dims(SIDE - 1), b));
+    assert_ok(sley_scan(sley_project(c, 0), sley_project(c, 1), SLEY_SUM));
+}
+
+TEST(small_launches_share_a_gpus_kernel)
+{
+    const char *const report = report_on(set_borders, "", false);
+    assert_contains(report, on("cpu") ? "their data stays in the caches" : "2 steps fused side by side");
+    assert_contains(report, "sley_scan: alone\n");
+}
+
+RUN_TESTS(CASE(a_chain_ends_at_the_access_that_breaks_it), CASE(a_variable_turns_fusion_off),
+          CASE(stencils_are_fused_across_rounds), CASE(small_launches_share_a_gpus_kernel))
