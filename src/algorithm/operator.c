@@ -16,19 +16,29 @@
     SLEY_DEFINE_OPERATOR_LOOPS_(name, T, name, identity, SLEY_VECTORIZED_) \
     static const sley_operator_ name##_loops = {NULL, SLEY_OPERATOR_LOOPS_(name)};
 
-#define DEFINE_EXTREMES(T, least, most, is_nan)             \
-    DEFINE(min_##T, T, (b < a) | (is_nan(b)) ? b : a, most) \
-    DEFINE(max_##T, T, (b > a) | (is_nan(b)) ? b : a, least)
-#define NEVER(x) 0
+#define DEFINE_EXTREMES(T, least, most)     \
+    DEFINE(min_##T, T, b < a ? b : a, most) \
+    DEFINE(max_##T, T, b > a ? b : a, least)
+
+/* The first choice is one instruction. Joined with the test for NaN, it would be a branch that is often mispredicted.
+ */
+#define DEFINE_REAL_EXTREME(name, T, beats, identity)                                       \
+    static inline T choose_##name(T a, T b)                                                 \
+    {                                                                                       \
+        const T best = b beats a ? b : a;                                                   \
+        return __builtin_expect_with_probability(__builtin_isnan(b), 0, 0.9999) ? b : best; \
+    }                                                                                       \
+    DEFINE(name, T, choose_##name(a, b), identity)
 #define DEFINE_INTEGERS(bits)                                     \
     DEFINE(sum_uint##bits##_t, uint##bits##_t, a + b, 0)          \
     DEFINE(product_uint##bits##_t, uint##bits##_t, 1U * a * b, 1) \
-    DEFINE_EXTREMES(uint##bits##_t, 0, UINT##bits##_MAX, NEVER)   \
-    DEFINE_EXTREMES(int##bits##_t, INT##bits##_MIN, INT##bits##_MAX, NEVER)
-#define DEFINE_REALS(T)              \
-    DEFINE(sum_##T, T, a + b, -0.0F) \
-    DEFINE(product_##T, T, a *b, 1)  \
-    DEFINE_EXTREMES(T, -INFINITY, INFINITY, __builtin_isnan)
+    DEFINE_EXTREMES(uint##bits##_t, 0, UINT##bits##_MAX)          \
+    DEFINE_EXTREMES(int##bits##_t, INT##bits##_MIN, INT##bits##_MAX)
+#define DEFINE_REALS(T)                          \
+    DEFINE(sum_##T, T, a + b, -0.0F)             \
+    DEFINE(product_##T, T, a *b, 1)              \
+    DEFINE_REAL_EXTREME(min_##T, T, <, INFINITY) \
+    DEFINE_REAL_EXTREME(max_##T, T, >, -INFINITY)
 
 DEFINE_INTEGERS(8)
 DEFINE_INTEGERS(16)
@@ -64,7 +74,7 @@ static const sley_operator_ *widest_form(const sley_operator_ *op)
 #define FORM(vectors, T)                                                                                             \
     {                                                                                                                \
         NULL, sley_identity_of_sum_##T, sley_pairs_of_sum_##T, sly_##vectors##_eights_of_##T, sley_lanes_of_sum_##T, \
-            sley_scan_of_sum_##T                                                                                     \
+            sley_runs_of_sum_##T, sley_scan_of_sum_##T                                                               \
     }
 #define FORMS(T)                                         \
     {                                                    \

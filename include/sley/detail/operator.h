@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { SLEY_LONG_RUN_ = 512 };
+
 typedef struct sley_operator_ {
     const sley_kernel_ *(*kernel)(void); /* null for Sley's own */
     void (*identity)(void *to);
@@ -15,6 +17,9 @@ typedef struct sley_operator_ {
     void (*eights)(void *to, const void *from, sley_index count);
     /* to[k] = combine(left[k], to[k]) */
     void (*lanes)(void *to, const void *left, sley_index count);
+    /* Result k is the tree over the elements from starts[k] to before starts[k + 1], of which there are fewer than
+     * SLEY_LONG_RUN_. If there are none, it is left alone. */
+    void (*runs)(void *to, const void *from, const sley_index *starts, sley_index count);
     /* Goes on from *carry, and updates it. `to` may be `from`. */
     void (*scan)(void *to, const void *from, sley_index count, void *carry, bool is_exclusive);
 } sley_operator_;
@@ -40,6 +45,45 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
             ((T *)sley_to_)[sley_k_] = result;                                                                         \
     }
 
+/* Whole eights join a stack as in binary counting. What is left is combined from the right, and then joins them. */
+#define SLEY_DEFINE_RUNS_(function, T, combine, attributes)                                                            \
+    attributes static inline void function(void *__restrict sley_to_, const void *__restrict sley_given_,              \
+                                           const sley_index *sley_starts_, sley_index sley_count_)                     \
+    {                                                                                                                  \
+        for (sley_index sley_k_ = 0; sley_k_ < sley_count_; sley_k_++) {                                               \
+            const T *sley_from_ = (const T *)sley_given_ + sley_starts_[sley_k_];                                      \
+            const sley_index sley_n_ = sley_starts_[sley_k_ + 1] - sley_starts_[sley_k_];                              \
+            T sley_stack_[7], *sley_top_ = sley_stack_, sley_total_;                                                   \
+            if (sley_n_ < 4) {                                                                                         \
+                if (sley_n_ > 1)                                                                                       \
+                    sley_total_ = SLEY_PAIR_(combine, sley_from_, 0);                                                  \
+                if (sley_n_ == 3)                                                                                      \
+                    ((T *)sley_to_)[sley_k_] = combine(sley_total_, sley_from_[2]);                                    \
+                else if (sley_n_ > 0)                                                                                  \
+                    ((T *)sley_to_)[sley_k_] = sley_n_ == 2 ? sley_total_ : sley_from_[0];                             \
+                continue;                                                                                              \
+            }                                                                                                          \
+            for (sley_index sley_done_ = 0; sley_done_ < sley_n_ >> 3; sley_done_++, sley_from_ += 8) {                \
+                sley_total_ = combine(SLEY_QUAD_(combine, sley_from_, 0), SLEY_QUAD_(combine, sley_from_, 4));         \
+                for (sley_index sley_carries_ = sley_done_; sley_carries_ & 1; sley_carries_ >>= 1)                    \
+                    sley_top_--, sley_total_ = combine(*sley_top_, sley_total_);                                       \
+                *sley_top_++ = sley_total_;                                                                            \
+            }                                                                                                          \
+            sley_total_ = sley_n_ & 7 ? sley_from_[sley_n_ & 1 ? sley_n_ & 6 : 0] : *--sley_top_;                      \
+            if (sley_n_ & 2) {                                                                                         \
+                const T sley_part_ = SLEY_PAIR_(combine, sley_from_, sley_n_ & 4);                                     \
+                sley_total_ = sley_n_ & 1 ? combine(sley_part_, sley_total_) : sley_part_;                             \
+            }                                                                                                          \
+            if (sley_n_ & 4) {                                                                                         \
+                const T sley_part_ = SLEY_QUAD_(combine, sley_from_, 0);                                               \
+                sley_total_ = sley_n_ & 3 ? combine(sley_part_, sley_total_) : sley_part_;                             \
+            }                                                                                                          \
+            while (sley_top_ != sley_stack_)                                                                           \
+                sley_top_--, sley_total_ = combine(*sley_top_, sley_total_);                                           \
+            ((T *)sley_to_)[sley_k_] = sley_total_;                                                                    \
+        }                                                                                                              \
+    }
+
 /* The scan takes four at a time, so that only one combination in four waits for the last. */
 #define SLEY_DEFINE_OPERATOR_LOOPS_(name, T, combine, identity, attributes)                                            \
     static inline void sley_identity_of_##name(void *sley_to_) { *(T *)sley_to_ = identity; }                          \
@@ -48,6 +92,7 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
         combine(SLEY_QUAD_(combine, sley_from_, 8 * sley_k_), SLEY_QUAD_(combine, sley_from_, 8 * sley_k_ + 4)),       \
         attributes)                                                                                                    \
     SLEY_DEFINE_FOLD_(sley_lanes_of_##name, T, combine(sley_from_[sley_k_], ((T *)sley_to_)[sley_k_]), attributes)     \
+    SLEY_DEFINE_RUNS_(sley_runs_of_##name, T, combine, attributes)                                                     \
     attributes static inline void sley_scan_of_##name(void *sley_results_, const void *sley_given_,                    \
         sley_index sley_count_, void *sley_carry_, bool sley_is_exclusive_)                                            \
     {                                                                                                                  \
@@ -75,8 +120,9 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
         *(T *)sley_carry_ = sley_sum_;                                                                                 \
     }
 
-#define SLEY_OPERATOR_LOOPS_(name) \
-    sley_identity_of_##name, sley_pairs_of_##name, sley_eights_of_##name, sley_lanes_of_##name, sley_scan_of_##name
+#define SLEY_OPERATOR_LOOPS_(name)                                                                                     \
+    sley_identity_of_##name, sley_pairs_of_##name, sley_eights_of_##name, sley_lanes_of_##name, sley_runs_of_##name,   \
+    sley_scan_of_##name
 
 /* compile/parse/kernels.c makes the kernels that these describe. */
 #define SLEY_DEFINE_STAND_IN_(name, total_size, ...)                                                                   \

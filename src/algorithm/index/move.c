@@ -23,14 +23,19 @@ SLEY_INLINE_ void move_primitives(const sly_indexed_move *work, const int64_t *p
     char *const to = sly_address_of(&work->to, 0);
     const char *const from = sly_address_of(&work->from, 0);
     const bool gathers = work->kind == SLY_INDEX_ERROR_GATHER;
+    const uint64_t limit = (uint64_t)work->limit; /* as a store could change `work`, for all that a compiler knows */
     for (sley_index k = numbers.begin; k < numbers.end; k++) {
         const sley_index position = positions[k - numbers.begin];
-        if (sly_check_position(work, k, position))
-            memcpy(to + (gathers ? k : position) * size, from + (gathers ? position : k) * size, (size_t)size);
+        if (__builtin_expect((uint64_t)position >= limit, 0))
+            (void)sly_check_position(work, k, position);
+        else if (gathers)
+            memcpy(to + k * size, from + position * size, (size_t)size);
+        else
+            memcpy(to + position * size, from + k * size, (size_t)size);
     }
 }
 
-static void move_flat(const void *shared, sly_range numbers)
+SLEY_VECTORIZED_ static void move_flat(const void *shared, sly_range numbers)
 {
     const sly_indexed_move *const work = shared;
     sly_batch buffer;

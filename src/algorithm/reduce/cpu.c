@@ -1,8 +1,10 @@
 /* Reductions on the CPU: how rows, columns and segments are shared among the threads. */
+#include "algorithm/reduce/cpu_positions.h"
 #include "algorithm/reduce/cpu_tree.h"
 #include "base/util.h"
 
 enum { FEWEST_SHARES = 256, FEWEST_COLUMNS = 16, COLUMN_BYTES = 2048, SHORTEST_COLUMN_SHARE = 256 };
+enum { MOST_RUNS = 512, FEWEST_PADDED = 48 /* for each byte of a total */, FEWEST_SEARCHED = 256 };
 enum { COLUMN_LEVELS = 12 }; /* in one share, which bounds its stack */
 
 typedef struct job {
@@ -15,11 +17,42 @@ typedef struct job {
     sley_index span, parts; /* the share of a row that one thread takes, and their number */
     char *partials;         /* a row of them for each part, if there are several */
     sly_index_error *index_error;
+
+    /* These depend on whether it finds totals or positions. */
+    const sly_position_loops *positions; /* NULL for totals */
+    void (*runs)(void *to, const void *from, const sley_index *starts, sley_index count);
+    sley_type read_as;
 } job;
 
 static sley_index rows_in_batch(const job *work)
 {
-    return sly_batch_length(work->type.size) >> sly_levels_for(work->count);
+    return sly_min(sly_batch_length(work->read_as.size) >> sly_levels_for(work->count),
+                   sly_batch_length(work->type.size));
+}
+
+static bool is_run(const job *work, sley_index count)
+{
+    return count < SLEY_LONG_RUN_ && count <= sly_batch_length(work->read_as.size);
+}
+
+/* Padding a short row to a power of two would cost more than a scalar loop does. */
+static void reduce_rows_as_runs(const job *work, const sly_access *all, sly_range rows)
+{
+    sley_index starts[MOST_RUNS + 1];
+    const sley_index together = sly_min(rows_in_batch(work), MOST_RUNS);
+    sly_batch buffer, results;
+    for (sley_index k = 0; k <= sly_min(together, rows.end - rows.begin); k++)
+        starts[k] = k * work->count;
+    for (; rows.begin < rows.end; rows.begin += together) {
+        const sly_range some = {rows.begin, sly_min(rows.begin + together, rows.end)};
+        const void *const values =
+            sly_view_elements(buffer.bytes, all, (sly_range){some.begin * work->count, some.end * work->count},
+                              (sley_scalar)work->read_as.scalar);
+        work->runs(work->results.is_flat ? sly_address_of(&work->results, some.begin) : results.bytes, values, starts,
+                   some.end - some.begin);
+        if (!work->results.is_flat)
+            sly_write_elements(&work->results, some, results.bytes);
+    }
 }
 
 /* Rows that fit in a batch go through it together. Threads share whole batches, so a row's position in the operator's
@@ -32,6 +65,10 @@ static void reduce_short_rows(const void *shared, sly_range batches)
     const sley_index size = work->type.size, together = rows_in_batch(work);
     sly_range rows = {batches.begin * together, sly_min(batches.end * together, work->rows)};
     const sly_access all = sly_access_of(&work->computation->operands[SLY_REDUCED], 0);
+    if (!work->op || (work->count < 1L << levels && work->count < FEWEST_PADDED * size && is_run(work, work->count))) {
+        reduce_rows_as_runs(work, &all, rows);
+        return;
+    }
     sly_batch buffers[2];
     for (sly_range some; rows.begin < rows.end; rows.begin = some.end) {
         const char *values = buffers[0].bytes;
@@ -64,36 +101,21 @@ static void put_totals(const job *work, sley_index part, sly_range rows, const v
                (size_t)((rows.end - rows.begin) * work->type.size));
 }
 
-SLEY_INLINE_ void find_best(sley_index *best, uint64_t *least, const void *values, sly_range numbers, sley_index size,
-                            const sly_key_order *order)
-{
-    for (sley_index k = numbers.begin; k < numbers.end; k++) {
-        const uint64_t key = sly_key_of(sly_bits_at(values, k - numbers.begin, size), order);
-        if (__builtin_expect(key < *least, 0)) {
-            *least = key;
-            *best = k;
-        }
-    }
-}
-
 static sley_index position_of_best(const job *work, const sly_access *source, sly_range numbers)
 {
-    const sly_key_order order = sly_order_for_position(work->computation);
-    const sley_index size = source->type.size, batch = sly_batch_length(size);
-    sley_index best = numbers.begin;
-    uint64_t least = UINT64_MAX;
+    const sley_scalar scalar = (sley_scalar)work->read_as.scalar;
+    const sley_index batch = sly_batch_length(work->read_as.size);
+    sley_index position = numbers.begin;
     sly_batch buffer;
+    sly_value best;
+    sly_read_elements(best.bytes, source, (sly_range){position, position + 1}, scalar);
     for (; numbers.begin < numbers.end; numbers.begin += batch) {
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
-        const void *const values = sly_view_elements(buffer.bytes, source, part, (sley_scalar)source->type.scalar);
-        if (size == 1)
-            find_best(&best, &least, values, part, 1, &order);
-        else if (size == 4)
-            find_best(&best, &least, values, part, 4, &order);
-        else
-            find_best(&best, &least, values, part, size, &order);
+        const sley_index found = work->positions->improve(
+            best.bytes, sly_view_elements(buffer.bytes, source, part, scalar), part.end - part.begin);
+        position = found < 0 ? position : part.begin + found;
     }
-    return best;
+    return position;
 }
 
 /* A position is counted from `first`. */
@@ -122,42 +144,88 @@ static void reduce_long_rows(const void *shared, sly_range shares)
 
 static sley_index strip_width(const job *work)
 {
-    return sly_min(COLUMN_BYTES / work->type.size, work->rows);
+    return sly_min(COLUMN_BYTES / sly_max(work->type.size, work->read_as.size), work->rows);
 }
 
-/* When the rows lie side by side, a strip of them goes up the tree as one vector. */
+/* Element k of each row in a strip. */
+static const void *view_across(void *buffer, const job *work, const sly_access *across, sly_range strip, sley_index k)
+{
+    const sly_access line = sly_access_moved(across, sly_follow_map(&work->source.layout.map, k));
+    return sly_view_elements(buffer, &line, strip, (sley_scalar)work->read_as.scalar);
+}
+
+/* The strip goes up the tree as one vector. Each total stays in the buffer in which it was made. */
+static void total_columns(const job *work, const sly_access *across, sly_range strip, sley_index part)
+{
+    const sly_range numbers = part_of_row(work, part);
+    const sley_index width = strip.end - strip.begin;
+    _Alignas(sly_value) char room[COLUMN_LEVELS + 2][COLUMN_BYTES];
+    char *buffers[COLUMN_LEVELS + 2];
+    const void *totals[COLUMN_LEVELS + 2];
+    int depth = 0;
+    for (int level = 0; level < COLUMN_LEVELS + 2; level++)
+        buffers[level] = room[level];
+    for (sley_index k = numbers.begin; k < numbers.end; k++) {
+        char *const top = buffers[depth];
+        const bool is_last = k + 1 == numbers.end;
+        sley_index carries = k - numbers.begin;
+        const void *total = view_across(top, work, across, strip, k);
+        if (total != top && ((carries & 1) || is_last))
+            total = memcpy(top, total, (size_t)(width * work->type.size));
+        for (; depth > 0 && ((carries & 1) || is_last); carries >>= 1) {
+            work->op->lanes(top, totals[--depth], width);
+            buffers[depth + 1] = buffers[depth];
+            buffers[depth] = top;
+        }
+        totals[depth++] = total;
+    }
+    put_totals(work, part, strip, totals[0]);
+}
+
+static void search_columns(const job *work, const sly_access *across, sly_range strip, sley_index part)
+{
+    const sly_range numbers = part_of_row(work, part);
+    const sley_index width = strip.end - strip.begin;
+    _Alignas(sly_value) char best[COLUMN_BYTES], buffer[COLUMN_BYTES];
+    int32_t offsets[COLUMN_BYTES / sizeof(sley_index)] = {0};
+    sley_index positions[COLUMN_BYTES / sizeof(sley_index)];
+    memcpy(best, view_across(buffer, work, across, strip, numbers.begin), (size_t)(width * work->read_as.size));
+    for (sley_index k = numbers.begin + 1; k < numbers.end; k++)
+        work->positions->lanes(best, offsets, view_across(buffer, work, across, strip, k), (int32_t)(k - numbers.begin),
+                               width);
+    for (sley_index k = 0; k < width; k++)
+        positions[k] = numbers.begin + offsets[k];
+    put_totals(work, part, strip, positions);
+}
+
+/* For rows that lie side by side. */
 static void reduce_columns(const void *shared, sly_range shares)
 {
     const job *const work = shared;
     const sley_index width = strip_width(work), strips = sly_divide_up(work->rows, width);
-    _Alignas(sly_value) char stack[(COLUMN_LEVELS + 1) * COLUMN_BYTES];
     sly_access across = work->source;
     across.layout.map = work->kept;
     across.is_flat = sly_is_flat(&across.layout, across.type.size);
     for (; shares.begin < shares.end; shares.begin++) {
-        const sley_index part = shares.begin / strips, first = shares.begin % strips * width;
-        const sly_range strip = {first, sly_min(first + width, work->rows)}, numbers = part_of_row(work, part);
-        sly_total_stack totals = {work->op, stack, width * work->type.size, .width = strip.end - strip.begin};
-        for (sley_index k = numbers.begin; k < numbers.end; k++) {
-            const sly_access line = sly_access_moved(&across, sly_follow_map(&work->source.layout.map, k));
-            sly_read_elements(stack + totals.depth * totals.pitch, &line, strip, (sley_scalar)work->type.scalar);
-            sly_push_total(&totals);
-        }
-        put_totals(work, part, strip, sly_finish_totals(&totals));
+        const sley_index first = shares.begin % strips * width;
+        const sly_range strip = {first, sly_min(first + width, work->rows)};
+        (work->op ? total_columns : search_columns)(work, &across, strip, shares.begin / strips);
     }
 }
 
 static sley_index best_of_parts(const job *work, sley_index row, const sly_access *candidates)
 {
     const sly_access source = sly_access_moved(&work->source, sly_follow_map(&work->kept, row));
-    const sly_key_order order = sly_order_for_position(work->computation);
-    sley_index best = sly_read_position(candidates, 0);
-    uint64_t least = UINT64_MAX;
+    sley_index position = sly_read_position(candidates, 0);
+    sly_value best, other;
     for (sley_index part = 0; part < work->parts; part++) {
         const sley_index k = sly_read_position(candidates, part);
-        find_best(&best, &least, sly_address_of(&source, k), (sly_range){k, k + 1}, source.type.size, &order);
+        sly_read_elements(part == 0 ? best.bytes : other.bytes, &source, (sly_range){k, k + 1},
+                          (sley_scalar)work->read_as.scalar);
+        if (part > 0 && work->positions->improve(best.bytes, other.bytes, 1) == 0)
+            position = k;
     }
-    return best;
+    return position;
 }
 
 static void join_parts(const void *shared, sly_range rows)
@@ -177,15 +245,67 @@ static void join_parts(const void *shared, sly_range rows)
     }
 }
 
+/* How many segments, from the first on, are runs that are in order and fit in one batch. */
+static sley_index count_runs(const job *work, const sley_index *starts, sley_index most)
+{
+    const sley_index longest = sly_min(work->op ? FEWEST_PADDED * 8 : FEWEST_SEARCHED, SLEY_LONG_RUN_ - 1);
+    if (starts[0] < 0 || starts[0] > work->count)
+        return 0;
+    const sley_index end = sly_min(work->count, starts[0] + sly_batch_length(work->read_as.size));
+    sley_index count = 0;
+    while (count < most && starts[count + 1] <= end &&
+           (uint64_t)starts[count + 1] - (uint64_t)starts[count] <= (uint64_t)longest)
+        count++;
+    return count;
+}
+
+/* `results` is for these segments, and has the empty result in each place. */
+static void reduce_runs(char *results, const job *work, const sley_index *starts, sley_index count)
+{
+    const sly_range numbers = {starts[0], starts[count]};
+    sley_index moved[MOST_RUNS + 1];
+    sly_batch buffer;
+    if (numbers.begin == numbers.end)
+        return;
+    if (work->source.is_flat && work->source.type.scalar == work->read_as.scalar) {
+        work->runs(results, sly_address_of(&work->source, 0), starts, count);
+        return;
+    }
+    for (sley_index k = 0; k <= count; k++)
+        moved[k] = starts[k] - numbers.begin;
+    sly_read_elements(buffer.bytes, &work->source, numbers, (sley_scalar)work->read_as.scalar);
+    work->runs(results, buffer.bytes, moved, count);
+}
+
+static void reduce_some_segments(const job *work, sly_range segments)
+{
+    const sley_index count = segments.end - segments.begin, size = work->type.size;
+    sley_index buffer[MOST_RUNS + 1];
+    const sley_index *const starts =
+        sly_view_elements(buffer, &work->offsets, (sly_range){segments.begin, segments.end + 1}, SLEY_INT64);
+    sly_batch results;
+    sly_empty_result(results.bytes, work->computation, work->type);
+    for (sley_index done = 1; done < count; done *= 2)
+        memcpy(results.bytes + done * size, results.bytes, (size_t)(sly_min(done, count - done) * size));
+    for (sley_index k = 0, runs; k < count; k += sly_max(runs, 1)) {
+        if ((runs = count_runs(work, starts + k, count - k)) > 0) {
+            reduce_runs(results.bytes + k * size, work, starts + k, runs);
+            continue;
+        }
+        const sly_range numbers = sly_segment_at(&work->offsets, segments.begin + k, work->count, work->index_error);
+        sly_value total;
+        reduce_range(&total, work, &work->source, numbers, numbers.begin);
+        memcpy(results.bytes + k * size, total.bytes, (size_t)size);
+    }
+    sly_write_elements(&work->results, segments, results.bytes);
+}
+
 static void reduce_segments(const void *shared, sly_range segments)
 {
     const job *const work = shared;
-    for (sley_index k = segments.begin; k < segments.end; k++) {
-        const sly_range numbers = sly_segment_at(&work->offsets, k, work->count, work->index_error);
-        sly_value total;
-        reduce_range(&total, work, &work->source, numbers, numbers.begin);
-        sly_write_elements(&work->results, (sly_range){k, k + 1}, total.bytes);
-    }
+    const sley_index together = sly_min(sly_batch_length(work->type.size), MOST_RUNS);
+    for (; segments.begin < segments.end; segments.begin += together)
+        reduce_some_segments(work, (sly_range){segments.begin, sly_min(segments.begin + together, segments.end)});
 }
 
 static sley_status reduce_in_parts(job *work, bool by_columns, sley_index bytes)
@@ -221,14 +341,19 @@ sley_status sly_reduce_on_cpu(const sly_computation *computation)
                 sly_length(to),
                 sly_length(from),
                 .index_error = &index_error};
+    work.read_as = work.op ? work.type : from->view.type;
+    if (!work.op && work.read_as.scalar == SLEY_FLOAT16)
+        work.read_as = sly_scalar_type(SLEY_FLOAT32);
+    work.positions = work.op ? NULL : sly_position_loops_for(computation->mode, (sley_scalar)work.read_as.scalar);
+    work.runs = work.op ? work.op->runs : work.positions->runs;
     if (work.offsets.memory) {
         sly_share_work(reduce_segments, &work, work.rows, bytes + 64 * work.rows);
         return sly_explain_index_error(&index_error);
     }
     work.count /= work.rows;
-    const bool by_columns = work.op && work.kept.size[0] >= FEWEST_COLUMNS &&
-                            labs(work.kept.stride[0]) < labs(work.source.layout.map.stride[0]);
-    if (by_columns || !work.op || work.count > sly_batch_length(work.type.size))
+    const bool by_columns =
+        work.kept.size[0] >= FEWEST_COLUMNS && labs(work.kept.stride[0]) < labs(work.source.layout.map.stride[0]);
+    if (by_columns || work.count > (work.op ? sly_batch_length(work.type.size) : FEWEST_SEARCHED))
         return reduce_in_parts(&work, by_columns, bytes);
     sly_share_work(reduce_short_rows, &work, sly_divide_up(work.rows, rows_in_batch(&work)), bytes);
     return SLEY_OK;

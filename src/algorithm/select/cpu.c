@@ -29,11 +29,14 @@ SLEY_INLINE_ void test_changes(bool *restrict is_chosen, const job *work, const 
     const sly_key_order order = sly_key_order_of(work->keys.type, false, false);
     uint64_t last =
         sly_key_of(sly_bits_at(sly_address_of(&work->keys, sly_max(numbers.begin - 1, 0)), 0, size), &order);
-    for (sley_index k = 0; k < numbers.end - numbers.begin; k++) {
+    const sley_index count = numbers.end - numbers.begin, keyed = order.infinity ? count : 1;
+    for (sley_index k = 0; k < keyed; k++) {
         const uint64_t key = sly_key_of(sly_bits_at(keys, k, size), &order);
         is_chosen[k] = key != last;
         last = key;
     }
+    for (sley_index k = keyed; k < count; k++) /* integers are equal if their bits are */
+        is_chosen[k] = sly_bits_at(keys, k, size) != sly_bits_at(keys, k - 1, size);
     if (numbers.begin == 0)
         is_chosen[0] = true;
 }
