@@ -148,7 +148,7 @@ int run_check(char *const *arguments)
 {
     static check_options options;
     static checker all = {.options = &options};
-    int status = read_check_options(&options, arguments);
+    int status = read_check_options(&options, "check", arguments);
     if (status == EXIT_SUCCESS && !options.prints)
         status = find_compilers(&all);
     if (status != EXIT_SUCCESS)

@@ -39,21 +39,21 @@ static int choose_language(check_options *options, const char *option, const cha
     for (int language = SLY_CUDA; language <= SLY_OPENCL; language++) {
         const bool is_named = strcmp(name, language_names[language]) == 0;
         if (is_named && !options->wants[language])
-            return complain_of_usage("check", "%s %s goes against an earlier option", option, name);
+            return complain_of_usage(options->command, "%s %s goes against an earlier option", option, name);
         options->wants[language] = is_named;
     }
     if (options->wants[SLY_CUDA] || options->wants[SLY_OPENCL])
         return EXIT_SUCCESS;
-    return complain_of_usage("check", "%s takes cuda or opencl, not '%s'", option, name);
+    return complain_of_usage(options->command, "%s takes cuda or opencl, not '%s'", option, name);
 }
 
-static int append(const char **list, int limit, const char *item)
+static int append(const check_options *options, const char **list, int limit, const char *item)
 {
     int count = 0;
     while (list[count])
         count++;
     if (count == limit)
-        return complain_of_usage("check", "'%s' is past the limit of %d such arguments", item, limit);
+        return complain_of_usage(options->command, "'%s' is past the limit of %d such arguments", item, limit);
     list[count] = item;
     return EXIT_SUCCESS;
 }
@@ -64,18 +64,32 @@ static int read_compiler_flag(check_options *options, char *const **at)
     for (int k = 0; k < SLY_LENGTH(flags); k++) {
         if (strncmp(**at, flags[k], strlen(flags[k])) != 0)
             continue;
-        const int status = append(options->flags, MOST_FLAGS, **at);
+        const int status = append(options, options->flags, MOST_FLAGS, **at);
         if (status != EXIT_SUCCESS || strcmp(**at, flags[k]) != 0)
             return status;
-        return (*at)[1] ? append(options->flags, MOST_FLAGS, *++*at)
-                        : complain_of_usage("check", "%s needs a value", flags[k]);
+        return (*at)[1] ? append(options, options->flags, MOST_FLAGS, *++*at)
+                        : complain_of_usage(options->command, "%s needs a value", flags[k]);
     }
-    return complain_of_usage("check", "'%s' is no option of check", **at);
+    return complain_of_usage(options->command, "'%s' is no option of %s", **at, options->command);
+}
+
+static int read_common_option(check_options *options, char *const **at)
+{
+    const char *const value = value_of("--kernel", at);
+    if (!value)
+        return read_compiler_flag(options, at);
+    options->kernel = value;
+    return *value ? EXIT_SUCCESS : complain_of_usage(options->command, "--kernel needs a name");
 }
 
 static int read_option(check_options *options, char *const **at)
 {
     const char *value;
+    if (strcmp(options->command, "check") != 0) {
+        const bool prints = strcmp(**at, "--print") == 0;
+        options->prints |= prints;
+        return prints ? EXIT_SUCCESS : read_common_option(options, at);
+    }
     if (strcmp(**at, "--json") == 0) {
         options->as_json = true;
         return EXIT_SUCCESS;
@@ -86,22 +100,20 @@ static int read_option(check_options *options, char *const **at)
         options->prints = true;
         return choose_language(options, "--print", value);
     }
-    if ((value = value_of("--kernel", at))) {
-        options->kernel = value;
-        return *value ? EXIT_SUCCESS : complain_of_usage("check", "--kernel needs a name");
-    }
-    return read_compiler_flag(options, at);
+    return read_common_option(options, at);
 }
 
-int read_check_options(check_options *options, char *const *arguments)
+int read_check_options(check_options *options, const char *command, char *const *arguments)
 {
     int status = EXIT_SUCCESS;
+    options->command = command;
     options->wants[SLY_CUDA] = options->wants[SLY_OPENCL] = true;
     for (; status == EXIT_SUCCESS && *arguments; arguments++)
-        status = **arguments == '-' ? read_option(options, &arguments) : append(options->files, MOST_FILES, *arguments);
+        status = **arguments == '-' ? read_option(options, &arguments)
+                                    : append(options, options->files, MOST_FILES, *arguments);
     if (status == EXIT_SUCCESS && !options->files[0])
-        return complain_of_usage("check", "check needs a file");
+        return complain_of_usage(options->command, "%s needs a file", options->command);
     if (status == EXIT_SUCCESS && options->prints && options->as_json)
-        return complain_of_usage("check", "--print and --json don't go together");
+        return complain_of_usage(options->command, "--print and --json don't go together");
     return status;
 }

@@ -1,4 +1,6 @@
-/* The command line of `sley check`. */
+/* The command line of `sley check`, and of the other commands that read kernels. Those have no --for or --json, and
+ * their
+ * --print takes no language. */
 #ifndef TOOL_CHECK_OPTIONS_H
 #define TOOL_CHECK_OPTIONS_H
 
@@ -10,7 +12,7 @@ enum { MOST_FILES = 4096 };
 
 typedef struct check_options {
     const char *files[MOST_FILES + 1], *flags[MOST_FLAGS + 1]; /* each ends in NULL */
-    const char *kernel;
+    const char *command, *kernel;
     bool wants[2]; /* each sly_language */
     bool prints, as_json;
 } check_options;
@@ -18,6 +20,6 @@ typedef struct check_options {
 extern const char *const language_names[2];
 
 /* The options start out zeroed. Returns an exit status. */
-int read_check_options(check_options *options, char *const *arguments);
+int read_check_options(check_options *options, const char *command, char *const *arguments);
 
 #endif

@@ -11,19 +11,23 @@
 
 static const char help[] = "usage: sley COMMAND [OPTION]...\n"
                            "\n"
-                           "  info         the devices, the default, and what each missing back end needs\n"
-                           "  check FILE   compile a file's kernels for CUDA and OpenCL; it needs no GPU\n"
-                           "  cache        the kernel cache's place and size; `sley cache clear` empties it\n"
+                           "  info           the devices, the default, and what each missing back end needs\n"
+                           "  check FILE     compile a file's kernels for CUDA and OpenCL; it needs no GPU\n"
+                           "  prebuild FILE  put the CPU's generated code for a file's kernels in the cache\n"
+                           "  cache          the kernel cache's place and size; `sley cache clear` empties it\n"
                            "\n"
-                           "  --help       this text, or after a command its own\n"
-                           "  --version    Sley's version\n"
+                           "  --help         this text, or after a command its own\n"
+                           "  --version      Sley's version\n"
                            "\n"
                            "The exit status is 0 on success, 1 on failure, and 2 for a wrong command line.\n";
 
 static const struct {
     const char *name, *help;
     int (*run)(char *const *arguments);
-} commands[] = {{"info", info_help, run_info}, {"check", check_help, run_check}, {"cache", cache_help, run_cache}};
+} commands[] = {{"info", info_help, run_info},
+                {"check", check_help, run_check},
+                {"prebuild", prebuild_help, run_prebuild},
+                {"cache", cache_help, run_cache}};
 
 SLY_PRINTF(1, 0) static void print_error(const char *format, va_list arguments)
 {
@@ -85,7 +89,7 @@ static int dispatch(char *const *arguments)
         return fputs(help, stdout) < 0;
     if (strcmp(name, "--version") == 0)
         return printf("sley %s\n", sley_version()) < 0;
-    return complain_of_usage("", "'%s' is no command: use info, check or cache", name);
+    return complain_of_usage("", "'%s' is no command: use info, check, prebuild or cache", name);
 }
 
 int main(int argc, char **argv)
