@@ -24,6 +24,7 @@ typedef struct sly_traits {
     int operations;         /* in their text, whatever loops repeat */
     bool has_loop, has_parallel_loop;
     bool asserts, prints, has_atomics;
+    bool needs_scalar_loop; /* of the host's: see analysis/complex_products.h */
 } sly_traits;
 
 /* Bit k of a mask stands for parameter k. */

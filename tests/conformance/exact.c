@@ -15,6 +15,14 @@ SLEY_CODE(
         sley_at(d, 3, i) = sley_at(d, 0, i) * sley_at(d, 1, i) + sley_at(d, 2, i);
         sley_at(d, 4, i) = sqrt(sley_at(d, 0, i)) / sley_at(d, 1, i) - sley_at(d, 2, i) * sley_at(d, 0, i);
     }
+
+    typedef struct pair { double real, imaginary; } pair;
+
+    SLEY_KERNEL(multiply, (i), inout(pair, 1, z), in(pair, 1, w))
+    {
+        const pair a = sley_at(z, i), b = sley_at(w, i);
+        sley_at(z, i) = (pair){a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
+    }
 )
 /* clang-format on */
 
@@ -46,4 +54,21 @@ TEST(nothing_is_fused_rounded_otherwise_or_flushed_to_zero)
     ASSERT_EXACT(double, doubles, )
 }
 
-RUN_TESTS(CASE(nothing_is_fused_rounded_otherwise_or_flushed_to_zero))
+TEST(a_complex_product_is_not_fused)
+{
+    enum { PAIRS = 101 };
+    pair z[PAIRS], w[PAIRS], expected[PAIRS];
+    for (int k = 0; k < PAIRS; k++) {
+        z[k] = (pair){(double)random_below(1L << 39) / 3e11, (double)random_below(1L << 39) / 3e11};
+        w[k] = (pair){(double)random_below(1L << 39) / 3e11, (double)random_below(1L << 39) / 3e11};
+        const volatile double products[] = {z[k].real * w[k].real, z[k].imaginary * w[k].imaginary,
+                                            z[k].real * w[k].imaginary, z[k].imaginary * w[k].real};
+        expected[k] = (pair){products[0] - products[1], products[2] + products[3]};
+    }
+    sley_array arrays[] = {sley_wrap(z, PAIRS), sley_wrap(w, PAIRS)};
+    assert_ok(multiply(sley_dims(PAIRS), arrays[0], arrays[1]));
+    destroy_each(arrays, LENGTH(arrays));
+    assert_memory_equal(z, expected, sizeof z);
+}
+
+RUN_TESTS(CASE(nothing_is_fused_rounded_otherwise_or_flushed_to_zero), CASE(a_complex_product_is_not_fused))

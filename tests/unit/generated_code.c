@@ -159,11 +159,27 @@ TEST_KERNEL(jumps)
 TEST_KERNEL(clamped)
 TEST_KERNEL(periodic)
 TEST_KERNEL(interleaved)
+TEST_KERNEL(upwind)
 TEST_KERNEL(gathers)
 TEST_KERNEL(local_arrays)
 TEST_KERNEL(integers)
 TEST_KERNEL(inline_math)
 TEST_KERNEL(library_math)
+
+static sley_status launch_colours(const guarded *all, sley_index columns)
+{
+    const sley_array all_bytes =
+        sley_reshape(sley_reinterpret(uint8_t, all[TO_L].array), sley_dims(8 * ROWS * COLUMNS));
+    const sley_array bytes =
+        sley_reshape(sley_slice(all_bytes, 0, 5 * ROWS * COLUMNS, 3 * ROWS * COLUMNS, 1), sley_dims(ROWS, COLUMNS, 3));
+    const sley_array reals = sley_reshape(sley_reinterpret(float, all[TO_D].array), sley_dims(ROWS, COLUMNS, 2));
+    return sley_launch_at(colours, origin_for(all, columns), extent_for(all, columns), bytes, reals, all[RGB].array);
+}
+
+TEST(interleaved_stores_agree)
+{
+    compare_tails(sley_kernel_of_colours(), launch_colours, FEWEST_COLUMNS);
+}
 
 TEST(short_rows_are_joined)
 {
@@ -276,8 +292,26 @@ TEST(records_agree)
     compare_tails(sley_kernel_of_attract(), launch_attract, 1);
 }
 
-RUN_TESTS(CASE(divergent_loop_agree), CASE(jumps_agree), CASE(clamped_agree), CASE(periodic_agree),
-          CASE(interleaved_agree), CASE(gathers_agree), CASE(local_arrays_agree), CASE(integers_agree),
-          CASE(inline_math_agree), CASE(library_math_agree), CASE(short_rows_are_joined), CASE(shared_loops_agree),
+/* Its planes are large enough to be taken in bands of rows, the last of which is shorter. */
+TEST(blocking_takes_each_index_once)
+{
+    enum { PLANES = 5, HEIGHT = 103, WIDTH = 1001 };
+    assert_ok(sley_use_device("cpu"));
+    use_code("auto", "256");
+    sley_array from = counting(sley_dims(PLANES + 2, HEIGHT + 1, WIDTH)), to = sley_zeros(int, PLANES, HEIGHT, WIDTH);
+    sley_array least = sley_create(int), most = sley_create(int);
+    for (int launch = 0; launch < 3; launch++)
+        assert_ok(planes(to.extent, to, from));
+    assert_ok(sley_reduce(least, to, SLEY_MIN));
+    assert_ok(sley_reduce(most, to, SLEY_MAX));
+    assert_ints(least, 3 * (2 * HEIGHT + 1) * WIDTH);
+    assert_ints(most, 3 * (2 * HEIGHT + 1) * WIDTH);
+    destroy_all(from, to, least, most);
+}
+
+RUN_TESTS(CASE(blocking_takes_each_index_once), CASE(divergent_loop_agree), CASE(jumps_agree), CASE(clamped_agree),
+          CASE(periodic_agree), CASE(interleaved_agree), CASE(upwind_agree), CASE(interleaved_stores_agree),
+          CASE(gathers_agree), CASE(local_arrays_agree), CASE(integers_agree), CASE(inline_math_agree),
+          CASE(library_math_agree), CASE(short_rows_are_joined), CASE(shared_loops_agree),
           CASE(a_section_has_the_sums_of_the_whole), CASE(reductions_and_atomics_agree), CASE(tiles_agree),
           CASE(records_agree))

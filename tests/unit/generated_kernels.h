@@ -118,6 +118,26 @@ KERNEL(interleaved)
     HERE(to_p) = copy;
 }
 
+/* Each lane has one of two neighbours, and the ends have none. */
+KERNEL(upwind)
+{
+    const int width = (int)sley_size(d, 1), here = (int)x;
+    int donor = here > 0 ? here - 1 : here, row = (int)y;
+    if (HERE(f) < 0) {
+        donor = here + 1 < width ? here + 1 : width - 1;
+        row = y > 0 ? row - 1 : 0;
+    }
+    HERE(to_d) = (&sley_at(d, 0, 0))[row * width + donor] + sley_at(f, y, donor) + sley_at(n, row, 2);
+}
+
+SLEY_KERNEL(colours, (y, x), inout(uint8_t, 3, bytes), out(float, 3, reals), in(uint8_t, 3, rgb))
+{
+    for (int c = 2; c >= 0; c--)
+        sley_at(bytes, y, x, c) ^= (uint8_t)(sley_at(rgb, y, x, 2 - c) > 100 ? sley_at(rgb, y, x, c) : 7);
+    sley_at(reals, y, x, 0) = sley_at(bytes, y, x, 1);
+    sley_at(reals, y, x, 1) = (float)x;
+}
+
 static const short squares[7] = {0, 1, 4, 9, 16, -25, 36};
 
 KERNEL(gathers)
@@ -256,6 +276,11 @@ SLEY_TILE_KERNEL(tiled_mirror, (ty, tx), (3, 12), out(float, 2, to), in(float, 2
         if (sley_inside())
             sley_at(to, sley_position(0), sley_position(1)) =
                 sley_mine(mine)[0] * sley_mine(mine)[1] + (float)sley_mine(visits);
+}
+
+SLEY_KERNEL(planes, (z, y, x), inout(int, 3, to), in(int, 3, from))
+{
+    sley_at(to, z, y, x) += sley_at(from, z + 2, y, x) - sley_at(from, z, y + 1, x);
 }
 
 SLEY_RECORD(body, 16, field(float, place, 2), field(double, mass))

@@ -21,11 +21,17 @@ enum {
     SLEY_KERNEL_HAS_MS_BIT_FIELDS_ = 512,
     SLEY_KERNEL_HAS_SHORT_WCHAR_ = 1024,
     SLEY_KERNEL_HAS_OTHER_CHARSET_ = 2048, /* strings are not in UTF-8 */
-    SLEY_KERNEL_HAS_LOG_MACRO_ = 4096
+    SLEY_KERNEL_HAS_LOG_MACRO_ = 4096,
+    SLEY_KERNEL_FUSES_PAIRS_ = 8192 /* see SLEY_FUSES_PAIRS_ */
 };
 
 /* The multiply-adds that a kernel's loops fuse: a * b + c, -(a * b) + c, or any that the optimiser finds. */
 enum { SLEY_FUSES_PRODUCTS_ = 1, SLEY_FUSES_NEGATED_ = 2, SLEY_FUSES_ANYTHING_ = 4 };
+
+/* This gcc's vector loops fuse the multiply-adds of a complex product, whatever they are told. */
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ == 12 && __GNUC_MINOR__ < 3
+#define SLEY_FUSES_PAIRS_
+#endif
 
 enum sley_short_probe_ { SLEY_SHORT_PROBE_ };
 enum { SLEY_NARROW_PROBE_, SLEY_WIDE_PROBE_ = 0xFFFFFFFFU };
@@ -51,6 +57,9 @@ enum {
 #endif
 #ifdef SLEY_LISTING_
                          | SLEY_KERNEL_IS_LISTED_
+#endif
+#ifdef SLEY_FUSES_PAIRS_
+                         | SLEY_KERNEL_FUSES_PAIRS_
 #endif
 #ifdef log
                          | SLEY_KERNEL_HAS_LOG_MACRO_

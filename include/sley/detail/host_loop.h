@@ -4,6 +4,7 @@
 #ifndef SLEY_DETAIL_HOST_LOOP_H
 #define SLEY_DETAIL_HOST_LOOP_H
 
+#include <sley/detail/host_flags.h>
 #include <sley/detail/kernel_math.h>
 
 /* Silences gcc's remark that an extern inline function names a static one, and clang's that __COUNTER__ is new. */
@@ -27,7 +28,12 @@
 /* Scheduling interleaves a long body's chains of arithmetic. A short loop that straddles a cache line can lose a fifth
  * of its speed. */
 #define SLEY_CODE_LAYOUT_ "schedule-insns", "sched-pressure", "align-loops=64"
-#define SLEY_SCALAR_LOOP_ __attribute__((optimize("fp-contract=off", "no-trapping-math", "no-partial-inlining")))
+#ifdef SLEY_FUSES_PAIRS_ /* the library then gives complex products to the scalar loops */
+#define SLEY_UNFUSING_ "fp-contract=off", "no-tree-loop-vectorize", "no-tree-slp-vectorize"
+#else
+#define SLEY_UNFUSING_ "fp-contract=off"
+#endif
+#define SLEY_SCALAR_LOOP_ __attribute__((optimize(SLEY_UNFUSING_, "no-trapping-math", "no-partial-inlining")))
 #define SLEY_VECTOR_LOOP_ \
     __attribute__((       \
         optimize("fp-contract=off", "no-trapping-math", "no-partial-inlining", SLEY_VECTORIZER_, SLEY_CODE_LAYOUT_)))

@@ -240,6 +240,7 @@ sley_status sly_find_generated_loop(sly_generated_loop *found, const sly_launch 
     choice chosen = {0};
     const sley_status status = is_surely_small(launch) ? SLEY_OK : choose(&chosen, &found->interior, launch);
     found->loop = status == SLEY_OK && chosen.made && !chosen.objection ? chosen.made->loop : NULL;
+    found->patterns = chosen.made ? &chosen.made->code.patterns : NULL;
     found->has_border = found->loop && chosen.made->code.patterns.border_count > 0;
     return status;
 }

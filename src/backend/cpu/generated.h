@@ -16,6 +16,7 @@ typedef struct sly_generated_loop {
     sley_loop_ *loop; /* NULL if the host's is to run */
     bool has_border;  /* it serves only the interior */
     sly_interior interior;
+    const sly_patterns *patterns; /* NULL unless the launch was large enough for them to be found */
 } sly_generated_loop;
 
 /* Fails only for lack of memory. */

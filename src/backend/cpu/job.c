@@ -1,6 +1,7 @@
 #include "backend/cpu/job.h"
 
 #include "backend/cpu/assertion.h"
+#include "backend/cpu/cache_blocking.h"
 #include "backend/cpu/streamed_job.h"
 #include "base/util.h"
 
@@ -128,6 +129,28 @@ static void run_granules(runner *self, sly_range indices)
     }
 }
 
+static void run_range(runner *self, sly_range indices)
+{
+    const sly_cpu_job *const work = self->job;
+    if (work->streamed)
+        sly_run_streamed(work, indices.begin, snapped(work, indices.begin + (indices.end - indices.begin) / 2),
+                         indices.end);
+    else
+        run_boxes(self, indices);
+}
+
+static void run_bands(runner *self, sly_range indices)
+{
+    const sly_cpu_job *const work = self->job;
+    const sly_blocked_shape shape = {size_of(work, work->rank - 3), size_of(work, work->rank - 2),
+                                     size_of(work, work->rank - 1), work->band};
+    while (indices.begin < indices.end) {
+        const sly_range next = sly_next_blocked(&shape, indices);
+        run_range(self, next);
+        indices.begin += next.end - next.begin;
+    }
+}
+
 void sly_run_cpu_job(const void *job, sly_range indices)
 {
     const sly_cpu_job *const work = job;
@@ -136,10 +159,9 @@ void sly_run_cpu_job(const void *job, sly_range indices)
     *listener = &self.listener;
     if (work->totals)
         run_granules(&self, indices);
-    else if (work->streamed)
-        sly_run_streamed(work, snapped(work, indices.begin),
-                         snapped(work, indices.begin + (indices.end - indices.begin) / 2), snapped(work, indices.end));
+    else if (work->band)
+        run_bands(&self, (sly_range){snapped(work, indices.begin), snapped(work, indices.end)});
     else
-        run_boxes(&self, (sly_range){snapped(work, indices.begin), snapped(work, indices.end)});
+        run_range(&self, (sly_range){snapped(work, indices.begin), snapped(work, indices.end)});
     *listener = outer;
 }

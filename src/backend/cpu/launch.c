@@ -1,6 +1,7 @@
 /* Runs a kernel's CPU loop. Whether a launch is small is a matter of time, not of indices: a hundred of them can take a
  * microsecond or a minute. So each kernel's cost is measured as it runs, and that decides whether threads are worth it.
  */
+#include "backend/cpu/cache_blocking.h"
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/generated.h"
 #include "backend/cpu/streamed_job.h"
@@ -22,7 +23,7 @@ static bool pack_words(job *work, const sly_launch *launch)
 {
     sley_word_ *word = work->words;
     bool dense = !launch->overlap;
-    work->rank = (short)launch->kernel->rank;
+    work->rank = (signed char)launch->kernel->rank;
     SLY_ASSUME(work->rank > 0);
     for (int axis = 0; axis < work->rank; axis++) {
         word++->number = launch->origin[axis];
@@ -180,7 +181,7 @@ static int choose_form(const sly_cpu *cpu, const sly_launch *launch, bool is_den
     if (launch->state->asserts)
         return SLEY_LOOP_WATCHED_;
     int form = cpu->best_loop;
-    if (!is_dense)
+    if (!is_dense || launch->state->summary.traits.needs_scalar_loop)
         return form >= SLEY_LOOP_AVX2_ && loops[SLEY_LOOP_STRIDED_AVX2_] ? SLEY_LOOP_STRIDED_AVX2_ : SLEY_LOOP_STRIDED_;
     while (!loops[form])
         form--;
@@ -208,7 +209,9 @@ static inline sley_status prepare(job *work, sly_generated_loop *generated, cons
     work->granule = granule_for(launch);
     work->is_tracked = launch->state->asserts;
     work->streamed = work->prefetched = 0;
-    *may_stream = is_dense && form >= SLEY_LOOP_DENSE_ && kernel->totals_size == 0 && kernel->tile[0] == 0;
+    work->band = 0;
+    *may_stream = is_dense && form >= SLEY_LOOP_DENSE_ && form != SLEY_LOOP_STRIDED_AVX2_ && kernel->totals_size == 0 &&
+                  kernel->tile[0] == 0;
 
     sley_status status = sly_cpu_check_exactness(kernel);
     if (status != SLEY_OK || (status = sly_find_generated_loop(generated, launch)) != SLEY_OK)
@@ -240,6 +243,8 @@ sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
     work.totals = NULL;
     if (may_stream)
         sly_choose_streams(&work, launch);
+    if (generated.patterns)
+        work.band = sly_choose_blocking(generated.patterns, launch);
     if (kernel->totals_size > 0)
         status = run_reductions(&work, launch);
     else

@@ -57,7 +57,7 @@ static bool is_small_view(const sly_argument *view, int rank)
 static void find_for_kernel(sly_vector_variant *variant, const sley_kernel_ *kernel, const sly_summary *summary)
 {
     variant->fusions = (uint8_t)sly_fusions_of(kernel);
-    variant->is_small = variant->has_interior = true;
+    variant->is_small = variant->is_disjoint = variant->has_interior = true;
     variant->is_repeatable =
         !(summary->read & summary->written) && !summary->traits.has_atomics && kernel->totals_size == 0;
 }
@@ -74,7 +74,8 @@ const char *sly_find_variant(sly_vector_variant *variant, const sly_launch *laun
 {
     const sley_kernel_ *const kernel = launch->kernel;
     find_for_kernel(variant, kernel, &launch->state->summary);
-    variant->is_repeatable &= !launch->overlap;
+    variant->is_disjoint = !launch->overlap;
+    variant->is_repeatable &= variant->is_disjoint;
     variant->may_reorder = launch->state->summary.traits.has_parallel_loop && sly_may_reorder(launch);
     if (kernel->rank > 1 && kernel->tile[0] == 0)
         variant->columns = (uint8_t)if_short(launch->size[kernel->rank - 1]);

@@ -1,5 +1,6 @@
 #include "compile/analysis/traits.h"
 
+#include "compile/analysis/complex_products.h"
 #include "compile/analysis/pointers.h"
 #include "compile/tree/build.h"
 
@@ -35,5 +36,7 @@ sly_traits sly_traits_of(const sly_module *module)
         traits.read |= (uint64_t)(target->reads != 0) << k;
         traits.written |= (uint64_t)(target->writes != 0) << k;
     }
+    traits.needs_scalar_loop =
+        (module->kernel->flags & SLEY_KERNEL_FUSES_PAIRS_) && sly_may_have_complex_product(module);
     return traits;
 }

@@ -10,6 +10,14 @@
 #define IS_AVX512 (VECTOR_BYTES == 64 && __AVX512BW__)
 #define IS_NEON (VECTOR_BYTES == 16 && __aarch64__)
 
+// Left alone, gcc moves each expression to its one use, and so keeps all of a long sum's loads in registers at once. It
+// takes seconds to optimise vectors that are wider than the processor's, which are only for tests.
+#if !__clang__ && (IS_AVX2 || IS_AVX512 || IS_NEON)
+#pragma GCC optimize("no-tree-ter", "schedule-insns", "sched-pressure", "fp-contract=off", "wrapv", "no-strict-aliasing")
+#elif !__clang__ && VECTOR_BYTES == 64
+#pragma GCC optimize("O0", "fp-contract=off", "wrapv")
+#endif
+
 // Each number has a register, half of one, and a form that may lie anywhere. An address is an i64.
 #define NUMBER(name, T)                                               \
     typedef T name;                                                   \
@@ -34,7 +42,15 @@ typedef u64 bytes64 __attribute__((vector_size(64), aligned(1)));
 #define as_u32(x) ((union { f32 from; u32 to; }){x}.to)
 #define as_u64(x) ((union { f64 from; u64 to; }){x}.to)
 #define splat(T, x) ((T)(x) - (T##v){0})
-#define select(mask, yes, no) (((__typeof__(mask))(yes) & (mask)) | ((__typeof__(mask))(no) & ~(mask)))
+#define merge(mask, yes, no) (((__typeof__(mask))(yes) & (mask)) | ((__typeof__(mask))(no) & ~(mask)))
+#if IS_AVX2 && !__clang__
+#define select(mask, yes, no)                                                                                  \
+    ({ __typeof__(mask) chosen;                                                                                \
+       __asm__("vpblendvb %3, %2, %1, %0" : "=x"(chosen) : "x"((bytes)(no)), "xm"((bytes)(yes)), "x"(mask));   \
+       chosen; })
+#else
+#define select merge
+#endif
 #define permute(V, x, ...) __builtin_shufflevector((V)(x), (V){0}, __VA_ARGS__)
 #define for_lanes(bits) for (u64 left = (bits), lane; left && (lane = __builtin_ctzll(left), 1); left &= left - 1)
 
@@ -86,7 +102,7 @@ INLINE i32 distance(i64 from, i64 to)
     join(join_16(*(bytes16 *)(a), *(bytes16 *)(b)), join_16(*(bytes16 *)(c), *(bytes16 *)(d)))
 #endif
 #define low_half(x) permute(u64v, x, LOW)
-#define high_half(x) permute(u64v, x, HIGH)
+#define high_half(x) ((union { u64v all; u64h half[2]; }){(u64v)(x)}.half[1])
 #define join(low, high) __builtin_shufflevector((u64h)(low), (u64h)(high), LOW, HIGH)
 #define load_2(address) (u64v){at(u16, address)}
 #define load_4(address) (u64v){at(u32, address)}
@@ -207,9 +223,9 @@ DEFINE_MASKED(8) DEFINE_MASKED(16)
 #define load_masked_32(address, mask) __builtin_ia32_maskloadd256((void *)(address), (i32v)(mask))
 #define load_masked_64(address, mask) __builtin_ia32_maskloadq256((void *)(address), (i64v)(mask))
 #define store_masked_32(address, x, mask) \
-    STORE_ALL_OR(address, x, mask, __builtin_ia32_maskstored256((void *)(address), (i32v)(mask), (i32v)(x)))
+    STORE_ALL_OR(address, x, mask, any(mask) ? __builtin_ia32_maskstored256((void *)(address), (i32v)(mask), (i32v)(x)) : (void)0)
 #define store_masked_64(address, x, mask) \
-    STORE_ALL_OR(address, x, mask, __builtin_ia32_maskstoreq256((void *)(address), (i64v)(mask), (i64v)(x)))
+    STORE_ALL_OR(address, x, mask, any(mask) ? __builtin_ia32_maskstoreq256((void *)(address), (i64v)(mask), (i64v)(x)) : (void)0)
 #else
 DEFINE_MASKED(32) DEFINE_MASKED(64)
 #define load_masked_32(address, mask) LOAD_SOME(32, address, mask)
@@ -253,7 +269,7 @@ DEFINE_GATHER(32, i32v) DEFINE_GATHER(64, i32h)
 #define ASM_1(V, text, a) ({ V result; __asm__(text : "=" REGISTER(result) : REGISTER((V)(a))); result; })
 #define ASM_2(V, text, a, b) ({ V result; __asm__(text : "=" REGISTER(result) : REGISTER((V)(a)), REGISTER((V)(b))); result; })
 #define BY_LANE(T, f, ...) ({ T##v result; for (int k = 0; k < LANES(T); k++) result[k] = f(__VA_ARGS__); result; })
-#define CHOOSE(T, a, comparison, b) select(((T##v)(a) comparison (T##v)(b)), a, b)
+#define CHOOSE(T, a, comparison, b) merge(((T##v)(a) comparison (T##v)(b)), a, b)
 #if IS_AVX2 || IS_AVX512
 #define REGISTER "v"
 #define EXTREME(T, x86, comparison, a, b) ASM_2(T##v, x86 " %2, %1, %0", a, b)

@@ -8,7 +8,7 @@ static int64_t common_divisor(int64_t a, int64_t b)
 
 static const sly_value *scaled(sly_generator *gen, const sly_value *base, const sly_value *index, int64_t scale)
 {
-    if (index->shape <= SLY_LINEAR && sly_is_uniform(index))
+    if (sly_is_uniform(index))
         return sly_operate(gen, SLY_OP_ADD, base, sly_operate_with(gen, SLY_OP_MULTIPLY, index, scale));
     sly_value *const address = sly_new_value(gen, SLY_SCALED, SLY_I64, sly_limits_of(SLY_I64));
     address->base = base;
@@ -97,12 +97,21 @@ const sly_value *sly_offset_by(sly_generator *gen, const sly_value *pointer, con
         return pointer;
     sly_value *const plain = sly_copy_value(gen, pointer);
     plain->local = NULL;
+    plain->choice = NULL;
     index = sly_as_number(gen, index, SLY_I64);
-    sly_value *const moved =
-        sly_copy_value(gen, offset_plain(gen, plain, index, stride ? stride : sly_known(gen, SLY_I64, 1), size));
+    sly_value *const moved = sly_copy_value(gen, offset_plain(gen, plain, sly_with_choice(gen, index, NULL, NULL, NULL),
+                                                              stride ? stride : sly_known(gen, SLY_I64, 1), size));
     moved->local = pointer->local;
+    moved->is_read_only = pointer->is_read_only;
     moved->congruent = NULL;
-    return moved;
+    const sly_value *const truth = sly_truth_to_follow(pointer, index);
+    if (!truth)
+        return moved;
+    const sly_value *ways[2];
+    for (int when = 0; when < 2; when++)
+        ways[when] = sly_offset_by(gen, sly_alternative(pointer, truth, when), sly_alternative(index, truth, when),
+                                   stride, size);
+    return sly_with_choice(gen, moved, truth, ways[1], ways[0]);
 }
 
 const sly_value *sly_add_bytes(sly_generator *gen, const sly_value *pointer, sley_index bytes)

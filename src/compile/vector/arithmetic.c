@@ -24,18 +24,35 @@ static const char *infix(sly_generator *gen, const char *left, sly_operation ope
     return SLY_TEXT(gen, "%s %s %s", left, sly_operations[operation].text, right);
 }
 
+static const sly_value *plus_constant(sly_generator *gen, const sly_value *uniform, int64_t constant, sly_limits limits)
+{
+    sly_value *const sum = sly_new_value(gen, SLY_UNIFORM, uniform->type, limits);
+    sum->variable = uniform->variable;
+    sum->constant = (int64_t)((uint64_t)uniform->constant + (uint64_t)constant);
+    return sum;
+}
+
+/* A long's constant term is kept apart, so that a stencil's points in one row have one variable for their addresses. */
 static const sly_value *on_scalars(sly_generator *gen, sly_operation operation, const sly_value *a, const sly_value *b,
                                    sly_limits limits)
 {
-    if (operation == SLY_OP_ADD && b->shape == SLY_KNOWN && a->type.size == 8 && !a->type.is_real) {
-        sly_value *const sum = sly_new_value(gen, SLY_UNIFORM, a->type, limits);
-        sum->variable = a->variable;
-        sum->constant = (int64_t)((uint64_t)a->constant + (uint64_t)b->constant);
-        return sum;
+    const bool is_long = a->type.size == 8 && !a->type.is_real && a->shape == SLY_UNIFORM;
+    const bool adds = operation == SLY_OP_ADD || operation == SLY_OP_SUBTRACT;
+    const bool scales = operation == SLY_OP_MULTIPLY && b->shape == SLY_KNOWN;
+    if (is_long && operation == SLY_OP_ADD && b->shape == SLY_KNOWN)
+        return plus_constant(gen, a, b->constant, limits);
+    if (is_long &&
+        ((scales && a->constant != 0) || (adds && b->shape == SLY_UNIFORM && (a->constant | b->constant) != 0))) {
+        const sly_limits any = sly_limits_of(a->type);
+        int64_t constant;
+        (void)sly_fold_integers(&constant, operation, a->type, a->constant, b->constant);
+        a = plus_constant(gen, a, (int64_t)(0 - (uint64_t)a->constant), any);
+        b = scales ? b : plus_constant(gen, b, (int64_t)(0 - (uint64_t)b->constant), any);
+        return plus_constant(gen, on_scalars(gen, operation, a, b, any), constant, limits);
     }
     if (divides(operation) && !a->type.is_real)
         sly_require_lanes(gen);
-    return sly_new_uniform(gen, a->type, limits, infix(gen, sly_scalar(gen, a), operation, sly_scalar(gen, b)));
+    return sly_pure_uniform(gen, a->type, limits, infix(gen, sly_scalar(gen, a), operation, sly_scalar(gen, b)));
 }
 
 static const sly_value *on_registers(sly_generator *gen, const char *formula, const sly_value *a, const sly_value *b,
@@ -88,6 +105,7 @@ static const sly_value *on_low_bits(sly_generator *gen, sly_operation operation,
                                     sly_limits limits)
 {
     int size = (int)sly_max(sly_lane_size_for(limits), operation == SLY_OP_MULTIPLY ? 2 : 1);
+    size = (int)sly_max(size, gen->schedule.least_lane_size);
     if (a->shape >= SLY_VARYING)
         size = (int)sly_max(size, a->lane_size);
     if (b->shape >= SLY_VARYING)
@@ -105,7 +123,7 @@ static const sly_value *shift(sly_generator *gen, sly_operation operation, const
                               sly_limits limits)
 {
     const bool is_huge = !a->type.is_signed && a->limits.low < 0;
-    int size = (int)sly_max(sly_lane_size_of(a), 2);
+    int size = (int)sly_max(sly_max(sly_lane_size_of(a), 2), gen->schedule.least_lane_size);
     if (operation == SLY_OP_SHIFT_LEFT || b->shape != SLY_KNOWN || b->constant >= 8 * size || is_huge)
         size = a->type.size;
     const bool extends = operation == SLY_OP_SHIFT_RIGHT && a->type.is_signed && a->limits.low < 0;
@@ -206,6 +224,19 @@ static const sly_value *on_integers(sly_generator *gen, sly_operation operation,
     return simple ? simple : on_low_bits(gen, operation, a, b, limits);
 }
 
+static const sly_value *on_alternatives(sly_generator *gen, sly_operation operation, const sly_value *a,
+                                        const sly_value *b)
+{
+    const sly_value *const result = on_integers(gen, operation, a, b), *const truth = sly_truth_to_follow(a, b);
+    if (!truth || (operation != SLY_OP_ADD && operation != SLY_OP_SUBTRACT && operation != SLY_OP_MULTIPLY))
+        return result;
+    const sly_value *const yes =
+        sly_operate(gen, operation, sly_alternative(a, truth, true), sly_alternative(b, truth, true));
+    const sly_value *const no =
+        sly_operate(gen, operation, sly_alternative(a, truth, false), sly_alternative(b, truth, false));
+    return sly_with_choice(gen, result, truth, yes, no);
+}
+
 const sly_value *sly_operate(sly_generator *gen, sly_operation operation, const sly_value *a, const sly_value *b)
 {
     if (sly_compares(operation))
@@ -213,7 +244,7 @@ const sly_value *sly_operate(sly_generator *gen, sly_operation operation, const 
     sly_need_address(gen, a);
     sly_need_address(gen, b);
     if (!a->type.is_real)
-        return on_integers(gen, operation, a, b);
+        return on_alternatives(gen, operation, a, b);
     if (sly_is_uniform(a) && sly_is_uniform(b))
         return on_scalars(gen, operation, a, b, sly_limits_of(a->type));
     return on_registers(gen, infix(gen, "$0", operation, "$1"), a, b, sly_limits_of(a->type), a->type.size);

@@ -26,6 +26,7 @@ typedef struct sly_edges {
 typedef struct sly_exit {
     const sly_waiting *waiting;
     sly_line *place, *jump;
+    const struct sly_available *available;
     const struct sly_exit *earlier;
 } sly_exit;
 
@@ -85,7 +86,7 @@ static void open_exit(sly_generator *gen, sly_exit exit)
 static void add_exit(sly_generator *gen, const sly_waiting *waiting)
 {
     sly_line *const place = sly_add_line(gen, NULL);
-    open_exit(gen, (sly_exit){waiting, place, .jump = sly_add_line(gen, NULL)});
+    open_exit(gen, (sly_exit){waiting, place, sly_add_line(gen, NULL), .available = gen->now.available});
 }
 
 static void leave_for(sly_generator *gen, sly_label_key label)
@@ -108,6 +109,7 @@ void sly_require_lanes(sly_generator *gen)
     if (path->mask && path->may_be_empty && path->waiting) {
         SLY_LINE(gen, "if (!%s) {", sly_any_lane(gen, path->mask));
         add_exit(gen, path->waiting);
+        gen->now.stores = NULL;
         sly_add_line(gen, "}");
     }
     path->may_be_empty = false;
@@ -129,6 +131,7 @@ void sly_branch(sly_generator *gen, const sly_value *truth, bool when, sly_label
         sly_require_lanes(gen);
         SLY_LINE(gen, "if (%s%s) {", when ? "" : "!", sly_scalar(gen, truth));
         leave_for(gen, label);
+        gen->now.stores = NULL;
         sly_add_line(gen, "}");
     } else {
         edge *const taken = add_edge(gen, label, keep_place(gen), false);
@@ -192,7 +195,7 @@ static bool take_exits(sly_generator *gen, sly_label_key label)
     const sly_exit *const exits = gen->now.exits;
     const sly_waiting *waiting = NULL;
     const int number = ++gen->serial;
-    bool is_named = false;
+    bool is_named = false, is_first = true;
     for (const sly_exit *exit = exits; exit; exit = exit->earlier)
         for (const sly_waiting *other = exit->waiting; other && waits_at(exit->waiting, label); other = other->next)
             waiting = other->label == label ? waiting : with_label(gen, waiting, other->label);
@@ -203,6 +206,8 @@ static bool take_exits(sly_generator *gen, sly_label_key label)
             open_exit(gen, *exit);
             continue;
         }
+        gen->now.available = is_first ? exit->available : sly_available_in_both(gen->now.available, exit->available);
+        is_first = false;
         for (const sly_waiting *other = waiting; other; other = other->next)
             if (!waits_at(exit->waiting, other->label))
                 add_edge(gen, other->label, exit->place, true);
@@ -214,6 +219,7 @@ static bool take_exits(sly_generator *gen, sly_label_key label)
     if (is_named) {
         SLY_LINE(gen, "label%d:;", number);
         gen->now.block = number;
+        gen->now.stores = NULL;
     }
     gen->now.path.waiting = waiting;
     return !is_named;
@@ -355,6 +361,7 @@ static void start_iteration(sly_generator *gen, header *loop, int number)
         if (loop->forms[slot])
             sly_assign_phi(gen, loop->phis[slot] = sly_new_phi(gen, loop->forms[slot]), loop->entry[slot], NULL);
     SLY_LINE(gen, "loop%d:;", number);
+    sly_forget_memory(gen);
     gen->now.block = number;
     for (int slot = 0; slot <= loop->count; slot++) {
         loop->current[slot] = loop->forms[slot] ? sly_new_phi(gen, loop->forms[slot]) : loop->entry[slot];

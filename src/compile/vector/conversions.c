@@ -33,6 +33,9 @@ static const sly_value *narrow(sly_generator *gen, const sly_value *result, cons
 static const sly_value *resize(sly_generator *gen, const sly_value *value, int lane_size)
 {
     const bool is_signed = value->shape == SLY_MASK || value->limits.low < 0;
+    const sly_value *const loaded = lane_size > value->lane_size ? sly_load_wider(gen, value, lane_size) : NULL;
+    if (loaded)
+        return loaded;
     while (value->lane_size != lane_size) {
         const int from = value->lane_size, to = from < lane_size ? 2 * from : from / 2;
         const sly_value *const next = sly_new_vector(gen, value->shape, value->type, value->limits, to);
@@ -93,7 +96,15 @@ static const sly_value *convert_uniform(sly_generator *gen, const sly_value *val
     if (value->shape == SLY_KNOWN && are_integers)
         return sly_known(gen, type, value->constant);
     const bool fits = are_integers && sly_lies_within(value->limits, sly_limits_of(type));
-    return sly_new_uniform(gen, type, fits ? value->limits : sly_limits_of(type), sly_scalar(gen, value));
+    if (fits && type.size == 8 && value->type.size == 8) {
+        sly_value *const same = sly_copy_value(gen, value);
+        same->type = type;
+        same->serial = ++gen->serial;
+        same->variable =
+            sly_pure_uniform(gen, type, sly_limits_of(type), SLY_TEXT(gen, "s%d", value->variable))->variable;
+        return same;
+    }
+    return sly_pure_uniform(gen, type, fits ? value->limits : sly_limits_of(type), sly_scalar(gen, value));
 }
 
 static const sly_value *convert_integer(sly_generator *gen, const sly_value *value, sly_number type)
@@ -154,6 +165,17 @@ static const sly_value *from_real(sly_generator *gen, const sly_value *value, sl
     return sly_as_number(gen, convert_alike(gen, value, SLY_F64, type.size == 8 ? type : SLY_I64), type);
 }
 
+static const sly_value *convert_alternatives(sly_generator *gen, const sly_value *value, sly_number type)
+{
+    const sly_value *const result = convert_integer(gen, value, type);
+    const sly_choice_of *const choice = value->choice;
+    if (!choice || type.size < 4)
+        return sly_with_choice(gen, result, NULL, NULL, NULL);
+    const sly_value *const yes = sly_as_number(gen, choice->yes, type), *const no =
+                                                                            sly_as_number(gen, choice->no, type);
+    return sly_with_choice(gen, result, choice->truth, yes, no);
+}
+
 const sly_value *sly_as_number(sly_generator *gen, const sly_value *value, sly_number type)
 {
     if (sly_is_same_number(value->type, type))
@@ -162,7 +184,7 @@ const sly_value *sly_as_number(sly_generator *gen, const sly_value *value, sly_n
     if (sly_is_uniform(value))
         return convert_uniform(gen, value, type);
     if (!value->type.is_real)
-        return type.is_real ? to_real(gen, value, type) : convert_integer(gen, value, type);
+        return type.is_real ? to_real(gen, value, type) : convert_alternatives(gen, value, type);
     if (!type.is_real)
         return from_real(gen, value, type);
     if (type.size == 8)

@@ -37,7 +37,9 @@ static const sly_value *unpack_view(sly_generator *gen, int k, int word, const s
     const sley_parameter_ *const parameter = &gen->module->kernel->parameters[k];
     const sly_view_facts facts = gen->variant->views[k];
     const int rank = parameter->rank;
-    sly_handle view = {.address = from_frame(gen, word, 0, sly_limits_of(SLY_I64))};
+    sly_value *const address = sly_copy_value(gen, from_frame(gen, word, 0, sly_limits_of(SLY_I64)));
+    address->is_read_only = parameter->use == SLEY_USE_IN_ && gen->variant->is_disjoint;
+    sly_handle view = {.address = address};
     for (int axis = 0; axis < rank; axis++) {
         const int row_stride = axis == rank - 2 ? facts.row_stride : 0;
         view.size[axis] =
@@ -67,8 +69,9 @@ static const sly_value *unpack_value(sly_generator *gen, int word, const sly_cty
 {
     enum { MOST_UNPACKED = 16 };
     const char *const format = SLEY_VALUE_IS_INLINE_((size_t)sly_size_of(type)) ? "(i64)&" : "";
-    const sly_value *const address =
+    sly_value *const address =
         sly_new_uniform(gen, SLY_I64, sly_limits_of(SLY_I64), SLY_TEXT(gen, "%sframe[%d]", format, word));
+    address->is_read_only = true;
     const sly_leaves *const leaves = sly_leaves_of(gen, type);
     const bool is_read_at_once =
         leaves && leaves->count <= MOST_UNPACKED && (!type->tag || is_window || !has_array(type->tag));
@@ -109,7 +112,7 @@ static void finish_total(const entry *in, int k)
     operands[0] = sly_read_object(gen, result, total->type);
     operands[1] = sly_read_object(gen, copy, total->type);
     sly_write_object(gen, result, total->type, call_on_totals(in, "combine", k, operands));
-    sly_add_line(gen, "}");
+    sly_close_brace(gen);
 }
 
 static void unpack(entry *in)
@@ -207,11 +210,11 @@ static void run_aligned_gangs(entry *in, const char *first, const char *end)
     SLY_LINE(gen, "for (; column >= %s && column %% %d == 0 && %s - column >= %d; column += %d) {", first, lanes, end,
              lanes, lanes);
     run_gang(in, false, 1);
-    sly_add_line(gen, "}");
+    sly_close_brace(gen);
     SLY_LINE(gen, "if (column < %s) {", end);
     run_gang(in, true, 0);
-    sly_add_line(gen, "}");
-    sly_add_line(gen, "}");
+    sly_close_brace(gen);
+    sly_close_brace(gen);
 }
 
 static void run_full_gangs(entry *in, const char *first, const char *end)
@@ -221,13 +224,13 @@ static void run_full_gangs(entry *in, const char *first, const char *end)
     sly_add_line(gen, "again:");
     SLY_LINE(gen, "for (; column <= %s - %d; column += %d) {", end, lanes, lanes);
     run_gang(in, false, 1);
-    sly_add_line(gen, "}");
+    sly_close_brace(gen);
     if (!gen->variant->is_repeatable)
         return;
     SLY_LINE(gen, "if (column < %s && column > %s) { // the last gang overlaps the one before", end, first);
     SLY_LINE(gen, "column = %s - %d;", end, lanes);
     sly_add_line(gen, "goto again;");
-    sly_add_line(gen, "}");
+    sly_close_brace(gen);
 }
 
 static bool joins_rows(const entry *in)
@@ -242,7 +245,7 @@ static void run_row(entry *in)
     if (gen->schedule.shares_loops || in->kernel->tile[0] > 0) {
         in->indices[in->kernel->rank - 1] = sly_open_counting(gen, in->first_column, in->column_end, 1);
         run_body(in);
-        sly_add_line(gen, "}");
+        sly_close_brace(gen);
     } else if (in->has_blocks) {
         run_aligned_gangs(in, first, end);
     } else {
@@ -251,7 +254,7 @@ static void run_row(entry *in)
             run_full_gangs(in, first, end);
         SLY_LINE(gen, "for (; column < %s; column += %d) {", end, gen->schedule.tail_lanes);
         run_gang(in, true, 0);
-        sly_add_line(gen, "}");
+        sly_close_brace(gen);
     }
 }
 
@@ -279,7 +282,7 @@ static const sly_value *run_joined_rows(entry *in, const sly_value *first, const
         run_body(in);
         sly_end_gang(gen, &outside);
     }
-    sly_add_line(gen, "}");
+    sly_close_brace(gen);
     return sly_new_uniform(gen, SLY_I64, index_limits(gen), "row");
 }
 
@@ -295,7 +298,7 @@ static void run_rows(entry *in)
         first = run_joined_rows(in, first, end);
     in->indices[in->kernel->rank - 2] = sly_open_counting(gen, first, end, 1);
     run_row(in);
-    sly_add_line(gen, "}");
+    sly_close_brace(gen);
 }
 
 void sly_generate_entry(sly_generator *gen)

@@ -41,8 +41,9 @@ typedef struct sly_tally {
     double cost, scalar_cost; /* the instructions of this code, and of a scalar loop */
     double by_lane_size[9];   /* the vector operations on lanes of each size */
     int lines, operations;    /* printed, and in the source once it is inlined and unrolled */
-    int loops;                /* that are still loops */
-    unsigned features;        /* SLY_HAS_... */
+    int scatters;
+    int loops;         /* that are still loops */
+    unsigned features; /* SLY_HAS_... */
     sley_index stack_bytes;
 } sly_tally;
 
@@ -52,7 +53,7 @@ enum {
     SLY_HAS_LOOP = 1,         /* that is still one */
     SLY_HAS_DIVERGENCE = 2,   /* that masks a loop or an access */
     SLY_HAS_SHUFFLES = 4,     /* for interleaved elements */
-    SLY_HAS_GATHERS = 8,      /* or scatters */
+    SLY_HAS_GATHERS = 8,      /* of loads */
     SLY_HAS_MATH = 16,        /* a long chain of dependent steps */
     SLY_HAS_SHARED_LOOP = 32, /* a sley_for with its turns in lanes */
     SLY_HAS_FLOAT_TOTAL = 64, /* in such a loop */
@@ -69,6 +70,10 @@ typedef struct sly_progress {
     const struct sly_exit *exits;
     int block;            /* changes at each printed label */
     int operations_since; /* the count when the mask was last known to have a lane */
+    int memory;           /* changes at each store */
+    const struct sly_available *available;
+    const struct sly_store_made *stores; /* interleaved ones, which may yet be merged */
+    const struct sly_erased *erased;     /* those that have been */
     const struct sly_note *notes;
     const struct sly_import *imports;
     sly_tally tally;
@@ -120,10 +125,12 @@ typedef struct sly_frame {
 
 /* How the lanes are found, and how many there are. */
 typedef struct sly_schedule {
-    bool shares_loops; /* they are the turns of each sley_for, and the indices run one by one */
-    bool predicts;     /* it runs only in the interior: see analysis/patterns.h */
-    int lanes;         /* of a full gang */
-    int tail_lanes;    /* of the masked gangs that take the rest */
+    bool shares_loops;   /* they are the turns of each sley_for, and the indices run one by one */
+    bool predicts;       /* it runs only in the interior: see analysis/patterns.h */
+    int lanes;           /* of a full gang */
+    int least_lane_size; /* of integer arithmetic, as narrower lanes would cost more conversions than they saved */
+    int fewest_turns;    /* of a sley_for that are shared */
+    int tail_lanes;      /* of the masked gangs that take the rest */
 } sly_schedule;
 
 typedef struct sly_generator {
@@ -232,8 +239,8 @@ const sly_value *sly_select(sly_generator *gen, const sly_value *truth, const sl
 const sly_value *sly_trimmed_mask(sly_generator *gen, const sly_value *truth, int lane_size);
 const char *sly_any_lane(sly_generator *gen, const sly_value *truth);
 
-/* A uniform truth, if the mask is from comparing a linear value with a uniform one; else NULL. */
-const sly_value *sly_all_lanes(sly_generator *gen, const sly_value *truth);
+/* Whether it holds in all lanes, or in any, if it compares a linear value with a uniform one; else NULL. */
+const sly_value *sly_test_lanes(sly_generator *gen, const sly_value *truth, bool in_all);
 
 /* by_lane.c: what has no vector instruction is a loop over the active lanes. */
 
@@ -251,9 +258,42 @@ const sly_value *sly_offset_by(sly_generator *gen, const sly_value *pointer, con
 const sly_value *sly_add_bytes(sly_generator *gen, const sly_value *pointer, sley_index bytes);
 const sly_value *sly_as_scaled(sly_generator *gen, const sly_value *address, int64_t unit);
 
-/* memory.c: at a plain address, in the active lanes. */
+/* loads.c and stores.c: at a plain address, in the active lanes. */
 const sly_value *sly_load_at(sly_generator *gen, const sly_value *address, sly_number type);
 void sly_store_at(sly_generator *gen, const sly_value *address, const sly_value *value);
+
+/* Loads an integer again, straight into wider lanes. NULL if it can't. */
+const sly_value *sly_load_wider(sly_generator *gen, const sly_value *value, int lane_size);
+
+bool sly_is_contiguous(const sly_generator *gen, const sly_value *address, int size); /* within each register */
+int sly_bytes_in_register(const sly_generator *gen, int size);
+const sly_value *sly_mask_for_access(sly_generator *gen, int size); /* NULL if all lanes are active */
+const char *sly_address_of_lane(sly_generator *gen, const sly_value *linear, int lane);
+const char *sly_element_in_lane(sly_generator *gen, const sly_value *address, sly_number type);
+void sly_note_load(sly_generator *gen, const sly_value *address, int size);
+void sly_erase_merged_stores(const sly_generator *gen);
+
+/* reuse.c */
+const sly_value *sly_recall(const sly_generator *gen, const char *expression);
+const sly_value *sly_remember(sly_generator *gen, const char *expression, const sly_value *value);
+const struct sly_available *sly_available_in_both(const struct sly_available *a, const struct sly_available *b);
+
+/* As sly_new_uniform, for an expression of other scalars alone. */
+sly_value *sly_pure_uniform(sly_generator *gen, sly_number type, sly_limits limits, const char *expression);
+
+/* Memory may have changed, as it also may have at the head of a loop. */
+void sly_forget_memory(sly_generator *gen);
+void sly_close_brace(sly_generator *gen);
+
+/* choices.c */
+
+/* The value, with these alternatives if they are worth keeping, and else with none. `truth` may be NULL. */
+const sly_value *sly_with_choice(sly_generator *gen, const sly_value *value, const sly_value *truth,
+                                 const sly_value *yes, const sly_value *no);
+
+/* That of an operand's alternatives, or NULL if an operation on the two should have none. */
+const sly_value *sly_truth_to_follow(const sly_value *a, const sly_value *b);
+const sly_value *sly_alternative(const sly_value *value, const sly_value *truth, bool when);
 
 /* layouts.c: NULL if it has too many scalars to take apart. */
 const sly_leaves *sly_leaves_of(sly_generator *gen, const sly_ctype *type);
@@ -387,7 +427,7 @@ void sly_end_gang(sly_generator *gen, const sly_gang *outside);
 /* Leaves the first `count` lanes active. There is at least one. */
 void sly_keep_first_lanes(sly_generator *gen, const sly_value *count);
 
-/* Prints the head of a C loop, within which no variable from outside may change. The caller closes the brace. */
+/* Prints the head of a C loop, within which no variable from outside may change. sly_close_brace ends it. */
 const sly_value *sly_open_counting(sly_generator *gen, const sly_value *first, const sly_value *end, int step);
 
 /* As sly_run_body, for a phase or a sley_for. */

@@ -87,8 +87,8 @@ void sly_assign_phi(sly_generator *gen, const sly_value *phi, const sly_value *v
     for (int k = 0; k < sly_register_count(gen, size); k++) {
         const char *const to = sly_register(gen, phi, k), *const from = sly_register(gen, value, k);
         if (mask)
-            SLY_LINE(gen, "%s = (%s)select(%s, %s, %s);", to, sly_register_type(gen, phi), sly_register(gen, mask, k),
-                     from, to);
+            SLY_LINE(gen, "%s = (%s)%s(%s, %s, %s);", to, sly_register_type(gen, phi),
+                     phi->shape == SLY_MASK ? "merge" : "select", sly_register(gen, mask, k), from, to);
         else
             SLY_LINE(gen, "%s = %s;", to, from);
     }

@@ -49,6 +49,7 @@ static const sly_value *call_atomic(sly_generator *gen, const sly_expr *call, co
     for (int k = 0; k < call->count; k++)
         text = SLY_TEXT(gen, "%s, %s", text, sly_one_lane(gen, arguments[k]));
     gen->now.tally.scalar_cost += INSTRUCTIONS * gen->weight * gen->lanes;
+    sly_forget_memory(gen);
     sly_add_note(gen, "an atomic operation is done lane by lane");
     return sly_by_lane(gen, type, SLY_TEXT(gen, "%s)", text), INSTRUCTIONS);
 }

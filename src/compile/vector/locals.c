@@ -97,6 +97,7 @@ sly_local *sly_new_own_local(sly_generator *gen, const sly_object *object)
     local->is_own = true;
     local->copies = tile[0] * tile[1] * tile[2];
     place_in_memory(gen, local);
+    sly_forget_memory(gen);
     SLY_LINE(gen, "__builtin_memset((void *)%s, 0, %ld);", sly_scalar(gen, local->address),
              sly_size_of(local->type) * local->copies);
     return local;

@@ -64,16 +64,16 @@ static bool try_unrolling(sly_generator *gen, const running *at)
     return false;
 }
 
-static const sly_value *test_for_all_lanes(sly_generator *gen, const sly_stmt *loop)
+static const sly_value *test_lanes(sly_generator *gen, const sly_stmt *loop, bool in_all)
 {
     const bool compares = loop->value && loop->value->kind == SLY_EXPR_BINARY && sly_compares(loop->value->operation);
-    return compares && !loop->tests_last ? sly_all_lanes(gen, sly_run_expression(gen, loop->value)) : NULL;
+    return compares && !loop->tests_last ? sly_test_lanes(gen, sly_run_expression(gen, loop->value), in_all) : NULL;
 }
 
 static void run_full_iteration(sly_generator *gen, const void *context)
 {
     const running *const at = context;
-    const sly_value *const all = test_for_all_lanes(gen, at->loop);
+    const sly_value *const all = test_lanes(gen, at->loop, true);
     sly_branch(gen, all ? all : sly_known(gen, SLY_I32, 0), false, &at->rest);
     run_body_and_step(gen, at);
 }
@@ -82,12 +82,17 @@ static void run_full_iteration(sly_generator *gen, const void *context)
 static bool try_peeling(sly_generator *gen, const running *at, double trips)
 {
     const int operations = gen->now.tally.operations, serial = gen->serial;
-    if (gen->lanes == 1 || gen->weight == 0 || !sly_is_full(gen) || !test_for_all_lanes(gen, at->loop))
+    if (gen->lanes == 1 || gen->weight == 0 || !sly_is_full(gen) || !test_lanes(gen, at->loop, true))
         return false;
     sly_repeat(gen, run_full_iteration, at, trips);
     sly_place_label(gen, &at->rest, NULL);
     const int added = gen->now.tally.operations - operations;
-    return !sly_has_edges_since(gen, serial) && added > 2 && added <= MOST_PEELED_OPERATIONS;
+    if (sly_has_edges_since(gen, serial) || added <= 2 || added > MOST_PEELED_OPERATIONS || !sly_is_reachable(gen))
+        return false;
+    const sly_value *const has_more = test_lanes(gen, at->loop, false);
+    if (has_more)
+        sly_branch(gen, has_more, false, &at->end);
+    return true;
 }
 
 void sly_run_loop_in_order(sly_generator *gen, const sly_stmt *loop, double trips)

@@ -94,7 +94,7 @@ const sly_value *sly_compare(sly_generator *gen, sly_operation operation, const 
     return truth;
 }
 
-const sly_value *sly_all_lanes(sly_generator *gen, const sly_value *truth)
+const sly_value *sly_test_lanes(sly_generator *gen, const sly_value *truth, bool in_all)
 {
     const sly_operation operation = truth->comparison;
     if (operation < SLY_OP_LESS || operation > SLY_OP_GREATER_OR_EQUAL || truth->left->shape != SLY_LINEAR ||
@@ -102,9 +102,9 @@ const sly_value *sly_all_lanes(sly_generator *gen, const sly_value *truth)
         return NULL;
     const sly_limits extremes = extremes_of(gen, truth->left->pattern);
     const bool is_below = operation == SLY_OP_LESS || operation == SLY_OP_LESS_OR_EQUAL;
-    const sly_value *const worst =
-        sly_operate_with(gen, SLY_OP_ADD, truth->left->base, is_below ? extremes.high : extremes.low);
-    return sly_compare(gen, operation, worst, sly_as_number(gen, truth->right, SLY_I64));
+    const sly_value *const deciding =
+        sly_operate_with(gen, SLY_OP_ADD, truth->left->base, is_below == in_all ? extremes.high : extremes.low);
+    return sly_compare(gen, operation, deciding, sly_as_number(gen, truth->right, SLY_I64));
 }
 
 const sly_value *sly_truth(sly_generator *gen, const sly_value *value)
@@ -180,7 +180,9 @@ static const sly_value *select_in_lanes(sly_generator *gen, const sly_value *tru
         return sly_map(gen, result,
                        SLY_TEXT(gen, "%s_%s($0, $1)", extreme > 0 ? "min" : "max", sly_type_name(gen, lanes)), first,
                        second, NULL);
-    return sly_map(gen, result, "select($0, $1, $2)", sly_as_mask(gen, truth, lanes.size), first, second);
+    const bool has_zero = sly_is_known_as(yes, 0) || sly_is_known_as(no, 0); /* which the C compiler can simplify */
+    return sly_map(gen, result, has_zero ? "merge($0, $1, $2)" : "select($0, $1, $2)",
+                   sly_as_mask(gen, truth, lanes.size), first, second);
 }
 
 const sly_value *sly_select(sly_generator *gen, const sly_value *truth, const sly_value *yes, const sly_value *no)
@@ -199,7 +201,7 @@ const sly_value *sly_select(sly_generator *gen, const sly_value *truth, const sl
             gen, yes->type, limits_of_choice(yes, no, kind_of_extreme(truth, yes, no)),
             SLY_TEXT(gen, "%s ? %s : %s", sly_scalar(gen, truth), sly_scalar(gen, yes), sly_scalar(gen, no)));
     if (!sly_is_truth_value(yes) || !sly_is_truth_value(no))
-        return select_in_lanes(gen, truth, yes, no);
+        return sly_with_choice(gen, select_in_lanes(gen, truth, yes, no), truth, yes, no);
     const sly_value *const taken = sly_logic(gen, SLY_OP_BIT_AND, truth, yes);
     const sly_value *const left = sly_logic(gen, SLY_OP_BIT_AND, sly_not(gen, truth), no);
     return sly_as_number(gen, sly_logic(gen, SLY_OP_BIT_OR, taken, left), yes->type);

@@ -5,8 +5,7 @@
 
 #include <math.h>
 
-/* Fewer turns run in order. */
-enum { FEWEST_SHARED_TURNS = 8, USUAL_TURNS = 256 };
+enum { USUAL_TURNS = 256 };
 
 typedef struct sharing {
     const sly_stmt *loop;
@@ -162,7 +161,7 @@ bool sly_share_loop(sly_generator *gen, const sly_stmt *loop)
     const sly_value *const first = *shared.counter;
     shared.turns = (sly_limits){first->limits.low, sly_max(first->limits.low, shared.end->limits.high)};
     const sly_value *const count = sly_operate(gen, SLY_OP_SUBTRACT, shared.end, first);
-    const sly_value *const is_short = sly_operate_with(gen, SLY_OP_LESS, count, FEWEST_SHARED_TURNS);
+    const sly_value *const is_short = sly_operate_with(gen, SLY_OP_LESS, count, gen->schedule.fewest_turns);
     if (sly_is_known_as(is_short, 1))
         return false;
 

@@ -58,9 +58,19 @@ typedef struct sly_value {
     sly_operation comparison; /* that made a mask or a uniform truth, from `left` and `right` */
     const struct sly_value *left, *right;
 
+    const struct sly_choice_of *choice; /* see choices.c */
+
+    bool is_read_only;              /* a pointer, to memory that the launch doesn't change */
+    const struct sly_value *source; /* the address that all its lanes were loaded from, side by side */
+    int memory;                     /* and the state of memory then */
+
     const struct sly_value **parts;
     const struct sly_handle *handle;
 } sly_value;
+
+typedef struct sly_choice_of {
+    const sly_value *truth, *yes, *no;
+} sly_choice_of;
 
 typedef struct sly_handle {
     const sly_value *address; /* of the first element, or of the record's block */

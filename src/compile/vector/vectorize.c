@@ -2,6 +2,7 @@
 #include "compile/analysis/patterns.h"
 #include "compile/analysis/pointers.h"
 #include "compile/analysis/rules.h"
+#include "compile/analysis/traits.h"
 #include "compile/analysis/uniformity.h"
 #include "compile/driver.h"
 #include "compile/embedded.h"
@@ -12,9 +13,11 @@
 
 enum {
     MOST_RESTARTS = 64,
-    QUICK_LINES = 3000,      /* which a C compiler takes a third of a second for */
-    QUICK_OPERATIONS = 2500, /* of the source, times the registers that each is printed for */
-    FEWEST_OPERATIONS = 40   /* in a straight loop that gains by having several registers in flight */
+    FEWEST_TURNS = 8,            /* of a sley_for that repay its tail and its folding */
+    FEWEST_GATHERING_TURNS = 64, /* the same, where a gather is no quicker than its loads */
+    QUICK_LINES = 3000,          /* which a C compiler takes a third of a second for */
+    QUICK_OPERATIONS = 2500,     /* of the source, times the registers that each is printed for */
+    FEWEST_OPERATIONS = 40       /* in a straight loop that gains by having several registers in flight */
 };
 
 static const double least_speedup = 1.3;
@@ -74,7 +77,8 @@ static attempt *generate(const attempt *earlier, sly_schedule schedule)
 
 static unsigned features_of(const attempt *run)
 {
-    return run->gen.refusal ? 0 : run->gen.now.tally.features;
+    const sly_tally *const tally = &run->gen.now.tally;
+    return run->gen.refusal ? 0 : tally->features | (tally->scatters > 0 ? SLY_HAS_GATHERS : 0);
 }
 
 static bool reorders(const attempt *run)
@@ -88,12 +92,15 @@ static attempt *choose_axis(const attempt *start, bool predicts)
 {
     const sly_module *const module = start->gen.module;
     const int lanes = start->gen.variant->vector_bytes / 4;
+    sly_schedule schedule = {.predicts = predicts, .lanes = lanes, .tail_lanes = lanes, .fewest_turns = FEWEST_TURNS};
     if (module->parallel_loop_count == 0 || module->kernel->tile[0] > 0)
-        return generate(start, (sly_schedule){false, predicts, lanes, lanes});
-    attempt *const along = generate(start, (sly_schedule){true, predicts, lanes, lanes});
+        return generate(start, schedule);
+    schedule.shares_loops = true;
+    attempt *const along = generate(start, schedule);
+    schedule.shares_loops = false;
     if ((features_of(along) & (SLY_HAS_SHARED_LOOP | SLY_HAS_GATHERS)) == SLY_HAS_SHARED_LOOP)
         return along;
-    attempt *const across = generate(along, (sly_schedule){false, predicts, lanes, lanes});
+    attempt *const across = generate(along, schedule);
     const bool is_across_worse = across->gen.refusal || (features_of(across) & SLY_HAS_GATHERS);
     return (features_of(along) & SLY_HAS_SHARED_LOOP) && is_across_worse ? along : across;
 }
@@ -114,37 +121,56 @@ static int usual_lane_size(const sly_tally *tally)
 
 /* Several registers of lanes hide the latency of a chain of dependent operations, while there are registers for them,
  * and time to compile them. */
-static attempt *widen(attempt *narrow)
+static int registers_in_flight(const attempt *narrow)
 {
     const sly_generator *const gen = &narrow->gen;
-    const int one_register = gen->variant->vector_bytes / usual_lane_size(&gen->now.tally);
-    const bool has_chains = features_of(narrow) & (SLY_HAS_LOOP | SLY_HAS_MATH);
-    const bool has_few_registers = gen->variant->instructions == SLY_AVX2 && !gen->schedule.shares_loops;
-    int lanes = (int)sly_min(one_register * (has_chains && !has_few_registers ? 4 : 2), SLY_MOST_LANES);
-    if (gen->now.tally.operations > FEWEST_OPERATIONS && gen->variant->instructions != SLY_AVX2)
-        lanes = (int)sly_min(sly_max(lanes, 4 * one_register), SLY_MOST_LANES);
-    while (lanes > one_register && gen->now.tally.operations * (1 + lanes / one_register) > QUICK_OPERATIONS)
-        lanes /= 2;
-    for (sly_schedule schedule = gen->schedule; lanes >= one_register; lanes /= 2) {
-        schedule.lanes = lanes;
-        schedule.tail_lanes = one_register;
+    const bool has_few = gen->variant->instructions == SLY_AVX2;
+    const unsigned features = features_of(narrow);
+    const int operations = gen->now.tally.operations;
+    const bool has_masked_loop = (features & SLY_HAS_LOOP) && (features & SLY_HAS_DIVERGENCE);
+    int registers = (features & (SLY_HAS_LOOP | SLY_HAS_MATH)) || operations > FEWEST_OPERATIONS ? 4 : 2;
+    if (gen->module->kernel->tile[0] > 0)
+        registers =
+            has_few && !(features & SLY_HAS_MATH) ? 8 : 4; /* threads that stride through a row take fewer passes */
+    else if (has_few && has_masked_loop && !gen->schedule.shares_loops)
+        registers = 2;
+    while (registers > 1 && operations * (1 + registers) > QUICK_OPERATIONS)
+        registers /= 2;
+    return registers;
+}
+
+static attempt *widen(attempt *narrow)
+{
+    const sly_vector_variant *const variant = narrow->gen.variant;
+    const int lane_size = usual_lane_size(&narrow->gen.now.tally);
+    sly_schedule schedule = narrow->gen.schedule;
+    schedule.tail_lanes = variant->vector_bytes / lane_size;
+    schedule.lanes = (int)sly_min(schedule.tail_lanes * registers_in_flight(narrow), SLY_MOST_LANES);
+    schedule.least_lane_size = (int)sly_min(lane_size, 4);
+    if (variant->instructions != SLY_AVX512 && (features_of(narrow) & SLY_HAS_GATHERS))
+        schedule.fewest_turns = FEWEST_GATHERING_TURNS;
+    for (; schedule.lanes >= schedule.tail_lanes; schedule.lanes /= 2) {
         attempt *const wide = generate(narrow, schedule);
-        if (!wide->gen.refusal && (wide->gen.now.tally.lines <= QUICK_LINES || lanes == one_register || reorders(wide)))
+        const bool is_last = schedule.lanes == schedule.tail_lanes || reorders(wide);
+        if (!wide->gen.refusal && (wide->gen.now.tally.lines <= QUICK_LINES || is_last))
             return wide;
     }
     return narrow;
 }
 
-/* NULL if it is worth compiling. */
+/* NULL if it is worth compiling. clang's loops may call helpers that gcc's would have inlined. */
 static const char *reason_against(const attempt *run)
 {
     const sly_generator *const gen = &run->gen;
     const sly_tally *const tally = &gen->now.tally;
-    if (gen->refusal || gen->variant->is_forced)
+    const sley_kernel_ *const kernel = gen->module->kernel;
+    if (gen->refusal || gen->variant->is_forced || (tally->features & SLY_HAS_SHARED_LOOP))
         return gen->refusal;
-    if (tally->scalar_cost < least_speedup * tally->cost && !(tally->features & SLY_HAS_SHARED_LOOP))
+    const bool may_call = !(kernel->flags & SLEY_KERNEL_IS_GCC_) && sly_lowered_body(gen->module)->callees.count > 0;
+    if (tally->scalar_cost < (may_call ? 1 / least_speedup : least_speedup) * tally->cost)
         return "vectors would gain little";
-    const bool is_plain = tally->features == 0 && gen->variant->columns == 0 && gen->module->kernel->tile[0] == 0;
+    const bool is_plain = features_of(run) == 0 && gen->variant->columns == 0 && kernel->tile[0] == 0 && !may_call &&
+                          !sly_traits_of(gen->module).needs_scalar_loop;
     return is_plain && tally->scalar_cost < FEWEST_OPERATIONS ? "it is short, straight and contiguous" : NULL;
 }
 
@@ -172,6 +198,7 @@ static void print_code(sly_vector_code *code, const attempt *run)
     sly_print_tables(gen, &code->source);
     sly_text_format(&code->source, "\nvoid %s(const i64 *frame, const i64 *box)\n{\n",
                     code->entry.failed ? "" : code->entry.data);
+    sly_erase_merged_stores(gen);
     print_lines(&code->source, run->declarations);
     print_lines(&code->source, run->lines);
     sly_text_add(&code->source, "}\n");

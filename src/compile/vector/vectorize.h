@@ -26,6 +26,7 @@ typedef struct sly_vector_variant {
     uint8_t fusions;      /* the SLEY_FUSES_... of the host's loops */
     uint8_t columns;      /* the extent of the launch's last axis, if that is short and is not the only one */
     bool is_small;        /* no index is negative or over 2^30, and no view spans 2 GiB */
+    bool is_disjoint;     /* no view that is written overlaps another */
     bool is_repeatable;   /* running an index twice does no harm */
     bool may_reorder;     /* a sum of reals in a sley_for */
     bool has_interior;    /* if the kernel has borders, the code need only serve the indices inside them */

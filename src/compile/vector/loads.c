@@ -1,11 +1,9 @@
-/* Loads and stores. None touches a byte beyond its active lanes' first and last elements, and a store touches only
- * those lanes' own. */
+/* Loads. None touches a byte beyond its active lanes' first and last elements. */
 #include "compile/vector/generator.h"
 
 enum { MOST_PIECES = 4, BLOCK_BYTES = 16 };
 
-/* Within each register. */
-static bool is_contiguous(const sly_generator *gen, const sly_value *address, int size)
+bool sly_is_contiguous(const sly_generator *gen, const sly_value *address, int size)
 {
     bool is = address->shape == SLY_LINEAR;
     for (int lane = 1; is && lane < gen->lanes; lane++)
@@ -19,44 +17,88 @@ static const char *bytes_after(sly_generator *gen, const sly_value *address, int
     return sly_scalar(gen, sly_operate_with(gen, SLY_OP_ADD, address->base, bytes));
 }
 
-static const char *register_address(sly_generator *gen, const sly_value *address, int size, int k)
+const char *sly_address_of_lane(sly_generator *gen, const sly_value *address, int lane)
 {
-    return bytes_after(gen, address, address->pattern[k * gen->variant->vector_bytes / size]);
+    return bytes_after(gen, address, address->pattern[lane]);
 }
 
-static int bytes_in_register(const sly_generator *gen, int size)
+int sly_bytes_in_register(const sly_generator *gen, int size)
 {
     return (int)sly_min(gen->variant->vector_bytes, (sley_index)gen->lanes * size);
 }
 
-/* NULL if all lanes are active. */
-static const sly_value *mask_for(sly_generator *gen, int size)
+static bool has_masked_access(const sly_generator *gen, int size)
+{
+    return gen->variant->instructions == SLY_AVX512 || (gen->variant->instructions == SLY_AVX2 && size >= 4);
+}
+
+const sly_value *sly_mask_for_access(sly_generator *gen, int size)
 {
     if (sly_is_full(gen))
         return NULL;
-    const bool has_instruction =
-        gen->variant->instructions == SLY_AVX512 || (gen->variant->instructions == SLY_AVX2 && size >= 4);
-    sly_add_cost(gen, has_instruction ? sly_register_count(gen, size) : gen->lanes);
+    sly_add_cost(gen, has_masked_access(gen, size) ? sly_register_count(gen, size) : gen->lanes);
     if (gen->weight > 0)
         gen->now.tally.features |= SLY_HAS_DIVERGENCE;
     return sly_trimmed_mask(gen, gen->now.path.mask, size);
 }
 
-static const sly_value *new_loaded(sly_generator *gen, sly_number type)
+static sly_value *new_loaded(sly_generator *gen, sly_number type)
 {
     return sly_new_vector(gen, SLY_VARYING, type, sly_limits_of(type), type.size);
 }
 
+/* Text that is the same for loads that give the same values. */
+static const char *key_of(sly_generator *gen, const sly_value *address, sly_number type, const sly_value *mask)
+{
+    const bool is_linear = address->shape == SLY_LINEAR;
+    return SLY_TEXT(gen, "%s %s %lx %d %d", sly_type_name(gen, type),
+                    sly_scalar(gen, is_linear ? address->base : address),
+                    is_linear ? sly_hash(address->pattern, (size_t)gen->lanes * sizeof(int64_t)) : 0,
+                    address->is_read_only ? 0 : gen->now.memory, mask ? mask->variable : 0);
+}
+
 static const sly_value *load_contiguous(sly_generator *gen, const sly_value *address, sly_number type)
 {
-    const sly_value *const mask = mask_for(gen, type.size), *const result = new_loaded(gen, type);
+    const sly_value *known = sly_recall(gen, key_of(gen, address, type, NULL));
+    const char *const key = key_of(gen, address, type, gen->now.path.mask);
+    if (known || (known = sly_recall(gen, key)))
+        return known;
+    const sly_value *const mask = sly_mask_for_access(gen, type.size);
+    sly_value *const result = new_loaded(gen, type);
     for (int k = 0; k < sly_register_count(gen, type.size); k++) {
-        const char *const at = register_address(gen, address, type.size, k);
+        const char *const at = sly_address_of_lane(gen, address, k * gen->variant->vector_bytes / type.size);
         sly_define_register(gen, result, k,
                             mask
                                 ? SLY_TEXT(gen, "load_masked_%d(%s, %s)", 8 * type.size, at, sly_register(gen, mask, k))
-                                : SLY_TEXT(gen, "load_%d(%s)", bytes_in_register(gen, type.size), at));
+                                : SLY_TEXT(gen, "load_%d(%s)", sly_bytes_in_register(gen, type.size), at));
     }
+    result->source = mask ? NULL : address;
+    result->memory = gen->now.memory;
+    return sly_remember(gen, key, result);
+}
+
+const sly_value *sly_load_wider(sly_generator *gen, const sly_value *value, int lane_size)
+{
+    const sly_value *const address = value->source;
+    if (!address || (!address->is_read_only && value->memory != gen->now.memory) || gen->now.line->next)
+        return NULL;
+    const bool is_signed = value->limits.low < 0;
+    const char *const key = SLY_TEXT(gen, "%d as %d %d", value->variable, lane_size, is_signed);
+    const sly_value *known = sly_recall(gen, key);
+    if (!known) {
+        const int lanes = sly_bytes_in_register(gen, lane_size) / lane_size;
+        known = sly_remember(gen, key, sly_new_vector(gen, SLY_VARYING, value->type, value->limits, lane_size));
+        for (int k = 0; k < sly_register_count(gen, lane_size); k++) {
+            const char *text =
+                SLY_TEXT(gen, "load_%d(%s)", lanes * value->lane_size, sly_address_of_lane(gen, address, k * lanes));
+            for (int size = value->lane_size; size < lane_size; size *= 2)
+                text = SLY_TEXT(gen, "widen_%s%d(low_half(%s))", is_signed ? "i" : "u", 8 * size, text);
+            sly_define_register(gen, known, k, text);
+        }
+    }
+    sly_value *const result = sly_copy_value(gen, known);
+    result->type = value->type;
+    result->limits = value->limits;
     return result;
 }
 
@@ -116,7 +158,7 @@ static const char *add_piece(sly_generator *gen, const interleaving *plan, int k
     sly_add_cost(gen, 3);
     if (!earlier)
         return moved;
-    return SLY_TEXT(gen, "select(((u%dv){%s}), %s, %s)", 8 * plan->size, sly_list_lanes(gen, taken, plan->size, k),
+    return SLY_TEXT(gen, "merge(((u%dv){%s}), %s, %s)", 8 * plan->size, sly_list_lanes(gen, taken, plan->size, k),
                     moved, earlier);
 }
 
@@ -133,7 +175,7 @@ static const sly_value *load_interleaved(sly_generator *gen, const interleaving 
     return result;
 }
 
-static const char *element_in_lane(sly_generator *gen, const sly_value *address, sly_number type)
+const char *sly_element_in_lane(sly_generator *gen, const sly_value *address, sly_number type)
 {
     return SLY_TEXT(gen, "at(%s, %s)", sly_type_name(gen, type), sly_one_lane(gen, address));
 }
@@ -145,7 +187,7 @@ static const sly_value *gather(sly_generator *gen, const sly_value *address, sly
     sly_require_lanes(gen);
     const sly_value *const scaled = type.size >= 4 ? sly_as_scaled(gen, address, 8) : address;
     if (type.size < 4 || scaled->shape != SLY_SCALED || !sly_lies_within(scaled->index->limits, sly_limits_of(SLY_I32)))
-        return sly_by_lane(gen, type, element_in_lane(gen, address, type), 1);
+        return sly_by_lane(gen, type, sly_element_in_lane(gen, address, type), 1);
     const sly_value *const index = sly_in_lanes(gen, scaled->index, 4);
     const sly_value *const mask = sly_trimmed_mask(gen, gen->now.path.mask, type.size);
     const sly_value *const result = new_loaded(gen, type);
@@ -157,56 +199,61 @@ static const sly_value *gather(sly_generator *gen, const sly_value *address, sly
                             SLY_TEXT(gen, "gather_%d(%s, %s, %ld, %s)", 8 * type.size, sly_scalar(gen, scaled->base),
                                      indices, scaled->scale, sly_register(gen, mask, k)));
     }
-    sly_add_cost(gen, 2 * gen->lanes);
+    sly_add_cost(gen, gen->lanes * (gen->variant->instructions == SLY_AVX512 ? 1.5 : 3));
     return result;
+}
+
+static const sly_value *load_uniform(sly_generator *gen, const sly_value *address, sly_number type)
+{
+    const char *const key = key_of(gen, address, type, NULL);
+    const sly_value *const known = sly_recall(gen, key);
+    if (known)
+        return known;
+    sly_require_lanes(gen);
+    return sly_remember(gen, key,
+                        sly_new_uniform(gen, type, sly_limits_of(type), sly_element_in_lane(gen, address, type)));
+}
+
+static bool are_plain_alternatives(const sly_generator *gen, const sly_value *address, int size)
+{
+    if (!address->choice)
+        return sly_is_uniform(address) || sly_is_contiguous(gen, address, size);
+    return are_plain_alternatives(gen, address->choice->yes, size) &&
+           are_plain_alternatives(gen, address->choice->no, size);
+}
+
+/* The current mask may have no lanes, and there can be no branch for that. */
+static const sly_value *load_alternatives(sly_generator *gen, const sly_value *address, sly_number type)
+{
+    const sly_value *const mask = gen->now.path.mask;
+    if (sly_is_uniform(address))
+        return sly_new_uniform(
+            gen, type, sly_limits_of(type),
+            SLY_TEXT(gen, "%s ? %s : 0", sly_any_lane(gen, mask), sly_element_in_lane(gen, address, type)));
+    if (!address->choice)
+        return load_contiguous(gen, address, type);
+    const sly_value *const truth = sly_as_mask(gen, address->choice->truth, type.size);
+    gen->now.path.mask = sly_logic(gen, SLY_OP_BIT_AND, mask, truth);
+    const sly_value *const yes = load_alternatives(gen, address->choice->yes, type);
+    gen->now.path.mask = sly_logic(gen, SLY_OP_BIT_AND, mask, sly_not(gen, truth));
+    const sly_value *const no = load_alternatives(gen, address->choice->no, type);
+    gen->now.path.mask = mask;
+    return sly_select(gen, truth, yes, no);
 }
 
 const sly_value *sly_load_at(sly_generator *gen, const sly_value *address, sly_number type)
 {
     interleaving plan;
-    if (sly_is_uniform(address)) {
-        sly_require_lanes(gen);
-        return sly_new_uniform(gen, type, sly_limits_of(type), element_in_lane(gen, address, type));
-    }
-    if (is_contiguous(gen, address, type.size))
+    sly_note_load(gen, address, type.size);
+    if (sly_is_uniform(address))
+        return load_uniform(gen, address, type);
+    if (sly_is_contiguous(gen, address, type.size))
         return load_contiguous(gen, address, type);
-    if (address->shape == SLY_LINEAR && sly_is_full(gen) && plan_interleaving(gen, &plan, address, type.size))
-        return load_interleaved(gen, &plan, type);
-    return gather(gen, address, type);
-}
-
-static void store_contiguous(sly_generator *gen, const sly_value *address, const sly_value *value)
-{
-    const int size = value->type.size;
-    sly_require_lanes(gen);
-    const sly_value *const mask = mask_for(gen, size), *const vector = sly_in_lanes(gen, value, size);
-    for (int k = 0; k < sly_register_count(gen, size); k++) {
-        const char *const at = register_address(gen, address, size, k), *const stored = sly_register(gen, vector, k);
-        if (mask)
-            SLY_LINE(gen, "store_masked_%d(%s, (u%dv)%s, %s);", 8 * size, at, 8 * size, stored,
-                     sly_register(gen, mask, k));
-        else
-            SLY_LINE(gen, "store_%d(%s, %s);", bytes_in_register(gen, size), at, stored);
-        sly_add_cost(gen, 1);
-    }
-}
-
-void sly_store_at(sly_generator *gen, const sly_value *address, const sly_value *value)
-{
-    sly_need_address(gen, value);
-    if (is_contiguous(gen, address, value->type.size)) {
-        store_contiguous(gen, address, value);
-        return;
-    }
-    sly_require_lanes(gen);
-    const char *const place = element_in_lane(gen, address, value->type);
-    const char *const assignment = SLY_TEXT(gen, "%s = %s", place, sly_one_lane(gen, value));
-    if (sly_is_uniform(address) && sly_is_uniform(value)) {
-        SLY_LINE(gen, "%s;", assignment);
-        sly_add_cost(gen, 1);
-        return;
-    }
-    gen->now.tally.features |= SLY_HAS_GATHERS;
-    sly_add_note(gen, "a store is done lane by lane, as its lanes' elements are not neighbours");
-    (void)sly_by_lane(gen, (sly_number){0}, assignment, 1);
+    if (address->choice && has_masked_access(gen, type.size) && are_plain_alternatives(gen, address, type.size))
+        return load_alternatives(gen, address, type);
+    if (address->shape != SLY_LINEAR || !sly_is_full(gen) || !plan_interleaving(gen, &plan, address, type.size))
+        return gather(gen, address, type);
+    const char *const key = key_of(gen, address, type, NULL);
+    const sly_value *const known = sly_recall(gen, key);
+    return known ? known : sly_remember(gen, key, load_interleaved(gen, &plan, type));
 }

@@ -1,0 +1,37 @@
+#include "backend/cpu/cache_blocking.h"
+
+/* Half of the smallest second cache that is usual. A band has some rows for each that it reads beyond its own. */
+enum { BUDGET = 256 << 10, ROWS_FOR_EACH_EXTRA = 2, FEWEST_ROWS = 4 };
+
+int sly_choose_blocking(const sly_patterns *patterns, const sly_launch *launch)
+{
+    const int rank = launch->kernel->rank;
+    sley_index bytes_per_row = 0, extra_rows = 0;
+    bool reuses_planes = false;
+    if (rank < 3 || launch->kernel->totals_size > 0 || launch->size[rank - 3] < 3)
+        return 0;
+    for (const sly_access_pattern *access = patterns->accesses; access < patterns->accesses + patterns->access_count;
+         access++) {
+        const sley_index planes = sly_max(access->highest[rank - 3] - access->lowest[rank - 3], 0) + 1;
+        bytes_per_row += planes * launch->kernel->parameters[access->parameter].type.size;
+        extra_rows = sly_max(extra_rows, access->highest[rank - 2] - access->lowest[rank - 2]);
+        reuses_planes |= planes > 1;
+    }
+    if (!reuses_planes || launch->size[rank - 1] > BUDGET)
+        return 0;
+    const sley_index rows = launch->size[rank - 2], fitting = BUDGET / (bytes_per_row * launch->size[rank - 1]);
+    const sley_index band = sly_max(fitting, sly_max(ROWS_FOR_EACH_EXTRA * extra_rows, FEWEST_ROWS));
+    return rows > 2 * band ? (int)sly_divide_up(rows, sly_divide_up(rows, band)) : 0;
+}
+
+sly_range sly_next_blocked(const sly_blocked_shape *shape, sly_range indices)
+{
+    const sley_index plane_size = shape->rows * shape->columns,
+                     in_volume = indices.begin % (shape->planes * plane_size);
+    const sley_index first_row = in_volume / (shape->planes * shape->band * shape->columns) * shape->band;
+    const sley_index in_band = in_volume - first_row * shape->planes * shape->columns;
+    const sley_index slice = sly_min(shape->band, shape->rows - first_row) * shape->columns;
+    const sley_index begin =
+        indices.begin - in_volume + in_band / slice * plane_size + first_row * shape->columns + in_band % slice;
+    return (sly_range){begin, begin + sly_min(slice - in_band % slice, indices.end - indices.begin)};
+}

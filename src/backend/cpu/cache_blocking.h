@@ -1,0 +1,20 @@
+/* Blocking for the cache. A stencil over three or more axes reads each plane several times. If its planes are too large
+ * to stay in a core's cache, the launch takes a band of rows through all the planes, and then the next band. */
+#ifndef SLY_BACKEND_CPU_CACHE_BLOCKING_H
+#define SLY_BACKEND_CPU_CACHE_BLOCKING_H
+
+#include "backend/backend.h"
+#include "compile/patterns.h"
+
+/* The rows in a band, or 0 if the launch goes in row-major order. */
+int sly_choose_blocking(const sly_patterns *patterns, const sly_launch *launch);
+
+typedef struct sly_blocked_shape {
+    sley_index planes, rows, columns, band;
+} sly_blocked_shape;
+
+/* The row-major positions of the first of these indices, which are numbered band by band, and of those that follow it
+ * in both orders. */
+sly_range sly_next_blocked(const sly_blocked_shape *shape, sly_range indices);
+
+#endif
