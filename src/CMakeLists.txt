@@ -37,7 +37,15 @@ endif()
 # The algorithms' results don't depend on the flags of whoever builds Sley.
 target_compile_options(sley_objects PRIVATE -fno-fast-math -ffp-contract=off)
 target_compile_options(sley_objects PRIVATE -fopenmp-simd) # which needs no runtime
-set_property(SOURCE backend/cpu/vector_math.c APPEND PROPERTY COMPILE_OPTIONS -fno-lto -fno-plt -fno-trapping-math)
+# The loops over lanes must vectorise whole, so they have no traps and are not unrolled first.
+set_property(SOURCE backend/cpu/vector_math.c backend/cpu/vector_math_256.c backend/cpu/vector_math_512.c
+             APPEND PROPERTY COMPILE_OPTIONS -fno-lto -fno-plt -fno-trapping-math -fno-unroll-loops)
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" SLEY_IS_FOR_X86_64)
+if(SLEY_IS_FOR_X86_64)
+  set_property(SOURCE backend/cpu/vector_math_256.c APPEND PROPERTY COMPILE_OPTIONS -mavx)
+  set_property(SOURCE backend/cpu/vector_math_512.c APPEND PROPERTY COMPILE_OPTIONS -mavx512f)
+endif()
 
 # gcc clears and copies structs with string instructions, whose slow start would be a quarter of a short call's time.
 include(CheckCCompilerFlag)
