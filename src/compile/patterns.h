@@ -1,5 +1,6 @@
 /* How a kernel's accesses move through memory, and where its border tests stop mattering: what a scheduler needs, as
- * plain data. All but the interior is an estimate, which may cost speed and never an answer. */
+ * plain data. The interior and a loop's exact bounds are certain. The rest is an estimate, which may cost speed and
+ * never an answer. */
 #ifndef SLY_COMPILE_PATTERNS_H
 #define SLY_COMPILE_PATTERNS_H
 
@@ -42,7 +43,7 @@ typedef struct sly_loop_pattern {
     float operations;
 
     bool has_bounds; /* these two are known, at least for the first place that reaches the loop */
-    bool is_exact;   /* they hold wherever it is reached, and have no index in them */
+    bool is_exact;   /* they hold wherever any index reaches it, and have no index in them */
     sly_affine begin, end;
     int bounds_parameter; /* the view that its beginning is read from, or -1 */
 

@@ -19,12 +19,12 @@ typedef struct sly_dialect {
 
 /* What a group of threads needs in order to run one index together: see transform/schedule.h. */
 typedef struct sly_group_needs {
-    uint32_t loops;      /* bit n: the group can share sley_for number n */
-    uint32_t reducers;   /* bit SLY_TOTAL_TYPES * kind + type: it reduces a total of that kind and type */
-    uint64_t owned;      /* see analysis/ownership.h */
-    bool is_in_step;     /* every index reaches the same loops in the same order, and no other barrier */
-    bool writes_in_loop; /* to global memory */
-    bool reads_outside;  /* code that all of the group runs may read global memory that is not const */
+    uint32_t loops;       /* bit n: the group can share sley_for number n */
+    uint32_t reducers;    /* bit SLY_TOTAL_TYPES * kind + type: it reduces a total of that kind and type */
+    uint64_t owned;       /* see analysis/ownership.h */
+    uint64_t read_by_all; /* the parameters that code outside the shared loops may read */
+    bool is_in_step;      /* every index reaches the same loops in the same order, and no other barrier */
+    bool writes_in_loop;  /* to global memory */
 } sly_group_needs;
 
 enum { SLY_TOTAL_TYPES = 6, SLY_REDUCTION_KINDS = 3 };

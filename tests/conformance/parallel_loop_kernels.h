@@ -86,6 +86,18 @@ SLEY_KERNEL(sum_columns, (c), out(int, 1, totals), in(int, 2, x), sum(int, all))
     sley_contribute(all, total);
 }
 
+/* Every column has a zero. A thread that hadn't seen one would read far out of bounds. */
+SLEY_KERNEL(after_first_zero, (c), out(int, 1, result), in(int, 2, x), value(int, none))
+{
+    sley_index first = none;
+    sley_for(r, 0, sley_size(x, 0), minimum(first))
+        if (sley_at(x, r, c) == 0 && r < first)
+            first = r;
+    while (sley_at(x, first, c) == 0)
+        first++;
+    sley_at(result, c) = sley_at(x, first, c);
+}
+
 SLEY_KERNEL(count_pairs, (y, x), out(int, 2, count), in(int, 1, entry))
 {
     int found = 0;
@@ -102,6 +114,52 @@ SLEY_KERNEL(through_local, (r), out(int, 1, result), in(int, 2, x))
         squares[k] = sley_at(x, r, k) * sley_at(x, r, k);
     sley_for(k, 0, 40, sum(total))
         total += squares[39 - k] * (int)k;
+    sley_at(result, r) = total;
+}
+
+/* Generated code numbers the variables that share a name, and has numbered variables of its own for each loop. */
+SLEY_KERNEL(sum_windows, (r), out(int, 1, result), in(int, 2, x))
+{
+    const sley_index n = sley_size(x, 1);
+    int total = 0;
+    sley_for(next, 0, r < 3 ? r : n, sum(total))
+        total += sley_at(x, r, next);
+    sley_for(turn, r == 4 ? 1 : 0, n, sum(total))
+        total += 2 * sley_at(x, r, turn);
+    const int next = 3, turn = 4;
+    sley_for(k, 0, n, sum(total))
+        total += next * turn * sley_at(x, r, k);
+    sley_at(result, r) = total;
+}
+
+/* One maximum starts as NaN, and the other's update would overflow if it started at the least int. */
+SLEY_KERNEL(largest_multiples, (r), out(int, 2, result), in(int, 2, x), value(int, of))
+{
+    float multiple = NAN;
+    int any = -1;
+    sley_for(k, 0, sley_size(x, 1), maximum(multiple), maximum(any)) {
+        if (sley_at(x, r, k) % of == 0)
+            multiple = fmaxf(multiple, (float)sley_at(x, r, k));
+        if (sley_at(x, r, k) - any > 0)
+            any = sley_at(x, r, k);
+    }
+    sley_at(result, r, 0) = isnan(multiple) ? -1 : (int)multiple;
+    sley_at(result, r, 1) = any;
+}
+
+SLEY_KERNEL(subtract_first, (r), out(int, 2, y), in(int, 2, x))
+{
+    const int first = sley_at(x, r, 0);
+    sley_for(k, 0, sley_size(x, 1))
+        sley_at(y, r, k) = sley_at(x, r, k) - first;
+}
+
+SLEY_KERNEL(mark_either, (r), inout(int, 1, marks), out(int, 1, result))
+{
+    int local = 1, total = 0, *const mark = r % 2 ? &local : &sley_at(marks, r);
+    *mark += 4;
+    sley_for(k, 0, 100, sum(total))
+        total += local;
     sley_at(result, r) = total;
 }
 

@@ -185,6 +185,18 @@ TEST(neighbouring_indices_go_down_their_columns_together)
     }
 }
 
+TEST(threads_beyond_the_last_column_use_no_made_up_total)
+{
+    enum { ROWS = 50, COLUMNS = 9 };
+    int x[ROWS][COLUMNS];
+    for (int k = 0; k < ROWS * COLUMNS; k++)
+        x[k / COLUMNS][k % COLUMNS] = (k / COLUMNS - 5 * (k % COLUMNS)) * (k % COLUMNS + 1);
+    const sley_array xs = sley_wrap(&x[0][0], ROWS, COLUMNS), result = sley_create(int, COLUMNS);
+    assert_ok(after_first_zero(result.extent, result, xs, 50 * 1000 * 1000));
+    assert_ints(result, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+    destroy_all(xs, result);
+}
+
 TEST(a_loop_may_start_at_an_index_of_a_launch_with_an_origin)
 {
     enum { ROWS = 90, COLUMNS = 5 };
@@ -212,6 +224,49 @@ TEST(turns_may_fill_a_local_array)
     destroy_all(x, result);
 }
 
+TEST(a_loop_may_have_other_bounds_near_the_edge_of_a_launch)
+{
+    enum { ROWS = 6, COLUMNS = 256 };
+    const sley_array x = counting(sley_dims(ROWS, COLUMNS)), result = sley_create(int, ROWS);
+    int expected[ROWS] = {0};
+    for (int r = 0; r < ROWS; r++)
+        for (int k = 0; k < COLUMNS; k++)
+            expected[r] += (r * COLUMNS + k) * ((r >= 3 || k < r) + 2 * (r != 4 || k > 0) + 12);
+    assert_ok(sum_windows(result.extent, result, x));
+    assert_ints(result, expected[0], expected[1], expected[2], expected[3], expected[4], expected[5]);
+    destroy_all(x, result);
+}
+
+TEST(a_maximum_goes_on_from_the_value_that_it_had)
+{
+    const sley_array x = counting(sley_dims(3, 100)), result = sley_create(int, 3, 2);
+    assert_ok(largest_multiples(sley_dims(3), result, x, 205));
+    assert_ints(result, 0, 99, -1, 199, 205, 299);
+    destroy_all(x, result);
+}
+
+TEST(a_loop_may_overwrite_what_was_read_before_it_through_an_input)
+{
+    enum { ROWS = 2, COLUMNS = 700 };
+    int x[ROWS * COLUMNS];
+    for (int k = 0; k < ROWS * COLUMNS; k++)
+        x[k] = k + 5;
+    const sley_array xs = sley_wrap(x, ROWS, COLUMNS);
+    assert_ok(subtract_first(sley_dims(ROWS), xs, xs));
+    for (int k = 0; k < ROWS * COLUMNS; k++)
+        assert_int_equal(x[k], k % COLUMNS);
+    destroy_all(xs);
+}
+
+TEST(one_pointer_may_write_to_a_local_variable_or_an_array)
+{
+    const sley_array marks = counting(sley_dims(3)), result = sley_create(int, 3);
+    assert_ok(mark_either(result.extent, marks, result));
+    assert_ints(marks, 4, 1, 6);
+    assert_ints(result, 100, 500, 100);
+    destroy_all(marks, result);
+}
+
 TEST(an_assertion_in_one_turn_is_reported)
 {
     if (on("cpu") || on("check"))
@@ -229,5 +284,9 @@ TEST(an_assertion_in_one_turn_is_reported)
 RUN_TESTS(CASE(rows_of_any_length_are_reduced_and_rewritten), CASE(long_rows_among_short_ones_give_several_totals),
           CASE(code_outside_a_loop_acts_once_and_in_order), CASE(loops_nest),
           CASE(neighbouring_indices_go_down_their_columns_together),
+          CASE(threads_beyond_the_last_column_use_no_made_up_total),
           CASE(a_loop_may_start_at_an_index_of_a_launch_with_an_origin), CASE(turns_may_fill_a_local_array),
-          CASE(an_assertion_in_one_turn_is_reported))
+          CASE(a_loop_may_have_other_bounds_near_the_edge_of_a_launch),
+          CASE(a_maximum_goes_on_from_the_value_that_it_had),
+          CASE(a_loop_may_overwrite_what_was_read_before_it_through_an_input),
+          CASE(one_pointer_may_write_to_a_local_variable_or_an_array), CASE(an_assertion_in_one_turn_is_reported))

@@ -8,7 +8,7 @@
 #include "text_kernel.h"
 
 static const char helpers[] = "static long clamp(long i, long n) { if (i < 0) return 0; return i >= n ? n - 1 : i; }"
-                              "static const int shifts[] = {0, -2, 1};";
+                              "static const int shifts[] = {0, -2, 1}, ones[] = {1, 1};";
 
 static void find_patterns(sly_module *module, void *result)
 {
@@ -84,6 +84,9 @@ TEST(the_interior_is_where_every_border_test_has_one_outcome)
         {0, 0, 0, 0, "x = sley_at(c, x); if (x < 1) return;"},
         {0, 0, 0, 0, "for (int k = 0; k < n; k++) { if (x < 1) return; x--; }"},
         {0, 0, 0, 0, "again: if (x < 1) return; x--; goto again;"},
+        {0, 0, 0, 0, "long v = -1; if (x % 2) goto in; v = x; while (n--) { if (v < 1) return; in:; }"},
+        {0, 0, 0, 0, "long v = -1; switch (x % 2) { case 0: v = x; while (n--) { if (v < 1) return; case 1:; } }"},
+        {0, 200, 0, 299, "if (x >= ones[x % 2] * n - 1) return;"},
         {0, 0, 0, 0, "long *p = &x; *p = 0; if (x < 1) return;"},
     };
     static const sley_index origin[2], size[] = {200, 300};
@@ -105,5 +108,26 @@ TEST(the_interior_is_where_every_border_test_has_one_outcome)
     }
 }
 
+TEST(the_bounds_of_a_loop_are_exact_only_if_every_index_has_them)
+{
+    static const struct {
+        bool is_exact;
+        const char *body;
+    } cases[] = {
+        {true, "if (x > 0) sley_for(k, 1, n) sley_at(a, y, k) = 0;"},
+        {false, "sley_for(k, x, n) sley_at(a, y, k) = 0;"},
+        {false, "sley_for(k, 0, x < 3 ? x : n) sley_at(a, y, k) = 0;"},
+        {false, "sley_for(k, y == 0, n) sley_at(a, y, k) = 0;"},
+    };
+    for (int k = 0; k < LENGTH(cases); k++) {
+        text_kernel made;
+        sly_patterns found = patterns_of(&made, cases[k].body);
+        if (found.loops->is_exact != cases[k].is_exact)
+            fail_msg("in %s, the bounds are taken to be %s", cases[k].body, cases[k].is_exact ? "inexact" : "exact");
+        sly_free_patterns(&found);
+    }
+}
+
 RUN_TESTS(CASE(an_access_moves_along_an_axis_with_each_variable),
+          CASE(the_bounds_of_a_loop_are_exact_only_if_every_index_has_them),
           CASE(the_interior_is_where_every_border_test_has_one_outcome))

@@ -37,8 +37,8 @@ static bool find_bounds(const sly_loop_pattern *loop, const sly_launch *launch, 
 {
     const sley_index limit = (sley_index)1 << 61;
     return loop->has_bounds && sly_value_in_launch(&loop->begin, launch, begin) &&
-           sly_value_in_launch(&loop->end, launch, end) && *begin > -limit && *begin<limit && * end> - limit &&
-           *end < limit;
+           sly_value_in_launch(&loop->end, launch, end) && sly_min(*begin, *end) > -limit &&
+           sly_max(*begin, *end) < limit;
 }
 
 /* As in a sparse matrix, rows that start where a view says are taken to divide another view between them. */
@@ -242,8 +242,8 @@ static void order_memory(sly_variant *variant, const sly_translation *translatio
     const uint64_t written = translation->traits.written & ~owned, updated = written & translation->traits.read;
     const bool reads_writes = updated || launch->overlap;
     variant->orders_writes = reads_writes || (written && translation->group.writes_in_loop);
-    variant->orders_reads = reads_writes && translation->group.reads_outside;
-    variant->unrestricted |= updated;
+    variant->orders_reads = (translation->group.read_by_all & (launch->overlap ? UINT64_MAX : updated)) != 0;
+    variant->unrestricted |= variant->orders_writes ? written : 0;
 }
 
 /* Each group is a run of neighbouring threads. */

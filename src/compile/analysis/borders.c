@@ -18,9 +18,11 @@ static sley_index index_coefficient(const sly_affine *form)
     return coefficient;
 }
 
-/* Makes `sign * a >= least` hold in the interior. False if there is no room. */
+/* Makes `sign * a >= least` hold in the interior. False if the list is missing or full. */
 static bool add_border(sly_arena *arena, sly_list *borders, int sign, const sly_symbolic *a, sley_index least)
 {
+    if (!borders)
+        return false;
     sly_affine *const border = SLY_NEW(arena, sly_affine);
     *border = *sly_affine_sum(arena, &(sly_affine){.constant = -least - (sign < 0 ? a->spread : 0)}, sign, a->form);
     for (int k = 0; k < borders->count; k++) {
@@ -36,7 +38,7 @@ static bool add_border(sly_arena *arena, sly_list *borders, int sign, const sly_
     return true;
 }
 
-/* Of `difference` with 0. */
+/* Compares `difference` with 0. */
 static bool outcome(sly_operation operation, sley_index difference)
 {
     switch (operation) {

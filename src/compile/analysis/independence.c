@@ -42,6 +42,11 @@ static bool is_own(const analysis *state, const sly_object *object)
            object->number < state->loop->first_local + state->loop->local_count;
 }
 
+static bool is_sum(partial value)
+{
+    return value && value->kind == SLY_SUM;
+}
+
 static partial either(const analysis *state, const sly_token *where, partial a, partial b)
 {
     if (a && b && a != b)
@@ -49,14 +54,24 @@ static partial either(const analysis *state, const sly_token *where, partial a, 
     return a ? a : b;
 }
 
-/* Whether the expression is its k-th operand plus something. */
-static bool is_term(const sly_expr *expr, int k)
+/* Truncating a sum, or dropping its upper bits, after each addition would make it depend on their order. */
+static bool can_hold_sum(const sly_ctype *type, const sly_ctype *sum)
+{
+    if (sly_is_floating(sum))
+        return sly_is_floating(type);
+    return sly_is_integer(type) && type->kind != SLY_C_BOOL && type->size >= sum->size;
+}
+
+/* Whether the expression is its k-th operand, which holds that sum, plus something. */
+static bool is_term(const sly_expr *expr, int k, partial sum)
 {
     if (expr->kind == SLY_EXPR_BINARY)
         return expr->operation == SLY_OP_ADD || (expr->operation == SLY_OP_SUBTRACT && k == 0);
     if (sly_is_builtin(expr, SLY_BUILTIN_PURE))
         return k == 2 && strcmp(expr->builtin->name, "fma") == 0;
-    return expr->kind == SLY_EXPR_CONVERT || (expr->kind == SLY_EXPR_CHOICE && k > 0);
+    if (expr->kind == SLY_EXPR_CONVERT)
+        return can_hold_sum(expr->type, sum->object->type);
+    return expr->kind == SLY_EXPR_CHOICE && k > 0;
 }
 
 static bool has_effects(const sly_expr *expr)
@@ -74,26 +89,19 @@ static partial partial_in(const analysis *state, const sly_expr *expr)
         return is_own(state, expr->object) ? state->holds[expr->object->number - state->loop->first_local]
                                            : sly_reduction_of(state->loop, expr->object);
     partial found = NULL;
+    int holders = 0;
     sly_step(state->arena, 1);
     for (int k = 0; k < expr->count; k++) {
         const partial operand = partial_in(state, expr->operands[k]);
-        const bool is_twice = found && expr->kind != SLY_EXPR_CHOICE;
         if (sly_is_lvalue(expr) || expr->kind == SLY_EXPR_ADDRESS || has_effects(expr) ||
-            (operand && operand->kind == SLY_SUM && (is_twice || !is_term(expr, k))))
+            (is_sum(operand) && !is_term(expr, k, operand)))
             forbid(state, expr->where, operand);
         found = either(state, expr->where, found, operand);
+        holders += operand != NULL;
     }
+    if (is_sum(found) && holders != (expr->kind == SLY_EXPR_CHOICE ? 2 : 1)) /* it is doubled, or may be dropped */
+        forbid(state, expr->where, found);
     return found;
-}
-
-static void assign_own(analysis *state, const sly_stmt *statement, const sly_object *object, partial value)
-{
-    partial *const held = &state->holds[object->number - state->loop->first_local];
-    const bool adds = statement->operation == SLY_OP_NONE || statement->operation == SLY_OP_ADD;
-    if (object->is_addressed || (value && value->kind == SLY_SUM && !adds))
-        forbid(state, statement->where, value);
-    state->has_changed |= value && !*held;
-    *held = either(state, statement->where, *held, value);
 }
 
 static bool is_update(const sly_stmt *statement, partial reduction, partial value)
@@ -102,6 +110,18 @@ static bool is_update(const sly_stmt *statement, partial reduction, partial valu
         return value == reduction;
     return reduction->kind == SLY_SUM && !value &&
            (statement->operation == SLY_OP_ADD || statement->operation == SLY_OP_SUBTRACT);
+}
+
+/* A variable that ever holds a sum must always hold it, once. */
+static void assign_own(analysis *state, const sly_stmt *statement, const sly_object *object, partial value)
+{
+    partial *const held = &state->holds[object->number - state->loop->first_local];
+    if (object->is_addressed)
+        forbid(state, statement->where, value);
+    state->has_changed |= value && !*held;
+    *held = either(state, statement->where, *held, value);
+    if (is_sum(*held) && statement->value && !is_update(statement, *held, value))
+        forbid(state, statement->where, *held);
 }
 
 static void check_assignment(analysis *state, const sly_stmt *statement, partial value)
@@ -140,9 +160,7 @@ static void check_statements(analysis *state, const sly_stmt *first, position at
             assign_own(state, statement, statement->object, value);
         else if (statement->kind == SLY_STMT_ASSIGN)
             check_assignment(state, statement, value);
-        else if (statement->kind != SLY_STMT_IF && statement->kind != SLY_STMT_BLOCK)
-            forbid(state, statement->where, value);
-        else if (value && value->kind == SLY_SUM)
+        else if (is_sum(value) || (statement->kind != SLY_STMT_IF && statement->kind != SLY_STMT_BLOCK))
             forbid(state, statement->where, value);
         const bool is_switch = statement->kind == SLY_STMT_SWITCH;
         const position inside = {value, at.can_break || is_switch || statement->kind == SLY_STMT_LOOP,
@@ -167,18 +185,46 @@ static void note_way_out(void *context, sly_expr *expr)
         state->outside = root;
 }
 
+/* The address spaces that an assignment through a pointer may write. */
+static unsigned spaces_assigned(const sly_stmt *statement)
+{
+    const sly_expr *const root = statement->place ? sly_root_of(statement->place) : NULL;
+    return root && root->kind == SLY_EXPR_DEREFERENCE && !sly_is_total(root) ? root->lies_in : 0;
+}
+
+/* Those that a built-in function, such as memcpy, may write. */
+static unsigned spaces_written_by(const sly_expr *value)
+{
+    return value && value->kind == SLY_EXPR_BUILTIN && value->builtin->kind != SLY_BUILTIN_ATOMIC ? value->lies_in : 0;
+}
+
 /* A callee's writes to its own variables through pointers count too. */
 static void note_indirect_write(void *context, sly_stmt *statement)
 {
     bool *const writes = context;
-    const sly_expr *const root = statement->place ? sly_root_of(statement->place) : NULL;
     const sly_expr *const value = statement->value;
-    if (root && root->kind == SLY_EXPR_DEREFERENCE && !sly_is_total(root))
-        *writes |= (root->lies_in & SLY_IN_PRIVATE) != 0;
-    if (value && value->kind == SLY_EXPR_CALL)
-        *writes |= value->function->writes_private;
-    if (value && value->kind == SLY_EXPR_BUILTIN && value->builtin->kind != SLY_BUILTIN_ATOMIC)
-        *writes |= (value->lies_in & SLY_IN_PRIVATE) != 0;
+    *writes |= ((spaces_assigned(statement) | spaces_written_by(value)) & SLY_IN_PRIVATE) != 0;
+    *writes |= value && value->kind == SLY_EXPR_CALL && value->function->writes_private;
+}
+
+static bool is_private_or_global(unsigned spaces)
+{
+    return (spaces & SLY_IN_PRIVATE) && (spaces & SLY_IN_GLOBAL);
+}
+
+/* Every thread must write its own copy of a local variable, and only one may write an array. So a write that could be
+ * either keeps the whole index to one thread. */
+static void note_mixed_write(void *context, sly_stmt *statement)
+{
+    if (is_private_or_global(spaces_assigned(statement)) || is_private_or_global(spaces_written_by(statement->value)))
+        *(const sly_token **)context = statement->where;
+}
+
+static void obstruct_by_mixed_write(void *context, sly_stmt *statement)
+{
+    if (statement->parallel)
+        obstruct(&(analysis){.loop = statement->parallel}, *(const sly_token **)context,
+                 "is in a kernel that writes to a local variable or an array through one pointer");
 }
 
 static void check_loop(void *context, sly_stmt *statement)
@@ -207,9 +253,14 @@ static void check_loop(void *context, sly_stmt *statement)
 
 void sly_find_obstacles(const sly_module *module)
 {
+    const sly_token *mixed_write = NULL;
     for (int k = 0; module->parallel_loop_count > 0 && k < module->instances.count; k++) {
         sly_function *const function = module->instances.items[k];
         sly_visit_statements(&(sly_visitor){NULL, note_indirect_write, &function->writes_private}, function->body);
         sly_visit_statements(&(sly_visitor){NULL, check_loop, module->arena}, function->body);
+        sly_visit_statements(&(sly_visitor){NULL, note_mixed_write, (void *)&mixed_write}, function->body);
     }
+    for (int k = 0; mixed_write && k < module->instances.count; k++)
+        sly_visit_statements(&(sly_visitor){NULL, obstruct_by_mixed_write, (void *)&mixed_write},
+                             ((const sly_function *)module->instances.items[k])->body);
 }

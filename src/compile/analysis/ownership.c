@@ -46,6 +46,16 @@ static void count_use(void *context, sly_expr *expr)
     count->unexplained -= sly_is_builtin(expr, SLY_BUILTIN_SIZE) && is_use_of(expr->operands[0], count->view);
 }
 
+int sly_parameter_under(const sly_module *module, const sly_expr *view)
+{
+    while (sly_is_builtin(view, SLY_BUILTIN_ROW))
+        view = view->operands[0];
+    for (int k = 0; k < module->kernel->parameter_count; k++)
+        if (is_use_of(view, sly_argument_of(module, sly_lowered_body(module), k)))
+            return view->object->is_reassigned || view->object->is_addressed ? -1 : k;
+    return -1;
+}
+
 uint64_t sly_find_owned_views(const sly_module *module)
 {
     const sly_function *const body = sly_lowered_body(module);

@@ -9,4 +9,7 @@
 /* Bit k stands for parameter k. A view that goes to a helper or a pointer is left out. */
 uint64_t sly_find_owned_views(const sly_module *module);
 
+/* The kernel's parameter that a view is, or is a row of; -1 if that is not plain to see. */
+int sly_parameter_under(const sly_module *module, const sly_expr *view);
+
 #endif

@@ -188,8 +188,23 @@ static void run_plain_loop(sly_symbolic_run *run, sly_stmt *loop, sley_index cou
     run->plain_loop_line = outside.plain_loop_line;
 }
 
+/* Whether a goto, or a switch around these statements, may jump into them. */
+static bool has_way_in(const sly_stmt *first, bool is_in_own_switch)
+{
+    for (const sly_stmt *statement = first; statement; statement = statement->next) {
+        const bool is_own = is_in_own_switch || statement->kind == SLY_STMT_SWITCH;
+        if ((statement->kind == SLY_STMT_LABEL && statement->label->where) ||
+            (statement->kind == SLY_STMT_CASE && !is_own) || has_way_in(statement->body, is_own) ||
+            has_way_in(statement->other, is_own))
+            return true;
+    }
+    return false;
+}
+
 static void run_loop(sly_symbolic_run *run, const sly_stmt *before, sly_stmt *loop)
 {
+    if (run->frame->function->has_jumps && has_way_in(loop->body, false))
+        forget(run, run->frame->function->body);
     const sly_object *const counter = sly_counter_of(before, loop);
     const sly_known *const first = counter ? run->frame->objects[counter->number] : NULL, *end = NULL;
     forget(run, loop->body);
@@ -333,6 +348,18 @@ static void run_entries(sly_symbolic_run *run)
             (void)sly_call_symbolically(run, module->instances.items[k], NULL);
 }
 
+/* Near a border, a loop may have other bounds than it has in the interior. */
+static void confirm_exact_loops(const sly_module *module, sly_patterns *patterns)
+{
+    sly_patterns everywhere = {.loop_count = patterns->loop_count,
+                               .loops = SLY_NEW_ARRAY(module->arena, sly_loop_pattern, patterns->loop_count)};
+    sly_symbolic_run run = {module->arena, module,      &everywhere,
+                            .loop = -1,    .weight = 1, .operations = &everywhere.operations};
+    run_entries(&run);
+    for (int k = 0; k < patterns->loop_count; k++)
+        patterns->loops[k].is_exact &= everywhere.loops[k].is_exact && !run.gave_up;
+}
+
 static sly_streams streams_of(const sley_kernel_ *kernel, const sly_patterns *patterns, int variable)
 {
     sly_streams streams = {0, UINT64_MAX, UINT64_MAX};
@@ -362,19 +389,27 @@ void sly_find_patterns(const sly_module *module, sly_patterns *patterns)
     patterns->loops = calloc((size_t)patterns->loop_count + 1, sizeof *patterns->loops);
     if (!patterns->loops)
         sly_run_out_of_memory(module->arena);
-    sly_symbolic_run run = {module->arena, module,      patterns,
-                            .loop = -1,    .weight = 1, .operations = &patterns->operations};
+    sly_list borders = {0};
+    sly_symbolic_run run = {module->arena,
+                            module,
+                            patterns,
+                            .borders = &borders,
+                            .loop = -1,
+                            .weight = 1,
+                            .operations = &patterns->operations};
     run_entries(&run);
     patterns->accesses = heap_copy(&run, &run.accesses, sizeof *patterns->accesses);
-    patterns->borders = heap_copy(&run, &run.borders, sizeof *patterns->borders);
+    patterns->borders = heap_copy(&run, &borders, sizeof *patterns->borders);
     patterns->access_count = run.accesses.count;
-    patterns->border_count = run.gave_up ? 0 : run.borders.count;
+    patterns->border_count = run.gave_up ? 0 : borders.count;
     for (int variable = 0; variable < SLY_VARIABLES; variable++)
         patterns->streams[variable] = streams_of(module->kernel, patterns, variable);
     patterns->is_incomplete |= run.gave_up;
     patterns->has_open_loop |= run.gave_up;
     for (int k = 0; run.gave_up && k < patterns->loop_count; k++)
         patterns->loops[k].is_exact = false;
+    if (patterns->loop_count > 0 && patterns->border_count > 0)
+        confirm_exact_loops(module, patterns);
 }
 
 void sly_free_patterns(sly_patterns *patterns)

@@ -12,7 +12,7 @@ static bool is_small(sley_index number)
 
 static sly_symbolic with_form(sly_symbolic a, const sly_affine *form, sley_index spread)
 {
-    bool fits = form && is_small(form->constant) && is_small(spread);
+    bool fits = form && is_small(form->constant) && is_small(spread) && is_small(form->constant + spread);
     for (int k = 0; fits && k < form->count; k++)
         fits = is_small(form->terms[k].coefficient);
     a.form = fits ? form : NULL;
@@ -133,7 +133,7 @@ sly_symbolic sly_symbolic_product(sly_arena *arena, const sly_symbolic *a, const
         return product_of_ranges(arena, a, b);
     if (moves(a) && moves(b))
         return sly_function_of(a, b);
-    if (moves(b) || is_one_constant(a))
+    if (is_one_constant(a) || (moves(b) && !is_one_constant(b)))
         return sly_symbolic_product(arena, b, a);
     const bool is_scaled = is_one_constant(b);
     const sley_index factor = is_scaled ? b->form->constant : SLY_WIDE_STEP;

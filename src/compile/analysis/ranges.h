@@ -41,7 +41,8 @@ sly_symbolic sly_symbolic_result(sly_arena *arena, sly_operation operation, cons
 /* After a conversion, or with `from` NULL after arithmetic, in which a signed number can't wrap. */
 sly_symbolic sly_symbolic_as(sly_symbolic a, const sly_ctype *from, const sly_ctype *to);
 
-/* borders.c. These add what the prediction needs to `borders`, a list of sly_affine. */
+/* borders.c. These add what the prediction needs to `borders`, a list of sly_affine. Without a list, only
+ * comparisons of constants are decided. */
 sly_prediction sly_predict_comparison(sly_arena *arena, sly_list *borders, sly_operation operation,
                                       const sly_symbolic *a, const sly_symbolic *b);
 sly_prediction sly_predict_remainder(sly_arena *arena, sly_list *borders, const sly_symbolic *a, const sly_symbolic *n);

@@ -33,7 +33,8 @@ typedef struct sly_symbolic_run {
     sly_arena *arena;
     const sly_module *module;
     sly_patterns *found;
-    sly_list accesses, borders;
+    sly_list accesses;
+    sly_list *borders; /* NULL in a run that stands for every index, and so predicts nothing */
     sly_symbolic_frame *frame;
     int loop, plain_loop_line; /* the innermost of each kind */
     float weight;              /* the times that this code runs, for each index or turn */

@@ -207,10 +207,12 @@ const sly_known *sly_apply_symbolically(const sly_symbolic_run *run, sly_operati
     return result;
 }
 
-static sly_prediction predict(sly_expr *expr, sly_prediction prediction)
+/* The node keeps a prediction only if every place that reaches it agrees. */
+static sly_prediction predict(const sly_symbolic_run *run, sly_expr *expr, sly_prediction prediction)
 {
-    expr->prediction =
-        expr->prediction == SLY_NOT_MET || expr->prediction == prediction ? prediction : SLY_UNPREDICTABLE;
+    const bool agrees = expr->prediction == SLY_NOT_MET || expr->prediction == prediction;
+    if (run->borders)
+        expr->prediction = agrees ? prediction : SLY_UNPREDICTABLE;
     return prediction;
 }
 
@@ -236,14 +238,14 @@ static const sly_known *evaluate_binary(sly_symbolic_run *run, sly_expr *expr)
     if (sly_short_circuits(expr->operation))
         return undecided(run, a, b);
     if (sly_compares(expr->operation)) {
-        const sly_prediction outcome =
-            predict(expr, sly_predict_comparison(run->arena, &run->borders, expr->operation, &a->number, &b->number));
+        const sly_prediction outcome = predict(
+            run, expr, sly_predict_comparison(run->arena, run->borders, expr->operation, &a->number, &b->number));
         return outcome == SLY_UNPREDICTABLE ? undecided(run, a, b)
                                             : range(run, outcome == SLY_IS_TRUE, outcome == SLY_IS_TRUE);
     }
     if (expr->operation == SLY_OP_REMAINDER) {
         const sly_prediction outcome =
-            predict(expr, sly_predict_remainder(run->arena, &run->borders, &a->number, &b->number));
+            predict(run, expr, sly_predict_remainder(run->arena, run->borders, &a->number, &b->number));
         if (outcome != SLY_UNPREDICTABLE)
             return outcome == SLY_IS_DIVIDEND ? a : sly_apply_symbolically(run, SLY_OP_SUBTRACT, expr->type, a, b);
     }

@@ -4,9 +4,8 @@
 // - In a tile kernel, a whole block takes one index.
 // - With SLEY_GROUPS, each SLEY_LANES threads take one, and divide its sley_for loops: see groups.h.
 // - Otherwise a thread takes a box: SLEY_PER_THREAD indices of the last axis, by SLEY_HEIGHT rows, by SLEY_DEPTH
-// planes.
-//   When they are adjacent and the views are aligned, the compiler merges the unrolled body's scalar accesses into
-//   16-byte ones. Across rows and planes it keeps what a stencil would read again.
+//   planes. When they are adjacent and the views are aligned, the compiler merges the unrolled body's scalar accesses
+//   into 16-byte ones. Across rows and planes it keeps what a stencil would read again.
 //
 // "The last axis" is the one that the schedule puts across threads. SLEY_ARGUMENTS puts the indices back in order.
 // clang-format off
@@ -38,6 +37,13 @@ typedef struct sley_rows {
     bool is_interior;
 } sley_rows;
 
+sley_inline int sley_box_size(int axis)
+{
+    if (axis == SLEY_RANK - 2)
+        return SLEY_HEIGHT;
+    return axis == SLEY_RANK - 3 ? SLEY_DEPTH : 1;
+}
+
 sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count number)
 {
     sley_rows rows;
@@ -45,7 +51,7 @@ sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count nu
     rows.is_interior = true;
 #pragma unroll
     for (int axis = SLEY_RANK - 2; axis >= 0; axis--) {
-        const int most = axis == SLEY_RANK - 2 ? SLEY_HEIGHT : (axis == SLEY_RANK - 3 ? SLEY_DEPTH : 1);
+        const int most = sley_box_size(axis);
         const sley_count size = slots[SLEY_ORIGINS + 2 * axis + 1];
         const sley_count boxes = SLEY_WHOLE_ROWS && axis == SLEY_RANK - 2 ? 1 : (size + most - 1) / most;
         const sley_count start = (axis > 0 ? number % boxes : number) * most;
@@ -67,7 +73,8 @@ sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count nu
 }
 
 // Each thread keeps its own totals, and its block reduces them and stores them as partial totals. The last block to
-// finish reduces those, or else a second launch of this entry with one block. SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
+// finish reduces those, or else a second launch of this entry with one block. SLEY_REDUCTIONS(X) is
+// X(parameter, offset) for each reduction.
 enum { sley_held_totals = 128 };
 #define SLEY_PARTIALS(k, offset) ((sley_global sley_type_##k *)(partials + SLEY_MOST_PARTIALS * offset))
 #define SLEY_DECLARE_HELD(k, offset) sley_type_##k of_##k[sley_held_totals];
@@ -129,6 +136,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     context.blocks = SLEY_TEAMS ? slots[SLEY_TEAM_BLOCKS] : 1;
     context.block = 0;
     context.is_idle = false;
+    context.totals_from = 0;
     sley_form_group(sley_here, 1, 0);
 #endif
 #if SLEY_GROUPS
@@ -172,8 +180,10 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #endif
         context.has_deferred = false;
         context.is_idle = SLEY_INTERLEAVED > 1 && number >= count;
-        if (SLEY_INTERLEAVED > 1 || number < count)
-            SLEY_RUN_NUMBERED(context.is_idle ? count - 1 : number, SLEY_LANES, SLEY_PATIENCE * SLEY_LANES)
+        const sley_count followed = context.is_idle ? count - 1 : number;
+        context.totals_from = SLEY_INTERLEAVED > 1 ? followed - first_number : 0;
+        if (followed < count)
+            SLEY_RUN_NUMBERED(followed, SLEY_LANES, SLEY_PATIENCE * SLEY_LANES)
         context.is_idle = false;
 #if SLEY_TEAMS
         sley_leave_team(sley_here);

@@ -6,10 +6,10 @@
 //
 //   SLEY_INTERLEAVED        the groups whose threads alternate, so that neighbouring indices coalesce; else 1
 //   SLEY_SHARED_LOOPS       a bit for each loop that is to split the group, even though a loop within it could
-//   SLEY_WIDTH_n            the adjacent turns that a thread takes at a time in loop n; its bounds are multiples of
-//   that SLEY_ROUNDS_n           how many times SLEY_LANES threads do so, the last perhaps in part; 0 if that is not
-//   known SLEY_ORDERS_WRITES      one thread may touch what another has written SLEY_ORDERS_READS       or write what
-//   another has yet to read
+//   SLEY_WIDTH_n            the adjacent turns that a thread takes at a time in loop n, which divides its bounds
+//   SLEY_ROUNDS_n           how many times SLEY_LANES threads do so, the last perhaps in part; 0 if unknown
+//   SLEY_ORDERS_WRITES      one thread may touch what another has written
+//   SLEY_ORDERS_READS       one thread may write what another has yet to read
 
 // Of the threads in this one's group, which is no larger than a warp.
 sley_inline unsigned sley_group_mask(int lanes)
@@ -123,39 +123,41 @@ sley_inline void sley_form_group(sley_context *here, int lanes, int most_turns)
 // clang-format off
 #define sley_for_rounds(n, lanes, k, end) \
     SLEY_FOR_ROUNDS(n, lanes, k, end, (lanes == SLEY_LANES ? SLEY_ROUNDS_##n : 0), SLEY_UNROLL_##n)
-#define SLEY_FOR_ROUNDS(n, lanes, k, end, rounds, unroll)                                                     \
-    unroll for (sley_index round_##n = 0, \
-                turn_##n = sley_here->is_idle ? end : k + sley_lane_among(sley_here, lanes) * SLEY_WIDTH_##n; \
-                rounds ? round_##n < rounds : turn_##n < end;                                                 \
-                round_##n++, turn_##n += (lanes == 1 ? 1 : sley_here->blocks * lanes) * SLEY_WIDTH_##n)       \
-        if (!rounds || round_##n + 1 < rounds || SLEY_IS_EVEN_##n || turn_##n < end)
-#define sley_for_turns(n, k) \
-    _Pragma("unroll") for (int next_##n = 0; k = (turn_##n & -SLEY_WIDTH_##n) + next_##n, next_##n < SLEY_WIDTH_##n; next_##n++)
+#define SLEY_FOR_ROUNDS(n, lanes, k, end, rounds, unroll)                                                          \
+    unroll for (sley_index sley_round_##n = 0,                                                                     \
+                sley_turn_##n = sley_here->is_idle ? end : k + sley_lane_among(sley_here, lanes) * SLEY_WIDTH_##n; \
+                rounds ? sley_round_##n < rounds : sley_turn_##n < end;                                            \
+                sley_round_##n++, sley_turn_##n += (lanes == 1 ? 1 : sley_here->blocks * lanes) * SLEY_WIDTH_##n)  \
+        if (!rounds || sley_round_##n + 1 < rounds || SLEY_IS_EVEN_##n || sley_turn_##n < end)
+#define sley_for_turns(n, k)                                                                                      \
+    _Pragma("unroll") for (int sley_next_##n = 0;                                                                 \
+                           k = (sley_turn_##n & -SLEY_WIDTH_##n) + sley_next_##n, sley_next_##n < SLEY_WIDTH_##n; \
+                           sley_next_##n++)
 
 // The rows of transform/staging.c. With SLEY_KEEPS_ROWS each round has its own registers, and `is_spared` says that
 // another loop does the load or the store.
 #if SLEY_STAGES_ROWS
-#define SLEY_REGISTERS(n, registers) (registers + (SLEY_KEEPS_ROWS ? round_##n * SLEY_WIDTH_##n : 0))
-#define sley_staged(n, T, registers, element) (SLEY_REGISTERS(n, registers)[next_##n])
-#define sley_load_row(n, T, registers, is_spared, row)                                        \
-    SLEY_MOVE_ROW(n, T, is_spared, SLEY_REGISTERS(n, registers)[0] = sley_at(T, sley_row(row, turn_##n)), \
-                  wide.bytes = sley_at(sley_wide, sley_row(row, turn_##n + first)).bytes;           \
+#define SLEY_REGISTERS(n, registers) (registers + (SLEY_KEEPS_ROWS ? sley_round_##n * SLEY_WIDTH_##n : 0))
+#define sley_staged(n, T, registers, element) (SLEY_REGISTERS(n, registers)[sley_next_##n])
+#define sley_load_row(n, T, registers, is_spared, row)                                                         \
+    SLEY_MOVE_ROW(n, T, is_spared, SLEY_REGISTERS(n, registers)[0] = sley_at(T, sley_row(row, sley_turn_##n)), \
+                  wide.bytes = sley_at(sley_wide, sley_row(row, sley_turn_##n + first)).bytes;                 \
                   SLEY_EACH_OF_WIDE(T) SLEY_REGISTERS(n, registers)[first + part] = wide.parts[part])
-#define sley_store_row(n, T, registers, is_spared, row)                                       \
-    SLEY_MOVE_ROW(n, T, is_spared, sley_at(T, sley_row(row, turn_##n)) = SLEY_REGISTERS(n, registers)[0], \
-                  SLEY_EACH_OF_WIDE(T) wide.parts[part] = SLEY_REGISTERS(n, registers)[first + part]; \
-                  sley_at(sley_wide, sley_row(row, turn_##n + first)).bytes = wide.bytes)
+#define sley_store_row(n, T, registers, is_spared, row)                                                        \
+    SLEY_MOVE_ROW(n, T, is_spared, sley_at(T, sley_row(row, sley_turn_##n)) = SLEY_REGISTERS(n, registers)[0], \
+                  SLEY_EACH_OF_WIDE(T) wide.parts[part] = SLEY_REGISTERS(n, registers)[first + part];          \
+                  sley_at(sley_wide, sley_row(row, sley_turn_##n + first)).bytes = wide.bytes)
 #define SLEY_PARTS(T) (sizeof(T) < 16 ? 16 / (int)sizeof(T) : 1)
 #define SLEY_EACH_OF_WIDE(T) _Pragma("unroll") for (int part = 0; part < SLEY_PARTS(T); part++)
-#define SLEY_MOVE_ROW(n, T, is_spared, narrow_move, wide_move)                                \
-    if (SLEY_KEEPS_ROWS && is_spared) {                                                       \
-    } else if (SLEY_WIDTH_##n == 1) {                                                         \
-        narrow_move;                                                                          \
-    } else {                                                                                  \
+#define SLEY_MOVE_ROW(n, T, is_spared, narrow_move, wide_move)                                  \
+    if (SLEY_KEEPS_ROWS && is_spared) {                                                         \
+    } else if (SLEY_WIDTH_##n == 1) {                                                           \
+        narrow_move;                                                                            \
+    } else {                                                                                    \
         _Pragma("unroll") for (int first = 0; first < SLEY_WIDTH_##n; first += SLEY_PARTS(T)) { \
-            union { uint4 bytes; T parts[SLEY_PARTS(T)]; } wide;                          \
-            wide_move;                                                                        \
-        }                                                                                     \
+            union { uint4 bytes; T parts[SLEY_PARTS(T)]; } wide;                                \
+            wide_move;                                                                          \
+        }                                                                                       \
     }
 typedef union { uint4 bytes; } sley_wide; // a union, so that it may alias any element
 #else

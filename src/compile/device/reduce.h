@@ -4,11 +4,9 @@
 //   one thread       sley_reduce_values       neighbours pair up
 //   a warp, or part  sley_reduce_lanes        neighbours pair up
 //   a thread block   sley_reduce_shared       neighbours pair up
-//                    sley_reduce_block        any number of threads; without warps, the last ones' totals go to the
-//                    first
+//                    sley_reduce_block        any number of threads; without warps, the last add to the first
 //   several blocks   sley_reduce_published    neighbours pair up, in the last block of the same launch; CUDA only
-//                    sley_reduce_partials     in the last block to finish, or in a second launch, each thread taking
-//                    every n-th block's total
+//                    sley_reduce_partials     each thread of one block takes every n-th block's total
 //   a group          sley_reduce_group        neighbours pair up, and then a team's blocks follow one another
 //
 // Each order is fixed, so results don't depend on timing. Where neighbours pair up, the operator needn't commute, and
@@ -20,8 +18,7 @@
 //   SLEY_TOTAL                  the type
 //   SLEY_JOIN(a, b)             the operator
 //   SLEY_REDUCER(name)          the name of that function for this operator
-//   SLEY_CONTEXT, SLEY_PASS     a first parameter that the operator needs, and its argument, with their commas; or
-//   empty
+//   SLEY_CONTEXT, SLEY_PASS     a parameter that the operator needs and its argument, with commas; or empty
 
 // `count` is a constant power of two. The values are overwritten.
 sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_values)(SLEY_CONTEXT SLEY_TOTAL *values, int count)
@@ -151,7 +148,7 @@ sley_inline void SLEY_REDUCER(sley_reduce_published)(SLEY_CONTEXT SLEY_TOTAL neu
 #ifdef SLEY_REDUCES_GROUPS
 #if SLEY_WARP > 1
 // Every thread joins the same pairs in the same order, and so gets the same bits.
-sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_butterfly)(SLEY_TOTAL total, int lanes, unsigned mask)
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_butterfly)(SLEY_CONTEXT SLEY_TOTAL total, int lanes, unsigned mask)
 {
 #pragma unroll
     for (int apart = 1; apart < lanes; apart *= 2) {
@@ -164,13 +161,13 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_butterfly)(SLEY_TOTAL total, int
 #endif
 
 // All of a group of groups.h calls it, and gets the total. It is also a barrier for the group.
-sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, int lanes, SLEY_TOTAL total)
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, SLEY_CONTEXT int lanes, SLEY_TOTAL total)
 {
     if (lanes == 1)
         return total;
     sley_shared SLEY_TOTAL *const held = (sley_shared SLEY_TOTAL *)here->exchange;
 #if SLEY_WARP > 1 && SLEY_INTERLEAVED == 1
-    total = SLEY_REDUCER(sley_reduce_butterfly)(total, lanes < SLEY_WARP ? lanes : SLEY_WARP, sley_group_mask(lanes));
+    total = SLEY_REDUCER(sley_reduce_butterfly)(SLEY_PASS total, lanes < SLEY_WARP ? lanes : SLEY_WARP, sley_group_mask(lanes));
     if (lanes <= SLEY_WARP) {
         sley_order_writes(here, lanes);
         return total;
@@ -178,11 +175,11 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, int l
     if (sley_lane == 0)
         held[sley_warp] = total;
     sley_barrier();
-    total = SLEY_REDUCER(sley_reduce_butterfly)(held[sley_lane % (lanes / SLEY_WARP)], lanes / SLEY_WARP, ~0U);
+    total = SLEY_REDUCER(sley_reduce_butterfly)(SLEY_PASS held[sley_lane % (lanes / SLEY_WARP)], lanes / SLEY_WARP, ~0U);
 #else
     held[sley_thread_x] = total;
-    SLEY_REDUCER(sley_reduce_shared)(held, lanes, lanes, sley_trailing_zeros(SLEY_INTERLEAVED));
-    total = held[sley_thread_x % SLEY_INTERLEAVED];
+    SLEY_REDUCER(sley_reduce_shared)(SLEY_PASS held, lanes, lanes, sley_trailing_zeros(SLEY_INTERLEAVED));
+    total = held[here->totals_from];
 #endif
 #if SLEY_TEAMS // a block may be one barrier ahead of another, so the barriers use two sets of totals by turns
     const int count = here->blocks * SLEY_INTERLEAVED;

@@ -13,15 +13,16 @@ static void define_loop(sly_text *source, const sly_variant *variant, int n)
                     unroll);
 }
 
-/* NaN wins, as a thread's total is NaN only if the program's own update lets it be. */
+/* NaN wins a minimum or a maximum, as a thread's total becomes NaN only if the program's own update lets it. But if the
+ * variable was NaN before the loop, a thread that still has NaN has only found nothing to replace it. */
 static void add_reducer(sly_text *source, int number)
 {
     static const char *const types[] = {"int", "unsigned", "long", "unsigned long", "float", "double"};
-    static const char *const joins[] = {"(a) + (b)", "(b) < (a) || (b) != (b) ? (b) : (a)",
-                                        "(b) > (a) || (b) != (b) ? (b) : (a)"};
+    static const char *const joins[] = {"(a) + (b)", "(b) < (a) || (was_nan ? (a) != (a) : (b) != (b)) ? (b) : (a)",
+                                        "(b) > (a) || (was_nan ? (a) != (a) : (b) != (b)) ? (b) : (a)"};
     sly_text_format(source,
                     "#define SLEY_TOTAL %s\n#define SLEY_JOIN(a, b) (%s)\n#define SLEY_REDUCER(name) name##_loop_%d\n"
-                    "#define SLEY_CONTEXT\n#define SLEY_PASS\n#define SLEY_REDUCES_GROUPS\n",
+                    "#define SLEY_CONTEXT bool was_nan,\n#define SLEY_PASS was_nan,\n#define SLEY_REDUCES_GROUPS\n",
                     types[number % SLY_TOTAL_TYPES], joins[number / SLY_TOTAL_TYPES], number);
     sly_add_file(source, "reduce.h", sly_reduce_h);
 }

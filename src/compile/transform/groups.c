@@ -58,10 +58,9 @@ static sly_stmt *share_nested(sharing *state, sly_stmt *first)
     return close_list(state, outer);
 }
 
-static sly_expr *identity_of(sly_arena *arena, const sly_token *where, sly_reduction_kind kind, const sly_ctype *type)
+/* Adding it changes nothing, even the sign of a zero. */
+static sly_expr *empty_sum(sly_arena *arena, const sly_token *where, const sly_ctype *type)
 {
-    if (kind != SLY_SUM)
-        return sly_limit(arena, where, type, kind == SLY_MINIMUM);
     return sly_is_floating(type) ? sly_real(arena, where, type, -0.0L) : sly_zero(arena, where, type);
 }
 
@@ -73,16 +72,18 @@ static int total_type(sly_reduction_kind kind, const sly_ctype *type)
     return 2 * (type->size == 8) + (kind == SLY_SUM || !type->is_signed);
 }
 
-/* Gives each of the `lanes` threads their total. */
-static void emit_reduction(sharing *state, sly_expr *lanes, sly_reduction_kind kind, sly_expr *variable)
+/* Gives each of the `lanes` threads their total. `was_nan` may be NULL, for false: see print/group_code.c. */
+static void emit_reduction(sharing *state, sly_expr *lanes, sly_reduction_kind kind, sly_expr *variable,
+                           sly_expr *was_nan)
 {
     static const sly_ctype_kind types[] = {SLY_C_INT, SLY_C_UINT, SLY_C_LONG, SLY_C_ULONG, SLY_C_FLOAT, SLY_C_DOUBLE};
     sly_arena *const arena = state->code.arena;
     const int type = total_type(kind, variable->type), number = SLY_TOTAL_TYPES * (int)kind + type;
     state->needs->reducers |= 1U << number;
     sly_expr *const total =
-        ask(state, lanes->where, sly_format_in(arena, "sley_reduce_group_loop_%d", number), types[type], 2,
-            (sly_expr *[]){lanes, sly_converted(arena, variable, sly_basic(types[type]))});
+        ask(state, lanes->where, sly_format_in(arena, "sley_reduce_group_loop_%d", number), types[type], 3,
+            (sly_expr *[]){was_nan ? was_nan : sly_zero(arena, lanes->where, sly_basic(SLY_C_INT)), lanes,
+                           sly_converted(arena, variable, sly_basic(types[type]))});
     sly_store(&state->code, variable, sly_converted(arena, total, sly_unqualified(arena, variable->type)));
 }
 
@@ -108,13 +109,12 @@ static sly_expr *emit_once(sharing *state, const sly_stmt *statement)
     return lanes;
 }
 
-/* The others add nothing to what the first thread has found. */
+/* The first thread makes the call, and the others get its result as a sum to which they add nothing. */
 static sly_expr *emit_broadcast(sharing *state, sly_expr *call)
 {
-    sly_expr *const found =
-        new_variable(state, "found", identity_of(state->code.arena, call->where, SLY_SUM, call->type));
+    sly_expr *const found = new_variable(state, "found", empty_sum(state->code.arena, call->where, call->type));
     sly_expr *const lanes = emit_once(state, &(sly_stmt){SLY_STMT_ASSIGN, call->where, .place = found, .value = call});
-    emit_reduction(state, lanes, SLY_SUM, found);
+    emit_reduction(state, lanes, SLY_SUM, found, NULL);
     state->needs->is_in_step = false;
     return found;
 }
@@ -166,20 +166,25 @@ static void note_contents(void *context, sly_stmt *statement)
                               (calls_with_effects(statement->value) && statement->value->function->has_parallel_loop);
 }
 
-static void emit_identities(sharing *state, const sly_parallel_loop *loop, sly_expr *lanes)
+/* Only the first thread keeps what a sum starts with, and they all keep a minimum or a maximum. Returns the `was_nan`
+ * of emit_reduction. */
+static sly_expr *start_reduction(sharing *state, const sly_loop_reduction *reduction, sly_expr *lanes)
 {
     sly_arena *const arena = state->code.arena;
     const sly_token *const where = lanes->where;
+    sly_expr *const variable = sly_use_of(arena, where, reduction->object);
+    if (reduction->kind != SLY_SUM) {
+        if (!sly_is_floating(variable->type))
+            return NULL;
+        return new_variable(state, "was_nan", sly_binary(arena, where, SLY_OP_UNEQUAL, variable, variable));
+    }
     sly_stmt *const test =
         emit(state, where, SLY_STMT_IF,
              sly_unary(arena, where, SLY_OP_NOT, ask(state, where, "sley_is_first", SLY_C_INT, 1, &lanes)));
     sly_stmts *const outer = open_list(state);
-    for (int k = 0; k < loop->reductions.count; k++) {
-        const sly_loop_reduction *const reduction = loop->reductions.items[k];
-        emit(state, where, SLY_STMT_ASSIGN, identity_of(arena, where, reduction->kind, reduction->object->type))
-            ->place = sly_use_of(arena, where, reduction->object);
-    }
+    emit(state, where, SLY_STMT_ASSIGN, empty_sum(arena, where, variable->type))->place = variable;
     test->body = close_list(state, outer);
+    return NULL;
 }
 
 /* If an assertion has failed in any thread's turns, they all leave. */
@@ -188,7 +193,7 @@ static void emit_shared_stop(sharing *state, sly_expr *lanes)
     sly_expr *const stopped = sly_builtin_call(state->code.arena, lanes->where, sly_builtin_of(SLY_BUILTIN_STOPPED),
                                                sly_basic(SLY_C_INT), 0, NULL);
     sly_expr *const count = new_variable(state, "stopped", stopped);
-    emit_reduction(state, lanes, SLY_SUM, count);
+    emit_reduction(state, lanes, SLY_SUM, count, NULL);
     emit(state, lanes->where, SLY_STMT_EVALUATE, ask(state, lanes->where, "sley_set_stopped", SLY_C_VOID, 1, &count));
     sly_stmts *const outer = open_list(state);
     emit_leaving(state, stopped);
@@ -214,8 +219,9 @@ static void share_loop(sharing *state, sly_stmt *source)
                                    sly_integer(arena, where, type, !inside.has_shared_loop)};
     sly_expr *const lanes = new_variable(state, "lanes", ask(state, where, "sley_begin_loop", SLY_C_INT, 3, arguments));
     loop->lanes = lanes->object;
-    if (loop->reductions.count > 0)
-        emit_identities(state, loop, lanes);
+    sly_expr **const was_nan = SLY_NEW_ARRAY(arena, sly_expr *, loop->reductions.count);
+    for (int k = 0; k < loop->reductions.count; k++)
+        was_nan[k] = start_reduction(state, loop->reductions.items[k], lanes);
 
     sly_label *end = NULL, **const outer_end = state->end_of_loop;
     state->end_of_loop = &end;
@@ -230,9 +236,9 @@ static void share_loop(sharing *state, sly_stmt *source)
     emit(state, where, SLY_STMT_EVALUATE, ask(state, where, "sley_rejoin", SLY_C_VOID, 1, &lanes));
     for (int k = 0; k < loop->reductions.count; k++) {
         const sly_loop_reduction *const reduction = loop->reductions.items[k];
-        emit_reduction(state, lanes, reduction->kind, sly_use_of(arena, where, reduction->object));
+        emit_reduction(state, lanes, reduction->kind, sly_use_of(arena, where, reduction->object), was_nan[k]);
     }
-    if (loop->reductions.count == 0) /* as a reduction has done */
+    if (loop->reductions.count == 0) /* a reduction is a barrier already */
         emit(state, where, SLY_STMT_EVALUATE, ask(state, where, "sley_order_writes", SLY_C_VOID, 1, &lanes));
     if (end)
         emit_shared_stop(state, lanes);
@@ -250,7 +256,7 @@ static void share_stop(sharing *state, const sly_stmt *source)
     test->body = close_list(state, outer);
 }
 
-/* An effect is at the top of its statement. */
+/* For a statement that holds no others. In lowered code, only the outermost node of its value can have an effect. */
 static void share_simple(sharing *state, const sly_stmt *source)
 {
     sly_stmt rest = *source;
@@ -274,13 +280,16 @@ static void share_simple(sharing *state, const sly_stmt *source)
         emit_copy(state, &rest);
 }
 
+/* A const view is no exception: it may be of an array that the kernel also writes. */
 static void note_use(void *context, sly_expr *expr)
 {
     const sharing *const state = context;
-    const bool is_in_view = expr->kind == SLY_EXPR_ELEMENT || expr->kind == SLY_EXPR_FIELD;
-    if (is_in_view ? !(expr->type->qualifiers & SLY_CONST) : expr->kind == SLY_EXPR_DEREFERENCE && is_global(expr))
-        state->needs->reads_outside = true;
-    state->needs->reads_outside |= sly_is_builtin(expr, SLY_BUILTIN_COPY);
+    if (expr->kind == SLY_EXPR_ELEMENT || expr->kind == SLY_EXPR_FIELD) {
+        const int parameter = sly_parameter_under(state->code.module, expr->operands[0]);
+        state->needs->read_by_all |= parameter < 0 ? UINT64_MAX : (uint64_t)1 << parameter;
+    } else if ((expr->kind == SLY_EXPR_DEREFERENCE && is_global(expr)) || sly_is_builtin(expr, SLY_BUILTIN_COPY)) {
+        state->needs->read_by_all = UINT64_MAX;
+    }
 }
 
 /* A loop's step has room for no more than assignments, so one that acts moves to where each iteration begins. */
@@ -291,7 +300,7 @@ static void share_plain_loop(sharing *state, const sly_stmt *source)
     contents step = {.state = state};
     sly_visit_statements(&(sly_visitor){NULL, note_contents, &step}, source->other);
     if (!step.acts || state->is_alone) {
-        (void)share_nested(state, source->other);
+        (void)share_nested(state, source->other); /* to note what it reads */
         sly_stmt *const loop = emit_copy(state, source);
         loop->body = share_nested(state, source->body);
         return;

@@ -1,6 +1,7 @@
 /* Stages rows in registers. Where each turn of a sley_for uses its own element of a row, a thread loads the elements of
  * all its turns in a round at once, and stores them at once. If it has few rounds, it keeps the row from loop to loop.
  */
+#include "compile/analysis/ownership.h"
 #include "compile/transform/lower.h"
 #include "compile/transform/schedule.h"
 #include "compile/tree/build.h"
@@ -17,7 +18,7 @@ typedef struct use {
 
 typedef struct staging {
     const sly_module *module;
-    const sly_function *body;
+    const sly_patterns *patterns;
     sly_parallel_loop *loop;
     sly_list uses; /* of one loop, in order */
     bool is_sure;
@@ -54,16 +55,6 @@ static sly_expr *row_of(const sly_parallel_loop *loop, const sly_expr *expr)
         last->operands[1]->object != loop->counter)
         return NULL;
     return is_invariant(loop, last->operands[0]) ? last->operands[0] : NULL;
-}
-
-static int parameter_of(const staging *state, const sly_expr *view)
-{
-    while (view->kind != SLY_EXPR_OBJECT)
-        view = view->operands[0];
-    for (int k = 0; k < state->module->kernel->parameter_count; k++)
-        if (sly_argument_of(state->module, state->body, k) == view->object)
-            return k;
-    return -1;
 }
 
 static void list_uses(staging *state, sly_expr *expr, use how)
@@ -106,7 +97,25 @@ static sly_stage *find_stage(const sly_parallel_loop *loop, const sly_expr *row)
     return NULL;
 }
 
-/* A row whose first use may not happen may not be there. */
+static bool is_surely_written(const staging *state, const sly_stage *stage)
+{
+    for (int k = 0; k < state->uses.count; k++) {
+        const use *const other = state->uses.items[k];
+        if (other->element->stage == stage && other->writes && other->is_sure)
+            return true;
+    }
+    return false;
+}
+
+/* The scheduler checks the alignment of only the views that it knows to move with the turns. */
+static bool is_stream(const staging *state, int parameter)
+{
+    return parameter >= 0 &&
+           (state->patterns->streams[SLY_FIRST_LOOP_VARIABLE + state->loop->number].moving >> parameter & 1);
+}
+
+/* Staging adds no access. An element that a turn may not use may be out of bounds, and storing one that it may not
+ * write could undo another index's write. */
 static void find_stages(staging *state, const sly_stmt *statement)
 {
     state->loop = statement->parallel;
@@ -119,7 +128,9 @@ static void find_stages(staging *state, const sly_stmt *statement)
         sly_stage *stage = find_stage(state->loop, row);
         if (!stage && state->loop->stages.count < MOST_ROWS) {
             stage = SLY_NEW(state->module->arena, sly_stage);
-            *stage = (sly_stage){row, parameter_of(state, row), next->is_sure, .loads = !next->replaces};
+            const int parameter = sly_parameter_under(state->module, row);
+            *stage =
+                (sly_stage){row, parameter, next->is_sure && is_stream(state, parameter), .loads = !next->replaces};
             sly_add_item(state->module->arena, &state->loop->stages, stage);
         }
         if (stage) {
@@ -127,6 +138,10 @@ static void find_stages(staging *state, const sly_stmt *statement)
             stage->is_used &= !next->writes_part && !(next->element->type->qualifiers & SLY_VOLATILE);
         }
         next->element->stage = stage;
+    }
+    for (int k = 0; k < state->loop->stages.count; k++) {
+        sly_stage *const stage = state->loop->stages.items[k];
+        stage->is_used &= !stage->stores || is_surely_written(state, stage);
     }
 }
 
@@ -146,7 +161,7 @@ static bool has_obstacle(sly_stmt *first)
 }
 
 typedef struct check {
-    const staging *state;
+    const sly_module *module;
     const sly_expr *rows[SLEY_MAX_PARAMETERS_];
     uint64_t irregular; /* the views that have an access that is not staged, or several rows */
 } check;
@@ -156,10 +171,7 @@ static void check_element(void *context, sly_expr *expr)
     check *const found = context;
     if (expr->kind != SLY_EXPR_ELEMENT)
         return;
-    const sly_expr *view = expr->operands[0];
-    while (sly_is_builtin(view, SLY_BUILTIN_ROW))
-        view = view->operands[0];
-    const int k = view->kind == SLY_EXPR_OBJECT ? parameter_of(found->state, view) : -1;
+    const int k = sly_parameter_under(found->module, expr->operands[0]);
     if (k < 0)
         return;
     if (!expr->stage || !expr->stage->is_used || (found->rows[k] && !are_same(found->rows[k], expr->stage->row)))
@@ -188,7 +200,7 @@ static void link_stage(sly_stage *stage, sly_list *earlier, bool may_have_left, 
 void sly_stage_rows(const sly_module *module, const sly_translation *translation)
 {
     const sly_function *const body = sly_lowered_body(module);
-    staging state = {module, .body = body};
+    staging state = {module, .patterns = &translation->patterns};
     if (body->has_jumps)
         return;
     for (const sly_stmt *statement = body->body; statement; statement = statement->next)
@@ -196,7 +208,7 @@ void sly_stage_rows(const sly_module *module, const sly_translation *translation
             !has_obstacle(statement->body))
             find_stages(&state, statement);
 
-    check found = {.state = &state};
+    check found = {.module = module};
     sly_visit_statements(&(sly_visitor){check_element, NULL, &found}, body->body);
     const uint64_t allowed = ~translation->traits.written | (translation->group.owned & ~found.irregular);
     sly_list earlier = {0};
