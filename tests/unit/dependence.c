@@ -16,6 +16,7 @@ typedef struct reach {
     sley_index row, first, last;
     bool is_own;
     const char *body;
+    int accesses; /* 0 for any number */
 } reach;
 
 static void check_reach(const reach *expected)
@@ -51,6 +52,7 @@ static void check_reach(const reach *expected)
     if (first != expected->first || last != expected->last || (found.own & A) != expected->is_own)
         fail_msg("row %ld touches %ld to %ld, own %d: %s", expected->row, first, last, (int)(found.own & A),
                  expected->body);
+    assert_true(expected->accesses == 0 || found.access_count == expected->accesses);
     free(found.accesses);
     free(step);
     sly_text_free(&made.text);
@@ -59,14 +61,15 @@ static void check_reach(const reach *expected)
 TEST(affine_indices_are_placed)
 {
     static const reach cases[] = {
-        {50, 50, 50, true, "if (sley_at(b, y, x)) sley_at(a, y, x) += 1;"},
-        {50, 50, 50, true, "int k = y + n; k -= 3; put(&sley_at(a, k, x));"},
-        {50, 49, 52, false, "if (y > 0 && y < 98) sley_at(b, y, x) = sley_at(a, y - 1, x) + sley_at(a, y + 2, x);"},
-        {10, 89, 89, false, "sley_at(a, sley_size(a, 0) - 1 - y, x) = 0;"},
-        {50, 50, 53, false, "for (int k = 0; k <= n; k++) if (y + k < 100) sley_at(a, y + k, x) = 0;"},
-        {50, 50, 50, false, "sley_at(a, y, sley_at(c, x)) = 0;"},
-        {50, 51, 51, false, "int *p = &sley_at(a, 0, 0); if (y < 99) p[(y + 1) * (n + 97) + x] = 0;"},
-        {50, SIDE, -1, false, "if (n > 5) sley_at(a, x, y) = 0;"},
+        {50, 50, 50, true, .body = "if (sley_at(b, y, x)) sley_at(a, y, x) += 1;"},
+        {50, 50, 50, true, .body = "int k = y + n; k -= 3; put(&sley_at(a, k, x));"},
+        {50, 49, 52, false,
+         .body = "if (y > 0 && y < 98) sley_at(b, y, x) = sley_at(a, y - 1, x) + sley_at(a, y + 2, x);"},
+        {10, 89, 89, false, .body = "sley_at(a, sley_size(a, 0) - 1 - y, x) = 0;"},
+        {50, 50, 53, false, .body = "for (int k = 0; k <= n; k++) if (y + k < 100) sley_at(a, y + k, x) = 0;"},
+        {50, 50, 50, false, .body = "sley_at(a, y, sley_at(c, x)) = 0;"},
+        {50, 51, 51, false, .body = "int *p = &sley_at(a, 0, 0); if (y < 99) p[(y + 1) * (n + 97) + x] = 0;"},
+        {50, SIDE, -1, false, .body = "if (n > 5) sley_at(a, x, y) = 0;"},
     };
     for (int k = 0; k < LENGTH(cases); k++)
         check_reach(&cases[k]);
@@ -75,16 +78,21 @@ TEST(affine_indices_are_placed)
 TEST(borders_are_decided_row_by_row)
 {
     static const reach cases[] = {
-        {50, 48, 48, false, "sley_at(b, y, x) = sley_at(a, clamp(y - 2, 100), x);"},
-        {1, 0, 0, false, "sley_at(b, y, x) = sley_at(a, clamp(y - 2, 100), x);"},
-        {50, 49, 49, false, "sley_at(b, y, x) = sley_at(a, (y + 99) % 100, x);"},
-        {0, 99, 99, false, "sley_at(b, y, x) = sley_at(a, (y + 99) % 100, x);"},
-        {50, SIDE, -1, false, "if (y > 0) return; sley_at(a, 99, x) = 0;"},
-        {0, 99, 99, false, "if (y > 0) return; sley_at(a, 99, x) = 0;"},
-        {50, 49, 49, false, "unsigned long k = y; if (k > 0) sley_at(a, k - 1, x) = 0;"},
+        {50, 48, 48, false, .body = "sley_at(b, y, x) = sley_at(a, clamp(y - 2, 100), x);"},
+        {1, 0, 0, false, .body = "sley_at(b, y, x) = sley_at(a, clamp(y - 2, 100), x);"},
+        {50, 49, 49, false, .body = "sley_at(b, y, x) = sley_at(a, (y + 99) % 100, x);"},
+        {0, 99, 99, false, .body = "sley_at(b, y, x) = sley_at(a, (y + 99) % 100, x);"},
+        {50, SIDE, -1, false, .body = "if (y > 0) return; sley_at(a, 99, x) = 0;"},
+        {0, 99, 99, false, .body = "if (y > 0) return; sley_at(a, 99, x) = 0;"},
+        {50, 49, 49, false, .body = "unsigned long k = y; if (k > 0) sley_at(a, k - 1, x) = 0;"},
     };
     for (int k = 0; k < LENGTH(cases); k++)
         check_reach(&cases[k]);
+}
+
+TEST(each_field_of_a_loop_has_its_own_access)
+{
+    check_reach(&(reach){50, 0, 2, false, .body = "for (int k = 0; k < n; k++) sley_at(a, k, y) = x;", .accesses = 3});
 }
 
 TEST(what_is_not_followed_may_be_anywhere)
@@ -105,8 +113,8 @@ TEST(what_is_not_followed_may_be_anywhere)
         "sley_at(a, find(y), x) = 0;",
     };
     for (int k = 0; k < LENGTH(bodies); k++)
-        check_reach(&(reach){50, 0, strstr(bodies[k], "find") ? 95 : SIDE - 1, false, bodies[k]});
+        check_reach(&(reach){50, 0, strstr(bodies[k], "find") ? 95 : SIDE - 1, false, .body = bodies[k]});
 }
 
 RUN_TESTS(CASE(affine_indices_are_placed), CASE(borders_are_decided_row_by_row),
-          CASE(what_is_not_followed_may_be_anywhere))
+          CASE(each_field_of_a_loop_has_its_own_access), CASE(what_is_not_followed_may_be_anywhere))

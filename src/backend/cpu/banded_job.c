@@ -44,6 +44,7 @@ static void run_tile(const sly_fused_job *job, sley_index tile)
     const sly_bands *const bands = &job->bands;
     const sley_index band_count = sly_divide_up(job->band_count, job->tiles);
     sly_range *const parts = job->parts[tile], shares[SLY_MOST_FUSED_STEPS], pending[SLY_MOST_FUSED_STEPS];
+    sly_range pending_rows[SLY_MOST_FUSED_STEPS];
     for (int k = 0; k < bands->count; k++) {
         shares[k] = sly_share_of(&bands->steps[k], tile, job->tiles);
         pending[k] = parts[k] = sly_cut_share(bands, k, shares[k], parts, NULL);
@@ -54,7 +55,8 @@ static void run_tile(const sly_fused_job *job, sley_index tile)
             if (!bands->steps[k].is_eager)
                 wanted.end = sly_min(wanted.end, shares[k].begin +
                                                      band * sly_divide_up(shares[k].end - shares[k].begin, band_count));
-            pending[k].begin = sly_ready_until(bands, k, wanted, pending);
+            pending[k].begin = sly_ready_until(bands, k, wanted, pending_rows);
+            pending_rows[k] = sly_rows_of(&bands->steps[k], pending[k]);
             run_part(job, k, (sly_range){wanted.begin, pending[k].begin});
         }
     }

@@ -42,21 +42,26 @@ static sley_index row_length(const sly_band_step *step)
     return step->analysed->count / step->analysed->rows;
 }
 
-/* The indices of step k, in whole granules, that must wait for these of the earlier step. */
-static sly_range blocked_by(const sly_bands *bands, int k, const conflict *pair, sly_range pending)
+sly_range sly_rows_of(const sly_band_step *step, sly_range indices)
 {
-    const sly_band_step *const step = &bands->steps[k];
-    const sley_index their_length = row_length(&bands->steps[pair->earlier]), length = row_length(step);
-    sly_range bytes = pair->theirs->all;
-    if (!pair->theirs->is_result && pending.begin >= pending.end)
+    if (indices.begin >= indices.end)
         return (sly_range){0, 0};
-    if (!pair->theirs->is_result)
-        bytes = sly_bytes_of_rows(pair->theirs,
-                                  (sly_range){pending.begin / their_length, sly_divide_up(pending.end, their_length)});
-    const sly_range rows = sly_rows_touching(pair->ours, bytes);
+    return (sly_range){indices.begin / row_length(step), sly_divide_up(indices.end, row_length(step))};
+}
+
+static sly_range pending_bytes(const conflict *pair, sly_range rows)
+{
+    return pair->theirs->is_result ? pair->theirs->all : sly_bytes_of_rows(pair->theirs, rows);
+}
+
+/* The indices of the later step, in whole granules, that must wait for these rows of the earlier. */
+static sly_range blocked_by(const sly_band_step *step, const conflict *pair, sly_range pending)
+{
+    const sly_range rows = sly_rows_touching(pair->ours, pending_bytes(pair, pending));
     if (rows.begin >= rows.end)
         return (sly_range){0, 0};
-    return (sly_range){round_down(step, rows.begin * length), sly_round_up(rows.end * length, step->granule)};
+    return (sly_range){round_down(step, rows.begin * row_length(step)),
+                       sly_round_up(rows.end * row_length(step), step->granule)};
 }
 
 /* Leaves the longer piece. */
@@ -86,9 +91,11 @@ sly_range sly_cut_share(const sly_bands *bands, int k, sly_range share, const sl
         const conflict *const pair = &list[n];
         const sly_range done = earlier[pair->earlier];
         const sley_index before = share.end - share.begin;
-        share = without(share, blocked_by(bands, k, pair, (sly_range){0, done.begin}));
-        share = without(share,
-                        blocked_by(bands, k, pair, (sly_range){done.end, bands->steps[pair->earlier].analysed->count}));
+        const sly_band_step *const other = &bands->steps[pair->earlier];
+        const sly_range above = sly_rows_of(other, (sly_range){0, done.begin});
+        const sly_range below = sly_rows_of(other, (sly_range){done.end, other->analysed->count});
+        share = without(share, blocked_by(&bands->steps[k], pair, above));
+        share = without(share, blocked_by(&bands->steps[k], pair, below));
         if (before - (share.end - share.begin) > most_lost) {
             most_lost = before - (share.end - share.begin);
             worst = pair;
@@ -101,15 +108,22 @@ sly_range sly_cut_share(const sly_bands *bands, int k, sly_range share, const sl
     return share;
 }
 
-sley_index sly_ready_until(const sly_bands *bands, int k, sly_range wanted, const sly_range *pending)
+/* The latest steps are tried first. Most conflicts are then dismissed without a division. */
+sley_index sly_ready_until(const sly_bands *bands, int k, sly_range wanted, const sly_range *pending_rows)
 {
+    const sly_band_step *const step = &bands->steps[k];
     const conflict *const list = (const void *)bands->conflicts.data;
     const sly_range own = conflicts_of(bands, k);
-    wanted.end = sly_max(wanted.begin, round_down(&bands->steps[k], wanted.end));
+    wanted.end = sly_max(wanted.begin, round_down(step, wanted.end));
+    sly_range rows = sly_rows_of(step, wanted);
     for (sley_index n = own.end - 1; n >= own.begin && wanted.begin < wanted.end; n--) {
-        const sly_range blocked = blocked_by(bands, k, &list[n], pending[list[n].earlier]);
+        const conflict *const pair = &list[n];
+        if (!sly_ranges_meet(sly_bytes_of_rows(pair->ours, rows), pending_bytes(pair, pending_rows[pair->earlier])))
+            continue;
+        const sly_range blocked = blocked_by(step, pair, pending_rows[pair->earlier]);
         if (sly_ranges_meet(wanted, blocked))
             wanted.end = sly_max(wanted.begin, blocked.begin);
+        rows = sly_rows_of(step, wanted);
     }
     return wanted.end;
 }

@@ -34,11 +34,14 @@ void sly_add_band_step(sly_bands *bands, const sly_analysed_step *analysed, sley
 
 sly_range sly_share_of(const sly_band_step *step, sley_index tile, sley_index tiles);
 
+/* The rows that have any of these indices. */
+sly_range sly_rows_of(const sly_band_step *step, sly_range indices);
+
 /* The part of step k's share that its tile can run, given those parts of the earlier steps. It may be empty. If
  * `culprit` is not NULL, it is told of the conflict that took most away. */
 sly_range sly_cut_share(const sly_bands *bands, int k, sly_range share, const sly_range *earlier, sly_phrase *culprit);
 
-/* How far step k can go into `wanted`, while each earlier step has yet to run `pending`. */
-sley_index sly_ready_until(const sly_bands *bands, int k, sly_range wanted, const sly_range *pending);
+/* How far step k can go into `wanted`, while each earlier step has yet to run its `pending_rows`. */
+sley_index sly_ready_until(const sly_bands *bands, int k, sly_range wanted, const sly_range *pending_rows);
 
 #endif

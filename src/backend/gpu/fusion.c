@@ -103,6 +103,15 @@ static bool have_same_order(const sly_grid *a, const sly_grid *b, int rank)
            a->blocks_x == b->blocks_x && a->blocks_y == b->blocks_y;
 }
 
+/* Only a kernel that reads other indices' elements can share a product with them. */
+static bool depends_on_rows(const sly_analysed_step *step)
+{
+    bool reads_others = false;
+    for (const sly_byte_access *access = step->accesses; access < step->accesses + step->access_count; access++)
+        reads_others |= access->pitch != 0 && !(step->own >> access->parameter & 1);
+    return reads_others && step->may_accesses->may_contract_by_position;
+}
+
 /* Gives the number of the first step that the fused kernel's grid doesn't suit, or else their count. */
 static sley_status check_grids(int *fitting, sly_gpu *gpu, const sly_chain *chain, const sly_grid *fused,
                                sly_phrase *obstacle)
@@ -121,14 +130,19 @@ static sley_status check_grids(int *fitting, sly_gpu *gpu, const sly_chain *chai
             *obstacle = sly_phrase_of("fusing would change the order of the reduction in %s", launch->kernel->name);
             break;
         }
+        if (launch && depends_on_rows(chain->steps[*fitting]) && !have_same_order(&own, fused, chain->extent.rank)) {
+            *obstacle =
+                sly_phrase_of("a sum of two products in %s might be contracted otherwise", launch->kernel->name);
+            break;
+        }
     }
     return SLEY_OK;
 }
 
-/* Kernels that compile alone may together pass a device's limits. */
+/* Kernels that compile alone may together pass a device's limits, or be missing from a prebuilt cache. */
 static bool is_refused(sley_status status, sly_phrase *obstacle)
 {
-    if (status != SLEY_ERROR_COMPILE && status != SLEY_ERROR_UNSUPPORTED)
+    if (status == SLEY_OK || status == SLEY_ERROR_MEMORY || status == SLEY_ERROR_LOST)
         return false;
     *obstacle = sly_phrase_of("they can't be compiled together: %s", sly_cause());
     return true;
@@ -257,8 +271,7 @@ static int count_independent(const sly_candidates *candidates, int most)
     for (int count = 0; count < most; count++) {
         const sly_launch *const launch = launch_at(candidates->steps[count]);
         if (!launch || launch->kernel->totals_size > 0 || launch->state->summary.traits.has_loop ||
-            candidates->steps[count]->may_accesses->may_contract_by_position ||
-            (indices += launch->count) > costs.most_shared_indices)
+            depends_on_rows(candidates->steps[count]) || (indices += launch->count) > costs.most_shared_indices)
             return count;
         for (int k = 0; k < count; k++)
             if (may_conflict(candidates->steps[k], candidates->steps[count]))

@@ -4,7 +4,7 @@
 #include "runtime/launch/kernel.h"
 #include "runtime/sequence/formula_ranges.h"
 
-enum { EDGE_ROWS = 4, WIDEST_RADIUS = 8 };
+enum { EDGE_ROWS = 4, WIDEST_RADIUS = 8, MOST_FIELDS = 32 };
 
 typedef struct analysis {
     sly_analysed_step *result;
@@ -26,15 +26,6 @@ static sly_range common_part(sly_range a, sly_range b)
 static sly_range widened(sly_range bytes, sley_index a, sley_index b)
 {
     return (sly_range){bytes.begin + sly_min(a, b), bytes.end + sly_max(a, b)};
-}
-
-sly_range sly_bytes_of_rows(const sly_byte_access *access, sly_range rows)
-{
-    rows = common_part(rows, access->rows);
-    if (rows.begin >= rows.end)
-        return (sly_range){0, 0};
-    return common_part(widened(access->first_row, rows.begin * access->pitch, (rows.end - 1) * access->pitch),
-                       access->all);
 }
 
 static sley_index divide_down(sley_index a, sley_index b)
@@ -173,13 +164,14 @@ static bool may_happen(const sly_formula_ranges *box, const sly_may_access *acce
 }
 
 /* The first byte, from the start of the allocation. An index that is not known is still inside its view. */
-static sly_linear_range find_address(const sly_formula_ranges *box, const sly_may_access *access)
+static sly_linear_range find_address(const sly_formula_ranges *box, const sly_may_access *access,
+                                     const sly_linear_range *first_index)
 {
     const sley_parameter_ *const wanted = &box->launch->kernel->parameters[access->parameter];
     const sly_argument *const view = &box->launch->arguments[access->parameter];
     sly_linear_range address = sly_fixed_range(view->offset, view->offset);
     for (int axis = 0; axis < wanted->rank; axis++) {
-        const sly_linear_range *const index = &box->ranges[access->indices[axis]],
+        const sly_linear_range *const index = axis == 0 ? first_index : &box->ranges[access->indices[axis]],
                                       any = sly_fixed_range(0, view->size[axis] - 1);
         if (view->size[axis] > 1)
             address =
@@ -188,27 +180,43 @@ static sly_linear_range find_address(const sly_formula_ranges *box, const sly_ma
     return sly_add_ranges(box, &address, 1, &box->ranges[access->offset]);
 }
 
+static void place_access(analysis *state, const sly_formula_ranges *box, sly_range rows, const sly_may_access *access,
+                         const sly_linear_range *first_index)
+{
+    const sly_linear_range address = find_address(box, access, first_index);
+    const sly_linear_range row = sly_flatten_range(box, &address, length_of(rows) > 1);
+    sly_byte_access placed = access_to_all(box->launch, access->parameter);
+    placed.writes = access->writes;
+    placed.line = access->line;
+    if (length_of(rows) == 1)
+        placed.rows = rows;
+    if (row.is_known && labs(row.steps[0]) <= length_of(placed.all)) {
+        placed.pitch = row.steps[0];
+        placed.first_row = shifted((sly_range){row.lowest, row.highest + access->size}, -rows.begin * placed.pitch);
+    }
+    add_access(state, box->launch->arguments[access->parameter].memory, placed);
+}
+
 /* For the rows that the formulas have been bounded over. What holds for the interior is taken to hold for all rows, and
- * the edges then add what more they touch. */
+ * the edges then add what more they touch. A loop over a few fields, along a view's first axis, has an access for each.
+ */
 static void add_accesses_of(analysis *state, const sly_formula_ranges *box, sly_range rows, uint64_t anywhere)
 {
     const sly_may_accesses *const may = state->result->may_accesses;
     for (const sly_may_access *access = may->list; access < may->list + may->count; access++) {
-        const void *const memory = box->launch->arguments[access->parameter].memory;
-        if (!memory || (anywhere >> access->parameter & 1) || !may_happen(box, access))
+        if (!box->launch->arguments[access->parameter].memory || (anywhere >> access->parameter & 1) ||
+            !may_happen(box, access))
             continue;
-        const sly_linear_range address = find_address(box, access),
-                               row = sly_flatten_range(box, &address, length_of(rows) > 1);
-        sly_byte_access placed = access_to_all(box->launch, access->parameter);
-        placed.writes = access->writes;
-        placed.line = access->line;
-        if (length_of(rows) == 1)
-            placed.rows = rows;
-        if (row.is_known && labs(row.steps[0]) <= length_of(placed.all)) {
-            placed.pitch = row.steps[0];
-            placed.first_row = shifted((sly_range){row.lowest, row.highest + access->size}, -rows.begin * placed.pitch);
+        const sly_linear_range *const first = &box->ranges[access->indices[0]],
+                                      fields = sly_flatten_range(box, first, 0);
+        if (!fields.is_known || first->steps[0] != 0 || fields.highest - fields.lowest >= MOST_FIELDS) {
+            place_access(state, box, rows, access, first);
+            continue;
         }
-        add_access(state, memory, placed);
+        for (sley_index k = fields.lowest; k <= fields.highest; k++) {
+            const sly_linear_range field = sly_fixed_range(k, k);
+            place_access(state, box, rows, access, &field);
+        }
     }
 }
 
@@ -216,7 +224,7 @@ static bool is_own_element(const sly_formula_ranges *box, const sly_may_access *
 {
     const sley_parameter_ *const wanted = &box->launch->kernel->parameters[access->parameter];
     const sly_argument *const view = &box->launch->arguments[access->parameter];
-    sly_linear_range distance = find_address(box, access);
+    sly_linear_range distance = find_address(box, access, &box->ranges[access->indices[0]]);
     for (int axis = 0; axis < wanted->rank; axis++) {
         sly_linear_range index = sly_fixed_range(box->launch->origin[axis], box->launch->origin[axis]);
         index.steps[axis] = 1;

@@ -47,7 +47,16 @@ static inline bool sly_may_conflict(const sly_byte_access *a, const sly_byte_acc
     return (a->writes || b->writes) && sly_may_share(a, b);
 }
 
-sly_range sly_bytes_of_rows(const sly_byte_access *access, sly_range rows);
+static inline sly_range sly_bytes_of_rows(const sly_byte_access *access, sly_range rows)
+{
+    const sley_index first = sly_max(rows.begin, access->rows.begin), last = sly_min(rows.end, access->rows.end) - 1;
+    if (first > last)
+        return (sly_range){0, 0};
+    const sley_index least = sly_min(first * access->pitch, last * access->pitch),
+                     most = sly_max(first * access->pitch, last * access->pitch);
+    return (sly_range){sly_max(access->first_row.begin + least, access->all.begin),
+                       sly_min(access->first_row.end + most, access->all.end)};
+}
 
 /* The inverse. Either may be empty. */
 sly_range sly_rows_touching(const sly_byte_access *access, sly_range bytes);
