@@ -116,8 +116,10 @@ if(SLEY_WITH_OPENCL AND SLEY_OPENCL_HEADERS AND OPENCL_LOADER)
     target_compile_definitions(${loader} PRIVATE _GNU_SOURCE)
     target_link_libraries(${loader} PRIVATE -Wl,--no-as-needed ${OPENCL_LOADER} ${CMAKE_DL_LIBS})
   endforeach()
-  sley_test(parallel_loops.opencl.as_gpu conformance
-            "SLEY_DEVICE=opencl;SLEY_OPENCL=${CMAKE_CURRENT_BINARY_DIR}/libopencl_as_gpu.so" test_parallel_loops)
+  foreach(suite parallel_loops contraction)
+    sley_test(${suite}.opencl.as_gpu conformance
+              "SLEY_DEVICE=opencl;SLEY_OPENCL=${CMAKE_CURRENT_BINARY_DIR}/libopencl_as_gpu.so" test_${suite})
+  endforeach()
   add_executable(test_lesser_device opencl/lesser_device.c)
   target_include_directories(test_lesser_device PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(test_lesser_device PRIVATE support sley::static)

@@ -1,6 +1,5 @@
 #include "compile/may_accesses.h"
 
-#include "compile/analysis/contraction.h"
 #include "compile/analysis/may_accesses.h"
 #include "compile/analysis/pointers.h"
 #include "compile/driver.h"
@@ -24,11 +23,9 @@ static void find(sly_module *module, void *result)
         if (index->is_reassigned || index->is_addressed)
             indexed = 0;
     }
-    const bool may_contract_by_position = sly_may_contract_by_position(module);
     *found = sly_analyse_may_accesses(module);
     (*found)->direct = direct;
     (*found)->indexed = indexed;
-    (*found)->may_contract_by_position = may_contract_by_position;
 }
 
 sley_status sly_find_may_accesses(sly_may_accesses **found, const sley_kernel_ *kernel)

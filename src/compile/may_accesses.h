@@ -51,9 +51,8 @@ typedef struct sly_may_access {
 
 /* Bit k of a mask stands for parameter k. */
 typedef struct sly_may_accesses {
-    uint64_t anywhere;             /* the list may lack accesses to it */
-    uint64_t direct, indexed;      /* see transform/direct_uses.h */
-    bool may_contract_by_position; /* see analysis/contraction.h */
+    uint64_t anywhere;        /* the list may lack accesses to it */
+    uint64_t direct, indexed; /* see transform/direct_uses.h */
     int count, formula_count;
     const sly_may_access *list;
     sly_formula formulas[];

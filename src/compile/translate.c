@@ -8,7 +8,9 @@
 #include "compile/analysis/traits.h"
 #include "compile/analysis/uniformity.h"
 #include "compile/driver.h"
+#include "compile/fused_kernel.h"
 #include "compile/print/print.h"
+#include "compile/transform/contract.h"
 #include "compile/transform/lower.h"
 #include "compile/transform/schedule.h"
 
@@ -72,6 +74,24 @@ static void prepare_for_schedules(const sly_module *module, sly_translation *tra
     translation->has_context |= can_share || patterns->border_count > 0;
 }
 
+bool sly_rounds_by_context(const sley_kernel_ *kernel, const sly_traits *traits, const sly_dialect *dialect)
+{
+    if (dialect->is_cpu || (kernel->flags & (SLEY_KERNEL_IS_EXACT_ | SLY_KERNEL_IS_FUSED)))
+        return false;
+    return traits->has_loop || kernel->tile[0] > 0 || dialect->is_for_algorithm;
+}
+
+static void choose_contraction(const sly_module *module, sly_translation *translation)
+{
+    const sly_dialect *const dialect = &translation->dialect;
+    translation->is_exact = module->kernel->flags & SLEY_KERNEL_IS_EXACT_;
+    if (translation->is_exact || dialect->is_cpu ||
+        sly_rounds_by_context(module->kernel, &translation->traits, dialect))
+        return;
+    sly_contract_products(module);
+    translation->is_exact = true;
+}
+
 static void translate(sly_module *module, void *result)
 {
     job *const work = result;
@@ -99,6 +119,7 @@ static void translate(sly_module *module, void *result)
     translation->has_context = sly_reports_faults(translation) || module->buffer_size > 0;
     if (!dialect->is_for_algorithm && !dialect->checks_bounds)
         prepare_for_schedules(module, translation);
+    choose_contraction(module, translation);
     sly_print(module, translation, &work->sections);
 }
 

@@ -37,6 +37,7 @@ typedef struct sly_translation {
     sly_text tables; /* those that are too large for constant memory, which the entry takes in a buffer */
     int shared_count;
     bool has_context;   /* each function's first parameter is sley_here: see device/context.h */
+    bool is_exact;      /* the vendor's compiler is to contract nothing */
     bool renames_entry; /* with an underscore after it, as all the program's other names have */
     sly_traits traits;
     sly_patterns patterns;
@@ -47,6 +48,10 @@ static inline bool sly_reports_faults(const sly_translation *translation)
 {
     return translation->dialect.checks_bounds || translation->traits.asserts;
 }
+
+/* Whether the vendor's compiler chooses the multiply-adds, as it sees fit. It finds more than transform/contract.h
+ * does, which matters in a kernel that has loops or tiles. A CPU's OpenCL goes by the expressions alone. */
+bool sly_rounds_by_context(const sley_kernel_ *kernel, const sly_traits *traits, const sly_dialect *dialect);
 
 /* The text of SLEY_CODE has no lines. `locate` looks for them in the program's source files, as is worth doing once
  * there is an error to report. On error there is nothing to free. */

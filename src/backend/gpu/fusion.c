@@ -39,7 +39,7 @@ static const sly_launch *launch_at(const sly_analysed_step *step)
 }
 
 /* The number of candidates that could share a kernel, whatever they touch. */
-static int count_compatible(const sly_candidates *candidates, sly_phrase *obstacle)
+static int count_compatible(const sly_dialect *dialect, const sly_candidates *candidates, sly_phrase *obstacle)
 {
     const sley_kernel_ *first = NULL;
     int operations = 0;
@@ -52,6 +52,8 @@ static int count_compatible(const sly_candidates *candidates, sly_phrase *obstac
         operations += launch->state->summary.traits.operations;
         if (launch->state->summary.traits.has_parallel_loop)
             why = "has a sley_for, and so a schedule of its own";
+        else if (sly_rounds_by_context(launch->kernel, &launch->state->summary.traits, dialect))
+            why = "has a loop, and so multiply-adds that its compiler might round otherwise";
         else if (launch->kernel->flags != first->flags)
             why = "was built with other options";
         else if (operations > costs.most_operations && !candidates->ignores_costs)
@@ -103,15 +105,6 @@ static bool have_same_order(const sly_grid *a, const sly_grid *b, int rank)
            a->blocks_x == b->blocks_x && a->blocks_y == b->blocks_y;
 }
 
-/* Only a kernel that reads other indices' elements can share a product with them. */
-static bool depends_on_rows(const sly_analysed_step *step)
-{
-    bool reads_others = false;
-    for (const sly_byte_access *access = step->accesses; access < step->accesses + step->access_count; access++)
-        reads_others |= access->pitch != 0 && !(step->own >> access->parameter & 1);
-    return reads_others && step->may_accesses->may_contract_by_position;
-}
-
 /* Gives the number of the first step that the fused kernel's grid doesn't suit, or else their count. */
 static sley_status check_grids(int *fitting, sly_gpu *gpu, const sly_chain *chain, const sly_grid *fused,
                                sly_phrase *obstacle)
@@ -128,11 +121,6 @@ static sley_status check_grids(int *fitting, sly_gpu *gpu, const sly_chain *chai
         }
         if (launch && depends_on_order(launch->kernel) && !have_same_order(&own, fused, chain->extent.rank)) {
             *obstacle = sly_phrase_of("fusing would change the order of the reduction in %s", launch->kernel->name);
-            break;
-        }
-        if (launch && depends_on_rows(chain->steps[*fitting]) && !have_same_order(&own, fused, chain->extent.rank)) {
-            *obstacle =
-                sly_phrase_of("a sum of two products in %s might be contracted otherwise", launch->kernel->name);
             break;
         }
     }
@@ -202,7 +190,7 @@ static sly_fused_tiling choose_tiling(const sly_gpu *gpu, const sly_stencil_chai
     return tiling;
 }
 
-/* Why tiles would change the results, or not pay; else NULL. */
+/* Why tiles would not pay; else NULL. */
 static const char *judge_tiles(const sly_gpu *gpu, const sly_stencil_chain *chain, const sly_fused_tiling *tiling,
                                bool ignores_costs)
 {
@@ -211,8 +199,6 @@ static const char *judge_tiles(const sly_gpu *gpu, const sly_stencil_chain *chai
     bool is_light = true, has_dense_rows = true;
     for (int k = 0; k < chain->count; k++) {
         const sly_traits *const traits = &launch_at(chain->steps[k])->state->summary.traits;
-        if (chain->steps[k]->may_accesses->may_contract_by_position)
-            return "in tiles, a sum of two products might be contracted otherwise";
         is_light &= !traits->has_loop && traits->operations <= costs.most_stencil_operations;
     }
     for (int k = 0; k < chain->field_count; k++)
@@ -271,7 +257,7 @@ static int count_independent(const sly_candidates *candidates, int most)
     for (int count = 0; count < most; count++) {
         const sly_launch *const launch = launch_at(candidates->steps[count]);
         if (!launch || launch->kernel->totals_size > 0 || launch->state->summary.traits.has_loop ||
-            depends_on_rows(candidates->steps[count]) || (indices += launch->count) > costs.most_shared_indices)
+            (indices += launch->count) > costs.most_shared_indices)
             return count;
         for (int k = 0; k < count; k++)
             if (may_conflict(candidates->steps[k], candidates->steps[count]))
@@ -307,7 +293,7 @@ static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusio
     if (!made)
         return sly_out_of_memory();
     made->backend = gpu->backend;
-    const int most = count_compatible(candidates, &fusion->obstacle);
+    const int most = count_compatible(&gpu->compiler->dialect, candidates, &fusion->obstacle);
     sley_status status = fuse_chain(fusion, made, gpu, candidates, most);
     if (status == SLEY_OK && !fusion->fused)
         status = fuse_stencils(fusion, made, gpu, candidates, most);

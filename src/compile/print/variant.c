@@ -203,7 +203,7 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
     const struct {
         const char *name;
         sley_index value;
-    } numbers[] = {{"EXACT", (kernel->flags & SLEY_KERNEL_IS_EXACT_) != 0}, /* first, as compiler.h says */
+    } numbers[] = {{"EXACT", translation->is_exact}, /* first, as compiler.h says */
                    {"RANK", kernel->rank},
                    {"AXES", axes},
                    {"PER_THREAD", variant->per_thread},
