@@ -2,7 +2,8 @@
  * argument is converted here to what its conversion prints, and the only modifier that is left is l.
  *
  * OpenCL has no %s for a pointer. There a string that may be one of a few literals is compared with each, to print the
- * line whole; any other is printed a character at a time, between the rest. */
+ * line whole; any other is printed a character at a time, between the rest. So is a string whose precision varies, on
+ * every device: CUDA's printf loses its place among the arguments at a %.*s. */
 #include "base/util.h"
 #include "compile/parse/parser.h"
 #include "compile/tree/image.h"
@@ -284,6 +285,11 @@ static sly_expr *print_strings(const formatter *out, sly_stmts *before, sley_ind
         *slot = sly_use_of(in->arena, out->where, sly_add_variable(in, before, out->where, "printed", type, *slot));
     }
     sly_expr *indirect = in_pieces(out);
+    for (int k = 0; k < out->pieces.count; k++) {
+        const piece *const next = out->pieces.items[k];
+        if (next->is_string && next->precision)
+            return indirect;
+    }
     if (versions <= MOST_VERSIONS)
         indirect = with_versions(out, 0, integer(out, 1), indirect);
     sly_expr *const is_able = sly_builtin_call(in->arena, out->where, sly_builtin_of(SLY_BUILTIN_PRINTS_STRINGS),

@@ -30,7 +30,7 @@ static void print_finite(sly_printer *out, double value, bool is_float)
             is_float ? "F" : "");
 }
 
-static void print_real(sly_printer *out, const sly_expr *constant, bool is_in_table)
+static void print_real(sly_printer *out, const sly_expr *constant)
 {
     /* Of an infinity and of a NaN, as a double and as a float. */
     static const char *const low_digits[2][2] = {{"f0000000000000UL", "f8000000000000UL"}, {"800000U", "c00000U"}};
@@ -39,10 +39,8 @@ static void print_real(sly_printer *out, const sly_expr *constant, bool is_in_ta
     const char *const name = sly_stored_type(out, constant->type), *const sign = signbit(value) ? "-" : "";
     if (isfinite(value))
         print_finite(out, value, is_float);
-    else if (!is_in_table) /* NVRTC would divide at run time */
-        SLY_PUT(out, "sley_%s_from_bits(0x%cf%s)", name, *sign ? 'f' : '7', low_digits[is_float][isnan(value) != 0]);
     else
-        SLY_PUT(out, is_float ? "(%s%d.0F / 0.0F)" : "(%s%d.0 / 0.0)", sign, !isnan(value));
+        SLY_PUT(out, "sley_%s_from_bits(0x%cf%s)", name, *sign ? 'f' : '7', low_digits[is_float][isnan(value) != 0]);
 }
 
 void sly_print_constant(sly_printer *out, const sly_expr *constant, bool is_in_table)
@@ -52,7 +50,7 @@ void sly_print_constant(sly_printer *out, const sly_expr *constant, bool is_in_t
     if (needs_cast)
         SLY_PUT(out, "((%s)", sly_value_type(out, type, constant->spaces));
     if (sly_is_floating(type))
-        print_real(out, constant, is_in_table);
+        print_real(out, constant);
     else
         print_integer(out, sly_is_pointer(type) ? sly_basic(SLY_C_LONG) : type, constant->integer);
     if (needs_cast)
@@ -85,6 +83,8 @@ void sly_print_static(sly_printer *out, const sly_object *object)
     } else if (object->space == SLY_IN_GLOBAL) {
         SLY_PUT(out, "(*(sley_global %s *)(sley_here->tables + %ld))", sly_stored_type(out, object->type),
                 object->buffer_offset);
+    } else if (object->is_in_words) {
+        SLY_PUT(out, "(*(sley_constant %s *)%s)", sly_stored_type(out, object->type), object->printed_name);
     } else {
         SLY_PUT(out, "%s", object->printed_name);
     }
@@ -169,6 +169,36 @@ static void print_part(table_printer *state, const sly_ctype *type, sley_index o
     }
 }
 
+/* Whether print_part would meet an infinity or a NaN. */
+static bool holds_non_finite(sly_printer *out, const sly_ctype *type, const unsigned char *bytes)
+{
+    const sly_ctype *const element = sly_innermost(type);
+    const sly_tag *const tag = element->tag;
+    if (tag ? tag->is_union : !sly_is_floating(element))
+        return false;
+    for (sley_index offset = 0; offset < sly_size_of(type); offset += sly_size_of(element)) {
+        if (!tag && !isfinite((double)sly_read_constant(out->arena, out->where, element, bytes + offset)->real))
+            return true;
+        for (int k = 0; tag && k < tag->storage.count; k++) {
+            const sly_member *const member = tag->storage.items[k];
+            if (holds_non_finite(out, member->type, bytes + offset + member->offset))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* No constant expression gives a NaN the same sign on every compiler, so a table with one is given as an array of
+ * words. Those are pointers if it holds any. */
+static const sly_ctype *words_of(sly_printer *out, const sly_object *table)
+{
+    const sley_index size = sly_size_of(table->type);
+    const sly_ctype *const pointer = sly_derive(out->arena, out->where, SLY_C_POINTER, sly_basic(SLY_C_VOID), 0);
+    const sly_ctype *const integer = sly_basic(size % pointer->size == 0 ? SLY_C_ULONG : SLY_C_UINT);
+    const sly_ctype *const word = table->relocations.count > 0 && integer->size == pointer->size ? pointer : integer;
+    return sly_derive(out->arena, out->where, SLY_C_ARRAY, word, size / word->size);
+}
+
 void sly_print_table(sly_printer *out, sly_object *table)
 {
     table_printer state = {out, table, 0, 0};
@@ -176,14 +206,17 @@ void sly_print_table(sly_printer *out, sly_object *table)
         return;
     out->where = table->where;
     table->printed_name = sly_global_name(out, table->name);
-    SLY_PUT(out, "sley_table %s", sly_stored_declaration(out, table->type, table->printed_name));
+    table->is_in_words = holds_non_finite(out, table->type, table->bytes);
+    const sly_ctype *const type = table->is_in_words ? words_of(out, table) : table->type;
+    SLY_PUT(out, "sley_table %s", sly_stored_declaration(out, type, table->printed_name));
     const sley_index alignment = sly_max(table->alignment, sly_alignment_of(table->type));
-    if (alignment > sly_natural_alignment(table->type))
+    if (alignment > sly_natural_alignment(type))
         SLY_PUT(out, " __attribute__((aligned(%ld)))", alignment);
     sly_put(out, " = ");
-    print_part(&state, table->type, 0);
+    print_part(&state, type, 0);
     sly_put(out, ";\n");
     if (next_relocation(&state))
         sly_refuse(out->arena, table->where,
-                   "%s has a pointer in a packed union, which a device's tables can't: use an index", table->name);
+                   "%s has a pointer in a packed struct or union, which a device's tables can't: use an index",
+                   table->name);
 }

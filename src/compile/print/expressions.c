@@ -38,8 +38,7 @@ static const char *member_for(unsigned spaces)
     return names[spaces ? __builtin_ctz(spaces) : 3];
 }
 
-/* It binds as a postfix expression does. */
-static void print_place(sly_printer *out, sly_expr *place)
+void sly_print_place(sly_printer *out, sly_expr *place)
 {
     sly_expr *const first = place->count > 0 ? place->operands[0] : NULL;
     if (place->kind == SLY_EXPR_OBJECT && place->object->is_static) {
@@ -53,10 +52,10 @@ static void print_place(sly_printer *out, sly_expr *place)
     } else if (place->kind == SLY_EXPR_DEREFERENCE) {
         print_operand(out, "(*", first, UNARY - 1, ")");
     } else if (place->kind == SLY_EXPR_MEMBER) {
-        print_place(out, first);
+        sly_print_place(out, first);
         SLY_PUT(out, ".%s", sly_member_name(out, place->member));
     } else if (place->kind == SLY_EXPR_SUBSCRIPT) {
-        print_place(out, first);
+        sly_print_place(out, first);
         print_operand(out, "[", place->operands[1], ANY, "]");
     } else if (place->kind == SLY_EXPR_FIELD) {
         SLY_PUT(out, "sley_field(%s, ", sly_stored_type(out, place->type));
@@ -78,12 +77,11 @@ static void print_place(sly_printer *out, sly_expr *place)
 /* For reading or writing it. */
 static void print_access(sly_printer *out, sly_expr *place)
 {
-    const bool is_volatile = (place->type->qualifiers & SLY_VOLATILE) && sly_is_arithmetic(place->type) &&
-                             (place->kind != SLY_EXPR_MEMBER || !place->operands[0]->type->tag->is_packed);
+    const bool is_volatile = (place->type->qualifiers & SLY_VOLATILE) && sly_is_arithmetic(place->type);
     if (is_volatile)
         SLY_PUT(out, "(*(volatile %s%s *)&", sly_space_name(sly_spaces_of_place(place)),
                 sly_stored_type(out, place->type));
-    print_place(out, place);
+    sly_print_place(out, place);
     if (is_volatile)
         sly_put(out, ")");
     if (is_stored_pointer(place))
@@ -118,6 +116,11 @@ static void print_conversion(sly_printer *out, sly_expr *expr)
     print_cast(out, expr);
     if (sly_is_pointer(operand->type) && !are_pointers) {
         print_as_bits(out, operand);
+        return;
+    }
+    /* A compiler may take a cast to the member's own type for a promise that it is aligned. */
+    if (operand->kind == SLY_EXPR_ADDRESS && sly_is_misaligned(operand->operands[0])) {
+        sly_print_misaligned_address(out, operand->operands[0]);
         return;
     }
     if (sly_is_pointer(expr->type) && !are_pointers)
@@ -165,19 +168,24 @@ static void print_arguments(sly_printer *out, const sly_expr *call, bool follows
     sly_put(out, ")");
 }
 
+/* CUDA's printf has a * for a width, but not for a precision. OpenCL's has neither. */
 static void refuse_stars(const sly_printer *out, const sly_expr *call)
 {
+    const bool is_opencl = out->translation->dialect.language == SLY_OPENCL;
     for (const char *at = call->text; (at = strchr(at, '%')); at++) {
-        at += 1 + strspn(at + 1, "-+ #0123456789.l");
-        if (*at == '*')
+        at += 1 + strspn(at + 1, "-+ #0123456789");
+        if (*at == '*' && is_opencl)
             sly_refuse(out->arena, call->where, "OpenCL's printf has no * for a number's width: write the width");
+        at += *at == '*';
+        if (sly_starts_with(at, ".*"))
+            sly_refuse(out->arena, call->where,
+                       "a GPU's printf has no * for a number's precision: write the precision");
     }
 }
 
 static void print_printf(sly_printer *out, const sly_expr *call)
 {
-    if (out->translation->dialect.language == SLY_OPENCL)
-        refuse_stars(out, call);
+    refuse_stars(out, call);
     sly_put(out, "printf(");
     sly_print_string(out, (const unsigned char *)call->text, strlen(call->text));
     print_arguments(out, call, true);
@@ -246,10 +254,14 @@ static void print_address(sly_printer *out, sly_expr *expr)
     const sly_expr *const root = sly_root_of(place);
     const bool is_static = root->kind == SLY_EXPR_OBJECT && root->object->is_static;
     const bool is_whole_array = place->kind == SLY_EXPR_OBJECT && place->type->kind == SLY_C_ARRAY;
-    if (is_static || is_whole_array)
+    if (is_static || is_whole_array || sly_is_misaligned(place))
         print_cast(out, expr);
+    if (sly_is_misaligned(place)) {
+        sly_print_misaligned_address(out, place);
+        return;
+    }
     sly_put(out, is_whole_array ? "" : "&");
-    print_place(out, place);
+    sly_print_place(out, place);
 }
 
 static int precedence_of(const sly_expr *expr)
@@ -297,7 +309,10 @@ static void print_bare(sly_printer *out, sly_expr *expr)
     default:
         if (is_stored_pointer(expr))
             print_cast(out, expr);
-        print_access(out, expr);
+        if (sly_is_misaligned(expr))
+            sly_print_misaligned_load(out, expr);
+        else
+            print_access(out, expr);
     }
 }
 
@@ -313,6 +328,10 @@ void sly_print_value(sly_printer *out, sly_expr *expr, int precedence)
 
 void sly_print_assignment(sly_printer *out, sly_expr *place, sly_operation operation, sly_expr *value)
 {
+    if (sly_is_misaligned(place)) {
+        sly_print_misaligned_store(out, place, operation, value);
+        return;
+    }
     print_access(out, place);
     SLY_PUT(out, " %s= ", sly_operations[operation].text);
     sly_print_value(out, value, ANY);

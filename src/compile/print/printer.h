@@ -52,9 +52,17 @@ void sly_print_table(sly_printer *out, sly_object *table);
 /* The lvalue of a static object. */
 void sly_print_static(sly_printer *out, const sly_object *object);
 
+/* misaligned.c. The first gives the address of a misaligned place, as a pointer to bytes. */
+void sly_print_misaligned_address(sly_printer *out, sly_expr *place);
+void sly_print_misaligned_load(sly_printer *out, sly_expr *place);
+void sly_print_misaligned_store(sly_printer *out, sly_expr *place, sly_operation operation, sly_expr *value);
+
 /* expressions.c: in brackets, unless it binds tighter than this precedence. */
 void sly_print_value(sly_printer *out, sly_expr *expr, int precedence);
 void sly_print_assignment(sly_printer *out, sly_expr *place, sly_operation operation, sly_expr *value);
 bool sly_is_stored_pointer(const sly_object *object);
+
+/* It binds as a postfix expression does. Of misaligned places it takes only the outermost, which is its bytes. */
+void sly_print_place(sly_printer *out, sly_expr *place);
 
 #endif

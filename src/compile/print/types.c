@@ -46,7 +46,7 @@ static void define_struct(sly_printer *out, const sly_tag *tag)
     for (int k = 0; k < tag->storage.count; k++) {
         const sly_member *const member = tag->storage.items[k];
         members[k] = sly_stored_declaration(out, member->type, sly_member_name(out, member));
-        natural = (int)sly_max(natural, tag->is_packed ? 1 : sly_natural_alignment(member->type));
+        natural = (int)sly_max(natural, sly_natural_alignment(member->type));
     }
     const char *const aligned =
         tag->alignment > natural ? sly_format_in(out->arena, " __attribute__((aligned(%d)))", tag->alignment) : "";
@@ -54,7 +54,7 @@ static void define_struct(sly_printer *out, const sly_tag *tag)
     sly_text_format(text, "    %s%s;\n", tag->storage.count > 0 ? members[0] : "char sley_nothing", aligned);
     for (int k = 1; k < tag->storage.count; k++)
         sly_text_format(text, "    %s;\n", members[k]);
-    sly_text_add(text, tag->is_packed ? "} __attribute__((packed));\n" : "};\n");
+    sly_text_add(text, "};\n");
 }
 
 static const char *struct_name(sly_printer *out, sly_tag *tag)

@@ -137,6 +137,9 @@ void sly_store(sly_lowering *state, sly_expr *place, sly_expr *value)
         value = sly_kept(state, value);
         sly_store_bits(state, sly_kept_place(state, place), value);
     } else {
+        /* The value will be an argument: see with_lowered_arguments. */
+        if (state->has_spaces && place->type->tag && sly_is_misaligned(place))
+            value = sly_kept(state, value);
         sly_emit(state, place->where, SLY_STMT_ASSIGN, value)->place = place;
     }
 }

@@ -101,14 +101,23 @@ static void add_pointers(sly_arena *arena, sly_tag *tag)
     sly_add_item(arena, &tag->storage, all);
 }
 
+static sly_member *as_bytes(sly_arena *arena, const sly_member *member)
+{
+    sly_member *const bytes = SLY_NEW(arena, sly_member);
+    *bytes = *member;
+    bytes->type = sly_derive(arena, member->where, SLY_C_ARRAY, sly_basic(SLY_C_UCHAR), sly_size_of(member->type));
+    return bytes;
+}
+
 static void list_storage(sly_arena *arena, sly_tag *tag)
 {
     sley_index end = 0;
     int first_unstored = 0;
     for (int k = 0; k < tag->members.count; k++) {
-        const sly_member *const member = tag->members.items[k];
+        sly_member *const member = tag->members.items[k];
         const int natural = sly_natural_alignment(member->type);
-        tag->is_packed |= !member->is_bit_field && (member->offset % natural != 0 || natural > tag->alignment);
+        member->is_misaligned = !member->is_bit_field && (member->offset % natural != 0 || natural > tag->alignment);
+        tag->is_packed |= member->is_misaligned;
     }
     if (tag->is_union && tag->pointer && tag->size > 0 && tag->alignment >= (int)sizeof(void *))
         add_pointers(arena, tag);
@@ -121,10 +130,11 @@ static void list_storage(sly_arena *arena, sly_tag *tag)
         has_bits |= member->is_bit_field;
         if (member->is_bit_field || sly_size_of(member->type) == 0)
             continue;
-        const sley_index unaided = sly_round_up(end, tag->is_packed ? 1 : sly_natural_alignment(member->type));
+        sly_member *const stored = member->is_misaligned ? as_bytes(arena, member) : member;
+        const sley_index unaided = sly_round_up(end, sly_natural_alignment(stored->type));
         if (!tag->is_union && (has_bits || unaided != member->offset))
             store_bit_fields(tag, first_unstored, k, add_filler(arena, tag, end, member->offset));
-        sly_add_item(arena, &tag->storage, member);
+        sly_add_item(arena, &tag->storage, stored);
         end = member->offset + sly_size_of(member->type);
         first_unstored = k + 1;
         has_bits = false;

@@ -166,6 +166,7 @@ typedef struct sly_object {
     sly_list relocations;
     bool is_being_reached, is_reached, is_pointed_to;
     sley_index buffer_offset; /* of a static one in global memory */
+    bool is_in_words;         /* a table that is printed as its bits, and not in its own type */
 
     struct sly_target *storage;
     const struct sly_function *storage_owner; /* a static one has a target in each function */
@@ -329,6 +330,15 @@ static inline bool sly_is_lvalue(const sly_expr *expr)
 static inline bool sly_is_constant(const sly_expr *expr)
 {
     return expr->kind == SLY_EXPR_CONSTANT;
+}
+
+/* Whether it is a misaligned member of a packed struct, or a part of one. */
+static inline bool sly_is_misaligned(const sly_expr *expr)
+{
+    for (; expr->kind == SLY_EXPR_MEMBER || expr->kind == SLY_EXPR_SUBSCRIPT; expr = expr->operands[0])
+        if (expr->kind == SLY_EXPR_MEMBER && expr->member->is_misaligned)
+            return true;
+    return false;
 }
 
 static inline bool sly_is_bit_field(const sly_expr *expr)

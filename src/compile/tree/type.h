@@ -57,6 +57,7 @@ typedef struct sly_member {
     const sly_ctype *type;
     int alignment; /* that was asked for, or 0; once it is laid out, the one that it has */
     bool is_packed, is_bit_field, is_filler;
+    bool is_misaligned; /* so a GPU stores it as an array of bytes */
     int width;
     sley_index offset;
     int number; /* among its struct's members */
@@ -75,10 +76,10 @@ typedef struct sly_tag {
     const sly_token *pointer; /* the member that is, or holds, a pointer or a view; NULL if none does */
     bool holds_view;
 
-    /* The struct as a device sees it: the members but bit-fields, and arrays of bytes in place of the rest. A union's
-     * first covers all of it. */
+    /* The struct as a device sees it: the aligned members but bit-fields, and arrays of bytes in place of the rest. A
+     * union's first covers all of it. */
     sly_list storage;
-    bool is_packed; /* a device must be told so */
+    bool is_packed; /* it has a misaligned member */
 
     const sly_ctype *complex_part; /* NULL unless it stands for a complex type: see parse/complex.h */
 

@@ -27,6 +27,8 @@ struct __attribute__((packed)) header { char kind; int length; short parts[3]; d
 FUNCTION(packed) { struct header h[2] = {{1, n, {2, 3, 4}, 0.5, {5, 6}}}, *p = &h[n % 2]; h[1] = h[0]; p->length += 7; p->parts[n % 3]++; p->where = (point){p->where.y, n}; const point w = p->where; return sizeof h + p->length + p->parts[1] + p->weight + w.x * w.y + ((char *)h)[1] + offsetof(struct header, weight); }
 static const struct header headers[] = {{1, 2, {3, 4, 5}, 6.5, {7, 8}}, {9, 10, {11}, 12.5, {13, 14}}};
 FUNCTION(packed_tables) { const struct header *p = headers + n % 2; return p->length + p->parts[n % 3] + p->weight + p->where.y; }
+struct __attribute__((packed)) linked { char tag; const int *list; struct header inner[2]; struct flags bits; union { float real; char low; } either; volatile long count; };
+FUNCTION(packed_nests) { const int own[] = {3, 4, 5}; struct { char c; struct linked l; int after; } s = {1, {2, own, {[1] = headers[n % 2]}, presets[0], {1.5f}}, 9}; struct linked *p = &s.l; int length; p->list += n % 3; p->inner[n % 2].where.y -= n - 1; p->bits.b += n; p->count = 3; p->count <<= n; p->inner[0].where = p->inner[1].where; memcpy(&length, &p->inner[1].length, sizeof length); const char *kind = &p->inner[1].kind; return sizeof s + *p->list + p->inner[0].where.y + p->bits.b + p->either.real + p->either.low + p->count + length + *kind + s.after; }
 #pragma pack(push, 2)
 struct by_two { char c; long l; unsigned bits : 20, more : 20; float f; };
 #pragma pack(pop)
@@ -50,7 +52,7 @@ FUNCTION(flexible_members) { union { struct message m; char room[32]; } u = {.ro
 #define STRUCTS(X) \
     X(unions) X(nested_tags) X(anonymous) X(struct_copies) X(offsets) X(alignment) X(local_tags) X(bit_fields) \
     X(bit_field_values) X(bit_field_bytes) X(bit_field_tables) X(packed) X(packed_tables) X(pragma_pack) X(aligned) \
-    X(union_values) X(returned_arrays) X(empty_structs) X(flexible_members)
+    X(union_values) X(returned_arrays) X(empty_structs) X(flexible_members) X(packed_nests)
 /* clang-format on */
 
 TOPIC(run_structs, STRUCTS)

@@ -23,6 +23,10 @@ FUNCTION(pointers_in_unions) { const int k = n % 3; return k == 0 ? variants[k].
 static const float odd_reals[] = {INFINITY, -INFINITY, -0.0f, 1e-45f, FLT_MAX, NAN};
 static const double derived[] = {1 / 3.0, M_PI / 4, 1e308 * 10, (float)0.1, sizeof(box), 'a' << 2};
 FUNCTION(odd_values) { return fpclassify(odd_reals[n]) + 10 * (signbit(odd_reals[n]) != 0) + (n == 2 ? isinf(derived[n]) != 0 : derived[n]); }
+static const struct reading { const char *name; float low; double high; } readings[] = {{"a", NAN, -NAN}, {"bc", -NAN, NAN}, {"def", -INFINITY, -2.5}};
+static const struct reading *const last_reading = &readings[2];
+static const float missing = -NAN;
+FUNCTION(signs_of_nans) { const struct reading *r = &readings[n % 3]; return length_of(r->name) + 10 * !signbit(r->low) + 100 * !signbit(r->high) + 1000 * !signbit(missing) + last_reading->high; }
 static inline const int *squares(void) { static const int table[] = {0, 1, 4, 9, 16, 25}; return table; }
 static inline int from_local(int n) { const int table[] = {5, 4, 3, 2, 1, 0}; return total_of(table, n); }
 FUNCTION(tables_in_helpers) { const int *kept = squares(); return from_local(n) + kept[n] + (kept == squares()); }
@@ -32,7 +36,7 @@ FUNCTION(large_locals) { return in_frame(n); }
 
 #define TABLES(X) \
     X(large_tables) X(tables_of_pointers) X(pointers_in_unions) X(odd_values) \
-    X(tables_in_helpers) X(unwritten_statics) X(large_locals)
+    X(tables_in_helpers) X(unwritten_statics) X(large_locals) X(signs_of_nans)
 /* clang-format on */
 
 TOPIC(run_tables, TABLES)
