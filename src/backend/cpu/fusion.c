@@ -294,8 +294,8 @@ static sley_status fuse(void *cpu, const sly_candidates *candidates, sly_fusion 
     }
     release_launches(job, chosen->count);
     job->bands.count = chosen->count;
-    *fusion =
-        (sly_fusion){chosen->count, job, job->is_chain ? "element by element" : "in skewed bands", chosen->obstacle};
+    *fusion = (sly_fusion){chosen->count, job, job->is_chain ? "element by element" : "in skewed bands",
+                           .obstacle = chosen->obstacle};
     return SLEY_OK;
 }
 

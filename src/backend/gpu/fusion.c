@@ -167,7 +167,7 @@ static sley_status fuse_chain(sly_fusion *fusion, fused_steps *made, sly_gpu *gp
             break;
         status = try_chain(&most, &made->work, gpu, chain, &fusion->obstacle);
         if (status == SLEY_OK && most == chain->count)
-            *fusion = (sly_fusion){most, made, "in one kernel", fusion->obstacle};
+            *fusion = (sly_fusion){most, made, "in one kernel", .obstacle = fusion->obstacle};
     }
     free(chain);
     return status;
@@ -235,7 +235,7 @@ static sley_status fuse_stencils(sly_fusion *fusion, fused_steps *made, sly_gpu 
         if (is_refused(status, &fusion->obstacle) || (status == SLEY_OK && !made->work.launch.kernel))
             continue;
         if (status == SLEY_OK)
-            *fusion = (sly_fusion){count, made, "in overlapping tiles", {""}};
+            *fusion = (sly_fusion){count, made, "in overlapping tiles", .may_need_later_steps = true};
         return status;
     }
     return SLEY_OK;
@@ -276,7 +276,7 @@ static sley_status fuse_side_by_side(sly_fusion *fusion, fused_steps *made, sly_
         if (status == SLEY_OK)
             status = gpu->backend->precompile.launch(gpu, &made->work.launch);
         if (status == SLEY_OK)
-            *fusion = (sly_fusion){count, made, "side by side", {""}};
+            *fusion = (sly_fusion){count, made, .method = "side by side"};
         return is_refused(status, &fusion->obstacle) ? SLEY_OK : status;
     }
     return SLEY_OK;

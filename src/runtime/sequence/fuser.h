@@ -20,10 +20,11 @@ bool sly_dies_among(const sly_candidates *candidates, const void *memory, int fi
 
 /* What became of the first few. */
 typedef struct sly_fusion {
-    int count;           /* 1 if the first runs alone */
-    void *fused;         /* for more than 1. It refers to the steps, which outlast it */
-    const char *method;  /* "in one kernel" */
-    sly_phrase obstacle; /* why the next candidate is not among them */
+    int count;                 /* 1 if the first runs alone */
+    void *fused;               /* for more than 1. It refers to the steps, which outlast it */
+    const char *method;        /* "in one kernel" */
+    sly_phrase obstacle;       /* why the next candidate is not among them */
+    bool may_need_later_steps; /* to overwrite what it leaves unstored */
 } sly_fusion;
 
 typedef struct sly_fuser {

@@ -166,7 +166,7 @@ sley_status sly_plan_many_rounds(sly_fusion_plan *plan, const sly_fusion_planner
     const int most = sly_most_planned_rounds(planner);
     sley_status status = plan_rounds(plan, planner, most);
     const int rounds = status == SLEY_OK ? groups_of(plan)->fusion.count / (int)planner->step_count : 0;
-    if (rounds > 1 && rounds < most) {
+    if (rounds > 1 && rounds < most && !groups_of(plan)->fusion.may_need_later_steps) {
         sly_free_fusion_plan(plan);
         status = plan_rounds(plan, planner, rounds);
     }
