@@ -32,7 +32,6 @@ static sley_status open_sources(sources *opened, const request *wanted, bool *is
     for (opened->count = 0; status == SLEY_OK && opened->count < (form ? form->part_count : 1); opened->count++) {
         const int k = opened->count;
         opened->kernels[k] = form ? form->parts[k].kernel : wanted->kernel;
-        opened->programs[k] = (sly_program){0};
         if (opened->kernels[k])
             status = sly_open_program(&opened->programs[k], opened->kernels[k], wanted->locate, is_spent);
     }
@@ -72,7 +71,7 @@ static void add_chain_of_calls(const sly_list *calls)
 static sley_status run(void *argument)
 {
     request *const wanted = argument;
-    sources opened;
+    sources opened = {0};
     sly_arena *arena = NULL;
     bool is_spent = false;
     sley_status status = open_sources(&opened, wanted, &is_spent);

@@ -203,11 +203,11 @@ static view_kind random_view_kind(int hazards)
 }
 
 /* A call reads the grid that it writes only where that is no race. */
-static program random_program(int kinds, int hazards)
+static program random_program(call_kind first_kind, call_kind end_of_kinds, int hazards)
 {
     program made = {.count = 2 + (int)random_below(MOST_CALLS - 1)};
     for (call *next = made.calls; next < made.calls + made.count; next++) {
-        next->kind = (call_kind)random_below(kinds);
+        next->kind = (call_kind)(first_kind + random_below(end_of_kinds - first_kind));
         next->to = (int)random_below(GRIDS);
         next->from = (next->to + 1 + (int)random_below(GRIDS - 1)) % GRIDS;
         next->to_view = random_view_kind(hazards);
@@ -228,11 +228,11 @@ static int programs_to_try(void)
     return on("cuda") ? 15 : 2;
 }
 
-static void compare_random_programs(int kinds, int hazards)
+static void compare_random_programs(call_kind first_kind, call_kind end_of_kinds, int hazards)
 {
     assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
     for (int k = 0; k < programs_to_try(); k++) {
-        const program calls = random_program(kinds, hazards);
+        const program calls = random_program(first_kind, end_of_kinds, hazards);
         compare(&calls, on("cpu") ? 6 + random_below(150) : 41, on("cpu") ? 1 + random_below(20) : 1);
     }
     assert_int_equal(unsetenv("SLEY_FUSE"), 0);
@@ -240,12 +240,17 @@ static void compare_random_programs(int kinds, int hazards)
 
 TEST(random_chains_agree)
 {
-    compare_random_programs(ELEMENTWISE_KINDS, 10);
+    compare_random_programs(MULTIPLY, ELEMENTWISE_KINDS, 10);
+}
+
+TEST(random_runs_of_stencils_agree)
+{
+    compare_random_programs(SMOOTH, BLUR_TWICE, 5);
 }
 
 TEST(random_stencils_and_hazards_agree)
 {
-    compare_random_programs(KINDS, 30);
+    compare_random_programs(MULTIPLY, KINDS, 30);
 }
 
 /* Large enough for the cost models, and for a GPU's schedules of large launches. */
@@ -347,5 +352,6 @@ TEST(a_wrong_setting_is_refused)
 
 RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(pointer_kernels_fuse_across_rounds),
           CASE(stencils_with_boundary_kernels_agree_through_time), CASE(swapped_buffers_agree_through_time),
-          CASE(several_fields_agree_through_time), CASE(random_chains_agree), CASE(random_stencils_and_hazards_agree),
-          CASE(small_independent_launches_agree), CASE(a_wrong_setting_is_refused))
+          CASE(several_fields_agree_through_time), CASE(random_chains_agree), CASE(random_runs_of_stencils_agree),
+          CASE(random_stencils_and_hazards_agree), CASE(small_independent_launches_agree),
+          CASE(a_wrong_setting_is_refused))

@@ -168,9 +168,9 @@ static void run_indices(const void *shared, sly_range indices)
     sly_finish_streaming();
 }
 
-sley_status sly_run_chained_job(void *job)
+sley_status sly_run_chained_job(void *fused)
 {
-    sly_share_and_balance(run_indices, job,
-                          (sly_range){0, sly_element_count(&((const sly_fused_job *)job)->chain.extent)});
+    const sly_fused_job *const job = fused;
+    sly_share_and_balance(run_indices, job, (sly_range){0, sly_element_count(&job->chain.extent)});
     return SLEY_OK;
 }

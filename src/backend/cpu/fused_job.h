@@ -37,7 +37,7 @@ typedef struct sly_fused_job {
 enum { SLY_CHAIN_BUFFER_BYTES = 32 << 10, SLY_CHAIN_WORDS = 4096 };
 
 /* These take a sly_fused_job, inside sly_cpu_call. */
-sley_status sly_run_banded_job(void *job);
-sley_status sly_run_chained_job(void *job);
+sley_status sly_run_banded_job(void *fused);
+sley_status sly_run_chained_job(void *fused);
 
 #endif

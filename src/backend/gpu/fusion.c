@@ -299,7 +299,7 @@ static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusio
         status = fuse_stencils(fusion, made, gpu, candidates, most);
     if (status == SLEY_OK && !fusion->fused)
         status = fuse_side_by_side(fusion, made, gpu, candidates, most);
-    if (!fusion->fused)
+    if (fusion->fused != made)
         free(made);
     return status;
 }

@@ -68,7 +68,7 @@ static void add_parameters(const sly_fusing *state)
     const sly_object *originals[SLEY_MAX_PARAMETERS_] = {0};
     for (int n = 0; n < state->form->part_count; n++) {
         const sly_fused_part *const part = &state->form->parts[n];
-        for (int k = 0; part->kernel && k < part->kernel->parameter_count; k++) {
+        for (int k = 0; parts[n] && k < part->kernel->parameter_count; k++) {
             if (part->variables >> k & 1)
                 continue;
             originals[part->arguments[k]] = sly_argument_of(parts[n], parts[n]->body, k);
@@ -116,12 +116,12 @@ static void take_functions(const sly_fusing *state, const sly_fused_part *part, 
 
 sly_module *sly_fuse_modules(sly_arena *arena, const sley_kernel_ *kernel, sly_module *const *parts)
 {
+    const sly_fused_form *const form = &((const sly_fused_kernel *)kernel)->form;
     sly_module *const *first = parts;
     while (!*first)
         first++;
     sly_stmts statements = {0};
-    sly_fusing state = {arena,      sly_fused_form_of(kernel), parts, SLY_NEW(arena, sly_module), (*first)->where,
-                        &statements};
+    sly_fusing state = {arena, form, parts, SLY_NEW(arena, sly_module), (*first)->where, &statements};
     sly_function *const body = SLY_NEW(arena, sly_function);
     *body = (sly_function){"sley_body", state.where, sly_basic(SLY_C_VOID), .is_entry = true, .must_inline = true};
     *state.whole = (sly_module){arena, kernel, state.where, .body = body};

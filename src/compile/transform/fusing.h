@@ -29,7 +29,7 @@ void sly_fused_evaluate(const sly_fusing *state, sly_expr *expr);
 void sly_fused_assign(const sly_fusing *state, sly_expr *place, sly_expr *value);
 
 void sly_write_chain(sly_fusing *state);
-void sly_write_tiles(sly_fusing *state);
+void sly_write_tiles(sly_fusing *base);
 void sly_write_side_by_side(sly_fusing *state);
 
 #endif

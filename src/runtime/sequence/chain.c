@@ -123,7 +123,7 @@ static bool bind_move(sly_chain *chain, const sly_recorded_step *step, sly_phras
 /* Of one access of the step that is being added, with any step's so far. */
 static bool has_conflict(const sly_chain *chain, const sly_byte_access *ours, sly_phrase *obstacle)
 {
-    const int array = chain->arrays_of[chain->count][ours->parameter];
+    const int array = (int)chain->arrays_of[chain->count][ours->parameter];
     for (int n = 0; n <= chain->count; n++) {
         const sly_analysed_step *const step = chain->steps[n];
         for (const sly_byte_access *theirs = step->accesses; theirs < step->accesses + step->access_count; theirs++) {

@@ -33,6 +33,6 @@ sly_linear_range sly_add_ranges(const sly_formula_ranges *box, const sly_linear_
                                 const sly_linear_range *b);
 
 /* The same numbers, with no steps along the axes from `first_axis` on. */
-sly_linear_range sly_flatten_range(const sly_formula_ranges *box, const sly_linear_range *range, int first_axis);
+sly_linear_range sly_flatten_range(const sly_formula_ranges *box, const sly_linear_range *given, int first_axis);
 
 #endif

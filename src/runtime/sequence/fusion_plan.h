@@ -35,7 +35,7 @@ sley_status sly_plan_many_rounds(sly_fusion_plan *plan, const sly_fusion_planner
 int sly_most_planned_rounds(const sly_fusion_planner *planner);
 
 /* A sly_player, for a plan. As on a GPU, a kernel in which a check finds a mistake doesn't stop those after it. */
-sley_status sly_play_plan(const void *plan, void *queue);
+sley_status sly_play_plan(const void *context, void *queue);
 
 /* Appends a line for each group. */
 void sly_explain_plan(sly_text *text, const sly_fusion_plan *plan);
