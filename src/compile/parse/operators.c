@@ -372,6 +372,22 @@ sly_expr *sly_apply_subscript(sly_parser *in, const sly_token *where, sly_expr *
     return dereference(in, where, sly_apply_binary(in, where, SLY_OP_ADD, base, index));
 }
 
+/* A packed struct whose one member is an array of these elements, longer than any in use. */
+static const sly_ctype *packed_array_of(sly_parser *in, const sly_token *where, const sly_ctype *element)
+{
+    enum { MOST_BYTES = 1 << 30 };
+    sly_tag *const tag = SLY_NEW(in->arena, sly_tag);
+    sly_member *const items = SLY_NEW(in->arena, sly_member);
+    sly_ctype *const type = SLY_NEW(in->arena, sly_ctype);
+    *items = (sly_member){"items", where, .is_packed = true};
+    items->type = sly_derive(in->arena, where, SLY_C_ARRAY, element, MOST_BYTES / sly_size_of(element));
+    tag->where = where;
+    sly_add_item(in->arena, &tag->members, items);
+    sly_lay_out(in->arena, tag, 0, 0);
+    *type = (sly_ctype){.kind = SLY_C_STRUCT, .tag = tag};
+    return type;
+}
+
 /* A member without a size, such as a flexible array, is not in the device's struct, but has its address. */
 static sly_expr *member_by_address(sly_parser *in, const sly_token *name, sly_expr *whole, const sly_member *member)
 {
@@ -380,6 +396,12 @@ static sly_expr *member_by_address(sly_parser *in, const sly_token *name, sly_ex
                    name->spelling->text);
     sly_expr *const bytes = as_pointer_to(in, address_of(in, name, whole), sly_basic(SLY_C_UCHAR));
     sly_expr *const address = sly_binary(in->arena, name, SLY_OP_ADD, bytes, sly_long(in->arena, name, member->offset));
+    if (member->is_misaligned && member->type->kind == SLY_C_ARRAY && sly_size_of(member->type->base) > 0) {
+        const sly_ctype *const packed = packed_array_of(in, name, member->type->base);
+        const sly_ctype *const type = sly_qualified(in->arena, packed, whole->type->qualifiers);
+        sly_expr *const items = sly_dereference(in->arena, name, as_pointer_to(in, address, type));
+        return sly_member_of(in->arena, name, items, packed->tag->members.items[0]);
+    }
     return sly_dereference(in->arena, name,
                            as_pointer_to(in, address, sly_qualified(in->arena, member->type, whole->type->qualifiers)));
 }

@@ -48,11 +48,13 @@ FUNCTION(empty_structs) { struct { char a; struct empty e; char b; int none[0]; 
 struct message { int count; short items[]; };
 static inline int last_item(const struct message *m) { return m->items[m->count - 1] + *m->items; }
 FUNCTION(flexible_members) { union { struct message m; char room[32]; } u = {.room = {0}}; u.m.count = n + 1; for (int k = 0; k <= n; k++) u.m.items[k] = k * k + 1; const short *p = u.m.items; return last_item(&u.m) + p[n / 2] + sizeof u.m + offsetof(struct message, items[2]) + (*&u.m.items)[0]; }
+struct __attribute__((packed)) packet { char count; int items[]; };
+FUNCTION(packed_flexible_members) { union { struct packet p; char room[32]; long aligned; } u = {.room = {0}}; struct packet *p = &u.p; int last; for (int k = 0; k <= n; k++) p->items[k] = k * k + 300; p->items[n / 2] += 2; memcpy(&last, &p->items[n], sizeof last); return last + u.p.items[n / 2] + *p->items + u.room[2] + sizeof *p + sizeof p->items[0]; }
 
 #define STRUCTS(X) \
     X(unions) X(nested_tags) X(anonymous) X(struct_copies) X(offsets) X(alignment) X(local_tags) X(bit_fields) \
     X(bit_field_values) X(bit_field_bytes) X(bit_field_tables) X(packed) X(packed_tables) X(pragma_pack) X(aligned) \
-    X(union_values) X(returned_arrays) X(empty_structs) X(flexible_members) X(packed_nests)
+    X(union_values) X(returned_arrays) X(empty_structs) X(flexible_members) X(packed_nests) X(packed_flexible_members)
 /* clang-format on */
 
 TOPIC(run_structs, STRUCTS)
