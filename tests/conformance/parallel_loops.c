@@ -239,9 +239,10 @@ TEST(a_loop_may_have_other_bounds_near_the_edge_of_a_launch)
 
 TEST(a_maximum_goes_on_from_the_value_that_it_had)
 {
-    const sley_array x = counting(sley_dims(3, 100)), result = sley_create(int, 3, 2);
-    assert_ok(largest_multiples(sley_dims(3), result, x, 205));
-    assert_ints(result, 0, 99, -1, 199, 205, 299);
+    const int n = on("check") ? 100 : 500000; /* enough for the CPU to generate code */
+    const sley_array x = counting(sley_dims(3, n)), result = sley_create(int, 3, 2);
+    assert_ok(largest_multiples(sley_dims(3), result, x, 2 * n + 5));
+    assert_ints(result, 0, n - 1, -1, 2 * n - 1, 2 * n + 5, 3 * n - 1);
     destroy_all(x, result);
 }
 

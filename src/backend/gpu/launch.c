@@ -15,7 +15,7 @@ static void set_slot(sly_grid_launch *work, int slot, sley_index value)
         work->slots.narrow[slot] = (int32_t)value;
 }
 
-/* Rows of blocks spill from y into z. Only a wide launch can need more than one grid. */
+/* Rows of blocks spill from y into z. On CUDA, only a wide launch can need more than one grid. */
 static sley_status run_grids(sly_gpu_queue *queue, sly_grid_launch *work)
 {
     const sly_gpu *const gpu = queue->gpu;

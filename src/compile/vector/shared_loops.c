@@ -3,8 +3,6 @@
  * turns. */
 #include "compile/vector/generator.h"
 
-#include <math.h>
-
 enum { USUAL_TURNS = 256 };
 
 typedef struct sharing {
@@ -12,7 +10,8 @@ typedef struct sharing {
     const sly_value *end;
     const sly_value **counter; /* its slot */
     sly_limits turns;
-    sly_list totals; /* the sly_local of each reduction */
+    sly_list totals;          /* the sly_local of each reduction */
+    const sly_value **before; /* the slots, as the loop found them */
     bool is_tail;
     char done; /* a label */
 } sharing;
@@ -25,35 +24,46 @@ static const sly_value **slot_of(const sly_generator *gen, const sly_local *loca
 static sly_reduction_kind kind_of(const sharing *loop, int k)
 {
     const sly_loop_reduction *const reduction = loop->loop->parallel->reductions.items[k];
-    const bool is_bool = reduction->object->type->kind == SLY_C_BOOL;
-    return is_bool && reduction->kind == SLY_SUM ? SLY_MAXIMUM : reduction->kind;
+    return reduction->kind;
 }
 
-static const sly_value *identity_of(sly_generator *gen, sly_reduction_kind kind, const sly_ctype *type)
+static const sly_value *value_before(const sharing *loop, int k)
 {
-    const sly_number number = sly_number_of(type);
-    const double extreme = kind == SLY_MINIMUM ? INFINITY : -INFINITY;
-    if (number.is_real)
-        return sly_known_real(gen, number, kind == SLY_SUM ? -0.0 : extreme);
-    if (kind == SLY_SUM || type->kind == SLY_C_BOOL)
-        return sly_known(gen, number, kind == SLY_MINIMUM);
-    if (!number.is_signed)
-        return sly_known(gen, number, kind == SLY_MINIMUM ? -1 : 0);
-    return sly_known(gen, number, kind == SLY_MINIMUM ? sly_limits_of(number).high : sly_limits_of(number).low);
+    return loop->before[((const sly_local *)loop->totals.items[k])->first_slot];
 }
 
-/* NaN wins, as in a kernel's own reductions. */
-static const sly_value *combine(sly_generator *gen, sly_reduction_kind kind, const sly_value *a, const sly_value *b)
+/* Each lane goes on from the variable's value, unless that would add it to a sum several times. */
+static const sly_value *start_of_lanes(sly_generator *gen, sly_reduction_kind kind, const sly_value *before)
 {
+    if (kind != SLY_SUM)
+        return before;
+    return before->type.is_real ? sly_known_real(gen, before->type, -0.0) : sly_known(gen, before->type, 0);
+}
+
+static const sly_value *is_nan(sly_generator *gen, const sly_value *real)
+{
+    return sly_compare(gen, SLY_OP_UNEQUAL, real, real);
+}
+
+/* For the k-th reduction. NaN wins a minimum or a maximum, as in a kernel's own reductions. But if the variable was NaN
+ * before the loop, a lane that still has NaN has only found nothing to replace it. */
+static const sly_value *combine(sly_generator *gen, const sharing *loop, int k, const sly_value *a, const sly_value *b)
+{
+    const sly_reduction_kind kind = kind_of(loop, k);
     if (kind == SLY_SUM)
         return sly_operate(gen, SLY_OP_ADD, a, b);
     const sly_value *const best =
         sly_select(gen, sly_compare(gen, kind == SLY_MINIMUM ? SLY_OP_LESS : SLY_OP_GREATER, b, a), b, a);
-    return b->type.is_real ? sly_select(gen, sly_compare(gen, SLY_OP_UNEQUAL, b, b), b, best) : best;
+    if (!b->type.is_real)
+        return best;
+    const sly_value *const preferring_number = sly_select(gen, is_nan(gen, a), b, best);
+    const sly_value *const preferring_nan = sly_select(gen, is_nan(gen, b), b, best);
+    return sly_select(gen, is_nan(gen, value_before(loop, k)), preferring_number, preferring_nan);
 }
 
 /* Combines the upper half of the lanes with the lower, until so many are left. */
-static const sly_value *fold_lanes(sly_generator *gen, sly_reduction_kind kind, const sly_value *total, int lanes)
+static const sly_value *fold_lanes(sly_generator *gen, const sharing *loop, int reduction, const sly_value *total,
+                                   int lanes)
 {
     const int given = gen->lanes, size = total->type.size;
     while (gen->lanes > lanes) {
@@ -70,7 +80,7 @@ static const sly_value *fold_lanes(sly_generator *gen, sly_reduction_kind kind, 
             sly_define_register(gen, upper, 0,
                                 SLY_TEXT(gen, "permute(u%dv, %s, %s)", 8 * size, sly_register(gen, lower, 0),
                                          sly_list_lanes(gen, from, size, 0)));
-        total = combine(gen, kind, lower, upper);
+        total = combine(gen, loop, reduction, lower, upper);
     }
     if (lanes == 1)
         total = sly_new_uniform(gen, total->type, sly_limits_of(total->type),
@@ -115,17 +125,17 @@ static void run_gangs(sly_generator *gen, sharing *loop, int lanes, int lanes_af
     gen->reduced = NULL;
     for (int k = 0; k < loop->totals.count; k++) {
         const sly_value **const total = slot_of(gen, loop->totals.items[k]);
-        *total = fold_lanes(gen, kind_of(loop, k), *total, lanes_after);
+        *total = fold_lanes(gen, loop, k, *total, lanes_after);
     }
     sly_end_gang(gen, &outside);
 }
 
 static void run_in_lanes(sly_generator *gen, sharing *loop)
 {
-    const sly_value **const before = sly_copy_slots(gen, &gen->now.path);
+    loop->before = sly_copy_slots(gen, &gen->now.path);
     for (int k = 0; k < loop->totals.count; k++) {
         const sly_local *const total = loop->totals.items[k];
-        *slot_of(gen, total) = identity_of(gen, kind_of(loop, k), total->type);
+        *slot_of(gen, total) = start_of_lanes(gen, kind_of(loop, k), value_before(loop, k));
         if (sly_is_floating(total->type))
             gen->now.tally.features |= total->type->size == 4 ? SLY_HAS_FLOAT_TOTAL : SLY_HAS_DOUBLE_TOTAL;
     }
@@ -134,7 +144,7 @@ static void run_in_lanes(sly_generator *gen, sharing *loop)
     run_gangs(gen, loop, gen->schedule.tail_lanes, 1);
     for (int k = 0; k < loop->totals.count; k++) {
         const sly_local *const total = loop->totals.items[k];
-        *slot_of(gen, total) = combine(gen, kind_of(loop, k), before[total->first_slot], *slot_of(gen, total));
+        *slot_of(gen, total) = combine(gen, loop, k, value_before(loop, k), *slot_of(gen, total));
     }
     gen->now.tally.features |= SLY_HAS_SHARED_LOOP;
 }
