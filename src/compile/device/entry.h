@@ -25,6 +25,13 @@ enum {
     SLEY_TEAM_BLOCKS = SLEY_BORDERS
 };
 
+// Whether a row of blocks may be cut into several grids. OpenCL's hold far fewer blocks than CUDA's.
+#ifdef __OPENCL_VERSION__
+#define SLEY_HAS_GRIDS 1
+#else
+#define SLEY_HAS_GRIDS SLEY_WIDE
+#endif
+
 sley_inline sley_count sley_swept(const sley_offset *slots, unsigned index, unsigned count)
 {
     return slots[SLEY_BACKWARDS] ? count - 1 - index : index;
@@ -161,8 +168,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
         const sley_count block_x = SLEY_RANK > 1 ? block % across : block, block_y = block / across;
 #else
     do {
-        const bool may_be_cut = SLEY_WIDE || SLEY_WARP == 1; // into several grids; OpenCL's have far fewer blocks
-        const sley_count block_x = sley_swept(slots, sley_block_x, sley_blocks_x) + (may_be_cut ? slots[SLEY_BLOCK_X] : 0);
+        const sley_count block_x = sley_swept(slots, sley_block_x, sley_blocks_x) + (SLEY_HAS_GRIDS ? slots[SLEY_BLOCK_X] : 0);
         const sley_count block_y =
             sley_swept(slots, sley_block_z * sley_blocks_y + sley_block_y, sley_blocks_z * sley_blocks_y) +
             (SLEY_WIDE ? slots[SLEY_BLOCK_Y] : 0);
