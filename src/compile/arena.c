@@ -60,12 +60,15 @@ void *sly_allocate_in(sly_arena *arena, size_t size)
 
 const char *sly_format_in(sly_arena *arena, const char *format, ...)
 {
+    char usual[256];
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const size_t size = (size_t)vsnprintf(usual, sizeof usual, format, arguments) + 1;
     va_end(arguments);
 
     char *const text = sly_allocate_in(arena, size);
+    if (size <= sizeof usual)
+        return memcpy(text, usual, size);
     va_start(arguments, format);
     (void)vsnprintf(text, size, format, arguments);
     va_end(arguments);

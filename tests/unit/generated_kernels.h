@@ -211,7 +211,7 @@ KERNEL(library_math)
 SLEY_KERNEL(row_totals, (y), out(float, 2, to), out(int64_t, 1, counts), in(int, 2, n), value(sley_index, width))
 {
     float sum = 1;
-    double top = -1e300;
+    double top = -1e10;
     int least = 0, odd = 0;
     sley_for(k, sley_size(n, 1) - width, sley_size(n, 1), sum(sum), maximum(top), minimum(least), sum(odd)) {
         const int number = sley_at(n, y, k);

@@ -65,11 +65,14 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
             }                                                                                                          \
             for (sley_index sley_done_ = 0; sley_done_ < sley_n_ >> 3; sley_done_++, sley_from_ += 8) {                \
                 sley_total_ = combine(SLEY_QUAD_(combine, sley_from_, 0), SLEY_QUAD_(combine, sley_from_, 4));         \
-                for (sley_index sley_carries_ = sley_done_; sley_carries_ & 1; sley_carries_ >>= 1)                    \
+                for (sley_index sley_bits_ = sley_done_; sley_bits_ & 1 && sley_top_ != sley_stack_; sley_bits_ >>= 1) \
                     sley_top_--, sley_total_ = combine(*sley_top_, sley_total_);                                       \
                 *sley_top_++ = sley_total_;                                                                            \
             }                                                                                                          \
-            sley_total_ = sley_n_ & 7 ? sley_from_[sley_n_ & 1 ? sley_n_ & 6 : 0] : *--sley_top_;                      \
+            if (sley_n_ & 7 || sley_top_ == sley_stack_)                                                               \
+                sley_total_ = sley_from_[sley_n_ & 1 ? sley_n_ & 6 : 0];                                               \
+            else                                                                                                       \
+                sley_total_ = *--sley_top_;                                                                            \
             if (sley_n_ & 2) {                                                                                         \
                 const T sley_part_ = SLEY_PAIR_(combine, sley_from_, sley_n_ & 4);                                     \
                 sley_total_ = sley_n_ & 1 ? combine(sley_part_, sley_total_) : sley_part_;                             \

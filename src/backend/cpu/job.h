@@ -30,7 +30,7 @@ typedef struct sly_cpu_job {
     uint32_t streamed, prefetched; /* a bit for each of the first 32 parameters: see streamed_job.h */
     int band;                      /* see cache_blocking.h */
     short word_count;
-    signed char rank;
+    unsigned char rank;
     bool is_tracked;                                     /* the loop says which index it has reached */
     sley_word_ words[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
 } sly_cpu_job;

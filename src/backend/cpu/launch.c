@@ -23,7 +23,7 @@ static bool pack_words(job *work, const sly_launch *launch)
 {
     sley_word_ *word = work->words;
     bool dense = !launch->overlap;
-    work->rank = (signed char)launch->kernel->rank;
+    work->rank = (unsigned char)launch->kernel->rank;
     SLY_ASSUME(work->rank > 0);
     for (int axis = 0; axis < work->rank; axis++) {
         word++->number = launch->origin[axis];

@@ -82,6 +82,8 @@ static int spawn(pid_t *child, const char *const *arguments, char *const *enviro
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     sigset_t none, all;
+    char *const *list; /* which it does not change */
+    memcpy(&list, &arguments, sizeof list);
     sigemptyset(&none);
     sigfillset(&all);
     (void)posix_spawn_file_actions_init(&files);
@@ -99,12 +101,8 @@ static int spawn(pid_t *child, const char *const *arguments, char *const *enviro
     if (error == 0)
         error = posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
 #endif
-    const union {
-        const char *const *given;
-        char *const *as_taken;
-    } list = {arguments};
     if (error == 0)
-        error = posix_spawn(child, arguments[0], &files, &attributes, list.as_taken, environment);
+        error = posix_spawn(child, arguments[0], &files, &attributes, list, environment);
     (void)posix_spawnattr_destroy(&attributes);
     (void)posix_spawn_file_actions_destroy(&files);
     return error;

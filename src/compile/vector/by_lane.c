@@ -4,8 +4,8 @@
 static const char *array_type(sly_generator *gen, const sly_value *vector, sly_number lanes)
 {
     const int count = sly_register_count(gen, lanes.size);
-    return SLY_TEXT(gen, "union { %s all[%d]; %s lane[%d]; }", sly_register_type(gen, vector), count,
-                    sly_type_name(gen, lanes), count * gen->variant->vector_bytes / lanes.size);
+    return SLY_TEXT(gen, "union { %s all[%d]; %s lane[%d]; }", sly_register_type(vector), count, sly_type_name(lanes),
+                    count * gen->variant->vector_bytes / lanes.size);
 }
 
 const char *sly_one_lane(sly_generator *gen, const sly_value *value)
@@ -18,8 +18,8 @@ const char *sly_one_lane(sly_generator *gen, const sly_value *value)
         while (steps < gen->lanes && value->pattern[steps] == steps * value->pattern[1])
             steps++;
         if (steps == gen->lanes)
-            return SLY_TEXT(gen, "(%s)(%s + %ldL * lane)", sly_type_name(gen, value->type),
-                            sly_scalar(gen, value->base), value->pattern[1]);
+            return SLY_TEXT(gen, "(%s)(%s + %ldL * lane)", sly_type_name(value->type), sly_scalar(gen, value->base),
+                            value->pattern[1]);
     }
     if (value->shape == SLY_SCALED)
         return SLY_TEXT(gen, "(%s + %ldL * %s)", sly_scalar(gen, value->base), value->scale,
@@ -33,7 +33,7 @@ const char *sly_one_lane(sly_generator *gen, const sly_value *value)
     const int number = ++gen->serial;
     SLY_LINE(gen, "%s a%d = {{%s}};", array_type(gen, vector, lanes), number, registers);
     sly_add_cost(gen, gen->lanes);
-    return SLY_TEXT(gen, "(%s)a%d.lane[lane]", sly_type_name(gen, value->type), number);
+    return SLY_TEXT(gen, "(%s)a%d.lane[lane]", sly_type_name(value->type), number);
 }
 
 static const char *active_bits(sly_generator *gen)

@@ -297,6 +297,7 @@ static const sly_value *merge_masks_in_phi(sly_generator *gen, const meeting *al
 
 static const sly_value *merge_masks(sly_generator *gen, const meeting *all)
 {
+    SLY_ASSUME(all->edges.count > 0 && all->edges.items);
     const edge *const first = all->edges.items[0];
     bool are_same = !all->blends && !all->has_empty;
     for (int k = 1; are_same && k < all->edges.count; k++) {

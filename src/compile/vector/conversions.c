@@ -69,7 +69,7 @@ static const sly_value *spread_linear(sly_generator *gen, const sly_value *value
     const sly_value *const result = sly_new_vector(gen, SLY_VARYING, value->type, value->limits, lane_size);
     for (int k = 0; k < sly_register_count(gen, lane_size); k++)
         sly_define_register(gen, result, k,
-                            SLY_TEXT(gen, "%s + (%s){%s}", sly_register(gen, base, 0), sly_register_type(gen, result),
+                            SLY_TEXT(gen, "%s + (%s){%s}", sly_register(gen, base, 0), sly_register_type(result),
                                      sly_list_lanes(gen, value->pattern, lane_size, k)));
     return result;
 }
@@ -133,7 +133,7 @@ static const sly_value *new_of_type(sly_generator *gen, sly_number type)
 static const sly_value *convert_alike(sly_generator *gen, const sly_value *value, sly_number from, sly_number to)
 {
     const char *const formula =
-        SLY_TEXT(gen, "__builtin_convertvector((%sv)$0, %sv)", sly_type_name(gen, from), sly_type_name(gen, to));
+        SLY_TEXT(gen, "__builtin_convertvector((%sv)$0, %sv)", sly_type_name(from), sly_type_name(to));
     if (to.size == 8 && gen->variant->instructions == SLY_AVX2)
         sly_add_cost(gen, 3 * gen->lanes);
     return sly_map(gen, new_of_type(gen, to), formula, sly_in_lanes(gen, value, from.size), NULL, NULL);

@@ -170,6 +170,7 @@ static void run_body(const entry *in)
         arguments[axis] = in->indices[axis];
     for (int k = 0; k < in->kernel->parameter_count; k++) {
         const sly_object *const argument = sly_argument_of(gen->module, in->body, k);
+        SLY_ASSUME(in->parameters[k]);
         arguments[rank + k] = in->parameters[k];
         if (sly_is_aggregate(argument->type) && in->parameters[k]->shape != SLY_PARTS)
             bound[rank + k] = sly_borrow_local(gen, argument, in->parameters[k]);

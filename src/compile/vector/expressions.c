@@ -209,6 +209,8 @@ static const sly_value *evaluate_call(sly_generator *gen, const sly_expr *call)
         sly_count_operation(gen);
         return sly_select(gen, arguments[0], arguments[1], arguments[2]);
     }
+    if (sly_starts_with(call->function->name, "sincos") && strcmp(call->function->where->file, "sley/c_math.h") == 0)
+        sly_give_up(gen, "sincos is the C library's, and has no vector form: call sin and cos");
     const bool is_complex = strcmp(call->function->where->file, "sley/c_complex.h") == 0;
     if (is_complex && !is_complex_arithmetic(call->function->name))
         sly_give_up(gen, "it divides by a complex number, or calls a function of one");

@@ -141,6 +141,7 @@ typedef struct sly_generator {
 
     jmp_buf retreat;     /* for sly_give_up and sly_demote */
     const char *refusal; /* why it gave up */
+    int *lines_in_all;   /* of every attempt */
     sly_list demotions;
     sly_list layouts, tables;
     sly_program *math_program;
@@ -186,8 +187,8 @@ const sly_value *sly_known_real(sly_generator *gen, sly_number type, double real
 bool sly_are_same_values(const sly_value *a, const sly_value *b);
 
 /* "i32", or "i32v" for a register. Registers of integers are all declared unsigned. */
-const char *sly_type_name(sly_generator *gen, sly_number type);
-const char *sly_register_type(sly_generator *gen, const sly_value *value);
+const char *sly_type_name(sly_number type);
+const char *sly_register_type(const sly_value *value);
 
 sly_value *sly_new_uniform(sly_generator *gen, sly_number type, sly_limits limits, const char *expression);
 const char *sly_scalar(sly_generator *gen, const sly_value *uniform);
@@ -268,7 +269,7 @@ const sly_value *sly_load_wider(sly_generator *gen, const sly_value *value, int 
 bool sly_is_contiguous(const sly_generator *gen, const sly_value *address, int size); /* within each register */
 int sly_bytes_in_register(const sly_generator *gen, int size);
 const sly_value *sly_mask_for_access(sly_generator *gen, int size); /* NULL if all lanes are active */
-const char *sly_address_of_lane(sly_generator *gen, const sly_value *linear, int lane);
+const char *sly_address_of_lane(sly_generator *gen, const sly_value *address, int lane); /* a linear one */
 const char *sly_element_in_lane(sly_generator *gen, const sly_value *address, sly_number type);
 void sly_note_load(sly_generator *gen, const sly_value *address, int size);
 void sly_erase_merged_stores(const sly_generator *gen);

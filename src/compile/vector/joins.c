@@ -59,13 +59,13 @@ const sly_value *sly_new_phi(sly_generator *gen, const sly_value *form)
     }
     phi->variable = phi->serial;
     if (form->shape == SLY_UNIFORM) {
-        sly_add_declaration(gen, SLY_TEXT(gen, "%s %s;", sly_type_name(gen, phi->type), sly_scalar(gen, phi)));
+        sly_add_declaration(gen, SLY_TEXT(gen, "%s %s;", sly_type_name(phi->type), sly_scalar(gen, phi)));
         return phi;
     }
     const char *names = sly_register(gen, phi, 0);
     for (int k = 1; k < sly_register_count(gen, phi->lane_size); k++)
         names = SLY_TEXT(gen, "%s, %s", names, sly_register(gen, phi, k));
-    sly_add_declaration(gen, SLY_TEXT(gen, "%s %s;", sly_register_type(gen, phi), names));
+    sly_add_declaration(gen, SLY_TEXT(gen, "%s %s;", sly_register_type(phi), names));
     return phi;
 }
 
@@ -87,7 +87,7 @@ void sly_assign_phi(sly_generator *gen, const sly_value *phi, const sly_value *v
     for (int k = 0; k < sly_register_count(gen, size); k++) {
         const char *const to = sly_register(gen, phi, k), *const from = sly_register(gen, value, k);
         if (mask)
-            SLY_LINE(gen, "%s = (%s)%s(%s, %s, %s);", to, sly_register_type(gen, phi),
+            SLY_LINE(gen, "%s = (%s)%s(%s, %s, %s);", to, sly_register_type(phi),
                      phi->shape == SLY_MASK ? "merge" : "select", sly_register(gen, mask, k), from, to);
         else
             SLY_LINE(gen, "%s = %s;", to, from);

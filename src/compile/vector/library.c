@@ -16,6 +16,7 @@ static int alignment_behind(const sly_expr *pointer)
 static const sly_value *move_bytes(sly_generator *gen, const sly_expr *call, const sly_value *const *arguments)
 {
     const bool copies = call->builtin->kind == SLY_BUILTIN_COPY;
+    SLY_ASSUME(call->count == 3 && arguments[2]);
     const int64_t bytes = arguments[2]->constant;
     int size = (int)sly_max(alignment_behind(call->operands[0]), copies ? alignment_behind(call->operands[1]) : 1);
     while (bytes % size != 0)
@@ -45,7 +46,7 @@ static const sly_value *call_atomic(sly_generator *gen, const sly_expr *call, co
         sly_give_up(gen, "a loop with this atomic operation could wait for another lane");
     sly_require_lanes(gen);
     const char *text =
-        SLY_TEXT(gen, "%s%s(%s", name, type.is_real && strstr(name, "add") ? "_real" : "", sly_type_name(gen, type));
+        SLY_TEXT(gen, "%s%s(%s", name, type.is_real && strstr(name, "add") ? "_real" : "", sly_type_name(type));
     for (int k = 0; k < call->count; k++)
         text = SLY_TEXT(gen, "%s, %s", text, sly_one_lane(gen, arguments[k]));
     gen->now.tally.scalar_cost += INSTRUCTIONS * gen->weight * gen->lanes;

@@ -51,8 +51,7 @@ static sly_value *new_loaded(sly_generator *gen, sly_number type)
 static const char *key_of(sly_generator *gen, const sly_value *address, sly_number type, const sly_value *mask)
 {
     const bool is_linear = address->shape == SLY_LINEAR;
-    return SLY_TEXT(gen, "%s %s %lx %d %d", sly_type_name(gen, type),
-                    sly_scalar(gen, is_linear ? address->base : address),
+    return SLY_TEXT(gen, "%s %s %lx %d %d", sly_type_name(type), sly_scalar(gen, is_linear ? address->base : address),
                     is_linear ? sly_hash(address->pattern, (size_t)gen->lanes * sizeof(int64_t)) : 0,
                     address->is_read_only ? 0 : gen->now.memory, mask ? mask->variable : 0);
 }
@@ -177,7 +176,7 @@ static const sly_value *load_interleaved(sly_generator *gen, const interleaving 
 
 const char *sly_element_in_lane(sly_generator *gen, const sly_value *address, sly_number type)
 {
-    return SLY_TEXT(gen, "at(%s, %s)", sly_type_name(gen, type), sly_one_lane(gen, address));
+    return SLY_TEXT(gen, "at(%s, %s)", sly_type_name(type), sly_one_lane(gen, address));
 }
 
 static const sly_value *gather(sly_generator *gen, const sly_value *address, sly_number type)

@@ -22,7 +22,7 @@ static sly_operation mirrored(sly_operation comparison)
 static sly_value *compare_in_lanes(sly_generator *gen, sly_operation operation, const sly_value *a, const sly_value *b,
                                    sly_number lanes)
 {
-    const char *const type = sly_type_name(gen, lanes);
+    const char *const type = sly_type_name(lanes);
     const sly_value *const left = sly_in_lanes(gen, a, lanes.size), *const right = sly_in_lanes(gen, b, lanes.size);
     sly_value *const mask = new_mask(gen, lanes.size);
     sly_map(gen, mask, SLY_TEXT(gen, "(%sv)$0 %s (%sv)$1", type, sly_operations[operation].text, type), left, right,
@@ -177,9 +177,8 @@ static const sly_value *select_in_lanes(sly_generator *gen, const sly_value *tru
     const sly_value *const result =
         sly_new_vector(gen, SLY_VARYING, yes->type, limits_of_choice(yes, no, extreme), lanes.size);
     if (extreme)
-        return sly_map(gen, result,
-                       SLY_TEXT(gen, "%s_%s($0, $1)", extreme > 0 ? "min" : "max", sly_type_name(gen, lanes)), first,
-                       second, NULL);
+        return sly_map(gen, result, SLY_TEXT(gen, "%s_%s($0, $1)", extreme > 0 ? "min" : "max", sly_type_name(lanes)),
+                       first, second, NULL);
     const bool has_zero = sly_is_known_as(yes, 0) || sly_is_known_as(no, 0); /* which the C compiler can simplify */
     return sly_map(gen, result, has_zero ? "merge($0, $1, $2)" : "select($0, $1, $2)",
                    sly_as_mask(gen, truth, lanes.size), first, second);

@@ -134,7 +134,7 @@ static const sly_value *call_exported(sly_generator *gen, const char *name, cons
 {
     enum { INSTRUCTIONS = 40 };
     const int bytes = gen->variant->vector_bytes;
-    const char *const type = sly_type_name(gen, arguments[0]->type);
+    const char *const type = sly_type_name(arguments[0]->type);
     const sly_value *operands[] = {arguments[0], arguments[count - 1]};
     if (are_uniform(arguments, count) || (bytes == 64 && gen->variant->instructions != SLY_AVX512))
         return call_scalar(gen, SLY_TEXT(gen, "((%s (*)(%s, %s))%s)", type, type, type, imported(gen, name)),
@@ -158,8 +158,7 @@ static const sly_value *call_instruction(sly_generator *gen, const char *name, c
 {
     const sly_number type = arguments[0]->type;
     if (!are_uniform(arguments, count))
-        return call_vector(gen,
-                           SLY_TEXT(gen, "%s_%s(%s)", name, sly_type_name(gen, type), count == 1 ? "$0" : "$0, $1, $2"),
+        return call_vector(gen, SLY_TEXT(gen, "%s_%s(%s)", name, sly_type_name(type), count == 1 ? "$0" : "$0, $1, $2"),
                            arguments, count);
     const char *text = SLY_TEXT(gen, "__builtin_%s%s(", name, type.size == 4 ? "f" : "");
     for (int k = 0; k < count; k++)

@@ -4,6 +4,9 @@
 /* A C compiler takes about half a second for the first. */
 enum { MOST_LINES = 5000, MOST_FORCED_LINES = 12000 };
 
+/* Loops, and whole kernels, are generated several times. So many lines take some hundredths of a second. */
+enum { MOST_LINES_IN_ALL = 12 * MOST_LINES };
+
 typedef struct sly_note {
     const sly_token *where;
     const char *text;
@@ -21,6 +24,8 @@ sly_line *sly_add_line(sly_generator *gen, const char *text)
 {
     if (text && ++gen->now.tally.lines > (gen->variant->is_forced ? MOST_FORCED_LINES : MOST_LINES))
         sly_give_up(gen, "with its helpers inlined, it would take too long to compile");
+    if (text && ++*gen->lines_in_all > MOST_LINES_IN_ALL && !gen->variant->is_forced)
+        sly_give_up(gen, "with its helpers inlined, it would take too long to generate");
     return gen->now.line = insert_after(gen, gen->now.line, text);
 }
 

@@ -54,7 +54,7 @@ const sly_available *sly_available_in_both(const sly_available *a, const sly_ava
 
 sly_value *sly_pure_uniform(sly_generator *gen, sly_number type, sly_limits limits, const char *expression)
 {
-    const char *const key = SLY_TEXT(gen, "%s %s", sly_type_name(gen, type), expression);
+    const char *const key = SLY_TEXT(gen, "%s %s", sly_type_name(type), expression);
     const sly_value *const known = sly_recall(gen, key);
     sly_value *const value =
         sly_copy_value(gen, known ? known : sly_remember(gen, key, sly_new_uniform(gen, type, limits, expression)));

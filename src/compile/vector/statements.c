@@ -198,8 +198,9 @@ static void run_after_label(sly_generator *gen, const void *context)
 static void run_list(sly_generator *gen, const sly_stmt *first, const sly_stmt *head)
 {
     const int slot_count = gen->now.path.slot_count;
-    sly_scope scope = {.head = head, .outer = gen->frame->scope};
-    gen->frame->scope = &scope;
+    sly_frame *const frame = gen->frame;
+    sly_scope scope = {.head = head, .outer = frame->scope};
+    frame->scope = &scope;
     for (const sly_stmt *statement = first; statement; statement = statement->next) {
         scope.statement = statement;
         note_line(gen, statement->where);
@@ -221,7 +222,7 @@ static void run_list(sly_generator *gen, const sly_stmt *first, const sly_stmt *
             break;
         }
     }
-    gen->frame->scope = scope.outer;
+    frame->scope = scope.outer;
     sly_end_scope(gen, slot_count);
 }
 

@@ -51,22 +51,24 @@ bool sly_are_same_values(const sly_value *a, const sly_value *b)
     return is_named && a->variable == b->variable && a->constant == b->constant;
 }
 
-const char *sly_type_name(sly_generator *gen, sly_number type)
+const char *sly_type_name(sly_number type)
 {
-    const char *const kind = type.is_signed ? "i" : "u";
-    return SLY_TEXT(gen, "%s%d", type.is_real ? "f" : kind, 8 * type.size);
+    static const char *const names[3][4] = {
+        {"u8", "u16", "u32", "u64"}, {"i8", "i16", "i32", "i64"}, {"", "", "f32", "f64"}};
+    return names[type.is_real ? 2 : type.is_signed][sly_log2(type.size)];
 }
 
-const char *sly_register_type(sly_generator *gen, const sly_value *value)
+const char *sly_register_type(const sly_value *value)
 {
-    return SLY_TEXT(gen, "%s%dv", value->type.is_real ? "f" : "u", 8 * value->lane_size);
+    static const char *const names[2][4] = {{"u8v", "u16v", "u32v", "u64v"}, {"", "", "f32v", "f64v"}};
+    return names[value->type.is_real][sly_log2(value->lane_size)];
 }
 
 sly_value *sly_new_uniform(sly_generator *gen, sly_number type, sly_limits limits, const char *expression)
 {
     sly_value *const value = sly_new_value(gen, SLY_UNIFORM, type, limits);
     value->variable = value->serial;
-    SLY_LINE(gen, "%s s%d = %s;", sly_type_name(gen, type), value->variable, expression);
+    SLY_LINE(gen, "%s s%d = %s;", sly_type_name(type), value->variable, expression);
     sly_add_cost(gen, 0.5);
     return value;
 }
@@ -77,14 +79,14 @@ static const char *real_constant(sly_generator *gen, const sly_value *value)
     const double real = is_single ? (double)(real_bits){.of_single = (uint32_t)value->constant}.single
                                   : (real_bits){.of_twice = value->constant}.twice;
     if (!isfinite(real))
-        return SLY_TEXT(gen, "as_%s(0x%lxU)", sly_type_name(gen, value->type), (unsigned long)value->constant);
+        return SLY_TEXT(gen, "as_%s(0x%lxU)", sly_type_name(value->type), (unsigned long)value->constant);
     return SLY_TEXT(gen, signbit(real) ? "(%a%s)" : "%a%s", real, is_single ? "F" : "");
 }
 
 static const char *integer_constant(sly_generator *gen, sly_number type, int64_t constant)
 {
     if (constant == INT64_MIN || (!type.is_signed && constant < 0) || (type.size == 4 && constant == INT32_MIN))
-        return SLY_TEXT(gen, "(%s)0x%lxU", sly_type_name(gen, type), (unsigned long)constant);
+        return SLY_TEXT(gen, "(%s)0x%lxU", sly_type_name(type), (unsigned long)constant);
     const char *const sign = !type.is_signed && type.size >= 4 ? "U" : "", *const width = type.size == 8 ? "L" : "";
     return SLY_TEXT(gen, constant < 0 ? "(%ld%s%s)" : "%ld%s%s", constant, sign, width);
 }
@@ -142,7 +144,7 @@ const char *sly_register(sly_generator *gen, const sly_value *vector, int k)
 
 void sly_define_register(sly_generator *gen, const sly_value *vector, int k, const char *expression)
 {
-    const char *const type = sly_register_type(gen, vector);
+    const char *const type = sly_register_type(vector);
     SLY_LINE(gen, "%s %s = (%s)(%s);", type, sly_register(gen, vector, k), type, expression);
     if (!vector->is_splat)
         sly_add_cost(gen, 1);
@@ -153,13 +155,19 @@ void sly_define_register(sly_generator *gen, const sly_value *vector, int k, con
 const sly_value *sly_map(sly_generator *gen, const sly_value *result, const char *formula, const sly_value *first,
                          const sly_value *second, const sly_value *third)
 {
+    enum { LONGEST_NAME = 16 }; /* of a register */
     const sly_value *const operands[] = {first, second, third};
+    char *const text = sly_allocate_in(gen->arena, strlen(formula) / 2 * LONGEST_NAME + 2);
     for (int k = 0; k < sly_register_count(gen, result->lane_size); k++) {
-        const char *text = "", *rest = formula;
-        for (const char *mark; (mark = strchr(rest, '$')); rest = mark + 2)
-            text = SLY_TEXT(gen, "%s%.*s%s", text, (int)(mark - rest), rest,
-                            sly_register(gen, operands[mark[1] - '0'], k));
-        sly_define_register(gen, result, k, SLY_TEXT(gen, "%s%s", text, rest));
+        char *end = text;
+        for (const char *letter = formula; *letter; letter++) {
+            if (*letter == '$')
+                end = stpcpy(end, sly_register(gen, operands[*++letter - '0'], k));
+            else
+                *end++ = *letter;
+        }
+        *end = '\0';
+        sly_define_register(gen, result, k, text);
     }
     return result;
 }

@@ -27,6 +27,7 @@ typedef struct job {
     const sly_vector_variant *variant;
     sly_program math_program;
     const sly_module *math;
+    int lines_in_all;
 } job;
 
 /* One run of the generator. */
@@ -233,6 +234,7 @@ static void vectorize(sly_module *module, void *result)
 
     attempt start = {
         .gen = {module->arena, module, work->variant, .math_program = &work->math_program, .math = &work->math}};
+    start.gen.lines_in_all = &work->lines_in_all;
     start.gen.now.path.slots = SLY_NEW_ARRAY(module->arena, const sly_value *, SLY_MOST_SLOTS);
     attempt *run = choose_axis(&start, false);
 
