@@ -59,6 +59,9 @@ SLEY_CODE(
     SLEY_KERNEL(go_round, (i), inout(int, 1, a)) { sley_at(a, i) = ring.next == &ring; }
     SLEY_KERNEL(write_static, (i), inout(int, 1, a)) { sley_at(a, i) = next_ticket(); }
     SLEY_KERNEL(lend_static, (i), inout(int, 1, a)) { sley_at(a, i) = *lent_table(); }
+    static const struct __attribute__((packed)) { char c; const char *text; } tight_texts[] = {{1, "a"}, {2, "b"}};
+    SLEY_KERNEL(read_tight_text, (i), inout(int, 1, a)) { sley_at(a, i) = *tight_texts[i % 2].text; }
+    SLEY_KERNEL(vary_precision, (i), inout(int, 1, a)) { printf("%4.*f", sley_at(a, i), 0.5); }
 )
 /* NOLINTEND */
 /* clang-format on */
@@ -97,6 +100,8 @@ TEST(what_no_gpu_can_do_is_named)
     assert_refused(allocate_memory, 21, "free can't be used in device code");
     assert_refused(follow_pointers, 10, "parameter all holds this pointer");
     assert_refused(go_round, 45, "ring points to itself");
+    assert_refused(read_tight_text, 51, "tight_texts has a pointer in a packed struct");
+    assert_refused(vary_precision, 53, "no * for a number's precision");
     assert_refused(write_static, 46, "make tickets const");
     assert_refused(lend_static, 47, "make table const");
 }

@@ -40,13 +40,15 @@ static const char *member_for(unsigned spaces)
 
 void sly_print_place(sly_printer *out, sly_expr *place)
 {
-    sly_expr *const first = place->count > 0 ? place->operands[0] : NULL;
-    if (place->kind == SLY_EXPR_OBJECT && place->object->is_static) {
-        sly_print_static(out, place->object);
-    } else if (place->kind == SLY_EXPR_OBJECT) {
-        SLY_PUT(out, "%s", place->object->printed_name);
-    } else if (place->kind == SLY_EXPR_DEREFERENCE && first->kind == SLY_EXPR_BINARY &&
-               first->operation == SLY_OP_ADD) {
+    if (place->kind == SLY_EXPR_OBJECT) {
+        if (place->object->is_static)
+            sly_print_static(out, place->object);
+        else
+            SLY_PUT(out, "%s", place->object->printed_name);
+        return;
+    }
+    sly_expr *const first = place->operands[0];
+    if (place->kind == SLY_EXPR_DEREFERENCE && first->kind == SLY_EXPR_BINARY && first->operation == SLY_OP_ADD) {
         sly_print_value(out, first->operands[0], UNARY);
         print_operand(out, "[", first->operands[1], ANY, "]");
     } else if (place->kind == SLY_EXPR_DEREFERENCE) {
