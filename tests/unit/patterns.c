@@ -115,6 +115,7 @@ TEST(the_bounds_of_a_loop_are_exact_only_if_every_index_has_them)
         const char *body;
     } cases[] = {
         {true, "if (x > 0) sley_for(k, 1, n) sley_at(a, y, k) = 0;"},
+        {true, "if (x == 0) sley_for(k, 1, n) sley_at(a, y, k) = 0;"},
         {false, "sley_for(k, x, n) sley_at(a, y, k) = 0;"},
         {false, "sley_for(k, 0, x < 3 ? x : n) sley_at(a, y, k) = 0;"},
         {false, "sley_for(k, y == 0, n) sley_at(a, y, k) = 0;"},

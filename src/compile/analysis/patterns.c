@@ -6,6 +6,7 @@
 #include "compile/analysis/independence.h"
 #include "compile/analysis/symbolic_run.h"
 #include "compile/transform/lower.h"
+#include "compile/tree/build.h"
 
 #include <stdio.h>
 
@@ -118,8 +119,10 @@ static sly_loop_pattern *note_loop(const sly_symbolic_run *run, const sly_stmt *
                                    .is_exact = is_exact,
                                    .bounds_parameter = begin->parameter,
                                    .line = statement->where->line};
-        loop->begin = loop->has_bounds ? *from : (sly_affine){0};
-        loop->end = loop->has_bounds ? *to : (sly_affine){0};
+        if (from && to) {
+            loop->begin = *from;
+            loop->end = *to;
+        }
     }
     loop->is_exact &= is_exact && sly_are_equal(&loop->begin, from) && sly_are_equal(&loop->end, to);
     if (source->obstacle) {
@@ -218,7 +221,7 @@ static void run_loop(sly_symbolic_run *run, const sly_stmt *before, sly_stmt *lo
     sly_loop_pattern *const parallel = first && loop->parallel && loop->parallel->number < run->found->loop_count
                                            ? note_loop(run, loop, first, end)
                                            : NULL;
-    const bool runs_once = loop->tests_last && sly_is_constant(loop->value) && loop->value->integer == 0;
+    const bool runs_once = loop->tests_last && sly_is_zero(loop->value);
     if (parallel && parallel->is_shareable)
         run_turn(run, loop, first, parallel);
     else if (first)
@@ -348,16 +351,26 @@ static void run_entries(sly_symbolic_run *run)
             (void)sly_call_symbolically(run, module->instances.items[k], NULL);
 }
 
-/* Near a border, a loop may have other bounds than it has in the interior. */
-static void confirm_exact_loops(const sly_module *module, sly_patterns *patterns)
+/* Near a border, a sley_for may have other bounds than in the interior. One that is reached only there deserves a
+ * schedule too, so the estimates are then those for every index. */
+static void run_beyond_interior(sly_symbolic_run *interior)
 {
+    sly_patterns *const patterns = interior->found;
     sly_patterns everywhere = {.loop_count = patterns->loop_count,
-                               .loops = SLY_NEW_ARRAY(module->arena, sly_loop_pattern, patterns->loop_count)};
-    sly_symbolic_run run = {module->arena, module,      &everywhere,
-                            .loop = -1,    .weight = 1, .operations = &everywhere.operations};
+                               .loops = SLY_NEW_ARRAY(interior->arena, sly_loop_pattern, patterns->loop_count)};
+    sly_symbolic_run run = {interior->arena, interior->module, &everywhere,
+                            .loop = -1,      .weight = 1,      .operations = &everywhere.operations};
     run_entries(&run);
-    for (int k = 0; k < patterns->loop_count; k++)
+    bool finds_more = false;
+    for (int k = 0; k < patterns->loop_count; k++) {
         patterns->loops[k].is_exact &= everywhere.loops[k].is_exact && !run.gave_up;
+        finds_more |= everywhere.loops[k].is_reached && !patterns->loops[k].is_reached;
+    }
+    if (finds_more && !run.gave_up) {
+        memcpy(patterns->loops, everywhere.loops, (size_t)patterns->loop_count * sizeof *patterns->loops);
+        patterns->is_incomplete = everywhere.is_incomplete;
+        interior->accesses = run.accesses;
+    }
 }
 
 static sly_streams streams_of(const sley_kernel_ *kernel, const sly_patterns *patterns, int variable)
@@ -398,6 +411,8 @@ void sly_find_patterns(const sly_module *module, sly_patterns *patterns)
                             .weight = 1,
                             .operations = &patterns->operations};
     run_entries(&run);
+    if (patterns->loop_count > 0 && borders.count > 0 && !run.gave_up)
+        run_beyond_interior(&run);
     patterns->accesses = heap_copy(&run, &run.accesses, sizeof *patterns->accesses);
     patterns->borders = heap_copy(&run, &borders, sizeof *patterns->borders);
     patterns->access_count = run.accesses.count;
@@ -408,8 +423,6 @@ void sly_find_patterns(const sly_module *module, sly_patterns *patterns)
     patterns->has_open_loop |= run.gave_up;
     for (int k = 0; run.gave_up && k < patterns->loop_count; k++)
         patterns->loops[k].is_exact = false;
-    if (patterns->loop_count > 0 && patterns->border_count > 0)
-        confirm_exact_loops(module, patterns);
 }
 
 void sly_free_patterns(sly_patterns *patterns)
