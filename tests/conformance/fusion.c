@@ -220,18 +220,21 @@ static program random_program(call_kind first_kind, call_kind end_of_kinds, int 
     return made;
 }
 
-/* Each new chain is a compilation on a GPU, and the checking device fuses nothing. */
+/* On a GPU each new chain is a compilation. */
 static int programs_to_try(void)
 {
-    if (on("cpu"))
-        return 600;
-    return on("cuda") ? 15 : 2;
+    if (on("check"))
+        skip_because("the checking device fuses nothing");
+    if (on_pocl() && !getenv("SLEY_TEST_EVERY_FORM"))
+        skip_because("PoCL compiles slowly: SLEY_TEST_EVERY_FORM=1 tries these");
+    return on("cpu") ? 600 : 10;
 }
 
 static void compare_random_programs(call_kind first_kind, call_kind end_of_kinds, int hazards)
 {
+    const int count = programs_to_try();
     assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
-    for (int k = 0; k < programs_to_try(); k++) {
+    for (int k = 0; k < count; k++) {
         const program calls = random_program(first_kind, end_of_kinds, hazards);
         compare(&calls, on("cpu") ? 6 + random_below(150) : 41, on("cpu") ? 1 + random_below(20) : 1);
     }

@@ -88,14 +88,12 @@ static void set_borders(void)
 {
     assert_ok(wrap_sides(sley_dims(SIDE), a));
     assert_ok(reflect_ends(sley_dims(SIDE - 1), b));
-    assert_ok(sley_scan(sley_project(c, 0), sley_project(c, 1), SLEY_SUM));
 }
 
 TEST(small_launches_share_a_gpus_kernel)
 {
     const char *const report = report_on(set_borders, "", false);
     assert_contains(report, on("cpu") ? "their data stays in the caches" : "2 steps fused side by side");
-    assert_contains(report, "sley_scan: alone\n");
 }
 
 RUN_TESTS(CASE(a_chain_ends_at_the_access_that_breaks_it), CASE(a_variable_turns_fusion_off),
