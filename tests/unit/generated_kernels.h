@@ -215,7 +215,7 @@ SLEY_KERNEL(row_totals, (y), out(float, 2, to), out(int64_t, 1, counts), in(int,
     int least = 0, odd = 0;
     sley_for(k, sley_size(n, 1) - width, sley_size(n, 1), sum(sum), maximum(top), minimum(least), sum(odd)) {
         const int number = sley_at(n, y, k);
-        top = fmax(top, number);
+        top = number > top ? number : top;
         least = number < least ? number : least;
         if (number % 2 == 0)
             continue;
