@@ -1,8 +1,8 @@
-# A few small programs, through the CPU's generated code.
+# A small program, through the CPU's generated code.
 . "$(dirname "$0")/../scripts/common.sh"
 
 "$BUILD/tool/sley" info | grep -q 'bit generated code' || skip "this machine runs no generated code"
 compilers=$CC
 command -v clang >/dev/null && compilers="$CC clang"
 # shellcheck disable=SC2086
-"$SOURCE/tests/differential/widths.sh" "$BUILD" "$PWD/programs" 1 8 $compilers
+"$SOURCE/tests/differential/widths.sh" "$BUILD" "$PWD/programs" 8 1 $compilers

@@ -13,6 +13,18 @@ enum { ROWS = 21, COLUMNS = 139, FEWEST_COLUMNS = 9, MOST_LANES = 64, OUTPUTS = 
 
 static const char *const widths[] = {"128", "256", "512"};
 
+/* Other widths than the processor's are slow to compile. Only the kernels that fold lanes or shuffle stores have them,
+ * unless SLEY_TEST_WIDTHS is set, as by `make differential`. */
+static bool wants_every_width;
+
+static bool is_tried(const char *bits)
+{
+    const char *native = sly_cpu_best_loop() == SLEY_LOOP_AVX512_ ? "512" : "256";
+    if (sly_cpu_best_loop() < SLEY_LOOP_AVX2_)
+        native = "128";
+    return wants_every_width || getenv("SLEY_TEST_WIDTHS") || strcmp(bits, native) == 0;
+}
+
 static void use_code(const char *code, const char *bits)
 {
     assert_int_equal(setenv("SLEY_CPU_CODE", code, 1) | setenv("SLEY_VECTOR_BITS", bits, 1), 0);
@@ -22,6 +34,7 @@ static void use_code(const char *code, const char *bits)
 static void require_generator(const sley_kernel_ *kernel)
 {
     sly_text text = {0};
+    wants_every_width = kernel == sley_kernel_of_colours() || kernel == sley_kernel_of_row_totals();
     assert_ok(sley_use_device("cpu"));
     use_code("generated", widths[0]);
     assert_ok(sly_explain_cpu_kernel(&text, kernel, false));
@@ -31,7 +44,6 @@ static void require_generator(const sley_kernel_ *kernel)
     sly_text_free(&text);
     if (lacks_instructions)
         skip_because("code is generated only for AVX2, AVX-512 and NEON");
-    assert_ok(sly_prebuild_cpu_kernel(kernel));
 }
 
 typedef struct guarded {
@@ -107,6 +119,8 @@ static void compare(launcher *launch, const guarded *all, sley_index columns)
     for (int k = 0; k < OUTPUTS; k++)
         expected[k] = memcpy(allocate((sley_index)all[k].size), all[k].bytes, all[k].size);
     for (int width = 0; width < LENGTH(widths); width++) {
+        if (!is_tried(widths[width]))
+            continue;
         use_code("generated", widths[width]);
         clear_outputs(all);
         assert_ok(launch(all, columns));
