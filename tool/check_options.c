@@ -86,7 +86,7 @@ static int read_option(check_options *options, char *const **at)
 {
     const char *value;
     if (strcmp(options->command, "check") != 0) {
-        const bool prints = strcmp(**at, "--print") == 0;
+        const bool prints = strcmp(options->command, "prebuild") == 0 && strcmp(**at, "--print") == 0;
         options->prints |= prints;
         return prints ? EXIT_SUCCESS : read_common_option(options, at);
     }

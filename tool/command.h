@@ -11,10 +11,11 @@ enum { EXIT_USAGE = 2 };
 /* Each takes the arguments after its name, which end in NULL, and returns the exit status. */
 int run_info(char *const *arguments);
 int run_check(char *const *arguments);
+int run_explain(char *const *arguments);
 int run_prebuild(char *const *arguments);
 int run_cache(char *const *arguments);
 
-extern const char info_help[], check_help[], prebuild_help[], cache_help[];
+extern const char info_help[], check_help[], explain_help[], prebuild_help[], cache_help[];
 
 /* These print to stderr, and return the exit status. */
 SLY_PRINTF(1, 2) int complain(const char *format, ...);

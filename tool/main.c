@@ -13,6 +13,7 @@ static const char help[] = "usage: sley COMMAND [OPTION]...\n"
                            "\n"
                            "  info           the devices, the default, and what each missing back end needs\n"
                            "  check FILE     compile a file's kernels for CUDA and OpenCL; it needs no GPU\n"
+                           "  explain FILE   how each device would run a file's kernels, and what holds them back\n"
                            "  prebuild FILE  put the CPU's generated code for a file's kernels in the cache\n"
                            "  cache          the kernel cache's place and size; `sley cache clear` empties it\n"
                            "\n"
@@ -26,6 +27,7 @@ static const struct {
     int (*run)(char *const *arguments);
 } commands[] = {{"info", info_help, run_info},
                 {"check", check_help, run_check},
+                {"explain", explain_help, run_explain},
                 {"prebuild", prebuild_help, run_prebuild},
                 {"cache", cache_help, run_cache}};
 
@@ -89,7 +91,7 @@ static int dispatch(char *const *arguments)
         return fputs(help, stdout) < 0;
     if (strcmp(name, "--version") == 0)
         return printf("sley %s\n", sley_version()) < 0;
-    return complain_of_usage("", "'%s' is no command: use info, check, prebuild or cache", name);
+    return complain_of_usage("", "'%s' is no command: use info, check, explain, prebuild or cache", name);
 }
 
 int main(int argc, char **argv)

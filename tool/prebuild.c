@@ -1,6 +1,6 @@
 /* `sley prebuild`. */
-#include "check_options.h"
 #include "command.h"
+#include "each_kernel.h"
 
 #include "backend/cpu/generated.h"
 #include "compile/toolchain/cache.h"
@@ -21,16 +21,8 @@ const char prebuild_help[] =
     "  --kernel NAME   take just that kernel\n"
     "  --print         print the generated source instead\n";
 
-/* The list runs backwards. Returns the number of failures. */
-static int prebuild_list(const check_options *options, const sley_listed_ *listed, int *count)
+static bool prebuild(const check_options *options, const sley_kernel_ *kernel)
 {
-    if (!listed)
-        return 0;
-    const int failures = prebuild_list(options, listed->next, count);
-    const sley_kernel_ *const kernel = listed->kernel;
-    const bool is_launched = kernel->fold != NULL; /* as an operator or a predicate is not */
-    if (!is_launched || (options->kernel && strcmp(options->kernel, kernel->name) != 0))
-        return failures;
     sly_text text = {0};
     sley_status status = sly_explain_cpu_kernel(&text, kernel, options->prints);
     if (status == SLEY_OK && !options->prints)
@@ -40,8 +32,7 @@ static int prebuild_list(const check_options *options, const sley_listed_ *liste
     else
         complain("%s: %s", kernel->name, sly_cause());
     sly_text_free(&text);
-    ++*count;
-    return failures + (status != SLEY_OK);
+    return status == SLEY_OK;
 }
 
 /* Without this check, a cache that is not there or can't be trusted would only cost a compile. */
@@ -56,25 +47,6 @@ static int check_cache(void)
 
 int run_prebuild(char *const *arguments)
 {
-    static check_options options;
-    static const sley_listed_ *kernels[MOST_FILES];
-    int count = 0, failures = 0;
-    const int status = read_check_options(&options, "prebuild", arguments);
-    if (status != EXIT_SUCCESS)
-        return status;
-    if (sley_use_device("cpu") != SLEY_OK)
-        return EXIT_FAILURE;
-
-    /* All are built first, as one's kernels may call another's functions. */
-    for (int k = 0; options.files[k]; k++)
-        if (list_kernels(options.files[k], options.flags, &kernels[k]) != SLEY_OK)
-            return complain("%s", sly_cause());
-    for (int k = 0; options.files[k]; k++)
-        failures += prebuild_list(&options, kernels[k], &count);
-    if (count == 0)
-        return options.kernel ? complain("there is no kernel named %s", options.kernel)
-                              : complain("there are no kernels");
-    if (failures > 0)
-        return EXIT_FAILURE;
-    return sley_counter(SLEY_COMPILES) > 0 ? check_cache() : EXIT_SUCCESS;
+    const int status = for_each_kernel("prebuild", arguments, prebuild);
+    return status == EXIT_SUCCESS && sley_counter(SLEY_COMPILES) > 0 ? check_cache() : status;
 }

@@ -72,6 +72,40 @@ gives 1 'no kernel named bad' "$@" --print cuda --kernel bad
 gives 1 'kernels.h:13:' "$@" --print cuda -DMISTAKE=3
 (export CC=/nowhere && gives 1 'there is no C compiler' "$@" --print cuda)
 
+cat >rows.c <<'EOF'
+#include <sley/sley.h>
+SLEY_CODE(
+    SLEY_KERNEL(serial, (r), out(float, 1, y), in(float, 2, x))
+    {
+        float total = 0;
+        for (sley_index k = 0; k < sley_size(x, 1); k++)
+            total += sley_at(x, r, k);
+        sley_at(y, r) = total;
+    }
+    SLEY_KERNEL(rows, (r), out(float, 1, y), in(float, 2, x))
+    {
+        float total = 0, last = 0;
+        sley_for(k, 0, sley_size(x, 1), sum(total))
+            total += sley_at(x, r, k);
+        sley_for(k, 0, 9)
+            last = sley_at(x, r, k);
+        sley_at(y, r) = total + last;
+    }
+    SLEY_KERNEL(columns, (x, y), out(float, 2, to), in(float, 2, from))
+    {
+        sley_at(to, y, x) = sley_at(from, y, x > 0 ? x - 1 : 0);
+    }
+)
+EOF
+gives 0 '^    line 7 reads x with a stride of 4096 across threads; make the loop at line 6 a sley_for$' explain rows.c
+gives 0 '^    each index has 256 threads$' explain rows.c --kernel rows
+gives 0 'sley_for at line 15 runs in order, as line 16 assigns to last' explain rows.c --kernel rows
+gives 0 'index 0 goes across threads' explain rows.c --kernel columns
+gives 0 'the interior runs without its border tests' explain rows.c --kernel columns
+gives 1 'no kernel named bad' explain rows.c --kernel bad
+SLEY_EXPLAIN=1 SLEY_DEVICE=cpu "$BUILD/tests/test_schedules" >log 2>&1
+grep -q '^sley: periodic on cpu, over 777 x 512 indices$' log || fail "SLEY_EXPLAIN printed: $(cat log)"
+
 has 'check.*NVRTC' && has opencl || skip "the rest needs NVRTC and an OpenCL device"
 gives 0 '^kernels.h: 2 kernels, accepted by NVRTC .* and OpenCL' "$@"
 gives 0 'saxpy.c: 1 kernel,' check "$SOURCE/examples/saxpy.c"
