@@ -29,6 +29,7 @@
 
 #define sley_barrier() __syncthreads()
 #define sley_phase_barrier() __syncthreads()
+#define sley_expose(pointer) asm volatile("" : : "l"(pointer)) // see opencl.cl
 #define sley_claim(flag) (atomicCAS(flag, 0, 1) == 0)
 #define sley_stop_thread() asm volatile("exit;")
 

@@ -29,6 +29,12 @@
 
 #define sley_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 #define sley_phase_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+// NVIDIA's compiler keeps values across barriers if it can show that no other pointer reaches them.
+#ifdef __NV_CL_C_VERSION
+#define sley_expose(pointer) asm volatile("" : : "l"(pointer))
+#else
+#define sley_expose(pointer)
+#endif
 #define sley_claim(flag) (atomic_cmpxchg(flag, 0, 1) == 0)
 #define sley_stop_thread() // there is no way to
 

@@ -157,9 +157,12 @@ static void define_context(sly_text *source, const sly_translation *translation)
 static void define_arguments(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                              const sly_variant *variant)
 {
+    const bool has_barriers = kernel->tile[0] > 0 || variant->lanes > 0;
     sly_text_add(source, "#define SLEY_DESCRIBE_VIEWS");
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
+        if (has_barriers && has(variant->unrestricted, k) && parameter->use != SLEY_USE_VALUE_)
+            sly_text_format(source, " sley_expose(sley_argument_%d);", k);
         if (parameter->record)
             describe_records(source, kernel, variant, k);
         else if (parameter->use != SLEY_USE_VALUE_ && parameter->use != SLEY_USE_REDUCTION_)
