@@ -113,6 +113,29 @@ static sley_status reserve(sley_index bytes)
                     group->memory_bytes);
 }
 
+/* On huge pages, arrays that start alike agree in the low 20 bits of their physical addresses. Intel's cores then take
+ * a stencil's load from one for a use of its last store to the other, and it runs at half its speed. So each starts
+ * some way into its mapping, and that distance is kept just before it. */
+static void *map_staggered(sley_index bytes)
+{
+    enum { STEP = 70 << 10, STEPS = 7 };
+    static atomic_uint count;
+    const size_t stagger = (size_t)STEP * (1 + count++ % STEPS), size = stagger + (size_t)bytes;
+    char *const start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    (void)madvise(start, size, MADV_HUGEPAGE);
+    memcpy(start + stagger - sizeof stagger, &stagger, sizeof stagger);
+    return start + stagger;
+}
+
+static size_t stagger_of(const void *memory)
+{
+    size_t stagger;
+    memcpy(&stagger, (const char *)memory - sizeof stagger, sizeof stagger);
+    return stagger;
+}
+
 /* Large arrays are mapped, and on huge pages where the system has them. */
 sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory)
 {
@@ -123,11 +146,7 @@ sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory)
     if (bytes < huge_page) {
         *memory = aligned_alloc(ALIGNMENT, (size_t)bytes);
     } else {
-        *memory = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (*memory == MAP_FAILED)
-            *memory = NULL;
-        else
-            (void)madvise(*memory, (size_t)bytes, MADV_HUGEPAGE);
+        *memory = map_staggered(bytes);
     }
     if (*memory)
         return SLEY_OK;
@@ -143,12 +162,14 @@ static sley_status resize(void *state, void **memory, sley_index *bytes, sley_in
     const sley_status status = reserve(wanted - *bytes);
     if (status != SLEY_OK)
         return status;
-    void *const moved = mremap(*memory, (size_t)*bytes, (size_t)wanted, MREMAP_MAYMOVE);
+    const size_t stagger = stagger_of(*memory);
+    char *const moved =
+        mremap((char *)*memory - stagger, stagger + (size_t)*bytes, stagger + (size_t)wanted, MREMAP_MAYMOVE);
     if (moved == MAP_FAILED) {
         held_bytes -= wanted - *bytes;
         return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld more bytes are wanted", wanted - *bytes);
     }
-    *memory = moved;
+    *memory = moved + stagger;
     *bytes = wanted;
     return SLEY_OK;
 }
@@ -160,7 +181,7 @@ void sly_cpu_release(void *state, void *memory, sley_index bytes)
     if (bytes < huge_page)
         free(memory);
     else
-        munmap(memory, (size_t)bytes);
+        munmap((char *)memory - stagger_of(memory), stagger_of(memory) + (size_t)bytes);
 }
 
 sley_status sly_cpu_pin(void *state, sley_index bytes, void **host, void **handle)
