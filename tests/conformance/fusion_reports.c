@@ -81,7 +81,7 @@ static void swap_buffers(void)
 TEST(stencils_are_fused_across_rounds)
 {
     assert_contains(report_on(swap_buffers, "always", true),
-                    on("cpu") ? "32 steps fused in skewed bands" : "3 steps fused in overlapping tiles");
+                    on("cpu") ? "32 steps fused in skewed bands" : "5 steps fused in overlapping tiles");
 }
 
 static void set_borders(void)

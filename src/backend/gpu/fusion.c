@@ -19,14 +19,14 @@ typedef struct cost_model {
 
 static const cost_model costs = {.most_operations = 2000,
                                  .most_shared_indices = 1 << 16,
-                                 .most_stencils = 3,
+                                 .most_stencils = 5,
                                  .most_stencil_operations = 400,
                                  .fewest_tiled_bytes = 32 * SLY_MIB,
                                  .rows = 32,
                                  .widest = 128,
-                                 .row_groups = 4,
+                                 .row_groups = 2,
                                  .shared_bytes = 32 * SLY_KIB,
-                                 .least_useful = 0.7};
+                                 .least_useful = 0.65};
 
 typedef struct fused_steps {
     sly_fused_launch work;
