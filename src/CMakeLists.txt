@@ -13,8 +13,9 @@ else()
   list(APPEND sources backend/opencl/absent.c)
 endif()
 
-file(GLOB_RECURSE device_code CONFIGURE_DEPENDS compile/device/* backend/cuda/device/* algorithm/*.h algorithm/*.cuh)
-list(FILTER device_code INCLUDE REGEX "/(compile|cuda|algorithm|algorithm/[a-z]+)/device/")
+file(GLOB_RECURSE device_code CONFIGURE_DEPENDS compile/device/* backend/cuda/device/* backend/gpu/device/*
+     algorithm/*.h algorithm/*.cuh)
+list(FILTER device_code INCLUDE REGEX "/(compile|cuda|gpu|algorithm|algorithm/[a-z]+)/device/")
 set(shared_headers vectors.h random.h detail/vector_functions.h detail/exp_log.h detail/power.h detail/sin_cos.h)
 list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/include/sley/)
 foreach(input IN LISTS device_code shared_headers)

@@ -48,7 +48,7 @@
 
 /** Makes the header that starts with it device code, by embedding the file in the object file. If `__FILE__` is
  * relative, and not to the assembler's folder, define SLEY_SOURCE_ROOT as a string that names the right one. */
-#define SLEY_SOURCE(name) SLEY_SOURCE_BLOCK_(SLEY_COUNTER_)
+#define SLEY_SOURCE(name) SLEY_SOURCE_FRAGMENT_(SLEY_COUNTER_)
 
 /** SLEY_EMBED("file"), after the #include that brought in an unedited .h or .c file, makes it device code. The
  * assembler looks for the name in its own folder, and then along -I. */

@@ -46,8 +46,8 @@ SLEY_API_ sley_array sley_raw_blocks(sley_array records);
  *
  * As with views, each writable type converts to its const one, variables are initialised but never assigned, and no
  * function may return one. */
-#define sley_ref(R) SLEY_WORD_(sley_ref(R), SLEY_HANDLE_TYPE_(sley_place_, SLEY_USE_INOUT_REF_(R)))
-#define sley_const_ref(R) SLEY_WORD_(sley_const_ref(R), SLEY_HANDLE_TYPE_(sley_place_, SLEY_USE_IN_REF_(R)))
+#define sley_ref(R) SLEY_WORD_(sley_ref(R), SLEY_HANDLE_TYPE_(sley_record_ref_, SLEY_USE_INOUT_REF_(R)))
+#define sley_const_ref(R) SLEY_WORD_(sley_const_ref(R), SLEY_HANDLE_TYPE_(sley_record_ref_, SLEY_USE_IN_REF_(R)))
 #define sley_records(R) SLEY_WORD_(sley_records(R), SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_INOUT_RECORDS_(R)))
 #define sley_const_records(R) SLEY_WORD_(sley_const_records(R), SLEY_HANDLE_TYPE_(sley_view_, SLEY_USE_IN_RECORDS_(R)))
 

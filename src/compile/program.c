@@ -52,51 +52,51 @@ void sley_unregister_unit_(sley_unit_ *unit)
     unlock_registry();
 }
 
-static const sley_block_ *blocks_of(const sley_unit_ *unit)
+static const sley_fragment_ *fragments_of(const sley_unit_ *unit)
 {
-    return __atomic_load_n(unit->blocks, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(unit->fragments, __ATOMIC_ACQUIRE);
 }
 
-static bool mentions(const sley_block_ *block, const char *name)
+static bool mentions(const sley_fragment_ *fragment, const char *name)
 {
-    while (block && !strstr(block->text, name) && !(block->expanded && strstr(block->expanded, name)))
-        block = block->next;
-    return block != NULL;
+    while (fragment && !strstr(fragment->text, name) && !(fragment->expanded && strstr(fragment->expanded, name)))
+        fragment = fragment->next;
+    return fragment != NULL;
 }
 
 bool sly_may_mention(const sley_kernel_ *kernel, const char *name)
 {
-    bool found = mentions(*kernel->blocks, name);
+    bool found = mentions(*kernel->fragments, name);
     lock_registry();
     for (const sley_unit_ *unit = registered; unit && !found; unit = unit->next)
-        found = mentions(blocks_of(unit), name);
+        found = mentions(fragments_of(unit), name);
     unlock_registry();
     return found;
 }
 
 sley_status sly_open_program(sly_program *program, const sley_kernel_ *kernel, bool locate, bool *is_spent)
 {
-    const sley_block_ *const blocks = *kernel->blocks;
-    *program =
-        (sly_program){.own = {.address = kernel->blocks, .is_listed = blocks && blocks->flags & SLEY_KERNEL_IS_LISTED_},
-                      .locate = locate};
-    return sly_acquire_unit(blocks, kernel->macros, locate, &program->own.unit, is_spent);
+    const sley_fragment_ *const fragments = *kernel->fragments;
+    *program = (sly_program){
+        .own = {.address = kernel->fragments, .is_listed = fragments && fragments->flags & SLEY_KERNEL_IS_LISTED_},
+        .locate = locate};
+    return sly_acquire_unit(fragments, kernel->macros, locate, &program->own.unit, is_spent);
 }
 
 static sley_status add_unit(sly_program *program, const sley_unit_ *source)
 {
     sly_program_unit *last = &program->own;
-    while (last->address != source->blocks && last->next)
+    while (last->address != source->fragments && last->next)
         last = last->next;
-    if (last->address == source->blocks)
+    if (last->address == source->fragments)
         return SLEY_OK;
     sly_program_unit *const added = last->next = calloc(1, sizeof *added);
     if (!added)
         return sly_out_of_memory();
-    const sley_block_ *const blocks = blocks_of(source);
-    added->address = source->blocks;
-    added->is_listed = blocks->flags & SLEY_KERNEL_IS_LISTED_;
-    const sley_status status = sly_acquire_unit(blocks, NULL, program->locate, &added->unit, &(bool){false});
+    const sley_fragment_ *const fragments = fragments_of(source);
+    added->address = source->fragments;
+    added->is_listed = fragments->flags & SLEY_KERNEL_IS_LISTED_;
+    const sley_status status = sly_acquire_unit(fragments, NULL, program->locate, &added->unit, &(bool){false});
     if (status == SLEY_OK || status == SLEY_ERROR_MEMORY)
         return status;
     added->failure = strdup(sly_cause());
@@ -108,7 +108,7 @@ sley_status sly_add_units(sly_program *program, const char *name)
     sley_status status = SLEY_OK;
     lock_registry();
     for (const sley_unit_ *unit = registered; unit && status == SLEY_OK; unit = unit->next)
-        if (!name || mentions(blocks_of(unit), name))
+        if (!name || mentions(fragments_of(unit), name))
             status = add_unit(program, unit);
     unlock_registry();
     return status;

@@ -3,7 +3,7 @@
 #include "base/util.h"
 #include "compile/parse/outline.h"
 #include "compile/parse/prelude.h"
-#include "compile/preprocess/blocks.h"
+#include "compile/preprocess/fragments.h"
 #include "compile/preprocess/preprocess.h"
 
 #include <pthread.h>
@@ -18,50 +18,51 @@ static void add_string(sly_text *key, const char *string)
     sly_text_add_bytes(key, string ? string : "\1", string ? strlen(string) + 1 : 2);
 }
 
-/* All that the blocks say. Their address would not do, as another library may be loaded there. */
-static void write_key(sly_text *key, const sley_block_ *block, const char *macros)
+/* All that the fragments say. Their address would not do, as another library may be loaded there. */
+static void write_key(sly_text *key, const sley_fragment_ *fragment, const char *macros)
 {
     add_string(key, macros);
-    for (; block; block = block->next) {
-        const int numbers[] = {block->kind,  block->order,   block->depth,       block->line,
-                               block->flags, block->packing, sly_is_stale(block)};
+    for (; fragment; fragment = fragment->next) {
+        const int numbers[] = {fragment->kind,  fragment->order,   fragment->depth,       fragment->line,
+                               fragment->flags, fragment->packing, sly_is_stale(fragment)};
         sly_text_add_bytes(key, numbers, sizeof numbers);
-        add_string(key, block->file);
-        add_string(key, block->text);
-        add_string(key, block->macros);
-        add_string(key, block->expanded);
-        add_string(key, block->path);
-        for (int k = 0, count = sly_count_imports(block); k < count; k++)
-            add_string(key, block->values[k]);
+        add_string(key, fragment->file);
+        add_string(key, fragment->text);
+        add_string(key, fragment->macros);
+        add_string(key, fragment->expanded);
+        add_string(key, fragment->path);
+        for (int k = 0, count = sly_count_imports(fragment); k < count; k++)
+            add_string(key, fragment->values[k]);
     }
 }
 
 /* Returns the optional parts of the prelude that the program needs. It is outlined only if it has them. */
-static unsigned read_with(sly_unit *unit, const sley_block_ *blocks, const char *macros, bool locate, unsigned parts)
+static unsigned read_with(sly_unit *unit, const sley_fragment_ *fragments, const char *macros, bool locate,
+                          unsigned parts)
 {
     sly_arena *const arena = unit->arena;
     if (setjmp(arena->escape) != 0)
         return 0;
     unit->definitions = 0;
     sly_read_prelude(arena, parts, &unit->definitions);
-    sly_token *const program = sly_preprocess(arena, blocks, macros, locate);
+    sly_token *const program = sly_preprocess(arena, fragments, macros, locate);
     const unsigned needed = parts ? parts : sly_prelude_parts_for(program);
     if (needed == parts)
         sly_outline(arena, program, false, &unit->definitions);
     return needed;
 }
 
-static sley_status read_unit(sly_unit *unit, const sley_block_ *blocks, const char *macros, bool locate)
+static sley_status read_unit(sly_unit *unit, const sley_fragment_ *fragments, const char *macros, bool locate)
 {
-    unit->flags = blocks ? blocks->flags : 0;
+    unit->flags = fragments ? fragments->flags : 0;
     if (!(unit->arena = calloc(1, sizeof *unit->arena)))
         return sly_out_of_memory();
-    const unsigned parts = read_with(unit, blocks, macros, locate, 0);
+    const unsigned parts = read_with(unit, fragments, macros, locate, 0);
     if (parts) {
         sly_free_arena(unit->arena);
         if (!(unit->arena = calloc(1, sizeof *unit->arena)))
             return sly_out_of_memory();
-        (void)read_with(unit, blocks, macros, locate, parts);
+        (void)read_with(unit, fragments, macros, locate, parts);
     }
     return unit->arena->status;
 }
@@ -118,7 +119,7 @@ void sly_watch_units_for_fork(void)
     pthread_atfork(lock_units, unlock_units, unlock_units);
 }
 
-sley_status sly_acquire_unit(const sley_block_ *blocks, const char *macros, bool locate, sly_unit **unit,
+sley_status sly_acquire_unit(const sley_fragment_ *fragments, const char *macros, bool locate, sly_unit **unit,
                              bool *is_spent)
 {
     sly_unit *const made = calloc(1, sizeof *made);
@@ -126,12 +127,12 @@ sley_status sly_acquire_unit(const sley_block_ *blocks, const char *macros, bool
     if (!made)
         return sly_out_of_memory();
     if (!locate)
-        write_key(&made->key, blocks, macros);
+        write_key(&made->key, fragments, macros);
     sley_status status = sly_text_status(&made->key);
     if (status == SLEY_OK && made->key.size > 0)
         *unit = find_kept(&made->key);
     if (status == SLEY_OK && !*unit)
-        status = read_unit(made, blocks, macros, locate);
+        status = read_unit(made, fragments, macros, locate);
     *is_spent = made->arena && sly_is_spent(made->arena);
     if (!made->arena || status != SLEY_OK) {
         free_unit(made);

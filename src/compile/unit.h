@@ -16,7 +16,7 @@ typedef struct sly_unit {
 } sly_unit;
 
 /* For `macros` and `locate`, see sly_preprocess. `*is_spent` says that an error was a limit of memory or steps. */
-sley_status sly_acquire_unit(const sley_block_ *blocks, const char *macros, bool locate, sly_unit **unit,
+sley_status sly_acquire_unit(const sley_fragment_ *fragments, const char *macros, bool locate, sly_unit **unit,
                              bool *is_spent);
 
 /* Accepts NULL. */

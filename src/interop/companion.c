@@ -25,21 +25,21 @@ sley_array sley_failed_array_(sley_status status)
     return sly_report_array(__func__, status, &(sley_array){0});
 }
 
-static sley_words_ words_of(sly_phrase phrase)
+static sley_phrase_ public_phrase(sly_phrase phrase)
 {
-    sley_words_ words;
-    (void)snprintf(words.text, sizeof words.text, "%s", phrase.text);
-    return words;
+    sley_phrase_ copy;
+    (void)snprintf(copy.text, sizeof copy.text, "%s", phrase.text);
+    return copy;
 }
 
-sley_words_ sley_describe_extent_(sley_extent extent)
+sley_phrase_ sley_describe_extent_(sley_extent extent)
 {
-    return words_of(sly_describe_extent(&extent));
+    return public_phrase(sly_describe_extent(&extent));
 }
 
-sley_words_ sley_describe_type_(sley_type type)
+sley_phrase_ sley_describe_type_(sley_type type)
 {
-    return words_of(sly_describe_type(type));
+    return public_phrase(sly_describe_type(type));
 }
 
 sley_array sley_next_box_(sley_array view, sley_index first, sley_index limit)

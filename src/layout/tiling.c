@@ -98,7 +98,7 @@ void sly_size_tiles(sly_tiling *tiling, sley_index volume)
                 even_out(tiling, axis, volume);
 }
 
-bool sly_is_turned(const sly_tiling *tiling, sley_index stretch)
+bool sly_is_transposed(const sly_tiling *tiling, sley_index stretch)
 {
     sley_index shared = tiling->item_size[SLY_FROM];
     for (int k = 0, in_source = 0; k < tiling->rank && shared < stretch; k++) {

@@ -31,7 +31,7 @@ sly_tiling sly_start_tiling(const sly_move *move, sley_index widest_word);
 void sly_size_tiles(sly_tiling *tiling, sley_index volume);
 
 /* Whether the source must be read in its own order, to be read in stretches of this many bytes. */
-bool sly_is_turned(const sly_tiling *tiling, sley_index stretch);
+bool sly_is_transposed(const sly_tiling *tiling, sley_index stretch);
 
 sley_index sly_tiles_along(const sly_axis *axis);
 sley_index sly_tile_count(const sly_tiling *tiling);

@@ -7,10 +7,10 @@
 #include "compile/preprocess/preprocess.h"
 #include "compile/translate.h"
 
-/* The header can include the second block, and import the third's names. */
+/* The header can include the second fragment, and import the third's names. */
 static const char *const values[] = {"(2 + 1)", "UNSET"};
-static const sley_block_ imports = {SLEY_BLOCK_IMPORT_, 2, 1, 1, "fuzz.h", "GAIN, UNSET", .values = values};
-static const sley_block_ inner = {SLEY_BLOCK_FILE_, 1, 2, 1, "inner.h", "typedef int inner;", .next = &imports};
+static const sley_fragment_ imports = {SLEY_FRAGMENT_IMPORT_, 2, 1, 1, "fuzz.h", "GAIN, UNSET", .values = values};
+static const sley_fragment_ inner = {SLEY_FRAGMENT_FILE_, 1, 2, 1, "inner.h", "typedef int inner;", .next = &imports};
 
 /* The libraries take most of a translation's time, so the linker puts this in the way, and only a header that has
  * <sley/sley.h> in it gets them. */
@@ -159,11 +159,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *const text = string_of(data, size);
     sly_text whole = header_of(text);
     char *const exact = string_of((const uint8_t *)whole.data, whole.size);
-    const sley_block_ header = {SLEY_BLOCK_FILE_, 0, 1, 1, "fuzz.h", exact, .next = &inner}, *const blocks = &header;
+    const sley_fragment_ header = {SLEY_FRAGMENT_FILE_, 0, 1, 1, "fuzz.h", exact, .next = &inner}, *const fragments =
+                                                                                                       &header;
     description made;
     wants_libraries = strstr(text, "<sley/sley.h>");
     describe_last_kernel(&made, exact);
-    made.kernel.blocks = &blocks;
+    made.kernel.fragments = &fragments;
 
     /* The name chooses the options, so that they survive changes to the rest. */
     const uint64_t options = sly_hash(made.name, strlen(made.name)) >> 8;

@@ -3,12 +3,12 @@
 #include "support.h"
 
 /* "", or why the kernel k(i, value(int, n)) was refused. With `is_tile`, it has a tile of 4. */
-static const char *refusal_of(const sley_block_ *blocks, sly_language language, bool is_tile)
+static const char *refusal_of(const sley_fragment_ *fragments, sly_language language, bool is_tile)
 {
     const sley_parameter_ parameters[] = {{"window", .type = sley_type_of(sley_window_)},
                                           {"n", .type = sley_type_of(int)}};
     const sley_kernel_ kernel = {
-        1, 1 + is_tile, "k", &parameters[!is_tile], &blocks, .tile = {is_tile, is_tile, 4 * is_tile}};
+        1, 1 + is_tile, "k", &parameters[!is_tile], &fragments, .tile = {is_tile, is_tile, 4 * is_tile}};
     sly_translation translation;
     const sley_status status = sly_translate(&translation, &kernel, &(sly_dialect){.language = language}, false);
     if (status != SLEY_OK) {
@@ -23,8 +23,8 @@ static const char *refusal_of(const sley_block_ *blocks, sly_language language, 
 /* Frees the text. */
 static const char *refusal(sly_text text, sly_language language)
 {
-    const sley_block_ block = {.kind = SLEY_BLOCK_FILE_, .file = "test.h", .text = text.data};
-    const char *const why = refusal_of(&block, language, strstr(text.data, "SLEY_TILE_KERNEL"));
+    const sley_fragment_ fragment = {.kind = SLEY_FRAGMENT_FILE_, .file = "test.h", .text = text.data};
+    const char *const why = refusal_of(&fragment, language, strstr(text.data, "SLEY_TILE_KERNEL"));
     sly_text_free(&text);
     return why;
 }
@@ -89,18 +89,18 @@ TEST(each_limit_is_reached_and_then_named)
 
 TEST(includes_nest_as_deeply_as_in_gcc)
 {
-    static sley_block_ blocks[201];
+    static sley_fragment_ fragments[201];
     for (int count = 200; count <= 201; count++) {
         for (int k = 0; k < count; k++)
-            blocks[k] = (sley_block_){SLEY_BLOCK_FILE_,
-                                      k,
-                                      k,
-                                      1,
-                                      "a.h",
-                                      "#if 1\n#include \"a.h\"\n#endif",
-                                      .next = k > 0 ? &blocks[k - 1] : NULL};
-        blocks[count - 1].text = "#include <math.h>\n" KERNEL "{}";
-        const char *const why = refusal_of(&blocks[count - 1], SLY_CUDA, false);
+            fragments[k] = (sley_fragment_){SLEY_FRAGMENT_FILE_,
+                                            k,
+                                            k,
+                                            1,
+                                            "a.h",
+                                            "#if 1\n#include \"a.h\"\n#endif",
+                                            .next = k > 0 ? &fragments[k - 1] : NULL};
+        fragments[count - 1].text = "#include <math.h>\n" KERNEL "{}";
+        const char *const why = refusal_of(&fragments[count - 1], SLY_CUDA, false);
         assert_string_equal(
             why, count == 200
                      ? ""
@@ -154,19 +154,19 @@ TEST(work_grows_only_as_the_code_does)
         assert_string_equal(refusal(text_of(code, code->count), SLY_CUDA), "");
 }
 
-/* To place an error, each block is looked up in its file, which is this one. */
-TEST(many_blocks_share_one_reading_of_their_file)
+/* To place an error, each fragment is looked up in its file, which is this one. */
+TEST(many_fragments_share_one_reading_of_their_file)
 {
-    static sley_block_ blocks[6000];
-    for (int k = 0; k < LENGTH(blocks); k++)
-        blocks[k] = (sley_block_){SLEY_BLOCK_CODE_,
-                                  k,
-                                  0,
-                                  7,
-                                  __FILE__,
-                                  k ? ";" : KERNEL "{ _Atomic int a; }",
-                                  .next = k > 0 ? &blocks[k - 1] : NULL};
-    assert_contains(refusal_of(&blocks[LENGTH(blocks) - 1], SLY_CUDA, false), ":7: error: _Atomic can't be used");
+    static sley_fragment_ fragments[6000];
+    for (int k = 0; k < LENGTH(fragments); k++)
+        fragments[k] = (sley_fragment_){SLEY_FRAGMENT_CODE_,
+                                        k,
+                                        0,
+                                        7,
+                                        __FILE__,
+                                        k ? ";" : KERNEL "{ _Atomic int a; }",
+                                        .next = k > 0 ? &fragments[k - 1] : NULL};
+    assert_contains(refusal_of(&fragments[LENGTH(fragments) - 1], SLY_CUDA, false), ":7: error: _Atomic can't be used");
 }
 
 TEST(malformed_code_is_refused)
@@ -206,5 +206,5 @@ TEST(an_error_shows_its_line_and_column)
 
 RUN_TESTS(CASE(each_limit_is_reached_and_then_named), CASE(includes_nest_as_deeply_as_in_gcc), CASE(source_has_8_mib),
           CASE(what_would_run_away_is_stopped), CASE(work_grows_only_as_the_code_does),
-          CASE(many_blocks_share_one_reading_of_their_file), CASE(malformed_code_is_refused),
+          CASE(many_fragments_share_one_reading_of_their_file), CASE(malformed_code_is_refused),
           CASE(an_error_shows_its_line_and_column))

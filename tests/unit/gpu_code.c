@@ -7,12 +7,12 @@
 static const sley_parameter_ parameters[] = {
     {"a", SLEY_USE_OUT_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, false, 0, 0},
     {"b", SLEY_USE_IN_, 1, SLEY_TYPE_INITIALIZER_(float), 0, false, false, 0, 0}};
-static const sley_block_ block = {
+static const sley_fragment_ fragment = {
     .line = 1,
     .file = "test.c",
     .text = "SLEY_KERNEL(twice, (i), out(float, 1, a), in(float, 1, b)) { sley_at(a, i) = 2 * sley_at(b, i); }"};
-static const sley_block_ *const blocks = &block;
-static const sley_kernel_ kernel = {1, 2, "twice", parameters, .blocks = &blocks};
+static const sley_fragment_ *const fragments = &fragment;
+static const sley_kernel_ kernel = {1, 2, "twice", parameters, .fragments = &fragments};
 
 static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_index size, sly_patterns patterns)
 {
@@ -77,12 +77,12 @@ TEST(a_short_vector_is_copied_whole)
 {
     static const sley_parameter_ vectors[] = {{"a", SLEY_USE_OUT_, 1, .type = SLEY_TYPE_INITIALIZER_(sley_float4)},
                                               {"b", SLEY_USE_IN_, 1, .type = SLEY_TYPE_INITIALIZER_(sley_float4)}};
-    static const sley_block_ text = {.line = 1,
-                                     .file = "test.c",
-                                     .text = "SLEY_KERNEL(copy, (i), out(sley_float4, 1, a), in(sley_float4, 1, b))"
-                                             "{ sley_at(a, i) = sley_at(b, i); }"};
-    static const sley_block_ *const texts = &text;
-    assert_moves_16_bytes(&(sley_kernel_){1, 2, "copy", vectors, .blocks = &texts}, false);
+    static const sley_fragment_ text = {.line = 1,
+                                        .file = "test.c",
+                                        .text = "SLEY_KERNEL(copy, (i), out(sley_float4, 1, a), in(sley_float4, 1, b))"
+                                                "{ sley_at(a, i) = sley_at(b, i); }"};
+    static const sley_fragment_ *const texts = &text;
+    assert_moves_16_bytes(&(sley_kernel_){1, 2, "copy", vectors, .fragments = &texts}, false);
 }
 
 TEST(the_copy_and_fill_kernels_compile)

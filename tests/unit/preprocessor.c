@@ -6,11 +6,11 @@
 static const char *preprocessed(const char *text)
 {
     static char result[SLY_MESSAGE_SIZE + 16];
-    const sley_block_ block = {.kind = SLEY_BLOCK_FILE_, .file = "test.h", .text = text};
+    const sley_fragment_ fragment = {.kind = SLEY_FRAGMENT_FILE_, .file = "test.h", .text = text};
     sly_arena *const arena = allocate(sizeof *arena);
     result[0] = '\0';
     if (setjmp(arena->escape) == 0) {
-        for (const sly_token *token = sly_preprocess(arena, &block, NULL, false); token; token = token->next)
+        for (const sly_token *token = sly_preprocess(arena, &fragment, NULL, false); token; token = token->next)
             (void)snprintf(result + strlen(result), sizeof result - strlen(result), "%s ", token->spelling->text);
     } else {
         (void)snprintf(result, sizeof result, "refused: %s", sly_cause());

@@ -40,14 +40,14 @@
         return &sley_this_;                                                                                            \
     }                                                                                                                  \
     SLEY_INLINE_ void sley_find_bases_of_##name(SLEY_UNUSED_ char **sley_bases_,                                       \
-                                                SLEY_UNUSED_ const sley_word_ *sley_frame_)                            \
+                                                SLEY_UNUSED_ const sley_argument_slot_ *sley_frame_)                            \
     {                                                                                                                  \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                                 \
         SLEY_UNUSED_ typedef struct sley_numbers_of_##name sley_numbers_;                                              \
         SLEY_EACH_MEMBER_(SLEY_FIND_BASE_, members)                                                                    \
     }                                                                                                                  \
     SLEY_INLINE_ struct sley_bundle_of_##name sley_bind_##name##_members_(                                             \
-        SLEY_UNUSED_ struct sley_locals_of_##name *sley_locals_, SLEY_UNUSED_ const sley_word_ *sley_frame_,           \
+        SLEY_UNUSED_ struct sley_locals_of_##name *sley_locals_, SLEY_UNUSED_ const sley_argument_slot_ *sley_frame_,           \
         SLEY_UNUSED_ char *const *sley_bases_, SLEY_UNUSED_ bool sley_dense_, SLEY_UNUSED_ int sley_watch_)            \
     {                                                                                                                  \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                                 \
@@ -105,28 +105,28 @@
 
 #define SLEY_BASE_OF_(name) sley_bases_[offsetof(sley_numbers_, name)]
 #define SLEY_FIND_BASE_VALUE_ SLEY_AS_NOTHING_
-#define SLEY_FIND_BASE_VIEW_(use, T, rank, name) SLEY_BASE_OF_(name) = SLEY_WORDS_OF_(name)->address;
+#define SLEY_FIND_BASE_VIEW_(use, T, rank, name) SLEY_BASE_OF_(name) = SLEY_SLOTS_OF_(name)->address;
 #define SLEY_FIND_BASE_RECORDS_ SLEY_FIND_BASE_VIEW_
 #define SLEY_FIND_BASE_BUNDLE_ , SLEY_FIND_INNER_BASES_
-#define SLEY_FIND_INNER_BASES_(use, B, rank, name) sley_find_bases_of_##B(&SLEY_BASE_OF_(name), SLEY_WORDS_OF_(name));
+#define SLEY_FIND_INNER_BASES_(use, B, rank, name) sley_find_bases_of_##B(&SLEY_BASE_OF_(name), SLEY_SLOTS_OF_(name));
 
 #define SLEY_MEMBER_WATCH_(name) \
-    (sley_watch_ ? sley_watch_ + (int)(offsetof(sley_layout_, name) / sizeof(sley_word_)) : 0)
+    (sley_watch_ ? sley_watch_ + (int)(offsetof(sley_layout_, name) / sizeof(sley_argument_slot_)) : 0)
 #define SLEY_BIND_MEMBER_VALUE_(use, T, rank, name) \
-    (sley_unpack_value_(&sley_locals_->name, SLEY_WORDS_OF_(name), sizeof(T)), sley_locals_->name),
+    (sley_unpack_value_(&sley_locals_->name, SLEY_SLOTS_OF_(name), sizeof(T)), sley_locals_->name),
 #define SLEY_BIND_MEMBER_VIEW_(use, T, rank, name) \
     SLEY_HOLD_VIEW_(                               \
         use##TYPE_(T, rank), sley_locals_->name,   \
-        sley_bind_(SLEY_WORDS_OF_(name), SLEY_BASE_OF_(name), rank, sley_dense_, SLEY_MEMBER_WATCH_(name))),
+        sley_bind_(SLEY_SLOTS_OF_(name), SLEY_BASE_OF_(name), rank, sley_dense_, SLEY_MEMBER_WATCH_(name))),
 #define SLEY_BIND_MEMBER_RECORDS_(use, R, rank, name)                                                             \
     SLEY_HOLD_VIEW_(use##RECORDS_(R), sley_locals_->name,                                                         \
-                    sley_bind_records_(SLEY_WORDS_OF_(name), SLEY_BASE_OF_(name), sley_dense_, sley_width_of_##R, \
+                    sley_bind_records_(SLEY_SLOTS_OF_(name), SLEY_BASE_OF_(name), sley_dense_, sley_width_of_##R, \
                                        sizeof(R), SLEY_MEMBER_WATCH_(name))),
 #define SLEY_BIND_MEMBER_POINTER_ , SLEY_BIND_POINTER_
 #define SLEY_BIND_POINTER_(use, T, rank, name) (__typeof__(T) *)(void *)SLEY_BASE_OF_(name),
 #define SLEY_BIND_MEMBER_BUNDLE_ , SLEY_BIND_INNER_BUNDLE_
 #define SLEY_BIND_INNER_BUNDLE_(use, B, rank, name)                                                        \
-    sley_bind_##B##_members_(&sley_locals_->name, SLEY_WORDS_OF_(name), &SLEY_BASE_OF_(name), sley_dense_, \
+    sley_bind_##B##_members_(&sley_locals_->name, SLEY_SLOTS_OF_(name), &SLEY_BASE_OF_(name), sley_dense_, \
                              SLEY_MEMBER_WATCH_(name)),
 
 /* The jobs for a bundle as a parameter. */
@@ -170,14 +170,14 @@
 #define SLEY_BEFORE_LOOP_BUNDLE_ , SLEY_FIND_BASES_
 #define SLEY_FIND_BASES_(use, B, rank, name)                \
     char *sley_bases_of_##name[SLEY_MAX_PARAMETERS_] = {0}; \
-    sley_find_bases_of_##B(sley_bases_of_##name, SLEY_WORDS_OF_(name));
+    sley_find_bases_of_##B(sley_bases_of_##name, SLEY_SLOTS_OF_(name));
 
 #define SLEY_UNPACK_BUNDLE_ , SLEY_BIND_BUNDLE_
 #define SLEY_BIND_BUNDLE_(use, B, rank, name)                                         \
     char *const sley_bases_of_##name[] = {0 SLEY_ALL_BASES_(SLEY_NAMED_BASE_, name)}; \
     struct sley_locals_of_##B sley_members_in_##name;                                 \
     const struct sley_bundle_of_##B sley_local_##name = sley_bind_##B##_members_(     \
-        &sley_members_in_##name, SLEY_WORDS_OF_(name), sley_bases_of_##name + 1, sley_dense_, SLEY_WATCH_OF_(name));
+        &sley_members_in_##name, SLEY_SLOTS_OF_(name), sley_bases_of_##name + 1, sley_dense_, SLEY_WATCH_OF_(name));
 #define SLEY_BODY_ARGUMENT_BUNDLE_ , SLEY_BODY_ARGUMENT_VALUE_
 #define SLEY_BODY_PARAMETER_BUNDLE_ , SLEY_TAKE_BUNDLE_
 #define SLEY_TAKE_BUNDLE_(use, B, rank, name) , SLEY_UNUSED_ struct sley_bundle_of_##B name

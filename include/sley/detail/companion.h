@@ -11,13 +11,13 @@ SLEY_API_ void sley_announce_(const char *call, sley_status status, const char *
 /* A failed array whose cause is the error that the handler has just heard. */
 SLEY_API_ sley_array sley_failed_array_(sley_status status);
 
-typedef struct sley_words_ {
+typedef struct sley_phrase_ {
     char text[200];
-} sley_words_;
+} sley_phrase_;
 
 /* For messages: "(2, 3)", and "float" or "a struct of 12 bytes aligned to 4". */
-SLEY_API_ sley_words_ sley_describe_extent_(sley_extent extent);
-SLEY_API_ sley_words_ sley_describe_type_(sley_type type);
+SLEY_API_ sley_phrase_ sley_describe_extent_(sley_extent extent);
+SLEY_API_ sley_phrase_ sley_describe_type_(sley_type type);
 
 /* The largest box of a view that starts at row-major position `first` and has at most `limit` elements. */
 SLEY_API_ sley_array sley_next_box_(sley_array view, sley_index first, sley_index limit);

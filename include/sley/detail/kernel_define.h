@@ -30,7 +30,7 @@
  * because only there do compilers honour `restrict`. */
 #define SLEY_DEFINE_NEST_(nest, name, rank, parameters, base_job, dense, hint)                                         \
     SLEY_INLINE_ __attribute__((flatten)) void sley_nest_##nest(                                                       \
-        const sley_word_ *sley_frame_, bool sley_observed_,                                                            \
+        const sley_argument_slot_ *sley_frame_, bool sley_observed_,                                                            \
         const sley_box_ *sley_box_of_ SLEY_EACH_(base_job, parameters))                                                \
     {                                                                                                                  \
         SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                                 \
@@ -58,7 +58,7 @@
         SLEY_EACH_(SLEY_FOLD_LANES_, parameters)                                                                       \
     }                                                                                                                  \
     SLEY_DEFINE_FLAT_(nest,                                                                                            \
-        (const sley_word_ *sley_frame_, bool sley_observed_,                                                           \
+        (const sley_argument_slot_ *sley_frame_, bool sley_observed_,                                                           \
          const sley_box_ *sley_box_of_ SLEY_EACH_(SLEY_BASE_PARAMETER_, parameters)),                                  \
         (sley_frame_, sley_observed_, sley_box_of_ SLEY_EACH_(SLEY_BASE_NAME_, parameters)))
 /* clang-format on */
@@ -73,15 +73,15 @@
 #define SLEY_FACTS_AVX2_ (sley_can_fuse_ == 1)
 #define SLEY_FACTS_AVX512_ SLEY_FACTS_AVX2_
 
-#define SLEY_DEFINE_LOOP_(loop, flat, observed, name, parameters, attributes, facts)                   \
-    attributes static inline void loop(const sley_word_ *sley_frame_, const sley_box_ *sley_box_of_)   \
-    {                                                                                                  \
-        SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                 \
-        SLEY_CHECK_RELAXATIONS_                                                                        \
-        SLEY_EACH_(SLEY_BEFORE_LOOP_, parameters)                                                      \
-        if (SLEY_ENTER_KERNEL_)                                                                        \
-            if (facts)                                                                                 \
-                flat(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters)); \
+#define SLEY_DEFINE_LOOP_(loop, flat, observed, name, parameters, attributes, facts)                          \
+    attributes static inline void loop(const sley_argument_slot_ *sley_frame_, const sley_box_ *sley_box_of_) \
+    {                                                                                                         \
+        SLEY_UNUSED_ typedef struct sley_frame_of_##name sley_layout_;                                        \
+        SLEY_CHECK_RELAXATIONS_                                                                               \
+        SLEY_EACH_(SLEY_BEFORE_LOOP_, parameters)                                                             \
+        if (SLEY_ENTER_KERNEL_)                                                                               \
+            if (facts)                                                                                        \
+                flat(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));        \
     }
 
 #define SLEY_DEFINE_DENSE_NEST_(name, rank, parameters) \
@@ -92,7 +92,7 @@
 #if defined(__clang__) && __clang_major__ >= 17
 #define SLEY_DEFINE_DENSE_LOOP_(form, name, parameters, set)                                                  \
     SLEY_TARGET_##set static inline void sley_restricted_##form##_##name(                                     \
-        const sley_word_ *sley_frame_, bool sley_observed_,                                                   \
+        const sley_argument_slot_ *sley_frame_, bool sley_observed_,                                          \
         const sley_box_ *sley_box_of_ SLEY_EACH_(SLEY_RESTRICT_PARAMETER_, parameters))                       \
     {                                                                                                         \
         if (!sley_observed_ && SLEY_ENTER_KERNEL_ && SLEY_FACTS_##set)                                        \
@@ -175,7 +175,7 @@ SLEY_VISIBLE_ sley_listed_ *sley_listing_;
         static void *sley_state_, *sley_flattened_;                                                                    \
         static const sley_parameter_ sley_list_[] = {SLEY_EACH_(SLEY_DESCRIPTION_, parameters)};                       \
         static const sley_kernel_ sley_this_ = {                                                                       \
-            rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_blocks_,                            \
+            rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_fragments_,                            \
             &sley_state_, {SLEY_LOOPS_(name)}, SLEY_KERNEL_FLAGS_, SLEY_REDUCES_(name) ? sizeof(sley_totals_) : 0,     \
             sley_fold_of_##name, {SLEY_OPEN_ tile}, SLEY_FUSION_PROBE_, SLEY_HOST_MACROS_,                             \
             false SLEY_EACH_(SLEY_NEEDS_FLATTENING_, parameters) ? &sley_flattened_ : 0};                              \

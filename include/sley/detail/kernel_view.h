@@ -20,12 +20,12 @@ typedef struct sley_view_ {
 /* Axes are spelled out rather than looped over: the compiler must see through them before it unrolls anything. */
 #define SLEY_AXES_(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
 
-SLEY_INLINE_ sley_view_ sley_bind_(const sley_word_ *words, void *base, int rank, bool dense, int watch)
+SLEY_INLINE_ sley_view_ sley_bind_(const sley_argument_slot_ *slots, void *base, int rank, bool dense, int watch)
 {
-#define SLEY_SIZE_OF_(axis) ((axis) < rank ? words[1 + (axis)].number : 0)
-#define SLEY_GIVEN_STRIDE_(axis) ((axis) < rank ? words[1 + rank + (axis)].number : 0)
+#define SLEY_SIZE_OF_(axis) ((axis) < rank ? slots[1 + (axis)].number : 0)
+#define SLEY_GIVEN_STRIDE_(axis) ((axis) < rank ? slots[1 + rank + (axis)].number : 0)
 #define SLEY_STRIDE_OF_(axis) (dense && (axis) == rank - 1 ? 1 : SLEY_GIVEN_STRIDE_(axis))
-    const sley_word_ *const blocks = words + 1 + 2 * rank;
+    const sley_argument_slot_ *const blocks = slots + 1 + 2 * rank;
     const sley_view_ view = {(char *)base,
                              dense ? 0 : blocks[0].number,
                              dense ? 0 : blocks[1].number,
@@ -55,41 +55,41 @@ SLEY_INLINE_ void *sley_address_(const sley_view_ *view, const char *site, int r
 }
 
 /* Where one record lies. */
-typedef struct sley_place_ {
+typedef struct sley_record_ref_ {
     char *block;
     sley_index lane, width;
     int watch;
-} sley_place_;
+} sley_record_ref_;
 
 /* A record's width and size are known to the compiler. */
-SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_word_ *words, void *base, bool dense, int width, sley_index size,
-                                           int watch)
+SLEY_INLINE_ sley_view_ sley_bind_records_(const sley_argument_slot_ *slots, void *base, bool dense, int width,
+                                           sley_index size, int watch)
 {
     const sley_view_ view = {(char *)base,
-                             words[3].number,
+                             slots[3].number,
                              width * size,
                              __builtin_ctz((unsigned)width),
-                             {words[1].number},
-                             {dense ? 1 : words[2].number},
+                             {slots[1].number},
+                             {dense ? 1 : slots[2].number},
                              watch};
     return view;
 }
 
-SLEY_INLINE_ sley_place_ sley_place_of_(const sley_view_ *records, sley_index index)
+SLEY_INLINE_ sley_record_ref_ sley_record_ref_of_(const sley_view_ *records, sley_index index)
 {
     const sley_index position = records->position + index * records->stride[0],
                      width = (sley_index)1 << records->width_log;
-    const sley_place_ place = {records->base + (position >> records->width_log) * records->block_stride,
-                               position & (width - 1), width, records->watch};
-    return place;
+    const sley_record_ref_ record = {records->base + (position >> records->width_log) * records->block_stride,
+                                     position & (width - 1), width, records->watch};
+    return record;
 }
 
 /* The record `steps` indices after `first`, which has the index `start`. A dense loop stays within one block. */
-SLEY_INLINE_ sley_place_ sley_place_after_(const sley_view_ *records, const sley_place_ *first, sley_index start,
-                                           sley_index steps, bool dense)
+SLEY_INLINE_ sley_record_ref_ sley_record_ref_after_(const sley_view_ *records, const sley_record_ref_ *first,
+                                                     sley_index start, sley_index steps, bool dense)
 {
-    const sley_place_ place = {first->block, first->lane + steps, first->width, first->watch};
-    return dense && first->width > 1 ? place : sley_place_of_(records, start + steps);
+    const sley_record_ref_ record = {first->block, first->lane + steps, first->width, first->watch};
+    return dense && first->width > 1 ? record : sley_record_ref_of_(records, start + steps);
 }
 
 SLEY_INLINE_ sley_view_ sley_row_(const sley_view_ *view, sley_index index)

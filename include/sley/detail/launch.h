@@ -48,26 +48,26 @@ typedef struct sley_bundle_ {
     const size_t *offsets; /* in the host's struct */
 } sley_bundle_;
 
-/* A CPU loop gets its arguments as one run of words, so that another core fetches them in few cache lines.
+/* A CPU loop gets its arguments as one run of slots, so that another core fetches them in few cache lines.
  * A value is its bytes or, if it is large, its address. A view is its address, its sizes, its strides,
  * and then the position of its first element, its block stride (0 if it has no blocks) and the log of its width. */
-typedef union sley_word_ {
+typedef union sley_argument_slot_ {
     sley_index number;
     char *address;
     const void *value;
-} sley_word_;
+} sley_argument_slot_;
 
-#define SLEY_VALUE_IS_INLINE_(size) ((size) <= 4 * sizeof(sley_word_))
-#define SLEY_VALUE_WORDS_(size) \
-    (SLEY_VALUE_IS_INLINE_(size) ? ((size) + sizeof(sley_word_) - 1) / sizeof(sley_word_) : 1)
-#define SLEY_VIEW_WORDS_(rank) (4 + 2 * (rank))
+#define SLEY_VALUE_IS_INLINE_(size) ((size) <= 4 * sizeof(sley_argument_slot_))
+#define SLEY_VALUE_SLOTS_(size) \
+    (SLEY_VALUE_IS_INLINE_(size) ? ((size) + sizeof(sley_argument_slot_) - 1) / sizeof(sley_argument_slot_) : 1)
+#define SLEY_VIEW_SLOTS_(rank) (4 + 2 * (rank))
 
 /* Indices for one call of a CPU loop: a range of the last axis, a range of the one before, and one of each other. */
 typedef struct sley_box_ {
     sley_index column, column_end;
     sley_index row, row_end;
     sley_index outer[SLEY_MAX_RANK - 2];
-    bool is_watched;      /* a view's watch is then 1 more than the number of its first word in the frame */
+    bool is_watched;      /* a view's watch is then 1 more than the number of its first slot in the frame */
     sley_index *progress; /* where the watched loop keeps the column that it has reached; may be null */
     void *totals;         /* into which the loop folds what these indices contribute */
 } sley_box_;
@@ -86,7 +86,7 @@ enum {
     SLEY_LOOP_FORMS_
 };
 
-typedef void sley_loop_(const sley_word_ *frame, const sley_box_ *box);
+typedef void sley_loop_(const sley_argument_slot_ *frame, const sley_box_ *box);
 
 /* A tile kernel's first parameter. Its loops' indices count tiles, and this has the caller's origin and extent. */
 typedef struct sley_window_ {
@@ -98,7 +98,7 @@ typedef struct sley_kernel_ {
     int parameter_count;
     const char *name;
     const sley_parameter_ *parameters;
-    const sley_block_ *const *blocks;
+    const sley_fragment_ *const *fragments;
     void **state; /* the library's, made at the first launch */
     sley_loop_ *loops[SLEY_LOOP_FORMS_];
     int flags;

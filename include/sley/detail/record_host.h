@@ -1,7 +1,7 @@
 /* Records on the host: their description for the library, and what a kernel's body sees on the CPU.
  *
- * As with views, a reference is the address of a sley_place_, disguised as R ** or, if it is read-only, R *const *.
- * It keeps the block and the lane apart, since only then does a loop over lanes vectorise. */
+ * As with views, a reference is the address of a sley_record_ref_, disguised as R ** or, if it is read-only, R *const
+ * *. It keeps the block and the lane apart, since only then does a loop over lanes vectorise. */
 #ifndef SLEY_DETAIL_RECORD_HOST_H
 #define SLEY_DETAIL_RECORD_HOST_H
 
@@ -46,10 +46,10 @@
     "a field is reached one number at a time, as in pos[k]: in a block it is no C array or struct"
 SLEY_DECLARE_RULE_(SLEY_FIELD_IS_NUMBER_)
 
-#define SLEY_PLACE_(ref) SLEY_DATA_OF_(sley_place_, ref)
-#define SLEY_PLACE_OF_(ref) (*SLEY_PLACE_(ref))
-#define SLEY_PLACE_TYPE_ sley_place_
-#define SLEY_PART_AT_(place, offset) sley_nested_(&(place), offset)
+#define SLEY_RECORD_REF_(ref) SLEY_DATA_OF_(sley_record_ref_, ref)
+#define SLEY_RECORD_REF_OF_(ref) (*SLEY_RECORD_REF_(ref))
+#define SLEY_RECORD_REF_TYPE_ sley_record_ref_
+#define SLEY_PART_AT_(record, offset) sley_nested_(&(record), offset)
 #define SLEY_LANE_(T, part) (*(T *)sley_scalar_at_(&(part), sley_site_, true, 0, sizeof(T)))
 #define SLEY_SITE_PARAMETERS_ , const char *sley_site_
 #define SLEY_SITE_ARGUMENTS_ , sley_site_
@@ -61,37 +61,37 @@ SLEY_DECLARE_RULE_(SLEY_FIELD_IS_NUMBER_)
 
 #define SLEY_FIELD_(ref, path)                                                                          \
     (*(SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) *, const SLEY_PART_(ref, path) *))sley_scalar_at_(  \
-        SLEY_PLACE_(ref), SLEY_SITE_, false, SLEY_OFFSET_(ref, path),                                   \
+        SLEY_RECORD_REF_(ref), SLEY_SITE_, false, SLEY_OFFSET_(ref, path),                                   \
         sizeof(SLEY_SCALAR_OF_(__typeof__(**(ref)), path))))
 
 #define SLEY_NESTED_(ref, path)                                                                                 \
-    SLEY_HANDLE_(sley_place_, SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) **, SLEY_PART_(ref, path) *const *), \
-                 sley_nested_(SLEY_PLACE_(ref), SLEY_OFFSET_(ref, path)))
+    SLEY_HANDLE_(sley_record_ref_, SLEY_IF_WRITABLE_(ref, SLEY_PART_(ref, path) **, SLEY_PART_(ref, path) *const *), \
+                 sley_nested_(SLEY_RECORD_REF_(ref), SLEY_OFFSET_(ref, path)))
 
 #define SLEY_RECORD_AT_(records, index)                                                                               \
-    SLEY_HANDLE_(sley_place_, SLEY_IF_WRITABLE_(records, __typeof__(**(records)) *, __typeof__(**(records)) const *), \
+    SLEY_HANDLE_(sley_record_ref_, SLEY_IF_WRITABLE_(records, __typeof__(**(records)) *, __typeof__(**(records)) const *), \
                  sley_record_at_(SLEY_VIEW_(records), SLEY_SITE_, index))
 /* clang-format on */
 
-SLEY_INLINE_ void *sley_scalar_at_(const sley_place_ *place, const char *site, bool in_passing, sley_index offset,
+SLEY_INLINE_ void *sley_scalar_at_(const sley_record_ref_ *record, const char *site, bool in_passing, sley_index offset,
                                    int size)
 {
-    char *const address = place->block + offset * place->width + place->lane * size;
-    if (place->watch)
-        sley_watch_field_(place->watch, site, address, size, in_passing);
+    char *const address = record->block + offset * record->width + record->lane * size;
+    if (record->watch)
+        sley_watch_field_(record->watch, site, address, size, in_passing);
     return address;
 }
 
-SLEY_INLINE_ sley_place_ sley_record_at_(const sley_view_ *records, const char *site, sley_index index)
+SLEY_INLINE_ sley_record_ref_ sley_record_at_(const sley_view_ *records, const char *site, sley_index index)
 {
     if (records->watch)
         sley_watch_record_(records->watch, site, index);
-    return sley_place_of_(records, index);
+    return sley_record_ref_of_(records, index);
 }
 
-SLEY_INLINE_ sley_place_ sley_nested_(const sley_place_ *place, sley_index offset)
+SLEY_INLINE_ sley_record_ref_ sley_nested_(const sley_record_ref_ *record, sley_index offset)
 {
-    const sley_place_ inner = {place->block + offset * place->width, place->lane, place->width, place->watch};
+    const sley_record_ref_ inner = {record->block + offset * record->width, record->lane, record->width, record->watch};
     return inner;
 }
 

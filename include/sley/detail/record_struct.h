@@ -29,13 +29,15 @@
 #define SLEY_DECLARE_NUMBERS_(T, name, sizes, count) T name sizes;
 #define SLEY_DECLARE_NESTED_ SLEY_DECLARE_NUMBERS_
 
-/* Each side defines what a place is, and how a lane of it is reached. The host also passes on the caller's site. */
-#define SLEY_FOR_ELEMENTS_(T, name, count, statement)                                                                \
-    sley_unroll                                                                                                      \
-    for (int sley_k_ = 0; sley_k_ < (count); sley_k_++) {                                                            \
-        T *const sley_plain_part_ = (T *)&sley_plain_->name + sley_k_;                                               \
-        const SLEY_PLACE_TYPE_ sley_part_ = SLEY_PART_AT_(sley_at_, (char *)sley_plain_part_ - (char *)sley_plain_); \
-        statement;                                                                                                   \
+/* Each side defines what a reference to a record is, and how a lane of it is reached. The host also passes on the
+ * caller's site. */
+#define SLEY_FOR_ELEMENTS_(T, name, count, statement)                                \
+    sley_unroll                                                                      \
+    for (int sley_k_ = 0; sley_k_ < (count); sley_k_++) {                            \
+        T *const sley_plain_part_ = (T *)&sley_plain_->name + sley_k_;               \
+        const SLEY_RECORD_REF_TYPE_ sley_part_ =                                     \
+            SLEY_PART_AT_(sley_at_, (char *)sley_plain_part_ - (char *)sley_plain_); \
+        statement;                                                                   \
     }
 #define SLEY_MOVE_NUMBERS_(T, name, sizes, count)                                                      \
     SLEY_FOR_ELEMENTS_(T, name, count, if (sley_store_) SLEY_LANE_(T, sley_part_) = *sley_plain_part_; \
@@ -48,19 +50,19 @@
     typedef struct R {                                                                                                \
         SLEY_EACH_(SLEY_DECLARE_, fields)                                                                             \
     } R;                                                                                                              \
-    sley_inline void sley_move_##R(R *sley_plain_, SLEY_PLACE_TYPE_ sley_at_, bool sley_store_ SLEY_SITE_PARAMETERS_) \
+    sley_inline void sley_move_##R(R *sley_plain_, SLEY_RECORD_REF_TYPE_ sley_at_, bool sley_store_ SLEY_SITE_PARAMETERS_) \
     {                                                                                                                 \
         SLEY_EACH_(SLEY_MOVE_, fields)                                                                                \
     }                                                                                                                 \
     sley_inline R sley_read_##R(sley_const_ref(R) sley_from_ SLEY_SITE_PARAMETERS_)                                   \
     {                                                                                                                 \
         R sley_whole_;                                                                                                \
-        sley_move_##R(&sley_whole_, SLEY_PLACE_OF_(sley_from_), false SLEY_SITE_ARGUMENTS_);                          \
+        sley_move_##R(&sley_whole_, SLEY_RECORD_REF_OF_(sley_from_), false SLEY_SITE_ARGUMENTS_);                          \
         return sley_whole_;                                                                                           \
     }                                                                                                                 \
     sley_inline void sley_write_##R(sley_ref(R) sley_to_, R sley_whole_ SLEY_SITE_PARAMETERS_)                        \
     {                                                                                                                 \
-        sley_move_##R(&sley_whole_, SLEY_PLACE_OF_(sley_to_), true SLEY_SITE_ARGUMENTS_);                             \
+        sley_move_##R(&sley_whole_, SLEY_RECORD_REF_OF_(sley_to_), true SLEY_SITE_ARGUMENTS_);                             \
     }
 /* clang-format on */
 

@@ -1,4 +1,4 @@
-/* Carries the text of device code into the program. Each translation unit has a list of blocks, which constructors
+/* Carries the text of device code into the program. Each translation unit has a list of fragments, which constructors
  * link before main and before the program's own constructors. */
 #ifndef SLEY_DETAIL_SOURCE_H
 #define SLEY_DETAIL_SOURCE_H
@@ -9,9 +9,9 @@
 /* Pasting onto a comma is a GNU extension. */
 #pragma GCC system_header
 
-enum { SLEY_BLOCK_CODE_, SLEY_BLOCK_FILE_, SLEY_BLOCK_IMPORT_, SLEY_BLOCK_EMBED_ };
+enum { SLEY_FRAGMENT_CODE_, SLEY_FRAGMENT_FILE_, SLEY_FRAGMENT_IMPORT_, SLEY_FRAGMENT_EMBED_ };
 
-typedef struct sley_block_ {
+typedef struct sley_fragment_ {
     int kind;
     int order; /* rises through the translation unit */
     int depth; /* of #include */
@@ -19,7 +19,7 @@ typedef struct sley_block_ {
     const char *file;
     const char *text;          /* the code, or the imported names */
     const char *const *values; /* what each imported name expands to */
-    const struct sley_block_ *next;
+    const struct sley_fragment_ *next;
 
     /* Any of the rest may be 0. */
     int flags;                                   /* see host_flags.h */
@@ -28,18 +28,18 @@ typedef struct sley_block_ {
     const char *expanded;                        /* of SLEY_CODE: see quote.h */
     const char *path;                            /* of SLEY_EMBED */
     const char *copy_name, *copies, *copies_end; /* see SLEY_COPY_FILE_ */
-} sley_block_;
+} sley_fragment_;
 
 /* The library lists the translation units that are loaded, so that it can link their device code. */
 typedef struct sley_unit_ {
-    const sley_block_ *const *blocks;
+    const sley_fragment_ *const *fragments;
     struct sley_unit_ *next, **link; /* the library's */
 } sley_unit_;
 
 SLEY_API_ void sley_register_unit_(sley_unit_ *unit);
 SLEY_API_ void sley_unregister_unit_(sley_unit_ *unit);
 
-static SLEY_UNUSED_ const sley_block_ *sley_blocks_;
+static SLEY_UNUSED_ const sley_fragment_ *sley_fragments_;
 static SLEY_UNUSED_ sley_unit_ sley_this_unit_;
 
 #ifdef SLEY_LISTING_
@@ -50,14 +50,14 @@ SLEY_VISIBLE_ sley_unit_ *sley_listed_unit_; /* for `sley check` to register */
 static void sley_register_if_linked_(sley_unit_ *) __attribute__((weakref("sley_register_unit_"), unused));
 static void sley_unregister_if_linked_(sley_unit_ *) __attribute__((weakref("sley_unregister_unit_"), unused));
 
-static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_block_(sley_block_ *sley_added_)
+static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_fragment_(sley_fragment_ *sley_added_)
 {
     sley_added_->flags = sley_host_flags_();
-    sley_added_->next = sley_blocks_;
-    __atomic_store_n(&sley_blocks_, sley_added_, __ATOMIC_RELEASE);
+    sley_added_->next = sley_fragments_;
+    __atomic_store_n(&sley_fragments_, sley_added_, __ATOMIC_RELEASE);
     if (sley_added_->next)
         return;
-    sley_this_unit_.blocks = &sley_blocks_;
+    sley_this_unit_.fragments = &sley_fragments_;
 #ifdef SLEY_LISTING_
     sley_listed_unit_ = &sley_this_unit_;
 #endif
@@ -65,36 +65,36 @@ static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_block_(sley_block
         sley_register_if_linked_(&sley_this_unit_);
 }
 
-#define SLEY_BLOCK_(kind, order, fill_in)                                                    \
-    __attribute__((constructor(101))) static void SLEY_JOIN_(sley_link_block_, order)(void)  \
-    {                                                                                        \
-        struct sley_packed_ {                                                                \
-            char sley_before_;                                                               \
-            long double sley_widest_;                                                        \
-        };                                                                                   \
-        static sley_block_ sley_this_ = {kind,                                               \
-                                         order,                                              \
-                                         __INCLUDE_LEVEL__,                                  \
-                                         __LINE__,                                           \
-                                         __FILE__,                                           \
-                                         0,                                                  \
-                                         0,                                                  \
-                                         0,                                                  \
-                                         0,                                                  \
-                                         SLEY_ALIGNOF_(struct sley_packed_),                 \
-                                         0,                                                  \
-                                         0,                                                  \
-                                         0,                                                  \
-                                         0,                                                  \
-                                         0,                                                  \
-                                         0};                                                 \
-        fill_in;                                                                             \
-        sley_add_block_(&sley_this_);                                                        \
-    }                                                                                        \
-    __attribute__((destructor(101))) static void SLEY_JOIN_(sley_unlink_block_, order)(void) \
-    {                                                                                        \
-        if (sley_unregister_if_linked_)                                                      \
-            sley_unregister_if_linked_(&sley_this_unit_);                                    \
+#define SLEY_FRAGMENT_(kind, order, fill_in)                                                    \
+    __attribute__((constructor(101))) static void SLEY_JOIN_(sley_link_fragment_, order)(void)  \
+    {                                                                                           \
+        struct sley_packed_ {                                                                   \
+            char sley_before_;                                                                  \
+            long double sley_widest_;                                                           \
+        };                                                                                      \
+        static sley_fragment_ sley_this_ = {kind,                                               \
+                                            order,                                              \
+                                            __INCLUDE_LEVEL__,                                  \
+                                            __LINE__,                                           \
+                                            __FILE__,                                           \
+                                            0,                                                  \
+                                            0,                                                  \
+                                            0,                                                  \
+                                            0,                                                  \
+                                            SLEY_ALIGNOF_(struct sley_packed_),                 \
+                                            0,                                                  \
+                                            0,                                                  \
+                                            0,                                                  \
+                                            0,                                                  \
+                                            0,                                                  \
+                                            0};                                                 \
+        fill_in;                                                                                \
+        sley_add_fragment_(&sley_this_);                                                        \
+    }                                                                                           \
+    __attribute__((destructor(101))) static void SLEY_JOIN_(sley_unlink_fragment_, order)(void) \
+    {                                                                                           \
+        if (sley_unregister_if_linked_)                                                         \
+            sley_unregister_if_linked_(&sley_this_unit_);                                       \
     }
 
 /* clang's `flatten` inlines only a function's own calls, so each helper needs it too. The pragma may not go unused. */
@@ -110,16 +110,17 @@ static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_block_(sley_block
  * read as a file is. */
 #if defined(__clang__) || __GNUC__ * 100 + __GNUC_MINOR__ >= 1103
 /* The semicolon is there so that the code may be empty. */
-#define SLEY_CODE(...)                                                                                                 \
-    SLEY_START_FLATTENING_ SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__, SLEY_QUOTING_(SLEY_QUOTE_, , ;, ##__VA_ARGS__)) \
-        __VA_ARGS__ SLEY_END_FLATTENING_
+#define SLEY_CODE(...)                          \
+    SLEY_START_FLATTENING_ SLEY_CODE_FRAGMENT_( \
+        __COUNTER__, #__VA_ARGS__, SLEY_QUOTING_(SLEY_QUOTE_, , ;, ##__VA_ARGS__)) __VA_ARGS__ SLEY_END_FLATTENING_
 #else
-#define SLEY_CODE(...) SLEY_CODE_BLOCK_(__COUNTER__, #__VA_ARGS__, 0) __VA_ARGS__
+#define SLEY_CODE(...) SLEY_CODE_FRAGMENT_(__COUNTER__, #__VA_ARGS__, 0) __VA_ARGS__
 #endif
-#define SLEY_CODE_BLOCK_(order, code, ...) SLEY_QUOTED_BLOCK_(order, code, __VA_ARGS__, )
-#define SLEY_QUOTED_BLOCK_(order, code, quoted, ...)                                                                   \
-    SLEY_BLOCK_(SLEY_BLOCK_CODE_, order, sley_this_.text = __extension__(code); sley_this_.macros = SLEY_HOST_MACROS_; \
-                if (__COUNTER__ == (order) + 1) sley_this_.expanded = __extension__(quoted))
+#define SLEY_CODE_FRAGMENT_(order, code, ...) SLEY_QUOTED_FRAGMENT_(order, code, __VA_ARGS__, )
+#define SLEY_QUOTED_FRAGMENT_(order, code, quoted, ...)                               \
+    SLEY_FRAGMENT_(SLEY_FRAGMENT_CODE_, order, sley_this_.text = __extension__(code); \
+                   sley_this_.macros = SLEY_HOST_MACROS_;                             \
+                   if (__COUNTER__ == (order) + 1) sley_this_.expanded = __extension__(quoted))
 
 /* The label is a local number because a named one clashes, or finds another file's text, under link-time
  * optimisation. Taking its address is the one instruction that differs between processors. */
@@ -171,10 +172,10 @@ extern const char sley_copies_end_[] __asm__("__stop_sley_copies") __attribute__
     SLEY_FIND_COPIES_(name);                                       \
     sley_this_.macros = SLEY_HOST_MACROS_
 
-#define SLEY_SOURCE_BLOCK_(order) \
-    SLEY_BLOCK_(SLEY_BLOCK_FILE_, order, SLEY_INCLUDE_THIS_FILE_; SLEY_NOTE_FILE_(__FILE__))
-#define SLEY_EMBED_BLOCK_(order, name)                                                            \
-    SLEY_BLOCK_(SLEY_BLOCK_EMBED_, order, SLEY_INCLUDE_BYTES_(name, name); SLEY_NOTE_FILE_(name); \
-                sley_this_.path = name)
+#define SLEY_SOURCE_FRAGMENT_(order) \
+    SLEY_FRAGMENT_(SLEY_FRAGMENT_FILE_, order, SLEY_INCLUDE_THIS_FILE_; SLEY_NOTE_FILE_(__FILE__))
+#define SLEY_EMBED_FRAGMENT_(order, name)                                                               \
+    SLEY_FRAGMENT_(SLEY_FRAGMENT_EMBED_, order, SLEY_INCLUDE_BYTES_(name, name); SLEY_NOTE_FILE_(name); \
+                   sley_this_.path = name)
 
 #endif

@@ -14,7 +14,7 @@ sly_job *sly_make_job(const sly_launch *launch)
 
     sly_keep_launch(&job->launch, (char *)job + start, launch);
     job->threads = kernel->tile[0] > 0 ? kernel->tile[0] * kernel->tile[1] * kernel->tile[2] : 1;
-    sley_word_ *word = job->frame;
+    sley_argument_slot_ *slot = job->frame;
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sly_argument *const argument = &job->launch.arguments[k];
         sly_footprint footprint;
@@ -22,8 +22,8 @@ sly_job *sly_make_job(const sly_launch *launch)
             job->views[k].name = sly_describe_argument(launch, k);
         if (!argument->value && sly_find_footprint(argument->array, &footprint))
             job->views[k].bytes = footprint.bytes;
-        job->views[k].word = (int)(word - job->frame);
-        word = sly_pack_argument(word, &kernel->parameters[k], argument);
+        job->views[k].slot = (int)(slot - job->frame);
+        slot = sly_pack_argument(slot, &kernel->parameters[k], argument);
     }
     return job;
 }

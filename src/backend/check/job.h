@@ -7,13 +7,13 @@
 typedef struct sly_job_view {
     sly_phrase name;
     sly_range bytes;
-    int word; /* its first, in the frame */
+    int slot; /* its first, in the frame */
 } sly_job_view;
 
 typedef struct sly_job {
     sly_launch launch; /* which points into the job */
     int threads;       /* in a tile, else 1 */
-    sley_word_ frame[SLY_MAX_FRAME];
+    sley_argument_slot_ frame[SLY_MAX_FRAME];
     sly_job_view views[]; /* one for each parameter; the launch's storage follows */
 } sly_job;
 

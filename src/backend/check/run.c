@@ -167,7 +167,7 @@ static bool run_watched(sly_checked_launch *checked, sly_run run)
     static const sly_listener listener = {hear_assertion};
     const sly_listener *const outer = sly_current_listener;
     for (int k = 0; k < checked->job->launch.kernel->parameter_count; k++)
-        checked->parameter_at[checked->job->views[k].word + 1] = (unsigned char)k;
+        checked->parameter_at[checked->job->views[k].slot + 1] = (unsigned char)k;
     checked->run = run;
     checked->status = SLEY_OK;
     checked->touches.size = checked->saved.size = checked->tile.hash_of_writes = 0;

@@ -8,10 +8,10 @@
 
 #include <stdarg.h>
 
-/* A watch is 1 more than a view's word in the frame, then the number of its axes that rows have fixed, and then, if it
+/* A watch is 1 more than a view's slot in the frame, then the number of its axes that rows have fixed, and then, if it
  * is no longer as the argument is, 1 more than its index in the checked launch's shapes. */
 enum { AXIS_SHIFT = 11, SHAPE_SHIFT = 15, MOST_SHAPES = (1 << (31 - SHAPE_SHIFT)) - 1, RECENT = 16 };
-_Static_assert(SLY_MAX_FRAME < 1 << AXIS_SHIFT, "a watch has room for any word");
+_Static_assert(SLY_MAX_FRAME < 1 << AXIS_SHIFT, "a watch has room for any slot");
 
 static int parameter_of(const sly_checked_launch *checked, int watch)
 {

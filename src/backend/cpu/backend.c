@@ -93,9 +93,8 @@ sley_status sly_cpu_open(int ordinal, sly_device_facts *facts)
     facts->memory_size = sly_memory_size();
     facts->pool_limit = facts->memory_size / SLY_HOST_POOL_FRACTION;
     const int length = snprintf(facts->software, sizeof facts->software, "%d threads; ", sley_cpu_threads());
-    sly_describe_generated_code(facts->software + length, sizeof facts->software - (size_t)length);
     describe(facts->description, sizeof facts->description, cpu.best_loop);
-    return SLEY_OK;
+    return sly_describe_generated_code(facts->software + length, sizeof facts->software - (size_t)length);
 }
 
 static _Atomic sley_index held_bytes; /* in arrays and in the pool */

@@ -6,7 +6,7 @@ enum { PIECES_AHEAD = 2 };
 
 /* The address of a view in a kernel's frame. */
 typedef struct binding {
-    sley_word_ *address;
+    sley_argument_slot_ *address;
     const sly_argument *view;
     int array;
 } binding;
@@ -18,33 +18,33 @@ typedef struct runner {
     sley_box_ box;
     char *in_memory[SLY_MOST_CHAIN_ARRAYS]; /* each array's element at the start of the box */
     char *buffers[SLY_MOST_CHAIN_ARRAYS];   /* NULL unless it is staged */
-    sley_word_ *frames[SLY_MOST_FUSED_STEPS];
+    sley_argument_slot_ *frames[SLY_MOST_FUSED_STEPS];
     int binding_count;
-    binding bindings[SLY_CHAIN_WORDS / SLEY_VIEW_WORDS_(1)];
-    sley_word_ words[SLY_CHAIN_WORDS];
+    binding bindings[SLY_CHAIN_WORDS / SLEY_VIEW_SLOTS_(1)];
+    sley_argument_slot_ slots[SLY_CHAIN_WORDS];
     _Alignas(SLY_LINE) char room[SLY_CHAIN_BUFFER_BYTES];
 } runner;
 
-static void copy_frame(runner *self, int k, sley_word_ *frame)
+static void copy_frame(runner *self, int k, sley_argument_slot_ *frame)
 {
     const sly_cpu_job *const job = &self->job->launches[k]->job;
     const sly_launch *const launch = sly_launch_of(self->chain->steps[k]->step);
     self->frames[k] =
-        memcpy(frame, job->words + 2L * job->rank, (size_t)(job->word_count - 2 * job->rank) * sizeof *frame);
+        memcpy(frame, job->slots + 2L * job->rank, (size_t)(job->slot_count - 2 * job->rank) * sizeof *frame);
     for (int n = 0; n < job->kernel->parameter_count; n++) {
         const sley_parameter_ *const parameter = &job->kernel->parameters[n];
         const int array = (int)self->chain->arrays_of[k][n];
         if (array != SLY_NO_ARRAY && self->buffers[array])
             self->bindings[self->binding_count++] = (binding){frame, &launch->arguments[n], array};
-        frame += parameter->use == SLEY_USE_VALUE_ ? SLEY_VALUE_WORDS_(parameter->type.size)
-                                                   : (size_t)SLEY_VIEW_WORDS_(parameter->rank);
+        frame += parameter->use == SLEY_USE_VALUE_ ? SLEY_VALUE_SLOTS_(parameter->type.size)
+                                                   : (size_t)SLEY_VIEW_SLOTS_(parameter->rank);
     }
 }
 
 static void start_runner(runner *self, const sly_fused_job *job)
 {
     char *room = self->room;
-    sley_word_ *words = self->words;
+    sley_argument_slot_ *slots = self->slots;
     self->job = job;
     self->chain = &job->chain;
     self->box = (sley_box_){0};
@@ -56,8 +56,8 @@ static void start_runner(runner *self, const sly_fused_job *job)
     for (int k = 0; k < job->chain.count; k++) {
         if (!job->launches[k])
             continue;
-        copy_frame(self, k, words);
-        words += job->launches[k]->job.word_count;
+        copy_frame(self, k, slots);
+        slots += job->launches[k]->job.slot_count;
     }
 }
 

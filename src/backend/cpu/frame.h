@@ -6,33 +6,33 @@
 
 #include <string.h>
 
-enum { SLY_MAX_FRAME = SLEY_MAX_PARAMETERS_ * SLEY_VIEW_WORDS_(SLEY_MAX_RANK) };
+enum { SLY_MAX_FRAME = SLEY_MAX_PARAMETERS_ * SLEY_VIEW_SLOTS_(SLEY_MAX_RANK) };
 
-/* Returns the word after the argument's. */
-static inline sley_word_ *sly_pack_argument(sley_word_ *word, const sley_parameter_ *parameter,
-                                            const sly_argument *argument)
+/* Returns the slot after the argument's. */
+static inline sley_argument_slot_ *sly_pack_argument(sley_argument_slot_ *slot, const sley_parameter_ *parameter,
+                                                     const sly_argument *argument)
 {
     const size_t size = parameter->type.size;
     const int rank = parameter->rank;
     if (argument->value) {
-        word[SLEY_VALUE_WORDS_(size) - 1].number = 0; /* jobs are compared as bytes */
+        slot[SLEY_VALUE_SLOTS_(size) - 1].number = 0; /* jobs are compared as bytes */
         if (SLEY_VALUE_IS_INLINE_(size))
-            memcpy(word, argument->value, size);
+            memcpy(slot, argument->value, size);
         else
-            word->value = argument->value;
-        return word + SLEY_VALUE_WORDS_(size);
+            slot->value = argument->value;
+        return slot + SLEY_VALUE_SLOTS_(size);
     }
-    word->address =
-        argument->memory ? (char *)argument->memory + argument->offset : (char *)word; /* never used if it is empty */
+    slot->address =
+        argument->memory ? (char *)argument->memory + argument->offset : (char *)slot; /* never used if it is empty */
     for (int axis = 0; axis < rank; axis++) {
-        word[1 + axis].number = argument->size[axis];
-        word[1 + rank + axis].number = argument->stride[axis];
+        slot[1 + axis].number = argument->size[axis];
+        slot[1 + rank + axis].number = argument->stride[axis];
     }
-    word += SLEY_VIEW_WORDS_(rank);
-    word[-3].number = argument->position;
-    word[-2].number = argument->block_stride;
-    word[-1].number = argument->width_log;
-    return word;
+    slot += SLEY_VIEW_SLOTS_(rank);
+    slot[-3].number = argument->position;
+    slot[-2].number = argument->block_stride;
+    slot[-1].number = argument->width_log;
+    return slot;
 }
 
 /* Writes each reduction's result, in memory that the CPU can reach. */

@@ -214,7 +214,7 @@ static bool lay_out_chain(const planner *state, double *spared)
     sly_fused_job *const job = state->job;
     const sly_chain *const chain = &job->chain;
     const sley_index count = sly_element_count(&chain->extent), columns = chain->extent.size[chain->extent.rank - 1];
-    sley_index widest = 1, staged_bytes = 1, words = 0;
+    sley_index widest = 1, staged_bytes = 1, slots = 0;
     for (int k = 0; k < chain->array_count; k++) {
         const sly_chain_array *const array = &chain->arrays[k];
         const bool streams = sly_is_worth_streaming(count * array->type.size) || state->candidates->ignores_costs;
@@ -228,9 +228,9 @@ static bool lay_out_chain(const planner *state, double *spared)
         *spared += (double)(count * array->type.size) * (array->is_dead ? 2 : 1);
     }
     for (int k = 0; k < chain->count; k++)
-        words += job->launches[k] ? job->launches[k]->job.word_count : 0;
+        slots += job->launches[k] ? job->launches[k]->job.slot_count : 0;
     job->piece = sly_min(costs.piece_bytes / widest, SLY_CHAIN_BUFFER_BYTES / staged_bytes) & -SLY_WIDEST_VECTOR;
-    return words <= SLY_CHAIN_WORDS &&
+    return slots <= SLY_CHAIN_WORDS &&
            (columns * widest >= costs.shortest_row_bytes || state->candidates->ignores_costs);
 }
 

@@ -67,17 +67,19 @@ sley_status sly_configure_generated_code(int best_loop)
     return status;
 }
 
-void sly_describe_generated_code(char *description, size_t size)
+sley_status sly_describe_generated_code(char *description, size_t size)
 {
     sly_text path = {0};
+    const sley_status found = settings.objection[0] ? SLEY_OK : sly_find_system_compiler(&path);
     if (settings.objection[0])
         (void)snprintf(description, size, "no generated code: %s", settings.objection);
-    else if (sly_find_system_compiler(&path) == SLEY_OK)
+    else if (found == SLEY_OK)
         (void)snprintf(description, size, "%d-bit generated code, by %s", 8 * settings.variant.vector_bytes, path.data);
     else
         (void)snprintf(description, size, "%s: %s",
                        sly_variable("SLEY_PREBUILT_DIR") ? "only prebuilt code" : "no generated code", sly_cause());
     sly_text_free(&path);
+    return found == SLEY_ERROR_MEMORY ? found : SLEY_OK;
 }
 
 static bool is_surely_small(const sly_launch *launch)
@@ -129,7 +131,7 @@ static sley_status add_variant(sly_kernel *state, const sley_kernel_ *kernel, co
     if (!added)
         return sly_out_of_memory();
     *added = (sly_generated){*variant, .next = state->generated};
-    const sley_status status = sly_vectorize(&added->code, kernel, variant);
+    const sley_status status = sly_vectorize(&added->code, kernel, variant, sly_variable("SLEY_EXPLAIN") != NULL);
     if (status == SLEY_OK) {
         atomic_store_explicit(&state->generated, added, memory_order_release);
     } else {
@@ -271,7 +273,7 @@ static sley_status generate_usual(sly_vector_code *code, const sley_kernel_ *ker
         return sly_text_status(&code->explanation);
     }
     sly_find_usual_variant(&variant, kernel, &state->summary);
-    return sly_vectorize(code, kernel, &variant);
+    return sly_vectorize(code, kernel, &variant, true);
 }
 
 sley_status sly_explain_cpu_kernel(sly_text *text, const sley_kernel_ *kernel, bool prints_code)

@@ -15,12 +15,12 @@ typedef struct runner {
 
 static sley_index origin_of(const sly_cpu_job *work, ptrdiff_t axis)
 {
-    return work->words[2 * axis].number;
+    return work->slots[2 * axis].number;
 }
 
 static sley_index size_of(const sly_cpu_job *work, ptrdiff_t axis)
 {
-    return work->words[2 * axis + 1].number;
+    return work->slots[2 * axis + 1].number;
 }
 
 static sley_index index_reached(const runner *at, int axis)
@@ -74,7 +74,8 @@ static sly_range inside(const sly_interior *interior, int axis, sley_index begin
     return (sly_range){begin, sly_max(begin, sly_min(end, interior->end[axis]))};
 }
 
-static void run_part(sley_loop_ *loop, const sley_word_ *frame, sley_box_ box, sly_range rows, sly_range columns)
+static void run_part(sley_loop_ *loop, const sley_argument_slot_ *frame, sley_box_ box, sly_range rows,
+                     sly_range columns)
 {
     box.row = rows.begin;
     box.row_end = rows.end;
@@ -84,7 +85,7 @@ static void run_part(sley_loop_ *loop, const sley_word_ *frame, sley_box_ box, s
         loop(frame, &box);
 }
 
-void sly_run_bordered_box(const sly_cpu_job *work, const sley_word_ *frame, const sley_box_ *box)
+void sly_run_bordered_box(const sly_cpu_job *work, const sley_argument_slot_ *frame, const sley_box_ *box)
 {
     const sly_interior *const interior = &work->bordered->interior;
     const int rank = work->rank;
@@ -107,7 +108,7 @@ static void run_boxes(runner *self, sly_range indices)
     const sly_cpu_job *const work = self->job;
     while (indices.begin < indices.end) {
         indices.begin += sly_next_indices(&self->box, work, indices.begin, indices.end - indices.begin);
-        sly_run_box(work, work->words + 2L * work->rank, &self->box);
+        sly_run_box(work, work->slots + 2L * work->rank, &self->box);
     }
 }
 

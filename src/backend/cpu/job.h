@@ -29,10 +29,11 @@ typedef struct sly_cpu_job {
     sley_index count, granule;
     uint32_t streamed, prefetched; /* a bit for each of the first 32 parameters: see streamed_job.h */
     int band;                      /* see cache_blocking.h */
-    short word_count;
+    short slot_count;
     unsigned char rank;
-    bool is_tracked;                                     /* the loop says which index it has reached */
-    sley_word_ words[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
+    bool is_tracked; /* the loop says which index it has reached */
+    sley_argument_slot_
+        slots[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
 } sly_cpu_job;
 
 /* Sets all but `failure` and `totals`, with no streams. `generated` must outlast the job. */
@@ -45,9 +46,9 @@ void sly_finish_reductions(const sly_cpu_job *work, const sly_launch *launch);
 /* The largest box of indices from row-major position `first` on. Returns its number of indices, at most `limit`. */
 sley_index sly_next_indices(sley_box_ *box, const sly_cpu_job *work, sley_index first, sley_index limit);
 
-void sly_run_bordered_box(const sly_cpu_job *work, const sley_word_ *frame, const sley_box_ *box);
+void sly_run_bordered_box(const sly_cpu_job *work, const sley_argument_slot_ *frame, const sley_box_ *box);
 
-static inline void sly_run_box(const sly_cpu_job *work, const sley_word_ *frame, const sley_box_ *box)
+static inline void sly_run_box(const sly_cpu_job *work, const sley_argument_slot_ *frame, const sley_box_ *box)
 {
     if (work->bordered)
         sly_run_bordered_box(work, frame, box);

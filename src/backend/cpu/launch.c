@@ -19,26 +19,26 @@ enum { LAUNCHES_PER_TIMING = 8 };
 typedef sly_cpu_job job;
 
 /* Returns whether the dense loops may run. */
-static bool pack_words(job *work, const sly_launch *launch)
+static bool pack_slots(job *work, const sly_launch *launch)
 {
-    sley_word_ *word = work->words;
+    sley_argument_slot_ *slot = work->slots;
     bool dense = !launch->overlap;
     work->rank = (unsigned char)launch->kernel->rank;
     SLY_ASSUME(work->rank > 0);
     for (int axis = 0; axis < work->rank; axis++) {
-        word++->number = launch->origin[axis];
-        word++->number = launch->size[axis];
+        slot++->number = launch->origin[axis];
+        slot++->number = launch->size[axis];
     }
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         const sly_argument *const argument = &launch->arguments[k];
         const int rank = launch->kernel->parameters[k].rank;
-        word = sly_pack_argument(word, &launch->kernel->parameters[k], argument);
+        slot = sly_pack_argument(slot, &launch->kernel->parameters[k], argument);
         if (argument->value || launch->kernel->parameters[k].use == SLEY_USE_REDUCTION_)
             continue;
         dense &= argument->block_stride == 0 || launch->kernel->parameters[k].record;
         dense &= rank == 0 || argument->stride[rank - 1] == 1 || argument->size[rank - 1] <= 1;
     }
-    work->word_count = (short)(word - work->words);
+    work->slot_count = (short)(slot - work->slots);
     return dense;
 }
 
@@ -86,7 +86,8 @@ static float run_rest(const job *work, sly_range indices, float seconds, int thr
     else if (seconds > worth_balancing * (float)threads)
         sly_share_and_balance(task, work, indices);
     else
-        sly_share_equally(task, work, offsetof(job, words) + (size_t)work->word_count * sizeof(sley_word_), indices);
+        sly_share_equally(task, work, offsetof(job, slots) + (size_t)work->slot_count * sizeof(sley_argument_slot_),
+                          indices);
     own.is_caller = false;
     return own.seconds_per_index;
 }
@@ -201,7 +202,7 @@ static inline sley_status prepare(job *work, sly_generated_loop *generated, cons
                                   const sly_launch *launch, bool *may_stream)
 {
     const sley_kernel_ *const kernel = launch->kernel;
-    const bool is_dense = pack_words(work, launch);
+    const bool is_dense = pack_slots(work, launch);
     const int form = choose_form(cpu, launch, is_dense);
     work->kernel = kernel;
     work->loop = kernel->loops[form];
@@ -252,7 +253,7 @@ sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
     if (status != SLEY_OK || !failure.is_claimed)
         return status;
     sly_state_failed_assertion(
-        failure.site, failure.has_index ? sly_describe_place(kernel, failure.index) : sly_phrase_of("an index"),
+        failure.site, failure.has_index ? sly_describe_indices(kernel, failure.index) : sly_phrase_of("an index"),
         failure.condition);
     return SLEY_ERROR_CHECK;
 }

@@ -47,7 +47,7 @@ void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch)
 
 /* A view, at the next chunk of a row. */
 typedef struct stream {
-    sley_word_ *words;
+    sley_argument_slot_ *slots;
     char *base, *next;
     sley_index size;
 } stream;
@@ -60,7 +60,7 @@ typedef struct half {
     bool starts_row;
     int output_count, count;
     stream streams[2 * MOST_VIEWS]; /* the outputs are first */
-    sley_word_ frame[SLY_MAX_FRAME];
+    sley_argument_slot_ frame[SLY_MAX_FRAME];
 
     /* Each starts at a line of its view, so that first holds the end of the last chunk. */
     _Alignas(SLY_LINE) char buffers[MOST_VIEWS][SLY_LINE + SLY_WIDEST_VECTOR * LARGEST_ELEMENT];
@@ -68,13 +68,13 @@ typedef struct half {
 
 static void add_streams(half *part, const sley_kernel_ *kernel, uint32_t views)
 {
-    sley_word_ *words = part->frame;
+    sley_argument_slot_ *slots = part->frame;
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
         if ((uint64_t)views >> k & 1)
-            part->streams[part->count++] = (stream){words, words->address, NULL, parameter->type.size};
-        words += parameter->use == SLEY_USE_VALUE_ ? SLEY_VALUE_WORDS_(parameter->type.size)
-                                                   : (size_t)SLEY_VIEW_WORDS_(parameter->rank);
+            part->streams[part->count++] = (stream){slots, slots->address, NULL, parameter->type.size};
+        slots += parameter->use == SLEY_USE_VALUE_ ? SLEY_VALUE_SLOTS_(parameter->type.size)
+                                                   : (size_t)SLEY_VIEW_SLOTS_(parameter->rank);
     }
 }
 
@@ -83,7 +83,8 @@ static void start_half(half *part, const sly_cpu_job *job, sly_range indices)
     part->left = indices;
     part->box = (sley_box_){0};
     part->row_end = part->count = 0;
-    memcpy(part->frame, job->words + 2L * job->rank, (size_t)(job->word_count - 2 * job->rank) * sizeof(sley_word_));
+    memcpy(part->frame, job->slots + 2L * job->rank,
+           (size_t)(job->slot_count - 2 * job->rank) * sizeof(sley_argument_slot_));
     add_streams(part, job->kernel, job->streamed);
     part->output_count = part->count;
     add_streams(part, job->kernel, job->prefetched);
@@ -92,7 +93,7 @@ static void start_half(half *part, const sly_cpu_job *job, sly_range indices)
 /* The bytes from the view's first element to the one at the box's first indices. */
 static sley_index distance_to(const stream *view, const sley_box_ *box, int rank)
 {
-    const sley_word_ *const strides = view->words + 1 + rank;
+    const sley_argument_slot_ *const strides = view->slots + 1 + rank;
     sley_index position = box->column + (rank > 1 ? box->row * strides[rank - 2].number : 0);
     for (int axis = 0; axis < rank - 2; axis++)
         position += box->outer[axis] * strides[axis].number;
@@ -101,7 +102,7 @@ static sley_index distance_to(const stream *view, const sley_box_ *box, int rank
 
 static void start_row(half *part, const sly_cpu_job *job)
 {
-    const sley_index columns = job->words[2 * job->rank - 1].number;
+    const sley_index columns = job->slots[2 * job->rank - 1].number;
     part->left.begin +=
         sly_next_indices(&part->box, job, part->left.begin, sly_min(part->left.end - part->left.begin, columns));
     part->row_end = part->box.column_end;
@@ -137,7 +138,7 @@ static bool run_chunk(half *part, const sly_cpu_job *job, sley_index columns)
     for (int k = 0; k < part->count; k++) {
         const stream *const view = &part->streams[k];
         if (k < part->output_count)
-            view->words->address =
+            view->slots->address =
                 part->buffers[k] + (uintptr_t)view->next % SLY_LINE - distance_to(view, box, job->rank);
         else
             for (sley_index byte = 0; byte < columns * view->size; byte += SLY_LINE)

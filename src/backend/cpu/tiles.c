@@ -185,7 +185,7 @@ void sly_copy_in_tiles(void *to, const void *from, const sly_move *move)
                 move->from_scalar,
                 .streams = sly_is_worth_streaming(bytes)};
     sly_size_tiles(&work.tiling, TILE_BYTES / work.tiling.item_size[SLY_FROM]);
-    work.is_transposed = sly_is_turned(&work.tiling, 4L * SLY_LINE);
+    work.is_transposed = sly_is_transposed(&work.tiling, 4L * SLY_LINE);
     const sly_range tiles = {0, sly_tile_count(&work.tiling)};
     if (bytes < worth_threads || tiles.end == 1 || sley_cpu_threads() == 1)
         copy_tiles(&work, tiles);

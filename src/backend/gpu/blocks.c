@@ -1,6 +1,5 @@
-/* Turns a move of records, or of their fields, into a launch of compile/device/blocks.h. */
+/* Turns a move of records, or of their fields, into a launch of backend/gpu/device/blocks.h. */
 #include "backend/gpu/loops.h"
-#include "compile/embedded.h"
 
 /* What a side is like. */
 enum { NO_SIDE, PLAIN_RUN, ANY_SIDE };

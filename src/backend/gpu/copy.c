@@ -1,8 +1,7 @@
-/* Turns a copy into a launch of compile/device/copy.h, which explains the method. */
+/* Turns a copy into a launch of backend/gpu/device/copy.h, which explains the method. */
 #include "backend/gpu/builtin.h"
 #include "backend/gpu/device_code.h"
 #include "base/util.h"
-#include "compile/embedded.h"
 #include "layout/tiling.h"
 
 enum {
@@ -205,7 +204,7 @@ static sley_index plan_copy(copy_params *params, form *kernel, const sly_move *m
 {
     sly_tiling tiling = sly_start_tiling(move, WIDEST_WORD);
     const sley_index widest = sly_max(tiling.item_size[SLY_TO], tiling.item_size[SLY_FROM]);
-    const bool transposes = sly_is_turned(&tiling, COALESCED);
+    const bool transposes = sly_is_transposed(&tiling, COALESCED);
     const sley_index per_thread = gpu->limits.has_one_shape
                                       ? FEWEST_STEPS
                                       : sly_min((transposes ? THREAD_BYTES : DIRECT_BYTES) / widest, MOST_STEPS);

@@ -1,7 +1,6 @@
 #include "backend/gpu/device_code.h"
 
 #include "base/util.h"
-#include "compile/embedded.h"
 #include "compile/toolchain/compiler.h"
 
 uint32_t sly_inverse_of(sley_index divisor)

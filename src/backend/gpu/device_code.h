@@ -5,7 +5,10 @@
 #include "base/text.h"
 #include "layout/record.h"
 
-/* Appends compile/device/convert.h, for these two types. */
+/* The files in device/. */
+extern const char sly_loops_h[], sly_fill_h[], sly_blocks_h[], sly_copy_h[], sly_convert_h[];
+
+/* Appends backend/gpu/device/convert.h, for these two types. */
 void sly_add_conversion(sly_text *source, sley_scalar to, sley_scalar from);
 
 /* Defines SLEY_LEAVES(X) as X(offset, count, size) for each run of a record's scalars. */

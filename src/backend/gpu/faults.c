@@ -41,7 +41,7 @@ static sley_status explain(const sly_gpu *gpu, const sley_kernel_ *kernel, const
     (void)sly_translate(&located, kernel, &gpu->compiler->dialect, true);
     const char *const site = string_number(&located.sites, 2 * found->site);
     const char *const condition = string_number(&located.sites, 2 * found->site + 1);
-    const sly_phrase whose = sly_describe_place(kernel, found->index);
+    const sly_phrase whose = sly_describe_indices(kernel, found->index);
     if (is_out_of_bounds)
         sly_state_out_of_bounds(site, whose, sly_describe_argument(launch, found->parameter), found->axis,
                                 found->wanted, found->size);

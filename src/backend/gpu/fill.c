@@ -1,6 +1,5 @@
-/* Turns a fill into launches of compile/device/fill.h. */
+/* Turns a fill into launches of backend/gpu/device/fill.h. */
 #include "backend/gpu/loops.h"
-#include "compile/embedded.h"
 
 enum { PER_THREAD = 4, CHUNK = 16, SHORTEST_CHUNKED_RUN = 64, PATTERN_SIZE = 256 };
 

@@ -1,4 +1,4 @@
-/* The loops of a move, as compile/device/loops.h has them. */
+/* The loops of a move, as backend/gpu/device/loops.h has them. */
 #ifndef SLY_BACKEND_GPU_LOOPS_H
 #define SLY_BACKEND_GPU_LOOPS_H
 

@@ -20,8 +20,9 @@ static bool add_if_program(sly_text *path, const char *folder, int length, const
                             access(candidate.data, X_OK) == 0;
     if (is_program)
         sly_text_add(path, candidate.data);
+    path->failed |= candidate.failed;
     sly_text_free(&candidate);
-    return is_program;
+    return is_program || path->failed;
 }
 
 bool sly_find_program(sly_text *path, const char *name)

@@ -274,12 +274,15 @@ DEFINE_GATHER(32, i32v) DEFINE_GATHER(64, i32h)
 #define REGISTER "v"
 #define EXTREME(T, x86, comparison, a, b) ASM_2(T##v, x86 " %2, %1, %0", a, b)
 #define SQRT(T, x86, neon, f, a) ASM_1(T##v, "vsqrt" x86 " %1, %0", a)
-#if IS_AVX512
+#ifdef __AVX512VL__ // then vectors of any width may be in the upper 16 registers, which vround lacks
 #define ROUND(T, x86, mode, neon, f, a) ASM_1(T##v, "vrndscale" x86 " $" mode ", %1, %0", a)
+#else
+#define ROUND(T, x86, mode, neon, f, a) ASM_1(T##v, "vround" x86 " $" mode ", %1, %0", a)
+#endif
+#if IS_AVX512
 #define LONG_EXTREME EXTREME
 #define FMA(x86, a, b, c) __builtin_ia32_vfmadd##x86##512_mask(a, b, c, -1, 4)
 #else
-#define ROUND(T, x86, mode, neon, f, a) ASM_1(T##v, "vround" x86 " $" mode ", %1, %0", a)
 #define LONG_EXTREME(T, x86, comparison, a, b) CHOOSE(T, a, comparison, b)
 #define FMA(x86, a, b, c) __builtin_ia32_vfmadd##x86##256(a, b, c)
 #endif

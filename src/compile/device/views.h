@@ -121,40 +121,41 @@ sley_inline sley_global char *sley_checked_address(const sley_context *here, int
 #endif
 
 // Where one record lies, and where all of a parameter's do.
-typedef struct sley_place {
+typedef struct sley_record_ref {
     sley_global char *block;
     int lane, width;
-} sley_place;
+} sley_record_ref;
 
-typedef struct sley_places {
+typedef struct sley_record_view {
     sley_global char *base;
     sley_offset count, stride, position;
     int width, record_size, parameter;
-} sley_places;
+} sley_record_view;
 
 #define sley_count_of(records, axis) ((sley_index)(records).count)
 
 // `here` is null where the index needs no check.
-sley_inline sley_place sley_record(const sley_context *here, int site, sley_places all, sley_index index)
+sley_inline sley_record_ref sley_record(const sley_context *here, int site, sley_record_view all, sley_index index)
 {
     if (here && (index < 0 || index >= all.count)) {
-        const sley_place nowhere = {sley_out_of_bounds(here, site, all.parameter, 0, index, all.count), 0, 1};
+        const sley_record_ref nowhere = {sley_out_of_bounds(here, site, all.parameter, 0, index, all.count), 0, 1};
         return nowhere;
     }
     const sley_count position = all.position + (sley_offset)index * all.stride, lane = position & (all.width - 1);
-    const sley_place place = {all.base + (position - lane) * (unsigned long)all.record_size, (int)lane, all.width};
-    return place;
+    const sley_record_ref record = {all.base + (position - lane) * (unsigned long)all.record_size, (int)lane,
+                                    all.width};
+    return record;
 }
 
 // The part of a record that starts at this offset in the plain struct.
-sley_inline sley_place sley_nested(sley_place place, sley_index offset)
+sley_inline sley_record_ref sley_nested(sley_record_ref record, sley_index offset)
 {
-    place.block += offset * place.width;
-    return place;
+    record.block += offset * record.width;
+    return record;
 }
 
-sley_inline sley_global char *sley_lane_address(sley_place place, sley_index size)
+sley_inline sley_global char *sley_lane_address(sley_record_ref record, sley_index size)
 {
-    return place.block + place.lane * size;
+    return record.block + record.lane * size;
 }
-#define sley_field(T, place, offset) (*(sley_global T *)sley_lane_address(sley_nested(place, offset), sizeof(T)))
+#define sley_field(T, record, offset) (*(sley_global T *)sley_lane_address(sley_nested(record, offset), sizeof(T)))

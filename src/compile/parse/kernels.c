@@ -344,8 +344,9 @@ static void check_limits(const head *out, const sly_token *where)
     for (int k = out->kernel->tile[0] > 0; k < out->kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &out->kernel->parameters[k];
         values += parameter->use == SLEY_USE_VALUE_ ? parameter->type.size : 0;
-        views +=
-            parameter->use == SLEY_USE_VALUE_ ? 0 : SLEY_VIEW_WORDS_(parameter->rank) * (sley_index)sizeof(sley_word_);
+        views += parameter->use == SLEY_USE_VALUE_
+                     ? 0
+                     : SLEY_VIEW_SLOTS_(parameter->rank) * (sley_index)sizeof(sley_argument_slot_);
         largest = sly_max(largest, parameter->use == SLEY_USE_REDUCTION_ ? parameter->type.size : 0);
     }
     if (values > MOST_VALUE_KIBIBYTES * SLY_KIB)

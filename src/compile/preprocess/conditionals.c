@@ -96,7 +96,7 @@ bool sly_has_guard(sly_arena *arena, sly_token *file)
     return first && guard_of(directive, first, end_of_group(arena, first, directive));
 }
 
-static bool is_taken(const sly_block_reader *in, sly_token *directive, const sly_token *end, const char **doubt)
+static bool is_taken(const sly_fragment_reader *in, sly_token *directive, const sly_token *end, const char **doubt)
 {
     sly_preprocessor *const all = in->all;
     if (sly_is(directive, "else") || all->is_prelude)
@@ -122,7 +122,7 @@ static bool is_for_cplusplus(const sly_preprocessor *all, const sly_token *direc
     return directive != NULL;
 }
 
-void sly_read_conditional(sly_block_reader *in, sly_token *directive)
+void sly_read_conditional(sly_fragment_reader *in, sly_token *directive)
 {
     sly_preprocessor *const all = in->all;
     const char *const outer_doubt = all->doubt, *doubt = NULL;

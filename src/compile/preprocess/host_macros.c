@@ -191,12 +191,12 @@ static void doubt_log(sly_preprocessor *all, const probe *after)
 }
 
 /* SLEY_SOURCE stands before its file's text, and the kernel after it. SLEY_EMBED stands after. */
-void sly_follow_host_macros(sly_preprocessor *all, const sley_block_ *block)
+void sly_follow_host_macros(sly_preprocessor *all, const sley_fragment_ *fragment)
 {
-    if (!block->macros)
+    if (!fragment->macros)
         return;
-    const probe *const before = probe_for(all, block->macros);
-    const bool ends_at_kernel = block->kind == SLEY_BLOCK_FILE_ && all->kernel_macros;
+    const probe *const before = probe_for(all, fragment->macros);
+    const bool ends_at_kernel = fragment->kind == SLEY_FRAGMENT_FILE_ && all->kernel_macros;
     const probe *const after = ends_at_kernel ? probe_for(all, all->kernel_macros) : before;
     if (before == all->probes->before && after == all->probes->after)
         return;
@@ -275,9 +275,9 @@ static sly_token *restored(sly_arena *arena, int k, const library_call *call)
     return list.first;
 }
 
-sly_token *sly_restore_library_calls(sly_preprocessor *all, const sley_block_ *block, sly_token *tokens)
+sly_token *sly_restore_library_calls(sly_preprocessor *all, const sley_fragment_ *fragment, sly_token *tokens)
 {
-    const probe *const host = block->macros ? probe_for(all, block->macros) : NULL;
+    const probe *const host = fragment->macros ? probe_for(all, fragment->macros) : NULL;
     for (sly_token **link = &tokens; host && *link; link = &(*link)->next) {
         for (int k = 0; k < host->library_calls.count; k++) {
             const meaning *const known = host->library_calls.items[k];

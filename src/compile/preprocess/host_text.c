@@ -41,7 +41,7 @@ static void keep_from_expanding(sly_token *token)
 }
 
 typedef struct walk {
-    const sley_block_ *block;
+    const sley_fragment_ *fragment;
     sly_token *host;
     const sly_token *written;
 } walk;
@@ -55,7 +55,7 @@ static bool are_alike(const sly_token *host, const sly_token *written)
 static bool is_host_macro(const walk *both, const sly_token *written)
 {
     return sly_is_name(written) &&
-           !(written->spelling->facts && written->spelling->facts->expanded_block == both->block);
+           !(written->spelling->facts && written->spelling->facts->expanded_fragment == both->fragment);
 }
 
 static void place_next(walk *both, const sly_token *where)
@@ -133,18 +133,18 @@ static void place(walk *both)
     }
 }
 
-sly_token *sly_host_tokens(sly_preprocessor *all, const sley_block_ *block)
+sly_token *sly_host_tokens(sly_preprocessor *all, const sley_fragment_ *fragment)
 {
     sly_arena *const arena = all->arena;
-    const char *const file = sly_intern(arena, block->file, strlen(block->file))->text;
-    sly_token *tokens = sly_lex(arena, block->expanded + strspn(block->expanded, "; ,"), file);
+    const char *const file = sly_intern(arena, fragment->file, strlen(fragment->file))->text;
+    sly_token *tokens = sly_lex(arena, fragment->expanded + strspn(fragment->expanded, "; ,"), file);
     unquote(arena, &tokens);
-    tokens = sly_restore_library_calls(all, block, tokens);
+    tokens = sly_restore_library_calls(all, fragment, tokens);
     keep_from_expanding(tokens);
     tokens = sly_expand(arena, tokens);
     for (const sly_token *token = tokens; token; token = token->next)
         if (sly_is_name(token))
-            sly_facts_of(all, token->spelling)->expanded_block = block;
-    place(&(walk){block, tokens, sly_expand(arena, sly_block_tokens(arena, block, all->locate))});
+            sly_facts_of(all, token->spelling)->expanded_fragment = fragment;
+    place(&(walk){fragment, tokens, sly_expand(arena, sly_fragment_tokens(arena, fragment, all->locate))});
     return tokens;
 }

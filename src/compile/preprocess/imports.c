@@ -67,14 +67,14 @@ static bool are_same(const sly_token *a, const sly_token *b)
 
 /* head = name ("(" (name ("," name)*)? ")")?
  * Cuts it from the list, and returns the next. */
-static sly_token *cut_head(sly_arena *arena, sly_token *name, const sley_block_ *block)
+static sly_token *cut_head(sly_arena *arena, sly_token *name, const sley_fragment_ *fragment)
 {
     sly_token *const last = sly_is(name->next, "(") ? sly_closing(arena, name->next) : name, *const comma = last->next;
     bool is_valid = sly_is_name(name) && (!comma || sly_is(comma, ","));
     for (const sly_token *token = name->next; last != name && token->next != last; token = token->next)
         is_valid &= sly_is_name(token) ? sly_is(token->next, ",") : sly_is_name(token->next);
     if (!is_valid)
-        sly_refuse(arena, name, "SLEY_IMPORT takes the names of macros, not %s", block->text);
+        sly_refuse(arena, name, "SLEY_IMPORT takes the names of macros, not %s", fragment->text);
     last->next = NULL;
     return comma ? comma->next : NULL;
 }
@@ -87,12 +87,12 @@ static bool has_string(const sly_token *value)
     return value != NULL;
 }
 
-void sly_import(sly_preprocessor *all, const sley_block_ *block)
+void sly_import(sly_preprocessor *all, const sley_fragment_ *fragment)
 {
-    const char *const *given = block->values;
-    const int absent_until = sly_precedes_embed(all->arena, &all->blocks) ? INT_MAX : all->hidden_includes;
-    for (sly_token *head = sly_block_tokens(all->arena, block, false), *next; head; head = next) {
-        next = cut_head(all->arena, head, block);
+    const char *const *given = fragment->values;
+    const int absent_until = sly_precedes_embed(all->arena, &all->fragments) ? INT_MAX : all->hidden_includes;
+    for (sly_token *head = sly_fragment_tokens(all->arena, fragment, false), *next; head; head = next) {
+        next = cut_head(all->arena, head, fragment);
         const sly_token *const value = sly_lex(all->arena, *given++, head->file);
         if (head->next && has_string(value))
             sly_refuse(all->arena, head, "%s holds a string, so it can't be imported: embed the header that defines it",

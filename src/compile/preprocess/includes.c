@@ -6,7 +6,7 @@
 #include "compile/preprocess/reader.h"
 
 typedef struct embedded_file {
-    const sley_block_ *block;
+    const sley_fragment_ *fragment;
     sly_token *tokens; /* only to be looked at */
     bool is_guarded, is_once;
     bool is_included; /* by another embedded file */
@@ -37,7 +37,7 @@ static embedded_file *find_embedded(const sly_preprocessor *all, const char *inc
     sly_step(all->arena, (size_t)all->embedded.count);
     for (int k = 0; k < all->embedded.count; k++) {
         embedded_file *const file = all->embedded.items[k];
-        const char *const name = file->block->path;
+        const char *const name = file->fragment->path;
         if (strncmp(name, includer, folder) == 0 && strcmp(name + folder, path) == 0)
             return file;
         if (sly_path_ends_with(name, path) || sly_path_ends_with(path, name)) {
@@ -68,7 +68,7 @@ static void survey(sly_preprocessor *all, embedded_file *file)
             sly_facts_of(all, operand->spelling)->is_undefined_by_embedded = true;
         if (sly_is(directive, "include") && operand->kind == SLY_LITERAL) {
             embedded_file *const included =
-                find_embedded(all, file->block->path, unquoted(all->arena, operand->spelling->text));
+                find_embedded(all, file->fragment->path, unquoted(all->arena, operand->spelling->text));
             if (included && included != file)
                 included->is_included = true;
         }
@@ -78,13 +78,13 @@ static void survey(sly_preprocessor *all, embedded_file *file)
 /* It may have been embedded before, or have a SLEY_SOURCE. */
 static bool is_carried_already(const sly_preprocessor *all, int position)
 {
-    const sley_block_ *const block = all->blocks.list[position];
+    const sley_fragment_ *const fragment = all->fragments.list[position];
     sly_step(all->arena, (size_t)position);
     for (int k = 0; k < position; k++) {
-        const sley_block_ *const earlier = all->blocks.list[k];
+        const sley_fragment_ *const earlier = all->fragments.list[k];
         const bool may_be_same =
-            earlier->path ? strcmp(earlier->path, block->path) == 0 : earlier->kind == SLEY_BLOCK_FILE_;
-        if (may_be_same && strcmp(earlier->text, block->text) == 0)
+            earlier->path ? strcmp(earlier->path, fragment->path) == 0 : earlier->kind == SLEY_FRAGMENT_FILE_;
+        if (may_be_same && strcmp(earlier->text, fragment->text) == 0)
             return true;
     }
     return false;
@@ -92,12 +92,12 @@ static bool is_carried_already(const sly_preprocessor *all, int position)
 
 void sly_survey_embedded(sly_preprocessor *all)
 {
-    for (int k = 0; k < all->blocks.count; k++) {
-        if (all->blocks.list[k]->kind != SLEY_BLOCK_EMBED_ || is_carried_already(all, k))
+    for (int k = 0; k < all->fragments.count; k++) {
+        if (all->fragments.list[k]->kind != SLEY_FRAGMENT_EMBED_ || is_carried_already(all, k))
             continue;
         embedded_file *const file = SLY_NEW(all->arena, embedded_file);
-        file->block = all->blocks.list[k];
-        file->tokens = sly_block_tokens(all->arena, file->block, false);
+        file->fragment = all->fragments.list[k];
+        file->tokens = sly_fragment_tokens(all->arena, file->fragment, false);
         sly_add_item(all->arena, &all->embedded, file);
     }
     for (int k = 0; k < all->embedded.count; k++)
@@ -109,16 +109,16 @@ static void read_embedded(sly_preprocessor *all, embedded_file *file)
     if (file->was_read && (file->is_once || file->is_guarded))
         return;
     file->was_read = true;
-    sly_read_file(all, file->block);
+    sly_read_file(all, file->fragment);
 }
 
 /* A file without a guard, such as a list of X macros, means something only where it is included. */
-void sly_read_embedded_in_turn(sly_preprocessor *all, const sley_block_ *block)
+void sly_read_embedded_in_turn(sly_preprocessor *all, const sley_fragment_ *fragment)
 {
     sly_step(all->arena, (size_t)all->embedded.count);
     for (int k = 0; k < all->embedded.count; k++) {
         embedded_file *const file = all->embedded.items[k];
-        if (file->block == block && (!file->is_included || file->is_guarded || file->is_once))
+        if (file->fragment == fragment && (!file->is_included || file->is_guarded || file->is_once))
             read_embedded(all, file);
     }
 }
@@ -152,31 +152,31 @@ static void note_hidden(sly_preprocessor *all, const sly_token *directive, const
         sly_refuse(all->arena, directive, SLY_NO_TGMATH);
     if (strcmp(path, "iso646.h") == 0)
         sly_preprocess_prelude(all->arena, sly_iso646_h, "sley/iso646.h");
-    if (!is_library_header(all->arena, path) && !sly_was_taken(all->arena, &all->blocks, path) &&
+    if (!is_library_header(all->arena, path) && !sly_was_taken(all->arena, &all->fragments, path) &&
         !find_embedded(all, directive->file, path)) {
         all->hidden_includes++;
         all->last_hidden_include = quoted;
     }
 }
 
-/* A header that has SLEY_SOURCE is the next block, unless the host's guard skipped it. */
-static void include_from_header(const sly_block_reader *in, const sly_token *directive, const char *quoted)
+/* A header that has SLEY_SOURCE is the next fragment, unless the host's guard skipped it. */
+static void include_from_header(const sly_fragment_reader *in, const sly_token *directive, const char *quoted)
 {
     sly_preprocessor *const all = in->all;
     const char *const path = unquoted(all->arena, quoted);
-    const sley_block_ *block = sly_take_included(&all->blocks, in->block, path);
-    if (!block)
+    const sley_fragment_ *fragment = sly_take_included(&all->fragments, in->fragment, path);
+    if (!fragment)
         note_hidden(all, directive, quoted);
-    for (const sley_block_ *inner;
-         !block && quoted[0] == '"' && (inner = sly_take_indirect(&all->blocks, in->block));) {
-        sly_read_block(all, inner);
-        block = sly_take_included(&all->blocks, in->block, path);
+    for (const sley_fragment_ *inner;
+         !fragment && quoted[0] == '"' && (inner = sly_take_indirect(&all->fragments, in->fragment));) {
+        sly_read_fragment(all, inner);
+        fragment = sly_take_included(&all->fragments, in->fragment, path);
     }
-    if (block)
-        sly_read_block(all, block);
+    if (fragment)
+        sly_read_fragment(all, fragment);
 }
 
-void sly_include(const sly_block_reader *in, sly_token *directive)
+void sly_include(const sly_fragment_reader *in, sly_token *directive)
 {
     sly_preprocessor *const all = in->all;
     sly_token *const operand = sly_is_name(directive->next) ? sly_expand(all->arena, directive->next) : directive->next;

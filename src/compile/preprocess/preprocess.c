@@ -13,7 +13,7 @@ const sly_token *sly_directive_name(const sly_token *token)
     return is_directive(token) && token->next && !token->next->starts_line ? token->next : NULL;
 }
 
-sly_token *sly_take_directive(sly_block_reader *in)
+sly_token *sly_take_directive(sly_fragment_reader *in)
 {
     sly_token *const hash = in->rest, *last = hash;
     while (last->next && !last->next->starts_line)
@@ -30,7 +30,7 @@ sly_token *sly_named_macro(sly_arena *arena, sly_token *directive)
     return directive->next;
 }
 
-static void obey(sly_block_reader *in, sly_token *directive)
+static void obey(sly_fragment_reader *in, sly_token *directive)
 {
     sly_preprocessor *const all = in->all;
     if (sly_is_among(directive, "if ifdef ifndef"))
@@ -52,17 +52,17 @@ static bool is_marker(const sly_token *token)
            sly_is(token->next, "(");
 }
 
-static void read_marker(sly_block_reader *in)
+static void read_marker(sly_fragment_reader *in)
 {
     sly_preprocessor *const all = in->all;
     sly_token *const opening = in->rest->next;
-    const sley_block_ *block = NULL;
+    const sley_fragment_ *fragment = NULL;
     if (sly_is(in->rest, "SLEY_IMPORT"))
-        block = sly_take_import(all->arena, &all->blocks, opening);
+        fragment = sly_take_import(all->arena, &all->fragments, opening);
     else if (sly_is(in->rest, "SLEY_EMBED"))
-        block = sly_take_embedded(&all->blocks, opening->file);
-    if (block)
-        sly_read_block(all, block);
+        fragment = sly_take_embedded(&all->fragments, opening->file);
+    if (fragment)
+        sly_read_fragment(all, fragment);
     for (const sly_token *const after = sly_closing(all->arena, opening)->next; in->rest != after;
          in->rest = in->rest->next)
         if (is_directive(in->rest))
@@ -112,7 +112,7 @@ static void emit(sly_preprocessor *all, sly_token *expanded)
     }
 }
 
-static void read_text(sly_block_reader *in)
+static void read_text(sly_fragment_reader *in)
 {
     sly_token *const first = in->rest, *last = first;
     while (last->next && !is_directive(last->next) && !is_marker(last->next))
@@ -123,7 +123,7 @@ static void read_text(sly_block_reader *in)
         emit(in->all, sly_expand(in->all->arena, first));
 }
 
-void sly_read_until(sly_block_reader *in, const sly_token *end)
+void sly_read_until(sly_fragment_reader *in, const sly_token *end)
 {
     while (in->rest && in->rest != end) {
         if (is_directive(in->rest))
@@ -135,46 +135,47 @@ void sly_read_until(sly_block_reader *in, const sly_token *end)
     }
 }
 
-void sly_read_file(sly_preprocessor *all, const sley_block_ *block)
+void sly_read_file(sly_preprocessor *all, const sley_fragment_ *fragment)
 {
     const bool was_in_embedded = all->in_embedded;
-    sly_block_reader in = {all, block, sly_block_tokens(all->arena, block, all->locate)};
-    all->in_embedded = block->kind == SLEY_BLOCK_EMBED_;
-    sly_follow_host_macros(all, block);
+    sly_fragment_reader in = {all, fragment, sly_fragment_tokens(all->arena, fragment, all->locate)};
+    all->in_embedded = fragment->kind == SLEY_FRAGMENT_EMBED_;
+    sly_follow_host_macros(all, fragment);
     sly_read_until(&in, NULL);
     all->in_embedded = was_in_embedded;
 }
 
-void sly_read_block(sly_preprocessor *all, const sley_block_ *block)
+void sly_read_fragment(sly_preprocessor *all, const sley_fragment_ *fragment)
 {
-    if (block->packing > 0) /* the host may have set it outside device code */
-        all->packings[all->packing_depth] = (uint8_t)(block->packing < (int)_Alignof(long double) ? block->packing : 0);
-    if (block->kind == SLEY_BLOCK_IMPORT_)
-        sly_import(all, block);
-    else if (block->kind == SLEY_BLOCK_EMBED_)
-        sly_read_embedded_in_turn(all, block);
-    else if (block->expanded)
-        emit(all, sly_host_tokens(all, block));
+    if (fragment->packing > 0) /* the host may have set it outside device code */
+        all->packings[all->packing_depth] =
+            (uint8_t)(fragment->packing < (int)_Alignof(long double) ? fragment->packing : 0);
+    if (fragment->kind == SLEY_FRAGMENT_IMPORT_)
+        sly_import(all, fragment);
+    else if (fragment->kind == SLEY_FRAGMENT_EMBED_)
+        sly_read_embedded_in_turn(all, fragment);
+    else if (fragment->expanded)
+        emit(all, sly_host_tokens(all, fragment));
     else
-        sly_read_file(all, block);
+        sly_read_file(all, fragment);
 }
 
 sly_token *sly_preprocess_prelude(sly_arena *arena, const char *text, const char *name)
 {
     sly_preprocessor all = {.arena = arena, .is_prelude = true};
-    sly_read_block(&all, &(sley_block_){.kind = SLEY_BLOCK_FILE_, .file = name, .text = text});
+    sly_read_fragment(&all, &(sley_fragment_){.kind = SLEY_FRAGMENT_FILE_, .file = name, .text = text});
     return all.output.first;
 }
 
-sly_token *sly_preprocess(sly_arena *arena, const sley_block_ *blocks, const char *macros, bool locate)
+sly_token *sly_preprocess(sly_arena *arena, const sley_fragment_ *fragments, const char *macros, bool locate)
 {
     sly_preprocessor all = {.arena = arena,
-                            .blocks = sly_sort_blocks(arena, blocks),
-                            .flags = blocks ? blocks->flags : 0,
+                            .fragments = sly_sort_fragments(arena, fragments),
+                            .flags = fragments ? fragments->flags : 0,
                             .locate = locate,
                             .kernel_macros = macros};
     sly_survey_embedded(&all);
-    for (const sley_block_ *block; (block = sly_take_next_block(&all.blocks));)
-        sly_read_block(&all, block);
+    for (const sley_fragment_ *fragment; (fragment = sly_take_next_fragment(&all.fragments));)
+        sly_read_fragment(&all, fragment);
     return all.flags & SLEY_KERNEL_IS_CPLUSPLUS_ ? sly_rewrite_cplusplus(arena, all.output.first) : all.output.first;
 }

@@ -8,7 +8,7 @@
 sly_token *sly_preprocess_prelude(sly_arena *arena, const char *text, const char *name);
 
 /* All of a translation unit's device code, with directives obeyed and macros expanded. For `locate`, see
- * sly_block_tokens. `macros` is SLEY_HOST_MACROS_ where a kernel stands, or NULL. */
-sly_token *sly_preprocess(sly_arena *arena, const sley_block_ *blocks, const char *macros, bool locate);
+ * sly_fragment_tokens. `macros` is SLEY_HOST_MACROS_ where a kernel stands, or NULL. */
+sly_token *sly_preprocess(sly_arena *arena, const sley_fragment_ *fragments, const char *macros, bool locate);
 
 #endif

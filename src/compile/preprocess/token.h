@@ -18,7 +18,7 @@ typedef struct sly_spelling {
     struct sly_macro_facts *facts;      /* NULL until the program says something of it: see reader.h */
     const struct sly_binding *bindings; /* its declarations at file scope: see parse/outline.h */
     const struct sly_token *source;     /* of a path: the file's tokens */
-    const struct sly_token *unsearched; /* and those after the last block that was found there */
+    const struct sly_token *unsearched; /* and those after the last fragment that was found there */
     struct sly_spelling *next;
 } sly_spelling;
 

@@ -103,9 +103,9 @@ const char *sly_stored_type(sly_printer *out, const sly_ctype *type)
     case SLY_C_VIEW:
         return "sley_view";
     case SLY_C_RECORD:
-        return "sley_place";
+        return "sley_record_ref";
     case SLY_C_RECORDS:
-        return "sley_places";
+        return "sley_record_view";
     default:
         return number_name(out, type);
     }

@@ -117,12 +117,12 @@ static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sl
 static void describe_records(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)
 {
     const int slot = slots_before(kernel, variant, k);
-    sly_text_format(
-        source,
-        " \\\n    const sley_places records_%d = {(sley_global char *)sley_argument_%d, slots[%d], %d ? 1 : slots[%d], "
-        "slots[%d], %d, %u, %d};",
-        k, k, slot, has(variant->unit_stride, k), slot + 1, slot + 2, kernel->parameters[k].record()->width,
-        kernel->parameters[k].type.size, k);
+    sly_text_format(source,
+                    " \\\n    const sley_record_view records_%d = {(sley_global char *)sley_argument_%d, slots[%d], %d "
+                    "? 1 : slots[%d], "
+                    "slots[%d], %d, %u, %d};",
+                    k, k, slot, has(variant->unit_stride, k), slot + 1, slot + 2, kernel->parameters[k].record()->width,
+                    kernel->parameters[k].type.size, k);
 }
 
 static void add_argument(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int k)

@@ -22,7 +22,7 @@ struct sly_compiler {
 /* A source that starts with this line is compiled without fusing any multiply-add. */
 #define SLY_EXACT_LINE "#define SLEY_EXACT 1\n"
 
-/* Appends the words of the language, after the definition of SLEY_WIDE. */
+/* Appends the device macros of the language, after the definition of SLEY_WIDE. */
 void sly_add_language(sly_text *source, sly_language language);
 
 /* Appends one of the embedded files, so that messages name it. */

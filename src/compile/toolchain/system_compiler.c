@@ -43,6 +43,7 @@ typedef struct compilers {
     int count;
     sly_text paths[MOST_COMPILERS];
     sly_text identities[MOST_COMPILERS]; /* which change when it is replaced, and cost no run of it */
+    bool lacked_memory;
 } compilers;
 
 static void add_compiler(compilers *all, const char *name)
@@ -53,6 +54,7 @@ static void add_compiler(compilers *all, const char *name)
     if (is_new)
         sly_text_format(identity, "%ld %ld.%ld", (long)facts.st_size, (long)facts.st_mtim.tv_sec,
                         facts.st_mtim.tv_nsec);
+    all->lacked_memory |= path->failed || identity->failed;
     is_new = is_new && !identity->failed;
     for (int k = 0; is_new && k < all->count; k++)
         is_new = strcmp(all->identities[k].data, identity->data) != 0;
@@ -70,6 +72,8 @@ static sley_status find_compilers(compilers *all)
     const char *const chosen = sly_variable("SLEY_CC");
     for (int k = 0; k < (chosen ? 1 : MOST_COMPILERS); k++)
         add_compiler(all, chosen ? chosen : usual[k]);
+    if (all->lacked_memory)
+        return sly_out_of_memory();
     if (all->count > 0)
         return SLEY_OK;
     if (chosen)
@@ -145,7 +149,7 @@ static sley_status explain_failure(const char *compiler, const char *log_path)
 {
     sly_text log = {0};
     const bool has_log = read_file(&log, log_path, MOST_LOG_BYTES) == SLEY_OK && log.size > 0;
-    const char *const error = has_log ? strstr(log.data, "error") : NULL, *const said = error ? error : log.data;
+    const char *const error = has_log ? strcasestr(log.data, "error") : NULL, *const said = error ? error : log.data;
     sly_set_cause("%s can't compile generated code%s%.*s", compiler, has_log ? ": " : "",
                   has_log ? (int)strcspn(said, "\n") : 0, has_log ? said : "");
     sly_text_free(&log);

@@ -128,8 +128,8 @@ static void unpack(entry *in)
         else
             in->parameters[k] = unpack_view(gen, k, word, type);
         in->has_blocks |= parameter->is_each && in->parameters[k]->handle->width > 1;
-        word += parameter->use == SLEY_USE_VALUE_ ? (int)SLEY_VALUE_WORDS_(parameter->type.size)
-                                                  : SLEY_VIEW_WORDS_(parameter->rank);
+        word += parameter->use == SLEY_USE_VALUE_ ? (int)SLEY_VALUE_SLOTS_(parameter->type.size)
+                                                  : SLEY_VIEW_SLOTS_(parameter->rank);
     }
     in->shared = SLY_NEW_ARRAY(gen->arena, sly_local *, gen->module->shared_count);
     for (int k = 0; k < gen->module->shared_count; k++) {

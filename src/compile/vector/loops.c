@@ -127,7 +127,7 @@ void sly_run_loop(sly_generator *gen, const sly_stmt *loop)
     const sly_parallel_loop *const parallel = loop->parallel;
     if (parallel && parallel->obstacle) {
         gen->where = parallel->obstacle_at ? parallel->obstacle_at : gen->where;
-        sly_add_note(gen, parallel->obstacle);
+        sly_add_note(gen, SLY_TEXT(gen, "a sley_for runs in order, as this line %s", parallel->obstacle));
     } else if (parallel && gen->schedule.shares_loops && gen->lanes == 1 && sly_share_loop(gen, loop)) {
         return;
     }

@@ -39,16 +39,16 @@ static bool is_among(sly_generator *gen, const char *name, const char *names)
 static const sly_module *parse_inline_functions(sly_generator *gen)
 {
     static const sley_parameter_ parameter = {"x", SLEY_USE_INOUT_, .type = SLEY_TYPE_INITIALIZER_(double)};
-    sley_block_ *const block = SLY_NEW(gen->arena, sley_block_);
-    *block = (sley_block_){.kind = SLEY_BLOCK_FILE_, .file = "sley/math"};
-    block->text = SLY_TEXT(gen, "%s%s%s%s%s", sly_inline_math_start_h, sly_exp_log_h, sly_power_h, sly_sin_cos_h,
-                           sly_inline_math_h);
+    sley_fragment_ *const fragment = SLY_NEW(gen->arena, sley_fragment_);
+    *fragment = (sley_fragment_){.kind = SLEY_FRAGMENT_FILE_, .file = "sley/math"};
+    fragment->text = SLY_TEXT(gen, "%s%s%s%s%s", sly_inline_math_start_h, sly_exp_log_h, sly_power_h, sly_sin_cos_h,
+                              sly_inline_math_h);
     sley_kernel_ *const kernel = SLY_NEW(gen->arena, sley_kernel_);
     *kernel = (sley_kernel_){1, 1, "sley_inline_math", &parameter, .flags = SLEY_KERNEL_IS_GCC_};
-    const sley_block_ **const blocks = SLY_NEW(gen->arena, const sley_block_ *);
+    const sley_fragment_ **const fragments = SLY_NEW(gen->arena, const sley_fragment_ *);
     bool is_spent;
-    *blocks = block;
-    kernel->blocks = blocks;
+    *fragments = fragment;
+    kernel->fragments = fragments;
     const sley_status status = sly_open_program(gen->math_program, kernel, false, &is_spent);
     if (status == SLEY_ERROR_MEMORY)
         sly_run_out_of_memory(gen->arena);

@@ -260,11 +260,12 @@ static void vectorize(sly_module *module, void *result)
         sly_print_notes(&run->gen, &code->explanation);
 }
 
-sley_status sly_vectorize(sly_vector_code *code, const sley_kernel_ *kernel, const sly_vector_variant *variant)
+sley_status sly_vectorize(sly_vector_code *code, const sley_kernel_ *kernel, const sly_vector_variant *variant,
+                          bool locate)
 {
     job work = {code, .variant = variant};
     *code = (sly_vector_code){0};
-    const sley_status status = sly_compile(kernel, false, vectorize, &work).status;
+    const sley_status status = sly_compile(kernel, locate, vectorize, &work).status;
     sly_close_program(&work.math_program);
     if (status == SLEY_ERROR_MEMORY)
         return status;

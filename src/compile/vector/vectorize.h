@@ -49,7 +49,8 @@ typedef struct sly_vector_code {
 } sly_vector_code;
 
 /* Fails only for lack of memory. Always free the code. */
-sley_status sly_vectorize(sly_vector_code *code, const sley_kernel_ *kernel, const sly_vector_variant *variant);
+sley_status sly_vectorize(sly_vector_code *code, const sley_kernel_ *kernel, const sly_vector_variant *variant,
+                          bool locate);
 
 void sly_free_vector_code(sly_vector_code *code);
 

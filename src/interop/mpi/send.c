@@ -18,7 +18,7 @@ typedef struct end {
     sley_status status;
     struct {
         sley_type type; /* without its `record`, which means nothing in another process */
-        sley_words_ type_name;
+        sley_phrase_ type_name;
         sley_extent extent;
         sly_mpi_verdict verdict;
     } offer;
@@ -106,7 +106,7 @@ static sley_status weigh_offer(const end *side)
 {
     const sley_status status = sly_mpi_adopt(&side->offer.verdict, side->partner);
     const sley_extent *const theirs = &side->offer.extent, *const ours = &side->view.extent;
-    const sley_words_ our_type = sley_describe_type_(side->view.type);
+    const sley_phrase_ our_type = sley_describe_type_(side->view.type);
     const bool has_type = sley_same_type(side->offer.type, sly_mpi_plain(side->view.type)) &&
                           strcmp(side->offer.type_name.text, our_type.text) == 0;
     if (status != SLEY_OK || (has_type && sly_mpi_same_extent(*theirs, *ours)))

@@ -11,7 +11,7 @@ sly_phrase sly_describe_index(const sley_index *index, int rank)
     return rank == 1 ? sly_phrase_of("%ld", index[0]) : sly_describe_extent(&tuple);
 }
 
-sly_phrase sly_describe_place(const sley_kernel_ *kernel, const sley_index *index)
+sly_phrase sly_describe_indices(const sley_kernel_ *kernel, const sley_index *index)
 {
     return sly_phrase_of("%s %s", kernel->tile[0] > 0 ? "tile" : "index", sly_describe_index(index, kernel->rank).text);
 }

@@ -8,7 +8,7 @@
 sly_phrase sly_describe_index(const sley_index *index, int rank);
 
 /* "index (2, 3)" or, for a tile kernel, "tile (2, 3)". */
-sly_phrase sly_describe_place(const sley_kernel_ *kernel, const sley_index *index);
+sly_phrase sly_describe_indices(const sley_kernel_ *kernel, const sley_index *index);
 
 /* "argument x ('speeds')". The launch's arrays are still locked. */
 sly_phrase sly_describe_argument(const sly_launch *launch, int parameter);

@@ -20,7 +20,7 @@ static _Noreturn void find_outside_argument(const sly_machine *machine, const sl
 {
     const sly_job_view *const view = &machine->job->views[at->parameter];
     const sley_array *const array = machine->job->launch.arguments[at->parameter].array;
-    const unsigned char *const first = (const unsigned char *)machine->job->frame[view->word].address;
+    const unsigned char *const first = (const unsigned char *)machine->job->frame[view->slot].address;
     const bool is_row = !machine->has_gaps[at->parameter] && array->extent.rank == 1 && array->stride[0] >= 0;
     const sley_index room = machine->has_gaps[at->parameter] ? 0 : view->bytes.end - view->bytes.begin;
     const sley_index element = element_outside(at, first, room, array->type.size);

@@ -103,7 +103,7 @@ static view with_indices(sly_machine *machine, const sly_node *node, sley_index 
 
 static unsigned char *base_of(const sly_machine *machine, int parameter)
 {
-    return (unsigned char *)machine->job->frame[machine->job->views[parameter].word].address;
+    return (unsigned char *)machine->job->frame[machine->job->views[parameter].slot].address;
 }
 
 static sly_tagged one_element(const sly_machine *machine, int parameter, unsigned char *address, sley_index field_size)
