@@ -52,7 +52,7 @@
 
 /** SLEY_EMBED("file"), after the #include that brought in an unedited .h or .c file, makes it device code. The
  * assembler looks for the name in its own folder, and then along -I. */
-#define SLEY_EMBED(path) SLEY_EMBED_BLOCK_(SLEY_COUNTER_, path)
+#define SLEY_EMBED(path) SLEY_EMBED_FRAGMENT_(SLEY_COUNTER_, path)
 
 /** SLEY_IMPORT(NAME, MAX(a, b), ...) shows files of device code the host's macros, defined or not, as they are at that
  * line. Those files may test, with #if or #ifdef, only names that they imported or defined, and the compiler's own. */

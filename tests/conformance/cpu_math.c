@@ -142,7 +142,7 @@ TEST(doubles_are_accurate_and_have_the_special_values_of_c)
 
 TEST(no_sine_is_above_one)
 {
-    double peak;
+    double peak = 0;
     if (!on("cpu"))
         skip_because("it is about the CPU's math functions");
     sley_array result = sley_wrap(&peak);

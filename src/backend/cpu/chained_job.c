@@ -20,8 +20,8 @@ typedef struct runner {
     char *buffers[SLY_MOST_CHAIN_ARRAYS];   /* NULL unless it is staged */
     sley_argument_slot_ *frames[SLY_MOST_FUSED_STEPS];
     int binding_count;
-    binding bindings[SLY_CHAIN_WORDS / SLEY_VIEW_SLOTS_(1)];
-    sley_argument_slot_ slots[SLY_CHAIN_WORDS];
+    binding bindings[SLY_CHAIN_SLOTS / SLEY_VIEW_SLOTS_(1)];
+    sley_argument_slot_ slots[SLY_CHAIN_SLOTS];
     _Alignas(SLY_LINE) char room[SLY_CHAIN_BUFFER_BYTES];
 } runner;
 

@@ -34,7 +34,7 @@ typedef struct sly_fused_job {
 } sly_fused_job;
 
 /* What a thread of a chain keeps on its stack. */
-enum { SLY_CHAIN_BUFFER_BYTES = 32 << 10, SLY_CHAIN_WORDS = 4096 };
+enum { SLY_CHAIN_BUFFER_BYTES = 32 << 10, SLY_CHAIN_SLOTS = 4096 };
 
 /* These take a sly_fused_job, inside sly_cpu_call. */
 sley_status sly_run_banded_job(void *fused);

@@ -230,7 +230,7 @@ static bool lay_out_chain(const planner *state, double *spared)
     for (int k = 0; k < chain->count; k++)
         slots += job->launches[k] ? job->launches[k]->job.slot_count : 0;
     job->piece = sly_min(costs.piece_bytes / widest, SLY_CHAIN_BUFFER_BYTES / staged_bytes) & -SLY_WIDEST_VECTOR;
-    return slots <= SLY_CHAIN_WORDS &&
+    return slots <= SLY_CHAIN_SLOTS &&
            (columns * widest >= costs.shortest_row_bytes || state->candidates->ignores_costs);
 }
 
