@@ -12,6 +12,9 @@ static _Thread_local struct {
     bool cause_is_old;
     bool in_handler;
     sley_handler handler;
+    int compound_depth;
+    bool has_first_cause, first_cause_is_old; /* of a compound call */
+    char first_cause[SLY_MESSAGE_SIZE];
 } self;
 
 atomic_bool sly_is_giving_up;
@@ -72,8 +75,11 @@ static void tell_handler(sley_status status, const char *message)
 {
     const sley_handler handler = current_handler();
     if (handler.function && !self.in_handler) {
+        const int compound_depth = self.compound_depth; /* a warning may come in the middle of one */
+        self.compound_depth = 0;
         self.in_handler = true;
         handler.function(status, message, handler.context);
+        self.compound_depth = compound_depth;
         self.in_handler = false;
     } else {
         (void)fprintf(stderr, "sley: %s: %s\n", status == SLEY_OK ? "warning" : "error", message);
@@ -82,7 +88,12 @@ static void tell_handler(sley_status status, const char *message)
 
 void sly_announce(const char *call, sley_status status)
 {
-    if (self.cause_is_old) {
+    if (self.compound_depth > 0 && !self.has_first_cause) {
+        set_message(self.first_cause, "%s", self.cause);
+        self.first_cause_is_old = self.cause_is_old;
+        self.has_first_cause = true;
+    }
+    if (self.cause_is_old || self.compound_depth > 0) {
         set_message(self.message, "%s", self.cause);
         return;
     }
@@ -90,6 +101,21 @@ void sly_announce(const char *call, sley_status status)
     set_message(message, "%s: %s", call, self.cause);
     tell_handler(status, memcpy(self.message, message, sizeof message));
     memcpy(self.message, message, sizeof message); /* the handler's own calls may have failed */
+}
+
+void sly_begin_compound_call(void)
+{
+    if (self.compound_depth++ == 0)
+        self.has_first_cause = false;
+}
+
+sley_status sly_end_compound_call(const char *call, sley_status status)
+{
+    if (--self.compound_depth == 0 && status != SLEY_OK && self.has_first_cause) {
+        set_message(self.cause, "%s", self.first_cause);
+        self.cause_is_old = self.first_cause_is_old;
+    }
+    return sly_report(call, status);
 }
 
 void sly_warn(const char *format, ...)

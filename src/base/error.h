@@ -32,6 +32,12 @@ static inline sley_status sly_report(const char *call, sley_status status)
     return status;
 }
 
+/* The whole body of a public function that is made of other public calls and launches, given the expression that does
+ * its work. The handler hears none of their errors, and then the first cause once, under this function's name. */
+#define SLY_COMPOUND_CALL(...) (sly_begin_compound_call(), sly_end_compound_call(__func__, (__VA_ARGS__)))
+void sly_begin_compound_call(void);
+sley_status sly_end_compound_call(const char *call, sley_status status);
+
 /* Tells the handler; call it with no lock held. */
 SLY_PRINTF(1, 2) void sly_warn(const char *format, ...);
 
