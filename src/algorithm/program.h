@@ -9,7 +9,7 @@
 
 /* The files in device/, which follow layouts.h. */
 extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_block_scan_h[], sly_look_back_cuh[],
-    sly_elements_h[];
+    sly_elements_h[], sly_merge_path_h[];
 
 typedef struct sly_source_file {
     const char *name, *text;

@@ -67,7 +67,7 @@ static void check_room(sly_call *call, sley_index count)
 }
 
 /* The views are in the order of the operands. */
-static sley_status pick(const char *name, const sley_array views[SLY_MOST_OPERANDS], sly_computation *job)
+static sley_status pick(const char *name, const sley_array views[SLY_SELECTION_KEYS + 1], sly_computation *job)
 {
     static const char *const roles[] = {"flags", "source", "keys"};
     const bool is_filled = job->axes && sley_count(views[SLY_SELECTED]) == sley_count(views[SLY_CANDIDATES]);

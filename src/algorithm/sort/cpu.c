@@ -200,7 +200,7 @@ sley_status sly_sort_on_cpu(const sly_computation *job)
 {
     const sley_index key_size = job->operands[SLY_KEYS].view.type.size;
     sly_sides sides = {.size = {key_size, sly_value_size(job)}, sly_value_size(job) ? 2 : 1, sly_order_for_sort(job)};
-    for (int k = 0; k < SLY_MOST_OPERANDS; k++)
+    for (int k = 0; k <= SLY_SPARE_VALUES; k++)
         if (job->operands[k].memory)
             sides.memory[k / 2][k % 2] = (char *)job->operands[k].memory + sly_start_of(&job->operands[k]);
     const sley_index count = sly_length(&job->operands[SLY_KEYS]);

@@ -13,7 +13,7 @@ typedef struct sly_operand {
     sley_array view;
 } sly_operand;
 
-enum { SLY_MOST_OPERANDS = 4 };
+enum { SLY_MOST_OPERANDS = 6 };
 
 typedef struct sly_computation sly_computation;
 struct sly_planner;

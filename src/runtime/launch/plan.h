@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { SLY_MOST_BUILTIN_MEMORIES = 5 };
+enum { SLY_MOST_BUILTIN_MEMORIES = 8 };
 
 /* A launch of one of Sley's own kernels. Its parameters are one struct, and then allocations. */
 typedef struct sly_builtin_launch {
