@@ -38,6 +38,11 @@ static int sync_file(int descriptor)
     return result;
 }
 
+bool sly_is_missing(const char *path)
+{
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
 sley_status sly_open_reader(sly_reader *reader, const char *path)
 {
     struct stat facts;
@@ -61,6 +66,13 @@ sley_status sly_read(const sly_reader *reader, void *bytes, size_t size)
             done += (size_t)got;
     }
     return SLEY_OK;
+}
+
+sley_status sly_read_at(const sly_reader *reader, sley_index offset, void *bytes, size_t size)
+{
+    if (lseek(reader->descriptor, offset, SEEK_SET) < 0)
+        return failure("read", reader->path);
+    return sly_read(reader, bytes, size);
 }
 
 void sly_close_reader(sly_reader *reader)
@@ -187,14 +199,20 @@ sley_status sly_open_writer(sly_writer *writer, const char *path, mode_t mode)
     return open_writer(writer, path, mode, false);
 }
 
+/* To write past the limit would end the process. */
+static sley_status check_size_limit(const char *path, sley_index size)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)size > limit.rlim_cur)
+        return sly_fail(SLEY_ERROR_IO, "can't write '%s': it needs %jd bytes, and the limit on a file's size is %ju",
+                        path, size, limit.rlim_cur);
+    return SLEY_OK;
+}
+
 sley_status sly_open_unnamed_writer(sly_writer *writer, const char *path, mode_t mode, sley_index size)
 {
-    struct rlimit limit; /* to write past it would end the process */
     const sley_status status = open_writer(writer, path, mode, true);
-    if (status == SLEY_OK && getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)size > limit.rlim_cur)
-        return sly_fail(SLEY_ERROR_IO, "can't write '%s': it needs %ld bytes, and the limit on a file's size is %lu",
-                        path, size, limit.rlim_cur);
-    return status;
+    return status == SLEY_OK ? check_size_limit(path, size) : status;
 }
 
 sley_status sly_write(const sly_writer *writer, const void *bytes, size_t size)
@@ -207,6 +225,19 @@ sley_status sly_write(const sly_writer *writer, const void *bytes, size_t size)
             done += (size_t)put;
     }
     return SLEY_OK;
+}
+
+sley_status sly_write_at(const sly_writer *writer, sley_index offset, const void *bytes, size_t size)
+{
+    sley_status status = check_size_limit(writer->path, offset + (sley_index)size);
+    if (status == SLEY_OK && lseek(writer->descriptor, offset, SEEK_SET) < 0)
+        status = failure("write", writer->path);
+    return status == SLEY_OK ? sly_write(writer, bytes, size) : status;
+}
+
+sley_status sly_sync_writer(const sly_writer *writer)
+{
+    return sync_file(writer->descriptor) == 0 ? SLEY_OK : failure("write", writer->path);
 }
 
 /* The file has been replaced by now, so a failure here is not the save's. */
@@ -222,8 +253,8 @@ static void keep_name_on_disk(const char *target)
 sley_status sly_close_writer(sly_writer *writer, sley_status status, bool durable)
 {
     if (writer->descriptor >= 0) {
-        if (status == SLEY_OK && durable && sync_file(writer->descriptor) != 0)
-            status = failure("write", writer->path);
+        if (status == SLEY_OK && durable)
+            status = sly_sync_writer(writer);
         if (status == SLEY_OK && writer->temporary.size == 0)
             status = name_temporary(writer, 0);
         if (close(writer->descriptor) != 0 && status == SLEY_OK)

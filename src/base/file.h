@@ -11,6 +11,9 @@
 /* As open, but it tries again after a signal, and the file is closed on exec. */
 int sly_open_file(const char *path, int flags, mode_t mode);
 
+/* False also where that can't be told, so that opening the file gives the reason. */
+bool sly_is_missing(const char *path);
+
 typedef struct sly_reader {
     const char *path;
     int descriptor;
@@ -21,6 +24,9 @@ sley_status sly_open_reader(sly_reader *reader, const char *path);
 
 /* Reads exactly `size` bytes; a file that ends sooner is malformed. */
 sley_status sly_read(const sly_reader *reader, void *bytes, size_t size);
+
+/* The same from that byte of a regular file. */
+sley_status sly_read_at(const sly_reader *reader, sley_index offset, void *bytes, size_t size);
 
 void sly_close_reader(sly_reader *reader);
 
@@ -40,6 +46,12 @@ sley_status sly_open_writer(sly_writer *writer, const char *path, mode_t mode);
 sley_status sly_open_unnamed_writer(sly_writer *writer, const char *path, mode_t mode, sley_index size);
 
 sley_status sly_write(const sly_writer *writer, const void *bytes, size_t size);
+
+/* For a file whose size is not known at first, or that is not written in order. */
+sley_status sly_write_at(const sly_writer *writer, sley_index offset, const void *bytes, size_t size);
+
+/* Waits for the disk, so that several files can be whole before any takes its place. */
+sley_status sly_sync_writer(const sly_writer *writer);
 
 /* Keeps the new file if `status` is SLEY_OK, else removes it. `durable` waits for the disk. Returns the first error. */
 sley_status sly_close_writer(sly_writer *writer, sley_status status, bool durable);

@@ -67,3 +67,21 @@ void sly_text_free(sly_text *text)
     free(text->data);
     *text = (sly_text){0};
 }
+
+int sly_utf8_length(const char *character)
+{
+    /* The second byte's bounds leave out overlong forms, surrogates, and what lies past U+10FFFF. */
+    static const struct {
+        unsigned char last_lead, length, lowest, highest;
+    } forms[] = {{0x7f, 1, 0, 0},       {0xc1, 0, 0, 0},       {0xdf, 2, 0x80, 0xbf}, {0xe0, 3, 0xa0, 0xbf},
+                 {0xec, 3, 0x80, 0xbf}, {0xed, 3, 0x80, 0x9f}, {0xef, 3, 0x80, 0xbf}, {0xf0, 4, 0x90, 0xbf},
+                 {0xf3, 4, 0x80, 0xbf}, {0xf4, 4, 0x80, 0x8f}, {0xff, 0, 0, 0}};
+    const unsigned char *const at = (const unsigned char *)character;
+    int form = 0;
+    while (*at > forms[form].last_lead)
+        form++;
+    for (int k = 1; k < forms[form].length; k++)
+        if (at[k] < (k == 1 ? forms[form].lowest : 0x80) || at[k] > (k == 1 ? forms[form].highest : 0xbf))
+            return 0;
+    return forms[form].length;
+}

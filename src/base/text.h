@@ -25,4 +25,7 @@ void sly_text_add_indented(sly_text *text, const char *lines, int indent);
 
 void sly_text_free(sly_text *text);
 
+/* The bytes in the UTF-8 character that starts here, in a string; 0 if none does. */
+int sly_utf8_length(const char *character);
+
 #endif
