@@ -29,6 +29,12 @@ bool sly_start_thread(pthread_t *thread, size_t stack_bytes, void *(*function)(v
     return started;
 }
 
+int sly_processor_count(void)
+{
+    const long count = sysconf(_SC_NPROCESSORS_CONF);
+    return count > 1 ? (int)count : 1;
+}
+
 void sly_bind_thread(pthread_t thread, const cpu_set_t *cpus)
 {
     (void)pthread_setaffinity_np(thread, sizeof *cpus, cpus);

@@ -10,6 +10,9 @@
 /* The thread takes none of the signals that are sent to the process. Returns whether it started. */
 bool sly_start_thread(pthread_t *thread, size_t stack_bytes, void *(*function)(void *), void *argument);
 
+/* Those that the machine has, whichever of them this process may use. */
+int sly_processor_count(void);
+
 /* Does nothing if the system refuses. */
 void sly_bind_thread(pthread_t thread, const cpu_set_t *cpus);
 

@@ -1,44 +1,23 @@
 /* Finding NVRTC. It comes with the toolkit, conda or pip rather than with the driver, and is often on no path. */
 #include "base/library.h"
+#include "base/library_search.h"
 #include "base/util.h"
 #include "compile/toolchain/nvrtc.h"
 
 #include <dlfcn.h>
-#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define SYMBOL(result, name, parameters) {#name, offsetof(sly_nvrtc_api, name)},
 static const sly_symbol symbols[] = {SLY_NVRTC_FUNCTIONS(SYMBOL)};
 
-static const char *const sonames[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"};
-
-#define PIP "/lib/python3*/*-packages/nvidia/cu*/lib"
-
-/* Patterns for folders, each under the folder that a variable names or under the root. */
-static const struct {
-    const char *variable, *pattern;
-} places[] = {
-    {"CUDA_HOME", "/lib*"},
-    {"CUDA_PATH", "/lib*"},
-    {NULL, "/usr/local/cuda/lib64"},
-    {NULL, "/opt/cuda/lib64"},
-    {NULL, "/usr/local/cuda-*/lib64"},
-    {"CONDA_PREFIX", "/lib"},
-    {"CONDA_PREFIX", PIP},
-    {"VIRTUAL_ENV", PIP},
-    {"HOME", "/.local" PIP},
-    {NULL, "/usr/local" PIP},
-    {NULL, "/usr" PIP},
-};
+static const char *const sonames[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", NULL};
 
 typedef struct search {
     sly_nvrtc *nvrtc;
     int highest_major, architecture;
     int too_new; /* the version of a copy that was passed over */
-    bool lacks_memory;
 } search;
 
 /* NVRTC opens its other half by bare name, which works away from the loader's path only if that is already loaded. */
@@ -51,12 +30,11 @@ static void preload_builtins(const sly_nvrtc *nvrtc, const char *path)
         (void)dlopen(builtins, RTLD_LAZY | RTLD_LOCAL);
 }
 
-static bool try_file(search *wanted, const char *path)
+static bool try_file(void *context, const char *path)
 {
+    search *const wanted = context;
     sly_nvrtc *const nvrtc = wanted->nvrtc;
     void *handle;
-    if (wanted->lacks_memory) /* or another copy than the usual one might be taken */
-        return false;
     if (sly_open_library(&handle, path, symbols, SLY_LENGTH(symbols), &nvrtc->api) != SLEY_OK)
         return false;
     nvrtc->api.nvrtcVersion(&nvrtc->major, &nvrtc->minor);
@@ -68,48 +46,6 @@ static bool try_file(search *wanted, const char *path)
     }
     preload_builtins(nvrtc, path);
     return true;
-}
-
-static bool try_folders(search *wanted, const char *root, const char *pattern)
-{
-    bool found = false;
-    for (int k = 0; !found && k < SLY_LENGTH(sonames); k++) {
-        sly_text path = {0};
-        glob_t matches = {0};
-        for (const char *at = root; *at; at++)
-            sly_text_format(&path, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
-        sly_text_format(&path, "%s/%s", pattern, sonames[k]);
-        const int result = path.failed ? GLOB_NOSPACE : glob(path.data, 0, NULL, &matches);
-        wanted->lacks_memory |= result == GLOB_NOSPACE;
-        if (result == 0)
-            for (size_t left = matches.gl_pathc; !found && left > 0; left--) /* later names are newer versions */
-                found = try_file(wanted, matches.gl_pathv[left - 1]);
-        globfree(&matches);
-        sly_text_free(&path);
-    }
-    return found;
-}
-
-static bool try_chosen(search *wanted, const char *path)
-{
-    struct stat facts;
-    if (stat(path, &facts) != 0 || !S_ISDIR(facts.st_mode))
-        return try_file(wanted, path);
-    sly_set_cause("that folder has no libnvrtc.so.13, .12 or .11.2");
-    return try_folders(wanted, path, "");
-}
-
-static bool try_everywhere(search *wanted)
-{
-    for (int k = 0; k < SLY_LENGTH(sonames); k++)
-        if (try_file(wanted, sonames[k]))
-            return true;
-    for (int k = 0; k < SLY_LENGTH(places); k++) {
-        const char *const root = places[k].variable ? sly_variable(places[k].variable) : "";
-        if (root && try_folders(wanted, root, places[k].pattern))
-            return true;
-    }
-    return false;
 }
 
 /* NVRTC 12 starts at Maxwell, and 13 at Turing. */
@@ -140,13 +76,14 @@ static sley_status fail_with_advice(const search *wanted)
 
 sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major, int architecture)
 {
-    search wanted = {nvrtc, highest_major, architecture, 0, false};
+    search wanted = {nvrtc, highest_major, architecture, 0};
+    sly_library_search finder = {sonames, try_file, &wanted, false};
     const char *const chosen = sly_variable("SLEY_NVRTC");
     if (sly_check_compilers_work() != SLEY_OK)
         return SLEY_ERROR_NO_DEVICE;
-    if (chosen ? try_chosen(&wanted, chosen) : try_everywhere(&wanted))
+    if (sly_search_for_library(&finder, chosen))
         return SLEY_OK;
-    if (wanted.lacks_memory)
+    if (finder.lacks_memory)
         return sly_out_of_memory();
     if (chosen && !wanted.too_new)
         return sly_fail(SLEY_ERROR_NO_DEVICE, "SLEY_NVRTC is '%s', but %s", chosen, sly_cause());
