@@ -13,7 +13,7 @@ foreach(name saxpy fill resident rows vector records)
   target_link_libraries(${name} PRIVATE sley::sley)
 endforeach()
 
-add_executable(heat heat/heat.c heat/picture.c)
+add_executable(heat heat/heat.c heat/preview.c)
 target_link_libraries(heat PRIVATE sley::sley)
 
 add_executable(tutorial tutorial/main.c tutorial/plain.c tutorial/soil_device.c tutorial/wrapped.c tutorial/resident.c
@@ -31,13 +31,5 @@ if(TARGET sley::mpi)
   target_compile_definitions(euler PRIVATE SLEY_EXACT)
   target_link_libraries(euler PRIVATE sley::mpi)
   set_source_files_properties(euler/solver.c PROPERTIES COMPILE_OPTIONS -g1) # tracking variables doubles its build time
-  find_package(PNG QUIET)
-  if(PNG_FOUND)
-    target_sources(euler PRIVATE euler/picture.c)
-    target_link_libraries(euler PRIVATE PNG::PNG)
-  else()
-    message(STATUS "The euler example is built without libpng, and can't draw")
-    target_sources(euler PRIVATE euler/no_picture.c)
-  endif()
 endif()
 add_subdirectory(cublas)

@@ -1,6 +1,5 @@
 /* A gas in two dimensions, on any number of ranks and any devices. Built with SLEY_EXACT, it gives the same bits on
  * all. */
-#include "picture.h"
 #include "solver.h"
 
 #include <math.h>
@@ -57,8 +56,6 @@ static options parse_options(int argc, char **argv)
     }
     if (!is_good)
         stop(2, usage);
-    if (chosen.picture && !can_draw)
-        stop(EXIT_FAILURE, "euler: can't draw, since it was built without libpng\n");
     return chosen;
 }
 
@@ -120,6 +117,16 @@ static void print_star_state(solver *gas, sley_extent cells)
     sley_destroy(&velocities);
 }
 
+static bool draw_density(solver *gas, sley_extent cells, const char *path)
+{
+    static const uint32_t night_to_sand[] = {0x0a1230, 0x164a7a, 0x289ea4, 0xecaa54, 0xfdf2d0};
+    const sley_png_options style = {.colours = night_to_sand, .colour_count = 5, .bottom_up = true};
+    sley_array density = gather(gas, 0, cells);
+    const bool is_drawn = rank > 0 || sley_save_png(path, density, &style) == SLEY_OK;
+    sley_destroy(&density);
+    return is_drawn;
+}
+
 int main(int argc, char **argv)
 {
     static const double shock_leaves = 0.28;
@@ -141,10 +148,7 @@ int main(int argc, char **argv)
         print_star_state(&gas, cells);
     if (chosen.output)
         sley_must(sley_mpi_save_npy(chosen.output, sley_mpi_interior(gas.states, gas.grid), gas.grid));
-
-    sley_array density = chosen.picture ? gather(&gas, 0, cells) : (sley_array){0};
-    const bool is_drawn = !chosen.picture || rank > 0 || draw_picture(chosen.picture, density);
-    sley_destroy(&density);
+    const bool is_drawn = !chosen.picture || draw_density(&gas, cells, chosen.picture);
     stop_solver(&gas);
     stop(is_drawn ? EXIT_SUCCESS : EXIT_FAILURE, "");
 }

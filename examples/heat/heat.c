@@ -1,7 +1,7 @@
 /* Heat diffusion on a 2-D plate, from a .npy file to a .npy file, on the best device. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 #include "heat_kernels.h"
-#include "picture.h"
+#include "preview.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,18 +9,19 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: heat [FIELD.npy] [--steps N] [--size N] [--output FILE]\n"
+    "usage: heat [FIELD.npy] [--steps N] [--size N] [--output FILE] [--picture FILE.png]\n"
     "  FIELD.npy  a 2-D array of temperatures; without it, a spiral is saved as heat-start.npy\n"
     "  --steps    time steps (default: as many as take three seconds)\n"
     "  --size     the spiral's cells per side (default: 8192 on a GPU, else 2048)\n"
-    "  --output   where the result goes (default: heat.npy)\n";
+    "  --output   where the result goes (default: heat.npy)\n"
+    "  --picture  also draws it\n";
 
 static const float rate = 0.2F;
 static const double default_seconds = 3;
 enum { FEWEST_STEPS = 64 }; /* between two looks at the clock */
 
 typedef struct options {
-    const char *input, *output;
+    const char *input, *output, *picture;
     long steps, size; /* 0 for the default */
 } options;
 
@@ -47,6 +48,8 @@ static options parse_options(int argc, char **argv)
             chosen.input = word;
         } else if (value && strcmp(word, "--output") == 0) {
             chosen.output = value;
+        } else if (value && strcmp(word, "--picture") == 0) {
+            chosen.picture = value;
         } else if (!(value && strcmp(word, "--steps") == 0 && parse_positive(&chosen.steps, value)) &&
                    !(value && strcmp(word, "--size") == 0 && parse_positive(&chosen.size, value))) {
             const bool wants_help = strcmp(word, "--help") == 0;
@@ -167,8 +170,10 @@ int main(int argc, char **argv)
     sley_array field = load_field(chosen.input);
     printf("loaded %s, %ld x %ld\n", chosen.input, (long)field.extent.size[0], (long)field.extent.size[1]);
     run(field, chosen.steps);
-    draw_picture(field);
+    print_preview(field);
     sley_must(sley_save_npy(chosen.output, field));
     printf("saved %s\n", chosen.output);
+    if (chosen.picture)
+        sley_must(sley_save_png(chosen.picture, field, &(sley_png_options){.map = SLEY_MAP_INFERNO}));
     sley_destroy(&field);
 }

@@ -79,7 +79,7 @@ def check_same_bits(size, time, counts):
 
 def check_picture():
     done = launch(2, DEVICE, "sod", "--size", "50", "--picture", "tube.png")
-    if "built without libpng" in done.stderr:
+    if "needs libpng" in done.stderr:
         assert done.returncode != 0
         print("skipped: the picture, since there is no libpng")
         return

@@ -1,17 +1,13 @@
 /* Sley declares the CUDA and NVRTC functions that it calls, so that building it needs neither. They must match. */
 #include "backend/cuda/conditional_api.h"
 #include "compile/toolchain/nvrtc_api.h"
-#include "support.h"
+#include "same_declarations.h"
 
 #ifdef HAS_CUDA_HEADERS
 #include <cuda.h>
 #include <nvrtc.h>
 
-#define SAME_FUNCTION(result, name, parameters)                             \
-    if (!__builtin_types_compatible_p(__typeof__(name), result parameters)) \
-        fail_msg("%s is declared otherwise", #name);
 #define SAME_DRIVER_FUNCTION(name, parameters) SAME_FUNCTION(sly_cu_result, name, parameters)
-#define SAME_CONSTANT(name, value) assert_int_equal(name, SLY_##name);
 
 TEST(declarations_match_the_real_headers)
 {

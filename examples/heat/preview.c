@@ -1,5 +1,5 @@
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
-#include "picture.h"
+#include "preview.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -35,7 +35,7 @@ static sley_array every_nth(sley_array field, int axis, sley_index step)
     return sley_slice(field, axis, (size - 1 - (count - 1) * step) / 2, count, step);
 }
 
-void draw_picture(sley_array field)
+void print_preview(sley_array field)
 {
     const sley_index down = (field.extent.size[0] + MOST_ROWS - 1) / MOST_ROWS;
     const sley_index across = (field.extent.size[1] + MOST_COLUMNS - 1) / MOST_COLUMNS;

@@ -1,9 +1,9 @@
-#ifndef HEAT_PICTURE_H
-#define HEAT_PICTURE_H
+#ifndef HEAT_PREVIEW_H
+#define HEAT_PREVIEW_H
 
 #include <sley/sley.h>
 
 /* Draws a 2-D array of floats on standard output: in colour on a terminal, and otherwise in characters. */
-void draw_picture(sley_array field);
+void print_preview(sley_array field);
 
 #endif
