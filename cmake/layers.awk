@@ -60,8 +60,10 @@ FNR == 1 {
 
 part != "" && /^[ \t]*#[ \t]*include/ && match($0, /["<][^">]*[">]/) {
     header = find(substr($0, RSTART + 1, RLENGTH - 2), substr($0, RSTART, 1) == "\"")
+    if (header == "" && substr($0, RSTART, 1) == "<")
+        header = substr($0, RSTART, RLENGTH)
     other = part_of(header)
-    if (header != "" && other != part && !index(allowed[part] " ", " " other " "))
+    if (header != "" && other != part && other != "portable" && !index(allowed[part] " ", " " other " "))
         complain("'" part "' may not include " header ", only from itself and from:" allowed[part])
 }
 

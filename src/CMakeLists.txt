@@ -1,5 +1,10 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/interop/mpi/[^/]*$") # a library of its own
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/base/os/linux/[^/]*$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/base/os/windows/[^/]*$")
+endif()
 
 # Only the headers: the loader is opened at run time.
 find_path(SLEY_OPENCL_HEADERS CL/cl.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include

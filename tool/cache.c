@@ -2,13 +2,13 @@
 #include "command.h"
 #include "json.h"
 
+#include "base/file.h"
 #include "compile/toolchain/cache.h"
 #include "compile/toolchain/cache_files.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 const char cache_help[] = "usage: sley cache [path | clear] [--json]\n"
                           "\n"
@@ -18,7 +18,7 @@ const char cache_help[] = "usage: sley cache [path | clear] [--json]\n"
                           "  clear   delete its entries, and nothing else; the prebuilt cache is left alone\n";
 
 typedef struct tally {
-    long entries, bytes;
+    sley_index entries, bytes;
     sley_status status;
 } tally;
 
@@ -31,7 +31,7 @@ static void count_file(const sly_cache_file *file, void *context)
 
 static void delete_file(const sly_cache_file *file, void *context)
 {
-    if (unlinkat(file->folder, file->name, 0) == 0 || errno == ENOENT)
+    if (sly_remove_cache_file(file) || errno == ENOENT)
         count_file(file, context);
     else
         ((tally *)context)->status =
@@ -41,7 +41,7 @@ static void delete_file(const sly_cache_file *file, void *context)
 static void show_folder(sly_cache cache, const char *path, bool as_json)
 {
     tally held = {0};
-    const bool is_yet_to_be_made = cache == SLY_OWN_CACHE && access(path, F_OK) != 0 && errno == ENOENT;
+    const bool is_yet_to_be_made = cache == SLY_OWN_CACHE && sly_is_missing(path);
     const bool is_used = sly_visit_cache(path, count_file, &held) == SLEY_OK &&
                          (is_yet_to_be_made || sly_check_cache_folder(cache, path) == SLEY_OK);
     if (as_json) {
@@ -51,7 +51,7 @@ static void show_folder(sly_cache cache, const char *path, bool as_json)
         json_text("problem", is_used ? NULL : sly_cause());
         return;
     }
-    printf("%s%s: %ld %s, %s\n", cache == SLY_PREBUILT ? "prebuilt: " : "", path, held.entries,
+    printf("%s%s: %jd %s, %s\n", cache == SLY_PREBUILT ? "prebuilt: " : "", path, held.entries,
            held.entries == 1 ? "entry" : "entries", size_in_words(held.bytes));
     if (!is_used)
         printf("  not used: %s\n", sly_cause());
@@ -94,7 +94,7 @@ static int clear(const char *path, bool as_json)
         json_number("deleted_bytes", deleted.bytes);
         json_close('}');
     } else {
-        printf("%s: deleted %ld %s, %s\n", path, deleted.entries, deleted.entries == 1 ? "entry" : "entries",
+        printf("%s: deleted %jd %s, %s\n", path, deleted.entries, deleted.entries == 1 ? "entry" : "entries",
                size_in_words(deleted.bytes));
     }
     return status == SLEY_OK && deleted.status == SLEY_OK ? EXIT_SUCCESS : complain("%s", sly_cause());

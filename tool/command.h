@@ -22,6 +22,6 @@ SLY_PRINTF(1, 2) int complain(const char *format, ...);
 SLY_PRINTF(2, 3) int complain_of_usage(const char *command, const char *format, ...);
 
 /* "1.5 MiB". The text lasts until the next call. */
-const char *size_in_words(long bytes);
+const char *size_in_words(sley_index bytes);
 
 #endif

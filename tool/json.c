@@ -53,10 +53,10 @@ void json_text(const char *key, const char *text)
         printf("null");
 }
 
-void json_number(const char *key, long number)
+void json_number(const char *key, sley_index number)
 {
     begin_item(key);
-    printf("%ld", number);
+    printf("%jd", number);
 }
 
 void json_truth(const char *key, bool truth)

@@ -1,60 +1,41 @@
 #include "listing.h"
 
 #include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/module.h"
+#include "base/os/process.h"
 #include "base/util.h"
 #include "runtime/launch/flat_kernel.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <limits.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static sley_status find_headers(char path[PATH_MAX])
+static sley_status find_headers(sly_text *folder)
 {
     static const char *const places[] = {TO_INSTALLED_HEADERS, "include"};
-    char self[PATH_MAX / 2] = {0}, header[PATH_MAX + 16];
-    char *const slash = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
-    for (int k = 0; slash && k < SLY_LENGTH(places); k++) {
-        (void)snprintf(path, PATH_MAX, "%.*s/%s", (int)(slash - self), self, places[k]);
-        (void)snprintf(header, sizeof header, "%s/sley/sley.h", path);
-        if (access(header, R_OK) == 0)
-            return SLEY_OK;
+    sly_text own = {0}, header = {0};
+    sly_file_facts facts;
+    bool is_found = false;
+    const bool knows_own = sly_find_own_path(&own);
+    for (int k = 0; knows_own && !is_found && k < SLY_LENGTH(places); k++) {
+        folder->size = header.size = 0;
+        sly_text_format(folder, "%.*s%s", sly_folder_length(own.data), own.data, places[k]);
+        sly_text_format(&header, "%s/sley/sley.h", folder->failed ? "" : folder->data);
+        is_found = !folder->failed && !header.failed && sly_examine_path(header.data, &facts);
     }
-    return sly_fail(SLEY_ERROR_IO, "Sley's headers are not in " TO_INSTALLED_HEADERS ", from the folder of '%s'", self);
+    if (!is_found)
+        sly_set_cause("Sley's headers are not in " TO_INSTALLED_HEADERS ", from the folder of '%s'",
+                      knows_own ? own.data : "");
+    sly_text_free(&own);
+    sly_text_free(&header);
+    return is_found ? SLEY_OK : SLEY_ERROR_IO;
 }
 
-static sley_status run(const char *const words[static 1], const char *file)
+/* Unused sections go, and with them whatever the file needs from the rest of its program. A header may count on its
+ * includer for <sley/sley.h>. */
+static sley_status build(const char *file, const char *const *flags, const char *headers, const char *library)
 {
-    const union {
-        const char *const *given;
-        char *const *taken; /* posix_spawn only reads them */
-    } arguments = {words};
-    pid_t child;
-    SLY_ASSUME(arguments.taken);
-    int how = 0;
-    (void)fflush(stdout);
-    const int error = posix_spawn(&child, "/bin/sh", NULL, NULL, arguments.taken, environ);
-    if (error != 0 || waitpid(child, &how, 0) != child)
-        return sly_fail(SLEY_ERROR_IO, "can't run %s: %s", words[0], sly_errno_text(error ? error : errno));
-    if (WIFEXITED(how) && WEXITSTATUS(how) == 127)
-        return sly_fail(SLEY_ERROR_IO, "there is no C compiler: install gcc or clang, or name one in CC");
-    return how == 0 ? SLEY_OK : sly_fail(SLEY_ERROR_COMPILE, "the host compiler can't build '%s'", file);
-}
-
-/* The shell splits CC, as make's does. Unused sections go, and with them whatever the file needs from the rest of its
- * program. A header may count on its includer for <sley/sley.h>. */
-static sley_status build(const char *file, const char *const *flags, const char *library)
-{
-    char headers[PATH_MAX];
-    const char *words[MOST_FLAGS + 32] = {"/bin/sh",
-                                          "-c",
-                                          "exec ${CC:-cc} \"$@\" >&2",
-                                          "sley",
-                                          "-DSLEY_LISTING_",
+    const char *words[MOST_FLAGS + 32] = {"-DSLEY_LISTING_",
                                           "-w",
                                           "-shared",
                                           "-fPIC",
@@ -78,8 +59,9 @@ static sley_status build(const char *file, const char *const *flags, const char 
     }
     words[count++] = "-xc";
     words[count++] = file;
-    const sley_status status = find_headers(headers);
-    return status == SLEY_OK ? run(words, file) : status;
+    (void)fflush(stdout);
+    const sley_status status = sly_run_c_compiler(words);
+    return status == SLEY_ERROR_COMPILE ? sly_fail(status, "the host compiler can't build '%s'", file) : status;
 }
 
 /* As a launch would see them. */
@@ -96,13 +78,13 @@ static sley_status flatten(sley_listed_ *listed)
 
 static sley_status load(const char *library, const sley_listed_ **kernels)
 {
-    void *const handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+    void *const handle = sly_load_module(library, false);
     if (!handle)
-        return sly_fail(SLEY_ERROR_IO, "can't load the file's kernels: %s", dlerror());
-    sley_unit_ *const *const unit = dlsym(handle, "sley_listed_unit_");
+        return sly_fail(SLEY_ERROR_IO, "can't load the file's kernels: %s", sly_cause());
+    sley_unit_ *const *const unit = sly_symbol_in(handle, "sley_listed_unit_");
     if (unit && *unit)
         sley_register_unit_(*unit);
-    sley_listed_ *const *const list = dlsym(handle, "sley_listing_");
+    sley_listed_ *const *const list = sly_symbol_in(handle, "sley_listing_");
     *kernels = list ? *list : NULL;
     return list ? flatten(*list) : SLEY_OK;
 }
@@ -127,20 +109,19 @@ static sley_status check_source(const char *file)
 
 sley_status list_kernels(const char *file, const char *const *flags, const sley_listed_ **kernels)
 {
-    const char *const temporary = sly_variable("TMPDIR") ? sly_variable("TMPDIR") : "/tmp";
-    char folder[PATH_MAX], library[PATH_MAX + 16];
+    sly_text headers = {0}, folder = {0}, library = {0};
     sley_status status = check_source(file);
-    if (status != SLEY_OK)
-        return status;
-
-    (void)snprintf(folder, sizeof folder, "%s/sley-XXXXXX", temporary);
-    if (!mkdtemp(folder))
-        return sly_fail(SLEY_ERROR_IO, "can't make a folder in '%s': %s", temporary, sly_errno_text(errno));
-    (void)snprintf(library, sizeof library, "%s/kernels.so", folder);
-    status = build(file, flags, library);
     if (status == SLEY_OK)
-        status = load(library, kernels);
-    (void)unlink(library);
-    (void)rmdir(folder);
+        status = find_headers(&headers);
+    if (status == SLEY_OK && (status = sly_make_private_folder(&folder)) == SLEY_OK) {
+        sly_text_format(&library, "%s/kernels.so", folder.data);
+        status = library.failed ? sly_out_of_memory() : build(file, flags, headers.data, library.data);
+        if (status == SLEY_OK)
+            status = load(library.data, kernels);
+        sly_remove_folder(folder.data);
+    }
+    sly_text_free(&headers);
+    sly_text_free(&folder);
+    sly_text_free(&library);
     return status;
 }

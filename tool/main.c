@@ -58,12 +58,13 @@ int complain_of_usage(const char *command, const char *format, ...)
     return EXIT_USAGE;
 }
 
-const char *size_in_words(long bytes)
+const char *size_in_words(sley_index bytes)
 {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     static char text[32];
     const int unit = bytes > 0 ? sly_log2(bytes) / 10 : 0;
-    (void)snprintf(text, sizeof text, "%.*f %s", unit > 0, (double)bytes / (double)(1L << 10 * unit), units[unit]);
+    (void)snprintf(text, sizeof text, "%.*f %s", unit > 0, (double)bytes / (double)(INT64_C(1) << 10 * unit),
+                   units[unit]);
     return text;
 }
 

@@ -28,14 +28,14 @@ sly_access sly_access_moved(const sly_access *access, sley_index positions)
 static sley_index even_run(const sly_access *access, sly_range numbers, sley_index *stride)
 {
     const sly_layout *const layout = &access->layout;
-    const sley_index step = layout->map.stride[0], width = 1L << layout->blocking.width_log;
+    const sley_index step = layout->map.stride[0], width = INT64_C(1) << layout->blocking.width_log;
     const sley_index in_row =
         sly_min(numbers.end - numbers.begin, layout->map.size[0] - numbers.begin % layout->map.size[0]);
     *stride = step * (width > 1 ? access->type.size : layout->blocking.stride);
     if (width == 1 || step == 0)
         return in_row;
     const sley_index lane = (layout->position + sly_follow_map(&layout->map, numbers.begin)) & (width - 1);
-    return sly_min(in_row, (step > 0 ? width - 1 - lane : lane) / labs(step) + 1);
+    return sly_min(in_row, (step > 0 ? width - 1 - lane : lane) / llabs(step) + 1);
 }
 
 void sly_read_elements(void *buffer, const sly_access *from, sly_range numbers, sley_scalar as)
@@ -110,7 +110,7 @@ void sly_write_position(const sly_access *to, sley_index number, sley_index posi
 
 sley_index sly_batch_length(sley_index size)
 {
-    return 1L << sly_log2(SLY_BATCH_BYTES / size);
+    return INT64_C(1) << sly_log2(SLY_BATCH_BYTES / size);
 }
 
 void sly_share_work(sly_task *task, const void *job, sley_index items, sley_index bytes)

@@ -61,7 +61,7 @@ void sly_require_same_type(sly_call *call, int argument, int other)
 void sly_require_count(sly_call *call, int argument, sley_index count)
 {
     if (call->status == SLEY_OK && sly_count_of(call, argument) != count)
-        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %ld elements, but it must have %ld",
+        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %jd elements, but it must have %jd",
                                 describe(call, argument).text, sly_count_of(call, argument), count);
 }
 

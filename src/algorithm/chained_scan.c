@@ -1,9 +1,9 @@
 #include "algorithm/chained_scan.h"
 
 #include "backend/cpu/threads.h"
+#include "base/os/thread.h"
 #include "base/util.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 
 enum { SPINS = 1 << 15, FEWEST_SHARED = 3 };
@@ -50,7 +50,7 @@ void sly_await_predecessor(sly_chain *chain, sley_index chunk)
         if (spins < SPINS)
             spins++;
         else
-            sched_yield();
+            sly_yield();
     }
 }
 

@@ -60,7 +60,7 @@ bool sly_has_packs(const sly_layout *layout, const sly_map *across, const sly_ma
         misfit |= other->size[axis] > 1 ? other->stride[axis] : 0;
     const bool are_adjacent = blocking->width_log == 0
                                   ? blocking->stride == size
-                                  : width <= 1L << blocking->width_log && blocking->stride % alignment == 0;
+                                  : width <= INT64_C(1) << blocking->width_log && blocking->stride % alignment == 0;
     return sly_is_power_of_two(size) && across->stride[0] == 1 && are_adjacent && misfit % width == 0 &&
            blocking->offset % alignment == 0;
 }

@@ -2,7 +2,8 @@
 
 #include "algorithm/wide_sums.h"
 #include "backend/cpu/cpu.h"
-#include "base/library.h"
+#include "base/os/lock.h"
+#include "base/os/module.h"
 #include "base/util.h"
 
 #include <math.h>
@@ -99,7 +100,7 @@ const sley_operator_ *sly_built_in_operator(sley_op op, sley_scalar scalar)
 
 enum { FIRST_NUMBER = 1 << 16, UNNUMBERED = FIRST_NUMBER - 1 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 typedef struct own_operator {
     const sley_operator_ *description;
     const int *number; /* if that is in a shared library, which may be closed */
@@ -111,7 +112,7 @@ static int numbered_count;
 /* Without memory it gives a number that says so, and tries again the next time. */
 int sley_number_operator_(const sley_operator_ *description, int *number)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     own_operator *const more = *number ? NULL : realloc(numbered, (size_t)(numbered_count + 1) * sizeof *more);
     if (more) {
         numbered = more;
@@ -119,16 +120,16 @@ int sley_number_operator_(const sley_operator_ *description, int *number)
         *number = FIRST_NUMBER + numbered_count++;
     }
     const int result = *number ? *number : UNNUMBERED;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return result;
 }
 
 static const sley_operator_ *find_numbered(sley_op op)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const own_operator found =
         op >= FIRST_NUMBER && op - FIRST_NUMBER < numbered_count ? numbered[op - FIRST_NUMBER] : (own_operator){0};
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return !found.number || sly_still_holds(found.number, &op, sizeof op) ? found.description : NULL;
 }
 

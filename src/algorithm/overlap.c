@@ -9,7 +9,7 @@ static sley_index common_divisor(sley_index a, sley_index b)
         a = b;
         b = rest;
     }
-    return labs(a);
+    return llabs(a);
 }
 
 /* The view's bytes lie in runs of `length`, which start a multiple of `period` from `start`. */

@@ -1,6 +1,7 @@
 #include "algorithm/planner.h"
 
 #include "backend/gpu/faults.h"
+#include "base/os/lock.h"
 #include "base/util.h"
 #include "runtime/launch/kernel.h"
 
@@ -14,7 +15,7 @@ typedef struct sly_plan_buffer {
 
 /* As many as there have been plans in use at once. */
 static plan_buffer *spare_buffers;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 
 static sly_plan *plan_in(plan_buffer *buffer)
 {
@@ -32,11 +33,11 @@ static plan_buffer *resize(plan_buffer *old, size_t capacity)
 
 static plan_buffer *take_buffer(void)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     plan_buffer *const spare = spare_buffers;
     if (spare)
         spare_buffers = spare->next;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return spare ? spare : resize(NULL, FIRST_CAPACITY);
 }
 
@@ -45,10 +46,10 @@ void sly_release_plan(sly_plan *plan)
     if (!plan)
         return;
     plan_buffer *const buffer = (plan_buffer *)(void *)plan - 1;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     buffer->next = spare_buffers;
     spare_buffers = buffer;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
 }
 
 /* Each plan starts from the device's limit on threads, so that its blocks, and with them its results' bits, don't

@@ -39,7 +39,7 @@ sley_index sly_define_operator(sly_program *program, const sly_computation *job,
     }
     if (job->mode == SLY_OWN_OP) {
         program->own = job->op->kernel();
-        program->threads = (int)sly_min(program->threads, 1L << sly_log2(8 * SLY_KIB / to.size));
+        program->threads = (int)sly_min(program->threads, INT64_C(1) << sly_log2(8 * SLY_KIB / to.size));
     } else {
         program->to = (sley_scalar)to.scalar;
         program->from = (sley_scalar)from.scalar;
@@ -98,7 +98,7 @@ static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void
     sly_text_format(source, "#define SLEY_THREADS %d\n", program->threads);
     sly_add_warp_functions(source, dialect->language, !gpu->limits.has_one_shape);
     for (const sly_define *define = program->defines; define->name; define++)
-        sly_text_format(source, "#define SLEY_%s %ld\n", define->name, define->value);
+        sly_text_format(source, "#define SLEY_%s %jd\n", define->name, define->value);
     if (program->fields)
         sly_define_leaves(source, program->fields);
     if (program->to != SLEY_STRUCT)

@@ -20,9 +20,9 @@ static bool may_coincide(const sley_array *view)
     for (int axis = 0; axis < view->extent.rank; axis++) {
         sley_index reach = 0;
         for (int other = 0; other < view->extent.rank; other++)
-            if (other != axis && labs(view->stride[other]) <= labs(view->stride[axis]))
-                reach += (size[other] - 1) * labs(view->stride[other]);
-        if (size[axis] > 1 && labs(view->stride[axis]) <= reach)
+            if (other != axis && llabs(view->stride[other]) <= llabs(view->stride[axis]))
+                reach += (size[other] - 1) * llabs(view->stride[other]);
+        if (size[axis] > 1 && llabs(view->stride[axis]) <= reach)
             return true;
     }
     return false;
@@ -40,7 +40,7 @@ static sley_status find_reach(foreign_memory *found, const sley_span *span)
             continue;
         if (__builtin_mul_overflow((span->extent.size[axis] - 1) * unit, span->stride[axis], &reach) ||
             reach <= -limit || reach >= limit)
-            return sly_fail(SLEY_ERROR_SIZE, "stride %ld of axis %d overflows: it reaches 2^58 bytes or more",
+            return sly_fail(SLEY_ERROR_SIZE, "stride %jd of axis %d overflows: it reaches 2^58 bytes or more",
                             span->stride[axis], axis);
         found->view.stride[axis] = span->stride[axis];
         if (reach < 0)
@@ -49,7 +49,7 @@ static sley_status find_reach(foreign_memory *found, const sley_span *span)
             found->bytes.end += reach;
     }
     if (span->offset < 0 || span->offset >= limit)
-        return sly_fail(SLEY_ERROR_RANGE, "byte offset %lu is 2^58 or more", (uint64_t)span->offset);
+        return sly_fail(SLEY_ERROR_RANGE, "byte offset %ju is 2^58 or more", (uint64_t)span->offset);
     return SLEY_OK;
 }
 
@@ -62,7 +62,7 @@ static sley_status find_start(foreign_memory *found, const sly_device *device, c
     if (!span->data)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
     if (address % type.alignment != 0)
-        return sly_fail(SLEY_ERROR_ARGUMENT, "%s %#lx is not a multiple of %d, as %s needs",
+        return sly_fail(SLEY_ERROR_ARGUMENT, "%s %#jx is not a multiple of %d, as %s needs",
                         backend->has_buffers ? "offset" : "address", address, type.alignment, sley_type_name(type));
     sley_index first = backend->has_buffers ? span->offset : -found->bytes.begin;
     if (!backend->has_buffers && !backend->is_host)

@@ -18,7 +18,7 @@ static sley_status check_owner(const sly_use *use)
                         sly_describe_array(array, NULL).text, use->buffer->pinned ? "pinned" : "the program's");
     if (array->extent.size[0] != use->buffer->length)
         return sly_fail(SLEY_ERROR_NOT_OWNER,
-                        "this is an outdated copy of %s: its length is %ld, and the array's is now %ld",
+                        "this is an outdated copy of %s: its length is %jd, and the array's is now %jd",
                         sly_describe_array(array, NULL).text, array->extent.size[0], use->buffer->length);
     return SLEY_OK;
 }

@@ -42,11 +42,11 @@ static sley_status read_log(sley_array *entries, const sley_log *from)
         return status;
     const sley_index capacity = from->entries.extent.size[0];
     if (pushes < 0)
-        return sly_fail(SLEY_ERROR_ARGUMENT, "the log's count is %ld", pushes);
+        return sly_fail(SLEY_ERROR_ARGUMENT, "the log's count is %jd", pushes);
     *entries = sley_slice(from->entries, 0, 0, pushes < capacity ? pushes : capacity, 1);
     if (pushes <= capacity)
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_OVERFLOW, "%ld entries were pushed, but %s has room for %ld, and the rest are lost",
+    return sly_fail(SLEY_ERROR_OVERFLOW, "%jd entries were pushed, but %s has room for %jd, and the rest are lost",
                     pushes, sly_describe_array(&from->entries, NULL).text, capacity);
 }
 

@@ -40,7 +40,7 @@ static sley_status field_view(sley_array *view, sley_type record, sley_index off
             return SLEY_OK;
         }
     }
-    return sly_fail(SLEY_ERROR_RANGE, "%s has no %s at byte %ld: is an index out of range?",
+    return sly_fail(SLEY_ERROR_RANGE, "%s has no %s at byte %jd: is an index out of range?",
                     sly_describe_type(view->type).text, sley_type_name(scalar), offset);
 }
 

@@ -117,9 +117,9 @@ static sley_status upload(request *wanted, sley_type type, sley_index count)
     if (status != SLEY_OK)
         return status;
     if (count < 0)
-        return sly_fail(SLEY_ERROR_SIZE, "count %ld is negative", count);
+        return sly_fail(SLEY_ERROR_SIZE, "count %jd is negative", count);
     if (count > sley_count(*array))
-        return sly_fail(SLEY_ERROR_SIZE, "%ld elements don't fit in %s, which has %ld", count,
+        return sly_fail(SLEY_ERROR_SIZE, "%jd elements don't fit in %s, which has %jd", count,
                         sly_describe_array(array, NULL).text, sley_count(*array));
     wanted->is_upload = true;
     wanted->elements.end = count;
@@ -133,7 +133,7 @@ static sley_status download(request *wanted, sley_type type, sley_index capacity
     if (status != SLEY_OK)
         return status;
     if (capacity < count)
-        return sly_fail(SLEY_ERROR_SIZE, "%s has %ld elements, but the host has room for %ld",
+        return sly_fail(SLEY_ERROR_SIZE, "%s has %jd elements, but the host has room for %jd",
                         sly_describe_array(wanted->view, NULL).text, count, capacity);
     wanted->elements.end = count;
     return move_elements(wanted);

@@ -13,7 +13,7 @@ sley_status sly_start_view(sley_array *view)
 
 static sly_phrase describe_axis(const sley_array *view, int axis)
 {
-    return sly_phrase_of("axis %d of %.120s (size %ld)", axis, sly_describe_array(view, NULL).text,
+    return sly_phrase_of("axis %d of %.120s (size %jd)", axis, sly_describe_array(view, NULL).text,
                          view->extent.size[axis]);
 }
 
@@ -21,7 +21,7 @@ static sley_status check_index(const sley_array *view, int axis, sley_index inde
 {
     if (index >= 0 && index < view->extent.size[axis])
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_RANGE, "index %ld is outside %s", index, describe_axis(view, axis).text);
+    return sly_fail(SLEY_ERROR_RANGE, "index %jd is outside %s", index, describe_axis(view, axis).text);
 }
 
 static sley_status check_rank(const sley_array *view, const sley_extent *list, const char *name)
@@ -37,7 +37,7 @@ static sley_status narrow_axis(sley_array *view, int axis, sley_index start, sle
     const sley_index size = view->extent.size[axis];
     sley_index last = start;
     if (count < 0)
-        return sly_fail(SLEY_ERROR_SIZE, "size %ld for axis %d is negative", count, axis);
+        return sly_fail(SLEY_ERROR_SIZE, "size %jd for axis %d is negative", count, axis);
 
     /* An empty view may start one step past the end. */
     const sley_index lowest_empty_start = step < 0 ? -1 : 0;
@@ -46,8 +46,8 @@ static sley_status narrow_axis(sley_array *view, int axis, sley_index start, sle
         inside = start >= 0 && start < size && !__builtin_mul_overflow(count - 1, step, &last) &&
                  !__builtin_add_overflow(start, last, &last) && last >= 0 && last < size;
     if (!inside)
-        return sly_fail(SLEY_ERROR_RANGE, "%ld indices from %ld%s reach outside %s", count, start,
-                        step == 1 ? "" : sly_phrase_of(" in steps of %ld", step).text, describe_axis(view, axis).text);
+        return sly_fail(SLEY_ERROR_RANGE, "%jd indices from %jd%s reach outside %s", count, start,
+                        step == 1 ? "" : sly_phrase_of(" in steps of %jd", step).text, describe_axis(view, axis).text);
 
     view->extent.size[axis] = count;
     if (count > 0)
@@ -179,7 +179,7 @@ static sley_status reshape(sley_array *view, const sley_extent *extent)
     if (status != SLEY_OK)
         return status;
     if (sly_element_count(extent) != sly_element_count(&old))
-        return sly_fail(SLEY_ERROR_SIZE, "extent %s has %ld elements, but %s has %ld", sly_describe_extent(extent).text,
+        return sly_fail(SLEY_ERROR_SIZE, "extent %s has %jd elements, but %s has %jd", sly_describe_extent(extent).text,
                         sly_element_count(extent), sly_describe_array(view, NULL).text, sly_element_count(&old));
     if (!sly_restride(view, extent))
         return sly_fail(SLEY_ERROR_LAYOUT, "this %s view of %s can't become %s without a copy",

@@ -2,9 +2,8 @@
  * how far its subtree reaches, so a program may wrap any number of rows at logarithmic cost. */
 #include "array/wrap_registry.h"
 
+#include "base/os/lock.h"
 #include "base/util.h"
-
-#include <pthread.h>
 
 struct sly_wrap {
     uintptr_t begin, end, reach;
@@ -13,7 +12,7 @@ struct sly_wrap {
     sly_wrap *child[2];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static sly_wrap *roots[2]; /* by `writable` */
 
 static sly_wrap *updated(sly_wrap *node)
@@ -78,7 +77,7 @@ static sley_status insert(sly_wrap *wrap)
         other = find_overlap(roots[false], wrap);
     if (other)
         return sly_fail(SLEY_ERROR_OVERLAP,
-                        "the %lu bytes at %#lx overlap the %lu at %#lx that are already wrapped, and one wrap is "
+                        "the %ju bytes at %#jx overlap the %ju at %#jx that are already wrapped, and one wrap is "
                         "writable: take a view of one array instead",
                         wrap->end - wrap->begin, wrap->begin, other->end - other->begin, other->begin);
     roots[wrap->writable] = with(roots[wrap->writable], wrap);
@@ -95,9 +94,9 @@ sley_status sly_register_wrap(const void *host, sley_index bytes, bool writable,
                        .end = (uintptr_t)host + (uintptr_t)bytes,
                        .priority = sly_hash(&address, sizeof address),
                        .writable = writable};
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const sley_status status = bytes > 0 ? insert(node) : SLEY_OK;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     if (status == SLEY_OK)
         *wrap = node;
     else
@@ -108,17 +107,17 @@ sley_status sly_register_wrap(const void *host, sley_index bytes, bool writable,
 bool sly_is_wrapped(const void *host, sley_index bytes)
 {
     const sly_wrap wanted = {.begin = (uintptr_t)host, .end = (uintptr_t)host + (uintptr_t)bytes};
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const bool is_wrapped = find_overlap(roots[true], &wanted) != NULL;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return is_wrapped;
 }
 
 void sly_unregister_wrap(sly_wrap *wrap)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     if (wrap->begin < wrap->end)
         roots[wrap->writable] = without(roots[wrap->writable], wrap);
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     free(wrap);
 }

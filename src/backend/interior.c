@@ -32,7 +32,7 @@ static bool fits_ints(const sly_launch *launch)
 {
     bool fits = true;
     for (int axis = 0; axis < launch->kernel->rank; axis++)
-        fits &= labs(launch->origin[axis]) + launch->size[axis] < int_limit;
+        fits &= llabs(launch->origin[axis]) + launch->size[axis] < int_limit;
     for (int k = 0; k < launch->kernel->parameter_count; k++)
         for (int axis = 0; axis < launch->kernel->parameters[k].rank; axis++)
             fits &= launch->arguments[k].size[axis] < int_limit;
@@ -50,7 +50,7 @@ static bool narrow_to(sly_interior *interior, const sly_affine *border, const sl
         return false;
     const sley_index middle = unknown_in_launch(index, launch);
     const sley_index reach =
-        sly_min(labs(index->coefficient) == 1 ? slack : slack / labs(index->coefficient), int_limit);
+        sly_min(llabs(index->coefficient) == 1 ? slack : slack / llabs(index->coefficient), int_limit);
     if (index->coefficient > 0)
         interior->begin[index->axis] = sly_max(interior->begin[index->axis], middle - reach);
     else
@@ -82,6 +82,6 @@ sley_index sly_stride_of(const sly_access_pattern *access, int variable, const s
         return 0;
     if (motion.step == SLY_WIDE_STEP || motion.step == SLY_IRREGULAR_STEP)
         return SLY_FAR;
-    const sley_index stride = sly_min(labs(launch->arguments[access->parameter].stride[motion.axis]), SLY_FAR);
+    const sley_index stride = sly_min(llabs(launch->arguments[access->parameter].stride[motion.axis]), SLY_FAR);
     return sly_min(abs(motion.step) * stride * launch->kernel->parameters[access->parameter].type.size, SLY_FAR);
 }

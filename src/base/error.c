@@ -1,6 +1,8 @@
 #include "base/error.h"
 
-#include <pthread.h>
+#include "base/os/lock.h"
+#include "base/os/process.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -20,7 +22,7 @@ static _Thread_local struct {
 atomic_bool sly_is_giving_up;
 static atomic_bool has_failed_at_exit;
 
-static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex default_lock;
 static sley_handler default_handler;
 
 SLY_PRINTF(2, 0) static void format_message(char message[SLY_MESSAGE_SIZE], const char *format, va_list arguments)
@@ -64,9 +66,9 @@ static sley_handler current_handler(void)
 {
     if (self.handler.function)
         return self.handler;
-    pthread_mutex_lock(&default_lock);
+    sly_lock_mutex(&default_lock);
     const sley_handler handler = default_handler;
-    pthread_mutex_unlock(&default_lock);
+    sly_unlock_mutex(&default_lock);
     return handler;
 }
 
@@ -136,18 +138,12 @@ void sly_fail_at_exit(void)
 
 /* C has no way to change the status that exit was given, but to end the process again. So this comes last, after the
  * program's exit handlers and destructors, and Sley's own. */
-__attribute__((destructor(101))) static void set_exit_status(void)
+SLY_AT_END(101, set_exit_status)
 {
     if (!has_failed_at_exit || sly_is_giving_up)
         return;
     (void)fflush(NULL);
     _Exit(EXIT_FAILURE);
-}
-
-const char *sly_errno_text(int number)
-{
-    static _Thread_local char text[128];
-    return strerror_r(number, text, sizeof text);
 }
 
 const char *sley_error(void)
@@ -175,10 +171,10 @@ sley_handler sley_use_handler(sley_handler handler)
 
 sley_handler sley_set_default_handler(sley_handler handler)
 {
-    pthread_mutex_lock(&default_lock);
+    sly_lock_mutex(&default_lock);
     const sley_handler old = default_handler;
     default_handler = handler;
-    pthread_mutex_unlock(&default_lock);
+    sly_unlock_mutex(&default_lock);
     return old;
 }
 

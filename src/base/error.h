@@ -10,8 +10,6 @@
 
 #include <stdatomic.h>
 
-#define SLY_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
-
 /* A macro, so that analysers see which status comes back. The arguments may include sly_cause(). */
 #define sly_fail(status, ...) (sly_set_cause(__VA_ARGS__), (sley_status)(status))
 #define sly_out_of_memory() sly_fail(SLEY_ERROR_MEMORY, "out of host memory")
@@ -47,8 +45,5 @@ void sly_fail_at_exit(void);
 
 /* Whether sley_must is ending the program. */
 extern atomic_bool sly_is_giving_up;
-
-/* The text for an errno value, valid until this thread's next call. */
-const char *sly_errno_text(int number);
 
 #endif

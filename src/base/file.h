@@ -1,4 +1,4 @@
-/* Reading files, and replacing them whole or not at all. */
+/* Reading files, and replacing them whole or not at all. Each system has its own way to do that, in os/. */
 #ifndef SLY_BASE_FILE_H
 #define SLY_BASE_FILE_H
 
@@ -6,10 +6,8 @@
 
 #include <sley/types.h>
 
-#include <sys/types.h>
-
-/* As open, but it tries again after a signal, and the file is closed on exec. */
-int sly_open_file(const char *path, int flags, mode_t mode);
+/* States the cause that errno has, as in "can't read 'path': ...". */
+sley_status sly_file_failure(const char *verb, const char *path);
 
 /* False also where that can't be told, so that opening the file gives the reason. */
 bool sly_is_missing(const char *path);
@@ -38,12 +36,18 @@ typedef struct sly_writer {
     int descriptor;
 } sly_writer;
 
-/* `mode` is for a new file; one that exists keeps its permissions. Always follow with sly_close_writer. */
-sley_status sly_open_writer(sly_writer *writer, const char *path, mode_t mode);
+/* To write past the limit on a file's size would end the process. */
+sley_status sly_check_file_size(const char *path, sley_index size);
+
+/* Who may read a new file: the user alone, or whoever the user's files are usually for. */
+typedef enum sly_audience { SLY_FOR_USER, SLY_FOR_ANYONE } sly_audience;
+
+/* `audience` is for a new file; one that exists keeps its permissions. Always follow with sly_close_writer. */
+sley_status sly_open_writer(sly_writer *writer, const char *path, sly_audience audience);
 
 /* The same for a file that will have `size` bytes. Where the file system allows, it has no name until it is whole, so
  * that a killed process leaves nothing behind. */
-sley_status sly_open_unnamed_writer(sly_writer *writer, const char *path, mode_t mode, sley_index size);
+sley_status sly_open_unnamed_writer(sly_writer *writer, const char *path, sly_audience audience, sley_index size);
 
 sley_status sly_write(const sly_writer *writer, const void *bytes, size_t size);
 

@@ -12,7 +12,7 @@ typedef struct sly_symbol {
     size_t offset;
 } sly_symbol;
 
-/* Opens a library and fills the table. The handle is for dlclose; on error nothing stays open. */
+/* Opens a library and fills the table. The handle is for sly_unload_module; on error nothing stays open. */
 sley_status sly_open_library(void **handle, const char *path, const sly_symbol *symbols, int count, void *table);
 
 /* A vendor's compiler adds exit handlers as it works. They take it apart before the program's earlier ones run, and it
@@ -20,11 +20,5 @@ sley_status sly_open_library(void **handle, const char *path, const sly_symbol *
  * SLEY_ERROR_LOST once the process's exit has got that far. */
 void sly_note_compiler_used(void);
 sley_status sly_check_compilers_work(void);
-
-/* Whether a variable or a function is one of a shared library's, which the program may close. */
-bool sly_is_in_library(const void *variable);
-
-/* Whether such a variable is still there, with these bytes. */
-bool sly_still_holds(const void *variable, const void *bytes, size_t size);
 
 #endif

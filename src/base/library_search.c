@@ -1,58 +1,31 @@
 #include "base/library_search.h"
 
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/os/vendor_files.h"
 
-#include <glob.h>
-#include <sys/stat.h>
-
-#define PIP "/lib/python3*/*-packages/nvidia/cu*/lib"
-
-/* Patterns for folders, each under the folder that a variable names or under the root. */
 static const struct {
     const char *variable, *pattern;
-} places[] = {
-    {"CUDA_HOME", "/lib*"},
-    {"CUDA_PATH", "/lib*"},
-    {"MKLROOT", "/lib"},
-    {NULL, "/usr/local/cuda/lib64"},
-    {NULL, "/opt/cuda/lib64"},
-    {NULL, "/usr/local/cuda-*/lib64"},
-    {"CONDA_PREFIX", "/lib"},
-    {"CONDA_PREFIX", PIP},
-    {"VIRTUAL_ENV", "/lib"},
-    {"VIRTUAL_ENV", PIP},
-    {"HOME", "/.local/lib"},
-    {"HOME", "/.local" PIP},
-    {NULL, "/usr/local/lib"},
-    {NULL, "/usr/local" PIP},
-    {NULL, "/usr" PIP},
-    {NULL, "/opt/intel/oneapi/mkl/latest/lib"},
-};
+} places[] = {SLY_LIBRARY_PLACES};
 
 static bool try_folders(sly_library_search *search, const char *root, const char *pattern)
 {
     bool found = false;
     for (const char *const *file = search->files; !found && !search->lacks_memory && *file; file++) {
-        sly_text path = {0};
-        glob_t matches = {0};
-        for (const char *at = root; *at; at++)
-            sly_text_format(&path, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
-        sly_text_format(&path, "%s/%s", pattern, *file);
-        const int result = path.failed ? GLOB_NOSPACE : glob(path.data, 0, NULL, &matches);
-        search->lacks_memory = result == GLOB_NOSPACE;
-        if (result == 0)
-            for (size_t left = matches.gl_pathc; !found && left > 0; left--) /* later names are newer versions */
-                found = search->accepts(search->context, matches.gl_pathv[left - 1]);
-        globfree(&matches);
-        sly_text_free(&path);
+        char wanted[256];
+        sly_text paths = {0};
+        (void)snprintf(wanted, sizeof wanted, "%s/%s", pattern, *file);
+        search->lacks_memory = sly_match_paths(&paths, root, wanted) != SLEY_OK;
+        for (size_t at = 0; !found && at < paths.size; at += strlen(paths.data + at) + 1) /* the newest version first */
+            found = search->accepts(search->context, paths.data + at);
+        sly_text_free(&paths);
     }
     return found;
 }
 
 static bool try_chosen(sly_library_search *search, const char *path)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0 || !S_ISDIR(facts.st_mode))
+    sly_file_facts facts;
+    if (!sly_examine_path(path, &facts) || facts.kind != SLY_FOLDER)
         return search->accepts(search->context, path);
     sly_set_cause("that folder has no %s", search->files[0]);
     for (const char *const *file = search->files + 1; *file; file++)

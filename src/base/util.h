@@ -1,13 +1,12 @@
-/* Integer arithmetic, hashing, the clock and the environment. It is all inline, so libsley-mpi shares it. */
+/* Integer arithmetic and hashing. It is all inline, so libsley-mpi shares it. */
 #ifndef SLY_BASE_UTIL_H
 #define SLY_BASE_UTIL_H
+
+#include "base/os/c_library.h"
 
 #include <sley/types.h>
 
 #include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
 #define SLY_LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -16,8 +15,8 @@
 
 enum { SLY_MESSAGE_SIZE = 4096 };
 
-/* For printf. Sley runs where long has 64 bits. */
-_Static_assert(_Generic((sley_index)0, long : 1, default : 0), "messages print a sley_index with %ld");
+/* A long may have only 32 bits. */
+_Static_assert(_Generic((sley_index)0, intmax_t : 1, default : 0), "messages print a sley_index with %jd");
 
 static inline sley_index sly_min(sley_index a, sley_index b)
 {
@@ -57,7 +56,7 @@ static inline bool sly_is_power_of_two(sley_index a)
 /* For a > 0, rounding down. */
 static inline int sly_log2(sley_index a)
 {
-    return 63 - __builtin_clzl((unsigned long)a);
+    return 63 - __builtin_clzll((uint64_t)a);
 }
 
 /* FNV-1a. */
@@ -68,20 +67,6 @@ static inline uint64_t sly_hash(const void *data, size_t size)
     for (size_t k = 0; k < size; k++)
         hash = (hash ^ bytes[k]) * 0x100000001b3U;
     return hash;
-}
-
-static inline int64_t sly_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000L + now.tv_nsec;
-}
-
-/* An environment variable; NULL if it is unset or empty, or if the program runs with raised privileges. */
-static inline const char *sly_variable(const char *name)
-{
-    const char *const value = secure_getenv(name);
-    return value && *value ? value : NULL;
 }
 
 #endif

@@ -1,12 +1,12 @@
 #include "compile/driver.h"
 
+#include "base/os/locale.h"
 #include "base/os/stack.h"
 #include "compile/parse/parse.h"
 #include "compile/transform/fuse.h"
 
 #include <errno.h>
 #include <fenv.h>
-#include <locale.h>
 #include <stdio.h>
 
 typedef struct request {
@@ -92,24 +92,23 @@ static sley_status run(void *argument)
     return status;
 }
 
-sly_outcome sly_compile(const sley_kernel_ *kernel, bool locate, sly_compiler_job *job, void *result)
+static sley_status run_with_stack(void *wanted)
 {
     enum { STACK_BYTES = SLY_STACK_BYTES / 4 * 3 };
+    return sly_call_with_stack(STACK_BYTES, run, wanted);
+}
+
+sly_outcome sly_compile(const sley_kernel_ *kernel, bool locate, sly_compiler_job *job, void *result)
+{
     request wanted = {kernel, locate, job, result, {SLEY_OK, false, false}};
     const int callers_errno = errno;
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return (sly_outcome){.status = sly_out_of_memory()};
-    const locale_t callers_locale = uselocale(plain);
     fenv_t callers_mode;
     (void)fegetenv(&callers_mode);
     (void)fesetenv(FE_DFL_ENV);
 
-    wanted.outcome.status = sly_call_with_stack(STACK_BYTES, run, &wanted);
+    wanted.outcome.status = sly_call_in_c_locale(run_with_stack, &wanted);
 
     (void)fesetenv(&callers_mode);
-    (void)uselocale(callers_locale);
-    freelocale(plain);
     errno = callers_errno;
     return wanted.outcome;
 }

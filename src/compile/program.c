@@ -1,30 +1,31 @@
 #include "compile/program.h"
 
+#include "base/os/lock.h"
+#include "base/os/process.h"
 #include "compile/facts.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* While it is held, no registered unit is unloaded. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static sley_unit_ *registered;
 
 static void lock_registry(void)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
 }
 
 static void unlock_registry(void)
 {
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
 }
 
 /* The cache of units has a lock that is taken inside this one. So its handlers are installed first. */
 __attribute__((constructor)) static void watch_for_fork(void)
 {
     sly_watch_units_for_fork();
-    pthread_atfork(lock_registry, unlock_registry, unlock_registry);
+    sly_at_fork(lock_registry, unlock_registry, unlock_registry);
 }
 
 void sley_register_unit_(sley_unit_ *unit)

@@ -31,7 +31,7 @@ static void check_frame(const sly_module *module, const sly_dialect *dialect)
     if (bytes > most * SLY_KIB)
         sly_refuse_feature(
             module->arena, module->where,
-            "the local variables of one index take %ld bytes, and the limit on this device is %ld KiB: pass "
+            "the local variables of one index take %jd bytes, and the limit on this device is %jd KiB: pass "
             "an array with a row for each index",
             bytes, most);
 }

@@ -1,16 +1,16 @@
 #include "compile/unit.h"
 
+#include "base/os/lock.h"
+#include "base/os/process.h"
 #include "base/util.h"
 #include "compile/parse/outline.h"
 #include "compile/parse/prelude.h"
 #include "compile/preprocess/fragments.h"
 #include "compile/preprocess/preprocess.h"
 
-#include <pthread.h>
-
 enum { KEPT_UNITS = 8, MOST_KEPT_MEBIBYTES = 32 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static sly_unit *kept[KEPT_UNITS]; /* the latest first */
 
 static void add_string(sly_text *key, const char *string)
@@ -83,40 +83,40 @@ void sly_release_unit(sly_unit *unit)
 static sly_unit *find_kept(const sly_text *key)
 {
     sly_unit *found = NULL;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     for (int k = 0; !found && k < KEPT_UNITS && kept[k]; k++)
         if (kept[k]->key.size == key->size && memcmp(kept[k]->key.data, key->data, key->size) == 0)
             found = kept[k];
     if (found)
         __atomic_add_fetch(&found->references, 1, __ATOMIC_RELAXED);
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return found;
 }
 
 static void keep(sly_unit *unit)
 {
     unit->references++;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     sly_unit *const oldest = kept[KEPT_UNITS - 1];
     memmove(kept + 1, kept, (KEPT_UNITS - 1) * sizeof(sly_unit *));
     kept[0] = unit;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     sly_release_unit(oldest);
 }
 
 static void lock_units(void)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
 }
 
 static void unlock_units(void)
 {
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
 }
 
 void sly_watch_units_for_fork(void)
 {
-    pthread_atfork(lock_units, unlock_units, unlock_units);
+    sly_at_fork(lock_units, unlock_units, unlock_units);
 }
 
 sley_status sly_acquire_unit(const sley_fragment_ *fragments, const char *macros, bool locate, sly_unit **unit,

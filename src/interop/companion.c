@@ -9,7 +9,6 @@
 #include <sley/device.h>
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 void sley_announce_(const char *call, sley_status status, const char *cause)
 {
@@ -91,7 +90,7 @@ static sley_status check_length(const sly_reader *reader, const sley_npy_ *file)
         return sly_fail(SLEY_ERROR_IO, "'%s' is not a regular file", reader->path);
     if (sly_check_extent(&file->extent, file->element_size, &bytes) == SLEY_OK && bytes <= reader->size - file->start)
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_FORMAT, "'%s' has %ld bytes of data, too few for shape %s of %s", reader->path,
+    return sly_fail(SLEY_ERROR_FORMAT, "'%s' has %jd bytes of data, too few for shape %s of %s", reader->path,
                     reader->size - file->start, sly_describe_extent(&file->extent).text, sley_type_name(file->type));
 }
 
@@ -130,7 +129,7 @@ sley_status sley_begin_npy_(sley_npy_ *file, const char *path, sley_type type, s
     sley_status status = state ? sly_format_npy_header(&header, type, &extent) : sly_out_of_memory();
     if (status == SLEY_OK)
         status = sly_plain_npy_conversion(&state->conversion, type);
-    if (status == SLEY_OK && path && (status = sly_open_writer(&state->writer, path, DEFFILEMODE)) == SLEY_OK)
+    if (status == SLEY_OK && path && (status = sly_open_writer(&state->writer, path, SLY_FOR_ANYONE)) == SLEY_OK)
         status = sly_write(&state->writer, header.data, header.size);
     if (status == SLEY_OK) {
         file->is_verbatim = sly_is_verbatim(&state->conversion);

@@ -7,7 +7,6 @@
 #include <sley/array.h>
 
 enum {
-    SLY_NEW_FILE_MODE = 0666,
     SLY_PIECE_BYTES = 8 * SLY_MIB /* the host memory that a load or a save passes through */
 };
 

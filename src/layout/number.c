@@ -77,7 +77,7 @@ sley_status sly_encode_number(unsigned char lane[SLY_NUMBER_SIZE], size_t *size,
     }
     if (fits)
         return SLEY_OK;
-    const sly_phrase shown = number.is_integer ? sly_phrase_of("%s%lu", number.negative ? "-" : "", number.magnitude)
+    const sly_phrase shown = number.is_integer ? sly_phrase_of("%s%ju", number.negative ? "-" : "", number.magnitude)
                                                : sly_phrase_of("%.15g", number.real);
     return sly_fail(SLEY_ERROR_RANGE, "%s can't hold the number %s", sley_type_name(type), shown.text);
 }

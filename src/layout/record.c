@@ -1,13 +1,13 @@
 #include "layout/record.h"
 
+#include "base/os/lock.h"
 #include "base/text.h"
 #include "base/util.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static sly_record *_Atomic records; /* a list that only grows */
 
 /* `list` holds sly_leaves. */
@@ -141,9 +141,9 @@ sley_status sly_intern_record(const sley_record_ *declared, const sly_record **r
         const sly_fields fields = {{declared->size, declared->alignment, SLEY_STRUCT, .lanes = 1},
                                    (int)(list.size / sizeof(sly_leaves)),
                                    (const void *)list.data};
-        pthread_mutex_lock(&lock);
+        sly_lock_mutex(&lock);
         found = find_or_add(described, &fields);
-        pthread_mutex_unlock(&lock);
+        sly_unlock_mutex(&lock);
         __atomic_store_n(declared->state, found, __ATOMIC_RELEASE);
     }
     if (found != described)

@@ -77,7 +77,7 @@ static inline sly_blocking sly_blocking_of(const sley_array *view)
 static inline sley_index sly_leaf_byte(const sly_blocking *side, sley_index position, sley_index offset,
                                        sley_index size)
 {
-    const sley_index block = position >> side->width_log, lane = position & ((1L << side->width_log) - 1);
+    const sley_index block = position >> side->width_log, lane = position & ((INT64_C(1) << side->width_log) - 1);
     return side->offset + block * side->stride + (offset << side->width_log) + lane * size;
 }
 

@@ -12,7 +12,7 @@ sly_phrase sly_describe_extent(const sley_extent *extent)
     size_t used = 1;
     for (int axis = 0; axis < extent->rank && axis < SLEY_MAX_RANK; axis++)
         used +=
-            (size_t)snprintf(phrase.text + used, sizeof phrase.text - used, axis ? ", %ld" : "%ld", extent->size[axis]);
+            (size_t)snprintf(phrase.text + used, sizeof phrase.text - used, axis ? ", %jd" : "%jd", extent->size[axis]);
     phrase.text[used] = ')';
     return phrase;
 }
@@ -38,7 +38,7 @@ sley_status sly_check_extent(const sley_extent *extent, sley_index unit, sley_in
     for (int axis = 0; axis < extent->rank; axis++) {
         const sley_index size = extent->size[axis];
         if (size < 0)
-            return sly_fail(SLEY_ERROR_SIZE, "size %ld of axis %d is negative", size, axis);
+            return sly_fail(SLEY_ERROR_SIZE, "size %jd of axis %d is negative", size, axis);
         empty |= size == 0;
         if (size > 0 && (__builtin_mul_overflow(product, size, &product) || product >= limit))
             return sly_fail(SLEY_ERROR_SIZE, "extent %s overflows: it comes to 2^62 %s or more",

@@ -8,7 +8,7 @@ enum { WRITE_BIAS = 2 };  /* a stretch that ends inside a line costs a write mor
 
 static uint64_t rank_in_source(const sly_axis *axis)
 {
-    return (uint64_t)labs(axis->stride[SLY_FROM]) - 1;
+    return (uint64_t)llabs(axis->stride[SLY_FROM]) - 1;
 }
 
 static void add_axis(sly_tiling *tiling, sley_index size, sley_index to_stride, sley_index from_stride)
@@ -45,10 +45,10 @@ static sley_index room_along(const sly_tiling *tiling, const sly_axis *axis, sle
             continue;
         volume /= other->tile;
         for (int side = 0; side < SLY_SIDES; side++)
-            reach[side] -= (other->tile - 1) * labs(other->stride[side]);
+            reach[side] -= (other->tile - 1) * llabs(other->stride[side]);
     }
     for (int side = 0; side < SLY_SIDES; side++)
-        room = sly_min(room, reach[side] / sly_max(labs(axis->stride[side]), 1) + 1);
+        room = sly_min(room, reach[side] / sly_max(llabs(axis->stride[side]), 1) + 1);
     return sly_min(room, volume);
 }
 

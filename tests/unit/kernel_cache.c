@@ -5,6 +5,8 @@
 #include "compile/toolchain/cache_files.h"
 #include "support.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 enum { ENTRY_BYTES = 100 << 10 };
@@ -132,8 +134,10 @@ TEST(a_full_disk_or_a_kill_leaves_no_entry)
 
 static void make_older(const sly_cache_file *file, __attribute__((unused)) void *context)
 {
-    const struct timespec earlier = {file->last_use.tv_sec - 10, 0};
-    assert_int_equal(utimensat(file->folder, file->name, (const struct timespec[]){earlier, earlier}, 0), 0);
+    char path[128];
+    const struct timespec earlier = {file->last_use / 1000000000 - 10, 0};
+    (void)snprintf(path, sizeof path, "%s/%s", folder, file->name);
+    assert_int_equal(utimensat(AT_FDCWD, path, (const struct timespec[]){earlier, earlier}, 0), 0);
 }
 
 TEST(the_entries_that_were_used_longest_ago_make_room)

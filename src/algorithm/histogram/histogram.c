@@ -90,7 +90,7 @@ static void check(sly_call *call, double low, double high)
                                 sly_describe_array(call->uses[SLY_COUNTS].view, "counts").text);
     if (call->status == SLEY_OK && !(high - low > (double)bins * DBL_MIN && isfinite(high - low)))
         call->status =
-            sly_fail(SLEY_ERROR_ARGUMENT, "[%g, %g) is no finite range to cut into %ld bins", low, high, bins);
+            sly_fail(SLEY_ERROR_ARGUMENT, "[%g, %g) is no finite range to cut into %jd bins", low, high, bins);
 }
 
 sley_status sley_histogram(sley_array counts, sley_array source, double low, double high)

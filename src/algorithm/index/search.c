@@ -34,7 +34,7 @@ static sley_status search_plainly(const sly_computation *computation)
     const sley_index size = work.wanted.type.size;
     for (sley_index k = 1; k < work.count; k++)
         if (key_at(&work, &work.sorted, k, size) < key_at(&work, &work.sorted, k - 1, size))
-            return sly_fail(SLEY_ERROR_CHECK, "the sorted keys are not ascending: key %ld is below key %ld", k, k - 1);
+            return sly_fail(SLEY_ERROR_CHECK, "the sorted keys are not ascending: key %jd is below key %jd", k, k - 1);
     for (sley_index k = 0, count = sly_length(&computation->operands[SLY_WANTED]); k < count; k++) {
         sly_range left = {0, work.count};
         while (left.begin < left.end) {

@@ -65,7 +65,8 @@ static void reduce_short_rows(const void *shared, sly_range batches)
     const sley_index size = work->type.size, together = rows_in_batch(work);
     sly_range rows = {batches.begin * together, sly_min(batches.end * together, work->rows)};
     const sly_access all = sly_access_of(&work->computation->operands[SLY_REDUCED], 0);
-    if (!work->op || (work->count < 1L << levels && work->count < FEWEST_PADDED * size && is_run(work, work->count))) {
+    if (!work->op ||
+        (work->count < INT64_C(1) << levels && work->count < FEWEST_PADDED * size && is_run(work, work->count))) {
         reduce_rows_as_runs(work, &all, rows);
         return;
     }
@@ -73,7 +74,7 @@ static void reduce_short_rows(const void *shared, sly_range batches)
     for (sly_range some; rows.begin < rows.end; rows.begin = some.end) {
         const char *values = buffers[0].bytes;
         some = (sly_range){rows.begin, sly_min(rows.begin + together, rows.end)};
-        if (work->count == 1L << levels) {
+        if (work->count == INT64_C(1) << levels) {
             values = sly_view_elements(buffers[0].bytes, &all, (sly_range){some.begin << levels, some.end << levels},
                                        scalar);
         } else {
@@ -313,15 +314,15 @@ static sley_status reduce_in_parts(job *work, bool by_columns, sley_index bytes)
     const sley_index across = by_columns ? sly_divide_up(work->rows, strip_width(work)) : work->rows;
     const sley_index shortest = by_columns ? SHORTEST_COLUMN_SHARE : 4 * sly_batch_length(work->type.size);
     const int levels = sly_levels_for(sly_max(work->count / sly_divide_up(FEWEST_SHARES, across), shortest));
-    work->span = 1L << sly_min(levels, by_columns ? COLUMN_LEVELS : 30);
+    work->span = INT64_C(1) << sly_min(levels, by_columns ? COLUMN_LEVELS : 30);
     work->parts = sly_divide_up(work->count, work->span);
     const sley_index partial_bytes = sly_round_up(work->parts * work->rows * work->type.size, sizeof(sly_value));
-    if (work->parts > 1 && !(work->partials = aligned_alloc(_Alignof(sly_value), (size_t)partial_bytes)))
+    if (work->parts > 1 && !(work->partials = sly_allocate_aligned(_Alignof(sly_value), (size_t)partial_bytes)))
         return sly_out_of_memory();
     sly_share_work(by_columns ? reduce_columns : reduce_long_rows, work, across * work->parts, bytes);
     if (work->parts > 1)
         sly_share_work(join_parts, work, work->rows, partial_bytes);
-    free(work->partials);
+    sly_free_aligned(work->partials);
     return SLEY_OK;
 }
 
@@ -352,7 +353,7 @@ sley_status sly_reduce_on_cpu(const sly_computation *computation)
     }
     work.count /= work.rows;
     const bool by_columns =
-        work.kept.size[0] >= FEWEST_COLUMNS && labs(work.kept.stride[0]) < labs(work.source.layout.map.stride[0]);
+        work.kept.size[0] >= FEWEST_COLUMNS && llabs(work.kept.stride[0]) < llabs(work.source.layout.map.stride[0]);
     if (by_columns || work.count > (work.op ? sly_batch_length(work.type.size) : FEWEST_SEARCHED))
         return reduce_in_parts(&work, by_columns, bytes);
     sly_share_work(reduce_short_rows, &work, sly_divide_up(work.rows, rows_in_batch(&work)), bytes);

@@ -53,13 +53,13 @@ __attribute__((noinline)) static void total_by_batches(void *result, const sley_
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
         const int levels = sly_levels_for(part.end - part.begin);
         const char *values = buffers[0].bytes;
-        if (part.end - part.begin == 1L << levels) {
+        if (part.end - part.begin == INT64_C(1) << levels) {
             values = sly_view_elements(buffers[0].bytes, source, part, (sley_scalar)type.scalar);
         } else {
             sly_read_elements(buffers[0].bytes, source, part, (sley_scalar)type.scalar);
-            sly_pad_totals(op, buffers[0].bytes, size, (sly_range){part.end - part.begin, 1L << levels});
+            sly_pad_totals(op, buffers[0].bytes, size, (sly_range){part.end - part.begin, INT64_C(1) << levels});
         }
-        memcpy(totals.stack + totals.depth * size, sly_fold_levels(op, values, 1L << levels, levels, buffers),
+        memcpy(totals.stack + totals.depth * size, sly_fold_levels(op, values, INT64_C(1) << levels, levels, buffers),
                (size_t)size);
         sly_push_total(&totals);
     }
@@ -103,7 +103,7 @@ void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const 
         total_by_batches(result, op, type, source, numbers);
         return;
     }
-    const sley_index whole = 1L << sly_log2(count);
+    const sley_index whole = INT64_C(1) << sly_log2(count);
     sly_value left, right;
     total_by_quarters(left.bytes, op, sly_address_of(source, numbers.begin), size, whole * size);
     if (whole < count) {

@@ -85,7 +85,7 @@ static void define_shape(sly_program *program, const kernel_params *params, cons
 /* More iterations make fewer totals, and so fewer launches. */
 static int32_t iterations_for(const kernel_params *params, sley_index per_iteration, sley_index along, sley_index most)
 {
-    const sley_index needed = 1L << log_of_power_above(sly_divide_up(along, per_iteration));
+    const sley_index needed = INT64_C(1) << log_of_power_above(sly_divide_up(along, per_iteration));
     if (needed <= most)
         return (int32_t)needed;
     return (int32_t)(params->rows * params->count / per_iteration / most >= FEWEST_BLOCKS ? most : 1);
@@ -112,11 +112,11 @@ static sley_index partials_in_last_block(const sly_program *program, const kerne
 static sley_index plan_rows(sly_program *program, kernel_params *params, const sly_planner *planner, const level *step)
 {
     const sley_index total_size = start(program, params, planner, step, row_files), size = step->source.view.type.size;
-    const sley_index warp = sly_warp_size(planner), packed = 1L << sly_log2(sly_max(PACK_BYTES / size, 1));
+    const sley_index warp = sly_warp_size(planner), packed = INT64_C(1) << sly_log2(sly_max(PACK_BYTES / size, 1));
     shape tile = warp > 1 ? (shape){packed, loads_for(params->rows * params->count, size), MOST_ITERATIONS}
                           : (shape){size > PACK_BYTES ? 4 : 16, 1, MOST_ITERATIONS};
     const sley_index groups = program->threads / warp * tile.loads, per_iteration = groups * warp * tile.width;
-    tile.most_iterations = 1L << sly_log2(sly_min(tile.most_iterations, HELD_BYTES / (groups * total_size)));
+    tile.most_iterations = INT64_C(1) << sly_log2(sly_min(tile.most_iterations, HELD_BYTES / (groups * total_size)));
     params->iterations =
         iterations_for(params, per_iteration, step->span ? step->span : params->count, tile.most_iterations);
     const sley_index most_partials = partials_in_last_block(program, params, planner, step, total_size);
@@ -125,7 +125,7 @@ static sley_index plan_rows(sly_program *program, kernel_params *params, const s
     while (is_single_pass && params->count > most_partials * params->iterations * per_iteration)
         params->iterations *= 2;
     const sley_index span = step->span ? step->span
-                                       : sly_min(1L << log_of_power_above(sly_max(params->count, tile.width)),
+                                       : sly_min(INT64_C(1) << log_of_power_above(sly_max(params->count, tile.width)),
                                                  params->iterations * per_iteration);
     params->span_log = sly_log2(span);
     params->parts = sly_divide_up(params->count, span);
@@ -141,21 +141,21 @@ static sley_index plan_columns(sly_program *program, kernel_params *params, cons
 {
     const sley_index total_size = start(program, params, planner, step, column_files),
                      size = step->source.view.type.size;
-    const sley_index packed = 1L << sly_log2(sly_max(PACK_BYTES / sly_max(size, total_size), 1));
+    const sley_index packed = INT64_C(1) << sly_log2(sly_max(PACK_BYTES / sly_max(size, total_size), 1));
     const bool has_packs = sly_has_packs(&params->from, &params->kept, &params->from.map, size, packed);
     shape tile = {has_packs ? packed : 1, has_packs ? 8 : 16, MOST_ITERATIONS};
     if (total_size > PACK_BYTES)
         tile.loads = 2;
     tile.most_iterations =
-        1L << sly_log2(sly_min(MOST_ITERATIONS, HELD_BYTES / (program->threads * tile.width * total_size)));
-    sley_index across = sly_min(1L << log_of_power_above(sly_divide_up(params->rows, tile.width)),
+        INT64_C(1) << sly_log2(sly_min(MOST_ITERATIONS, HELD_BYTES / (program->threads * tile.width * total_size)));
+    sley_index across = sly_min(INT64_C(1) << log_of_power_above(sly_divide_up(params->rows, tile.width)),
                                 sly_min(WIDEST_STRIP, program->threads));
     while (across * tile.width < params->rows && program->threads / across / 2 * tile.loads >= params->count &&
            across < program->threads)
         across *= 2; /* short rows leave threads for more of them */
     const sley_index per_iteration = program->threads / across * tile.loads;
-    params->iterations =
-        (int32_t)sly_min(1L << log_of_power_above(sly_divide_up(params->count, per_iteration)), tile.most_iterations);
+    params->iterations = (int32_t)sly_min(INT64_C(1) << log_of_power_above(sly_divide_up(params->count, per_iteration)),
+                                          tile.most_iterations);
     params->columns_log = sly_log2(across * tile.width);
     params->span_log = sly_log2(params->iterations * per_iteration);
     params->parts = sly_divide_up(params->count, params->iterations * per_iteration);
@@ -170,7 +170,7 @@ static bool lies_by_columns(const level *step)
     if (step->axes == 0)
         return false;
     const sly_map kept = sly_map_of(view, 0, step->axes), reduced = sly_map_of(view, step->axes, view->extent.rank);
-    return kept.size[0] > 1 && (reduced.size[0] == 1 || labs(kept.stride[0]) < labs(reduced.stride[0]));
+    return kept.size[0] > 1 && (reduced.size[0] == 1 || llabs(kept.stride[0]) < llabs(reduced.stride[0]));
 }
 
 static void add_last(sly_planner *planner, sly_program *program, sley_index blocks, kernel_params *params,

@@ -24,7 +24,7 @@ static void swap_axes(sley_array *view, int a, int b)
 static void order_axes(sley_array *view, sley_array *twin, int first, int end)
 {
     for (int next = first + 1; next < end; next++) {
-        for (int axis = next; axis > first && labs(view->stride[axis - 1]) < labs(view->stride[axis]); axis--) {
+        for (int axis = next; axis > first && llabs(view->stride[axis - 1]) < llabs(view->stride[axis]); axis--) {
             swap_axes(view, axis - 1, axis);
             if (twin)
                 swap_axes(twin, axis - 1, axis);

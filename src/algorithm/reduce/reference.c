@@ -9,7 +9,7 @@ static void total(void *result, const sly_computation *job, const sly_access *so
         sly_read_elements(result, source, numbers, (sley_scalar)job->operands[SLY_RESULTS].view.type.scalar);
         return;
     }
-    const sley_index middle = numbers.begin + (1L << sly_log2(numbers.end - numbers.begin - 1));
+    const sley_index middle = numbers.begin + (INT64_C(1) << sly_log2(numbers.end - numbers.begin - 1));
     sly_value left;
     total(left.bytes, job, source, (sly_range){numbers.begin, middle});
     total(result, job, source, (sly_range){middle, numbers.end});

@@ -45,7 +45,7 @@ static void scan(sly_planner *planner, const sly_computation *job)
     (void)sly_define_operator(&program, job, to->view.type, from->view.type);
 
     /* On OpenCL a thread has as many elements as in a reduction's rows, whose totals must be those of these tiles. */
-    const sley_index packed = 1L << sly_log2(sly_max(PACK_BYTES / sly_max(to_size, from_size), 1));
+    const sley_index packed = INT64_C(1) << sly_log2(sly_max(PACK_BYTES / sly_max(to_size, from_size), 1));
     const bool has_packs = sly_has_packs(&params.to, &params.to.map, NULL, to_size, packed) &&
                            sly_has_packs(&params.from, &params.from.map, NULL, from_size, packed);
     const sley_index width = has_packs ? packed : 1;

@@ -62,7 +62,7 @@ static void check_room(sly_call *call, sley_index count)
 {
     const sly_use *const use = &call->uses[SLY_SELECTED];
     if (call->status == SLEY_OK && sly_count_of(call, SLY_SELECTED) < count)
-        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %ld elements, but it must have at least %ld",
+        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %jd elements, but it must have at least %jd",
                                 sly_describe_array(use->view, use->role).text, sly_count_of(call, SLY_SELECTED), count);
 }
 

@@ -208,12 +208,12 @@ sley_status sly_sort_on_cpu(const sly_computation *job)
     const piece all = {&sides, {0, count}, 0, (int)key_size, prefixes};
     shared_split threads = {.size = sley_cpu_threads()};
     if (threads.size > 1 && length_of(&all) > FEWEST_SHARED)
-        threads.shares = aligned_alloc(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);
+        threads.shares = sly_allocate_aligned(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);
     if (threads.shares)
         sort_together(&threads, all);
     else
         sort_alone(all);
-    free(threads.shares);
+    sly_free_aligned(threads.shares);
     free(prefixes);
     return SLEY_OK;
 }

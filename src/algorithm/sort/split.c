@@ -85,7 +85,8 @@ void sly_move_by_digits(const sley_index starts[SLY_DIGITS], const sly_split *sp
 {
     const sly_sides *const sides = split->sides;
     const bool is_large = split->bytes_moved >= FEWEST_BYTES_COMBINED && numbers.end - numbers.begin >= FEWEST_COMBINED;
-    runs *const held = is_large ? aligned_alloc(RUN, sizeof *held) : NULL; /* without it the move is only slower */
+    runs *const held =
+        is_large ? sly_allocate_aligned(RUN, sizeof *held) : NULL; /* without it the move is only slower */
     const bool streams = sly_is_worth_streaming(split->bytes_moved);
     uint8_t digits[BATCH];
     cursors to;
@@ -106,5 +107,5 @@ void sly_move_by_digits(const sley_index starts[SLY_DIGITS], const sly_split *sp
     }
     if (streams)
         sly_finish_streaming();
-    free(held);
+    sly_free_aligned(held);
 }

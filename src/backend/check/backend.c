@@ -6,16 +6,16 @@
 #include "backend/check/queue.h"
 #include "backend/cpu/cpu.h"
 #include "backend/gpu/gpu.h"
+#include "base/os/process.h"
 #include "runtime/diagnostics/leaks.h"
 #include "runtime/launch/kernel.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static sly_compilers compilers;
 static sly_gpu_queue prebuilder = {.gpu = compilers.list};
-static _Atomic pid_t opener, last_user; /* a forked child answers only for work of its own */
+static atomic_int opener, last_user; /* a forked child answers only for work of its own */
 
 static sley_status check_open(int ordinal, sly_device_facts *facts)
 {
@@ -34,18 +34,18 @@ static sley_status check_open(int ordinal, sly_device_facts *facts)
         (void)snprintf(facts->software + used, sizeof facts->software - used, "%s%s", k ? " and " : "",
                        compilers.list[k].compiler->name);
     (void)snprintf(facts->description, sizeof facts->description, "checking device, with %.200s", facts->software);
-    opener = getpid();
+    opener = sly_process_id();
     return SLEY_OK;
 }
 
 /* It runs after the program's own exit handlers and destructors, which may still destroy arrays. */
-__attribute__((destructor(102))) static void check_at_exit(void)
+SLY_AT_END(102, check_at_exit)
 {
     if (!sly_queues_are_idle())
         return;
-    while (last_user == getpid() && sly_take_any_finding() != SLEY_OK)
+    while (last_user == sly_process_id() && sly_take_any_finding() != SLEY_OK)
         sly_fail_at_exit();
-    if (opener == getpid() && !sly_is_giving_up)
+    if (opener == sly_process_id() && !sly_is_giving_up)
         sly_report_leaks();
 }
 
@@ -115,7 +115,7 @@ static sley_status precompile_launch(void *state, const sly_launch *launch)
 /* A shared library may be closed before anything waits, so its code runs now. */
 static sley_status run_if_in_library(void *queue, const sly_kernel *code, sley_status deferred)
 {
-    last_user = getpid();
+    last_user = sly_process_id();
     return deferred == SLEY_OK && code && code->slot ? sly_drain_queue(queue) : deferred;
 }
 

@@ -2,12 +2,12 @@
 
 #include "backend/check/interpreter/interpreter.h"
 #include "backend/check/memory.h"
-#include "backend/check/quiet.h"
+#include "base/os/memory.h"
+#include "base/os/quiet.h"
 #include "base/util.h"
 #include "runtime/launch/kernel.h"
 
 #include <limits.h>
-#include <sys/mman.h>
 
 static sley_index granule_of(const sley_array *view, const sley_parameter_ *parameter)
 {
@@ -49,11 +49,7 @@ static size_t cell_bytes(const sly_region *region)
 /* The cells are mapped, so that only those of elements that are touched take memory. */
 static bool prepare_region(sly_region *region, bool may_run_again)
 {
-    void *const cells =
-        mmap(NULL, cell_bytes(region), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    region->cells = cells == MAP_FAILED ? NULL : cells;
-    if (region->cells)
-        (void)madvise(cells, cell_bytes(region), MADV_HUGEPAGE);
+    region->cells = sly_map_pages(cell_bytes(region), SLY_SPARSE | SLY_HUGE_PAGES);
     if (!region->cells || !may_run_again)
         return region->cells != NULL;
     region->before = malloc(2 * sly_region_size(region));
@@ -166,7 +162,7 @@ static void tear_down(sly_checked_launch *checked, sley_status status)
         if (status != SLEY_OK && region->is_written)
             memset(region->shadow + region->bytes.begin, SLY_DEFINED, sly_region_size(region));
         if (region->cells)
-            munmap(region->cells, cell_bytes(region));
+            sly_unmap_pages(region->cells, cell_bytes(region));
         free(region->before);
     }
     sly_stop_interpreter(checked);

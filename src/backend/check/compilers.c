@@ -28,7 +28,7 @@ static sley_status add_nvrtc(sly_compilers *found, int architecture)
     if (status == SLEY_OK)
         status = sly_wants_bounds_checks(&found->nvrtc.compiler.dialect.checks_bounds);
     if (status == SLEY_OK)
-        found->list[found->count++] = (sly_gpu){NULL, &found->nvrtc.compiler, SLY_CUDA_LIMITS, SLY_GPU_LOCKS};
+        found->list[found->count++] = (sly_gpu){.compiler = &found->nvrtc.compiler, SLY_CUDA_LIMITS};
     return status;
 }
 

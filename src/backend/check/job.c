@@ -76,12 +76,12 @@ static void find_index(const sley_array *view, sley_index position, sley_index i
     for (int iteration = 0; iteration < view->extent.rank; iteration++) {
         int longest = -1;
         for (int axis = 0; axis < view->extent.rank; axis++)
-            if (!is_done[axis] && (longest < 0 || labs(view->stride[axis]) > labs(view->stride[longest])))
+            if (!is_done[axis] && (longest < 0 || llabs(view->stride[axis]) > llabs(view->stride[longest])))
                 longest = axis;
         SLY_ASSUME(longest >= 0);
         const sley_index stride = view->stride[longest], last = view->extent.size[longest] - 1;
-        const sley_index steps = stride ? sly_min(position / labs(stride), last) : 0;
-        position -= steps * labs(stride);
+        const sley_index steps = stride ? sly_min(position / llabs(stride), last) : 0;
+        position -= steps * llabs(stride);
         index[longest] = stride < 0 ? last - steps : steps;
         is_done[longest] = true;
     }

@@ -28,7 +28,7 @@ sley_status sly_check_allocate(void *state, sley_index bytes, void **memory)
 {
     void *start;
     if (bytes > INT64_MAX / 4 || sly_cpu_allocate(state, (sley_index)sizeof(header) + 2 * bytes, &start) != SLEY_OK)
-        return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted, and as many for their shadow",
+        return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %jd bytes are wanted, and as many for their shadow",
                         bytes);
     header *const head = start;
     *memory = head + 1;

@@ -4,9 +4,9 @@
 #include "backend/check/compute.h"
 #include "backend/check/memory.h"
 #include "backend/cpu/cpu.h"
+#include "base/os/lock.h"
 #include "base/util.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 enum { CAPACITY = 256 };
@@ -38,7 +38,7 @@ typedef struct check_queue {
     struct check_queue *next;
 } check_queue;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static check_queue *_Atomic queues;
 
 sley_status sly_open_check_queue(void *state, void **queue, void **stream)
@@ -128,13 +128,13 @@ static void run_until(check_queue *queue, uint64_t position)
 
 static sley_status defer(check_queue *queue, const work *item)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     if (queue->queued - queue->done == CAPACITY)
         run_until(queue, queue->done + 1);
     queue->ring[queue->queued++ % CAPACITY] = *item;
     if (item->kind == EVENT)
         *(check_event *)item->to = (check_event){queue, queue->queued, 0};
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return SLEY_OK;
 }
 
@@ -185,9 +185,9 @@ static sley_status wait_for(void *state, void *event)
 {
     const check_event *const point = event;
     (void)state;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     run_until(point->queue, point->position);
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return SLEY_OK;
 }
 
@@ -229,9 +229,9 @@ const sly_events sly_check_events = {signal_event, follow, wait_for, is_done, el
 
 sley_status sly_drain_queue(void *queue)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     run_until(queue, ((const check_queue *)queue)->queued);
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return SLEY_OK;
 }
 
@@ -244,14 +244,14 @@ void sly_drain_queues(void)
 sley_status sly_take_check_finding(void *queue, bool drains)
 {
     check_queue *const checked = queue;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     if (drains)
         run_until(checked, checked->queued);
     const sley_status status = checked->finding;
     if (status != SLEY_OK)
         sly_set_cause("%s", checked->cause);
     checked->finding = SLEY_OK;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }
 
@@ -265,5 +265,8 @@ sley_status sly_take_any_finding(void)
 
 bool sly_queues_are_idle(void)
 {
-    return pthread_mutex_trylock(&lock) == 0 && pthread_mutex_unlock(&lock) == 0;
+    if (!sly_try_mutex(&lock))
+        return false;
+    sly_unlock_mutex(&lock);
+    return true;
 }

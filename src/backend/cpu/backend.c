@@ -10,7 +10,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -108,7 +107,7 @@ static sley_status reserve(sley_index bytes)
         return SLEY_OK;
     held_bytes -= bytes;
     return sly_fail(SLEY_ERROR_MEMORY,
-                    "out of host memory: %ld more bytes are wanted, and the control group allows %ld in all", bytes,
+                    "out of host memory: %jd more bytes are wanted, and the control group allows %jd in all", bytes,
                     group->memory_bytes);
 }
 
@@ -120,10 +119,9 @@ static void *map_staggered(sley_index bytes)
     enum { STEP = 70 << 10, STEPS = 7 };
     static atomic_uint count;
     const size_t stagger = (size_t)STEP * (1 + count++ % STEPS), size = stagger + (size_t)bytes;
-    char *const start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
+    char *const start = sly_map_pages(size, SLY_HUGE_PAGES);
+    if (!start)
         return NULL;
-    (void)madvise(start, size, MADV_HUGEPAGE);
     memcpy(start + stagger - sizeof stagger, &stagger, sizeof stagger);
     return start + stagger;
 }
@@ -143,14 +141,14 @@ sley_status sly_cpu_allocate(void *state, sley_index bytes, void **memory)
     if (status != SLEY_OK)
         return status;
     if (bytes < huge_page) {
-        *memory = aligned_alloc(ALIGNMENT, (size_t)bytes);
+        *memory = sly_allocate_aligned(ALIGNMENT, (size_t)bytes);
     } else {
         *memory = map_staggered(bytes);
     }
     if (*memory)
         return SLEY_OK;
     held_bytes -= bytes;
-    return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted", bytes);
+    return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %jd bytes are wanted", bytes);
 }
 
 static sley_status resize(void *state, void **memory, sley_index *bytes, sley_index wanted)
@@ -158,17 +156,17 @@ static sley_status resize(void *state, void **memory, sley_index *bytes, sley_in
     (void)state;
     if (*bytes < huge_page || wanted < huge_page)
         return SLEY_ERROR_UNSUPPORTED;
-    const sley_status status = reserve(wanted - *bytes);
+    sley_status status = reserve(wanted - *bytes);
     if (status != SLEY_OK)
         return status;
     const size_t stagger = stagger_of(*memory);
-    char *const moved =
-        mremap((char *)*memory - stagger, stagger + (size_t)*bytes, stagger + (size_t)wanted, MREMAP_MAYMOVE);
-    if (moved == MAP_FAILED) {
+    void *start = (char *)*memory - stagger;
+    status = sly_remap_pages(&start, stagger + (size_t)*bytes, stagger + (size_t)wanted);
+    if (status != SLEY_OK) {
         held_bytes -= wanted - *bytes;
-        return sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld more bytes are wanted", wanted - *bytes);
+        return sly_fail(status, "out of host memory: %jd more bytes are wanted", wanted - *bytes);
     }
-    *memory = moved + stagger;
+    *memory = (char *)start + stagger;
     *bytes = wanted;
     return SLEY_OK;
 }
@@ -178,16 +176,16 @@ void sly_cpu_release(void *state, void *memory, sley_index bytes)
     (void)state;
     held_bytes -= bytes;
     if (bytes < huge_page)
-        free(memory);
+        sly_free_aligned(memory);
     else
-        munmap((char *)memory - stagger_of(memory), stagger_of(memory) + (size_t)bytes);
+        sly_unmap_pages((char *)memory - stagger_of(memory), stagger_of(memory) + (size_t)bytes);
 }
 
 sley_status sly_cpu_pin(void *state, sley_index bytes, void **host, void **handle)
 {
     (void)state;
     *host = *handle = sly_fits_cgroup(sly_own_cgroup(), held_bytes, bytes) ? malloc((size_t)bytes) : NULL;
-    return *host ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %ld bytes are wanted", bytes);
+    return *host ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "out of host memory: %jd bytes are wanted", bytes);
 }
 
 static void unpin(void *state, void *host, void *handle)

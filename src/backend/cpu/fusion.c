@@ -3,9 +3,9 @@
 #include "backend/cpu/fused_job.h"
 #include "backend/cpu/memory_traffic.h"
 #include "backend/cpu/stream.h"
+#include "base/os/memory.h"
 
 #include <sley/device.h>
-#include <unistd.h>
 
 typedef struct cost_model {
     double cache_bytes;      /* that a thread has to itself, at least, in the second and third levels */
@@ -50,19 +50,15 @@ typedef struct offer {
 
 static double find_cache_bytes(void)
 {
-#ifdef _SC_LEVEL2_CACHE_SIZE
-    const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    if ((double)bytes > costs.cache_bytes)
-        return (double)bytes;
-#endif
-    return costs.cache_bytes;
+    const double bytes = (double)sly_cache_bytes(2);
+    return bytes > costs.cache_bytes ? bytes : costs.cache_bytes;
 }
 
 static void release_launches(sly_fused_job *job, int first)
 {
     for (int k = first; k < SLY_MOST_FUSED_STEPS; k++) {
         if (job->launches[k])
-            free(job->launches[k]->job.totals);
+            sly_free_aligned(job->launches[k]->job.totals);
         free(job->launches[k]);
         job->launches[k] = NULL;
     }
@@ -91,7 +87,7 @@ static sley_status prepare_launch(const planner *state, int k)
     if (status != SLEY_OK || totals_size == 0)
         return status;
     const sley_index bytes = sly_divide_up(made->job.count, made->job.granule) * totals_size;
-    made->job.totals = aligned_alloc(_Alignof(sly_totals), (size_t)sly_round_up(bytes, _Alignof(sly_totals)));
+    made->job.totals = sly_allocate_aligned(_Alignof(sly_totals), (size_t)sly_round_up(bytes, _Alignof(sly_totals)));
     return made->job.totals ? SLEY_OK : sly_out_of_memory();
 }
 

@@ -2,11 +2,11 @@
 
 #include "backend/cpu/variants.h"
 #include "backend/cpu/vector_math.h"
+#include "base/os/module.h"
 #include "base/os/process.h"
 #include "compile/toolchain/system_compiler.h"
 #include "runtime/launch/kernel.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 
 /* A scalar loop takes about a millisecond for so many, and compiling takes a few hundred. */
@@ -143,9 +143,9 @@ static sley_status add_variant(sly_kernel *state, const sley_kernel_ *kernel, co
 
 static sley_status link_library(sly_generated *made, void *library)
 {
-    sly_any_function **const imports = dlsym(library, SLY_IMPORTS);
-    const char *const *const names = dlsym(library, SLY_IMPORT_NAMES);
-    const void *const entry = dlsym(library, made->code.entry.data);
+    sly_any_function **const imports = sly_symbol_in(library, SLY_IMPORTS);
+    const char *const *const names = sly_symbol_in(library, SLY_IMPORT_NAMES);
+    const void *const entry = sly_symbol_in(library, made->code.entry.data);
     bool is_whole = imports && names && entry;
     for (int k = 0; is_whole && names[k]; k++)
         is_whole = (imports[k] = sly_find_lane_function(names[k])) != NULL;
@@ -182,9 +182,9 @@ static sley_status find_variant(choice *chosen, const sly_launch *launch, const 
     sly_kernel *const state = launch->state;
     if ((chosen->made = look_up(state, variant)))
         return SLEY_OK;
-    pthread_mutex_lock(&state->lock);
+    sly_lock_mutex(&state->lock);
     const sley_status status = look_up(state, variant) ? SLEY_OK : add_variant(state, launch->kernel, variant);
-    pthread_mutex_unlock(&state->lock);
+    sly_unlock_mutex(&state->lock);
     chosen->made = look_up(state, variant);
     return status;
 }
@@ -205,9 +205,9 @@ static sley_status build_once(choice *chosen, sly_kernel *state)
     sly_generated *const made = chosen->made;
     sley_status status = SLEY_OK;
     if (!atomic_load_explicit(&made->is_built, memory_order_acquire)) {
-        pthread_mutex_lock(&state->lock);
+        sly_lock_mutex(&state->lock);
         status = made->is_built ? SLEY_OK : build(made);
-        pthread_mutex_unlock(&state->lock);
+        sly_unlock_mutex(&state->lock);
     }
     if (status == SLEY_OK && !made->loop)
         chosen->objection = made->failure.failed ? "it could not be compiled" : made->failure.data;

@@ -165,13 +165,14 @@ __attribute__((noinline)) static sley_status run_reductions(job *work, const sly
 {
     const size_t size = launch->kernel->totals_size, parts = (size_t)sly_divide_up(work->count, work->granule);
     _Alignas(sly_totals) char room[32 * MOST_PARTS];
-    work->totals = parts * size <= sizeof room ? room : aligned_alloc(_Alignof(sly_totals), parts * sizeof(sly_totals));
+    work->totals =
+        parts * size <= sizeof room ? room : sly_allocate_aligned(_Alignof(sly_totals), parts * sizeof(sly_totals));
     if (!work->totals)
         return sly_out_of_memory();
     run(work, launch->state);
     sly_finish_reductions(work, launch);
     if (work->totals != room)
-        free(work->totals);
+        sly_free_aligned(work->totals);
     work->totals = NULL;
     return SLEY_OK;
 }

@@ -1,6 +1,6 @@
 #include "backend/cpu/stream.h"
 
-#include <unistd.h>
+#include "base/os/memory.h"
 
 sley_index sly_fewest_streamed = 32 * SLY_MIB, sly_most_cached;
 
@@ -13,10 +13,10 @@ sley_status sly_choose_streaming(void)
         sly_fewest_streamed = strcmp(wanted, "always") == 0 ? 0 : INT64_MAX;
         return SLEY_OK;
     }
-#if !defined(__x86_64__)
+#ifdef __x86_64__
+    sly_most_cached = sly_cache_bytes(3);
+#else
     sly_most_cached = INT64_MAX;
-#elif defined(_SC_LEVEL3_CACHE_SIZE)
-    sly_most_cached = sysconf(_SC_LEVEL3_CACHE_SIZE);
 #endif
     return SLEY_OK;
 }

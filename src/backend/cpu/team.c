@@ -2,6 +2,7 @@
 
 #include "backend/cpu/thread_settings.h"
 #include "base/os/float_mode.h"
+#include "base/os/lock.h"
 #include "base/os/memory.h"
 #include "base/os/thread.h"
 #include "base/util.h"
@@ -30,7 +31,7 @@ typedef struct worker {
     atomic_uint state;
     _Alignas(2 * CACHE_LINE) struct team *team;
     int member;
-    pthread_t thread;
+    sly_thread thread;
 } worker;
 
 _Static_assert(offsetof(worker, state) < CACHE_LINE, "a worker fetches one line to start");
@@ -46,7 +47,7 @@ typedef struct team {
 
 static _Thread_local team *own_team;
 static _Thread_local bool is_in_team;
-static pthread_key_t team_key;
+static sly_thread_key team_key;
 static bool has_team_key;
 
 /* Waits awake until the state is not `unwanted`, or else returns false. `contended_until` is the thread's own. */
@@ -67,7 +68,7 @@ static bool spin_while(atomic_uint *state, bool (*unwanted)(unsigned state), int
         if (now - start > (is_brief ? BRIEF_SPIN_TIME : YIELD_TIME))
             return false;
         if (now > next_yield) {
-            sched_yield();
+            sly_yield();
             const int64_t back = sly_nanoseconds();
             next_yield = back + YIELD_INTERVAL;
             if (back - now > SLOW_YIELD)
@@ -143,25 +144,24 @@ static void dismiss(void *argument)
     wake_sleepers(workers, workers->size);
     for (int k = 1; k < workers->size; k++) {
         if (!sly_is_forked_child())
-            pthread_join(workers->members[k]->thread, NULL);
-        free(workers->members[k]);
+            sly_join_thread(workers->members[k]->thread);
+        sly_free_aligned(workers->members[k]);
     }
-    free(workers);
+    sly_free_aligned(workers);
 }
 
 static void make_team_key(void)
 {
-    sly_stay_loaded();
-    has_team_key = pthread_key_create(&team_key, dismiss) == 0;
+    has_team_key = sly_make_thread_key(&team_key, dismiss);
 }
 
 static team *make_team(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_team_key);
-    team *const made = has_team_key ? aligned_alloc(_Alignof(team), sizeof *made) : NULL;
-    if (!made || pthread_setspecific(team_key, made) != 0) {
-        free(made);
+    static sly_once once;
+    sly_call_once(&once, make_team_key);
+    team *const made = has_team_key ? sly_allocate_aligned(_Alignof(team), sizeof *made) : NULL;
+    if (!made || !sly_set_thread_key(team_key, made)) {
+        sly_free_aligned(made);
         return NULL;
     }
     memset(made, 0, offsetof(team, members));
@@ -171,12 +171,12 @@ static team *make_team(void)
 
 static bool add_worker(team *workers, size_t stack_bytes)
 {
-    worker *const added = aligned_alloc(_Alignof(worker), sizeof *added);
+    worker *const added = sly_allocate_aligned(_Alignof(worker), sizeof *added);
     if (!added)
         return false;
     *added = (worker){.state = IDLE, .team = workers, .member = workers->size};
     if (!sly_start_thread(&added->thread, stack_bytes, serve, added)) {
-        free(added);
+        sly_free_aligned(added);
         return false;
     }
     workers->members[workers->size++] = added;
@@ -186,7 +186,7 @@ static bool add_worker(team *workers, size_t stack_bytes)
 /* A member's place can depend on the team's size, so the earlier workers move too. */
 static void bind_workers(const team *workers)
 {
-    cpu_set_t cpus;
+    sly_cpu_set cpus;
     for (int k = 1; k < workers->size; k++)
         if (sly_place_of_thread(k, workers->size, &cpus))
             sly_bind_thread(workers->members[k]->thread, &cpus);

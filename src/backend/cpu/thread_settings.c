@@ -1,28 +1,19 @@
 #include "backend/cpu/thread_settings.h"
 
+#include "base/os/lock.h"
 #include "base/os/memory.h"
+#include "base/os/openmp.h"
+#include "base/os/process.h"
 #include "base/os/stack.h"
 #include "base/util.h"
 
 #include <ctype.h>
-#include <pthread.h>
-#include <strings.h>
-#include <unistd.h>
 
-/* These are null unless the program has an OpenMP runtime. Sley links none, as two in one program clash. */
-#define OPTIONAL extern __attribute__((weak, visibility("default")))
-OPTIONAL int omp_get_max_threads(void);
-OPTIONAL int omp_get_active_level(void);
-OPTIONAL int omp_get_max_active_levels(void);
-OPTIONAL int omp_get_num_procs(void);
-OPTIONAL int omp_get_proc_bind(void);
-OPTIONAL int omp_get_num_places(void);
-OPTIONAL int omp_get_place_num(void);
-OPTIONAL int omp_get_place_num_procs(int place);
-OPTIONAL void omp_get_place_proc_ids(int place, int *ids);
+static sly_openmp openmp;
 
 static struct {
-    cpu_set_t allowed;
+    sly_cpu_set allowed;
+    int allowed_count;
     int asked; /* by OMP_NUM_THREADS, or 0 */
     int usual; /* without that: the CPUs that the process may use, and has the quota for */
     int most;
@@ -39,7 +30,7 @@ static void note_fork(void)
 
 __attribute__((constructor)) static void watch_for_fork(void)
 {
-    pthread_atfork(NULL, NULL, note_fork);
+    sly_at_fork(NULL, NULL, note_fork);
 }
 
 bool sly_is_forked_child(void)
@@ -51,15 +42,18 @@ bool sly_is_forked_child(void)
 static int count_in(const char *variable)
 {
     const char *const text = sly_variable(variable);
-    return text ? (int)sly_min(sly_max(strtol(text, NULL, 10), 0), SLY_MOST_THREADS) : 0;
+    return text ? (int)sly_min(sly_max(strtoll(text, NULL, 10), 0), SLY_MOST_THREADS) : 0;
 }
 
 static void read_settings(void)
 {
-    const bool knows_cpus = sched_getaffinity(getpid(), sizeof settings.allowed, &settings.allowed) == 0;
-    int cpus = knows_cpus ? CPU_COUNT(&settings.allowed) : SLY_MOST_THREADS; /* it fails on a larger machine */
-    if (omp_get_num_procs) /* the runtime may have bound this thread to one */
-        cpus = settings.openmp_default = omp_get_num_procs();
+    openmp = sly_find_openmp();
+    const bool knows_cpus = sly_find_allowed_cpus(&settings.allowed);
+    for (int cpu = 0; cpu < SLY_MOST_CPUS; cpu++)
+        settings.allowed_count += sly_has_cpu(&settings.allowed, cpu);
+    int cpus = knows_cpus ? settings.allowed_count : SLY_MOST_THREADS;
+    if (openmp.get_num_procs) /* the runtime may have bound this thread to one */
+        cpus = settings.openmp_default = openmp.get_num_procs();
     settings.usual = (int)sly_min(cpus, sly_own_cgroup()->cpus);
     settings.asked = count_in("OMP_NUM_THREADS");
     const int limit = count_in("OMP_THREAD_LIMIT");
@@ -74,14 +68,14 @@ static void read_settings(void)
 
 int sly_wanted_threads(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static sly_once once;
     if (is_forked_child)
         return 1;
-    pthread_once(&once, read_settings);
+    sly_call_once(&once, read_settings);
     int count = settings.asked > 0 ? settings.asked : settings.usual;
-    if (omp_get_max_threads && omp_get_active_level && omp_get_max_active_levels) {
-        const int level = omp_get_active_level(), told = omp_get_max_threads();
-        if (level > 0 && level >= omp_get_max_active_levels())
+    if (openmp.get_max_threads && openmp.get_active_level && openmp.get_max_active_levels) {
+        const int level = openmp.get_active_level(), told = openmp.get_max_threads();
+        if (level > 0 && level >= openmp.get_max_active_levels())
             return 1;
         if (settings.asked > 0 || told != settings.openmp_default)
             count = told;
@@ -103,34 +97,34 @@ static int place_number(int first, int member, int team_size, int places)
 static bool is_bound_by_openmp(void)
 {
     const bool has_places =
-        omp_get_num_places && omp_get_place_num && omp_get_place_num_procs && omp_get_place_proc_ids;
-    return has_places && omp_get_proc_bind && omp_get_proc_bind() != 0 && omp_get_num_places() > 0;
+        openmp.get_num_places && openmp.get_place_num && openmp.get_place_num_procs && openmp.get_place_proc_ids;
+    return has_places && openmp.get_proc_bind && openmp.get_proc_bind() != 0 && openmp.get_num_places() > 0;
 }
 
-static bool place_by_openmp(int member, int team_size, cpu_set_t *cpus)
+static bool place_by_openmp(int member, int team_size, sly_cpu_set *cpus)
 {
-    const int place = place_number((int)sly_max(omp_get_place_num(), 0), member, team_size, omp_get_num_places());
-    const int count = omp_get_place_num_procs(place);
-    int ids[CPU_SETSIZE];
-    if (count > CPU_SETSIZE)
+    const int place = place_number((int)sly_max(openmp.get_place_num(), 0), member, team_size, openmp.get_num_places());
+    const int count = openmp.get_place_num_procs(place);
+    int ids[SLY_MOST_CPUS];
+    if (count > SLY_MOST_CPUS)
         return false;
-    omp_get_place_proc_ids(place, ids);
+    openmp.get_place_proc_ids(place, ids);
     for (int k = 0; k < count; k++)
-        CPU_SET((size_t)ids[k], cpus);
+        sly_add_cpu(cpus, ids[k]);
     return count > 0;
 }
 
-bool sly_place_of_thread(int member, int team_size, cpu_set_t *cpus)
+bool sly_place_of_thread(int member, int team_size, sly_cpu_set *cpus)
 {
-    CPU_ZERO(cpus);
+    *cpus = (sly_cpu_set){{0}};
     if (is_bound_by_openmp())
         return place_by_openmp(member, team_size, cpus);
     if (!settings.binds)
         return false;
-    int place = place_number(0, member, team_size, CPU_COUNT(&settings.allowed));
-    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
-        if (CPU_ISSET(cpu, &settings.allowed) && place-- == 0)
-            CPU_SET(cpu, cpus);
+    int place = place_number(0, member, team_size, settings.allowed_count);
+    for (int cpu = 0; cpu < SLY_MOST_CPUS; cpu++)
+        if (sly_has_cpu(&settings.allowed, cpu) && place-- == 0)
+            sly_add_cpu(cpus, cpu);
     return true;
 }
 
@@ -142,7 +136,7 @@ static sley_index bytes_in(const char *variable)
     char *unit;
     if (!text)
         return 0;
-    const sley_index number = sly_min(sly_max(strtol(text, &unit, 10), 0), INT32_MAX);
+    const sley_index number = sly_min(sly_max(strtoll(text, &unit, 10), 0), INT32_MAX);
     unit += strspn(unit, " ");
     const char *const found = strchr(units, *unit ? toupper((unsigned char)*unit) : 'K');
     return found ? number << 10 * (found - units) : 0;

@@ -3,9 +3,7 @@
 #ifndef SLY_BACKEND_CPU_THREAD_SETTINGS_H
 #define SLY_BACKEND_CPU_THREAD_SETTINGS_H
 
-#include <sched.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/os/thread.h"
 
 enum { SLY_MOST_THREADS = 1024 };
 
@@ -13,7 +11,7 @@ enum { SLY_MOST_THREADS = 1024 };
 int sly_wanted_threads(void);
 
 /* Whether that member of a team, of which the caller is member 0, is to be bound, and then to which CPUs. */
-bool sly_place_of_thread(int member, int team_size, cpu_set_t *cpus);
+bool sly_place_of_thread(int member, int team_size, sly_cpu_set *cpus);
 
 /* Whether threads are to sleep as soon as they have no work. */
 bool sly_waits_passively(void);

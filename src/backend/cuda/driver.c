@@ -2,6 +2,8 @@
 
 #include "backend/gpu/faults.h"
 #include "base/library.h"
+#include "base/os/lock.h"
+#include "base/os/vendor_files.h"
 #include "base/util.h"
 #include "base/vendor_call.h"
 
@@ -34,7 +36,7 @@ static sley_status start_driver(void *unused)
 #define SYMBOL(name, parameters) {#name, offsetof(sly_cuda_api, name)},
     static const sly_symbol symbols[] = {SLY_CUDA_FUNCTIONS(SYMBOL)};
     void *handle;
-    sley_status status = sly_open_library(&handle, "libcuda.so.1", symbols, SLY_LENGTH(symbols), &sly_cu);
+    sley_status status = sly_open_library(&handle, SLY_CUDA_DRIVER, symbols, SLY_LENGTH(symbols), &sly_cu);
     if (status != SLEY_OK)
         sly_set_cause("NVIDIA's driver can't be loaded (%s)", sly_cause());
     if (status == SLEY_OK)
@@ -52,8 +54,8 @@ static void load_driver(void)
 
 int sly_cuda_count(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_driver);
+    static sly_once once;
+    sly_call_once(&once, load_driver);
     if (gpu_count == 0)
         sly_set_cause("%s", why_none);
     return gpu_count;
@@ -142,11 +144,9 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     sly_cuda *const gpu = malloc(sizeof *gpu);
     if (!gpu)
         return sly_out_of_memory();
-    *gpu = (sly_cuda){.common = {&sly_cuda_backend, &gpu->nvrtc.compiler, SLY_CUDA_LIMITS, sly_cuda_run_builtin,
-                                 sly_cuda_run_grid, SLY_GPU_LOCKS},
-                      .nvrtc.compiler.load = load,
-                      .range_lock = PTHREAD_MUTEX_INITIALIZER,
-                      .mailbox.lock = PTHREAD_MUTEX_INITIALIZER};
+    *gpu = (sly_cuda){
+        .common = {&sly_cuda_backend, &gpu->nvrtc.compiler, SLY_CUDA_LIMITS, sly_cuda_run_builtin, sly_cuda_run_grid},
+        .nvrtc.compiler.load = load};
 
     sley_status status = sly_cuda_check(sly_cu.cuDeviceGet(&handle, ordinal), "to find the GPU");
     if (status == SLEY_OK)

@@ -4,10 +4,11 @@
 
 #include "backend/cuda/driver_api.h"
 #include "backend/gpu/gpu.h"
+#include "base/os/lock.h"
 #include "compile/toolchain/nvrtc.h"
 
 typedef struct sly_cuda_mailbox {
-    pthread_mutex_t lock;
+    sly_mutex lock;
     uint64_t reads;
     sly_cu_function send;
     _Atomic uint64_t *slots; /* pinned; NULL until it is opened */
@@ -32,7 +33,7 @@ typedef struct sly_cuda {
     sley_index memory_size;
     sley_index granule; /* of mapped memory; 0 if the GPU can't map */
     sly_cu_placement placement;
-    pthread_mutex_t range_lock;
+    sly_mutex range_lock;
     struct sly_cuda_range *ranges;
     sly_cuda_mailbox mailbox;
     sly_cuda_loss loss;

@@ -4,6 +4,8 @@
 #include "backend/cuda/driver.h"
 #include "backend/gpu/partials.h"
 #include "base/library.h"
+#include "base/os/lock.h"
+#include "base/os/vendor_files.h"
 #include "base/util.h"
 
 #include <stdlib.h>
@@ -63,23 +65,23 @@ static void load_conditionals(void)
     static const sly_symbol symbols[] = {SLY_CUDA_CONDITIONAL_FUNCTIONS(SYMBOL)};
     void *handle;
     has_conditionals =
-        sly_open_library(&handle, "libcuda.so.1", symbols, SLY_LENGTH(symbols), &conditionals) == SLEY_OK;
+        sly_open_library(&handle, SLY_CUDA_DRIVER, symbols, SLY_LENGTH(symbols), &conditionals) == SLEY_OK;
 }
 
 /* NULL if the driver can't make loops. The module stays loaded. */
 static sly_cu_function find_loop_test(sly_cuda *gpu)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static sly_once once;
     sly_cu_module module;
-    pthread_once(&once, load_conditionals);
-    pthread_mutex_lock(&gpu->common.lock);
+    sly_call_once(&once, load_conditionals);
+    sly_lock_mutex(&gpu->common.lock);
     if (has_conditionals && !gpu->loop_test && sly_cu.cuModuleLoadData(&module, sly_loop_test_ptx) == 0 &&
         sly_cu.cuModuleGetFunction(&gpu->loop_test, module, "sley_test_flag") != 0) {
         gpu->loop_test = NULL;
         sly_cu.cuModuleUnload(module);
     }
     sly_cu_function test = gpu->loop_test;
-    pthread_mutex_unlock(&gpu->common.lock);
+    sly_unlock_mutex(&gpu->common.lock);
     return test;
 }
 

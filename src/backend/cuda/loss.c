@@ -1,6 +1,7 @@
 /* A kernel's fault ends its context for the life of the process. The driver doesn't say whose it was, so the names of
  * the latest kernels are kept. */
 #include "backend/cuda/driver.h"
+#include "base/os/lock.h"
 #include "base/text.h"
 #include "base/util.h"
 
@@ -12,16 +13,16 @@ typedef struct named {
     char name[];
 } named;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static const named *names;
 static sly_cuda *gpus;
 
 void sly_cuda_watch(sly_cuda *gpu)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     gpu->loss.next = gpus;
     gpus = gpu;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
 }
 
 sley_status sly_cuda_name_function(const void *function, const char *name)
@@ -30,11 +31,11 @@ sley_status sly_cuda_name_function(const void *function, const char *name)
     named *const added = malloc(sizeof *added + size);
     if (!added)
         return sly_out_of_memory();
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     *added = (named){function, names};
     memcpy(added->name, name, size);
     names = added;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return SLEY_OK;
 }
 
@@ -72,7 +73,7 @@ sley_status sly_cuda_note_loss(sly_cu_result result, const char *error)
 {
     sly_cu_context context = NULL;
     sly_cu.cuCtxGetCurrent(&context);
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     sly_cuda *gpu = gpus;
     while (gpu && gpu->context != context)
         gpu = gpu->loss.next;
@@ -80,7 +81,7 @@ sley_status sly_cuda_note_loss(sly_cu_result result, const char *error)
         describe(&gpu->loss, error);
         gpu->loss.has_happened = true;
     }
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return gpu ? sly_cuda_check_alive(gpu) : SLEY_OK;
 }
 

@@ -54,13 +54,13 @@ sley_status sly_cuda_fetch(void *state, void *host, const void *memory, sley_ind
     const sly_gpu_queue *const queue = state;
     sly_cuda_mailbox *const box = &((sly_cuda *)queue->gpu)->mailbox;
     const sly_cu_address from = (uintptr_t)memory + (uint64_t)offset;
-    if (from % WORD != 0 || bytes % WORD != 0 || bytes / WORD > MOST_WORDS || pthread_mutex_trylock(&box->lock) != 0)
+    if (from % WORD != 0 || bytes % WORD != 0 || bytes / WORD > MOST_WORDS || !sly_try_mutex(&box->lock))
         return SLEY_ERROR_UNSUPPORTED;
     sly_cu_context callers = sly_cuda_enter_queue(queue);
     if (++box->reads == READS_BEFORE_OPENING)
         open_mailbox(box);
     const sley_status status =
         box->slots ? send_and_wait(box, queue->native, host, from, bytes / WORD) : SLEY_ERROR_UNSUPPORTED;
-    pthread_mutex_unlock(&box->lock);
+    sly_unlock_mutex(&box->lock);
     return sly_cuda_leave(callers, status);
 }

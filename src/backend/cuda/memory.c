@@ -31,7 +31,7 @@ static sley_status explain(sly_cu_result result, sley_index bytes)
 {
     size_t available = 0, total = 0;
     if (result == SLY_CUDA_ERROR_OUT_OF_MEMORY && sly_cu.cuMemGetInfo_v2(&available, &total) == 0)
-        return sly_fail(SLEY_ERROR_MEMORY, "out of GPU memory: %ld bytes are wanted, and %zu of %zu are free", bytes,
+        return sly_fail(SLEY_ERROR_MEMORY, "out of GPU memory: %jd bytes are wanted, and %zu of %zu are free", bytes,
                         available, total);
     return sly_cuda_check(result, "to allocate");
 }
@@ -130,24 +130,24 @@ static void destroy(const sly_cuda *gpu, range *block)
 /* A range is out of the list while a call works on it. NULL if the memory is not mapped. */
 static range *take_range(sly_cuda *gpu, const void *memory)
 {
-    pthread_mutex_lock(&gpu->range_lock);
+    sly_lock_mutex(&gpu->range_lock);
     range **link = &gpu->ranges;
     while (*link && (*link)->start != (uintptr_t)memory)
         link = &(*link)->next;
     range *const block = *link;
     if (block)
         *link = block->next;
-    pthread_mutex_unlock(&gpu->range_lock);
+    sly_unlock_mutex(&gpu->range_lock);
     return block;
 }
 
 static void put_range(sly_cuda *gpu, range *block, void **memory)
 {
     memcpy(memory, &block->start, sizeof block->start);
-    pthread_mutex_lock(&gpu->range_lock);
+    sly_lock_mutex(&gpu->range_lock);
     block->next = gpu->ranges;
     gpu->ranges = block;
-    pthread_mutex_unlock(&gpu->range_lock);
+    sly_unlock_mutex(&gpu->range_lock);
 }
 
 static sley_status allocate_bound(sly_cuda *gpu, sley_index bytes, void **memory)
@@ -212,7 +212,7 @@ sley_status sly_cuda_pin(void *state, sley_index bytes, void **host, void **hand
     *handle = NULL;
     return sly_cuda_leave(callers,
                           result == SLY_CUDA_ERROR_OUT_OF_MEMORY
-                              ? sly_fail(SLEY_ERROR_MEMORY, "out of pinned host memory: %ld bytes are wanted", bytes)
+                              ? sly_fail(SLEY_ERROR_MEMORY, "out of pinned host memory: %jd bytes are wanted", bytes)
                               : sly_cuda_check(result, "to pin host memory"));
 }
 

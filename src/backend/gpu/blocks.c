@@ -25,7 +25,7 @@ static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void
     const sly_fields *const fields = wanted->fields;
     sly_text_format(source,
                     "#define SLEY_WORD_SIZE %d\n#define SLEY_WIDE %d\n#define SLEY_THREADS %u\n"
-                    "#define SLEY_RECORD_SIZE %u\n#define SLEY_TILE %ld\n#define SLEY_TO %d\n#define SLEY_FROM %d\n",
+                    "#define SLEY_RECORD_SIZE %u\n#define SLEY_TILE %jd\n#define SLEY_TO %d\n#define SLEY_FROM %d\n",
                     fields->plain.alignment, wanted->wide, wanted->threads, fields->plain.size, tile_records(wanted),
                     wanted->to, wanted->from);
     sly_define_leaves(source, fields);

@@ -55,9 +55,9 @@ sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void 
 {
     const sly_builtin *known = find(gpu, write, form, size);
     if (!known) {
-        pthread_mutex_lock(&gpu->lock);
+        sly_lock_mutex(&gpu->lock);
         const sley_status status = find(gpu, write, form, size) ? SLEY_OK : build(gpu, write, form, size);
-        pthread_mutex_unlock(&gpu->lock);
+        sly_unlock_mutex(&gpu->lock);
         if (!(known = find(gpu, write, form, size)))
             return status;
     }
@@ -70,7 +70,7 @@ sley_status sly_find_builtin(sly_gpu *gpu, sly_source_writer *write, const void 
 sley_status sly_set_blocks(sly_builtin_launch *launch, const sly_gpu *gpu, sley_index blocks)
 {
     if (blocks > gpu->limits.blocks_x)
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %ld blocks of threads, and a grid on this device has %ld",
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %jd blocks of threads, and a grid on this device has %jd",
                         blocks, gpu->limits.blocks_x);
     launch->blocks = (unsigned)blocks;
     return SLEY_OK;

@@ -71,11 +71,11 @@ static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
         compiled->gpu = gpu;
         compiled->kernel = launch->kernel;
         compiled->state = launch->state;
-        pthread_mutex_lock(&gpu->lock);
+        sly_lock_mutex(&gpu->lock);
         compiled->number = gpu->kernels ? gpu->kernels->number + 1 : 0;
         compiled->next_of_gpu = gpu->kernels;
         gpu->kernels = compiled;
-        pthread_mutex_unlock(&gpu->lock);
+        sly_unlock_mutex(&gpu->lock);
         compiled->next = launch->state->compiled;
         atomic_store_explicit(&launch->state->compiled, compiled, memory_order_release);
     } else {
@@ -109,9 +109,9 @@ sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_co
     sley_status status = SLEY_OK;
     sly_compiled *compiled = find_compiled(gpu, state);
     if (!compiled) {
-        pthread_mutex_lock(&state->lock);
+        sly_lock_mutex(&state->lock);
         status = find_compiled(gpu, state) ? SLEY_OK : add_compiled(gpu, work->launch);
-        pthread_mutex_unlock(&state->lock);
+        sly_unlock_mutex(&state->lock);
         if (!(compiled = find_compiled(gpu, state)))
             return status;
     }
@@ -122,9 +122,9 @@ sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_co
     const sly_variant *const variant = &work->grid.variant;
     const sly_built *built = find_variant(compiled, variant);
     if (!built) {
-        pthread_mutex_lock(&state->lock);
+        sly_lock_mutex(&state->lock);
         status = find_variant(compiled, variant) ? SLEY_OK : add_variant(compiled, work->launch->kernel, variant);
-        pthread_mutex_unlock(&state->lock);
+        sly_unlock_mutex(&state->lock);
         if (!(built = find_variant(compiled, variant)))
             return status;
     }

@@ -44,7 +44,7 @@ static void describe_groups(const explainer *state)
 {
     const sly_variant *const variant = state->variant;
     if (variant->has_teams)
-        sly_text_format(state->text, "%ld blocks share each index, with %d threads from each\n",
+        sly_text_format(state->text, "%jd blocks share each index, with %d threads from each\n",
                         state->grid->team_blocks, variant->lanes);
     else
         sly_text_format(state->text, "each index has %d %s\n", variant->lanes,
@@ -89,8 +89,9 @@ static void explain_access(const explainer *state, const sly_access_pattern *acc
     if (motion.step == SLY_WIDE_STEP || motion.step == SLY_IRREGULAR_STEP)
         sly_text_add(state->text, "a long stride");
     else
-        sly_text_format(state->text, "a stride of %ld",
-                        labs(motion.step * state->launch->arguments[access->parameter].stride[motion.axis]));
+        sly_text_format(
+            state->text, "a stride of %jd",
+            (sley_index)llabs(motion.step * state->launch->arguments[access->parameter].stride[motion.axis]));
     if (loop_would_serve)
         sly_text_format(state->text, " across threads; make the loop at line %d a sley_for\n", access->plain_loop_line);
     else
@@ -109,7 +110,7 @@ static void explain_obstacles(const explainer *state)
         explain_access(state, &patterns->accesses[k]);
     if (patterns->open_loop_line && !state->variant->lanes && state->launch->count < sly_tuning.filling_threads / 4)
         sly_text_format(state->text,
-                        "%ld indices leave much of a large GPU idle; a sley_for at line %d would add threads\n",
+                        "%jd indices leave much of a large GPU idle; a sley_for at line %d would add threads\n",
                         state->launch->count, patterns->open_loop_line);
     if (state->launch->overlap)
         sly_text_add(state->text, "a view that is written may overlap another, so accesses are not merged or kept\n");

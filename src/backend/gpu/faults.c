@@ -82,12 +82,12 @@ sley_status sly_run_reporting(sly_gpu_queue *queue, sly_grid_launch *work, sly_g
     work->extra_count = 1;
     if (queue->gpu->compiler->dialect.checks_bounds)
         return run_checked(queue, work, run);
-    pthread_mutex_lock(&queue->fault_lock);
+    sly_lock_mutex(&queue->fault_lock);
     sley_status status = queue->fault ? SLEY_OK : sly_gpu_allocate_zeros(queue, sizeof(fault), &queue->fault);
     work->extras[0] = queue->fault;
     if (status == SLEY_OK && (status = run(queue, work)) == SLEY_OK)
         queue->may_have_fault = true;
-    pthread_mutex_unlock(&queue->fault_lock);
+    sly_unlock_mutex(&queue->fault_lock);
     return status;
 }
 
@@ -126,12 +126,12 @@ sley_status sly_take_fault(void *state, bool waits_for_all)
     if (index_error != SLEY_OK || !atomic_load_explicit(&queue->may_have_fault, memory_order_acquire))
         return index_error;
     fault found = {0};
-    pthread_mutex_lock(&queue->fault_lock);
+    sly_lock_mutex(&queue->fault_lock);
     sley_status status =
         atomic_exchange(&queue->may_have_fault, false) ? read_now(queue, &found, queue->fault, sizeof found) : SLEY_OK;
     if (status == SLEY_OK && found.is_claimed)
         status = sly_gpu_zero(queue, queue->fault, 0, sizeof found);
-    pthread_mutex_unlock(&queue->fault_lock);
+    sly_unlock_mutex(&queue->fault_lock);
     if (status != SLEY_OK || !found.is_claimed)
         return status;
     const sly_compiled *culprit = queue->gpu->kernels;

@@ -1,5 +1,6 @@
 #include "backend/gpu/fused_kernels.h"
 
+#include "base/os/lock.h"
 #include "runtime/launch/kernel.h"
 
 #include <stdio.h>
@@ -27,7 +28,7 @@ typedef struct builder {
 
 static const sley_index no_origin[2];
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static kept_kernel *kept[BUCKETS];
 
 static int8_t add_parameter(builder *state, sley_parameter_ parameter, sly_argument argument)
@@ -73,7 +74,7 @@ static sly_argument argument_for(builder *state, int number)
         if (state->is_too_large)
             return argument;
         argument.offset -= chain->origin[axis] * array->stride[axis] * array->type.size;
-        argument.span += (view->extent.size[axis] - 1) * labs(array->stride[axis]) * array->type.size;
+        argument.span += (view->extent.size[axis] - 1) * llabs(array->stride[axis]) * array->type.size;
     }
     state->is_too_large |= argument.offset < 0;
     return argument;
@@ -141,7 +142,7 @@ static sly_kernel *make_state(const sly_analysed_step *const *steps, int count)
     sly_kernel *const state = malloc(sizeof *state + NAME_SIZE);
     if (!state)
         return NULL;
-    *state = (sly_kernel){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *state = (sly_kernel){0};
     size_t length = (size_t)snprintf(state->name, NAME_SIZE, "fused");
     for (int k = 0; k < count; k++) {
         const char *const name = sly_name_of_step(steps[k]->step);
@@ -156,7 +157,7 @@ static const kept_kernel *keep(kept_kernel *draft, const sly_analysed_step *cons
 {
     const sly_fused_form *const form = &draft->fused.form;
     kept_kernel **const bucket = &kept[sly_hash(form, sizeof *form) % BUCKETS];
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     kept_kernel *found = *bucket;
     while (found && memcmp(&found->fused.form, form, sizeof *form) != 0)
         found = found->next;
@@ -165,7 +166,7 @@ static const kept_kernel *keep(kept_kernel *draft, const sly_analysed_step *cons
         draft->next = *bucket;
         *bucket = found = draft;
     }
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     if (found != draft)
         free(draft);
     return found;

@@ -3,8 +3,8 @@
 #define SLY_BACKEND_GPU_GPU_H
 
 #include "backend/gpu/grid.h"
+#include "base/os/lock.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* One grid of a kernel's launch. */
@@ -30,12 +30,12 @@ typedef struct sly_gpu_queue {
     bool only_compiles;         /* it precompiles a copy or a fill, and has no native queue */
     atomic_bool went_backwards; /* the last launch */
 
-    pthread_mutex_t fault_lock;
+    sly_mutex fault_lock;
     void *fault;                      /* where assertions fail */
     atomic_bool may_have_fault;       /* a kernel that asserts has been queued since that was read */
     atomic_bool may_have_index_error; /* the same for the device's `index_error` */
 
-    pthread_mutex_t partials_lock;
+    sly_mutex partials_lock;
     void *partials[SLY_PARTIALS_SIZES]; /* for totals of up to 2^k bytes; a graph may refer to any of them */
     void *_Atomic tile_status;          /* see partials.h */
 
@@ -55,18 +55,15 @@ struct sly_gpu {
     void *_Atomic index_error; /* a sly_index_error, once an algorithm has needed it */
 
     /* Three lists that only grow. */
-    pthread_mutex_t lock;
+    sly_mutex lock;
     const struct sly_builtin *_Atomic builtins;
     struct sly_compiled *_Atomic kernels;
     sly_gpu_queue *_Atomic queues;
 };
 
-#define SLY_GPU_LOCKS .lock = PTHREAD_MUTEX_INITIALIZER
-
 static inline sly_gpu_queue sly_gpu_queue_of(sly_gpu *gpu, void *native)
 {
-    return (sly_gpu_queue){gpu, native, .fault_lock = PTHREAD_MUTEX_INITIALIZER,
-                           .partials_lock = PTHREAD_MUTEX_INITIALIZER};
+    return (sly_gpu_queue){.gpu = gpu, native};
 }
 
 /* The runtime opens one queue at a time. */

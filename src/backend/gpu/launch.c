@@ -63,7 +63,7 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
     work->blocks[0] = parts;
     work->blocks[1] = work->blocks[2] = 1;
 
-    pthread_mutex_lock(&queue->partials_lock);
+    sly_lock_mutex(&queue->partials_lock);
     sley_status status =
         sly_find_partials(queue, work->launch->kernel->totals_size, &work->extras[work->extra_count++]);
     if (status == SLEY_OK)
@@ -74,7 +74,7 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
         work->blocks[0] = 1;
         status = gpu->run_grid(queue, work);
     }
-    pthread_mutex_unlock(&queue->partials_lock);
+    sly_unlock_mutex(&queue->partials_lock);
     return status;
 }
 

@@ -31,7 +31,7 @@ static inline bool sly_set_gpu_loops(sly_gpu_loops *loops, const sly_move *move,
         loops->to_stride[axis] = move->to.stride[loop] / unit;
         loops->from_stride[axis] = move->from.stride[loop] / unit;
         to_reach += loops->size[axis] * loops->to_stride[axis];
-        from_reach += loops->size[axis] * labs(loops->from_stride[axis]);
+        from_reach += loops->size[axis] * llabs(loops->from_stride[axis]);
     }
     return sly_max(loops->count, sly_max(to_reach, from_reach)) > INT32_MAX - 128; /* a line may pass its run */
 }

@@ -21,13 +21,13 @@ sley_status sly_make_tile_status(sly_gpu_queue *queue)
     if (queue->tile_status)
         return SLEY_OK;
     sley_status status = SLEY_OK;
-    pthread_mutex_lock(&queue->partials_lock);
+    sly_lock_mutex(&queue->partials_lock);
     if (!queue->tile_status) {
         void *made;
         status = sly_gpu_allocate_zeros(queue, SLY_TILE_STATUS_BYTES, &made);
         queue->tile_status = made;
     }
-    pthread_mutex_unlock(&queue->partials_lock);
+    sly_unlock_mutex(&queue->partials_lock);
     return status;
 }
 

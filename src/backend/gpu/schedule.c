@@ -21,7 +21,7 @@ static bool has_wide_indices(const sly_launch *launch, const sly_translation *tr
     if (kernel->tile[0] > 0)
         wide |= launch->size[kernel->rank - 1] > narrow_limit / 1024;
     for (int axis = 0; axis < kernel->rank; axis++)
-        wide |= labs(launch->origin[axis]) + launch->size[axis] > narrow_limit;
+        wide |= llabs(launch->origin[axis]) + launch->size[axis] > narrow_limit;
     return wide;
 }
 

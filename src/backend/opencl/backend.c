@@ -43,8 +43,7 @@ static sley_status opencl_open(int ordinal, sly_device_facts *facts)
     if (!gpu)
         return sly_out_of_memory();
     *gpu = (sly_opencl){.common = {&sly_opencl_backend, &gpu->target.compiler, .run_builtin = sly_opencl_run_builtin,
-                                   sly_opencl_run_grid, sly_opencl_threads_for, SLY_GPU_LOCKS},
-                        .lock = PTHREAD_MUTEX_INITIALIZER};
+                                   sly_opencl_run_grid, sly_opencl_threads_for}};
     sley_status status = sly_opencl_open_target(&gpu->target, ordinal);
     if (status == SLEY_OK)
         status = start_service(gpu);

@@ -34,7 +34,7 @@ static sley_status check_local_memory(const sly_opencl_target *target, cl_kernel
     if (bytes <= (cl_ulong)target->local_memory)
         return SLEY_OK;
     sly_cl.clReleaseKernel(kernel);
-    return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %lu bytes of shared memory, and %s has %ld", bytes, target->name,
+    return sly_fail(SLEY_ERROR_UNSUPPORTED, "it needs %ju bytes of shared memory, and %s has %jd", bytes, target->name,
                     target->local_memory);
 }
 

@@ -166,7 +166,7 @@ sley_status sly_opencl_open_compiler(sly_gpu *gpu, int ordinal)
         return sly_out_of_memory();
     const sley_status status = sly_opencl_open_target(target, ordinal);
     if (status == SLEY_OK) {
-        *gpu = (sly_gpu){NULL, &target->compiler, target->limits, SLY_GPU_LOCKS};
+        *gpu = (sly_gpu){.compiler = &target->compiler, target->limits};
         return SLEY_OK;
     }
     const bool is_described = target->name[0]; /* so any memory that it lacks is the driver's, for a context */

@@ -2,6 +2,8 @@
 
 #include "backend/opencl/opencl.h"
 #include "base/library.h"
+#include "base/os/lock.h"
+#include "base/os/vendor_files.h"
 #include "base/util.h"
 #include "base/vendor_call.h"
 
@@ -74,7 +76,8 @@ static sley_status find_devices(void *unused)
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
     void *handle;
-    if (sly_open_library(&handle, chosen ? chosen : "libOpenCL.so.1", symbols, SLY_LENGTH(symbols), &sly_cl) != SLEY_OK)
+    if (sly_open_library(&handle, chosen ? chosen : SLY_OPENCL_LOADER, symbols, SLY_LENGTH(symbols), &sly_cl) !=
+        SLEY_OK)
         return sly_fail(SLEY_ERROR_NO_DEVICE, "%s can't be loaded (%s)",
                         chosen ? "the library in SLEY_OPENCL" : "OpenCL's ICD loader", sly_cause());
     if (sly_cl.clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS)
@@ -98,8 +101,8 @@ static void load_drivers(void)
 
 int sly_opencl_count(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_drivers);
+    static sly_once once;
+    sly_call_once(&once, load_drivers);
     if (device_count == 0)
         sly_set_cause("%s", why_none);
     return device_count;

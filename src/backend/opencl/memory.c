@@ -36,7 +36,7 @@ sley_status sly_opencl_allocate(void *state, sley_index bytes, void **memory)
     const sly_opencl_target *const target = &gpu->target;
     if (bytes > target->largest_buffer)
         return sly_fail(SLEY_ERROR_MEMORY,
-                        "%ld bytes of memory are wanted, and %s allows at most %ld in one allocation "
+                        "%jd bytes of memory are wanted, and %s allows at most %jd in one allocation "
                         "(CL_DEVICE_MAX_MEM_ALLOC_SIZE): split the array",
                         bytes, target->name, target->largest_buffer);
     const sley_index in_use = atomic_fetch_add(&gpu->allocated, bytes);
@@ -45,7 +45,7 @@ sley_status sly_opencl_allocate(void *state, sley_index bytes, void **memory)
     if (result != CL_SUCCESS)
         gpu->allocated -= bytes;
     if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE)
-        return sly_fail(SLEY_ERROR_MEMORY, "out of device memory: %ld bytes are wanted, and Sley holds %ld of %ld",
+        return sly_fail(SLEY_ERROR_MEMORY, "out of device memory: %jd bytes are wanted, and Sley holds %jd of %jd",
                         bytes, in_use, target->memory_size);
     return sly_opencl_check(result, "to allocate");
 }
@@ -64,7 +64,7 @@ sley_status sly_opencl_pin(void *state, sley_index bytes, void **host, void **ha
             sly_cl.clReleaseMemObject(*handle);
     }
     if (result == CL_INVALID_BUFFER_SIZE || result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_MAP_FAILURE)
-        return sly_fail(SLEY_ERROR_MEMORY, "out of pinned host memory: %ld bytes are wanted", bytes);
+        return sly_fail(SLEY_ERROR_MEMORY, "out of pinned host memory: %jd bytes are wanted", bytes);
     return sly_opencl_check(result, "to pin host memory");
 }
 

@@ -15,12 +15,12 @@ static cl_int enqueue(const sly_gpu_queue *queue, void *function, const argument
     sly_opencl *const gpu = (sly_opencl *)queue->gpu;
     const size_t all[] = {threads[0] * blocks[0], threads[1] * blocks[1], blocks[2]};
     cl_int result = CL_SUCCESS;
-    pthread_mutex_lock(&gpu->lock);
+    sly_lock_mutex(&gpu->lock);
     for (int k = 0; result == CL_SUCCESS && k < count; k++)
         result = sly_cl.clSetKernelArg(function, (cl_uint)k, arguments[k].size, arguments[k].value);
     if (result == CL_SUCCESS)
         result = sly_cl.clEnqueueNDRangeKernel(queue->native, function, 3, NULL, all, threads, 0, NULL, NULL);
-    pthread_mutex_unlock(&gpu->lock);
+    sly_unlock_mutex(&gpu->lock);
     return sly_opencl_flush(queue, result);
 }
 

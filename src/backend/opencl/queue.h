@@ -3,12 +3,13 @@
 #define SLY_BACKEND_OPENCL_QUEUE_H
 
 #include "backend/opencl/device.h"
+#include "base/os/lock.h"
 
 typedef struct sly_opencl {
     sly_gpu common;
     sly_opencl_target target;
     cl_command_queue service; /* for setting memory up, which must not wait for the program's work */
-    pthread_mutex_t lock;     /* a cl_kernel holds the arguments of one launch at a time */
+    sly_mutex lock;           /* a cl_kernel holds the arguments of one launch at a time */
     _Atomic sley_index allocated;
 } sly_opencl;
 

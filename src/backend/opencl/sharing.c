@@ -15,7 +15,7 @@ static sley_status check_memory(void *state, void *memory, sly_range bytes)
     if (context != ((const sly_opencl *)state)->target.context)
         return sly_fail(SLEY_ERROR_ARGUMENT, "the buffer is of another context: %s", remedy);
     if (bytes.begin < 0 || (size_t)bytes.end > size)
-        return sly_fail(SLEY_ERROR_RANGE, "the elements lie in bytes %ld to %ld of a buffer of %zu", bytes.begin,
+        return sly_fail(SLEY_ERROR_RANGE, "the elements lie in bytes %jd to %jd of a buffer of %zu", bytes.begin,
                         bytes.end - 1, size);
     return SLEY_OK;
 }

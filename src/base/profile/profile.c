@@ -1,49 +1,53 @@
+#include "base/os/lock.h"
+#include "base/os/process.h"
+#include "base/os/thread.h"
 #include "base/profile/outputs.h"
 #include "base/switch.h"
 
-#include <pthread.h>
 #include <stdio.h>
-#include <unistd.h>
 
 atomic_bool sly_profile_is_on;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static bool has_started, has_table;
-static _Atomic pid_t owner;
-static atomic_long lost;
+static atomic_int owner;
+static _Atomic sley_index lost;
 static _Thread_local int64_t last_build;
 
 sley_status sly_start_profile(void)
 {
     const char *const path = sly_variable("SLEY_TRACE");
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     sley_status status = has_started ? SLEY_OK : sly_read_switch("SLEY_PROFILE", &has_table);
     if (status == SLEY_OK && !has_started && path && (status = sly_open_trace(path)) != SLEY_OK)
         sly_set_cause("SLEY_TRACE: %s", sly_cause());
     if (status == SLEY_OK && !has_started) {
         has_started = true;
         sly_profile_is_on = path || has_table;
-        owner = sly_profile_is_on ? getpid() : 0;
+        owner = sly_profile_is_on ? sly_process_id() : 0;
     }
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }
 
 bool sly_owns_profile(void)
 {
-    return owner == getpid();
+    return owner == sly_process_id();
 }
 
 static bool enter(void)
 {
-    return sly_owns_profile() && pthread_mutex_lock(&lock) == 0;
+    if (!sly_owns_profile())
+        return false;
+    sly_lock_mutex(&lock);
+    return true;
 }
 
 void sly_name_track(int track, const char *name)
 {
     if (enter()) {
         sly_trace_name(track, name);
-        pthread_mutex_unlock(&lock);
+        sly_unlock_mutex(&lock);
     }
 }
 
@@ -52,7 +56,7 @@ void sly_add_span(const sly_span *span)
     if (enter()) {
         sly_trace_span(span);
         lost += has_table && !sly_tally_span(span);
-        pthread_mutex_unlock(&lock);
+        sly_unlock_mutex(&lock);
     }
 }
 
@@ -65,7 +69,7 @@ void sly_note_memory(const char *device, sley_index change)
 {
     if (enter()) {
         sly_trace_memory(device, sly_tally_memory(device, change));
-        pthread_mutex_unlock(&lock);
+        sly_unlock_mutex(&lock);
     }
 }
 
@@ -76,13 +80,13 @@ void sly_note_wrap_transfer(const char *wrap, const char *device, sley_index byt
     if (enter()) {
         if (has_table)
             sly_tally_wrap_transfer(&span, is_emulated);
-        pthread_mutex_unlock(&lock);
+        sly_unlock_mutex(&lock);
     }
 }
 
 void sly_note_build(const char *kernel, bool was_cached, int64_t start)
 {
-    sly_span span = {.kind = "compile", "host", gettid(), start, .end = last_build = sly_nanoseconds()};
+    sly_span span = {.kind = "compile", "host", sly_thread_id(), start, .end = last_build = sly_nanoseconds()};
     (void)snprintf(span.name, sizeof span.name, "%s %s", was_cached ? "load" : "compile", kernel);
     sly_add_span(&span);
 }
@@ -93,7 +97,7 @@ int64_t sly_last_build(void)
 }
 
 /* It runs after the program's own exit handlers and destructors. */
-__attribute__((destructor(102))) static void finish_profile(void)
+SLY_AT_END(102, finish_profile)
 {
     if (!enter())
         return;
@@ -102,8 +106,8 @@ __attribute__((destructor(102))) static void finish_profile(void)
     if (has_table)
         sly_print_tally();
     if (lost > 0)
-        (void)fprintf(stderr, "sley: warning: the profile lacks %ld pieces of work that could not be timed\n",
-                      (long)lost);
+        (void)fprintf(stderr, "sley: warning: the profile lacks %jd pieces of work that could not be timed\n",
+                      (sley_index)lost);
     owner = 0;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
 }

@@ -138,7 +138,7 @@ static void print_advice(void)
         if (named++ == 0)
             (void)fputs("repeated transfers of plain wraps dominate; sley_make_resident keeps a wrap on the device:\n",
                         stderr);
-        (void)fprintf(stderr, "  %s: %ld transfers to or from %s, %.1f MiB, %.3f ms\n", wrap->name, wrap->calls,
+        (void)fprintf(stderr, "  %s: %jd transfers to or from %s, %.1f MiB, %.3f ms\n", wrap->name, wrap->calls,
                       wrap->device, wrap->bytes / (double)SLY_MIB, 1e-6 * (double)wrap->nanoseconds);
     }
 }
@@ -170,7 +170,7 @@ void sly_print_tally(void)
         char speed[32] = "-";
         if (one->bytes > 0 && time > 0)
             (void)snprintf(speed, sizeof speed, "%.1f", one->bytes / time);
-        (void)fprintf(stderr, "%-*s  %-9s %9ld %12.3f %12.2f %9s\n", width, one->name, one->device, one->calls,
+        (void)fprintf(stderr, "%-*s  %-9s %9jd %12.3f %12.2f %9s\n", width, one->name, one->device, one->calls,
                       1e-6 * time, 1e-3 * time / (double)one->calls, speed);
     }
     for (int k = 0; k < MOST_DEVICES && memories[k].device; k++)

@@ -1,13 +1,12 @@
 /* The Trace Event Format, as an array of events. It is written as the run goes, and Perfetto opens one that was cut
  * off. */
-#include "base/file.h"
 #include "base/json.h"
+#include "base/os/file.h"
+#include "base/os/process.h"
 #include "base/profile/outputs.h"
 #include "base/util.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 enum { MOST_PENDING_BYTES = 1 << 16 };
 
@@ -22,8 +21,8 @@ static void flush(void)
 {
     trace.error = trace.error == 0 && trace.pending.failed ? ENOMEM : trace.error;
     for (size_t done = 0; trace.error == 0 && done < trace.pending.size;) {
-        const ssize_t count = write(trace.descriptor, trace.pending.data + done, trace.pending.size - done);
-        trace.error = count < 0 && errno != EINTR ? errno : 0;
+        const sley_index count = sly_write_some(trace.descriptor, trace.pending.data + done, trace.pending.size - done);
+        trace.error = count < 0 ? errno : 0;
         done += count > 0 ? (size_t)count : 0;
     }
     sly_text_free(&trace.pending);
@@ -33,7 +32,7 @@ static void flush(void)
 static void add_time(const char *key, int64_t nanoseconds)
 {
     nanoseconds = sly_max(nanoseconds, 0);
-    sly_text_format(&trace.pending, ",\"%s\":%ld.%03ld", key, nanoseconds / 1000, nanoseconds % 1000);
+    sly_text_format(&trace.pending, ",\"%s\":%jd.%03jd", key, nanoseconds / 1000, nanoseconds % 1000);
 }
 
 static void add_text(const char *before, const char *text)
@@ -56,18 +55,18 @@ static bool begin_event(char phase, int track, const char *name)
 sley_status sly_open_trace(const char *pattern)
 {
     sly_text_free(&trace.path);
-    trace.process = getpid();
+    trace.process = sly_process_id();
     for (const char *mark; (mark = strstr(pattern, "%p")); pattern = mark + 2)
         sly_text_format(&trace.path, "%.*s%d", (int)(mark - pattern), pattern, trace.process);
     sly_text_add(&trace.path, pattern);
     if (trace.path.failed)
         return sly_out_of_memory();
-    trace.descriptor = sly_open_file(trace.path.data, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    trace.descriptor = sly_create_file(trace.path.data);
     if (trace.descriptor < 0)
         return sly_fail(SLEY_ERROR_IO, "can't create %s: %s", trace.path.data, sly_errno_text(errno));
     trace.origin = sly_nanoseconds();
     sly_text_format(&trace.pending, "[{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\"", trace.process);
-    add_text(",\"args\":{\"name\":", program_invocation_short_name);
+    add_text(",\"args\":{\"name\":", sly_program_name());
     sly_text_add(&trace.pending, "}}");
     return SLEY_OK;
 }
@@ -92,14 +91,14 @@ void sly_trace_span(const sly_span *span)
         add_text(",\"call\":", span->call);
     if (span->labels[0])
         add_text(",\"arrays\":", span->labels);
-    sly_text_format(&trace.pending, ",\"bytes\":%ld}}", span->bytes);
+    sly_text_format(&trace.pending, ",\"bytes\":%jd}}", span->bytes);
 }
 
 void sly_trace_memory(const char *device, sley_index bytes)
 {
     if (begin_event('C', trace.process, device)) {
         add_time("ts", sly_nanoseconds() - trace.origin);
-        sly_text_format(&trace.pending, ",\"args\":{\"bytes in use\":%ld}}", bytes);
+        sly_text_format(&trace.pending, ",\"args\":{\"bytes in use\":%jd}}", bytes);
     }
 }
 
@@ -109,7 +108,7 @@ sley_status sly_close_trace(void)
         return SLEY_OK;
     sly_text_add(&trace.pending, "]\n");
     flush();
-    if (close(trace.descriptor) != 0 && trace.error == 0)
+    if (!sly_close_file(trace.descriptor) && trace.error == 0)
         trace.error = errno;
     trace.descriptor = -1;
     return trace.error == 0

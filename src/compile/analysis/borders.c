@@ -77,7 +77,7 @@ sly_prediction sly_predict_comparison(sly_arena *arena, sly_list *borders, sly_o
     const sley_index coefficient = form ? index_coefficient(form) : 0;
     if (coefficient == 0)
         return SLY_UNPREDICTABLE;
-    const bool is_lower_edge = form->count == 1 && labs(form->constant) <= WIDEST_BORDER * labs(coefficient);
+    const bool is_lower_edge = form->count == 1 && llabs(form->constant) <= WIDEST_BORDER * llabs(coefficient);
     const int sign = is_lower_edge == (coefficient > 0) ? 1 : -1; /* of the difference, in the interior */
     const bool holds = outcome(operation, sign);
     if (!add_border(arena, borders, sign, &difference, outcome(operation, 0) == holds ? 0 : 1))
@@ -88,7 +88,7 @@ sly_prediction sly_predict_comparison(sly_arena *arena, sly_list *borders, sly_o
 static bool is_near_index(const sly_symbolic *a)
 {
     return a->form && a->form->count == 1 && index_coefficient(a->form) == 1 &&
-           labs(a->form->constant) + a->spread <= WIDEST_BORDER;
+           llabs(a->form->constant) + a->spread <= WIDEST_BORDER;
 }
 
 sly_prediction sly_predict_remainder(sly_arena *arena, sly_list *borders, const sly_symbolic *a, const sly_symbolic *n)

@@ -51,7 +51,7 @@ void sly_check_subscripts(const sly_module *module, const sly_accesses *accesses
         const sley_index wanted = is_below ? interval.lowest.constant : interval.highest.constant;
         if ((is_below || (interval.highest.count == 0 && wanted >= access->length)) && wanted == (int32_t)wanted)
             sly_refuse_everywhere(module->arena, access->where,
-                                  "this subscript of %s goes to %ld, outside its %ld elements", access->array->name,
+                                  "this subscript of %s goes to %jd, outside its %jd elements", access->array->name,
                                   wanted, access->length);
     }
 }
@@ -133,7 +133,7 @@ static bool is_flattened(const sly_affine *index)
     int counters = 0;
     for (const sly_term *term = index->terms; term < index->terms + index->count; term++)
         if (term->unknown == SLY_OF_TILE ||
-            (term->unknown == SLY_OF_COUNTER && (++counters > 1 || labs(term->coefficient) != 1)))
+            (term->unknown == SLY_OF_COUNTER && (++counters > 1 || llabs(term->coefficient) != 1)))
             return false;
     return true;
 }

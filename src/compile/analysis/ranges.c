@@ -67,7 +67,7 @@ sly_symbolic sly_either_of(sly_arena *arena, const sly_symbolic *a, const sly_sy
 
 static int8_t step_of(sley_index step)
 {
-    return (int8_t)(labs(step) < SLY_WIDE_STEP ? step : SLY_WIDE_STEP);
+    return (int8_t)(llabs(step) < SLY_WIDE_STEP ? step : SLY_WIDE_STEP);
 }
 
 static int8_t sum_of_steps(int8_t a, int sign, int8_t b)
@@ -145,7 +145,7 @@ sly_symbolic sly_symbolic_product(sly_arena *arena, const sly_symbolic *a, const
     if (!is_scaled)
         return with_form(product, NULL, 0);
     const sly_affine start = {.constant = factor < 0 ? factor * a->spread : 0};
-    return with_form(product, sly_affine_sum(arena, &start, factor, a->form), labs(factor) * a->spread);
+    return with_form(product, sly_affine_sum(arena, &start, factor, a->form), llabs(factor) * a->spread);
 }
 
 /* Of two constant ranges. */
@@ -191,9 +191,9 @@ static bool fits_an_int(const sly_symbolic *a)
     const sly_term *const term = &a->form->terms[0];
     if (a->form->count == 0)
         return true;
-    if (a->form->count > 1 || labs(term->coefficient) > 1)
+    if (a->form->count > 1 || llabs(term->coefficient) > 1)
         return false;
-    return term->unknown != SLY_OF_VALUE && labs(a->form->constant) + a->spread < ROOM;
+    return term->unknown != SLY_OF_VALUE && llabs(a->form->constant) + a->spread < ROOM;
 }
 
 sly_symbolic sly_symbolic_as(sly_symbolic a, const sly_ctype *from, const sly_ctype *to)

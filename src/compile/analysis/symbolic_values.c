@@ -112,7 +112,7 @@ static const sly_known *advanced(const sly_symbolic_run *run, const sly_known *e
                                  const sly_known *count)
 {
     const sley_parameter_ *const parameter = &run->module->kernel->parameters[element->parameter];
-    if (parameter->rank == 0 || labs(size) < parameter->type.size)
+    if (parameter->rank == 0 || llabs(size) < parameter->type.size)
         return element;
     const sly_symbolic scale = sly_constant_range(run->arena, size / parameter->type.size, size / parameter->type.size);
     const sly_symbolic by = sly_symbolic_product(run->arena, &count->number, &scale);

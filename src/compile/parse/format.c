@@ -73,7 +73,7 @@ static int copy_number(formatter *out, piece *to, sly_expr **star)
 {
     if (*out->at != '*') {
         const size_t length = strspn(out->at, "0123456789");
-        const long number = length > 0 ? strtol(out->at, NULL, 10) : 0;
+        const sley_index number = length > 0 ? strtoll(out->at, NULL, 10) : 0;
         copy_text(out, to, length);
         return (int)sly_min(number, INT32_MAX);
     }

@@ -351,11 +351,11 @@ static void check_limits(const head *out, const sly_token *where)
     }
     if (values > MOST_VALUE_KIBIBYTES * SLY_KIB)
         sly_refuse(out->in->arena, where,
-                   "the kernel's values have %ld bytes in all, and the limit on a GPU is %d KiB: pass an array", values,
+                   "the kernel's values have %jd bytes in all, and the limit on a GPU is %d KiB: pass an array", values,
                    MOST_VALUE_KIBIBYTES);
     if (values + views > MOST_ARGUMENT_KIBIBYTES * SLY_KIB)
         sly_refuse(out->in->arena, where,
-                   "the kernel's values and its views' sizes and strides have %ld bytes in all, and the limit on a GPU "
+                   "the kernel's values and its views' sizes and strides have %jd bytes in all, and the limit on a GPU "
                    "is %d KiB: pass an array",
                    values + views, MOST_ARGUMENT_KIBIBYTES);
     sley_index shared = 128 * largest;

@@ -1,4 +1,5 @@
-/* Numbers, characters and strings. The compiler's thread has the C locale. */
+/* Numbers, characters and strings. */
+#include "base/os/locale.h"
 #include "base/util.h"
 #include "compile/parse/complex.h"
 
@@ -7,19 +8,20 @@
 
 static sly_expr *parse_real(sly_parser *in, const sly_token *token, const char *text)
 {
-    const char last = text[strlen(text) - 1];
+    const size_t size = strlen(text) + 1;
+    const char last = text[size - 2];
     sly_ctype_kind kind = sly_host_has(in, SLEY_KERNEL_HAS_FLOAT_CONSTANTS_) ? SLY_C_FLOAT : SLY_C_DOUBLE;
     const bool has_suffix = strchr("fFlL", last);
     if (has_suffix)
         kind = last == 'f' || last == 'F' ? SLY_C_FLOAT : SLY_C_LONG_DOUBLE;
 
-    char *end;
+    char *const number = sly_with_locale_point(memcpy(sly_allocate_in(in->arena, size), text, size)), *end;
     long double value;
     if (kind == SLY_C_FLOAT)
-        value = strtof(text, &end);
+        value = strtof(number, &end);
     else
-        value = kind == SLY_C_DOUBLE ? strtod(text, &end) : strtold(text, &end);
-    if (end + has_suffix != text + strlen(text))
+        value = kind == SLY_C_DOUBLE ? strtod(number, &end) : strtold(number, &end);
+    if (end[has_suffix] != '\0')
         sly_refuse(in->arena, token, "device code can't have the number %s: write a float or a double", text);
     return sly_real(in->arena, token, sly_basic(kind), value);
 }

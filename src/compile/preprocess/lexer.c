@@ -132,7 +132,7 @@ static sly_spelling *spelling_between(sly_arena *arena, sly_token_kind kind, con
         if (length > 0) {
             char digits[9] = {0};
             memcpy(digits, start + 2, length - 2);
-            to = sly_encode_utf8(to, (uint32_t)sly_max(strtol(digits, NULL, 16), 0x80));
+            to = sly_encode_utf8(to, (uint32_t)sly_max(strtoll(digits, NULL, 16), 0x80));
             start += length;
         } else if (*start++ != SLY_SPLICE) {
             *to++ = start[-1];

@@ -1,4 +1,5 @@
 /* Printing numbers, strings and tables. */
+#include "base/os/locale.h"
 #include "base/util.h"
 #include "compile/print/printer.h"
 #include "compile/tree/image.h"
@@ -11,11 +12,11 @@ static void print_integer(sly_printer *out, const sly_ctype *type, uint64_t valu
     static const char *const suffixes[2][2] = {{"U", "UL"}, {"", "L"}};
     const char *const suffix = type->size < 4 ? "" : suffixes[type->is_signed][type->size == 8];
     if (!type->is_signed || (int64_t)value >= 0)
-        SLY_PUT(out, "%lu%s", value, suffix);
+        SLY_PUT(out, "%ju%s", value, suffix);
     else if (type->size >= 4 && 0 - value == (uint64_t)1 << (8 * type->size - 1))
-        SLY_PUT(out, "(-%lu%s - 1)", ~value, suffix);
+        SLY_PUT(out, "(-%ju%s - 1)", ~value, suffix);
     else
-        SLY_PUT(out, "(%ld%s)", (int64_t)value, suffix);
+        SLY_PUT(out, "(%jd%s)", (int64_t)value, suffix);
 }
 
 /* In decimal if a few digits give it exactly. */
@@ -26,6 +27,7 @@ static void print_finite(sly_printer *out, double value, bool is_float)
     const bool is_subnormal = value != 0 && fabs(value) < (is_float ? 0x1p-126 : 0x1p-1022);
     if (is_subnormal || (is_float ? strtof(digits, NULL) : strtod(digits, NULL)) != value)
         (void)snprintf(digits, sizeof digits, "%a", value);
+    (void)sly_with_c_point(digits);
     SLY_PUT(out, signbit(value) ? "(%s%s%s)" : "%s%s%s", digits, strpbrk(digits, ".ep") ? "" : ".0",
             is_float ? "F" : "");
 }
@@ -81,7 +83,7 @@ void sly_print_static(sly_printer *out, const sly_object *object)
         sly_print_string(out, object->bytes, (size_t)object->type->size - 1);
         sly_put(out, ")");
     } else if (object->space == SLY_IN_GLOBAL) {
-        SLY_PUT(out, "(*(sley_global %s *)(sley_here->tables + %ld))", sly_stored_type(out, object->type),
+        SLY_PUT(out, "(*(sley_global %s *)(sley_here->tables + %jd))", sly_stored_type(out, object->type),
                 object->buffer_offset);
     } else if (object->is_in_words) {
         SLY_PUT(out, "(*(sley_constant %s *)%s)", sly_stored_type(out, object->type), object->printed_name);
@@ -211,7 +213,7 @@ void sly_print_table(sly_printer *out, sly_object *table)
     SLY_PUT(out, "sley_table %s", sly_stored_declaration(out, type, table->printed_name));
     const sley_index alignment = sly_max(table->alignment, sly_alignment_of(table->type));
     if (alignment > sly_natural_alignment(type))
-        SLY_PUT(out, " __attribute__((aligned(%ld)))", alignment);
+        SLY_PUT(out, " __attribute__((aligned(%jd)))", alignment);
     sly_put(out, " = ");
     print_part(&state, type, 0);
     sly_put(out, ";\n");

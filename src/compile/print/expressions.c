@@ -138,11 +138,11 @@ static void print_generic_arithmetic(sly_printer *out, sly_expr *expr)
     if (sly_is_pointer(right->type)) {
         print_operand(out, "((long)(", left, UNARY - 1, " - ");
         sly_print_value(out, right, UNARY - 1);
-        SLY_PUT(out, ") / %ld)", size);
+        SLY_PUT(out, ") / %jd)", size);
     } else {
         print_operand(out, "(", left, UNARY - 1, expr->operation == SLY_OP_ADD ? " + " : " - ");
         print_operand(out, "(sley_generic)", right, UNARY - 1, "");
-        SLY_PUT(out, " * %ld)", size);
+        SLY_PUT(out, " * %jd)", size);
     }
 }
 

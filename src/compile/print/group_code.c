@@ -50,7 +50,7 @@ void sly_add_group_code(sly_text *source, const sly_translation *translation, co
         registers = sly_max(registers,
                             (sley_index)variant->loops[n].width * (variant->keeps_rows ? variant->loops[n].rounds : 1));
     }
-    sly_text_format(source, "#define SLEY_STAGES_ROWS %d\n#define SLEY_KEEPS_ROWS %d\n#define SLEY_STAGED %ld\n",
+    sly_text_format(source, "#define SLEY_STAGES_ROWS %d\n#define SLEY_KEEPS_ROWS %d\n#define SLEY_STAGED %jd\n",
                     variant->stages_rows, variant->keeps_rows, registers);
     sly_add_file(source, "groups.h", sly_groups_h);
     for (int number = 0; number < SLY_REDUCTION_KINDS * SLY_TOTAL_TYPES; number++)

@@ -13,9 +13,9 @@ static void print_sum(sly_printer *out, sly_expr *place)
     }
     print_sum(out, place->operands[0]);
     if (place->kind == SLY_EXPR_MEMBER) {
-        SLY_PUT(out, " + %ld", place->member->offset);
+        SLY_PUT(out, " + %jd", place->member->offset);
     } else {
-        SLY_PUT(out, " + %ldL * ", sly_size_of(place->type));
+        SLY_PUT(out, " + %jdL * ", sly_size_of(place->type));
         sly_print_value(out, place->operands[1], SLY_UNARY_PRECEDENCE - 1);
     }
 }
@@ -51,7 +51,7 @@ static const char *copies_for(sly_printer *out, const sly_expr *place)
     static const unsigned spaces[] = {SLY_IN_PRIVATE, SLY_IN_CONSTANT, SLY_IN_GLOBAL, SLY_IN_SHARED};
     const int space_count = out->translation->dialect.language == SLY_OPENCL ? SLY_LENGTH(spaces) : 1;
     const char *const type = sly_value_type(out, place->type, place->spaces);
-    const char *const suffix = sly_format_in(out->arena, "misaligned_%016lx", sly_hash(type, strlen(type)));
+    const char *const suffix = sly_format_in(out->arena, "misaligned_%016jx", sly_hash(type, strlen(type)));
     if (sly_is_first_mention(out, suffix))
         for (int k = 0; k < space_count; k++)
             define_copies(out, type, suffix, spaces[k]);

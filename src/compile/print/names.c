@@ -80,7 +80,7 @@ const char *sly_local_name(sly_printer *out, const char *name)
 const char *sly_member_name(sly_printer *out, const sly_member *member)
 {
     if (member->is_filler)
-        return sly_format_in(out->arena, "sley_bytes_at_%ld", member->offset);
+        return sly_format_in(out->arena, "sley_bytes_at_%jd", member->offset);
     if (!member->name)
         return sly_format_in(out->arena, "sley_part_%d", member->number);
     return numbered(out, device_name(out, member->name), 1);

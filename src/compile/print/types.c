@@ -73,7 +73,7 @@ static const char *struct_name(sly_printer *out, sly_tag *tag)
 const char *sly_stored_declaration(sly_printer *out, const sly_ctype *type, const char *name)
 {
     for (; type->kind == SLY_C_ARRAY; type = type->base)
-        name = sly_format_in(out->arena, "%s[%ld]", name, sly_max(type->length, 1));
+        name = sly_format_in(out->arena, "%s[%jd]", name, sly_max(type->length, 1));
     return sly_format_in(out->arena, "%s %s", sly_stored_type(out, type), name);
 }
 
@@ -81,7 +81,7 @@ const char *sly_stored_declaration(sly_printer *out, const sly_ctype *type, cons
 static const char *array_name(sly_printer *out, const sly_ctype *type)
 {
     const char *const shape = sly_stored_declaration(out, type, "");
-    const char *const name = sly_format_in(out->arena, "sley_array_%016lx", sly_hash(shape, strlen(shape)));
+    const char *const name = sly_format_in(out->arena, "sley_array_%016jx", sly_hash(shape, strlen(shape)));
     const char *const declaration = sly_stored_declaration(out, type, name);
     if (sly_is_first_mention(out, name))
         sly_text_format(&out->sections->types, "typedef %s;\n", declaration);

@@ -232,7 +232,7 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"LONG_ATOMICS", !translation->dialect.lacks_long_atomics},
                    {"HAS_TABLES", translation->tables.size > 0}};
     for (int k = 0; k < SLY_LENGTH(numbers); k++)
-        sly_text_format(source, "#define SLEY_%s %ld\n", numbers[k].name, numbers[k].value);
+        sly_text_format(source, "#define SLEY_%s %jd\n", numbers[k].name, numbers[k].value);
     if (variant->lanes)
         sly_text_format(source, "#define SLEY_THREADS %d\n", variant->threads);
     sly_text_format(source, "#define SLEY_UNROLL_EDGE _Pragma(\"unroll%s\")\n", variant->unrolls_edges ? "" : " 1");

@@ -1,13 +1,12 @@
 #include "compile/toolchain/cache.h"
 
 #include "base/file.h"
+#include "base/os/file.h"
 #include "base/util.h"
 #include "compile/toolchain/cache_files.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* An entry is the binary, the key, and this. */
 typedef struct trailer {
@@ -27,59 +26,34 @@ static trailer trailer_for(const sly_text *key, const char *compiler, const char
 sley_status sly_cache_folder(sly_cache cache, sly_text *path)
 {
     const char *const chosen = sly_variable(cache == SLY_PREBUILT ? "SLEY_PREBUILT_DIR" : "SLEY_CACHE_DIR");
-    const char *const xdg = sly_variable("XDG_CACHE_HOME"), *const home = sly_variable("HOME");
-    if (chosen)
-        sly_text_add(path, chosen);
-    else if (cache == SLY_PREBUILT)
+    if (!chosen && cache == SLY_PREBUILT)
         return sly_fail(SLEY_ERROR_IO, "SLEY_PREBUILT_DIR is not set");
-    else if (xdg && xdg[0] == '/')
-        sly_text_format(path, "%s/sley", xdg);
-    else if (home)
-        sly_text_format(path, "%s/.cache/sley", home);
-    else
-        return sly_fail(SLEY_ERROR_IO, "none of SLEY_CACHE_DIR, XDG_CACHE_HOME and HOME is set");
+    if (!chosen && sly_find_user_cache(path, "SLEY_CACHE_DIR") != SLEY_OK)
+        return SLEY_ERROR_IO;
+    sly_text_add(path, chosen ? chosen : "/sley");
     return sly_text_status(path);
 }
 
-static void make_folders(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        (void)mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-    (void)mkdir(path, S_IRWXU);
-}
-
 /* Entries are code that will run. Naming a prebuilt folder trusts its owner, as naming a library's folder does. */
-static sley_status check_writers(sly_cache cache, const char *path, const struct stat *facts)
-{
-    if (facts->st_mode & (S_IWGRP | S_IWOTH))
-        return sly_fail(SLEY_ERROR_IO, "other users can write to '%s': run chmod go-w on it", path);
-    if (cache == SLY_OWN_CACHE && facts->st_uid != geteuid() && facts->st_uid != 0)
-        return sly_fail(SLEY_ERROR_IO, "'%s' belongs to another user", path);
-    return SLEY_OK;
-}
-
 sley_status sly_check_cache_folder(sly_cache cache, const char *path)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0)
+    sly_file_facts facts;
+    if (!sly_examine_path(path, &facts))
         return sly_fail(SLEY_ERROR_IO, "can't open '%s': %s", path, sly_errno_text(errno));
-    if (!S_ISDIR(facts.st_mode))
+    if (facts.kind != SLY_FOLDER)
         return sly_fail(SLEY_ERROR_IO, "'%s' is no folder", path);
-    return check_writers(cache, path, &facts);
+    return sly_check_writers(path, -1, cache == SLY_OWN_CACHE);
 }
 
 void sly_warn_of_unused_caches(void)
 {
     sly_text own = {0};
-    struct stat facts;
+    sly_file_facts facts;
     const char *const prebuilt = sly_variable("SLEY_PREBUILT_DIR");
     if (prebuilt && sly_check_cache_folder(SLY_PREBUILT, prebuilt) != SLEY_OK)
         sly_warn("SLEY_PREBUILT_DIR is not used: %s", sly_cause());
-    if (sly_cache_folder(SLY_OWN_CACHE, &own) == SLEY_OK && stat(own.data, &facts) == 0 && S_ISDIR(facts.st_mode) &&
-        sly_check_cache_folder(SLY_OWN_CACHE, own.data) != SLEY_OK)
+    if (sly_cache_folder(SLY_OWN_CACHE, &own) == SLEY_OK && sly_examine_path(own.data, &facts) &&
+        facts.kind == SLY_FOLDER && sly_check_cache_folder(SLY_OWN_CACHE, own.data) != SLEY_OK)
         sly_warn("the kernel cache is not used: %s", sly_cause());
     sly_text_free(&own);
 }
@@ -89,13 +63,13 @@ static bool find_folder(sly_cache cache, sly_text *path, bool may_create)
     if (sly_cache_folder(cache, path) != SLEY_OK)
         return false;
     if (may_create)
-        make_folders(path->data);
+        sly_make_private_folders(path->data);
     return sly_check_cache_folder(cache, path->data) == SLEY_OK;
 }
 
 static bool add_name(sly_text *path, const sly_text *key)
 {
-    sly_text_format(path, "/%016lx.bin", sly_hash(key->data, key->size));
+    sly_text_format(path, "/%016jx.bin", sly_hash(key->data, key->size));
     return !path->failed;
 }
 
@@ -104,15 +78,14 @@ static bool add_name(sly_text *path, const sly_text *key)
 static bool read_entry(sly_cache cache, sly_text *entry, const char *path)
 {
     sly_reader reader;
-    struct stat facts;
-    const bool is_trusted = sly_open_reader(&reader, path) == SLEY_OK && fstat(reader.descriptor, &facts) == 0 &&
-                            check_writers(cache, path, &facts) == SLEY_OK;
+    const bool is_trusted = sly_open_reader(&reader, path) == SLEY_OK &&
+                            sly_check_writers(path, reader.descriptor, cache == SLY_OWN_CACHE) == SLEY_OK;
     char *const place = is_trusted && reader.size > 0 && reader.size <= 256 * SLY_MIB
                             ? sly_text_extend(entry, (size_t)reader.size)
                             : NULL;
     const bool is_read = place && sly_read(&reader, place, entry->size) == SLEY_OK;
     if (is_read && cache == SLY_OWN_CACHE)
-        (void)futimens(reader.descriptor, NULL);
+        sly_touch_file(reader.descriptor);
     sly_close_reader(&reader);
     return is_read;
 }
@@ -160,10 +133,11 @@ void sly_cache_store(const sly_text *key, const char *compiler, const sly_text *
     sly_text path = {0};
     const sley_index size = (sley_index)(sizeof(trailer) + key->size + binary->size);
     if (find_folder(SLY_OWN_CACHE, &path, true) && sly_make_room_in_cache(path.data, size) && add_name(&path, key)) {
-        (void)unlink(path.data); /* a bad entry may be a link, or have permissions that a new one would take over */
+        /* A bad entry may be a link, or have permissions that a new one would take over. */
+        (void)sly_remove_file(path.data);
         const trailer end = trailer_for(key, compiler, binary->data, binary->size);
         sly_writer writer;
-        sley_status status = sly_open_unnamed_writer(&writer, path.data, S_IRUSR | S_IWUSR, size);
+        sley_status status = sly_open_unnamed_writer(&writer, path.data, SLY_FOR_USER, size);
         if (status == SLEY_OK)
             status = sly_write(&writer, binary->data, binary->size);
         if (status == SLEY_OK)

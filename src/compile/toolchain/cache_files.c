@@ -1,13 +1,11 @@
 #include "compile/toolchain/cache_files.h"
 
+#include "base/os/file.h"
 #include "base/text.h"
 #include "base/util.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { USUAL_LIMIT_MIB = 512, MOST_LIMIT_DIGITS = 9 };
 
@@ -20,24 +18,36 @@ static bool is_cache_file(const char *name)
     return *rest == '\0' || (*rest == '.' && strcmp(rest + 1 + strspn(rest + 1, "0123456789-"), ".part") == 0);
 }
 
+typedef struct visitor {
+    const char *folder;
+    void (*visit)(const sly_cache_file *file, void *context);
+    void *context;
+} visitor;
+
+static void visit_file(const char *name, const sly_file_facts *facts, void *context)
+{
+    const visitor *const wanted = context;
+    sly_cache_file file = {.folder = wanted->folder, .bytes = facts->size, .last_use = facts->modified};
+    if (is_cache_file(name) && snprintf(file.name, sizeof file.name, "%s", name) < (int)sizeof file.name)
+        wanted->visit(&file, wanted->context);
+}
+
 sley_status sly_visit_cache(const char *path, void (*visit)(const sly_cache_file *file, void *context), void *context)
 {
-    DIR *const folder = opendir(path);
-    if (!folder)
-        return errno == ENOENT ? SLEY_OK : sly_fail(SLEY_ERROR_IO, "can't open '%s': %s", path, sly_errno_text(errno));
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        sly_cache_file file = {.folder = dirfd(folder)};
-        struct stat facts;
-        if (!is_cache_file(entry->d_name) ||
-            snprintf(file.name, sizeof file.name, "%s", entry->d_name) >= (int)sizeof file.name ||
-            fstatat(file.folder, file.name, &facts, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(facts.st_mode))
-            continue;
-        file.bytes = facts.st_size;
-        file.last_use = facts.st_mtim;
-        visit(&file, context);
-    }
-    closedir(folder);
-    return SLEY_OK;
+    if (sly_visit_folder(path, visit_file, &(visitor){path, visit, context}) || errno == ENOENT)
+        return SLEY_OK;
+    return sly_fail(SLEY_ERROR_IO, "can't open '%s': %s", path, sly_errno_text(errno));
+}
+
+bool sly_remove_cache_file(const sly_cache_file *file)
+{
+    sly_text path = {0};
+    sly_text_format(&path, "%s/%s", file->folder, file->name);
+    const bool is_removed = !path.failed && sly_remove_file(path.data);
+    const int error = path.failed ? ENOMEM : errno;
+    sly_text_free(&path);
+    errno = error;
+    return is_removed;
 }
 
 sley_status sly_cache_limit(sley_index *bytes)
@@ -48,7 +58,7 @@ sley_status sly_cache_limit(sley_index *bytes)
         return sly_fail(SLEY_ERROR_ARGUMENT, "SLEY_CACHE_MIB is '%s': use a whole number of at most %d digits", value,
                         MOST_LIMIT_DIGITS);
     if (value)
-        *bytes = strtol(value, NULL, 10) * SLY_MIB;
+        *bytes = strtoll(value, NULL, 10) * SLY_MIB;
     return SLEY_OK;
 }
 
@@ -59,8 +69,8 @@ static void list_file(const sly_cache_file *file, void *list)
 
 static int newest_first(const void *first, const void *second)
 {
-    const struct timespec a = ((const sly_cache_file *)first)->last_use, b = ((const sly_cache_file *)second)->last_use;
-    return a.tv_sec != b.tv_sec ? (a.tv_sec < b.tv_sec) * 2 - 1 : (a.tv_nsec < b.tv_nsec) - (a.tv_nsec > b.tv_nsec);
+    const int64_t a = ((const sly_cache_file *)first)->last_use, b = ((const sly_cache_file *)second)->last_use;
+    return (a < b) - (a > b);
 }
 
 static void keep_newest(const char *path, sley_index room)
@@ -69,14 +79,11 @@ static void keep_newest(const char *path, sley_index room)
     (void)sly_visit_cache(path, list_file, &list);
     sly_cache_file *const files = (void *)list.data;
     const size_t count = list.size / sizeof *files;
-    const int folder = count > 0 ? open(path, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (folder >= 0) {
+    if (count > 0)
         qsort(files, count, sizeof *files, newest_first);
-        for (size_t k = 0; k < count; k++)
-            if ((room -= files[k].bytes) < 0)
-                (void)unlinkat(folder, files[k].name, 0);
-        close(folder);
-    }
+    for (size_t k = 0; k < count; k++)
+        if ((room -= files[k].bytes) < 0)
+            (void)sly_remove_cache_file(&files[k]);
     sly_text_free(&list);
 }
 

@@ -6,18 +6,19 @@
 
 #include <sley/types.h>
 
-#include <sys/stat.h>
-
 /* An entry, or one that was being written. */
 typedef struct sly_cache_file {
     char name[64];
-    int folder; /* its descriptor */
+    const char *folder;
     sley_index bytes;
-    struct timespec last_use;
+    int64_t last_use;
 } sly_cache_file;
 
 /* A folder that is not there has none. */
 sley_status sly_visit_cache(const char *path, void (*visit)(const sly_cache_file *file, void *context), void *context);
+
+/* Sets errno if it fails. */
+bool sly_remove_cache_file(const sly_cache_file *file);
 
 /* From SLEY_CACHE_MIB. */
 sley_status sly_cache_limit(sley_index *bytes);

@@ -1,18 +1,21 @@
 /* Finding NVRTC. It comes with the toolkit, conda or pip rather than with the driver, and is often on no path. */
 #include "base/library.h"
 #include "base/library_search.h"
+#include "base/os/file.h"
+#include "base/os/module.h"
+#include "base/os/vendor_files.h"
 #include "base/util.h"
 #include "compile/toolchain/nvrtc.h"
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #define SYMBOL(result, name, parameters) {#name, offsetof(sly_nvrtc_api, name)},
 static const sly_symbol symbols[] = {SLY_NVRTC_FUNCTIONS(SYMBOL)};
 
-static const char *const sonames[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", NULL};
+static const char *const sonames[] = {SLY_LIBRARY_NAME("libnvrtc.so.13", "nvrtc64_130_0.dll"),
+                                      SLY_LIBRARY_NAME("libnvrtc.so.12", "nvrtc64_120_0.dll"),
+                                      SLY_LIBRARY_NAME("libnvrtc.so.11.2", "nvrtc64_112_0.dll"), NULL};
 
 typedef struct search {
     sly_nvrtc *nvrtc;
@@ -23,11 +26,11 @@ typedef struct search {
 /* NVRTC opens its other half by bare name, which works away from the loader's path only if that is already loaded. */
 static void preload_builtins(const sly_nvrtc *nvrtc, const char *path)
 {
-    const char *const slash = strrchr(path, '/');
-    char builtins[PATH_MAX];
-    if (slash && snprintf(builtins, sizeof builtins, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path), path,
-                          nvrtc->major, nvrtc->minor) < (int)sizeof builtins)
-        (void)dlopen(builtins, RTLD_LAZY | RTLD_LOCAL);
+    const int folder_length = sly_folder_length(path);
+    char builtins[4096];
+    if (folder_length > 0 && snprintf(builtins, sizeof builtins, "%.*s" SLY_NVRTC_BUILTINS, folder_length, path,
+                                      nvrtc->major, nvrtc->minor) < (int)sizeof builtins)
+        (void)sly_load_module(builtins, false);
 }
 
 static bool try_file(void *context, const char *path)
@@ -41,7 +44,7 @@ static bool try_file(void *context, const char *path)
     if (nvrtc->major > wanted->highest_major ||
         (wanted->architecture && wanted->architecture < sly_nvrtc_oldest_architecture(nvrtc))) {
         wanted->too_new = nvrtc->major;
-        dlclose(handle);
+        sly_unload_module(handle);
         return false;
     }
     preload_builtins(nvrtc, path);
@@ -69,9 +72,8 @@ static sley_status fail_with_advice(const search *wanted)
     else
         sly_set_cause("NVRTC, the CUDA run-time compiler, was not found");
     return sly_fail(SLEY_ERROR_NO_DEVICE,
-                    "%s: install the CUDA %d toolkit or the pip package %s, or set SLEY_NVRTC to the path of its "
-                    "libnvrtc.so",
-                    sly_cause(), major, packages[major - 11]);
+                    "%s: install the CUDA %d toolkit or the pip package %s, or set SLEY_NVRTC to the path of its %s",
+                    sly_cause(), major, packages[major - 11], SLY_LIBRARY_NAME("libnvrtc.so", "DLL"));
 }
 
 sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major, int architecture)

@@ -2,12 +2,11 @@
 
 #include "base/counter.h"
 #include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/module.h"
 #include "base/os/process.h"
 #include "base/profile/profile.h"
 #include "compile/toolchain/cache.h"
-
-#include <dlfcn.h>
-#include <sys/stat.h>
 
 enum { MOST_COMPILERS = 3, MOST_ARGUMENTS = 32, MOST_LOG_BYTES = 600 };
 
@@ -49,11 +48,10 @@ typedef struct compilers {
 static void add_compiler(compilers *all, const char *name)
 {
     sly_text *const path = &all->paths[all->count], *const identity = &all->identities[all->count];
-    struct stat facts;
-    bool is_new = sly_find_program(path, name) && !path->failed && stat(path->data, &facts) == 0;
+    sly_file_facts facts;
+    bool is_new = sly_find_program(path, name) && !path->failed && sly_examine_path(path->data, &facts);
     if (is_new)
-        sly_text_format(identity, "%ld %ld.%ld", (long)facts.st_size, (long)facts.st_mtim.tv_sec,
-                        facts.st_mtim.tv_nsec);
+        sly_text_format(identity, "%jd %jd", facts.size, facts.modified);
     all->lacked_memory |= path->failed || identity->failed;
     is_new = is_new && !identity->failed;
     for (int k = 0; is_new && k < all->count; k++)
@@ -109,9 +107,9 @@ typedef struct request {
 
 static sley_status open_library(const request *wanted, const char *path)
 {
-    if (!wanted->library || (*wanted->library = dlopen(path, RTLD_NOW | RTLD_LOCAL)))
+    if (!wanted->library || (*wanted->library = sly_load_module(path, true)))
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_IO, "can't load generated code: %s", dlerror());
+    return sly_fail(SLEY_ERROR_IO, "can't load generated code: %s", sly_cause());
 }
 
 /* An entry is loaded where it lies, so that a profiler can read its symbols after the program has ended. */
@@ -127,7 +125,7 @@ static bool load_cached(const request *wanted, sly_cache cache, const char *iden
 static sley_status write_file(const char *path, const sly_text *text)
 {
     sly_writer writer;
-    sley_status status = sly_open_writer(&writer, path, S_IRUSR | S_IWUSR);
+    sley_status status = sly_open_writer(&writer, path, SLY_FOR_USER);
     if (status == SLEY_OK)
         status = sly_write(&writer, text->data, text->size);
     return sly_close_writer(&writer, status, false);
@@ -168,9 +166,9 @@ static sley_status run_compiler(const request *wanted, const char *compiler, con
         *next++ = *flag;
     for (const char *const *flag = flags_for(wanted->instructions); *flag; flag++)
         *next++ = *flag;
-    struct stat facts;
+    sly_file_facts facts;
     const sley_status status = sly_run_program(arguments, folder, files[LOG].data);
-    if (status == SLEY_ERROR_COMPILE || (status == SLEY_OK && stat(files[OUTPUT].data, &facts) != 0))
+    if (status == SLEY_ERROR_COMPILE || (status == SLEY_OK && !sly_examine_path(files[OUTPUT].data, &facts)))
         return explain_failure(compiler, files[LOG].data);
     return status;
 }

@@ -140,7 +140,7 @@ void sly_make_image(sly_arena *arena, sly_object *object)
 {
     const sley_index size = sly_size_of(object->type);
     if (size > MOST_MEBIBYTES * SLY_MIB)
-        sly_refuse(arena, object->where, "%s has %ld bytes, and the limit for a table is %d MiB: pass it as an array",
+        sly_refuse(arena, object->where, "%s has %jd bytes, and the limit for a table is %d MiB: pass it as an array",
                    object->name, size, MOST_MEBIBYTES);
     object->bytes = sly_allocate_in(arena, (size_t)size);
     write_part(arena, object, 0, object->initializer);

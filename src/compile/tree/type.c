@@ -117,7 +117,7 @@ static const char *spell_handle(sly_arena *arena, const sly_ctype *type)
     const bool is_const = type->base->qualifiers & SLY_CONST;
     const char *const base = sly_spell_type(arena, sly_unqualified(arena, type->base));
     if (type->kind == SLY_C_VIEW)
-        return sly_format_in(arena, "sley_%s(%s, %ld)", is_const ? "in" : "inout", base, type->length);
+        return sly_format_in(arena, "sley_%s(%s, %jd)", is_const ? "in" : "inout", base, type->length);
     return sly_format_in(arena, "sley_%s%s(%s)", is_const ? "const_" : "",
                          type->kind == SLY_C_RECORD ? "ref" : "records", base);
 }

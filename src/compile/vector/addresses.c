@@ -3,7 +3,7 @@
 
 static int64_t common_divisor(int64_t a, int64_t b)
 {
-    return b == 0 ? labs(a) : common_divisor(b, a % b);
+    return b == 0 ? llabs(a) : common_divisor(b, a % b);
 }
 
 static const sly_value *scaled(sly_generator *gen, const sly_value *base, const sly_value *index, int64_t scale)

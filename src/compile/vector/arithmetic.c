@@ -160,7 +160,7 @@ static const sly_value *divide(sly_generator *gen, sly_operation operation, cons
         const char *const type = SLY_TEXT(gen, "%s%d", both.low < 0 ? "i" : "u", 8 * size);
         sly_add_cost(gen, 5 * sly_register_count(gen, size));
         return on_registers(
-            gen, infix(gen, SLY_TEXT(gen, "(%sv)$0", type), operation, SLY_TEXT(gen, "(%s)%ld", type, b->constant)), a,
+            gen, infix(gen, SLY_TEXT(gen, "(%sv)$0", type), operation, SLY_TEXT(gen, "(%s)%jd", type, b->constant)), a,
             b, limits, size);
     }
     if (!is_huge && sly_lies_within(both, sly_limits_of(SLY_I32)) && (a->type.size == 4 || a->limits.low > INT32_MIN))

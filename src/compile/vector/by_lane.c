@@ -18,11 +18,11 @@ const char *sly_one_lane(sly_generator *gen, const sly_value *value)
         while (steps < gen->lanes && value->pattern[steps] == steps * value->pattern[1])
             steps++;
         if (steps == gen->lanes)
-            return SLY_TEXT(gen, "(%s)(%s + %ldL * lane)", sly_type_name(value->type), sly_scalar(gen, value->base),
+            return SLY_TEXT(gen, "(%s)(%s + %jdL * lane)", sly_type_name(value->type), sly_scalar(gen, value->base),
                             value->pattern[1]);
     }
     if (value->shape == SLY_SCALED)
-        return SLY_TEXT(gen, "(%s + %ldL * %s)", sly_scalar(gen, value->base), value->scale,
+        return SLY_TEXT(gen, "(%s + %jdL * %s)", sly_scalar(gen, value->base), value->scale,
                         sly_one_lane(gen, value->index));
 
     const sly_value *const vector = sly_in_lanes(gen, value, sly_lane_size_of(value));

@@ -103,7 +103,7 @@ static const sly_value *move_bits(sly_generator *gen, const sly_value *value, sl
         sly_give_up(gen, "it uses the bytes of a view");
     const sly_value *bits = sly_reinterpret(gen, value, SLY_UNSIGNED(value->type.size));
     bits = sly_as_number(gen, bits, SLY_UNSIGNED((int)sly_max(sly_max(size, value->type.size), 4)));
-    bits = sly_operate_with(gen, from < to ? SLY_OP_SHIFT_RIGHT : SLY_OP_SHIFT_LEFT, bits, 8 * labs(from - to));
+    bits = sly_operate_with(gen, from < to ? SLY_OP_SHIFT_RIGHT : SLY_OP_SHIFT_LEFT, bits, 8 * llabs(from - to));
     return sly_as_number(gen, bits, SLY_UNSIGNED(size));
 }
 

@@ -45,7 +45,7 @@ static bool limits_of_product(sly_limits *result, sly_limits a, sly_limits b)
 /* All the bits that a number up to this may have. */
 static int64_t smeared(int64_t high)
 {
-    return high == 0 ? 0 : (int64_t)(UINT64_MAX >> __builtin_clzl((unsigned long)high));
+    return high == 0 ? 0 : (int64_t)(UINT64_MAX >> __builtin_clzll((uint64_t)high));
 }
 
 static sly_limits limits_of_bits(sly_operation operation, sly_limits a, sly_limits b)

@@ -51,7 +51,7 @@ static sly_value *new_loaded(sly_generator *gen, sly_number type)
 static const char *key_of(sly_generator *gen, const sly_value *address, sly_number type, const sly_value *mask)
 {
     const bool is_linear = address->shape == SLY_LINEAR;
-    return SLY_TEXT(gen, "%s %s %lx %d %d", sly_type_name(type), sly_scalar(gen, is_linear ? address->base : address),
+    return SLY_TEXT(gen, "%s %s %jx %d %d", sly_type_name(type), sly_scalar(gen, is_linear ? address->base : address),
                     is_linear ? sly_hash(address->pattern, (size_t)gen->lanes * sizeof(int64_t)) : 0,
                     address->is_read_only ? 0 : gen->now.memory, mask ? mask->variable : 0);
 }
@@ -195,7 +195,7 @@ static const sly_value *gather(sly_generator *gen, const sly_value *address, sly
         if (type.size == 8)
             indices = SLY_TEXT(gen, "%s_half(%s)", k % 2 ? "high" : "low", indices);
         sly_define_register(gen, result, k,
-                            SLY_TEXT(gen, "gather_%d(%s, %s, %ld, %s)", 8 * type.size, sly_scalar(gen, scaled->base),
+                            SLY_TEXT(gen, "gather_%d(%s, %s, %jd, %s)", 8 * type.size, sly_scalar(gen, scaled->base),
                                      indices, scaled->scale, sly_register(gen, mask, k)));
     }
     sly_add_cost(gen, gen->lanes * (gen->variant->instructions == SLY_AVX512 ? 1.5 : 3));

@@ -40,7 +40,7 @@ const sly_value *sly_new_buffer(sly_generator *gen, const char *name, sley_index
     const int number = ++gen->serial;
     if ((gen->now.tally.stack_bytes += bytes) > MOST_STACK_KIB * SLY_KIB * (gen->module->kernel->tile[0] > 0 ? 8 : 1))
         sly_give_up(gen, "its local arrays are too large to have one for each lane");
-    sly_add_declaration(gen, SLY_TEXT(gen, "_Alignas(128) u8 %s%d[%ld];", name, number, sly_max(bytes, 1)));
+    sly_add_declaration(gen, SLY_TEXT(gen, "_Alignas(128) u8 %s%d[%jd];", name, number, sly_max(bytes, 1)));
     return sly_new_uniform(gen, SLY_I64, sly_limits_of(SLY_I64), SLY_TEXT(gen, "(i64)%s%d", name, number));
 }
 
@@ -98,7 +98,7 @@ sly_local *sly_new_own_local(sly_generator *gen, const sly_object *object)
     local->copies = tile[0] * tile[1] * tile[2];
     place_in_memory(gen, local);
     sly_forget_memory(gen);
-    SLY_LINE(gen, "__builtin_memset((void *)%s, 0, %ld);", sly_scalar(gen, local->address),
+    SLY_LINE(gen, "__builtin_memset((void *)%s, 0, %jd);", sly_scalar(gen, local->address),
              sly_size_of(local->type) * local->copies);
     return local;
 }

@@ -58,7 +58,7 @@ static void print_relocations(const sly_generator *gen, sly_text *source, const 
     sly_text_format(source, "__attribute__((constructor)) static void link_table%d(void)\n{\n", table->first_slot);
     for (int k = 0; k < table->object->relocations.count; k++) {
         const sly_relocation *const pointer = table->object->relocations.items[k];
-        sly_text_format(source, "    at(i64, table%d + %ld) = (i64)table%d + %ld;\n", table->first_slot,
+        sly_text_format(source, "    at(i64, table%d + %jd) = (i64)table%d + %jd;\n", table->first_slot,
                         pointer->offset, number_of_table(gen, pointer->target), pointer->addend);
     }
     sly_text_add(source, "}\n");

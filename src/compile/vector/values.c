@@ -1,4 +1,5 @@
 /* Making values, and naming them in the output. */
+#include "base/os/locale.h"
 #include "compile/vector/generator.h"
 
 #include <math.h>
@@ -79,16 +80,18 @@ static const char *real_constant(sly_generator *gen, const sly_value *value)
     const double real = is_single ? (double)(real_bits){.of_single = (uint32_t)value->constant}.single
                                   : (real_bits){.of_twice = value->constant}.twice;
     if (!isfinite(real))
-        return SLY_TEXT(gen, "as_%s(0x%lxU)", sly_type_name(value->type), (unsigned long)value->constant);
-    return SLY_TEXT(gen, signbit(real) ? "(%a%s)" : "%a%s", real, is_single ? "F" : "");
+        return SLY_TEXT(gen, "as_%s(0x%jxU)", sly_type_name(value->type), (uint64_t)value->constant);
+    char digits[32];
+    (void)snprintf(digits, sizeof digits, "%a", real);
+    return SLY_TEXT(gen, signbit(real) ? "(%s%s)" : "%s%s", sly_with_c_point(digits), is_single ? "F" : "");
 }
 
 static const char *integer_constant(sly_generator *gen, sly_number type, int64_t constant)
 {
     if (constant == INT64_MIN || (!type.is_signed && constant < 0) || (type.size == 4 && constant == INT32_MIN))
-        return SLY_TEXT(gen, "(%s)0x%lxU", sly_type_name(type), (unsigned long)constant);
+        return SLY_TEXT(gen, "(%s)0x%jxU", sly_type_name(type), (uint64_t)constant);
     const char *const sign = !type.is_signed && type.size >= 4 ? "U" : "", *const width = type.size == 8 ? "L" : "";
-    return SLY_TEXT(gen, constant < 0 ? "(%ld%s%s)" : "%ld%s%s", constant, sign, width);
+    return SLY_TEXT(gen, constant < 0 ? "(%jd%s%s)" : "%jd%s%s", constant, sign, width);
 }
 
 const char *sly_scalar(sly_generator *gen, const sly_value *uniform)
@@ -178,6 +181,6 @@ const char *sly_list_lanes(sly_generator *gen, const int64_t *numbers, int lane_
     const int count = gen->variant->vector_bytes / lane_size;
     char *const list = SLY_NEW_ARRAY(gen->arena, char, count *MOST_CHARACTERS), *end = list;
     for (int lane = k * count; lane < (k + 1) * count; lane++)
-        end = stpcpy(end, SLY_TEXT(gen, "%s%ld", end == list ? "" : ", ", lane < gen->lanes ? numbers[lane] : 0));
+        end = stpcpy(end, SLY_TEXT(gen, "%s%jd", end == list ? "" : ", ", lane < gen->lanes ? numbers[lane] : 0));
     return list;
 }

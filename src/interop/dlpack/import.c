@@ -53,7 +53,7 @@ static sley_status find_span(sley_span *span, const sly_dl_tensor *tensor)
     memcpy(span->stride, sly_row_major(sly_scalar_type(SLEY_UINT8), &span->extent).stride, sizeof span->stride);
     for (int axis = 0; tensor->strides && axis < rank; axis++)
         if (__builtin_mul_overflow(tensor->strides[axis], tensor->lanes, &span->stride[axis]))
-            return sly_fail(SLEY_ERROR_SIZE, "stride %ld of axis %d overflows", tensor->strides[axis], axis);
+            return sly_fail(SLEY_ERROR_SIZE, "stride %jd of axis %d overflows", tensor->strides[axis], axis);
     return SLEY_OK;
 }
 

@@ -22,8 +22,8 @@ static sley_status check_widths(const plan *wanted, int k, const sley_extent *wi
         if (width > narrowest && (grid->own.ranks[axis] > 1 || grid->options.periodic[axis]))
             return sly_mpi_fail(
                 SLEY_ERROR_SIZE,
-                "field %d has a halo of %ld along axis %d, but %ld cells over %d ranks leave a block of "
-                "only %ld",
+                "field %d has a halo of %jd along axis %d, but %jd cells over %d ranks leave a block of "
+                "only %jd",
                 k, width, axis, grid->extent.size[axis], grid->own.ranks[axis], narrowest);
     }
     return SLEY_OK;

@@ -25,7 +25,7 @@ static sley_status open_workspace(workspace *room, sley_array values, const sley
     const sley_index size = sly_round_up(3 * piece_bytes + 1, ALIGNMENT);
     *room = (workspace){.type = sly_mpi_plain(values.type), sley_count(values), piece_bytes / values.type.size};
     if (all > INT64_MAX / 4 ||
-        !(room->runs = aligned_alloc(ALIGNMENT, (size_t)sly_round_up(size + 2 * all, ALIGNMENT))))
+        !(room->runs = sly_allocate_aligned(ALIGNMENT, (size_t)sly_round_up(size + 2 * all, ALIGNMENT))))
         return sly_mpi_out_of_memory();
     room->old = room->runs + size;
     room->results = room->old + all;
@@ -140,7 +140,7 @@ static sley_status combine(sley_status status, sley_array results, sley_array va
     if (status == SLEY_OK)
         status = deliver(results, results.id == values.id, &room, op, team);
     (void)sley_destroy(&room.bytes);
-    free(room.runs);
+    sly_free_aligned(room.runs);
     return status;
 }
 
@@ -166,7 +166,7 @@ static sley_status reduce(sley_array destination, sley_array source, sley_op op,
     sley_array total = {0};
     sley_status status = sly_mpi_check_view(destination, SLEY_WRITE);
     if (status == SLEY_OK && sley_count(destination) != 1)
-        status = sly_mpi_fail(SLEY_ERROR_SIZE, "the destination has %ld elements, not 1", sley_count(destination));
+        status = sly_mpi_fail(SLEY_ERROR_SIZE, "the destination has %jd elements, not 1", sley_count(destination));
     if (status == SLEY_OK) {
         total = sley_create_as(sly_mpi_plain(destination.type), sley_dims(1));
         status = op == SLEY_ARGMIN || op == SLEY_ARGMAX ? sley_status_of(total) : reduce_here(total, source, op);

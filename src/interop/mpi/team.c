@@ -31,7 +31,7 @@ static sley_status read_number(sley_index *number, const char *variable, sley_in
     *number = strtol(text, &end, 10);
     if (*end == '\0' && *number >= least && *number <= most)
         return SLEY_OK;
-    return sly_mpi_fail(SLEY_ERROR_ARGUMENT, "%s is '%s': use a number from %ld to %ld", variable, text, least, most);
+    return sly_mpi_fail(SLEY_ERROR_ARGUMENT, "%s is '%s': use a number from %jd to %jd", variable, text, least, most);
 }
 
 static bool is_running(void)
@@ -73,7 +73,7 @@ sley_status sly_mpi_open_team(sley_mpi_team *team, MPI_Comm communicator)
         status = read_number(&team->piece, "SLEY_MPI_PIECE", 1, largest_piece);
     team->forced = (int)forced;
     team->takes_cuda = mpi_takes_cuda();
-    return sly_mpi_agree_on(own, status, "SLEY_MPI_PIECE=%ld", team->piece);
+    return sly_mpi_agree_on(own, status, "SLEY_MPI_PIECE=%jd", team->piece);
 }
 
 sley_status sly_mpi_close_team(sley_mpi_team *team)

@@ -158,7 +158,7 @@ static sley_status skip_padding(const match *list)
     sly_quoted code;
     char *end = NULL;
     const bool is_void = sly_scan_string(list->in, &code) && without_byte_order(code).text[0] == 'V';
-    const sley_index bytes = is_void ? strtol(without_byte_order(code).text + 1, &end, 10) : -1;
+    const sley_index bytes = is_void ? strtoll(without_byte_order(code).text + 1, &end, 10) : -1;
     if (bytes < 0 || end != code.text + code.length)
         return sly_fail_to_scan(list->in, "padding such as '|V4', since the field has no name,");
     list->conversion->from_size += sly_min(bytes, largest_element + 1);
@@ -192,7 +192,7 @@ static sley_status match_field(match *list)
     if (list->seen >> k & 1)
         return sly_fail(SLEY_ERROR_FORMAT, "'%s' has the field '%s%s' twice", in->path, list->prefix.text,
                         list->record->members[k].name);
-    list->seen |= 1UL << k;
+    list->seen |= UINT64_C(1) << k;
     return match_member(list, &list->record->members[k]);
 }
 
@@ -233,14 +233,14 @@ void sly_format_shape(sly_text *text, const sley_extent *extent, int lanes)
     const int rank = extent->rank + (lanes > 1);
     sly_text_add(text, "(");
     for (int axis = 0; axis < rank; axis++)
-        sly_text_format(text, axis ? ", %ld" : "%ld", axis < extent->rank ? extent->size[axis] : lanes);
+        sly_text_format(text, axis ? ", %jd" : "%jd", axis < extent->rank ? extent->size[axis] : lanes);
     sly_text_add(text, rank == 1 ? ",)" : ")");
 }
 
 static void format_padding(sly_text *text, sley_index bytes)
 {
     if (bytes > 0)
-        sly_text_format(text, ", ('', '|V%ld')", bytes);
+        sly_text_format(text, ", ('', '|V%jd')", bytes);
 }
 
 void sly_format_descr(sly_text *text, sley_type type)

@@ -101,10 +101,10 @@ static sley_status read_length(const sly_reader *file, int version, sley_index *
     const sley_status status = sly_read(file, &little_endian, (size_t)length_width(version));
     *length = little_endian;
     if (status == SLEY_OK && *length > longest_dict)
-        return sly_fail(SLEY_ERROR_FORMAT, "the header of '%s' has %ld bytes, and the limit is 1 MiB", file->path,
+        return sly_fail(SLEY_ERROR_FORMAT, "the header of '%s' has %jd bytes, and the limit is 1 MiB", file->path,
                         *length);
     if (status == SLEY_OK && file->size >= 0 && prefix_size(version) + *length > file->size)
-        return sly_fail(SLEY_ERROR_FORMAT, "'%s' ends too early: it has %ld bytes, and its header alone needs %ld",
+        return sly_fail(SLEY_ERROR_FORMAT, "'%s' ends too early: it has %jd bytes, and its header alone needs %jd",
                         file->path, file->size, prefix_size(version) + *length);
     return status;
 }
@@ -177,7 +177,7 @@ static sley_status frame(sly_text *text, const sly_text *dict, sley_type type)
         version = 3;
     const sley_index length = padded_length(version, dict);
     if (length > longest_dict)
-        return sly_fail(SLEY_ERROR_UNSUPPORTED, "the header for %s would have %ld bytes, and the limit is 1 MiB",
+        return sly_fail(SLEY_ERROR_UNSUPPORTED, "the header for %s would have %jd bytes, and the limit is 1 MiB",
                         sly_describe_type(type).text, length);
     sly_text_add_bytes(text, magic, sizeof magic);
     sly_text_add_bytes(text, (const char[]){(char)version, 0}, 2);

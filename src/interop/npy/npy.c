@@ -7,8 +7,6 @@
 
 #include <sley/npy.h>
 
-#include <sys/stat.h>
-
 static const sley_index piece_bytes = 8 * SLY_MIB;
 
 /* Host memory for a piece of the elements, before and after a conversion. If that changes nothing, the two are one. */
@@ -63,7 +61,7 @@ static sley_status check_size(const source *from)
     if (sly_check_extent(&header->extent, from->conversion.from_size, &bytes) != SLEY_OK)
         return sly_fail(SLEY_ERROR_FORMAT, "in '%s', %s", file->path, sly_cause());
     if (file->size >= 0 && file->size - header->size < bytes)
-        return sly_fail(SLEY_ERROR_FORMAT, "'%s' has %ld bytes of data, but shape %s of %s needs %ld", file->path,
+        return sly_fail(SLEY_ERROR_FORMAT, "'%s' has %jd bytes of data, but shape %s of %s needs %jd", file->path,
                         file->size - header->size, sly_describe_extent(&header->extent).text,
                         sley_type_name(header->type), bytes);
     return SLEY_OK;
@@ -161,7 +159,7 @@ static sley_status write_file(const char *path, const sly_text *header, const sl
 {
     const sley_index size = (sley_index)header->size + sly_element_count(&view->extent) * view->type.size;
     sly_writer file;
-    sley_status status = sly_open_unnamed_writer(&file, path, DEFFILEMODE, size);
+    sley_status status = sly_open_unnamed_writer(&file, path, SLY_FOR_ANYONE, size);
     if (status == SLEY_OK)
         status = sly_write(&file, header->data, header->size);
     if (status == SLEY_OK)

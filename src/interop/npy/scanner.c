@@ -41,8 +41,8 @@ sley_status sly_scan_shape(sly_scanner *in, sley_extent *extent)
             return sly_fail_to_scan(in, may_go_on ? "a size" : "a comma or a bracket");
         if (extent->rank == SLEY_MAX_RANK)
             return sly_fail(SLEY_ERROR_RANK, "'%s' has more axes than the limit of %d", in->path, SLEY_MAX_RANK);
-        extent->size[extent->rank++] = strtol(in->at, &end, 10); /* one that saturates is refused as too large */
-        in->at = end + (*end == 'L');                            /* Python 2's long integers */
+        extent->size[extent->rank++] = strtoll(in->at, &end, 10); /* one that saturates is refused as too large */
+        in->at = end + (*end == 'L');                             /* Python 2's long integers */
     }
     return SLEY_OK;
 }

@@ -72,7 +72,7 @@ sley_status sly_open_png(sly_png_encoder *encoder, const char *path, const sley_
     *encoder = (sly_png_encoder){0};
     encoder->status = sly_open_libpng(&encoder->library);
     if (encoder->status == SLEY_OK)
-        encoder->status = sly_open_unnamed_writer(&encoder->file, path, SLY_NEW_FILE_MODE, 0);
+        encoder->status = sly_open_unnamed_writer(&encoder->file, path, SLY_FOR_ANYONE, 0);
     if (encoder->status != SLEY_OK)
         return encoder->status;
 

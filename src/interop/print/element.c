@@ -83,8 +83,8 @@ static sly_phrase integer_text(const sly_element_format *format, const char *ele
     uint64_t bits = 0;
     memcpy(&bits, element, format->type.size);
     if (family_of(format) == SLY_UNSIGNED)
-        return sly_phrase_of("%*lu", format->width, bits);
-    return sly_phrase_of("%*ld", format->width, (int64_t)(bits << unused_bits) >> unused_bits);
+        return sly_phrase_of("%*ju", format->width, bits);
+    return sly_phrase_of("%*jd", format->width, (int64_t)(bits << unused_bits) >> unused_bits);
 }
 
 /* A column of real numbers needs two passes, and one of integers has either. */

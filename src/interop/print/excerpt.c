@@ -73,7 +73,7 @@ sley_status sly_take_excerpt(sly_excerpt *excerpt, const char *call, const sley_
     }
     excerpt->elements = malloc((size_t)bytes);
     if (!excerpt->elements)
-        return sly_fail(SLEY_ERROR_MEMORY, "out of host memory for the %ld bytes that are to be shown", bytes);
+        return sly_fail(SLEY_ERROR_MEMORY, "out of host memory for the %jd bytes that are to be shown", bytes);
 
     const sley_status status = fetch_from(&(fetcher){call, excerpt, view, excerpt->elements}, 0, view->offset);
     if (status == SLEY_OK && excerpt->is_cut[rank])

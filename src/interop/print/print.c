@@ -106,7 +106,7 @@ static sley_status check_options(const sley_print_options *given)
                    {"line_width", given->line_width, 0}};
     for (int k = 0; k < SLY_LENGTH(numbers); k++)
         if (numbers[k].value < numbers[k].least)
-            return sly_fail(SLEY_ERROR_ARGUMENT, "the option %s is %ld, and the least is %ld", numbers[k].name,
+            return sly_fail(SLEY_ERROR_ARGUMENT, "the option %s is %jd, and the least is %jd", numbers[k].name,
                             numbers[k].value, numbers[k].least);
     return SLEY_OK;
 }

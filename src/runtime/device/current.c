@@ -1,5 +1,6 @@
 #include "runtime/device/current.h"
 
+#include "base/os/lock.h"
 #include "runtime/device/streams.h"
 #include "runtime/queue/marks.h"
 
@@ -117,12 +118,12 @@ sley_queue sley_current_queue(void)
  * noted or comes before the mark. */
 static sley_status start_noting(sly_device *device)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static sly_mutex lock;
+    sly_lock_mutex(&lock);
     device->has_queues = true;
     const sley_status status =
         device->unnoted ? SLEY_OK : sly_add_mark(device->queue, SLY_LIBRARYS_MARK, &device->unnoted);
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/device/device.h"
 
+#include "base/os/lock.h"
+#include "base/os/process.h"
 #include "base/profile/profile.h"
 #include "base/switch.h"
 #include "base/util.h"
@@ -19,7 +21,7 @@
 const sly_backend *const sly_backends[SLY_BACKENDS] = {&sly_cuda_backend, &sly_opencl_backend, &sly_cpu_backend,
                                                        &sly_check_backend};
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static sly_device *devices;
 
 /* A bit for each back end whose driver has found a device: in this process, and before it was forked. */
@@ -53,7 +55,7 @@ static void leave_drivers_to_parent(void)
 
 __attribute__((constructor)) static void watch_for_fork(void)
 {
-    pthread_atfork(NULL, NULL, leave_drivers_to_parent);
+    sly_at_fork(NULL, NULL, leave_drivers_to_parent);
 }
 
 /* Finds or makes a device's entry, without opening it. The caller holds the lock. */
@@ -74,7 +76,7 @@ static sly_device *entry_for(const sly_backend *backend, int ordinal)
         else
             (void)snprintf(device->name, sizeof device->name, "%s", backend->name);
         sly_pool_init(&device->pool, device->name, backend, &device->facts);
-        device->rings = (sly_rings){.lock = PTHREAD_MUTEX_INITIALIZER};
+        device->rings = (sly_rings){0};
         device->next = devices;
         devices = device;
     }
@@ -119,12 +121,12 @@ sley_status sly_open_device(const sly_backend *backend, int ordinal, sly_device 
     if (ordinal >= count)
         return sly_fail(SLEY_ERROR_NO_DEVICE, "the last one is %s:%d", backend->name, count - 1);
 
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     sly_device *const device = entry_for(backend, ordinal);
     const sley_status status = device ? open_entry(device) : sly_out_of_memory();
     if (status == SLEY_OK)
         *result = device;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     static atomic_flag has_looked = ATOMIC_FLAG_INIT;
     if (status == SLEY_OK && !backend->is_host && !atomic_flag_test_and_set(&has_looked))
         sly_warn_of_unused_caches();
@@ -192,9 +194,9 @@ const char *sley_list_device(int index)
     for (int k = 0; index >= 0 && k < SLY_BACKENDS; k++) {
         const int count = sly_count_devices(sly_backends[k]);
         if (index < count) {
-            pthread_mutex_lock(&lock);
+            sly_lock_mutex(&lock);
             const sly_device *const device = entry_for(sly_backends[k], index);
-            pthread_mutex_unlock(&lock);
+            sly_unlock_mutex(&lock);
             return sly_report(__func__, device ? SLEY_OK : sly_out_of_memory()) == SLEY_OK ? device->name : NULL;
         }
         index -= count;

@@ -19,13 +19,13 @@ static uint64_t key_of(const sly_device *device, const sly_launch *launch)
 
 static bool is_new(sly_kernel *state, uint64_t key)
 {
-    pthread_mutex_lock(&state->lock);
+    sly_lock_mutex(&state->lock);
     bool is_first = state->explained_count < SLY_LENGTH(state->explained);
     for (int k = 0; is_first && k < state->explained_count; k++)
         is_first = state->explained[k] != key;
     if (is_first)
         state->explained[state->explained_count++] = key;
-    pthread_mutex_unlock(&state->lock);
+    sly_unlock_mutex(&state->lock);
     return is_first;
 }
 
@@ -36,7 +36,7 @@ void sly_explain_launch(const sly_device *device, const sly_launch *launch)
         return;
     sly_text_format(&all, "sley: %s on %s, over ", launch->kernel->name, device->name);
     for (int axis = 0; axis < launch->kernel->rank; axis++)
-        sly_text_format(&all, axis > 0 ? " x %ld" : "%ld", launch->size[axis]);
+        sly_text_format(&all, axis > 0 ? " x %jd" : "%jd", launch->size[axis]);
     sly_text_add(&all, launch->kernel->tile[0] > 0 ? " tiles\n" : " indices\n");
     if (device->backend->explain(device->facts.state, &lines, launch) == SLEY_OK && lines.data) {
         sly_text_add_indented(&all, lines.data, 2);

@@ -1,14 +1,14 @@
 #include "runtime/diagnostics/failed.h"
 
 #include "base/error.h"
+#include "base/os/lock.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 /* Nothing releases a failed array, so only the latest messages are kept. An older array still has its status. */
 enum { KEPT = 128, MESSAGE_SIZE = 1024 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static char messages[KEPT][MESSAGE_SIZE];
 static uint64_t latest;
 
@@ -16,20 +16,20 @@ sley_array sly_report_array(const char *call, sley_status status, const sley_arr
 {
     if (sly_report(call, status) == SLEY_OK)
         return *array;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const sley_array failed = {.status = (uint16_t)status, .id = ++latest};
     (void)snprintf(messages[failed.id % KEPT], MESSAGE_SIZE, "%s", sley_error());
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return failed;
 }
 
 sley_status sly_recall_failure(const char *what, sley_status status, uint64_t id)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     if (id != 0 && latest - id < KEPT)
         sly_set_old_cause(messages[id % KEPT]);
     else
         sly_set_cause("it was given %s that had failed earlier: %s", what, sley_status_text(status));
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }

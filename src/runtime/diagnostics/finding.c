@@ -8,7 +8,7 @@ sly_phrase sly_describe_index(const sley_index *index, int rank)
 {
     sley_extent tuple = {rank, {0}};
     memcpy(tuple.size, index, (size_t)rank * sizeof *index);
-    return rank == 1 ? sly_phrase_of("%ld", index[0]) : sly_describe_extent(&tuple);
+    return rank == 1 ? sly_phrase_of("%jd", index[0]) : sly_describe_extent(&tuple);
 }
 
 sly_phrase sly_describe_indices(const sley_kernel_ *kernel, const sley_index *index)
@@ -24,7 +24,7 @@ sly_phrase sly_describe_argument(const sly_launch *launch, int parameter)
 void sly_state_out_of_bounds(const char *site, sly_phrase whose, sly_phrase argument, int axis, sley_index wanted,
                              sley_index size)
 {
-    sly_set_cause("%s%s%s goes to %ld, outside axis %d of %s (size %ld)", site ? site : "", site ? ": " : "",
+    sly_set_cause("%s%s%s goes to %jd, outside axis %d of %s (size %jd)", site ? site : "", site ? ": " : "",
                   whose.text, wanted, axis, argument.text, size);
 }
 

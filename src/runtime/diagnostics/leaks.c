@@ -1,8 +1,8 @@
 #include "runtime/diagnostics/leaks.h"
 
+#include "base/os/module.h"
 #include "runtime/memory/buffer.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 
 enum { MOST_LISTED = 20 };
@@ -18,13 +18,12 @@ static bool is_checked(const sly_buffer *buffer)
 
 static void report(sly_buffer *buffer, void *count)
 {
-    Dl_info unused;
     if (!is_checked(buffer) || ++*(int *)count > MOST_LISTED)
         return;
     /* The text is in the object that made the array, which may have been closed. */
-    const char *const site = buffer->site && dladdr(buffer->site, &unused) ? buffer->site : NULL;
+    const char *const site = buffer->site && sly_is_in_module(buffer->site) ? buffer->site : NULL;
     const sly_phrase name = buffer->label ? sly_phrase_of("'%.100s'", buffer->label) : sly_phrase_of("an array");
-    (void)fprintf(stderr, "sley: error: at exit: %s%s%s of %ld elements (%ld bytes) was never destroyed%s\n",
+    (void)fprintf(stderr, "sley: error: at exit: %s%s%s of %jd elements (%jd bytes) was never destroyed%s\n",
                   site ? site : "", site ? ": " : "", name.text, buffer->count, buffer->bytes,
                   buffer->wrap && !buffer->home_whole ? ", and the memory that it wraps is out of date" : "");
 }

@@ -30,7 +30,7 @@ static sley_status compare(const sly_buffer *buffer, sly_range bytes, const char
         bytes.begin++;
     const bool has_elements = buffer->bytes % buffer->count == 0;
     const sly_phrase name = buffer->label ? sly_phrase_of("'%.100s'", buffer->label) : sly_phrase_of("the array");
-    return sly_fail(SLEY_ERROR_CHECK, "the program has changed %s %ld of the memory that %s wraps, %s",
+    return sly_fail(SLEY_ERROR_CHECK, "the program has changed %s %jd of the memory that %s wraps, %s",
                     has_elements ? "element" : "byte",
                     has_elements ? bytes.begin / (buffer->bytes / buffer->count) : bytes.begin, name.text, consequence);
 }
@@ -75,14 +75,14 @@ typedef struct search {
 static void look_for_newer_values(sly_buffer *buffer, void *context)
 {
     search *const wanted = context;
-    if (!buffer->snapshot || pthread_rwlock_tryrdlock(&buffer->use_lock) != 0)
+    if (!buffer->snapshot || !sly_try_to_read(&buffer->use_lock))
         return;
     const sley_index start = (sley_index)buffer->home.memory;
     const sly_range bytes = {sly_max(wanted->addresses.begin - start, 0),
                              sly_min(wanted->addresses.end - start, buffer->bytes)};
     for (sly_replica *replica = buffer->home.next; replica; replica = replica->next)
         wanted->is_stale |= sly_tree_has_more(&replica->valid, &buffer->home.valid, bytes);
-    pthread_rwlock_unlock(&buffer->use_lock);
+    sly_unlock_rwlock(&buffer->use_lock);
 }
 
 sley_status sly_check_not_stale(const void *host, sley_index bytes)

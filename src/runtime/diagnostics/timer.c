@@ -1,10 +1,12 @@
 #include "runtime/diagnostics/timer.h"
 
+#include "base/os/lock.h"
+#include "base/os/process.h"
+#include "base/os/thread.h"
 #include "base/util.h"
 #include "runtime/memory/buffer.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum { MOST_PENDING = 256, FIRST_TRACK = 1 << 30 /* above any thread's id */ };
 
@@ -15,7 +17,7 @@ typedef struct pending {
 
 /* Each time is taken from the event before it, since a driver gives only short ones precisely. */
 typedef struct sly_timer {
-    pthread_mutex_t lock; /* held from the start of a piece of work to its stop */
+    sly_mutex lock; /* held from the start of a piece of work to its stop */
     void *anchor;
     int64_t anchor_time; /* 0 until there is one */
     uint64_t queued, collected;
@@ -75,10 +77,10 @@ static void collect_all(void)
     for (uint64_t slot = 0; sly_owns_profile() && (queue = sly_queue_in_slot(slot)); slot++) {
         if (!queue->timer)
             continue;
-        pthread_mutex_lock(&queue->timer->lock);
+        sly_lock_mutex(&queue->timer->lock);
         while (queue->timer->collected < queue->timer->queued)
             collect_oldest(queue);
-        pthread_mutex_unlock(&queue->timer->lock);
+        sly_unlock_mutex(&queue->timer->lock);
     }
 }
 
@@ -88,9 +90,8 @@ sley_status sly_add_timer(sly_queue *queue)
     if (device->backend->is_host)
         return SLEY_OK;
     /* A handler that is added after the driver's own runs while the driver still works. */
-    if ((!device->queue && atexit(collect_all) != 0) || !(queue->timer = calloc(1, sizeof *queue->timer)))
+    if ((!device->queue && !sly_at_exit(collect_all)) || !(queue->timer = calloc(1, sizeof *queue->timer)))
         return sly_out_of_memory();
-    pthread_mutex_init(&queue->timer->lock, NULL);
     sly_name_track(
         FIRST_TRACK + (int)queue->slot,
         (device->queue ? sly_phrase_of("%s, queue %u", device->name, queue->slot) : sly_phrase_of("%s", device->name))
@@ -118,10 +119,10 @@ void sly_start_timing(sly_queue *queue, const char *kind, const char *name, sley
     (void)snprintf(next.name, sizeof next.name, "%s", name);
     next.kind = kind;
     next.device = queue->device->name;
-    next.track = queue->timer ? FIRST_TRACK + (int)queue->slot : gettid();
+    next.track = queue->timer ? FIRST_TRACK + (int)queue->slot : sly_thread_id();
     next.bytes = bytes;
     if (queue->timer) {
-        pthread_mutex_lock(&queue->timer->lock);
+        sly_lock_mutex(&queue->timer->lock);
         has_first_event = signal_first_event(queue);
     }
     next.start = sly_nanoseconds();
@@ -150,7 +151,7 @@ sley_status sly_stop_timing(sly_queue *queue, sley_status status)
     else if (status == SLEY_OK)
         sly_add_span(&next);
     if (queue->timer)
-        pthread_mutex_unlock(&queue->timer->lock);
+        sly_unlock_mutex(&queue->timer->lock);
     next.kind = NULL;
     return status;
 }

@@ -185,7 +185,7 @@ static bool leaves_no_gaps(const sly_given_launch *launch, const sly_affine *ind
     sley_index steps[SLEY_MAX_RANK], run = count;
     (void)find_steps(launch, index, steps);
     for (int axis = 0; axis < rank; axis++) {
-        steps[axis] = launch->size[axis] > 1 ? labs(steps[axis]) : 0;
+        steps[axis] = launch->size[axis] > 1 ? llabs(steps[axis]) : 0;
         run -= steps[axis] * (launch->size[axis] - 1);
     }
     for (int round = 0; round < rank && run < count; round++) {

@@ -15,9 +15,9 @@ sley_status sly_explain_index_error(const sly_index_error *index_error)
     if (!index_error->is_claimed)
         return SLEY_OK;
     if (index_error->kind == SLY_INDEX_ERROR_SEGMENT)
-        return sly_fail(SLEY_ERROR_CHECK, "segment %ld, which ends at %ld, runs backwards or leaves a source of %ld",
+        return sly_fail(SLEY_ERROR_CHECK, "segment %jd, which ends at %jd, runs backwards or leaves a source of %jd",
                         index_error->at, index_error->value, index_error->limit);
-    return sly_fail(SLEY_ERROR_CHECK, "position %ld of a %s is %ld, outside an array of %ld", index_error->at,
+    return sly_fail(SLEY_ERROR_CHECK, "position %jd of a %s is %jd, outside an array of %jd", index_error->at,
                     index_error->kind == SLY_INDEX_ERROR_GATHER ? "gather" : "scatter", index_error->value,
                     index_error->limit);
 }

@@ -1,15 +1,15 @@
 #include "runtime/launch/flat_kernel.h"
 
 #include "base/error.h"
+#include "base/os/lock.h"
 #include "layout/record.h"
 #include "layout/shape.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 
 /* As with kernels' states, the list keeps each one reachable after the library that held its kernel is closed. */
 static sly_flat_kernel *all_kernels;
@@ -81,10 +81,10 @@ sley_status sly_flatten_kernel(const sley_kernel_ *declared, const sly_flat_kern
     *flat = __atomic_load_n(declared->flattened, __ATOMIC_ACQUIRE);
     if (*flat)
         return SLEY_OK;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const sley_status status = *declared->flattened ? SLEY_OK : make_flat_kernel(declared);
     *flat = *declared->flattened;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }
 

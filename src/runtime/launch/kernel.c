@@ -1,11 +1,12 @@
 #include "runtime/launch/kernel.h"
 
-#include "base/library.h"
+#include "base/os/lock.h"
+#include "base/os/module.h"
 #include "compile/facts.h"
 
 #include <string.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 
 /* A state is never freed, as another thread may be launching while the process exits. The list keeps it reachable
  * after the library that held its kernel is closed. */
@@ -36,9 +37,7 @@ static sley_status make_state(const sley_kernel_ *kernel)
     sly_kernel *const state = malloc(sizeof *state + name_size);
     if (!state)
         return sly_out_of_memory();
-    *state = (sly_kernel){.lock = PTHREAD_MUTEX_INITIALIZER,
-                          .slot = sly_is_in_library(kernel->state) ? kernel->state : NULL,
-                          .next = all_states};
+    *state = (sly_kernel){.slot = sly_is_in_library(kernel->state) ? kernel->state : NULL, .next = all_states};
     memcpy(state->name, kernel->name, name_size);
     const sley_status status = analyse(state, kernel);
     if (status == SLEY_OK)
@@ -53,10 +52,10 @@ sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
     *state = __atomic_load_n(kernel->state, __ATOMIC_ACQUIRE);
     if (*state)
         return SLEY_OK;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const sley_status status = *kernel->state ? SLEY_OK : make_state(kernel);
     *state = *kernel->state;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }
 

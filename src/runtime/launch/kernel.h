@@ -4,12 +4,12 @@
 #define SLY_RUNTIME_KERNEL_H
 
 #include "base/error.h"
+#include "base/os/lock.h"
 #include "compile/summary.h"
 #include "runtime/launch/computation.h"
 
 #include <sley/detail/launch.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* How the kernel has run on the CPU. It only steers the use of threads, so a lost update does no harm. */
@@ -26,7 +26,7 @@ typedef struct sly_kernel {
     bool has_fingerprints;
     uint32_t fingerprints[SLEY_MAX_PARAMETERS_]; /* of its parameters' types: see sley_type */
 
-    pthread_mutex_t lock;                    /* for translating and compiling */
+    sly_mutex lock;                          /* for translating and compiling */
     struct sly_compiled *_Atomic compiled;   /* for each GPU, in a list that only grows */
     struct sly_generated *_Atomic generated; /* for the CPU, likewise */
     struct sly_may_accesses *may_accesses;   /* once a sequence has needed them */

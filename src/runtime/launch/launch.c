@@ -31,7 +31,7 @@ static sley_status check_indices(const sley_kernel_ *kernel, const sley_extent *
                         extent->rank);
     for (int axis = 0; origin && axis < kernel->rank; axis++)
         if (origin->size[axis] <= -limit || origin->size[axis] >= limit)
-            return sly_fail(SLEY_ERROR_SIZE, "origin %ld of axis %d is 2^62 or more away from 0", origin->size[axis],
+            return sly_fail(SLEY_ERROR_SIZE, "origin %jd of axis %d is 2^62 or more away from 0", origin->size[axis],
                             axis);
     return sly_check_extent(extent, 1, count);
 }
@@ -52,7 +52,7 @@ static sley_status check_reach(const sly_use *use, sley_index first, sley_index 
 {
     if (count == 0 || (first >= 0 && first + count <= use->view->extent.size[0]))
         return SLEY_OK;
-    return sly_fail(SLEY_ERROR_RANGE, "the launch has indices %ld to %ld, but %s has %ld records", first,
+    return sly_fail(SLEY_ERROR_RANGE, "the launch has indices %jd to %jd, but %s has %jd records", first,
                     first + count - 1, sly_describe_array(use->view, use->role).text, use->view->extent.size[0]);
 }
 

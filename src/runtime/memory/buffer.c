@@ -1,5 +1,6 @@
 #include "runtime/memory/buffer.h"
 
+#include "base/os/lock.h"
 #include "runtime/diagnostics/failed.h"
 #include "runtime/memory/strided.h"
 
@@ -9,8 +10,8 @@
 /* An id is a generation above a slot number. */
 enum { CHUNK_SLOTS = 1 << 10, CHUNKS = 1 << 14, SLOTS = CHUNK_SLOTS * CHUNKS };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_mutex_t label_lock = PTHREAD_MUTEX_INITIALIZER; /* so that a message can be made under any other lock */
+static sly_mutex lock;
+static sly_mutex label_lock; /* so that a message can be made under any other lock */
 static sly_buffer *_Atomic chunks[CHUNKS];
 static int chunk_count;
 static sly_buffer *free_slots;
@@ -19,14 +20,11 @@ static sley_status add_chunk(void)
 {
     if (chunk_count == CHUNKS)
         return sly_fail(SLEY_ERROR_MEMORY, "%d arrays exist, and that is the limit", SLOTS);
-    sly_buffer *const chunk = aligned_alloc(_Alignof(sly_buffer), CHUNK_SLOTS * sizeof *chunk);
+    sly_buffer *const chunk = sly_allocate_aligned(_Alignof(sly_buffer), CHUNK_SLOTS * sizeof *chunk);
     if (!chunk)
         return sly_out_of_memory();
     for (int k = CHUNK_SLOTS - 1; k >= 0; k--) {
-        chunk[k] = (sly_buffer){.use_lock = PTHREAD_RWLOCK_INITIALIZER,
-                                .state_lock = PTHREAD_MUTEX_INITIALIZER,
-                                .last_id = (uint64_t)chunk_count * CHUNK_SLOTS + (uint64_t)k,
-                                .next_free = free_slots};
+        chunk[k] = (sly_buffer){.last_id = (uint64_t)chunk_count * CHUNK_SLOTS + (uint64_t)k, .next_free = free_slots};
         free_slots = &chunk[k];
     }
     atomic_store_explicit(&chunks[chunk_count++], chunk, memory_order_release);
@@ -35,12 +33,12 @@ static sley_status add_chunk(void)
 
 sley_status sly_buffer_create(sly_device *device, void *memory, sly_allocation *allocation, sly_buffer **buffer)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const sley_status status = free_slots ? SLEY_OK : add_chunk();
     sly_buffer *const slot = free_slots;
     if (status == SLEY_OK)
         free_slots = slot->next_free;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     if (status != SLEY_OK)
         return status;
 
@@ -88,10 +86,10 @@ void sly_buffer_drop_replicas(sly_buffer *buffer)
 
 static char *swap_label(sly_buffer *buffer, char *label)
 {
-    pthread_mutex_lock(&label_lock);
+    sly_lock_mutex(&label_lock);
     char *const old = buffer->label;
     buffer->label = label;
-    pthread_mutex_unlock(&label_lock);
+    sly_unlock_mutex(&label_lock);
     return old;
 }
 
@@ -120,11 +118,11 @@ static void free_storage(sly_buffer *buffer)
 
 void sly_buffer_destroy(sly_buffer *buffer)
 {
-    pthread_mutex_lock(&buffer->state_lock);
+    sly_lock_mutex(&buffer->state_lock);
     atomic_store(&buffer->id, 0);
     free(buffer->label ? swap_label(buffer, NULL) : NULL);
-    pthread_mutex_unlock(&buffer->state_lock);
-    pthread_rwlock_unlock(&buffer->use_lock);
+    sly_unlock_mutex(&buffer->state_lock);
+    sly_unlock_rwlock(&buffer->use_lock);
     sly_buffer_end_loan(buffer);
 }
 
@@ -140,12 +138,12 @@ void sly_buffer_end_loan(sly_buffer *buffer)
     if (--buffer->holders > 0)
         return;
     free_storage(buffer);
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     if (buffer->last_id <= UINT64_MAX - SLOTS) { /* a slot that has run out of generations retires */
         buffer->next_free = free_slots;
         free_slots = buffer;
     }
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
 }
 
 static inline sly_buffer *live_buffer(const sley_array *array)
@@ -163,11 +161,11 @@ void sly_visit_buffers(void (*visit)(sly_buffer *buffer, void *context), void *c
     sly_buffer *chunk;
     for (int k = 0; k < CHUNKS && (chunk = atomic_load(&chunks[k])); k++) {
         for (sly_buffer *buffer = chunk; buffer < chunk + CHUNK_SLOTS; buffer++) {
-            if (atomic_load(&buffer->id) == 0 || pthread_mutex_trylock(&buffer->state_lock) != 0)
+            if (atomic_load(&buffer->id) == 0 || !sly_try_mutex(&buffer->state_lock))
                 continue;
             if (atomic_load(&buffer->id) != 0)
                 visit(buffer, context);
-            pthread_mutex_unlock(&buffer->state_lock);
+            sly_unlock_mutex(&buffer->state_lock);
         }
     }
 }
@@ -206,9 +204,9 @@ sley_status sly_buffer_find(const sley_array *array, const char *role, sly_buffe
 void sly_copy_label(char *label, size_t size, const sley_array *array)
 {
     const sly_buffer *const buffer = live_buffer(array);
-    pthread_mutex_lock(&label_lock);
+    sly_lock_mutex(&label_lock);
     (void)snprintf(label, size, "%s", buffer && buffer->label ? buffer->label : "");
-    pthread_mutex_unlock(&label_lock);
+    sly_unlock_mutex(&label_lock);
 }
 
 sly_phrase sly_describe_array(const sley_array *array, const char *role)
@@ -230,11 +228,11 @@ static sley_status set_label(const sley_array *array, const char *label)
     if (label && !spare)
         return sly_out_of_memory();
 
-    pthread_mutex_lock(&buffer->state_lock);
+    sly_lock_mutex(&buffer->state_lock);
     const bool alive = atomic_load(&buffer->id) == array->id;
     if (alive)
         spare = swap_label(buffer, spare);
-    pthread_mutex_unlock(&buffer->state_lock);
+    sly_unlock_mutex(&buffer->state_lock);
     free(spare);
     return alive ? SLEY_OK : sly_fail_destroyed(NULL);
 }
@@ -249,8 +247,8 @@ const char *sley_label(sley_array array)
     sly_buffer *const buffer = live_buffer(&array);
     if (!buffer)
         return "";
-    pthread_mutex_lock(&label_lock);
+    sly_lock_mutex(&label_lock);
     const char *const label = buffer->label ? buffer->label : "";
-    pthread_mutex_unlock(&label_lock);
+    sly_unlock_mutex(&label_lock);
     return label;
 }

@@ -3,6 +3,7 @@
 #ifndef SLY_RUNTIME_BUFFER_H
 #define SLY_RUNTIME_BUFFER_H
 
+#include "base/os/lock.h"
 #include "layout/range_tree.h"
 #include "runtime/transfer/moves.h"
 
@@ -29,7 +30,7 @@ typedef struct sly_lender {
 /* A call holds `use_lock` for as long as it works with the buffer: shared if it only reads. Readers may still bring a
  * replica up to date, so `state_lock` guards the replicas. Changing the label takes it too. */
 typedef struct sly_buffer {
-    _Alignas(64) pthread_rwlock_t use_lock;
+    _Alignas(64) sly_rwlock use_lock;
     _Atomic uint64_t id;     /* 0 while the slot is free */
     atomic_bool home_whole;  /* all of `home` is valid; if it is the only replica, its set may then be left empty */
     sley_index bytes, count; /* in use: the home allocation may have more */
@@ -48,7 +49,7 @@ typedef struct sly_buffer {
     sley_index ranges_to_commit;       /* by the call under way */
     char *snapshot;                    /* of wrapped memory, once the checking device has a copy: see snapshot.h */
 
-    pthread_mutex_t state_lock;
+    sly_mutex state_lock;
     char *label;
     const char *site; /* that made it, or NULL */
     uint64_t last_id;

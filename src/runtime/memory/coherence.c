@@ -49,21 +49,21 @@ sly_replica *sly_replica_on(sly_buffer *buffer, const sly_device *device)
 {
     if (buffer->home.device == device)
         return &buffer->home;
-    pthread_mutex_lock(&buffer->state_lock);
+    sly_lock_mutex(&buffer->state_lock);
     sly_replica *const replica = *link_to(buffer, device);
-    pthread_mutex_unlock(&buffer->state_lock);
+    sly_unlock_mutex(&buffer->state_lock);
     return replica;
 }
 
 bool sly_is_newer_on(const sly_use *use, const sly_device *device)
 {
     sly_buffer *const buffer = use->buffer;
-    pthread_mutex_lock(&buffer->state_lock);
+    sly_lock_mutex(&buffer->state_lock);
     sly_replica *const replica = *link_to(buffer, device);
     bool is_newer = replica && sly_tree_has_more(&replica->valid, &buffer->home.valid, use->footprint.bytes);
     for (const sly_strided_entry *entry = buffer->strided; entry && !is_newer; entry = entry->next)
         is_newer = entry->replica == replica && entry->is_dirty && sly_may_share_bytes(&entry->view, use->view);
-    pthread_mutex_unlock(&buffer->state_lock);
+    sly_unlock_mutex(&buffer->state_lock);
     return is_newer;
 }
 
@@ -94,9 +94,9 @@ sley_status sly_add_replica(sly_buffer *buffer, sly_device *device, sly_replica 
     *replica = &buffer->home;
     if (buffer->home.device == device)
         return SLEY_OK;
-    pthread_mutex_lock(&buffer->state_lock);
+    sly_lock_mutex(&buffer->state_lock);
     const sley_status status = find_replica(buffer, device, replica);
-    pthread_mutex_unlock(&buffer->state_lock);
+    sly_unlock_mutex(&buffer->state_lock);
     return status;
 }
 
@@ -183,11 +183,11 @@ sley_status sly_fetch(sly_use *use, sly_device *device)
     if (device == buffer->home.device && sly_home_is_ready(use))
         return SLEY_OK;
 
-    pthread_mutex_lock(&buffer->state_lock);
+    sly_lock_mutex(&buffer->state_lock);
     sley_status status = find_replica(buffer, device, &use->replica);
     if (status == SLEY_OK)
         status = fetch_locked(use);
-    pthread_mutex_unlock(&buffer->state_lock);
+    sly_unlock_mutex(&buffer->state_lock);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/memory/history.h"
 
+#include "base/os/lock.h"
 #include "base/util.h"
 #include "runtime/device/device.h"
 #include "runtime/queue/marks.h"
@@ -14,7 +15,7 @@ typedef struct use {
 } use;
 
 typedef struct sly_history {
-    pthread_mutex_t lock;
+    sly_mutex lock;
     int count;
     use uses[MOST_USES]; /* the oldest first */
 } history;
@@ -31,7 +32,7 @@ sley_status sly_start_history(sly_allocation *allocation)
     history *const fresh = malloc(sizeof *fresh), *none = NULL;
     if (!fresh)
         return sly_out_of_memory();
-    *fresh = (history){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *fresh = (history){0};
     if (!atomic_compare_exchange_strong(&allocation->history, &none, fresh))
         free(fresh);
     return SLEY_OK;
@@ -45,11 +46,11 @@ static inline int list_conflicts(use *conflicts, sly_allocation *allocation, con
     int count = 0;
     if (!past)
         return 0;
-    pthread_mutex_lock(&past->lock);
+    sly_lock_mutex(&past->lock);
     for (const use *earlier = past->uses; earlier < past->uses + past->count; earlier++)
         if (earlier->queue != queue && (writes || earlier->writes) && sly_ranges_meet(earlier->bytes, bytes))
             conflicts[count++] = *earlier;
-    pthread_mutex_unlock(&past->lock);
+    sly_unlock_mutex(&past->lock);
     return count;
 }
 
@@ -105,7 +106,7 @@ static void make_room(history *past, use *added)
 static void add_use(history *past, use added)
 {
     int kept = 0;
-    pthread_mutex_lock(&past->lock);
+    sly_lock_mutex(&past->lock);
     for (const use *earlier = past->uses; earlier < past->uses + past->count; earlier++)
         if (earlier->value > earlier->queue->finished && !stands_for(&added, earlier))
             past->uses[kept++] = *earlier;
@@ -114,7 +115,7 @@ static void add_use(history *past, use added)
         make_room(past, &added);
     added.value = sly_timeline_now(added.queue);
     past->uses[past->count++] = added;
-    pthread_mutex_unlock(&past->lock);
+    sly_unlock_mutex(&past->lock);
 }
 
 void sly_note_use(sly_allocation *allocation, sly_queue *queue, sly_range bytes, bool writes)

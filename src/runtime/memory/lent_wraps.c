@@ -1,5 +1,6 @@
 #include "runtime/memory/lent_wraps.h"
 
+#include "base/os/lock.h"
 #include "layout/region.h"
 #include "runtime/memory/replica_transfer.h"
 #include "runtime/transfer/transfer.h"
@@ -15,7 +16,7 @@ typedef struct lent_view {
     char baseline[]; /* packed, and then room for as much again; empty unless it is writable */
 } lent_view;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static lent_view *_Atomic all;
 
 static sley_status pack(void *packed, const lent_view *lent, sly_queue *queue, const sly_replica *from)
@@ -69,11 +70,11 @@ static sley_status merge(lent_view *lent, const char *call)
 static sley_status merge_each(const sly_buffer *buffer, const sly_device *device, const char *call)
 {
     sley_status status = SLEY_OK;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     for (lent_view *lent = all; status == SLEY_OK && lent; lent = lent->next)
         if (buffer ? lent->buffer == buffer : lent->replica->device == device)
             status = merge(lent, call);
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }
 
@@ -100,7 +101,7 @@ sley_status sly_lend_wrap(const sly_use *use)
 {
     const sley_array view = sly_in_memory_order(use->view);
     const size_t baseline_size = sly_writes(use) ? (size_t)sly_occupied_bytes(&view) : 0;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     lent_view *lent = find(use, &view);
     if (!lent && (lent = malloc(sizeof *lent + 2 * baseline_size))) {
         *lent = (lent_view){use->buffer, use->replica, .view = view, .is_writable = sly_writes(use), .next = all};
@@ -112,7 +113,7 @@ sley_status sly_lend_wrap(const sly_use *use)
         lent->element_size = use->view->type.size;
     }
     const sley_status status = lent ? take_baseline(lent) : sly_out_of_memory();
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }
 
@@ -120,7 +121,7 @@ void sly_forget_lent_views(sly_buffer *buffer)
 {
     if (!buffer->has_lent_views)
         return;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     lent_view *kept = NULL, **end = &kept;
     for (lent_view *lent = all, *next; lent; lent = next) {
         next = lent->next;
@@ -134,7 +135,7 @@ void sly_forget_lent_views(sly_buffer *buffer)
     *end = NULL;
     all = kept;
     buffer->has_lent_views = false;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
 }
 
 sley_status sly_renew_lent_views(const sly_use *use)
@@ -145,11 +146,11 @@ sley_status sly_renew_lent_views(const sly_use *use)
     if (!buffer->has_lent_views)
         return SLEY_OK;
     sley_status status = SLEY_OK;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     for (lent_view *lent = all; status == SLEY_OK && lent; lent = lent->next)
         if (lent->buffer == buffer &&
             (status = sly_transfer_view(use, lent->replica, &buffer->home, &lent->view)) == SLEY_OK)
             status = take_baseline(lent);
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }

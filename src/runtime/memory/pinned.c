@@ -1,10 +1,11 @@
 #include "runtime/memory/pinned.h"
 
+#include "base/os/lock.h"
 #include "runtime/device/device.h"
 
 enum { ALIGNMENT = 256 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static sly_pinned *all;
 
 /* Pinned memory is the host's, so the CPU's pool may be holding what is needed. */
@@ -37,10 +38,10 @@ sley_status sly_pin(const sly_device *device, sley_index bytes, sly_pinned **pin
     made->device = device;
     made->allocation.memory = (char *)made->start + -(uintptr_t)made->start % ALIGNMENT;
     made->allocation.bytes = bytes;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     made->next = all;
     *pinned = all = made;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return SLEY_OK;
 }
 
@@ -48,12 +49,12 @@ void sly_unpin(sly_pinned *pinned)
 {
     if (!pinned)
         return;
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     sly_pinned **link = &all;
     while (*link != pinned)
         link = &(*link)->next;
     *link = pinned->next;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     pinned->device->backend->unpin(pinned->device->facts.state, pinned->start, pinned->handle);
     free(pinned->allocation.history);
     free(pinned);
@@ -67,10 +68,10 @@ static bool holds(const sly_pinned *pinned, const void *host, sley_index bytes)
 
 bool sly_is_pinned(const sly_device *device, const void *host, sley_index bytes)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const sly_pinned *found = all;
     while (found && (found->device != device || !holds(found, host, bytes)))
         found = found->next;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return found || (device->backend->is_pinned && device->backend->is_pinned(device->facts.state, host, bytes));
 }

@@ -56,9 +56,9 @@ sley_status sly_stage_in(sly_use *use)
         status = sly_add_replica(buffer, use->device, &use->replica);
     if (status != SLEY_OK || !uploads)
         return status;
-    pthread_mutex_lock(&buffer->state_lock); /* other readers may be uploading too */
+    sly_lock_mutex(&buffer->state_lock); /* other readers may be uploading too */
     status = move(use, use->replica, &buffer->home, &view);
-    pthread_mutex_unlock(&buffer->state_lock);
+    sly_unlock_mutex(&buffer->state_lock);
     return status;
 }
 

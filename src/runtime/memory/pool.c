@@ -22,7 +22,7 @@ static sley_index rounded(sley_index bytes)
 
 void sly_pool_init(sly_pool *pool, const char *device, const sly_backend *backend, const sly_device_facts *facts)
 {
-    *pool = (sly_pool){device, backend, facts, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *pool = (sly_pool){.device = device, backend, facts};
 }
 
 static void note_use(const sly_pool *pool, sley_index change)
@@ -33,7 +33,7 @@ static void note_use(const sly_pool *pool, sley_index change)
 
 static sly_allocation *take_held(sly_pool *pool, const sly_queue *user, sley_index bytes)
 {
-    pthread_mutex_lock(&pool->lock);
+    sly_lock_mutex(&pool->lock);
     sly_allocation **link = &pool->bins[bin_of(bytes)];
     while (*link && ((*link)->bytes < bytes || sly_is_busy_elsewhere(*link, user)))
         link = &(*link)->next;
@@ -42,7 +42,7 @@ static sly_allocation *take_held(sly_pool *pool, const sly_queue *user, sley_ind
         *link = allocation->next;
         pool->held -= allocation->bytes;
     }
-    pthread_mutex_unlock(&pool->lock);
+    sly_unlock_mutex(&pool->lock);
     return allocation;
 }
 
@@ -123,19 +123,19 @@ void sly_pool_give(sly_pool *pool, sly_allocation *allocation)
         release(pool, allocation);
         return;
     }
-    pthread_mutex_lock(&pool->lock);
+    sly_lock_mutex(&pool->lock);
     if (pool->held + allocation->bytes > limit)
         release_held(pool); /* the sizes in use have changed, so the newest allocation is the one to keep */
     sly_allocation **const bin = &pool->bins[bin_of(allocation->bytes)];
     allocation->next = *bin;
     *bin = allocation;
     pool->held += allocation->bytes;
-    pthread_mutex_unlock(&pool->lock);
+    sly_unlock_mutex(&pool->lock);
 }
 
 void sly_pool_trim(sly_pool *pool)
 {
-    pthread_mutex_lock(&pool->lock);
+    sly_lock_mutex(&pool->lock);
     release_held(pool);
-    pthread_mutex_unlock(&pool->lock);
+    sly_unlock_mutex(&pool->lock);
 }

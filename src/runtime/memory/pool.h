@@ -3,9 +3,8 @@
 #ifndef SLY_RUNTIME_POOL_H
 #define SLY_RUNTIME_POOL_H
 
+#include "base/os/lock.h"
 #include "runtime/memory/history.h"
-
-#include <pthread.h>
 
 enum { SLY_POOL_BINS = 64 * 8 };
 
@@ -13,7 +12,7 @@ typedef struct sly_pool {
     const char *device; /* its name */
     const sly_backend *backend;
     const sly_device_facts *facts;
-    pthread_mutex_t lock;
+    sly_mutex lock;
     sley_index held;
     sly_allocation *bins[SLY_POOL_BINS];
 } sly_pool;

@@ -35,11 +35,11 @@ static sley_status check_locked(const sly_use *use)
     if (use->mode == SLY_OWNS)
         return SLEY_OK;
     if (use->view->block_width && use->footprint.position_end > use->buffer->count)
-        return sly_fail(SLEY_ERROR_RANGE, "%s reaches to record %ld of an array of %ld",
+        return sly_fail(SLEY_ERROR_RANGE, "%s reaches to record %jd of an array of %jd",
                         sly_describe_array(use->view, use->role).text, use->footprint.position_end - 1,
                         use->buffer->count);
     if (use->footprint.bytes.end > use->buffer->bytes)
-        return sly_fail(SLEY_ERROR_RANGE, "%s reaches to byte %ld of an array of %ld bytes",
+        return sly_fail(SLEY_ERROR_RANGE, "%s reaches to byte %jd of an array of %jd bytes",
                         sly_describe_array(use->view, use->role).text, use->footprint.bytes.end, use->buffer->bytes);
     return SLEY_OK;
 }
@@ -54,9 +54,9 @@ static void take_lock(sly_use *use, const sly_use *previous)
 {
     use->holds_lock = !previous || previous->buffer != use->buffer;
     if (use->holds_lock && use->mode == SLY_READS)
-        pthread_rwlock_rdlock(&use->buffer->use_lock);
+        sly_lock_to_read(&use->buffer->use_lock);
     else if (use->holds_lock)
-        pthread_rwlock_wrlock(&use->buffer->use_lock);
+        sly_lock_to_write(&use->buffer->use_lock);
 }
 
 static sley_status check_before_locking(sly_use *uses, int count)
@@ -263,7 +263,7 @@ static sley_status unlock(sly_use *uses, int count, sley_status status, bool has
         status = finish_plain_wraps(uses, count, status);
     for (int k = 0; k < count; k++)
         if (uses[k].holds_lock)
-            pthread_rwlock_unlock(&uses[k].buffer->use_lock);
+            sly_unlock_rwlock(&uses[k].buffer->use_lock);
     return status;
 }
 

@@ -69,22 +69,22 @@ static sly_mark *find(const sly_queue *queue, sly_timeline_value value)
 
 static sley_status hold(sly_queue *queue, sly_timeline_value value, sly_mark **mark)
 {
-    pthread_mutex_lock(&queue->lock);
+    sly_lock_mutex(&queue->lock);
     *mark = find(queue, value);
     const sley_status status = *mark ? SLEY_OK : add(queue, SLY_LIBRARYS_MARK, mark);
     if (status == SLEY_OK)
         (*mark)->holders++;
     else
         *mark = NULL;
-    pthread_mutex_unlock(&queue->lock);
+    sly_unlock_mutex(&queue->lock);
     return status;
 }
 
 static void let_go(sly_queue *queue, sly_mark *mark)
 {
-    pthread_mutex_lock(&queue->lock);
+    sly_lock_mutex(&queue->lock);
     drop(queue, mark);
-    pthread_mutex_unlock(&queue->lock);
+    sly_unlock_mutex(&queue->lock);
 }
 
 sly_timeline_value sly_timeline_now(sly_queue *queue)
@@ -97,11 +97,11 @@ sly_timeline_value sly_timeline_now(sly_queue *queue)
 sley_status sly_add_mark(sly_queue *queue, sly_mark_kind kind, sly_timeline_value *value)
 {
     sly_mark *mark = NULL;
-    pthread_mutex_lock(&queue->lock);
+    sly_lock_mutex(&queue->lock);
     const sley_status status = add(queue, kind, &mark);
     if (status == SLEY_OK)
         *value = mark->number;
-    pthread_mutex_unlock(&queue->lock);
+    sly_unlock_mutex(&queue->lock);
     return status;
 }
 
@@ -146,9 +146,9 @@ bool sly_has_reached(sly_queue *queue, sly_timeline_value value)
 static bool already_follows(sly_queue *queue, const sly_queue *leader, sly_timeline_value value)
 {
     const uint32_t at = leader->slot % SLY_LEADERS;
-    pthread_mutex_lock(&queue->lock);
+    sly_lock_mutex(&queue->lock);
     const bool follows = queue->leaders[at].queue == leader && queue->leaders[at].value >= value;
-    pthread_mutex_unlock(&queue->lock);
+    sly_unlock_mutex(&queue->lock);
     return follows;
 }
 
@@ -161,10 +161,10 @@ sley_status sly_follow(sly_queue *queue, sly_queue *leader, sly_timeline_value v
     sly_mark *mark;
     sley_status status = hold(leader, value, &mark);
     if (status == SLEY_OK && (status = events_of(queue)->follow(queue->state, mark->event)) == SLEY_OK) {
-        pthread_mutex_lock(&queue->lock);
+        sly_lock_mutex(&queue->lock);
         queue->leaders[leader->slot % SLY_LEADERS].queue = leader;
         queue->leaders[leader->slot % SLY_LEADERS].value = mark->number;
-        pthread_mutex_unlock(&queue->lock);
+        sly_unlock_mutex(&queue->lock);
     }
     let_go(leader, mark);
     return status;

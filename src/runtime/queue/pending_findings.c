@@ -1,5 +1,6 @@
 #include "runtime/queue/pending_findings.h"
 
+#include "base/os/process.h"
 #include "runtime/device/device.h"
 
 #include <sley/device.h>
@@ -92,9 +93,9 @@ static void finish_at_exit(void)
  * this one is added again after each compilation. */
 static void watch_exit(void)
 {
-    static atomic_long watched = -1;
-    const long compilations = (long)sley_counter(SLEY_COMPILES);
-    if (watched != compilations && atexit(finish_at_exit) == 0)
+    static _Atomic sley_index watched = -1;
+    const sley_index compilations = (sley_index)sley_counter(SLEY_COMPILES);
+    if (watched != compilations && sly_at_exit(finish_at_exit))
         watched = compilations;
 }
 

@@ -1,10 +1,11 @@
 #include "runtime/queue/queue.h"
 
+#include "base/os/lock.h"
 #include "runtime/device/device.h"
 #include "runtime/diagnostics/timer.h"
 #include "runtime/queue/pending_findings.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static sly_queue *_Atomic slots[SLY_MOST_QUEUES];
 
 static sley_status make_queue(sly_device *device, uint32_t slot)
@@ -16,8 +17,7 @@ static sley_status make_queue(sly_device *device, uint32_t slot)
                          .device = device,
                          .last_id = slot,
                          .slot = slot,
-                         .next = 1,
-                         .lock = PTHREAD_MUTEX_INITIALIZER};
+                         .next = 1};
     sley_status status = sly_is_profiling() ? sly_add_timer(queue) : SLEY_OK;
     if (status == SLEY_OK)
         status = device->backend->open_queue(device->facts.state, &queue->state, &queue->stream);
@@ -34,7 +34,7 @@ static sley_status make_queue(sly_device *device, uint32_t slot)
 
 sley_status sly_open_queue(sly_device *device, sly_queue **queue)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     uint32_t slot = 0;
     while ((*queue = sly_queue_in_slot(slot)) && ((*queue)->device != device || (*queue)->id != 0))
         slot++;
@@ -47,7 +47,7 @@ sley_status sly_open_queue(sly_device *device, sly_queue **queue)
         *queue = slots[slot];
         (*queue)->id = (*queue)->last_id += SLY_MOST_QUEUES;
     }
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return status;
 }
 
@@ -59,11 +59,11 @@ void sly_bind_stream(sly_queue *queue, void *stream)
 
 bool sly_close_queue(sly_queue *queue, uint64_t id)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const bool was_open = atomic_compare_exchange_strong(&queue->id, &id, 0);
     if (was_open)
         sly_bind_stream(queue, queue->own_stream);
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     return was_open;
 }
 

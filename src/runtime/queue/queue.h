@@ -6,8 +6,8 @@
 #define SLY_RUNTIME_QUEUE_H
 
 #include "backend/backend.h"
+#include "base/os/lock.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* Any mark of this number or more comes after the work that was queued before the timeline value was taken. */
@@ -40,7 +40,7 @@ typedef struct sly_queue {
     _Atomic sly_timeline_value prints_until; /* the last work that may print */
     sly_suspects suspects;
 
-    pthread_mutex_t lock; /* for the rest */
+    sly_mutex lock; /* for the rest */
     struct {
         struct sly_mark **marks;
         uint64_t count;

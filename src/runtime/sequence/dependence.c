@@ -190,7 +190,7 @@ static void place_access(analysis *state, const sly_formula_ranges *box, sly_ran
     placed.line = access->line;
     if (length_of(rows) == 1)
         placed.rows = rows;
-    if (row.is_known && labs(row.steps[0]) <= length_of(placed.all)) {
+    if (row.is_known && llabs(row.steps[0]) <= length_of(placed.all)) {
         placed.pitch = row.steps[0];
         placed.first_row = shifted((sly_range){row.lowest, row.highest + access->size}, -rows.begin * placed.pitch);
     }
@@ -299,11 +299,11 @@ static void add_placed_accesses(analysis *state, sly_formula_ranges *box, uint64
 static sley_status find_may_accesses(const sly_launch *launch, const sly_may_accesses **found)
 {
     sly_kernel *const state = launch->state;
-    pthread_mutex_lock(&state->lock);
+    sly_lock_mutex(&state->lock);
     const sley_status status =
         state->may_accesses ? SLEY_OK : sly_find_may_accesses(&state->may_accesses, launch->kernel);
     *found = state->may_accesses;
-    pthread_mutex_unlock(&state->lock);
+    sly_unlock_mutex(&state->lock);
     return status;
 }
 

@@ -1,4 +1,6 @@
 /* The public calls on sequences. As with buffers, an id names a slot that is never freed, and a generation. */
+#include "base/os/lock.h"
+#include "base/os/thread.h"
 #include "runtime/device/current.h"
 #include "runtime/sequence/replay.h"
 
@@ -7,14 +9,14 @@
 enum { MOST_SLOTS = 1 << 24 };
 
 typedef struct slot {
-    pthread_mutex_t lock; /* held by a replay */
-    uint64_t id;          /* the latest */
+    sly_mutex lock; /* held by a replay */
+    uint64_t id;    /* the latest */
     bool is_alive;
     sly_replay replay;
     struct slot *next_free;
 } slot;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sly_mutex lock;
 static slot **slots, *free_slots;
 static size_t slot_count;
 
@@ -30,39 +32,39 @@ static sley_status add_slot(void)
     }
     if (!(free_slots = malloc(sizeof *free_slots)))
         return sly_out_of_memory();
-    *free_slots = (slot){.lock = PTHREAD_MUTEX_INITIALIZER, .id = slot_count};
+    *free_slots = (slot){.id = slot_count};
     slots[slot_count++] = free_slots;
     return SLEY_OK;
 }
 
 static sley_status store(const sly_replay *replay, sley_sequence *sequence)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     const sley_status status = free_slots ? SLEY_OK : add_slot();
     slot *const taken = free_slots;
     if (status == SLEY_OK)
         free_slots = taken->next_free;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     if (status != SLEY_OK)
         return status;
-    pthread_mutex_lock(&taken->lock);
+    sly_lock_mutex(&taken->lock);
     taken->replay = *replay;
     taken->is_alive = true;
     sequence->id = taken->id += MOST_SLOTS;
-    pthread_mutex_unlock(&taken->lock);
+    sly_unlock_mutex(&taken->lock);
     return SLEY_OK;
 }
 
 static sley_status lock_slot(sley_sequence sequence, slot **found)
 {
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     *found = sequence.id % MOST_SLOTS < slot_count ? slots[sequence.id % MOST_SLOTS] : NULL;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     if (*found) {
-        pthread_mutex_lock(&(*found)->lock);
+        sly_lock_mutex(&(*found)->lock);
         if ((*found)->is_alive && (*found)->id == sequence.id)
             return SLEY_OK;
-        pthread_mutex_unlock(&(*found)->lock);
+        sly_unlock_mutex(&(*found)->lock);
     }
     return sly_fail(SLEY_ERROR_DESTROYED, "the sequence has been destroyed, or was never recorded");
 }
@@ -75,12 +77,12 @@ static void cancel_at_exit(void *unused)
 
 static sley_status watch_thread(void)
 {
-    static pthread_key_t key;
+    static sly_thread_key key;
     static bool has_key;
-    pthread_mutex_lock(&lock);
-    has_key = has_key || pthread_key_create(&key, cancel_at_exit) == 0;
-    const bool is_watched = has_key && pthread_setspecific(key, &key) == 0;
-    pthread_mutex_unlock(&lock);
+    sly_lock_mutex(&lock);
+    has_key = has_key || sly_make_thread_key(&key, cancel_at_exit);
+    const bool is_watched = has_key && sly_set_thread_key(key, &key);
+    sly_unlock_mutex(&lock);
     return is_watched ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "the process has run out of thread-specific storage");
 }
 
@@ -140,10 +142,10 @@ static sley_status replay(sley_sequence sequence, const sly_repeats *repeats)
     slot *found;
     sley_status status = sly_running_queue(&queue);
     if (status == SLEY_OK && repeats->count < 0)
-        status = sly_fail(SLEY_ERROR_ARGUMENT, "the number of rounds is %ld, and can't be negative", repeats->count);
+        status = sly_fail(SLEY_ERROR_ARGUMENT, "the number of rounds is %jd, and can't be negative", repeats->count);
     if (status == SLEY_OK && (status = lock_slot(sequence, &found)) == SLEY_OK) {
         status = sly_run_replay(&found->replay, queue, repeats);
-        pthread_mutex_unlock(&found->lock);
+        sly_unlock_mutex(&found->lock);
     }
     return sly_report(repeats->call, status);
 }
@@ -173,12 +175,12 @@ static sley_status destroy_sequence(sley_sequence *sequence)
         return status;
     sly_free_replay(&found->replay);
     found->is_alive = false;
-    pthread_mutex_unlock(&found->lock);
+    sly_unlock_mutex(&found->lock);
 
-    pthread_mutex_lock(&lock);
+    sly_lock_mutex(&lock);
     found->next_free = free_slots;
     free_slots = found;
-    pthread_mutex_unlock(&lock);
+    sly_unlock_mutex(&lock);
     *sequence = (sley_sequence){0};
     return SLEY_OK;
 }

@@ -15,11 +15,11 @@ static sley_status enlarge(const sly_device *device, sly_slot *slot, sley_index 
 
 sley_status sly_take_ring(sly_device *device, sley_index pieces, sley_index size, sly_ring **ring)
 {
-    pthread_mutex_lock(&device->rings.lock);
+    sly_lock_mutex(&device->rings.lock);
     *ring = device->rings.first;
     if (*ring)
         device->rings.first = (*ring)->next;
-    pthread_mutex_unlock(&device->rings.lock);
+    sly_unlock_mutex(&device->rings.lock);
     if (!*ring && !(*ring = calloc(1, sizeof **ring)))
         return sly_out_of_memory();
 
@@ -42,20 +42,20 @@ void sly_give_ring(sly_ring *ring, sley_index pieces)
     sly_rings *const idle = &ring->device->rings;
     ring->slots_used += pieces;
     ring->next = NULL;
-    pthread_mutex_lock(&idle->lock);
+    sly_lock_mutex(&idle->lock);
     sly_ring **link = &idle->first;
     while (*link)
         link = &(*link)->next;
     *link = ring;
-    pthread_mutex_unlock(&idle->lock);
+    sly_unlock_mutex(&idle->lock);
 }
 
 void sly_free_rings(sly_device *device)
 {
-    pthread_mutex_lock(&device->rings.lock);
+    sly_lock_mutex(&device->rings.lock);
     sly_ring *ring = device->rings.first;
     device->rings.first = NULL;
-    pthread_mutex_unlock(&device->rings.lock);
+    sly_unlock_mutex(&device->rings.lock);
     for (sly_ring *next; ring; ring = next) {
         for (const sly_slot *slot = ring->slots; slot < ring->slots + SLY_RING_SLOTS; slot++) {
             sly_unpin(slot->pinned);

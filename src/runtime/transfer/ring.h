@@ -3,6 +3,7 @@
 #ifndef SLY_RUNTIME_RING_H
 #define SLY_RUNTIME_RING_H
 
+#include "base/os/lock.h"
 #include "runtime/memory/pinned.h"
 
 enum { SLY_RING_SLOTS = 4 };
@@ -22,7 +23,7 @@ typedef struct sly_ring {
 
 /* A device's idle rings. */
 typedef struct sly_rings {
-    pthread_mutex_t lock;
+    sly_mutex lock;
     sly_ring *first;
 } sly_rings;
 

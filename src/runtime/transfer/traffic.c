@@ -41,9 +41,9 @@ sley_status sly_admit_transfer(sly_reason reason, const sly_device *to, const sl
         return status;
     const sly_phrase array = sly_describe_array(reason.view, reason.role);
     if (is_forbidden)
-        return sly_fail(SLEY_ERROR_TRANSFER, "%ld bytes of %s would move from %s to %s, and transfers are forbidden",
+        return sly_fail(SLEY_ERROR_TRANSFER, "%jd bytes of %s would move from %s to %s, and transfers are forbidden",
                         bytes, array.text, from->name, to->name);
-    (void)fprintf(stderr, "sley: transfer: %s moves %ld bytes of %s from %s to %s\n", reason.call, bytes, array.text,
+    (void)fprintf(stderr, "sley: transfer: %s moves %jd bytes of %s from %s to %s\n", reason.call, bytes, array.text,
                   from->name, to->name);
     return SLEY_OK;
 }

@@ -25,7 +25,7 @@ static _Noreturn void find_outside_argument(const sly_machine *machine, const sl
     const sley_index room = machine->has_gaps[at->parameter] ? 0 : view->bytes.end - view->bytes.begin;
     const sley_index element = element_outside(at, first, room, array->type.size);
     if (!is_row)
-        sly_find_mistake(machine, at->site, "follows a pointer outside %s (size %s), to %ld elements from its first",
+        sly_find_mistake(machine, at->site, "follows a pointer outside %s (size %s), to %jd elements from its first",
                          view->name.text, sly_describe_extent(&array->extent).text, element);
     sly_state_out_of_bounds(sly_site_text(machine, at->site), sly_describe_index_now(machine), view->name, 0, element,
                             array->extent.size[0]);
@@ -72,7 +72,7 @@ static void locate_in_variable(sly_machine *machine, sly_location *at, sly_value
     const sly_code_variable *const variable = sly_variable_in(machine, tag);
     const unsigned char *const start = variable->bytes ? variable->bytes : machine->memory + sly_detail_in(tag);
     if (!lies_within(at->address, at->size, start, variable->size))
-        sly_find_mistake(machine, at->site, "goes to element %ld, outside %s (size %ld)",
+        sly_find_mistake(machine, at->site, "goes to element %jd, outside %s (size %jd)",
                          element_outside(at, start, variable->size, variable->element_size),
                          sly_describe_owner(machine, tag).text, variable->size / variable->element_size);
     if (variable->bytes && writes)

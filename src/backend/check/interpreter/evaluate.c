@@ -169,7 +169,7 @@ static sly_tagged step(sly_machine *machine, const sly_node *node)
     if (sly_is_tainted(index.tag))
         address.tag = index.tag;
     if (node->limit > 0 && index.bits >= (uint64_t)node->limit && is_address(address.tag))
-        sly_find_mistake(machine, node->site, "goes to element %ld, outside an array of size %ld in %s", index.integer,
+        sly_find_mistake(machine, node->site, "goes to element %jd, outside an array of size %jd in %s", index.integer,
                          node->limit, sly_describe_owner(machine, address.tag).text);
     address.bits += index.bits * (uint64_t)node->number;
     return address;

@@ -59,7 +59,7 @@ sly_phrase sly_describe_location(const sly_machine *machine, const sly_location 
         const sley_index byte = at->address - machine->memory - variable->offset;
         const sley_index own = variable->home == SLY_HOME_SHARED ? byte : byte % machine->code->body_bytes;
         const bool is_of_body = variable->routine == machine->code->routines.count - 1;
-        return sly_phrase_of("element %ld of %s", (is_of_body ? own : byte) / variable->element_size,
+        return sly_phrase_of("element %jd of %s", (is_of_body ? own : byte) / variable->element_size,
                              describe_variable(variable).text);
     }
     const sly_location element = element_around(machine, *at);
@@ -126,7 +126,7 @@ static _Noreturn void find_partial(const sly_machine *machine, const sly_code_va
                          variable->name);
     const sly_level *const level = &machine->levels[sly_log2((sley_index)reduced->levels)];
     sly_find_dependence(machine, site, level->loop,
-                        "turn %s = %ld does more with the reduction %s than %s it, and its value so far depends on "
+                        "turn %s = %jd does more with the reduction %s than %s it, and its value so far depends on "
                         "the other turns",
                         level->loop->counter, level->iteration, variable->name, verbs[reduced->kind]);
 }

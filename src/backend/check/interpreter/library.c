@@ -96,7 +96,7 @@ static sly_tagged call_on_bytes(sly_machine *machine, const sly_node *node)
         return operands[0];
     }
     const sly_location from = sly_locate_access(machine, operands[1], size, node->site, false);
-    const sley_index distance = labs((sley_index)(operands[0].bits - operands[1].bits));
+    const sley_index distance = llabs((sley_index)(operands[0].bits - operands[1].bits));
     if (!node->may_overlap && distance > 0 && distance < size)
         sly_find_mistake(machine, node->site, "gives memcpy bytes that overlap, from %s on: use memmove",
                          sly_describe_location(machine, &to).text);
@@ -145,7 +145,7 @@ static const sly_tagged *fill_in_stars(sly_text *format, const char *at, const c
             at++;
             operand++;
         } else if (*at == '*') {
-            sly_text_format(format, "%ld", operand++->integer);
+            sly_text_format(format, "%jd", operand++->integer);
         } else {
             sly_text_add_bytes(format, at, 1);
         }

@@ -1,10 +1,10 @@
 /* Finds two accesses to an argument or a shared array that may run at the same time, of which one writes. One earlier
  * access of each kind is enough to remember, if it is kept for as long as it may run alongside what is running. */
 #include "backend/check/interpreter/machine.h"
+#include "base/os/memory.h"
 #include "base/util.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
 
 static size_t mapped_size(const sly_race_area *area)
 {
@@ -15,18 +15,16 @@ static size_t mapped_size(const sly_race_area *area)
 sley_status sly_open_race_area(sly_race_area *area, const unsigned char *start, sley_index size, int granule)
 {
     *area = (sly_race_area){start, size, size / granule + 1, .granule_log = sly_log2(granule)};
-    void *const stamps =
-        mmap(NULL, mapped_size(area), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (stamps == MAP_FAILED)
+    area->stamps = sly_map_pages(mapped_size(area), SLY_SPARSE);
+    if (!area->stamps)
         return sly_fail(SLEY_ERROR_MEMORY, "out of host memory for the checking device's records of the launch");
-    area->stamps = stamps;
     return SLEY_OK;
 }
 
 void sly_close_race_area(const sly_race_area *area)
 {
     if (area->stamps)
-        munmap(area->stamps, mapped_size(area));
+        sly_unmap_pages(area->stamps, mapped_size(area));
 }
 
 static sly_stamp *stamp_at(const sly_race_area *area, sly_access_kind kind, sley_index granule)
@@ -66,7 +64,7 @@ static sly_phrase describe_earlier(const sly_machine *machine, int level, uint64
     const sly_job *const job = machine->job;
     const sley_index iteration = sly_iteration_at(&machine->levels[level], time);
     if (machine->levels[level].loop)
-        return sly_phrase_of("turn %s = %ld", machine->levels[level].loop->counter, iteration);
+        return sly_phrase_of("turn %s = %jd", machine->levels[level].loop->counter, iteration);
     if (level > 0)
         return sly_phrase_of(
             "index %s",
@@ -93,7 +91,7 @@ static _Noreturn void find_race(const sly_machine *machine, sly_location at, sle
                    is_alias ? " through " : "", is_alias ? machine->job->views[parameter].name.text : "",
                    sly_site_text(machine, sly_site_of(earlier)));
     if (loop)
-        sly_find_dependence(machine, at.site, loop, "turn %s = %ld %s", loop->counter, machine->levels[level].iteration,
+        sly_find_dependence(machine, at.site, loop, "turn %s = %jd %s", loop->counter, machine->levels[level].iteration,
                             text);
     sly_end_run(machine, sly_fail(SLEY_ERROR_CHECK, "%s: a race%s: %s %s", sly_site_text(machine, at.site),
                                   level > 0 ? " in this phase" : "", sly_describe_index_now(machine).text, text));

@@ -30,7 +30,7 @@ static _Noreturn void find_meeting(const sly_machine *machine, const sly_code_va
     const sly_level *const level = other_turn(machine, variable, earlier);
     const char *const counter = level->loop->counter;
     sly_find_dependence(
-        machine, site, level->loop, "turn %s = %ld %s %s, which turn %s = %ld %s at %s%s", counter, level->iteration,
+        machine, site, level->loop, "turn %s = %jd %s %s, which turn %s = %jd %s at %s%s", counter, level->iteration,
         writes ? "writes" : "reads", describe_part(machine, variable, history).text, counter,
         sly_iteration_at(level, sly_time_of(earlier)), writes ? "reads" : "writes",
         sly_site_text(machine, sly_site_of(earlier)),
@@ -62,7 +62,7 @@ static void note_read(sly_machine *machine, const sly_code_variable *variable, s
         find_meeting(machine, variable, history, false, site);
     if (history->loop && !is_open(machine, history->loop_start))
         sly_find_dependence(machine, site, history->loop,
-                            "%s is read after the loop, and turn %s = %ld writes it at %s, and turn %s = %ld at %s",
+                            "%s is read after the loop, and turn %s = %jd writes it at %s, and turn %s = %jd at %s",
                             describe_part(machine, variable, history).text, history->loop->counter, history->turns[0],
                             sly_site_text(machine, history->sites[0]), history->loop->counter, history->turns[1],
                             sly_site_text(machine, history->sites[1]));

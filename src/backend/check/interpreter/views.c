@@ -172,7 +172,7 @@ static sly_tagged size_of(sly_machine *machine, const sly_node *node)
     sley_index axis = 0;
     const view of = with_indices(machine, node, &axis);
     if (axis < 0 || axis >= of.argument->array->extent.rank - of.axis)
-        sly_find_mistake(machine, node->site, "asks for the size of axis %ld, which this view of %s lacks", axis,
+        sly_find_mistake(machine, node->site, "asks for the size of axis %jd, which this view of %s lacks", axis,
                          machine->job->views[of.parameter].name.text);
     return (sly_tagged){.integer = of.size[of.axis + axis]};
 }

@@ -1,6 +1,6 @@
 #include "base/vendor_call.h"
 
-#include "base/library.h"
+#include "base/os/module.h"
 #include "base/os/stack.h"
 #include "base/util.h"
 

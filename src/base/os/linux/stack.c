@@ -1,7 +1,7 @@
 #include "base/os/stack.h"
 
 #include "base/error.h"
-#include "base/os/thread.h"
+#include "base/os/module.h"
 
 #include <pthread.h>
 #include <stdint.h>

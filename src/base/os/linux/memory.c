@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
@@ -47,4 +48,39 @@ bool sly_fits_cgroup(const sly_cgroup *group, sley_index held, sley_index wanted
     const sley_index page_tables = (held + wanted) / 256;
     const sley_index excess = used + wanted + page_tables - group->memory_bytes;
     return excess <= 0 || excess <= sly_min(group->swap_bytes, free_swap());
+}
+
+sley_index sly_cache_bytes(int level)
+{
+#ifdef _SC_LEVEL2_CACHE_SIZE
+    return sysconf(level == 2 ? _SC_LEVEL2_CACHE_SIZE : _SC_LEVEL3_CACHE_SIZE);
+#else
+    (void)level;
+    return 0;
+#endif
+}
+
+void *sly_map_pages(size_t size, int options)
+{
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (options & SLY_SPARSE ? MAP_NORESERVE : 0);
+    void *const start = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    if (options & SLY_HUGE_PAGES)
+        (void)madvise(start, size, MADV_HUGEPAGE);
+    return start;
+}
+
+void sly_unmap_pages(void *start, size_t size)
+{
+    munmap(start, size);
+}
+
+sley_status sly_remap_pages(void **start, size_t size, size_t wanted)
+{
+    void *const moved = mremap(*start, size, wanted, MREMAP_MAYMOVE);
+    if (moved == MAP_FAILED)
+        return SLEY_ERROR_MEMORY;
+    *start = moved;
+    return SLEY_OK;
 }

@@ -1,4 +1,4 @@
-#include "backend/check/quiet.h"
+#include "base/os/quiet.h"
 
 #include <stdbool.h>
 #include <stdio.h>

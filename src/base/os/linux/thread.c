@@ -2,15 +2,17 @@
 
 #include "base/util.h"
 
-#include <dlfcn.h>
 #include <limits.h>
-#include <link.h>
 #include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-bool sly_start_thread(pthread_t *thread, size_t stack_bytes, void *(*function)(void *), void *argument)
+_Static_assert(sizeof(sly_cpu_set) == sizeof(cpu_set_t), "both are a bit for each CPU");
+
+bool sly_start_thread(sly_thread *thread, size_t stack_bytes, void *(*function)(void *), void *argument)
 {
     static const int own_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPROF};
     pthread_attr_t attributes;
@@ -29,15 +31,35 @@ bool sly_start_thread(pthread_t *thread, size_t stack_bytes, void *(*function)(v
     return started;
 }
 
+void sly_join_thread(sly_thread thread)
+{
+    pthread_join(thread, NULL);
+}
+
+int sly_thread_id(void)
+{
+    return gettid();
+}
+
 int sly_processor_count(void)
 {
     const long count = sysconf(_SC_NPROCESSORS_CONF);
     return count > 1 ? (int)count : 1;
 }
 
-void sly_bind_thread(pthread_t thread, const cpu_set_t *cpus)
+bool sly_find_allowed_cpus(sly_cpu_set *cpus)
 {
-    (void)pthread_setaffinity_np(thread, sizeof *cpus, cpus);
+    return sched_getaffinity(getpid(), sizeof *cpus, (cpu_set_t *)cpus) == 0;
+}
+
+void sly_bind_thread(sly_thread thread, const sly_cpu_set *cpus)
+{
+    (void)pthread_setaffinity_np(thread, sizeof *cpus, (const cpu_set_t *)cpus);
+}
+
+void sly_yield(void)
+{
+    sched_yield();
 }
 
 void sly_sleep_while(atomic_uint *word, unsigned value, unsigned bits)
@@ -48,13 +70,4 @@ void sly_sleep_while(atomic_uint *word, unsigned value, unsigned bits)
 void sly_wake(atomic_uint *word, unsigned bits)
 {
     (void)syscall(SYS_futex, word, FUTEX_WAKE_BITSET_PRIVATE, INT_MAX, NULL, NULL, bits);
-}
-
-void sly_stay_loaded(void)
-{
-    static const char in_this_module = 0;
-    Dl_info symbol;
-    struct link_map *module;
-    if (dladdr1(&in_this_module, &symbol, (void **)&module, RTLD_DL_LINKMAP) && module->l_name[0])
-        (void)dlopen(module->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }

@@ -4,12 +4,33 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+int sly_process_id(void)
+{
+    return getpid();
+}
+
+const char *sly_program_name(void)
+{
+    return program_invocation_short_name;
+}
+
+void sly_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
+{
+    pthread_atfork(before, in_parent, in_child);
+}
+
+bool sly_at_exit(void (*function)(void))
+{
+    return atexit(function) == 0;
+}
 
 static bool add_if_program(sly_text *path, const char *folder, int length, const char *name)
 {
@@ -125,6 +146,26 @@ sley_status sly_run_program(const char *const *arguments, const char *folder, co
     while (waitpid(child, &outcome, 0) < 0 && errno == EINTR)
         continue;
     return outcome == 0 ? SLEY_OK : sly_fail(SLEY_ERROR_COMPILE, "%s failed", arguments[0]);
+}
+
+/* The shell splits CC, as make's does. */
+sley_status sly_run_c_compiler(const char *const *arguments)
+{
+    static const char *const start[] = {"/bin/sh", "-c", "exec ${CC:-cc} \"$@\" >&2", "sley"};
+    sly_text words = {0};
+    pid_t child;
+    int outcome = 0;
+    sly_text_add_bytes(&words, start, sizeof start);
+    do
+        sly_text_add_bytes(&words, arguments, sizeof *arguments);
+    while (*arguments++);
+    const int error = words.failed ? ENOMEM : posix_spawn(&child, start[0], NULL, NULL, (void *)words.data, environ);
+    sly_text_free(&words);
+    if (error != 0 || waitpid(child, &outcome, 0) != child)
+        return sly_fail(SLEY_ERROR_IO, "can't run %s: %s", start[0], sly_errno_text(error ? error : errno));
+    if (WIFEXITED(outcome) && WEXITSTATUS(outcome) == 127)
+        return sly_fail(SLEY_ERROR_IO, SLY_NO_C_COMPILER);
+    return outcome == 0 ? SLEY_OK : SLEY_ERROR_COMPILE;
 }
 
 static bool is_traced(void)
