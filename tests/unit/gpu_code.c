@@ -89,7 +89,7 @@ TEST(the_copy_and_fill_kernels_compile)
 {
     static const unsigned char bytes[12];
     static sly_nvrtc nvrtc;
-    static sly_gpu gpu = {NULL, &nvrtc.compiler, SLY_CUDA_LIMITS, SLY_GPU_LOCKS};
+    static sly_gpu gpu = {.compiler = &nvrtc.compiler, .limits = SLY_CUDA_LIMITS};
     sly_gpu_queue queue = sly_gpu_queue_of(&gpu, NULL);
     open_nvrtc(&nvrtc);
     for (sley_index rows = 2; rows < 1L << 33; rows += 1L << 32) {
