@@ -9,6 +9,9 @@
 void run_everyday_rows(benchmark *bench, bool on_gpu);
 void run_variant_rows(benchmark *bench, bool on_gpu);
 
+/* The time that it takes to end a long recording. */
+void run_optimise_rows(benchmark *bench);
+
 /* The everyday kernels on other shapes and in doubles, and kernels of other families. */
 void run_shape_rows(benchmark *bench, bool on_gpu);
 

@@ -4,7 +4,7 @@
 
 #include "../peers/peers.h"
 
-#define EACH_WORKLOAD(X) X(llm) X(image) X(compute) X(chain) X(sparse)
+#define EACH_WORKLOAD(X) X(llm) X(image) X(compute) X(chain) X(sparse) X(steps)
 
 #ifdef __cplusplus
 extern "C" {

@@ -9,9 +9,17 @@
 
 enum { SAMPLES = 1024, END_SAMPLES = 8, NAME_SIZE = 64 };
 
-static const workload *const workloads[] = {
-    &llm_workload, &image_workload, &compute_workload, &chain_workload, &sparse_27_workload, &sparse_power_workload,
-    NULL};
+static const workload *const workloads[] = {&llm_workload,
+                                            &image_workload,
+                                            &compute_workload,
+                                            &chain_workload,
+                                            &sparse_27_workload,
+                                            &sparse_power_workload,
+                                            &heat_workload,
+                                            &heat3d_workload,
+                                            &reaction_workload,
+                                            &yee_workload,
+                                            NULL};
 
 #define CUDA_LIST(name) cuda_##name##_peers,
 #define OPENMP_LISTS(name) openmp_256_##name##_peers, openmp_512_##name##_peers,
@@ -174,4 +182,5 @@ void run_everyday_rows(benchmark *bench, bool on_gpu)
 void run_variant_rows(benchmark *bench, bool on_gpu)
 {
     run_workload_rows(bench, VARIANT, on_gpu);
+    run_optimise_rows(bench);
 }

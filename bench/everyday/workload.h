@@ -28,6 +28,7 @@ typedef struct workload {
 
 extern const workload llm_workload, image_workload, compute_workload, chain_workload;
 extern const workload sparse_27_workload, sparse_power_workload;
+extern const workload heat_workload, heat3d_workload, reaction_workload, yee_workload;
 
 /* Checks each contender's result, and then measures the row. Returns its ratio, or 0 if it has no peer. */
 double check_and_measure_row(benchmark *bench, const workload_row *entry, const row *work);

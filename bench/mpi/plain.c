@@ -216,4 +216,4 @@ static void stop(plain *gas)
     free(gas);
 }
 
-const plain_solver PLAIN_SOLVER = {PLAIN_NAME, start, step, density, stop};
+const plain_solver PLAIN_SOLVER = {PLAIN_NAME, start, step, density, stop, NULL};

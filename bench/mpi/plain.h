@@ -14,9 +14,13 @@ typedef struct plain_solver {
     void (*step)(plain *gas);
     double (*density)(const plain *gas, int y, int x);
     void (*stop)(plain *gas);
+    void (*finish)(void); /* waits for the steps; NULL if they return when they are done */
 } plain_solver;
 
 /* One source, built for each width of vector. */
 extern const plain_solver plain_256, plain_512;
+
+/* For one rank. It is there only if BENCH_HAS_CUDA is defined. */
+extern const plain_solver plain_cuda;
 
 #endif

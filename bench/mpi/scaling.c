@@ -1,6 +1,6 @@
 /* Prints a row of the Euler example's weak scaling: `sley-bench-mpi SIDE` gives each rank SIDE x SIDE cells. Sley and
- * the peers take turns at short rounds, so that each ratio is of times taken moments apart. A GPU is timed alone, once
- * a small run has matched the peer. */
+ * the peers take turns at short rounds, so that each ratio is of times taken moments apart. A GPU that has no peer is
+ * timed alone, once a small run has matched the CPU's. */
 #include "plain.h"
 #include "solver.h"
 
@@ -10,7 +10,7 @@
 
 enum { ROUNDS = 31, PEERS = 2, CHECKED_SIDE = 128 };
 
-static const plain_solver *const peers[PEERS] = {&plain_256, &plain_512};
+static const plain_solver *peers[PEERS] = {&plain_256, &plain_512};
 
 typedef struct timings {
     double sley[ROUNDS], peers[PEERS][ROUNDS]; /* seconds for a step */
@@ -28,6 +28,8 @@ static double time_steps(int steps, solver *ours, const plain_solver *peer, plai
             take_step(ours, INFINITY);
     }
     sley_must(sley_wait());
+    if (peer && peer->finish)
+        peer->finish();
     seconds += MPI_Wtime();
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     return seconds / steps;
@@ -80,15 +82,15 @@ static double quartile(const double values[ROUNDS], int which)
     return sorted[which * (ROUNDS - 1) / 4];
 }
 
-static void print_row(const timings *times, int ranks, int side, bool has_peers)
+static void print_row(const timings *times, int ranks, int side, int peer_count)
 {
     const double millions = 1e-6 * ranks * side * side;
     printf("| %s | %d | %d x %d | %.0f |", sley_device_name(), ranks, side, side, millions / quartile(times->sley, 2));
-    if (!has_peers) {
+    if (peer_count == 0) {
         printf(" | | | |\n");
         return;
     }
-    const int best = quartile(times->peers[1], 2) < quartile(times->peers[0], 2);
+    const int best = peer_count > 1 && quartile(times->peers[1], 2) < quartile(times->peers[0], 2);
     double ratios[ROUNDS];
     for (int round = 0; round < ROUNDS; round++)
         ratios[round] = times->peers[best][round] / times->sley[round];
@@ -114,11 +116,18 @@ int main(int argc, char **argv)
     sley_must(sley_mpi_choose_device(MPI_COMM_WORLD));
 
     const bool is_cpu = strcmp(sley_device_name(), "cpu") == 0;
-    if (!is_cpu)
+    int peer_count = is_cpu ? PEERS : 0;
+#ifdef BENCH_HAS_CUDA
+    if (size == 1 && strncmp(sley_device_name(), "cuda", 4) == 0) {
+        peers[0] = &plain_cuda;
+        peer_count = 1;
+    }
+#endif
+    if (peer_count == 0)
         (void)race(cartesian, ranks, CHECKED_SIDE, 1, 1);
-    const timings times = race(cartesian, ranks, (int)side, is_cpu && side > 512 ? 1 : 4, is_cpu ? PEERS : 0);
+    const timings times = race(cartesian, ranks, (int)side, is_cpu && side > 512 ? 1 : 4, peer_count);
     if (rank == 0)
-        print_row(&times, size, (int)side, is_cpu);
+        print_row(&times, size, (int)side, peer_count);
     MPI_Comm_free(&cartesian);
     MPI_Finalize();
 }

@@ -25,8 +25,8 @@ for ranks in 1 2 4 8 16; do
 done
 
 awk -F ' *[|] *' '$6 != "" {
-    printf "%s\n  {\"group\": \"cpu, Euler\", \"row\": \"%s on each of %s\", \"peer_name\": \"%s\", \"unit\": \"Mcells/s\", ",
-           count++ ? "," : "[", $4, $3, $9
+    printf "%s\n  {\"group\": \"%s, Euler\", \"row\": \"%s on each of %s\", \"peer_name\": \"%s\", \"unit\": \"Mcells/s\", ",
+           count++ ? "," : "[", $2 == "cpu" ? "cpu" : "cuda", $4, $3, $9
     printf "\"sley\": %s, \"peer\": %s, \"ratio\": %s, \"noise\": %.4f, \"target\": %s}", $5, $6, $7, $8 / 100,
-           $4 ~ /^1024/ ? 0.95 : 0
+           $2 == "cpu" && $4 ~ /^1024/ ? 0.95 : 0
 } END { print "\n]" }' "$rows" >"$build/bench-mpi.json"
