@@ -8,7 +8,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 PACKAGES := build-essential cmake git file pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev \
             clang-format clang-tidy lld libclang-rt-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd \
-            libopenmpi-dev openmpi-bin libpng-dev doxygen \
+            libopenmpi-dev openmpi-bin libpng-dev libzip-dev doxygen \
             $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # $(call build,OPTIONS,TARGET)

@@ -25,16 +25,30 @@ EIGHT(nested, twigs, bough)
 EIGHT(nested, boughs, tree)
 EIGHT(nested, trees, wood)
 
-/* Loads a file as the type of this name, or else as its own. */
-static inline sley_array load_as(const char *name, const char *path)
+static inline bool find_type(sley_type *type, const char *name)
 {
     const sley_type types[] = {sley_record_type(triple),   sley_record_type(single),  sley_record_type(station),
                                sley_record_type(accented), sley_record_type(trees),   sley_type_of(sley_int2),
                                sley_type_of(sley_float3),  sley_type_of(sley_double4)};
-    for (size_t k = 0; k < sizeof types / sizeof *types; k++)
-        if (strcmp(name, sley_type_name(types[k])) == 0)
-            return sley_load_npy_as(types[k], path);
-    return sley_load_npy(path);
+    for (size_t k = 0; k < sizeof types / sizeof *types; k++) {
+        *type = types[k];
+        if (strcmp(name, sley_type_name(*type)) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Loads a file as the type of this name, or else as its own. */
+static inline sley_array load_as(const char *type_name, const char *path)
+{
+    sley_type type;
+    return find_type(&type, type_name) ? sley_load_npy_as(type, path) : sley_load_npy(path);
+}
+
+static inline sley_array load_member_as(const char *type_name, sley_npz *archive, const char *name)
+{
+    sley_type type;
+    return find_type(&type, type_name) ? sley_load_npz_as(type, archive, name) : sley_load_npz(archive, name);
 }
 
 #endif

@@ -189,3 +189,10 @@ sley_array random_view(sley_array array, sley_extent extent)
     assert_ok(sley_status_of(view));
     return view;
 }
+
+void skip_without_library(sley_status status)
+{
+    if (status == SLEY_ERROR_UNSUPPORTED && strstr(sley_error(), "install the package"))
+        skip_because(sley_error());
+    assert_ok(status);
+}

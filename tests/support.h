@@ -68,6 +68,9 @@ void *allocate(sley_index bytes);
 /* An array of int that holds 0, 1, 2 ... in row-major order. */
 sley_array counting(sley_extent extent);
 
+/* For the first call that opens an optional library: skips the test if the call has failed for the lack of it. */
+void skip_without_library(sley_status status);
+
 /* Makes a wrap resident, and returns it. */
 sley_array resident(sley_array wrap);
 

@@ -31,6 +31,12 @@ typedef struct sley_array {
     uint64_t id;             /**< the buffer, which all its views share, or a failed array's cause; never reused */
 } sley_array;
 
+/** An array and its name in a file of several. The name is UTF-8 text. */
+typedef struct sley_named_array {
+    const char *name;
+    sley_array array;
+} sley_named_array;
+
 /** sley_create(T, sizes...): a row-major array on the current device, its contents undefined. The caller owns it. */
 #define sley_create(...) SLEY_CREATE_(sley_create_as, __VA_ARGS__, )
 

@@ -16,6 +16,7 @@
 #include <sley/kernel.h>
 #include <sley/log.h>
 #include <sley/npy.h>
+#include <sley/npz.h>
 #include <sley/png.h>
 #include <sley/print.h>
 #include <sley/queue.h>

@@ -94,12 +94,13 @@ static sley_status check_length(const sly_reader *reader, const sley_npy_ *file)
                     reader->size - file->start, sly_describe_extent(&file->extent).text, sley_type_name(file->type));
 }
 
-static sley_status read_header(sley_npy_ *file, const sly_reader *reader, const sly_record *record)
+static sley_status read_header(sley_npy_ *file, sly_reader *reader, const sly_record *record)
 {
     sly_npy_header header;
+    const sly_npy_input input = sly_npy_input_of(reader);
     sly_npy_conversion *const conversion = &file->state->conversion;
     sley_status status =
-        record ? sly_read_npy_record_header(&header, conversion, reader, record) : sly_read_npy_header(&header, reader);
+        record ? sly_read_npy_record_header(&header, conversion, &input, record) : sly_read_npy_header(&header, &input);
     if (status == SLEY_OK && !record)
         status = sly_start_npy_conversion(conversion, (sley_scalar)header.type.scalar, header.big_endian);
     if (status != SLEY_OK)

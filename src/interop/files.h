@@ -15,6 +15,22 @@ static inline sley_status sly_check_path(const char *path)
     return path ? SLEY_OK : sly_fail(SLEY_ERROR_ARGUMENT, "the path is NULL");
 }
 
+static inline bool sly_ends_with(const char *text, const char *suffix)
+{
+    return strlen(text) >= strlen(suffix) && strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
+}
+
+sley_status sly_check_named_arrays(const sley_named_array *arrays, int count);
+
+/* Whether it is UTF-8 text, and not empty. */
+sley_status sly_check_name(const char *name);
+
+/* Adds the name to an error's cause. A failed array keeps the cause that the handler has heard. */
+sley_status sly_blame_array(const char *name, const sley_array *view, sley_status status);
+
+/* Refuses a struct that is no record. */
+sley_status sly_check_known_fields(sley_type type);
+
 /* Whether the view can be read, and holds numbers or records. */
 sley_status sly_check_savable(const sley_array *view);
 

@@ -229,6 +229,33 @@ static void sharing(void)
     assert_int_equal(fclose(nowhere), 0);
 }
 
+static void archiving(void)
+{
+    char folder[] = "/tmp/sley-XXXXXX", path[64];
+    sley_npz *archive;
+    assert_true(mkdtemp(folder) && snprintf(path, sizeof path, "%s/a.npz", folder) > 0);
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_create_records(mote, 9));
+    const sley_named_array arrays[] = {{"evens", evens(held[0])}, {"motes", held[1]}};
+    STEP(0, sley_save_npz(path, arrays, LENGTH(arrays), NULL));
+    STEP(0, sley_open_npz(&archive, path, NULL));
+    MAKE(2, sley_load_npz(archive, "evens"));
+    MAKE(3, sley_load_npz_records(mote, archive, "motes"));
+    sley_close_npz(&archive);
+    assert_true(unlink(path) == 0 && rmdir(folder) == 0);
+}
+
+TEST(archiving_survives_any_fault)
+{
+    sley_array number = sley_zeros(int);
+    const sley_status status = sley_save_npz("swept.npz", &(sley_named_array){"number", number}, 1, NULL);
+    (void)remove("swept.npz");
+    assert_ok(sley_destroy(&number));
+    assert_ok(sley_trim());
+    skip_without_library(status);
+    sweep(archiving);
+}
+
 static sley_status then_wait(sley_status queued)
 {
     assert_ok(queued);
@@ -326,5 +353,6 @@ TEST(the_devices_are_taken_over)
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
           CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault), CASE(sharing_survives_any_fault),
-          CASE(deferred_work_survives_any_fault), CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
+          CASE(archiving_survives_any_fault), CASE(deferred_work_survives_any_fault),
+          CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
           CASE(the_cpus_pool_is_trimmed_before_pinning_fails), CASE(a_warm_sort_plans_without_allocating))

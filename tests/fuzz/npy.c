@@ -1,29 +1,10 @@
 /* .npy files, through whole loads. An input that starts with '{' is a header's text, to be framed and given some data.
  * Any other is the file. */
-#include "fuzz.h"
+#include "input_file.h"
 
 #include "npy_records.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 enum { DATA_BYTES = 1024 };
-
-static int file;
-static char path[32];
-
-static void ignore(sley_status status, const char *message, void *context)
-{
-    (void)status, (void)message, (void)context;
-}
-
-__attribute__((constructor)) static void start(void)
-{
-    file = memfd_create("npy", 0);
-    require(file >= 0 && setenv("SLEY_DEVICE", "cpu", 1) == 0);
-    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    sley_use_handler((sley_handler){ignore, NULL});
-}
 
 static void frame(sly_text *contents, const uint8_t *header, uint32_t size)
 {
@@ -38,15 +19,14 @@ static void frame(sly_text *contents, const uint8_t *header, uint32_t size)
 
 static void check_load(const char *type, size_t file_size)
 {
-    sley_array array = load_as(type, path);
+    sley_array array = load_as(type, input_path);
     const sley_status status = sley_status_of(array);
     if (status == SLEY_OK) {
         require(!*type || strcmp(sley_type_name(array.type), type) == 0);
         require(sley_count(array) < (sley_index)file_size);
         require(sley_destroy(&array) == SLEY_OK);
     } else {
-        require(status != SLEY_ERROR_MEMORY && status != SLEY_ERROR_IO);
-        require(strstr(sley_error(), path));
+        check_refusal(status);
     }
 }
 
@@ -58,8 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         frame(&contents, data, (uint32_t)size);
     else
         sly_text_add_bytes(&contents, data, size);
-    require(pwrite(file, contents.data, contents.size, 0) == (ssize_t)contents.size);
-    require(ftruncate(file, (off_t)contents.size) == 0);
+    set_file(contents.data, contents.size);
     for (size_t k = 0; k < sizeof types / sizeof *types; k++)
         check_load(types[k], contents.size);
     sly_text_free(&contents);

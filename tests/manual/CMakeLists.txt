@@ -1,4 +1,4 @@
-# A test for each page of the manual. Two pages need more than Sley, and say here how to build and run their blocks.
+# A test for each page of the manual. Some pages need more than Sley, and say here how to build and run their blocks.
 if(TARGET sley::mpi)
   find_package(MPI QUIET COMPONENTS C)
   list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE flags)
@@ -15,6 +15,14 @@ if(TARGET CUDA::cudart)
   set(for_interop "FLAGS=${flags}" DEVICES=cuda)
 else()
   set(for_interop "LACKS=the CUDA toolkit")
+endif()
+
+find_library(ZIP_LIBRARY NAMES libzip.so.5 libzip.so.4)
+if(NOT ZIP_LIBRARY)
+  set(for_files LACKS=libzip)
+endif()
+if(NOT PNG_FOUND)
+  set(for_pictures LACKS=libpng)
 endif()
 
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/docs/*.md)

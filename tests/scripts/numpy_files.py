@@ -15,6 +15,7 @@ except ImportError:
     print("skipped: NumPy is not installed")
     sys.exit(SKIPPED)
 else:
+    import numpy_archives
     import numpy_copies
     import numpy_printing
     from numpy_types import RANDOM, SEED
@@ -74,6 +75,8 @@ with tempfile.TemporaryDirectory() as folder:
         numpy_printing.test_random_arrays(run)
         numpy_printing.test_many_axes(run)
         numpy_printing.test_a_decimal_comma(run)
+    if device in ("cpu", "cuda"):
+        numpy_archives.test_all(run)
     test_heat_matches_numpy()
     test_heat_explains_bad_input()
     test_ensemble_continues_from_its_own_output()

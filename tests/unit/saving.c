@@ -58,6 +58,40 @@ TEST(a_disk_that_fills_at_any_step_keeps_the_old_file)
     lacks_unnamed_files = false;
 }
 
+static sley_status save_archive(sley_array array)
+{
+    const sley_named_array arrays[] = {{"first", older}, {"second", array}};
+    return sley_save_npz("a.npz", arrays, LENGTH(arrays), NULL);
+}
+
+static sley_index count_in_archive(void)
+{
+    sley_npz *archive;
+    assert_ok(sley_open_npz(&archive, "a.npz", NULL));
+    sley_array loaded = sley_load_npz(archive, "second");
+    const sley_index count = sley_count(loaded);
+    sley_close_npz(&archive);
+    assert_ok(sley_destroy(&loaded));
+    return count;
+}
+
+/* libzip goes back over what it has written, so the steps are counted first. The last is the folder's fsync. */
+TEST(a_disk_that_fills_at_any_step_keeps_the_old_archive)
+{
+    const int before = calls;
+    skip_without_library(save_archive(newer));
+    const int steps = calls - before - 1;
+    assert_ok(save_archive(older));
+    for (int step = 1; step <= steps; step++) {
+        lacks_unnamed_files = step % 2;
+        doomed = calls + step;
+        assert_fails(SLEY_ERROR_IO, "can't write 'a.npz': No space left", save_archive(newer));
+        assert_int_equal(count_in_archive(), 2);
+    }
+    lacks_unnamed_files = false;
+    assert_int_equal(remove("a.npz"), 0);
+}
+
 TEST(a_killed_process_leaves_nothing_behind)
 {
     const int unnamed = open(".", O_WRONLY | O_TMPFILE, S_IRUSR);
@@ -161,6 +195,7 @@ TEST(any_name_will_do_but_only_of_a_regular_file)
 
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 RUN_TESTS(IN_FOLDER(a_disk_that_fills_at_any_step_keeps_the_old_file),
+          IN_FOLDER(a_disk_that_fills_at_any_step_keeps_the_old_archive),
           IN_FOLDER(a_killed_process_leaves_nothing_behind), IN_FOLDER(a_limit_on_the_size_is_an_error_and_no_signal),
           IN_FOLDER(links_are_followed_and_kept),
           IN_FOLDER(a_new_file_follows_the_umask_and_an_old_one_keeps_its_permissions),

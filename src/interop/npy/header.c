@@ -1,6 +1,6 @@
 #include "interop/npy/header.h"
 
-#include "base/util.h"
+#include "interop/files.h"
 #include "interop/npy/descr.h"
 
 static const char magic[] = {'\x93', 'N', 'U', 'M', 'P', 'Y'};
@@ -79,15 +79,17 @@ static sley_index prefix_size(int version)
     return (sley_index)sizeof magic + 2 + length_width(version);
 }
 
-static sley_status read_version(const sly_reader *file, int *version)
+static sley_status read_version(const sly_npy_input *file, int *version)
 {
     unsigned char start[sizeof magic + 2];
-    const sley_status status = sly_read(file, start, sizeof start);
-    if (status == SLEY_ERROR_IO)
+    const sley_status status = sly_read_npy_bytes(file, start, sizeof start);
+    const bool is_too_short = status == SLEY_ERROR_FORMAT && file->size < (sley_index)sizeof start;
+    if (status != SLEY_OK && !is_too_short)
         return status;
     if (status != SLEY_OK || memcmp(start, magic, sizeof magic) != 0)
         return sly_fail(SLEY_ERROR_FORMAT, "'%s' is not a .npy file%s", file->path,
-                        status == SLEY_OK && memcmp(start, "PK", 2) == 0 ? ": it is a zip or .npz, so unzip it" : "");
+                        status == SLEY_OK && memcmp(start, "PK", 2) == 0 ? ": it is an archive, for sley_open_npz"
+                                                                         : "");
     *version = start[sizeof magic];
     if (*version < 1 || *version > 3 || start[sizeof magic + 1] != 0)
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "'%s' has format version %d.%d, and Sley knows 1.0, 2.0 and 3.0",
@@ -95,10 +97,10 @@ static sley_status read_version(const sly_reader *file, int *version)
     return SLEY_OK;
 }
 
-static sley_status read_length(const sly_reader *file, int version, sley_index *length)
+static sley_status read_length(const sly_npy_input *file, int version, sley_index *length)
 {
     uint32_t little_endian = 0;
-    const sley_status status = sly_read(file, &little_endian, (size_t)length_width(version));
+    const sley_status status = sly_read_npy_bytes(file, &little_endian, (size_t)length_width(version));
     *length = little_endian;
     if (status == SLEY_OK && *length > longest_dict)
         return sly_fail(SLEY_ERROR_FORMAT, "the header of '%s' has %jd bytes, and the limit is 1 MiB", file->path,
@@ -132,8 +134,8 @@ static sley_status widen_latin1(sly_text *text)
     return SLEY_OK;
 }
 
-sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_conversion *conversion, const sly_reader *file,
-                                       const sly_record *record)
+sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_conversion *conversion,
+                                       const sly_npy_input *file, const sly_record *record)
 {
     int version = 0;
     sley_index length = 0;
@@ -144,8 +146,8 @@ sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_conversio
     if (status == SLEY_OK)
         status = read_length(file, version, &length);
     if (status == SLEY_OK)
-        status =
-            sly_text_extend(&dict, (size_t)length) ? sly_read(file, dict.data, (size_t)length) : sly_out_of_memory();
+        status = sly_text_extend(&dict, (size_t)length) ? sly_read_npy_bytes(file, dict.data, (size_t)length)
+                                                        : sly_out_of_memory();
     if (status == SLEY_OK && version < 3)
         status = widen_latin1(&dict);
     parser state = {{file->path, dict.data, dict.data}, header, record, conversion};
@@ -158,7 +160,7 @@ sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_conversio
     return status;
 }
 
-sley_status sly_read_npy_header(sly_npy_header *header, const sly_reader *file)
+sley_status sly_read_npy_header(sly_npy_header *header, const sly_npy_input *file)
 {
     sly_npy_conversion unused;
     return sly_read_npy_record_header(header, &unused, file, NULL);
@@ -189,10 +191,9 @@ static sley_status frame(sly_text *text, const sly_text *dict, sley_type type)
 sley_status sly_format_npy_header(sly_text *text, sley_type type, const sley_extent *extent)
 {
     sly_text dict = {0};
-    if (type.scalar == SLEY_STRUCT && !type.record)
-        return sly_fail(SLEY_ERROR_UNSUPPORTED,
-                        "the array holds %s, whose fields Sley doesn't know: copy it to an array of records",
-                        sly_describe_type(type).text);
+    const sley_status known = sly_check_known_fields(type);
+    if (known != SLEY_OK)
+        return known;
     sly_text_add(&dict, "{'descr': ");
     sly_format_descr(&dict, type);
     sly_text_add(&dict, ", 'fortran_order': False, 'shape': ");

@@ -3,8 +3,8 @@
 #ifndef SLY_INTEROP_NPY_HEADER_H
 #define SLY_INTEROP_NPY_HEADER_H
 
-#include "base/file.h"
 #include "interop/npy/conversion.h"
+#include "interop/npy/input.h"
 #include "layout/record.h"
 
 typedef struct sly_npy_header {
@@ -15,11 +15,11 @@ typedef struct sly_npy_header {
 } sly_npy_header;
 
 /* For a file of numbers. */
-sley_status sly_read_npy_header(sly_npy_header *header, const sly_reader *file);
+sley_status sly_read_npy_header(sly_npy_header *header, const sly_npy_input *file);
 
 /* For a structured file that must match the record. The caller frees the conversion's runs, even on error. */
-sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_conversion *conversion, const sly_reader *file,
-                                       const sly_record *record);
+sley_status sly_read_npy_record_header(sly_npy_header *header, sly_npy_conversion *conversion,
+                                       const sly_npy_input *file, const sly_record *record);
 
 /* Appends a header for row-major numbers, short vectors or plain records in the host's byte order. It has the lowest
  * version that can hold it. */
