@@ -228,3 +228,35 @@ bool comes_before(number a, number b)
 {
     return !isnan(a) && (isnan(b) || a < b);
 }
+
+static int compare(const void *a, const void *b)
+{
+    return comes_before(*(const number *)b, *(const number *)a) - comes_before(*(const number *)a, *(const number *)b);
+}
+
+void sort_numbers(number *values, sley_index count)
+{
+    qsort(values, (size_t)count, sizeof *values, compare);
+}
+
+pattern exact_pattern(sley_op op, sley_scalar to)
+{
+    if (op == SLEY_SUM)
+        return is_real(to) ? SMALL : RANDOM;
+    if (op == SLEY_PRODUCT)
+        return is_real(to) ? SIGNS : FACTORS;
+    return RANDOM;
+}
+
+number *running_totals(sley_op op, sley_scalar to, sley_scalar from, const number *values, sley_index count)
+{
+    number *const totals = allocate((count + 1) * (sley_index)sizeof *totals);
+    totals[0] = reduce_numbers(op, to, from, NULL, 0);
+    const sley_scalar within = accumulator_scalar(op, to, from);
+    number total = reduce_numbers(op, within, from, NULL, 0);
+    for (sley_index k = 0; k < count; k++) {
+        total = combine_numbers(op, within, total, convert_number(within, from, values[k]));
+        totals[k + 1] = convert_number(to, within, total);
+    }
+    return totals;
+}

@@ -52,5 +52,12 @@ sley_scalar result_scalar(sley_op op, sley_scalar from);
 
 /* In the order of sorting. */
 bool comes_before(number a, number b);
+void sort_numbers(number *values, sley_index count);
+
+/* A scan of reals may group them in any way, so these are the values for which that makes no difference. */
+pattern exact_pattern(sley_op op, sley_scalar to);
+
+/* Element k combines those before k, and there is one more than of the values. The caller frees them. */
+number *running_totals(sley_op op, sley_scalar to, sley_scalar from, const number *values, sley_index count);
 
 #endif

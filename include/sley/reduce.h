@@ -34,10 +34,34 @@ SLEY_API_ sley_status sley_reduce_axes(sley_array destination, sley_array source
  * type's largest value) or the position -1. Offsets that fall, or leave the source, fail as an assertion does. */
 SLEY_API_ sley_status sley_reduce_segments(sley_array destination, sley_array source, sley_array offsets, sley_op op);
 
+/** For each run of adjacent equal keys, gives its first key and its values, combined, at the start of the two outputs.
+ * Those have room for all the keys, and the one int64_t of `count` gets the number of runs. Keys are integers or reals,
+ * and are equal as for sorting. It takes any operator but a position's, and groups the terms as a scan does. */
+SLEY_API_ sley_status sley_reduce_by_key(sley_array unique_keys, sley_array totals, sley_array count, sley_array keys,
+                                         sley_array values, sley_op op);
+
+/** The same, but it gives the length of each run, as int32_t or int64_t. */
+SLEY_API_ sley_status sley_run_lengths(sley_array unique_keys, sley_array lengths, sley_array count, sley_array keys);
+
 /** Element k of the destination combines elements 0 to k of the source or, for the second, those before k. The two have
  * the same number of elements, and may be the same view. On one device, every run gives the same bits. */
 SLEY_API_ sley_status sley_scan(sley_array destination, sley_array source, sley_op op);
 SLEY_API_ sley_status sley_scan_exclusive(sley_array destination, sley_array source, sley_op op);
+
+/** The same for each line along one axis, by itself. The two have the same extent. */
+SLEY_API_ sley_status sley_scan_axis(sley_array destination, sley_array source, int axis, sley_op op);
+SLEY_API_ sley_status sley_scan_axis_exclusive(sley_array destination, sley_array source, int axis, sley_op op);
+
+/** The same for each segment, with offsets as for sley_reduce_segments. Elements before the first offset, or from the
+ * last on, keep their values. */
+SLEY_API_ sley_status sley_scan_segments(sley_array destination, sley_array source, sley_array offsets, sley_op op);
+SLEY_API_ sley_status sley_scan_segments_exclusive(sley_array destination, sley_array source, sley_array offsets,
+                                                   sley_op op);
+
+/** The same for the values of each run of adjacent equal keys. */
+SLEY_API_ sley_status sley_scan_by_key(sley_array destination, sley_array keys, sley_array values, sley_op op);
+SLEY_API_ sley_status sley_scan_by_key_exclusive(sley_array destination, sley_array keys, sley_array values,
+                                                 sley_op op);
 
 /** Cuts [low, high) into one equal bin for each element of `counts`, which are integers of 32 or 64 bits, and counts
  * the source's elements in each. The rest, and NaN, are left out. */

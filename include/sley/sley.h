@@ -15,6 +15,7 @@
 #include <sley/grow.h>
 #include <sley/kernel.h>
 #include <sley/log.h>
+#include <sley/merge.h>
 #include <sley/npy.h>
 #include <sley/npz.h>
 #include <sley/png.h>

@@ -17,7 +17,9 @@ SLEY_API_ sley_status sley_sort_pairs(sley_array keys, sley_array values, sley_o
 /** Gives the keys' positions in sorted order, as int32_t or int64_t, and leaves the keys as they are. */
 SLEY_API_ sley_status sley_argsort(sley_array positions, sley_array keys, sley_order order);
 
-/** For each wanted key, gives the position of the first ascending key that is not before it, as int32_t or int64_t. */
+/** For each wanted key, these give the position of the first ascending key that is not before it or, for the second,
+ * that is after it, as int32_t or int64_t. */
 SLEY_API_ sley_status sley_lower_bound(sley_array positions, sley_array sorted, sley_array wanted);
+SLEY_API_ sley_status sley_upper_bound(sley_array positions, sley_array sorted, sley_array wanted);
 
 #endif

@@ -65,6 +65,13 @@ void sly_require_count(sly_call *call, int argument, sley_index count)
                                 describe(call, argument).text, sly_count_of(call, argument), count);
 }
 
+void sly_require_room(sly_call *call, int argument, sley_index count)
+{
+    if (call->status == SLEY_OK && sly_count_of(call, argument) < count)
+        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %jd elements, but it must have at least %jd",
+                                describe(call, argument).text, sly_count_of(call, argument), count);
+}
+
 void sly_require_disjoint(sly_call *call, int argument, int other, const char *remedy)
 {
     const sly_use *const one = &call->uses[argument], *const another = &call->uses[other];
@@ -74,6 +81,13 @@ void sly_require_disjoint(sly_call *call, int argument, int other, const char *r
     if (share)
         call->status = sly_fail(SLEY_ERROR_ARGUMENT, "%s overlaps %s, and both are written: %s",
                                 describe(call, argument).text, describe(call, other).text, remedy);
+}
+
+void sly_require_counter(sly_call *call, int argument, int output)
+{
+    sly_require_positions(call, argument, INT64_MAX);
+    sly_require_count(call, argument, 1);
+    sly_require_disjoint(call, argument, output, "put the count elsewhere");
 }
 
 bool sly_place_call(sly_call *call)
@@ -105,6 +119,14 @@ sly_operand sly_plain_input_of(sly_call *call, int argument)
     plain.record = 0;
     return input.view.type.record && sly_is_blocked(&input.view) ? sly_temporary_copy(call, &input, plain)
                                                                  : sly_input_of(call, argument);
+}
+
+sly_operand sly_flat_input_of(sly_call *call, int argument)
+{
+    const sly_operand input = sly_operand_of(call, argument);
+    const sly_layout layout = sly_layout_of(&input.view, 0);
+    return sly_is_flat(&layout, input.view.type.size) ? sly_input_of(call, argument)
+                                                      : sly_temporary_copy(call, &input, input.view.type);
 }
 
 static void *take(sly_call *call, sley_index bytes)

@@ -35,7 +35,9 @@ void sly_require_real(sly_call *call, int argument);                          /*
 void sly_require_positions(sly_call *call, int argument, sley_index largest); /* int32_t or int64_t, and wide enough */
 void sly_require_same_type(sly_call *call, int argument, int other);
 void sly_require_count(sly_call *call, int argument, sley_index count);
+void sly_require_room(sly_call *call, int argument, sley_index count);                  /* for at least that many */
 void sly_require_disjoint(sly_call *call, int argument, int other, const char *remedy); /* for two outputs */
+void sly_require_counter(sly_call *call, int argument, int output); /* one int64_t, outside the output that it counts */
 
 static inline sley_index sly_count_of(const sly_call *call, int argument)
 {
@@ -62,6 +64,9 @@ sly_operand sly_input_of(sly_call *call, int argument);
 
 /* The same, and also a copy as plain structs if it holds records in blocks. */
 sly_operand sly_plain_input_of(sly_call *call, int argument);
+
+/* The same as sly_input_of, and also a copy if its elements don't lie one after another. */
+sly_operand sly_flat_input_of(sly_call *call, int argument);
 
 /* Row-major. These last until the call ends. */
 sly_operand sly_temporary(sly_call *call, sley_type type, const sley_extent *extent);

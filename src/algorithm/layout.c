@@ -69,3 +69,29 @@ sly_operand sly_flat_operand(void *memory, sley_index offset, sley_type type, sl
 {
     return (sly_operand){memory, {{1, {count}}, {1}, offset / type.size, type, .block_offset = offset % type.size}};
 }
+
+sley_index sly_byte_of_first(const sly_operand *operand)
+{
+    const sly_blocking blocking = sly_blocking_of(&operand->view);
+    return sly_leaf_byte(&blocking, operand->view.offset, 0, operand->view.type.size);
+}
+
+void sly_swap_axes(sley_array *view, int a, int b)
+{
+    const sley_index size = view->extent.size[a], stride = view->stride[a];
+    view->extent.size[a] = view->extent.size[b];
+    view->stride[a] = view->stride[b];
+    view->extent.size[b] = size;
+    view->stride[b] = stride;
+}
+
+void sly_order_axes(sley_array *view, sley_array *twin, int first, int end)
+{
+    for (int next = first + 1; next < end; next++) {
+        for (int axis = next; axis > first && llabs(view->stride[axis - 1]) < llabs(view->stride[axis]); axis--) {
+            sly_swap_axes(view, axis - 1, axis);
+            if (twin)
+                sly_swap_axes(twin, axis - 1, axis);
+        }
+    }
+}

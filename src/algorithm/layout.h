@@ -46,8 +46,17 @@ static inline bool sly_is_flat(const sly_layout *layout, sley_index size)
 bool sly_has_packs(const sly_layout *layout, const sly_map *across, const sly_map *other, sley_index size,
                    sley_index width);
 
+void sly_swap_axes(sley_array *view, int a, int b);
+
+/* Puts some axes of a view, and of its twin if it has one, in the order of their strides. Equal ones keep their order.
+ */
+void sly_order_axes(sley_array *view, sley_array *twin, int first, int end);
+
 /* That many adjacent elements, from a byte of an allocation on. */
 sly_operand sly_flat_operand(void *memory, sley_index offset, sley_type type, sley_index count);
+
+/* Where a scalar's first element lies in its allocation. */
+sley_index sly_byte_of_first(const sly_operand *operand);
 
 static inline sley_index sly_length(const sly_operand *operand)
 {

@@ -47,19 +47,47 @@ sley_index sly_define_operator(sly_program *program, const sly_computation *job,
     return to.size;
 }
 
+sley_index sly_define_elements_of(sly_program *program, const sly_operand *const *operands, int count)
+{
+    const sley_index size = operands[0]->view.type.size;
+    sley_index misfit = 16 | size;
+    bool are_flat = true;
+    for (int k = 0; k < count; k++) {
+        const sley_array *const view = &operands[k]->view;
+        const sly_layout layout = sly_layout_of(view, 0);
+        misfit |= layout.blocking.offset | layout.blocking.stride;
+        are_flat &= sly_is_flat(&layout, size);
+        if (view->type.record && sly_is_blocked(view))
+            program->fields = sly_find_record(view->type)->fields;
+    }
+    SLY_DEFINE(program, {"ELEMENT_SIZE", size}, {"WORD_SIZE", misfit & -misfit}, {"ELEMENTS_ARE_FLAT", are_flat});
+    return size <= 16 && !program->fields ? size : (sley_index)sizeof(sley_index);
+}
+
 sley_index sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from)
 {
-    const sley_index size = to->view.type.size;
-    const sly_layout target = sly_layout_of(&to->view, 0), source = sly_layout_of(&from->view, 0);
-    const sley_index misfit =
-        16 | size | target.blocking.offset | target.blocking.stride | source.blocking.offset | source.blocking.stride;
-    if (to->view.type.record && sly_is_blocked(&to->view))
-        program->fields = sly_find_record(to->view.type)->fields;
-    if (from->view.type.record && sly_is_blocked(&from->view))
-        program->fields = sly_find_record(from->view.type)->fields;
-    SLY_DEFINE(program, {"ELEMENT_SIZE", size}, {"WORD_SIZE", misfit & -misfit},
-               {"ELEMENTS_ARE_FLAT", sly_is_flat(&target, size) && sly_is_flat(&source, size)});
-    return size <= 16 && !program->fields ? size : (sley_index)sizeof(sley_index);
+    return sly_define_elements_of(program, (const sly_operand *[]){to, from}, 2);
+}
+
+sly_tuning sly_tuning_for(const sly_tuning *rows, int count, sley_index size)
+{
+    int row = 0;
+    while (row < count - 1 && rows[row].size < size)
+        row++;
+    return rows[row];
+}
+
+sley_index sly_tune(sly_program *program, const sly_planner *planner, sly_tuning tuning, sley_index items,
+                    sley_index bytes)
+{
+    if (sly_is_cuda(planner))
+        program->threads = tuning.threads;
+    else
+        tuning = (sly_tuning){.items = (int)items, .blocks = 1};
+    const sley_index tile = (sley_index)program->threads * tuning.items;
+    SLY_DEFINE(program, {"ITEMS", tuning.items}, {"BLOCKS", tuning.blocks},
+               {"AHEAD", sly_divide_up(tuning.lead * SLY_MIB, tile * bytes)});
+    return tile;
 }
 
 static sley_status start_with_own_code(sly_text *source, const sly_gpu *gpu, const sly_program *program)

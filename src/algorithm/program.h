@@ -9,7 +9,7 @@
 
 /* The files in device/, which follow layouts.h. */
 extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_block_scan_h[], sly_look_back_cuh[],
-    sly_elements_h[], sly_merge_path_h[];
+    sly_elements_h[], sly_compare_h[], sly_merge_path_h[];
 
 typedef struct sly_source_file {
     const char *name, *text;
@@ -65,6 +65,25 @@ sley_index sly_define_operator(sly_program *program, const sly_computation *job,
 /* These set what keys.h and elements.h need. The second returns the size of what a thread holds for an element. */
 void sly_define_keys(sly_program *program, sley_type type);
 sley_index sly_define_elements(sly_program *program, const sly_operand *to, const sly_operand *from);
+
+/* The same for elements that move among this many operands. */
+sley_index sly_define_elements_of(sly_program *program, const sly_operand *const *operands, int count);
+
+/* A row of an algorithm's tuning on CUDA, for a kernel whose threads each take adjacent elements of a tile. */
+typedef struct sly_tuning {
+    int size;           /* it serves elements of up to this many bytes, and the last row serves all larger ones too */
+    int threads, items; /* in a block, and for a thread; an odd number keeps threads in different banks */
+    int blocks;         /* that share a multiprocessor */
+    int lead;           /* the MiB by which a prefetch into L2 runs ahead; 0 for none */
+} sly_tuning;
+
+sly_tuning sly_tuning_for(const sly_tuning *rows, int count, sley_index size);
+#define SLY_TUNING_FOR(rows, size) sly_tuning_for(rows, SLY_LENGTH(rows), size)
+
+/* Defines ITEMS, BLOCKS and AHEAD, which counts tiles, for elements that each read this many bytes. Other devices than
+ * CUDA get `items`, and the usual threads. Returns the elements in a tile. */
+sley_index sly_tune(sly_program *program, const sly_planner *planner, sly_tuning tuning, sley_index items,
+                    sley_index bytes);
 
 /* Compiles the kernel, and adds its launch to the plan. It takes the struct `params`, and then that many allocations.
  */

@@ -94,6 +94,53 @@ static void try_scan(algebra maps, layout kind, sley_index count)
     drop_all(source, results);
 }
 
+/* The maps form a table. Each row has a key of its own, so its runs are the rows. */
+static void try_lines(algebra maps, sley_index rows, sley_index columns)
+{
+    const sley_index size = maps.type.size, count = rows * columns;
+    char *const elements = random_maps(maps, count), *const along = identities(maps, count),
+                *const down = identities(maps, count), *const totals = identities(maps, rows);
+    number *const row_numbers = make_numbers(SLEY_INT32, count, CONSTANT);
+    for (sley_index k = 0; k < count; k++) {
+        const sley_index row = k / columns;
+        row_numbers[k] = row;
+        maps.append(totals + row * size, elements + k * size);
+        memcpy(along + k * size, totals + row * size, (size_t)size);
+        if (row + 1 < rows)
+            maps.append(memcpy(down + (k + columns) * size, down + k * size, (size_t)size), elements + k * size);
+    }
+    const sample source = sample_of_elements(maps.type, sley_dims(rows, columns), FLAT, elements),
+                 results = sample_of_elements(maps.type, sley_dims(rows, columns), FLAT, NULL),
+                 keys = sample_of(SLEY_INT32, sley_dims(count), FLAT, row_numbers), firsts = blank(SLEY_INT32, count),
+                 runs = blank(SLEY_INT64, 1);
+    name_case("lines of %ld x %ld maps of %ld bytes", rows, columns, size);
+    assert_ok(sley_reduce_by_key(firsts.view, results.view, runs.view, keys.view, source.view, maps.op));
+    assert_elements(results, totals, rows);
+    assert_ok(sley_scan_by_key(results.view, keys.view, source.view, maps.op));
+    assert_elements(results, along, count);
+    assert_ok(sley_scan_axis_exclusive(results.view, source.view, 0, maps.op));
+    assert_elements(results, down, count);
+    if (tries_every_form()) {
+        assert_ok(sley_scan_axis(source.view, source.view, 1, maps.op));
+        assert_elements(source, along, count);
+    }
+    free(elements);
+    free(along);
+    free(down);
+    free(totals);
+    free(row_numbers);
+    drop_all(source, results, keys, firsts, runs);
+}
+
+TEST(lines_and_runs_are_combined_in_order)
+{
+    const algebra all[] = {algebra_of_map20(), algebra_of_map128(), algebra_of_map3(), algebra_of_map8()};
+    for (int k = 0; k < (tries_every_form() ? LENGTH(all) : 1); k++) {
+        try_lines(all[k], 9001, 7);
+        try_lines(all[k], 3, 40001);
+    }
+}
+
 TEST(a_struct_is_combined_in_order)
 {
     const algebra maps = algebra_of_map20();
@@ -175,6 +222,6 @@ TEST(wrong_arguments_are_named)
     destroy_all(whole, real);
 }
 
-RUN_TESTS(CASE(a_struct_is_combined_in_order), CASE(its_size_may_be_anything_up_to_the_limit),
-          CASE(records_in_blocks_may_be_the_source), CASE(an_operator_on_numbers_takes_a_field_and_can_be_replayed),
-          CASE(wrong_arguments_are_named))
+RUN_TESTS(CASE(a_struct_is_combined_in_order), CASE(lines_and_runs_are_combined_in_order),
+          CASE(its_size_may_be_anything_up_to_the_limit), CASE(records_in_blocks_may_be_the_source),
+          CASE(an_operator_on_numbers_takes_a_field_and_can_be_replayed), CASE(wrong_arguments_are_named))

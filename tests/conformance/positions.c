@@ -159,19 +159,14 @@ TEST(an_out_of_bounds_position_fails_once_and_harms_nothing)
     drop_all(source, results, high, low, wide, nothing);
 }
 
-static int compare(const void *a, const void *b)
-{
-    return comes_before(*(const number *)b, *(const number *)a) - comes_before(*(const number *)a, *(const number *)b);
-}
-
 static void try_search(sley_scalar scalar, layout kind, sley_index count, sley_index searches, pattern data)
 {
     number *const keys = make_numbers(scalar, count, data), *const sought = make_numbers(scalar, searches, SPECIAL),
                   *const expected = allocate(searches * (sley_index)sizeof(number));
-    qsort(keys, (size_t)count, sizeof *keys, compare);
+    sort_numbers(keys, count);
     for (sley_index k = 0; k < searches && count > 0; k += 2)
         sought[k] = keys[random_below(count)];
-    qsort(sought, (size_t)searches, sizeof *sought, compare);
+    sort_numbers(sought, searches);
     for (sley_index k = 0, position = 0; k < searches; k++) {
         while (position < count && comes_before(keys[position], sought[k]))
             position++;
@@ -183,13 +178,20 @@ static void try_search(sley_scalar scalar, layout kind, sley_index count, sley_i
     name_case("%ld searches in %ld of %s, layout %d, pattern %d", searches, count, name_of(scalar), kind, data);
     assert_ok(sley_lower_bound(positions.view, sorted.view, wanted.view));
     assert_numbers(positions, expected, searches);
+    for (sley_index k = 0, position = 0; k < searches; k++) {
+        while (position < count && !comes_before(sought[k], keys[position]))
+            position++;
+        expected[k] = position;
+    }
+    assert_ok(sley_upper_bound(positions.view, sorted.view, wanted.view));
+    assert_numbers(positions, expected, searches);
     free(keys);
     free(sought);
     free(expected);
     drop_all(sorted, wanted, positions);
 }
 
-TEST(a_lower_bound_follows_the_order_of_sorting)
+TEST(bounds_follow_the_order_of_sorting)
 {
     for (int k = 0; k < LENGTH(awkward_sizes); k++) {
         try_search(SLEY_FLOAT32, FLAT, awkward_sizes[k], 300, RANDOM);
@@ -228,8 +230,8 @@ TEST(wrong_arguments_are_named)
                  sley_scatter(three, three, reals));
     assert_fails(SLEY_ERROR_SIZE, "sley_lower_bound: argument positions has 2 elements, but it must have 3",
                  sley_lower_bound(two, reals, reals));
-    assert_fails(SLEY_ERROR_TYPE, "wanted holds int32_t, but argument sorted holds float",
-                 sley_lower_bound(three, reals, three));
+    assert_fails(SLEY_ERROR_TYPE, "sley_upper_bound: argument wanted holds int32_t, but argument sorted holds float",
+                 sley_upper_bound(three, reals, three));
     assert_fails(SLEY_ERROR_TYPE, "sorted holds record bead of width 16, but it must hold integers or real numbers",
                  sley_lower_bound(three, beads, beads));
     assert_fails(SLEY_ERROR_TYPE, "positions holds int32_t, but it must hold int64_t",
@@ -240,5 +242,5 @@ TEST(wrong_arguments_are_named)
 RUN_TESTS(CASE(a_scatter_undoes_a_gather), CASE(elements_may_have_any_size),
           CASE(records_move_between_blocks_and_plain_structs), CASE(positions_may_repeat_and_the_source_be_broadcast),
           CASE(all_three_may_be_one_array_in_a_replay), CASE(an_out_of_bounds_position_fails_once_and_harms_nothing),
-          CASE(a_lower_bound_follows_the_order_of_sorting), CASE(the_positions_may_replace_the_keys),
+          CASE(bounds_follow_the_order_of_sorting), CASE(the_positions_may_replace_the_keys),
           CASE(wrong_arguments_are_named))

@@ -3,28 +3,6 @@
 
 #include <math.h>
 
-/* A scan of reals may group them in any way, so these are the values for which that makes no difference. */
-static pattern exact_pattern(sley_op op, sley_scalar to)
-{
-    if (op == SLEY_SUM || op == SLEY_PRODUCT)
-        return is_real(to) ? (op == SLEY_SUM ? SMALL : SIGNS) : (op == SLEY_SUM ? RANDOM : FACTORS);
-    return RANDOM;
-}
-
-/* Element k combines those before k, and there is one more than of the values. The caller frees them. */
-static number *running_totals(sley_op op, sley_scalar to, sley_scalar from, const number *values, sley_index count)
-{
-    number *const totals = allocate((count + 1) * (sley_index)sizeof *totals);
-    totals[0] = reduce_numbers(op, to, from, NULL, 0);
-    const sley_scalar within = accumulator_scalar(op, to, from);
-    number total = reduce_numbers(op, within, from, NULL, 0);
-    for (sley_index k = 0; k < count; k++) {
-        total = combine_numbers(op, within, total, convert_number(within, from, values[k]));
-        totals[k + 1] = convert_number(to, within, total);
-    }
-    return totals;
-}
-
 static void try_data(sley_op op, sley_scalar to, sley_scalar from, layout to_kind, layout from_kind, sley_index count,
                      pattern data)
 {

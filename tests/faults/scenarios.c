@@ -130,6 +130,26 @@ static void computing(void)
     STEP(0, sley_wait());
 }
 
+/* Inputs that overlap an output, or are strided, take temporaries, and so do totals in another type. */
+static void merging(void)
+{
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_zeros(int, N));
+    MAKE(2, sley_zeros(float, N));
+    MAKE(3, sley_zeros(int64_t));
+    const sley_array half = evens(held[0]), table = sley_reshape(held[1], sley_dims(N / 8, 8));
+    STEP(OUT(1), sley_upper_bound(held[1], half, held[0]));
+    STEP(OUT(0), sley_merge(held[0], half, half));
+    STEP(OUT(1) | OUT(2), sley_merge_pairs(held[1], held[2], half, evens(held[2]), half, evens(held[2])));
+    STEP(OUT(1) | OUT(3), sley_set_difference(held[1], held[3], held[1], half));
+    STEP(OUT(1) | OUT(2) | OUT(3), sley_reduce_by_key(held[1], held[2], held[3], held[0], held[1], SLEY_SUM));
+    STEP(OUT(2), sley_scan_segments(held[2], held[1], half, SLEY_SUM));
+    STEP(OUT(1), sley_scan_axis(table, table, 0, SLEY_SUM));
+    int64_t runs;
+    STEP(0, sley_get(&runs, held[3]));
+    assert_int_equal(runs, N / 2);
+}
+
 static sley_status record(sley_sequence *sequence)
 {
     sley_status status = sley_begin_sequence();
@@ -294,6 +314,7 @@ SWEPT(moving_data)
 SWEPT(growing)
 SWEPT(running_kernels)
 SWEPT(computing)
+SWEPT(merging)
 SWEPT(using_queues)
 SWEPT(fusing)
 SWEPT(sharing)
@@ -352,7 +373,7 @@ TEST(the_devices_are_taken_over)
 
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
-          CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault), CASE(sharing_survives_any_fault),
-          CASE(archiving_survives_any_fault), CASE(deferred_work_survives_any_fault),
+          CASE(merging_survives_any_fault), CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault),
+          CASE(sharing_survives_any_fault), CASE(archiving_survives_any_fault), CASE(deferred_work_survives_any_fault),
           CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
           CASE(the_cpus_pool_is_trimmed_before_pinning_fails), CASE(a_warm_sort_plans_without_allocating))

@@ -43,3 +43,11 @@ sley_inline sley_total sley_scan_warps(sley_shared sley_total *held, sley_total 
 #endif
     return before;
 }
+
+// Returns what the threads before this one come to. It is a barrier, as sley_scan_warps is.
+sley_inline sley_total sley_scan_block(sley_shared sley_total *held, sley_total mine, sley_total *all)
+{
+    const sley_total so_far = sley_scan_lanes(mine), earlier = sley_from_lane(so_far, sley_lane - 1);
+    const sley_total warps_before = sley_scan_warps(held, sley_from_lane(so_far, SLEY_WARP - 1), all);
+    return sley_lane > 0 ? sley_join(warps_before, earlier) : warps_before;
+}

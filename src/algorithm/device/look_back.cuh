@@ -60,4 +60,21 @@ sley_inline sley_total sley_look_back(char *memory, unsigned tile, sley_total to
     const sley_total within = sley_from_lane(mine, in_group - 1);
     return in_group > 0 ? sley_join(before, within) : before;
 }
+
+// Whether a tile may do without sley_look_back. Later groups rely on the last of each to call it.
+sley_inline bool sley_may_glance_back(unsigned tile)
+{
+    return tile > 0 && tile % 32 != 31;
+}
+
+// For one whole warp of such a tile: publishes its total, and returns that of the tile before. It may still look back.
+sley_inline sley_total sley_glance_back(char *memory, unsigned tile, sley_total total)
+{
+    volatile unsigned long *const tile_status = (volatile unsigned long *)(memory + 128);
+    if (sley_lane == 0)
+        sley_publish_status(tile_status, tile, total);
+    while (!__all_sync(~0U, sley_read_status(tile_status, tile - 1, &total)))
+        continue;
+    return total;
+}
 #endif

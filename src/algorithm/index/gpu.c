@@ -86,7 +86,7 @@ void sly_plan_search(sly_planner *planner)
     } params = {sides_of(operands, SLY_ORIGIN, SLY_TARGET), sly_key_order_of(type, false, false)};
     sly_program program = sly_program_of(planner, search_files, sly_max(params.common.count, params.common.limit));
     sly_define_keys(&program, type);
-    SLY_DEFINE(&program, {"IS_FLAT", sly_is_flat(&params.common.from, type.size)});
+    SLY_DEFINE(&program, {"IS_FLAT", sly_is_flat(&params.common.from, type.size)}, {"IS_UPPER", planner->job->mode});
     SLY_ADD_PROGRAM(planner, &program, sly_divide_up(params.common.count, program.threads), params,
                     operands[SLY_TARGET].memory, operands[SLY_ORIGIN].memory, operands[SLY_WANTED].memory);
 }

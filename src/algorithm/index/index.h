@@ -1,6 +1,6 @@
 /* The jobs of a gather, a scatter and a search. The mode of the first two says which they are, as in a sly_index_error.
- * A search's source is the sorted keys, and its third operand the wanted ones. Only the side that is indexed may be
- * empty. */
+ * A search's source is the sorted keys, and its third operand the wanted ones, and its mode is 1 for an upper bound.
+ * Only the side that is indexed may be empty. */
 #ifndef SLY_ALGORITHM_INDEX_INDEX_H
 #define SLY_ALGORITHM_INDEX_INDEX_H
 

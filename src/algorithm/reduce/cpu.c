@@ -4,7 +4,7 @@
 #include "base/util.h"
 
 enum { FEWEST_SHARES = 256, FEWEST_COLUMNS = 16, COLUMN_BYTES = 2048, SHORTEST_COLUMN_SHARE = 256 };
-enum { MOST_RUNS = 512, FEWEST_PADDED = 48 /* for each byte of a total */, FEWEST_SEARCHED = 256 };
+enum { MOST_RUNS = SLY_MOST_TOTALLED, FEWEST_PADDED = 48 /* for each byte of a total */, FEWEST_SEARCHED = 256 };
 enum { COLUMN_LEVELS = 12 }; /* in one share, which bounds its stack */
 
 typedef struct job {
@@ -276,6 +276,20 @@ static void reduce_runs(char *results, const job *work, const sley_index *starts
         moved[k] = starts[k] - numbers.begin;
     sly_read_elements(buffer.bytes, &work->source, numbers, (sley_scalar)work->read_as.scalar);
     work->runs(results, buffer.bytes, moved, count);
+}
+
+void sly_total_runs(void *totals, const sley_operator_ *op, sley_type type, const sly_access *source,
+                    const sley_index *starts, sley_index count)
+{
+    const job work = {
+        .op = op, .type = type, .source = *source, .count = starts[count], .runs = op->runs, .read_as = type};
+    for (sley_index k = 0, runs; k < count; k += sly_max(runs, 1)) {
+        char *const next = (char *)totals + k * type.size;
+        if ((runs = count_runs(&work, starts + k, count - k)) > 0)
+            reduce_runs(next, &work, starts + k, runs);
+        else
+            sly_total_of(next, op, type, source, (sly_range){starts[k], starts[k + 1]});
+    }
 }
 
 static void reduce_some_segments(const job *work, sly_range segments)

@@ -11,27 +11,6 @@ static const sly_algorithm algorithm = {sly_reduce_plainly, sly_reduce_on_cpu, s
 static const sly_algorithm by_segments = {sly_reduce_plainly, sly_reduce_on_cpu, sly_plan_reduce, 1U << SLY_RESULTS,
                                           1U << SLY_OFFSETS};
 
-static void swap_axes(sley_array *view, int a, int b)
-{
-    const sley_index size = view->extent.size[a], stride = view->stride[a];
-    view->extent.size[a] = view->extent.size[b];
-    view->stride[a] = view->stride[b];
-    view->extent.size[b] = size;
-    view->stride[b] = stride;
-}
-
-/* Puts some axes of a view, and of its twin if it has one, in the order of their strides. */
-static void order_axes(sley_array *view, sley_array *twin, int first, int end)
-{
-    for (int next = first + 1; next < end; next++) {
-        for (int axis = next; axis > first && llabs(view->stride[axis - 1]) < llabs(view->stride[axis]); axis--) {
-            swap_axes(view, axis - 1, axis);
-            if (twin)
-                swap_axes(twin, axis - 1, axis);
-        }
-    }
-}
-
 /* Appends the axes of `old` that are in a mask, unless their size is 1. */
 static void take_axes(sley_array *view, const sley_array *old, unsigned mask)
 {
@@ -90,11 +69,11 @@ static void arrange(sly_call *call, sly_computation *job, unsigned reduced, int 
         split_lanes(to, lanes);
         split_lanes(from, lanes);
     }
-    order_axes(from, to, 0, job->axes);
+    sly_order_axes(from, to, 0, job->axes);
     const bool has_reals = sly_scalar_family((sley_scalar)to->type.scalar) == SLY_REAL ||
                            sly_scalar_family((sley_scalar)from->type.scalar) == SLY_REAL;
     if (job->mode <= SLEY_MAX && !has_reals) /* any order will do */
-        order_axes(from, NULL, job->axes, from->extent.rank);
+        sly_order_axes(from, NULL, job->axes, from->extent.rank);
 }
 
 static void reduce(sly_call *call, sley_op op, unsigned reduced)
@@ -179,25 +158,13 @@ sley_status sley_reduce_axes(sley_array destination, sley_array source, sley_ext
     return sly_end_call(&call);
 }
 
-/* An empty segment gives the accumulator's limit. An infinity converts to an integer's, but another integer's doesn't.
- */
-static void check_limits_agree(sly_call *call, sley_op op, sley_type to, sley_type from)
-{
-    if (call->status != SLEY_OK || (op != SLEY_MIN && op != SLEY_MAX))
-        return;
-    const sley_scalar accumulator = sly_accumulator_for(op, (sley_scalar)to.scalar, (sley_scalar)from.scalar, 0);
-    sly_require_type(call, SLY_RESULTS,
-                     accumulator == to.scalar || (sly_scalar_family(accumulator) == SLY_REAL && to.scalar != SLEY_BOOL),
-                     sly_phrase_of("any %s, for the extremes of its segments", sley_type_name(from)).text);
-}
-
 sley_status sley_reduce_segments(sley_array destination, sley_array source, sley_array offsets, sley_op op)
 {
     sly_call call = SLY_CALL(__func__);
     sly_computation job = {.algorithm = &by_segments};
     if (begin(&call, &destination, &source, &offsets)) {
         sly_choose_operator(&call, &job, op, SLY_RESULTS, destination.type, SLY_REDUCED, source.type);
-        check_limits_agree(&call, op, destination.type, source.type);
+        sly_require_same_limits(&call, op, SLY_RESULTS, SLY_REDUCED);
         sly_require_positions(&call, SLY_OFFSETS, 0);
         sly_require_count(&call, SLY_OFFSETS, sly_count_of(&call, SLY_RESULTS) + 1);
     }

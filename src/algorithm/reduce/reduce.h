@@ -22,6 +22,11 @@ void sly_plan_total_spans(struct sly_planner *planner, const sly_computation *jo
 /* On the CPU: the tree over a range of elements, which is not empty, in this type. */
 void sly_total_of(void *result, const sley_operator_ *op, sley_type type, const sly_access *source, sly_range numbers);
 
+/* The same for each stretch from one of `starts` to the next. None is empty, and the totals fit a batch. */
+enum { SLY_MOST_TOTALLED = 512 };
+void sly_total_runs(void *totals, const sley_operator_ *op, sley_type type, const sly_access *source,
+                    const sley_index *starts, sley_index count);
+
 /* The elements of segment k; none, and an index error, if its offsets are wrong. */
 sly_range sly_segment_at(const sly_access *offsets, sley_index k, sley_index count, sly_index_error *index_error);
 

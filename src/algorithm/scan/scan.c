@@ -1,7 +1,8 @@
-/* The public scans, and their reference. */
+/* The public scans. */
 #include "algorithm/scan/scan.h"
 
 #include "algorithm/accumulator.h"
+#include "algorithm/segmented/segmented.h"
 
 void sly_scan_start(void *start, const sly_computation *job)
 {
@@ -11,22 +12,45 @@ void sly_scan_start(void *start, const sly_computation *job)
         job->op->identity(start);
 }
 
-static sley_status scan_plainly(const sly_computation *job)
+/* By form. A segment needn't reach every element. */
+static const sly_algorithm algorithms[] = {
+    {sly_scan_plainly, sly_scan_on_cpu, sly_plan_scan, 1U << SLY_RESULTS, 1U << SLY_REDUCED},
+    {sly_scan_plainly, sly_scan_axis_on_cpu, sly_plan_segmented_scan, 1U << SLY_RESULTS, 1U << SLY_REDUCED},
+    {sly_scan_plainly, sly_scan_on_cpu, sly_plan_segmented_scan, 1U << SLY_RESULTS, 1U << SLY_OFFSETS},
+    {sly_scan_plainly, sly_scan_on_cpu, sly_plan_segmented_scan, 1U << SLY_RESULTS,
+     1U << SLY_REDUCED | 1U << SLY_RUN_KEYS}};
+
+/* `marks` are the offsets or the keys, or NULL. Returns whether all is well. */
+static bool begin(sly_call *call, sly_computation *job, const sley_array *to, const sley_array *from,
+                  const sley_array *marks, sley_op op)
 {
-    const sly_access to = sly_access_of(&job->operands[SLY_RESULTS], 0),
-                     from = sly_access_of(&job->operands[SLY_REDUCED], 0);
-    sly_value before, after;
-    sly_scan_start(before.bytes, job);
-    for (sley_index k = 0, count = sly_length(&job->operands[SLY_RESULTS]); k < count; k++, before = after) {
-        sly_read_elements(after.bytes, &from, (sly_range){k, k + 1}, (sley_scalar)to.type.scalar);
-        job->op->lanes(after.bytes, before.bytes, 1);
-        sly_write_elements(&to, (sly_range){k, k + 1}, job->axes ? before.bytes : after.bytes);
-    }
-    return SLEY_OK;
+    job->algorithm = &algorithms[job->form];
+    sly_add_argument(call, to, "destination", job->form == SLY_BY_SEGMENTS ? SLY_UPDATES : SLY_REPLACES);
+    sly_add_argument(call, from, job->form == SLY_BY_KEYS ? "values" : "source", SLY_READS);
+    if (marks)
+        sly_add_argument(call, marks, job->form == SLY_BY_KEYS ? "keys" : "offsets", SLY_READS);
+    if (!sly_begin_call(call))
+        return false;
+    if (sly_is_arg(op))
+        call->status = sly_fail(SLEY_ERROR_ARGUMENT, "SLEY_ARGMIN and SLEY_ARGMAX are for reductions");
+    sly_choose_operator(call, job, op, SLY_RESULTS, to->type, SLY_REDUCED, from->type);
+    if (marks && job->axes)
+        sly_require_same_limits(call, op, SLY_RESULTS, SLY_REDUCED);
+    if (job->form != SLY_ALONG_AXIS)
+        sly_require_count(call, SLY_RESULTS, sly_count_of(call, SLY_REDUCED));
+    return call->status == SLEY_OK;
 }
 
-static const sly_algorithm algorithm = {scan_plainly, sly_scan_on_cpu, sly_plan_scan, 1U << SLY_RESULTS,
-                                        1U << SLY_REDUCED};
+static void take_operands(sly_call *call, sly_computation *job)
+{
+    const sley_array *const to = call->uses[SLY_RESULTS].view, *const from = call->uses[SLY_REDUCED].view;
+    const bool is_in_place = to->id == from->id && sly_same_elements(to, from);
+    job->operands[SLY_RESULTS] = sly_operand_of(call, SLY_RESULTS);
+    job->operands[SLY_REDUCED] =
+        is_in_place ? sly_operand_of(call, SLY_REDUCED) : sly_plain_input_of(call, SLY_REDUCED);
+    if (call->use_count > SLY_OFFSETS)
+        job->operands[SLY_OFFSETS] = sly_input_of(call, SLY_OFFSETS);
+}
 
 /* The identity of a minimum in another type needn't convert to the destination's. */
 static void restore_identity(sly_call *call, const sly_computation *job)
@@ -35,7 +59,10 @@ static void restore_identity(sly_call *call, const sly_computation *job)
         return;
     sly_operand first = job->operands[SLY_RESULTS];
     sly_value identity;
-    first.view.extent.rank = 0;
+    if (job->form == SLY_ALONG_AXIS)
+        first.view.extent.size[job->axis] = 1;
+    else
+        first.view.extent.rank = 0;
     job->op->identity(identity.bytes);
     sly_fill_operand(call, &first, identity.bytes);
 }
@@ -43,20 +70,9 @@ static void restore_identity(sly_call *call, const sly_computation *job)
 static sley_status scan(const char *name, const sley_array *to, const sley_array *from, sley_op op, bool is_exclusive)
 {
     sly_call call = SLY_CALL(name);
-    sly_computation job = {&algorithm, .axes = is_exclusive};
-    sly_add_argument(&call, to, "destination", SLY_REPLACES);
-    sly_add_argument(&call, from, "source", SLY_READS);
-    if (sly_begin_call(&call)) {
-        if (sly_is_arg(op))
-            call.status = sly_fail(SLEY_ERROR_ARGUMENT, "SLEY_ARGMIN and SLEY_ARGMAX are for reductions");
-        sly_choose_operator(&call, &job, op, SLY_RESULTS, to->type, SLY_REDUCED, from->type);
-        sly_require_count(&call, SLY_RESULTS, sly_count_of(&call, SLY_REDUCED));
-    }
-    if (sly_place_call(&call) && sly_count_of(&call, SLY_RESULTS) > 0) {
-        const bool is_in_place = to->id == from->id && sly_same_elements(to, from);
-        job.operands[SLY_RESULTS] = sly_operand_of(&call, SLY_RESULTS);
-        job.operands[SLY_REDUCED] =
-            is_in_place ? sly_operand_of(&call, SLY_REDUCED) : sly_plain_input_of(&call, SLY_REDUCED);
+    sly_computation job = {.axes = is_exclusive, .form = SLY_WHOLE};
+    if (begin(&call, &job, to, from, NULL, op) && sly_place_call(&call) && sly_count_of(&call, SLY_RESULTS) > 0) {
+        take_operands(&call, &job);
         if (sly_accumulate(&call, &job) && is_exclusive)
             restore_identity(&call, &job);
     }
@@ -71,4 +87,111 @@ sley_status sley_scan(sley_array destination, sley_array source, sley_op op)
 sley_status sley_scan_exclusive(sley_array destination, sley_array source, sley_op op)
 {
     return scan(__func__, &destination, &source, op, true);
+}
+
+static sley_status check_axis(const sley_array *to, const sley_array *from, int axis)
+{
+    if (axis < 0 || axis >= from->extent.rank)
+        return sly_fail(SLEY_ERROR_RANK, "%s has rank %d, so no axis %d", sly_describe_array(from, "source").text,
+                        from->extent.rank, axis);
+    if (!sly_same_extent(&to->extent, &from->extent))
+        return sly_fail(SLEY_ERROR_SIZE, "%s has extent %s, but it must have %s",
+                        sly_describe_array(to, "destination").text, sly_describe_extent(&to->extent).text,
+                        sly_describe_extent(&from->extent).text);
+    return SLEY_OK;
+}
+
+/* Puts the axes in the order of the destination's strides, or makes the job a whole scan if it has one row. */
+static void arrange_axes(sly_computation *job)
+{
+    sley_array *const to = &job->operands[SLY_RESULTS].view;
+    if (sly_axis_length(job) == sly_element_count(&to->extent)) {
+        job->form = SLY_WHOLE;
+        job->algorithm = &algorithms[SLY_WHOLE];
+        return;
+    }
+    const sley_index stride = llabs(to->stride[job->axis]);
+    int slower = 0;
+    for (int axis = 0; axis < to->extent.rank; axis++)
+        slower += llabs(to->stride[axis]) > stride || (llabs(to->stride[axis]) == stride && axis < job->axis);
+    job->axis = slower;
+    sly_order_axes(to, &job->operands[SLY_REDUCED].view, 0, to->extent.rank);
+}
+
+static sley_status scan_axis(const char *name, const sley_array *to, const sley_array *from, int axis, sley_op op,
+                             bool is_exclusive)
+{
+    sly_call call = SLY_CALL(name);
+    sly_computation job = {.axes = is_exclusive, .form = SLY_ALONG_AXIS, .axis = axis};
+    if (begin(&call, &job, to, from, NULL, op))
+        call.status = check_axis(to, from, axis);
+    if (sly_place_call(&call) && sly_count_of(&call, SLY_RESULTS) > 0) {
+        take_operands(&call, &job);
+        arrange_axes(&job);
+        if (sly_accumulate(&call, &job) && is_exclusive)
+            restore_identity(&call, &job);
+    }
+    return sly_end_call(&call);
+}
+
+sley_status sley_scan_axis(sley_array destination, sley_array source, int axis, sley_op op)
+{
+    return scan_axis(__func__, &destination, &source, axis, op, false);
+}
+
+sley_status sley_scan_axis_exclusive(sley_array destination, sley_array source, int axis, sley_op op)
+{
+    return scan_axis(__func__, &destination, &source, axis, op, true);
+}
+
+static sley_status scan_segments(const char *name, const sley_array *to, const sley_array *from,
+                                 const sley_array *offsets, sley_op op, bool is_exclusive)
+{
+    sly_call call = SLY_CALL(name);
+    sly_computation job = {.axes = is_exclusive, .form = SLY_BY_SEGMENTS};
+    if (begin(&call, &job, to, from, offsets, op)) {
+        sly_require_positions(&call, SLY_OFFSETS, 0);
+        sly_require_room(&call, SLY_OFFSETS, 1);
+    }
+    if (sly_place_call(&call) && sly_count_of(&call, SLY_OFFSETS) > 1) {
+        take_operands(&call, &job);
+        sly_accumulate_part(&call, &job, &job.operands[SLY_OFFSETS]);
+    }
+    return sly_end_call(&call);
+}
+
+sley_status sley_scan_segments(sley_array destination, sley_array source, sley_array offsets, sley_op op)
+{
+    return scan_segments(__func__, &destination, &source, &offsets, op, false);
+}
+
+sley_status sley_scan_segments_exclusive(sley_array destination, sley_array source, sley_array offsets, sley_op op)
+{
+    return scan_segments(__func__, &destination, &source, &offsets, op, true);
+}
+
+static sley_status scan_by_key(const char *name, const sley_array *to, const sley_array *keys, const sley_array *values,
+                               sley_op op, bool is_exclusive)
+{
+    sly_call call = SLY_CALL(name);
+    sly_computation job = {.axes = is_exclusive, .form = SLY_BY_KEYS};
+    if (begin(&call, &job, to, values, keys, op)) {
+        sly_require_real(&call, SLY_RUN_KEYS);
+        sly_require_count(&call, SLY_RUN_KEYS, sly_count_of(&call, SLY_REDUCED));
+    }
+    if (sly_place_call(&call) && sly_count_of(&call, SLY_RESULTS) > 0) {
+        take_operands(&call, &job);
+        (void)sly_accumulate(&call, &job);
+    }
+    return sly_end_call(&call);
+}
+
+sley_status sley_scan_by_key(sley_array destination, sley_array keys, sley_array values, sley_op op)
+{
+    return scan_by_key(__func__, &destination, &keys, &values, op, false);
+}
+
+sley_status sley_scan_by_key_exclusive(sley_array destination, sley_array keys, sley_array values, sley_op op)
+{
+    return scan_by_key(__func__, &destination, &keys, &values, op, true);
 }

@@ -1,6 +1,7 @@
 /* Selections on the CPU. A thread tests and counts a chunk, learns how many those before it have, and moves its own. A
  * partition counts them all first. */
 #include "algorithm/chained_scan.h"
+#include "algorithm/changes.h"
 #include "algorithm/select/select.h"
 #include "base/util.h"
 
@@ -23,38 +24,21 @@ SLEY_INLINE_ void test_flags(bool *restrict is_chosen, const void *flags, sley_i
         is_chosen[k] = sly_bits_at(flags, k, size) != 0;
 }
 
-SLEY_INLINE_ void test_changes(bool *restrict is_chosen, const job *work, const void *keys, sly_range numbers,
-                               sley_index size)
-{
-    const sly_key_order order = sly_key_order_of(work->keys.type, false, false);
-    uint64_t last =
-        sly_key_of(sly_bits_at(sly_address_of(&work->keys, sly_max(numbers.begin - 1, 0)), 0, size), &order);
-    const sley_index count = numbers.end - numbers.begin, keyed = order.infinity ? count : 1;
-    for (sley_index k = 0; k < keyed; k++) {
-        const uint64_t key = sly_key_of(sly_bits_at(keys, k, size), &order);
-        is_chosen[k] = key != last;
-        last = key;
-    }
-    for (sley_index k = keyed; k < count; k++) /* integers are equal if their bits are */
-        is_chosen[k] = sly_bits_at(keys, k, size) != sly_bits_at(keys, k - 1, size);
-    if (numbers.begin == 0)
-        is_chosen[0] = true;
-}
-
 SLEY_VECTORIZED_ static sley_index test_chunk(bool *restrict is_chosen, const job *work, sly_range chunk)
 {
     const sley_predicate *const predicate = &work->computation->predicate;
     const sley_index size = work->keys.type.size, batch = sly_batch_length(size);
     sly_batch buffer;
-    for (sley_index first = chunk.begin; first < chunk.end; first += batch) {
+    const bool is_by_change = work->computation->mode == SLY_BY_CHANGE;
+    if (is_by_change)
+        sly_find_changes(is_chosen, &work->keys, chunk);
+    for (sley_index first = chunk.begin; !is_by_change && first < chunk.end; first += batch) {
         const sly_range part = {first, sly_min(first + batch, chunk.end)};
         const void *const keys =
             sly_view_elements(buffer.bytes, &work->keys, part, (sley_scalar)work->keys.type.scalar);
         bool *const these = is_chosen + (first - chunk.begin);
         if (work->computation->mode == SLY_BY_PREDICATE)
             predicate->sley_test_of_->run(these, keys, part.end - first, predicate->sley_argument_);
-        else if (work->computation->mode == SLY_BY_CHANGE)
-            SLY_FOR_SIZE(size, test_changes, these, work, keys, part);
         else
             SLY_FOR_SIZE(size, test_flags, these, keys, part.end - first);
     }

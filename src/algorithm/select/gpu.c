@@ -57,11 +57,10 @@ void sly_plan_select(sly_planner *planner)
 {
     const sly_computation *const job = planner->job;
     const sly_operand *const operands = job->operands;
-    const sly_layout selected_count = sly_layout_of(&operands[SLY_SELECTED_COUNT].view, 0);
     kernel_params params = {
         sly_layout_of(&operands[SLY_SELECTED].view, 0), sly_layout_of(&operands[SLY_CANDIDATES].view, 0),
         sly_layout_of(&operands[SLY_SELECTION_KEYS].view, 0), .count = sly_length(&operands[SLY_CANDIDATES]),
-        sly_leaf_byte(&selected_count.blocking, selected_count.position, 0, sizeof(int64_t))};
+        sly_byte_of_first(&operands[SLY_SELECTED_COUNT])};
     if (job->mode == SLY_BY_CHANGE)
         params.order = sly_key_order_of(operands[SLY_SELECTION_KEYS].view.type, false, false);
     memcpy(params.argument, job->predicate.sley_argument_, sizeof params.argument);

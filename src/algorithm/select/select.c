@@ -1,6 +1,7 @@
 /* The public selections, and their reference. */
 #include "algorithm/select/select.h"
 
+#include "algorithm/changes.h"
 #include "algorithm/operator.h"
 
 #include <sley/select.h>
@@ -11,11 +12,8 @@ static bool is_chosen(const sly_computation *job, const sly_access *keys, sley_i
     const char *const key = sly_address_of(keys, k);
     if (job->mode == SLY_BY_FLAG)
         return sly_bits_at(key, 0, size) != 0;
-    if (job->mode == SLY_BY_CHANGE) {
-        const sly_key_order order = sly_key_order_of(keys->type, false, false);
-        return k == 0 || sly_key_of(sly_bits_at(key, 0, size), &order) !=
-                             sly_key_of(sly_bits_at(sly_address_of(keys, k - 1), 0, size), &order);
-    }
+    if (job->mode == SLY_BY_CHANGE)
+        return sly_starts_run(keys, k);
     bool passes;
     job->predicate.sley_test_of_->run(&passes, key, 1, job->predicate.sley_argument_);
     return passes;
@@ -58,14 +56,6 @@ static void check_keys(sly_call *call, const sly_computation *job)
                                               sly_phrase_of("predicate %s is for", test->kernel()->name).text);
 }
 
-static void check_room(sly_call *call, sley_index count)
-{
-    const sly_use *const use = &call->uses[SLY_SELECTED];
-    if (call->status == SLEY_OK && sly_count_of(call, SLY_SELECTED) < count)
-        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has %jd elements, but it must have at least %jd",
-                                sly_describe_array(use->view, use->role).text, sly_count_of(call, SLY_SELECTED), count);
-}
-
 /* The views are in the order of the operands. */
 static sley_status pick(const char *name, const sley_array views[SLY_SELECTION_KEYS + 1], sly_computation *job)
 {
@@ -81,10 +71,8 @@ static sley_status pick(const char *name, const sley_array views[SLY_SELECTION_K
         check_keys(&call, job);
         sly_require_count(&call, SLY_SELECTION_KEYS, count);
         sly_require_same_type(&call, SLY_SELECTED, SLY_CANDIDATES);
-        check_room(&call, count);
-        sly_require_positions(&call, SLY_SELECTED_COUNT, INT64_MAX);
-        sly_require_count(&call, SLY_SELECTED_COUNT, 1);
-        sly_require_disjoint(&call, SLY_SELECTED_COUNT, SLY_SELECTED, "put the count elsewhere");
+        sly_require_room(&call, SLY_SELECTED, count);
+        sly_require_counter(&call, SLY_SELECTED_COUNT, SLY_SELECTED);
     }
     if (!sly_place_call(&call))
         return sly_end_call(&call);

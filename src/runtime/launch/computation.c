@@ -14,6 +14,12 @@ sley_status sly_explain_index_error(const sly_index_error *index_error)
 {
     if (!index_error->is_claimed)
         return SLEY_OK;
+    if (index_error->kind == SLY_INDEX_ERROR_ORDER && index_error->at < 0)
+        return sly_fail(SLEY_ERROR_CHECK, "an input of a merge or a set operation is not ascending");
+    if (index_error->kind == SLY_INDEX_ERROR_ORDER)
+        return sly_fail(SLEY_ERROR_CHECK,
+                        "an input of a merge or a set operation is not ascending: key %jd of %c is below key %jd",
+                        index_error->at, index_error->value ? 'b' : 'a', index_error->at - 1);
     if (index_error->kind == SLY_INDEX_ERROR_SEGMENT)
         return sly_fail(SLEY_ERROR_CHECK, "segment %jd, which ends at %jd, runs backwards or leaves a source of %jd",
                         index_error->at, index_error->value, index_error->limit);

@@ -36,20 +36,21 @@ struct sly_computation {
     void *workspace; /* an allocation of the plan's `workspace_bytes` */
 
     /* Each algorithm says what it takes of these. */
-    int mode, axes;
+    int mode, axes, form, axis;
     const sley_operator_ *op;
     sley_predicate predicate;
     double numbers[2];
     uint64_t seed;
 };
 
-/* A position or an offset that lies outside its array, found while the work runs. */
+/* A position or an offset that lies outside its array, or a key that is out of order, found while the work runs. Such a
+ * key's `value` is 0 for `a` and 1 for `b`, and it is `at` -1 if its place isn't known. */
 typedef struct sly_index_error {
     int32_t is_claimed, kind;
     sley_index at, value, limit;
 } sly_index_error;
 
-enum { SLY_INDEX_ERROR_GATHER, SLY_INDEX_ERROR_SCATTER, SLY_INDEX_ERROR_SEGMENT };
+enum { SLY_INDEX_ERROR_GATHER, SLY_INDEX_ERROR_SCATTER, SLY_INDEX_ERROR_SEGMENT, SLY_INDEX_ERROR_ORDER };
 
 /* For any thread; the first one stays. */
 void sly_note_index_error(sly_index_error *first, int kind, sley_index at, sley_index value, sley_index limit);
