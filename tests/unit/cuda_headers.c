@@ -1,5 +1,6 @@
 /* Sley declares the CUDA and NVRTC functions that it calls, so that building it needs neither. They must match. */
 #include "backend/cuda/conditional_api.h"
+#include "backend/cuda/overlap_api.h"
 #include "compile/toolchain/nvrtc_api.h"
 #include "same_declarations.h"
 
@@ -24,6 +25,12 @@ TEST(declarations_match_the_real_headers)
     assert_int_equal(offsetof(sly_cu_conditional_node, condition), offsetof(CUgraphNodeParams, conditional.handle));
     assert_int_equal(offsetof(sly_cu_conditional_node, body_count), offsetof(CUgraphNodeParams, conditional.size));
     assert_int_equal(offsetof(sly_cu_conditional_node, context), offsetof(CUgraphNodeParams, conditional.ctx));
+    SLY_CUDA_OVERLAP_FUNCTIONS(SAME_DRIVER_FUNCTION)
+    SLY_CUDA_OVERLAP_CONSTANTS(SAME_CONSTANT)
+    assert_int_equal(sizeof(sly_cu_launch_attribute), sizeof(CUlaunchAttribute));
+    assert_int_equal(offsetof(sly_cu_launch_attribute, value), offsetof(CUlaunchAttribute, value));
+    assert_int_equal(sizeof(sly_cu_launch_config), sizeof(CUlaunchConfig));
+    assert_int_equal(offsetof(sly_cu_launch_config, attribute_count), offsetof(CUlaunchConfig, numAttrs));
 #endif
     SLY_NVRTC_FUNCTIONS(SAME_FUNCTION)
     assert_int_equal(NVRTC_ERROR_OUT_OF_MEMORY, SLY_NVRTC_ERROR_OUT_OF_MEMORY);

@@ -136,6 +136,9 @@ sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work)
     }
     for (int k = 0; k < work->extra_count; k++)
         parameters[1 + count + k] = &work->extras[k];
+    if (work->starts_early)
+        return sly_cuda_check(sly_cuda_launch_overlapping(queue, work, as_parameters(parameters)),
+                              "to launch the kernel");
     if (work->grid.variant.has_teams)
         return sly_cuda_check(enqueue_teams(queue, work, parameters), "to launch the kernel");
     return sly_cuda_check(

@@ -58,6 +58,10 @@ sly_cu_result sly_cuda_finish_all(const sly_cuda *gpu);
 sley_status sly_cuda_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch, const void *params);
 sley_status sly_cuda_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work);
 
+/* Whether a graph's kernels can start early; the second launches one so. */
+bool sly_cuda_can_overlap(const sly_cuda *gpu);
+sly_cu_result sly_cuda_launch_overlapping(const sly_gpu_queue *queue, const sly_grid_launch *work, void **parameters);
+
 /* What it takes to say that a fault has ended a context, and after which kernels. */
 void sly_cuda_watch(sly_cuda *gpu);
 sley_status sly_cuda_name_function(const void *function, const char *name);

@@ -150,21 +150,33 @@ static sley_status capture_loop_from(graph *made, sly_cu_stream stream, sly_play
     return status;
 }
 
-/* With a flag, it is a loop. */
-static sley_status make_graph(sly_gpu *gpu, sly_player *play, const void *context, const sly_flag *flag, void **handle)
+/* Each kernel leaves it zeroed, so the graph needs no node for this. */
+static sley_status zero_tile_status(graph *made)
 {
-    if (gpu->compiler->dialect.checks_bounds) /* then each launch waits */
+    if (!made->queue.tile_status)
         return SLEY_OK;
+    const sley_status status = sly_gpu_zero(&made->queue, made->queue.tile_status, 0, SLY_TILE_STATUS_BYTES);
+    return status == SLEY_OK ? made->queue.gpu->backend->finish(&made->queue) : status;
+}
+
+/* With a flag, it is a loop. */
+static sley_status try_graph(sly_gpu *gpu, sly_player *play, const void *context, const sly_flag *flag, bool overlaps,
+                             void **handle)
+{
     graph *const made = malloc(sizeof *made);
     if (!made)
         return sly_out_of_memory();
     *made = (graph){.queue = sly_gpu_queue_of(gpu, NULL), .flag = flag ? *flag : (sly_flag){0}};
+    made->queue.is_captured = true;
+    made->queue.overlaps_launches = overlaps;
 
     sly_cu_context callers = sly_cuda_enter((const sly_cuda *)gpu);
     sly_cu_stream stream;
     sley_status status = sly_cuda_check(sly_cu.cuStreamCreate(&stream, SLY_CU_STREAM_NON_BLOCKING), "to make a stream");
     if (status == SLEY_OK) {
         status = flag ? capture_loop_from(made, stream, play, context) : capture_from(made, stream, play, context);
+        if (status == SLEY_OK)
+            status = zero_tile_status(made);
         sly_cu.cuStreamDestroy_v2(stream);
     }
     if (status == SLEY_OK)
@@ -172,6 +184,16 @@ static sley_status make_graph(sly_gpu *gpu, sly_player *play, const void *contex
     else
         release(gpu, made);
     return sly_cuda_leave(callers, status);
+}
+
+/* Which nodes a launch may overlap depends on the driver, which says so only by refusing. */
+static sley_status make_graph(sly_gpu *gpu, sly_player *play, const void *context, const sly_flag *flag, void **handle)
+{
+    if (gpu->compiler->dialect.checks_bounds) /* then each launch waits */
+        return SLEY_OK;
+    const bool overlaps = sly_cuda_can_overlap((const sly_cuda *)gpu);
+    const sley_status status = try_graph(gpu, play, context, flag, overlaps, handle);
+    return status == SLEY_ERROR_DEVICE && overlaps ? try_graph(gpu, play, context, flag, false, handle) : status;
 }
 
 static sley_status capture(void *state, sly_player *play, const void *context, void **handle)

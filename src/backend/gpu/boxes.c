@@ -166,8 +166,11 @@ static int striped_indices(const scheduler *state)
     sley_index bytes = 0;
     for (uint64_t left = state->streams->moving; left; left &= left - 1)
         bytes += state->launch->kernel->parameters[first_of(left)].type.size;
+    const bool is_brief_reduction =
+        state->launch->kernel->totals_size > 0 && state->launch->count <= sly_tuning.most_brief_indices;
+    const int most_bytes = is_brief_reduction ? sly_tuning.most_reduced_bytes : sly_tuning.most_striped_bytes;
     int indices = sly_tuning.striped_indices;
-    while (indices > 1 && indices * bytes > sly_tuning.most_striped_bytes)
+    while (indices > 1 && indices * bytes > most_bytes)
         indices /= 2;
     return indices;
 }

@@ -14,6 +14,7 @@ typedef struct sly_grid_launch {
     void *extras[SLY_MOST_EXTRAS]; /* the allocations that follow the kernel's own parameters */
     void *tables;                  /* the one of them that has its large tables, or NULL */
     int extra_count;
+    bool starts_early; /* before the kernel ahead of it has ended */
     sly_grid grid;
     unsigned blocks[3];
     sly_argument_slots slots;
@@ -21,13 +22,18 @@ typedef struct sly_grid_launch {
 
 typedef struct sly_gpu sly_gpu;
 
-enum { SLY_PARTIALS_SIZES = 14, SLY_TILE_STATUS_BYTES = 8 * SLY_MOST_TEAM_BLOCKS * (1 + 2 * SLY_WARP) };
+enum {
+    SLY_PARTIALS_SIZES = 14,
+    SLY_TILE_STATUS_BYTES = 8 * (SLY_TEAM_STATUS_WORDS + SLY_MOST_PARTIALS * SLY_MOST_PUBLISHED_WORDS)
+};
 
 /* What the back end's commands get. */
 typedef struct sly_gpu_queue {
     sly_gpu *gpu;
     void *native;
     bool only_compiles;         /* it precompiles a copy or a fill, and has no native queue */
+    bool is_captured;           /* as a graph, whose maker zeroes its tile status */
+    bool overlaps_launches;     /* brief ones start early */
     atomic_bool went_backwards; /* the last launch */
 
     sly_mutex fault_lock;

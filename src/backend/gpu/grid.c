@@ -80,7 +80,7 @@ void sly_pack_slots(sly_argument_slots *slots, const sly_grid *grid, const sly_l
     list[SLY_SLOT_ROWS] = grid->rows;
     list[SLY_SLOT_BACKWARDS] = grid->backwards;
     list[SLY_SLOT_BLOCK_X] = list[SLY_SLOT_BLOCK_Y] = list[SLY_SLOT_ITERATIONS] = list[SLY_SLOT_PARTIALS] =
-        list[SLY_SLOT_KERNEL] = 0;
+        list[SLY_SLOT_KERNEL] = list[SLY_SLOT_EARLY] = 0;
     const int last = launch->kernel->rank - 1;
     for (int place = 0; place < last; place++) {
         const int axis = sly_axis_at(launch->kernel, &grid->variant, place);

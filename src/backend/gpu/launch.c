@@ -44,7 +44,7 @@ static sley_status run_grids(sly_gpu_queue *queue, sly_grid_launch *work)
 
 static bool finishes_totals(const sly_gpu_queue *queue, const sly_grid_launch *work)
 {
-    return sly_finishes_totals(work->launch->kernel, queue->gpu->compiler->dialect.language);
+    return sly_finishes_totals(work->launch->kernel, &queue->gpu->compiler->dialect);
 }
 
 /* As compile/device/entry.h describes. Where that takes two launches, the lock keeps another thread's from coming
@@ -62,13 +62,15 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
     set_slot(work, SLY_SLOT_ITERATIONS, iterations);
     work->blocks[0] = parts;
     work->blocks[1] = work->blocks[2] = 1;
+    if (finishes_totals(queue, work))
+        return gpu->run_grid(queue, work);
 
     sly_lock_mutex(&queue->partials_lock);
     sley_status status =
         sly_find_partials(queue, work->launch->kernel->totals_size, &work->extras[work->extra_count++]);
     if (status == SLEY_OK)
         status = gpu->run_grid(queue, work);
-    if (status == SLEY_OK && parts > 1 && !finishes_totals(queue, work)) {
+    if (status == SLEY_OK && parts > 1) {
         set_slot(work, SLY_SLOT_ITERATIONS, 0);
         set_slot(work, SLY_SLOT_PARTIALS, parts);
         work->blocks[0] = 1;
@@ -89,6 +91,13 @@ static sley_status run_launch(sly_gpu_queue *queue, sly_grid_launch *work)
         work->extras[work->extra_count++] = queue->tile_status;
     }
     return work->launch->kernel->totals_size > 0 ? run_reductions(queue, work) : run_grids(queue, work);
+}
+
+/* Blocks that start early go wherever there is room first, and so may be spread unevenly. */
+static bool is_brief(const sly_launch *launch, const sly_traits *traits)
+{
+    return launch->kernel->tile[0] == 0 && !traits->has_loop && !traits->has_parallel_loop &&
+           launch->count <= sly_tuning.most_brief_indices && traits->operations <= sly_tuning.most_brief_operations;
 }
 
 sley_status sly_gpu_precompile_launch(void *state, const sly_launch *launch)
@@ -114,6 +123,8 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)
     atomic_store_explicit(&queue->went_backwards, work.grid.backwards, memory_order_relaxed);
     sly_pack_slots(&work.slots, &work.grid, launch);
     set_slot(&work, SLY_SLOT_KERNEL, compiled->number);
+    work.starts_early = queue->overlaps_launches && is_brief(launch, &compiled->translation.traits);
+    set_slot(&work, SLY_SLOT_EARLY, work.starts_early);
     if (sly_reports_faults(&compiled->translation))
         return sly_run_reporting(queue, &work, run_launch);
     return run_launch(queue, &work);

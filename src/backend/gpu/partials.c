@@ -24,8 +24,10 @@ sley_status sly_make_tile_status(sly_gpu_queue *queue)
     sly_lock_mutex(&queue->partials_lock);
     if (!queue->tile_status) {
         void *made;
-        status = sly_gpu_allocate_zeros(queue, SLY_TILE_STATUS_BYTES, &made);
-        queue->tile_status = made;
+        status = queue->is_captured ? queue->gpu->backend->allocate(queue->gpu, SLY_TILE_STATUS_BYTES, &made)
+                                    : sly_gpu_allocate_zeros(queue, SLY_TILE_STATUS_BYTES, &made);
+        if (status == SLEY_OK)
+            queue->tile_status = made;
     }
     sly_unlock_mutex(&queue->partials_lock);
     return status;

@@ -24,6 +24,10 @@ const sly_gpu_tuning sly_tuning = {
 
     .reduction_iterations = 4,
     .fewest_partials = 1024,
+    .most_reduced_bytes = 64,
+
+    .most_brief_indices = 1 << 22,
+    .most_brief_operations = 400,
 
     .group_block = 256,
     .rounds = 4,

@@ -26,6 +26,10 @@ typedef struct sly_gpu_tuning {
     /* Kernels with reductions. */
     int reduction_iterations; /* the virtual blocks that a block takes before it reduces, so long as there are */
     int fewest_partials;      /* this many blocks */
+    int most_reduced_bytes;   /* striped, in a brief launch, where each thread's part in the reduction costs much */
+
+    /* Launches in a graph that start while the one ahead still runs. */
+    int most_brief_indices, most_brief_operations;
 
     /* Loops that a group of threads shares. */
     int group_block;                /* the threads of a block, for groups of up to a warp */

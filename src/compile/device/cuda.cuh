@@ -33,6 +33,23 @@
 #define sley_claim(flag) (atomicCAS(flag, 0, 1) == 0)
 #define sley_stop_thread() asm volatile("exit;")
 
+// `is_early` is 0 or 1. The assembler moves loads of read-only data above the wait, so the kernel's must seem to depend
+// on a value that follows it.
+sley_inline void sley_await_kernel_ahead(unsigned is_early)
+{
+#if __CUDA_ARCH__ >= 900
+    if (is_early) {
+        unsigned time;
+        asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents; mov.u32 %0, %%clock;"
+                     : "=r"(time)
+                     :
+                     : "memory");
+        if (is_early == (time | 2))
+            sley_stop_thread();
+    }
+#endif
+}
+
 #define sley_add_atomically atomicAdd
 #define sley_count_bits __popc
 #define sley_high_product __umulhi

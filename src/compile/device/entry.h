@@ -20,6 +20,7 @@ enum {
     SLEY_ITERATIONS,
     SLEY_PARTIAL_COUNT,
     SLEY_KERNEL_NUMBER,
+    SLEY_EARLY,
     SLEY_ORIGINS,
     SLEY_BORDERS = SLEY_ORIGINS + 2 * (SLEY_RANK - 1),
     SLEY_TEAM_BLOCKS = SLEY_BORDERS
@@ -79,38 +80,27 @@ sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count nu
     return rows;
 }
 
-// Each thread keeps its own totals, and its block reduces them and stores them as partial totals. The last block to
-// finish reduces those, or else a second launch of this entry with one block. SLEY_REDUCTIONS(X) is
-// X(parameter, offset) for each reduction.
+// Each thread keeps its own totals, and its block reduces them to partial totals. With SLEY_FINISHES it publishes those
+// for the last block to reduce; otherwise it stores them for a second launch of this entry, with one block.
+// SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
 enum { sley_held_totals = 128 };
-#define SLEY_PARTIALS(k, offset) ((sley_global sley_type_##k *)(partials + SLEY_MOST_PARTIALS * offset))
 #define SLEY_DECLARE_HELD(k, offset) sley_type_##k of_##k[sley_held_totals];
 #define SLEY_START_TOTAL(k, offset) sley_type_##k total_##k = sley_identity_##k(SLEY_HERE_ALONE);
-#define SLEY_REDUCE_PARTIALS(k, offset)                                                                          \
-    total_##k = sley_reduce_partials_##k(SLEY_HERE total_##k, SLEY_PARTIALS(k, offset), \
-                                         partial_count, me, threads);
 #define SLEY_REDUCE_BLOCK(k, offset) \
     total_##k = sley_reduce_block_##k(SLEY_HERE total_##k, held.of_##k, sley_held_totals, me, threads);
-#define SLEY_RESTART_TOTAL(k, offset) total_##k = sley_identity_##k(SLEY_HERE_ALONE);
-#define SLEY_STORE_TOTAL(k, offset)                                  \
-    if (sley_blocks_x == 1 || partial_count > 0)                     \
-        *(sley_global sley_type_##k *)sley_argument_##k = total_##k; \
-    else                                                             \
-        SLEY_PARTIALS(k, offset)[part] = total_##k;
+#define SLEY_STORE_TOTAL(k, offset) *(sley_global sley_type_##k *)sley_argument_##k = total_##k;
 
-#if SLEY_FINISHES
-// The whole block calls it, once thread 0 has stored its totals. The count wraps back to 0.
-sley_inline bool sley_is_last_block(unsigned *count, int thread)
-{
-    bool is_last = false;
-    if (thread == 0) {
-        __threadfence();
-        is_last = atomicInc(count, sley_blocks_x - 1) == sley_blocks_x - 1;
-        __threadfence();
-    }
-    return __syncthreads_or(is_last);
-}
-#endif
+#define SLEY_PARTIALS(k, offset) ((sley_global sley_type_##k *)(partials + SLEY_MOST_PARTIALS * offset))
+#define SLEY_STORE_PARTIAL(k, offset) SLEY_PARTIALS(k, offset)[part] = total_##k;
+#define SLEY_REDUCE_PARTIALS(k, offset) \
+    total_##k = sley_reduce_partials_##k(SLEY_HERE total_##k, SLEY_PARTIALS(k, offset), partial_count, me, threads);
+
+#define SLEY_PUBLISH_PARTIAL(k, offset)              \
+    sley_publish_status(published, part, total_##k); \
+    published += SLEY_MOST_PARTIALS * sley_words_of<sley_type_##k>::count;
+#define SLEY_COLLECT_PARTIALS(k, offset)                                                                      \
+    total_##k = sley_collect_partials_##k(SLEY_HERE sley_identity_##k(SLEY_HERE_ALONE), published, me, threads); \
+    published += SLEY_MOST_PARTIALS * sley_words_of<sley_type_##k>::count;
 
 // Runs the index that has this number among all of the launch's.
 #define SLEY_RUN_NUMBERED(number, lanes, most_turns)                                                     \
@@ -131,6 +121,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 {
     sley_context context, *const sley_here = &context;
     SLEY_UNPACK_PARAMETERS
+    sley_await_kernel_ahead(slots[SLEY_EARLY]);
 #if SLEY_REPORTS
     context.fault = (sley_global sley_fault *)fault;
     context.kernel_number = slots[SLEY_KERNEL_NUMBER];
@@ -268,21 +259,34 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     sley_form_group(sley_here, 1, 0);
 #endif
     const int me = sley_thread_in_block, threads = sley_threads_in_block;
-#pragma unroll 1
-    for (sley_offset partial_count = slots[SLEY_PARTIAL_COUNT];; partial_count = sley_blocks_x) {
-        SLEY_REDUCTIONS(SLEY_REDUCE_PARTIALS)
-        SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
-        if (me == 0) {
-            SLEY_REDUCTIONS(SLEY_STORE_TOTAL)
-        }
 #if SLEY_FINISHES
-        if (sley_blocks_x == 1 || partial_count > 0 || !sley_is_last_block((unsigned *)tile_status, me))
-            break;
-        SLEY_REDUCTIONS(SLEY_RESTART_TOTAL)
-#else
-        break;
-#endif
+    volatile unsigned long *const first_published = (unsigned long *)tile_status + SLEY_TEAM_STATUS_WORDS;
+    SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
+    if (sley_blocks_x > 1) {
+        volatile unsigned long *published = first_published;
+        if (me == 0) {
+            SLEY_REDUCTIONS(SLEY_PUBLISH_PARTIAL)
+        }
+        if (sley_block_x != sley_blocks_x - 1)
+            return;
+        __syncwarp();
+        published = first_published;
+        SLEY_REDUCTIONS(SLEY_COLLECT_PARTIALS)
+        SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
     }
+    if (me == 0) {
+        SLEY_REDUCTIONS(SLEY_STORE_TOTAL)
+    }
+#else
+    const sley_offset partial_count = slots[SLEY_PARTIAL_COUNT];
+    SLEY_REDUCTIONS(SLEY_REDUCE_PARTIALS)
+    SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
+    if (me == 0 && sley_blocks_x == 1) {
+        SLEY_REDUCTIONS(SLEY_STORE_TOTAL)
+    } else if (me == 0) {
+        SLEY_REDUCTIONS(SLEY_STORE_PARTIAL)
+    }
+#endif
 #else
     } while (0);
 #endif

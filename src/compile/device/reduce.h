@@ -6,7 +6,8 @@
 //   a thread block   sley_reduce_shared       neighbours pair up
 //                    sley_reduce_block        any number of threads; without warps, the last add to the first
 //   several blocks   sley_reduce_published    neighbours pair up, in the last block of the same launch; CUDA only
-//                    sley_reduce_partials     each thread of one block takes every n-th block's total
+//                    sley_reduce_partials     each thread of one block takes every n-th run of four totals
+//                    sley_collect_partials    the same, in the last block of the same launch; CUDA only
 //   a group          sley_reduce_group        neighbours pair up, and then a team's blocks follow one another
 //
 // Each order is fixed, so results don't depend on timing. Where neighbours pair up, the operator needn't commute, and
@@ -47,7 +48,7 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_CONTEXT SLEY_TO
 #pragma unroll
     for (int apart = 1; apart < SLEY_WARP; apart *= 2) {
         const SLEY_TOTAL other = sley_from_lane(total, sley_lane + apart);
-        if (sley_lane % (2 * apart) == 0 && sley_lane + apart < count)
+        if (sley_lane + apart < count)
             total = SLEY_JOIN(total, other);
     }
     return total;
@@ -76,7 +77,10 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_block)(SLEY_CONTEXT SLEY_TOTAL t
 {
 #if SLEY_WARP > 1
     const int warps = (threads + SLEY_WARP - 1) / SLEY_WARP, left_in_warp = threads - thread + thread % SLEY_WARP;
-    total = SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_PASS total, left_in_warp);
+    if (threads % SLEY_WARP == 0)
+        total = SLEY_REDUCER(sley_reduce_lanes)(SLEY_PASS total, SLEY_WARP);
+    else
+        total = SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_PASS total, left_in_warp);
     if (warps == 1)
         return total;
     if (thread % SLEY_WARP == 0)
@@ -104,12 +108,35 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_partials)(SLEY_CONTEXT SLEY_TOTA
                                                           sley_global const SLEY_TOTAL *partials, sley_offset count,
                                                           int thread, int threads)
 {
-    for (int k = thread; k < count; k += threads)
-        total = SLEY_JOIN(total, sley_value(partials[k]));
+    for (int first = 4 * thread; first < count; first += 4 * threads)
+        for (int k = first; k < first + 4 && k < count; k++)
+            total = SLEY_JOIN(total, sley_value(partials[k]));
     return total;
 }
 
 #if SLEY_WARP > 1
+// The same for this launch's, which it waits for and clears. Only the last block calls it, so all the others get to
+// run.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_collect_partials)(SLEY_CONTEXT SLEY_TOTAL total,
+                                                           volatile unsigned long *tile_status, int thread, int threads)
+{
+    enum { at_once = sizeof(SLEY_TOTAL) <= 8 ? 4 : 1 };
+#pragma unroll 1
+    for (int run = 4 * thread; run < gridDim.x; run += 4 * threads) {
+#pragma unroll 1
+        for (int first = run; first < run + 4 && first < gridDim.x; first += at_once) {
+            SLEY_TOTAL partials[at_once];
+            const int count = min((int)gridDim.x - first, at_once);
+            sley_take_statuses<at_once>(tile_status, first, count, partials);
+#pragma unroll
+            for (int k = 0; k < at_once; k++)
+                if (k < count)
+                    total = SLEY_JOIN(total, partials[k]);
+        }
+    }
+    return total;
+}
+
 // The launch's last block calls it, once each block's total is on its way through sley_publish_status. It waits for
 // them, leaves their total in held[0], and zeroes the tile status again. No other block waits for anything, so all of
 // them get to run. There are at most `per_thread` blocks for each thread, and `held` has room for a total from each
@@ -167,7 +194,8 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, SLEY_
         return total;
     sley_shared SLEY_TOTAL *const held = (sley_shared SLEY_TOTAL *)here->exchange;
 #if SLEY_WARP > 1 && SLEY_INTERLEAVED == 1
-    total = SLEY_REDUCER(sley_reduce_butterfly)(SLEY_PASS total, lanes < SLEY_WARP ? lanes : SLEY_WARP, sley_group_mask(lanes));
+    total = SLEY_REDUCER(sley_reduce_butterfly)(SLEY_PASS total, lanes < SLEY_WARP ? lanes : SLEY_WARP,
+                                                sley_group_mask(lanes));
     if (lanes <= SLEY_WARP) {
         sley_order_writes(here, lanes);
         return total;
@@ -175,7 +203,8 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, SLEY_
     if (sley_lane == 0)
         held[sley_warp] = total;
     sley_barrier();
-    total = SLEY_REDUCER(sley_reduce_butterfly)(SLEY_PASS held[sley_lane % (lanes / SLEY_WARP)], lanes / SLEY_WARP, ~0U);
+    total =
+        SLEY_REDUCER(sley_reduce_butterfly)(SLEY_PASS held[sley_lane % (lanes / SLEY_WARP)], lanes / SLEY_WARP, ~0U);
 #else
     held[sley_thread_x] = total;
     SLEY_REDUCER(sley_reduce_shared)(SLEY_PASS held, lanes, lanes, sley_trailing_zeros(SLEY_INTERLEAVED));

@@ -30,4 +30,28 @@ template <class T> sley_inline void sley_clear_status(volatile unsigned long *ti
     for (int k = 0; k < sley_words_of<T>::count; k++)
         tile_status[tile * sley_words_of<T>::count + k] = 0;
 }
+
+// Waits for the first `count` of `most` tiles, and clears them. No block publishes the others.
+template <int most, class T>
+sley_inline void sley_take_statuses(volatile unsigned long *tile_status, int first, int count, T *totals)
+{
+    enum { words = sley_words_of<T>::count };
+    volatile unsigned long *const own = tile_status + first * words;
+    sley_words_of<T> values[most];
+    for (int flags = 0; flags != count * words;) {
+        flags = 0;
+#pragma unroll
+        for (int k = 0; k < most * words; k++) {
+            const unsigned long flagged = own[k];
+            values[k / words].words[k % words] = flagged;
+            flags += flagged >> 32;
+        }
+    }
+#pragma unroll
+    for (int k = 0; k < most * words; k++)
+        own[k] = 0;
+#pragma unroll
+    for (int k = 0; k < most; k++)
+        totals[k] = values[k].whole;
+}
 #endif

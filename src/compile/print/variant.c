@@ -23,6 +23,17 @@ int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant)
     return slots_before(kernel, variant, kernel->parameter_count);
 }
 
+bool sly_finishes_totals(const sley_kernel_ *kernel, const sly_dialect *dialect)
+{
+    if (kernel->totals_size == 0 || dialect->language != SLY_CUDA || dialect->checks_bounds)
+        return false;
+    sley_index words = 0;
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use == SLEY_USE_REDUCTION_)
+            words += sly_divide_up(kernel->parameters[k].type.size, 4);
+    return words <= SLY_MOST_PUBLISHED_WORDS;
+}
+
 static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
     sly_text_format(source, "struct sley_pack { sley_offset slots[%d]; };\n", sly_slot_count(kernel, variant));
@@ -215,7 +226,8 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"INTERIOR", variant->has_interior},
                    {"CAN_SHARE", translation->group.loops != 0},
                    {"WHOLE_ROWS", variant->has_whole_rows},
-                   {"FINISHES", sly_finishes_totals(kernel, translation->dialect.language)},
+                   {"FINISHES", sly_finishes_totals(kernel, &translation->dialect)},
+                   {"TEAM_STATUS_WORDS", SLY_TEAM_STATUS_WORDS},
                    {"GROUPS", variant->lanes > 0},
                    {"TEAMS", variant->has_teams},
                    {"ADJACENT", variant->adjacent},
@@ -286,10 +298,9 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
         define_opencl_parameters(source, kernel, variant);
     sly_text_add(source, sly_reports_faults(translation) ? ", sley_global char *fault" : "");
     sly_text_add(source, translation->tables.size > 0 ? ", sley_global char *__restrict__ tables" : "");
-    sly_text_add(source, variant->has_teams || sly_finishes_totals(kernel, translation->dialect.language)
-                             ? ", char *tile_status"
-                             : "");
-    sly_text_add(source, kernel->totals_size > 0 ? ", sley_global char *partials\n" : "\n");
+    const bool finishes = sly_finishes_totals(kernel, &translation->dialect);
+    sly_text_add(source, variant->has_teams || finishes ? ", char *tile_status" : "");
+    sly_text_add(source, kernel->totals_size > 0 && !finishes ? ", sley_global char *partials\n" : "\n");
     define_arguments(source, kernel, translation, variant);
     add_support(source, translation);
     if (kernel->totals_size > 0 || translation->group.loops)

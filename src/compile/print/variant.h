@@ -76,7 +76,7 @@ static inline int sly_axis_at(const sley_kernel_ *kernel, const sly_variant *var
  * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
  * the slots, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
  * Then come the sley_fault of a kernel that can report one, the buffer of one with large tables, the queue's tile
- * status if blocks exchange anything, and the partial totals of one with reductions.
+ * status if blocks exchange anything, and the partial totals of reductions that take a second launch.
  *
  * A kernel with reductions has at most SLY_MOST_PARTIALS thread blocks, so each loops over several virtual blocks:
  * those that it would have without reductions. */
@@ -91,17 +91,19 @@ enum {
     SLY_SLOT_ITERATIONS, /* with reductions, the virtual blocks that each block takes; 0 in the second launch */
     SLY_SLOT_PARTIALS,   /* in that launch, the blocks that the first had */
     SLY_SLOT_KERNEL,     /* its number, for a fault to carry */
+    SLY_SLOT_EARLY,      /* 1 if the blocks may start before the kernel ahead has ended; else 0 */
     SLY_FIXED_SLOTS,
     SLY_MAX_SLOTS = SLY_FIXED_SLOTS + 2 * SLEY_MAX_RANK + (2 * SLEY_MAX_RANK + 3) * (1 + SLEY_MAX_PARAMETERS_)
 };
 
 enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192, SLY_MOST_TEAM_BLOCKS = 256 };
 
-/* Whether the last block to finish reduces the partial totals. If not, a second launch does. */
-static inline bool sly_finishes_totals(const sley_kernel_ *kernel, sly_language language)
-{
-    return kernel->totals_size > 0 && language == SLY_CUDA;
-}
+/* The tile status has the teams' words, and then a word for each 32 bits of each block's partial totals. */
+enum { SLY_TEAM_STATUS_WORDS = SLY_MOST_TEAM_BLOCKS * (1 + 2 * SLY_WARP), SLY_MOST_PUBLISHED_WORDS = 8 };
+
+/* Whether the last block reduces the partial totals. If not, a second launch does. A check of bounds may stop a thread,
+ * which that block would wait for in vain. */
+bool sly_finishes_totals(const sley_kernel_ *kernel, const sly_dialect *dialect);
 
 int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant);
 
