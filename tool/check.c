@@ -28,7 +28,8 @@ static sley_status process(const sley_kernel_ *kernel, const sly_dialect *dialec
         return status;
     translation.renames_entry |= gpu != NULL; /* as a launch would, if the name is one of CUDA's own */
     sly_grid grid;
-    sly_schedule(&grid, usual_launch(kernel), &translation, gpu ? &gpu->limits : &limits[dialect->language]);
+    sly_schedule(&grid, usual_launch(kernel), &translation, gpu ? &gpu->limits : &limits[dialect->language],
+                 SLY_FIT_STRIDES);
     sly_variant_source(&source, kernel, &translation, &grid.variant);
     status = gpu ? sly_build(gpu->compiler, &source, NULL, NULL) : sly_text_status(&source);
     if (status == SLEY_OK && !gpu)

@@ -40,6 +40,12 @@ SLEY_KERNEL(star, (z, y, x), inout(int, 3, to), in(int, 3, a), sum(int64_t, tota
     sley_contribute(total, value);
 }
 
+SLEY_KERNEL(long_star, (z, y, x), inout(int, 3, to), in(int, 3, a))
+{
+    for (int r = 1; r <= 6; r++)
+        sley_at(to, z, y, x) += r * sley_at(a, z + r, y, x) - sley_at(a, z, y + r, x);
+}
+
 SLEY_KERNEL(weigh_channels, (i), inout(int, 1, to), in(uint8_t, 2, pixels))
 {
     for (sley_index c = 0; c < sley_size(pixels, 1); c++)

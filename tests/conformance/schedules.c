@@ -103,6 +103,28 @@ TEST(a_thread_takes_several_planes)
     destroy_all(a, to, total);
 }
 
+/* The first shapes get variants for the strides of `a`, which are never those of `to`, and the last is one too many. */
+TEST(a_large_stencil_is_right_for_any_number_of_shapes)
+{
+    const sley_index depth = scaled(164), rows = scaled(160);
+    for (sley_index columns = scaled(160), shape = 0; shape < 4; shape++, columns += 2) {
+        const sley_array a = numbers(sley_type_of(int), sley_dims(depth + 6, rows + 6, columns), false);
+        const sley_array to = numbers(sley_type_of(int), sley_dims(depth, rows, columns), false);
+        assert_ok(long_star(to.extent, to, a));
+        int *const added = growth_of(to);
+        for (sley_index k = 0, plane = (rows + 6) * columns; k < sley_count(to); k += 7) {
+            const sley_index from = k / (rows * columns) * plane + k % (rows * columns);
+            int value = 0;
+            for (int r = 1; r <= 6; r++)
+                value += r * number_at(from + r * plane) - number_at(from + r * columns);
+            if (added[k] != value)
+                fail_msg("with rows of %jd, element %jd is wrong", columns, k);
+        }
+        free(added);
+        destroy_all(a, to);
+    }
+}
+
 TEST(a_short_last_axis_is_a_constant)
 {
     const sley_index count = scaled(140003);
@@ -127,4 +149,4 @@ TEST(a_short_last_axis_is_a_constant)
 }
 
 RUN_TESTS(CASE(the_interior_and_the_border_agree_with_plain_c), CASE(a_thread_takes_several_planes),
-          CASE(a_short_last_axis_is_a_constant))
+          CASE(a_large_stencil_is_right_for_any_number_of_shapes), CASE(a_short_last_axis_is_a_constant))

@@ -41,8 +41,10 @@ if [ "$SLEY_DEVICE" = cuda ]; then
     architecture=$("$BUILD/tool/sley" info | sed -n 's/^ *sm_\([0-9]*\),.*/\1/p' | head -n 1)
     fill without-a-gpu SLEY_DEVICE=check SLEY_CUDA_ARCH="$architecture" SLEY_PREBUILT_DIR= OCL_ICD_FILENAMES= \
         OCL_ICD_VENDORS="$scratch/filled"
+    expect 2744 env SLEY_CACHE_DIR=small SLEY_PREBUILT_DIR= "$BUILD/tests/count_inside" 16
     export SLEY_NVRTC=/nowhere
     use
+    expect 16387064 env SLEY_PREBUILT_DIR="$scratch/small" "$BUILD/tests/count_inside" 256
     expect_error "there is no NVRTC to compile it" "$BUILD/tests/compile_count_with_gain"
     export SLEY_PREBUILT_DIR="$scratch/without-a-gpu"
     use

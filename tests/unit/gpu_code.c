@@ -27,7 +27,8 @@ static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_in
                                 {NULL, NULL, 4 * b_offset, 4 * size, .size = &size, .stride = &stride}}};
     sly_grid grid;
     patterns.streams[0] = (sly_streams){3, 3, 0};
-    sly_schedule(&grid, &launch, &(sly_translation){.patterns = patterns}, &(sly_grid_limits)SLY_CUDA_LIMITS);
+    sly_schedule(&grid, &launch, &(sly_translation){.patterns = patterns}, &(sly_grid_limits)SLY_CUDA_LIMITS,
+                 SLY_FIT_STRIDES);
     return grid.variant;
 }
 

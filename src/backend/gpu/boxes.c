@@ -222,7 +222,9 @@ static void schedule_stencil(const scheduler *state, bool has_planes)
     if (width > 1 && can_merge(state, widest))
         (void)try_adjacent(state, width);
     if (has_planes) {
-        variant->depth = (uint8_t)fitting(state, sly_tuning.stencil_planes, 2);
+        const bool is_deep = reach_along(state, 2) > sly_tuning.stencil_planes;
+        variant->depth =
+            (uint8_t)fitting(state, is_deep ? sly_tuning.deep_stencil_planes : sly_tuning.stencil_planes, 2);
         variant->height = (uint8_t)fitting(state, sly_tuning.stencil_rows_of_planes, 1);
     } else {
         const int bytes = is_light ? sly_tuning.stencil_bytes : sly_tuning.heavy_stencil_bytes;
@@ -252,10 +254,10 @@ static void choose_box(const scheduler *state)
         schedule_stream(state);
 }
 
-void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns)
+void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large)
 {
     sly_variant *const variant = &grid->variant;
-    scheduler state = {grid, variant, launch, patterns, .is_large = launch->count >= sly_tuning.large_launch};
+    scheduler state = {grid, variant, launch, patterns, .is_large = is_large};
     if (state.is_large && launch->kernel->rank > 1) {
         variant->thread_axis = (uint8_t)choose_thread_axis(&state);
         grid->first = launch->origin[variant->thread_axis];

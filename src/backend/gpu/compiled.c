@@ -1,6 +1,7 @@
 #include "backend/gpu/compiled.h"
 
 #include "backend/gpu/schedule.h"
+#include "backend/gpu/tuning.h"
 #include "base/util.h"
 #include "runtime/launch/kernel.h"
 
@@ -10,6 +11,7 @@ typedef struct sly_built {
     sly_variant variant;
     void *function;
     unsigned threads;
+    bool is_missing; /* it is in no cache, and there is no compiler */
     const struct sly_built *next;
 } sly_built;
 
@@ -85,21 +87,44 @@ static sley_status add_compiled(sly_gpu *gpu, const sly_launch *launch)
     return status;
 }
 
-static sley_status add_variant(sly_compiled *compiled, const sley_kernel_ *kernel, const sly_variant *variant)
+static sley_status add_variant(sly_compiled *compiled, const sley_kernel_ *kernel, const sly_variant *variant,
+                               bool is_optional)
 {
     const sly_gpu *const gpu = compiled->gpu;
     sly_built *const built = calloc(1, sizeof *built);
-    const sley_status status = built ? sly_build_variant(gpu->compiler, kernel, &compiled->translation, variant,
-                                                         gpu->backend ? &built->function : NULL)
-                                     : sly_out_of_memory();
-    if (status == SLEY_OK) {
-        built->variant = *variant;
-        built->threads = gpu->threads_for ? gpu->threads_for(gpu, built->function) : gpu->limits.threads;
-        built->next = compiled->variants;
-        atomic_store_explicit(&compiled->variants, built, memory_order_release);
-    } else {
+    if (!built)
+        return sly_out_of_memory();
+    const sley_status status = sly_build_variant(gpu->compiler, kernel, &compiled->translation, variant,
+                                                 gpu->backend ? &built->function : NULL);
+    built->is_missing = is_optional && gpu->compiler->is_absent && status == SLEY_ERROR_COMPILE;
+    if (status != SLEY_OK && !built->is_missing) {
         free(built);
+        return status;
     }
+    if (!built->is_missing)
+        built->threads = gpu->threads_for ? gpu->threads_for(gpu, built->function) : gpu->limits.threads;
+    built->variant = *variant;
+    built->next = compiled->variants;
+    compiled->fixed_variants += variant->fixed != 0;
+    atomic_store_explicit(&compiled->variants, built, memory_order_release);
+    return SLEY_OK;
+}
+
+/* Leaves `found` NULL if an optional variant can't be had, or is one too many. */
+static sley_status get_variant(sly_compiled *compiled, const sly_launch *launch, const sly_variant *variant,
+                               bool is_optional, const sly_built **found)
+{
+    sley_status status = SLEY_OK;
+    const sly_built *built = find_variant(compiled, variant);
+    if (!built || (built->is_missing && !is_optional)) {
+        sly_lock_mutex(&launch->state->lock);
+        const bool has_room = !variant->fixed || compiled->fixed_variants < sly_tuning.most_fixed_variants;
+        if (has_room && find_variant(compiled, variant) == built)
+            status = add_variant(compiled, launch->kernel, variant, is_optional);
+        sly_unlock_mutex(&launch->state->lock);
+        built = find_variant(compiled, variant);
+    }
+    *found = built && !built->is_missing ? built : NULL;
     return status;
 }
 
@@ -117,15 +142,13 @@ sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_co
     }
     *found = compiled;
     work->tables = compiled->tables;
-    sly_schedule(&work->grid, work->launch, &compiled->translation, &gpu->limits);
 
-    const sly_variant *const variant = &work->grid.variant;
-    const sly_built *built = find_variant(compiled, variant);
-    if (!built) {
-        sly_lock_mutex(&state->lock);
-        status = find_variant(compiled, variant) ? SLEY_OK : add_variant(compiled, work->launch->kernel, variant);
-        sly_unlock_mutex(&state->lock);
-        if (!(built = find_variant(compiled, variant)))
+    /* A cache that was filled from a small input must serve a large one, on a machine with no compiler. */
+    const sly_built *built = NULL;
+    for (sly_fit fit = SLY_FIT_STRIDES; !built; fit = fit == SLY_FIT_STRIDES ? SLY_FIT_LARGE : SLY_FIT_ANY_SIZE) {
+        sly_schedule(&work->grid, work->launch, &compiled->translation, &gpu->limits, fit);
+        status = get_variant(compiled, work->launch, &work->grid.variant, fit < SLY_FIT_ANY_SIZE, &built);
+        if (status != SLEY_OK)
             return status;
     }
     work->function = built->function;

@@ -13,6 +13,7 @@ typedef struct sly_compiled {
     sly_translation translation;
     void *tables; /* on the device, if it has large ones */
     const struct sly_built *_Atomic variants;
+    int fixed_variants; /* those with strides compiled in */
     struct sly_compiled *next, *next_of_gpu;
 } sly_compiled;
 

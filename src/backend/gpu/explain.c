@@ -126,7 +126,7 @@ sley_status sly_explain_schedule(sly_text *text, const sly_launch *launch, const
     const sley_status status = sly_translate(&translation, launch->kernel, dialect, true);
     if (status != SLEY_OK)
         return status;
-    sly_schedule(&grid, launch, &translation, limits);
+    sly_schedule(&grid, launch, &translation, limits, SLY_FIT_STRIDES);
     const explainer state = {text, launch, &translation.patterns, &grid, &grid.variant};
     if (launch->kernel->tile[0] > 0)
         sly_text_add(text, "each tile is one block, as the kernel lays it out\n");
@@ -138,6 +138,7 @@ sley_status sly_explain_schedule(sly_text *text, const sly_launch *launch, const
         describe_box(&state);
     list_views(&state, "wide accesses serve ", grid.variant.aligned);
     list_views(&state, "the last axis has a constant size in ", grid.variant.packed[0] | grid.variant.packed[1]);
+    list_views(&state, "the strides are constants in ", grid.variant.fixed);
     if (grid.variant.wide)
         sly_text_add(text, "offsets need 64 bits\n");
     explain_obstacles(&state);

@@ -46,6 +46,38 @@ static void describe_views(sly_variant *variant, const sly_launch *launch, bool 
     }
 }
 
+static bool has_planes(const sly_variant *variant, const sly_launch *launch, int parameter)
+{
+    return launch->kernel->parameters[parameter].rank >= 3 && sly_row_length(variant, parameter) == 1 &&
+           (variant->unit_stride & ~variant->blocked) >> parameter & 1;
+}
+
+/* Each row that a stencil reads costs a 64-bit sum and two registers, unless its distance is a constant. So the strides
+ * of the view that is read most are compiled in, for all views that have them. */
+static void fix_strides(sly_variant *variant, const sly_launch *launch, const sly_patterns *patterns)
+{
+    const sly_access_pattern *most = NULL;
+    for (int k = 0; k < patterns->access_count; k++) {
+        const sly_access_pattern *const access = &patterns->accesses[k];
+        if (has_planes(variant, launch, access->parameter) && (!most || access->reads > most->reads))
+            most = access;
+    }
+    if (!most || most->reads < (float)sly_tuning.fewest_fixed_reads)
+        return;
+    const sley_index *const wanted =
+        launch->arguments[most->parameter].stride + launch->kernel->parameters[most->parameter].rank - 3;
+    if (llabs(wanted[0]) > narrow_limit || llabs(wanted[1]) > narrow_limit)
+        return;
+    variant->plane_stride = (int32_t)wanted[0];
+    variant->row_stride = (int32_t)wanted[1];
+    for (int k = 0; k < launch->kernel->parameter_count; k++) {
+        if (!has_planes(variant, launch, k))
+            continue;
+        const sley_index *const strides = launch->arguments[k].stride + launch->kernel->parameters[k].rank - 3;
+        variant->fixed |= (uint64_t)(strides[0] == wanted[0] && strides[1] == wanted[1]) << k;
+    }
+}
+
 float sly_access_cost(const sly_access_pattern *access, int variable, const sly_launch *launch)
 {
     const sley_index stride = sly_stride_of(access, variable, launch);
@@ -68,11 +100,12 @@ bool sly_is_aligned(const sly_launch *launch, const sly_variant *variant, int pa
 }
 
 void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
-                  const sly_grid_limits *limits)
+                  const sly_grid_limits *limits, sly_fit fit)
 {
     const sley_kernel_ *const kernel = launch->kernel;
     const int last = kernel->rank - 1;
     const bool is_tile = kernel->tile[0] > 0, is_scheduled = !is_tile && !translation->dialect.checks_bounds;
+    const bool is_large = is_scheduled && fit != SLY_FIT_ANY_SIZE && launch->count >= sly_tuning.large_launch;
     sly_variant *const variant = &grid->variant;
     *variant = (sly_variant){.unrestricted = launch->overlap ? UINT64_MAX : 0,
                              .wide = has_wide_indices(launch, translation),
@@ -80,7 +113,7 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
                              .per_thread = 1,
                              .height = 1,
                              .depth = 1};
-    describe_views(variant, launch, is_scheduled && launch->count >= sly_tuning.large_launch);
+    describe_views(variant, launch, is_large);
     if (is_tile) /* compilers move a restricted pointer's accesses across barriers */
         variant->unrestricted |= translation->traits.read & translation->traits.written;
     grid->first = launch->origin[last];
@@ -88,7 +121,9 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
     grid->skip = 0;
     grid->rows = grid->team_blocks = 1;
     if (is_scheduled && !(translation->group.loops && sly_schedule_groups(grid, launch, translation, limits)))
-        sly_schedule_boxes(grid, launch, &translation->patterns);
+        sly_schedule_boxes(grid, launch, &translation->patterns, is_large);
+    if (fit == SLY_FIT_STRIDES && variant->depth > 1 && !variant->wide && launch->count >= sly_tuning.fixed_launch)
+        fix_strides(variant, launch, &translation->patterns);
 
     for (int place = 0; place < last; place++) {
         const sley_index size = launch->size[sly_axis_at(kernel, variant, place)];

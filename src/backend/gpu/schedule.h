@@ -5,14 +5,21 @@
 
 #include "backend/gpu/grid.h"
 
+/* How closely a variant may fit its launch. Each step gives up some speed for a variant that more launches share. */
+typedef enum sly_fit {
+    SLY_FIT_STRIDES, /* a large stencil's may be compiled in, which changes nothing else */
+    SLY_FIT_LARGE,
+    SLY_FIT_ANY_SIZE /* the variant that a small launch gets */
+} sly_fit;
+
 /* Sets the grid's variant, and all else but its blocks. */
 void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
-                  const sly_grid_limits *limits);
+                  const sly_grid_limits *limits, sly_fit fit);
 
 /* The rest is shared by the scheduler's own files. */
 
 /* boxes.c: gives each thread a box of indices. */
-void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns);
+void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large);
 
 /* groups.c: gives each index a group of threads. False, with the grid as it was, if one thread is best. */
 bool sly_schedule_groups(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,

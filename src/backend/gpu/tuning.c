@@ -18,7 +18,11 @@ const sly_gpu_tuning sly_tuning = {
     .heavy_stencil_row_bytes = 4,
     .heavy_stencil_bytes = 16,
     .stencil_planes = 4,
+    .deep_stencil_planes = 4,
     .stencil_rows_of_planes = 1,
+    .fixed_launch = 1 << 22,
+    .fewest_fixed_reads = 12,
+    .most_fixed_variants = 3,
     .most_stencil_operations = 4096,
     .most_edge_operations = 64,
 

@@ -19,7 +19,10 @@ typedef struct sly_gpu_tuning {
     int stencil_width, stencil_width_in_planes;       /* in elements, for one thread */
     int stencil_bytes;                                /* of its rows in all, or more for a tall stencil */
     int heavy_stencil_row_bytes, heavy_stencil_bytes; /* for one that is not light */
-    int stencil_planes, stencil_rows_of_planes;
+    int stencil_planes, deep_stencil_planes, stencil_rows_of_planes;
+    int fixed_launch,
+        fewest_fixed_reads;      /* the indices, and the reads of each, that are worth a variant for its strides */
+    int most_fixed_variants;     /* of one kernel */
     int most_stencil_operations; /* of one thread's box */
     int most_edge_operations;    /* that are unrolled for a box at an edge */
 

@@ -97,6 +97,16 @@ static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kerne
                             has(variant->unrestricted, k) ? "" : "restrict", k);
 }
 
+/* 0 if the variant leaves it to the launch. */
+static int constant_stride(const sly_variant *variant, int parameter, int from_last)
+{
+    if (from_last == 1 && sly_row_length(variant, parameter) > 1)
+        return sly_row_length(variant, parameter);
+    if (from_last == 1 && has(variant->fixed, parameter))
+        return variant->row_stride;
+    return from_last == 2 && has(variant->fixed, parameter) ? variant->plane_stride : 0;
+}
+
 /* An initialiser of device/views.h's sley_view. */
 static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                           const sly_variant *variant, int k)
@@ -115,8 +125,8 @@ static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sl
     }
     sly_text_add(source, "0}, {");
     for (int axis = 0; axis < rank; axis++) {
-        const bool is_constant = length > 1 && axis == rank - 2;
-        sly_text_format(source, is_constant ? "%d, " : "slots[%d], ", is_constant ? length : slot + rank + axis);
+        const int stride = constant_stride(variant, k, rank - 1 - axis);
+        sly_text_format(source, stride ? "%d, " : "slots[%d], ", stride ? stride : slot + rank + axis);
     }
     sly_text_format(source, "0}, %d, %d, 0, %s, %d, %d, %d", rank, size, width > 1 && !variant->lanes ? "first" : "0",
                     has(variant->unit_stride, k), length > 1, has(variant->blocked, k));

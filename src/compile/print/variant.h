@@ -1,5 +1,5 @@
-/* A variant is a kernel compiled for one class of layouts, never for particular sizes. This is the agreement between
- * the code that generates its entry function and the code that launches it. */
+/* A variant is a kernel compiled for one schedule and one class of layouts. This is the agreement between the code that
+ * generates its entry function and the code that launches it. */
 #ifndef SLY_COMPILE_VARIANT_H
 #define SLY_COMPILE_VARIANT_H
 
@@ -19,8 +19,10 @@ typedef struct sly_variant {
     uint64_t aligned;      /* in each of its rows, every thread's first element is aligned for one wide access */
     uint64_t unrestricted; /* another parameter, or another thread of the block, may touch what it writes */
     uint64_t packed[2];    /* two bits for the size less 1 of a short last axis whose rows follow one another; else 0 */
-    bool wide;             /* offsets need 64 bits */
-    bool indirect;         /* the pack is too large for a parameter, and comes in a buffer */
+    uint64_t fixed;        /* the view's two strides before its last are these: */
+    int32_t plane_stride, row_stride;
+    bool wide;     /* offsets need 64 bits */
+    bool indirect; /* the pack is too large for a parameter, and comes in a buffer */
 
     /* A thread's box of indices. The axis that goes across threads has changed places with the last. */
     uint8_t thread_axis;
@@ -42,7 +44,7 @@ typedef struct sly_variant {
     sly_loop_variant loops[SLY_MOST_SHARED_LOOPS];
 } sly_variant;
 
-_Static_assert(sizeof(sly_variant) == 72 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
+_Static_assert(sizeof(sly_variant) == 88 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
                "a variant has no padding");
 
 enum { SLY_MOST_PACKED = 4, SLY_ACCESS_SIZE = 16 /* the widest load or store of one thread */ };

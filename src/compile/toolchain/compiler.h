@@ -11,6 +11,7 @@ struct sly_compiler {
     char name[128];   /* for people: "NVRTC 13.0" */
     char target[512]; /* what its binaries run on, and any option that changes their meaning */
     int shared_bytes; /* on CUDA, the shared memory that a block of that target can be given */
+    bool is_absent;   /* only what is prebuilt can be loaded */
 
     /* Appends the binary. A compile error's cause is the compiler's messages. With a `function`, it also loads it. */
     sley_status (*compile)(const sly_compiler *self, const char *source, sly_text *binary, const char *entry,

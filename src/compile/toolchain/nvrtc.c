@@ -110,6 +110,7 @@ void sly_nvrtc_go_without(sly_nvrtc *nvrtc, int architecture)
     name_target(nvrtc, architecture);
     (void)snprintf(nvrtc->compiler.name, sizeof nvrtc->compiler.name, "prebuilt kernels only");
     nvrtc->compiler.compile = refuse;
+    nvrtc->compiler.is_absent = true;
 }
 
 enum { MOST_ARCHITECTURES = 256, COMMON_ARCHITECTURE = 75 };
