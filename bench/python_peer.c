@@ -104,6 +104,14 @@ void add_numpy_sort(row *work, sley_type type, sley_index count)
     add_installed(work);
 }
 
+void add_numpy_keyed(row *work, const char *job, sley_index count, int run)
+{
+    if (!start_if_needed())
+        return;
+    (void)fprintf(child.requests, "keyed %s %ld %d", job, count, run);
+    add_installed(work);
+}
+
 void add_python_job(row *work, const char *job, bool on_gpu, sley_index size)
 {
     const int before = work->count;

@@ -13,6 +13,9 @@ void add_python_peers(row *work, bool on_gpu, int element_size, sley_extent exte
 /* The same for NumPy's sort of random keys. */
 void add_numpy_sort(row *work, sley_type type, sley_index count);
 
+/* The same for a job of keyed.c. */
+void add_numpy_keyed(row *work, const char *job, sley_index count, int run);
+
 /* The same for a job of the everyday rows, at its workload's size. */
 void add_python_job(row *work, const char *job, bool on_gpu, sley_index size);
 

@@ -43,6 +43,9 @@ void run_transfer_rows(benchmark *bench);
 void run_gpu_algorithm_rows(benchmark *bench);
 void run_cpu_algorithm_rows(benchmark *bench, bool has_all_threads);
 
+/* Searches, merges, set operations, and scans and reductions that start again, beside CUB and Thrust or NumPy. */
+void run_keyed_rows(benchmark *bench, bool on_gpu);
+
 /* A million mixed calls, and ten times the usual count of things, on the current device. */
 void run_endurance_rows(benchmark *bench);
 

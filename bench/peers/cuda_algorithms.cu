@@ -1,5 +1,5 @@
 // The parallel algorithms by CUB, with their temporary storage at hand, and a small sum by Thrust.
-#include "cuda.cuh"
+#include "storage.cuh"
 
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
@@ -12,24 +12,9 @@
 namespace
 {
 
-void *storage;
-size_t storage_size;
-
-// Grows the storage, which the first run does, so that a timed one makes just one call.
 template <class Call> void with_storage(const void *data, Call call)
 {
-    static int64_t count_sized;
-    if (const int64_t count = static_cast<const operands *>(data)->count; count != count_sized) {
-        size_t needed = 0;
-        must(call(nullptr, needed));
-        if (needed > storage_size) {
-            must(cudaFree(storage));
-            must(cudaMalloc(&storage, storage_size = needed));
-        }
-        count_sized = count;
-    }
-    size_t size = storage_size;
-    must(call(storage, size));
+    with_storage_for(static_cast<const operands *>(data)->count, call);
 }
 
 void sum(const void *data)

@@ -8,6 +8,7 @@ const peer cuda_language_peers[] = {{0}}, cuda_transfer_peers[] = {{0}}, cuda_al
 EACH_WORKLOAD(NO_PEERS)
 NO_PEERS(shapes)
 NO_PEERS(row)
+NO_PEERS(keyed)
 
 int64_t free_gpu_bytes(void)
 {

@@ -165,5 +165,7 @@ def job_peers(device: str, name: str, size: int, threads: int) -> dict[str, Peer
 def sample(peer: Peer, places: list[int]) -> list[float]:
     result = peer.run()
     peer.wait()
-    values: list[float] = load("torch").from_dlpack(result).reshape(-1)[places].tolist()
+    if not hasattr(result, "__array_interface__"):
+        result = load("torch").from_dlpack(result)
+    values: list[float] = result.reshape(-1)[places].tolist()
     return values

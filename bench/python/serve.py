@@ -2,6 +2,7 @@
 
     copy DEVICE ELEMENT_SIZE EXTENT AXES   the names of the peers that are installed, each with its result checked
     sort TYPE COUNT                        the same, for a sort of random keys on the CPU
+    keyed JOB COUNT RUN                    the names of NumPy's forms of a job on sorted or keyed data
     job DEVICE JOB SIZE THREADS            the names of the peers that can do a job of the everyday rows
     shape DEVICE JOB THREADS TYPE EXTENT   the same, for a job of the shapes
     sample NAME PLACE...                   those elements of the job's result, for sley-bench to check
@@ -16,6 +17,7 @@ import sys
 
 import copies
 import everyday
+import keyed
 import shapes
 from peer import Peer
 
@@ -39,6 +41,8 @@ def make_peers(command: str, words: list[str]) -> dict[str, Peer]:
         return copies.copy_peers(words[0], copies.Work(int(words[1]), numbers(words[2]), axes))
     if command == "sort":
         return copies.sort_peers(words[0], int(words[1]))
+    if command == "keyed":
+        return keyed.job_peers(words[0], int(words[1]), int(words[2]))
     if command == "shape":
         return shapes.job_peers(words[0], words[1], int(words[2]), words[3], numbers(words[4]))
     return everyday.job_peers(words[0], words[1], int(words[2]), int(words[3]))
