@@ -108,7 +108,7 @@ void add_numpy_keyed(row *work, const char *job, sley_index count, int run)
 {
     if (!start_if_needed())
         return;
-    (void)fprintf(child.requests, "keyed %s %ld %d", job, count, run);
+    (void)fprintf(child.requests, "keyed %s %jd %d", job, count, run);
     add_installed(work);
 }
 

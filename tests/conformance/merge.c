@@ -100,13 +100,13 @@ static void try(inputs given, layout kind)
     const sample a = sample_of(given.scalar, sley_dims(given.a_count), kind, given.keys),
                  b = sample_of(given.scalar, sley_dims(b_count), kind, given.keys + given.a_count);
     number *const kept = allocate(given.count * (sley_index)sizeof *kept);
-    name_case("merging %ld and %ld of %s, layout %d", given.a_count, b_count, name_of(given.scalar), kind);
+    name_case("merging %jd and %jd of %s, layout %d", given.a_count, b_count, name_of(given.scalar), kind);
     try_merges(given, a, b, kind);
     for (int operation = UNION; operation <= DIFFERENCE; operation++) {
         const sample results = sample_of(given.scalar, sley_dims(rooms[operation]), kind, NULL),
                      count = sample_of(SLEY_INT64, sley_dims(1), kind, NULL);
         const sley_index length = combine_sets(kept, given, operation);
-        name_case("operation %d on %ld and %ld of %s, layout %d", operation, given.a_count, b_count,
+        name_case("operation %d on %jd and %jd of %s, layout %d", operation, given.a_count, b_count,
                   name_of(given.scalar), kind);
         assert_ok(operations[operation](results.view, count.view, a.view, b.view));
         assert_holds(count, length);
@@ -194,7 +194,7 @@ TEST(values_may_have_any_size)
         const sample a_values = sample_of_elements(types[k], sley_dims(HALF), FLAT, bytes),
                      b_values = sample_of_elements(types[k], sley_dims(HALF), SHIFTED, bytes + HALF * size),
                      values = sample_of_elements(types[k], sley_dims(COUNT), FLAT, NULL);
-        name_case("values of %ld bytes", size);
+        name_case("values of %jd bytes", size);
         assert_ok(sley_merge_pairs(keys, values.view, a.view, a_values.view, b.view, b_values.view));
         assert_elements(values, expected, COUNT);
         free(bytes);

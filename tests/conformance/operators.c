@@ -113,7 +113,7 @@ static void try_lines(algebra maps, sley_index rows, sley_index columns)
                  results = sample_of_elements(maps.type, sley_dims(rows, columns), FLAT, NULL),
                  keys = sample_of(SLEY_INT32, sley_dims(count), FLAT, row_numbers), firsts = blank(SLEY_INT32, count),
                  runs = blank(SLEY_INT64, 1);
-    name_case("lines of %ld x %ld maps of %ld bytes", rows, columns, size);
+    name_case("lines of %jd x %jd maps of %jd bytes", rows, columns, size);
     assert_ok(sley_reduce_by_key(firsts.view, results.view, runs.view, keys.view, source.view, maps.op));
     assert_elements(results, totals, rows);
     assert_ok(sley_scan_by_key(results.view, keys.view, source.view, maps.op));

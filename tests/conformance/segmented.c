@@ -57,7 +57,7 @@ static void try_axis(form shape, layout to_kind, sley_extent extent, int axis)
             scan_line(all, shape, k, extent.size[axis], step);
     const sample source = sample_of(shape.from, extent, shape.kind, all.values),
                  results = sample_of(shape.to, extent, to_kind, NULL);
-    name_case("operator %d along axis %d, of %ld, in %ld %s from %s, layouts %d and %d", shape.op, axis,
+    name_case("operator %d along axis %d, of %jd, in %jd %s from %s, layouts %d and %d", shape.op, axis,
               extent.size[axis], count, name_of(shape.to), name_of(shape.from), to_kind, shape.kind);
     assert_ok(sley_scan_axis(results.view, source.view, axis, shape.op));
     assert_numbers(results, all.inclusive, count);
@@ -92,7 +92,7 @@ static void try_segments(form shape, sley_index count, sley_index longest, sley_
     }
     const sample offsets =
         sample_of(random_below(2) ? SLEY_INT32 : SLEY_INT64, sley_dims(segments + 1), shape.kind, ends);
-    name_case("operator %d on %ld segments of %ld %s from %s, layout %d", shape.op, segments, count, name_of(shape.to),
+    name_case("operator %d on %jd segments of %jd %s from %s, layout %d", shape.op, segments, count, name_of(shape.to),
               name_of(shape.from), shape.kind);
     assert_ok(sley_scan_segments(results.view, source.view, offsets.view, shape.op));
     assert_numbers(results, all.inclusive, count);
@@ -143,7 +143,7 @@ static void try_keys(form shape, sley_scalar key_type, sley_index count, sley_in
                  unique = sample_of(key_type, extent, shape.kind, NULL),
                  lengths = sample_of(shape.to == SLEY_INT32 ? SLEY_INT32 : SLEY_INT64, extent, shape.kind, NULL),
                  found = sample_of(SLEY_INT64, sley_dims(1), shape.kind, NULL);
-    name_case("operator %d on %ld runs of %s, in %ld %s from %s, layout %d", shape.op, runs, name_of(key_type), count,
+    name_case("operator %d on %jd runs of %s, in %jd %s from %s, layout %d", shape.op, runs, name_of(key_type), count,
               name_of(shape.to), name_of(shape.from), shape.kind);
     assert_ok(sley_reduce_by_key(unique.view, results.view, found.view, keys.view, values.view, shape.op));
     assert_holds(found, runs);

@@ -25,19 +25,22 @@ typedef struct tile {
     sly_split begin, end;
 } tile;
 
-/* The key before them counts too. */
+/* The key before them counts too. A fall shows as the borrow of a subtraction, which every CPU's vectors can do. */
 SLEY_INLINE_ bool read_ascending(uint64_t *restrict keys, const job *work, const char *run, sly_range numbers,
                                  sley_index size)
 {
     const sly_key_order order = work->runs.order;
-    uint64_t last = numbers.begin > 0 ? sly_key_of(sly_bits_at(run, numbers.begin - 1, size), &order) : 0;
-    bool falls = false;
-    for (sley_index k = numbers.begin; k < numbers.end; k++) {
-        const uint64_t key = sly_key_of(sly_bits_at(run, k, size), &order);
-        falls |= key < last;
-        keys[k - numbers.begin] = last = key;
+    const sley_index count = numbers.end - numbers.begin;
+    for (sley_index k = 0; k < count; k++)
+        keys[k] = sly_key_of(sly_bits_at(run, numbers.begin + k, size), &order);
+    uint64_t borrows = 0;
+    for (sley_index k = 1; k < count; k++) {
+        const uint64_t key = keys[k], last = keys[k - 1];
+        borrows |= size < 8 ? key - last : (~key & last) | (~(key ^ last) & (key - last));
     }
-    return !falls;
+    if (count > 0 && numbers.begin > 0 && keys[0] < sly_key_of(sly_bits_at(run, numbers.begin - 1, size), &order))
+        return false;
+    return borrows >> 63 == 0;
 }
 
 /* Returns whether they are ascending. */
@@ -91,27 +94,63 @@ static sley_index list_merge(uint16_t *sources, const job *work, tile part)
     return count;
 }
 
+/* A part of a tile of a set operation, and the end of its list so far. */
+typedef struct set_lane {
+    sly_split next, end;
+    uint16_t *listed;
+} set_lane;
+
+/* It has at least that many before either run ends. */
+static inline sley_index safe_steps(const set_lane *lane)
+{
+    return sly_min(lane->end.a - lane->next.a, lane->end.b - lane->next.b);
+}
+
 /* Every source is written, and the next overwrites one that isn't kept. */
+static inline void take_step(set_lane *lane, const uint64_t *keys, int mode)
+{
+    const sley_index a = lane->next.a, b = lane->next.b, takes_a = keys[a] <= keys[b], takes_b = keys[b] <= keys[a];
+    *lane->listed = (uint16_t)(b + ((a - b) & -takes_a));
+    lane->listed += mode >> (takes_a + 2 * takes_b - 1) & 1;
+    lane->next.a += takes_a;
+    lane->next.b += takes_b;
+}
+
+/* Returns the end of its list. */
+static uint16_t *finish_lane(set_lane lane, const uint64_t *keys, int mode)
+{
+    while (safe_steps(&lane) > 0)
+        take_step(&lane, keys, mode);
+    for (; mode & SLY_KEEPS_A_ALONE && lane.next.a < lane.end.a; lane.next.a++)
+        *lane.listed++ = (uint16_t)lane.next.a;
+    for (; mode & SLY_KEEPS_B_ALONE && lane.next.b < lane.end.b; lane.next.b++)
+        *lane.listed++ = (uint16_t)lane.next.b;
+    return lane.listed;
+}
+
+/* The tile's two halves go in step, and then their lists are joined. */
 static sley_index list_set(uint16_t *sources, const job *work, tile part)
 {
     const sley_index a_count = part.end.a - part.begin.a, count = a_count + part.end.b - part.begin.b;
     uint64_t keys[TILE];
     if (!read_keys(keys, work, part))
         return 0;
+    const sly_sorted_runs runs = {
+        (const char *)keys, (const char *)(keys + a_count), {a_count, count - a_count}, .size = sizeof *keys};
+    const sly_split half = sly_balanced_path(&runs, count / 2), middle = {half.a, a_count + half.b};
+    uint16_t *const second_list = sources + half.a + half.b;
+    set_lane first = {{0, a_count}, middle, sources}, second = {middle, {a_count, count}, second_list};
     const int mode = work->mode;
-    sley_index a = 0, b = a_count, kept = 0;
-    while (a < a_count && b < count) {
-        const sley_index takes_a = keys[a] <= keys[b], takes_b = keys[b] <= keys[a];
-        sources[kept] = (uint16_t)(b + ((a - b) & -takes_a));
-        kept += mode >> (takes_a + 2 * takes_b - 1) & 1;
-        a += takes_a;
-        b += takes_b;
+    for (sley_index steps; (steps = sly_min(safe_steps(&first), safe_steps(&second))) > 0;) {
+        for (; steps > 0; steps--) {
+            take_step(&first, keys, mode);
+            take_step(&second, keys, mode);
+        }
     }
-    for (; mode & SLY_KEEPS_A_ALONE && a < a_count; a++)
-        sources[kept++] = (uint16_t)a;
-    for (; mode & SLY_KEEPS_B_ALONE && b < count; b++)
-        sources[kept++] = (uint16_t)b;
-    return kept;
+    const sley_index of_first = finish_lane(first, keys, mode) - sources;
+    const sley_index of_second = finish_lane(second, keys, mode) - second_list;
+    memmove(sources + of_first, second_list, (size_t)of_second * sizeof *sources);
+    return of_first + of_second;
 }
 
 /* NOLINTBEGIN(clang-analyzer-core.*): the analyser doesn't see that the lists are as long as `results` */
@@ -174,10 +213,19 @@ static bool is_empty(tile part)
     return part.begin.a == part.end.a && part.begin.b == part.end.b;
 }
 
+/* The search for the next split would else miss the cache at each step. */
+SLEY_INLINE_ void prefetch_keys(const char *run, sley_index size, sley_index taken, sley_index next, sley_index end)
+{
+    for (sley_index byte = (taken + TILE) * size; byte < sly_min(next + TILE, end) * size; byte += 64)
+        __builtin_prefetch(run + byte);
+}
+
 static tile take_tile(const job *work, tile *rest, sley_index length)
 {
     const tile first = {rest->begin, split_within(work, *rest, length)};
     rest->begin = first.end;
+    prefetch_keys(work->runs.a, work->runs.size, first.begin.a, first.end.a, rest->end.a);
+    prefetch_keys(work->runs.b, work->runs.size, first.begin.b, first.end.b, rest->end.b);
     return first;
 }
 

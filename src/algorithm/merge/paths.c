@@ -2,7 +2,9 @@
 
 #include "base/util.h"
 
-static uint64_t key_at(const sly_sorted_runs *runs, const char *keys, sley_index k)
+#include <sley/kernel.h>
+
+SLEY_INLINE_ uint64_t key_at(const sly_sorted_runs *runs, const char *keys, sley_index k)
 {
     return sly_key_of(sly_bits_at(keys, k, runs->size), &runs->order);
 }

@@ -45,23 +45,54 @@ static void start_row(row *carry, const job *work, sley_index width)
     spread(carry, &start, work->to.type.size, width);
 }
 
-/* Goes on from *carry, and updates it. The buffer holds that and then a batch of rows, each combined with the last. */
-static void walk_down(row *carry, const job *work, strip some, sly_range rows, bool writes)
+/* Rows are read in batches, if they follow each other. */
+static sley_index rows_in_batch(const job *work, strip some)
 {
-    const sley_index bytes = some.width * work->to.type.size;
-    const sley_index together = some.width == work->columns ? SLY_BATCH_BYTES / bytes : 1;
-    _Alignas(sly_value) char buffer[STRIP_BYTES + SLY_BATCH_BYTES];
-    for (; rows.begin < rows.end; rows.begin += together) {
-        const sley_index count = sly_min(together, rows.end - rows.begin),
-                         first = some.first + rows.begin * work->columns;
-        const sly_range numbers = {first, first + count * some.width};
-        memcpy(buffer, carry->bytes, (size_t)bytes);
-        sly_read_elements(buffer + bytes, &work->from, numbers, (sley_scalar)work->to.type.scalar);
-        for (sley_index k = 0; k < count; k++)
-            work->computation->op->lanes(buffer + (k + 1) * bytes, buffer + k * bytes, some.width);
-        if (writes)
-            sly_write_elements(&work->to, numbers, work->computation->axes ? buffer : buffer + bytes);
-        memcpy(carry->bytes, buffer + count * bytes, (size_t)bytes);
+    return some.width == work->columns ? STRIP_BYTES / (some.width * work->to.type.size) : 1;
+}
+
+static sly_range numbers_of(const job *work, strip some, sley_index first_row, sley_index rows)
+{
+    const sley_index first = some.first + first_row * work->columns;
+    return (sly_range){first, first + rows * some.width};
+}
+
+/* The operator's loop puts its second operand before its first, so this goes up from the last row. */
+static void total_rows(row *total, const job *work, strip some, sly_range rows)
+{
+    const sley_index bytes = some.width * work->to.type.size, batch = rows_in_batch(work, some);
+    row buffer;
+    for (sley_index count; rows.begin < rows.end; rows.end -= count) {
+        count = sly_min(batch, rows.end - rows.begin);
+        const char *const values =
+            sly_view_elements(buffer.bytes, &work->from, numbers_of(work, some, rows.end - count, count),
+                              (sley_scalar)work->to.type.scalar);
+        for (sley_index k = count - 1; k >= 0; k--)
+            work->computation->op->lanes(total->bytes, values + k * bytes, some.width);
+    }
+}
+
+/* Batches go to two buffers in turn, so the row before is always at hand. */
+static void scan_rows(const row *start, const job *work, strip some, sly_range rows)
+{
+    const sley_index bytes = some.width * work->to.type.size, batch = rows_in_batch(work, some);
+    row buffers[2];
+    const char *last = start->bytes;
+    for (int side = 0; rows.begin < rows.end; rows.begin += batch, side = !side) {
+        const sley_index count = sly_min(batch, rows.end - rows.begin);
+        const sly_range numbers = numbers_of(work, some, rows.begin, count);
+        char *const values = buffers[side].bytes;
+        const char *const before = last;
+        sly_read_elements(values, &work->from, numbers, (sley_scalar)work->to.type.scalar);
+        for (sley_index k = 0; k < count; last = values + k++ * bytes)
+            work->computation->op->lanes(values + k * bytes, last, some.width);
+        const sley_index second_row = numbers.begin + some.width;
+        if (work->computation->axes) {
+            sly_write_elements(&work->to, (sly_range){numbers.begin, second_row}, before);
+            sly_write_elements(&work->to, (sly_range){second_row, numbers.end}, values);
+        } else {
+            sly_write_elements(&work->to, numbers, values);
+        }
     }
 }
 
@@ -72,7 +103,7 @@ static void scan_strips(const void *shared, sly_range strips)
     for (; strips.begin < strips.end; strips.begin++) {
         const strip some = strip_at(work, strips.begin);
         start_row(&carry, work, some.width);
-        walk_down(&carry, work, some, (sly_range){0, work->rows}, true);
+        scan_rows(&carry, work, some, (sly_range){0, work->rows});
     }
 }
 
@@ -88,7 +119,7 @@ static void scan_part(void *shared, sly_chain *chain, sley_index number)
     op->identity(identity.bytes);
     spread(&total, &identity, size, some.width);
     if (rows.end < work->rows)
-        walk_down(&total, work, some, rows, false);
+        total_rows(&total, work, some, rows);
     if (part == 0)
         start_row(&before, work, some.width);
 
@@ -98,7 +129,7 @@ static void scan_part(void *shared, sly_chain *chain, sley_index number)
     op->lanes(total.bytes, before.bytes, some.width);
     memcpy(work->carry->bytes, total.bytes, (size_t)(some.width * size));
     sly_release_successor(chain);
-    walk_down(&before, work, some, rows, true);
+    scan_rows(&before, work, some, rows);
 }
 
 sley_status sly_scan_columns_on_cpu(const sly_computation *computation)
