@@ -26,10 +26,11 @@ demo: ## run heat diffusion on the best device; FILE=field.npy starts from your 
 	@$(call build,,heat)
 	@$(BUILD)/examples/heat $(if $(FILE),"$(FILE)")
 
-setup: ## install the Debian or Ubuntu packages that the tests and checks need, and NumPy 2 in .venv
+setup: ## install the Debian or Ubuntu packages that the tests and checks need, and NumPy 2 and VTK in .venv
 	@dpkg-query -W -f '$${Status}\n' $(PACKAGES) 2>&1 | grep -qv 'ok installed' || exit 0; \
 	$(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(PACKAGES)
 	@.venv/bin/python3 -c 'import numpy' 2>/dev/null || { python3 -m venv .venv && .venv/bin/pip install -q 'numpy>=2.1'; }
+	@.venv/bin/python3 -c 'import vtkmodules' 2>/dev/null || .venv/bin/pip install -q --no-deps --no-compile vtk
 
 test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves out those that need 9 GiB
 	@$(call build,-DSLEY_TESTS=ON,$(TARGETS))

@@ -79,6 +79,9 @@ sley_array resident(sley_array wrap);
     check_ints(view, (const int[]){__VA_ARGS__}, LENGTH(((const int[]){__VA_ARGS__})), __FILE__, __LINE__)
 void check_ints(sley_array view, const int *expected, sley_index count, const char *file, int line);
 
+/* Two arguments: a list of named arrays, and its length. */
+#define NAMED(...) (const sley_named_array[]){__VA_ARGS__}, LENGTH(((const sley_named_array[]){__VA_ARGS__}))
+
 #define destroy_all(...) destroy_each((sley_array[]){__VA_ARGS__}, LENGTH(((sley_array[]){__VA_ARGS__})))
 void destroy_each(sley_array *arrays, int count);
 

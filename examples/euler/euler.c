@@ -7,16 +7,17 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: mpirun euler sod|kh [--size N] [--time T] [--output FILE.npy] [--picture FILE.png]\n"
+    "usage: mpirun euler sod|kh [--size N] [--time T] [--output FILE.npy] [--picture FILE.png] [--vtk FILE.pvti]\n"
     "  sod        Sod's shock tube, N x 8 cells (default: 400, until 0.2)\n"
     "  kh         a Kelvin-Helmholtz instability, N x N cells (default: 256, until 2)\n"
     "  --output   saves density, velocity along x and y, and pressure, with shape (4, rows, columns)\n"
-    "  --picture  draws the density\n";
+    "  --picture  draws the density\n"
+    "  --vtk      saves the states for ParaView, with a piece for each rank\n";
 
 typedef struct options {
     problem kind;
     double size, time;
-    const char *output, *picture;
+    const char *output, *picture, *vtk;
 } options;
 
 static int rank, ranks;
@@ -49,6 +50,8 @@ static options parse_options(int argc, char **argv)
             chosen.output = argv[k + 1];
         else if (strcmp(argv[k], "--picture") == 0)
             chosen.picture = argv[k + 1];
+        else if (strcmp(argv[k], "--vtk") == 0)
+            chosen.vtk = argv[k + 1];
         else if (strcmp(argv[k], "--size") == 0)
             is_good = parse_number(&chosen.size, argv[k + 1], 2) && chosen.size == floor(chosen.size);
         else
@@ -127,6 +130,16 @@ static bool draw_density(solver *gas, sley_extent cells, const char *path)
     return is_drawn;
 }
 
+static void save_for_paraview(solver *gas, const char *path)
+{
+    const sley_array states = sley_mpi_interior(gas->states, gas->grid);
+    const sley_named_array parts[] = {{"density", sley_project(states, 0)},
+                                      {"velocity", sley_slice(states, 0, 1, 2, 1)},
+                                      {"pressure", sley_project(states, 3)}};
+    const sley_vtk_options placing = {.spacing = {gas->spacing, gas->spacing}};
+    sley_must(sley_mpi_save_vtk_grid(path, parts, 3, &placing, gas->grid));
+}
+
 int main(int argc, char **argv)
 {
     static const double shock_leaves = 0.28;
@@ -148,6 +161,8 @@ int main(int argc, char **argv)
         print_star_state(&gas, cells);
     if (chosen.output)
         sley_must(sley_mpi_save_npy(chosen.output, sley_mpi_interior(gas.states, gas.grid), gas.grid));
+    if (chosen.vtk)
+        save_for_paraview(&gas, chosen.vtk);
     const bool is_drawn = !chosen.picture || draw_density(&gas, cells, chosen.picture);
     stop_solver(&gas);
     stop(is_drawn ? EXIT_SUCCESS : EXIT_FAILURE, "");

@@ -13,6 +13,7 @@
 
 #include <sley/array.h>
 #include <sley/reduce.h>
+#include <sley/vtk.h>
 
 #include <mpi.h>
 
@@ -111,6 +112,14 @@ SLEY_API_ sley_status sley_mpi_load_npy(sley_array part, const char *path, sley_
 /** Collective: the element type and shape of a file of numbers, for making the grid and the parts. */
 SLEY_API_ sley_status sley_mpi_describe_npy(sley_type *type, sley_extent *extent, const char *path,
                                             MPI_Comm communicator);
+
+/** Collective: as sley_save_vtk_grid and sley_save_vtk_particles, but each rank writes a piece of its own, and rank 0
+ * lists them in a .pvti or .pvtp file, or in a step of a series. The path is rank 0's. The arrays' names and types, and
+ * the options, are the same on all ranks. No file takes its place until all are whole. */
+SLEY_API_ sley_status sley_mpi_save_vtk_grid(const char *path, const sley_named_array *parts, int count,
+                                             const sley_vtk_options *options, sley_mpi_grid *grid);
+SLEY_API_ sley_status sley_mpi_save_vtk_particles(const char *path, const sley_named_array *arrays, int count,
+                                                  const sley_vtk_options *options, sley_mpi_team *team);
 
 typedef struct sley_mpi_halo_options {
     size_t size;     /**< ignored */

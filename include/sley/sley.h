@@ -35,6 +35,7 @@
 #include <sley/vectors.h>
 #include <sley/version.h>
 #include <sley/view.h>
+#include <sley/vtk.h>
 #include <sley/wrap.h>
 
 #endif

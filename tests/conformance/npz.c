@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #define OPTIONS(...) (&(sley_npz_options){__VA_ARGS__})
-#define NAMED(...) (const sley_named_array[]){__VA_ARGS__}, LENGTH(((const sley_named_array[]){__VA_ARGS__}))
 
 static char file_name[64];
 static sley_array numbers;

@@ -276,6 +276,20 @@ TEST(archiving_survives_any_fault)
     sweep(archiving);
 }
 
+/* A step that failed is not listed, or its second try would be refused for its time. */
+static void plotting(void)
+{
+    char folder[] = "/tmp/sley-XXXXXX", series[64], step[64];
+    assert_true(mkdtemp(folder) && snprintf(series, sizeof series, "%s/a.pvd", folder) > 0);
+    assert_true(snprintf(step, sizeof step, "%s/a_000000.vti", folder) > 0);
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_create_records(mote, N));
+    const sley_named_array arrays[] = {{"numbers", held[0]}, {"motes", held[1]}};
+    STEP(0, sley_start_vtk_series(series, 0));
+    STEP(0, sley_save_vtk_grid(series, held[0].extent, arrays, LENGTH(arrays), NULL));
+    assert_true(unlink(series) == 0 && unlink(step) == 0 && rmdir(folder) == 0);
+}
+
 static sley_status then_wait(sley_status queued)
 {
     assert_ok(queued);
@@ -318,6 +332,7 @@ SWEPT(merging)
 SWEPT(using_queues)
 SWEPT(fusing)
 SWEPT(sharing)
+SWEPT(plotting)
 
 TEST(a_full_device_gets_the_pools_memory_back_before_a_call_fails)
 {
@@ -374,6 +389,6 @@ TEST(the_devices_are_taken_over)
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
           CASE(merging_survives_any_fault), CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault),
-          CASE(sharing_survives_any_fault), CASE(archiving_survives_any_fault), CASE(deferred_work_survives_any_fault),
-          CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
+          CASE(sharing_survives_any_fault), CASE(archiving_survives_any_fault), CASE(plotting_survives_any_fault),
+          CASE(deferred_work_survives_any_fault), CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
           CASE(the_cpus_pool_is_trimmed_before_pinning_fails), CASE(a_warm_sort_plans_without_allocating))

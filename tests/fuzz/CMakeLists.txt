@@ -20,7 +20,7 @@ add_custom_target(fuzz)
 # Only the parsers count their branches, so that other tests of this build lose no speed. Tracing comparisons would
 # halve the fuzzers' speed, and the parsers compare by strcmp and memcmp, which libFuzzer sees anyway.
 set(coverage -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
-set(parsers compile/*.c interop/npy/*.c interop/npz/*.c runtime/device/device.c base/file.c)
+set(parsers compile/*.c interop/npy/*.c interop/npz/*.c interop/vtk/series.c runtime/device/device.c base/file.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${parsers})
 set_property(SOURCE ${parsers} TARGET_DIRECTORY sley_objects APPEND PROPERTY COMPILE_OPTIONS ${coverage})
@@ -44,6 +44,7 @@ endfunction()
 
 sley_fuzzer(npy 20000 -max_len=1024)
 sley_fuzzer(npz 10000 -max_len=2048)
+sley_fuzzer(series 20000 -max_len=1024)
 sley_fuzzer(cache 50000 -max_len=256)
 sley_fuzzer(device 200000 -max_len=2048)
 

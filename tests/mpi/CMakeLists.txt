@@ -5,7 +5,8 @@ endif()
 
 add_executable(test_mpi suite.c grids.c halos.c messages.c reductions.c files.c)
 add_executable(test_mpi_large large.c)
-foreach(target test_mpi test_mpi_large)
+add_executable(test_mpi_vtk vtk.c)
+foreach(target test_mpi test_mpi_large test_mpi_vtk)
   target_link_libraries(${target} PRIVATE support sley::mpi)
 endforeach()
 target_compile_options(test_mpi PRIVATE -O0) # its kernels need no speed, and build faster
@@ -45,6 +46,11 @@ foreach(device IN LISTS devices)
     mpi_test(euler.${device} mpi SLEY_DEVICE=${device} ${python} ${CMAKE_CURRENT_SOURCE_DIR}/euler.py
              $<TARGET_FILE:euler>)
   endif()
+endforeach()
+
+foreach(device cpu check cuda)
+  mpi_test(mpi_vtk.${device} mpi SLEY_DEVICE=${device} ${latest_python} ${scripts}/vtk_files.py ${PROJECT_BINARY_DIR}
+           ${launch} 4 $<TARGET_FILE:test_mpi_vtk>)
 endforeach()
 
 # On OpenCL the sweep is slow, and takes the checking device's route.

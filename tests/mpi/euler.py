@@ -78,7 +78,8 @@ def check_same_bits(size, time, counts):
 
 
 def check_picture():
-    done = launch(2, DEVICE, "sod", "--size", "50", "--picture", "tube.png")
+    done = launch(2, DEVICE, "sod", "--size", "50", "--picture", "tube.png", "--vtk", "tube.pvti")
+    assert 'WholeExtent="0 50 0 8 0 0"' in Path("tube.pvti").read_text() and Path("tube_p1.vti").exists(), done.stderr
     if "needs libpng" in done.stderr:
         assert done.returncode != 0
         print("skipped: the picture, since there is no libpng")

@@ -157,6 +157,18 @@ static void saving(void)
     assert_ok(sley_mpi_destroy_grid(&grid));
 }
 
+static void plotting(void)
+{
+    sley_mpi_grid *grid;
+    held[0] = own_numbers();
+    const sley_named_array parts[] = {{"numbers", held[0]}};
+    assert_ok(sley_mpi_create_grid(&grid, MPI_COMM_WORLD, sley_dims(12), NULL));
+    if (rank == 0)
+        assert_ok(sley_start_vtk_series("swept.pvd", 0));
+    STEP(0, sley_mpi_save_vtk_grid("swept.pvd", parts, 1, &(sley_vtk_options){.on_points = true}, grid));
+    assert_ok(sley_mpi_destroy_grid(&grid));
+}
+
 static void add_up(int *numbers, int count)
 {
     MPI_Allreduce(MPI_IN_PLACE, numbers, count, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
@@ -175,6 +187,7 @@ SWEPT(sending)
 SWEPT(reducing)
 SWEPT(exchanging)
 SWEPT(saving)
+SWEPT(plotting)
 
 TEST(no_host_memory_has_leaked)
 {
@@ -187,10 +200,10 @@ TEST(no_host_memory_has_leaked)
 
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {CASE(sending_survives_a_fault_on_either_rank),
-                                       CASE(reducing_survives_a_fault_on_either_rank),
-                                       CASE(exchanging_survives_a_fault_on_either_rank),
-                                       CASE(saving_survives_a_fault_on_either_rank), CASE(no_host_memory_has_leaked)};
+    const struct CMUnitTest tests[] = {
+        CASE(sending_survives_a_fault_on_either_rank),    CASE(reducing_survives_a_fault_on_either_rank),
+        CASE(exchanging_survives_a_fault_on_either_rank), CASE(saving_survives_a_fault_on_either_rank),
+        CASE(plotting_survives_a_fault_on_either_rank),   CASE(no_host_memory_has_leaked)};
 #ifdef HAS_LEAK_SANITIZER
     __lsan_disable();
     MPI_Init(&argc, &argv);

@@ -4,6 +4,7 @@
 #define SLEY_DETAIL_COMPANION_H
 
 #include <sley/array.h>
+#include <sley/vtk.h>
 
 /* Tells the handler of an error in this call or, with SLEY_OK, passes a warning on as it is. */
 SLEY_API_ void sley_announce_(const char *call, sley_status status, const char *cause);
@@ -49,5 +50,32 @@ SLEY_API_ void sley_convert_npy_(void *to, const void *from, sley_index count, c
 /* Puts a draft in the path's place if `status` is SLEY_OK, and else removes it. Returns the first error. Accepts a
  * cleared file. */
 SLEY_API_ sley_status sley_close_npy_(sley_npy_ *file, sley_status status);
+
+typedef struct sley_vtk_box_ {
+    sley_extent origin, extent;
+} sley_vtk_box_;
+
+/* One process's share of a save of VTK files. The caller fills in all but the last three members. */
+typedef struct sley_vtk_ {
+    const char *call, *path;
+    const sley_named_array *arrays;
+    int count;
+    sley_vtk_options options;
+    bool is_grid;
+    sley_extent whole;          /* the grid's extent */
+    sley_vtk_box_ box;          /* where the arrays lie in it */
+    int piece, pieces;          /* with 0 pieces, there is one file and no index */
+    const sley_vtk_box_ *boxes; /* of all pieces; only piece 0 needs them */
+    int step;                   /* of a series; piece 0 finds it, and must tell the others before they draft */
+    uint64_t digest;            /* of what must be the same in all pieces */
+    struct sley_vtk_state_ *state;
+} sley_vtk_;
+
+/* In this order: check the arguments, write the drafts, and put this piece in its place. Always follow the first with
+ * sley_close_vtk_, which puts the other drafts in their places if `status` is SLEY_OK, and returns the first error. */
+SLEY_API_ sley_status sley_plan_vtk_(sley_vtk_ *save);
+SLEY_API_ sley_status sley_draft_vtk_(const sley_vtk_ *save);
+SLEY_API_ sley_status sley_keep_vtk_piece_(const sley_vtk_ *save);
+SLEY_API_ sley_status sley_close_vtk_(sley_vtk_ *save, sley_status status);
 
 #endif

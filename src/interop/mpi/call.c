@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 static _Thread_local struct {
+    int depth; /* one public function may call another */
     sley_handler callers;
     char cause[SLY_MESSAGE_SIZE], warning[SLY_MESSAGE_SIZE];
 } self;
@@ -17,6 +18,11 @@ void sly_mpi_set_cause(const char *format, ...)
     if (!self.cause[0])
         (void)vsnprintf(self.cause, sizeof self.cause, format, arguments);
     va_end(arguments);
+}
+
+void sly_mpi_forget_cause(void)
+{
+    self.cause[0] = '\0';
 }
 
 static void overhear(sley_status status, const char *message, void *context)
@@ -31,6 +37,8 @@ static void overhear(sley_status status, const char *message, void *context)
 
 void sly_mpi_enter(void)
 {
+    if (self.depth++ > 0)
+        return;
     self.cause[0] = self.warning[0] = '\0';
     self.callers = sley_use_handler((sley_handler){overhear, NULL});
 }
@@ -38,6 +46,8 @@ void sly_mpi_enter(void)
 /* An error with no cause is a failed array's, which the handler has heard already. */
 sley_status sly_mpi_leave(const char *call, sley_status status)
 {
+    if (--self.depth > 0)
+        return status;
     (void)sley_use_handler(self.callers);
     if (self.warning[0])
         sley_announce_(call, SLEY_OK, self.warning);

@@ -21,6 +21,9 @@ sley_status sly_mpi_leave(const char *call, sley_status status);
 #define sly_mpi_missing(what) sly_mpi_fail(SLEY_ERROR_ARGUMENT, "the %s is NULL", what)
 SLY_MPI_PRINTF(1) void sly_mpi_set_cause(const char *format, ...);
 
+/* Lets a later cause take the place of the first. */
+void sly_mpi_forget_cause(void);
+
 /* For one of MPI's results. `doing` completes "MPI failed ...". */
 sley_status sly_mpi_check(int result, const char *doing);
 
