@@ -40,6 +40,12 @@ static void *run_algorithms(void *argument)
     TRY(sley_sort(keys));
     TRY(sley_scatter(other, keys, keys));
     TRY(sley_scan(other, other, SLEY_MAX));
+    if (on("cpu")) { /* only there do these have large frames */
+        TRY(sley_reduce_by_key(keys, other, one, sley_broadcast(sley_project(other, 0), keys.extent), keys, SLEY_MAX));
+        TRY(sley_iota(keys, 0, 1));
+        TRY(sley_scan_by_key(other, keys, keys, SLEY_SUM));
+        TRY(sley_set_intersection(other, one, keys, keys));
+    }
     TRY(sley_unique(keys, one, other));
     TRY(sley_get(&result->distinct, one));
     TRY(sley_histogram(other, keys, 0, (double)count));

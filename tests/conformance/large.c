@@ -145,6 +145,36 @@ TEST(scans_and_selections_reach_every_byte)
     destroy_all(bytes, kept, how_many);
 }
 
+static int byte_at(sley_array bytes, sley_index k)
+{
+    uint8_t value = 0;
+    assert_ok(sley_get(&value, bytes, k));
+    return value;
+}
+
+TEST(merges_and_segmented_scans_reach_every_byte)
+{
+    const sley_index half = (INT64_C(1) << 31) + 1, count = 2 * half;
+    if (!on("cuda"))
+        skip_because("it needs 12 GiB, and would take the CPU too long");
+    sley_array keys = sley_create(uint8_t, count), merged = sley_create(uint8_t, count),
+               totals = sley_create(uint8_t, count), how_many = sley_create(int64_t);
+    const sley_array a = sley_slice(keys, 0, 0, half, 1), b = sley_slice(keys, 0, half, half, 1);
+    int64_t found = 0;
+    assert_ok(sley_fill(keys, 3));
+    assert_ok(sley_fill(sley_slice(b, 0, 0, half - 5, 1), 1));
+    assert_ok(sley_set_union(merged, how_many, a, b));
+    assert_ok(sley_get(&found, how_many));
+    assert_int_equal(found, count - 5);
+    assert_ok(sley_merge(merged, a, b));
+    assert_true(byte_at(merged, half - 6) == 1 && byte_at(merged, half - 5) == 3 && byte_at(merged, count - 1) == 3);
+    assert_ok(sley_scan_by_key(totals, merged, merged, SLEY_SUM));
+    assert_int_equal(byte_at(totals, count - 1), 18);
+    assert_ok(sley_reduce_by_key(keys, totals, how_many, merged, merged, SLEY_SUM));
+    assert_true(byte_at(keys, 1) == 3 && byte_at(totals, 0) == 252 && byte_at(totals, 1) == 18);
+    destroy_all(keys, merged, totals, how_many);
+}
+
 TEST(a_selection_in_the_longest_tiles_is_right)
 {
     enum { COUNT = (1 << 26) + 4099 };
@@ -242,4 +272,5 @@ RUN_TESTS(CASE(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others),
           CASE(an_array_that_fills_most_of_a_gpu_can_still_grow), CASE(fills_copies_and_kernels_reach_every_byte),
           CASE(a_launch_may_have_more_than_32_bits_of_indices), CASE(a_large_transpose_and_fill_are_right),
           CASE(a_launch_may_need_several_grids), CASE(reductions_and_histograms_reach_every_byte),
-          CASE(scans_and_selections_reach_every_byte), CASE(a_selection_in_the_longest_tiles_is_right))
+          CASE(scans_and_selections_reach_every_byte), CASE(merges_and_segmented_scans_reach_every_byte),
+          CASE(a_selection_in_the_longest_tiles_is_right))

@@ -150,7 +150,7 @@ TEST(keys_of_every_type_are_in_the_order_of_sorting)
 TEST(any_views_will_do)
 {
     EACH_LAYOUT(kind) {
-        if (tries_every_form() || kind >= STRIDED)
+        if (tries_every_form() || kind == SHIFTED_FIELD)
             try(sorted_inputs(SLEY_INT16, 6000, 4500, SPECIAL), kind);
     }
 }
