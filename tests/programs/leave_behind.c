@@ -2,7 +2,7 @@
 #include <sley/sley.h>
 #include <string.h>
 
-SLEY_CODE(SLEY_KERNEL(overrun, (i), inout(int, 1, cells)) { sley_at(cells, i + 1) = 1; })
+SLEY_CODE(SLEY_KERNEL(overrun, (i), inout(int, 1, cells)) { sley_at(cells, i + i / 3) = 1; })
 
 static sley_array kept;
 

@@ -259,7 +259,7 @@ void sly_explain_cpu_launch(sly_text *text, const sly_launch *launch)
         sly_text_add(text, chosen.made->code.explanation.data);
 }
 
-static sley_status generate_usual(sly_vector_code *code, const sley_kernel_ *kernel)
+static sley_status generate_usual(sly_vector_code *code, const sley_kernel_ *kernel, bool finds_lines)
 {
     sly_vector_variant variant = settings.variant;
     sly_kernel *state;
@@ -273,14 +273,14 @@ static sley_status generate_usual(sly_vector_code *code, const sley_kernel_ *ker
         return sly_text_status(&code->explanation);
     }
     sly_find_usual_variant(&variant, kernel, &state->summary);
-    return sly_vectorize(code, kernel, &variant, true);
+    return sly_vectorize(code, kernel, &variant, finds_lines);
 }
 
 sley_status sly_explain_cpu_kernel(sly_text *text, const sley_kernel_ *kernel, bool prints_code)
 {
     sly_vector_code code;
     sly_text compiler = {0};
-    const sley_status status = generate_usual(&code, kernel);
+    const sley_status status = generate_usual(&code, kernel, true);
     if (status == SLEY_OK)
         sly_text_add(text, code.explanation.data);
     if (code.source.size > 0 && sly_find_system_compiler(&compiler) != SLEY_OK)
@@ -295,7 +295,7 @@ sley_status sly_explain_cpu_kernel(sly_text *text, const sley_kernel_ *kernel, b
 sley_status sly_prebuild_cpu_kernel(const sley_kernel_ *kernel)
 {
     sly_vector_code code;
-    sley_status status = generate_usual(&code, kernel);
+    sley_status status = generate_usual(&code, kernel, false); /* the text must be a launch's, for the cache's key */
     if (status == SLEY_OK && code.source.size > 0)
         status = sly_build_vector_code(&code, settings.variant.instructions, NULL);
     sly_free_vector_code(&code);
