@@ -2,9 +2,9 @@ include(CheckCCompilerFlag)
 include(CheckLanguage)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-file(GLOB workload_rows CONFIGURE_DEPENDS everyday/*/rows.c)
-file(GLOB openmp_sources CONFIGURE_DEPENDS peers/openmp*.c everyday/*/openmp.c)
-file(GLOB cuda_sources CONFIGURE_DEPENDS peers/cuda_*.cu everyday/*/cuda*.cu)
+file(GLOB workload_rows CONFIGURE_DEPENDS everyday/*/rows.c particles/rows.c particles/floats.c particles/doubles.c)
+file(GLOB openmp_sources CONFIGURE_DEPENDS peers/openmp*.c everyday/*/openmp.c particles/openmp.c)
+file(GLOB cuda_sources CONFIGURE_DEPENDS peers/cuda_*.cu everyday/*/cuda*.cu particles/cuda.cu)
 
 # Sley's side is user code: -O2, and nothing else.
 add_executable(sley-bench main.c harness.c idle.c stream.c language.c records.c copies.c python_peer.c transfers.c

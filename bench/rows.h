@@ -15,6 +15,9 @@ void run_optimise_rows(benchmark *bench);
 /* The everyday kernels on other shapes and in doubles, and kernels of other families. */
 void run_shape_rows(benchmark *bench, bool on_gpu);
 
+/* A Lennard-Jones liquid: sorting by cell, a neighbour list, and steps that use it. */
+void run_particle_rows(benchmark *bench, bool on_gpu);
+
 /* Element-wise kernels, fills and a stencil on the current device, over arrays of this many bytes each. */
 void run_stream_rows(benchmark *bench, bool on_gpu, int64_t array_bytes);
 

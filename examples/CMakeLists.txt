@@ -31,5 +31,8 @@ if(TARGET sley::mpi)
   target_compile_definitions(euler PRIVATE SLEY_EXACT)
   target_link_libraries(euler PRIVATE sley::mpi)
   set_source_files_properties(euler/solver.c PROPERTIES COMPILE_OPTIONS -g1) # tracking variables doubles its build time
+
+  add_executable(lennard_jones lennard_jones/lennard_jones.c)
+  target_link_libraries(lennard_jones PRIVATE sley::mpi)
 endif()
 add_subdirectory(cublas)

@@ -21,7 +21,7 @@ endif()
 file(GLOB_RECURSE device_code CONFIGURE_DEPENDS compile/device/* backend/cuda/device/* backend/gpu/device/*
      algorithm/*.h algorithm/*.cuh)
 list(FILTER device_code INCLUDE REGEX "/(compile|cuda|gpu|algorithm|algorithm/[a-z]+)/device/")
-set(shared_headers vectors.h random.h detail/vector_functions.h detail/exp_log.h detail/power.h detail/sin_cos.h)
+set(shared_headers vectors.h random.h cell_grid.h detail/vector_functions.h detail/exp_log.h detail/power.h detail/sin_cos.h)
 list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/include/sley/)
 foreach(input IN LISTS device_code shared_headers)
   get_filename_component(name ${input} NAME)
@@ -86,6 +86,7 @@ set(standards $<$<BOOL:$<C_COMPILER_ID>>:c_std_11> $<$<BOOL:$<CXX_COMPILER_ID>>:
 
 include(${PROJECT_SOURCE_DIR}/cmake/sley-source-root.cmake)
 sley_source_root_(source_root)
+target_compile_definitions(sley_objects PRIVATE "${source_root}") # the library has kernels too
 foreach(library sley sley_static)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

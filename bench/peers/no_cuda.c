@@ -1,5 +1,6 @@
 /* Takes the place of the CUDA peers where there is no nvcc. */
 #include "../everyday/peers.h"
+#include "../particles/simulator.h"
 
 const peer cuda_peers[] = {{0}}, cuda_record_peers[] = {{0}};
 const peer cuda_language_peers[] = {{0}}, cuda_transfer_peers[] = {{0}}, cuda_algorithm_peers[] = {{0}};
@@ -9,6 +10,8 @@ EACH_WORKLOAD(NO_PEERS)
 NO_PEERS(shapes)
 NO_PEERS(row)
 NO_PEERS(keyed)
+
+const simulator cuda_simulators[] = {{0}};
 
 int64_t free_gpu_bytes(void)
 {

@@ -12,6 +12,7 @@
 #define SLEY_MPI_H
 
 #include <sley/array.h>
+#include <sley/particles.h>
 #include <sley/reduce.h>
 #include <sley/vtk.h>
 
@@ -22,6 +23,7 @@
 typedef struct sley_mpi_team sley_mpi_team;
 typedef struct sley_mpi_grid sley_mpi_grid;
 typedef struct sley_mpi_halo sley_mpi_halo;
+typedef struct sley_mpi_ghosts sley_mpi_ghosts;
 
 /** Collective: deals each host's GPUs out to its ranks in turn, as their default devices. They are of the kind in
  * SLEY_DEVICE or else CUDA's, else OpenCL's, else the CPU; a number there, as in cuda:1, is obeyed. Before MPI_Init it
@@ -151,5 +153,34 @@ SLEY_API_ sley_status sley_mpi_exchange_halo(sley_mpi_halo *halo);
 /** Between begin and end: moves the messages along, which helps if the host is busy for long. Waits for nothing, and
  * returns whether end would not either. */
 SLEY_API_ bool sley_mpi_poll_halo(sley_mpi_halo *halo);
+
+/** Particles are the rows of `count` arrays, which sley_resize would take, and their coordinates are views of those
+ * arrays. The grid's cells divide the box evenly, so the two have the same axes and the same periodic ones. A rank's
+ * region is that of its block, and reaches on for ever past an end that is not periodic. docs/particles.md is the
+ * guide. */
+
+/** Collective: moves each particle to the rank whose region has it, however far that is, and takes periodic coordinates
+ * into the box. Those that stay come first, in their order. Each array is replaced by a new one, so make its views
+ * again. On error, as for a coordinate that is not finite, every rank's arrays are as they were. */
+SLEY_API_ sley_status sley_mpi_migrate(sley_array *arrays, int count, sley_coordinates particles, const sley_box *box,
+                                       sley_mpi_grid *grid);
+
+/** Collective: appends to the arrays a ghost of each particle, and of each periodic image, that lies outside this
+ * rank's region and at most `width` from it along each axis. A ghost has the image's coordinates. The particles must be
+ * in their regions, as sley_mpi_migrate leaves them, and *ghosts must be NULL. On error nothing has changed. */
+SLEY_API_ sley_status sley_mpi_add_ghosts(sley_mpi_ghosts **ghosts, sley_array *arrays, int count,
+                                          sley_coordinates particles, const sley_box *box, double width,
+                                          sley_mpi_grid *grid);
+
+/** How many rows those are; 0 for NULL. */
+SLEY_API_ sley_index sley_mpi_ghost_count(const sley_mpi_ghosts *ghosts);
+
+/** Collective: renews the ghosts' coordinates from the particles that they stand for, wherever those have gone since,
+ * and their rows of `count` more views, which have a row for each particle and ghost. */
+SLEY_API_ sley_status sley_mpi_update_ghosts(const sley_mpi_ghosts *ghosts, const sley_array *fields, int count,
+                                             sley_mpi_grid *grid);
+
+/** Cuts the ghosts' rows off the arrays, frees the rest and clears *ghosts. Does nothing to a NULL one. */
+SLEY_API_ sley_status sley_mpi_remove_ghosts(sley_mpi_ghosts **ghosts, sley_array *arrays, int count);
 
 #endif

@@ -18,6 +18,7 @@
 #include <sley/merge.h>
 #include <sley/npy.h>
 #include <sley/npz.h>
+#include <sley/particles.h>
 #include <sley/png.h>
 #include <sley/print.h>
 #include <sley/queue.h>

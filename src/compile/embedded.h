@@ -6,7 +6,7 @@
 extern const char sly_c_language_h[], sly_c_limits_h[], sly_c_math_h[], sly_iso646_h[];
 extern const char sly_c_bits_h[], sly_c_ctype_h[], sly_c_string_h[], sly_c_stdlib_h[];
 extern const char sly_c_complex_h[], sly_complex_float_h[], sly_complex_double_h[];
-extern const char sly_language_h[], sly_vectors_h[], sly_vector_functions_h[], sly_random_h[];
+extern const char sly_language_h[], sly_vectors_h[], sly_vector_functions_h[], sly_random_h[], sly_cell_grid_h[];
 
 /* The math functions of the host's loops, which generated CPU code has too. */
 extern const char sly_exp_log_h[], sly_power_h[], sly_sin_cos_h[], sly_inline_math_start_h[], sly_inline_math_h[];

@@ -150,6 +150,26 @@ static void merging(void)
     assert_int_equal(runs, N / 2);
 }
 
+/* Particles at the whole numbers up to 11, on a ring. */
+static void listing_particles(void)
+{
+    const sley_box ring = {.high = {12}, .periodic = {true}};
+    sley_cell_list cells = {0};
+    sley_neighbour_list list = {0};
+    held[0] = sley_create(float, 12);
+    assert_ok(sley_iota(held[0], 0, 1));
+    const sley_coordinates particles = {1, {held[0]}};
+    for (int reach = 1; reach <= 5; reach += 4) {
+        STEP(0, sley_build_cell_list(&cells, particles, &ring, &(double){5}));
+        assert_ints(cells.start, 0, 6, 12);
+        STEP(0, sley_build_neighbour_list(&list, particles, &ring, reach, NULL));
+        assert_int_equal(list.count, 24 * reach);
+        assert_ints(sley_slice(list.neighbours, 0, 0, 2, 1), 1, reach == 1 ? 11 : 2);
+    }
+    STEP(0, sley_destroy_cell_list(&cells));
+    STEP(0, sley_destroy_neighbour_list(&list));
+}
+
 static sley_status record(sley_sequence *sequence)
 {
     sley_status status = sley_begin_sequence();
@@ -329,6 +349,7 @@ SWEPT(growing)
 SWEPT(running_kernels)
 SWEPT(computing)
 SWEPT(merging)
+SWEPT(listing_particles)
 SWEPT(using_queues)
 SWEPT(fusing)
 SWEPT(sharing)
@@ -388,7 +409,8 @@ TEST(the_devices_are_taken_over)
 
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
-          CASE(merging_survives_any_fault), CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault),
-          CASE(sharing_survives_any_fault), CASE(archiving_survives_any_fault), CASE(plotting_survives_any_fault),
-          CASE(deferred_work_survives_any_fault), CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
+          CASE(listing_particles_survives_any_fault), CASE(merging_survives_any_fault),
+          CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault), CASE(sharing_survives_any_fault),
+          CASE(archiving_survives_any_fault), CASE(plotting_survives_any_fault), CASE(deferred_work_survives_any_fault),
+          CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
           CASE(the_cpus_pool_is_trimmed_before_pinning_fails), CASE(a_warm_sort_plans_without_allocating))

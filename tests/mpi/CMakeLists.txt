@@ -3,7 +3,7 @@ if(NOT TARGET sley::mpi)
   return()
 endif()
 
-add_executable(test_mpi suite.c grids.c halos.c messages.c reductions.c files.c)
+add_executable(test_mpi suite.c grids.c halos.c messages.c reductions.c files.c particles.c)
 add_executable(test_mpi_large large.c)
 add_executable(test_mpi_vtk vtk.c)
 foreach(target test_mpi test_mpi_large test_mpi_vtk)
@@ -45,6 +45,10 @@ foreach(device IN LISTS devices)
   if(TARGET euler)
     mpi_test(euler.${device} mpi SLEY_DEVICE=${device} ${python} ${CMAKE_CURRENT_SOURCE_DIR}/euler.py
              $<TARGET_FILE:euler>)
+  endif()
+  if(TARGET lennard_jones AND NOT device STREQUAL opencl) # PoCL is too slow at compiling
+    mpi_test(lennard_jones.${device} mpi SLEY_DEVICE=${device} ${python} ${CMAKE_CURRENT_SOURCE_DIR}/lennard_jones.py
+             $<TARGET_FILE:lennard_jones>)
   endif()
 endforeach()
 

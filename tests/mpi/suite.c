@@ -57,7 +57,8 @@ static int test_split(bool is_in_first)
     limit_pieces(NULL);
     printf("rank %d of %d on %s, %s\n", rank, ranks, sley_device_name(),
            sley_mpi_is_direct(team) ? "direct" : "staged");
-    const int failures = test_grids() + test_halos() + test_messages() + test_reductions() + test_files();
+    const int failures =
+        test_grids() + test_halos() + test_messages() + test_reductions() + test_files() + test_particles();
     sley_must(sley_mpi_destroy_team(&team));
     MPI_Comm_free(&communicator);
     return failures;

@@ -14,7 +14,8 @@ extern sley_mpi_team *team;
 extern int rank, ranks;
 
 /* Each gives its number of failures. */
-int test_grids(void), test_halos(void), test_messages(void), test_reductions(void), test_files(void);
+int test_grids(void), test_halos(void), test_messages(void), test_reductions(void), test_files(void),
+    test_particles(void);
 
 #define GROUP(name, ...)                                  \
     int name(void)                                        \

@@ -125,6 +125,26 @@ static void exchanging(void)
     STEP(0, sley_mpi_destroy_grid(&grid));
 }
 
+/* A ring of length 4. Each rank starts with one particle of its own and one of the other's. */
+static void moving_particles(void)
+{
+    sley_mpi_grid *grid;
+    sley_mpi_ghosts *ghosts = NULL;
+    const sley_box ring = {.high = {4}, .periodic = {true}};
+    held[0] = sley_create(float, 2);
+    held[1] = sley_create(int, 2);
+    assert_ok(sley_upload(held[0], (rank ? (const float[]){2.5F, 5.5F} : (const float[]){3.5F, 0.5F}), 2));
+    assert_ok(sley_iota(held[1], 10 * rank, 1));
+    assert_ok(sley_mpi_create_grid(&grid, MPI_COMM_WORLD, sley_dims(4), &(sley_mpi_grid_options){.periodic = {true}}));
+    STEP(0, sley_mpi_migrate(held, 2, (sley_coordinates){1, {held[0]}}, &ring, grid));
+    assert_ints(held[1], rank ? 10 : 1, rank ? 0 : 11);
+    STEP(0, sley_mpi_add_ghosts(&ghosts, held, 2, (sley_coordinates){1, {held[0]}}, &ring, 1, grid));
+    STEP(OUT(0) | OUT(1) | MIDWAY, sley_mpi_update_ghosts(ghosts, &held[1], 1, grid));
+    assert_ints(sley_slice(held[1], 0, 2, 2, 1), rank ? 1 : 10, rank ? 11 : 0);
+    assert_ok(sley_mpi_remove_ghosts(&ghosts, held, 2));
+    assert_ok(sley_mpi_destroy_grid(&grid));
+}
+
 static const char path[] = "swept.npy";
 
 /* It is always the file of the last save that worked, whose numbers start at `first`, and has no draft beside it. */
@@ -186,6 +206,7 @@ static void add_up(int *numbers, int count)
 SWEPT(sending)
 SWEPT(reducing)
 SWEPT(exchanging)
+SWEPT(moving_particles)
 SWEPT(saving)
 SWEPT(plotting)
 
@@ -200,10 +221,13 @@ TEST(no_host_memory_has_leaked)
 
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
-        CASE(sending_survives_a_fault_on_either_rank),    CASE(reducing_survives_a_fault_on_either_rank),
-        CASE(exchanging_survives_a_fault_on_either_rank), CASE(saving_survives_a_fault_on_either_rank),
-        CASE(plotting_survives_a_fault_on_either_rank),   CASE(no_host_memory_has_leaked)};
+    const struct CMUnitTest tests[] = {CASE(sending_survives_a_fault_on_either_rank),
+                                       CASE(reducing_survives_a_fault_on_either_rank),
+                                       CASE(moving_particles_survives_a_fault_on_either_rank),
+                                       CASE(exchanging_survives_a_fault_on_either_rank),
+                                       CASE(saving_survives_a_fault_on_either_rank),
+                                       CASE(plotting_survives_a_fault_on_either_rank),
+                                       CASE(no_host_memory_has_leaked)};
 #ifdef HAS_LEAK_SANITIZER
     __lsan_disable();
     MPI_Init(&argc, &argv);

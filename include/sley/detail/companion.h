@@ -4,6 +4,7 @@
 #define SLEY_DETAIL_COMPANION_H
 
 #include <sley/array.h>
+#include <sley/particles.h>
 #include <sley/vtk.h>
 
 /* Tells the handler of an error in this call or, with SLEY_OK, passes a warning on as it is. */
@@ -25,6 +26,10 @@ SLEY_API_ sley_array sley_next_box_(sley_array view, sley_index first, sley_inde
 
 /* Opens the device for this rank on its host, round robin among those of the default's kind. Its name lasts. */
 SLEY_API_ sley_status sley_deal_device_(const char **name, int local_rank);
+
+/* Checks the coordinates, each side of the box and, unless it is NULL, a width of ghosts. */
+SLEY_API_ sley_status sley_check_particles_(const sley_coordinates *particles, const sley_box *box,
+                                            const double *width);
 
 /* A .npy file's header. The caller moves the data. */
 typedef struct sley_npy_ {

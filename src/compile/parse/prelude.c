@@ -26,6 +26,7 @@ void sly_read_prelude(sly_arena *arena, unsigned parts, int *definitions)
         {sly_vectors_h, "sley/vectors.h", 0},
         {sly_vector_functions_h, "sley/vector_functions.h", SLY_PRELUDE_VECTORS},
         {sly_random_h, "sley/random.h", SLY_PRELUDE_RANDOM},
+        {sly_cell_grid_h, "sley/cell_grid.h", SLY_PRELUDE_CELLS},
     };
     sly_intern_keywords(arena);
     for (int k = 0; k < SLY_LENGTH(files); k++)
@@ -63,6 +64,8 @@ static unsigned part_for_name(const char *text)
         {"sley_double", SLY_PRELUDE_VECTORS},
         {"sley_random", SLY_PRELUDE_RANDOM | SLY_PRELUDE_VECTORS},
         {"sley_philox", SLY_PRELUDE_RANDOM | SLY_PRELUDE_VECTORS},
+        {"sley_cell_grid", SLY_PRELUDE_CELLS},
+        {"sley_adjacent_cell", SLY_PRELUDE_CELLS},
     };
     for (int k = 0; k < SLY_LENGTH(starts); k++)
         if (text[0] == starts[k].start[0] && sly_starts_with(text, starts[k].start))

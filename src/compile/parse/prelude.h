@@ -5,7 +5,7 @@
 
 #include "compile/preprocess/token.h"
 
-enum { SLY_PRELUDE_COMPLEX = 1, SLY_PRELUDE_VECTORS = 2, SLY_PRELUDE_RANDOM = 4 };
+enum { SLY_PRELUDE_COMPLEX = 1, SLY_PRELUDE_VECTORS = 2, SLY_PRELUDE_RANDOM = 4, SLY_PRELUDE_CELLS = 8 };
 
 /* With these optional parts. For `definitions`, see sly_outline. */
 void sly_read_prelude(sly_arena *arena, unsigned parts, int *definitions);

@@ -8,11 +8,12 @@ if(NOT SLEY_WITH_MPI OR NOT MPI_C_FOUND)
   return()
 endif()
 
+sley_source_root_(source_root)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(sley_mpi_objects OBJECT ${sources})
 set_target_properties(sley_mpi_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(sley_mpi_objects PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(sley_mpi_objects PRIVATE _GNU_SOURCE)
+target_compile_definitions(sley_mpi_objects PRIVATE _GNU_SOURCE "${source_root}")
 target_link_libraries(sley_mpi_objects PRIVATE MPI::MPI_C)
 
 add_library(sley_mpi SHARED $<TARGET_OBJECTS:sley_mpi_objects>)

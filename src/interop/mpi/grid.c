@@ -96,6 +96,12 @@ int sly_mpi_neighbour(const sley_mpi_grid *grid, const int *place, const int *st
     return rank;
 }
 
+sley_index sly_mpi_block_origin(const sley_mpi_grid *grid, int axis, int place)
+{
+    const sley_index cells = grid->extent.size[axis], blocks = grid->options.ranks[axis];
+    return place * (cells / blocks) + sly_min(place, cells % blocks);
+}
+
 static sley_mpi_block block_of(const sley_mpi_grid *grid, int rank)
 {
     const int axes = grid->extent.rank;
@@ -109,10 +115,8 @@ static sley_mpi_block block_of(const sley_mpi_grid *grid, int rank)
         block.above[axis] = axis < axes ? sly_mpi_neighbour(grid, block.place, up) : MPI_PROC_NULL;
     }
     for (int axis = 0; axis < axes; axis++) {
-        const sley_index size = grid->extent.size[axis] / block.ranks[axis];
-        const sley_index longer = grid->extent.size[axis] % block.ranks[axis];
-        block.origin.size[axis] = block.place[axis] * size + sly_min(block.place[axis], longer);
-        block.extent.size[axis] = size + (block.place[axis] < longer);
+        block.origin.size[axis] = sly_mpi_block_origin(grid, axis, block.place[axis]);
+        block.extent.size[axis] = sly_mpi_block_origin(grid, axis, block.place[axis] + 1) - block.origin.size[axis];
     }
     return block;
 }

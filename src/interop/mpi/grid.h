@@ -14,6 +14,9 @@ struct sley_mpi_grid {
 /* The rank so many blocks away from `place` along each axis, or MPI_PROC_NULL. */
 int sly_mpi_neighbour(const sley_mpi_grid *grid, const int *place, const int *steps);
 
+/* The first cell of the block at this place along an axis, or after the last one the number of cells. */
+sley_index sly_mpi_block_origin(const sley_mpi_grid *grid, int axis, int place);
+
 /* A part's place in the whole, with the part's leading axes. */
 typedef struct sly_mpi_window {
     sley_extent whole, origin, extent;

@@ -19,18 +19,13 @@ static sley_status check_arrival(const MPI_Status *arrival)
 
 static void post_pieces(sley_mpi_halo *halo, bool sends)
 {
-    MPI_Comm communicator = halo->team.communicator;
     MPI_Request *request = halo->requests + (sends ? halo->piece_count : 0);
     const sley_index piece = halo->team.piece;
     for (const sly_mpi_link *link = halo->links; link < halo->links + halo->link_count; link++) {
         for (sley_index at = 0; link->rank != halo->team.rank && at < link->bytes; at += piece, request++) {
             char *const address = link->buffers[!sends].address + at;
-            const int bytes = sends && halo->verdict.status != SLEY_OK ? 0 : (int)sly_min(piece, link->bytes - at);
-            const int result = sends ? MPI_Isend(address, bytes, MPI_BYTE, link->rank, 0, communicator, request)
-                                     : MPI_Irecv(address, bytes, MPI_BYTE, link->rank, 0, communicator, request);
-            note(halo, sly_mpi_check(result, "to start a message"));
-            if (result != MPI_SUCCESS)
-                *request = MPI_REQUEST_NULL;
+            const sley_index bytes = sends && halo->verdict.status != SLEY_OK ? 0 : sly_min(piece, link->bytes - at);
+            note(halo, sly_mpi_post(request, sends, address, bytes, link->rank, 0, &halo->team));
         }
     }
 }

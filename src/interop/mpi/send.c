@@ -27,13 +27,9 @@ typedef struct end {
 
 static void post(end *side, MPI_Request *request, bool sends, void *address, sley_index bytes)
 {
-    MPI_Comm communicator = side->team->communicator;
-    const int tag = (int)side->stage;
-    const int result = sends ? MPI_Isend(address, (int)bytes, MPI_BYTE, side->partner, tag, communicator, request)
-                             : MPI_Irecv(address, (int)bytes, MPI_BYTE, side->partner, tag, communicator, request);
-    side->status = sly_mpi_first(side->status, sly_mpi_check(result, "to start a message"));
-    if (result != MPI_SUCCESS)
-        *request = MPI_REQUEST_NULL;
+    const sley_status status =
+        sly_mpi_post(request, sends, address, bytes, side->partner, (int)side->stage, side->team);
+    side->status = sly_mpi_first(side->status, status);
 }
 
 static bool is_contiguous(sley_array view)
@@ -45,21 +41,19 @@ static bool is_contiguous(sley_array view)
     return view.block_width == 0;
 }
 
-/* MPI knows nothing of queues, so all work on the memory must be over: the packing, or the last piece's unpacking. */
 static sley_status ready_piece(end *side, void **address)
 {
-    const bool is_direct = side->buffer->is_direct;
     sley_span span = {0};
     sley_status status = SLEY_OK;
-    if (side->is_in_place)
-        status = sley_access(&span, side->piece, side->sends ? SLEY_READ : SLEY_WRITE);
-    else if (side->sends)
-        status = sley_copy(sly_mpi_packed(side->buffer->bytes, 0, side->piece), side->piece);
-    else if (is_direct) /* the unpacking may be on another queue */
-        status = sley_access(&span, side->buffer->bytes, SLEY_WRITE);
+    if (!side->is_in_place) {
+        if (side->sends)
+            status = sley_copy(sly_mpi_packed(side->buffer->bytes, 0, side->piece), side->piece);
+        return status == SLEY_OK ? sly_mpi_hand_over(side->buffer, !side->sends) : status;
+    }
+    status = sley_access(&span, side->piece, side->sends ? SLEY_READ : SLEY_WRITE);
     if (status == SLEY_OK)
-        status = is_direct ? sley_wait_for(sley_mark()) : sley_update_host(side->buffer->bytes);
-    if (status == SLEY_OK && side->is_in_place)
+        status = sley_wait_for(sley_mark());
+    if (status == SLEY_OK)
         *address = span.data;
     return status;
 }

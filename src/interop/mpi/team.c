@@ -194,6 +194,27 @@ sley_status sly_mpi_reserve(sly_mpi_buffer *buffer, sley_index bytes, const sley
     return status;
 }
 
+sley_status sly_mpi_hand_over(const sly_mpi_buffer *buffer, bool receives)
+{
+    sley_span span;
+    if (!buffer->is_direct)
+        return sley_update_host(buffer->bytes);
+
+    /* The unpacking may be on another queue. */
+    const sley_status status = receives ? sley_access(&span, buffer->bytes, SLEY_WRITE) : SLEY_OK;
+    return status == SLEY_OK ? sley_wait_for(sley_mark()) : status;
+}
+
+sley_status sly_mpi_post(MPI_Request *request, bool sends, void *address, sley_index bytes, int partner, int tag,
+                         const sley_mpi_team *team)
+{
+    const int result = sends ? MPI_Isend(address, (int)bytes, MPI_BYTE, partner, tag, team->communicator, request)
+                             : MPI_Irecv(address, (int)bytes, MPI_BYTE, partner, tag, team->communicator, request);
+    if (result != MPI_SUCCESS)
+        *request = MPI_REQUEST_NULL;
+    return sly_mpi_check(result, "to start a message");
+}
+
 sley_array sly_mpi_packed(sley_array bytes, sley_index start, sley_array like)
 {
     const sley_array run = sley_slice(bytes, 0, start, sly_mpi_bytes_of(like), 1);

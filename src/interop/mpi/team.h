@@ -46,6 +46,14 @@ bool sly_mpi_works_in_place(const sley_mpi_team *team);
 /* Gives the buffer at least so many bytes, for the current device. It keeps no contents. */
 sley_status sly_mpi_reserve(sly_mpi_buffer *buffer, sley_index bytes, const sley_mpi_team *team);
 
+/* Waits until MPI may read the buffer, or write it. It knows nothing of queues, so all work on the memory must be over:
+ * the packing, or the last unpacking. */
+sley_status sly_mpi_hand_over(const sly_mpi_buffer *buffer, bool receives);
+
+/* Starts a message of at most a piece. On error the request is null. */
+sley_status sly_mpi_post(MPI_Request *request, bool sends, void *address, sley_index bytes, int partner, int tag,
+                         const sley_mpi_team *team);
+
 /* The bytes from `start` on, as a row-major view with the extent and plain type of `like`. */
 sley_array sly_mpi_packed(sley_array bytes, sley_index start, sley_array like);
 
