@@ -6,6 +6,10 @@ install(TARGETS sley sley_static EXPORT sley)
 install(TARGETS sley_command)
 install(DIRECTORY include/sley TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+if(top_level) # the headers refer to the manual, and that to the examples
+  install(FILES README.md CHANGELOG.md TYPE DOC)
+  install(DIRECTORY docs examples TYPE DOC PATTERN reference EXCLUDE PATTERN build EXCLUDE)
+endif()
 install(EXPORT sley NAMESPACE sley:: FILE sley-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(sley-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/sley-config.cmake cmake/sley-source-root.cmake ${PROJECT_BINARY_DIR}/sley-config-version.cmake

@@ -28,7 +28,8 @@ set(CPACK_DEBIAN_SLEY_PACKAGE_NAME sley)
 set(CPACK_DEBIAN_SLEY_DESCRIPTION "The libraries, the headers and the sley command. A kernel is written once, in C,
 and runs on the CPU, on an NVIDIA GPU or on an OpenCL device.")
 set(CPACK_DEBIAN_SLEY_PACKAGE_DEPENDS "libc6-dev | libc-dev")
-set(CPACK_DEBIAN_SLEY_PACKAGE_RECOMMENDS "gcc | clang, libpng16-16 | libpng16-16t64, libzip5 | libzip4t64 | libzip4")
+set(CPACK_DEBIAN_SLEY_PACKAGE_RECOMMENDS
+    "gcc | clang, pkg-config, libpng16-16 | libpng16-16t64, libzip5 | libzip4t64 | libzip4")
 set(CPACK_DEBIAN_SLEY_PACKAGE_SUGGESTS "libopencl1, opencl-icd") # opened at run time, as NVIDIA's libraries are
 
 set(CPACK_DEBIAN_SLEY-MPI_PACKAGE_NAME sley-mpi)

@@ -8,7 +8,8 @@ sley_status sly_check_known_fields(sley_type type)
     if (type.scalar != SLEY_STRUCT || type.record)
         return SLEY_OK;
     return sly_fail(SLEY_ERROR_UNSUPPORTED,
-                    "the array holds %s, whose fields Sley doesn't know: copy it to an array of records",
+                    "the array holds %s, whose fields Sley doesn't know: copy it to an array of records, or "
+                    "view its numbers with sley_reinterpret",
                     sly_describe_type(type).text);
 }
 

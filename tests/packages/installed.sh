@@ -7,7 +7,8 @@ mkdir unpacked
 tar -xf "$scratch"/packages/sley-*.tar.gz -C unpacked --strip-components 1
 library=$(dirname "$(find "$PWD/unpacked" -name libsley.a)")
 export PKG_CONFIG_PATH="$library/pkgconfig"
-cp -r "$SOURCE/examples" "$SOURCE/tests/packages/program" .
+[ -f unpacked/share/doc/sley/docs/tutorial.md ] || fail "the manual is not installed"
+cp -r unpacked/share/doc/sley/examples "$SOURCE/tests/packages/program" .
 
 expect "sley $(pkg-config --modversion sley)" unpacked/bin/sley --version
 unpacked/bin/sley check --print opencl examples/records_kernels.h | grep -q '^// Kernel drift' ||

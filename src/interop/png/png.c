@@ -26,8 +26,9 @@ static sley_status check_view(const sley_array *view)
         return sly_fail(SLEY_ERROR_TYPE, "%s holds %s: draw one field, with sley_field_view",
                         sly_describe_array(view, NULL).text, sly_describe_type(view->type).text);
     if (view->extent.rank != 2)
-        return sly_fail(SLEY_ERROR_RANK, "%s has rank %d, but a picture has rank 2",
-                        sly_describe_array(view, NULL).text, view->extent.rank);
+        return sly_fail(SLEY_ERROR_RANK, "%s has rank %d, but a picture has rank 2%s",
+                        sly_describe_array(view, NULL).text, view->extent.rank,
+                        view->extent.rank > 2 ? ": draw one plane, with sley_project" : "");
     for (int axis = 0; axis < 2; axis++)
         if (view->extent.size[axis] < 1 || view->extent.size[axis] > SLY_PNG_UINT_31_MAX)
             return sly_fail(SLEY_ERROR_SIZE, "the view has extent %s, but a PNG's sides have 1 to %d pixels",
