@@ -15,6 +15,14 @@ build_program libshapes.so -shared shapes.o
 build_program shared main.o -L. -lshapes -lphysics -Wl,-rpath,"$PWD"
 expect '7 21 10 12' ./shared
 
+# A file to embed lies beside the one that includes it, but along no -I.
+mkdir aside
+printf 'static const int seven = 7;\n' >aside/seven.h
+printf '#include <sley/sley.h>\n#include "seven.h"\nSLEY_EMBED("seven.h")\n' >aside/user.c
+if "$CC" --version | grep -q clang; then remedy=seven.h; else remedy="give the file's folder with -I"; fi
+expect_error "$remedy" compile -c aside/user.c
+quietly compile -Iaside -Wa,--fatal-warnings -c aside/user.c
+
 # calls FILE DECLARATIONS EXPRESSION [FUNCTION]
 calls() {
     printf '#include <sley/sley.h>\nSLEY_CODE(%s\n%s)\n%s\n' "$2" "$(kernel "$3")" "$(launcher "${4:-main}")" >"$1"

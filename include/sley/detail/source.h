@@ -172,10 +172,21 @@ extern const char sley_copies_end_[] __asm__("__stop_sley_copies") __attribute__
     SLEY_FIND_COPIES_(name);                                       \
     sley_this_.macros = SLEY_HOST_MACROS_
 
+/* GNU as says only "file not found" and goes on, so a text that is nothing but its zero gets the remedy added. */
+#if defined(__clang__) || defined(_WIN32)
+#define SLEY_EXPLAIN_MISSING_FILE_ (void)0
+#else
+#define SLEY_EXPLAIN_MISSING_FILE_                                                                                     \
+    __asm__(                                                                                                           \
+        ".pushsection .rodata\n\t.ifeq . - 7919b - 1\n\t.warning \"SLEY_EMBED found no text. It does not look beside " \
+        "the including file: give the file's folder with -I, or with CMake's target_include_directories\"\n\t"         \
+        ".endif\n\t.popsection")
+#endif
+
 #define SLEY_SOURCE_FRAGMENT_(order) \
     SLEY_FRAGMENT_(SLEY_FRAGMENT_FILE_, order, SLEY_INCLUDE_THIS_FILE_; SLEY_NOTE_FILE_(__FILE__))
-#define SLEY_EMBED_FRAGMENT_(order, name)                                                               \
-    SLEY_FRAGMENT_(SLEY_FRAGMENT_EMBED_, order, SLEY_INCLUDE_BYTES_(name, name); SLEY_NOTE_FILE_(name); \
-                   sley_this_.path = name)
+#define SLEY_EMBED_FRAGMENT_(order, name)                                                                    \
+    SLEY_FRAGMENT_(SLEY_FRAGMENT_EMBED_, order, SLEY_INCLUDE_BYTES_(name, name); SLEY_EXPLAIN_MISSING_FILE_; \
+                   SLEY_NOTE_FILE_(name); sley_this_.path = name)
 
 #endif
