@@ -26,7 +26,14 @@ set(CMAKE_C_EXTENSIONS OFF)
 
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wstrict-prototypes -Wmissing-prototypes
              -Wwrite-strings -Wundef -Wvla -Wformat=2 $<$<BOOL:${SLEY_WERROR}>:-Werror>)
+if(WIN32)
+  list(APPEND warnings -Wno-float-conversion) # which isnan and its kin draw there
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
+
+if(WIN32 AND top_level) # a program finds the DLL beside it
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
 
 include(GNUInstallDirs)
 add_subdirectory(src)

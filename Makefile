@@ -8,8 +8,14 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 PACKAGES := build-essential cmake git file pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev \
             clang-format clang-tidy lld libclang-rt-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd \
-            libopenmpi-dev openmpi-bin libpng-dev libzip-dev doxygen \
+            libopenmpi-dev openmpi-bin mingw-w64-x86-64-dev libpng-dev libzip-dev doxygen \
             $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+
+WINDOWS_PACKAGES := cmake make xz-utils gcc-mingw-w64-x86-64-posix wine wine64 opencl-c-headers
+
+# $(call need,PACKAGES)
+need = dpkg-query -W -f '$${Status}\n' $(1) 2>&1 | grep -qv 'ok installed' || exit 0; \
+       $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(2) $(1)
 
 # $(call build,OPTIONS,TARGET)
 build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
@@ -17,7 +23,7 @@ build = cmake -S . -B $(BUILD) --log-level=WARNING $(1) $(CMAKE_FLAGS) && \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo setup test fuzz differential bench everyday record coverage abi reference lint format install package clean help
+.PHONY: all demo setup test windows fuzz differential bench everyday record coverage abi reference lint format install package clean help
 
 all: ## build the libraries and the examples
 	@$(call build)
@@ -27,8 +33,7 @@ demo: ## run heat diffusion on the best device; FILE=field.npy starts from your 
 	@$(BUILD)/examples/heat $(if $(FILE),"$(FILE)")
 
 setup: ## install the Debian or Ubuntu packages that the tests and checks need, and NumPy 2 and VTK in .venv
-	@dpkg-query -W -f '$${Status}\n' $(PACKAGES) 2>&1 | grep -qv 'ok installed' || exit 0; \
-	$(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(PACKAGES)
+	@$(call need,$(PACKAGES))
 	@.venv/bin/python3 -c 'import numpy' 2>/dev/null || { python3 -m venv .venv && .venv/bin/pip install -q 'numpy>=2.1'; }
 	@.venv/bin/python3 -c 'import vtkmodules' 2>/dev/null || .venv/bin/pip install -q --no-deps --no-compile vtk
 
@@ -36,6 +41,10 @@ test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves o
 	@$(call build,-DSLEY_TESTS=ON,$(TARGETS))
 	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure $(CTEST_FLAGS); status=$$?; \
 	echo 'Reasons for skips:'; grep -h '^skipped: ' Testing/Temporary/LastTest.log | sort | uniq -c; exit $$status
+
+windows: ## on Debian or Ubuntu: install MinGW-w64 and Wine, cross-build, and run the CPU's suites and the examples
+	@$(call need,$(WINDOWS_PACKAGES),--no-install-recommends)
+	@JOBS=$(JOBS) tests/windows/run.sh $(BUILD)/windows $(CTEST_FLAGS)
 
 FUZZ_FLAGS = -DSLEY_TESTS=ON -DSLEY_FUZZ=ON -DSLEY_FUZZ_SECONDS=$(FUZZ_SECONDS) -DCMAKE_C_COMPILER=clang \
              -DCMAKE_C_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all'

@@ -19,14 +19,17 @@ tidy() {
 tidy_c() {
     cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
         -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
-    tidy 25000 'src/*.c' 'tool/*.c'
-    tidy 5000 '*.c' ':!src' ':!tool' # each kernel there expands to a dozen functions
+    tidy 25000 'src/*.c' 'tool/*.c' ':!*/windows/*'
+    tidy 5000 '*.c' ':!src' ':!tool' ':!*/windows/*' # each kernel there expands to a dozen functions
 }
 
 lint_the_rest() {
     sources | xargs -0 clang-format --dry-run --Werror
     docs/reference/build.sh "$work/reference"
     git ls-files -z '*.cpp' | xargs -0 -I {} clang-tidy --quiet {} -- -std=c++17 -Iinclude -fno-caret-diagnostics
+    git ls-files -z '*/windows/*.c' | xargs -0 -I {} clang-tidy --quiet {} -- --target=x86_64-w64-mingw32 -std=c11 \
+        -D_GNU_SOURCE -Iinclude -Isrc -Itests -idirafter /usr/include -fno-caret-diagnostics -Xclang -analyzer-config \
+        -Xclang max-nodes=5000
 
     [ -x "$work/python/bin/mypy" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff mypy; }
     git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" check --no-cache --line-length 120

@@ -7,6 +7,9 @@ endif()
 
 # Examples are written as programs usually are, with implicit conversions.
 add_compile_options(-Wno-conversion)
+if(WIN32)
+  add_link_options(-static) # so that they need no DLL of the compiler's
+endif()
 
 foreach(name saxpy fill resident rows vector records)
   add_executable(${name} ${name}.c)

@@ -7,11 +7,16 @@ else()
 endif()
 
 # Only the headers: the loader is opened at run time.
-find_path(SLEY_OPENCL_HEADERS CL/cl.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include
-          DOC "The folder that holds CL/cl.h")
+find_path(SLEY_OPENCL_HEADERS CL/cl.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATHS /usr PATH_SUFFIXES include
+          DOC "The folder that holds CL/cl.h" CMAKE_FIND_ROOT_PATH_BOTH)
 if(SLEY_WITH_OPENCL AND SLEY_OPENCL_HEADERS)
   list(FILTER sources EXCLUDE REGEX "/opencl/absent[.]c$")
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-idirafter;${SLEY_OPENCL_HEADERS}")
+  set(opencl_headers ${SLEY_OPENCL_HEADERS})
+  if(CMAKE_CROSSCOMPILING) # they suit any system, unlike the headers beside them
+    set(opencl_headers ${CMAKE_CURRENT_BINARY_DIR}/khronos)
+    file(COPY ${SLEY_OPENCL_HEADERS}/CL DESTINATION ${opencl_headers})
+  endif()
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-idirafter;${opencl_headers}")
 else()
   message(STATUS "Sley is built without OpenCL, which needs the Khronos headers")
   list(FILTER sources EXCLUDE REGEX "/opencl/[a-z]*[.]c$")
@@ -21,7 +26,8 @@ endif()
 file(GLOB_RECURSE device_code CONFIGURE_DEPENDS compile/device/* backend/cuda/device/* backend/gpu/device/*
      algorithm/*.h algorithm/*.cuh)
 list(FILTER device_code INCLUDE REGEX "/(compile|cuda|gpu|algorithm|algorithm/[a-z]+)/device/")
-set(shared_headers vectors.h random.h cell_grid.h detail/vector_functions.h detail/exp_log.h detail/power.h detail/sin_cos.h)
+set(shared_headers vectors.h random.h cell_grid.h detail/vector_functions.h detail/exp_log.h detail/power.h
+                   detail/sin_cos.h detail/unaligned_moves.h)
 list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/include/sley/)
 foreach(input IN LISTS device_code shared_headers)
   get_filename_component(name ${input} NAME)
@@ -33,7 +39,10 @@ foreach(input IN LISTS device_code shared_headers)
 endforeach()
 
 add_library(sley_objects OBJECT ${sources})
-set_target_properties(sley_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+set_target_properties(sley_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+if(NOT WIN32)
+  set_target_properties(sley_objects PROPERTIES C_VISIBILITY_PRESET hidden)
+endif()
 target_include_directories(sley_objects PRIVATE . ../include)
 target_compile_definitions(sley_objects PRIVATE _GNU_SOURCE)
 if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O") # a parent project may have chosen no build type
@@ -61,13 +70,24 @@ if(SLEY_HAS_STRINGOP_STRATEGY)
 endif()
 
 set(system_libraries pthread ${CMAKE_DL_LIBS})
+if(WIN32)
+  list(APPEND system_libraries advapi32 synchronization)
+endif()
 list(TRANSFORM system_libraries PREPEND -l)
 set(SLEY_SYSTEM_LIBRARIES ${system_libraries} PARENT_SCOPE)
 
 add_library(sley SHARED $<TARGET_OBJECTS:sley_objects>)
 target_link_libraries(sley PRIVATE ${system_libraries})
-# Devices stay open for the life of the process, so the library stays loaded.
-target_link_options(sley PRIVATE LINKER:-z,nodelete)
+if(WIN32)
+  # The DLL has the soname's number, exports only the public names, and needs no DLL of the compiler's.
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+  file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: sley_*; local: *; };")
+  target_link_options(sley PRIVATE -static LINKER:--export-all-symbols LINKER:--version-script=${exports})
+  set_target_properties(sley PROPERTIES RUNTIME_OUTPUT_NAME sley-${SLEY_SOVERSION})
+else()
+  # Devices stay open for the life of the process, so the library stays loaded.
+  target_link_options(sley PRIVATE LINKER:-z,nodelete)
+endif()
 set_target_properties(sley PROPERTIES VERSION ${SLEY_SOVERSION}.${PROJECT_VERSION} SOVERSION ${SLEY_SOVERSION})
 
 add_library(sley_static STATIC $<TARGET_OBJECTS:sley_objects>)

@@ -32,6 +32,11 @@ endfunction()
 
 # The conformance suite: each program runs on each device.
 file(GLOB suites CONFIGURE_DEPENDS conformance/*.c)
+if(WIN32)
+  list(FILTER suites EXCLUDE REGEX "/large_files[.]c$") # it needs sparse files, and getrusage
+  target_sources(support PRIVATE windows/posix.c)
+  target_compile_options(support PUBLIC -Wno-format) # cmocka's formats would be checked as msvcrt.dll's, which has no %jd
+endif()
 foreach(source IN LISTS suites)
   get_filename_component(suite ${source} NAME_WE)
   add_executable(test_${suite} ${source})
@@ -54,9 +59,17 @@ if(PNG_FOUND)
 endif()
 target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 foreach(device IN LISTS devices)
-  set_tests_properties(large.${device} large_files.${device} PROPERTIES LABELS large RESOURCE_LOCK memory)
+  set_tests_properties(large.${device} PROPERTIES LABELS large RESOURCE_LOCK memory)
+  if(TARGET test_large_files)
+    set_tests_properties(large_files.${device} PROPERTIES LABELS large RESOURCE_LOCK memory)
+  endif()
 endforeach()
 set_tests_properties(large.opencl large.cuda PROPERTIES RUN_SERIAL ON) # they fill the GPU
+
+if(WIN32) # the rest need a POSIX system
+  add_subdirectory(windows)
+  return()
+endif()
 
 # Bounds checks change no result.
 foreach(device opencl cuda)
@@ -64,6 +77,15 @@ foreach(device opencl cuda)
     sley_test(${suite}.${device}.bounds conformance "SLEY_DEVICE=${device};SLEY_CHECK_BOUNDS=1" test_${suite})
   endforeach()
 endforeach()
+
+if(SLEY_IS_FOR_X86_64)
+  add_executable(test_ms_bit_fields conformance/data_model.c)
+  target_compile_options(test_ms_bit_fields PRIVATE -mms-bitfields -O0)
+  target_link_libraries(test_ms_bit_fields PRIVATE support sley::sley)
+  foreach(device opencl cuda)
+    sley_test(ms_bit_fields.${device} conformance SLEY_DEVICE=${device} test_ms_bit_fields)
+  endforeach()
+endif()
 
 # What the checking device finds, in the loops that each level of optimisation makes.
 foreach(level O0 O2)

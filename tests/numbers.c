@@ -106,7 +106,7 @@ number convert_number(sley_scalar to, sley_scalar from, number value)
 
 static number random_number(sley_scalar scalar)
 {
-    const uint64_t bits = (uint64_t)random_below(1L << 32) << 32 | (uint64_t)random_below(1L << 32);
+    const uint64_t bits = (uint64_t)random_below(1LL << 32) << 32 | (uint64_t)random_below(1LL << 32);
     if (scalar == SLEY_BOOL)
         return bits >> 63;
     if (scalar == SLEY_FLOAT16)

@@ -71,7 +71,7 @@ static sample lay_out(sley_type type, sley_extent extent, layout kind)
     const sley_index step = kind == STRIDED ? 3 : kind == REVERSED ? -1 : 1;
     const sley_index first = kind == REVERSED ? count : kind == SHIFTED || kind == SHIFTED_FIELD;
     sample it = {.owner = sley_create_as(kind >= FIELD ? sley_record_type(holder) : type,
-                                         sley_dims(count * labs(step) + MARGIN))};
+                                         sley_dims(count * llabs(step) + MARGIN))};
     const sley_array line =
         sley_slice(kind >= FIELD ? field_of(it.owner, (sley_scalar)type.scalar) : it.owner, 0, first, count, step);
     it.view = kind == TRANSPOSED ? transposed(line, extent) : sley_reshape(line, extent);

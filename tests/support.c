@@ -39,7 +39,7 @@ void start_tests(void)
     if (device && strcmp(device, "opencl") == 0 && !is_present("opencl"))
         skip_all("there is no OpenCL device");
     sley_must(sley_wait());
-    printf("device %s (%s), SLEY_TEST_SEED=%lu\n", sley_device_name(), sley_device_description(), seed);
+    printf("device %s (%s), SLEY_TEST_SEED=%ju\n", sley_device_name(), sley_device_description(), seed);
 }
 
 void check_ok(sley_status status, const char *file, int line)
@@ -77,7 +77,7 @@ sley_index random_below(sley_index limit)
 void random_bytes(void *bytes, size_t size)
 {
     for (size_t k = 0; k < size; k++)
-        ((unsigned char *)bytes)[k] = (unsigned char)(random_below(1L << 40) >> 32);
+        ((unsigned char *)bytes)[k] = (unsigned char)(random_below(1LL << 40) >> 32);
 }
 
 bool on(const char *backend)

@@ -11,6 +11,10 @@
 
 #include <cmocka.h>
 
+#ifdef _WIN32
+#include "windows/posix.h"
+#endif
+
 #define LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
@@ -29,6 +33,12 @@ void start_tests(void);
 _Noreturn void skip_all(const char *reason);
 
 #define skip_because(reason) (print_message("skipped: %s\n", reason), skip())
+
+#define SKIPPED_TEST(name, reason) \
+    TEST(name)                     \
+    {                              \
+        skip_because(reason);      \
+    }
 
 #define assert_ok(...) check_ok((__VA_ARGS__), __FILE__, __LINE__)
 

@@ -37,12 +37,14 @@ static sley_status build(const char *file, const char *const *flags, const char 
 {
     const char *words[MOST_FLAGS + 32] = {"-DSLEY_LISTING_",
                                           "-w",
-                                          "-shared",
-                                          "-fPIC",
+                                          SLY_MODULE_FLAGS,
                                           "-fvisibility=hidden",
                                           "-ffunction-sections",
                                           "-fdata-sections",
                                           "-Wl,--gc-sections",
+#ifdef _WIN32 /* whose linker still asks for what those sections need */
+                                          "-Wl,--noinhibit-exec,--no-warnings",
+#endif
                                           "-o",
                                           library,
                                           "-I",
@@ -114,7 +116,7 @@ sley_status list_kernels(const char *file, const char *const *flags, const sley_
     if (status == SLEY_OK)
         status = find_headers(&headers);
     if (status == SLEY_OK && (status = sly_make_private_folder(&folder)) == SLEY_OK) {
-        sly_text_format(&library, "%s/kernels.so", folder.data);
+        sly_text_format(&library, "%s/kernels" SLY_MODULE_SUFFIX, folder.data);
         status = library.failed ? sly_out_of_memory() : build(file, flags, headers.data, library.data);
         if (status == SLEY_OK)
             status = load(library.data, kernels);

@@ -1,4 +1,5 @@
 /* The `sley` command. */
+#include "base/os/process.h"
 #include "command.h"
 
 #include "base/util.h"
@@ -97,6 +98,7 @@ static int dispatch(char *const *arguments)
 
 int main(int argc, char **argv)
 {
-    const int status = dispatch(argv + (argc > 0));
+    char *const *const arguments = sly_utf8_arguments(argv);
+    const int status = arguments ? dispatch(arguments + (argc > 0)) : complain("out of memory");
     return fflush(stdout) == 0 && !ferror(stdout) ? status : complain("the output could not be written");
 }

@@ -1,4 +1,5 @@
 /* Multiplies two random matrices with a tile kernel, and checks the product: multiply [SIZE] */
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 #include "multiply.h"
 
 #include <math.h>
@@ -29,7 +30,8 @@ static double seconds(void)
 {
     struct timespec now;
     sley_must(sley_wait());
-    return timespec_get(&now, TIME_UTC) ? now.tv_sec + 1e-9 * now.tv_nsec : 0;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + 1e-9 * now.tv_nsec;
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,6 @@
 #include "compile/driver.h"
 
+#include "base/os/float_mode.h"
 #include "base/os/locale.h"
 #include "base/os/stack.h"
 #include "compile/parse/parse.h"
@@ -105,6 +106,7 @@ sly_outcome sly_compile(const sley_kernel_ *kernel, bool locate, sly_compiler_jo
     fenv_t callers_mode;
     (void)fegetenv(&callers_mode);
     (void)fesetenv(FE_DFL_ENV);
+    (void)sly_enter_float_mode(); /* MinGW-w64's default is for the x87 unit alone */
 
     wanted.outcome.status = sly_call_in_c_locale(run_with_stack, &wanted);
 

@@ -22,7 +22,9 @@ static int allocations, doomed; /* the allocation with that number fails */
 COUNTED(malloc, (size_t size), (size))
 COUNTED(calloc, (size_t count, size_t size), (count, size))
 COUNTED(realloc, (void *old, size_t size), (old, size))
+#ifndef _WIN32
 COUNTED(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+#endif
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 TEST(only_a_first_launch_allocates)

@@ -41,8 +41,8 @@ TEST(an_array_may_be_empty_or_a_scalar)
 TEST(bad_sizes_are_refused)
 {
     assert_array_fails(SLEY_ERROR_SIZE, "sley_create: size -4 of axis 1 is negative", sley_create(int, 3, -4));
-    assert_array_fails(SLEY_ERROR_SIZE, "(4611686018427387905, 4) overflows", sley_create(char, (1L << 62) + 1, 4));
-    assert_array_fails(SLEY_ERROR_SIZE, "overflows", sley_zeros(double, 1L << 30, 0, 1L << 30));
+    assert_array_fails(SLEY_ERROR_SIZE, "(4611686018427387905, 4) overflows", sley_create(char, (1LL << 62) + 1, 4));
+    assert_array_fails(SLEY_ERROR_SIZE, "overflows", sley_zeros(double, 1LL << 30, 0, 1LL << 30));
     assert_array_fails(SLEY_ERROR_RANK, "rank 9", sley_create_as(sley_type_of(int), (sley_extent){9, {0}}));
     assert_array_fails(SLEY_ERROR_TYPE, "element type", sley_create_as((sley_type){0}, sley_dims(1)));
 }
@@ -50,7 +50,7 @@ TEST(bad_sizes_are_refused)
 TEST(calls_work_after_memory_runs_out)
 {
     sley_array before = counting(sley_dims(3));
-    assert_array_fails(SLEY_ERROR_MEMORY, "1125899906842624 bytes", sley_create(char, 1L << 50));
+    assert_array_fails(SLEY_ERROR_MEMORY, "1125899906842624 bytes", sley_create(char, 1LL << 50));
     sley_array after = counting(sley_dims(2));
     assert_ints(before, 0, 1, 2);
     assert_ints(after, 0, 1);

@@ -40,12 +40,12 @@ TEST(on_uint32)
 
 TEST(on_int64)
 {
-    ASSERT_INTEGERS(int64_t, -(1L << 33));
+    ASSERT_INTEGERS(int64_t, -(1LL << 33));
 }
 
 TEST(on_uint64)
 {
-    ASSERT_INTEGERS(uint64_t, 3UL << 50);
+    ASSERT_INTEGERS(uint64_t, 3ULL << 50);
 }
 
 TEST(on_floats)

@@ -70,7 +70,7 @@ TEST(each_axis_is_checked_though_the_element_is_in_the_buffer)
     assert_fails(SLEY_ERROR_CHECK, "goes to -1, outside axis 0 of argument from",
                  finished(shift(to.extent, to, from, -2, 0)));
     assert_fails(SLEY_ERROR_CHECK, "goes to 4294967298, outside axis 1",
-                 finished(shift(to.extent, to, from, 0, 1L << 32)));
+                 finished(shift(to.extent, to, from, 0, 1LL << 32)));
 
     assert_ok(shift(to.extent, to, from, -1, -2));
     assert_ints(to, 13, 14, 15, 19, 20, 13);
@@ -119,7 +119,7 @@ TEST(a_wild_write_harms_nothing_and_the_device_lives_on)
 {
     double host[4] = {0};
     sley_array cells = sley_wrap(host, 4), empty = sley_create(double, 0);
-    assert_fails(SLEY_ERROR_CHECK, "outside axis 0", finished(reach(sley_dims(1000), cells, 1L << 45)));
+    assert_fails(SLEY_ERROR_CHECK, "outside axis 0", finished(reach(sley_dims(1000), cells, 1LL << 45)));
     assert_fails(SLEY_ERROR_CHECK, "(size 0)", finished(reach(sley_dims(1), empty, 0)));
     assert_ok(reach(sley_dims(2), cells, 2));
     assert_ok(sley_destroy(&cells));

@@ -48,12 +48,16 @@ TEST(characters_agree_with_the_host)
     compare_rows(rows, use_characters);
 }
 
+#ifdef _WIN32
+SKIPPED_TEST(the_hosts_macros_for_characters_work, "it is about glibc's macros")
+#else
 TEST(the_hosts_macros_for_characters_work)
 {
     const sley_array rows = sley_zeros(long, 257, ROW);
     assert_ok(try_macros(sley_dims(257), rows));
     compare_rows(rows, use_macros);
 }
+#endif
 
 TEST(integers_agree_with_the_host)
 {

@@ -118,8 +118,9 @@ static number sample(int k)
                                         1e300,
                                         INFINITY,
                                         NAN};
-    const long double magnitude =
-        k / 2 < LENGTH(edges) ? edges[k / 2] : ldexpl((long double)random_below(1L << 40), (int)random_below(100) - 70);
+    const long double magnitude = k / 2 < LENGTH(edges)
+                                      ? edges[k / 2]
+                                      : ldexpl((long double)random_below(1LL << 40), (int)random_below(100) - 70);
     return (number){k % 2 ? -magnitude : magnitude, k % 3 ? 0 : 2.5, false};
 }
 

@@ -129,7 +129,7 @@ TEST(a_broadcast_repeats_elements_for_reading)
     assert_array_fails(SLEY_ERROR_SIZE, "(3), which can't be broadcast to (3, 2)",
                        sley_broadcast(row, sley_dims(3, 2)));
     assert_array_fails(SLEY_ERROR_RANK, "can't be broadcast to (3)", sley_broadcast(grid, row.extent));
-    assert_array_fails(SLEY_ERROR_SIZE, "overflows", sley_broadcast(row, sley_dims(1L << 61, 3)));
+    assert_array_fails(SLEY_ERROR_SIZE, "overflows", sley_broadcast(row, sley_dims(1LL << 61, 3)));
     destroy_all(row, column, grid);
 }
 

@@ -84,6 +84,19 @@ static void make_operands(double widest_exponent)
     }
 }
 
+/* MinGW-w64's sinl and cosl know pi to 66 bits, and its powl multiplies a whole power out. */
+static bool has_reference(int function, double x, double y)
+{
+#ifdef _WIN32
+    if (strcmp(names[function], "sin") == 0 || strcmp(names[function], "cos") == 0)
+        return !isfinite(x) || fabs(x) < 1000;
+    return strcmp(names[function], "pow") != 0 || !isfinite(y) || y != round(y) || fabs(y) < 100;
+#else
+    (void)function, (void)x, (void)y;
+    return true;
+#endif
+}
+
 static void assert_close(int function, double x, double y, double got, bool is_float)
 {
     const long double all[] = {expl(x),  logl(x), powl(x, y), sqrtl(x), sinl(x),  atan2l(x, y),
@@ -98,7 +111,7 @@ static void assert_close(int function, double x, double y, double got, bool is_f
         is_right =
             !signbit(got) == !signbit(rounded) && (got == rounded || fabsl(got - wanted) <= most_ulps[function] * ulp);
     }
-    if (!is_right)
+    if (!is_right && has_reference(function, x, y))
         fail_msg("%s of %a (and %a) is %a, not %a", names[function], x, y, got, rounded);
 }
 

@@ -178,9 +178,9 @@ TEST(fill_converts_the_number_exactly)
     assert_fills(int8_t, -128, -128);
     assert_fills(uint16_t, 65535.0, 65535);
     assert_fills(int64_t, INT64_MIN, INT64_MIN);
-    assert_fills(int64_t, (1L << 53) + 1, (1L << 53) + 1);
+    assert_fills(int64_t, (1LL << 53) + 1, (1LL << 53) + 1);
     assert_fills(uint64_t, UINT64_MAX, UINT64_MAX);
-    assert_fills(float, (1L << 60) + (1L << 36) + 1, 0x1.000002p60F);
+    assert_fills(float, (1LL << 60) + (1LL << 36) + 1, 0x1.000002p60F);
     assert_fills(float, -0.0, -0.0F);
     assert_fills(double, -INFINITY, -INFINITY);
     assert_fills(sley_float3, 0.1, {0.1F, 0.1F, 0.1F});

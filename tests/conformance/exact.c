@@ -43,8 +43,8 @@ TEST(nothing_is_fused_rounded_otherwise_or_flushed_to_zero)
     static double doubles[5][COUNT];
     for (int k = 0; k < 3 * COUNT; k++) {
         const bool is_tiny = k / COUNT != 1 && k % COUNT < 100;
-        doubles[k / COUNT][k % COUNT] = (double)(1 + random_below(1L << 39)) / 3e11 * (is_tiny ? 1e-310 : 1);
-        floats[k / COUNT][k % COUNT] = (float)(1 + random_below(1L << 39)) / 3e11F * (is_tiny ? 1e-39F : 1);
+        doubles[k / COUNT][k % COUNT] = (double)(1 + random_below(1LL << 39)) / 3e11 * (is_tiny ? 1e-310 : 1);
+        floats[k / COUNT][k % COUNT] = (float)(1 + random_below(1LL << 39)) / 3e11F * (is_tiny ? 1e-39F : 1);
     }
     sley_array arrays[] = {sley_wrap(floats, 5, COUNT), sley_wrap(doubles, 5, COUNT)};
     assert_ok(compute(sley_dims(COUNT), arrays[0], arrays[1]));
@@ -59,8 +59,8 @@ TEST(a_complex_product_is_not_fused)
     enum { PAIRS = 101 };
     pair z[PAIRS], w[PAIRS], expected[PAIRS];
     for (int k = 0; k < PAIRS; k++) {
-        z[k] = (pair){(double)random_below(1L << 39) / 3e11, (double)random_below(1L << 39) / 3e11};
-        w[k] = (pair){(double)random_below(1L << 39) / 3e11, (double)random_below(1L << 39) / 3e11};
+        z[k] = (pair){(double)random_below(1LL << 39) / 3e11, (double)random_below(1LL << 39) / 3e11};
+        w[k] = (pair){(double)random_below(1LL << 39) / 3e11, (double)random_below(1LL << 39) / 3e11};
         const volatile double products[] = {z[k].real * w[k].real, z[k].imaginary * w[k].imaginary,
                                             z[k].real * w[k].imaginary, z[k].imaginary * w[k].real};
         expected[k] = (pair){products[0] - products[1], products[2] + products[3]};

@@ -126,7 +126,7 @@ TEST(what_foreign_memory_does_not_allow_is_refused)
                                       count_release, &released));
     assert_int_equal(released, 0);
     assert_array_fails(SLEY_ERROR_SIZE, "overflows",
-                       wrap_ints((sley_span){span.data, 0, sley_dims(3), {1L << 62}, NULL}, BOTH));
+                       wrap_ints((sley_span){span.data, 0, sley_dims(3), {1LL << 62}, NULL}, BOTH));
     assert_array_fails(SLEY_ERROR_ARGUMENT, "is NULL", sley_wrap_device((int *)NULL, 3));
     assert_array_fails(SLEY_ERROR_SIZE, "is negative", sley_wrap_device(on_the_host, -3));
     if (on("cuda"))

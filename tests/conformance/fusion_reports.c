@@ -39,9 +39,9 @@ static const char *report_on(void (*calls)(void), const char *setting, bool is_r
     if (status == SLEY_OK && is_repeated)
         status = sley_replay_times(sequence, 0);
     assert_true(dup2(original, STDERR_FILENO) >= 0 && close(original) == 0);
-    const ssize_t size = pread(fileno(file), report, sizeof report - 1, 0);
-    assert_true(size >= 0 && fclose(file) == 0);
-    report[size] = '\0';
+    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
+    report[fread(report, 1, sizeof report - 1, file)] = '\0';
+    assert_int_equal(fclose(file), 0);
 
     assert_ok(status);
     assert_ok(sley_destroy_sequence(&sequence));

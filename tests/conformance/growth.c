@@ -112,7 +112,7 @@ TEST(bad_growth_leaves_the_array_whole)
     assert_fails(SLEY_ERROR_RANK, "rank 0", sley_clear(&scalar));
     assert_fails(SLEY_ERROR_SIZE, "negative", sley_resize(&array, -1));
     assert_fails(SLEY_ERROR_SIZE, "overflows", sley_reserve(&array, INT64_MAX));
-    assert_fails(SLEY_ERROR_MEMORY, "memory", sley_reset(&array, 1L << 48));
+    assert_fails(SLEY_ERROR_MEMORY, "memory", sley_reset(&array, 1LL << 48));
     assert_fails(SLEY_ERROR_SIZE, "extent (2) can't be appended", sley_append(&array, wrapped));
     assert_fails(SLEY_ERROR_RANK, "extent () can't be appended", sley_append(&array, scalar));
     assert_fails(SLEY_ERROR_TYPE, "float", sley_append(&array, floats));

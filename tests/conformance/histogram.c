@@ -146,7 +146,7 @@ TEST(wrong_arguments_are_named)
     assert_fails(SLEY_ERROR_TYPE, "counts holds int16_t, but it must hold integers of 32 or 64 bits",
                  sley_histogram(shorts, counts, 0, 1));
     assert_fails(SLEY_ERROR_TYPE, "counts holds int32_t, but it must hold integers of 64 bits",
-                 sley_histogram(counts, sley_broadcast(shorts, sley_dims(1L << 29, 4)), 0, 1));
+                 sley_histogram(counts, sley_broadcast(shorts, sley_dims(1LL << 29, 4)), 0, 1));
     assert_fails(SLEY_ERROR_TYPE, "source holds sley_int2, but it must hold integers or real numbers",
                  sley_histogram(counts, pairs, 0, 1));
     destroy_all(counts, shorts, pairs);

@@ -128,7 +128,7 @@ TEST(sley_code_has_the_hosts_macros)
     assert_true(result_of(use_macros, -0.75) == 2.25 + 4 + 2);
     assert_true(result_of(start_from_a_macro, 500) == 100);
     assert_true(result_of(loop, 2) == 194);
-    assert_true(result_of(use_the_library, -2) == 1 + 2 - 4 + 8);
+    assert_true(result_of(use_the_library, -2) == 1 + 2 + 4 * isinf(-HUGE_VAL) + 8);
     assert_true(result_of(store_at_an_offset, 7) == 7);
 }
 

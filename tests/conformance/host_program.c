@@ -6,22 +6,6 @@
 
 enum { STACK_BYTES = 64 << 10, SIGNALS = 32 };
 
-static struct sigaction before[SIGNALS];
-static volatile sig_atomic_t heard;
-
-static void hear(int number)
-{
-    heard = number;
-}
-
-/* Before anything has loaded a driver. */
-__attribute__((constructor)) static void note_handlers(void)
-{
-    (void)signal(SIGUSR1, hear);
-    for (int number = 1; number < SIGNALS; number++)
-        (void)sigaction(number, NULL, &before[number]);
-}
-
 typedef struct outcome {
     sley_status status;
     int64_t distinct, total;
@@ -81,6 +65,25 @@ TEST(algorithms_run_on_a_small_stack)
     assert_true(result.status == SLEY_OK && result.distinct == 0 && result.total == 0);
 }
 
+#ifdef _WIN32
+SKIPPED_TEST(signal_handlers_stay_the_programs, "Windows has no such signals")
+#else
+static struct sigaction before[SIGNALS];
+static volatile sig_atomic_t heard;
+
+static void hear(int number)
+{
+    heard = number;
+}
+
+/* Before anything has loaded a driver. */
+__attribute__((constructor)) static void note_handlers(void)
+{
+    (void)signal(SIGUSR1, hear);
+    for (int number = 1; number < SIGNALS; number++)
+        (void)sigaction(number, NULL, &before[number]);
+}
+
 /* cmocka has handlers of its own for faults while a test runs. */
 TEST(signal_handlers_stay_the_programs)
 {
@@ -100,5 +103,6 @@ TEST(signal_handlers_stay_the_programs)
     assert_int_equal(raise(SIGUSR1), 0);
     assert_int_equal(heard, SIGUSR1);
 }
+#endif
 
 RUN_TESTS(CASE(algorithms_run_on_a_small_stack), CASE(signal_handlers_stay_the_programs))

@@ -18,7 +18,7 @@ SLEY_CODE(
     SLEY_KERNEL(mark_a_few, (y, x), inout(int, 1, marks), value(sley_index, columns))
     {
         const sley_index position = y * columns + x;
-        if (position % (1L << 36) == (1L << 36) - 1)
+        if (position % (1LL << 36) == (1LL << 36) - 1)
             sley_at(marks, position >> 36) += 1;
     }
 )
@@ -61,7 +61,7 @@ TEST(a_launch_may_have_more_than_32_bits_of_indices)
 {
     if (on("check"))
         skip_because("the checking device would take minutes over so many indices");
-    sley_array bytes = sley_create(uint8_t, (1L << 32) + 3);
+    sley_array bytes = sley_create(uint8_t, (1LL << 32) + 3);
     assert_ok(sley_fill(bytes, 254));
     assert_ok(invert(bytes.extent, bytes));
     assert_int_equal(sum_of_bytes(bytes), 4294967299);
@@ -70,7 +70,7 @@ TEST(a_launch_may_have_more_than_32_bits_of_indices)
 
 TEST(fills_copies_and_kernels_reach_every_byte)
 {
-    const sley_index count = (1L << 32) + 3, half = (1L << 31) + 1;
+    const sley_index count = (1LL << 32) + 3, half = (1LL << 31) + 1;
     sley_array bytes = sley_create(uint8_t, count);
     uint8_t last;
     assert_ok(sley_fill(bytes, 1));
@@ -81,7 +81,7 @@ TEST(fills_copies_and_kernels_reach_every_byte)
     assert_ok(sley_fill(first_half, 7));
     assert_int_equal(sum_of_bytes(first_half), 15032385543);
 
-    const sley_array rows = sley_reshape(sley_slice(bytes, 0, 3, 1L << 32, 1), sley_dims(1 << 16, 1 << 16));
+    const sley_array rows = sley_reshape(sley_slice(bytes, 0, 3, 1LL << 32, 1), sley_dims(1 << 16, 1 << 16));
     assert_ok(sley_fill(bytes, 0));
     assert_ok(sley_fill(sley_slice(rows, 1, 1, 1000, 1), 2));
     assert_ok(sley_fill(sley_slice(rows, 1, 65535, 1, 1), 3));
@@ -108,9 +108,9 @@ static int64_t reduced(sley_array source, sley_op op)
 
 TEST(reductions_and_histograms_reach_every_byte)
 {
-    sley_array bytes = sley_create(uint8_t, (1L << 32) + 3), counts = sley_create(int64_t, 2);
-    const sley_array below = sley_slice(bytes, 0, 0, (1L << 31) - 1, 1),
-                     above = sley_slice(bytes, 0, 0, (1L << 31) + 1, 1);
+    sley_array bytes = sley_create(uint8_t, (1LL << 32) + 3), counts = sley_create(int64_t, 2);
+    const sley_array below = sley_slice(bytes, 0, 0, (1LL << 31) - 1, 1),
+                     above = sley_slice(bytes, 0, 0, (1LL << 31) + 1, 1);
     int64_t found[2];
     assert_ok(sley_fill(bytes, 1));
     assert_int_equal(reduced(bytes, SLEY_SUM), 4294967299);
@@ -122,14 +122,14 @@ TEST(reductions_and_histograms_reach_every_byte)
     assert_ok(sley_fill(above, 7));
     assert_int_equal(reduced(above, SLEY_SUM), 15032385543);
     assert_ok(sley_fill(below, 0));
-    assert_ok(sley_set(below, &(uint8_t){1}, (1L << 31) - 2));
+    assert_ok(sley_set(below, &(uint8_t){1}, (1LL << 31) - 2));
     assert_int_equal(reduced(below, SLEY_ARGMAX), 2147483646);
     destroy_all(bytes, counts);
 }
 
 TEST(scans_and_selections_reach_every_byte)
 {
-    const sley_index count = (1L << 32) + 3;
+    const sley_index count = (1LL << 32) + 3;
     if (!on("cuda"))
         skip_because("it needs 8 GiB, and would take the CPU too long");
     sley_array bytes = sley_create(uint8_t, count), kept = sley_create(uint8_t, count), how_many = sley_create(int64_t);
@@ -227,7 +227,7 @@ TEST(a_launch_may_need_several_grids)
     sley_array marks = sley_zeros(int, MARKS);
     for (int k = 0; k < MARKS; k++)
         expected[k] = 1;
-    assert_ok(mark_a_few(sley_dims(1, MARKS * (1L << 36)), marks, 0));
+    assert_ok(mark_a_few(sley_dims(1, MARKS * (1LL << 36)), marks, 0));
     check_ints(marks, expected, MARKS, __FILE__, __LINE__);
     assert_ok(sley_destroy(&marks));
 }
@@ -239,11 +239,11 @@ TEST(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others)
     int count = 0;
     if (!on_a_gpu_through_opencl())
         skip_because("it fills the memory of a GPU, through OpenCL");
-    while (count < LENGTH(arrays) - 1 && sley_valid(arrays[count] = sley_create(uint8_t, 1L << 29)))
+    while (count < LENGTH(arrays) - 1 && sley_valid(arrays[count] = sley_create(uint8_t, 1LL << 29)))
         assert_ok(sley_fill(arrays[count++], 7));
     assert_int_equal(arrays[count].status, SLEY_ERROR_MEMORY);
     while (count-- > 0) {
-        assert_ok(sley_get(&byte, arrays[count], (1L << 29) - 1));
+        assert_ok(sley_get(&byte, arrays[count], (1LL << 29) - 1));
         assert_int_equal(byte, 7);
         assert_ok(sley_destroy(&arrays[count]));
     }
@@ -251,7 +251,7 @@ TEST(a_full_opencl_gpu_refuses_an_array_and_keeps_the_others)
 
 TEST(an_array_that_fills_most_of_a_gpu_can_still_grow)
 {
-    const sley_index gib = 1L << 30;
+    const sley_index gib = 1LL << 30;
     if (!on("cuda"))
         skip_because("it fills a GPU's memory, which only CUDA can map piece by piece");
     sley_array bytes = sley_zeros(uint8_t, gib / 4);

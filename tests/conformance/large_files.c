@@ -20,7 +20,7 @@ static void check_bytes(sley_array bytes, sley_index count)
     assert_ok(sley_status_of(bytes));
     assert_true(bytes.extent.rank == 1 && bytes.extent.size[0] == count);
     assert_ok(sley_download(ends, 2, sley_slice(bytes, 0, count - 2, 2, 1)));
-    assert_ok(sley_get(&ends[2], bytes, (count - 1) % (1L << 31))); /* where a position that wrapped would be */
+    assert_ok(sley_get(&ends[2], bytes, (count - 1) % (1LL << 31))); /* where a position that wrapped would be */
     assert_memory_equal(ends, "\0\7\0", 3);
 }
 
@@ -48,7 +48,7 @@ TEST(an_extent_may_pass_31_bits)
 
 TEST(a_file_over_4_gib_loads_and_saves_with_no_copy_on_the_host)
 {
-    const sley_index count = (1L << 32) + 3, slack = 1L << 30, before = peak_memory();
+    const sley_index count = (1LL << 32) + 3, slack = 1LL << 30, before = peak_memory();
     const int devices_own = on("cuda") ? 0 : on("check") ? 2 : 1; /* copies, the checking device's shadow included */
     struct statvfs disk;
     if (statvfs(".", &disk) != 0 || disk.f_bavail * disk.f_frsize < (uint64_t)(count + slack))

@@ -62,8 +62,8 @@ TEST(each_index_runs_once_at_every_rank)
 TEST(an_origin_may_lie_beyond_32_bits)
 {
     sley_array row = sley_create(int, 1000), grid = sley_create(int, 5, 7, 9);
-    assert_visits(row, row, (1L << 31) - 500);
-    assert_visits(grid, grid, -(1L << 40));
+    assert_visits(row, row, (1LL << 31) - 500);
+    assert_visits(grid, grid, -(1LL << 40));
     assert_ok(sley_destroy(&row));
     assert_ok(sley_destroy(&grid));
 }
@@ -214,7 +214,7 @@ TEST(bad_launches_change_nothing)
     assert_fails(SLEY_ERROR_RANK, "extent has rank 2, but the kernel has 1 index", increase(grid.extent, a, 1));
     assert_fails(SLEY_ERROR_RANK, "origin has rank 0", sley_launch_at(increase, sley_dims(), a.extent, a, 1));
     assert_fails(SLEY_ERROR_SIZE, "negative", increase(sley_dims(-3), a, 1));
-    assert_fails(SLEY_ERROR_SIZE, "overflows", mark(sley_dims(1L << 40, 1L << 40), grid, 1));
+    assert_fails(SLEY_ERROR_SIZE, "overflows", mark(sley_dims(1LL << 40, 1LL << 40), grid, 1));
     assert_fails(SLEY_ERROR_SIZE, "origin", sley_launch_at(increase, sley_dims(INT64_MAX), a.extent, a, 1));
     assert_fails(SLEY_ERROR_RANGE, "sley_slice", increase(sley_dims(), sley_slice(a, 0, 2, 2, 1), 1));
     assert_ok(sley_destroy(&grid));

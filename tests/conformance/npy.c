@@ -6,6 +6,12 @@
 #include <sys/stat.h>
 #include <sys/time.h>
 
+#ifdef _WIN32
+#define NULL_DEVICE "NUL"
+#else
+#define NULL_DEVICE "/dev/null"
+#endif
+
 static sley_array load_bytes(int version, const char *dict, const void *data, size_t size)
 {
     (void)write_npy(version, dict, data, size);
@@ -118,7 +124,7 @@ TEST(bad_files_are_refused_by_name)
         assert_array_fails(files[k].status, files[k].text, load_six(dict_of(files[k].descr, files[k].shape)));
     assert_array_fails(SLEY_ERROR_FORMAT, "malformed", load_six(""));
     assert_array_fails(SLEY_ERROR_UNSUPPORTED, "version 4", load_bytes(4, "", six, 0));
-    assert_array_fails(SLEY_ERROR_FORMAT, "not a .npy file", sley_load_npy("/dev/null"));
+    assert_array_fails(SLEY_ERROR_FORMAT, "not a .npy file", sley_load_npy(NULL_DEVICE));
     assert_array_fails(SLEY_ERROR_IO, "can't open 'no such.npy'", sley_load_npy("no such.npy"));
     assert_array_fails(SLEY_ERROR_IO, "directory", sley_load_npy("."));
 }
@@ -139,12 +145,16 @@ TEST(a_header_may_have_one_mib)
 TEST(a_file_cut_anywhere_is_refused)
 {
     for (sley_index size = write_npy(2, dict_of("'<i4'", "(6,)"), six, sizeof six) + (int)sizeof six; size-- > 0;) {
-        assert_int_equal(truncate(path(), size), 0);
+        assert_int_equal(truncate(path(), (off_t)size), 0);
         assert_array_fails(SLEY_ERROR_FORMAT, path(), sley_load_npy(path()));
     }
     assert_int_equal(remove(path()), 0);
 }
 
+#ifdef _WIN32
+SKIPPED_TEST(a_pipe_loads, "it needs /proc; tests/windows loads from a named pipe")
+SKIPPED_TEST(a_signal_does_not_end_the_wait_for_a_fifo, "Windows has no such signals")
+#else
 /* Its length can't be known beforehand. */
 static sley_array load_from_pipe(const char *shape)
 {
@@ -198,6 +208,7 @@ TEST(a_signal_does_not_end_the_wait_for_a_fifo)
     assert_ints(loaded, 0, 1);
     destroy_all(saved, loaded);
 }
+#endif
 
 RUN_TESTS(CASE(a_signal_does_not_end_the_wait_for_a_fifo), CASE(headers_of_other_writers_load),
           CASE(bytes_need_no_order_and_any_byte_is_a_bool), CASE(other_orders_become_native_and_row_major),

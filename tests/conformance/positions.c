@@ -235,7 +235,7 @@ TEST(wrong_arguments_are_named)
     assert_fails(SLEY_ERROR_TYPE, "sorted holds record bead of width 16, but it must hold integers or real numbers",
                  sley_lower_bound(three, beads, beads));
     assert_fails(SLEY_ERROR_TYPE, "positions holds int32_t, but it must hold int64_t",
-                 sley_lower_bound(three, sley_broadcast(reals, sley_dims(1L << 30, 3)), reals));
+                 sley_lower_bound(three, sley_broadcast(reals, sley_dims(1LL << 30, 3)), reals));
     destroy_all(two, three, reals, beads);
 }
 

@@ -11,8 +11,11 @@
 static void check_prints(sley_array array, const sley_print_options *options, const char *expected, int line)
 {
     char text[1000] = "";
-    FILE *const stream = fmemopen(text, sizeof text, "w");
+    FILE *const stream = tmpfile();
+    assert_non_null(stream);
     check_ok(sley_print_to(stream, array, options), __FILE__, line);
+    assert_int_equal(fseek(stream, 0, SEEK_SET), 0);
+    text[fread(text, 1, sizeof text - 1, stream)] = '\0';
     assert_int_equal(fclose(stream), 0);
     _assert_string_equal(text, expected, __FILE__, line);
 }
@@ -28,7 +31,7 @@ TEST(only_what_is_shown_is_moved)
                   " [   3  103 ... 9803 9903]\n"
                   " [   1  101 ... 9801 9901]]");
     assert_moved(0, 16 * sizeof(int));
-    assert_prints(sley_broadcast(sley_project(sley_project(grid, 1), 2), sley_dims(1L << 40)), NULL,
+    assert_prints(sley_broadcast(sley_project(sley_project(grid, 1), 2), sley_dims(1LL << 40)), NULL,
                   "[102 102 102 ... 102 102 102]");
     assert_ok(sley_destroy(&grid));
 }
@@ -74,9 +77,15 @@ TEST(mistakes_are_refused)
 {
     sley_array a = counting(sley_dims(3));
     const sley_array stale = a;
+#ifdef _WIN32
+    FILE *const full = fopen("NUL", "r");
+    const char *const reason = "write";
+#else
     FILE *const full = fopen("/dev/full", "w");
+    const char *const reason = "No space left";
+#endif
     assert_true(full && setvbuf(full, NULL, _IONBF, 0) == 0);
-    assert_fails(SLEY_ERROR_IO, "No space left", sley_print_to(full, a, NULL));
+    assert_fails(SLEY_ERROR_IO, reason, sley_print_to(full, a, NULL));
     assert_fails(SLEY_ERROR_ARGUMENT, "the stream is NULL", sley_print_to(NULL, a, NULL));
     assert_fails(SLEY_ERROR_ARGUMENT, "precision is -2", sley_print_to(full, a, OPTIONS(.precision = -2)));
     assert_fails(SLEY_ERROR_RANGE, "index 3 is outside", sley_print(sley_project(a, 3)));

@@ -89,7 +89,7 @@ TEST(a_scan_of_reals_is_accurate_and_repeats_its_bits)
 {
     double *const host = allocate(MILLIONS * sizeof *host), *const first = allocate(MILLIONS * sizeof *first);
     for (sley_index k = 0; k < MILLIONS; k++)
-        host[k] = (double)(random_below(1L << 30) + 1) / 3;
+        host[k] = (double)(random_below(1LL << 30) + 1) / 3;
     const sample source = sample_of_elements(sley_type_of(double), sley_dims(MILLIONS), FLAT, host),
                  results = blank(SLEY_FLOAT64, MILLIONS);
     assert_ok(sley_scan(results.view, source.view, SLEY_SUM));

@@ -41,7 +41,7 @@ TEST(views_out_of_range_are_refused)
     assert_array_fails(SLEY_ERROR_RANK, "extent has rank 1", sley_section(a, sley_dims(0, 0), sley_dims(1)));
     assert_array_fails(SLEY_ERROR_SIZE, "negative", sley_section(a, sley_dims(1, 1), sley_dims(-1, 1)));
     assert_array_fails(SLEY_ERROR_RANGE, "steps of -2", sley_slice(a, 1, 3, 3, -2));
-    assert_array_fails(SLEY_ERROR_RANGE, "outside", sley_slice(a, 1, 0, 5, 1L << 62));
+    assert_array_fails(SLEY_ERROR_RANGE, "outside", sley_slice(a, 1, 0, 5, 1LL << 62));
     assert_array_fails(SLEY_ERROR_RANGE, "outside", sley_slice(a, 1, 5, 0, 1));
     assert_array_fails(SLEY_ERROR_RANK, "no axis 2", sley_slice(a, 2, 0, 1, 1));
     assert_array_fails(SLEY_ERROR_ARGUMENT, "step is 0", sley_slice(a, 0, 0, 1, 0));

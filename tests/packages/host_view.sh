@@ -37,7 +37,6 @@ refused "<tgmath.h> can't be used" generic.c
 header 'struct flags { char c; int low : 3; };' '(struct flags){0, -1}.low + sizeof L"a"'
 refused 'under -fshort-wchar' -fshort-wchar main.c
 refused '-fpack-struct' -fpack-struct main.c
-[ "$(uname -m)" != x86_64 ] || refused 'under -mms-bitfields' -mms-bitfields main.c
 if ! "${CC:-cc}" --version | grep -q clang; then
     refused 'under -funsigned-bitfields' -funsigned-bitfields main.c
     header '' '"\u00e9"[0]'

@@ -17,6 +17,9 @@
 #include <sley/detail/sin_cos.h>
 
 #include <stdint.h>
+#ifdef _WIN32
+#include <math.h>
+#endif
 
 #pragma GCC system_header
 
@@ -104,7 +107,20 @@ SLEY_DEFINE_CHOICE_(long, lrint, double, lrint, 1, (long)__builtin_rint(sley_x_)
 #define SLEY_POWER_(function) \
     (__builtin_constant_p(sley_y_) && sley_y_ == 2 ? sley_x_ * sley_x_ : function(sley_x_, sley_y_))
 
-SLEY_DEFINE_MATH_(float, expf, 1, sley_inline_expf_(sley_x_))
+/* MinGW-w64's <math.h> has inline definitions of three, by way of doubles, and only a static one may replace those. */
+#if defined(_WIN32) && !defined(__CRT__NO_INLINE)
+#define SLEY_REDEFINE_MATH_(T, name, wider, operands, in_kernel)                                                \
+    SLEY_DEFINE_CHOICE_(T, sley_call_##name##_, T, name, operands, in_kernel)                                   \
+    SLEY_INLINE_ T(name) SLEY_OPERANDS_##operands(T)                                                            \
+    {                                                                                                           \
+        int sley_mark_ = sley_in_kernel_;                                                                       \
+        return __builtin_constant_p(sley_mark_) ? in_kernel : (T)__builtin_##wider SLEY_OPERAND_NAMES_##operands; \
+    }
+#else
+#define SLEY_REDEFINE_MATH_(T, name, wider, operands, in_kernel) SLEY_DEFINE_MATH_(T, name, operands, in_kernel)
+#endif
+
+SLEY_REDEFINE_MATH_(float, expf, exp, 1, sley_inline_expf_(sley_x_))
 SLEY_DEFINE_MATH_(double, exp, 1, sley_inline_exp_(sley_x_))
 SLEY_DEFINE_MATH_(float, exp2f, 1, sley_inline_exp2f_(sley_x_))
 SLEY_DEFINE_MATH_(double, exp2, 1, sley_inline_exp2_(sley_x_))
@@ -112,9 +128,9 @@ SLEY_DEFINE_MATH_(float, logf, 1, sley_inline_logf_(sley_x_))
 SLEY_DEFINE_MATH_(double, log, 1, sley_inline_log_(sley_x_))
 SLEY_DEFINE_MATH_(float, log2f, 1, sley_inline_log2f_(sley_x_))
 SLEY_DEFINE_MATH_(double, log2, 1, sley_inline_log2_(sley_x_))
-SLEY_DEFINE_MATH_(float, tanhf, 1, sley_inline_tanhf_(sley_x_))
+SLEY_REDEFINE_MATH_(float, tanhf, tanh, 1, sley_inline_tanhf_(sley_x_))
 SLEY_DEFINE_MATH_(float, erff, 1, sley_inline_erff_(sley_x_))
-SLEY_DEFINE_MATH_(float, powf, 2, SLEY_POWER_(sley_inline_powf_))
+SLEY_REDEFINE_MATH_(float, powf, pow, 2, SLEY_POWER_(sley_inline_powf_))
 
 #ifdef SLEY_HAS_VECTOR_MATH_
 #define SLEY_OUT_OF_LINE_(name) sley_lane_##name##_

@@ -5,6 +5,7 @@
 #include <sley/detail/language.h>
 #include <sley/detail/list.h>
 #include <sley/detail/quote.h>
+#include <sley/detail/unaligned_moves.h>
 
 /* Exact mode must come before any function, so that the compiler builds them all alike. */
 #ifndef SLEY_EXACT
@@ -18,8 +19,14 @@ SLEY_GCC_PRAGMA_("GCC optimize(\"fp-contract=off\")")
 #endif
 #endif
 
+/* MinGW-w64's linker binds a DLL's names unaided, so one declaration serves the shared and the static library. */
+#ifdef _WIN32
+#define SLEY_VISIBLE_ __attribute__((dllexport))
+#define SLEY_API_ SLEY_EXTERN_
+#else
 #define SLEY_VISIBLE_ __attribute__((visibility("default")))
 #define SLEY_API_ SLEY_EXTERN_ SLEY_VISIBLE_
+#endif
 #define SLEY_UNUSED_ __attribute__((unused))
 #define SLEY_INLINE_ static inline __attribute__((always_inline, unused))
 

@@ -46,9 +46,16 @@ static SLEY_UNUSED_ sley_unit_ sley_this_unit_;
 SLEY_VISIBLE_ sley_unit_ *sley_listed_unit_; /* for `sley check` to register */
 #endif
 
-/* A file that only has helpers need not be linked to the library. */
+/* A file that only has helpers need not be linked to the library. On Windows a weak name is never bound to a DLL's. */
+#ifndef _WIN32
 static void sley_register_if_linked_(sley_unit_ *) __attribute__((weakref("sley_register_unit_"), unused));
 static void sley_unregister_if_linked_(sley_unit_ *) __attribute__((weakref("sley_unregister_unit_"), unused));
+#define SLEY_CALL_IF_LINKED_(verb) (sley_##verb##_if_linked_ ? sley_##verb##_if_linked_(&sley_this_unit_) : (void)0)
+#elif defined(SLEY_LISTING_)
+#define SLEY_CALL_IF_LINKED_(verb) (void)0
+#else
+#define SLEY_CALL_IF_LINKED_(verb) sley_##verb##_unit_(&sley_this_unit_)
+#endif
 
 static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_fragment_(sley_fragment_ *sley_added_)
 {
@@ -61,8 +68,7 @@ static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_fragment_(sley_fr
 #ifdef SLEY_LISTING_
     sley_listed_unit_ = &sley_this_unit_;
 #endif
-    if (sley_register_if_linked_)
-        sley_register_if_linked_(&sley_this_unit_);
+    SLEY_CALL_IF_LINKED_(register);
 }
 
 #define SLEY_FRAGMENT_(kind, order, fill_in)                                                    \
@@ -93,8 +99,7 @@ static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_fragment_(sley_fr
     }                                                                                           \
     __attribute__((destructor(101))) static void SLEY_JOIN_(sley_unlink_fragment_, order)(void) \
     {                                                                                           \
-        if (sley_unregister_if_linked_)                                                         \
-            sley_unregister_if_linked_(&sley_this_unit_);                                       \
+        SLEY_CALL_IF_LINKED_(unregister);                                                       \
     }
 
 /* clang's `flatten` inlines only a function's own calls, so each helper needs it too. The pragma may not go unused. */
@@ -135,7 +140,7 @@ static SLEY_UNUSED_ __attribute__((cold)) inline void sley_add_fragment_(sley_fr
 /* Under -flto the assembler runs at link time, when the file may have changed. With -ffat-lto-objects it has also run
  * at compile time, and gcc carries the sections named .gnu.debuglto_* from that object into the program. So a second
  * copy there, after its name, shows what was compiled. Every other link drops it. */
-#ifdef __clang__
+#if defined(__clang__) || defined(_WIN32)
 #define SLEY_COPY_FILE_(name, path) ""
 #define SLEY_FIND_COPIES_(name) (void)0
 #else
@@ -152,16 +157,28 @@ extern const char sley_copies_end_[] __asm__("__stop_sley_copies") __attribute__
 #endif
 
 /* A statement of its own, with no operands, so that % and braces in the path stand for themselves. */
+#ifdef _WIN32
+/* COFF has no stack of sections, so the bytes lie in the code. A path's backslashes must not be read as escapes: its
+ * literal is quoted again, to give the assembler what the compiler was given. */
+#define SLEY_INCLUDE_BYTES_(name, path) __asm__("jmp 7920f\n7919:\t.incbin " SLEY_TEXT_(path) "\n\t.byte 0\n7920:")
+#else
 #define SLEY_INCLUDE_BYTES_(name, path) \
     __asm__(".pushsection .rodata\n7919:\t.incbin \"" path "\"\n\t.byte 0\n\t.popsection" SLEY_COPY_FILE_(name, path))
+#endif
+
+#ifdef _WIN32
+#define SLEY_HAS_DRIVE_(path) (!__builtin_strncmp(path + 1, ":", 1))
+#else
+#define SLEY_HAS_DRIVE_(path) 0
+#endif
 
 /* A prefix map never makes a name start with "..". Unlike a subscript, these calls fold even at -O0, so
  * the assembler sees one branch. */
 #ifdef SLEY_SOURCE_ROOT
-#define SLEY_INCLUDE_THIS_FILE_                                                        \
-    if (!__builtin_strncmp(__FILE__, "/", 1) || !__builtin_strncmp(__FILE__, "..", 2)) \
-        SLEY_INCLUDE_BYTES_(__FILE__, __FILE__);                                       \
-    else                                                                               \
+#define SLEY_INCLUDE_THIS_FILE_                                                                                     \
+    if (!__builtin_strncmp(__FILE__, "/", 1) || !__builtin_strncmp(__FILE__, "..", 2) || SLEY_HAS_DRIVE_(__FILE__)) \
+        SLEY_INCLUDE_BYTES_(__FILE__, __FILE__);                                                                    \
+    else                                                                                                            \
         SLEY_INCLUDE_BYTES_(__FILE__, SLEY_SOURCE_ROOT "/" __FILE__)
 #else
 #define SLEY_INCLUDE_THIS_FILE_ SLEY_INCLUDE_BYTES_(__FILE__, __FILE__)

@@ -17,7 +17,8 @@
     SLEY_CASE_(signed char, SLEY_INT8) SLEY_CASE_(unsigned char, SLEY_UINT8)                             \
     SLEY_CASE_(short, SLEY_INT16) SLEY_CASE_(unsigned short, SLEY_UINT16)                                \
     SLEY_CASE_(int, SLEY_INT32) SLEY_CASE_(unsigned, SLEY_UINT32)                                        \
-    SLEY_CASE_(long, SLEY_INT64) SLEY_CASE_(unsigned long, SLEY_UINT64)                                  \
+    SLEY_CASE_(long, sizeof(long) == 8 ? SLEY_INT64 : SLEY_INT32)                                        \
+    SLEY_CASE_(unsigned long, sizeof(long) == 8 ? SLEY_UINT64 : SLEY_UINT32)                             \
     SLEY_CASE_(long long, SLEY_INT64) SLEY_CASE_(unsigned long long, SLEY_UINT64)                        \
     SLEY_CASE_(sley_half, SLEY_FLOAT16) SLEY_CASE_(float, SLEY_FLOAT32) SLEY_CASE_(double, SLEY_FLOAT64) \
     SLEY_CASE_(float _Complex, SLEY_COMPLEX64) SLEY_CASE_(double _Complex, SLEY_COMPLEX128)              \

@@ -4,6 +4,15 @@
 
 #include "base/text.h"
 
+/* The ending of a library that Sley builds, and flags for its compiler. */
+#ifdef _WIN32
+#define SLY_MODULE_SUFFIX ".dll"
+#define SLY_MODULE_FLAGS "-shared", "-static" /* so that it needs no DLL of the compiler's */
+#else
+#define SLY_MODULE_SUFFIX ".so"
+#define SLY_MODULE_FLAGS "-shared", "-fPIC"
+#endif
+
 /* Loads a library, whose names no other then sees. A name without a folder is sought where the system keeps libraries.
  * With `binds_now` it fails if a function that it calls is missing. A failure gives NULL, and states the cause. */
 void *sly_load_module(const char *path, bool binds_now);

@@ -9,6 +9,9 @@ int sly_process_id(void);
 /* Without its folder. */
 const char *sly_program_name(void);
 
+/* For main: its arguments in UTF-8, or NULL for lack of memory. */
+char *const *sly_utf8_arguments(char *const *given);
+
 /* As pthread_atfork, on a system that has fork. */
 void sly_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
 

@@ -16,5 +16,6 @@ bool sly_has_stack(size_t bytes);
 /* Calls the function on this thread, with that much stack: its own if it has the room, or else a spare one, which costs
  * about a microsecond. Returns what the function does, or SLEY_ERROR_MEMORY if no spare stack can be had. */
 sley_status sly_call_with_stack(size_t bytes, sley_status (*function)(void *argument), void *argument);
+#define SLY_NO_STACK "out of host memory: this thread has under %zu KiB of stack left, and no other stack can be mapped"
 
 #endif

@@ -18,10 +18,12 @@ void sly_join_thread(sly_thread thread);
 /* The number by which profilers know the calling thread. */
 int sly_thread_id(void);
 
-/* Each thread has its own value for a key, which is given to the destructor if the thread ends. */
+/* Each thread has its own value for a key, which is given to the destructor if the thread ends. On Windows its
+ * _Thread_local variables may have been reset by then. */
 typedef unsigned sly_thread_key;
 bool sly_make_thread_key(sly_thread_key *key, void (*destructor)(void *value));
 bool sly_set_thread_key(sly_thread_key key, void *value);
+void *sly_get_thread_key(sly_thread_key key);
 
 enum { SLY_MOST_CPUS = 1024 };
 

@@ -14,3 +14,8 @@ bool sly_set_thread_key(sly_thread_key key, void *value)
 {
     return pthread_setspecific(key, value) == 0;
 }
+
+void *sly_get_thread_key(sly_thread_key key)
+{
+    return pthread_getspecific(key);
+}

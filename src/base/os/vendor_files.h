@@ -8,6 +8,7 @@
 #ifdef _WIN32
 
 #define SLY_LIBRARY_NAME(on_linux, on_windows) on_windows
+#define SLY_LIBPNG_NAMES "libpng16.dll", "libpng16-16.dll" /* conda's and vcpkg's, and MSYS2's */
 #define SLY_PIP_PLACES(variable, root) \
     {variable, root "/site-packages/nvidia/cu*/bin"}, {variable, root "/site-packages/nvidia/cu*/bin/x86_64"}
 #define SLY_TOOLKIT_PLACES(variable, root) {variable, root "/bin"}, {variable, root "/bin/x64"}
@@ -28,6 +29,7 @@
 #else
 
 #define SLY_LIBRARY_NAME(on_linux, on_windows) on_linux
+#define SLY_LIBPNG_NAMES "libpng16.so.16"
 #define SLY_PIP_PLACE(variable, root) {variable, root "/lib/python3*/*-packages/nvidia/cu*/lib"}
 #define SLY_LIBRARY_PLACES             \
     {"CUDA_HOME", "/lib*"},            \

@@ -88,7 +88,7 @@ static int formula_under(analysis *state, int condition, sly_expr *expr)
 
 static int long_operation(const analysis *state, int a, sly_operation operation, int b)
 {
-    return sly_operation_formula(state->formulas, operation, sly_basic(SLY_C_LONG), a, b);
+    return sly_operation_formula(state->formulas, operation, sly_basic(SLY_C_INT64), a, b);
 }
 
 static int whole_path(const analysis *state)

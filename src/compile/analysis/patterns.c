@@ -161,7 +161,7 @@ static sley_index start_counting(sly_symbolic_run *run, const sly_stmt *loop, co
     if (sly_is_constant_range(&length)) {
         count = sly_max(0, length.form->constant + length.spread + (loop->value->operation == SLY_OP_LESS_OR_EQUAL));
         const sly_symbolic steps = sly_constant_range(run->arena, 0, sly_max(count - 1, 0));
-        value = sly_symbolic_as(sly_symbolic_sum(run->arena, &value, 1, &steps), sly_basic(SLY_C_LONG), counter->type);
+        value = sly_symbolic_as(sly_symbolic_sum(run->arena, &value, 1, &steps), sly_basic(SLY_C_INT64), counter->type);
     }
     if (count < 0 || count > MOST_UNROLLED_ITERATIONS) {
         value.form = count < 0 ? NULL : value.form;

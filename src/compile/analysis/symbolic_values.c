@@ -166,7 +166,7 @@ static const sly_known *range_of_table(const sly_symbolic_run *run, const sly_ob
     }
     sly_known *const result = copy_of(run, range(run, least, most));
     memcpy(result->number.steps, otherwise->number.steps, sizeof result->number.steps);
-    return sly_known_number(run, sly_symbolic_as(result->number, sly_basic(SLY_C_LONG), type));
+    return sly_known_number(run, sly_symbolic_as(result->number, sly_basic(SLY_C_INT64), type));
 }
 
 static const sly_known *load(sly_symbolic_run *run, sly_expr *place)

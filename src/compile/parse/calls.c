@@ -74,9 +74,10 @@ static const sly_ctype *atomic_type(sly_parser *in, const sly_builtin *builtin, 
 /* See sly_builtin. */
 static const sly_ctype *type_for_letter(sly_parser *in, char letter, const sly_ctype *varying, const sly_token *where)
 {
-    static const char letters[] = "viulLqfd";
-    static const sly_ctype_kind kinds[] = {SLY_C_VOID,  SLY_C_INT,   SLY_C_UINT,  SLY_C_LONG,
-                                           SLY_C_ULONG, SLY_C_LLONG, SLY_C_FLOAT, SLY_C_DOUBLE};
+    static const char letters[] = "viulLqQjzfd";
+    static const sly_ctype_kind kinds[] = {SLY_C_VOID,   SLY_C_INT,   SLY_C_UINT,   SLY_C_LONG,
+                                           SLY_C_ULONG,  SLY_C_LLONG, SLY_C_ULLONG, SLY_C_INT64,
+                                           SLY_C_UINT64, SLY_C_FLOAT, SLY_C_DOUBLE};
     if (strchr(letters, letter))
         return sly_basic(kinds[strchr(letters, letter) - letters]);
     if (letter == 'p' || letter == 'I')
@@ -193,7 +194,7 @@ static sly_expr *parse_offsetof(sly_parser *in, const sly_token *name)
     const sly_ctype *type = sly_parse_type_name(in);
     (void)name;
     sly_expect(in, ",");
-    return sly_converted(in->arena, sly_parse_member_path(in, &type), sly_basic(SLY_C_ULONG));
+    return sly_converted(in->arena, sly_parse_member_path(in, &type), sly_basic(SLY_C_UINT64));
 }
 
 static sly_expr *parse_types_compatible(sly_parser *in, const sly_token *name)

@@ -66,7 +66,7 @@ static sly_expr *parse_length(sly_parser *in)
     sly_expr *const length = sly_value_of(in, sly_parse_assignment(in));
     if (!sly_is_integer(length->type) || (sly_is_constant(length) && (sley_index)length->integer < 0))
         sly_refuse(in->arena, first, "an array's size must be an integer, and not negative");
-    return sly_converted(in->arena, length, sly_basic(SLY_C_LONG));
+    return sly_converted(in->arena, length, sly_basic(SLY_C_INT64));
 }
 
 static const sly_ctype *array_of(sly_parser *in, const sly_token *where, const sly_ctype *element, sly_expr *length)

@@ -214,7 +214,7 @@ static int alignment_of_operand(const sly_expr *operand, const sly_ctype *type)
 static sly_expr *parse_size(sly_parser *in)
 {
     const sly_token *const keyword = sly_advance(in);
-    const sly_ctype *type, *const size_type = sly_basic(SLY_C_ULONG);
+    const sly_ctype *type, *const size_type = sly_basic(SLY_C_UINT64);
     sly_expr *operand = NULL;
     sly_stmts scales = {0};
     in->at.unevaluated++;
@@ -360,7 +360,7 @@ sly_expr *sly_parse_constant(sly_parser *in)
 
 sly_expr *sly_parse_index(sly_parser *in)
 {
-    return sly_as_if_assigned(in, sly_parse_assignment(in), sly_basic(SLY_C_LONG));
+    return sly_as_if_assigned(in, sly_parse_assignment(in), sly_basic(SLY_C_INT64));
 }
 
 static sly_expr *add_offsets(sly_parser *in, sly_expr *a, sly_expr *b)

@@ -1,5 +1,5 @@
 /* printf. Devices know few length modifiers, and go wrong if an argument has another size than they expect. So each
- * argument is converted here to what its conversion prints, and the only modifier that is left is l.
+ * argument is converted here to what its conversion prints, and the only modifier that is left is ll.
  *
  * OpenCL has no %s for a pointer. There a string that may be one of a few literals is compared with each, to print the
  * line whole; any other is printed a character at a time, between the rest. So is a string whose precision varies, on
@@ -94,8 +94,9 @@ static sly_expr *integer_argument(formatter *out, piece *to, size_t modifiers, b
     if (modifiers > 0 && *out->at == 'h')
         kind = modifiers == 1 ? SLY_C_SHORT : SLY_C_SCHAR;
     else if (modifiers > 0)
-        kind = SLY_C_LONG;
-    add_text(out, to, "l", kind == SLY_C_LONG);
+        kind = modifiers == 1 && *out->at == 'l' ? SLY_C_LONG : SLY_C_INT64;
+    if (sly_basic(kind)->size == 8)
+        add_text(out, to, "ll", 2);
     sly_expr *const value = converted(out, next_argument(out), kind + !is_signed);
     return kind < SLY_C_INT ? converted(out, value, SLY_C_INT + !is_signed) : value;
 }

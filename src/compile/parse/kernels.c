@@ -183,9 +183,9 @@ static void parse_each(head *out, const sly_token *kind, const sly_ctype *record
 static void parse_log(head *out, const sly_token *kind, const sly_ctype *type)
 {
     match(out, kind, SLEY_USE_INOUT_, type);
-    match(out, kind, SLEY_USE_INOUT_, sly_basic(SLY_C_LONG));
+    match(out, kind, SLEY_USE_INOUT_, sly_basic(SLY_C_INT64));
     sly_symbol *const entries = add_named(out, parse_name(out), sly_view_type(out->in, kind, type, 1));
-    entries->count = add_argument(out, kind, "count", sly_view_type(out->in, kind, sly_basic(SLY_C_LONG), 0));
+    entries->count = add_argument(out, kind, "count", sly_view_type(out->in, kind, sly_basic(SLY_C_INT64), 0));
 }
 
 static sly_symbol add_reduction(head *out, const sly_token *kind, const sly_ctype *type)
@@ -267,7 +267,7 @@ static void parse_tile(head *out)
         if (out->kernel->rank > 3 ||
             sly_parse_constant(in)->integer != (uint64_t)out->kernel->tile[3 - out->kernel->rank + axis])
             refuse_mismatch(out, comma);
-        in->tile_indices[axis] = sly_add_variable(in, &out->start, comma, "tile", sly_basic(SLY_C_LONG),
+        in->tile_indices[axis] = sly_add_variable(in, &out->start, comma, "tile", sly_basic(SLY_C_INT64),
                                                   sly_use_of(in->arena, comma, out->body->parameters.items[axis]));
     }
     sly_expect(in, ")");
@@ -284,7 +284,7 @@ static void parse_kernel(head *out, const sly_token *macro)
     sly_expect(in, ",");
     sly_expect(in, "(");
     do
-        add_named(out, sly_expect_identifier(in), sly_basic(SLY_C_LONG));
+        add_named(out, sly_expect_identifier(in), sly_basic(SLY_C_INT64));
     while (sly_accept(in, ","));
     sly_expect(in, ")");
     if (out->body->parameters.count != out->kernel->rank ||
@@ -303,7 +303,7 @@ static void parse_kernel(head *out, const sly_token *macro)
  * It is a kernel with one reduction, and nothing in its body. */
 static void parse_operator(head *out, const sly_token *macro)
 {
-    add_argument(out, macro, "unused", sly_basic(SLY_C_LONG));
+    add_argument(out, macro, "unused", sly_basic(SLY_C_INT64));
     sly_expect(out->in, ",");
     add_reduction(out, macro, sly_parse_type_name(out->in));
     sly_expect(out->in, ")");
@@ -316,7 +316,7 @@ static void parse_predicate(head *out, const sly_token *macro)
     sly_parser *const in = out->in;
     sly_expr *values[2];
     const sly_token *test = NULL;
-    add_argument(out, macro, "unused", sly_basic(SLY_C_LONG));
+    add_argument(out, macro, "unused", sly_basic(SLY_C_INT64));
     for (int k = 0; k < 2; k++) {
         sly_expect(in, ",");
         const sly_ctype *const type = sly_parse_type_name(in);

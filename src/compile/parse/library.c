@@ -37,7 +37,7 @@ static sly_object *add_integer(sly_parser *in, sly_stmts *list, const sly_token 
 static sly_expr *parse_overflow(sly_parser *in, const sly_token *name)
 {
     const char *const text = name->spelling->text + strlen("__builtin_");
-    const sly_ctype *const named = named_operand_type(text), *const bits = sly_basic(SLY_C_ULONG);
+    const sly_ctype *const named = named_operand_type(text), *const bits = sly_basic(SLY_C_UINT64);
     const char *const stem = text + (named != NULL);
     sly_stmts list = {0};
     sly_object *operands[3];

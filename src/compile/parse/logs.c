@@ -3,7 +3,7 @@
 
 static sly_expr *as_unsigned(sly_parser *in, sly_expr *value)
 {
-    return sly_converted(in->arena, value, sly_basic(SLY_C_ULONG));
+    return sly_converted(in->arena, value, sly_basic(SLY_C_UINT64));
 }
 
 /* identifier "," initializer */

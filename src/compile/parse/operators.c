@@ -225,7 +225,7 @@ static sly_expr *apply_to_pointers(sly_parser *in, const sly_token *where, sly_o
     if (!sly_is_integer(right->type))
         refuse_operand(in, where, right);
     return sly_binary(in->arena, where, operation, left,
-                      scaled(in, SLY_OP_MULTIPLY, sly_converted(in->arena, right, sly_basic(SLY_C_LONG)), left));
+                      scaled(in, SLY_OP_MULTIPLY, sly_converted(in->arena, right, sly_basic(SLY_C_INT64)), left));
 }
 
 static bool shifts(sly_operation operation)
@@ -366,7 +366,7 @@ sly_expr *sly_apply_subscript(sly_parser *in, const sly_token *where, sly_expr *
     if (index->type->kind == SLY_C_ARRAY && sly_is_integer(base->type))
         return sly_apply_subscript(in, where, index, base);
     if (base->type->kind == SLY_C_ARRAY && !is_open_array(base) && sly_is_integer(index->type))
-        return sly_subscript(in->arena, base, sly_as_if_assigned(in, index, sly_basic(SLY_C_LONG)));
+        return sly_subscript(in->arena, base, sly_as_if_assigned(in, index, sly_basic(SLY_C_INT64)));
     if (sly_is_zero(index) && sly_is_integer(index->type))
         return dereference(in, where, base);
     return dereference(in, where, sly_apply_binary(in, where, SLY_OP_ADD, base, index));

@@ -38,7 +38,7 @@ static void parse_reduction(sly_parser *in, sly_parallel_loop *loop)
 void sly_parse_parallel_loop(sly_parser *in, sly_stmts *list)
 {
     sly_arena *const arena = in->arena;
-    const sly_ctype *const index = sly_basic(SLY_C_LONG);
+    const sly_ctype *const index = sly_basic(SLY_C_INT64);
     const sly_token *const keyword = sly_advance(in);
     sly_parallel_loop *const parallel = SLY_NEW(arena, sly_parallel_loop);
     parallel->number = in->module->parallel_loop_count++;

@@ -12,6 +12,11 @@ void sly_read_prelude(sly_arena *arena, unsigned parts, int *definitions)
         unsigned part;
     } files[] = {
         {sly_c_language_h, "sley/c_language.h", 0},
+#ifdef _WIN32
+        {sly_mingw_h, "sley/mingw.h", 0},
+#else
+        {sly_glibc_h, "sley/glibc.h", 0},
+#endif
         {sly_c_limits_h, "sley/c_limits.h", 0},
         {sly_c_bits_h, "sley/c_bits.h", 0},
         {sly_c_ctype_h, "sley/c_ctype.h", 0},

@@ -120,7 +120,7 @@ static void move_part(const mover *out, sly_stmts *list, sly_expr *plain, sly_ex
         return;
     }
     sly_object *const counter =
-        sly_add_variable(in, list, where, "k", sly_basic(SLY_C_LONG), sly_long(arena, where, 0));
+        sly_add_variable(in, list, where, "k", sly_basic(SLY_C_INT64), sly_long(arena, where, 0));
     sly_expr *const k = sly_use_of(arena, where, counter);
     sly_stmt *const loop =
         sly_add_statement(arena, list, where, SLY_STMT_LOOP,

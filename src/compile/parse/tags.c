@@ -40,8 +40,6 @@ static void parse_width(sly_parser *in, sly_member *member)
     if (!sly_is_integer(member->type) || width->integer > 8 * (uint64_t)member->type->size ||
         (width->integer == 0 && member->name))
         sly_refuse(in->arena, width->where, "a bit-field must be an integer, and no wider than its type");
-    if (sly_host_has(in, SLEY_KERNEL_HAS_MS_BIT_FIELDS_))
-        sly_refuse(in->arena, width->where, "device code can't have bit-fields under -mms-bitfields: use masks");
     if (member->type->is_signed && member->name && sly_host_has(in, SLEY_KERNEL_HAS_UNSIGNED_BIT_FIELDS_))
         sly_refuse(in->arena, width->where,
                    "under -funsigned-bitfields, a bit-field in device code must be declared unsigned");
@@ -90,6 +88,7 @@ static void parse_members(sly_parser *in, sly_tag *tag, sly_attributes attribute
     sly_parse_attributes(in, &attributes);
     for (int k = 0; k < tag->members.count; k++)
         ((sly_member *)tag->members.items[k])->is_packed |= attributes.is_packed;
+    tag->has_ms_bit_fields = sly_host_has(in, SLEY_KERNEL_HAS_MS_BIT_FIELDS_);
     sly_lay_out(in->arena, tag, opening->partner->packing, attributes.alignment);
     if (tag->size == 0 && sly_host_has(in, SLEY_KERNEL_IS_CPLUSPLUS_))
         sly_refuse(in->arena, opening, "an empty struct has another size in C++ than in C: give it a member");
@@ -113,7 +112,7 @@ static const sly_ctype *type_for_range(const sly_parser *in, enum_range range, b
     if (!is_short && sly_host_has(in, SLEY_KERNEL_IS_CPLUSPLUS_) && holds_range(sly_basic(SLY_C_INT), range))
         return sly_basic(SLY_C_INT);
     sly_ctype_kind kind = (is_short ? SLY_C_SCHAR : SLY_C_INT) + (range.least == 0);
-    while (kind < SLY_C_LONG && !holds_range(sly_basic(kind), range))
+    while (kind < SLY_C_INT64 && !holds_range(sly_basic(kind), range))
         kind += 2;
     return sly_basic(kind);
 }

@@ -82,7 +82,7 @@ static sly_expr *start_of_tile(sly_parser *in, const sly_token *where, int axis)
 
 static sly_expr *long_index_in_tile(sly_parser *in, const sly_token *where, int axis)
 {
-    return sly_converted(in->arena, index_in_tile(in, where, axis), sly_basic(SLY_C_LONG));
+    return sly_converted(in->arena, index_in_tile(in, where, axis), sly_basic(SLY_C_INT64));
 }
 
 /* constant */
@@ -97,7 +97,7 @@ sly_expr *sly_parse_position(sly_parser *in, const sly_token *name)
         sly_binary(in->arena, name, SLY_OP_ADD, window_part(in, name, 0, axis), start_of_tile(in, name, axis));
     sly_expr *const operands[] = {given,
                                   sly_binary(in->arena, name, SLY_OP_ADD, first, long_index_in_tile(in, name, axis))};
-    return sly_builtin_call(in->arena, name, sly_builtin_of(SLY_BUILTIN_POSITION), sly_basic(SLY_C_LONG), 2, operands);
+    return sly_builtin_call(in->arena, name, sly_builtin_of(SLY_BUILTIN_POSITION), sly_basic(SLY_C_INT64), 2, operands);
 }
 
 sly_expr *sly_parse_inside(sly_parser *in, const sly_token *name)

@@ -83,7 +83,7 @@ sly_expr *sly_size_along(sly_parser *in, const sly_token *where, sly_expr *view,
     if (sly_is_constant(axis) && axis->integer >= (uint64_t)rank)
         sly_refuse_everywhere(in->arena, where, "this view has rank %jd, and so no axis %jd", rank,
                               (sley_index)axis->integer);
-    return sly_builtin_call(in->arena, where, sly_builtin_of(SLY_BUILTIN_SIZE), sly_basic(SLY_C_LONG), 2,
+    return sly_builtin_call(in->arena, where, sly_builtin_of(SLY_BUILTIN_SIZE), sly_basic(SLY_C_INT64), 2,
                             (sly_expr *[]){view, axis});
 }
 

@@ -43,7 +43,7 @@ bool sly_path_ends_with(const char *whole, const char *path)
         path = dots + 2;
     const size_t length = strlen(path), whole_length = strlen(whole);
     return length <= whole_length && strcmp(whole + whole_length - length, path) == 0 &&
-           (length == whole_length || whole[whole_length - length - 1] == '/');
+           (length == whole_length || strchr("/\\", whole[whole_length - length - 1]));
 }
 
 const sley_fragment_ *sly_take_included(sly_fragments *fragments, const sley_fragment_ *includer, const char *path)

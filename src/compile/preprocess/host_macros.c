@@ -46,13 +46,16 @@ static bool is_named(int k, const char *text)
     return strcmp(names[k].text, text) == 0;
 }
 
-/* Such a macro calls a function that is named after it, as __builtin_isnan, __assert_fail and __printf_chk are. */
+/* Such a macro calls a function that is named after it, as __builtin_isnan, __assert_fail and __printf_chk are.
+ * MinGW-w64's call _assert, _wassert, and __fpclassify for several. */
 static bool is_library_call(int k, const char *text)
 {
     const char *const name = names[k].text;
     const bool may_be_macro = sly_starts_with(name, "is") || is_named(k, "signbit") || is_named(k, "fpclassify") ||
                               is_named(k, "assert") || is_named(k, "printf");
     const char *const stem = is_named(k, "isfinite") ? "finite" : name;
+    if (may_be_macro && (strstr(text, "(_assert(") || strstr(text, "(_wassert(") || strstr(text, " __fpclassify(")))
+        return true;
     for (const char *at = text; may_be_macro && (at = strstr(at, "__")); at += 2)
         if (memmem(at, strcspn(at, " (),"), stem, strlen(stem)))
             return true;
@@ -262,7 +265,7 @@ static sly_token *restored(sly_arena *arena, int k, const library_call *call)
     append_text(arena, &list, has_text ? "sley_native_require" : names[k].text);
     append_text(arena, &list, "(");
     if (has_text)
-        sly_append_copy(arena, &list, call->text);
+        append_text(arena, &list, strchr(call->text->spelling->text, '"')); /* without an L */
     for (int position = 0; position < names[k].arity; position++) {
         if (position > 0 || has_text)
             append_text(arena, &list, ",");

@@ -1,5 +1,6 @@
 /* #include, and the files of SLEY_EMBED. A header that is no device code is passed over. What it declares is then
  * unknown, which is an error where it's used. */
+#include "base/os/file.h"
 #include "base/util.h"
 #include "compile/embedded.h"
 #include "compile/preprocess/preprocess.h"
@@ -30,8 +31,7 @@ const char *sly_text_of(sly_arena *arena, const sly_token *first)
 /* The one that is beside the includer, or else the only one of that name. */
 static embedded_file *find_embedded(const sly_preprocessor *all, const char *includer, const char *path)
 {
-    const char *const slash = strrchr(includer, '/');
-    const size_t folder = slash ? (size_t)(slash + 1 - includer) : 0;
+    const size_t folder = (size_t)sly_folder_length(includer);
     embedded_file *found = NULL;
     int count = 0;
     sly_step(all->arena, (size_t)all->embedded.count);

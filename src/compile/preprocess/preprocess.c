@@ -88,7 +88,7 @@ static const char *doubt_of(const sly_preprocessor *all, const sly_token *token)
     if (text[0] == '_' && (sly_starts_with(text, "__builtin_tgmath") || sly_starts_with(text, "__tg_")))
         return SLY_NO_TGMATH;
     if (all->flags & SLEY_KERNEL_HAS_SHORT_WCHAR_ && ((is_literal && text[0] == 'L') || sly_is(token, "wchar_t")))
-        return "wide characters can't be used in device code under -fshort-wchar: use char16_t";
+        return "wide characters can't be used in device code on Windows, or under -fshort-wchar: use char16_t";
     if (all->flags & SLEY_KERNEL_HAS_OTHER_CHARSET_ && is_literal && !is_ascii(text))
         return "device code's strings are in UTF-8, and -fexec-charset gives the host others: write the bytes as \\x "
                "escapes";

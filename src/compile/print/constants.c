@@ -54,7 +54,7 @@ void sly_print_constant(sly_printer *out, const sly_expr *constant, bool is_in_t
     if (sly_is_floating(type))
         print_real(out, constant);
     else
-        print_integer(out, sly_is_pointer(type) ? sly_basic(SLY_C_LONG) : type, constant->integer);
+        print_integer(out, sly_is_pointer(type) ? sly_basic(SLY_C_INT64) : type, constant->integer);
     if (needs_cast)
         sly_put(out, ")");
 }
@@ -135,7 +135,7 @@ static void print_pointer(table_printer *state, sley_index offset)
         SLY_PUT(out, "&%s", target->printed_name);
     if (addend) {
         sly_put(out, " + ");
-        print_integer(out, sly_basic(SLY_C_LONG), (uint64_t)addend);
+        print_integer(out, sly_basic(SLY_C_INT64), (uint64_t)addend);
     }
     sly_put(out, addend ? ")}" : "}");
 }
@@ -196,7 +196,7 @@ static const sly_ctype *words_of(sly_printer *out, const sly_object *table)
 {
     const sley_index size = sly_size_of(table->type);
     const sly_ctype *const pointer = sly_derive(out->arena, out->where, SLY_C_POINTER, sly_basic(SLY_C_VOID), 0);
-    const sly_ctype *const integer = sly_basic(size % pointer->size == 0 ? SLY_C_ULONG : SLY_C_UINT);
+    const sly_ctype *const integer = sly_basic(size % pointer->size == 0 ? SLY_C_UINT64 : SLY_C_UINT);
     const sly_ctype *const word = table->relocations.count > 0 && integer->size == pointer->size ? pointer : integer;
     return sly_derive(out->arena, out->where, SLY_C_ARRAY, word, size / word->size);
 }

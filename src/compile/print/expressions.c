@@ -185,11 +185,25 @@ static void refuse_stars(const sly_printer *out, const sly_expr *call)
     }
 }
 
+/* OpenCL's modifier for 64 bits is l. */
+static const char *without_long_long(sly_arena *arena, const char *format)
+{
+    char *const shorter = sly_allocate_in(arena, strlen(format) + 1), *end = shorter;
+    for (const char *at = format; *at;) {
+        const size_t length = *at == '%' ? 2 + strspn(at + 1, "-+ #0123456789.*") : 1;
+        end = (char *)memcpy(end, at, length) + length;
+        at += length + (length > 1 && at[length - 1] == 'l');
+    }
+    return shorter;
+}
+
 static void print_printf(sly_printer *out, const sly_expr *call)
 {
+    const bool is_opencl = out->translation->dialect.language == SLY_OPENCL;
+    const char *const format = is_opencl ? without_long_long(out->arena, call->text) : call->text;
     refuse_stars(out, call);
     sly_put(out, "printf(");
-    sly_print_string(out, (const unsigned char *)call->text, strlen(call->text));
+    sly_print_string(out, (const unsigned char *)format, strlen(format));
     print_arguments(out, call, true);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/library.h"
 #include "base/util.h"
+#include "compile/toolchain/long_long.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -53,6 +54,18 @@ static sley_status explain(const sly_nvrtc *nvrtc, sly_nvrtc_program program, sl
     return status;
 }
 
+static sly_nvrtc_result create_program(const sly_nvrtc_api *api, sly_nvrtc_program *program, const char *source)
+{
+    sly_text widened = {0};
+    if (sizeof(long) < sizeof(int64_t))
+        sly_widen_longs(&widened, source);
+    const sly_nvrtc_result result =
+        widened.failed ? SLY_NVRTC_ERROR_OUT_OF_MEMORY
+                       : api->nvrtcCreateProgram(program, widened.data ? widened.data : source, "sley", 0, NULL, NULL);
+    sly_text_free(&widened);
+    return result;
+}
+
 static sley_status compile(const sly_compiler *self, const char *source, sly_text *binary, const char *entry,
                            void **function)
 {
@@ -63,7 +76,7 @@ static sley_status compile(const sly_compiler *self, const char *source, sly_tex
     if (sly_check_compilers_work() != SLEY_OK)
         return SLEY_ERROR_LOST;
     choose_options(&chosen, nvrtc, source);
-    sly_nvrtc_result result = api->nvrtcCreateProgram(&program, source, "sley", 0, NULL, NULL);
+    sly_nvrtc_result result = create_program(api, &program, source);
     if (result == 0)
         result = api->nvrtcCompileProgram(program, chosen.count, chosen.list);
     if (result == 0)

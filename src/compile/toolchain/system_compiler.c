@@ -21,9 +21,10 @@ static const char *const common_flags[] = {"-O2",
                                            "-fno-trapping-math",
                                            "-fno-tree-vectorize",
                                            "-fno-stack-protector",
-                                           "-fPIC",
-                                           "-shared",
+                                           SLY_MODULE_FLAGS,
+#ifndef _WIN32 /* where they run the constructors */
                                            "-nostartfiles",
+#endif
                                            "-pipe",
                                            NULL};
 
@@ -175,7 +176,7 @@ static sley_status run_compiler(const request *wanted, const char *compiler, con
 
 static sley_status compile_in(const request *wanted, const char *compiler, const char *identity, const char *folder)
 {
-    static const char *const names[FILES] = {"kernel.c", "kernel.so", "log"};
+    static const char *const names[FILES] = {"kernel.c", ("kernel" SLY_MODULE_SUFFIX), "log"};
     sly_text files[FILES] = {0}, binary = {0};
     sley_status status = SLEY_OK;
     for (int k = 0; k < FILES && status == SLEY_OK; k++) {

@@ -12,7 +12,7 @@ typedef struct field {
 static field field_at(sly_lowering *state, sly_expr *place)
 {
     const int shift = (int)(place->member->first_bit % 8), width = place->member->width;
-    return (field){state, place, sly_basic(width <= 32 ? SLY_C_UINT : SLY_C_ULONG), shift, (shift + width + 7) / 8};
+    return (field){state, place, sly_basic(width <= 32 ? SLY_C_UINT : SLY_C_UINT64), shift, (shift + width + 7) / 8};
 }
 
 static sly_expr *byte_of(const field *at, int k)

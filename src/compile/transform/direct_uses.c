@@ -131,7 +131,7 @@ bool sly_is_only_indexed(const sly_module *module, int parameter)
 static sly_expr *distance_to(const sly_module *module, const sly_expr *row, int axis)
 {
     return sly_binary(module->arena, row->where, SLY_OP_SUBTRACT,
-                      sly_converted(module->arena, row->operands[1], sly_basic(SLY_C_LONG)),
+                      sly_converted(module->arena, row->operands[1], sly_basic(SLY_C_INT64)),
                       sly_use_of(module->arena, row->where, module->body->parameters.items[axis]));
 }
 

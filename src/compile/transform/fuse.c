@@ -7,7 +7,7 @@ const sly_ctype *sly_type_of_scalar(sley_scalar scalar)
     static const sly_ctype_kind kinds[] = {
         [SLEY_BOOL] = SLY_C_BOOL,     [SLEY_INT8] = SLY_C_SCHAR,    [SLEY_UINT8] = SLY_C_UCHAR,
         [SLEY_INT16] = SLY_C_SHORT,   [SLEY_UINT16] = SLY_C_USHORT, [SLEY_INT32] = SLY_C_INT,
-        [SLEY_UINT32] = SLY_C_UINT,   [SLEY_INT64] = SLY_C_LONG,    [SLEY_UINT64] = SLY_C_ULONG,
+        [SLEY_UINT32] = SLY_C_UINT,   [SLEY_INT64] = SLY_C_INT64,   [SLEY_UINT64] = SLY_C_UINT64,
         [SLEY_FLOAT32] = SLY_C_FLOAT, [SLEY_FLOAT64] = SLY_C_DOUBLE};
     return sly_basic(kinds[scalar]);
 }
@@ -77,7 +77,7 @@ static void add_parameters(const sly_fusing *state)
     }
     for (int axis = 0; axis < kernel->rank; axis++)
         sly_add_item(state->arena, &whole->body->parameters,
-                     sly_new_object(state->arena, state->where, "index", sly_basic(SLY_C_LONG)));
+                     sly_new_object(state->arena, state->where, "index", sly_basic(SLY_C_INT64)));
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
         const sly_ctype *type =

@@ -11,7 +11,7 @@ static void call_part(const sly_fusing *state, int n, sly_expr *start)
 {
     const sly_fused_part *const part = &state->form->parts[n];
     const int rank = part->kernel->rank;
-    const sly_ctype *const index = sly_basic(SLY_C_LONG);
+    const sly_ctype *const index = sly_basic(SLY_C_INT64);
     sly_expr *arguments[SLEY_MAX_RANK + SLEY_MAX_PARAMETERS_];
     sly_object *rest =
         sly_fused_declare(state, "position", index, apply(state, sly_fused_index(state, 0), SLY_OP_SUBTRACT, start));

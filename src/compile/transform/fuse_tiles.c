@@ -33,7 +33,7 @@ static sly_expr *use_of(const tiler *state, sly_object *object)
 
 static sly_object *declare_long(const tiler *state, const char *name, sly_expr *value)
 {
-    return sly_fused_declare(state->base, name, sly_basic(SLY_C_LONG), value);
+    return sly_fused_declare(state->base, name, sly_basic(SLY_C_INT64), value);
 }
 
 static sly_expr *thread_along(const tiler *state, int axis)
@@ -43,7 +43,7 @@ static sly_expr *thread_along(const tiler *state, int axis)
     return sly_converted(base->arena,
                          sly_builtin_call(base->arena, base->where, sly_builtin_of(SLY_BUILTIN_THREAD),
                                           sly_basic(SLY_C_INT), 1, &operand),
-                         sly_basic(SLY_C_LONG));
+                         sly_basic(SLY_C_INT64));
 }
 
 static sly_expr *is_between(const tiler *state, sly_expr *begin, sly_object *value, sly_expr *end)
@@ -134,7 +134,7 @@ static sly_expr *is_in_view(const tiler *state, int parameter, const cell *at, i
     sly_expr *const operands[] = {sly_fused_parameter(base, parameter), number(state, axis)};
     return is_between(state, number(state, 0), at->indices[axis],
                       sly_builtin_call(base->arena, base->where, sly_builtin_of(SLY_BUILTIN_SIZE),
-                                       sly_basic(SLY_C_LONG), 2, operands));
+                                       sly_basic(SLY_C_INT64), 2, operands));
 }
 
 /* Outside the launch a field has what its array has, which no step writes. */

@@ -76,7 +76,7 @@ static int total_type(sly_reduction_kind kind, const sly_ctype *type)
 static void emit_reduction(sharing *state, sly_expr *lanes, sly_reduction_kind kind, sly_expr *variable,
                            sly_expr *was_nan)
 {
-    static const sly_ctype_kind types[] = {SLY_C_INT, SLY_C_UINT, SLY_C_LONG, SLY_C_ULONG, SLY_C_FLOAT, SLY_C_DOUBLE};
+    static const sly_ctype_kind types[] = {SLY_C_INT, SLY_C_UINT, SLY_C_INT64, SLY_C_UINT64, SLY_C_FLOAT, SLY_C_DOUBLE};
     sly_arena *const arena = state->code.arena;
     const int type = total_type(kind, variable->type), number = SLY_TOTAL_TYPES * (int)kind + type;
     state->needs->reducers |= 1U << number;

@@ -40,7 +40,7 @@ static void fill_with_zeros(sly_lowering *state, sly_expr *place)
     sly_expr *const operands[] = {
         sly_pointer_as(state, sly_address_in(state, place, spaces), type, spaces),
         sly_zero(arena, place->where, sly_basic(SLY_C_INT)),
-        sly_integer(arena, place->where, sly_basic(SLY_C_ULONG), (uint64_t)sly_size_of(place->type))};
+        sly_integer(arena, place->where, sly_basic(SLY_C_UINT64), (uint64_t)sly_size_of(place->type))};
     sly_emit(state, place->where, SLY_STMT_EVALUATE,
              sly_builtin_call(arena, place->where, sly_builtin_of(SLY_BUILTIN_FILL), type, 3, operands));
 }

@@ -99,7 +99,7 @@ sly_expr *sly_real(sly_arena *arena, const sly_token *where, const sly_ctype *ty
 
 sly_expr *sly_long(sly_arena *arena, const sly_token *where, sley_index value)
 {
-    return sly_integer(arena, where, sly_basic(SLY_C_LONG), (uint64_t)value);
+    return sly_integer(arena, where, sly_basic(SLY_C_INT64), (uint64_t)value);
 }
 
 sly_expr *sly_zero(sly_arena *arena, const sly_token *where, const sly_ctype *scalar)
@@ -211,7 +211,7 @@ static const sly_ctype *result_type(sly_arena *arena, sly_operation operation, c
     if (sly_compares(operation) || sly_short_circuits(operation))
         return sly_basic(SLY_C_INT);
     if (sly_is_pointer(right->type))
-        return sly_basic(SLY_C_LONG);
+        return sly_basic(SLY_C_INT64);
     return sly_is_pointer(left->type) ? sly_unqualified(arena, left->type) : sly_basic(left->type->kind);
 }
 

@@ -35,8 +35,8 @@ static const sly_builtin builtins[] = {
     UNIQUE(RESUME, "", "", "sley_resume"),
     UNIQUE(PRINT, "printf", "", NULL),
     UNIQUE(SPACE_OF, "", "", "sley_space_of"),
-    UNIQUE(COPY, "memcpy", "pppL", "sley_memcpy"),
-    UNIQUE(FILL, "memset", "ppiL", "sley_memset"),
+    UNIQUE(COPY, "memcpy", "pppz", "sley_memcpy"),
+    UNIQUE(FILL, "memset", "ppiz", "sley_memset"),
 
     ATOMIC("add", "aAa"), ATOMIC("min", "aAa"), ATOMIC("max", "aAa"), ATOMIC("and", "aAa"), ATOMIC("or", "aAa"),
     ATOMIC("xor", "aAa"), ATOMIC("load", "aA"), ATOMIC("exchange", "aAa"), ATOMIC("compare_exchange", "aAaa"),
@@ -54,15 +54,16 @@ static const sly_builtin builtins[] = {
     PURE("copysign", "rrr"), PURE("fdim", "rrr"), PURE("fmin", "rrr"), PURE("fmax", "rrr"),
     PURE("fma", "rrrr"), PURE("ldexp", "rri"), RENAMED("scalbn", "rri", "ldexp"),
     PURE("isnan", "ig"), PURE("isfinite", "ig"), PURE("signbit", "ig"),
-    PURE("abs", "ii"), RENAMED("labs", "ll", "abs"), RENAMED("llabs", "qq", "abs"), RENAMED("imaxabs", "ll", "abs"),
+    PURE("abs", "ii"), RENAMED("labs", "ll", "abs"), RENAMED("llabs", "qq", "abs"), RENAMED("imaxabs", "jj", "abs"),
 
     /* The prelude gives these private variables to write to, and C's answers in odd cases. */
     RENAMED("sley_native_frexp", "rrI", "frexp"), RENAMED("sley_native_modf", "rrR", "modf"),
     RENAMED("sley_native_remquo", "rrrI", "remquo"), RENAMED("sley_native_ilogb", "ir", "ilogb"),
 
-    RENAMED("popcount", "iu", "sley_count_bits"), RENAMED("popcountl", "iL", "sley_count_long_bits"),
-    RENAMED("popcountll", "iL", "sley_count_long_bits"), RENAMED("clz", "iu", "sley_leading_zeros"),
-    RENAMED("clzl", "iL", "sley_long_leading_zeros"), RENAMED("clzll", "iL", "sley_long_leading_zeros"),
+    RENAMED("popcount", "iu", "sley_count_bits"), RENAMED("popcountll", "iQ", "sley_count_long_bits"),
+    RENAMED("popcountl", "iL", sizeof(long) == 8 ? "sley_count_long_bits" : "sley_count_bits"),
+    RENAMED("clz", "iu", "sley_leading_zeros"), RENAMED("clzll", "iQ", "sley_long_leading_zeros"),
+    RENAMED("clzl", "iL", sizeof(long) == 8 ? "sley_long_leading_zeros" : "sley_leading_zeros"),
 
     PURE("sley_fast_sin", "ff"), PURE("sley_fast_cos", "ff"), PURE("sley_fast_exp", "ff"), PURE("sley_fast_log", "ff"),
     PURE("sley_fast_sqrt", "ff"), PURE("sley_fast_rsqrt", "ff"), RENAMED("sley_native_fast_pow", "fff", "sley_fast_pow"),

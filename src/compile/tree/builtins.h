@@ -36,7 +36,8 @@ typedef enum sly_builtin_kind {
 
 /* A signature has a letter for the result and for each parameter:
  *
- *     v void   i int   u unsigned   l long   L unsigned long   q long long   f float   d double
+ *     v void   i int   u unsigned   l long   L unsigned long   q long long   Q unsigned long long
+ *     j intmax_t   z size_t   f float   d double
  *     r double, or float if the name has an f added        R a pointer to that    I a pointer to int
  *     g float or double, as the first argument is          p void *
  *     a the number that the first argument points to       A that pointer */

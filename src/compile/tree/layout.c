@@ -1,4 +1,5 @@
-/* The layout of structs, as the System V and Arm ABIs have it, and the members that give a device the same one. */
+/* The layout of structs, as the System V, Arm and Microsoft ABIs have it, and the members that give a device the
+ * same one. */
 #include "base/util.h"
 #include "compile/tree/type.h"
 
@@ -28,6 +29,37 @@ static sley_index first_bit_of(const sly_member *member, sley_index bit, int pac
     return straddles && !member->is_packed && !packing ? sly_round_up(bit, unit) : bit;
 }
 
+/* Microsoft's bit-fields share a unit only with neighbours whose types have their size, and the unit is taken whole. */
+typedef struct ms_unit {
+    sley_index bits, used_to; /* the first is 0 unless the last member was a bit-field with a width */
+} ms_unit;
+
+/* `end` is that of the members so far, and of their unit. Returns whether the member aligns the struct. */
+static bool place_as_microsoft(sly_member *member, sley_index *end, ms_unit *unit, int packing)
+{
+    const sley_index bits = 8 * sly_size_of(member->type);
+    const bool follows_bits = unit->bits > 0, is_empty = member->width == 0;
+    if (!is_empty && bits == unit->bits && unit->used_to + member->width <= *end) {
+        member->first_bit = unit->used_to;
+    } else {
+        member->first_bit =
+            is_empty && !follows_bits ? *end : sly_round_up(*end, 8L * alignment_in_struct(member, packing));
+        *end = member->first_bit + (is_empty ? 0 : bits);
+    }
+    *unit = (ms_unit){is_empty ? 0 : bits, member->first_bit + member->width};
+    return !is_empty || follows_bits;
+}
+
+/* gcc and clang differ over these. */
+static void refuse_odd_bit_field(sly_arena *arena, const sly_tag *tag, const sly_member *member, int packing)
+{
+    const bool is_squeezed = packing && packing < sly_size_of(member->type);
+    if (member->is_packed || member->alignment || member->type->alignment != member->type->size ||
+        (tag->is_union && member->width == 0) || (is_squeezed && (tag->is_union || member->width == 0)))
+        sly_refuse(arena, member->where,
+                   "on Windows, and under -mms-bitfields, compilers differ over this bit-field's place: use masks");
+}
+
 static void note_contents(sly_arena *arena, sly_tag *tag, const sly_member *member)
 {
     const sly_ctype *const element = sly_innermost(member->type);
@@ -43,17 +75,28 @@ static void place_members(sly_arena *arena, sly_tag *tag, int packing)
 {
     const sly_list declared = tag->members;
     sley_index end = 0; /* in bits */
+    ms_unit unit = {0};
     tag->members = (sly_list){0};
     for (int k = 0; k < declared.count; k++) {
         sly_member *const member = declared.items[k];
         const bool only_pads = member->is_bit_field && !member->name;
-        member->first_bit = first_bit_of(member, tag->is_union ? 0 : end, packing);
+        bool aligns = !only_pads || padding_bit_fields_align;
+        sley_index own_end = tag->is_union ? 0 : end;
+        if (tag->is_union || !member->is_bit_field)
+            unit.bits = 0;
+        if (member->is_bit_field && tag->has_ms_bit_fields) {
+            refuse_odd_bit_field(arena, tag, member, packing);
+            aligns = place_as_microsoft(member, &own_end, &unit, packing);
+        } else {
+            member->first_bit = first_bit_of(member, own_end, packing);
+            own_end = member->first_bit + (member->is_bit_field ? member->width : 8 * sly_size_of(member->type));
+        }
         member->offset = member->first_bit / 8;
-        end = sly_max(end, member->first_bit + (member->is_bit_field ? member->width : 8 * sly_size_of(member->type)));
+        end = sly_max(end, own_end);
         if (end > (sley_index)1 << 43)
             sly_refuse(arena, member->where, "this struct is larger than the limit of 2^40 bytes");
         member->alignment = alignment_in_struct(member, packing);
-        if (!only_pads || padding_bit_fields_align)
+        if (aligns)
             tag->alignment = (int)sly_max(tag->alignment, member->alignment);
         if (only_pads)
             continue;

@@ -33,6 +33,10 @@ typedef enum sly_ctype_kind {
     SLY_C_RECORDS /* sley_records */
 } sly_ctype_kind;
 
+/* The kinds of sley_index and of size_t. On Windows a long has 32 bits. */
+#define SLY_C_INT64 (sizeof(long) == 8 ? SLY_C_LONG : SLY_C_LLONG)
+#define SLY_C_UINT64 (sizeof(long) == 8 ? SLY_C_ULONG : SLY_C_ULLONG)
+
 enum { SLY_CONST = 1, SLY_VOLATILE = 2, SLY_RESTRICT = 4 };
 
 typedef struct sly_ctype {
@@ -75,6 +79,7 @@ typedef struct sly_tag {
     int alignment, depth;
     const sly_token *pointer; /* the member that is, or holds, a pointer or a view; NULL if none does */
     bool holds_view;
+    bool has_ms_bit_fields; /* they are laid out as on Windows, and under -mms-bitfields */
 
     /* The struct as a device sees it: the aligned members but bit-fields, and arrays of bytes in place of the rest. A
      * union's first covers all of it. */

@@ -194,7 +194,8 @@ static void print_code(sly_vector_code *code, const attempt *run)
     sly_text_add(&code->entry, "sley_vector_loop_of_");
     for (const char *letter = gen->module->kernel->name; *letter; letter++)
         sly_text_add_bytes(&code->entry, isalnum((unsigned char)*letter) ? letter : "_", 1);
-    sly_text_format(&code->source, "#define VECTOR_BYTES %d\n%s\n", gen->variant->vector_bytes, sly_simd_h);
+    sly_text_format(&code->source, "#define VECTOR_BYTES %d\n%s%s\n", gen->variant->vector_bytes, sly_unaligned_moves_h,
+                    sly_simd_h);
     sly_print_imports(gen, &code->source);
     sly_print_tables(gen, &code->source);
     sly_text_format(&code->source, "\nvoid %s(const i64 *frame, const i64 *box)\n{\n",

@@ -69,21 +69,34 @@ static sley_status lock_slot(sley_sequence sequence, slot **found)
     return sly_fail(SLEY_ERROR_DESTROYED, "the sequence has been destroyed, or was never recorded");
 }
 
-static void cancel_at_exit(void *unused)
+static sly_thread_key recording_key;
+
+static void cancel_at_exit(void *recording)
 {
-    (void)unused;
-    sley_cancel_sequence();
+    sly_set_recording_queue(NULL);
+    sly_free_recording(recording);
 }
 
-static sley_status watch_thread(void)
+static sley_status make_current(sly_recording *recording)
 {
-    static sly_thread_key key;
     static bool has_key;
     sly_lock_mutex(&lock);
-    has_key = has_key || sly_make_thread_key(&key, cancel_at_exit);
-    const bool is_watched = has_key && sly_set_thread_key(key, &key);
+    has_key = has_key || sly_make_thread_key(&recording_key, cancel_at_exit);
+    const bool is_watched = has_key && sly_set_thread_key(recording_key, recording);
     sly_unlock_mutex(&lock);
-    return is_watched ? SLEY_OK : sly_fail(SLEY_ERROR_MEMORY, "the process has run out of thread-specific storage");
+    if (!is_watched) {
+        sly_free_recording(recording);
+        return sly_fail(SLEY_ERROR_MEMORY, "the process has run out of thread-specific storage");
+    }
+    sly_set_recording_queue(&recording->queue);
+    return SLEY_OK;
+}
+
+/* For a thread that is recording. */
+static void stop_recording(void)
+{
+    sly_set_recording_queue(NULL);
+    (void)sly_set_thread_key(recording_key, NULL);
 }
 
 sley_status sley_begin_sequence(void)
@@ -92,11 +105,9 @@ sley_status sley_begin_sequence(void)
     sly_recording *recording;
     sley_status status = sly_running_queue(&queue);
     if (status == SLEY_OK)
-        status = watch_thread();
-    if (status == SLEY_OK)
         status = sly_start_recording(queue->device, &recording);
     if (status == SLEY_OK)
-        sly_set_recording_queue(&recording->queue);
+        status = make_current(recording);
     return sly_report(__func__, status);
 }
 
@@ -108,8 +119,10 @@ bool sley_is_recording(void)
 void sley_cancel_sequence(void)
 {
     const sly_queue *const queue = sly_recording_queue();
-    sly_set_recording_queue(NULL);
-    sly_free_recording(queue ? queue->recording : NULL);
+    if (!queue)
+        return;
+    stop_recording();
+    sly_free_recording(queue->recording);
 }
 
 static sley_status end_sequence(sley_sequence *sequence)
@@ -123,7 +136,7 @@ static sley_status end_sequence(sley_sequence *sequence)
         sley_cancel_sequence();
         return sly_fail(SLEY_ERROR_ARGUMENT, "the pointer is NULL");
     }
-    sly_set_recording_queue(NULL);
+    stop_recording();
     sly_replay replay;
     sley_status status = sly_prepare_replay(&replay, queue->recording);
     if (status == SLEY_OK && (status = store(&replay, sequence)) != SLEY_OK)

@@ -12,7 +12,7 @@ FUNCTION(duff) { int count = n + 1, sum = 0, turns = (count + 1) / 2; switch (co
 FUNCTION(commas) { int a = n, b = (a++, a * 2), c = a > 2 ? b++, 7 : 8; c += a && b++; a = b = c; a <<= 1; a %= 5; return a * 100 + b * 10 + c; }
 FUNCTION(scopes) { typedef short number; number sum = n; { struct rule { char only; } r = {2}; sum += r.only + sizeof r; } for (int k = 0; k < 2; k++) { static const int step_of[] = {10, 20}; sum += step_of[k]; } return sum; }
 
-FUNCTION(switches) { int r = 0; switch (n) { int late; default: late = 9; r = late; /* fall through */ case 1: r++; break; case 2 ... 3: switch (n * 3L) { case 6: r = 60; break; case 1L << 40: r = -1; } r++; break; case 4: if (r) { case 5: r += 50; } else r = 40; } switch ((unsigned char)(254 + n)) case 0: r += 1000; switch (n) {} return r; }
+FUNCTION(switches) { int r = 0; switch (n) { int late; default: late = 9; r = late; /* fall through */ case 1: r++; break; case 2 ... 3: switch (n * 3L) { case 6: r = 60; break; case 1LL << 40: r = -1; } r++; break; case 4: if (r) { case 5: r += 50; } else r = 40; } switch ((unsigned char)(254 + n)) case 0: r += 1000; switch (n) {} return r; }
 FUNCTION(odd_ranges) { switch (n++ * 1000 - 2000) { case INT_MIN ... -1001: return 7; case 1 ... 1999: return n; } switch (n - 3UL) { case -1 ... 0: return 1; case 4 ... 3: return 2; default: return 3; } }
 FUNCTION(jumps_inward) { int k = 0, sum = 0; if (n % 2) goto inside; for (; k < 3; k++) { int fresh[2] = {k, 1}; sum += fresh[0]; inside: sum += 10; if (sum > 25 + n) goto done; } sum = -sum; done: { point p = {sum, k}; return p.x * 10 + p.y; } }
 static inline int draw(int *state) { return *state = *state * 5 % 17 + 1; }

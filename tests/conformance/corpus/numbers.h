@@ -11,7 +11,7 @@ FUNCTION(unsigned_wrap) { unsigned u = n; return (u - 5) / 2 + (-1 < u) + (doubl
 FUNCTION(division) { return (n - 7) / 2 * 100 + (n - 7) % 3 * 10 + abs(n - 9) + labs(-n * 3L) + 7 / 2 * 2.0; }
 FUNCTION(shifts) { return (double)(1ULL << (40 + n) >> 39) + (-64 >> n) + (double)((uint32_t)0x80000001 << n) + ((uint8_t)255 << 4); }
 FUNCTION(long_longs) { long long a = 1LL << 40; unsigned long long int b = ~0ULL; long unsigned long c = n; return (double)(a * n + (long long)(b >> 60) + (long long)c) + sizeof a + (LLONG_MAX > a); }
-FUNCTION(conversions) { float f = 16777217 + n; double d = -2.7 * n; int i = d; unsigned char c = 3.9 * n; return f + (double)i + c + (long)1e10 / 7; }
+FUNCTION(conversions) { float f = 16777217 + n; double d = -2.7 * n; int i = d; unsigned char c = 3.9 * n; return f + (double)i + c + (long long)1e10 / 7; }
 FUNCTION(booleans) { bool a = n * 256, b = 0.25 * n; _Bool c = !n; a += b; return a + 2 * b + 4 * c + 8 * (a == true) + (a ? sizeof a : 9); }
 FUNCTION(sizes) { char c = n; short list[5]; (void)list; return sizeof('a') + 10 * sizeof(c < 1) + 100 * sizeof(!c) + sizeof c + sizeof(c + c) + sizeof list + sizeof("abc") + sizeof(1 ? 1 : 2.0) + sizeof((c && c)); }
 enum direction { BACK = -1, STILL, AHEAD, };
@@ -28,12 +28,12 @@ FUNCTION(float_rules) { volatile float tenth = 0.1f; float third = 1.0f / 3; ret
 FUNCTION(bit_tricks) { uint32_t v = 0x9e3779b9u * (n + 1); v -= v >> 1 & 0x55555555; v = (v & 0x33333333) + (v >> 2 & 0x33333333); uint64_t w = (uint64_t)v * v; return (((v + (v >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24) + (double)((w << 7 | w >> 57) % 1000); }
 
 enum top_bit { LOW_BIT = 1, TOP_BIT = 0x80000000u };
-enum wide { NARROW = -1, WIDE = 1L << 40 };
+enum wide { NARROW = -1, WIDE = 1LL << 40 };
 enum __attribute__((packed)) tiny { TINY_A, TINY_B = 200 };
 FUNCTION(wide_enums) { enum top_bit t = n % 2 ? TOP_BIT : LOW_BIT; enum wide w = n ? WIDE : NARROW; enum tiny s = TINY_B + 20 * n; return (double)t + (t > 0) + w + sizeof w + s + sizeof s + sizeof TINY_A; }
 FUNCTION(real_conditions) { float f = 0.25f * n; double d = n % 2 ? -0.0 : NAN; return (f ? 1 : 2) + 4 * !f + 8 * (f && d) + 16 * (d || 0) + 32 * (bool)d + (d ? 64 : 0); }
 FUNCTION(narrow_updates) { uint8_t a = 250; int8_t b = -128; short c = 300; bool d = 0; a += n * 3; b -= n; c *= 1.5 * n; d += 0.5; d--; a >>= 1; b /= -1; int e = 7; e *= 0.5 * n; return a + 256 * b + 65536.0 * c + d + e; }
-FUNCTION(wide_conversions) { uint64_t big = UINT64_MAX - 1024 * n; long exact = (1L << 53) + n; return (double)(float)big / 0x1p60 + (uint64_t)(1e19 + 4096.0 * n) % 1000 + ((double)exact - 0x1p53) + (float)(exact + (1L << 29)) / 0x1p30 + (unsigned)(4e9f + n); }
+FUNCTION(wide_conversions) { uint64_t big = UINT64_MAX - 1024 * n; long long exact = (1LL << 53) + n; return (double)(float)big / 0x1p60 + (uint64_t)(1e19 + 4096.0 * n) % 1000 + ((double)exact - 0x1p53) + (float)(exact + (1LL << 29)) / 0x1p30 + (unsigned)(4e9f + n); }
 FUNCTION(literal_types) { return sizeof 2147483647 + 10 * sizeof 2147483648 + 100 * sizeof 0xffffffff + (-1 < 0xffffffff) + 2 * (-1 < 4294967295) + 0b101 * n + 0x.8p1 + (1.1f == 1.1) + (double)0.1L; }
 FUNCTION(builtin_bits) { const unsigned v = 0x00f0f000u << n; const uint64_t w = (uint64_t)v << 20; return __builtin_popcount(v) + 3 * __builtin_clz(v) + 5 * __builtin_ctz(v) + 7 * __builtin_clzll(w) + 11 * __builtin_ctzl(w) + __builtin_ffs(n) + __builtin_parity(n) + (double)__builtin_bswap32(v) + __builtin_bswap64(w) % 1009; }
 

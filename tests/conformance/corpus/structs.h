@@ -21,7 +21,7 @@ struct flags { unsigned a : 3; int b : 5; unsigned : 2; bool c : 1; int : 0; sig
 FUNCTION(bit_fields) { struct flags v = {n + 5, n - 18, n, -n, 0xfffffffff0UL + n, -n, DONE}; v.a++; v.b *= 3; v.d ^= 9; v.e += 12; return v.a + 10 * v.b + 1000 * v.c + v.d + (double)v.e + v.f + v.g + sizeof v; }
 FUNCTION(bit_field_values) { struct flags v = {0}, *p = &v; const int cut = (p->a = 13 + n), before = p->b--, after = --p->a; return cut + 10 * before + 100 * after + (v.a - 9 < 0) + (v.c = 0.5) + (n ? v.a : -1) / 2 + sizeof(v.a + 0); }
 FUNCTION(bit_field_bytes) { union { struct { unsigned fraction : 23, exponent : 8, sign : 1; } parts; float real; } u = {.real = -1.5f * n}; u.parts.exponent += 2; u.parts.sign = n & 1; return (double)u.real + u.parts.fraction; }
-static const struct flags presets[] = {{1, -2, 1, -3, 1UL << 39, -5, BUSY}, {.b = 15, .f = 1 << 22}};
+static const struct flags presets[] = {{1, -2, 1, -3, 1ULL << 39, -5, BUSY}, {.b = 15, .f = 1 << 22}};
 FUNCTION(bit_field_tables) { const struct flags *p = &presets[n % 2], copy = *p; return p->a + p->b + copy.d + (double)p->e + copy.f + p->g; }
 struct __attribute__((packed)) header { char kind; int length; short parts[3]; double weight; point where; };
 FUNCTION(packed) { struct header h[2] = {{1, n, {2, 3, 4}, 0.5, {5, 6}}}, *p = &h[n % 2]; h[1] = h[0]; p->length += 7; p->parts[n % 3]++; p->where = (point){p->where.y, n}; const point w = p->where; return sizeof h + p->length + p->parts[1] + p->weight + w.x * w.y + ((char *)h)[1] + offsetof(struct header, weight); }
@@ -30,7 +30,7 @@ FUNCTION(packed_tables) { const struct header *p = headers + n % 2; return p->le
 struct __attribute__((packed)) linked { char tag; const int *list; struct header inner[2]; struct flags bits; union { float real; char low; } either; volatile long count; };
 FUNCTION(packed_nests) { const int own[] = {3, 4, 5}; struct { char c; struct linked l; int after; } s = {1, {2, own, {[1] = headers[n % 2]}, presets[0], {1.5f}}, 9}; struct linked *p = &s.l; int length; p->list += n % 3; p->inner[n % 2].where.y -= n - 1; p->bits.b += n; p->count = 3; p->count <<= n; p->inner[0].where = p->inner[1].where; memcpy(&length, &p->inner[1].length, sizeof length); const char *kind = &p->inner[1].kind; return sizeof s + *p->list + p->inner[0].where.y + p->bits.b + p->either.real + p->either.low + p->count + length + *kind + s.after; }
 #pragma pack(push, 2)
-struct by_two { char c; long l; unsigned bits : 20, more : 20; float f; };
+struct by_two { char c; long long l; unsigned bits : 20, more : 20; float f; };
 #pragma pack(pop)
 struct one_member { char c; int i __attribute__((packed)); double d; };
 FUNCTION(pragma_pack) { struct by_two t[2] = {[1] = {1, n, 3, 4, 5}}; struct one_member m = {1, n, 2}; t[0] = t[1]; t[n % 2].l <<= 33; return sizeof t + _Alignof(struct by_two) + (double)t[1].l + t[n % 2].more + t[0].f + sizeof m + m.i; }

@@ -117,7 +117,7 @@ static void check_string(sly_machine *machine, sly_tagged pointer, long precisio
     }
 }
 
-/* The parser has converted each argument for its conversion, and left no modifier but l. */
+/* The parser has converted each argument for its conversion, and left no modifier but ll. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 static void print_conversion(sly_machine *machine, const char *format, sly_tagged value, int site)

@@ -7,6 +7,11 @@
 
 #include <math.h>
 
+#ifdef _WIN32 /* which lacks them */
+#define exp10(x) pow(10, x)
+#define exp10f(x) powf(10, x)
+#endif
+
 #define X_OF(member) (operands[0].member)
 #define Y_OF(member) (operands[1].member)
 #define Z_OF(member) (operands[2].member)
@@ -63,7 +68,8 @@ static const struct {
     {"abs", call_absolute, NULL}, {"labs", call_absolute, NULL}, {"llabs", call_absolute, NULL},
     {"imaxabs", call_absolute, NULL},
     {"popcount", call_count_ones, NULL}, {"popcountl", call_count_ones, NULL}, {"popcountll", call_count_ones, NULL},
-    {"clz", call_count_zeros, NULL}, {"clzl", call_count_long_zeros, NULL}, {"clzll", call_count_long_zeros, NULL},
+    {"clz", call_count_zeros, NULL}, {"clzll", call_count_long_zeros, NULL},
+    {"clzl", sizeof(long) == 8 ? call_count_long_zeros : call_count_zeros, NULL},
     {"sley_fast_sin", NULL, call_sinf}, {"sley_fast_cos", NULL, call_cosf}, {"sley_fast_exp", NULL, call_expf},
     {"sley_fast_log", NULL, call_logf}, {"sley_fast_sqrt", NULL, call_sqrtf}, {"sley_fast_rsqrt", NULL, call_rsqrtf},
     {"sley_native_fast_pow", NULL, call_powf}, {"sley_fast_divide", NULL, call_dividef},

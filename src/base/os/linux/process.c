@@ -22,6 +22,11 @@ const char *sly_program_name(void)
     return program_invocation_short_name;
 }
 
+char *const *sly_utf8_arguments(char *const *given)
+{
+    return given;
+}
+
 void sly_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
 {
     pthread_atfork(before, in_parent, in_child);

@@ -111,10 +111,7 @@ __attribute__((noinline)) static sley_status call_on_spare(size_t bytes, sley_st
 {
     spare_stack *const spare = take_spare();
     if (!spare)
-        return sly_fail(SLEY_ERROR_MEMORY,
-                        "out of host memory: this thread has under %zu KiB of stack left, and no "
-                        "other stack can be mapped",
-                        bytes >> 10);
+        return sly_fail(SLEY_ERROR_MEMORY, SLY_NO_STACK, bytes >> 10);
     const bounds outer = current;
     spare->function = function;
     spare->argument = argument;

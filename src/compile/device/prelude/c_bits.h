@@ -55,13 +55,13 @@ SLEY_ROTATIONS(64)
 
 /* For parse/library.c. Each takes two operands and the stored result, and says whether that is not the true one. */
 typedef struct {
-    unsigned long low;
-    long high; /* -1 or 0 */
+    uint64_t low;
+    int64_t high; /* -1 or 0 */
 } sley_wide_integer;
 
-sley_inline sley_wide_integer sley_widen(unsigned long bits, bool is_signed)
+sley_inline sley_wide_integer sley_widen(uint64_t bits, bool is_signed)
 {
-    return (sley_wide_integer){bits, is_signed ? (long)bits >> 63 : 0};
+    return (sley_wide_integer){bits, is_signed ? (int64_t)bits >> 63 : 0};
 }
 
 sley_inline bool sley_add_overflows(sley_wide_integer a, sley_wide_integer b, sley_wide_integer stored)
@@ -76,10 +76,10 @@ sley_inline bool sley_sub_overflows(sley_wide_integer a, sley_wide_integer b, sl
 
 sley_inline bool sley_mul_overflows(sley_wide_integer a, sley_wide_integer b, sley_wide_integer stored)
 {
-    const unsigned long x = a.high ? -a.low : a.low, y = b.high ? -b.low : b.low;
-    const unsigned long large = x > y ? x : y, small = x > y ? y : x;
-    const unsigned long upper = (large >> 32) * small + ((large & UINT32_MAX) * small >> 32);
-    const long sign = small == 0 ? 0 : a.high ^ b.high;
+    const uint64_t x = a.high ? -a.low : a.low, y = b.high ? -b.low : b.low;
+    const uint64_t large = x > y ? x : y, small = x > y ? y : x;
+    const uint64_t upper = (large >> 32) * small + ((large & UINT32_MAX) * small >> 32);
+    const int64_t sign = small == 0 ? 0 : a.high ^ b.high;
     return small >> 32 || upper >> 32 || a.low * b.low != stored.low || sign != stored.high;
 }
 /* NOLINTEND */

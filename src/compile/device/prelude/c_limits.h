@@ -1,19 +1,12 @@
-/* <stdint.h>, <inttypes.h>, <limits.h> and <float.h> in device code, as glibc has them. */
+/* <stdint.h>, <inttypes.h>, <limits.h> and <float.h> in device code. glibc.h or mingw.h comes first. */
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;
 typedef unsigned short uint16_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
-typedef long int64_t;
-typedef long intptr_t;
-typedef long intmax_t;
-typedef long ptrdiff_t;
-typedef unsigned long uint64_t;
-typedef unsigned long uintptr_t;
-typedef unsigned long uintmax_t;
-typedef unsigned long size_t;
-typedef long ssize_t;
+typedef int64_t intptr_t, intmax_t, ptrdiff_t, ssize_t;
+typedef uint64_t uintptr_t, uintmax_t, size_t;
 typedef __typeof__(L'a') wchar_t;
 typedef unsigned short char16_t;
 typedef unsigned char32_t;
@@ -23,8 +16,8 @@ typedef int16_t int_least16_t;
 typedef uint16_t uint_least16_t;
 typedef int32_t int_least32_t;
 typedef uint32_t uint_least32_t;
-typedef long int_least64_t, int_fast64_t, int_fast32_t, int_fast16_t;
-typedef unsigned long uint_least64_t, uint_fast64_t, uint_fast32_t, uint_fast16_t;
+typedef int64_t int_least64_t, int_fast64_t;
+typedef uint64_t uint_least64_t, uint_fast64_t;
 
 #define CHAR_BIT 8
 #define INT8_MIN (-128)
@@ -37,8 +30,8 @@ typedef unsigned long uint_least64_t, uint_fast64_t, uint_fast32_t, uint_fast16_
 #define INT32_MAX 2147483647
 #define UINT32_MAX 4294967295U
 #define INT64_MIN (-INT64_MAX - 1)
-#define INT64_MAX 9223372036854775807L
-#define UINT64_MAX 18446744073709551615UL
+#define INT64_MAX INT64_C(9223372036854775807)
+#define UINT64_MAX UINT64_C(18446744073709551615)
 #define SCHAR_MIN INT8_MIN
 #define SCHAR_MAX INT8_MAX
 #define UCHAR_MAX UINT8_MAX
@@ -48,9 +41,8 @@ typedef unsigned long uint_least64_t, uint_fast64_t, uint_fast32_t, uint_fast16_
 #define INT_MIN INT32_MIN
 #define INT_MAX INT32_MAX
 #define UINT_MAX UINT32_MAX
-#define LONG_MIN INT64_MIN
-#define LONG_MAX INT64_MAX
-#define ULONG_MAX UINT64_MAX
+#define LONG_MIN (-LONG_MAX - 1)
+#define ULONG_MAX (2UL * LONG_MAX + 1)
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
@@ -71,10 +63,8 @@ typedef unsigned long uint_least64_t, uint_fast64_t, uint_fast32_t, uint_fast16_
 #define UINT16_C(n) n
 #define INT32_C(n) n
 #define UINT32_C(n) n##U
-#define INT64_C(n) n##L
-#define UINT64_C(n) n##UL
-#define INTMAX_C(n) n##L
-#define UINTMAX_C(n) n##UL
+#define INTMAX_C INT64_C
+#define UINTMAX_C UINT64_C
 
 #define FLT_MIN 0x1p-126F
 #define FLT_MAX 0x1.fffffep127F
@@ -108,11 +98,11 @@ typedef unsigned long uint_least64_t, uint_fast64_t, uint_fast32_t, uint_fast16_
 #define PRIx16 "x"
 #define PRIi32 "i"
 #define PRIX32 "X"
-#define PRIi64 "li"
-#define PRIX64 "lX"
+#define PRIi64 "lli"
+#define PRIX64 "llX"
 #define PRId32 "d"
 #define PRIu32 "u"
 #define PRIx32 "x"
-#define PRId64 "ld"
-#define PRIu64 "lu"
-#define PRIx64 "lx"
+#define PRId64 "lld"
+#define PRIu64 "llu"
+#define PRIx64 "llx"

@@ -19,14 +19,6 @@
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 
-#define FP_NAN 0
-#define FP_INFINITE 1
-#define FP_ZERO 2
-#define FP_SUBNORMAL 3
-#define FP_NORMAL 4
-#define FP_ILOGB0 (-INT_MAX - ((wchar_t)-1 < 0)) /* x86-64 and aarch64 differ in both */
-#define FP_ILOGBNAN ((wchar_t)-1 < 0 ? INT_MIN : INT_MAX)
-
 typedef float float_t;
 typedef double double_t;
 
@@ -34,12 +26,14 @@ typedef double double_t;
 /* clang-format off */
 #define SLEY_COMPARISON(name, T, holds) sley_inline int sley_##name##_##T(T x, T y) { return holds; }
 #define SLEY_CLASSIFICATIONS(T, f, smallest)                                                               \
-    sley_inline int sley_isinf_##T(T x) { return (x == INFINITY) - (x == -INFINITY); }                     \
+    sley_inline int sley_isinf_##T(T x) { return x == -INFINITY ? SLEY_ISINF_BELOW : x == INFINITY; }      \
     sley_inline int sley_isnormal_##T(T x) { return __builtin_fabs##f(x) >= smallest && __builtin_isfinite(x); } \
     sley_inline int sley_fpclassify_##T(T x)                                                               \
     {                                                                                                      \
-        const int if_finite = sley_isnormal_##T(x) ? FP_NORMAL : FP_ZERO + (x != 0);                       \
-        return __builtin_isfinite(x) ? if_finite : x == x;                                                 \
+        const int if_small = x == 0 ? FP_ZERO : FP_SUBNORMAL;                                              \
+        const int if_finite = sley_isnormal_##T(x) ? FP_NORMAL : if_small;                                 \
+        const int if_not = x == x ? FP_INFINITE : FP_NAN;                                                  \
+        return __builtin_isfinite(x) ? if_finite : if_not;                                                 \
     }                                                                                                      \
     SLEY_COMPARISON(isgreater, T, x > y) SLEY_COMPARISON(isgreaterequal, T, x >= y)                        \
     SLEY_COMPARISON(isless, T, x < y) SLEY_COMPARISON(islessequal, T, x <= y)                              \

@@ -22,7 +22,7 @@ sley_inline int sley_digit_value(char digit)
 }
 
 /* A number that is too large gives the nearest that the type has. */
-static unsigned long sley_read_integer(const char *text, char **end, int base, bool is_signed)
+static uint64_t sley_read_integer(const char *text, char **end, int base, bool is_signed, int bytes)
 {
     const char *at = text;
     while (*at == ' ' || (*at >= '\t' && *at <= '\r'))
@@ -36,9 +36,9 @@ static unsigned long sley_read_integer(const char *text, char **end, int base, b
         base = *at == '0' ? 8 : 10;
     }
 
-    const unsigned long most = is_signed ? (unsigned long)LONG_MAX + is_negative : ULONG_MAX;
+    const uint64_t ones = UINT64_MAX >> (64 - 8 * bytes), most = is_signed ? ones / 2 + is_negative : ones;
     const char *const first = at;
-    unsigned long size = 0;
+    uint64_t size = 0;
     bool overflows = false;
     for (; base >= 2 && base <= 36 && sley_digit_value(*at) < base; at++) {
         overflows |= __builtin_mul_overflow(size, base, &size);
@@ -51,20 +51,20 @@ static unsigned long sley_read_integer(const char *text, char **end, int base, b
     return is_negative ? -size : size;
 }
 
-#define SLEY_INTEGER_READER(T, name)                           \
-    sley_inline T name(const char *text, char **end, int base) \
-    {                                                          \
-        return sley_read_integer(text, end, base, (T)-1 < 0);  \
+#define SLEY_INTEGER_READER(T, name)                                     \
+    sley_inline T name(const char *text, char **end, int base)           \
+    {                                                                    \
+        return sley_read_integer(text, end, base, (T)-1 < 0, sizeof(T)); \
     }
 SLEY_INTEGER_READER(long, strtol)
 SLEY_INTEGER_READER(long long, strtoll)
 SLEY_INTEGER_READER(unsigned long, strtoul)
 SLEY_INTEGER_READER(unsigned long long, strtoull)
 
-#define SLEY_DECIMAL_READER(T, name)                       \
-    sley_inline T name(const char *text)                   \
-    {                                                      \
-        return (T)sley_read_integer(text, NULL, 10, true); \
+#define SLEY_DECIMAL_READER(T, name)                                          \
+    sley_inline T name(const char *text)                                      \
+    {                                                                         \
+        return (T)sley_read_integer(text, NULL, 10, true, sizeof((T)0 + 0L)); \
     }
 SLEY_DECIMAL_READER(int, atoi)
 SLEY_DECIMAL_READER(long, atol)

@@ -1,5 +1,5 @@
 /* The parts of Sley's language that are no grammar. */
-typedef long sley_index;
+typedef int64_t sley_index;
 
 /* Address spaces are inferred. */
 #define sley_global
