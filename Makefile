@@ -9,6 +9,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 PACKAGES := build-essential cmake git file pkg-config libcmocka-dev python3-numpy python3-venv clang libomp-dev \
             clang-format clang-tidy lld libclang-rt-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd \
             libopenmpi-dev openmpi-bin mingw-w64-x86-64-dev libpng-dev libzip-dev doxygen \
+            libopenblas0-pthread libclblast1 libvkfft-dev \
             $(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 WINDOWS_PACKAGES := cmake make xz-utils gcc-mingw-w64-x86-64-posix wine wine64 opencl-c-headers
@@ -32,10 +33,12 @@ demo: ## run heat diffusion on the best device; FILE=field.npy starts from your 
 	@$(call build,,heat)
 	@$(BUILD)/examples/heat $(if $(FILE),"$(FILE)")
 
-setup: ## install the Debian or Ubuntu packages that the tests and checks need, and NumPy 2 and VTK in .venv
+setup: ## install the Debian or Ubuntu packages that the tests and checks need, NumPy 2 and VTK in .venv, and oneMKL in /usr/local
 	@$(call need,$(PACKAGES))
 	@.venv/bin/python3 -c 'import numpy' 2>/dev/null || { python3 -m venv .venv && .venv/bin/pip install -q 'numpy>=2.1'; }
 	@.venv/bin/python3 -c 'import vtkmodules' 2>/dev/null || .venv/bin/pip install -q --no-deps --no-compile vtk
+	@[ "$$(uname -m)" != x86_64 ] || ls /usr/local/lib/libmkl_rt.so* >/dev/null 2>&1 || \
+	$(SUDO) .venv/bin/pip install -q --no-deps --ignore-installed --prefix /usr/local mkl
 
 test: ## run the tests on every device present; CTEST_FLAGS='-LE large' leaves out those that need 9 GiB
 	@$(call build,-DSLEY_TESTS=ON,$(TARGETS))

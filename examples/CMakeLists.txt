@@ -24,7 +24,7 @@ add_executable(tutorial tutorial/main.c tutorial/plain.c tutorial/soil_device.c 
 target_include_directories(tutorial PRIVATE tutorial/model)
 target_link_libraries(tutorial PRIVATE sley::sley)
 
-foreach(name ensemble multiply conjugate_gradients particles)
+foreach(name ensemble multiply conjugate_gradients poisson particles)
   add_executable(${name} ${name}/${name}.c)
   target_link_libraries(${name} PRIVATE sley::sley)
 endforeach()

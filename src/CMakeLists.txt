@@ -17,6 +17,15 @@ if(SLEY_WITH_OPENCL AND SLEY_OPENCL_HEADERS)
     file(COPY ${SLEY_OPENCL_HEADERS}/CL DESTINATION ${opencl_headers})
   endif()
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-idirafter;${opencl_headers}")
+
+  # VkFFT is a header, which an optimiser takes minutes over. It only writes kernels, so it has no need of one.
+  find_path(SLEY_VKFFT_HEADER vkFFT.h PATH_SUFFIXES VkFFT vkFFT DOC "The folder that holds vkFFT.h")
+  if(SLEY_VKFFT_HEADER)
+    set_property(SOURCE backend/opencl/vkfft.c APPEND PROPERTY COMPILE_OPTIONS -DSLY_HAS_VKFFT -O0 -g0
+                 -U_FORTIFY_SOURCE -fno-lto -fno-sanitize=all -idirafter${SLEY_VKFFT_HEADER})
+  else()
+    message(STATUS "Sley is built without VkFFT, which Fourier transforms on OpenCL need")
+  endif()
 else()
   message(STATUS "Sley is built without OpenCL, which needs the Khronos headers")
   list(FILTER sources EXCLUDE REGEX "/opencl/[a-z]*[.]c$")

@@ -71,6 +71,12 @@ if(WIN32) # the rest need a POSIX system
   return()
 endif()
 
+# Products without their libraries. PoCL takes minutes over CLBlast's kernels, so the suite gives that only a few.
+foreach(device cpu opencl cuda)
+  sley_test(matmul.${device}.plain conformance
+            "SLEY_DEVICE=${device};SLEY_OPENBLAS=/none;SLEY_CLBLAST=/none;SLEY_CUBLAS=/none" test_matmul)
+endforeach()
+
 # Bounds checks change no result.
 foreach(device opencl cuda)
   foreach(suite records tiles)

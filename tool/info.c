@@ -2,6 +2,8 @@
 #include "command.h"
 #include "json.h"
 
+#include "backend/blas.h"
+#include "backend/fft_library.h"
 #include "base/util.h"
 #include "runtime/device/current.h"
 
@@ -12,13 +14,43 @@
 
 const char info_help[] = "usage: sley info [--json]\n"
                          "\n"
-                         "Lists the devices with their drivers and compilers, and the one that a program would use.\n"
+                         "Lists the devices with their drivers, compilers and libraries, and the default one.\n"
                          "For a back end that has no device, it gives the reason and the remedy.\n"
                          "It fails if SLEY_DEVICE names a device that can't be had.\n";
 
 static void keep_quiet(sley_status status, const char *message, void *context)
 {
     (void)status, (void)message, (void)context;
+}
+
+/* Says what serves a job, or why nothing does. `opened` is what the library's `open` gave. */
+static void show_library(const char *job, sley_status opened, const char *version, const char *instead, bool as_json)
+{
+    if (as_json) {
+        json_open(job, '{');
+        json_text("library", opened == SLEY_OK ? version : NULL);
+        if (opened != SLEY_OK)
+            json_text("reason", sly_cause());
+        json_close('}');
+    } else if (opened == SLEY_OK) {
+        printf("%-10s %s: %s\n", "", job, version);
+    } else {
+        printf("%-10s %s: %s. %s\n", "", job, opened == SLEY_ERROR_UNSUPPORTED ? instead : "unusable", sly_cause());
+    }
+}
+
+static void show_libraries(const sly_device *device, bool as_json)
+{
+    const sly_backend *const backend = device->backend;
+    const char *version = NULL;
+    if (backend->blas) {
+        const sley_status opened = backend->blas->open(device->facts.state, &version);
+        show_library("products", opened, version, "Sley's plain kernel", as_json);
+    }
+    if (backend->fft) {
+        const sley_status opened = backend->fft->open(device->facts.state, &version);
+        show_library("transforms", opened, version, "none", as_json);
+    }
 }
 
 static void show_device(const sly_backend *backend, int ordinal, bool as_json)
@@ -35,6 +67,7 @@ static void show_device(const sly_backend *backend, int ordinal, bool as_json)
             json_text("description", device->facts.description);
             json_text("software", device->facts.software);
             json_number("memory_bytes", device->facts.memory_size);
+            show_libraries(device, true);
         } else {
             json_text("reason", sly_cause());
         }
@@ -46,6 +79,7 @@ static void show_device(const sly_backend *backend, int ordinal, bool as_json)
     } else {
         printf("%-10s %s, %s\n", name.text, device->facts.description, size_in_words(device->facts.memory_size));
         printf("%-10s %s\n", "", device->facts.software);
+        show_libraries(device, false);
     }
 }
 

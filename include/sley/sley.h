@@ -10,11 +10,13 @@
 #include <sley/device.h>
 #include <sley/dlpack.h>
 #include <sley/fast_math.h>
+#include <sley/fft.h>
 #include <sley/foreign.h>
 #include <sley/generate.h>
 #include <sley/grow.h>
 #include <sley/kernel.h>
 #include <sley/log.h>
+#include <sley/matmul.h>
 #include <sley/merge.h>
 #include <sley/npy.h>
 #include <sley/npz.h>
@@ -28,6 +30,7 @@
 #include <sley/select.h>
 #include <sley/sequence.h>
 #include <sley/sort.h>
+#include <sley/sparse.h>
 #include <sley/status.h>
 #include <sley/tile.h>
 #include <sley/transfer.h>

@@ -50,6 +50,17 @@ void sly_require_positions(sly_call *call, int argument, sley_index largest)
                      may_be_narrow ? "int32_t or int64_t" : "int64_t");
 }
 
+void sly_require_floating(sly_call *call, int argument)
+{
+    const sly_device *const device = call->queue->device;
+    const sley_type type = call->uses[argument].view->type;
+    sly_require_type(call, argument, type.lanes == 1 && type.scalar >= SLEY_FLOAT32,
+                     "floats, doubles or complex numbers");
+    if (call->status == SLEY_OK && device->facts.lacks_doubles && sly_has_doubles((sley_scalar)type.scalar))
+        call->status = sly_fail(SLEY_ERROR_UNSUPPORTED, "%s needs double precision, which %s lacks",
+                                describe(call, argument).text, device->name);
+}
+
 void sly_require_same_type(sly_call *call, int argument, int other)
 {
     const sley_type type = call->uses[other].view->type;
@@ -127,6 +138,14 @@ sly_operand sly_flat_input_of(sly_call *call, int argument)
     const sly_layout layout = sly_layout_of(&input.view, 0);
     return sly_is_flat(&layout, input.view.type.size) ? sly_input_of(call, argument)
                                                       : sly_temporary_copy(call, &input, input.view.type);
+}
+
+bool sly_suits_library(const sly_call *call, const sly_operand *operand, sley_index alignment)
+{
+    const sly_backend *const backend = call->queue->device->backend;
+    const uintptr_t start = backend->has_buffers ? 0 : (uintptr_t)operand->memory;
+    return operand->view.block_width == 0 &&
+           (backend->is_host || (start + (uintptr_t)sly_first_byte(&operand->view)) % (uintptr_t)alignment == 0);
 }
 
 static void *take(sly_call *call, sley_index bytes)
@@ -214,4 +233,11 @@ sley_status sly_end_call(sly_call *call)
     if (call->is_locked)
         call->status = sly_unlock_after_kernels(call->uses, call->use_count, call->status);
     return sly_report(call->name, call->status);
+}
+
+sley_status sly_end_checks(sly_call *call)
+{
+    if (call->is_locked)
+        (void)sly_unlock(call->uses, call->use_count, SLEY_ERROR_ARGUMENT); /* as a refused call, which wrote nothing */
+    return call->status;
 }

@@ -33,6 +33,7 @@ bool sly_begin_call(sly_call *call);
 void sly_require_type(sly_call *call, int argument, bool holds, const char *what);
 void sly_require_real(sly_call *call, int argument);                          /* or integer, or bool */
 void sly_require_positions(sly_call *call, int argument, sley_index largest); /* int32_t or int64_t, and wide enough */
+void sly_require_floating(sly_call *call, int argument); /* float, double or complex, that the device has */
 void sly_require_same_type(sly_call *call, int argument, int other);
 void sly_require_count(sly_call *call, int argument, sley_index count);
 void sly_require_room(sly_call *call, int argument, sley_index count);                  /* for at least that many */
@@ -68,6 +69,10 @@ sly_operand sly_plain_input_of(sly_call *call, int argument);
 /* The same as sly_input_of, and also a copy if its elements don't lie one after another. */
 sly_operand sly_flat_input_of(sly_call *call, int argument);
 
+/* Whether a vendor's library can address it: it has no blocks and, on a GPU, starts at a multiple of that many bytes.
+ */
+bool sly_suits_library(const sly_call *call, const sly_operand *operand, sley_index alignment);
+
 /* Row-major. These last until the call ends. */
 sly_operand sly_temporary(sly_call *call, sley_type type, const sley_extent *extent);
 sly_operand sly_temporary_copy(sly_call *call, const sly_operand *source, sley_type type);
@@ -94,5 +99,8 @@ void sly_precompile_operand_copy(sly_call *call, const sly_operand *to, const sl
 
 /* Reports the error, if any. */
 sley_status sly_end_call(sly_call *call);
+
+/* In its place, for a function that has only checked its arguments, and goes on with other public calls. */
+sley_status sly_end_checks(sly_call *call);
 
 #endif

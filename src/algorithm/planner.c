@@ -143,6 +143,16 @@ void sly_add_launch(sly_planner *planner, const sly_builtin_launch *launch, cons
     }
 }
 
+void sly_add_library_call(sly_planner *planner, sly_library_call *function, const void *params, size_t params_size)
+{
+    sly_plan_step *const step = add_step(planner, params_size);
+    if (step) {
+        step->kind = SLY_STEP_LIBRARY;
+        step->library_call = function;
+        memcpy(step->params, params, params_size);
+    }
+}
+
 void *sly_use_index_error(sly_planner *planner)
 {
     if (planner->status == SLEY_OK && planner->gpu->backend)

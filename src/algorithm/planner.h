@@ -31,6 +31,9 @@ sley_index sly_reserve_zeros(sly_planner *planner, sley_index bytes);
 /* The launch has its function. `params` is copied. */
 void sly_add_launch(sly_planner *planner, const sly_builtin_launch *launch, const void *params);
 
+/* `params` is copied here too. */
+void sly_add_library_call(sly_planner *planner, sly_library_call *function, const void *params, size_t params_size);
+
 /* Returns SLY_INDEX_ERROR, having seen to it that the device has one. */
 void *sly_use_index_error(sly_planner *planner);
 

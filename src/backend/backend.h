@@ -117,6 +117,8 @@ typedef struct sly_sharing {
     bool has_null_stream;
 } sly_sharing;
 
+struct sly_blas;
+struct sly_fft_library;
 struct sly_fuser;
 struct sly_gpu;
 
@@ -174,6 +176,9 @@ typedef struct sly_backend {
     const sly_graphs *graphs;      /* may be NULL */
     const sly_sharing *sharing;    /* the same */
     const struct sly_fuser *fuser; /* the same: see runtime/sequence/fuser.h */
+    const struct sly_blas *blas;   /* the same: see backend/blas.h */
+    const struct sly_fft_library
+        *fft; /* the same, for a device that has the host's memory: see backend/fft_library.h */
 
     /* These two are for a back end that checks the program. The first hears that bytes have been discarded, or that
      * the program may write them itself. The second says whether finished work has written any of them. */

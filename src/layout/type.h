@@ -19,6 +19,11 @@ enum { SLY_SCALARS = SLEY_COMPLEX128 + 1 };
 
 sly_family sly_scalar_family(sley_scalar scalar);
 
+static inline bool sly_has_doubles(sley_scalar scalar)
+{
+    return scalar == SLEY_FLOAT64 || scalar == SLEY_COMPLEX128;
+}
+
 /* The type with one lane of this scalar, which is not SLEY_STRUCT. */
 sley_type sly_scalar_type(sley_scalar scalar);
 

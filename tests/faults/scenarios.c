@@ -170,6 +170,37 @@ static void listing_particles(void)
     STEP(0, sley_destroy_neighbour_list(&list));
 }
 
+static sley_status find_transforms(bool *are_there)
+{
+    const sley_status status = sley_fft(held[1], held[1], sley_dims());
+    *are_there = status == SLEY_OK;
+    return status == SLEY_ERROR_UNSUPPORTED ? SLEY_OK : status;
+}
+
+/* A product and a transform whose views need temporaries. Without its library, a transform has nothing to sweep. */
+static void doing_algebra(void)
+{
+    MAKE(0, sley_zeros(float, 4, 4));
+    MAKE(1, sley_zeros(float _Complex, 4, 3));
+    MAKE(2, sley_zeros(int, 4));
+    const sley_array stepped = sley_slice(held[0], 1, 0, 2, 2), row = sley_project(held[0], 0);
+    bool has_transforms = false;
+    STEP(OUT(0), sley_fill(held[0], 1));
+    STEP(OUT(0), sley_matmul_add(stepped, held[0], stepped, 1, 1, NULL));
+    STEP(OUT(1), find_transforms(&has_transforms));
+    if (has_transforms) {
+        STEP(OUT(1), sley_rfft(held[1], sley_transpose(held[0]), sley_dims(0, 1)));
+        STEP(OUT(0), sley_irfft(sley_transpose(held[0]), held[1], sley_dims(0, 1)));
+    }
+    sley_csr matrix;
+    float corner;
+    STEP(0, sley_csr_from_triplets(&matrix, sley_dims(4, 4), held[2], held[2], row));
+    STEP(OUT(0), sley_csr_matmul(row, matrix, row));
+    STEP(0, sley_destroy_csr(&matrix));
+    STEP(0, sley_get(&corner, held[0], 0, 0));
+    assert_float_equal(corner, 60, 1e-4);
+}
+
 static sley_status record(sley_sequence *sequence)
 {
     sley_status status = sley_begin_sequence();
@@ -350,6 +381,7 @@ SWEPT(running_kernels)
 SWEPT(computing)
 SWEPT(merging)
 SWEPT(listing_particles)
+SWEPT(doing_algebra)
 SWEPT(using_queues)
 SWEPT(fusing)
 SWEPT(sharing)
@@ -410,7 +442,8 @@ TEST(the_devices_are_taken_over)
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
           CASE(listing_particles_survives_any_fault), CASE(merging_survives_any_fault),
-          CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault), CASE(sharing_survives_any_fault),
-          CASE(archiving_survives_any_fault), CASE(plotting_survives_any_fault), CASE(deferred_work_survives_any_fault),
+          CASE(doing_algebra_survives_any_fault), CASE(using_queues_survives_any_fault),
+          CASE(fusing_survives_any_fault), CASE(sharing_survives_any_fault), CASE(archiving_survives_any_fault),
+          CASE(plotting_survives_any_fault), CASE(deferred_work_survives_any_fault),
           CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
           CASE(the_cpus_pool_is_trimmed_before_pinning_fails), CASE(a_warm_sort_plans_without_allocating))

@@ -36,6 +36,7 @@ expect_error 'run it with SLEY_DEVICE=check' "$sley" check "$sley"
 expect_error 'could not be written' sh -c '"$0" info >/dev/full' "$sley"
 
 gives 0 '^cpu .* loops' info
+(export SLEY_OPENBLAS=/none && gives 0 "products: Sley's plain kernel. SLEY_OPENBLAS is '/none', .*libopenblas0-pthread" info)
 holds 'it["default"] in [d["name"] for d in it["devices"] if d["usable"]]' info
 (
     hide_opencl

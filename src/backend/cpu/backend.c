@@ -248,4 +248,8 @@ const sly_backend sly_cpu_backend = {
     .explain = explain,
     .events = &events,
     .fuser = &sly_cpu_fuser,
+    .blas = &sly_openblas,
+#ifdef __x86_64__
+    .fft = &sly_mkl,
+#endif
 };

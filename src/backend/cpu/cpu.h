@@ -23,6 +23,8 @@ sley_status sly_cpu_launch(void *state, const sly_launch *launch);
 sley_status sly_cpu_compute(void *state, const sly_computation *job);
 
 extern const struct sly_fuser sly_cpu_fuser;
+extern const struct sly_blas sly_openblas;
+extern const struct sly_fft_library sly_mkl;
 
 /* What sly_cpu_launch does inside sly_cpu_call. */
 sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch);

@@ -198,4 +198,6 @@ const sly_backend sly_cuda_backend = {
     .graphs = &sly_cuda_graphs,
     .sharing = &sly_cuda_sharing,
     .fuser = &sly_gpu_fuser,
+    .blas = &sly_cublas,
+    .fft = &sly_cufft,
 };

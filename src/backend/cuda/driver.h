@@ -38,7 +38,15 @@ typedef struct sly_cuda {
     sly_cuda_mailbox mailbox;
     sly_cuda_loss loss;
     sly_cu_function loop_test; /* of graphs.c, once it is loaded */
+    sly_mutex cublas_lock;
+    void *_Atomic cublas; /* its handle, once a product has needed one */
 } sly_cuda;
+
+/* How many of the toolkits 13, 12 and 11 are newer than the GPU's NVRTC, and so may not suit it or its driver. */
+static inline int sly_cuda_toolkits_too_new(const sly_cuda *gpu)
+{
+    return (int)sly_max(13 - sly_max(gpu->nvrtc.major, 11), 0);
+}
 
 /* Filled in once sly_cuda_count has found a GPU. */
 extern sly_cuda_api sly_cu;
@@ -52,6 +60,8 @@ sley_status sly_cuda_fetch(void *state, void *host, const void *memory, sley_ind
 extern const sly_events sly_cuda_events;
 extern const sly_graphs sly_cuda_graphs;
 extern const sly_sharing sly_cuda_sharing;
+extern const struct sly_blas sly_cublas;
+extern const struct sly_fft_library sly_cufft;
 
 /* The context is bound. */
 sly_cu_result sly_cuda_finish_all(const sly_cuda *gpu);

@@ -32,6 +32,8 @@ static sley_status run_step(sly_gpu_queue *queue, const sly_plan_step *step, voi
 {
     if (step->kind == SLY_STEP_ZERO)
         return sly_gpu_zero(queue, workspace, step->zeroed.offset, step->zeroed.bytes);
+    if (step->kind == SLY_STEP_LIBRARY)
+        return step->library_call(queue, step->params, workspace);
     sly_builtin_launch launch = step->launch;
     const sley_status status = bind_memories(queue, &launch, workspace);
     return status == SLEY_OK ? queue->gpu->run_builtin(queue, &launch, step->params) : status;

@@ -154,4 +154,6 @@ const sly_backend sly_opencl_backend = {
     .events = &sly_opencl_events,
     .sharing = &sly_opencl_sharing,
     .fuser = &sly_gpu_fuser,
+    .blas = &sly_clblast,
+    .fft = &sly_vkfft,
 };

@@ -18,7 +18,7 @@
     X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList)  \
     X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)                                \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)             \
-    X(clGetProgramInfo) X(clReleaseProgram)                                                                          \
+    X(clGetProgramInfo) X(clReleaseProgram) X(clReleaseCommandQueue)                                                 \
     X(clCreateKernel) X(clReleaseKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clEnqueueNDRangeKernel)
 /* clang-format on */
 

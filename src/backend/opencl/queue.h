@@ -20,6 +20,8 @@ unsigned sly_opencl_threads_for(const sly_gpu *gpu, void *function);
 
 extern const sly_events sly_opencl_events;
 extern const sly_sharing sly_opencl_sharing;
+extern const struct sly_blas sly_clblast;
+extern const struct sly_fft_library sly_vkfft;
 
 /* A driver may hold work back until it is flushed, and programs count on it running while they do something else. */
 static inline cl_int sly_opencl_flush(const sly_gpu_queue *queue, cl_int queued)

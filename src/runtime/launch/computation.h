@@ -39,8 +39,9 @@ struct sly_computation {
     int mode, axes, form, axis;
     const sley_operator_ *op;
     sley_predicate predicate;
-    double numbers[2];
+    double numbers[4];
     uint64_t seed;
+    void *library_plan;
 };
 
 /* A position or an offset that lies outside its array, or a key that is out of order, found while the work runs. Such a

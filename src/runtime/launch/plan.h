@@ -3,6 +3,7 @@
 #ifndef SLY_RUNTIME_PLAN_H
 #define SLY_RUNTIME_PLAN_H
 
+#include <sley/status.h>
 #include <sley/types.h>
 
 #include <stddef.h>
@@ -26,16 +27,20 @@ extern char sly_placeholders[3];
 #define SLY_TILE_STATUS ((void *)&sly_placeholders[1])
 #define SLY_INDEX_ERROR ((void *)&sly_placeholders[2])
 
+/* Has a vendor's library put its work on the back end's queue. */
+typedef sley_status sly_library_call(void *queue, const void *params, void *workspace);
+
 typedef struct sly_plan_step {
-    enum { SLY_STEP_LAUNCH, SLY_STEP_ZERO } kind;
+    enum { SLY_STEP_LAUNCH, SLY_STEP_ZERO, SLY_STEP_LIBRARY } kind;
     size_t size; /* in bytes, up to the next step */
     union {
         sly_builtin_launch launch;
+        sly_library_call *library_call;
         struct {
             sley_index offset, bytes;
         } zeroed; /* in the workspace */
     };
-    _Alignas(max_align_t) unsigned char params[]; /* the launch's struct */
+    _Alignas(max_align_t) unsigned char params[]; /* the launch's or the call's struct */
 } sly_plan_step;
 
 /* It has no pointers into itself, so sly_plan_bytes of it can be copied anywhere. */

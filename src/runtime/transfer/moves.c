@@ -18,16 +18,12 @@ void sly_give_scratch(sly_queue *queue, sly_allocation *allocation)
     }
 }
 
-static bool is_double(sley_type type)
-{
-    return type.scalar == SLEY_FLOAT64 || type.scalar == SLEY_COMPLEX128;
-}
-
 sley_status sly_queue_copy(sly_queue *queue, void *to, const sley_array *to_view, const void *from,
                            const sley_array *from_view)
 {
     const bool converts = to_view->type.scalar != from_view->type.scalar;
-    if (converts && queue->device->facts.lacks_doubles && (is_double(to_view->type) || is_double(from_view->type)))
+    if (converts && queue->device->facts.lacks_doubles &&
+        (sly_has_doubles(to_view->type.scalar) || sly_has_doubles(from_view->type.scalar)))
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "%s has no doubles, so it can't convert %s to %s",
                         queue->device->facts.description, sley_type_name(from_view->type),
                         sley_type_name(to_view->type));
