@@ -68,6 +68,13 @@ else()
   target_sources(sley-bench PRIVATE peers/no_cuda.c)
 endif()
 
+target_sources(sley-bench PRIVATE linear_algebra/rows.c linear_algebra/cpu.c linear_algebra/cuda.c)
+find_package(CUDAToolkit QUIET)
+if(CMAKE_CUDA_COMPILER AND TARGET CUDA::cublas AND TARGET CUDA::cufft AND TARGET CUDA::cusparse)
+  set_source_files_properties(linear_algebra/cuda.c PROPERTIES COMPILE_DEFINITIONS BENCH_HAS_CUDA_LIBRARIES)
+  target_link_libraries(sley-bench PRIVATE CUDA::cublas CUDA::cufft CUDA::cusparse)
+endif()
+
 set(build_sley "'${CMAKE_C_COMPILER}' -O2 -I'${PROJECT_SOURCE_DIR}/include' \
 '${PROJECT_SOURCE_DIR}/examples/saxpy.c' -L'$<TARGET_FILE_DIR:sley>' -lsley -o '${scratch}/saxpy'")
 target_compile_definitions(sley-bench PRIVATE _POSIX_C_SOURCE=200809L BENCH_SCRATCH="${scratch}"

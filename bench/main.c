@@ -12,8 +12,8 @@ static const char usage[] =
     "usage: sley-bench [--group NAME]... [--device cuda|cpu|best] [--only TEXT] [--threads N] [--small]\n"
     "                  [--alone] [--json FILE] [--verbose]\n"
     "  --group    run these groups: everyday, variants, shapes, cuda, opencl, cpu, algorithms, keyed, particles,\n"
-    "             endurance, build\n"
-    "  --device   run the everyday rows, variants, shapes, algorithms and particles on one device, instead of on both\n"
+    "             algebra, endurance, build\n"
+    "  --device   run the everyday rows, variants, shapes, algorithms, particles and algebra on one device\n"
     "  --only     run the rows whose names contain TEXT\n"
     "  --threads  run the CPU's rows on N threads, instead of on all, and for some groups also on 2\n"
     "  --small    give the CPU's everyday rows, variants and shapes small sizes, for a quick look\n"
@@ -82,6 +82,11 @@ static void run_shapes(benchmark *bench)
 static void run_particles(benchmark *bench)
 {
     run_on_each_device(bench, "particles", run_particle_rows);
+}
+
+static void run_algebra(benchmark *bench)
+{
+    run_on_each_device(bench, "algebra", run_linear_algebra_rows);
 }
 
 static void run_on_gpu(benchmark *bench)
@@ -188,10 +193,19 @@ static struct group {
     void (*run)(benchmark *bench);
     bool is_chosen;
 } groups[] = {
-    {"everyday", .run = run_everyday},     {"variants", .run = run_variants}, {"shapes", .run = run_shapes},
-    {"cuda", .run = run_on_gpu},           {"opencl", .run = run_on_opencl},  {"cpu", .run = run_on_cpu},
-    {"algorithms", .run = run_algorithms}, {"keyed", .run = run_keyed},       {"particles", .run = run_particles},
-    {"endurance", .run = run_endurance},   {"build", .run = run_build},       {0},
+    {"everyday", .run = run_everyday},
+    {"variants", .run = run_variants},
+    {"shapes", .run = run_shapes},
+    {"cuda", .run = run_on_gpu},
+    {"opencl", .run = run_on_opencl},
+    {"cpu", .run = run_on_cpu},
+    {"algorithms", .run = run_algorithms},
+    {"keyed", .run = run_keyed},
+    {"particles", .run = run_particles},
+    {"algebra", .run = run_algebra},
+    {"endurance", .run = run_endurance},
+    {"build", .run = run_build},
+    {0},
 };
 
 static void run_groups(benchmark *bench)

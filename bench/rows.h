@@ -49,6 +49,9 @@ void run_cpu_algorithm_rows(benchmark *bench, bool has_all_threads);
 /* Searches, merges, set operations, and scans and reductions that start again, beside CUB and Thrust or NumPy. */
 void run_keyed_rows(benchmark *bench, bool on_gpu);
 
+/* Products and transforms, beside their libraries. */
+void run_linear_algebra_rows(benchmark *bench, bool on_gpu);
+
 /* A million mixed calls, and ten times the usual count of things, on the current device. */
 void run_endurance_rows(benchmark *bench);
 
