@@ -1,5 +1,6 @@
 /* Reductions on the CPU: how rows, columns and segments are shared among the threads. */
 #include "algorithm/reduce/cpu_positions.h"
+#include "algorithm/reduce/cpu_runs.h"
 #include "algorithm/reduce/cpu_tree.h"
 #include "base/util.h"
 
@@ -21,8 +22,43 @@ typedef struct job {
     /* These depend on whether it finds totals or positions. */
     const sly_position_loops *positions; /* NULL for totals */
     void (*runs)(void *to, const void *from, const sley_index *starts, sley_index count);
+    sly_vector_runs *vector_runs; /* may be NULL */
     sley_type read_as;
 } job;
+
+typedef struct padded_batch {
+    _Alignas(sly_batch) char bytes[SLY_BATCH_BYTES + SLY_READ_BEYOND_RUN];
+} padded_batch;
+
+/* Whether runs that end here can be read where they lie, in a source of so many elements. */
+static bool is_readable_in_place(const job *work, const sly_access *source, sley_index end, sley_index length)
+{
+    return source->is_flat && source->type.scalar == work->read_as.scalar &&
+           (!work->vector_runs || (length - end) * work->read_as.size >= SLY_READ_BEYOND_RUN);
+}
+
+static const void *view_runs(padded_batch *buffer, const job *work, const sly_access *source, sly_range numbers,
+                             sley_index length)
+{
+    if (is_readable_in_place(work, source, numbers.end, length))
+        return sly_address_of(source, numbers.begin);
+    sly_read_elements(buffer->bytes, source, numbers, (sley_scalar)work->read_as.scalar);
+    return buffer->bytes;
+}
+
+static void reduce_each_run(const job *work, void *results, const void *values, const sley_index *starts,
+                            sley_index count, sley_index longest)
+{
+    if (work->vector_runs)
+        work->vector_runs(results, values, starts, count, longest);
+    else
+        work->runs(results, values, starts, count);
+}
+
+static bool finds_extreme(const job *work)
+{
+    return work->computation->mode == SLEY_MIN || work->computation->mode == SLEY_MAX;
+}
 
 static sley_index rows_in_batch(const job *work)
 {
@@ -30,26 +66,33 @@ static sley_index rows_in_batch(const job *work)
                    sly_batch_length(work->type.size));
 }
 
-static bool is_run(const job *work, sley_index count)
+/* The levels of the tree suit rows whose length is a power of two. Padding others to that costs more than runs do,
+ * unless they are long and have only a scalar loop. */
+static bool are_rows_runs(const job *work)
 {
-    return count < SLEY_LONG_RUN_ && count <= sly_batch_length(work->read_as.size);
+    if (!work->op)
+        return true;
+    if (sly_is_power_of_two(work->count))
+        return work->vector_runs && finds_extreme(work) && work->count > 4 && work->type.size == 8;
+    return work->vector_runs ||
+           (work->count < FEWEST_PADDED * (sley_index)work->type.size && work->count < SLEY_LONG_RUN_);
 }
 
-/* Padding a short row to a power of two would cost more than a scalar loop does. */
 static void reduce_rows_as_runs(const job *work, const sly_access *all, sly_range rows)
 {
     sley_index starts[MOST_RUNS + 1];
     const sley_index together = sly_min(rows_in_batch(work), MOST_RUNS);
-    sly_batch buffer, results;
-    for (sley_index k = 0; k <= sly_min(together, rows.end - rows.begin); k++)
+    padded_batch buffer;
+    sly_batch results;
+    for (sley_index k = 0; !work->vector_runs && k <= sly_min(together, rows.end - rows.begin); k++)
         starts[k] = k * work->count;
     for (; rows.begin < rows.end; rows.begin += together) {
         const sly_range some = {rows.begin, sly_min(rows.begin + together, rows.end)};
         const void *const values =
-            sly_view_elements(buffer.bytes, all, (sly_range){some.begin * work->count, some.end * work->count},
-                              (sley_scalar)work->read_as.scalar);
-        work->runs(work->results.is_flat ? sly_address_of(&work->results, some.begin) : results.bytes, values, starts,
-                   some.end - some.begin);
+            view_runs(&buffer, work, all, (sly_range){some.begin * work->count, some.end * work->count},
+                      work->rows * work->count);
+        reduce_each_run(work, work->results.is_flat ? sly_address_of(&work->results, some.begin) : results.bytes,
+                        values, work->vector_runs ? NULL : starts, some.end - some.begin, work->count);
         if (!work->results.is_flat)
             sly_write_elements(&work->results, some, results.bytes);
     }
@@ -65,8 +108,7 @@ static void reduce_short_rows(const void *shared, sly_range batches)
     const sley_index size = work->type.size, together = rows_in_batch(work);
     sly_range rows = {batches.begin * together, sly_min(batches.end * together, work->rows)};
     const sly_access all = sly_access_of(&work->computation->operands[SLY_REDUCED], 0);
-    if (!work->op ||
-        (work->count < INT64_C(1) << levels && work->count < FEWEST_PADDED * size && is_run(work, work->count))) {
+    if (are_rows_runs(work)) {
         reduce_rows_as_runs(work, &all, rows);
         return;
     }
@@ -107,16 +149,37 @@ static sley_index position_of_best(const job *work, const sly_access *source, sl
     const sley_scalar scalar = (sley_scalar)work->read_as.scalar;
     const sley_index batch = sly_batch_length(work->read_as.size);
     sley_index position = numbers.begin;
-    sly_batch buffer;
+    padded_batch buffer;
     sly_value best;
     sly_read_elements(best.bytes, source, (sly_range){position, position + 1}, scalar);
     for (; numbers.begin < numbers.end; numbers.begin += batch) {
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
-        const sley_index found = work->positions->improve(
-            best.bytes, sly_view_elements(buffer.bytes, source, part, scalar), part.end - part.begin);
-        position = found < 0 ? position : part.begin + found;
+        const char *const values = view_runs(&buffer, work, source, part, work->count);
+        sley_index first = 0, count = part.end - part.begin;
+        if (work->vector_runs) {
+            work->vector_runs(&first, values, NULL, 1, count);
+            count = 1;
+        }
+        const sley_index found = work->positions->improve(best.bytes, values + first * work->read_as.size, count);
+        position = found < 0 ? position : part.begin + first + found;
     }
     return position;
+}
+
+/* A minimum or a maximum is the same for any grouping. */
+static void extreme_of(sly_value *result, const job *work, const sly_access *source, sly_range numbers)
+{
+    const sley_index batch = sly_batch_length(work->type.size);
+    padded_batch buffer;
+    sly_value next;
+    work->op->identity(result->bytes);
+    for (; numbers.begin < numbers.end; numbers.begin += batch) {
+        const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
+        work->vector_runs(next.bytes, view_runs(&buffer, work, source, part, work->count), NULL, 1,
+                          part.end - part.begin);
+        work->op->lanes(next.bytes, result->bytes, 1);
+        memcpy(result->bytes, next.bytes, work->type.size);
+    }
 }
 
 /* A position is counted from `first`. */
@@ -125,6 +188,8 @@ static void reduce_range(sly_value *result, const job *work, const sly_access *s
 {
     if (numbers.begin == numbers.end)
         sly_empty_result(result->bytes, work->computation, work->type);
+    else if (work->vector_runs && finds_extreme(work))
+        extreme_of(result, work, source, numbers);
     else if (work->op)
         sly_total_of(result->bytes, work->op, work->type, source, numbers);
     else
@@ -246,10 +311,28 @@ static void join_parts(const void *shared, sly_range rows)
     }
 }
 
+static sley_index longest_run(const job *work)
+{
+    if (work->vector_runs)
+        return sly_batch_length(work->read_as.size);
+    return work->op ? FEWEST_PADDED * 8 : FEWEST_SEARCHED;
+}
+
+/* At least the length of the longest segment, and less than twice that. Negative if any offset is wrong. */
+SLEY_VECTORIZED_ static sley_index bound_on_lengths(const job *work, const sley_index *starts, sley_index count)
+{
+    uint64_t lengths = 0, ends = (uint64_t)starts[0];
+    for (sley_index k = 0; k < count; k++) {
+        lengths |= (uint64_t)starts[k + 1] - (uint64_t)starts[k];
+        ends |= (uint64_t)starts[k + 1];
+    }
+    return (sley_index)ends < 0 || starts[count] > work->count ? -1 : (sley_index)lengths;
+}
+
 /* How many segments, from the first on, are runs that are in order and fit in one batch. */
 static sley_index count_runs(const job *work, const sley_index *starts, sley_index most)
 {
-    const sley_index longest = sly_min(work->op ? FEWEST_PADDED * 8 : FEWEST_SEARCHED, SLEY_LONG_RUN_ - 1);
+    const sley_index longest = longest_run(work);
     if (starts[0] < 0 || starts[0] > work->count)
         return 0;
     const sley_index end = sly_min(work->count, starts[0] + sly_batch_length(work->read_as.size));
@@ -261,21 +344,21 @@ static sley_index count_runs(const job *work, const sley_index *starts, sley_ind
 }
 
 /* `results` is for these segments, and has the empty result in each place. */
-static void reduce_runs(char *results, const job *work, const sley_index *starts, sley_index count)
+static void reduce_runs(char *results, const job *work, const sley_index *starts, sley_index count, sley_index longest)
 {
     const sly_range numbers = {starts[0], starts[count]};
     sley_index moved[MOST_RUNS + 1];
-    sly_batch buffer;
+    padded_batch buffer;
     if (numbers.begin == numbers.end)
         return;
-    if (work->source.is_flat && work->source.type.scalar == work->read_as.scalar) {
-        work->runs(results, sly_address_of(&work->source, 0), starts, count);
+    if (is_readable_in_place(work, &work->source, numbers.end, work->count)) {
+        reduce_each_run(work, results, sly_address_of(&work->source, 0), starts, count, longest);
         return;
     }
     for (sley_index k = 0; k <= count; k++)
         moved[k] = starts[k] - numbers.begin;
     sly_read_elements(buffer.bytes, &work->source, numbers, (sley_scalar)work->read_as.scalar);
-    work->runs(results, buffer.bytes, moved, count);
+    reduce_each_run(work, results, buffer.bytes, moved, count, longest);
 }
 
 void sly_total_runs(void *totals, const sley_operator_ *op, sley_type type, const sly_access *source,
@@ -286,7 +369,7 @@ void sly_total_runs(void *totals, const sley_operator_ *op, sley_type type, cons
     for (sley_index k = 0, runs; k < count; k += sly_max(runs, 1)) {
         char *const next = (char *)totals + k * type.size;
         if ((runs = count_runs(&work, starts + k, count - k)) > 0)
-            reduce_runs(next, &work, starts + k, runs);
+            reduce_runs(next, &work, starts + k, runs, longest_run(&work));
         else
             sly_total_of(next, op, type, source, (sly_range){starts[k], starts[k + 1]});
     }
@@ -298,21 +381,26 @@ static void reduce_some_segments(const job *work, sly_range segments)
     sley_index buffer[MOST_RUNS + 1];
     const sley_index *const starts =
         sly_view_elements(buffer, &work->offsets, (sly_range){segments.begin, segments.end + 1}, SLEY_INT64);
-    sly_batch results;
-    sly_empty_result(results.bytes, work->computation, work->type);
+    sly_batch batch;
+    char *const results = work->results.is_flat ? sly_address_of(&work->results, segments.begin) : batch.bytes;
+    sly_empty_result(results, work->computation, work->type);
     for (sley_index done = 1; done < count; done *= 2)
-        memcpy(results.bytes + done * size, results.bytes, (size_t)(sly_min(done, count - done) * size));
+        memcpy(results + done * size, results, (size_t)(sly_min(done, count - done) * size));
+    const sley_index bound = bound_on_lengths(work, starts, count), longest = bound < 0 ? longest_run(work) : bound;
+    const bool are_all_runs = bound >= 0 && bound <= longest_run(work) &&
+                              is_readable_in_place(work, &work->source, starts[count], work->count);
     for (sley_index k = 0, runs; k < count; k += sly_max(runs, 1)) {
-        if ((runs = count_runs(work, starts + k, count - k)) > 0) {
-            reduce_runs(results.bytes + k * size, work, starts + k, runs);
+        if ((runs = are_all_runs ? count : count_runs(work, starts + k, count - k)) > 0) {
+            reduce_runs(results + k * size, work, starts + k, runs, longest);
             continue;
         }
         const sly_range numbers = sly_segment_at(&work->offsets, segments.begin + k, work->count, work->index_error);
         sly_value total;
         reduce_range(&total, work, &work->source, numbers, numbers.begin);
-        memcpy(results.bytes + k * size, total.bytes, (size_t)size);
+        memcpy(results + k * size, total.bytes, (size_t)size);
     }
-    sly_write_elements(&work->results, segments, results.bytes);
+    if (!work->results.is_flat)
+        sly_write_elements(&work->results, segments, results);
 }
 
 static void reduce_segments(const void *shared, sly_range segments)
@@ -361,6 +449,7 @@ sley_status sly_reduce_on_cpu(const sly_computation *computation)
         work.read_as = sly_scalar_type(SLEY_FLOAT32);
     work.positions = work.op ? NULL : sly_position_loops_for(computation->mode, (sley_scalar)work.read_as.scalar);
     work.runs = work.op ? work.op->runs : work.positions->runs;
+    work.vector_runs = sly_vector_runs_for(computation->mode, (sley_scalar)work.read_as.scalar);
     if (work.offsets.memory) {
         sly_share_work(reduce_segments, &work, work.rows, bytes + 64 * work.rows);
         return sly_explain_index_error(&index_error);
@@ -368,7 +457,7 @@ sley_status sly_reduce_on_cpu(const sly_computation *computation)
     work.count /= work.rows;
     const bool by_columns =
         work.kept.size[0] >= FEWEST_COLUMNS && llabs(work.kept.stride[0]) < llabs(work.source.layout.map.stride[0]);
-    if (by_columns || work.count > (work.op ? sly_batch_length(work.type.size) : FEWEST_SEARCHED))
+    if (by_columns || work.count > (work.op ? sly_batch_length(work.type.size) : longest_run(&work)))
         return reduce_in_parts(&work, by_columns, bytes);
     sly_share_work(reduce_short_rows, &work, sly_divide_up(work.rows, rows_in_batch(&work)), bytes);
     return SLEY_OK;
