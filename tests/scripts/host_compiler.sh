@@ -32,7 +32,7 @@ done
 # gcc can call the vector forms of the other math functions, on x86-64.
 if [ "$(uname -m)" = x86_64 ] && [ "$compiler" = gcc ]; then
     compile -S -DKERNEL=6 "$SOURCE/tests/programs/vector_loops.c" -o loops.s
-    for function in sinf atanf tanh; do
+    for function in atanf tanh; do
         grep -Eq "_ZGVdN[48]v_sley_lane_${function}_" loops.s || fail "$function is not vectorised"
     done
 fi

@@ -179,6 +179,36 @@ TEST_KERNEL(local_arrays)
 TEST_KERNEL(integers)
 TEST_KERNEL(inline_math)
 TEST_KERNEL(library_math)
+TEST_KERNEL(complex_operators)
+TEST_KERNEL(complex_functions)
+
+static sley_status launch_guarded_copy(const guarded *all, sley_index columns)
+{
+    return sley_launch_at(guarded_copy, origin_for(all, columns), extent_for(all, columns), all[TO_F].array,
+                          all[F].array, 2);
+}
+
+TEST(assertions_fail_alike)
+{
+    compare_tails(sley_kernel_of_guarded_copy(), launch_guarded_copy, FEWEST_COLUMNS);
+    guarded all[OPERANDS];
+    char expected[512];
+    make_operands(all, ROWS, COLUMNS);
+    for (int column = 0; column < COLUMNS; column += 23) {
+        float *const wrong = (float *)all[F].bytes + 7L * COLUMNS + column;
+        *wrong = 3;
+        use_code("host", "256");
+        assert_int_equal(launch_guarded_copy(all, COLUMNS), SLEY_ERROR_CHECK);
+        (void)snprintf(expected, sizeof expected, "%s", sley_error());
+        use_code("generated", "256");
+        clear_outputs(all);
+        assert_int_equal(launch_guarded_copy(all, COLUMNS), SLEY_ERROR_CHECK);
+        assert_string_equal(sley_error(), expected);
+        assert_int_equal(all[TO_F].bytes[(char *)wrong - all[F].bytes], 0x5a);
+        *wrong = 0;
+    }
+    free_guarded(all, OPERANDS);
+}
 
 static sley_status launch_colours(const guarded *all, sley_index columns)
 {
@@ -283,9 +313,18 @@ TEST(tiles_agree)
     compare_tails(sley_kernel_of_tiled_mirror(), launch_tiled_mirror, 1);
 }
 
+enum { BODIES = 200 };
+
+static sley_status launch_fields(sley_array moved, sley_array fixed, sley_index count)
+{
+    const sley_index start = count % 2 * 3; /* within a block, or not */
+    const sley_array places = sley_slice(sley_field_view(fixed, body, place[0]), 0, start, BODIES - start, 1);
+    return sley_launch_at(fields, sley_dims(count % 19), sley_dims(count), sley_field_view(moved, body, mass), places,
+                          fixed);
+}
+
 static sley_status launch_attract(const guarded *all, sley_index count)
 {
-    enum { BODIES = 200 };
     body plain[BODIES];
     for (int k = 0; k < BODIES; k++)
         plain[k] = (body){{((float *)all[F].bytes)[k], (float)k}, ((double *)all[D].bytes)[k]};
@@ -294,6 +333,7 @@ static sley_status launch_attract(const guarded *all, sley_index count)
     assert_ok(sley_copy(moved, given));
     assert_ok(sley_copy(fixed, given));
     const sley_status status = sley_launch_at(attract, sley_dims(count % 19), sley_dims(count), moved, fixed);
+    assert_ok(launch_fields(moved, fixed, count));
     assert_ok(sley_copy(given, moved));
     destroy_all(given, moved, fixed);
     for (int k = 0; k < BODIES; k++)
@@ -303,6 +343,7 @@ static sley_status launch_attract(const guarded *all, sley_index count)
 
 TEST(records_agree)
 {
+    require_generator(sley_kernel_of_fields());
     compare_tails(sley_kernel_of_attract(), launch_attract, 1);
 }
 
@@ -328,4 +369,5 @@ RUN_TESTS(CASE(blocking_takes_each_index_once), CASE(divergent_loop_agree), CASE
           CASE(gathers_agree), CASE(local_arrays_agree), CASE(integers_agree), CASE(inline_math_agree),
           CASE(library_math_agree), CASE(short_rows_are_joined), CASE(shared_loops_agree),
           CASE(a_section_has_the_sums_of_the_whole), CASE(reductions_and_atomics_agree), CASE(tiles_agree),
-          CASE(records_agree))
+          CASE(records_agree), CASE(complex_operators_agree), CASE(complex_functions_agree),
+          CASE(assertions_fail_alike))

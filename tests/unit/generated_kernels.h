@@ -1,6 +1,7 @@
 /* Kernels of each kind that the CPU's generator treats in its own way. Most have the same parameters. */
 #ifndef TESTS_GENERATED_KERNELS_H
 #define TESTS_GENERATED_KERNELS_H
+#include <complex.h>
 #include <sley/sley.h>
 SLEY_SOURCE(generated_kernels)
 
@@ -207,6 +208,44 @@ KERNEL(library_math)
     HERE(to_l) = lroundf(a * 2) + 100 * lrint(b) + 10000 * (long)(floor(b) + ceilf(a) + trunc(b)) + (isnan(a) != 0);
 }
 
+/* Either zero, and what is infinite, huge, tiny or ordinary. */
+static inline double special(int number, double ordinary)
+{
+    static const double numbers[] = {0.0, -0.0, INFINITY, 1e300, -1e-300, 1e-320, 1e30, 1e-40};
+    return (number & 31) < 8 ? numbers[number & 7] : ordinary;
+}
+
+static inline double without_nan(double x)
+{
+    return isnan(x) ? 12345 : x;
+}
+
+KERNEL(complex_operators)
+{
+    const int k = HERE(n);
+    const double complex a = __builtin_complex(special(k, HERE(d)), special(k >> 5, HERE(f)));
+    const double complex b = __builtin_complex(special(k >> 10, HERE(f) * 3), special(k >> 15, HERE(d) / 7));
+    const double complex wide = k & 1 << 20 ? a / b : a * b;
+    const float complex narrow = (float complex)a / (float complex)b;
+    HERE(to_d) = without_nan(k & 1 << 21 ? creal(wide) : cimag(wide));
+    HERE(to_f) = (float)without_nan(k & 1 << 21 ? crealf(narrow) : cimagf(narrow));
+}
+
+KERNEL(complex_functions)
+{
+    const double complex z = HERE(d) + HERE(f) * I, scale = 1 / (w.at[0] + (double)w.at[1] * I);
+    double sine, cosine;
+    sincos(HERE(d), &sine, &cosine);
+    HERE(to_d) = cabs(cexp(z) * scale) + carg(2 / z) + cimag(csqrt(z)) + creal(cpow(z, scale)) + sine / cosine;
+    HERE(to_f) = fmaxf(0, HERE(f) * 0) + fminf(HERE(f) * 0, -0.0F);
+}
+
+SLEY_KERNEL(guarded_copy, (y, x), out(float, 2, to), in(float, 2, from), value(float, most))
+{
+    if (sley_assert(sley_at(from, y, x) <= most && "\"a\\b\"?"[0]))
+        sley_at(to, y, x) = expf(sley_at(from, y, x));
+}
+
 /* Their sums are exact, so any order gives the same bits. */
 SLEY_KERNEL(row_totals, (y), out(float, 2, to), out(int64_t, 1, counts), in(int, 2, n), value(sley_index, width))
 {
@@ -215,7 +254,7 @@ SLEY_KERNEL(row_totals, (y), out(float, 2, to), out(int64_t, 1, counts), in(int,
     int least = 0, odd = 0;
     sley_for(k, sley_size(n, 1) - width, sley_size(n, 1), sum(sum), maximum(top), minimum(least), sum(odd)) {
         const int number = sley_at(n, y, k);
-        top = number > top ? number : top;
+        top = fmax(top, number);
         least = number < least ? number : least;
         if (number % 2 == 0)
             continue;
@@ -290,6 +329,11 @@ SLEY_KERNEL(attract, (i), each(body, self), records_in(body, others))
     for (sley_index k = 0; k < 3; k++)
         if (sley_field(self, place[0]) > 0)
             sley_field(self, mass) += sley_field(sley_record(others, (k * 7 + i) % 50), place[1]);
+}
+
+SLEY_KERNEL(fields, (i), inout(double, 1, mass), in(float, 1, place), records_in(body, others))
+{
+    sley_at(mass, i) += sley_at(place, i) * sley_field(sley_record(others, i), place[1]) + sley_at(place, i / 2);
 }
 
 #endif

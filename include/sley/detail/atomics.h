@@ -7,7 +7,8 @@
 
 SLEY_INLINE_ void sley_note_atomic_(const void *address, int size)
 {
-    if (__builtin_expect(__atomic_load_n(&sley_is_watching_, __ATOMIC_RELAXED), 0))
+    int mark = sley_is_unwatched_;
+    if (!__builtin_constant_p(mark) && __builtin_expect(__atomic_load_n(&sley_is_watching_, __ATOMIC_RELAXED), 0))
         sley_watch_atomic_(address, size);
 }
 

@@ -103,4 +103,20 @@ sley_find_fusions_(const float *x)
 #define SLEY_FUSION_PROBE_ 0
 #endif
 
+/* Likewise, a complex quotient depends on the flags and on the compiler's library. It is given 1, 12 and 7, each times
+ * a power of two whose square overflows. */
+#ifndef __cplusplus
+SLEY_UNUSED_ static inline int sley_find_division_(const float *sley_x_)
+{
+    const float _Complex sley_z_ = __builtin_complex(sley_x_[0], sley_x_[0]);
+    const float _Complex sley_w_ = __builtin_complex(sley_x_[1], sley_x_[2]);
+    const double sley_wide_ = __real__((double _Complex)sley_z_ / (double _Complex)sley_w_);
+    return (sley_wide_ == SLEY_DOUBLE_(0x1.933bb06a1d2e6p-4) ? SLEY_DIVIDES_BY_SMITH_ : 0) |
+           (__real__(sley_z_ / sley_w_) == 0x1.933bbp-4F ? SLEY_DIVIDES_IN_DOUBLES_ : 0);
+}
+#define SLEY_DIVISION_PROBE_ sley_find_division_
+#else
+#define SLEY_DIVISION_PROBE_ 0
+#endif
+
 #endif

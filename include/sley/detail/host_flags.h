@@ -5,6 +5,8 @@
 
 #include <sley/detail/macros.h>
 
+#include <stdint.h> /* for the C library's own macros */
+
 /* The probes would draw warnings. */
 #pragma GCC system_header
 
@@ -22,11 +24,24 @@ enum {
     SLEY_KERNEL_HAS_SHORT_WCHAR_ = 1024,
     SLEY_KERNEL_HAS_OTHER_CHARSET_ = 2048, /* strings are not in UTF-8 */
     SLEY_KERNEL_HAS_LOG_MACRO_ = 4096,
-    SLEY_KERNEL_FUSES_PAIRS_ = 8192 /* see SLEY_FUSES_PAIRS_ */
+    SLEY_KERNEL_FUSES_PAIRS_ = 8192, /* see SLEY_FUSES_PAIRS_ */
+    SLEY_KERNEL_OWNS_SINCOS_ = 1 << 14,
+    SLEY_KERNEL_OWNS_COMPLEX_ = 1 << 15
 };
 
 /* The multiply-adds that a kernel's loops fuse: a * b + c, -(a * b) + c, or any that the optimiser finds. */
 enum { SLEY_FUSES_PRODUCTS_ = 1, SLEY_FUSES_NEGATED_ = 2, SLEY_FUSES_ANYTHING_ = 4 };
+
+/* How they divide complex numbers: doubles by Smith's method with nothing fused, and floats in double precision. */
+enum { SLEY_DIVIDES_BY_SMITH_ = 1, SLEY_DIVIDES_IN_DOUBLES_ = 2 };
+
+/* Whether kernel_math.h may define sincos, and cabs, carg and cexp. If not, they are the C library's. */
+#if defined(__USE_GNU) && defined(__GLIBC__)
+#define SLEY_OWNS_SINCOS_
+#endif
+#if defined(_COMPLEX_H) && defined(__GLIBC__) && !defined(__cplusplus)
+#define SLEY_OWNS_COMPLEX_
+#endif
 
 /* This gcc's vector loops fuse the multiply-adds of a complex product, whatever they are told. */
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ == 12 && __GNUC_MINOR__ < 3
@@ -60,6 +75,12 @@ enum {
 #endif
 #ifdef SLEY_FUSES_PAIRS_
                          | SLEY_KERNEL_FUSES_PAIRS_
+#endif
+#ifdef SLEY_OWNS_SINCOS_
+                         | SLEY_KERNEL_OWNS_SINCOS_
+#endif
+#ifdef SLEY_OWNS_COMPLEX_
+                         | SLEY_KERNEL_OWNS_COMPLEX_
 #endif
 #ifdef log
                          | SLEY_KERNEL_HAS_LOG_MACRO_

@@ -21,7 +21,7 @@
 /* clang-format off */
 #define SLEY_RUN_STRETCH_(name, rank, parameters, steps)                                                               \
     for (sley_index sley_step_ = 0; sley_step_ < (steps); sley_step_++) {                                              \
-        if (sley_observed_ && sley_at_.progress)                                                                       \
+        if (!sley_dense_ && sley_at_.progress)                                                                         \
             *sley_at_.progress = sley_start_ + sley_step_;                                                             \
         sley_body_of_##name(SLEY_OUTER_##rank sley_start_ + sley_step_ SLEY_EACH_(SLEY_BODY_ARGUMENT_, parameters));   \
     }
@@ -80,7 +80,7 @@
         SLEY_CHECK_RELAXATIONS_                                                                               \
         SLEY_EACH_(SLEY_BEFORE_LOOP_, parameters)                                                             \
         if (SLEY_ENTER_KERNEL_)                                                                               \
-            if (facts)                                                                                        \
+            if (((observed) || sley_is_unwatched_ == 1) && (facts))                                           \
                 flat(sley_frame_, observed, sley_box_of_ SLEY_EACH_(SLEY_BASE_ARGUMENT_, parameters));        \
     }
 
@@ -95,7 +95,7 @@
         const sley_argument_slot_ *sley_frame_, bool sley_observed_,                                          \
         const sley_box_ *sley_box_of_ SLEY_EACH_(SLEY_RESTRICT_PARAMETER_, parameters))                       \
     {                                                                                                         \
-        if (!sley_observed_ && SLEY_ENTER_KERNEL_ && SLEY_FACTS_##set)                                        \
+        if (!sley_observed_ && SLEY_ENTER_KERNEL_ && sley_is_unwatched_ == 1 && SLEY_FACTS_##set)             \
             sley_flat_dense_##name(sley_frame_, false, sley_box_of_ SLEY_EACH_(SLEY_BASE_NAME_, parameters)); \
     }                                                                                                         \
     SLEY_DEFINE_LOOP_(sley_##form##_loop_of_##name, sley_restricted_##form##_##name, false, name, parameters, \
@@ -177,7 +177,7 @@ SLEY_VISIBLE_ sley_listed_ *sley_listing_;
         static const sley_kernel_ sley_this_ = {                                                                       \
             rank, sizeof sley_list_ / sizeof *sley_list_, #name, sley_list_, &sley_fragments_,                            \
             &sley_state_, {SLEY_LOOPS_(name)}, SLEY_KERNEL_FLAGS_, SLEY_REDUCES_(name) ? sizeof(sley_totals_) : 0,     \
-            sley_fold_of_##name, {SLEY_OPEN_ tile}, SLEY_FUSION_PROBE_, SLEY_HOST_MACROS_,                             \
+            sley_fold_of_##name, {SLEY_OPEN_ tile}, SLEY_FUSION_PROBE_, SLEY_DIVISION_PROBE_, SLEY_HOST_MACROS_,       \
             false SLEY_EACH_(SLEY_NEEDS_FLATTENING_, parameters) ? &sley_flattened_ : 0};                              \
         return &sley_this_;                                                                                            \
     }

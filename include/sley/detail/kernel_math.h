@@ -12,6 +12,7 @@
 #define SLEY_DETAIL_KERNEL_MATH_H
 
 #include <sley/detail/exp_log.h>
+#include <sley/detail/host_flags.h>
 #include <sley/detail/math_functions.h>
 #include <sley/detail/power.h>
 #include <sley/detail/sin_cos.h>
@@ -142,20 +143,66 @@ SLEY_EACH_FURTHER_FUNCTION_(SLEY_DEFINE_BY_LANE_)
 #define SLEY_OUT_OF_LINE_(name) __builtin_##name
 #endif
 
-/* The library's sinf, cosf and pow are faster than the inline ones, but only gcc can call them with vectors. */
-#if defined(SLEY_HAS_VECTOR_MATH_) && !defined(__clang__)
-#define SLEY_PREFERS_INLINE_ false
-#else
-#define SLEY_PREFERS_INLINE_ sley_fuses_()
-#endif
-
+/* The library's are a little faster, but compilers vectorise no call that is under a condition. */
 #define SLEY_SINE_(name, is_cosine) \
-    (SLEY_PREFERS_INLINE_ ? sley_sine_or_cosine_(sley_x_, is_cosine) : SLEY_OUT_OF_LINE_(name)(sley_x_))
-#define SLEY_DOUBLE_POWER_(x, y) (SLEY_PREFERS_INLINE_ ? sley_inline_pow_(x, y) : SLEY_OUT_OF_LINE_(pow)(x, y))
+    (sley_fuses_() ? sley_sine_or_cosine_(sley_x_, is_cosine) : SLEY_OUT_OF_LINE_(name)(sley_x_))
+#define SLEY_DOUBLE_POWER_(x, y) (sley_fuses_() ? sley_inline_pow_(x, y) : SLEY_OUT_OF_LINE_(pow)(x, y))
 
 SLEY_DEFINE_MATH_(float, sinf, 1, SLEY_SINE_(sinf, false))
 SLEY_DEFINE_MATH_(float, cosf, 1, SLEY_SINE_(cosf, true))
 SLEY_DEFINE_MATH_(double, pow, 2, SLEY_POWER_(SLEY_DOUBLE_POWER_))
+
+/* gcc makes calls of fmin and fmax on x86-64, and gcc 12 can crash on them for aarch64. Which of two zeros they give
+ * would be up to the compiler, too. */
+#define SLEY_DEFINE_EXTREME_(T, name, select, beats)                                           \
+    SLEY_INLINE_ T sley_inline_##name##_(T sley_x_, T sley_y_)                                 \
+    {                                                                                          \
+        return select((sley_x_ beats sley_y_) | __builtin_isnan(sley_y_), sley_x_, sley_y_);   \
+    }                                                                                          \
+    SLEY_DEFINE_MATH_(T, name, 2, sley_inline_##name##_(sley_x_, sley_y_))
+SLEY_DEFINE_EXTREME_(float, fminf, sley_selectf_, <)
+SLEY_DEFINE_EXTREME_(float, fmaxf, sley_selectf_, >)
+SLEY_DEFINE_EXTREME_(double, fmin, sley_select_, <)
+SLEY_DEFINE_EXTREME_(double, fmax, sley_select_, >)
+
+/* These are as in src/compile/device/prelude, and are defined only where the C library has declared them. */
+#ifdef SLEY_OWNS_SINCOS_
+#define SLEY_DEFINE_SINCOS_(T, f)                                                             \
+    SLEY_INLINE_ONLY_ void(sincos##f)(T sley_x_, T *sley_sine_, T *sley_cosine_) SLEY_NO_THROW_ \
+    {                                                                                         \
+        int sley_mark_ = sley_in_kernel_;                                                     \
+        if (__builtin_constant_p(sley_mark_)) {                                               \
+            *sley_sine_ = SLEY_MATH_(sin##f)(sley_x_);                                        \
+            *sley_cosine_ = SLEY_MATH_(cos##f)(sley_x_);                                      \
+        } else {                                                                              \
+            __builtin_sincos##f(sley_x_, sley_sine_, sley_cosine_);                           \
+        }                                                                                     \
+    }
+SLEY_DEFINE_SINCOS_(float, f)
+SLEY_DEFINE_SINCOS_(double, )
+#endif
+
+#ifdef SLEY_OWNS_COMPLEX_
+#define SLEY_DEFINE_COMPLEX_(T, f, most_exponent)                                                                      \
+    SLEY_INLINE_ T _Complex sley_inline_cexp##f##_(T sley_x_, T sley_y_)                                               \
+    {                                                                                                                  \
+        if (__builtin_isinf(sley_x_) && !__builtin_isfinite(sley_y_))                                                  \
+            return sley_x_ < 0 ? __builtin_complex((T)0, __builtin_copysign##f(0, sley_y_))                            \
+                               : __builtin_complex(sley_x_, sley_y_ - sley_y_);                                        \
+        const bool sley_is_large_ = sley_x_ > (T)(SLEY_LN2_ * (most_exponent - 1));                                    \
+        const T sley_power_ = SLEY_MATH_(exp##f)(sley_is_large_ ? sley_x_ / 2 : sley_x_);                              \
+        const T sley_again_ = sley_is_large_ ? sley_power_ : 1;                                                        \
+        const T sley_up_ = SLEY_MATH_(sin##f)(sley_y_) * sley_power_ * sley_again_;                                    \
+        return __builtin_complex(SLEY_MATH_(cos##f)(sley_y_) * sley_power_ * sley_again_,                              \
+                                 sley_y_ == 0 ? sley_y_ : sley_up_);                                                   \
+    }                                                                                                                  \
+    SLEY_DEFINE_CHOICE_(T, cabs##f, T _Complex, cabs##f, 1, SLEY_OUT_OF_LINE_(hypot##f)(__real__ sley_x_, __imag__ sley_x_)) \
+    SLEY_DEFINE_CHOICE_(T, carg##f, T _Complex, carg##f, 1, SLEY_OUT_OF_LINE_(atan2##f)(__imag__ sley_x_, __real__ sley_x_)) \
+    SLEY_DEFINE_CHOICE_(T _Complex, cexp##f, T _Complex, cexp##f, 1,                                                   \
+                        sley_inline_cexp##f##_(__real__ sley_x_, __imag__ sley_x_))
+SLEY_DEFINE_COMPLEX_(float, f, __FLT_MAX_EXP__)
+SLEY_DEFINE_COMPLEX_(double, , __DBL_MAX_EXP__)
+#endif
 
 #ifdef __cplusplus
 }

@@ -68,7 +68,7 @@ typedef struct sley_box_ {
     sley_index row, row_end;
     sley_index outer[SLEY_MAX_RANK - 2];
     bool is_watched;      /* a view's watch is then 1 more than the number of its first slot in the frame */
-    sley_index *progress; /* where the watched loop keeps the column that it has reached; may be null */
+    sley_index *progress; /* where a loop that is not dense keeps the column that it has reached; may be null */
     void *totals;         /* into which the loop folds what these indices contribute */
 } sley_box_;
 
@@ -106,6 +106,7 @@ typedef struct sley_kernel_ {
     void (*fold)(void *totals, const void *more); /* without `more`, sets each to its identity */
     int tile[3];                                  /* zeros, unless it is a tile kernel */
     int (*find_fusions)(const float *operands);   /* null if the loops fuse no multiply-add: see float_rules.h */
+    int (*find_division)(const float *operands);  /* how they divide complex numbers; may be null */
     const char *macros;                           /* SLEY_HOST_MACROS_ where it stands */
     void **flattened; /* null unless it takes a pointer or a bundle; then the library's, as `state` is */
 } sley_kernel_;

@@ -134,7 +134,7 @@ SLEY_API_ int sley_number_operator_(const sley_operator_ *description, int *numb
         static void *sley_state_;                                                                                      \
         static const sley_parameter_ sley_list_[] = {__VA_ARGS__};                                                     \
         static const sley_kernel_ sley_this_ = {1, sizeof sley_list_ / sizeof *sley_list_, #name,                      \
-            sley_list_, &sley_fragments_, &sley_state_, {0}, SLEY_KERNEL_FLAGS_, total_size, 0, {0}, 0,                    \
+            sley_list_, &sley_fragments_, &sley_state_, {0}, SLEY_KERNEL_FLAGS_, total_size, 0, {0}, 0, 0,             \
             SLEY_HOST_MACROS_, 0};                                                                                     \
         return &sley_this_;                                                                                            \
     }                                                                                                                  \

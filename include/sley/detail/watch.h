@@ -22,8 +22,10 @@ SLEY_WATCHER_ void sley_watch_field_(int watch, const char *site, const void *ad
 /* Where an axis of a view is narrowed. Returns the part's watch. */
 SLEY_WATCHER_ int sley_watch_part_(int watch, int axis, sley_index start, sley_index count);
 
-/* An atomic operation has only a pointer, so it asks whether any thread is being watched. */
+/* An atomic operation has only a pointer, so it asks whether any thread is being watched. It need not in the other
+ * loops, which run under a test of the second variable, as in kernel_math.h. That is always 1. */
 SLEY_API_ int sley_is_watching_;
+SLEY_API_ const int sley_is_unwatched_;
 SLEY_WATCHER_ void sley_watch_atomic_(const void *address, int size);
 
 /* Before a tile runs, for each of its arrays. */

@@ -7,6 +7,8 @@
 #include "compile/toolchain/system_compiler.h"
 #include "runtime/launch/kernel.h"
 
+#include <sley/kernel.h>
+
 #include <stdio.h>
 
 /* A scalar loop takes about a millisecond for so many, and compiling takes a few hundred. */
@@ -108,8 +110,8 @@ static const char *objection_to(const sley_kernel_ *kernel, const sly_kernel *st
         return settings.objection;
     if (!state->summary.is_known)
         return "only the host compiler can read the kernel";
-    if (state->asserts || state->may_print)
-        return "the kernel prints or asserts";
+    if (state->may_print)
+        return "the kernel prints";
     if (kernel->loops[SLEY_LOOP_STRIDED_] && !kernel->loops[SLEY_LOOP_DENSE_] && !settings.variant.is_forced)
         return "the kernel was built without optimisation, as for a debugger";
     if (sly_fusions_of(kernel) & SLEY_FUSES_ANYTHING_)
@@ -117,10 +119,12 @@ static const char *objection_to(const sley_kernel_ *kernel, const sly_kernel *st
     return NULL;
 }
 
-static sly_generated *look_up(const sly_kernel *state, const sly_vector_variant *variant)
+static sly_generated *look_up(const sly_launch *launch, const sly_vector_variant *variant)
 {
-    sly_generated *known = atomic_load_explicit(&state->generated, memory_order_acquire);
-    while (known && memcmp(&known->variant, variant, sizeof *variant) != 0)
+    const size_t size =
+        offsetof(sly_vector_variant, views) + (size_t)launch->kernel->parameter_count * sizeof(sly_view_facts);
+    sly_generated *known = atomic_load_explicit(&launch->state->generated, memory_order_acquire);
+    while (known && memcmp(&known->variant, variant, size) != 0)
         known = known->next;
     return known;
 }
@@ -131,7 +135,8 @@ static sley_status add_variant(sly_kernel *state, const sley_kernel_ *kernel, co
     if (!added)
         return sly_out_of_memory();
     *added = (sly_generated){*variant, .next = state->generated};
-    const sley_status status = sly_vectorize(&added->code, kernel, variant, sly_variable("SLEY_EXPLAIN") != NULL);
+    const sley_status status =
+        sly_vectorize(&added->code, kernel, variant, state->asserts || sly_variable("SLEY_EXPLAIN"));
     if (status == SLEY_OK) {
         atomic_store_explicit(&state->generated, added, memory_order_release);
     } else {
@@ -141,6 +146,12 @@ static sley_status add_variant(sly_kernel *state, const sley_kernel_ *kernel, co
     return status;
 }
 
+static sly_any_function *find_import(const char *name)
+{
+    return strcmp(name, SLY_FAILED_ASSERTION) == 0 ? (sly_any_function *)sley_assertion_failed_
+                                                   : sly_find_lane_function(name);
+}
+
 static sley_status link_library(sly_generated *made, void *library)
 {
     sly_any_function **const imports = sly_symbol_in(library, SLY_IMPORTS);
@@ -148,7 +159,7 @@ static sley_status link_library(sly_generated *made, void *library)
     const void *const entry = sly_symbol_in(library, made->code.entry.data);
     bool is_whole = imports && names && entry;
     for (int k = 0; is_whole && names[k]; k++)
-        is_whole = (imports[k] = sly_find_lane_function(names[k])) != NULL;
+        is_whole = (imports[k] = find_import(names[k])) != NULL;
     if (!is_whole)
         return sly_fail(SLEY_ERROR_IO, "the compiled code lacks a symbol");
     memcpy(&made->loop, &entry, sizeof entry);
@@ -180,12 +191,12 @@ typedef struct choice {
 static sley_status find_variant(choice *chosen, const sly_launch *launch, const sly_vector_variant *variant)
 {
     sly_kernel *const state = launch->state;
-    if ((chosen->made = look_up(state, variant)))
+    if ((chosen->made = look_up(launch, variant)))
         return SLEY_OK;
     sly_lock_mutex(&state->lock);
-    const sley_status status = look_up(state, variant) ? SLEY_OK : add_variant(state, launch->kernel, variant);
+    const sley_status status = look_up(launch, variant) ? SLEY_OK : add_variant(state, launch->kernel, variant);
     sly_unlock_mutex(&state->lock);
-    chosen->made = look_up(state, variant);
+    chosen->made = look_up(launch, variant);
     return status;
 }
 

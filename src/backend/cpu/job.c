@@ -123,11 +123,15 @@ static void run_granules(runner *self, sly_range indices)
 {
     const sly_cpu_job *const work = self->job;
     const sley_index end = sly_divide_up(indices.end, work->granule);
+    const size_t size = work->kernel->totals_size;
+    sly_totals totals; /* the job's share cache lines with other threads' */
+    self->box.totals = &totals;
     for (sley_index k = sly_divide_up(indices.begin, work->granule); k < end; k++) {
-        self->box.totals = work->totals + (size_t)k * work->kernel->totals_size;
-        work->kernel->fold(self->box.totals, NULL);
+        work->kernel->fold(&totals, NULL);
         run_boxes(self, (sly_range){k * work->granule, sly_min((k + 1) * work->granule, work->count)});
+        memcpy(work->totals + (size_t)k * size, &totals, size);
     }
+    self->box.totals = NULL;
 }
 
 static void run_range(runner *self, sly_range indices)

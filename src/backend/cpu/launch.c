@@ -139,16 +139,27 @@ static void run(const job *work, sly_kernel *state)
         run_adaptively(work, &state->pace, work->count, threads);
 }
 
-/* A reduction's granules depend on the number of indices alone, and 48 of them suit most numbers of threads. */
-enum { PARTS = 48, MOST_PARTS = 20 * PARTS, LONG_GRANULE = 1 << 15, LANES = 32 };
+/* A reduction's granules depend on the kernel and the number of indices alone. 48 of them suit most numbers of threads,
+ * but starting and folding so many would show in a launch of some microseconds. */
+enum { FEW_PARTS = 16, PARTS = 48, MOST_PARTS = 20 * PARTS, LONG_GRANULE = 1 << 15, LANES = 32 };
+enum { MOST_LIGHT_OPERATIONS = 48, MOST_BRIEF_INDICES = 1 << 18 };
+
+static sley_index parts_for(const sly_launch *launch)
+{
+    const sly_summary *const summary = &launch->state->summary;
+    const bool is_light = summary->is_known && !summary->traits.has_loop && launch->kernel->tile[0] == 0 &&
+                          summary->traits.operations <= MOST_LIGHT_OPERATIONS;
+    if (is_light && launch->count <= MOST_BRIEF_INDICES)
+        return FEW_PARTS;
+    return sly_min(sly_max(launch->count / LONG_GRANULE / PARTS, 1) * PARTS, MOST_PARTS);
+}
 
 static sley_index granule_for(const sly_launch *launch)
 {
     const sley_index count = launch->count;
     if (launch->kernel->totals_size == 0)
         return count >= 128L * SLY_WIDEST_VECTOR && launch->kernel->tile[0] == 0 ? SLY_WIDEST_VECTOR : 1;
-    const sley_index granule =
-        sly_divide_up(count, sly_min(sly_max(count / LONG_GRANULE / PARTS, 1) * PARTS, MOST_PARTS));
+    const sley_index granule = sly_divide_up(count, parts_for(launch));
     return granule > LANES ? sly_round_up(granule, LANES) : granule;
 }
 
@@ -180,10 +191,8 @@ __attribute__((noinline)) static sley_status run_reductions(job *work, const sly
 static int choose_form(const sly_cpu *cpu, const sly_launch *launch, bool is_dense)
 {
     sley_loop_ *const *const loops = launch->kernel->loops;
-    if (launch->state->asserts)
-        return SLEY_LOOP_WATCHED_;
     int form = cpu->best_loop;
-    if (!is_dense || launch->state->summary.traits.needs_scalar_loop)
+    if (!is_dense || launch->state->asserts || launch->state->summary.traits.needs_scalar_loop)
         return form >= SLEY_LOOP_AVX2_ && loops[SLEY_LOOP_STRIDED_AVX2_] ? SLEY_LOOP_STRIDED_AVX2_ : SLEY_LOOP_STRIDED_;
     while (!loops[form])
         form--;

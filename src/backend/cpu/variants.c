@@ -43,6 +43,8 @@ static sly_view_facts facts_of(const sly_argument *view, int rank)
         facts.last_size = if_short(view->size[rank - 1]);
         facts.row_stride = if_short(view->stride[rank - 2]);
     }
+    facts.is_aligned =
+        rank == 1 && view->block_stride != 0 && view->position % RECORD_ALIGNMENT == 0 && facts.last_stride == 1;
     return facts;
 }
 
@@ -66,8 +68,10 @@ void sly_find_usual_variant(sly_vector_variant *variant, const sley_kernel_ *ker
 {
     find_for_kernel(variant, kernel, summary);
     variant->may_reorder = summary->traits.has_parallel_loop;
-    for (int k = 0; k < kernel->parameter_count; k++)
+    for (int k = 0; k < kernel->parameter_count; k++) {
         variant->views[k].last_stride = (int8_t)(is_view(&kernel->parameters[k]) && kernel->parameters[k].rank > 0);
+        variant->views[k].is_aligned = kernel->parameters[k].record != NULL;
+    }
 }
 
 const char *sly_find_variant(sly_vector_variant *variant, const sly_launch *launch)
@@ -87,12 +91,15 @@ const char *sly_find_variant(sly_vector_variant *variant, const sly_launch *laun
         const sly_argument *const view = &launch->arguments[k];
         if (!is_view(parameter))
             continue;
-        if (view->block_stride != 0 && !parameter->record)
-            return "a view is a field of records";
         variant->views[k] = facts_of(view, parameter->rank);
+        if (view->block_stride != 0 && !parameter->record) {
+            if (view->block_stride > UINT16_MAX)
+                return "a view is a field of records in large blocks";
+            variant->views[k].width = (uint16_t)(1 << view->width_log);
+            variant->views[k].block_stride = (uint16_t)view->block_stride;
+        }
         variant->is_small &= is_small_view(view, parameter->rank);
-        if (parameter->is_each && view->width_log > 0 &&
-            (view->position % RECORD_ALIGNMENT != 0 || variant->views[k].last_stride != 1))
+        if (parameter->is_each && view->width_log > 0 && !variant->views[k].is_aligned)
             return "an each() has a stride, or starts within a block of its records";
     }
     return NULL;

@@ -13,8 +13,8 @@
 #include <string.h>
 
 /* The build keeps this file from link-time optimisation, which would show the values to the program's own code. */
-SLEY_API_ const int sley_in_kernel_, sley_can_fuse_;
-const int sley_in_kernel_ = 1, sley_can_fuse_ = 1;
+SLEY_API_ const int sley_in_kernel_, sley_can_fuse_, sley_is_unwatched_;
+const int sley_in_kernel_ = 1, sley_can_fuse_ = 1, sley_is_unwatched_ = 1;
 
 #ifdef SLY_HAS_VECTOR_FORMS
 

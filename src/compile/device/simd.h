@@ -35,6 +35,9 @@ typedef u64 bytes64 __attribute__((vector_size(64), aligned(1)));
 
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
+#define unlikely(x) __builtin_expect(x, 0)
+#define prefetch(address) __builtin_prefetch((void *)(address), 0, 2)
+#define keep_order() __asm__ volatile("")
 #define LANES(T) (int)(VECTOR_BYTES / sizeof(T))
 #define at(T, address) (*(T##u *)(address))
 #define as_f32(x) ((union { u32 from; f32 to; }){x}.to)
@@ -344,6 +347,27 @@ DEFINE_GATHER(32, i32v) DEFINE_GATHER(64, i32h)
 #define max_i64(a, b) LONG_EXTREME(i64, "vpmaxsq", >, a, b)
 #define min_u64(a, b) LONG_EXTREME(u64, "vpminuq", <, a, b)
 #define max_u64(a, b) LONG_EXTREME(u64, "vpmaxuq", >, a, b)
+
+// C's own complex operators and functions, for the lanes of a mask. The others keep what x and y have.
+#define DEFINE_COMPLEX(T, Real, n)                                                                             \
+    typedef Real _Complex T##c;                                                                                \
+    typedef struct { T##v x, y; } T##pair;                                                                     \
+    static inline T##c multiply_##T(T##c z, T##c w) { return z * w; }                                          \
+    static inline T##c divide_##T(T##c z, T##c w) { return z / w; }                                            \
+    OUT_OF_LINE T##pair apply_##T(void *f, T##v x, T##v y, T##v a, T##v b, T##v c, T##v d, u##n##v mask)       \
+    {                                                                                                          \
+        for_lanes(bits_##n(mask)) {                                                                            \
+            const T##c z = __builtin_complex(a[lane], b[lane]), w = __builtin_complex(c[lane], d[lane]);       \
+            const T##c result = ((T##c (*)(T##c, T##c))f)(z, w);                                               \
+            x[lane] = __real__ result;                                                                         \
+            y[lane] = __imag__ result;                                                                         \
+        }                                                                                                      \
+        return (T##pair){x, y};                                                                                \
+    }
+DEFINE_COMPLEX(f32, float, 32)
+DEFINE_COMPLEX(f64, double, 64)
+#define apply(T, f, real, imaginary, ...) \
+    { const T##pair both = apply_##T(f, real, imaginary, __VA_ARGS__); real = both.x; imaginary = both.y; }
 
 // As in <sley/detail/atomics.h>. Each gives the value that it found.
 #define RETRY(T, address, x, next)                                                                        \

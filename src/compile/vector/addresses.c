@@ -103,6 +103,7 @@ const sly_value *sly_offset_by(sly_generator *gen, const sly_value *pointer, con
                                                               stride ? stride : sly_known(gen, SLY_I64, 1), size));
     moved->local = pointer->local;
     moved->is_read_only = pointer->is_read_only;
+    moved->ahead = pointer->ahead;
     moved->congruent = NULL;
     const sly_value *const truth = sly_truth_to_follow(pointer, index);
     if (!truth)

@@ -11,7 +11,6 @@ typedef struct entry {
     sly_local **shared;
     const sly_value *indices[SLEY_MAX_RANK];
     const sly_value *first_column, *column_end;
-    bool has_blocks; /* an each() has blocks of several records */
 } entry;
 
 static sly_limits index_limits(const sly_generator *gen)
@@ -47,10 +46,12 @@ static const sly_value *unpack_view(sly_generator *gen, int k, int word, const s
         view.stride[axis] = from_frame(gen, word + 1 + rank + axis, axis == rank - 1 ? facts.last_stride : row_stride,
                                        sly_limits_of(SLY_I32));
     }
-    if (parameter->record) {
+    view.width = parameter->record ? type->base->tag->record_width : facts.width;
+    view.block_stride = parameter->record ? view.width * (int)sly_size_of(type->base) : facts.block_stride;
+    view.is_aligned = facts.is_aligned && view.width > 1;
+    gen->is_aligned |= view.is_aligned;
+    if (view.width > 0)
         view.position = from_frame(gen, word + 1 + 2 * rank, 0, (sly_limits){0, INT32_MAX});
-        view.width = type->base->tag->record_width;
-    }
     return sly_new_handle(gen, &view);
 }
 
@@ -127,7 +128,6 @@ static void unpack(entry *in)
             in->parameters[k] = start_total(in, k);
         else
             in->parameters[k] = unpack_view(gen, k, word, type);
-        in->has_blocks |= parameter->is_each && in->parameters[k]->handle->width > 1;
         word += parameter->use == SLEY_USE_VALUE_ ? (int)SLEY_VALUE_SLOTS_(parameter->type.size)
                                                   : SLEY_VIEW_SLOTS_(parameter->rank);
     }
@@ -140,32 +140,13 @@ static void unpack(entry *in)
     }
 }
 
-/* The gang's first record has a position that is a multiple of its lanes, so it straddles no block by halves. */
-static const sly_value *records_of_gang(const entry *in, const sly_value *records, const sly_ctype *record)
-{
-    sly_generator *const gen = in->gen;
-    const sly_value *const index = in->indices[0];
-    const int width = records->handle->width;
-    if (width == 1 || index->shape != SLY_LINEAR)
-        return sly_record_at(gen, records, record, index);
-    sly_handle gang = *sly_record_at(gen, records, record, index->base)->handle;
-    int64_t *const blocks = SLY_NEW_ARRAY(gen->arena, int64_t, gen->lanes);
-    int64_t *const places = SLY_NEW_ARRAY(gen->arena, int64_t, gen->lanes);
-    for (int lane = 0; lane < gen->lanes; lane++) {
-        places[lane] = lane % width;
-        blocks[lane] = (lane - places[lane]) * sly_size_of(record);
-    }
-    gang.address = sly_linear(gen, SLY_I64, sly_limits_of(SLY_I64), gang.address, blocks);
-    gang.position = sly_linear(gen, SLY_I64, (sly_limits){0, width - 1}, gang.position, places);
-    return sly_new_handle(gen, &gang);
-}
-
 static void run_body(const entry *in)
 {
     sly_generator *const gen = in->gen;
     const int rank = in->kernel->rank, count = in->body->parameters.count, slot_count = gen->now.path.slot_count;
     const sly_value **const arguments = SLY_NEW_ARRAY(gen->arena, const sly_value *, count);
     sly_local **const bound = SLY_NEW_ARRAY(gen->arena, sly_local *, count);
+    gen->column = in->indices[rank - 1];
     for (int axis = 0; axis < rank; axis++)
         arguments[axis] = in->indices[axis];
     for (int k = 0; k < in->kernel->parameter_count; k++) {
@@ -175,7 +156,7 @@ static void run_body(const entry *in)
         if (sly_is_aggregate(argument->type) && in->parameters[k]->shape != SLY_PARTS)
             bound[rank + k] = sly_borrow_local(gen, argument, in->parameters[k]);
         else if (in->kernel->parameters[k].is_each)
-            arguments[rank + k] = records_of_gang(in, in->parameters[k], argument->type->base);
+            arguments[rank + k] = sly_record_at(gen, in->parameters[k], in->indices[0]);
     }
     for (int k = 0; k < gen->module->shared_count; k++)
         bound[rank + in->kernel->parameter_count + k] = in->shared[k];
@@ -192,7 +173,7 @@ static void run_gang(entry *in, bool is_masked, double share)
     const sly_limits limits = index_limits(gen);
     const sly_value *const column = sly_new_uniform(gen, SLY_I64, sly_limits_of(SLY_I64), "column");
     const sly_value *const index = sly_linear(gen, SLY_I64, limits, column, sly_lane_numbers(gen)->pattern);
-    if (is_masked && in->has_blocks)
+    if (is_masked && gen->is_aligned)
         gen->now.path.mask = sly_compare(gen, SLY_OP_GREATER_OR_EQUAL, sly_lane_numbers(gen),
                                          sly_operate(gen, SLY_OP_SUBTRACT, in->first_column, column));
     if (is_masked)
@@ -236,7 +217,8 @@ static void run_full_gangs(entry *in, const char *first, const char *end)
 
 static bool joins_rows(const entry *in)
 {
-    return in->gen->variant->columns > 0 && !in->gen->schedule.shares_loops && in->kernel->tile[0] == 0;
+    const sly_generator *const gen = in->gen;
+    return gen->variant->columns > 0 && !gen->schedule.shares_loops && in->kernel->tile[0] == 0 && !gen->is_aligned;
 }
 
 static void run_row(entry *in)
@@ -247,7 +229,7 @@ static void run_row(entry *in)
         in->indices[in->kernel->rank - 1] = sly_open_counting(gen, in->first_column, in->column_end, 1);
         run_body(in);
         sly_close_brace(gen);
-    } else if (in->has_blocks) {
+    } else if (gen->is_aligned) {
         run_aligned_gangs(in, first, end);
     } else {
         SLY_LINE(gen, "i64 column = %s;", first);
@@ -306,6 +288,7 @@ void sly_generate_entry(sly_generator *gen)
 {
     entry in = {gen, gen->module->kernel, .body = sly_lowered_body(gen->module)};
     gen->weight = 0;
+    gen->is_aligned = false;
     unpack(&in);
     in.first_column = from_box(gen, offsetof(sley_box_, column));
     in.column_end = from_box(gen, offsetof(sley_box_, column_end));

@@ -19,7 +19,7 @@ const sly_value *sly_locate(sly_generator *gen, const sly_expr *place)
     if (place->kind == SLY_EXPR_DEREFERENCE)
         return sly_run_expression(gen, place->operands[0]);
     if (place->kind == SLY_EXPR_ELEMENT)
-        return sly_run_expression(gen, place->operands[0])->handle->address;
+        return sly_locate_element(gen, place);
     if (place->kind == SLY_EXPR_FIELD)
         return sly_locate_field(gen, place);
     const sly_value *const whole = sly_locate(gen, place->operands[0]);
@@ -188,16 +188,6 @@ static const sly_value *evaluate_conversion(sly_generator *gen, const sly_expr *
     return sly_as_number(gen, operand, sly_number_of(expr->type));
 }
 
-/* The host's loops get the other complex functions from the C library, which rounds in its own way. */
-static bool is_complex_arithmetic(const char *name)
-{
-    static const char *const starts[] = {"sley_", "creal", "cimag", "conj"};
-    bool is = false;
-    for (int k = 0; k < SLY_LENGTH(starts); k++)
-        is |= sly_starts_with(name, starts[k]);
-    return is && (!strstr(name, "divide") || strstr(name, "divide_real"));
-}
-
 static const sly_value *evaluate_call(sly_generator *gen, const sly_expr *call)
 {
     const sly_value **const arguments = SLY_NEW_ARRAY(gen->arena, const sly_value *, call->count);
@@ -209,11 +199,13 @@ static const sly_value *evaluate_call(sly_generator *gen, const sly_expr *call)
         sly_count_operation(gen);
         return sly_select(gen, arguments[0], arguments[1], arguments[2]);
     }
-    if (sly_starts_with(call->function->name, "sincos") && strcmp(call->function->where->file, "sley/c_math.h") == 0)
-        sly_give_up(gen, "sincos is the C library's, and has no vector form: call sin and cos");
+    if (sly_starts_with(call->function->name, "sincos") && strcmp(call->function->where->file, "sley/c_math.h") == 0 &&
+        !(gen->module->kernel->flags & SLEY_KERNEL_OWNS_SINCOS_))
+        sly_give_up(gen, "this C library's sincos has no vector form: call sin and cos");
     const bool is_complex = strcmp(call->function->where->file, "sley/c_complex.h") == 0;
-    if (is_complex && !is_complex_arithmetic(call->function->name))
-        sly_give_up(gen, "it divides by a complex number, or calls a function of one");
+    const sly_value *const result = is_complex ? sly_call_complex(gen, call, arguments) : NULL;
+    if (result)
+        return result;
     return sly_inline_call(gen, call->function, arguments, NULL, gen->frame->is_library || is_complex);
 }
 

@@ -1,5 +1,6 @@
 /* clang fuses a product with the sum that it is an operand of, if both are in one expression. An element has the same
- * bits in the host's loops and in generated code, so the generator follows that rule. gcc's loops fuse nothing. */
+ * bits in the host's loops and in generated code, so the generator follows that rule. gcc's loops fuse nothing, and
+ * beside them only sums that are reordered are fused. */
 #include "compile/vector/generator.h"
 
 #include <sley/detail/host_flags.h>
@@ -27,11 +28,24 @@ static const sly_expr *product_in(const sly_generator *gen, const sly_expr *oper
     return is_product && !sly_is_constant_to_host(gen, operand) ? operand : NULL;
 }
 
+/* Whether it is a lane's part of a sley_for's sum, which has its own rounding anyway. */
+static bool is_reordered(const sly_generator *gen, const sly_expr *expr)
+{
+    if (expr->kind != SLY_EXPR_OBJECT || expr->object->is_static ||
+        (gen->module->kernel->flags & SLEY_KERNEL_IS_EXACT_))
+        return false;
+    bool is = false;
+    for (int k = 0; gen->reduced && k < gen->reduced->count; k++)
+        is |= gen->reduced->items[k] == gen->frame->locals[expr->object->number];
+    return is;
+}
+
 const sly_value *sly_fuse(sly_generator *gen, sly_operation operation, const sly_expr *left, const sly_expr *right)
 {
     const bool subtracts = operation == SLY_OP_SUBTRACT;
-    if (!(gen->variant->fusions & SLEY_FUSES_PRODUCTS_) || gen->frame->is_library || !sly_is_floating(left->type) ||
-        (operation != SLY_OP_ADD && !subtracts))
+    if (gen->frame->is_library || !sly_is_floating(left->type) || (operation != SLY_OP_ADD && !subtracts))
+        return NULL;
+    if (!(gen->variant->fusions & SLEY_FUSES_PRODUCTS_) && !is_reordered(gen, left) && !is_reordered(gen, right))
         return NULL;
     bool is_negated;
     const sly_expr *product = product_in(gen, left, &is_negated);

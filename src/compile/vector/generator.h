@@ -47,7 +47,7 @@ typedef struct sly_tally {
     sley_index stack_bytes;
 } sly_tally;
 
-enum { SLY_MOST_SLOTS = 2048 };
+enum { SLY_MOST_SLOTS = 2048, SLY_USUAL_TURNS = 256 };
 
 enum {
     SLY_HAS_LOOP = 1,         /* that is still one */
@@ -59,8 +59,15 @@ enum {
     SLY_HAS_FLOAT_TOTAL = 64, /* in such a loop */
     SLY_HAS_DOUBLE_TOTAL = 128,
     SLY_HAS_OPEN_LOOP = 256, /* which all lanes leave together, after an unknown number of iterations */
-    SLY_HAS_PREDICTIONS = 512
+    SLY_HAS_PREDICTIONS = 512,
+    SLY_HAS_SCALAR_HOST = 1024 /* something else that keeps the host compiler's loop from vectorising */
 };
+
+/* The loops so far that go along a row of the index's own. */
+typedef struct sly_passes {
+    int count;
+    int latest, first_to_store; /* their serials */
+} sly_passes;
 
 /* All that goes back when a piece of code is generated anew. */
 typedef struct sly_progress {
@@ -76,6 +83,7 @@ typedef struct sly_progress {
     const struct sly_erased *erased;     /* those that have been */
     const struct sly_note *notes;
     const struct sly_import *imports;
+    sly_passes passes;
     sly_tally tally;
 } sly_progress;
 
@@ -125,12 +133,13 @@ typedef struct sly_frame {
 
 /* How the lanes are found, and how many there are. */
 typedef struct sly_schedule {
-    bool shares_loops;   /* they are the turns of each sley_for, and the indices run one by one */
-    bool predicts;       /* it runs only in the interior: see analysis/patterns.h */
-    int lanes;           /* of a full gang */
-    int least_lane_size; /* of integer arithmetic, as narrower lanes would cost more conversions than they saved */
-    int fewest_turns;    /* of a sley_for that are shared */
-    int tail_lanes;      /* of the masked gangs that take the rest */
+    bool shares_loops;    /* they are the turns of each sley_for, and the indices run one by one */
+    bool predicts;        /* it runs only in the interior: see analysis/patterns.h */
+    int lanes;            /* of a full gang */
+    int least_lane_size;  /* of integer arithmetic, as narrower lanes would cost more conversions than they saved */
+    int fewest_turns;     /* of a sley_for that are shared */
+    int tail_lanes;       /* of the masked gangs that take the rest */
+    int prefetching_pass; /* the number, from 1, of the pass that prefetches what the next index will read */
 } sly_schedule;
 
 typedef struct sly_generator {
@@ -157,6 +166,8 @@ typedef struct sly_generator {
     int loop_serial;              /* of the innermost such loop, or 0 */
     int gang_slots;               /* those of the variables from outside the gang */
     const sly_list *reduced;      /* the sly_locals among those that it may change */
+    const sly_value *column;      /* the kernel's last index */
+    bool is_aligned;              /* each gang's first column is a multiple of its lanes */
     const sly_value *thread[3];   /* in a phase: the indices in the tile */
     const sly_value *thread_rank; /* and the place among all its threads */
 } sly_generator;
@@ -273,6 +284,15 @@ const char *sly_address_of_lane(sly_generator *gen, const sly_value *address, in
 const char *sly_element_in_lane(sly_generator *gen, const sly_value *address, sly_number type);
 void sly_note_load(sly_generator *gen, const sly_value *address, int size);
 void sly_erase_merged_stores(const sly_generator *gen);
+
+/* prefetches.c */
+
+/* The address of a row that an index has taken from a view, marked if that row is the index's own. */
+const sly_value *sly_mark_row(sly_generator *gen, const sly_value *address, const sly_value *index,
+                              const sly_value *stride, sley_index size);
+
+/* For a contiguous access. */
+void sly_prefetch_for(sly_generator *gen, const sly_value *address, int size, bool stores);
 
 /* reuse.c */
 const sly_value *sly_recall(const sly_generator *gen, const char *expression);
@@ -391,8 +411,8 @@ bool sly_is_constant_to_host(const sly_generator *gen, const sly_expr *expr);
 /* handles.c: views and records. */
 const sly_value *sly_new_handle(sly_generator *gen, const sly_handle *handle);
 const sly_value *sly_evaluate_on_handle(sly_generator *gen, const sly_expr *call);
-const sly_value *sly_record_at(sly_generator *gen, const sly_value *records, const sly_ctype *record,
-                               const sly_value *index);
+const sly_value *sly_record_at(sly_generator *gen, const sly_value *records, const sly_value *index);
+const sly_value *sly_locate_element(sly_generator *gen, const sly_expr *element);
 const sly_value *sly_locate_field(sly_generator *gen, const sly_expr *field);
 
 /* statements.c */
@@ -437,10 +457,22 @@ void sly_run_gang_body(sly_generator *gen, sly_stmt *body, sly_label_key to_brea
 void sly_run_phase(sly_generator *gen, const sly_stmt *phase);
 
 /* library.c and math.c */
+bool sly_is_named_in(sly_generator *gen, const char *name,
+                     const char *names); /* which each have a space on both sides */
 const sly_value *sly_call_builtin(sly_generator *gen, const sly_expr *call);
 const sly_value *sly_call_math(sly_generator *gen, const sly_expr *call, const sly_value *const *arguments);
 const sly_value *sly_multiply_add(sly_generator *gen, const sly_value *a, const sly_value *b, const sly_value *c);
+const sly_value *sly_magnitude_of(sly_generator *gen, const sly_value *x);
 void sly_print_imports(const sly_generator *gen, sly_text *source);
+
+/* An expression for a function of the library's, which needs a cast. */
+const char *sly_imported(sly_generator *gen, const char *name);
+
+/* complex.c: a call of the prelude's c_complex.h. NULL if the prelude's own code gives the host's bits. */
+const sly_value *sly_call_complex(sly_generator *gen, const sly_expr *call, const sly_value *const *arguments);
+
+/* assertions.c: gives the truth. */
+const sly_value *sly_check_assertion(sly_generator *gen, const sly_expr *call);
 
 /* entry.c: the body of the function that a launch calls. */
 void sly_generate_entry(sly_generator *gen);

@@ -82,12 +82,18 @@ const sly_value *sly_call_builtin(sly_generator *gen, const sly_expr *call)
         return sly_run_expression(gen, call->operands[call->count - 1]);
     case SLY_BUILTIN_BARRIER:
         return NULL;
+    case SLY_BUILTIN_ASSERT:
+    case SLY_BUILTIN_REQUIRE:
+        return sly_check_assertion(gen, call);
+    case SLY_BUILTIN_STOPPED: /* C's assert does not return if it fails */
+    case SLY_BUILTIN_RESUME:
+        return sly_known(gen, SLY_I32, 0);
     case SLY_BUILTIN_COPY:
     case SLY_BUILTIN_FILL:
     case SLY_BUILTIN_ATOMIC:
     case SLY_BUILTIN_PURE:
         return call_with_arguments(gen, call);
     default:
-        sly_give_up(gen, "it prints or asserts");
+        sly_give_up(gen, "it prints");
     }
 }

@@ -62,6 +62,7 @@ static const sly_value *load_contiguous(sly_generator *gen, const sly_value *add
     const char *const key = key_of(gen, address, type, gen->now.path.mask);
     if (known || (known = sly_recall(gen, key)))
         return known;
+    sly_prefetch_for(gen, address, type.size, false);
     const sly_value *const mask = sly_mask_for_access(gen, type.size);
     sly_value *const result = new_loaded(gen, type);
     for (int k = 0; k < sly_register_count(gen, type.size); k++) {

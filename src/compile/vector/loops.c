@@ -7,6 +7,9 @@ enum { MOST_TRIPS = 32, MOST_OPERATIONS = 400, MOST_ASKED_TRIPS = 256, MOST_ASKE
 /* Unrolling gains little where lanes may leave, or where the body has a loop. */
 enum { MOST_BRANCHING_TRIPS = 8, MOST_PEELED_OPERATIONS = 200 };
 
+/* gcc's scheduler would mix many long iterations, and run out of registers. */
+enum { FEWEST_FENCED_OPERATIONS = 20 };
+
 typedef struct running {
     const sly_stmt *loop;
     char end, rest; /* labels */
@@ -59,7 +62,10 @@ static bool try_unrolling(sly_generator *gen, const running *at)
             (branches && !loop->unrolls && trips >= MOST_BRANCHING_TRIPS) ||
             gen->now.tally.operations - operations > (loop->unrolls ? MOST_ASKED_OPERATIONS : MOST_OPERATIONS))
             return false;
+        const int before = gen->now.tally.operations;
         run_body_and_step(gen, at);
+        if (loop->unrolls && gen->now.tally.operations - before >= FEWEST_FENCED_OPERATIONS)
+            sly_add_line(gen, "keep_order();");
     }
     return false;
 }

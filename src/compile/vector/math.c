@@ -21,9 +21,7 @@ static const char exported[] =
 static const char exported[] = "";
 #endif
 
-/* The first is inline in every host loop. */
-static const char always_inline[] = " expf exp exp2f exp2 logf log log2f log2 tanhf erff powf ";
-static const char maybe_inline[] = " sinf cosf pow ";
+static const char inlined[] = " expf exp exp2f exp2 logf log log2f log2 tanhf erff powf pow sinf cosf ";
 
 typedef struct sly_import {
     const char *name;
@@ -31,7 +29,7 @@ typedef struct sly_import {
     const struct sly_import *earlier;
 } sly_import;
 
-static bool is_among(sly_generator *gen, const char *name, const char *names)
+bool sly_is_named_in(sly_generator *gen, const char *name, const char *names)
 {
     return strstr(names, SLY_TEXT(gen, " %s ", name)) != NULL;
 }
@@ -71,7 +69,7 @@ static const sly_value *call_inline(sly_generator *gen, const char *name, const 
     return sly_inline_call(gen, function, arguments, NULL, true);
 }
 
-static const char *imported(sly_generator *gen, const char *name)
+const char *sly_imported(sly_generator *gen, const char *name)
 {
     const sly_import *found = gen->now.imports;
     while (found && strcmp(found->name, name) != 0)
@@ -137,7 +135,7 @@ static const sly_value *call_exported(sly_generator *gen, const char *name, cons
     const char *const type = sly_type_name(arguments[0]->type);
     const sly_value *operands[] = {arguments[0], arguments[count - 1]};
     if (are_uniform(arguments, count) || (bytes == 64 && gen->variant->instructions != SLY_AVX512))
-        return call_scalar(gen, SLY_TEXT(gen, "((%s (*)(%s, %s))%s)", type, type, type, imported(gen, name)),
+        return call_scalar(gen, SLY_TEXT(gen, "((%s (*)(%s, %s))%s)", type, type, type, sly_imported(gen, name)),
                            arguments[0]->type, operands, 2, INSTRUCTIONS);
 
     /* Idle lanes get an operand that takes the quick path of every function. */
@@ -147,7 +145,7 @@ static const sly_value *call_exported(sly_generator *gen, const char *name, cons
                                  sly_known_real(gen, operands[k]->type, sly_starts_with(name, "acosh") ? 1.5 : 0.5));
     gen->now.tally.scalar_cost += INSTRUCTIONS * gen->weight * gen->lanes;
     sly_add_cost(gen, INSTRUCTIONS * sly_register_count(gen, arguments[0]->type.size));
-    const char *const function = imported(gen, SLY_TEXT(gen, "%s/%d", name, bytes));
+    const char *const function = sly_imported(gen, SLY_TEXT(gen, "%s/%d", name, bytes));
     return call_vector(gen, SLY_TEXT(gen, "((%sv (*)(%sv, %sv))%s)($0, $%d)", type, type, type, function, count - 1),
                        operands, count);
 }
@@ -178,7 +176,7 @@ static const sly_value *bits_of(sly_generator *gen, const sly_value *real, bool 
                             takes_sign ? sign : ~sign);
 }
 
-static const sly_value *magnitude_of(sly_generator *gen, const sly_value *x)
+const sly_value *sly_magnitude_of(sly_generator *gen, const sly_value *x)
 {
     if (x->type.is_real)
         return sly_reinterpret(gen, bits_of(gen, x, false), x->type);
@@ -192,10 +190,11 @@ static const sly_value *with_sign_of(sly_generator *gen, const sly_value *x, con
     return sly_reinterpret(gen, sly_operate(gen, SLY_OP_BIT_OR, magnitude, sign), x->type);
 }
 
-/* The instruction gives its second operand if either is NaN, and the function the one that is not. */
+/* The instruction gives its second operand if either is NaN, and the function the one that is not. Of two zeros, both
+ * give the second. */
 static const sly_value *extreme_of(sly_generator *gen, sly_operation wins, const sly_value *x, const sly_value *y)
 {
-    if (x->shape == SLY_KNOWN && y->shape != SLY_KNOWN)
+    if (x->shape == SLY_KNOWN && y->shape != SLY_KNOWN && bits_of(gen, x, false)->constant != 0)
         return extreme_of(gen, wins, y, x);
     const sly_value *const best = sly_select(gen, sly_compare(gen, wins, x, y), x, y);
     const bool is_number =
@@ -216,22 +215,22 @@ static const sly_value *rounded(sly_generator *gen, const sly_value *x)
 static const sly_value *call_exact(sly_generator *gen, const char *name, const sly_value *const *arguments, int count)
 {
     const sly_value *const x = arguments[0], *const y = arguments[count - 1];
-    if (is_among(gen, name, " sqrt floor ceil trunc fma "))
+    if (sly_is_named_in(gen, name, " sqrt floor ceil trunc fma "))
         return call_instruction(gen, name, arguments, count);
-    if (is_among(gen, name, " rint nearbyint lrint llrint "))
+    if (sly_is_named_in(gen, name, " rint nearbyint lrint llrint "))
         return call_instruction(gen, "rint", arguments, count);
-    if (is_among(gen, name, " round lround llround "))
+    if (sly_is_named_in(gen, name, " round lround llround "))
         return rounded(gen, x);
-    if (is_among(gen, name, " fabs abs labs llabs imaxabs "))
-        return magnitude_of(gen, x);
-    if (is_among(gen, name, " fmin fmax "))
+    if (sly_is_named_in(gen, name, " fabs abs labs llabs imaxabs "))
+        return sly_magnitude_of(gen, x);
+    if (sly_is_named_in(gen, name, " fmin fmax "))
         return extreme_of(gen, name[2] == 'i' ? SLY_OP_LESS : SLY_OP_GREATER, x, y);
     if (strcmp(name, "copysign") == 0)
         return with_sign_of(gen, x, y);
     if (strcmp(name, "isnan") == 0)
         return sly_compare(gen, SLY_OP_UNEQUAL, x, x);
     if (strcmp(name, "isfinite") == 0)
-        return sly_compare(gen, SLY_OP_LESS, magnitude_of(gen, x), sly_known_real(gen, x->type, INFINITY));
+        return sly_compare(gen, SLY_OP_LESS, sly_magnitude_of(gen, x), sly_known_real(gen, x->type, INFINITY));
     if (strcmp(name, "signbit") == 0)
         return sly_truth(gen, bits_of(gen, x, true));
     if (strcmp(name, "divide") == 0)
@@ -243,6 +242,13 @@ static const sly_value *call_exact(sly_generator *gen, const char *name, const s
     return NULL;
 }
 
+/* gcc puts a constant last, which decides between two zeros. */
+static bool host_swaps_operands(sly_generator *gen, const sly_expr *call)
+{
+    return (gen->module->kernel->flags & SLEY_KERNEL_IS_GCC_) &&
+           sly_is_named_in(gen, call->builtin->name, " fmin fmax ") && sly_is_constant_to_host(gen, call->operands[0]);
+}
+
 const sly_value *sly_call_math(sly_generator *gen, const sly_expr *call, const sly_value *const *arguments)
 {
     enum { LIBRARY_INSTRUCTIONS = 40 };
@@ -252,17 +258,17 @@ const sly_value *sly_call_math(sly_generator *gen, const sly_expr *call, const s
     if (sly_starts_with(name, "sley_"))
         sly_give_up(gen, "it calls a function that has no vector form");
     sly_count_operation(gen);
-    const sly_value *const exact = call_exact(gen, name, arguments, call->count);
+    const sly_value *const swapped[] = {arguments[call->count - 1], arguments[0]};
+    const sly_value *const exact =
+        call_exact(gen, name, host_swaps_operands(gen, call) ? swapped : arguments, call->count);
     if (exact)
         return sly_as_number(gen, exact, type);
 
     const bool is_real = arguments[0]->type.is_real;
     name = SLY_TEXT(gen, "%s%s", name, is_real && arguments[0]->type.size == 4 ? "f" : "");
-    const bool is_exported = is_among(gen, name, exported);
-    const bool prefers_exported = is_exported && (gen->module->kernel->flags & SLEY_KERNEL_IS_GCC_);
-    if (is_among(gen, name, always_inline) || (is_among(gen, name, maybe_inline) && !prefers_exported))
+    if (sly_is_named_in(gen, name, inlined))
         return call_inline(gen, name, arguments);
-    if (is_exported)
+    if (sly_is_named_in(gen, name, exported))
         return call_exported(gen, name, arguments, call->count);
     return call_scalar(gen, SLY_TEXT(gen, "__builtin_%s", name), type, arguments, call->count,
                        is_real ? LIBRARY_INSTRUCTIONS : 1);

@@ -3,8 +3,6 @@
  * turns. */
 #include "compile/vector/generator.h"
 
-enum { USUAL_TURNS = 256 };
-
 typedef struct sharing {
     const sly_stmt *loop;
     const sly_value *end;
@@ -120,7 +118,7 @@ static void run_gangs(sly_generator *gen, sharing *loop, int lanes, int lanes_af
 {
     const sly_gang outside = sly_begin_gang(gen, lanes, loop->is_tail ? 0 : 1);
     gen->reduced = &loop->totals;
-    sly_repeat(gen, run_gang, loop, (double)USUAL_TURNS / lanes);
+    sly_repeat(gen, run_gang, loop, (double)SLY_USUAL_TURNS / lanes);
     sly_place_label(gen, &loop->done, NULL);
     gen->reduced = NULL;
     for (int k = 0; k < loop->totals.count; k++) {

@@ -20,6 +20,7 @@ typedef struct sly_erased {
 static void store_contiguous(sly_generator *gen, const sly_value *address, const sly_value *value)
 {
     const int size = value->type.size;
+    sly_prefetch_for(gen, address, size, true);
     const sly_value *const mask = sly_mask_for_access(gen, size), *const vector = sly_in_lanes(gen, value, size);
     for (int k = 0; k < sly_register_count(gen, size); k++) {
         const char *const at = sly_address_of_lane(gen, address, k * gen->variant->vector_bytes / size);

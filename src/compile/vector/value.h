@@ -61,6 +61,7 @@ typedef struct sly_value {
     const struct sly_choice_of *choice; /* see choices.c */
 
     bool is_read_only;              /* a pointer, to memory that the launch doesn't change */
+    const struct sly_value *ahead;  /* and the bytes from it to what is worth prefetching: see prefetches.c */
     const struct sly_value *source; /* the address that all its lanes were loaded from, side by side */
     int memory;                     /* and the state of memory then */
 
@@ -75,8 +76,10 @@ typedef struct sly_choice_of {
 typedef struct sly_handle {
     const sly_value *address; /* of the first element, or of the record's block */
     const sly_value *size[SLEY_MAX_RANK], *stride[SLEY_MAX_RANK];
-    const sly_value *position; /* of the first of some records, or of one in its block */
+    const sly_value *position; /* of the first of some records or fields, or of one record in its block */
     int width;                 /* of a block of records */
+    int block_stride;          /* in bytes, if `position` has yet to be split into a block and a place */
+    bool is_aligned;           /* as in sly_view_facts */
 } sly_handle;
 
 static inline bool sly_is_uniform(const sly_value *value)

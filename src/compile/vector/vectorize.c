@@ -140,6 +140,16 @@ static int registers_in_flight(const attempt *narrow)
     return registers;
 }
 
+/* One light pass in order is bound by memory, and is best left to the processor's own prefetcher. */
+static int prefetching_pass(const sly_generator *gen)
+{
+    enum { MOST_LIGHT_OPERATIONS = 6 }; /* in a turn */
+    if (gen->now.passes.count > 1)
+        return 2;
+    const bool is_light = gen->now.tally.scalar_cost <= MOST_LIGHT_OPERATIONS * SLY_USUAL_TURNS;
+    return gen->schedule.shares_loops && is_light ? 0 : 1;
+}
+
 static attempt *widen(attempt *narrow)
 {
     const sly_vector_variant *const variant = narrow->gen.variant;
@@ -147,6 +157,7 @@ static attempt *widen(attempt *narrow)
     sly_schedule schedule = narrow->gen.schedule;
     schedule.tail_lanes = variant->vector_bytes / lane_size;
     schedule.lanes = (int)sly_min(schedule.tail_lanes * registers_in_flight(narrow), SLY_MOST_LANES);
+    schedule.prefetching_pass = prefetching_pass(&narrow->gen);
     schedule.least_lane_size = (int)sly_min(lane_size, 4);
     if (variant->instructions != SLY_AVX512 && (features_of(narrow) & SLY_HAS_GATHERS))
         schedule.fewest_turns = FEWEST_GATHERING_TURNS;

@@ -17,6 +17,8 @@ enum { SLY_SHORT_AXIS = 8 };
 typedef struct sly_view_facts {
     int8_t last_stride, last_size;
     int8_t row_stride; /* of the axis before */
+    bool is_aligned;   /* it has rank 1 and no gaps, is in blocks, and starts at a multiple of the most lanes */
+    uint16_t width, block_stride; /* of a field of records, as in sley_array */
 } sly_view_facts;
 
 /* All that the code depends on, beside the kernel. Variants are compared as bytes. */
@@ -58,5 +60,6 @@ void sly_free_vector_code(sly_vector_code *code);
  * names ends with a null pointer. */
 #define SLY_IMPORTS "sley_imports"
 #define SLY_IMPORT_NAMES "sley_import_names"
+#define SLY_FAILED_ASSERTION "assert" /* the name of sley_assertion_failed_ among them */
 
 #endif
