@@ -34,7 +34,7 @@ endif()
 
 file(GLOB_RECURSE device_code CONFIGURE_DEPENDS compile/device/* backend/cuda/device/* backend/gpu/device/*
      algorithm/*.h algorithm/*.cuh)
-list(FILTER device_code INCLUDE REGEX "/(compile|cuda|gpu|algorithm|algorithm/[a-z]+)/device/")
+list(FILTER device_code INCLUDE REGEX "/(compile|cuda|gpu|algorithm|algorithm/[a-z_]+)/device/")
 set(shared_headers vectors.h random.h cell_grid.h detail/vector_functions.h detail/exp_log.h detail/power.h
                    detail/sin_cos.h detail/unaligned_moves.h)
 list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/include/sley/)

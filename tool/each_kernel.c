@@ -17,7 +17,7 @@ static void visit_list(const check_options *options, const sley_listed_ *listed,
         return;
     visit_list(options, listed->next, job, done);
     const sley_kernel_ *const kernel = listed->kernel;
-    const bool is_launched = kernel->fold != NULL; /* as an operator or a predicate is not */
+    const bool is_launched = kernel->fold != NULL; /* as an operator, a predicate or a comparison is not */
     if (is_launched && (!options->kernel || strcmp(options->kernel, kernel->name) == 0)) {
         done->kernels++;
         done->failures += !job(options, kernel);

@@ -83,6 +83,22 @@ void sly_require_room(sly_call *call, int argument, sley_index count)
                                 describe(call, argument).text, sly_count_of(call, argument), count);
 }
 
+void sly_require_extent(sly_call *call, int argument, const sley_extent *extent)
+{
+    const sley_extent *const own = &call->uses[argument].view->extent;
+    if (call->status == SLEY_OK && !sly_same_extent(own, extent))
+        call->status = sly_fail(SLEY_ERROR_SIZE, "%s has extent %s, but it must have %s", describe(call, argument).text,
+                                sly_describe_extent(own).text, sly_describe_extent(extent).text);
+}
+
+void sly_require_axis(sly_call *call, int argument, int axis)
+{
+    const int rank = call->uses[argument].view->extent.rank;
+    if (call->status == SLEY_OK && (axis < 0 || axis >= rank))
+        call->status =
+            sly_fail(SLEY_ERROR_RANK, "%s has rank %d, so no axis %d", describe(call, argument).text, rank, axis);
+}
+
 void sly_require_disjoint(sly_call *call, int argument, int other, const char *remedy)
 {
     const sly_use *const one = &call->uses[argument], *const another = &call->uses[other];

@@ -36,7 +36,9 @@ void sly_require_positions(sly_call *call, int argument, sley_index largest); /*
 void sly_require_floating(sly_call *call, int argument); /* float, double or complex, that the device has */
 void sly_require_same_type(sly_call *call, int argument, int other);
 void sly_require_count(sly_call *call, int argument, sley_index count);
-void sly_require_room(sly_call *call, int argument, sley_index count);                  /* for at least that many */
+void sly_require_room(sly_call *call, int argument, sley_index count); /* for at least that many */
+void sly_require_extent(sly_call *call, int argument, const sley_extent *extent);
+void sly_require_axis(sly_call *call, int argument, int axis);
 void sly_require_disjoint(sly_call *call, int argument, int other, const char *remedy); /* for two outputs */
 void sly_require_counter(sly_call *call, int argument, int output); /* one int64_t, outside the output that it counts */
 

@@ -144,7 +144,8 @@ static sley_status find_function(sly_planner *planner, sly_program *program, sly
     if (status != SLEY_OK)
         return status;
     if (state && state->asserts)
-        return sly_fail(SLEY_ERROR_COMPILE, "%s: an operator or a predicate can't use sley_assert", program->own->name);
+        return sly_fail(SLEY_ERROR_COMPILE, "%s: an operator, a predicate or a comparison can't use sley_assert",
+                        program->own->name);
     program->own_state = state;
     status = sly_find_builtin(planner->gpu, write_source, program, sizeof *program, launch);
     if (status != SLEY_OK || launch->threads == (unsigned)program->threads)

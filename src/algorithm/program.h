@@ -30,7 +30,7 @@ enum { SLY_MOST_DEFINES = 16 };
 /* One form of a kernel. It is compared as bytes, so it has no padding. */
 typedef struct sly_program {
     const sly_source_file *files; /* up to one with no name */
-    const sley_kernel_ *own;      /* the stand-in for the program's operator or predicate, or NULL */
+    const sley_kernel_ *own;      /* the stand-in for the program's operator, predicate or comparison, or NULL */
     const void *own_state;        /* which, unlike that, is never another's after a library is closed */
     const sly_fields *fields;     /* for elements.h, if either side holds records in blocks */
     sley_scalar to, from;         /* for convert.h; SLEY_STRUCT to go without */

@@ -217,7 +217,8 @@ TEST(wrong_arguments_are_named)
     assert_fails(SLEY_ERROR_TYPE, "operator then_map8 is for a struct of 8 bytes",
                  sley_scan(whole, whole, then_map8()));
     if (on("cuda") || on("opencl"))
-        assert_fails(SLEY_ERROR_COMPILE, "asserting_sum: an operator or a predicate can't use sley_assert",
+        assert_fails(SLEY_ERROR_COMPILE,
+                     "asserting_sum: an operator, a predicate or a comparison can't use sley_assert",
                      sley_scan(whole, whole, asserting_sum()));
     destroy_all(whole, real);
 }

@@ -13,13 +13,10 @@ static const sley_type half = {2, 2, SLEY_FLOAT16, .lanes = 1};
 static void check_views(sley_array keys, const sley_array *values, spread kind, sley_order order)
 {
     const sley_index count = sley_count(keys);
-    char *const given = random_keys(keys.type, count, kind);
+    char *const given = fill_with_keys(keys, kind);
     int32_t *const expected = expected_order(keys.type, given, count, order);
-    assert_ok(sley_upload(keys, (const void *)given, count));
     if (values) {
-        char *const payload = allocate(count * values->type.size + 1);
-        random_bytes(payload, (size_t)count * values->type.size);
-        assert_ok(sley_upload(*values, (const void *)payload, count));
+        char *const payload = fill_with_bytes(*values);
         assert_ok(sley_sort_pairs(keys, *values, order));
         assert_moved_in_order(*values, payload, expected);
         free(payload);
@@ -37,12 +34,6 @@ static void check_sort(sley_type type, const sley_type *value_type, sley_index c
                values = sley_create_as(value_type ? *value_type : type, keys.extent);
     check_views(keys, value_type ? &values : NULL, kind, order);
     destroy_all(keys, values);
-}
-
-/* Each form of a kernel takes a second to compile for these. */
-static bool is_slow_to_compile(void)
-{
-    return on("opencl") || on("check");
 }
 
 TEST(every_type_sorts_both_ways)

@@ -60,6 +60,35 @@ static inline int32_t *expected_order(sley_type type, const char *keys, sley_ind
     return positions;
 }
 
+/* The elements that follow each step along an axis. */
+static inline sley_index count_after(sley_extent extent, int axis)
+{
+    sley_index count = 1;
+    while (++axis < extent.rank)
+        count *= extent.size[axis];
+    return count;
+}
+
+/* For each element after a sort along an axis, the row-major number that it had. */
+static inline int32_t *expected_order_along(sley_type type, const char *keys, sley_extent extent, int axis,
+                                            sley_order order)
+{
+    const sley_index count = count_after(extent, -1), length = extent.size[axis], step = count_after(extent, axis);
+    int32_t *const numbers = allocate(count * 4 + 1);
+    char *const line = allocate(length * type.size + 1);
+    for (sley_index each = 0; each * length < count; each++) {
+        const sley_index first = each / step * step * length + each % step;
+        for (sley_index k = 0; k < length; k++)
+            memcpy(line + k * type.size, keys + (first + k * step) * type.size, type.size);
+        int32_t *const positions = expected_order(type, line, length, order);
+        for (sley_index k = 0; k < length; k++)
+            numbers[first + k * step] = (int32_t)(first + positions[k] * step);
+        free(positions);
+    }
+    free(line);
+    return numbers;
+}
+
 /* As reals, the few values are both zeros, both infinities, NaN of both signs and the smallest numbers. */
 static inline uint64_t random_key(sley_type type, spread kind, sley_index k)
 {
@@ -90,6 +119,54 @@ static inline char *random_keys(sley_type type, sley_index count, spread kind)
         memcpy(keys + k * type.size,
                &(uint64_t){random_key(type, kind, k) & (type.scalar == SLEY_BOOL ? 1 : UINT64_MAX)}, type.size);
     return keys;
+}
+
+/* These fill a view, and return a copy for the caller to free. */
+static inline char *fill_with_keys(sley_array keys, spread kind)
+{
+    char *const given = random_keys(keys.type, sley_count(keys), kind);
+    assert_ok(sley_upload(keys, (const void *)given, sley_count(keys)));
+    return given;
+}
+
+static inline char *fill_with_bytes(sley_array values)
+{
+    char *const given = allocate(sley_count(values) * values.type.size + 1);
+    random_bytes(given, (size_t)sley_count(values) * values.type.size);
+    assert_ok(sley_upload(values, (const void *)given, sley_count(values)));
+    return given;
+}
+
+/* Each form of a kernel takes a second to compile for these. */
+static inline bool is_slow_to_compile(void)
+{
+    return (on_pocl() || on("check")) && !getenv("SLEY_TEST_EVERY_FORM");
+}
+
+static inline sley_type key_type(sley_scalar scalar)
+{
+    const sley_type types[] = {
+        [SLEY_BOOL] = sley_type_of(bool),       [SLEY_INT8] = sley_type_of(int8_t),
+        [SLEY_UINT8] = sley_type_of(uint8_t),   [SLEY_INT16] = sley_type_of(int16_t),
+        [SLEY_UINT16] = sley_type_of(uint16_t), [SLEY_INT32] = sley_type_of(int32_t),
+        [SLEY_UINT32] = sley_type_of(uint32_t), [SLEY_INT64] = sley_type_of(int64_t),
+        [SLEY_UINT64] = sley_type_of(uint64_t), [SLEY_FLOAT16] = {2, 2, SLEY_FLOAT16, .lanes = 1},
+        [SLEY_FLOAT32] = sley_type_of(float),   [SLEY_FLOAT64] = sley_type_of(double)};
+    return types[scalar];
+}
+
+/* The positions, of either type, are those along an axis of the elements with these row-major numbers. */
+static inline void assert_positions(sley_array positions, const int32_t *numbers, sley_index step, sley_index length)
+{
+    const sley_index count = sley_count(positions);
+    void *const got = allocate(count * 8 + 1);
+    assert_ok(sley_download(got, count, positions));
+    for (sley_index k = 0; k < count; k++) {
+        const sley_index found = positions.type.size == 4 ? ((const int32_t *)got)[k] : ((const int64_t *)got)[k];
+        if (found != numbers[k] / step % length)
+            fail_msg("position %jd of %jd is %jd, not %jd", k, count, found, numbers[k] / step % length);
+    }
+    free(got);
 }
 
 static inline void assert_moved_in_order(sley_array sorted, const char *given, const int32_t *order)

@@ -38,6 +38,12 @@ SLEY_CODE(
 
     static inline int join(int left, int right) { return left ^ right; }
     SLEY_OPERATOR(parity, int, join, 0)
+
+    static inline bool ends_lower(int a, int b)
+    {
+        return a % 10 < b % 10;
+    }
+    SLEY_COMPARISON(by_last_digit, int, ends_lower)
 )
 /* clang-format on */
 
@@ -199,6 +205,25 @@ static void doing_algebra(void)
     STEP(0, sley_destroy_csr(&matrix));
     STEP(0, sley_get(&corner, held[0], 0, 0));
     assert_float_equal(corner, 60, 1e-4);
+}
+
+static void sorting(void)
+{
+    MAKE(0, wrap_counting());
+    MAKE(1, sley_zeros(int, N));
+    MAKE(2, sley_zeros(int, N));
+    const sley_extent extent = sley_dims(N / 8, 8);
+    const sley_array keys = sley_reshape(held[1], extent), values = sley_reshape(held[2], extent);
+    STEP(OUT(1), sley_fill_random(held[1], 1));
+    STEP(OUT(2), sley_argsort_axis(values, keys, 1, SLEY_ASCENDING));
+    STEP(OUT(1) | OUT(2), sley_sort_pairs_axis(keys, values, 0, SLEY_DESCENDING));
+    STEP(OUT(1), sley_sort_segments(backwards(held[1]), evens(held[0]), SLEY_ASCENDING));
+    STEP(OUT(1) | OUT(2), sley_sort_pairs_by(held[1], backwards(held[2]), by_last_digit()));
+    STEP(OUT(1) | OUT(2),
+         sley_top_k(sley_slice(held[1], 0, 0, 2, 1), sley_slice(held[2], 0, 0, 2, 2), held[0], SLEY_DESCENDING));
+    int position;
+    STEP(0, sley_get(&position, held[2], 2));
+    assert_int_equal(position, N - 2);
 }
 
 static sley_status record(sley_sequence *sequence)
@@ -380,6 +405,7 @@ SWEPT(growing)
 SWEPT(running_kernels)
 SWEPT(computing)
 SWEPT(merging)
+SWEPT(sorting)
 SWEPT(listing_particles)
 SWEPT(doing_algebra)
 SWEPT(using_queues)
@@ -442,8 +468,8 @@ TEST(the_devices_are_taken_over)
 RUN_TESTS(CASE(the_devices_are_taken_over), CASE(moving_data_survives_any_fault), CASE(growing_survives_any_fault),
           CASE(running_kernels_survives_any_fault), CASE(computing_survives_any_fault),
           CASE(listing_particles_survives_any_fault), CASE(merging_survives_any_fault),
-          CASE(doing_algebra_survives_any_fault), CASE(using_queues_survives_any_fault),
-          CASE(fusing_survives_any_fault), CASE(sharing_survives_any_fault), CASE(archiving_survives_any_fault),
-          CASE(plotting_survives_any_fault), CASE(deferred_work_survives_any_fault),
+          CASE(sorting_survives_any_fault), CASE(doing_algebra_survives_any_fault),
+          CASE(using_queues_survives_any_fault), CASE(fusing_survives_any_fault), CASE(sharing_survives_any_fault),
+          CASE(archiving_survives_any_fault), CASE(plotting_survives_any_fault), CASE(deferred_work_survives_any_fault),
           CASE(a_full_device_gets_the_pools_memory_back_before_a_call_fails),
           CASE(the_cpus_pool_is_trimmed_before_pinning_fails), CASE(a_warm_sort_plans_without_allocating))

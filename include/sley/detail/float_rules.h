@@ -36,7 +36,7 @@
 #define SLEY_EXPANDED_TEXT_(name) SLEY_TEXT_(name)
 #define SLEY_IS_EXACT_NOW_ (sizeof SLEY_EXPANDED_TEXT_(SLEY_EXACT) != sizeof "SLEY_EXACT")
 
-/* At file scope, for each kernel, operator and predicate. */
+/* At file scope, for each kernel, operator, predicate and comparison. */
 #define SLEY_CHECK_FLOAT_RULES_                                 \
     SLEY_CHECK_FLAGS_                                           \
     SLEY_STATIC_ASSERT_(SLEY_WAS_EXACT_ || !SLEY_IS_EXACT_NOW_, \

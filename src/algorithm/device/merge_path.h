@@ -1,7 +1,12 @@
 // Merge path, which cuts a stable merge of two sorted runs into equal parts, and the serial merge of one part. Of equal
 // keys, those of `a` come first. Runs that are not sorted give some other order, and no access out of bounds.
 //
-// An earlier file defines the type sley_merge_key, and sley_is_before(x, y) for two of them.
+// An earlier file defines the type sley_merge_key, and sley_is_before(x, y) for two of them. If that is a macro which
+// needs a variable, SLEY_ORDER_PARAMETER declares it and SLEY_ORDER_ARGUMENT passes it on, each after a comma.
+#ifndef SLEY_ORDER_PARAMETER
+#define SLEY_ORDER_PARAMETER
+#define SLEY_ORDER_ARGUMENT
+#endif
 
 // Adjacent keys, in shared memory or in global memory. OpenCL has no pointer that serves for both.
 typedef struct sley_run {
@@ -31,7 +36,7 @@ sley_inline sley_merge_key sley_key_in(const sley_run *run, sley_count k)
 }
 
 // Returns how many of the merge's first `diagonal` keys come from `a`.
-sley_inline sley_count sley_merge_path(const sley_run *a, const sley_run *b, sley_count diagonal)
+sley_inline sley_count sley_merge_path(const sley_run *a, const sley_run *b, sley_count diagonal SLEY_ORDER_PARAMETER)
 {
     sley_count low = diagonal > b->count ? diagonal - b->count : 0, high = diagonal < a->count ? diagonal : a->count;
     while (low < high) {
@@ -66,7 +71,7 @@ sley_inline sley_merge_cursor sley_cursor_at(sley_shared const sley_merge_key *s
     return cursor;
 }
 
-sley_inline bool sley_a_is_next(const sley_merge_cursor *cursor)
+sley_inline bool sley_a_is_next(const sley_merge_cursor *cursor SLEY_ORDER_PARAMETER)
 {
     return cursor->b >= cursor->b_end ||
            (cursor->a < cursor->a_end && !sley_is_before(sley_value(cursor->b_key), sley_value(cursor->a_key)));

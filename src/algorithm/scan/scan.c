@@ -89,18 +89,6 @@ sley_status sley_scan_exclusive(sley_array destination, sley_array source, sley_
     return scan(__func__, &destination, &source, op, true);
 }
 
-static sley_status check_axis(const sley_array *to, const sley_array *from, int axis)
-{
-    if (axis < 0 || axis >= from->extent.rank)
-        return sly_fail(SLEY_ERROR_RANK, "%s has rank %d, so no axis %d", sly_describe_array(from, "source").text,
-                        from->extent.rank, axis);
-    if (!sly_same_extent(&to->extent, &from->extent))
-        return sly_fail(SLEY_ERROR_SIZE, "%s has extent %s, but it must have %s",
-                        sly_describe_array(to, "destination").text, sly_describe_extent(&to->extent).text,
-                        sly_describe_extent(&from->extent).text);
-    return SLEY_OK;
-}
-
 /* Puts the axes in the order of the destination's strides, or makes the job a whole scan if it has one row. */
 static void arrange_axes(sly_computation *job)
 {
@@ -123,8 +111,10 @@ static sley_status scan_axis(const char *name, const sley_array *to, const sley_
 {
     sly_call call = SLY_CALL(name);
     sly_computation job = {.axes = is_exclusive, .form = SLY_ALONG_AXIS, .axis = axis};
-    if (begin(&call, &job, to, from, NULL, op))
-        call.status = check_axis(to, from, axis);
+    if (begin(&call, &job, to, from, NULL, op)) {
+        sly_require_axis(&call, SLY_REDUCED, axis);
+        sly_require_extent(&call, SLY_RESULTS, &from->extent);
+    }
     if (sly_place_call(&call) && sly_count_of(&call, SLY_RESULTS) > 0) {
         take_operands(&call, &job);
         arrange_axes(&job);

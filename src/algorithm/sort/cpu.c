@@ -1,11 +1,13 @@
 /* Sorts on the CPU. A range is split by its highest byte, by all threads together while it is large, until the pieces
  * fit in a thread's cache. There they are finished from the lowest byte up or, if they are short, by insertion.
  * Where the highest byte would split badly, prefixes.h takes its place. */
+#include "algorithm/sort/cpu.h"
+
 #include "algorithm/sort/few.h"
 #include "algorithm/sort/prefixes.h"
 #include "backend/cpu/threads.h"
 
-enum { FEWEST_SHARED = 1 << 15, CACHE_BYTES = 512 << 10, MOST_UPWARD_PASSES = 4 };
+enum { CACHE_BYTES = 512 << 10, MOST_UPWARD_PASSES = 4 };
 
 /* Elements whose keys differ only in their lowest bytes. They must end up on side 0. */
 typedef struct piece {
@@ -25,14 +27,18 @@ static sley_index bytes_of(const piece *part)
     return length_of(part) * (part->sides->size[SLY_KEYS] + part->sides->size[SLY_VALUES]);
 }
 
-static void copy_home(const void *shared, sly_range numbers)
+void sly_copy_across(const sly_sides *sides, int from, sly_range numbers)
 {
-    const sly_sides *const sides = shared;
     for (int array = 0; array < sides->array_count; array++) {
-        const sley_index size = sides->size[array];
-        memcpy(sides->memory[0][array] + numbers.begin * size, sides->memory[1][array] + numbers.begin * size,
-               (size_t)((numbers.end - numbers.begin) * size));
+        const sley_index size = sides->size[array], first = numbers.begin * size;
+        memcpy(sides->memory[!from][array] + first, sides->memory[from][array] + first,
+               (size_t)(numbers.end * size - first));
     }
+}
+
+static void copy_home(const void *sides, sly_range numbers)
+{
+    sly_copy_across(sides, 1, numbers);
 }
 
 SLEY_INLINE_ void find_keys(uint64_t *keys, const piece *few, sley_index size)
@@ -186,7 +192,7 @@ static void sort_together(shared_split *threads, piece part)
         sly_share_equally(move_shares, threads, sizeof *threads, (sly_range){0, threads->size});
         part.side = !part.side;
     }
-    buckets split = {part, .most_alone = sly_max(length_of(&part) / (2L * threads->size), FEWEST_SHARED)};
+    buckets split = {part, .most_alone = sly_max(length_of(&part) / (2L * threads->size), SLY_FEWEST_SORTED_TOGETHER)};
     memcpy(split.starts, threads->shares[0], sizeof split.starts);
     sly_share_and_balance(sort_buckets, &split, (sly_range){0, SLY_DIGITS});
     for (int digit = 0; digit < SLY_DIGITS; digit++) {
@@ -196,18 +202,29 @@ static void sort_together(shared_split *threads, piece part)
     }
 }
 
-sley_status sly_sort_on_cpu(const sly_computation *job)
+sly_sides sly_sides_of(const sly_computation *job)
 {
-    const sley_index key_size = job->operands[SLY_KEYS].view.type.size;
-    sly_sides sides = {.size = {key_size, sly_value_size(job)}, sly_value_size(job) ? 2 : 1, sly_order_for_sort(job)};
+    sly_sides sides = {.size = {job->operands[SLY_KEYS].view.type.size, sly_value_size(job)},
+                       .array_count = sly_value_size(job) ? 2 : 1};
+    if (!sly_has_comparison(job))
+        sides.order = sly_order_for_sort(job);
     for (int k = 0; k <= SLY_SPARE_VALUES; k++)
         if (job->operands[k].memory)
             sides.memory[k / 2][k % 2] = (char *)job->operands[k].memory + sly_start_of(&job->operands[k]);
-    const sley_index count = sly_length(&job->operands[SLY_KEYS]);
-    sly_prefixes *const prefixes = sly_choose_prefixes(&sides, count);
-    const piece all = {&sides, {0, count}, 0, (int)key_size, prefixes};
+    return sides;
+}
+
+void sly_radix_sort_alone(const sly_sides *sides, sley_index count)
+{
+    sort_alone((piece){sides, {0, count}, 0, (int)sides->size[SLY_KEYS], NULL});
+}
+
+void sly_radix_sort(const sly_sides *sides, sley_index count)
+{
+    sly_prefixes *const prefixes = sly_choose_prefixes(sides, count);
+    const piece all = {sides, {0, count}, 0, (int)sides->size[SLY_KEYS], prefixes};
     shared_split threads = {.size = sley_cpu_threads()};
-    if (threads.size > 1 && length_of(&all) > FEWEST_SHARED)
+    if (threads.size > 1 && count > SLY_FEWEST_SORTED_TOGETHER)
         threads.shares = sly_allocate_aligned(sizeof *threads.shares, (size_t)threads.size * sizeof *threads.shares);
     if (threads.shares)
         sort_together(&threads, all);
@@ -215,5 +232,16 @@ sley_status sly_sort_on_cpu(const sly_computation *job)
         sort_alone(all);
     sly_free_aligned(threads.shares);
     free(prefixes);
+}
+
+sley_status sly_sort_on_cpu(const sly_computation *job)
+{
+    if (sly_sorts_in_parts(job))
+        return sly_sort_segments_on_cpu(job);
+    const sly_sides sides = sly_sides_of(job);
+    if (sly_has_comparison(job))
+        sly_merge_sort_on_cpu(&sides, sly_length(&job->operands[SLY_KEYS]), &job->comparison);
+    else
+        sly_radix_sort(&sides, sly_length(&job->operands[SLY_KEYS]));
     return SLEY_OK;
 }

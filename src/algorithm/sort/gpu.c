@@ -1,5 +1,5 @@
-/* Sorts on a GPU: on CUDA Onesweep, with one launch for each byte of the keys, and on OpenCL three launches for each
- * four bits. */
+/* The radix sort on a GPU: on CUDA Onesweep, with one launch for each byte of the keys, and on OpenCL three launches
+ * for each four bits. */
 #include "algorithm/program.h"
 #include "algorithm/scan/scan.h"
 #include "algorithm/sort/sort.h"
@@ -22,7 +22,8 @@ enum {
     LINE = 128,
     MOST_IN_PORTION = 1 << 29, /* so that a count fits in a state */
     MOST_COUNTING_BLOCKS = 1024,
-    STATES_SHARE = 25 /* the data is at least this many times the size of the states */
+    SHORTEST_RADIX_LINE = 1 << 22, /* that fills the GPU alone, and would take many merge passes */
+    STATES_SHARE = 25              /* the data is at least this many times the size of the states */
 };
 
 typedef struct kernel_params {
@@ -164,7 +165,7 @@ static void sort_on_opencl(sly_planner *planner, kernel_params *params)
     }
 }
 
-void sly_plan_sort(sly_planner *planner)
+static void plan_radix_sort(sly_planner *planner)
 {
     const sly_operand *const sides = planner->job->operands;
     const sly_key_order order = sly_order_for_sort(planner->job);
@@ -174,4 +175,33 @@ void sly_plan_sort(sly_planner *planner)
         sort_on_cuda(planner, &params);
     else
         sort_on_opencl(planner, &params);
+}
+
+static void plan_line_by_line(sly_planner *planner)
+{
+    const sly_computation *const job = planner->job;
+    const sley_index length = sly_line_length(job), workspace_kept = planner->workspace_used;
+    sly_computation line = *job;
+    planner->job = &line;
+    for (sley_index first = 0; first < sly_length(&job->operands[SLY_KEYS]); first += length) {
+        for (int side = SLY_KEYS; side <= SLY_VALUES && job->operands[side].memory; side++) {
+            const sly_operand *const all = &job->operands[side];
+            line.operands[side] =
+                sly_flat_operand(all->memory, sly_start_of(all) + first * all->view.type.size, all->view.type, length);
+        }
+        planner->workspace_used = workspace_kept;
+        plan_radix_sort(planner);
+    }
+    planner->job = job;
+}
+
+void sly_plan_sort(sly_planner *planner)
+{
+    const sly_computation *const job = planner->job;
+    if (!sly_has_comparison(job) && !sly_sorts_in_parts(job))
+        plan_radix_sort(planner);
+    else if (job->axes && sly_line_length(job) >= SHORTEST_RADIX_LINE && sly_is_cuda(planner))
+        plan_line_by_line(planner);
+    else
+        sly_plan_merge_sort(planner);
 }

@@ -1,111 +1,30 @@
-/* The public sorts. They bring any views into the plain form that sort.h describes. */
+/* The public sorts, and their checks. */
 #include "algorithm/sort/sort.h"
 
-#include "algorithm/generate/generate.h"
-#include "algorithm/index/index.h"
 #include "algorithm/overlap.h"
+#include "algorithm/sort/operands.h"
 
-static const sly_algorithm algorithm = {sly_sort_plainly, sly_sort_on_cpu, sly_plan_sort, (1U << SLY_MOST_OPERANDS) - 1,
-                                        1U << SLY_KEYS};
+/* A call's arguments; NULL for those that it lacks. It has an order unless it has a comparison. */
+typedef struct request {
+    const sley_array *keys, *values, *positions, *offsets;
+    sley_order order;
+    const int *axis;
+    const sley_comparison *comparison;
+} request;
 
-static bool is_plain(const sly_operand *operand)
+static void check_keys(sly_call *call, const request *given)
 {
-    const sly_layout layout = sly_layout_of(&operand->view, 0);
-    const sley_index size = operand->view.type.size;
-    return sly_is_flat(&layout, size) && ((sley_index)(uintptr_t)operand->memory | layout.blocking.offset) % size == 0;
-}
-
-static sly_operand another(sly_call *call, const sly_operand *like)
-{
-    return sly_temporary(call, like->view.type, &like->view.extent);
-}
-
-/* `values` may be NULL. If they are to be the keys' positions, they are written only once nothing can run out. */
-static void sort_plain(sly_call *call, const sly_operand *keys, const sly_operand *values, sley_order order,
-                       bool are_positions)
-{
-    const int kept = call->temporary_count;
-    sly_computation job = {&algorithm, .operands = {*keys, [SLY_SPARE_KEYS] = another(call, keys)}, .mode = (int)order};
-    if (values) {
-        job.operands[SLY_VALUES] = *values;
-        job.operands[SLY_SPARE_VALUES] = another(call, values);
+    if (!given->comparison) {
+        sly_require_order(call, given->order);
+        sly_require_real(call, SLY_KEYS);
+        return;
     }
-    if (sly_length(keys) > 1)
-        sly_plan_computation(call, &job);
-    if (are_positions)
-        sly_number_elements(call, values);
-    if (sly_length(keys) > 1)
-        sly_submit(call, &job);
-    sly_drop_temporaries(call, kept);
-}
-
-static sly_operand made_plain(sly_call *call, const sly_operand *operand)
-{
-    if (is_plain(operand))
-        return *operand;
-    const sly_operand copy = sly_temporary_copy(call, operand, operand->view.type);
-    sly_precompile_operand_copy(call, operand, &copy);
-    return copy;
-}
-
-static void put_back(sly_call *call, const sly_operand *operand, const sly_operand *plain)
-{
-    if (plain->memory != operand->memory)
-        sly_copy_operand(call, operand, plain);
-}
-
-static void sort_primitives(sly_call *call, const sly_operand *keys, const sly_operand *values, sley_order order)
-{
-    const sly_operand plain_keys = made_plain(call, keys),
-                      plain_values = values ? made_plain(call, values) : plain_keys;
-    sort_plain(call, &plain_keys, values ? &plain_values : NULL, order, false);
-    put_back(call, keys, &plain_keys);
-    if (values)
-        put_back(call, values, &plain_values);
-}
-
-/* The keys take their positions along, and the values then move once. Nothing is written until all memory is there. */
-static void sort_by_positions(sly_call *call, const sly_operand *keys, const sly_operand *values, sley_order order)
-{
-    const sley_scalar scalar = sly_length(keys) <= INT32_MAX ? SLEY_INT32 : SLEY_INT64;
-    const sly_operand sorted = sly_temporary_copy(call, keys, keys->view.type);
-    const sly_operand positions = sly_temporary(call, sly_scalar_type(scalar), &keys->view.extent);
-    sort_plain(call, &sorted, &positions, order, true);
-    const sly_operand moved = another(call, values);
-    sly_gather(call, &moved, values, &positions);
-    sly_precompile_operand_copy(call, keys, &sorted);
-    sly_copy_operand(call, values, &moved);
-    sly_copy_operand(call, keys, &sorted);
-}
-
-static bool begin(sly_call *call, int keys, sley_order order)
-{
-    if (sly_begin_call(call) && order != SLEY_ASCENDING && order != SLEY_DESCENDING)
-        call->status =
-            sly_fail(SLEY_ERROR_ARGUMENT, "the order is %d: use SLEY_ASCENDING or SLEY_DESCENDING", (int)order);
-    sly_require_real(call, keys);
-    return call->status == SLEY_OK;
-}
-
-static sley_status sort_keys(const char *name, const sley_array *keys, sley_order order)
-{
-    sly_call call = SLY_CALL(name);
-    sly_add_argument(&call, keys, NULL, SLY_UPDATES);
-    if (begin(&call, SLY_KEYS, order) && sly_place_call(&call) && sly_count_of(&call, SLY_KEYS) > 1) {
-        const sly_operand operand = sly_operand_of(&call, SLY_KEYS);
-        sort_primitives(&call, &operand, NULL, order);
-    }
-    return sly_end_call(&call);
-}
-
-sley_status sley_sort(sley_array keys)
-{
-    return sort_keys(__func__, &keys, SLEY_ASCENDING);
-}
-
-sley_status sley_sort_descending(sley_array keys)
-{
-    return sort_keys(__func__, &keys, SLEY_DESCENDING);
+    const sley_comparator_ *const comparator = given->comparison->sley_comparator_of_;
+    if (!comparator)
+        call->status = sly_fail(SLEY_ERROR_ARGUMENT, "the comparison must come from the function of a SLEY_COMPARISON");
+    else
+        call->status = sly_check_element_type(&call->uses[SLY_KEYS], comparator->kernel()->parameters[0].type,
+                                              sly_phrase_of("comparison %s is for", comparator->kernel()->name).text);
 }
 
 /* A key that is a part of its own value moves with it. One that is a part of another's can't. */
@@ -117,42 +36,137 @@ static void check_overlap(sly_call *call, const sley_array *keys, const sley_arr
         sly_require_disjoint(call, SLY_KEYS, SLY_VALUES, "a key may lie only in its own value");
 }
 
+static void check_offsets(sly_call *call, int offsets)
+{
+    sly_require_positions(call, offsets, 0);
+    sly_require_room(call, offsets, 1);
+}
+
+static void check(sly_call *call, const request *given)
+{
+    const sley_extent *const extent = &given->keys->extent;
+    check_keys(call, given);
+    if (given->axis)
+        sly_require_axis(call, SLY_KEYS, *given->axis);
+    if (given->positions && call->status == SLEY_OK)
+        sly_require_positions(call, SLY_VALUES,
+                              (given->axis ? extent->size[*given->axis] : sly_element_count(extent)) - 1);
+    if ((given->values || given->positions) && given->axis)
+        sly_require_extent(call, SLY_VALUES, extent);
+    else if (given->values || given->positions)
+        sly_require_count(call, SLY_VALUES, sly_element_count(extent));
+    if (given->values)
+        check_overlap(call, given->keys, given->values);
+    if (given->offsets)
+        check_offsets(call, call->use_count - 1);
+}
+
+static bool has_work(const sly_call *call, const request *given)
+{
+    const sley_index count = sly_count_of(call, SLY_KEYS);
+    if (given->offsets)
+        return sly_element_count(&given->offsets->extent) > 1; /* which are checked, even with no keys */
+    if (given->positions || count == 0)
+        return count > 0;
+    return (given->axis ? given->keys->extent.size[*given->axis] : count) > 1;
+}
+
+static void start(sly_call *call, const request *given)
+{
+    sly_computation job = {.mode = (int)given->order, .axes = given->axis != NULL};
+    const bool has_second = given->values || given->positions;
+    sly_operand keys = sly_operand_of(call, SLY_KEYS), second = has_second ? sly_operand_of(call, SLY_VALUES) : keys;
+    if (given->comparison)
+        job.comparison = *given->comparison;
+    if (given->offsets)
+        job.operands[SLY_SEGMENT_OFFSETS] = sly_input_of(call, call->use_count - 1);
+    if (given->axis && given->positions) /* the keys are copied in any case */
+        sly_move_axis_last((sley_array *[]){&second.view, &keys.view}, 2, *given->axis);
+    else if (given->axis)
+        sly_move_axis_last((sley_array *[]){&keys.view, &second.view}, 2, *given->axis);
+
+    if (given->positions)
+        (void)sly_sort_positions(call, &job, &second, &keys);
+    else if (given->values && keys.memory)
+        sly_sort_operands(call, &job, &keys, &second, sly_may_overlap(&call->uses[SLY_KEYS], &call->uses[SLY_VALUES]));
+    else
+        sly_sort_operands(call, &job, &keys, NULL, false);
+}
+
+static sley_status sort(const char *name, const request *given)
+{
+    sly_call call = SLY_CALL(name);
+    const bool is_alone = !given->values && !given->positions && !given->offsets;
+    sly_add_argument(&call, given->keys, is_alone ? NULL : "keys", given->positions ? SLY_READS : SLY_UPDATES);
+    if (given->values)
+        sly_add_argument(&call, given->values, "values", SLY_UPDATES);
+    if (given->positions)
+        sly_add_argument(&call, given->positions, "positions", SLY_REPLACES);
+    if (given->offsets)
+        sly_add_argument(&call, given->offsets, "offsets", SLY_READS);
+    if (sly_begin_call(&call))
+        check(&call, given);
+    if (sly_place_call(&call) && has_work(&call, given))
+        start(&call, given);
+    return sly_end_call(&call);
+}
+
+sley_status sley_sort(sley_array keys)
+{
+    return sort(__func__, &(request){&keys, .order = SLEY_ASCENDING});
+}
+
+sley_status sley_sort_descending(sley_array keys)
+{
+    return sort(__func__, &(request){&keys, .order = SLEY_DESCENDING});
+}
+
 sley_status sley_sort_pairs(sley_array keys, sley_array values, sley_order order)
 {
-    sly_call call = SLY_CALL(__func__);
-    sly_add_argument(&call, &keys, "keys", SLY_UPDATES);
-    sly_add_argument(&call, &values, "values", SLY_UPDATES);
-    if (begin(&call, SLY_KEYS, order)) {
-        sly_require_count(&call, SLY_VALUES, sly_count_of(&call, SLY_KEYS));
-        check_overlap(&call, &keys, &values);
-    }
-    if (sly_place_call(&call) && sly_count_of(&call, SLY_KEYS) > 1) {
-        const sly_operand sides[] = {sly_operand_of(&call, SLY_KEYS), sly_operand_of(&call, SLY_VALUES)};
-        const bool go_along = sly_is_primitive_size(values.type.size) && !values.type.record &&
-                              !sly_may_overlap(&call.uses[SLY_KEYS], &call.uses[SLY_VALUES]);
-        if (go_along)
-            sort_primitives(&call, &sides[SLY_KEYS], &sides[SLY_VALUES], order);
-        else
-            sort_by_positions(&call, &sides[SLY_KEYS], &sides[SLY_VALUES], order);
-    }
-    return sly_end_call(&call);
+    return sort(__func__, &(request){&keys, &values, .order = order});
 }
 
 sley_status sley_argsort(sley_array positions, sley_array keys, sley_order order)
 {
-    sly_call call = SLY_CALL(__func__);
-    sly_add_argument(&call, &keys, "keys", SLY_READS);
-    sly_add_argument(&call, &positions, "positions", SLY_REPLACES);
-    if (begin(&call, SLY_KEYS, order)) {
-        sly_require_positions(&call, SLY_VALUES, sly_count_of(&call, SLY_KEYS) - 1);
-        sly_require_count(&call, SLY_VALUES, sly_count_of(&call, SLY_KEYS));
-    }
-    if (sly_place_call(&call) && sly_count_of(&call, SLY_KEYS) > 0) {
-        const sly_operand given = sly_operand_of(&call, SLY_KEYS), results = sly_operand_of(&call, SLY_VALUES);
-        const sly_operand sorted = sly_temporary_copy(&call, &given, keys.type);
-        const sly_operand plain = is_plain(&results) ? results : another(&call, &results);
-        sort_plain(&call, &sorted, &plain, order, true);
-        put_back(&call, &results, &plain);
-    }
-    return sly_end_call(&call);
+    return sort(__func__, &(request){&keys, .positions = &positions, .order = order});
+}
+
+sley_status sley_sort_axis(sley_array keys, int axis, sley_order order)
+{
+    return sort(__func__, &(request){&keys, .order = order, .axis = &axis});
+}
+
+sley_status sley_sort_pairs_axis(sley_array keys, sley_array values, int axis, sley_order order)
+{
+    return sort(__func__, &(request){&keys, &values, .order = order, .axis = &axis});
+}
+
+sley_status sley_argsort_axis(sley_array positions, sley_array keys, int axis, sley_order order)
+{
+    return sort(__func__, &(request){&keys, .positions = &positions, .order = order, .axis = &axis});
+}
+
+sley_status sley_sort_segments(sley_array keys, sley_array offsets, sley_order order)
+{
+    return sort(__func__, &(request){&keys, .offsets = &offsets, .order = order});
+}
+
+sley_status sley_sort_pairs_segments(sley_array keys, sley_array values, sley_array offsets, sley_order order)
+{
+    return sort(__func__, &(request){&keys, &values, .offsets = &offsets, .order = order});
+}
+
+sley_status sley_sort_by(sley_array keys, sley_comparison comparison)
+{
+    return sort(__func__, &(request){&keys, .comparison = &comparison});
+}
+
+sley_status sley_sort_pairs_by(sley_array keys, sley_array values, sley_comparison comparison)
+{
+    return sort(__func__, &(request){&keys, &values, .comparison = &comparison});
+}
+
+sley_status sley_argsort_by(sley_array positions, sley_array keys, sley_comparison comparison)
+{
+    return sort(__func__, &(request){&keys, .positions = &positions, .comparison = &comparison});
 }

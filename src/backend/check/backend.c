@@ -132,7 +132,7 @@ static sley_status check_launch(void *queue, const sly_launch *launch)
     return status == SLEY_OK ? run_if_in_library(queue, launch->state, sly_defer_launch(queue, launch)) : status;
 }
 
-/* Sley's own kernels need no checking, but a program's operator or predicate does. */
+/* Sley's own kernels need no checking, but a program's operator, predicate or comparison does. */
 static int plan_targets(void *state, bool has_own_code, sly_gpu **targets)
 {
     (void)state;

@@ -329,19 +329,18 @@ sly_expr *sly_parse_builtin(sly_parser *in, const sly_token *name)
     return sly_parse_call(in, name, function);
 }
 
-sly_expr *sly_parse_call_with(sly_parser *in, sly_expr *first, sly_expr *second)
+sly_expr *sly_parse_call_with(sly_parser *in, sly_expr **arguments, int count)
 {
-    sly_expr *arguments[] = {first, second};
     sly_expect(in, ",");
     const sly_symbol *const symbol =
         sly_is_identifier(in->at.token) ? sly_look_up(in, in->at.token->spelling, SLY_ORDINARY_NAMES) : NULL;
     const sly_token *const name = sly_expect_identifier(in);
     if (symbol && symbol->kind == SLY_SYMBOL_FUNCTION)
-        return sly_apply_call(in, name, symbol->function, arguments, 2);
+        return sly_apply_call(in, name, symbol->function, arguments, count);
     if (find_form(name) == parse_vector_call)
-        return sly_apply_call(in, name, sly_vector_function(in, name, name->spelling->text, second->type), arguments,
-                              2);
+        return sly_apply_call(in, name, sly_vector_function(in, name, name->spelling->text, arguments[1]->type),
+                              arguments, count);
     if (!sly_find_builtin_function(plain_name(name), &(bool){false}) || find_form(name))
         sly_refuse_unknown(in, name);
-    return sly_apply_builtin(in, name, plain_name(name), arguments, 2);
+    return sly_apply_builtin(in, name, plain_name(name), arguments, count);
 }

@@ -1,4 +1,5 @@
-/* Kernels, operators and predicates: their parameters are held against what the host compiler made of them. */
+/* Kernels, operators, predicates and comparisons: their parameters are held against what the host compiler made of
+ * them. */
 #include "base/util.h"
 #include "compile/parse/parser.h"
 
@@ -309,32 +310,63 @@ static void parse_operator(head *out, const sly_token *macro)
     sly_expect(out->in, ")");
 }
 
-/* predicate = "SLEY_PREDICATE" "(" identifier "," type-name "," identifier "," type-name ")"
- * It is a kernel of a key, an argument and a sum, which it sets to 1 if the key passes. */
-static void parse_predicate(head *out, const sly_token *macro)
+static sly_expr *add_value(head *out, const sly_token *macro, const char *name, const sly_ctype *type)
+{
+    match(out, macro, SLEY_USE_VALUE_, type);
+    return sly_use_of(out->in->arena, macro, add_argument(out, macro, name, type));
+}
+
+/* Skips a comma and a function's name, which can be parsed only once its arguments are there, and returns the comma. */
+static const sly_token *skip_test(sly_parser *in)
+{
+    const sly_token *const comma = sly_expect(in, ",");
+    sly_skip_item(in);
+    return comma;
+}
+
+/* The kernel's last parameter is a sum, which it sets to 1 if the values pass the test. */
+static void add_test(head *out, const sly_token *macro, const sly_token *test, sly_expr **values, int value_count)
 {
     sly_parser *const in = out->in;
-    sly_expr *values[2];
-    const sly_token *test = NULL;
-    add_argument(out, macro, "unused", sly_basic(SLY_C_INT64));
-    for (int k = 0; k < 2; k++) {
-        sly_expect(in, ",");
-        const sly_ctype *const type = sly_parse_type_name(in);
-        match(out, macro, SLEY_USE_VALUE_, type);
-        values[k] = sly_use_of(in->arena, macro, add_argument(out, macro, k ? "argument" : "key", type));
-        test = test ? test : in->at.token;
-        if (sly_accept(in, ","))
-            sly_skip_item(in);
-    }
     const sly_ctype *const count = sly_basic(SLY_C_INT);
     match(out, macro, SLEY_USE_REDUCTION_, count);
     sly_object *const passes =
         add_argument(out, macro, "passes", sly_derive(in->arena, macro, SLY_C_POINTER, count, 0));
     in->at.token = test;
-    sly_expr *const result = sly_condition_of(in, sly_parse_call_with(in, values[0], values[1]));
+    sly_expr *const result = sly_condition_of(in, sly_parse_call_with(in, values, value_count));
     sly_expr *const place = sly_dereference(in->arena, macro, sly_use_of(in->arena, macro, passes));
     sly_add_statement(in->arena, &out->start, macro, SLY_STMT_EVALUATE,
                       sly_cast(in, sly_assignment(in->arena, macro, place, result), sly_basic(SLY_C_VOID)));
+}
+
+/* predicate = "SLEY_PREDICATE" "(" identifier "," type-name "," identifier "," type-name ")"
+ * It is a kernel of a key and an argument. */
+static void parse_predicate(head *out, const sly_token *macro)
+{
+    sly_parser *const in = out->in;
+    add_argument(out, macro, "unused", sly_basic(SLY_C_INT64));
+    sly_expect(in, ",");
+    sly_expr *const key = add_value(out, macro, "key", sly_parse_type_name(in));
+    const sly_token *const test = skip_test(in);
+    sly_expect(in, ",");
+    sly_expr *const argument = add_value(out, macro, "argument", sly_parse_type_name(in));
+    add_test(out, macro, test, (sly_expr *[]){key, argument}, 2);
+}
+
+/* comparison = "SLEY_COMPARISON" "(" identifier "," type-name "," identifier ("," type-name)? ")"
+ * It is a kernel of two keys and an argument, which is an unused int if the comparison has none. */
+static void parse_comparison(head *out, const sly_token *macro)
+{
+    sly_parser *const in = out->in;
+    add_argument(out, macro, "unused", sly_basic(SLY_C_INT64));
+    sly_expect(in, ",");
+    const sly_ctype *const type = sly_parse_type_name(in);
+    sly_expr *const first = add_value(out, macro, "first", type), *const second = add_value(out, macro, "second", type);
+    const sly_token *const test = skip_test(in);
+    const bool has_argument = sly_accept(in, ",");
+    sly_expr *const argument =
+        add_value(out, macro, "argument", has_argument ? sly_parse_type_name(in) : sly_basic(SLY_C_INT));
+    add_test(out, macro, test, (sly_expr *[]){first, second, argument}, has_argument ? 3 : 2);
 }
 
 /* These are CUDA's, and hold for every GPU. Shared arrays are aligned to 16 bytes, and reductions share 128 slots. */
@@ -392,6 +424,8 @@ sly_module *sly_parse_kernel(sly_arena *arena, sly_program *program, const sley_
         parse_operator(&out, macro);
     else if (sly_is(macro, "SLEY_PREDICATE"))
         parse_predicate(&out, macro);
+    else if (sly_is(macro, "SLEY_COMPARISON"))
+        parse_comparison(&out, macro);
     else
         parse_kernel(&out, macro);
     sly_close_scope(&in);

@@ -226,7 +226,7 @@ static const sly_token *outline_macro(const outliner *out, sly_token *first)
         bind(out, name, SLY_BINDS_RECORD, first);
         return after;
     }
-    if (!sly_is_among(first, "SLEY_KERNEL SLEY_TILE_KERNEL SLEY_OPERATOR SLEY_PREDICATE"))
+    if (!sly_is_among(first, "SLEY_KERNEL SLEY_TILE_KERNEL SLEY_OPERATOR SLEY_PREDICATE SLEY_COMPARISON"))
         return NULL;
     bind(out, name, SLY_BINDS_KERNEL, first);
     return sly_is(after, "{") ? sly_after(after) : after;

@@ -12,7 +12,7 @@ typedef enum sly_binding_kind {
     SLY_BINDS_ENUMERATOR,
     SLY_BINDS_TAG,
     SLY_BINDS_RECORD, /* or a bundle: both a tag and a typedef */
-    SLY_BINDS_KERNEL  /* or an operator, or a predicate */
+    SLY_BINDS_KERNEL  /* or an operator, a predicate or a comparison */
 } sly_binding_kind;
 
 /* One of the declarations of a spelling, which lists them from the latest to the first. */

@@ -265,8 +265,9 @@ sly_expr *sly_apply_call(sly_parser *in, const sly_token *where, sly_function *f
 sly_expr *sly_apply_builtin(sly_parser *in, const sly_token *where, const char *name, sly_expr **arguments, int count);
 
 sly_expr *sly_call_prelude(sly_parser *in, const sly_token *where, const char *name, sly_expr **arguments, int count);
-/* Parses a comma and the name of an operator or a predicate, and calls that. */
-sly_expr *sly_parse_call_with(sly_parser *in, sly_expr *first, sly_expr *second);
+/* Parses a comma and the name of an operator, a predicate or a comparison, and calls that with two or more arguments.
+ */
+sly_expr *sly_parse_call_with(sly_parser *in, sly_expr **arguments, int count);
 
 /* The function of that name for the type of a short vector: sley_vadd_float3_. */
 sly_function *sly_vector_function(sly_parser *in, const sly_token *where, const char *name, const sly_ctype *type);

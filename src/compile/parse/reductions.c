@@ -48,7 +48,7 @@ sly_function *sly_define_combine(sly_parser *in, const sly_token *kind, int para
     sly_expr *const a = sly_use_of(in->arena, kind, sly_add_parameter(in, function, kind, "a", function->result));
     sly_expr *const b = sly_use_of(in->arena, kind, sly_add_parameter(in, function, kind, "b", function->result));
     if (is_programs_own(kind))
-        set_result(in, function, sly_parse_call_with(in, a, b));
+        set_result(in, function, sly_parse_call_with(in, (sly_expr *[]){a, b}, 2));
     else
         set_result(in, function, sly_is(kind, "sum") ? sum(in, kind, a, b) : extreme(in, kind, a, b));
     return function;

@@ -20,6 +20,9 @@ sley_status sly_explain_index_error(const sly_index_error *index_error)
         return sly_fail(SLEY_ERROR_CHECK,
                         "an input of a merge or a set operation is not ascending: key %jd of %c is below key %jd",
                         index_error->at, index_error->value ? 'b' : 'a', index_error->at - 1);
+    if (index_error->kind == SLY_INDEX_ERROR_COMPARISON)
+        return sly_fail(SLEY_ERROR_CHECK, "the comparison is no strict weak order on these keys, as <= never is, and < "
+                                          "is not if there is a NaN");
     if (index_error->kind == SLY_INDEX_ERROR_SEGMENT)
         return sly_fail(SLEY_ERROR_CHECK, "segment %jd, which ends at %jd, runs backwards or leaves a source of %jd",
                         index_error->at, index_error->value, index_error->limit);

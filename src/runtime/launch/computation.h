@@ -7,6 +7,7 @@
 #include "runtime/launch/plan.h"
 
 #include <sley/select.h>
+#include <sley/sort.h>
 
 typedef struct sly_operand {
     void *memory; /* an allocation; NULL if the view is empty */
@@ -39,19 +40,27 @@ struct sly_computation {
     int mode, axes, form, axis;
     const sley_operator_ *op;
     sley_predicate predicate;
+    sley_comparison comparison;
     double numbers[4];
     uint64_t seed;
     void *library_plan;
 };
 
-/* A position or an offset that lies outside its array, or a key that is out of order, found while the work runs. Such a
- * key's `value` is 0 for `a` and 1 for `b`, and it is `at` -1 if its place isn't known. */
+/* A position or an offset that lies outside its array, a key that is out of order, or a comparison that is no order,
+ * found while the work runs. Such a key's `value` is 0 for `a` and 1 for `b`, and it is `at` -1 if its place isn't
+ * known. */
 typedef struct sly_index_error {
     int32_t is_claimed, kind;
     sley_index at, value, limit;
 } sly_index_error;
 
-enum { SLY_INDEX_ERROR_GATHER, SLY_INDEX_ERROR_SCATTER, SLY_INDEX_ERROR_SEGMENT, SLY_INDEX_ERROR_ORDER };
+enum {
+    SLY_INDEX_ERROR_GATHER,
+    SLY_INDEX_ERROR_SCATTER,
+    SLY_INDEX_ERROR_SEGMENT,
+    SLY_INDEX_ERROR_ORDER,
+    SLY_INDEX_ERROR_COMPARISON
+};
 
 /* For any thread; the first one stays. */
 void sly_note_index_error(sly_index_error *first, int kind, sley_index at, sley_index value, sley_index limit);

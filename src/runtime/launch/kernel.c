@@ -62,7 +62,10 @@ sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state)
 sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state)
 {
     const sley_test_ *const test = job->predicate.sley_test_of_;
+    const sley_comparator_ *const comparator = job->comparison.sley_comparator_of_;
     *state = NULL;
+    if (comparator)
+        return sly_kernel_state(comparator->kernel(), state);
     if (!test && !(job->op && job->op->kernel))
         return SLEY_OK;
     return sly_kernel_state(test ? test->kernel() : job->op->kernel(), state);

@@ -41,7 +41,7 @@ typedef struct sly_kernel {
 
 sley_status sly_kernel_state(const sley_kernel_ *kernel, sly_kernel **state);
 
-/* That of a computation's own operator or predicate; NULL if it has neither. */
+/* That of a computation's own operator, predicate or comparison; NULL if it has none. */
 sley_status sly_own_code_state(const sly_computation *job, sly_kernel **state);
 
 /* Whoever keeps a kernel's description past the call that brought it must ask this before each use. */

@@ -24,7 +24,7 @@ typedef double double_t;
 
 /* parse/calls.c chooses among these by the arguments' types. */
 /* clang-format off */
-#define SLEY_COMPARISON(name, T, holds) sley_inline int sley_##name##_##T(T x, T y) { return holds; }
+#define SLEY_RELATION(name, T, holds) sley_inline int sley_##name##_##T(T x, T y) { return holds; }
 #define SLEY_CLASSIFICATIONS(T, f, smallest)                                                               \
     sley_inline int sley_isinf_##T(T x) { return x == -INFINITY ? SLEY_ISINF_BELOW : x == INFINITY; }      \
     sley_inline int sley_isnormal_##T(T x) { return __builtin_fabs##f(x) >= smallest && __builtin_isfinite(x); } \
@@ -35,9 +35,9 @@ typedef double double_t;
         const int if_not = x == x ? FP_INFINITE : FP_NAN;                                                  \
         return __builtin_isfinite(x) ? if_finite : if_not;                                                 \
     }                                                                                                      \
-    SLEY_COMPARISON(isgreater, T, x > y) SLEY_COMPARISON(isgreaterequal, T, x >= y)                        \
-    SLEY_COMPARISON(isless, T, x < y) SLEY_COMPARISON(islessequal, T, x <= y)                              \
-    SLEY_COMPARISON(islessgreater, T, x < y || x > y) SLEY_COMPARISON(isunordered, T, x != x || y != y)
+    SLEY_RELATION(isgreater, T, x > y) SLEY_RELATION(isgreaterequal, T, x >= y)                        \
+    SLEY_RELATION(isless, T, x < y) SLEY_RELATION(islessequal, T, x <= y)                              \
+    SLEY_RELATION(islessgreater, T, x < y || x > y) SLEY_RELATION(isunordered, T, x != x || y != y)
 
 /* remquo gives the quotient's low three bits before it is rounded, and then rounds that. */
 #define SLEY_MATH_FUNCTIONS(T, f)                                                                          \
