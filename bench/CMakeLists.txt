@@ -8,7 +8,8 @@ file(GLOB cuda_sources CONFIGURE_DEPENDS peers/cuda_*.cu everyday/*/cuda*.cu par
 
 # Sley's side is user code: -O2, and nothing else.
 add_executable(sley-bench main.c harness.c idle.c stream.c language.c records.c copies.c python_peer.c transfers.c
-               algorithms.c algorithm_jobs.c keyed.c endurance.c sequences.c startup.c everyday/run.c everyday/workload.c
+               algorithms.c algorithm_jobs.c keyed.c sorting.c
+               endurance.c sequences.c startup.c everyday/run.c everyday/workload.c
                everyday/sparse/matrices.c everyday/compute/ispc.c everyday/shapes/jobs.c ${workload_rows})
 target_compile_options(sley-bench PRIVATE $<$<COMPILE_LANGUAGE:C>:-O2>)
 target_link_libraries(sley-bench PRIVATE sley::sley OpenMP::OpenMP_C ${CMAKE_DL_LIBS})

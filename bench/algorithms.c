@@ -7,43 +7,25 @@
 
 enum { LARGE_LOG = 28, NAME_SIZE = 64 };
 
-/* A sort changes its keys, so each one is timed by itself, from the call until it is done. */
-typedef struct sorter {
-    const instance *on;
-    contender inner;
-} sorter;
-
-static double time_sorts(const void *data, int runs)
+static void reset_keys(const void *on)
 {
-    const sorter *const work = data;
-    double seconds = 0;
-    for (int k = 0; k < runs; k++) {
-        reset_instance(work->on);
-        sley_must(sley_wait());
-        seconds -= now();
-        work->inner.run(work->inner.work);
-        sley_must(sley_wait());
-        seconds += now();
-    }
-    return seconds / runs;
+    reset_instance(on);
 }
 
 static void check_and_measure(benchmark *bench, row work, const instance *on)
 {
-    sorter sorters[MAX_CONTENDERS];
-    for (int k = 0; k < work.count; k++) {
-        contender *const one = &work.contenders[k];
+    for (const contender *one = work.contenders; one < work.contenders + work.count; one++) {
         if (!one->run)
             continue;
         reset_instance(on);
         one->run(one->work);
         if (!is_instance_right(on))
             give_up(one->name, "wrong result");
-        sorters[k] = (sorter){on, *one};
-        if (on->job->kind >= SORT)
-            *one = (contender){one->name, .work = &sorters[k], .time = time_sorts};
     }
-    measure(bench, &work);
+    if (on->job->kind >= SORT)
+        measure_with_reset(bench, work, reset_keys, on);
+    else
+        measure(bench, &work);
 }
 
 /* The pool keeps what an algorithm has taken, so the driver sees it. */

@@ -260,3 +260,36 @@ double measure(benchmark *bench, const row *work)
     report(bench, &figures);
     return figures.ratio;
 }
+
+typedef struct resetting {
+    contender inner;
+    void (*reset)(const void *data);
+    const void *data;
+} resetting;
+
+static double time_after_resets(const void *shared, int runs)
+{
+    const resetting *const work = shared;
+    double seconds = 0;
+    for (int k = 0; k < runs; k++) {
+        work->reset(work->data);
+        sley_must(sley_wait());
+        seconds -= now();
+        work->inner.run(work->inner.work);
+        sley_must(sley_wait());
+        seconds += now();
+    }
+    return seconds / runs;
+}
+
+void measure_with_reset(benchmark *bench, row work, void (*reset)(const void *data), const void *data)
+{
+    resetting wrapped[MAX_CONTENDERS];
+    for (int k = 0; k < work.count; k++) {
+        contender *const one = &work.contenders[k];
+        wrapped[k] = (resetting){*one, reset, data};
+        if (one->run)
+            *one = (contender){one->name, .work = &wrapped[k], .time = time_after_resets};
+    }
+    measure(bench, &work);
+}

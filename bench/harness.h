@@ -64,6 +64,10 @@ result time_row(const benchmark *bench, const row *work);
 double measure(benchmark *bench, const row *work);
 void report(benchmark *bench, const result *figures);
 
+/* For work that changes its input, as a sort does. Each run follows a reset, and is timed from its call until it is
+ * done. */
+void measure_with_reset(benchmark *bench, row work, void (*reset)(const void *data), const void *data);
+
 double now(void);
 double median(double *values, int count);
 

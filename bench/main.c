@@ -11,8 +11,8 @@
 static const char usage[] =
     "usage: sley-bench [--group NAME]... [--device cuda|cpu|best] [--only TEXT] [--threads N] [--small]\n"
     "                  [--alone] [--json FILE] [--verbose]\n"
-    "  --group    run these groups: everyday, variants, shapes, cuda, opencl, cpu, algorithms, keyed, particles,\n"
-    "             algebra, endurance, build\n"
+    "  --group    run these groups: everyday, variants, shapes, cuda, opencl, cpu, algorithms, keyed, sorting,\n"
+    "             particles, algebra, endurance, build\n"
     "  --device   run the everyday rows, variants, shapes, algorithms, particles and algebra on one device\n"
     "  --only     run the rows whose names contain TEXT\n"
     "  --threads  run the CPU's rows on N threads, instead of on all, and for some groups also on 2\n"
@@ -126,6 +126,11 @@ static void run_keyed(benchmark *bench)
     run_on_each_device(bench, "keyed", run_keyed_rows);
 }
 
+static void run_sorting(benchmark *bench)
+{
+    run_on_each_device(bench, "sorting", run_sorting_rows);
+}
+
 static void run_on_opencl(benchmark *bench)
 {
     char group[400];
@@ -193,19 +198,13 @@ static struct group {
     void (*run)(benchmark *bench);
     bool is_chosen;
 } groups[] = {
-    {"everyday", .run = run_everyday},
-    {"variants", .run = run_variants},
-    {"shapes", .run = run_shapes},
-    {"cuda", .run = run_on_gpu},
-    {"opencl", .run = run_on_opencl},
-    {"cpu", .run = run_on_cpu},
-    {"algorithms", .run = run_algorithms},
-    {"keyed", .run = run_keyed},
-    {"particles", .run = run_particles},
-    {"algebra", .run = run_algebra},
-    {"endurance", .run = run_endurance},
-    {"build", .run = run_build},
-    {0},
+    {"everyday", .run = run_everyday},     {"variants", .run = run_variants},
+    {"shapes", .run = run_shapes},         {"cuda", .run = run_on_gpu},
+    {"opencl", .run = run_on_opencl},      {"cpu", .run = run_on_cpu},
+    {"algorithms", .run = run_algorithms}, {"keyed", .run = run_keyed},
+    {"sorting", .run = run_sorting},       {"particles", .run = run_particles},
+    {"algebra", .run = run_algebra},       {"endurance", .run = run_endurance},
+    {"build", .run = run_build},           {0},
 };
 
 static void run_groups(benchmark *bench)

@@ -112,6 +112,14 @@ void add_numpy_keyed(row *work, const char *job, sley_index count, int run)
     add_installed(work);
 }
 
+void add_numpy_sorting(row *work, const char *job, sley_index count, int length, int k)
+{
+    if (!start_if_needed())
+        return;
+    (void)fprintf(child.requests, "sorting %s %jd %d %d", job, count, length, k);
+    add_installed(work);
+}
+
 void add_python_job(row *work, const char *job, bool on_gpu, sley_index size)
 {
     const int before = work->count;

@@ -16,6 +16,9 @@ void add_numpy_sort(row *work, sley_type type, sley_index count);
 /* The same for a job of keyed.c. */
 void add_numpy_keyed(row *work, const char *job, sley_index count, int run);
 
+/* The same for a job of sorting.c. */
+void add_numpy_sorting(row *work, const char *job, sley_index count, int length, int k);
+
 /* The same for a job of the everyday rows, at its workload's size. */
 void add_python_job(row *work, const char *job, bool on_gpu, sley_index size);
 

@@ -49,6 +49,9 @@ void run_cpu_algorithm_rows(benchmark *bench, bool has_all_threads);
 /* Searches, merges, set operations, and scans and reductions that start again, beside CUB and Thrust or NumPy. */
 void run_keyed_rows(benchmark *bench, bool on_gpu);
 
+/* Sorts of rows and segments or by a comparison, and the k largest, beside CUB or NumPy. */
+void run_sorting_rows(benchmark *bench, bool on_gpu);
+
 /* Products and transforms, beside their libraries. */
 void run_linear_algebra_rows(benchmark *bench, bool on_gpu);
 

@@ -10,6 +10,8 @@ EACH_WORKLOAD(NO_PEERS)
 NO_PEERS(shapes)
 NO_PEERS(row)
 NO_PEERS(keyed)
+NO_PEERS(sorting)
+NO_PEERS(long_sorting)
 
 const simulator cuda_simulators[] = {{0}};
 

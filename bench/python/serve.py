@@ -5,6 +5,7 @@
     keyed JOB COUNT RUN                    the names of NumPy's forms of a job on sorted or keyed data
     job DEVICE JOB SIZE THREADS            the names of the peers that can do a job of the everyday rows
     shape DEVICE JOB THREADS TYPE EXTENT   the same, for a job of the shapes
+    sorting JOB COUNT LENGTH K             the same, for a job of sorting.c
     sample NAME PLACE...                   those elements of the job's result, for sley-bench to check
     time NAME RUNS                         the seconds that a run takes
 
@@ -19,6 +20,7 @@ import copies
 import everyday
 import keyed
 import shapes
+import sorting
 from peer import Peer
 
 
@@ -41,6 +43,8 @@ def make_peers(command: str, words: list[str]) -> dict[str, Peer]:
         return copies.copy_peers(words[0], copies.Work(int(words[1]), numbers(words[2]), axes))
     if command == "sort":
         return copies.sort_peers(words[0], int(words[1]))
+    if command == "sorting":
+        return sorting.job_peers(words[0], int(words[1]), int(words[2]), int(words[3]))
     if command == "keyed":
         return keyed.job_peers(words[0], int(words[1]), int(words[2]))
     if command == "shape":
