@@ -180,6 +180,8 @@ static void saving(void)
 static void plotting(void)
 {
     sley_mpi_grid *grid;
+    if (!on("cpu"))
+        skip_because("each run waits for the disk many times, so VTK files are swept on the CPU alone");
     held[0] = own_numbers();
     const sley_named_array parts[] = {{"numbers", held[0]}};
     assert_ok(sley_mpi_create_grid(&grid, MPI_COMM_WORLD, sley_dims(12), NULL));
