@@ -219,6 +219,34 @@ TEST(rounding_gives_each_device_the_same_symmetric_list)
     drop(&it);
 }
 
+/* Enough for a GPU's other schedules, and the CPU's generated code. Particle i is at site i * MIXER of a lattice. */
+TEST(each_site_of_a_large_lattice_has_six_neighbours)
+{
+    enum { SIDE = 64, COUNT = SIDE * SIDE * SIDE, MIXER = 4099 };
+    if (!tries_every_form())
+        skip_because("it is slow on this device");
+    cloud it = make_cloud(3, COUNT, 1, 7);
+    it.box = (sley_box){.high = {SIDE, SIDE, SIDE}, .periodic = {true, true, true}};
+    for (int i = 0; i < COUNT; i++)
+        for (int axis = 0, rest = i * MIXER % COUNT; axis < 3; axis++, rest /= SIDE)
+            it.at[i][axis] = rest % SIDE;
+    sley_neighbour_list list = {0};
+    assert_ok(sley_build_neighbour_list(&list, place(&it, SLEY_FLOAT32), &it.box, 1, NULL));
+    int64_t *const start = downloaded(list.start);
+    int32_t *const neighbours = downloaded(list.neighbours);
+    assert_int_equal(list.count, 6 * COUNT);
+    for (int k = 0; k < 6 * COUNT; k++) {
+        assert_true(start[k / 6] == k - k % 6 && neighbours[k] >= 0 && neighbours[k] < COUNT);
+        assert_true(distance_squared(it.at[k / 6], it.at[neighbours[k]], 3, &it.box) == 1);
+        for (int earlier = k - k % 6; earlier < k; earlier++)
+            assert_true(neighbours[earlier] != neighbours[k]);
+    }
+    free(start);
+    free(neighbours);
+    assert_ok(sley_destroy_neighbour_list(&list));
+    drop(&it);
+}
+
 TEST(a_list_grows_and_else_keeps_its_arrays)
 {
     const struct {
@@ -430,7 +458,7 @@ TEST(errors_name_the_mismatch)
 RUN_TESTS(CASE(any_axes_may_be_periodic), CASE(there_may_be_any_number_of_particles),
           CASE(a_pair_comes_once_however_small_the_box), CASE(ghosts_get_no_rows), CASE(a_crowd_loses_no_neighbour),
           CASE(empty_space_costs_nothing), CASE(rounding_gives_each_device_the_same_symmetric_list),
-          CASE(a_list_grows_and_else_keeps_its_arrays), CASE(a_recorded_kernel_walks_a_list_of_records),
-          CASE(coordinates_may_be_vectors_or_any_views),
+          CASE(each_site_of_a_large_lattice_has_six_neighbours), CASE(a_list_grows_and_else_keeps_its_arrays),
+          CASE(a_recorded_kernel_walks_a_list_of_records), CASE(coordinates_may_be_vectors_or_any_views),
           CASE(cells_hold_their_particles_and_each_adjacent_one_comes_once), CASE(a_cell_list_can_be_recorded),
           CASE(a_coordinate_that_is_not_finite_is_an_error), CASE(errors_name_the_mismatch))
