@@ -29,9 +29,9 @@ static void check_rows(sley_type type, const sley_type *value_type, sley_extent 
 }
 
 /* Each side of a thread's keys, a warp's, a tile on any device, and the CPU's ways. */
-static const sley_index lengths[] = {0,    1,    2,    3,    8,    17,   18,    33,   48,   49,
-                                     64,   65,   257,  544,  545,  577,  1024,  1088, 1089, 2176,
-                                     2177, 2305, 4096, 4352, 4353, 8705, 13057, 40009};
+static const sley_index lengths[] = {0,    1,    2,    3,    8,    9,    16,   17,    18,   33,   48,
+                                     49,   64,   65,   257,  544,  545,  577,  1024,  1088, 1089, 2176,
+                                     2177, 2305, 4096, 4352, 4353, 8192, 8705, 13057, 40009};
 
 TEST(rows_of_any_length_sort)
 {

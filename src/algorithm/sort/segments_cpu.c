@@ -2,6 +2,7 @@
  * all threads together then take each one that is too long for that to be fair. */
 #include "algorithm/reduce/reduce.h"
 #include "algorithm/sort/cpu.h"
+#include "algorithm/sort/network.h"
 
 #include <sley/device.h>
 
@@ -54,7 +55,8 @@ static void sort_stretches(const void *shared, sly_range stretches)
         length = offset_at(all, k + 1) - begin;
         if (length > 1 && length <= all->most_alone) {
             const sly_sides sides = sides_from(&all->sides, begin, first_spare);
-            sly_radix_sort_alone(&sides, length);
+            if (!sly_sort_by_network(&sides, length))
+                sly_radix_sort_alone(&sides, length);
         }
     }
 }

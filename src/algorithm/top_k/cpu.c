@@ -28,6 +28,7 @@ static uint64_t key_of_rank(const shortlist *list, sley_index *rank)
     const uint64_t *keys = list->keys;
     uint64_t random = (uint64_t)list->count;
     for (sley_index count = list->count;; keys = list->scratch) {
+        SLY_ASSUME(count > 0);
         random = random * 6364136223846793005U + 1442695040888963407U;
         const uint64_t pivot = keys[(random >> 16) % (uint64_t)count];
         sley_index below = 0, equal = 0, kept = 0;
