@@ -281,7 +281,7 @@ TEST(a_section_has_the_sums_of_the_whole)
 static sley_status launch_totals(const guarded *all, sley_index columns)
 {
     int *const results = (int *)all[TO_F].bytes;
-    int bins[4] = {0}, top;
+    int bins[4] = {0}, top = 0;
     sley_array bins_array = sley_wrap(bins, 4), top_array = sley_wrap(&top, 1);
     const sley_status status = sley_launch_at(totals, origin_for(all, columns), extent_for(all, columns), all[N].array,
                                               sley_project(first_column(all[TO_L].array), 0), top_array, bins_array);

@@ -34,12 +34,26 @@ static period_writer *const writers[] = {[SLEY_LOOP_DENSE_] = write_portably, wr
 static period_writer *const writers[] = {[SLEY_LOOP_DENSE_] = write_portably};
 #endif
 
+/* AMD's string instructions write lines of zeros twice as fast as streaming stores do. */
+static bool is_quick_to_clear(sly_pattern pattern)
+{
+#ifdef __x86_64__
+    bool is = __builtin_cpu_is("amd");
+#else
+    bool is = false;
+#endif
+    for (sley_index k = 0; is && k < pattern.size; k++)
+        is = pattern.bytes[k] == 0;
+    return is;
+}
+
 void sly_load_brush(sly_brush *brush, sly_pattern pattern, int loop, bool streams)
 {
     const sley_index period = pattern.size / sly_min(pattern.size & -pattern.size, SLY_LINE) * SLY_LINE;
     brush->pattern = pattern;
     brush->loop = loop;
     brush->streams = streams;
+    brush->uses_memset = streams ? is_quick_to_clear(pattern) : pattern.size == 1;
     brush->period = period <= SLY_MOST_PERIOD ? period : 0;
     if (brush->period > 0) {
         memcpy(brush->repeated, pattern.bytes, (size_t)pattern.size);
@@ -50,7 +64,7 @@ void sly_load_brush(sly_brush *brush, sly_pattern pattern, int loop, bool stream
 
 void sly_paint(const sly_brush *brush, char *to, sley_index phase, sley_index size)
 {
-    if (brush->pattern.size == 1 && !brush->streams) {
+    if (brush->uses_memset) {
         memset(to, brush->pattern.bytes[0], (size_t)size);
     } else if (brush->period > 0) {
         const sley_index head = sly_min(size, (sley_index)(-(uintptr_t)to % SLY_LINE));

@@ -10,7 +10,7 @@ enum { SLY_MOST_PERIOD = 16 * SLY_LINE };
 typedef struct sly_brush {
     sly_pattern pattern;
     int loop; /* the SLEY_LOOP_... whose instructions it may use */
-    bool streams;
+    bool streams, uses_memset;
     sley_index period;                  /* of the pattern in bytes, as whole lines; 0 if that would be too long */
     char repeated[2 * SLY_MOST_PERIOD]; /* two periods, so that one can start anywhere in the first */
 } sly_brush;

@@ -133,6 +133,7 @@ static const sly_value *call_exported(sly_generator *gen, const char *name, cons
     enum { INSTRUCTIONS = 40 };
     const int bytes = gen->variant->vector_bytes;
     const char *const type = sly_type_name(arguments[0]->type);
+    SLY_ASSUME(count == 1 || count == 2);
     const sly_value *operands[] = {arguments[0], arguments[count - 1]};
     if (are_uniform(arguments, count) || (bytes == 64 && gen->variant->instructions != SLY_AVX512))
         return call_scalar(gen, SLY_TEXT(gen, "((%s (*)(%s, %s))%s)", type, type, type, sly_imported(gen, name)),
@@ -258,9 +259,9 @@ const sly_value *sly_call_math(sly_generator *gen, const sly_expr *call, const s
     if (sly_starts_with(name, "sley_"))
         sly_give_up(gen, "it calls a function that has no vector form");
     sly_count_operation(gen);
-    const sly_value *const swapped[] = {arguments[call->count - 1], arguments[0]};
-    const sly_value *const exact =
-        call_exact(gen, name, host_swaps_operands(gen, call) ? swapped : arguments, call->count);
+    if (host_swaps_operands(gen, call))
+        return extreme_of(gen, name[2] == 'i' ? SLY_OP_LESS : SLY_OP_GREATER, arguments[1], arguments[0]);
+    const sly_value *const exact = call_exact(gen, name, arguments, call->count);
     if (exact)
         return sly_as_number(gen, exact, type);
 
