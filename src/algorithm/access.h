@@ -25,6 +25,18 @@ sly_access sly_access_of(const sly_operand *operand, int first_axis);
 /* The same, that many positions further on. */
 sly_access sly_access_moved(const sly_access *access, sley_index positions);
 
+/* The job's source. If it has a producer, that is run, and the result is good only for those elements. */
+static inline sly_access sly_produce(const sly_computation *job, const sly_access *source, sly_range numbers,
+                                     void *room)
+{
+    sly_access produced = *source;
+    if (job->producer) {
+        produced.memory = job->producer->run(job->producer->context, numbers, room);
+        produced.layout.blocking.offset = -numbers.begin * source->type.size;
+    }
+    return produced;
+}
+
 /* For anything but records in blocks. */
 static inline char *sly_address_of(const sly_access *access, sley_index number)
 {

@@ -90,6 +90,20 @@ sley_status sly_make_plan(const sly_backend *backend, void *state, sly_computati
     return status;
 }
 
+sley_status sly_plan_again(void *gpu, sly_computation *job)
+{
+    sly_plan *plan = NULL, *kept = NULL;
+    sley_status status = plan_for(gpu, job, &plan);
+    if (status == SLEY_OK && plan->workspace_bytes > job->plan->workspace_bytes)
+        status = sly_fail(SLEY_ERROR_UNSUPPORTED, "they would need more workspace");
+    if (status == SLEY_OK && !(kept = malloc(sly_plan_bytes(plan))))
+        status = sly_out_of_memory();
+    if (status == SLEY_OK)
+        job->plan = memcpy(kept, plan, sly_plan_bytes(plan));
+    sly_release_plan(plan);
+    return status;
+}
+
 /* Returns NULL once planning has failed. */
 static sly_plan_step *add_step(sly_planner *planner, size_t params_size)
 {

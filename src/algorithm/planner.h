@@ -19,6 +19,9 @@ typedef struct sly_planner {
  * which only has the kernels compiled. */
 sley_status sly_make_plan(const sly_backend *backend, void *state, sly_computation *job);
 
+/* A sly_consumer's function. */
+sley_status sly_plan_again(void *gpu, sly_computation *job);
+
 /* Keeps the plan's memory for the next one, so that a warm call allocates nothing. Accepts NULL. */
 void sly_release_plan(sly_plan *plan);
 

@@ -115,8 +115,10 @@ static sley_status write_source(sly_text *source, const sly_gpu *gpu, const void
     const sly_dialect *const dialect = &gpu->compiler->dialect;
     if (dialect->lacks_doubles && has_doubles(program))
         return sly_fail(SLEY_ERROR_UNSUPPORTED, "this needs double precision, which %s lacks", dialect->device);
-    if (program->own) {
-        const sley_status status = start_with_own_code(source, gpu, program);
+    if (program->own || program->producer.kernel) {
+        const sley_status status = program->own
+                                       ? start_with_own_code(source, gpu, program)
+                                       : sly_start_with_producer(source, gpu, &program->producer, program->wide);
         if (status != SLEY_OK)
             return status;
     } else {
@@ -150,7 +152,8 @@ static sley_status find_function(sly_planner *planner, sly_program *program, sly
     status = sly_find_builtin(planner->gpu, write_source, program, sizeof *program, launch);
     if (status != SLEY_OK || launch->threads == (unsigned)program->threads)
         return status;
-    planner->threads = launch->threads;
+    if (!program->producer.kernel) /* which is to have the plan's usual blocks, and so its bits */
+        planner->threads = launch->threads;
     return sly_fail(SLEY_ERROR_UNSUPPORTED, "the driver allows one of Sley's kernels only %u threads", launch->threads);
 }
 
@@ -162,6 +165,12 @@ void sly_add_program(sly_planner *planner, sly_program *program, sley_index bloc
                                  .memory_count = memory_count,
                                  .params_size = params_size};
     memcpy(launch.memories, memories, (size_t)memory_count * sizeof *memories);
+    _Alignas(int64_t) char with_pack[SLY_MOST_PRODUCING_BYTES];
+    if (planner->status == SLEY_OK && program->producer.kernel) {
+        params = memcpy(with_pack, params, params_size);
+        planner->status =
+            sly_bind_producer(&launch, with_pack, planner->gpu, planner->job->producer->launch, program->wide);
+    }
     if (planner->status == SLEY_OK)
         planner->status = find_function(planner, program, &launch);
     if (planner->status == SLEY_OK)

@@ -4,12 +4,13 @@
 
 #include "algorithm/layout.h"
 #include "algorithm/planner.h"
+#include "backend/gpu/producer.h"
 #include "base/util.h"
 #include "compile/embedded.h"
 
 /* The files in device/, which follow layouts.h. */
 extern const char sly_operators_h[], sly_counts_h[], sly_keys_h[], sly_block_scan_h[], sly_look_back_cuh[],
-    sly_elements_h[], sly_compare_h[], sly_merge_path_h[];
+    sly_elements_h[], sly_producer_h[], sly_compare_h[], sly_merge_path_h[];
 
 typedef struct sly_source_file {
     const char *name, *text;
@@ -33,6 +34,7 @@ typedef struct sly_program {
     const sley_kernel_ *own;      /* the stand-in for the program's operator, predicate or comparison, or NULL */
     const void *own_state;        /* which, unlike that, is never another's after a library is closed */
     const sly_fields *fields;     /* for elements.h, if either side holds records in blocks */
+    sly_producer_form producer;   /* for producer.h; the planner's job has its launch */
     sley_scalar to, from;         /* for convert.h; SLEY_STRUCT to go without */
     int threads, wide;
     sley_index shared_bytes; /* CUDA's dynamic shared memory */

@@ -18,6 +18,7 @@ typedef struct sly_fused_variable {
     uint8_t scalar;   /* a sley_scalar */
     int8_t parameter; /* the view that it is an element of, if it is loaded or stored */
     bool is_loaded, is_stored;
+    bool is_flat; /* in a producer: the entry loads and stores it, and the parameter is like a reduction's total */
 } sly_fused_variable;
 
 typedef enum sly_fused_kind { SLY_FUSED_CHAIN, SLY_FUSED_TILES, SLY_FUSED_SIDE_BY_SIDE } sly_fused_kind;
@@ -52,6 +53,7 @@ typedef struct sly_fused_form {
     int32_t part_count, variable_count;
     int32_t kind;       /* a sly_fused_kind */
     int32_t row_groups; /* the rows of threads in a tile */
+    int64_t source;     /* of a producer: the variable that the algorithm reads */
     sly_fused_tiling tiling;
     sly_fused_part parts[SLY_MOST_PARTS];
     sly_fused_variable variables[SLY_MOST_FUSED_VARIABLES];

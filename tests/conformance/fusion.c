@@ -9,7 +9,7 @@ enum { GRIDS = 3, MOST_CALLS = 10 };
 /* What a program works on. The grids are square, so that they can be transposed. */
 typedef struct world {
     sley_index side;
-    sley_array grids[GRIDS], rows, total, count;
+    sley_array grids[GRIDS], rows, total, count, sums, place;
 } world;
 
 typedef enum call_kind {
@@ -21,6 +21,12 @@ typedef enum call_kind {
     THROUGH_TEMPORARY,
     ADD_SQUARES,
     NORMALISE,
+    SUM,
+    SUM_TEMPORARY,
+    SUM_ROWS,
+    FIND_LARGEST,
+    SCAN,
+    SCAN_IN_PLACE,
     ELEMENTWISE_KINDS,
     SMOOTH = ELEMENTWISE_KINDS,
     BLEND_ROWS,
@@ -54,7 +60,12 @@ typedef struct program {
 
 static world make_world(sley_index side)
 {
-    world made = {side, .rows = sley_create(int, side), .total = sley_zeros(float), .count = sley_zeros(int)};
+    world made = {side,
+                  .rows = sley_create(int, side),
+                  .total = sley_zeros(float),
+                  .count = sley_zeros(int),
+                  .sums = sley_zeros(double, side),
+                  .place = sley_zeros(int64_t)};
     float *const numbers = allocate(side * side * (sley_index)sizeof *numbers);
     int *const rows = allocate(side * (sley_index)sizeof *rows);
     for (int k = 0; k < GRIDS; k++) {
@@ -74,7 +85,7 @@ static world make_world(sley_index side)
 static void destroy_world(world *gone)
 {
     destroy_each(gone->grids, GRIDS);
-    destroy_all(gone->rows, gone->total, gone->count);
+    destroy_all(gone->rows, gone->total, gone->count, gone->sums, gone->place);
 }
 
 /* All but a grid's last row and column, seen in one of several ways. */
@@ -104,6 +115,36 @@ static sley_status blur_twice(sley_array to, sley_array from)
     return sley_destroy(&between);
 }
 
+static sley_status sum_temporary(const world *state, sley_array from)
+{
+    sley_array between = sley_create_as(from.type, from.extent);
+    assert_ok(multiply(from.extent, between, from, 0.37F));
+    assert_ok(normalise(from.extent, between, state->total));
+    assert_ok(sley_reduce(state->total, between, SLEY_SUM));
+    return sley_destroy(&between);
+}
+
+/* A kernel over a whole grid, and then an algorithm that reads it. */
+static sley_status feed_algorithm(const world *state, call next)
+{
+    const sley_array grid = state->grids[next.to], other = state->grids[next.from];
+    const sley_array from = next.from_view == TRANSPOSED ? sley_transpose(other) : other;
+    const sley_array source = next.to_view == TRANSPOSED ? sley_transpose(grid) : grid;
+    assert_ok(next.kind == SUM ? subtract(grid.extent, grid, from) : multiply(grid.extent, grid, from, 0.01F));
+    switch (next.kind) {
+    case SUM:
+        return sley_reduce(state->total, source, SLEY_SUM);
+    case SUM_ROWS:
+        return sley_reduce_axes(state->sums, source, sley_dims(1), SLEY_SUM);
+    case FIND_LARGEST:
+        return sley_reduce(state->place, source, SLEY_ARGMAX);
+    case SCAN:
+        return sley_scan_exclusive(other, source, SLEY_SUM);
+    default:
+        return sley_scan(grid, grid, SLEY_SUM);
+    }
+}
+
 static sley_status make_call(const world *state, call next)
 {
     const sley_array whole = state->grids[next.to], to = view_of(whole, next.to_view);
@@ -126,6 +167,14 @@ static sley_status make_call(const world *state, call next)
         return add_squares(to.extent, from, state->total);
     case NORMALISE:
         return normalise(to.extent, to, state->total);
+    case SUM_TEMPORARY:
+        return sum_temporary(state, from);
+    case SUM:
+    case SUM_ROWS:
+    case FIND_LARGEST:
+    case SCAN:
+    case SCAN_IN_PLACE:
+        return feed_algorithm(state, next);
     case SMOOTH:
         return sley_launch_at(smooth, sley_dims(1, 1), sley_dims(size - 2, size - 2), to, from);
     case BLEND_ROWS:
@@ -186,7 +235,8 @@ static void compare(const program *calls, sley_index side, sley_index rounds)
     assert_ok(sley_replay_times(sequence, rounds));
     assert_ok(sley_destroy_sequence(&sequence));
 
-    bool agree = have_same_bits(plain.total, replayed.total) && have_same_bits(plain.count, replayed.count);
+    bool agree = have_same_bits(plain.total, replayed.total) && have_same_bits(plain.count, replayed.count) &&
+                 have_same_bits(plain.sums, replayed.sums) && have_same_bits(plain.place, replayed.place);
     for (int k = 0; k < GRIDS; k++)
         agree = agree && have_same_bits(plain.grids[k], replayed.grids[k]);
     destroy_world(&plain);
@@ -276,6 +326,23 @@ TEST(no_product_is_contracted_with_the_next_kernels_sum)
     compare(&calls, large_side(), 1);
 }
 
+TEST(algorithms_take_in_the_work_before_them)
+{
+    const program sums = {3,
+                          {{SUM, 0, .from = 1},
+                           {SUM_TEMPORARY, .from = 0, .from_view = MIRRORED},
+                           {SUM_ROWS, 2, 0, .to_view = TRANSPOSED}}};
+    const program scans = {2, {{SCAN, 0, .from = 1}, {SCAN_IN_PLACE, 2, .from = 0}}};
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    compare(&sums, large_side() - 1, 2);
+    compare(&scans, large_side() - 1, 1);
+    if (!on_pocl()) {
+        compare(&sums, large_side(), 1);
+        compare(&scans, large_side(), 1);
+    }
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
 TEST(pointer_kernels_fuse_across_rounds)
 {
     const program calls = {2, {{DECAY, 0, .from = 1}, {DECAY, 1, .from = 2}}};
@@ -353,8 +420,8 @@ TEST(a_wrong_setting_is_refused)
     assert_int_equal(unsetenv("SLEY_FUSE"), 0);
 }
 
-RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(pointer_kernels_fuse_across_rounds),
-          CASE(stencils_with_boundary_kernels_agree_through_time), CASE(swapped_buffers_agree_through_time),
-          CASE(several_fields_agree_through_time), CASE(random_chains_agree), CASE(random_runs_of_stencils_agree),
-          CASE(random_stencils_and_hazards_agree), CASE(small_independent_launches_agree),
-          CASE(a_wrong_setting_is_refused))
+RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(algorithms_take_in_the_work_before_them),
+          CASE(pointer_kernels_fuse_across_rounds), CASE(stencils_with_boundary_kernels_agree_through_time),
+          CASE(swapped_buffers_agree_through_time), CASE(several_fields_agree_through_time), CASE(random_chains_agree),
+          CASE(random_runs_of_stencils_agree), CASE(random_stencils_and_hazards_agree),
+          CASE(small_independent_launches_agree), CASE(a_wrong_setting_is_refused))

@@ -84,6 +84,21 @@ TEST(stencils_are_fused_across_rounds)
                     on("cpu") ? "32 steps fused in skewed bands" : "5 steps fused in overlapping tiles");
 }
 
+static void feed_algorithms(void)
+{
+    assert_ok(multiply(a.extent, b, a, 2));
+    assert_ok(sley_reduce(sley_project(sley_project(c, 0), 0), b, SLEY_SUM));
+    assert_ok(subtract(a.extent, b, sley_transpose(a)));
+    assert_ok(sley_scan(a, b, SLEY_SUM));
+}
+
+TEST(an_algorithm_takes_in_work_unless_its_result_is_in_the_way)
+{
+    const char *const report = report_on(feed_algorithms, "always", false);
+    assert_contains(report, "multiply, sley_reduce: 2 steps fused inside the algorithm");
+    assert_contains(report, "because the destination of sley_scan may meet from in subtract (line 14)");
+}
+
 static void set_borders(void)
 {
     assert_ok(wrap_sides(sley_dims(SIDE), a));
@@ -97,4 +112,5 @@ TEST(small_launches_share_a_gpus_kernel)
 }
 
 RUN_TESTS(CASE(a_chain_ends_at_the_access_that_breaks_it), CASE(a_variable_turns_fusion_off),
-          CASE(stencils_are_fused_across_rounds), CASE(small_launches_share_a_gpus_kernel))
+          CASE(stencils_are_fused_across_rounds), CASE(an_algorithm_takes_in_work_unless_its_result_is_in_the_way),
+          CASE(small_launches_share_a_gpus_kernel))

@@ -6,7 +6,8 @@
 
 enum { FEWEST_SHARES = 256, FEWEST_COLUMNS = 16, COLUMN_BYTES = 2048, SHORTEST_COLUMN_SHARE = 256 };
 enum { MOST_RUNS = SLY_MOST_TOTALLED, FEWEST_PADDED = 48 /* for each byte of a total */, FEWEST_SEARCHED = 256 };
-enum { COLUMN_LEVELS = 12 }; /* in one share, which bounds its stack */
+enum { COLUMN_LEVELS = 12 };                                          /* in one share, which bounds its stack */
+enum { PRODUCED_LEVELS = 13, PRODUCED_BYTES = 8 << PRODUCED_LEVELS }; /* that a producer gives at a time */
 
 typedef struct job {
     const sly_computation *computation;
@@ -100,16 +101,14 @@ static void reduce_rows_as_runs(const job *work, const sly_access *all, sly_rang
 
 /* Rows that fit in a batch go through it together. Threads share whole batches, so a row's position in the operator's
  * vector loops, and with that its rounding, doesn't depend on their number. */
-static void reduce_short_rows(const void *shared, sly_range batches)
+static void reduce_batches(const job *work, const sly_access *all, sly_range batches)
 {
-    const job *const work = shared;
     const sley_scalar scalar = (sley_scalar)work->type.scalar;
     const int levels = sly_levels_for(work->count);
     const sley_index size = work->type.size, together = rows_in_batch(work);
     sly_range rows = {batches.begin * together, sly_min(batches.end * together, work->rows)};
-    const sly_access all = sly_access_of(&work->computation->operands[SLY_REDUCED], 0);
     if (are_rows_runs(work)) {
-        reduce_rows_as_runs(work, &all, rows);
+        reduce_rows_as_runs(work, all, rows);
         return;
     }
     sly_batch buffers[2];
@@ -117,16 +116,33 @@ static void reduce_short_rows(const void *shared, sly_range batches)
         const char *values = buffers[0].bytes;
         some = (sly_range){rows.begin, sly_min(rows.begin + together, rows.end)};
         if (work->count == INT64_C(1) << levels) {
-            values = sly_view_elements(buffers[0].bytes, &all, (sly_range){some.begin << levels, some.end << levels},
-                                       scalar);
+            values =
+                sly_view_elements(buffers[0].bytes, all, (sly_range){some.begin << levels, some.end << levels}, scalar);
         } else {
             sly_pad_totals(work->op, buffers[0].bytes, size, (sly_range){0, (some.end - some.begin) << levels});
             for (sley_index row = some.begin; row < some.end; row++)
-                sly_read_elements(buffers[0].bytes + ((row - some.begin) << levels) * size, &all,
+                sly_read_elements(buffers[0].bytes + ((row - some.begin) << levels) * size, all,
                                   (sly_range){row * work->count, (row + 1) * work->count}, scalar);
         }
         sly_write_elements(&work->results, some,
                            sly_fold_levels(work->op, values, (some.end - some.begin) << levels, levels, buffers));
+    }
+}
+
+static void reduce_short_rows(const void *shared, sly_range batches)
+{
+    const job *const work = shared;
+    const sly_access all = sly_access_of(&work->computation->operands[SLY_REDUCED], 0);
+    if (!work->computation->producer) {
+        reduce_batches(work, &all, batches);
+        return;
+    }
+    _Alignas(sly_batch) char room[PRODUCED_BYTES];
+    const sley_index length = rows_in_batch(work) * work->count;
+    for (sley_index k = batches.begin; k < batches.end; k++) {
+        const sly_range numbers = {k * length, sly_min((k + 1) * length, work->rows * work->count)};
+        const sly_access produced = sly_produce(work->computation, &all, numbers, room);
+        reduce_batches(work, &produced, (sly_range){k, k + 1});
     }
 }
 
@@ -204,6 +220,22 @@ static void reduce_long_rows(const void *shared, sly_range shares)
         const sly_access source = sly_access_moved(&work->source, sly_follow_map(&work->kept, row));
         sly_value total;
         reduce_range(&total, work, &source, part_of_row(work, part), 0);
+        put_totals(work, part, (sly_range){row, row + 1}, total.bytes);
+    }
+}
+
+static void reduce_produced_rows(const void *shared, sly_range shares)
+{
+    const job *const work = shared;
+    const sly_access all = sly_access_of(&work->computation->operands[SLY_REDUCED], 0);
+    _Alignas(sly_batch) char room[PRODUCED_BYTES];
+    for (; shares.begin < shares.end; shares.begin++) {
+        const sley_index row = shares.begin / work->parts, part = shares.begin % work->parts;
+        const sly_range own = part_of_row(work, part);
+        const sly_range numbers = {row * work->count + own.begin, row * work->count + own.end};
+        const sly_access produced = sly_produce(work->computation, &all, numbers, room);
+        sly_value total;
+        sly_total_of(total.bytes, work->op, work->type, &produced, numbers);
         put_totals(work, part, (sly_range){row, row + 1}, total.bytes);
     }
 }
@@ -416,12 +448,21 @@ static sley_status reduce_in_parts(job *work, bool by_columns, sley_index bytes)
     const sley_index across = by_columns ? sly_divide_up(work->rows, strip_width(work)) : work->rows;
     const sley_index shortest = by_columns ? SHORTEST_COLUMN_SHARE : 4 * sly_batch_length(work->type.size);
     const int levels = sly_levels_for(sly_max(work->count / sly_divide_up(FEWEST_SHARES, across), shortest));
-    work->span = INT64_C(1) << sly_min(levels, by_columns ? COLUMN_LEVELS : 30);
+    void (*task)(const void *, sly_range) = reduce_long_rows;
+    int most_levels = 30;
+    if (work->computation->producer) {
+        task = reduce_produced_rows;
+        most_levels = PRODUCED_LEVELS;
+    } else if (by_columns) {
+        task = reduce_columns;
+        most_levels = COLUMN_LEVELS;
+    }
+    work->span = INT64_C(1) << sly_min(levels, most_levels);
     work->parts = sly_divide_up(work->count, work->span);
     const sley_index partial_bytes = sly_round_up(work->parts * work->rows * work->type.size, sizeof(sly_value));
     if (work->parts > 1 && !(work->partials = sly_allocate_aligned(_Alignof(sly_value), (size_t)partial_bytes)))
         return sly_out_of_memory();
-    sly_share_work(by_columns ? reduce_columns : reduce_long_rows, work, across * work->parts, bytes);
+    sly_share_work(task, work, across * work->parts, bytes);
     if (work->parts > 1)
         sly_share_work(join_parts, work, work->rows, partial_bytes);
     sly_free_aligned(work->partials);

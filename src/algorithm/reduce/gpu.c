@@ -6,7 +6,7 @@
 extern const char sly_tree_h[], sly_rows_h[], sly_columns_h[], sly_segments_h[];
 
 /* clang-format off */
-#define FILES(...) {SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(reduce, h), SLY_FILE(tree, h), __VA_ARGS__, {NULL, NULL}}
+#define FILES(...) {SLY_FILE(keys, h), SLY_FILE(operators, h), SLY_FILE(producer, h), SLY_FILE(reduce, h), SLY_FILE(tree, h), __VA_ARGS__, {NULL, NULL}}
 /* clang-format on */
 static const sly_source_file row_files[] = FILES(SLY_FILE(rows, h)), column_files[] = FILES(SLY_FILE(columns, h)),
                              segment_files[] = FILES(SLY_FILE(segments, h));
@@ -66,6 +66,8 @@ static sley_index start(sly_program *program, kernel_params *params, const sly_p
         params->order = sly_order_for_position(job);
     *program =
         sly_program_of(planner, files, sly_max(sly_length(&step->source), sly_length(&job->operands[SLY_RESULTS])));
+    if (job->producer && !step->is_of_totals) /* a scan runs it again */
+        program->producer = sly_form_of_producer(job->producer->launch, step->span == 0);
     SLY_DEFINE(program, {"OF_TOTALS", step->is_of_totals && sly_is_arg(job->mode)});
     return sly_define_operator(program, job, result, sly_is_arg(job->mode) ? given : view->type);
 }

@@ -2,6 +2,7 @@
 #include "algorithm/reduce/reduce.h"
 
 #include "algorithm/accumulator.h"
+#include "algorithm/planner.h"
 #include "base/util.h"
 
 static const sly_algorithm algorithm = {sly_reduce_plainly, sly_reduce_on_cpu, sly_plan_reduce, 1U << SLY_RESULTS,
@@ -76,11 +77,20 @@ static void arrange(sly_call *call, sly_computation *job, unsigned reduced, int 
         sly_order_axes(from, NULL, job->axes, from->extent.rank);
 }
 
+/* The CPU's search for a position reads elements again. */
+static bool accepts_producer(const sly_computation *job, bool on_gpu)
+{
+    return job->mode != SLY_OWN_OP &&
+           (on_gpu || (!sly_is_arg(job->mode) && sly_is_row_major(&job->operands[SLY_REDUCED].view)));
+}
+
+static const sly_consumer consumer = {accepts_producer, sly_plan_again, .is_elementwise = false};
+
 static void reduce(sly_call *call, sley_op op, unsigned reduced)
 {
     const sley_type to = call->uses[SLY_RESULTS].view->type, from = call->uses[SLY_REDUCED].view->type;
     const int lanes = from.lanes == to.lanes && lanes_of(from, op) == lanes_of(to, op) ? lanes_of(to, op) : 1;
-    sly_computation job = {.algorithm = &algorithm};
+    sly_computation job = {.algorithm = &algorithm, .consumer = &consumer};
     sly_choose_operator(call, &job, op, SLY_RESULTS, lane_type(to, lanes), SLY_REDUCED, lane_type(from, lanes));
     const bool has_nothing = sly_count_of(call, SLY_REDUCED) == 0;
     if (call->status == SLEY_OK && has_nothing && sly_count_of(call, SLY_RESULTS) > 0 && op >= SLEY_MIN &&

@@ -38,14 +38,13 @@ static void scan_batch(char *to, const char *from, const job *work, sly_range pa
     }
 }
 
-static void scan_from(const job *work, sly_range numbers, progress *state)
+static void scan_from(const job *work, const sly_access *from, sly_range numbers, progress *state)
 {
     const sley_index size = work->to.type.size, batch = sly_batch_length(size) / (work->streams ? 8 : 1);
     sly_batch buffer;
     for (; numbers.begin < numbers.end; numbers.begin += batch) {
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
-        const void *const values =
-            sly_view_elements(buffer.bytes, &work->from, part, (sley_scalar)work->to.type.scalar);
+        const void *const values = sly_view_elements(buffer.bytes, from, part, (sley_scalar)work->to.type.scalar);
         char *const target = sly_address_of(&work->to, part.begin);
         const bool is_direct = work->to.is_flat && !work->streams;
         scan_batch(is_direct ? target : buffer.bytes, values, work, part, state);
@@ -73,9 +72,11 @@ static void scan_chunk(void *shared, sly_chain *chain, sley_index chunk)
         state.next_head = sly_next_head(&heads, numbers.begin);
         last_head = sly_last_head(&heads);
     }
+    _Alignas(sly_batch) char room[CHUNK_BYTES];
+    const sly_access from = sly_produce(work->computation, &work->from, numbers, room);
     sly_value total;
     if (!is_last)
-        sly_total_of(total.bytes, op, work->to.type, &work->from,
+        sly_total_of(total.bytes, op, work->to.type, &from,
                      (sly_range){sly_max(numbers.begin, last_head), numbers.end});
     sly_await_predecessor(chain, chunk);
     state.carry = work->carry;
@@ -84,7 +85,7 @@ static void scan_chunk(void *shared, sly_chain *chain, sley_index chunk)
         memcpy(work->carry.bytes, total.bytes, work->to.type.size);
     }
     sly_release_successor(chain);
-    scan_from(work, numbers, &state);
+    scan_from(work, &from, numbers, &state);
 }
 
 sley_status sly_scan_on_cpu(const sly_computation *computation)

@@ -5,8 +5,9 @@
 
 extern const char sly_scan_h[];
 
-static const sly_source_file files[] = {SLY_FILE(keys, h),        SLY_FILE(operators, h), SLY_FILE(block_scan, h),
-                                        SLY_FILE(look_back, cuh), SLY_FILE(scan, h),      {NULL, NULL}};
+static const sly_source_file files[] = {
+    SLY_FILE(keys, h),        SLY_FILE(operators, h), SLY_FILE(producer, h), SLY_FILE(block_scan, h),
+    SLY_FILE(look_back, cuh), SLY_FILE(scan, h),      {NULL, NULL}};
 
 enum { PACK_BYTES = 16, MOST_PER_THREAD = 32 };
 
@@ -29,6 +30,7 @@ static sley_index scan_totals(sly_planner *planner, const sly_computation *job, 
     const sley_index offset = sly_reserve_workspace(planner, tiles * type.size);
     sly_computation totals = *job;
     totals.axes = 0;
+    totals.producer = NULL;
     totals.operands[SLY_RESULTS] = totals.operands[SLY_REDUCED] = sly_flat_operand(SLY_WORKSPACE, offset, type, tiles);
     sly_plan_total_spans(planner, job, &totals.operands[SLY_RESULTS], &job->operands[SLY_REDUCED], tile);
     scan(planner, &totals);
@@ -60,6 +62,11 @@ static void scan(sly_planner *planner, const sly_computation *job)
                {"IS_FLAT", sly_is_flat(&params.to, to_size) && sly_is_flat(&params.from, from_size)});
 
     const sley_index tile = program.threads * per_thread, tiles = sly_divide_up(params.count, tile);
+    if (job->producer) {
+        program.producer = sly_form_of_producer(job->producer->launch, true);
+        if (tiles > 1 && !sly_is_cuda(planner) && !sly_is_worth_repeating(job->producer->launch))
+            planner->status = sly_fail(SLEY_ERROR_UNSUPPORTED, "a scan on OpenCL would run them twice");
+    }
     if (tiles > 1)
         params.workspace =
             sly_is_cuda(planner) ? sly_reserve_tile_status(planner, tiles, to_size) : scan_totals(planner, job, tile);

@@ -2,6 +2,7 @@
 #include "algorithm/scan/scan.h"
 
 #include "algorithm/accumulator.h"
+#include "algorithm/planner.h"
 #include "algorithm/segmented/segmented.h"
 
 void sly_scan_start(void *start, const sly_computation *job)
@@ -52,6 +53,16 @@ static void take_operands(sly_call *call, sly_computation *job)
         job->operands[SLY_OFFSETS] = sly_input_of(call, SLY_OFFSETS);
 }
 
+/* On the CPU a chunk of the source must fit where one of the results does. */
+static bool accepts_producer(const sly_computation *job, bool on_gpu)
+{
+    const sley_array *const from = &job->operands[SLY_REDUCED].view;
+    return job->mode != SLY_OWN_OP && sly_is_row_major(from) &&
+           (on_gpu || from->type.size <= job->operands[SLY_RESULTS].view.type.size);
+}
+
+static const sly_consumer consumer = {accepts_producer, sly_plan_again, .is_elementwise = true};
+
 /* The identity of a minimum in another type needn't convert to the destination's. */
 static void restore_identity(sly_call *call, const sly_computation *job)
 {
@@ -70,7 +81,7 @@ static void restore_identity(sly_call *call, const sly_computation *job)
 static sley_status scan(const char *name, const sley_array *to, const sley_array *from, sley_op op, bool is_exclusive)
 {
     sly_call call = SLY_CALL(name);
-    sly_computation job = {.axes = is_exclusive, .form = SLY_WHOLE};
+    sly_computation job = {.axes = is_exclusive, .form = SLY_WHOLE, .consumer = &consumer};
     if (begin(&call, &job, to, from, NULL, op) && sly_place_call(&call) && sly_count_of(&call, SLY_RESULTS) > 0) {
         take_operands(&call, &job);
         if (sly_accumulate(&call, &job) && is_exclusive)

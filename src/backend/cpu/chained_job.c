@@ -132,6 +132,8 @@ static void run_piece(runner *self)
         if (self->buffers[k] && !chain->arrays[k].is_dead)
             sly_stream_bytes(self->in_memory[k], self->buffers[k], bytes);
         self->in_memory[k] += bytes;
+        if (k == chain->source && self->buffers[k])
+            self->buffers[k] += bytes;
     }
 }
 
@@ -145,15 +147,17 @@ static sley_index first_piece(const runner *self)
     return self->job->piece;
 }
 
-static void run_indices(const void *shared, sly_range indices)
+/* If the chain is a producer whose source is staged, `room` gets all of that. */
+static void run_indices(const sly_fused_job *job, sly_range indices, void *room)
 {
-    const sly_fused_job *const job = shared;
     const sley_index row_length = job->chain.extent.size[job->chain.extent.rank - 1];
     sly_prepared_launch *const *any = job->launches;
     runner self;
     while (!*any)
         any++;
     start_runner(&self, job);
+    if (room)
+        self.buffers[job->chain.source] = room;
     while (indices.begin < indices.end) {
         indices.begin +=
             sly_next_indices(&self.box, &(*any)->job, indices.begin, sly_min(indices.end - indices.begin, row_length));
@@ -168,9 +172,28 @@ static void run_indices(const void *shared, sly_range indices)
     sly_finish_streaming();
 }
 
+static void run_share(const void *job, sly_range indices)
+{
+    run_indices(job, indices, NULL);
+}
+
+static void *produce(const void *context, sly_range numbers, void *room)
+{
+    const sly_fused_job *const job = context;
+    const sly_chain_array *const source = &job->chain.arrays[job->chain.source];
+    const bool is_staged = job->staged >> job->chain.source & 1;
+    run_indices(job, numbers, is_staged ? room : NULL);
+    return is_staged ? room : (char *)source->memory + source->offset + numbers.begin * source->type.size;
+}
+
 sley_status sly_run_chained_job(void *fused)
 {
     const sly_fused_job *const job = fused;
-    sly_share_and_balance(run_indices, job, (sly_range){0, sly_element_count(&job->chain.extent)});
+    if (job->consumer) {
+        sly_computation whole = *job->consumer;
+        whole.producer = &(const sly_producer){produce, .context = job};
+        return whole.algorithm->on_cpu(&whole);
+    }
+    sly_share_and_balance(run_share, job, (sly_range){0, sly_element_count(&job->chain.extent)});
     return SLEY_OK;
 }

@@ -29,8 +29,9 @@ typedef struct sly_fused_job {
     sly_range (*parts)[SLY_MOST_FUSED_STEPS]; /* room for what each tile runs of each step */
 
     sly_chain chain;
-    sley_index piece; /* the columns that go through the chain at a time */
-    uint32_t staged;  /* a bit for each array that lies in a buffer */
+    sley_index piece;                /* the columns that go through the chain at a time */
+    uint32_t staged;                 /* a bit for each array that lies in a buffer */
+    const sly_computation *consumer; /* the algorithm that runs the chain as its producer, or NULL */
 } sly_fused_job;
 
 /* What a thread of a chain keeps on its stack. */

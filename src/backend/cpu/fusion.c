@@ -54,6 +54,11 @@ static double find_cache_bytes(void)
     return bytes > costs.cache_bytes ? bytes : costs.cache_bytes;
 }
 
+static planner start_planner(const sly_candidates *candidates)
+{
+    return (planner){.candidates = candidates, .cache_bytes = find_cache_bytes(), .threads = sley_cpu_threads()};
+}
+
 static void release_launches(sly_fused_job *job, int first)
 {
     for (int k = first; k < SLY_MOST_FUSED_STEPS; k++) {
@@ -267,7 +272,7 @@ static bool weigh_steps(planner *state, sly_phrase *obstacle)
 
 static sley_status fuse(void *cpu, const sly_candidates *candidates, sly_fusion *fusion)
 {
-    planner state = {.candidates = candidates, .cache_bytes = find_cache_bytes(), .threads = sley_cpu_threads()};
+    planner state = start_planner(candidates);
     offer bands = {.count = 1}, chain = {.count = 1};
     if (!weigh_steps(&state, &fusion->obstacle))
         return SLEY_OK;
@@ -295,6 +300,30 @@ static sley_status fuse(void *cpu, const sly_candidates *candidates, sly_fusion 
     return SLEY_OK;
 }
 
+/* It always moves less than the chain and the algorithm do apart. */
+static sley_status fuse_with_algorithm(void *cpu, const sly_candidates *candidates, sly_fusion *fusion)
+{
+    planner state = start_planner(candidates);
+    if (!weigh_steps(&state, &fusion->obstacle))
+        return SLEY_OK;
+    sly_fused_job *const job = state.job = calloc(1, sizeof *job);
+    if (!job)
+        return sly_out_of_memory();
+    job->cpu = cpu;
+    job->is_chain = true;
+    job->consumer = sly_computation_of(candidates->steps[candidates->count]->step);
+    const bool is_legal = sly_find_producer(&job->chain, candidates, false, &fusion->obstacle);
+    sley_status status = SLEY_OK;
+    for (int k = 0; is_legal && status == SLEY_OK && k < candidates->count; k++)
+        status = prepare_launch(&state, k);
+    if (is_legal && status == SLEY_OK && lay_out_chain(&state, &(double){0})) {
+        *fusion = (sly_fusion){candidates->count + 1, job, .method = "inside the algorithm's loops"};
+        return SLEY_OK;
+    }
+    release(job);
+    return status == SLEY_ERROR_MEMORY ? status : SLEY_OK;
+}
+
 static sley_status run(void *queue, void *fused)
 {
     (void)queue;
@@ -302,4 +331,4 @@ static sley_status run(void *queue, void *fused)
                         ((const sly_fused_job *)fused)->is_chain ? sly_run_chained_job : sly_run_banded_job, fused);
 }
 
-const sly_fuser sly_cpu_fuser = {fuse, run, release};
+const sly_fuser sly_cpu_fuser = {fuse, fuse_with_algorithm, run, release};

@@ -85,7 +85,16 @@ static void add_variable(builder *state, int number)
     const sly_chain_array *const array = &state->chain->arrays[number];
     sly_fused_variable *const variable = &state->draft->fused.form.variables[number];
     *variable = (sly_fused_variable){array->type.scalar, SLY_NO_PARAMETER, array->is_loaded,
-                                     array->is_written && !array->is_dead};
+                                     array->is_written && !array->is_dead, false};
+    const sly_chain *const chain = state->chain;
+    if (chain->source != SLY_NO_ARRAY && sly_is_flat_array(chain, array) &&
+        (variable->is_loaded || variable->is_stored || number == chain->source)) {
+        variable->is_flat = true;
+        variable->parameter =
+            add_parameter(state, (sley_parameter_){.name = "array", .use = SLEY_USE_REDUCTION_, .type = array->type},
+                          (sly_argument){.memory = array->memory, .offset = array->offset});
+        return;
+    }
     const sley_parameter_ view = {.name = "array",
                                   .use = variable->is_stored ? SLEY_USE_INOUT_ : SLEY_USE_IN_,
                                   .rank = state->chain->extent.rank,
@@ -197,6 +206,8 @@ sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain
     state.draft->fused.kernel = (sley_kernel_){.rank = chain->extent.rank, .parameters = state.draft->parameters};
     state.draft->fused.form.part_count = chain->count;
     state.draft->fused.form.variable_count = chain->array_count;
+    state.draft->fused.form.source = chain->source;
+    made->launch.overlap = chain->is_overwritten;
     for (int k = 0; k < chain->array_count; k++)
         add_variable(&state, k);
     for (int k = 0; k < chain->count; k++)

@@ -6,6 +6,7 @@
 
 typedef struct cost_model {
     int most_operations; /* of all a kernel's steps. Past these, memory is no longer the limit, and registers may be */
+    int most_producing_operations;  /* of those that an algorithm's kernel takes in, and unrolls many times */
     sley_index most_shared_indices; /* of launches side by side: the time of so few is all latency */
 
     /* Tiles. */
@@ -18,6 +19,7 @@ typedef struct cost_model {
 } cost_model;
 
 static const cost_model costs = {.most_operations = 2000,
+                                 .most_producing_operations = 200,
                                  .most_shared_indices = 1 << 16,
                                  .most_stencils = 5,
                                  .most_stencil_operations = 400,
@@ -31,6 +33,7 @@ static const cost_model costs = {.most_operations = 2000,
 typedef struct fused_steps {
     sly_fused_launch work;
     const sly_backend *backend;
+    sly_computation job; /* which has a plan if the launch is its producer */
 } fused_steps;
 
 static const sly_launch *launch_at(const sly_analysed_step *step)
@@ -39,8 +42,13 @@ static const sly_launch *launch_at(const sly_analysed_step *step)
 }
 
 /* The number of candidates that could share a kernel, whatever they touch. */
-static int count_compatible(const sly_dialect *dialect, const sly_candidates *candidates, sly_phrase *obstacle)
+static int count_compatible(const sly_dialect *dialect, const sly_candidates *candidates, int most_operations,
+                            sly_phrase *obstacle)
 {
+    if (dialect->checks_bounds) {
+        *obstacle = sly_phrase_of("bounds are being checked");
+        return 0;
+    }
     const sley_kernel_ *first = NULL;
     int operations = 0;
     for (int k = 0; k < candidates->count; k++) {
@@ -56,7 +64,7 @@ static int count_compatible(const sly_dialect *dialect, const sly_candidates *ca
             why = "has a loop, and so multiply-adds that its compiler might round otherwise";
         else if (launch->kernel->flags != first->flags)
             why = "was built with other options";
-        else if (operations > costs.most_operations && !candidates->ignores_costs)
+        else if (operations > most_operations && !candidates->ignores_costs)
             why = "would make one kernel too long";
         if (why) {
             *obstacle = sly_phrase_of("%s %s", launch->kernel->name, why);
@@ -285,15 +293,11 @@ static sley_status fuse_side_by_side(sly_fusion *fusion, fused_steps *made, sly_
 static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusion *fusion)
 {
     sly_gpu *const gpu = state;
-    if (gpu->compiler->dialect.checks_bounds) {
-        fusion->obstacle = sly_phrase_of("bounds are being checked");
-        return SLEY_OK;
-    }
-    fused_steps *const made = malloc(sizeof *made);
+    fused_steps *const made = calloc(1, sizeof *made);
     if (!made)
         return sly_out_of_memory();
     made->backend = gpu->backend;
-    const int most = count_compatible(&gpu->compiler->dialect, candidates, &fusion->obstacle);
+    const int most = count_compatible(&gpu->compiler->dialect, candidates, costs.most_operations, &fusion->obstacle);
     sley_status status = fuse_chain(fusion, made, gpu, candidates, most);
     if (status == SLEY_OK && !fusion->fused)
         status = fuse_stencils(fusion, made, gpu, candidates, most);
@@ -304,12 +308,54 @@ static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusio
     return status;
 }
 
+static sley_status plan_with_producer(sly_fusion *fusion, fused_steps *made, sly_gpu *gpu, const sly_chain *chain)
+{
+    sley_status status = sly_make_fused_launch(&made->work, chain);
+    if (status != SLEY_OK || !made->work.launch.kernel)
+        return status;
+    made->job.producer = &(const sly_producer){.launch = &made->work.launch};
+    status = made->job.consumer->plan_again(gpu, &made->job);
+    made->job.producer = NULL;
+    if (status == SLEY_OK)
+        *fusion = (sly_fusion){chain->count + 1, made, .method = "inside the algorithm's kernel"};
+    return is_refused(status, &fusion->obstacle) ? SLEY_OK : status;
+}
+
+static sley_status fuse_with_algorithm(void *state, const sly_candidates *candidates, sly_fusion *fusion)
+{
+    sly_gpu *const gpu = state;
+    if (count_compatible(&gpu->compiler->dialect, candidates, costs.most_producing_operations, &fusion->obstacle) <
+        candidates->count)
+        return SLEY_OK;
+    sly_chain *const chain = malloc(sizeof *chain);
+    fused_steps *const made = calloc(1, sizeof *made);
+    sley_status status = chain && made ? SLEY_OK : sly_out_of_memory();
+    if (status == SLEY_OK && sly_find_producer(chain, candidates, true, &fusion->obstacle)) {
+        made->backend = gpu->backend;
+        made->job = *sly_computation_of(candidates->steps[candidates->count]->step);
+        status = plan_with_producer(fusion, made, gpu, chain);
+    }
+    if (fusion->fused != made)
+        free(made);
+    free(chain);
+    return status;
+}
+
 static sley_status run(void *queue, void *fused)
 {
     const fused_steps *const steps = fused;
+    if (steps->job.plan)
+        return steps->backend->commands.compute(queue, &steps->job);
     const sly_launch *const launch = &steps->work.launch;
     const sley_status status = steps->backend->commands.launch(queue, launch);
     return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
 }
 
-const sly_fuser sly_gpu_fuser = {fuse, run, free};
+static void release(void *fused)
+{
+    fused_steps *const steps = fused;
+    free(steps->job.plan);
+    free(steps);
+}
+
+const sly_fuser sly_gpu_fuser = {fuse, fuse_with_algorithm, run, release};

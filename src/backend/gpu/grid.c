@@ -114,3 +114,17 @@ void sly_pack_slots(sly_argument_slots *slots, const sly_grid *grid, const sly_l
         for (int k = 0; k < count; k++)
             slots->narrow[k] = (int32_t)list[k];
 }
+
+void sly_write_pack(char *pack, const sly_argument_slots *slots, const sly_grid *grid, const sly_launch *launch)
+{
+    const sley_kernel_ *const kernel = launch->kernel;
+    size_t size = sly_pack_size(kernel, &grid->variant);
+    memset(pack, 0, size);
+    memcpy(pack, slots, (size_t)sly_slot_count(kernel, &grid->variant) * (grid->variant.wide ? 8 : 4));
+    for (int k = kernel->parameter_count - 1; k >= 0; k--) {
+        const void *const value = launch->arguments[k].value;
+        const sley_index offset = value ? 0 : sly_pointer_offset(grid, launch, k);
+        size -= sly_packed_size(&kernel->parameters[k]);
+        memcpy(pack + size, value ? value : &offset, value ? kernel->parameters[k].type.size : sizeof offset);
+    }
+}

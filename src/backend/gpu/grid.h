@@ -51,6 +51,9 @@ size_t sly_pack_size(const sley_kernel_ *kernel, const sly_variant *variant);
 
 void sly_pack_slots(sly_argument_slots *slots, const sly_grid *grid, const sly_launch *launch);
 
+/* As variant.h describes it. */
+void sly_write_pack(char *pack, const sly_argument_slots *slots, const sly_grid *grid, const sly_launch *launch);
+
 /* The byte in its allocation that a view's pointer must point to. */
 static inline sley_index sly_pointer_offset(const sly_grid *grid, const sly_launch *launch, int parameter)
 {

@@ -34,21 +34,6 @@ sley_status sly_opencl_run_builtin(sly_gpu_queue *queue, const sly_builtin_launc
                             "to launch one of Sley's kernels");
 }
 
-/* As variant.h describes it. */
-static void write_pack(char *pack, size_t size, const sly_grid_launch *work)
-{
-    const sley_kernel_ *const kernel = work->launch->kernel;
-    const sly_variant *const variant = &work->grid.variant;
-    memset(pack, 0, size);
-    memcpy(pack, &work->slots, (size_t)sly_slot_count(kernel, variant) * (variant->wide ? 8 : 4));
-    for (int k = kernel->parameter_count - 1; k >= 0; k--) {
-        const void *const value = work->launch->arguments[k].value;
-        const sley_index offset = value ? 0 : sly_pointer_offset(&work->grid, work->launch, k);
-        size -= sly_packed_size(&kernel->parameters[k]);
-        memcpy(pack + size, value ? value : &offset, value ? kernel->parameters[k].type.size : sizeof offset);
-    }
-}
-
 static cl_int enqueue_grid(const sly_gpu_queue *queue, const sly_grid_launch *work, argument pack)
 {
     const sly_launch *const launch = work->launch;
@@ -70,7 +55,7 @@ static cl_int enqueue_indirectly(const sly_gpu_queue *queue, const sly_grid_laun
     if (!pack)
         return CL_OUT_OF_HOST_MEMORY;
     cl_int result;
-    write_pack(pack, size, work);
+    sly_write_pack(pack, &work->slots, &work->grid, work->launch);
     cl_mem buffer = sly_cl.clCreateBuffer(((const sly_opencl *)queue->gpu)->target.context,
                                           CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size, pack, &result);
     free(pack);
@@ -106,7 +91,7 @@ sley_status sly_opencl_run_grid(sly_gpu_queue *queue, const sly_grid_launch *wor
     if (work->grid.variant.indirect)
         return check_launch(queue, work, enqueue_indirectly(queue, work, size));
     _Alignas(int64_t) char pack[SLY_OPENCL_MOST_PARAMETERS];
-    write_pack(pack, size, work);
+    sly_write_pack(pack, &work->slots, &work->grid, work->launch);
     return check_launch(queue, work, enqueue_grid(queue, work, (argument){pack, size}));
 }
 

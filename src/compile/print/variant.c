@@ -57,7 +57,7 @@ static int width_of(const sley_kernel_ *kernel, const sly_variant *variant, int 
 
 /* A value travels as plain numbers, since a parameter may not hold a bool. The mask on a view's offset changes nothing,
  * but shows the compiler the alignment. */
-static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+static void define_unpacking(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
     sly_text_format(source, "#define SLEY_UNPACK_PARAMETERS %s const sley_offset *const slots = pack.slots;",
                     variant->indirect ? "const sley_pack pack = *packed;" : "");
@@ -71,7 +71,7 @@ static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel
                 k, k, k, k, k, k, k);
         else
             sly_text_format(source,
-                            " \\\n    __global char *const sley_argument_%d = (__global char *)sley_buffer_%d + "
+                            " \\\n    sley_global char *const sley_argument_%d = (sley_global char *)sley_buffer_%d + "
                             "(pack.packed_%d.at[0] & -%d);",
                             k, k, k,
                             width_of(kernel, variant, k) > 1 ? width_of(kernel, variant, k) * (int)parameter->type.size
@@ -80,16 +80,22 @@ static void define_opencl_unpacking(sly_text *source, const sley_kernel_ *kernel
     sly_text_add(source, "\n");
 }
 
-static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+static void define_pack(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
-    define_opencl_unpacking(source, kernel, variant);
+    define_unpacking(source, kernel, variant);
     for (int k = 0; k < kernel->parameter_count; k++)
         sly_text_format(source, "typedef struct { long at[%zu]; } sley_packed_%d;\n",
                         sly_packed_size(&kernel->parameters[k]) / 8, k);
     sly_text_format(source, "typedef struct { sley_offset slots[%d];", sly_slot_count(kernel, variant));
     for (int k = 0; k < kernel->parameter_count; k++)
         sly_text_format(source, " sley_packed_%d packed_%d;", k, k);
-    sly_text_format(source, " } sley_pack;\n#define SLEY_KERNEL_PARAMETERS %s",
+    sly_text_add(source, " } sley_pack;\n");
+}
+
+static void define_opencl_parameters(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    define_pack(source, kernel, variant);
+    sly_text_format(source, "#define SLEY_KERNEL_PARAMETERS %s",
                     variant->indirect ? "__global const sley_pack *restrict packed" : "const sley_pack pack");
     for (int k = 0; k < kernel->parameter_count; k++)
         if (kernel->parameters[k].use != SLEY_USE_VALUE_)
@@ -328,6 +334,31 @@ void sly_source_without_entry(sly_text *source, const sley_kernel_ *kernel, cons
     define_numbers(source, kernel, translation, &(sly_variant){.per_thread = 1, .height = 1, .wide = wide});
     sly_add_language(source, translation->dialect.language);
     define_context(source, translation);
+    add_support(source, translation);
+    sly_text_add_bytes(source, translation->source.data, translation->source.size);
+}
+
+void sly_producer_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                         const sly_variant *variant)
+{
+    define_numbers(source, kernel, translation, variant);
+    sly_add_language(source, translation->dialect.language);
+    define_pack(source, kernel, variant);
+    sly_text_format(source,
+                    "#define SLEY_ORIGIN_SLOT(axis) ((axis) == SLEY_RANK - 1 ? %d : %d + 2 * (axis))\n"
+                    "#define SLEY_SIZE_SLOT(axis) ((axis) == SLEY_RANK - 1 ? %d : %d + 2 * (axis))\n"
+                    "#define SLEY_PRODUCER_PARAMETERS",
+                    SLY_SLOT_FIRST, SLY_FIXED_SLOTS, SLY_SLOT_COLUMNS, SLY_FIXED_SLOTS + 1);
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
+            sly_text_format(source, ", sley_global char *%s sley_buffer_%d",
+                            has(variant->unrestricted, k) ? "" : "__restrict__", k);
+    sly_text_add(source, "\n#define SLEY_PRODUCER_ARGUMENTS");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (kernel->parameters[k].use != SLEY_USE_VALUE_)
+            sly_text_format(source, ", sley_buffer_%d", k);
+    sly_text_add(source, "\n");
+    define_arguments(source, kernel, translation, variant);
     add_support(source, translation);
     sly_text_add_bytes(source, translation->source.data, translation->source.size);
 }

@@ -123,6 +123,11 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
 void sly_source_without_entry(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
                               bool wide);
 
+/* The same for an entry that calls the kernel's body too. On any device it takes OpenCL's pack, and the views' buffers.
+ */
+void sly_producer_source(sly_text *source, const sley_kernel_ *kernel, const sly_translation *translation,
+                         const sly_variant *variant);
+
 /* Appends what device/reduce.h and the algorithms' kernels build on: warp.h and tile_status.cuh. */
 void sly_add_warp_functions(sly_text *source, sly_language language, bool unrolls);
 

@@ -84,7 +84,9 @@ static void add_parameters(const sly_fusing *state)
             originals[k] ? originals[k]->type : sly_type_of_scalar((sley_scalar)parameter->type.scalar);
         if (!originals[k])
             whole->parameter_types[k] = type;
-        if (!originals[k] && parameter->use != SLEY_USE_VALUE_)
+        if (!originals[k] && parameter->use == SLEY_USE_REDUCTION_)
+            type = sly_derive(state->arena, state->where, SLY_C_POINTER, type, 0);
+        else if (!originals[k] && parameter->use != SLEY_USE_VALUE_)
             type = sly_derive(state->arena, state->where, SLY_C_VIEW,
                               sly_qualified(state->arena, type, parameter->use == SLEY_USE_IN_ ? SLY_CONST : 0),
                               kernel->rank);

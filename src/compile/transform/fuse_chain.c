@@ -10,12 +10,15 @@ typedef struct variables {
     uint64_t touched; /* a bit for each that an earlier part has had */
 } variables;
 
-static sly_expr *own_element(const sly_fusing *state, int parameter)
+static sly_expr *own_element(const sly_fusing *state, const sly_fused_variable *variable)
 {
+    sly_expr *const parameter = sly_fused_parameter(state, variable->parameter);
+    if (variable->is_flat)
+        return sly_dereference(state->arena, state->where, parameter);
     sly_expr *indices[SLEY_MAX_RANK];
     for (int axis = 0; axis < state->whole->kernel->rank; axis++)
         indices[axis] = sly_fused_index(state, axis);
-    return sly_fused_element(state, sly_fused_parameter(state, parameter), indices);
+    return sly_fused_element(state, parameter, indices);
 }
 
 static sly_expr *as_if_loaded(const sly_fusing *state, const variables *held, const sly_fused_part *part, int variable)
@@ -79,7 +82,7 @@ void sly_write_chain(sly_fusing *state)
         const sly_fused_variable *const variable = &form->variables[k];
         const sly_ctype *const type = sly_type_of_scalar((sley_scalar)variable->scalar);
         held->objects[k] = sly_fused_declare(state, "element", type,
-                                             variable->is_loaded ? own_element(state, variable->parameter)
+                                             variable->is_loaded ? own_element(state, variable)
                                                                  : sly_zero(state->arena, state->where, type));
     }
     for (int n = 0; n < form->part_count; n++) {
@@ -89,7 +92,6 @@ void sly_write_chain(sly_fusing *state)
             run_move(state, held, &form->parts[n]);
     }
     for (int k = 0; k < form->variable_count; k++)
-        if (form->variables[k].is_stored)
-            sly_fused_assign(state, own_element(state, form->variables[k].parameter),
-                             sly_fused_use(state, held->objects[k]));
+        if (form->variables[k].is_stored || form->variables[k].is_flat)
+            sly_fused_assign(state, own_element(state, &form->variables[k]), sly_fused_use(state, held->objects[k]));
 }

@@ -19,6 +19,23 @@ enum { SLY_MOST_OPERANDS = 6 };
 typedef struct sly_computation sly_computation;
 struct sly_planner;
 
+/* The element-wise steps that a sequence has before an algorithm, which runs them for each element of its source as it
+ * comes to that. The source is then dense, and its elements are numbered as they lie in memory. */
+typedef struct sly_producer {
+    /* On the CPU. It returns the first of those elements, which may be in `room`. Each is produced once. */
+    void *(*run)(const void *context, sly_range numbers, void *room);
+    const void *context;
+    const struct sly_launch *launch; /* on a GPU: see backend/gpu/producer.h */
+} sly_producer;
+
+/* Of an algorithm that can take a producer. Its operands are a result and the source. */
+typedef struct sly_consumer {
+    bool (*accepts)(const sly_computation *job, bool on_gpu);
+    /* Gives the job a plan from malloc, which needs no more workspace than the one that it had. */
+    sley_status (*plan_again)(void *gpu, sly_computation *job);
+    bool is_elementwise; /* it writes each of its results after it has read the element of that number */
+} sly_consumer;
+
 typedef struct sly_algorithm {
     /* Plain loops, which the checking device runs. */
     sley_status (*reference)(const sly_computation *job);
@@ -35,6 +52,9 @@ struct sly_computation {
     sly_operand operands[SLY_MOST_OPERANDS];
     sly_plan *plan;  /* on a GPU; otherwise NULL */
     void *workspace; /* an allocation of the plan's `workspace_bytes` */
+
+    const sly_consumer *consumer; /* NULL unless it can take a producer */
+    const sly_producer *producer; /* NULL unless it has one */
 
     /* Each algorithm says what it takes of these. */
     int mode, axes, form, axis;

@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-enum { SLY_MOST_BUILTIN_MEMORIES = 8 };
+enum { SLY_MOST_BUILTIN_MEMORIES = 16 };
 
 /* A launch of one of Sley's own kernels. Its parameters are one struct, and then allocations. */
 typedef struct sly_builtin_launch {

@@ -163,6 +163,8 @@ void sly_find_chain(sly_chain *chain, const sly_candidates *candidates, int most
     int first_launch = 0;
     most = (int)sly_min(most, candidates->count);
     chain->count = chain->array_count = 0;
+    chain->source = SLY_NO_ARRAY;
+    chain->is_overwritten = false;
     while (first_launch < most && candidates->steps[first_launch]->step->kind != SLY_LAUNCH_STEP)
         first_launch++;
     if (first_launch == most) {

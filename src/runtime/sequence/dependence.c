@@ -136,6 +136,20 @@ static void analyse_move(analysis *state)
     }
 }
 
+/* Where the result of an algorithm that can take a producer lies. */
+static void analyse_consumer(analysis *state)
+{
+    const sly_operand *const result = &sly_computation_of(state->result->step)->operands[0];
+    const sley_array *const view = &result->view;
+    sly_range bytes = {0, INT64_MAX / 2};
+    if (!sly_is_blocked(view)) {
+        bytes = shifted((sly_range){0, view->type.size}, sly_first_byte(view));
+        for (int axis = 0; axis < view->extent.rank; axis++)
+            bytes = widened(bytes, 0, (view->extent.size[axis] - 1) * view->stride[axis] * view->type.size);
+    }
+    add_access(state, result->memory, (sly_byte_access){.rows = {0, 1}, bytes, bytes, .writes = true});
+}
+
 static bool has_blocks(const sly_launch *launch, int parameter)
 {
     return launch->kernel->parameters[parameter].record || launch->arguments[parameter].block_stride;
@@ -361,9 +375,11 @@ sley_status sly_analyse_step(sly_analysed_step *analysed, const sly_recorded_ste
     analysis state = {analysed, .has_addresses = has_addresses};
     sley_status status = SLEY_OK;
     *analysed = (sly_analysed_step){.step = step, .obstacle = find_obstacle(step)};
-    if (analysed->obstacle)
+    if (step->kind == SLY_COMPUTE_STEP && sly_computation_of(step)->consumer)
+        analyse_consumer(&state);
+    else if (analysed->obstacle)
         return SLEY_OK;
-    if (step->kind == SLY_LAUNCH_STEP)
+    else if (step->kind == SLY_LAUNCH_STEP)
         status = analyse_launch(&state);
     else
         analyse_move(&state);

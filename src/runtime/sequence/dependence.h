@@ -22,7 +22,8 @@ typedef struct sly_byte_access {
 
 typedef struct sly_analysed_step {
     const sly_recorded_step *step;
-    const char *obstacle; /* "prints": why it is fused with nothing, and has none of what follows; or NULL */
+    const char *obstacle; /* "prints": why it is fused with nothing, and has none of what follows; or NULL. An algorithm
+                             that can take a producer has an obstacle, and one access, to its result */
     const sly_may_accesses *may_accesses; /* of a launch */
     sley_index rows, count;               /* the count is of indices, and a multiple of the rows */
     int access_count;

@@ -8,7 +8,7 @@ enum { SLY_MOST_FUSED_STEPS = 32 };
 
 /* The steps that are next, in order. Where a sequence is repeated, one may come several times. */
 typedef struct sly_candidates {
-    const sly_analysed_step *steps[SLY_MOST_FUSED_STEPS];
+    const sly_analysed_step *steps[SLY_MOST_FUSED_STEPS + 1];
     int count; /* at least 2; none has an obstacle */
     const sly_temporary *temporaries;
     size_t temporary_count;
@@ -30,6 +30,8 @@ typedef struct sly_fusion {
 typedef struct sly_fuser {
     /* `fusion` starts with a count of 1. On error there is nothing to release. */
     sley_status (*fuse)(void *state, const sly_candidates *candidates, sly_fusion *fusion);
+    /* The same, for all of at least one candidate and the step after them, which is an algorithm with a `consumer`. */
+    sley_status (*fuse_with_algorithm)(void *state, const sly_candidates *candidates, sly_fusion *fusion);
     sley_status (*run)(void *queue, void *fused);
     void (*release)(void *fused); /* it calls no driver */
 } sly_fuser;

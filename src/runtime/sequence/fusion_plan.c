@@ -71,14 +71,22 @@ static sley_status fuse_from(sly_fusion *fusion, const sly_fusion_planner *plann
     size_t next = first;
     while (next < end && candidates.count < SLY_MOST_FUSED_STEPS && !step_at(planner, next)->obstacle)
         candidates.steps[candidates.count++] = step_at(planner, next++);
-    const sley_status status = candidates.count > 1
-                                   ? planner->fuser->fuse(recording->queue.device->facts.state, &candidates, fusion)
-                                   : SLEY_OK;
+    void *const state = recording->queue.device->facts.state;
+    const sly_analysed_step *const blocker = candidates.steps[candidates.count] = step_at(planner, next);
+    const bool has_consumer = next < end && candidates.count > 0 && blocker->step->kind == SLY_COMPUTE_STEP &&
+                              sly_computation_of(blocker->step)->consumer;
+    sley_status status = has_consumer ? planner->fuser->fuse_with_algorithm(state, &candidates, fusion) : SLEY_OK;
+    if (status != SLEY_OK || fusion->fused)
+        return status;
+    const sly_phrase objection = fusion->obstacle;
+    if (candidates.count > 1)
+        status = planner->fuser->fuse(state, &candidates, fusion);
     if (fusion->count < candidates.count)
         return status;
-    const sly_analysed_step *const blocker = step_at(planner, next);
     if (next == end)
         fusion->obstacle.text[0] = '\0';
+    else if (objection.text[0])
+        fusion->obstacle = objection;
     else if (blocker->obstacle)
         fusion->obstacle = sly_phrase_of("%s %s", sly_name_of_step(blocker->step), blocker->obstacle);
     else

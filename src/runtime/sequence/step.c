@@ -2,17 +2,12 @@
 
 #include <stdio.h>
 
-static const sly_computation *computation_of(const sly_recorded_step *step)
-{
-    return (const void *)step->more;
-}
-
 const char *sly_name_of_step(const sly_recorded_step *step)
 {
     if (step->kind == SLY_LAUNCH_STEP)
         return sly_launch_of(step)->kernel->name;
     if (step->kind == SLY_COMPUTE_STEP)
-        return computation_of(step)->call;
+        return sly_computation_of(step)->call;
     return step->from ? "sley_copy" : "sley_fill";
 }
 
@@ -30,7 +25,7 @@ sley_status sly_play_step(const sly_commands *commands, void *queue, const sly_r
     case SLY_MOVE_BLOCKS_STEP:
         return commands->move_blocks(queue, step->to, step->from, &step->blocks);
     case SLY_COMPUTE_STEP:
-        return commands->compute(queue, computation_of(step));
+        return commands->compute(queue, sly_computation_of(step));
     case SLY_LAUNCH_STEP:
         break;
     }
@@ -57,7 +52,7 @@ bool sly_step_uses(const sly_recorded_step *step, const void *memory)
 {
     bool uses = step->to == memory || step->from == memory;
     for (int k = 0; step->kind == SLY_COMPUTE_STEP && k < SLY_MOST_OPERANDS; k++)
-        uses |= computation_of(step)->operands[k].memory == memory;
+        uses |= sly_computation_of(step)->operands[k].memory == memory;
     for (int k = 0; step->kind == SLY_LAUNCH_STEP && k < sly_launch_of(step)->kernel->parameter_count; k++)
         uses |= sly_launch_of(step)->arguments[k].memory == memory;
     return uses;

@@ -41,6 +41,11 @@ static inline const sly_launch *sly_launch_of(const sly_recorded_step *step)
     return (const void *)step->more;
 }
 
+static inline const sly_computation *sly_computation_of(const sly_recorded_step *step)
+{
+    return (const void *)step->more;
+}
+
 static inline sly_pattern sly_pattern_of(const sly_recorded_step *step)
 {
     return (sly_pattern){step->more, step->bytes};

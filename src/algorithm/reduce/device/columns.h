@@ -1,6 +1,6 @@
 // A reduction whose rows lie side by side in memory. A block takes a strip of them, and a thread a pack of that.
-sley_entry(SLEY_THREADS)
-    sley_columns_kernel(const sley_params params, sley_global char *to, sley_global const char *from)
+sley_entry(SLEY_THREADS) sley_columns_kernel(const sley_params params, sley_global char *to,
+                                             sley_global const char *from SLEY_PRODUCER_PARAMETERS)
 {
     sley_shared_storage sley_total held[SLEY_ITERATIONS * SLEY_THREADS * SLEY_WIDTH];
     const int width = 1 << params.columns_log, across = width / SLEY_WIDTH, down = SLEY_THREADS / across;
@@ -19,7 +19,7 @@ sley_entry(SLEY_THREADS)
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++)
             sley_load(&items[load], from, &params, row, first + load,
-                      first + load < (sley_count)params.count ? valid : 0, true);
+                      first + load < (sley_count)params.count ? valid : 0, true SLEY_PRODUCER_ARGUMENTS);
         SLEY_UNROLL
         for (int k = 0; k < SLEY_WIDTH; k++) {
             sley_total totals[SLEY_LOADS];

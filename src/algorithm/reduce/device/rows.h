@@ -7,8 +7,8 @@
 #define SLEY_STATUS_PARAMETER
 #endif
 
-sley_entry(SLEY_THREADS)
-    sley_rows_kernel(const sley_params params, sley_global char *to, sley_global const char *from SLEY_STATUS_PARAMETER)
+sley_entry(SLEY_THREADS) sley_rows_kernel(const sley_params params, sley_global char *to,
+                                          sley_global const char *from SLEY_STATUS_PARAMETER SLEY_PRODUCER_PARAMETERS)
 {
     enum { group = SLEY_WARP * SLEY_WIDTH }; // the elements that a warp loads at once
     sley_shared_storage sley_total held[SLEY_ITERATIONS * sley_warps * SLEY_LOADS];
@@ -28,7 +28,7 @@ sley_entry(SLEY_THREADS)
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++) {
             SLEY_LOCATE(load)
-            sley_load(&items[load], from, &params, row, number, valid, false);
+            sley_load(&items[load], from, &params, row, number, valid, false SLEY_PRODUCER_ARGUMENTS);
         }
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++) {

@@ -9,6 +9,7 @@ typedef struct sley_params {
     sley_key_order order;
     long rows, count, parts;
     int span_log, iterations, columns_log, is_last;
+    SLEY_PRODUCER_PACK
 } sley_params;
 
 SLEY_DEFINE_PACK(sley_items, sley_from_item, SLEY_WIDTH, SLEY_HAS_PACKS)
@@ -23,13 +24,21 @@ sley_inline long sley_byte_in(const sley_params *params, const sley_map *along, 
 // Reads the first `valid` elements of a pack. Each use of a map is a loop, and with two for each element of a thread a
 // compiler takes seconds.
 sley_inline void sley_load(sley_items *items, sley_global const char *from, const sley_params *params, sley_count row,
-                           sley_count number, int valid, bool by_columns)
+                           sley_count number, int valid, bool by_columns SLEY_PRODUCER_PARAMETERS)
 {
     const sley_map *const along = by_columns ? &params->kept : &params->from.map;
     const sley_map *const other = by_columns ? &params->from.map : &params->kept;
     const sley_count first = by_columns ? row : number, across = by_columns ? number : row;
     const long line = SLEY_IS_FLAT ? across * other->stride[0] : sley_follow_map(other, across);
     const long start = sley_byte_in(params, along, line, first);
+#ifdef SLEY_FLAT_ARRAYS
+    long bytes[SLEY_WIDTH];
+    SLEY_UNROLL
+    for (int k = 0; k < SLEY_WIDTH; k++)
+        bytes[k] =
+            SLEY_HAS_PACKS ? start + k * (long)sizeof(sley_from_item) : sley_byte_in(params, along, line, first + k);
+    sley_produce(items->at, bytes, valid, params->pack SLEY_PRODUCER_ARGUMENTS);
+#else
     if (SLEY_HAS_PACKS && valid == SLEY_WIDTH) {
         *items = *(sley_global const sley_items *)(from + start);
         return;
@@ -41,6 +50,7 @@ sley_inline void sley_load(sley_items *items, sley_global const char *from, cons
         if (k < valid)
             items->at[k] = *(sley_global const sley_from_item *)(from + byte);
     }
+#endif
 }
 
 sley_inline int sley_valid_from(sley_count first, long end)

@@ -4,6 +4,7 @@ typedef struct sley_params {
     sley_layout to, from;
     long count, workspace; // the offset of the tile status, or of the totals
     long is_exclusive;
+    SLEY_PRODUCER_PACK
 } sley_params;
 
 SLEY_DEFINE_PACK(sley_inputs, sley_from_item, SLEY_WIDTH, SLEY_HAS_PACKS)
@@ -15,8 +16,21 @@ enum { sley_group = SLEY_WARP * SLEY_WIDTH, sley_tile = SLEY_THREADS * SLEY_LOAD
 #define SLEY_EACH_ITEM SLEY_UNROLL for (int k = 0; k < SLEY_WIDTH; k++)
 
 sley_inline void sley_load_tile(sley_outputs *values, sley_global const char *from, const sley_params *params,
-                                sley_count first, bool is_whole)
+                                sley_count first, bool is_whole SLEY_PRODUCER_PARAMETERS)
 {
+#ifdef SLEY_FLAT_ARRAYS
+    SLEY_EACH_LOAD
+    {
+        const sley_count number = first + load * sley_group;
+        const long left = params->count - (long)number;
+        const int valid = is_whole || left > SLEY_WIDTH ? SLEY_WIDTH : left;
+        long bytes[SLEY_WIDTH];
+        sley_inputs items;
+        SLEY_EACH_ITEM bytes[k] = sley_byte_of(&params->from, number + k, sizeof(sley_from_item), SLEY_IS_FLAT);
+        sley_produce(items.at, bytes, valid, params->pack SLEY_PRODUCER_ARGUMENTS);
+        SLEY_EACH_ITEM values[load].at[k] = k < valid ? sley_lift(items.at[k], 0, 0) : sley_neutral();
+    }
+#else
     if (SLEY_HAS_PACKS && is_whole) {
         SLEY_EACH_LOAD
         {
@@ -40,6 +54,7 @@ sley_inline void sley_load_tile(sley_outputs *values, sley_global const char *fr
                 SLEY_ELEMENT(const sley_from_item, from, params->from, number < last ? number : last, SLEY_IS_FLAT), 0,
                 0);
     }
+#endif
 }
 
 // Scans the warp's elements, and returns their total.
@@ -65,7 +80,7 @@ sley_inline sley_total sley_scan_values(sley_outputs *values, bool is_exclusive)
 }
 
 SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_params params, sley_global char *to, sley_global const char *from,
-                                      sley_global char *workspace)
+                                      sley_global char *workspace SLEY_PRODUCER_PARAMETERS)
 {
     sley_shared_storage sley_total held[sley_warps + 1];
 #if SLEY_WARP > 1
@@ -78,13 +93,27 @@ SLEY_ENTRY_OF_BLOCKS sley_scan_kernel(const sley_params params, sley_global char
     const bool is_whole = (tile + 1L) * sley_tile <= params.count;
     sley_outputs values[SLEY_LOADS];
     sley_total all, start = params.is_exclusive ? sley_empty_total() : sley_neutral();
-    sley_load_tile(values, from, &params, first, is_whole);
+#if SLEY_WARP > 1 && defined(SLEY_FLAT_ARRAYS) // with no test between them, all of a thread's loads start at once
+    if (is_whole)
+        sley_load_tile(values, from, &params, first, true SLEY_PRODUCER_ARGUMENTS);
+    else
+#endif
+        sley_load_tile(values, from, &params, first, is_whole SLEY_PRODUCER_ARGUMENTS);
     const sley_total warps_before = sley_scan_warps(held, sley_scan_values(values, params.is_exclusive), &all);
 
 #if SLEY_WARP > 1
+#ifdef SLEY_FLAT_ARRAYS
+#define SLEY_ADD_SIZE(k) +sizeof(sley_type_##k)
+#define SLEY_PREFETCH_ARRAY(k)                                                                              \
+    sley_prefetch_tile(sley_buffer_##k + params.pack.packed_##k.at[0], sizeof(sley_type_##k), params.count, \
+                       (long)tile * sley_tile, sley_tile, ahead);
+    const long ahead = SLEY_TILES_AHEAD((sizeof(sley_total) + 1 SLEY_LOADED_ARRAYS(SLEY_ADD_SIZE)) / 2);
+    SLEY_LOADED_ARRAYS(SLEY_PREFETCH_ARRAY)
+#else
     if (SLEY_IS_FLAT)
         sley_prefetch_tile(from + params.from.offset, sizeof(sley_from_item), params.count, (long)tile * sley_tile,
                            sley_tile, SLEY_TILES_AHEAD((sizeof(sley_from_item) + sizeof(sley_total)) / 2));
+#endif
     if (sley_warp == 0) {
         start = sley_look_back(workspace + params.workspace, tile, all, start);
         if (sley_lane == 0)
