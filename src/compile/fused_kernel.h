@@ -1,7 +1,7 @@
 /* A kernel that Sley makes from others, and from fills and copies. From the parser's output on it is compiled and
  * scheduled like any kernel. It runs a chain (runtime/sequence/chain.h), whose arrays are its *variables*; or it is a
- * tile kernel that runs a stencil chain (runtime/sequence/stencil_chain.h), whose fields are; or
- * it runs small independent launches side by side. */
+ * tile kernel that runs a stencil chain (runtime/sequence/stencil_chain.h), or a pass of a field chain
+ * (runtime/sequence/field_chain.h), whose fields are; or it runs small independent launches side by side. */
 #ifndef SLY_COMPILE_FUSED_KERNEL_H
 #define SLY_COMPILE_FUSED_KERNEL_H
 
@@ -16,12 +16,12 @@ enum {
 
 typedef struct sly_fused_variable {
     uint8_t scalar;   /* a sley_scalar */
-    int8_t parameter; /* the view that it is an element of, if it is loaded or stored */
+    int8_t parameter; /* the view that it is an element of, if it is loaded or stored; a pass stores to the next */
     bool is_loaded, is_stored;
     bool is_flat; /* in a producer: the entry loads and stores it, and the parameter is like a reduction's total */
 } sly_fused_variable;
 
-typedef enum sly_fused_kind { SLY_FUSED_CHAIN, SLY_FUSED_TILES, SLY_FUSED_SIDE_BY_SIDE } sly_fused_kind;
+typedef enum sly_fused_kind { SLY_FUSED_CHAIN, SLY_FUSED_TILES, SLY_FUSED_PASS, SLY_FUSED_SIDE_BY_SIDE } sly_fused_kind;
 
 /* A part without a kernel assigns its argument 1 to its argument 0: it is a fill or a copy. */
 typedef struct sly_fused_part {
@@ -32,18 +32,18 @@ typedef struct sly_fused_part {
     int64_t zero; /* a parameter that is a uint32_t of 0, if it takes a real from an earlier part */
 
     /* Side by side, it has the whole's indices up to the value of parameter `box`. The next parameters are the origin
-     * and size of each of its axes. */
+     * and size of each of its axes. In a pass, the four from `box` on are its first indices and their ends. */
     int64_t box;
 
     /* In a tile kernel. */
     uint64_t tiled,
         overwritten; /* a bit for each view whose elements are in a field, and for each of those that it writes */
     int8_t fields[SLEY_MAX_PARAMETERS_];
-    int32_t halo[2];
+    int32_t margins[2][2]; /* the cells that it computes before and after the tile's own, along each axis */
 } sly_fused_part;
 
 /* The rows and columns of a field, and those of them that lie on each side of the tile's own. The kernel's first four
- * parameters are then the first indices of the parts' launches, and their ends. */
+ * parameters are then the first indices that the tiles cover, and their ends. */
 typedef struct sly_fused_tiling {
     int32_t size[2], halo[2];
 } sly_fused_tiling;

@@ -30,6 +30,8 @@ typedef enum call_kind {
     ELEMENTWISE_KINDS,
     SMOOTH = ELEMENTWISE_KINDS,
     BLEND_ROWS,
+    STAGGER,
+    SMOOTH_IN_PLACE,
     BLUR_TWICE,
     ROLL,
     ROLL_FAR,
@@ -115,6 +117,25 @@ static sley_status blur_twice(sley_array to, sley_array from)
     return sley_destroy(&between);
 }
 
+/* Its views have three extents, and its launches two. */
+static sley_status stagger(const world *state, sley_array level, int first_flow)
+{
+    const sley_index size = level.extent.size[0];
+    const sley_array down = sley_slice(state->grids[first_flow % GRIDS], 0, 0, size - 1, 1);
+    const sley_array across = sley_slice(state->grids[(first_flow + 1) % GRIDS], 1, 1, size - 1, 1);
+    assert_ok(push_flows(sley_dims(size - 1, size - 1), down, across, level));
+    return sley_launch_at(push_level, sley_dims(2, 1), sley_dims(size - 3, size - 2), level, down, across);
+}
+
+static sley_status smooth_in_place(sley_array grid)
+{
+    const sley_extent first = sley_dims(1, 1), inside = sley_dims(grid.extent.size[0] - 2, grid.extent.size[1] - 2);
+    sley_array change = sley_create_as(grid.type, grid.extent);
+    assert_ok(sley_launch_at(smooth, first, inside, change, grid));
+    assert_ok(sley_launch_at(subtract, first, inside, grid, change));
+    return sley_destroy(&change);
+}
+
 static sley_status sum_temporary(const world *state, sley_array from)
 {
     sley_array between = sley_create_as(from.type, from.extent);
@@ -179,6 +200,10 @@ static sley_status make_call(const world *state, call next)
         return sley_launch_at(smooth, sley_dims(1, 1), sley_dims(size - 2, size - 2), to, from);
     case BLEND_ROWS:
         return sley_launch_at(blend_rows, sley_dims(1, 1), sley_dims(size - 2, size - 2), to, from);
+    case STAGGER:
+        return stagger(state, to, next.to + 1);
+    case SMOOTH_IN_PLACE:
+        return smooth_in_place(to);
     case BLUR_TWICE:
         return blur_twice(to, from);
     case ROLL:
@@ -371,6 +396,14 @@ TEST(swapped_buffers_agree_through_time)
     assert_int_equal(unsetenv("SLEY_FUSE"), 0);
 }
 
+TEST(fields_that_are_updated_in_place_agree_through_time)
+{
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    compare(&(program){1, {{STAGGER, .to = 0}}}, large_side(), 13);
+    compare(&(program){1, {{SMOOTH_IN_PLACE, 1, .to_view = MIRRORED}}}, large_side(), 7);
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
 static void react_twice(sley_array fields, sley_array feed)
 {
     const sley_extent inside = sley_dims(feed.extent.size[0] - 2, feed.extent.size[1] - 2);
@@ -422,6 +455,7 @@ TEST(a_wrong_setting_is_refused)
 
 RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(algorithms_take_in_the_work_before_them),
           CASE(pointer_kernels_fuse_across_rounds), CASE(stencils_with_boundary_kernels_agree_through_time),
-          CASE(swapped_buffers_agree_through_time), CASE(several_fields_agree_through_time), CASE(random_chains_agree),
-          CASE(random_runs_of_stencils_agree), CASE(random_stencils_and_hazards_agree),
-          CASE(small_independent_launches_agree), CASE(a_wrong_setting_is_refused))
+          CASE(swapped_buffers_agree_through_time), CASE(fields_that_are_updated_in_place_agree_through_time),
+          CASE(several_fields_agree_through_time), CASE(random_chains_agree), CASE(random_runs_of_stencils_agree),
+          CASE(random_stencils_and_hazards_agree), CASE(small_independent_launches_agree),
+          CASE(a_wrong_setting_is_refused))

@@ -127,4 +127,19 @@ SLEY_KERNEL(count_positive, (i), pointer(const float, from), sum(int, count))
     sley_contribute(count, from[i] > 0);
 }
 
+/* The two halves of a step on a staggered grid, each in place. */
+SLEY_KERNEL(push_flows, (y, x), inout(float, 2, down), inout(float, 2, across), in(float, 2, level))
+{
+    sley_at(down, y, x) -= 0.3F * (sley_at(level, y + 1, x) - sley_at(level, y, x));
+    sley_at(across, y, x) -= 0.4F * (sley_at(level, y, x + 1) - sley_at(level, y, x));
+}
+
+SLEY_KERNEL(push_level, (y, x), inout(float, 2, level), in(float, 2, down), in(float, 2, across))
+{
+    const float outflow =
+        sley_at(down, y, x) - sley_at(down, y - 1, x) + sley_at(across, y, x) - sley_at(across, y, x - 1);
+    if (sley_at(level, y, x) > -0.9F)
+        sley_at(level, y, x) -= 0.5F * outflow;
+}
+
 #endif

@@ -84,6 +84,18 @@ TEST(stencils_are_fused_across_rounds)
                     on("cpu") ? "32 steps fused in skewed bands" : "5 steps fused in overlapping tiles");
 }
 
+static void stagger(void)
+{
+    assert_ok(push_flows(sley_dims(SIDE - 1, SIDE - 1), b, c, a));
+    assert_ok(sley_launch_at(push_level, sley_dims(1, 1), sley_dims(SIDE - 2, SIDE - 2), a, b, c));
+}
+
+TEST(a_staggered_grid_is_fused_across_rounds)
+{
+    assert_contains(report_on(stagger, "always", true),
+                    on("cpu") ? "32 steps fused in skewed bands" : "12 steps fused in two passes of overlapping tiles");
+}
+
 static void feed_algorithms(void)
 {
     assert_ok(multiply(a.extent, b, a, 2));
@@ -113,4 +125,4 @@ TEST(small_launches_share_a_gpus_kernel)
 
 RUN_TESTS(CASE(a_chain_ends_at_the_access_that_breaks_it), CASE(a_variable_turns_fusion_off),
           CASE(stencils_are_fused_across_rounds), CASE(an_algorithm_takes_in_work_unless_its_result_is_in_the_way),
-          CASE(small_launches_share_a_gpus_kernel))
+          CASE(a_staggered_grid_is_fused_across_rounds), CASE(small_launches_share_a_gpus_kernel))

@@ -215,18 +215,49 @@ sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain
     return finish(&state, chain->steps);
 }
 
-static void add_stencil(builder *state, const sly_stencil_chain *chain, int number)
+static sly_fused_part *add_stencil(builder *state, const sly_analysed_step *step, const int8_t *fields)
 {
-    const sly_launch *const launch = sly_launch_of(chain->steps[number]->step);
-    sly_fused_part *const part = &state->draft->fused.form.parts[number];
-    *part = (sly_fused_part){launch->kernel, launch->state,
-                             .halo = {(int32_t)chain->halos[number][0], (int32_t)chain->halos[number][1]}};
+    const sly_launch *const launch = sly_launch_of(step->step);
+    sly_fused_form *const form = &state->draft->fused.form;
+    sly_fused_part *const part = &form->parts[form->part_count++];
+    *part = (sly_fused_part){launch->kernel, .identity = launch->state};
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         part->arguments[k] = add_parameter(state, launch->kernel->parameters[k], launch->arguments[k]);
-        part->fields[k] = chain->fields_of[number][k];
-        part->tiled |= (uint64_t)(part->fields[k] != SLY_NO_FIELD) << k;
+        part->fields[k] = fields[k];
+        part->tiled |= (uint64_t)(fields[k] != SLY_NO_FIELD) << k;
     }
     part->overwritten = part->tiled & launch->state->summary.written;
+    state->draft->fused.kernel.flags = launch->kernel->flags | SLY_KERNEL_IS_FUSED;
+    return part;
+}
+
+/* Four parameters, of which it returns the first. `ends` is room for two of their values. */
+static int8_t add_box(builder *state, const sley_index *origin, const sley_index *size, sley_index *ends)
+{
+    const sley_type index = sly_scalar_type(SLEY_INT64);
+    const int8_t first = add_value(state, "begin", index, &origin[0]);
+    (void)add_value(state, "begin", index, &origin[1]);
+    for (int axis = 0; axis < 2; axis++) {
+        ends[axis] = origin[axis] + size[axis];
+        (void)add_value(state, "end", index, &ends[axis]);
+    }
+    return first;
+}
+
+static void start_tiles(builder *state, const sley_index *origin, const sley_index *size,
+                        const sly_fused_tiling *tiling, int row_groups)
+{
+    sly_fused_launch *const made = state->made;
+    made->extent.rank = 2;
+    for (int axis = 0; axis < 2; axis++)
+        made->extent.size[axis] = sly_divide_up(size[axis], tiling->size[axis] - 2 * tiling->halo[axis]);
+    made->launch =
+        (sly_launch){.origin = no_origin, .size = made->extent.size, .count = sly_element_count(&made->extent)};
+    state->draft->fused.kernel =
+        (sley_kernel_){.rank = 2, .parameters = state->draft->parameters, .tile = {1, row_groups, tiling->size[1]}};
+    state->draft->fused.form.row_groups = row_groups;
+    state->draft->fused.form.tiling = *tiling;
+    (void)add_box(state, origin, size, made->ends);
 }
 
 sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chain *chain,
@@ -237,31 +268,81 @@ sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chai
     if (!state.draft)
         return sly_out_of_memory();
     sly_fused_form *const form = &state.draft->fused.form;
-    made->extent.rank = 2;
-    for (int axis = 0; axis < 2; axis++) {
-        made->extent.size[axis] = sly_divide_up(first->size[axis], tiling->size[axis] - 2 * tiling->halo[axis]);
-        made->ends[axis] = first->origin[axis] + first->size[axis];
-    }
-    made->launch =
-        (sly_launch){.origin = no_origin, .size = made->extent.size, .count = sly_element_count(&made->extent)};
-    state.draft->fused.kernel = (sley_kernel_){.rank = 2,
-                                               .parameters = state.draft->parameters,
-                                               .flags = first->kernel->flags | SLY_KERNEL_IS_FUSED,
-                                               .tile = {1, row_groups, tiling->size[1]}};
-    form->part_count = chain->count;
+    start_tiles(&state, first->origin, first->size, tiling, row_groups);
     form->variable_count = chain->field_count;
     form->kind = SLY_FUSED_TILES;
-    form->row_groups = row_groups;
-    form->tiling = *tiling;
-    for (int axis = 0; axis < 2; axis++)
-        (void)add_value(&state, "begin", sly_scalar_type(SLEY_INT64), &first->origin[axis]);
-    for (int axis = 0; axis < 2; axis++)
-        (void)add_value(&state, "end", sly_scalar_type(SLEY_INT64), &made->ends[axis]);
     for (int k = 0; k < chain->field_count; k++)
         form->variables[k].scalar = chain->fields[k].type.scalar;
-    for (int k = 0; k < chain->count; k++)
-        add_stencil(&state, chain, k);
+    for (int k = 0; k < chain->count; k++) {
+        sly_fused_part *const part = add_stencil(&state, chain->steps[k], chain->fields_of[k]);
+        for (int axis = 0; axis < 2; axis++)
+            part->margins[axis][0] = part->margins[axis][1] = (int32_t)chain->halos[k][axis];
+    }
     return finish(&state, chain->steps);
+}
+
+/* Where the shadow of a field starts, or after the last of them. */
+static sley_index shadow_offset(const sly_field_chain *chain, int field)
+{
+    enum { ALIGNMENT = 256 };
+    sley_index offset = 0;
+    for (const struct sly_chained_field *earlier = chain->fields; earlier < chain->fields + field; earlier++)
+        if (earlier->is_kept)
+            offset += sly_round_up(earlier->view->size[0] * earlier->view->size[1] * earlier->type.size, ALIGNMENT);
+    return offset;
+}
+
+sley_index sly_shadow_bytes(const sly_field_chain *chain)
+{
+    return shadow_offset(chain, chain->field_count);
+}
+
+static void add_field(builder *state, const sly_field_chain *chain, int number, int pass, void *shadows)
+{
+    const struct sly_chained_field *const field = &chain->fields[number];
+    sly_fused_variable *const variable = &state->draft->fused.form.variables[number];
+    *variable = (sly_fused_variable){field->type.scalar, SLY_NO_PARAMETER, field->is_kept, field->is_kept, false};
+    if (!field->is_kept)
+        return;
+    sley_array *const view = &state->made->views[number];
+    *view = sly_row_major(field->type, &(sley_extent){2, {field->view->size[0], field->view->size[1]}});
+    const sly_argument shadow = {.memory = shadows,
+                                 .offset = shadow_offset(chain, number),
+                                 .span = sly_element_count(&view->extent) * field->type.size,
+                                 .size = view->extent.size,
+                                 .stride = view->stride,
+                                 .array = view};
+    sley_parameter_ parameter = {.name = "field", .use = SLEY_USE_IN_, .rank = 2, .type = field->type};
+    variable->parameter = add_parameter(state, parameter, pass == 0 ? *field->view : shadow);
+    parameter.use = SLEY_USE_INOUT_;
+    (void)add_parameter(state, parameter, pass == 0 ? shadow : *field->view);
+}
+
+sley_status sly_make_pass(sly_fused_launch *made, const sly_field_chain *chain, int pass, void *shadows,
+                          const sly_fused_tiling *tiling, int row_groups)
+{
+    const int first = pass * chain->per_pass;
+    builder state = {.made = made, .draft = calloc(1, sizeof(kept_kernel))};
+    if (!state.draft)
+        return sly_out_of_memory();
+    sly_fused_form *const form = &state.draft->fused.form;
+    start_tiles(&state, no_origin, chain->ends, tiling, row_groups);
+    form->variable_count = chain->field_count;
+    form->kind = SLY_FUSED_PASS;
+    for (int k = 0; k < chain->field_count; k++)
+        add_field(&state, chain, k, pass, shadows);
+    for (int k = 0; k < chain->per_pass; k++) {
+        const sly_analysed_step *const step = chain->steps[first + k];
+        const sly_launch *const launch = sly_launch_of(step->step);
+        sly_fused_part *const part = add_stencil(&state, step, chain->fields_of[first + k]);
+        int same = 0;
+        while (chain->steps[first + same] != step)
+            same++;
+        part->box = same < k ? form->parts[same].box
+                             : (int64_t)add_box(&state, launch->origin, launch->size, &made->ends[2L * (k + 1)]);
+        memcpy(part->margins, chain->margins[first + k].cells, sizeof part->margins);
+    }
+    return finish(&state, chain->steps + first);
 }
 
 sley_status sly_make_shared_launch(sly_fused_launch *made, const sly_candidates *candidates, int count)

@@ -4,7 +4,7 @@
 
 #include "compile/fused_kernel.h"
 #include "runtime/sequence/chain.h"
-#include "runtime/sequence/stencil_chain.h"
+#include "runtime/sequence/field_chain.h"
 
 /* With all that the launch points to, beside the steps. */
 typedef struct sly_fused_launch {
@@ -22,6 +22,11 @@ sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain
 /* The same, for tiles with this many rows of threads. */
 sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chain *chain,
                                   const sly_fused_tiling *tiling, int row_groups);
+
+/* The same, for one pass of a field chain. `shadows` is an allocation of sly_shadow_bytes. */
+sley_status sly_make_pass(sly_fused_launch *made, const sly_field_chain *chain, int pass, void *shadows,
+                          const sly_fused_tiling *tiling, int row_groups);
+sley_index sly_shadow_bytes(const sly_field_chain *chain);
 
 /* The same, for the first `count` candidates, which are independent launches. */
 sley_status sly_make_shared_launch(sly_fused_launch *made, const sly_candidates *candidates, int count);

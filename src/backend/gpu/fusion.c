@@ -1,40 +1,18 @@
-/* A GPU runs a chain (runtime/sequence/chain.h) as one kernel, and a stencil chain (stencil_chain.h) as one tile
- * kernel. Small independent launches share a kernel. This has the rules and the costs that may cut them short. */
+/* A GPU runs a chain (runtime/sequence/chain.h) as one kernel, or inside the algorithm that follows it, and stencils
+ * in tiles (fusion_tiles.c). Small independent launches share a kernel. This has the rules and the costs that may cut
+ * them short. */
+#include "backend/gpu/fusion.h"
 #include "backend/gpu/compiled.h"
-#include "backend/gpu/fused_kernels.h"
 #include "runtime/launch/kernel.h"
 
 typedef struct cost_model {
     int most_operations; /* of all a kernel's steps. Past these, memory is no longer the limit, and registers may be */
     int most_producing_operations;  /* of those that an algorithm's kernel takes in, and unrolls many times */
     sley_index most_shared_indices; /* of launches side by side: the time of so few is all latency */
-
-    /* Tiles. */
-    int most_stencils; /* past these, halos and shared memory cost what another step would save */
-    int most_stencil_operations;
-    sley_index fewest_tiled_bytes; /* of a field: a smaller one is mostly in the cache */
-    int rows, widest, row_groups;  /* of a tile with its halo, and of its threads */
-    sley_index shared_bytes;
-    double least_useful; /* the part of a tile that is no halo */
 } cost_model;
 
-static const cost_model costs = {.most_operations = 2000,
-                                 .most_producing_operations = 200,
-                                 .most_shared_indices = 1 << 16,
-                                 .most_stencils = 5,
-                                 .most_stencil_operations = 400,
-                                 .fewest_tiled_bytes = 32 * SLY_MIB,
-                                 .rows = 32,
-                                 .widest = 128,
-                                 .row_groups = 2,
-                                 .shared_bytes = 32 * SLY_KIB,
-                                 .least_useful = 0.65};
-
-typedef struct fused_steps {
-    sly_fused_launch work;
-    const sly_backend *backend;
-    sly_computation job; /* which has a plan if the launch is its producer */
-} fused_steps;
+static const cost_model costs = {
+    .most_operations = 2000, .most_producing_operations = 200, .most_shared_indices = 1 << 16};
 
 static const sly_launch *launch_at(const sly_analysed_step *step)
 {
@@ -135,8 +113,7 @@ static sley_status check_grids(int *fitting, sly_gpu *gpu, const sly_chain *chai
     return SLEY_OK;
 }
 
-/* Kernels that compile alone may together pass a device's limits, or be missing from a prebuilt cache. */
-static bool is_refused(sley_status status, sly_phrase *obstacle)
+bool sly_is_refused(sley_status status, sly_phrase *obstacle)
 {
     if (status == SLEY_OK || status == SLEY_ERROR_MEMORY || status == SLEY_ERROR_LOST)
         return false;
@@ -157,14 +134,14 @@ static sley_status try_chain(int *fitting, sly_fused_launch *made, sly_gpu *gpu,
     }
     if (status == SLEY_OK)
         status = find_grid(&grid, gpu, &made->launch);
-    if (is_refused(status, obstacle)) {
+    if (sly_is_refused(status, obstacle)) {
         *fitting = chain->count / 2;
         return SLEY_OK;
     }
     return status == SLEY_OK ? check_grids(fitting, gpu, chain, &grid, obstacle) : status;
 }
 
-static sley_status fuse_chain(sly_fusion *fusion, fused_steps *made, sly_gpu *gpu, const sly_candidates *candidates,
+static sley_status fuse_chain(sly_fusion *fusion, sly_fused_steps *made, sly_gpu *gpu, const sly_candidates *candidates,
                               int most)
 {
     sly_chain *const chain = malloc(sizeof *chain);
@@ -179,74 +156,6 @@ static sley_status fuse_chain(sly_fusion *fusion, fused_steps *made, sly_gpu *gp
     }
     free(chain);
     return status;
-}
-
-/* The widest that fits. The tile's own rows are a multiple of the rows of threads. */
-static sly_fused_tiling choose_tiling(const sly_gpu *gpu, const sly_stencil_chain *chain)
-{
-    sly_fused_tiling tiling = {.size = {0, costs.widest}};
-    sley_index cell_bytes = 0;
-    for (int k = 0; k < chain->field_count; k++)
-        cell_bytes += chain->fields[k].type.size;
-    for (int k = 0; k < chain->count; k++)
-        for (int axis = 0; axis < 2; axis++)
-            tiling.halo[axis] = (int32_t)sly_max(tiling.halo[axis], chain->halos[k][axis]);
-    tiling.size[0] = (costs.rows - 2 * tiling.halo[0]) / costs.row_groups * costs.row_groups + 2 * tiling.halo[0];
-    while (tiling.size[1] > 1 && (cell_bytes * tiling.size[0] * tiling.size[1] > costs.shared_bytes ||
-                                  (unsigned)(tiling.size[1] * costs.row_groups) > gpu->limits.tile_threads))
-        tiling.size[1] /= 2;
-    return tiling;
-}
-
-/* Why tiles would not pay; else NULL. */
-static const char *judge_tiles(const sly_gpu *gpu, const sly_stencil_chain *chain, const sly_fused_tiling *tiling,
-                               bool ignores_costs)
-{
-    const int rows = tiling->size[0] - 2 * tiling->halo[0], columns = tiling->size[1] - 2 * tiling->halo[1];
-    const sly_launch *const first = launch_at(chain->steps[0]);
-    bool is_light = true, has_dense_rows = true;
-    for (int k = 0; k < chain->count; k++) {
-        const sly_traits *const traits = &launch_at(chain->steps[k])->state->summary.traits;
-        is_light &= !traits->has_loop && traits->operations <= costs.most_stencil_operations;
-    }
-    for (int k = 0; k < chain->field_count; k++)
-        has_dense_rows &= chain->fields[k].view->stride[1] == 1;
-    if (rows <= 0 || columns <= 0 ||
-        (!ignores_costs && rows * columns < costs.least_useful * tiling->size[0] * tiling->size[1]))
-        return "too much of a tile would be its halo";
-    if (ignores_costs)
-        return NULL;
-    if (gpu->compiler->dialect.is_cpu || !is_light || !has_dense_rows)
-        return "tiles pay only on a GPU, for light stencils along dense rows";
-    if (first->count * chain->fields[0].type.size < costs.fewest_tiled_bytes ||
-        sly_min(first->size[0], first->size[1]) < 4L * costs.widest)
-        return "the launches are too small for tiles to pay";
-    return NULL;
-}
-
-static sley_status fuse_stencils(sly_fusion *fusion, fused_steps *made, sly_gpu *gpu, const sly_candidates *candidates,
-                                 int most)
-{
-    sly_stencil_chain chain;
-    for (int count = (int)sly_min(most, costs.most_stencils); count > 1; count--) {
-        if (!sly_find_stencil_chain(&chain, candidates, count))
-            continue;
-        const sly_fused_tiling tiling = choose_tiling(gpu, &chain);
-        const char *const objection = judge_tiles(gpu, &chain, &tiling, candidates->ignores_costs);
-        if (objection) {
-            fusion->obstacle = sly_phrase_of("%s", objection);
-            continue;
-        }
-        sley_status status = sly_make_tiled_launch(&made->work, &chain, &tiling, costs.row_groups);
-        if (status == SLEY_OK && made->work.launch.kernel)
-            status = gpu->backend->precompile.launch(gpu, &made->work.launch);
-        if (is_refused(status, &fusion->obstacle) || (status == SLEY_OK && !made->work.launch.kernel))
-            continue;
-        if (status == SLEY_OK)
-            *fusion = (sly_fusion){count, made, "in overlapping tiles", .may_need_later_steps = true};
-        return status;
-    }
-    return SLEY_OK;
 }
 
 static bool may_conflict(const sly_analysed_step *a, const sly_analysed_step *b)
@@ -274,7 +183,7 @@ static int count_independent(const sly_candidates *candidates, int most)
     return most;
 }
 
-static sley_status fuse_side_by_side(sly_fusion *fusion, fused_steps *made, sly_gpu *gpu,
+static sley_status fuse_side_by_side(sly_fusion *fusion, sly_fused_steps *made, sly_gpu *gpu,
                                      const sly_candidates *candidates, int most)
 {
     for (int count = count_independent(candidates, most); count > 1; count--) {
@@ -285,7 +194,7 @@ static sley_status fuse_side_by_side(sly_fusion *fusion, fused_steps *made, sly_
             status = gpu->backend->precompile.launch(gpu, &made->work.launch);
         if (status == SLEY_OK)
             *fusion = (sly_fusion){count, made, .method = "side by side"};
-        return is_refused(status, &fusion->obstacle) ? SLEY_OK : status;
+        return sly_is_refused(status, &fusion->obstacle) ? SLEY_OK : status;
     }
     return SLEY_OK;
 }
@@ -293,14 +202,14 @@ static sley_status fuse_side_by_side(sly_fusion *fusion, fused_steps *made, sly_
 static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusion *fusion)
 {
     sly_gpu *const gpu = state;
-    fused_steps *const made = calloc(1, sizeof *made);
+    sly_fused_steps *const made = calloc(1, sizeof *made);
     if (!made)
         return sly_out_of_memory();
     made->backend = gpu->backend;
     const int most = count_compatible(&gpu->compiler->dialect, candidates, costs.most_operations, &fusion->obstacle);
     sley_status status = fuse_chain(fusion, made, gpu, candidates, most);
     if (status == SLEY_OK && !fusion->fused)
-        status = fuse_stencils(fusion, made, gpu, candidates, most);
+        status = sly_fuse_in_tiles(fusion, made, gpu, candidates, most);
     if (status == SLEY_OK && !fusion->fused)
         status = fuse_side_by_side(fusion, made, gpu, candidates, most);
     if (fusion->fused != made)
@@ -308,7 +217,7 @@ static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusio
     return status;
 }
 
-static sley_status plan_with_producer(sly_fusion *fusion, fused_steps *made, sly_gpu *gpu, const sly_chain *chain)
+static sley_status plan_with_producer(sly_fusion *fusion, sly_fused_steps *made, sly_gpu *gpu, const sly_chain *chain)
 {
     sley_status status = sly_make_fused_launch(&made->work, chain);
     if (status != SLEY_OK || !made->work.launch.kernel)
@@ -318,7 +227,7 @@ static sley_status plan_with_producer(sly_fusion *fusion, fused_steps *made, sly
     made->job.producer = NULL;
     if (status == SLEY_OK)
         *fusion = (sly_fusion){chain->count + 1, made, .method = "inside the algorithm's kernel"};
-    return is_refused(status, &fusion->obstacle) ? SLEY_OK : status;
+    return sly_is_refused(status, &fusion->obstacle) ? SLEY_OK : status;
 }
 
 static sley_status fuse_with_algorithm(void *state, const sly_candidates *candidates, sly_fusion *fusion)
@@ -328,7 +237,7 @@ static sley_status fuse_with_algorithm(void *state, const sly_candidates *candid
         candidates->count)
         return SLEY_OK;
     sly_chain *const chain = malloc(sizeof *chain);
-    fused_steps *const made = calloc(1, sizeof *made);
+    sly_fused_steps *const made = calloc(1, sizeof *made);
     sley_status status = chain && made ? SLEY_OK : sly_out_of_memory();
     if (status == SLEY_OK && sly_find_producer(chain, candidates, true, &fusion->obstacle)) {
         made->backend = gpu->backend;
@@ -343,17 +252,19 @@ static sley_status fuse_with_algorithm(void *state, const sly_candidates *candid
 
 static sley_status run(void *queue, void *fused)
 {
-    const fused_steps *const steps = fused;
+    const sly_fused_steps *const steps = fused;
     if (steps->job.plan)
         return steps->backend->commands.compute(queue, &steps->job);
     const sly_launch *const launch = &steps->work.launch;
-    const sley_status status = steps->backend->commands.launch(queue, launch);
+    sley_status status = steps->backend->commands.launch(queue, launch);
+    if (status == SLEY_OK && steps->second_pass.launch.kernel)
+        status = steps->backend->commands.launch(queue, &steps->second_pass.launch);
     return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
 }
 
 static void release(void *fused)
 {
-    fused_steps *const steps = fused;
+    sly_fused_steps *const steps = fused;
     free(steps->job.plan);
     free(steps);
 }

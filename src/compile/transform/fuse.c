@@ -128,7 +128,7 @@ sly_module *sly_fuse_modules(sly_arena *arena, const sley_kernel_ *kernel, sly_m
     *body = (sly_function){"sley_body", state.where, sly_basic(SLY_C_VOID), .is_entry = true, .must_inline = true};
     *state.whole = (sly_module){arena, kernel, state.where, .body = body};
     add_parameters(&state);
-    if (state.form->kind == SLY_FUSED_TILES)
+    if (state.form->kind == SLY_FUSED_TILES || state.form->kind == SLY_FUSED_PASS)
         sly_write_tiles(&state);
     else if (state.form->kind == SLY_FUSED_SIDE_BY_SIDE)
         sly_write_side_by_side(&state);

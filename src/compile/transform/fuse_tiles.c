@@ -1,6 +1,7 @@
-/* The body of a stencil chain: a tile kernel with a phase for each part. A thread has one column of the tile and its
- * halo, and a few rows. In a tile that lies wholly inside the launch those run with no test between them, so that the
- * thread keeps in registers what its next row would read again. */
+/* The body of a stencil chain, or of a field chain's pass: a tile kernel with a phase for each part. A pass has two
+ * more, which load and store its fields. A thread has one column of the tile and its halo, and a few rows. In a tile
+ * that lies wholly inside the launch those run with no test between them, so that the thread keeps in registers what
+ * its next row would read again. */
 #include "base/util.h"
 #include "compile/transform/direct_uses.h"
 #include "compile/transform/fusing.h"
@@ -11,8 +12,7 @@ typedef struct tiler {
     sly_fusing *base;
     const sly_fused_tiling *tiling;
     sly_object *fields[SLY_MOST_FUSED_VARIABLES];
-    sly_object *corner[AXES]; /* the launch's indices at the start of the fields */
-    sly_object *is_interior;
+    sly_object *corner[AXES];       /* the launch's indices at the start of the fields */
     sly_object *first_row, *column; /* the thread's, in the fields */
 } tiler;
 
@@ -55,11 +55,6 @@ static sly_expr *is_between(const tiler *state, sly_expr *begin, sly_object *val
 static sly_expr *launch_begin(const tiler *state, int axis)
 {
     return sly_fused_parameter(state->base, axis);
-}
-
-static sly_expr *launch_end(const tiler *state, int axis)
-{
-    return sly_fused_parameter(state->base, AXES + axis);
 }
 
 /* Statements go into `inner` until leave puts them in their place. */
@@ -128,13 +123,22 @@ static void call_part(const tiler *state, int n, const cell *at)
     sly_fused_evaluate(base, sly_call_of(base->arena, base->where, body, arguments));
 }
 
-static sly_expr *is_in_view(const tiler *state, int parameter, const cell *at, int axis)
+static sly_expr *size_of_view(const tiler *state, int parameter, int axis)
 {
     const sly_fusing *const base = state->base;
     sly_expr *const operands[] = {sly_fused_parameter(base, parameter), number(state, axis)};
-    return is_between(state, number(state, 0), at->indices[axis],
-                      sly_builtin_call(base->arena, base->where, sly_builtin_of(SLY_BUILTIN_SIZE),
-                                       sly_basic(SLY_C_INT64), 2, operands));
+    return sly_builtin_call(base->arena, base->where, sly_builtin_of(SLY_BUILTIN_SIZE), operands[1]->type, 2, operands);
+}
+
+static sly_expr *is_in_view(const tiler *state, int parameter, const cell *at, int axis)
+{
+    return is_between(state, number(state, 0), at->indices[axis], size_of_view(state, parameter, axis));
+}
+
+static sly_expr *element_of_view(const tiler *state, int parameter, const cell *at)
+{
+    return sly_fused_element(state->base, sly_fused_parameter(state->base, parameter),
+                             (sly_expr *[]){use_of(state, at->indices[DOWN]), use_of(state, at->indices[ACROSS])});
 }
 
 /* Outside the launch a field has what its array has, which no step writes. */
@@ -150,31 +154,51 @@ static void load_borders(const tiler *state, int n, const cell *at)
             add(state, SLY_STMT_IF,
                 apply(state, is_in_view(state, view, at, DOWN), SLY_OP_AND, is_in_view(state, view, at, ACROSS)));
         sly_stmts *const outer = enter(state, &inner);
-        sly_fused_assign(
-            state->base, element_of_field(state, part->fields[k], at),
-            sly_fused_element(state->base, sly_fused_parameter(state->base, view),
-                              (sly_expr *[]){use_of(state, at->indices[DOWN]), use_of(state, at->indices[ACROSS])}));
+        sly_fused_assign(state->base, element_of_field(state, part->fields[k], at), element_of_view(state, view, at));
         test->body = leave(state, outer);
     }
 }
 
-static void write_edge_cell(const tiler *state, int n, const cell *at)
+/* What is done at each cell that lies in a box of indices. */
+typedef struct task {
+    enum { RUN_PART, LOAD_FIELD, STORE_FIELD } kind;
+    int number; /* of the part or the field */
+    sly_object *begin[AXES], *end[AXES];
+} task;
+
+static void write_cell(const tiler *state, const task *work, const cell *at)
 {
-    sly_stmts inner;
-    sly_stmt *const test =
-        add(state, SLY_STMT_IF,
-            apply(state, is_between(state, launch_begin(state, DOWN), at->indices[DOWN], launch_end(state, DOWN)),
-                  SLY_OP_AND,
-                  is_between(state, launch_begin(state, ACROSS), at->indices[ACROSS], launch_end(state, ACROSS))));
-    sly_stmts *outer = enter(state, &inner);
-    call_part(state, n, at);
-    test->body = leave(state, outer);
-    outer = enter(state, &inner);
-    load_borders(state, n, at);
-    test->other = leave(state, outer);
+    if (work->kind == RUN_PART) {
+        call_part(state, work->number, at);
+        return;
+    }
+    const int source = (uint8_t)state->base->form->variables[work->number].parameter;
+    sly_expr *const in_tile = element_of_field(state, work->number, at);
+    if (work->kind == LOAD_FIELD)
+        sly_fused_assign(state->base, in_tile, element_of_view(state, source, at));
+    else
+        sly_fused_assign(state->base, element_of_view(state, source + 1, at), in_tile);
 }
 
-static void write_edge_rows(const tiler *state, int n, sley_index rows)
+static void write_edge_cell(const tiler *state, const task *work, const cell *at)
+{
+    sly_expr *is_inside[AXES];
+    sly_stmts inner;
+    for (int axis = 0; axis < AXES; axis++)
+        is_inside[axis] =
+            is_between(state, use_of(state, work->begin[axis]), at->indices[axis], use_of(state, work->end[axis]));
+    sly_stmt *const test = add(state, SLY_STMT_IF, apply(state, is_inside[DOWN], SLY_OP_AND, is_inside[ACROSS]));
+    sly_stmts *outer = enter(state, &inner);
+    write_cell(state, work, at);
+    test->body = leave(state, outer);
+    if (state->base->form->kind == SLY_FUSED_TILES) {
+        outer = enter(state, &inner);
+        load_borders(state, work->number, at);
+        test->other = leave(state, outer);
+    }
+}
+
+static void write_edge_rows(const tiler *state, const task *work, sley_index rows)
 {
     sly_stmts inner;
     sly_object *const down = declare_long(state, "down", number(state, 0));
@@ -182,26 +206,45 @@ static void write_edge_rows(const tiler *state, int n, sley_index rows)
         add(state, SLY_STMT_LOOP, apply(state, use_of(state, down), SLY_OP_LESS, number(state, rows)));
     sly_stmts *outer = enter(state, &inner);
     const cell at = find_cell(state, use_of(state, down));
-    write_edge_cell(state, n, &at);
+    write_edge_cell(state, work, &at);
     loop->body = leave(state, outer);
     outer = enter(state, &inner);
     sly_fused_assign(state->base, use_of(state, down), apply(state, use_of(state, down), SLY_OP_ADD, number(state, 1)));
     loop->other = leave(state, outer);
 }
 
-static void write_rows(const tiler *state, int n, sley_index rows)
+static sly_expr *covers_tile(const tiler *state, const task *work, int axis)
+{
+    return is_between(
+        state, use_of(state, work->begin[axis]), state->corner[axis],
+        apply(state, use_of(state, work->end[axis]), SLY_OP_SUBTRACT, number(state, state->tiling->size[axis] - 1)));
+}
+
+static void write_rows(const tiler *state, const task *work, sley_index rows)
 {
     sly_stmts inner;
-    sly_stmt *const test = add(state, SLY_STMT_IF, use_of(state, state->is_interior));
+    sly_stmt *const test = add(
+        state, SLY_STMT_IF, apply(state, covers_tile(state, work, DOWN), SLY_OP_AND, covers_tile(state, work, ACROSS)));
     sly_stmts *outer = enter(state, &inner);
     for (sley_index down = 0; down < rows; down++) {
         const cell at = find_cell(state, number(state, down));
-        call_part(state, n, &at);
+        write_cell(state, work, &at);
     }
     test->body = leave(state, outer);
     outer = enter(state, &inner);
-    write_edge_rows(state, n, rows);
+    write_edge_rows(state, work, rows);
     test->other = leave(state, outer);
+}
+
+/* The part's box is given by four parameters from `box` on. */
+static task task_of_part(const tiler *state, int n, int box)
+{
+    task work = {RUN_PART, .number = n};
+    for (int axis = 0; axis < AXES; axis++) {
+        work.begin[axis] = declare_long(state, "begin", sly_fused_parameter(state->base, box + axis));
+        work.end[axis] = declare_long(state, "end", sly_fused_parameter(state->base, box + AXES + axis));
+    }
+    return work;
 }
 
 /* If the rows don't divide evenly, the last threads take some again, and store the same values. The last part's do. */
@@ -209,8 +252,8 @@ static void write_phase(tiler *state, int n)
 {
     const sly_fusing *const base = state->base;
     const sly_fused_tiling *const tiling = state->tiling;
-    const int32_t *const halo = base->form->parts[n].halo;
-    const sley_index top = tiling->halo[DOWN] - halo[DOWN], left = tiling->halo[ACROSS] - halo[ACROSS];
+    const int32_t(*const margins)[2] = base->form->parts[n].margins;
+    const sley_index top = tiling->halo[DOWN] - margins[DOWN][0], left = tiling->halo[ACROSS] - margins[ACROSS][0];
     const sley_index height = tiling->size[DOWN] - 2 * top, rows = sly_divide_up(height, base->whole->kernel->tile[1]);
     sly_stmts inner;
     sly_object *const even =
@@ -224,8 +267,58 @@ static void write_phase(tiler *state, int n)
         add(state, SLY_STMT_IF,
             is_between(state, number(state, left), state->column, number(state, tiling->size[ACROSS] - left)));
     sly_stmts *const outer = enter(state, &inner);
-    write_rows(state, n, rows);
+    const task work = task_of_part(state, n, 0);
+    write_rows(state, &work, rows);
     test->body = leave(state, outer);
+}
+
+/* In a pass no cell may be taken twice. So the rows that don't divide evenly go to the first threads, one each. */
+static void write_task(tiler *state, const task *work, const int32_t margins[AXES][2])
+{
+    const sly_fused_tiling *const tiling = state->tiling;
+    const sley_index top = tiling->halo[DOWN] - margins[DOWN][0], groups = state->base->form->row_groups;
+    const sley_index height = tiling->size[DOWN] - tiling->halo[DOWN] + margins[DOWN][1] - top, rows = height / groups;
+    sly_stmts inner, last;
+    state->column = declare_long(state, "column", thread_along(state, ACROSS));
+    sly_stmt *const test =
+        add(state, SLY_STMT_IF,
+            is_between(state, number(state, tiling->halo[ACROSS] - margins[ACROSS][0]), state->column,
+                       number(state, tiling->size[ACROSS] - tiling->halo[ACROSS] + margins[ACROSS][1])));
+    sly_stmts *const outer = enter(state, &inner);
+    sly_expr *const start = apply(state, thread_along(state, DOWN), SLY_OP_MULTIPLY, number(state, rows));
+    state->first_row = declare_long(state, "first_row", apply(state, start, SLY_OP_ADD, number(state, top)));
+    write_rows(state, work, rows);
+    if (height % groups > 0) {
+        sly_stmt *const has_more = add(
+            state, SLY_STMT_IF, apply(state, thread_along(state, DOWN), SLY_OP_LESS, number(state, height % groups)));
+        sly_stmts *const around = enter(state, &last);
+        state->first_row = declare_long(state, "last_row", thread_along(state, DOWN));
+        const cell at = find_cell(state, number(state, top + rows * groups));
+        write_edge_cell(state, work, &at);
+        has_more->body = leave(state, around);
+    }
+    test->body = leave(state, outer);
+}
+
+static void write_transfers(tiler *state, bool loads)
+{
+    const sly_fused_form *const form = state->base->form;
+    const int32_t down = loads ? form->tiling.halo[DOWN] : 0, across = loads ? form->tiling.halo[ACROSS] : 0;
+    const int32_t margins[AXES][2] = {{down, down}, {across, across}};
+    sly_stmts inner;
+    sly_stmt *const phase = add(state, SLY_STMT_PHASE, NULL);
+    sly_stmts *const outer = enter(state, &inner);
+    for (int k = 0; k < form->variable_count; k++) {
+        if (!form->variables[k].is_loaded)
+            continue;
+        task work = {loads ? LOAD_FIELD : STORE_FIELD, .number = k};
+        for (int axis = 0; axis < AXES; axis++) {
+            work.begin[axis] = declare_long(state, "begin", number(state, 0));
+            work.end[axis] = declare_long(state, "end", size_of_view(state, form->variables[k].parameter, axis));
+        }
+        write_task(state, &work, margins);
+    }
+    phase->body = leave(state, outer);
 }
 
 static void declare_fields(tiler *state)
@@ -245,19 +338,13 @@ static void declare_fields(tiler *state)
 static void locate_tile(tiler *state)
 {
     const sly_fused_tiling *const tiling = state->tiling;
-    sly_expr *is_inside[AXES];
     for (int axis = 0; axis < AXES; axis++) {
         sly_expr *const start = apply(state, sly_fused_index(state->base, axis), SLY_OP_MULTIPLY,
                                       number(state, tiling->size[axis] - 2 * tiling->halo[axis]));
         state->corner[axis] = declare_long(state, "corner",
                                            apply(state, apply(state, launch_begin(state, axis), SLY_OP_ADD, start),
                                                  SLY_OP_SUBTRACT, number(state, tiling->halo[axis])));
-        is_inside[axis] =
-            is_between(state, launch_begin(state, axis), state->corner[axis],
-                       apply(state, launch_end(state, axis), SLY_OP_SUBTRACT, number(state, tiling->size[axis] - 1)));
     }
-    state->is_interior = sly_fused_declare(state->base, "is_interior", sly_basic(SLY_C_INT),
-                                           apply(state, is_inside[DOWN], SLY_OP_AND, is_inside[ACROSS]));
 }
 
 void sly_write_tiles(sly_fusing *base)
@@ -266,6 +353,9 @@ void sly_write_tiles(sly_fusing *base)
     sly_stmts inner;
     declare_fields(&state);
     locate_tile(&state);
+    const bool is_pass = base->form->kind == SLY_FUSED_PASS;
+    if (is_pass)
+        write_transfers(&state, true);
     for (int n = 0; n < base->form->part_count; n++) {
         const sly_fused_part *const part = &base->form->parts[n];
         for (int k = 0; k < part->kernel->parameter_count; k++)
@@ -273,7 +363,14 @@ void sly_write_tiles(sly_fusing *base)
                 sly_pass_tile_for_view(base->parts[n], k, state.tiling->size[ACROSS]);
         sly_stmt *const phase = add(&state, SLY_STMT_PHASE, NULL);
         sly_stmts *const outer = enter(&state, &inner);
-        write_phase(&state, n);
+        if (is_pass) {
+            const task work = task_of_part(&state, n, (int)part->box);
+            write_task(&state, &work, part->margins);
+        } else {
+            write_phase(&state, n);
+        }
         phase->body = leave(&state, outer);
     }
+    if (is_pass)
+        write_transfers(&state, false);
 }

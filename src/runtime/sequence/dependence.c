@@ -171,6 +171,18 @@ static sly_byte_access access_to_all(const sly_launch *launch, int parameter)
     return (sly_byte_access){NULL, {0, launch->size[0]}, bytes, bytes, 0, writes, is_result, parameter, 0};
 }
 
+sly_byte_access sly_bytes_of_view(const sly_analysed_step *analysed, int parameter)
+{
+    const sly_launch *const launch = sly_launch_of(analysed->step);
+    const void *const memory = launch->arguments[parameter].memory;
+    sly_byte_access all = access_to_all(launch, parameter);
+    if (analysed->access_count > 0 && analysed->accesses->space)
+        all.space = memory;
+    else
+        all.first_row = all.all = shifted(all.all, (sley_index)memory);
+    return all;
+}
+
 static bool may_happen(const sly_formula_ranges *box, const sly_may_access *access)
 {
     const sly_linear_range guard = sly_flatten_range(box, &box->ranges[access->guard], 0);
@@ -250,8 +262,8 @@ static bool is_own_element(const sly_formula_ranges *box, const sly_may_access *
            access->size == wanted->type.size;
 }
 
-/* Widens the radii. False if there are none. */
-static bool is_near(int8_t radii[2], const sly_formula_ranges *box, const sly_may_access *access)
+/* Widens the reaches. False if there are none. */
+static bool is_near(int8_t reaches[2][2], const sly_formula_ranges *box, const sly_may_access *access)
 {
     if (box->extent.rank != 2 || access->offset != SLY_ZERO ||
         access->size > box->launch->kernel->parameters[access->parameter].type.size)
@@ -261,10 +273,10 @@ static bool is_near(int8_t radii[2], const sly_formula_ranges *box, const sly_ma
         own.steps[axis] = 1;
         const sly_linear_range distance = sly_add_ranges(box, &box->ranges[access->indices[axis]], -1, &own);
         const sly_linear_range flat = sly_flatten_range(box, &distance, 0);
-        const sley_index radius = sly_max(-flat.lowest, flat.highest);
-        if (!flat.is_known || radius > WIDEST_RADIUS)
+        if (!flat.is_known || sly_max(-flat.lowest, flat.highest) > WIDEST_RADIUS)
             return false;
-        radii[axis] = (int8_t)sly_max(radii[axis], radius);
+        reaches[axis][0] = (int8_t)sly_max(reaches[axis][0], -flat.lowest);
+        reaches[axis][1] = (int8_t)sly_max(reaches[axis][1], flat.highest);
     }
     return true;
 }
@@ -282,7 +294,7 @@ static void find_neighbourhoods(sly_analysed_step *result, const sly_formula_ran
             continue;
         used |= (uint64_t)1 << k;
         not_own |= (uint64_t)!is_own_element(box, access) << k;
-        far |= (uint64_t)!is_near(result->radii[k], box, access) << k;
+        far |= (uint64_t)!is_near(result->reaches[k], box, access) << k;
     }
     result->own = used & ~not_own;
     result->near = used & ~far;

@@ -31,8 +31,8 @@ typedef struct sly_analysed_step {
 
     /* Of a launch, with a bit for each view. */
     uint64_t own;  /* each index touches only the element at its own indices, and some may do that */
-    uint64_t near; /* in a kernel of two indices, only those within `radii` of it */
-    int8_t radii[SLEY_MAX_PARAMETERS_][2];
+    uint64_t near; /* in a kernel of two indices, only those within reach of it */
+    int8_t reaches[SLEY_MAX_PARAMETERS_][2][2]; /* along each axis, backwards and forwards */
 } sly_analysed_step;
 
 /* Fails only for lack of memory, and then there is nothing to free. */
@@ -61,6 +61,9 @@ static inline sly_range sly_bytes_of_rows(const sly_byte_access *access, sly_ran
 
 /* The inverse. Either may be empty. */
 sly_range sly_rows_touching(const sly_byte_access *access, sly_range bytes);
+
+/* From the first to the last of a view that the launch touches. */
+sly_byte_access sly_bytes_of_view(const sly_analysed_step *analysed, int parameter);
 
 /* The bytes that a row of a move with no loops has, in the destination and in the source. */
 void sly_units_of_run(const sly_recorded_step *step, sley_index *to, sley_index *from);

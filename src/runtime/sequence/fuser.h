@@ -2,9 +2,16 @@
 #ifndef SLY_RUNTIME_FUSER_H
 #define SLY_RUNTIME_FUSER_H
 
+#include "base/text.h"
 #include "runtime/sequence/dependence.h"
 
 enum { SLY_MOST_FUSED_STEPS = 32 };
+
+/* An allocation that any group of a sequence may use while it runs. The planner releases it. */
+typedef struct sly_fusion_scratch {
+    void *memory;
+    sley_index bytes;
+} sly_fusion_scratch;
 
 /* The steps that are next, in order. Where a sequence is repeated, one may come several times. */
 typedef struct sly_candidates {
@@ -12,11 +19,15 @@ typedef struct sly_candidates {
     int count; /* at least 2; none has an obstacle */
     const sly_temporary *temporaries;
     size_t temporary_count;
+    sly_text *scratch;  /* a list, which a back end may add to */
     bool ignores_costs; /* whatever can be fused is */
 } sly_candidates;
 
 /* Whether candidate `first` uses this memory for a temporary, whose last step comes before candidate `end`. */
 bool sly_dies_among(const sly_candidates *candidates, const void *memory, int first, int end);
+
+/* Whether candidate `user` does, and all of the temporary's steps are from candidate `first` up to `end`. */
+bool sly_lives_among(const sly_candidates *candidates, const void *memory, int user, int first, int end);
 
 /* What became of the first few. */
 typedef struct sly_fusion {

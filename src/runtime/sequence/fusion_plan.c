@@ -41,6 +41,11 @@ void sly_free_fusion_planner(sly_fusion_planner *planner)
     for (size_t k = 0; k < planner->step_count; k++)
         free(planner->steps[k].accesses);
     free(planner->steps);
+    const sly_device *const device = planner->recording->queue.device;
+    const sly_fusion_scratch *const scratch = (const void *)planner->scratch.data;
+    for (size_t k = 0; k < planner->scratch.size / sizeof *scratch; k++)
+        device->backend->release(device->facts.state, scratch[k].memory, scratch[k].bytes);
+    sly_text_free(&planner->scratch);
 }
 
 static const sly_analysed_step *step_at(const sly_fusion_planner *planner, size_t position)
@@ -59,11 +64,12 @@ static size_t group_count(const sly_fusion_plan *plan)
 }
 
 /* Offers the back end the steps from `first` up to `end` or an obstacle. */
-static sley_status fuse_from(sly_fusion *fusion, const sly_fusion_planner *planner, size_t first, size_t end)
+static sley_status fuse_from(sly_fusion *fusion, sly_fusion_planner *planner, size_t first, size_t end)
 {
     const sly_recording *const recording = planner->recording;
     sly_candidates candidates = {.temporaries = (const void *)recording->temporaries.data,
                                  .temporary_count = recording->temporaries.size / sizeof(sly_temporary),
+                                 .scratch = &planner->scratch,
                                  .ignores_costs = planner->ignores_costs};
     *fusion = (sly_fusion){.count = 1};
     if (!planner->fuser)
@@ -127,7 +133,7 @@ static sley_status name_plan(sly_fusion_plan *plan)
     return status;
 }
 
-static sley_status plan_rounds(sly_fusion_plan *plan, const sly_fusion_planner *planner, int rounds)
+static sley_status plan_rounds(sly_fusion_plan *plan, sly_fusion_planner *planner, int rounds)
 {
     const size_t end = planner->step_count * (size_t)rounds;
     sley_status status = SLEY_OK;
@@ -147,7 +153,7 @@ static sley_status plan_rounds(sly_fusion_plan *plan, const sly_fusion_planner *
     return status;
 }
 
-sley_status sly_plan_one_round(sly_fusion_plan *plan, const sly_fusion_planner *planner)
+sley_status sly_plan_one_round(sly_fusion_plan *plan, sly_fusion_planner *planner)
 {
     return plan_rounds(plan, planner, 1);
 }
@@ -169,7 +175,7 @@ static bool fuses_across_rounds(const sly_fusion_plan *plan)
 }
 
 /* If the first group takes several whole rounds, the plan is cut to those. */
-sley_status sly_plan_many_rounds(sly_fusion_plan *plan, const sly_fusion_planner *planner)
+sley_status sly_plan_many_rounds(sly_fusion_plan *plan, sly_fusion_planner *planner)
 {
     const int most = sly_most_planned_rounds(planner);
     sley_status status = plan_rounds(plan, planner, most);

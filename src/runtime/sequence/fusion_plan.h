@@ -13,6 +13,7 @@ typedef struct sly_fusion_planner {
     bool ignores_costs;
     sly_analysed_step *steps;
     size_t step_count;
+    sly_text scratch; /* a list of sly_fusion_scratch */
 } sly_fusion_planner;
 
 typedef struct sly_fusion_plan {
@@ -26,10 +27,10 @@ typedef struct sly_fusion_plan {
 sley_status sly_start_fusion_planner(sly_fusion_planner *planner, const sly_recording *recording);
 void sly_free_fusion_planner(sly_fusion_planner *planner);
 
-sley_status sly_plan_one_round(sly_fusion_plan *plan, const sly_fusion_planner *planner);
+sley_status sly_plan_one_round(sly_fusion_plan *plan, sly_fusion_planner *planner);
 
 /* Leaves the plan with 1 round and no groups, if nothing would be fused across rounds. */
-sley_status sly_plan_many_rounds(sly_fusion_plan *plan, const sly_fusion_planner *planner);
+sley_status sly_plan_many_rounds(sly_fusion_plan *plan, sly_fusion_planner *planner);
 
 /* The most that the latter can have. */
 int sly_most_planned_rounds(const sly_fusion_planner *planner);

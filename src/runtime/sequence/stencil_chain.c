@@ -20,13 +20,19 @@ static bool has_same_indices(const sly_candidates *candidates, int k)
            memcmp(launch->size, first->size, RANK * sizeof(sley_index)) == 0;
 }
 
+bool sly_is_same_grid(const sly_argument *view, sley_type type, const sly_launch *launch, int parameter)
+{
+    const sly_argument *const other = &launch->arguments[parameter];
+    const sley_parameter_ *const given = &launch->kernel->parameters[parameter];
+    return view->memory == other->memory && given->rank == RANK && !other->block_stride &&
+           view->offset == other->offset && sly_same_type(type, given->type) &&
+           memcmp(view->size, other->size, RANK * sizeof(sley_index)) == 0 &&
+           memcmp(view->stride, other->stride, RANK * sizeof(sley_index)) == 0;
+}
+
 static bool is_field(const field *wanted, const sly_launch *launch, int parameter)
 {
-    const sly_argument *const a = wanted->view, *const b = &launch->arguments[parameter];
-    const sley_parameter_ *const given = &launch->kernel->parameters[parameter];
-    return a->memory == b->memory && given->rank == RANK && !b->block_stride && a->offset == b->offset &&
-           sly_same_type(wanted->type, given->type) && memcmp(a->size, b->size, RANK * sizeof(sley_index)) == 0 &&
-           memcmp(a->stride, b->stride, RANK * sizeof(sley_index)) == 0;
+    return sly_is_same_grid(wanted->view, wanted->type, launch, parameter);
 }
 
 static int find_field(const sly_stencil_chain *chain, const sly_launch *launch, int parameter)
@@ -35,11 +41,6 @@ static int find_field(const sly_stencil_chain *chain, const sly_launch *launch, 
         if (is_field(&chain->fields[k], launch, parameter))
             return k;
     return SLY_NO_FIELD;
-}
-
-static bool may_lie_in_tile(const sly_analysed_step *step, int parameter)
-{
-    return (step->near & step->may_accesses->indexed) >> parameter & 1;
 }
 
 static bool overwrites(const sly_launch *launch, int parameter)
@@ -59,7 +60,7 @@ static bool bind_reads(sly_stencil_chain *chain, const sly_analysed_step *step)
         const int found = find_field(chain, launch, k);
         if (found == SLY_NO_FIELD || overwrites(launch, k))
             continue;
-        if (writes(launch, k) || !may_lie_in_tile(step, k))
+        if (writes(launch, k) || !sly_may_lie_in_tile(step, k))
             return false;
         chain->fields_of[chain->count][k] = (int8_t)found;
     }
@@ -73,7 +74,7 @@ static bool bind_writes(sly_stencil_chain *chain, const sly_analysed_step *step)
         if (!writes(launch, k))
             continue;
         int found = find_field(chain, launch, k);
-        if (!overwrites(launch, k) || !may_lie_in_tile(step, k) ||
+        if (!overwrites(launch, k) || !sly_may_lie_in_tile(step, k) ||
             (found == SLY_NO_FIELD && chain->field_count == SLY_MOST_FIELDS))
             return false;
         if (found == SLY_NO_FIELD)
@@ -170,8 +171,9 @@ static bool find_halos(sly_stencil_chain *chain)
             if (number == SLY_NO_FIELD || writes(launch, k))
                 continue;
             for (int axis = 0; axis < RANK; axis++)
-                wanted[number][axis] =
-                    sly_max(wanted[number][axis], chain->halos[n][axis] + chain->steps[n]->radii[k][axis]);
+                wanted[number][axis] = sly_max(wanted[number][axis],
+                                               chain->halos[n][axis] + sly_max(chain->steps[n]->reaches[k][axis][0],
+                                                                               chain->steps[n]->reaches[k][axis][1]));
             is_wanted[number] = true;
         }
         if (!has_reader)

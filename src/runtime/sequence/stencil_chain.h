@@ -23,6 +23,14 @@ typedef struct sly_stencil_chain {
     } fields[SLY_MOST_FIELDS];
 } sly_stencil_chain;
 
+static inline bool sly_may_lie_in_tile(const sly_analysed_step *step, int parameter)
+{
+    return (step->near & step->may_accesses->indexed) >> parameter & 1;
+}
+
+/* Whether a launch's parameter is this view of two axes. */
+bool sly_is_same_grid(const sly_argument *view, sley_type type, const sly_launch *launch, int parameter);
+
 /* Whether the first `count` candidates are one. */
 bool sly_find_stencil_chain(sly_stencil_chain *chain, const sly_candidates *candidates, int count);
 
