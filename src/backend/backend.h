@@ -92,7 +92,7 @@ typedef struct sly_flag {
 
 /* Work that the device keeps, and can be given again in one call. */
 typedef struct sly_graphs {
-    /* Leaves *graph NULL if the work has to be played each time. */
+    /* Leaves *graph NULL if the work has to be played each time. Both may be NULL, for a device that has only loops. */
     sley_status (*capture)(void *state, sly_player *play, const void *context, void **graph);
     sley_status (*launch)(void *queue, void *graph);
     void (*release)(void *state, void *graph); /* queued work may still be using it */
@@ -100,6 +100,7 @@ typedef struct sly_graphs {
     /* A graph that repeats the work while the flag is not 0, testing first. Leaves *graph NULL if the device can't. */
     sley_status (*capture_loop)(void *state, sly_player *play, const void *context, const sly_flag *flag, void **graph);
     sley_status (*launch_loop)(void *queue, void *graph, sley_index most_rounds);
+    bool loops_only_launches; /* a loop can hold no other commands */
 } sly_graphs;
 
 /* Memory and streams that other libraries have on a device. A stream is what open_queue gives as one. */

@@ -351,6 +351,12 @@ TEST(no_product_is_contracted_with_the_next_kernels_sum)
     compare(&calls, large_side(), 1);
 }
 
+/* Alone, the sum takes adjacent elements, and a kernel with a branch does not. */
+TEST(a_closing_reduction_keeps_its_order)
+{
+    compare(&(program){2, {{KEEP_LARGER, 1, .from = 0}, {ADD_SQUARES, 0, .from = 1}}}, 44, 1);
+}
+
 TEST(algorithms_take_in_the_work_before_them)
 {
     const program sums = {3,
@@ -453,9 +459,9 @@ TEST(a_wrong_setting_is_refused)
     assert_int_equal(unsetenv("SLEY_FUSE"), 0);
 }
 
-RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(algorithms_take_in_the_work_before_them),
-          CASE(pointer_kernels_fuse_across_rounds), CASE(stencils_with_boundary_kernels_agree_through_time),
-          CASE(swapped_buffers_agree_through_time), CASE(fields_that_are_updated_in_place_agree_through_time),
-          CASE(several_fields_agree_through_time), CASE(random_chains_agree), CASE(random_runs_of_stencils_agree),
-          CASE(random_stencils_and_hazards_agree), CASE(small_independent_launches_agree),
-          CASE(a_wrong_setting_is_refused))
+RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(a_closing_reduction_keeps_its_order),
+          CASE(algorithms_take_in_the_work_before_them), CASE(pointer_kernels_fuse_across_rounds),
+          CASE(stencils_with_boundary_kernels_agree_through_time), CASE(swapped_buffers_agree_through_time),
+          CASE(fields_that_are_updated_in_place_agree_through_time), CASE(several_fields_agree_through_time),
+          CASE(random_chains_agree), CASE(random_runs_of_stencils_agree), CASE(random_stencils_and_hazards_agree),
+          CASE(small_independent_launches_agree), CASE(a_wrong_setting_is_refused))

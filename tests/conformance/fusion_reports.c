@@ -96,6 +96,23 @@ TEST(a_staggered_grid_is_fused_across_rounds)
                     on("cpu") ? "32 steps fused in skewed bands" : "12 steps fused in two passes of overlapping tiles");
 }
 
+static sley_array aligned_part_of(sley_array grid)
+{
+    const sley_array flat = sley_reshape(grid, sley_dims(sley_count(grid)));
+    return sley_reshape(sley_slice(flat, 0, 0, 1600, 1), sley_dims(40, 40));
+}
+
+static void branch_and_sum(void)
+{
+    assert_ok(keep_larger(sley_dims(40, 40), aligned_part_of(b), aligned_part_of(a)));
+    assert_ok(add_squares(sley_dims(40, 40), aligned_part_of(b), sley_project(sley_project(c, 0), 0)));
+}
+
+TEST(a_closing_reduction_is_fused_whatever_the_steps_before_it)
+{
+    assert_contains(report_on(branch_and_sum, "always", false), "keep_larger, add_squares: 2 steps fused");
+}
+
 static void feed_algorithms(void)
 {
     assert_ok(multiply(a.extent, b, a, 2));
@@ -125,4 +142,5 @@ TEST(small_launches_share_a_gpus_kernel)
 
 RUN_TESTS(CASE(a_chain_ends_at_the_access_that_breaks_it), CASE(a_variable_turns_fusion_off),
           CASE(stencils_are_fused_across_rounds), CASE(an_algorithm_takes_in_work_unless_its_result_is_in_the_way),
-          CASE(a_staggered_grid_is_fused_across_rounds), CASE(small_launches_share_a_gpus_kernel))
+          CASE(a_staggered_grid_is_fused_across_rounds),
+          CASE(a_closing_reduction_is_fused_whatever_the_steps_before_it), CASE(small_launches_share_a_gpus_kernel))

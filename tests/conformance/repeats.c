@@ -151,8 +151,8 @@ TEST(no_rounds_leave_what_a_round_would_overwrite)
 
 TEST(a_gpu_tests_the_flag_by_itself)
 {
-    if (!on("cuda"))
-        skip_because("only CUDA has loops in graphs");
+    if (!on("cuda") && !on("opencl"))
+        skip_because("only CUDA and OpenCL have loops of their own");
     sley_array count = sley_create(int, 1);
     assert_ok(sley_fill(count, -300));
     sley_sequence sequence = record_increase(count, 1);
@@ -162,8 +162,9 @@ TEST(a_gpu_tests_the_flag_by_itself)
     assert_ints(count, 0);
     assert_ok(sley_destroy_sequence(&sequence));
     assert_ok(sley_destroy(&count));
-    if (host_has_read)
+    if (host_has_read && on("cuda"))
         skip_because("this driver made no loop, so the host tested the flag");
+    assert_false(host_has_read);
 }
 
 TEST(a_failed_assertion_ends_only_rounds_that_test_a_flag)

@@ -46,6 +46,25 @@ __device__ void add_to(double *total, double value)
     }
 }
 
+__global__ void squares_kernel(double *total, const float4 *__restrict__ x)
+{
+    double sum = 0;
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        const float4 v = x[(blockIdx.x * 8 + k) * blockDim.x + threadIdx.x];
+        sum += 2.25F * (v.x * v.x + v.y * v.y + v.z * v.z + v.w * v.w);
+    }
+    add_to(total, sum);
+}
+
+void squares(const void *data)
+{
+    const auto &on = *static_cast<const chain_operands *>(data);
+    must(cudaMemsetAsync(on.scalars, 0, sizeof *on.scalars, stream_of(on)));
+    squares_kernel<<<on.count / 4 / 8 / 512, 512, 0, stream_of(on)>>>(on.scalars,
+                                                                      reinterpret_cast<const float4 *>(on.x));
+}
+
 __global__ void begin_kernel(double *u, double *r, double *p, double *scalars)
 {
     const int i = my_cell(), number = (global_z() * n + global_y()) * n + global_x();
@@ -116,6 +135,7 @@ void cg_graph(const void *data)
 
 const peer cuda_chain_peers[] = {
     {"chain", "CUDA, fused by hand", fused},
+    {"squares", "CUDA, fused by hand", squares},
     {"cg", "CUDA", cg},
     {"cg", "a CUDA graph", cg_graph},
     {},

@@ -36,6 +36,17 @@ static void fused(const void *data)
     }
 }
 
+static void squares(const void *data)
+{
+    const chain_operands *const on = data;
+    const float *const x = on->x;
+    double total = 0;
+#pragma omp parallel for simd reduction(+ : total)
+    for (int64_t i = 0; i < on->count; i++)
+        total += 1.5F * x[i] * (1.5F * x[i]);
+    on->scalars[0] = total;
+}
+
 /* Where a row starts, inside the border. */
 static inline int64_t row_start(int64_t z, int64_t y, int64_t n)
 {
@@ -121,6 +132,7 @@ static void cg(const void *data)
 const peer OPENMP_LIST(chain_peers)[] = {
     {"chain", PEER_NAME ", five loops", five},
     {"chain", PEER_NAME ", fused by hand", fused},
+    {"squares", PEER_NAME ", fused by hand", squares},
     {"cg", PEER_NAME, cg},
     {NULL, NULL, NULL},
 };

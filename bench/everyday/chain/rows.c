@@ -1,4 +1,5 @@
-/* Chains of launches: five element-wise steps on 256 n^3 floats, and conjugate gradients on n^3 doubles. */
+/* Chains of launches: five element-wise steps on 256 n^3 floats, two before a sum of those, and conjugate gradients on
+ * n^3 doubles. */
 #include "../inputs.h"
 #include "../workload.h"
 #include "kernels.h"
@@ -9,7 +10,9 @@
 static sley_index n, m; /* m is the side with its border */
 static sley_array x, y;
 static sley_array grids, u, scalars; /* the grids are u, r, p and q */
-static sley_sequence recorded_five, recorded_cg;
+static sley_sequence recorded_five, recorded_sum, recorded_cg;
+static sley_array total;
+static double plain_total;
 static double *plain_grids;
 
 static void run_five(void)
@@ -29,6 +32,20 @@ static void run_five_replay(void)
 static void run_fused(void)
 {
     sley_must(fused(y.extent, y, x));
+}
+
+static void run_sum(void)
+{
+    sley_array squares = sley_create_as(x.type, x.extent);
+    sley_must(scale(x.extent, squares, x));
+    sley_must(square(x.extent, squares));
+    sley_must(sley_reduce(total, squares, SLEY_SUM));
+    sley_must(sley_destroy(&squares));
+}
+
+static void run_sum_replay(void)
+{
+    sley_must(sley_replay(recorded_sum));
 }
 
 static void run_cg(void)
@@ -102,6 +119,9 @@ static const void *set_up(sley_index size)
     u = sley_project(grids, 0);
     scalars = sley_zeros(double, CG_SCALARS);
     recorded_five = record(run_five);
+    total = sley_project(scalars, 0);
+    plain_total = 0;
+    recorded_sum = record(run_sum);
     recorded_cg = record(run_cg);
 
     const sley_index cells = m * m * m;
@@ -124,6 +144,7 @@ static const void *set_up(sley_index size)
 static void tear_down(void)
 {
     sley_destroy_sequence(&recorded_five);
+    sley_destroy_sequence(&recorded_sum);
     sley_destroy_sequence(&recorded_cg);
     sley_destroy(&x);
     sley_destroy(&y);
@@ -138,6 +159,15 @@ static double expect_chain(sley_index i)
     return pow(fmax(1.5 * value + 0.25, 0), 2) + value;
 }
 
+static double expect_sum(sley_index unused)
+{
+    (void)unused;
+    if (plain_total == 0)
+        for (sley_index i = 0, count = sley_count(x); i < count; i++)
+            plain_total += 2.25 * noise_at(i, 0) * noise_at(i, 0);
+    return plain_total;
+}
+
 static double expect_solution(sley_index i)
 {
     return plain_grids[i];
@@ -147,6 +177,8 @@ static const workload_row rows[] = {
     {"chain/five", VARIANT, run_five, &y, expect_chain, .tolerance = 1e-5},
     {"chain/replay", VARIANT, run_five_replay, &y, expect_chain, .tolerance = 1e-5},
     {"chain/fused", VARIANT, run_fused, &y, expect_chain, .tolerance = 1e-5},
+    {"squares/launches", VARIANT, run_sum, &total, expect_sum, .tolerance = 1e-4},
+    {"squares/replay", VARIANT, run_sum_replay, &total, expect_sum, .tolerance = 1e-4},
     {"cg/launches", VARIANT, run_cg, &u, expect_solution, .tolerance = 1e-6},
     {"cg/replay", EVERYDAY, run_cg_replay, &u, expect_solution, .tolerance = 1e-6},
     {0},

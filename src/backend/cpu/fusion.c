@@ -10,6 +10,7 @@
 typedef struct cost_model {
     double cache_bytes;      /* that a thread has to itself, at least, in the second and third levels */
     double fewest_caches;    /* for each thread, that the steps must fill; less data stays in the caches anyway */
+    double most_near_bytes;  /* of a third level that a few cores share, which is nearly as fast as the second */
     double least_gain;       /* the traffic of the steps alone over theirs together */
     double most_seams;       /* as a part of the work */
     double negligible_seams; /* up to which more tiles are worth the balance that they give */
@@ -21,6 +22,7 @@ typedef struct cost_model {
 
 static const cost_model costs = {.cache_bytes = 1 << 20,
                                  .fewest_caches = 2,
+                                 .most_near_bytes = 32 << 20,
                                  .least_gain = 1.25,
                                  .most_seams = 0.25,
                                  .negligible_seams = 0.02,
@@ -154,6 +156,13 @@ static sley_index count_tiles(const planner *state, double skew)
     return (sley_index)tiles;
 }
 
+/* Bands' seams and bookkeeping cost more than they save there. */
+static bool fits_near_cache(const planner *state, double touched)
+{
+    const double bytes = (double)sly_cache_bytes(3);
+    return !state->candidates->ignores_costs && bytes <= costs.most_near_bytes && touched <= bytes;
+}
+
 static sley_status offer_bands(offer *best, const planner *state)
 {
     const sly_candidates *const candidates = state->candidates;
@@ -186,6 +195,10 @@ static sley_status offer_bands(offer *best, const planner *state)
         const double moved = traffic.touched + traffic.written, saved = state->moved_alone[k] - moved;
         if (k == 0 || !pays(state, k + 1, traffic.touched, moved, &best->obstacle))
             continue;
+        if (fits_near_cache(state, traffic.touched)) {
+            best->obstacle = sly_phrase_of("their data stays in the caches anyway");
+            continue;
+        }
         best->obstacle = sly_phrase_of("they share too little data");
         if (saved > best->saved || candidates->ignores_costs) {
             best->count = k + 1;

@@ -232,4 +232,4 @@ static sley_status launch_loop(void *state, void *handle, sley_index most_rounds
     return sly_cuda_leave(callers, status == SLEY_OK ? launch(state, handle) : status);
 }
 
-const sly_graphs sly_cuda_graphs = {capture, launch, release, capture_loop, launch_loop};
+const sly_graphs sly_cuda_graphs = {capture, launch, release, capture_loop, launch_loop, .loops_only_launches = false};

@@ -1,4 +1,5 @@
 /* Schedules in which each thread takes a box of indices: see compile/device/entry.h. */
+#include "backend/gpu/fused_kernels.h"
 #include "backend/gpu/schedule.h"
 #include "backend/gpu/tuning.h"
 #include "base/util.h"
@@ -254,6 +255,21 @@ static void choose_box(const scheduler *state)
         schedule_stream(state);
 }
 
+static void take_box_of(const scheduler *state, const sly_grid *model)
+{
+    sly_variant *const variant = state->variant;
+    const uint64_t packed = variant->packed[0] | variant->packed[1];
+    variant->per_thread = model->variant.per_thread;
+    variant->height = model->variant.height;
+    variant->depth = model->variant.depth;
+    variant->adjacent = model->variant.adjacent;
+    variant->has_whole_rows = model->variant.has_whole_rows;
+    start_earlier(state->grid, model->skip);
+    for (uint64_t left = variant->adjacent ? state->streams->along_last & ~packed : 0; left; left &= left - 1)
+        if (sly_is_aligned(state->launch, variant, first_of(left), state->grid->first, variant->per_thread))
+            variant->aligned |= left & -left;
+}
+
 void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large)
 {
     sly_variant *const variant = &grid->variant;
@@ -265,10 +281,14 @@ void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patt
     }
     variant->has_interior = state.is_large && sly_find_interior(&grid->interior, patterns, launch);
     state.streams = &patterns->streams[variant->thread_axis];
-    if (state.streams->moving)
+    const sly_grid *const model = sly_model_of(launch);
+    if (model && model->variant.thread_axis == variant->thread_axis) {
+        take_box_of(&state, model);
+    } else if (state.streams->moving) {
         choose_box(&state);
-    if (state.streams->moving && state.is_large)
-        start_at_line(&state);
+        if (state.is_large)
+            start_at_line(&state);
+    }
     variant->unrolls_edges =
         (float)(variant->height * variant->depth) * patterns->operations <= (float)sly_tuning.most_edge_operations;
 }

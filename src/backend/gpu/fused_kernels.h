@@ -2,6 +2,7 @@
 #ifndef SLY_BACKEND_GPU_FUSED_KERNELS_H
 #define SLY_BACKEND_GPU_FUSED_KERNELS_H
 
+#include "backend/gpu/grid.h"
 #include "compile/fused_kernel.h"
 #include "runtime/sequence/chain.h"
 #include "runtime/sequence/field_chain.h"
@@ -13,7 +14,16 @@ typedef struct sly_fused_launch {
     sley_array views[SLY_MOST_CHAIN_ARRAYS];
     uint64_t fill_values[SLY_MOST_FUSED_STEPS];
     sley_index ends[SLY_MOST_FUSED_STEPS];
+    bool has_model;
+    sly_grid model; /* of a step whose reduction needs each thread to have the indices that it had */
 } sly_fused_launch;
+
+/* NULL for any other launch. */
+static inline const sly_grid *sly_model_of(const sly_launch *launch)
+{
+    const sly_fused_launch *const fused = (const void *)launch;
+    return (launch->kernel->flags & SLY_KERNEL_IS_FUSED) && fused->has_model ? &fused->model : NULL;
+}
 
 /* Leaves the launch's kernel NULL if it would pass a kernel's limits. Chains of one form share a kernel, which is never
  * freed, as the program's are not. */

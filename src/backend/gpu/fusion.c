@@ -121,6 +121,19 @@ bool sly_is_refused(sley_status status, sly_phrase *obstacle)
     return true;
 }
 
+/* The first step whose total depends on its order lends the fused kernel its boxes. */
+static sley_status find_model(sly_fused_launch *made, sly_gpu *gpu, const sly_chain *chain)
+{
+    for (int k = 0; k < chain->count; k++) {
+        const sly_launch *const launch = launch_at(chain->steps[k]);
+        if (launch && depends_on_order(launch->kernel)) {
+            made->has_model = true;
+            return find_grid(&made->model, gpu, launch);
+        }
+    }
+    return SLEY_OK;
+}
+
 /* Sets *fitting to the chain's count if it can run as the launch that this makes, and else to a count worth trying. */
 static sley_status try_chain(int *fitting, sly_fused_launch *made, sly_gpu *gpu, const sly_chain *chain,
                              sly_phrase *obstacle)
@@ -132,6 +145,8 @@ static sley_status try_chain(int *fitting, sly_fused_launch *made, sly_gpu *gpu,
         *fitting = chain->count - 1;
         return SLEY_OK;
     }
+    if (status == SLEY_OK)
+        status = find_model(made, gpu, chain);
     if (status == SLEY_OK)
         status = find_grid(&grid, gpu, &made->launch);
     if (sly_is_refused(status, obstacle)) {
@@ -153,6 +168,8 @@ static sley_status fuse_chain(sly_fusion *fusion, sly_fused_steps *made, sly_gpu
         status = try_chain(&most, &made->work, gpu, chain, &fusion->obstacle);
         if (status == SLEY_OK && most == chain->count)
             *fusion = (sly_fusion){most, made, "in one kernel", .obstacle = fusion->obstacle};
+        else
+            made->work.has_model = false;
     }
     free(chain);
     return status;

@@ -14,6 +14,7 @@ typedef struct sly_grid_launch {
     void *extras[SLY_MOST_EXTRAS]; /* the allocations that follow the kernel's own parameters */
     void *tables;                  /* the one of them that has its large tables, or NULL */
     int extra_count;
+    bool is_gated;
     bool starts_early; /* before the kernel ahead of it has ended */
     sly_grid grid;
     unsigned blocks[3];
@@ -31,7 +32,8 @@ enum {
 typedef struct sly_gpu_queue {
     sly_gpu *gpu;
     void *native;
-    bool only_compiles;         /* it precompiles a copy or a fill, and has no native queue */
+    bool only_compiles;         /* it precompiles its work, and has no native queue */
+    void *gate;                 /* 64 bits: while they are 0, its launches do nothing. NULL for none */
     bool is_captured;           /* as a graph, whose maker zeroes its tile status */
     bool overlaps_launches;     /* brief ones start early */
     atomic_bool went_backwards; /* the last launch */

@@ -112,9 +112,11 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)
     const sly_compiled *compiled = NULL;
     work.launch = launch;
     work.function = NULL;
-    work.extra_count = 0;
+    work.is_gated = queue->gate != NULL;
+    work.extras[0] = queue->gate;
+    work.extra_count = work.is_gated;
     const sley_status status = sly_prepare_launch(queue->gpu, &work, &compiled);
-    if (status != SLEY_OK || !work.function)
+    if (status != SLEY_OK || !work.function || queue->only_compiles)
         return status;
 
     /* Launches run their blocks in alternate directions, so that each starts with the data that the last one left in

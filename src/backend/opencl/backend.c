@@ -152,6 +152,7 @@ const sly_backend sly_opencl_backend = {
     .finish = opencl_finish,
     .take_finding = sly_take_fault,
     .events = &sly_opencl_events,
+    .graphs = &sly_opencl_loops,
     .sharing = &sly_opencl_sharing,
     .fuser = &sly_gpu_fuser,
     .blas = &sly_clblast,

@@ -29,4 +29,6 @@ static inline cl_int sly_opencl_flush(const sly_gpu_queue *queue, cl_int queued)
     return queued == CL_SUCCESS ? sly_cl.clFlush(queue->native) : queued;
 }
 
+extern const sly_graphs sly_opencl_loops;
+
 #endif

@@ -122,6 +122,10 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     sley_context context, *const sley_here = &context;
     SLEY_UNPACK_PARAMETERS
     sley_await_kernel_ahead(slots[SLEY_EARLY]);
+#if SLEY_GATED
+    if (!*gate)
+        return;
+#endif
 #if SLEY_REPORTS
     context.fault = (sley_global sley_fault *)fault;
     context.kernel_number = slots[SLEY_KERNEL_NUMBER];

@@ -248,6 +248,7 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"TEAMS", variant->has_teams},
                    {"ADJACENT", variant->adjacent},
                    {"WIDE", variant->wide},
+                   {"GATED", variant->is_gated != 0},
                    {"IS_TILE", tile_threads > 0},
                    {"TILE_DEPTH", kernel->tile[0]},
                    {"TILE_HEIGHT", sly_max(kernel->tile[1], 1)},
@@ -312,6 +313,7 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
         define_cuda_parameters(source, kernel, variant);
     else
         define_opencl_parameters(source, kernel, variant);
+    sly_text_add(source, variant->is_gated ? ", sley_global const long *gate" : "");
     sly_text_add(source, sly_reports_faults(translation) ? ", sley_global char *fault" : "");
     sly_text_add(source, translation->tables.size > 0 ? ", sley_global char *__restrict__ tables" : "");
     const bool finishes = sly_finishes_totals(kernel, &translation->dialect);

@@ -19,6 +19,7 @@ typedef struct sly_variant {
     uint64_t aligned;      /* in each of its rows, every thread's first element is aligned for one wide access */
     uint64_t unrestricted; /* another parameter, or another thread of the block, may touch what it writes */
     uint64_t packed[2];    /* two bits for the size less 1 of a short last axis whose rows follow one another; else 0 */
+    uint64_t is_gated;     /* it does nothing if the 64 bits in a buffer are 0 */
     uint64_t fixed;        /* the view's two strides before its last are these: */
     int32_t plane_stride, row_stride;
     bool wide;     /* offsets need 64 bits */
@@ -44,7 +45,7 @@ typedef struct sly_variant {
     sly_loop_variant loops[SLY_MOST_SHARED_LOOPS];
 } sly_variant;
 
-_Static_assert(sizeof(sly_variant) == 88 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
+_Static_assert(sizeof(sly_variant) == 96 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
                "a variant has no padding");
 
 enum { SLY_MOST_PACKED = 4, SLY_ACCESS_SIZE = 16 /* the widest load or store of one thread */ };
@@ -77,8 +78,8 @@ static inline int sly_axis_at(const sley_kernel_ *kernel, const sly_variant *var
  *
  * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
  * the slots, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
- * Then come the sley_fault of a kernel that can report one, the buffer of one with large tables, the queue's tile
- * status if blocks exchange anything, and the partial totals of reductions that take a second launch.
+ * Then come the gate, the sley_fault of a kernel that can report one, the buffer of one with large tables, the queue's
+ * tile status if blocks exchange anything, and the partial totals of reductions that take a second launch.
  *
  * A kernel with reductions has at most SLY_MOST_PARTIALS thread blocks, so each loops over several virtual blocks:
  * those that it would have without reductions. */

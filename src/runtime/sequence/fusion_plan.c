@@ -210,6 +210,17 @@ sley_status sly_play_plan(const void *context, void *queue)
     return sly_restate_finding(&finding, status);
 }
 
+bool sly_has_only_launches(const sly_fusion_plan *plan)
+{
+    for (const group *members = groups_of(plan); members < groups_of(plan) + group_count(plan); members++) {
+        const size_t last = members->first + (size_t)members->fusion.count - 1;
+        const sly_step_kind kind = step_at(plan->planner, last)->step->kind;
+        if (members->fusion.fused ? kind == SLY_COMPUTE_STEP : kind != SLY_LAUNCH_STEP)
+            return false;
+    }
+    return true;
+}
+
 void sly_explain_plan(sly_text *text, const sly_fusion_plan *plan)
 {
     const sly_fusion_planner *const planner = plan->planner;

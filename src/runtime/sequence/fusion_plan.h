@@ -38,6 +38,9 @@ int sly_most_planned_rounds(const sly_fusion_planner *planner);
 /* A sly_player, for a plan. As on a GPU, a kernel in which a check finds a mistake doesn't stop those after it. */
 sley_status sly_play_plan(const void *context, void *queue);
 
+/* Whether a GPU runs each of its groups as launches of kernels, with no other command. */
+bool sly_has_only_launches(const sly_fusion_plan *plan);
+
 /* Appends a line for each group. */
 void sly_explain_plan(sly_text *text, const sly_fusion_plan *plan);
 

@@ -34,11 +34,16 @@ static void explain(const sly_rounds *rounds, const sly_fusion_plan *plan)
 }
 
 /* An assertion reports to the queue that ran it, which a graph can't know. */
+static bool may_keep(const sly_rounds *rounds)
+{
+    return device_of(rounds)->backend->graphs && rounds->recording->steps && !rounds->recording->asserts;
+}
+
 static sley_status finish_batch(const sly_rounds *rounds, sly_batch *batch)
 {
     const sly_device *const device = device_of(rounds);
     explain(rounds, &batch->plan);
-    if (!device->backend->graphs || !rounds->recording->steps || rounds->recording->asserts)
+    if (!may_keep(rounds) || !device->backend->graphs->capture)
         return SLEY_OK;
     return device->backend->graphs->capture(device->facts.state, sly_play_plan, &batch->plan, &batch->graph);
 }
@@ -139,8 +144,9 @@ static sley_status prepare_loop(sly_rounds *rounds, const sly_use *use)
 {
     const sly_device *const device = device_of(rounds);
     const sly_flag flag = locate_flag(use);
-    if (!rounds->one.graph || rounds->recording->crossings.size > 0 ||
-        memcmp(&flag, &rounds->loop_flag, sizeof flag) == 0)
+    if (!may_keep(rounds) ||
+        (device->backend->graphs->loops_only_launches && !sly_has_only_launches(&rounds->one.plan)) ||
+        rounds->recording->crossings.size > 0 || memcmp(&flag, &rounds->loop_flag, sizeof flag) == 0)
         return SLEY_OK;
     release_graph(rounds, &rounds->loop);
     const sley_status status = device->backend->graphs->capture_loop(device->facts.state, sly_play_plan,
