@@ -92,6 +92,8 @@ static void stagger(void)
 
 TEST(a_staggered_grid_is_fused_across_rounds)
 {
+    if (on("opencl"))
+        skip_because("OpenCL has these tiles only on a GPU");
     assert_contains(report_on(stagger, "always", true),
                     on("cpu") ? "32 steps fused in skewed bands" : "12 steps fused in two passes of overlapping tiles");
 }

@@ -192,6 +192,8 @@ sley_status sly_fuse_in_tiles(sly_fusion *fusion, sly_fused_steps *made, sly_gpu
     sley_status status = SLEY_OK;
     for (int count = (int)sly_min(most, costs.most_stencils); status == SLEY_OK && !fusion->fused && count > 1; count--)
         status = try_stencils(fusion, made, gpu, candidates, count);
+    if (gpu->compiler->dialect.is_cpu) /* passes don't pay there, and PoCL 3.1 has been seen to miscompile one */
+        return status;
     for (int per_pass = (int)sly_min(most / SLY_PASSES, costs.most_per_pass);
          status == SLEY_OK && !fusion->fused && per_pass > 1; per_pass--)
         status = try_fields(fusion, made, gpu, candidates, per_pass);

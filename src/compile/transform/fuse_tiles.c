@@ -198,12 +198,27 @@ static void write_edge_cell(const tiler *state, const task *work, const cell *at
     }
 }
 
+/* A pass has nothing to do past the box.
+ */
+static sly_expr *count_edge_rows(const tiler *state, const task *work, sley_index rows)
+{
+    if (state->base->form->kind != SLY_FUSED_PASS)
+        return number(state, rows);
+    sly_expr *const first =
+        apply(state, use_of(state, state->corner[DOWN]), SLY_OP_ADD, use_of(state, state->first_row));
+    sly_object *const left =
+        declare_long(state, "left", apply(state, use_of(state, work->end[DOWN]), SLY_OP_SUBTRACT, first));
+    return sly_choice(state->base->arena, state->base->where,
+                      apply(state, use_of(state, left), SLY_OP_LESS, number(state, rows)), use_of(state, left),
+                      number(state, rows));
+}
+
 static void write_edge_rows(const tiler *state, const task *work, sley_index rows)
 {
     sly_stmts inner;
     sly_object *const down = declare_long(state, "down", number(state, 0));
     sly_stmt *const loop =
-        add(state, SLY_STMT_LOOP, apply(state, use_of(state, down), SLY_OP_LESS, number(state, rows)));
+        add(state, SLY_STMT_LOOP, apply(state, use_of(state, down), SLY_OP_LESS, count_edge_rows(state, work, rows)));
     sly_stmts *outer = enter(state, &inner);
     const cell at = find_cell(state, use_of(state, down));
     write_edge_cell(state, work, &at);
