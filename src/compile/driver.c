@@ -105,11 +105,12 @@ sly_outcome sly_compile(const sley_kernel_ *kernel, bool locate, sly_compiler_jo
     const int callers_errno = errno;
     fenv_t callers_mode;
     (void)fegetenv(&callers_mode);
+    const sly_float_mode vector_mode = sly_enter_float_mode(); /* MinGW-w64's fesetenv is for the x87 unit alone */
     (void)fesetenv(FE_DFL_ENV);
-    (void)sly_enter_float_mode(); /* MinGW-w64's default is for the x87 unit alone */
 
     wanted.outcome.status = sly_call_in_c_locale(run_with_stack, &wanted);
 
+    sly_leave_float_mode(vector_mode);
     (void)fesetenv(&callers_mode);
     errno = callers_errno;
     return wanted.outcome;

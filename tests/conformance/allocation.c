@@ -27,6 +27,9 @@ COUNTED(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 #endif
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+#ifdef _WIN32
+SKIPPED_TEST(only_a_first_launch_allocates, "gcc allocates a worker's thread-local variables at their first use")
+#else
 TEST(only_a_first_launch_allocates)
 {
     static int host[100000];
@@ -42,6 +45,7 @@ TEST(only_a_first_launch_allocates)
     assert_ok(sley_destroy(&from));
     assert_ok(sley_destroy(&to));
 }
+#endif
 
 /* With no indices, the launch is a fill of each total. */
 TEST(a_call_that_fails_midway_leaves_nothing_in_a_sequence)

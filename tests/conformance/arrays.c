@@ -126,7 +126,7 @@ TEST(labels_appear_in_messages)
 
 TEST(types_are_told_apart)
 {
-    assert_true(sley_same_type(sley_type_of(long), sley_type_of(long long)));
+    assert_true(sley_same_type(sley_type_of(long), sizeof(long) == 8 ? sley_type_of(long long) : sley_type_of(int)));
     assert_true(sley_same_type(sley_type_of(const unsigned int), sley_type_of(uint32_t)));
     assert_false(sley_same_type(sley_type_of(int), sley_type_of(unsigned)));
     assert_false(sley_same_type(sley_type_of(particle), sley_type_of(sley_float3)));

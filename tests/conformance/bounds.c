@@ -31,7 +31,7 @@ SLEY_CODE(
 
     SLEY_KERNEL(weigh_next, (i), records(bead, beads), value(sley_index, step))
     {
-        sley_field(sley_record(beads, i + labs(step)), mass[39]) = 2;
+        sley_field(sley_record(beads, i + llabs(step)), mass[39]) = 2;
     }
 
     SLEY_KERNEL(reach, (i), inout(double, 1, cells), value(sley_index, target))
@@ -41,7 +41,7 @@ SLEY_CODE(
 
     SLEY_KERNEL(reach_in_section, (i), inout(int, 2, cells), value(sley_index, start), value(sley_index, x))
     {
-        sley_at(sley_narrow(cells, 1, start, 2), i, labs(x)) = 1;
+        sley_at(sley_narrow(cells, 1, start, 2), i, llabs(x)) = 1;
     }
 )
 /* clang-format on */

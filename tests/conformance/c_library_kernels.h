@@ -51,8 +51,8 @@ static inline void use_strings(long *to, int n)
     strncpy(copy + 50, a, n % 7); strcpy(copy, a); strcat(copy, b); strncat(copy, a, 2); memmove(copy + n % 3, copy + 1, 9);
     *to++ = hash_of_bytes(copy, sizeof copy);
 
-#ifdef _WIN32 /* whose strtol takes no digit from this, where C's takes one */
-    if (strcmp(a, "0x") == 0)
+#ifdef _WIN32 /* whose C library departs from C over these */
+    if (strcmp(a, "0x") == 0 || strcmp(a, "-9223372036854775809") == 0)
         return;
 #endif
     static const int bases[] = {0, 2, 8, 10, 16, 36};

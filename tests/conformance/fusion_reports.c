@@ -34,11 +34,11 @@ static const char *report_on(void (*calls)(void), const char *setting, bool is_r
 
     FILE *const file = tmpfile();
     const int original = dup(STDERR_FILENO);
-    assert_true(file && original >= 0 && dup2(fileno(file), STDERR_FILENO) >= 0);
+    assert_true(file && original >= 0 && fflush(stderr) == 0 && dup2(fileno(file), STDERR_FILENO) >= 0);
     sley_status status = sley_end_sequence(&sequence);
     if (status == SLEY_OK && is_repeated)
         status = sley_replay_times(sequence, 0);
-    assert_true(dup2(original, STDERR_FILENO) >= 0 && close(original) == 0);
+    assert_true(fflush(stderr) == 0 && dup2(original, STDERR_FILENO) >= 0 && close(original) == 0);
     assert_int_equal(fseek(file, 0, SEEK_SET), 0);
     report[fread(report, 1, sizeof report - 1, file)] = '\0';
     assert_int_equal(fclose(file), 0);

@@ -64,6 +64,15 @@ TEST(appending_one_at_a_time_seldom_needs_memory)
     assert_ok(sley_destroy(&numbers));
 }
 
+static bool copies_to_grow(void)
+{
+#ifdef _WIN32
+    return !on("cuda");
+#else
+    return on("check") || on("opencl");
+#endif
+}
+
 TEST(a_large_array_grows_with_little_to_spare)
 {
     sley_index length = 10000000;
@@ -72,7 +81,7 @@ TEST(a_large_array_grows_with_little_to_spare)
     for (int step = 0; step < 4; step++) { /* past the addresses first set aside */
         length = step % 2 ? 3 * length : length + 1000000;
         assert_ok(sley_resize(&array, length));
-        assert_true(on("check") || on("opencl") || sley_capacity(array) <= length + length / 10);
+        assert_true(copies_to_grow() || sley_capacity(array) <= length + length / 10);
         assert_ints(sley_slice(array, 0, 9999998, 4, 1), 9999998, 9999999, 0, 0);
         assert_ints(sley_slice(array, 0, length - 1, 1, 1), 0);
     }

@@ -92,6 +92,7 @@ TEST(mistakes_are_refused)
     assert_prints(a, OPTIONS(.threshold = 1, .edge_items = INT64_MAX, .line_width = INT32_MAX), "[0 1 2]");
     assert_ok(sley_destroy(&a));
     assert_fails(SLEY_ERROR_DESTROYED, "sley_print:", sley_print(stale));
+    clearerr(full);
     assert_int_equal(fclose(full), 0);
 }
 

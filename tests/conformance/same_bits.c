@@ -144,6 +144,9 @@ TEST(the_callers_floating_point_mode_changes_no_bit_and_is_kept)
     volatile float one = 1, tiny = 1e-20F;
     const bool rounds_up = one + tiny > one;
     assert_int_equal(fesetenv(&usual), 0);
+#ifdef _WIN32 /* whose fesetenv leaves this register alone */
+    _mm_setcsr(_MM_MASK_MASK);
+#endif
     assert_memory_equal(got, wanted, sizeof got);
     assert_true(rounds_up);
     assert_int_equal(raised, 0);

@@ -33,7 +33,7 @@ foreach(suite data_model plain_c c_library host_macros kernel_printf)
 endforeach()
 
 # run.sh builds each kernel with one loop, to save time. These keep all theirs.
-foreach(target test_cpu_math test_same_bits test_data_model saxpy heat)
+foreach(target test_cpu_math test_reductions test_same_bits test_data_model saxpy heat)
   if(TARGET ${target})
     target_compile_options(${target} PRIVATE -O2 -D__OPTIMIZE__=1)
   endif()

@@ -8,6 +8,7 @@
 #include "support.h"
 
 #include <fenv.h>
+#include <xmmintrin.h>
 
 static const char *const awkward[] = {"", "a b", "\"", "a\\", "a\\\\\"b", "\\ \\\\", "%PATH% & ^|", "größe 場"};
 
@@ -102,7 +103,8 @@ static sley_status use_much_stack(void *rounding)
 {
     volatile char bytes[6 << 20];
     bytes[0] = 1;
-    *(int *)rounding = fegetround();
+    const bool is_sse_upward = _MM_GET_ROUNDING_MODE() == _MM_ROUND_UP;
+    *(int *)rounding = is_sse_upward == (fegetround() == FE_UPWARD) ? fegetround() : -1;
     return bytes[0] == 1 ? SLEY_ERROR_CHECK : SLEY_OK;
 }
 

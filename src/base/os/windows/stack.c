@@ -1,18 +1,17 @@
 /* A spare stack is a fibre's, which keeps the bounds right that the system checks when it unwinds. */
 #include "base/os/stack.h"
 
+#include "base/os/float_mode.h"
 #include "base/os/lock.h"
 #include "base/os/thread.h"
 #include "base/os/windows/win32.h"
-
-#include <fenv.h>
 
 /* The guard pages, and what the system needs to report an overflow. */
 enum { GUARD_BYTES = 64 << 10 };
 
 typedef struct spare_stack {
     void *fibre, *caller;
-    fenv_t mode; /* each fibre has its own */
+    sly_float_mode mode; /* each fibre has its own */
     sley_status (*function)(void *argument);
     void *argument;
     sley_status status;
@@ -45,7 +44,7 @@ static void WINAPI serve(void *argument)
 {
     spare_stack *const spare = argument;
     for (;;) {
-        (void)fesetenv(&spare->mode);
+        sly_leave_float_mode(spare->mode);
         spare->status = spare->function(spare->argument);
         SwitchToFiber(spare->caller);
     }
@@ -88,9 +87,9 @@ static bool run_on(spare_stack *spare)
     spare->caller = was_fibre ? current_fibre() : ConvertThreadToFiberEx(NULL, FIBER_FLAG_FLOAT_SWITCH);
     if (!spare->caller)
         return false;
-    (void)fegetenv(&spare->mode);
+    spare->mode = sly_enter_float_mode();
     SwitchToFiber(spare->fibre);
-    (void)fesetenv(&spare->mode);
+    sly_leave_float_mode(spare->mode);
     if (!was_fibre)
         ConvertFiberToThread();
     return true;
