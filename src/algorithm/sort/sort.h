@@ -1,6 +1,5 @@
 /* A sort's job. Its keys and values are flat and aligned, and unless there are offsets there are at least two keys.
- * Values are primitives, and
- * there may be none. The spares are as large as the others, and end up undefined.
+ * Values are primitives, and there may be none. The spares are as large as the others, and end up undefined.
  *
  * Keys are numbers, and the mode is the sley_order, unless there is a comparison. Numbers may be sorted in parts: by
  * segments if there are offsets, or in lines along their last axis if `axes` is 1. */
