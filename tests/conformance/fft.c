@@ -141,6 +141,7 @@ TEST(any_axes_will_do)
     skip_without_transforms();
     try_forms(sley_dims(6, 10), sley_dims(0, 1));
     try((trial){FORWARD, false, sley_dims(4, 3, 5), .axes = sley_dims(0, 2)});
+    try((trial){INVERSE, false, sley_dims(4, 19, 5), .axes = sley_dims(1)});
     for (unsigned chosen = 1; tries_all() && chosen < 16; chosen++) {
         const sley_extent order = random_axes(4);
         sley_extent axes = {0};
@@ -179,6 +180,8 @@ TEST(large_transforms_are_shared_out)
         try((trial){kind, true, sley_dims(30, 35, 36), .axes = sley_dims(0, 1, 2)});
         try((trial){kind, false, sley_dims(1501, 24), .axes = sley_dims(1)});
     }
+    if (on("cuda")) /* it loops over one of two long batch axes */
+        try((trial){INVERSE, false, sley_dims(2, 4, 1 << 19), .axes = sley_dims(1)});
 }
 
 /* A wave has one frequency, whatever its length. */

@@ -36,9 +36,10 @@ static void try_product(const both_forms *a, sley_index width, arrangement kind)
     const sley_index rows = a->sparse.rows, columns = a->sparse.columns, n = width < 0 ? 1 : width;
     operand b = make_operand(scalar, width < 0 ? sley_dims(columns) : sley_dims(columns, n), kind, false);
     operand c = make_operand(scalar, width < 0 ? sley_dims(rows) : sley_dims(rows, n), kind, true);
-    for (sley_index at = 0; at < c.count; at++)
-        for (sley_index k = 0; k < columns; k++)
-            c.values[at] += a->dense[at / n * columns + k] * b.values[k * n + at % n];
+    for (sley_index i = 0; i < rows; i++)
+        for (sley_index j = 0; j < n; j++)
+            for (sley_index k = 0; k < columns; k++)
+                c.values[i * n + j] += a->dense[i * columns + k] * b.values[k * n + j];
     assert_ok(sley_csr_matmul(c.view, a->sparse, b.view));
     assert_values(&c, c.values, 0, sley_type_name(c.view.type));
     drop_operand(&b);

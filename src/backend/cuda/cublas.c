@@ -77,7 +77,7 @@ static sley_status open_cublas(void *state, const char **version)
         .start = start};
     const sly_cuda *const gpu = state;
     *version = library.version;
-    const sley_status status = sly_find_library(&library, files + sly_cuda_toolkits_too_new(gpu));
+    const sley_status status = sly_find_library(&library, files + gpu->toolkits_too_new);
     return status == SLEY_OK && !gpu->cublas ? sly_call_vendor(make_handle, state) : status;
 }
 

@@ -41,7 +41,7 @@ static sley_status open_cufft(void *state, const char **version)
         &api,
         .start = start};
     *version = library.version;
-    return sly_find_library(&library, files + sly_cuda_toolkits_too_new(state));
+    return sly_find_library(&library, files + ((const sly_cuda *)state)->toolkits_too_new);
 }
 
 static sley_status check(int result, const char *doing)

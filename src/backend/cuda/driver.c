@@ -113,8 +113,9 @@ static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)
     return sly_cuda_check(result, "to describe the GPU");
 }
 
-static sley_status find_compiler(sly_nvrtc *nvrtc, int handle, sly_device_facts *facts)
+static sley_status find_compiler(sly_cuda *gpu, int handle, sly_device_facts *facts)
 {
+    sly_nvrtc *const nvrtc = &gpu->nvrtc;
     int driver = 0, major = 0, minor = 0;
     sly_cu_result result = sly_cu.cuDriverGetVersion(&driver);
     if (result == 0)
@@ -126,6 +127,7 @@ static sley_status find_compiler(sly_nvrtc *nvrtc, int handle, sly_device_facts 
         status = sly_wants_bounds_checks(&nvrtc->compiler.dialect.checks_bounds);
     if (status != SLEY_OK)
         return status;
+    gpu->toolkits_too_new = 13 - sly_newest_toolkit(driver / 1000, 10 * major + minor);
     status = sly_nvrtc_open(nvrtc, driver / 1000, 10 * major + minor);
     if (status == SLEY_OK)
         status = sly_nvrtc_target(nvrtc, 10 * major + minor);
@@ -152,7 +154,7 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     if (status == SLEY_OK)
         status = describe(gpu, handle, facts);
     if (status == SLEY_OK)
-        status = find_compiler(&gpu->nvrtc, handle, facts);
+        status = find_compiler(gpu, handle, facts);
     if (status == SLEY_OK)
         status = sly_cuda_check(sly_cu.cuDevicePrimaryCtxRetain(&gpu->context, handle), "to make a context");
     if (status == SLEY_OK)

@@ -38,15 +38,10 @@ typedef struct sly_cuda {
     sly_cuda_mailbox mailbox;
     sly_cuda_loss loss;
     sly_cu_function loop_test; /* of graphs.c, once it is loaded */
+    int toolkits_too_new;      /* how many of CUDA 13, 12 and 11 the driver or the GPU is too old for */
     sly_mutex cublas_lock;
     void *_Atomic cublas; /* its handle, once a product has needed one */
 } sly_cuda;
-
-/* How many of the toolkits 13, 12 and 11 are newer than the GPU's NVRTC, and so may not suit it or its driver. */
-static inline int sly_cuda_toolkits_too_new(const sly_cuda *gpu)
-{
-    return (int)sly_max(13 - sly_max(gpu->nvrtc.major, 11), 0);
-}
 
 /* Filled in once sly_cuda_count has found a GPU. */
 extern sly_cuda_api sly_cu;

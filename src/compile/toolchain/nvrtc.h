@@ -17,6 +17,9 @@ typedef struct sly_nvrtc {
  * is 0 if there is no GPU. It stays open. */
 sley_status sly_nvrtc_open(sly_nvrtc *nvrtc, int highest_major, int architecture);
 
+/* The newest major version of CUDA, from 11 to 13, that suits those two. */
+int sly_newest_toolkit(int highest_major, int architecture);
+
 /* 0 if the compiler lists none. */
 int sly_nvrtc_oldest_architecture(const sly_nvrtc *nvrtc);
 

@@ -52,18 +52,18 @@ static bool try_file(void *context, const char *path)
 }
 
 /* NVRTC 12 starts at Maxwell, and 13 at Turing. */
-static int newest_usable(const search *wanted)
+int sly_newest_toolkit(int highest_major, int architecture)
 {
     int newest = 13;
-    if (wanted->architecture && wanted->architecture < 75)
-        newest = wanted->architecture < 50 ? 11 : 12;
-    return (int)sly_min(newest, wanted->highest_major);
+    if (architecture && architecture < 75)
+        newest = architecture < 50 ? 11 : 12;
+    return (int)sly_max(sly_min(newest, highest_major), 11);
 }
 
 static sley_status fail_with_advice(const search *wanted)
 {
     static const char *const packages[] = {"nvidia-cuda-nvrtc-cu11", "nvidia-cuda-nvrtc-cu12", "nvidia-cuda-nvrtc"};
-    const int major = (int)sly_max(newest_usable(wanted), 11);
+    const int major = sly_newest_toolkit(wanted->highest_major, wanted->architecture);
     if (wanted->too_new > wanted->highest_major)
         sly_set_cause("NVRTC %d is too new for this CUDA %d driver", wanted->too_new, wanted->highest_major);
     else if (wanted->too_new)
