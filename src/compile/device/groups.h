@@ -57,7 +57,7 @@ sley_inline void sley_group_barrier(sley_context *here, int lanes)
     else if (lanes > 1)
         __syncwarp(sley_group_mask(lanes));
 #else
-    if (lanes > 1)
+    if (SLEY_GROUPS && lanes > 1)
         sley_phase_barrier();
 #endif
 }

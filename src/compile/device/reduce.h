@@ -190,7 +190,7 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_butterfly)(SLEY_CONTEXT SLEY_TOT
 // All of a group of groups.h calls it, and gets the total. It is also a barrier for the group.
 sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_group)(sley_context *here, SLEY_CONTEXT int lanes, SLEY_TOTAL total)
 {
-    if (lanes == 1)
+    if (!SLEY_GROUPS || lanes == 1) // unless it optimises, PoCL miscompiles even a barrier that is never reached
         return total;
     sley_shared SLEY_TOTAL *const held = (sley_shared SLEY_TOTAL *)here->exchange;
 #if SLEY_WARP > 1 && SLEY_INTERLEAVED == 1
