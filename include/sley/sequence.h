@@ -43,8 +43,8 @@ SLEY_API_ sley_status sley_replay(sley_sequence sequence);
 SLEY_API_ sley_status sley_replay_times(sley_sequence sequence, sley_index rounds);
 
 /** Replays it while the one integer or bool in `flag` is not 0, testing before each round, and at most `most_rounds`
- * times. On CUDA the GPU tests the flag, where the driver allows. Otherwise each test waits for the queue, and a failed
- * assertion ends the rounds. */
+ * times. On CUDA the GPU tests the flag, where the driver allows. Otherwise the call waits for the queue, on OpenCL
+ * often only once for many rounds, and a failed assertion ends the rounds. */
 SLEY_API_ sley_status sley_replay_while(sley_sequence sequence, sley_array flag, sley_index most_rounds);
 
 /** Frees it and clears *sequence. Queued replays still finish. Does nothing to a cleared handle. */

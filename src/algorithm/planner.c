@@ -59,6 +59,7 @@ static sley_status plan_for(sly_gpu *gpu, const sly_computation *job, sly_plan *
     sly_planner planner = {gpu, job, .threads = gpu->limits.threads, .buffer = take_buffer()};
     if (!planner.buffer)
         return sly_out_of_memory();
+    SLY_ASSUME(planner.threads > 0);
     for (unsigned tried = 0; tried != planner.threads;) {
         tried = planner.threads;
         planner.status = SLEY_OK;

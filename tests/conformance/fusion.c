@@ -166,11 +166,8 @@ static sley_status feed_algorithm(const world *state, call next)
     }
 }
 
-static sley_status make_call(const world *state, call next)
+static sley_status make_elementwise_call(const world *state, call next, sley_array to, sley_array from)
 {
-    const sley_array whole = state->grids[next.to], to = view_of(whole, next.to_view);
-    const sley_array from = view_of(state->grids[next.from], next.from_view);
-    const sley_index size = state->side - 1;
     switch (next.kind) {
     case MULTIPLY:
         return multiply(to.extent, to, from, 0.9F);
@@ -190,12 +187,19 @@ static sley_status make_call(const world *state, call next)
         return normalise(to.extent, to, state->total);
     case SUM_TEMPORARY:
         return sum_temporary(state, from);
-    case SUM:
-    case SUM_ROWS:
-    case FIND_LARGEST:
-    case SCAN:
-    case SCAN_IN_PLACE:
+    default:
         return feed_algorithm(state, next);
+    }
+}
+
+static sley_status make_call(const world *state, call next)
+{
+    const sley_array whole = state->grids[next.to], to = view_of(whole, next.to_view);
+    const sley_array from = view_of(state->grids[next.from], next.from_view);
+    const sley_index size = state->side - 1;
+    if (next.kind < ELEMENTWISE_KINDS)
+        return make_elementwise_call(state, next, to, from);
+    switch (next.kind) {
     case SMOOTH:
         return sley_launch_at(smooth, sley_dims(1, 1), sley_dims(size - 2, size - 2), to, from);
     case BLEND_ROWS:
