@@ -46,7 +46,6 @@ run sley cache clear >log
 cp "$SOURCE/examples/saxpy.c" 'größe & co.c'
 says saxpy sley explain 'größe & co.c'
 says saxpy sley explain "Z:$scratch/größe & co.c"
-[ "$(find "$WINEPREFIX/drive_c" -name 'sley-build-*' | wc -l)" -le 1 ] || fail "temporary folders pile up"
 
 x86_64-w64-mingw32-objdump -p "$BUILD"/bin/libsley-*.dll >imports
 ! grep 'DLL Name: lib' imports || fail "the DLL needs another of the compiler's"

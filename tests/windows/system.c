@@ -24,6 +24,23 @@ __attribute__((constructor)) static void act_as_child(void)
     _Exit(given[LENGTH(awkward) + 1] ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
+/* A process looks once, so this comes first. No process has that id. */
+TEST(the_folder_of_a_process_that_has_ended_is_removed)
+{
+    char abandoned[2 * MAX_PATH], other[2 * MAX_PATH];
+    sly_text own = {0};
+    sly_file_facts facts;
+    (void)snprintf(abandoned, sizeof abandoned, "%s/sley-build-4000000000-1f", sly_variable("TMP"));
+    (void)snprintf(other, sizeof other, "%s/sley-build-4000000000-mine", sly_variable("TMP"));
+    sly_make_private_folders(abandoned);
+    sly_make_private_folders(other);
+    assert_ok(sly_make_private_folder(&own));
+    assert_true(!sly_examine_path(abandoned, &facts) && sly_examine_path(other, &facts));
+    sly_remove_folder(other);
+    sly_remove_folder(own.data);
+    sly_text_free(&own);
+}
+
 TEST(arguments_reach_another_program_as_they_are)
 {
     sly_text own = {0}, folder = {0}, log = {0};
@@ -137,6 +154,7 @@ TEST(a_thread_of_the_systems_own_can_end)
     assert_true(CloseHandle(thread) && status == SLEY_OK);
 }
 
-RUN_TESTS(CASE(arguments_reach_another_program_as_they_are), CASE(a_private_folder_is_removed_with_its_files),
-          CASE(patterns_match_the_newest_version_first), CASE(a_thread_may_read_twice_while_a_writer_waits),
-          CASE(a_spare_stack_has_the_room_and_the_callers_mode), CASE(a_thread_of_the_systems_own_can_end))
+RUN_TESTS(CASE(the_folder_of_a_process_that_has_ended_is_removed), CASE(arguments_reach_another_program_as_they_are),
+          CASE(a_private_folder_is_removed_with_its_files), CASE(patterns_match_the_newest_version_first),
+          CASE(a_thread_may_read_twice_while_a_writer_waits), CASE(a_spare_stack_has_the_room_and_the_callers_mode),
+          CASE(a_thread_of_the_systems_own_can_end))

@@ -10,7 +10,7 @@
 
 #ifdef _WIN32
 
-#define SLY_PRINTF(format_at, arguments_at) __attribute__((format(gnu_printf, format_at, arguments_at)))
+#define SLY_PRINTF(format_at, arguments_at) __attribute__((format(__MINGW_PRINTF_FORMAT, format_at, arguments_at)))
 
 int64_t sly_nanoseconds(void);
 const char *sly_variable(const char *name);

@@ -7,7 +7,7 @@
 
 #include <errno.h>
 
-/* What the C library gives to wmain. */
+/* What the C library gives to wmain. NOLINTNEXTLINE(bugprone-reserved-identifier) */
 int __wgetmainargs(int *count, wchar_t ***arguments, wchar_t ***environment, int expands_wildcards, int *mode);
 
 int sly_process_id(void)
@@ -31,11 +31,12 @@ const char *sly_program_name(void)
 
 char *const *sly_utf8_arguments(char *const *given)
 {
+    static char **arguments; /* they last as long as the process */
     wchar_t **wide = NULL, **environment;
     int count = 0;
     (void)given;
     (void)__wgetmainargs(&count, &wide, &environment, true, &(int){0});
-    char **const arguments = wide ? calloc((size_t)count + 1, sizeof *arguments) : NULL;
+    arguments = wide ? calloc((size_t)count + 1, sizeof *arguments) : NULL;
     for (int k = 0; arguments && k < count; k++) {
         sly_text argument = {0};
         sly_add_wide(&argument, wide[k]);

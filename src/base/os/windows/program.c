@@ -163,6 +163,7 @@ sley_status sly_run_c_compiler(const char *const *arguments)
                                  : sly_find_program(&path, "gcc") || sly_find_program(&path, "clang");
     sley_status status = is_found ? sly_text_status(&path) : sly_fail(SLEY_ERROR_IO, SLY_NO_C_COMPILER);
     if (status == SLEY_OK) {
+        SLY_ASSUME(path.data);
         add_argument(&line, path.data);
         sly_text_add(&line, flags);
         status = run(&(child){.output = GetStdHandle(STD_ERROR_HANDLE)}, path.data, &line, arguments);

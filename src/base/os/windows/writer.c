@@ -137,7 +137,7 @@ static bool replace_in_use(const sly_writer *writer, const wchar_t *target)
     if (file != INVALID_HANDLE_VALUE) {
         memcpy(request, &flags, sizeof flags);
         request->FileNameLength = name_bytes;
-        memcpy((char *)request + offsetof(FILE_RENAME_INFO, FileName), target, name_bytes);
+        memcpy((char *)request + offsetof(FILE_RENAME_INFO, FileName), target, name_bytes + sizeof *target);
         is_replaced = SetFileInformationByHandle(file, (FILE_INFO_BY_HANDLE_CLASS)RENAME_INFO_EX, request, size);
         CloseHandle(file);
     }
