@@ -41,6 +41,7 @@ sly_expr *sly_load_bits(sly_lowering *state, sly_expr *place)
     const field at = field_at(state, place);
     const int spare = 8 * (int)at.bits->size - place->member->width;
     sly_expr *all = NULL;
+    SLY_ASSUME(at.byte_count > 0);
     for (int k = 0; k < at.byte_count; k++) {
         sly_expr *const part = shifted(&at, sly_converted(state->arena, byte_of(&at, k), at.bits), 8 * k - at.shift);
         all = all ? sly_binary(state->arena, place->where, SLY_OP_BIT_OR, all, part) : part;
