@@ -5,7 +5,7 @@
 #include <sley/detail/macros.h>
 
 #define SLEY_VERSION_MAJOR 0
-#define SLEY_VERSION_MINOR 1
+#define SLEY_VERSION_MINOR 2
 #define SLEY_VERSION_PATCH 0
 
 /** The loaded library's version, as "major.minor.patch". */
