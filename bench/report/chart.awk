@@ -33,8 +33,16 @@ function cpu_peers_of(group) {
 }
 
 function gpu_family_of(group, row, peer) {
+    if (row ~ /\/replay$/ && group ~ /variants/)
+        return "GPU, fused sequences: CUDA"
     if (group ~ /everyday|variants|shapes/)
         return "GPU" substr(group, 5) ": CUDA, PyTorch, CuPy"
+    if (group ~ /keyed|sorting/)
+        return "GPU merges, sets, sorts in parts: CUB"
+    if (group ~ /algebra/)
+        return "GPU products, transforms: CUDA's libraries"
+    if (group ~ /particles/)
+        return "GPU molecular dynamics: CUDA"
     if (group ~ /algorithms/)
         return match(row, /, 2\^[0-9]+$/) ? "GPU algorithms, " substr(row, RSTART + 2) ": CUB" : "GPU, other sums: CUB"
     if (peer ~ /PyTorch|CuPy/)
@@ -58,6 +66,8 @@ function family_of(group, row, peer) {
 # Not so if the peer is a limit, or Sley itself, or a weaker one for work that another row has beside the best.
 function has_best_peer(row, peer) {
     if (peer ~ /^the (limit|new size)$/ || peer ~ /^Sley|^the .* alone$|^a plain copy$|^a tenth as many$/)
+        return 0
+    if (row ~ /^top_k|^replay of/) # the peer does more work
         return 0
     return peer != "qsort" && peer != "thrust::reduce" && !(row == "a += k uint8" && peer ~ /^CUDA/)
 }

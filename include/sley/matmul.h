@@ -14,7 +14,7 @@ SLEY_API_ sley_status sley_matmul(sley_array c, sley_array a, sley_array b);
 typedef struct sley_matmul_options {
     double alpha_imaginary, beta_imaginary; /**< for complex matrices */
     bool conjugate_a, conjugate_b;          /**< uses that operand's complex conjugate */
-    bool allow_tf32;                        /**< a GPU's tensor cores may round floats to 11 significant bits */
+    bool allow_tf32;                        /**< a GPU's tensor cores may round real floats to 11 significant bits */
 } sley_matmul_options;
 
 /** c = alpha a b + beta c. If beta is 0, c is not read, and if alpha is 0, a and b are not. The options may be NULL. */

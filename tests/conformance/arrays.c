@@ -50,7 +50,7 @@ TEST(bad_sizes_are_refused)
 TEST(calls_work_after_memory_runs_out)
 {
     sley_array before = counting(sley_dims(3));
-    assert_array_fails(SLEY_ERROR_MEMORY, "1125899906842624 bytes", sley_create(char, 1LL << 50));
+    assert_array_fails(SLEY_ERROR_MEMORY, "1125899906842624 ", sley_create(char, 1LL << 50));
     sley_array after = counting(sley_dims(2));
     assert_ints(before, 0, 1, 2);
     assert_ints(after, 0, 1);

@@ -378,6 +378,19 @@ TEST(algorithms_take_in_the_work_before_them)
     assert_int_equal(unsetenv("SLEY_FUSE"), 0);
 }
 
+TEST(a_search_for_the_largest_takes_in_the_work_before_it)
+{
+    const program calls = {5,
+                           {{FIND_LARGEST, 2, .from = 1},
+                            {ADD_SQUARES, 1, .from = 0},
+                            {FILL, .to = 0},
+                            {NORMALISE, .to = 2},
+                            {FIND_LARGEST, 2, .from = 1}}};
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    compare(&calls, 41, 1);
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
 TEST(pointer_kernels_fuse_across_rounds)
 {
     const program calls = {2, {{DECAY, 0, .from = 1}, {DECAY, 1, .from = 2}}};
@@ -463,7 +476,8 @@ TEST(a_wrong_setting_is_refused)
     assert_int_equal(unsetenv("SLEY_FUSE"), 0);
 }
 
-RUN_TESTS(CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(a_closing_reduction_keeps_its_order),
+RUN_TESTS(CASE(a_search_for_the_largest_takes_in_the_work_before_it),
+          CASE(no_product_is_contracted_with_the_next_kernels_sum), CASE(a_closing_reduction_keeps_its_order),
           CASE(algorithms_take_in_the_work_before_them), CASE(pointer_kernels_fuse_across_rounds),
           CASE(stencils_with_boundary_kernels_agree_through_time), CASE(swapped_buffers_agree_through_time),
           CASE(fields_that_are_updated_in_place_agree_through_time), CASE(several_fields_agree_through_time),

@@ -90,6 +90,6 @@ TEST(phases_see_what_earlier_ones_wrote_to_a_view)
     destroy_all(cells, seen);
 }
 
-RUN_TESTS(CASE(phases_see_what_earlier_ones_wrote_to_a_view), CASE(phases_see_what_earlier_ones_wrote), CASE(a_tile_need_not_divide_the_extent),
-          CASE(threads_know_their_place_from_any_origin),
+RUN_TESTS(CASE(phases_see_what_earlier_ones_wrote_to_a_view), CASE(phases_see_what_earlier_ones_wrote),
+          CASE(a_tile_need_not_divide_the_extent), CASE(threads_know_their_place_from_any_origin),
           CASE(the_code_between_phases_may_read_shared_memory_and_return), CASE(the_tiled_multiply_is_a_matrix_product))

@@ -180,7 +180,10 @@ static sley_status find_transforms(bool *are_there)
 {
     const sley_status status = sley_fft(held[1], held[1], sley_dims());
     *are_there = status == SLEY_OK;
-    return status == SLEY_ERROR_UNSUPPORTED ? SLEY_OK : status;
+    if (status != SLEY_ERROR_UNSUPPORTED)
+        return status;
+    errors_heard = 0;
+    return SLEY_OK;
 }
 
 /* A product and a transform whose views need temporaries. Without its library, a transform has nothing to sweep. */

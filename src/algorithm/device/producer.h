@@ -14,7 +14,13 @@
 #define SLEY_STORE_ITEM(k) SLEY_ELEMENTS(k)[numbers[item]] = flat_##k.at[item];
 #define SLEY_TAKE_ITEM(k) sley_type_##k total_##k = flat_##k.at[item];
 #define SLEY_KEEP_ITEM(k) flat_##k.at[item] = total_##k;
-#define SLEY_GIVE_ITEM(k) items[item] = total_##k;
+// A search for a position takes a real's bits as its item.
+#define SLEY_GIVE_ITEM(k)    \
+    const union {            \
+        sley_type_##k value; \
+        sley_from_item item; \
+    } given = {total_##k};   \
+    items[item] = given.item;
 #define SLEY_FIRST_BYTE(k) pack.packed_##k.at[0]
 #define SLEY_MOVES_PACKS (SLEY_HAS_PACKS && SLEY_PRODUCER_IS_ALIGNED)
 

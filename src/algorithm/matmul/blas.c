@@ -154,7 +154,7 @@ static blas_calls calls_of(const sly_computation *job, const sly_blas *blas)
     const sley_scalar scalar = (sley_scalar)c->type.scalar;
     blas_calls calls = {blas, .gemm = {.scalar = scalar,
                                        .replaces_c = sly_replaces_c(job),
-                                       .allows_tf32 = job->mode & SLY_ALLOWS_TF32,
+                                       .allows_tf32 = (job->mode & SLY_ALLOWS_TF32) && scalar == SLEY_FLOAT32,
                                        .m = sly_rows_of(c),
                                        .n = sly_columns_of(c),
                                        .k = sly_columns_of(&job->operands[SLY_A].view),

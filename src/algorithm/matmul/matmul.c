@@ -187,7 +187,8 @@ sley_status sley_matmul_add(sley_array c, sley_array a, sley_array b, double alp
                             const sley_matmul_options *options)
 {
     const sley_matmul_options chosen = options ? *options : (sley_matmul_options){0};
-    sly_computation job = {.numbers = {alpha, chosen.alpha_imaginary, beta, chosen.beta_imaginary}};
+    /* Adding 0 turns -0 into 0, which a library is sure to know for a factor that hides NaN. */
+    sly_computation job = {.numbers = {alpha + 0, chosen.alpha_imaginary + 0, beta + 0, chosen.beta_imaginary + 0}};
     job.mode |= chosen.conjugate_a ? SLY_CONJUGATES_A : 0;
     job.mode |= chosen.conjugate_b ? SLY_CONJUGATES_B : 0;
     job.mode |= chosen.allow_tf32 ? SLY_ALLOWS_TF32 : 0;

@@ -146,9 +146,12 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
     sly_cuda *const gpu = malloc(sizeof *gpu);
     if (!gpu)
         return sly_out_of_memory();
-    *gpu = (sly_cuda){
-        .common = {&sly_cuda_backend, &gpu->nvrtc.compiler, SLY_CUDA_LIMITS, sly_cuda_run_builtin, sly_cuda_run_grid},
-        .nvrtc.compiler.load = load};
+    *gpu = (sly_cuda){.common = {.backend = &sly_cuda_backend,
+                                 &gpu->nvrtc.compiler,
+                                 SLY_CUDA_LIMITS,
+                                 sly_cuda_run_builtin,
+                                 sly_cuda_run_grid},
+                      .nvrtc.compiler.load = load};
 
     sley_status status = sly_cuda_check(sly_cu.cuDeviceGet(&handle, ordinal), "to find the GPU");
     if (status == SLEY_OK)

@@ -222,7 +222,9 @@ static void schedule_stencil(const scheduler *state, bool has_planes)
     const int width = fitting(state, (int)sly_min(wanted, row_bytes / widest), 0);
     if (width > 1 && can_merge(state, widest))
         (void)try_adjacent(state, width);
-    if (has_planes) {
+    if (!has_planes && !variant->adjacent && is_light && widest <= 4 && reach_along(state, 1) <= 2) {
+        schedule_stream(state); /* it shares few loads, and gains more from long runs of narrow ones */
+    } else if (has_planes) {
         const bool is_deep = reach_along(state, 2) > sly_tuning.stencil_planes;
         variant->depth =
             (uint8_t)fitting(state, is_deep ? sly_tuning.deep_stencil_planes : sly_tuning.stencil_planes, 2);

@@ -268,7 +268,7 @@ static void interleave_groups(sly_variant *variant, const workload *work, const 
     const sley_index fewest = work->streams_across && limits->team_blocks > 0
                                   ? sly_min(power_of_two_from(launch->count), SLY_WARP)
                                   : sly_tuning.fewest_interleaved;
-    const sley_index groups = sly_min(sly_max(fewest, sly_min(most / wanted, SLY_WARP)), most / 2);
+    const sley_index groups = sly_max(sly_min(sly_max(fewest, sly_min(most / wanted, SLY_WARP)), most / 2), 1);
     variant->interleaved = (uint8_t)groups;
     variant->lanes = (uint16_t)sly_min(wanted, most / groups);
     variant->threads = (uint16_t)(groups * variant->lanes);

@@ -1,5 +1,6 @@
 /* The corpus: small functions in ordinary C, each of a number from 0 to 5, in a header for each topic. They are written
- * as programs are, not as a linter would have them, so each header turns warnings off by calling itself the system's. */
+ * as programs are, not as a linter would have them, so each header turns warnings off by calling itself the system's.
+ */
 #ifndef TESTS_CORPUS_H
 #define TESTS_CORPUS_H
 #pragma GCC system_header
@@ -23,11 +24,11 @@ SLEY_SOURCE(corpus)
         sley_at(results, which, n) = name((int)n);
 
 /* A kernel that calls each function of the list with each number. */
-#define TOPIC(kernel, LIST)                                  \
+#define TOPIC(kernel, LIST)                                    \
     SLEY_KERNEL(kernel, (which, n), inout(double, 2, results)) \
-    {                                                        \
-        int number = 0;                                      \
-        LIST(RESULT_OF)                                      \
+    {                                                          \
+        int number = 0;                                        \
+        LIST(RESULT_OF)                                        \
     }
 
 /* clang-format off */
