@@ -70,7 +70,8 @@ static sly_token *pair_brackets(sly_arena *arena, sly_token *token)
     return last;
 }
 
-static sly_binding *bind(const outliner *out, const sly_token *name, sly_binding_kind kind, const sly_token *first)
+static sly_binding *add_binding(const outliner *out, const sly_token *name, sly_binding_kind kind,
+                                const sly_token *first)
 {
     sly_binding *const binding = SLY_NEW(out->arena, sly_binding);
     *binding = (sly_binding){kind, first, .in_prelude = out->is_prelude, .next = name->spelling->bindings};
@@ -83,7 +84,7 @@ static void bind_enumerators(const outliner *out, const sly_token *keyword, cons
     for (const sly_token *token = body->next, *previous = body; token != body->partner;
          previous = token, token = sly_after(token))
         if ((previous == body || sly_is(previous, ",")) && sly_is_identifier(token))
-            bind(out, token, SLY_BINDS_ENUMERATOR, keyword);
+            add_binding(out, token, SLY_BINDS_ENUMERATOR, keyword);
 }
 
 /* Tags and enumerators are visible outside the braces that hold them. */
@@ -101,7 +102,7 @@ static void bind_tags(const outliner *out, sly_token *token, const sly_token *en
             continue;
         token->definition = ++*out->definitions;
         if (sly_is_identifier(tag))
-            bind(out, tag, SLY_BINDS_TAG, token);
+            add_binding(out, tag, SLY_BINDS_TAG, token);
         if (sly_is(token, "enum"))
             bind_enumerators(out, token, body);
     }
@@ -194,7 +195,7 @@ static const sly_token *outline_declaration(const outliner *out, const sly_token
     for (const sly_token *start = first;;) {
         const declarator one = scan_declarator(start, start != first);
         sly_binding *const binding =
-            one.name ? bind(out, one.name, one.parameters ? SLY_BINDS_PROTOTYPE : SLY_BINDS_DATA, first) : NULL;
+            one.name ? add_binding(out, one.name, one.parameters ? SLY_BINDS_PROTOTYPE : SLY_BINDS_DATA, first) : NULL;
         *body = find_body(out->arena, one);
         if (binding) {
             binding->kind = *body ? SLY_BINDS_FUNCTION : binding->kind;
@@ -223,18 +224,19 @@ static const sly_token *outline_macro(const outliner *out, sly_token *first)
     const sly_token *const name = first->next->next, *const after = sly_after(first->next);
     if (sly_is_among(first, "SLEY_RECORD SLEY_BUNDLE")) {
         first->definition = ++*out->definitions;
-        bind(out, name, SLY_BINDS_RECORD, first);
+        add_binding(out, name, SLY_BINDS_RECORD, first);
         return after;
     }
     if (!sly_is_among(first, "SLEY_KERNEL SLEY_TILE_KERNEL SLEY_OPERATOR SLEY_PREDICATE SLEY_COMPARISON"))
         return NULL;
-    bind(out, name, SLY_BINDS_KERNEL, first);
+    add_binding(out, name, SLY_BINDS_KERNEL, first);
     return sly_is(after, "{") ? sly_after(after) : after;
 }
 
 void sly_outline(sly_arena *arena, sly_token *tokens, bool is_prelude, int *definitions)
 {
-    const outliner out = {arena, is_prelude, definitions};
+    outliner out = {.arena = arena, is_prelude};
+    out.definitions = definitions;
     sly_token *const last = pair_brackets(arena, tokens);
     if (!last)
         return;

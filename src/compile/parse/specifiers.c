@@ -54,8 +54,10 @@ static void parse_attribute(sly_parser *in, sly_attributes *attributes)
                                           "transparent_union",
                                           "scalar_storage_order"};
     const sly_token *name = sly_advance(in);
-    while (sly_accept(in, ":") && sly_accept(in, ":"))
+    while (sly_accept(in, ":")) {
+        sly_expect(in, ":");
         name = sly_advance(in);
+    }
     for (int k = 0; k < SLY_LENGTH(refused); k++)
         if (is_attribute(name, refused[k]))
             sly_refuse(in->arena, name, "the attribute %s can't be used in device code: write plain C", refused[k]);

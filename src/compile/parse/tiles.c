@@ -1,4 +1,5 @@
 /* Phases, and what a thread knows in one. Every tile is taken to have three axes, the first of size 1 if need be. */
+#include "base/util.h"
 #include "compile/parse/parser.h"
 
 const sly_ctype *sly_window_type(sly_parser *in, const sly_token *where)
@@ -43,6 +44,7 @@ void sly_parse_phase(sly_parser *in, sly_stmts *list)
             in, &body, name, name->spelling->text, sly_basic(SLY_C_INT), index_in_tile(in, name, axis));
     }
     sly_expect(in, ")");
+    SLY_ASSUME(body.last); /* a tile has at least one axis */
     body.last->next = sly_parse_substatement(in);
     phase->body = body.first;
     sly_close_scope(in);

@@ -21,7 +21,7 @@ static _Noreturn void refuse_syntax(const parser *in)
 
 static bool accept(parser *in, const char *text)
 {
-    const bool found = sly_is(in->token, text);
+    const bool found = in->token && sly_is(in->token, text);
     if (found)
         in->token = in->token->next;
     return found;

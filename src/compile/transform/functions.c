@@ -9,8 +9,8 @@ unsigned sly_inferred_spaces(const sly_lowering *state, sly_target *target)
     if (!target || (!state->has_spaces && state->module->parallel_loop_count == 0))
         return 0;
     target = sly_final_target(target);
-    const unsigned spaces =
-        target->listed_in == state->source ? state->instance->interface_spaces[target->number] : target->spaces;
+    const bool is_listed = state->instance && target->listed_in == state->source;
+    const unsigned spaces = is_listed ? state->instance->interface_spaces[target->number] : target->spaces;
     return spaces ? spaces : SLY_IN_PRIVATE;
 }
 
