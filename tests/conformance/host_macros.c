@@ -77,6 +77,7 @@ SLEY_CODE(
     }
 )
 
+#undef NDEBUG
 #define NDEBUG
 #include <assert.h> // NOLINT(readability-duplicate-include)
 SLEY_CODE(

@@ -60,7 +60,7 @@ static void run_on(const char *device, int *sums)
 
 TEST(a_pointer_may_be_to_any_space)
 {
-    int expected[THREADS * TILES], got[THREADS * TILES];
+    int expected[THREADS * TILES] = {0}, got[THREADS * TILES] = {0};
     run_on("cpu", expected);
     run_on(NULL, got);
     assert_int_not_equal(expected[0], expected[1]);

@@ -52,7 +52,7 @@ TEST(rows_of_every_type_sort)
             continue;
         const sley_type values = key_type(SLEY_FLOAT64 + SLEY_BOOL - scalar);
         for (spread kind = RANDOM; kind < SPREADS; kind++) {
-            const sley_order order = (sley_order)((scalar + kind) % 2);
+            const sley_order order = (sley_order)(((int)scalar + (int)kind) % 2);
             check_rows(key_type(scalar), &values, sley_dims(37, 130), kind, order);
             if (!is_slow_to_compile()) {
                 check_rows(key_type(scalar), &values, sley_dims(2, 9001), kind, (sley_order)!order);

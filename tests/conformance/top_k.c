@@ -49,7 +49,7 @@ TEST(keys_of_every_type)
     for (sley_scalar scalar = SLEY_BOOL; scalar <= SLEY_FLOAT64; scalar++) {
         sley_array source = sley_create_as(key_type(scalar), sley_dims(17011));
         for (spread kind = RANDOM; kind < SPREADS; kind++)
-            check_whole(source, 33, kind, (sley_order)((scalar + kind) % 2));
+            check_whole(source, 33, kind, (sley_order)(((int)scalar + (int)kind) % 2));
         assert_ok(sley_destroy(&source));
     }
 }

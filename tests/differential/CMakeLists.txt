@@ -4,7 +4,9 @@ add_executable(generate basics.c expressions.c generate.c places.c statements.c 
 # Only the linter uses these two.
 add_custom_command(OUTPUT programs.h COMMAND generate 1 1 > programs.h DEPENDS generate)
 add_library(compare OBJECT EXCLUDE_FROM_ALL compare.c sections.c programs.h)
-target_include_directories(compare PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_target(generated_programs DEPENDS programs.h)
+target_include_directories(compare PRIVATE .)
+target_include_directories(compare SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(compare PRIVATE sley::sley)
 
 foreach(device check opencl cuda)

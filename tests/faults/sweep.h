@@ -10,10 +10,11 @@ extern sley_array held[SCENARIO_ARRAYS];
 
 /* Makes a call until it works. After each failure every array must have its old values, except that a device which
  * refuses work midway may have written part of those in `outputs`, which has a bit for each. */
-#define STEP(outputs, ...)                                               \
-    for (begin_step(); !end_step(outputs, (__VA_ARGS__), #__VA_ARGS__);) \
+#define STEP(outputs, ...) NAMED_STEP(#__VA_ARGS__, outputs, (__VA_ARGS__))
+#define MAKE(k, ...) NAMED_STEP(#__VA_ARGS__, 0, (sley_status)(held[k] = (__VA_ARGS__)).status)
+#define NAMED_STEP(name, outputs, call)                 \
+    for (begin_step(); !end_step(outputs, call, name);) \
     continue
-#define MAKE(k, ...) STEP(0, (sley_status)(held[k] = (__VA_ARGS__)).status)
 #define OUT(k) (1U << (k))
 
 /* More bits, for calls that several processes make together. Without them, such a call must fail on all or on none. */

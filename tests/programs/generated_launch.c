@@ -22,5 +22,5 @@ int main(int count, char **arguments)
     sley_must(sley_get(&longest, most));
     printf("most %d, compiles %d\n", longest, (int)sley_counter(SLEY_COMPILES));
     sley_must(sley_destroy(&steps));
-    return sley_destroy(&most);
+    sley_must(sley_destroy(&most));
 }

@@ -22,7 +22,9 @@ if DEVICE not in subprocess.run([BUILD / "tests/list_devices"], capture_output=T
 
 def run(*arguments, **variables):
     command = [BUILD / "tests/profiled", *arguments]
-    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, errors="replace", check=False)
+    return subprocess.run(
+        command, env=os.environ | variables, capture_output=True, text=True, errors="replace", check=False
+    )
 
 
 def test_the_timeline_and_the_table(folder):

@@ -136,7 +136,7 @@ TEST(reads_writes_and_walks_are_followed_through_pointers)
     for (int k = 0; k < LENGTH(cases); k++) {
         sly_summary summary = summary_of(cases[k].body);
         if (summary.read != cases[k].read || summary.written != cases[k].written || summary.walked != cases[k].walked)
-            fail_msg("%s reads %u, writes %u and walks %u", cases[k].body, summary.read, summary.written,
+            fail_msg("%s reads %ju, writes %ju and walks %ju", cases[k].body, summary.read, summary.written,
                      summary.walked);
         sly_free_summary(&summary);
     }
@@ -170,7 +170,7 @@ TEST(an_own_element_is_stored_only_if_each_index_assigns_it_and_does_no_more)
     for (int k = 0; k < LENGTH(cases); k++) {
         sly_summary summary = summary_of(cases[k].body);
         if (summary.own_stored != cases[k].stored || summary.own_read != cases[k].read)
-            fail_msg("%s stores %u and reads %u", cases[k].body, summary.own_stored, summary.own_read);
+            fail_msg("%s stores %ju and reads %ju", cases[k].body, summary.own_stored, summary.own_read);
         sly_free_summary(&summary);
     }
 }

@@ -146,7 +146,9 @@ TEST(work_grows_only_as_the_code_does)
         {"", 12000, {KERNEL "{ int a[", "1 + ", "1]; }"}},
         {"", 6000, {"", "_Static_assert(@, \"\"); REGISTER(@);", KERNEL "{}"}},
         {"", 500000, {"#if 0\n", "\\'", "\n#endif\n" KERNEL "{}"}},
-        {"", 3000, {"", "int f@(int *p) { return *p += @; }", KERNEL "{", "n = f@(&n);", "}"}},
+        {"",
+         3000,
+         {"", "int f@(int *p) { return *p += @; }", KERNEL "{", "n = f@(&n);", "}"}}, /* NOLINT(*-missing-comma) */
         {"", 3000, {KERNEL "{ int v0 = n;", "int v@ = v` + 1, *p@ = &v@; l@: if (*p@ > n++) goto l@;", "}"}},
         {"", 20000, {"const int table[] = {", "@,", "};" KERNEL "{ n = table[i]; }"}},
     };

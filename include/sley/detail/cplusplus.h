@@ -65,7 +65,7 @@ struct sley_any_size_ {
 
 /* g++ can't inline a helper into a kernel's loop if the helper calls a template that has external linkage: see
  * host_loop.h. So the functions of handles are static, or have this among their arguments. */
-namespace
+namespace /* NOLINT(cert-dcl59-cpp) */
 {
 struct sley_internal_;
 }

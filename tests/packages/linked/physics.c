@@ -56,7 +56,7 @@ real counted(void)
 
 real traced(void)
 {
-#if VERBOSITY > 1
+#if VERBOSITY > 1 /* NOLINT(clang-diagnostic-undef): device code must not guess at it */
     return 1;
 #else
     return 0;
