@@ -59,6 +59,22 @@ static bool names_missing_type(const sly_token *token)
     return is_complex && is_long;
 }
 
+static bool ends_item(const sly_token *token, const sly_token *closing)
+{
+    return closing ? token == closing : sly_is_among(token, ", )");
+}
+
+/* The name or the _Generic that is all of a case's expression, in any brackets; else NULL. */
+static const sly_token *only_item_of_case(const sly_token *first)
+{
+    const sly_token *closing = NULL;
+    for (; sly_is(first, "(") && ends_item(sly_after(first), closing); first = first->next)
+        closing = first->partner;
+    if (sly_is(first, "_Generic"))
+        return sly_is(first->next, "(") && ends_item(sly_after(first->next), closing) ? first : NULL;
+    return sly_is_identifier(first) && ends_item(first->next, closing) ? first : NULL;
+}
+
 /* generic = "_Generic" "(" assignment ("," (type-name | "default") ":" assignment)+ ")"
  * Only the chosen expression is read, as the others may name what device code lacks. `next` follows it, and any
  * brackets around it. */
@@ -82,11 +98,14 @@ static sly_expr *parse_generic(sly_parser *in, const sly_token *next)
         sly_refuse(in->arena, opening, "this _Generic has no case for %s", sly_spell_type(in->arena, type));
     in->at.token = chosen;
     sly_expect(in, ":");
-    const sly_token *const name = in->at.token;
-    const bool is_callee = sly_is_identifier(name) && sly_is_among(name->next, ", )") && sly_is(next, "(");
-    sly_expr *const result = is_callee ? NULL : sly_parse_assignment(in);
+    const sly_token *const callee = sly_is(next, "(") ? only_item_of_case(in->at.token) : NULL;
+    if (callee && sly_is(callee, "_Generic")) {
+        in->at.token = callee->next;
+        return parse_generic(in, next);
+    }
+    sly_expr *const result = callee ? NULL : sly_parse_assignment(in);
     in->at.token = next;
-    return is_callee ? sly_parse_named(in, name) : result;
+    return callee ? sly_parse_named(in, callee) : result;
 }
 
 /* The name has been read, and the arguments follow if it is a function's. */

@@ -12,7 +12,7 @@ static inline int twice_int(int x) { return 2 * x; }
 static inline double twice_real(double x) { return 2 * x + 0.5; }
 #define TWICE(x) _Generic(x, int: twice_int, default: twice_real)(x)
 #define ROOT(x) (_Generic(x, float: sqrtf, double: sqrt, long double: sqrtl))(x)
-FUNCTION(generic_calls) { int a = 1; double b = 2; _Generic(n, int: a, default: b) = n; return TWICE(a) + TWICE(b * n) + ROOT(4.0f * n * n) + (twice_int)(n) + (*twice_int)(1) + (&twice_int)(2); }
+FUNCTION(generic_calls) { int a = 1; double b = 2; _Generic(n, int: a, default: b) = n; return TWICE(a) + TWICE(b * n) + ROOT(4.0f * n * n) + (twice_int)(n) + (*twice_int)(1) + (&twice_int)(2) + _Generic(b, int: (twice_int), double: ((twice_real)))(0.25) + _Generic(a, int: _Generic(b, double: (fabs)))(-1.5); }
 static int old_style(a, b, c, list) char a; float b; int list[]; { return a + b * 2 + c + list[1]; }
 static int old_result(x) register x; { return x + 1; }
 FUNCTION(old_definitions) { int list[] = {1, n}; const implied = 2; return old_style(300 + n, 1.25, 3, list) + old_result(n) + implied; }
