@@ -20,8 +20,8 @@ tidy_c() {
     cmake -S . -B "$work" -DCMAKE_C_COMPILER=clang -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
         -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
     cmake --build "$work" --target generated_programs >/dev/null
-    tidy 25000 'src/*.c' 'tool/*.c' ':!*/windows/*'
-    tidy 5000 '*.c' ':!src' ':!tool' ':!*/windows/*' # each kernel there expands to a dozen functions
+    tidy 8000 'src/*.c' 'tool/*.c' ':!*/windows/*'
+    tidy 2000 '*.c' ':!src' ':!tool' ':!*/windows/*' # each kernel there expands to a dozen functions
 }
 
 lint_the_rest() {

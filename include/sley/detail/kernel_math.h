@@ -167,6 +167,11 @@ SLEY_DEFINE_EXTREME_(double, fmax, sley_select_, >)
 
 /* These are as in src/compile/device/prelude, and are defined only where the C library has declared them. */
 #ifdef SLEY_OWNS_SINCOS_
+#ifdef __clang__ /* which has no built-in for it */
+#define SLEY_LIBRARY_SINCOS_(f, x, sine, cosine) (*(sine) = __builtin_sin##f(x), *(cosine) = __builtin_cos##f(x))
+#else
+#define SLEY_LIBRARY_SINCOS_(f, x, sine, cosine) __builtin_sincos##f(x, sine, cosine)
+#endif
 #define SLEY_DEFINE_SINCOS_(T, f)                                                             \
     SLEY_INLINE_ONLY_ void(sincos##f)(T sley_x_, T *sley_sine_, T *sley_cosine_) SLEY_NO_THROW_ \
     {                                                                                         \
@@ -175,7 +180,7 @@ SLEY_DEFINE_EXTREME_(double, fmax, sley_select_, >)
             *sley_sine_ = SLEY_MATH_(sin##f)(sley_x_);                                        \
             *sley_cosine_ = SLEY_MATH_(cos##f)(sley_x_);                                      \
         } else {                                                                              \
-            __builtin_sincos##f(sley_x_, sley_sine_, sley_cosine_);                           \
+            SLEY_LIBRARY_SINCOS_(f, sley_x_, sley_sine_, sley_cosine_);                     \
         }                                                                                     \
     }
 SLEY_DEFINE_SINCOS_(float, f)
