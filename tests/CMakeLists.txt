@@ -140,7 +140,11 @@ foreach(source IN LISTS units)
   target_link_libraries(test_${unit} PRIVATE support sley::static)
   sley_test(${unit} unit SLEY_DEVICE=cpu test_${unit})
 endforeach()
-target_compile_options(test_streaming PRIVATE -D__OPTIMIZE__=1) # only an optimised kernel has loops that stream
+# Only an optimised kernel has loops that stream, that sum in lanes, and whose bits generated code matches.
+foreach(target test_streaming test_reductions test_generated_code)
+  target_compile_options(${target} PRIVATE -D__OPTIMIZE__=1)
+endforeach()
+target_compile_options(test_plain_c PRIVATE -fno-sanitize=undefined) # it has such idioms as &((T *)0)->member
 if(CUDA_INCLUDE_DIR)
   target_compile_definitions(test_cuda_headers PRIVATE HAS_CUDA_HEADERS)
   target_include_directories(test_cuda_headers SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})

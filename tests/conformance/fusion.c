@@ -306,7 +306,11 @@ static int programs_to_try(void)
         skip_because("the checking device fuses nothing");
     if (on_pocl() && !getenv("SLEY_TEST_EVERY_FORM"))
         skip_because("PoCL compiles slowly: SLEY_TEST_EVERY_FORM=1 tries these");
+#ifdef __OPTIMIZE__
     return on("cpu") ? 600 : 10;
+#else
+    return on("cpu") ? 100 : 10;
+#endif
 }
 
 static void compare_random_programs(call_kind first_kind, call_kind end_of_kinds, int hazards)

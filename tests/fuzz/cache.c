@@ -56,16 +56,17 @@ static bool are_equal(const sly_text *a, const sly_text *b)
     return a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
 }
 
-/* The fuzzer can forge a checksum, so another binary may be a hit: but only with another header, and the same key. */
+/* The fuzzer can forge a checksum, so another binary may be a hit: but only with another trailer, and the same key. */
 static void check_lookup(sly_cache cache, const sly_text *entry)
 {
-    const size_t header_size = good.size - key.size - binary.size;
+    const size_t trailer_size = good.size - key.size - binary.size;
     sly_text found = {0};
     if (sly_cache_find(cache, &found, &key, compiler)) {
-        require(entry->size == header_size + key.size + found.size);
-        require(memcmp(entry->data + header_size, key.data, key.size) == 0);
-        require(memcmp(entry->data + header_size + key.size, found.data, found.size) == 0);
-        require(are_equal(&found, &binary) || memcmp(entry->data, good.data, header_size) != 0);
+        require(entry->size == found.size + key.size + trailer_size);
+        require(memcmp(entry->data, found.data, found.size) == 0);
+        require(memcmp(entry->data + found.size, key.data, key.size) == 0);
+        require(are_equal(&found, &binary) || memcmp(entry->data + entry->size - trailer_size,
+                                                     good.data + good.size - trailer_size, trailer_size) != 0);
     } else {
         require(found.size == 0 && !are_equal(entry, &good));
     }

@@ -29,7 +29,7 @@ static void add_affine(sly_text *text, const sly_affine *value)
 static void add_intervals(sly_text *text, const sly_interval *intervals, int count)
 {
     sly_text_add(text, "");
-    for (const sly_interval *one = intervals; one < intervals + count; one++) {
+    for (const sly_interval *one = intervals; one && one < intervals + count; one++) {
         sly_text_format(text, "%s%d.%d ", one > intervals ? "; " : "", one->parameter, one->axis);
         add_affine(text, &one->lowest);
         sly_text_add(text, " to ");

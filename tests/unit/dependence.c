@@ -40,7 +40,8 @@ static void check_reach(const reach *expected)
     assert_ok(sly_analyse_step(&found, step, false));
 
     sley_index first = SIDE, last = -1;
-    for (const sly_byte_access *access = found.accesses; access < found.accesses + found.access_count; access++) {
+    for (const sly_byte_access *access = found.accesses; access && access < found.accesses + found.access_count;
+         access++) {
         const sly_range bytes = sly_bytes_of_rows(access, (sly_range){expected->row, expected->row + 1});
         if (access->parameter != 0 || bytes.begin >= bytes.end)
             continue;

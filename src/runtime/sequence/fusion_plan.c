@@ -55,7 +55,8 @@ static const sly_analysed_step *step_at(const sly_fusion_planner *planner, size_
 
 static const group *groups_of(const sly_fusion_plan *plan)
 {
-    return (const void *)plan->groups.data;
+    static const group none; /* C allows no arithmetic on NULL */
+    return plan->groups.data ? (const void *)plan->groups.data : &none;
 }
 
 static size_t group_count(const sly_fusion_plan *plan)
