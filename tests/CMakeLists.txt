@@ -144,7 +144,7 @@ endforeach()
 foreach(target test_streaming test_reductions test_generated_code)
   target_compile_options(${target} PRIVATE -D__OPTIMIZE__=1)
 endforeach()
-target_compile_options(test_generated_code PRIVATE -fno-sanitize=all) # a sanitized kernel has the C library's math
+target_compile_options(test_generated_code PRIVATE -O2 -fno-sanitize=all) # or its kernels have the C library's math
 target_compile_options(test_plain_c PRIVATE -fno-sanitize=undefined) # it has such idioms as &((T *)0)->member
 if(CUDA_INCLUDE_DIR)
   target_compile_definitions(test_cuda_headers PRIVATE HAS_CUDA_HEADERS)

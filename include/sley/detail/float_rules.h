@@ -88,6 +88,13 @@ SLEY_INLINE_ void sley_check_relaxations_(void)
  * library tries this function. Generated code must round as the loops do, and -ffp-contract=fast overrides the pragma
  * of SLEY_EXACT. */
 #ifdef __clang__
+/* Not so at -O1, where kernel_math.h's functions therefore stay the C library's. */
+SLEY_INLINE_ int sley_knows_mark_(void)
+{
+    const int mark = sley_in_kernel_;
+    return __builtin_constant_p(mark);
+}
+
 #ifdef __x86_64__
 __attribute__((target("fma")))
 #endif
@@ -95,7 +102,8 @@ SLEY_UNUSED_ static inline int
 sley_find_fusions_(const float *x)
 {
     const float product = x[4] * x[5];
-    return (x[0] * x[1] - x[6] != 0 ? SLEY_FUSES_PRODUCTS_ : 0) |
+    return (sley_in_kernel_ == 1 && !sley_knows_mark_() ? SLEY_HAS_LIBRARY_MATH_ : 0) |
+           (x[0] * x[1] - x[6] != 0 ? SLEY_FUSES_PRODUCTS_ : 0) |
            (-(x[2] * x[3]) + x[7] != 0 ? SLEY_FUSES_NEGATED_ : 0) | (product - x[8] != 0 ? SLEY_FUSES_ANYTHING_ : 0);
 }
 #define SLEY_FUSION_PROBE_ sley_find_fusions_

@@ -31,6 +31,7 @@ enum {
 
 /* The multiply-adds that a kernel's loops fuse: a * b + c, -(a * b) + c, or any that the optimiser finds. */
 enum { SLEY_FUSES_PRODUCTS_ = 1, SLEY_FUSES_NEGATED_ = 2, SLEY_FUSES_ANYTHING_ = 4 };
+enum { SLEY_HAS_LIBRARY_MATH_ = 8 }; /* the same probe finds this */
 
 /* How they divide complex numbers: doubles by Smith's method with nothing fused, and floats in double precision. */
 enum { SLEY_DIVIDES_BY_SMITH_ = 1, SLEY_DIVIDES_IN_DOUBLES_ = 2 };

@@ -114,6 +114,8 @@ static const char *objection_to(const sley_kernel_ *kernel, const sly_kernel *st
         return "the kernel prints";
     if (kernel->loops[SLEY_LOOP_STRIDED_] && !kernel->loops[SLEY_LOOP_DENSE_] && !settings.variant.is_forced)
         return "the kernel was built without optimisation, as for a debugger";
+    if (sly_fusions_of(kernel) & SLEY_HAS_LIBRARY_MATH_ && !settings.variant.is_forced)
+        return "the kernel was built at -O1, and has the C library's math functions";
     if (sly_fusions_of(kernel) & SLEY_FUSES_ANYTHING_)
         return "-ffp-contract=fast rounds in ways that generated code could not match";
     return NULL;

@@ -201,7 +201,7 @@ static int choose_form(const sly_cpu *cpu, const sly_launch *launch, bool is_den
 
 sley_status sly_cpu_check_exactness(const sley_kernel_ *kernel)
 {
-    if (!(kernel->flags & SLEY_KERNEL_IS_EXACT_) || sly_fusions_of(kernel) == 0)
+    if (!(kernel->flags & SLEY_KERNEL_IS_EXACT_) || (sly_fusions_of(kernel) & ~SLEY_HAS_LIBRARY_MATH_) == 0)
         return SLEY_OK;
     return sly_fail(SLEY_ERROR_UNSUPPORTED, "SLEY_EXACT can't be combined with clang's -ffp-contract=fast, which fuses "
                                             "multiply-adds all the same: build the file without it");
