@@ -30,8 +30,8 @@ lint_the_rest() {
     git ls-files -z '*.cpp' | xargs -0 -I {} clang-tidy --quiet {} -- -std=c++17 -Iinclude -fno-caret-diagnostics
     # Windows passes its handles as integers.
     git ls-files -z '*/windows/*.c' | xargs -0 -I {} clang-tidy --quiet --checks=-performance-no-int-to-ptr {} -- \
-        --target=x86_64-w64-mingw32 -std=c11 -D_GNU_SOURCE -DCROSS_COMPILER='""' -Iinclude -Isrc -Itests \
-        -idirafter /usr/include -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=5000
+        --target=x86_64-w64-mingw32 --sysroot=/usr -std=c11 -D_GNU_SOURCE -DCROSS_COMPILER='""' -Iinclude -Isrc -Itests \
+        -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=5000
 
     [ -x "$work/python/bin/mypy" ] || { python3 -m venv "$work/python" && "$work/python/bin/pip" install -q ruff mypy; }
     git ls-files -z '*.py' | xargs -0 "$work/python/bin/ruff" check --no-cache --line-length 120
