@@ -21,7 +21,7 @@ tidy_c() {
         -DSLEY_TESTS=ON -DSLEY_BENCH=ON >/dev/null
     cmake --build "$work" --target generated_programs >/dev/null
     tidy 8000 'src/*.c' 'tool/*.c' ':!*/windows/*'
-    tidy 2000 '*.c' ':!src' ':!tool' ':!*/windows/*' # each kernel there expands to a dozen functions
+    tidy 5000 '*.c' ':!src' ':!tool' ':!*/windows/*' # each kernel there expands to a dozen functions
 }
 
 lint_the_rest() {

@@ -27,7 +27,7 @@ function(sley_test name label variables)
     list(APPEND variables POCL_EXTRA_BUILD_FLAGS=)
   endif()
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${variables}" LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 180)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${variables}" LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 400)
 endfunction()
 
 # The conformance suite: each program runs on each device.

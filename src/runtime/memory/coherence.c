@@ -218,6 +218,7 @@ sley_status sly_reserve_commit(sly_use *use)
 /* Only this replica, or none if it is NULL, holds the bytes. */
 static void commit_bytes(sly_buffer *buffer, sly_replica *holder, const sly_range_set *bytes)
 {
+    SLY_ASSUME(buffer);
     for (sly_replica *replica = &buffer->home; replica; replica = replica->next) {
         if (replica == holder)
             sly_tree_add(&replica->valid, bytes);
