@@ -48,6 +48,14 @@ SLEY_KERNEL(summarise, (r), out(int64_t, 2, facts), in(int, 1, start), in(int, 1
     sley_contribute(all, total);
 }
 
+SLEY_KERNEL(add_rows, (i, j), out(int, 2, c), in(int, 1, start), in(int, 1, column), in(int, 2, b))
+{
+    int total = 1;
+    sley_for(k, sley_at(start, i), sley_at(start, i + 1), sum(total))
+        total += sley_at(b, sley_at(column, k), j);
+    sley_at(c, i, j) = total;
+}
+
 /* Each step reads what other threads of the group have written. */
 SLEY_KERNEL(mirror, (r), inout(int, 2, a), inout(int, 2, b), inout(int, 1, tickets), sum(int, turns))
 {

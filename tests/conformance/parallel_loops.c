@@ -53,6 +53,8 @@ TEST(rows_of_any_length_are_reduced_and_rewritten)
         check_centre(shapes[k]);
     if (!on("check"))
         check_centre((shape){300000, 12});
+    if (on("cuda")) /* their teams take turns */
+        check_centre((shape){7, 1100000});
 }
 
 static void check_summary(const int64_t *facts, const int *entry, int begin, int end)
@@ -94,6 +96,36 @@ TEST(long_rows_among_short_ones_give_several_totals)
     check_ragged(2000, 40);
     if (!on("check"))
         check_ragged(270001, 3);
+}
+
+/* With so many indices each has one thread, unless its row is long. */
+static void check_sparse_product(int rows, int width)
+{
+    enum { SOURCES = 97 };
+    int *const start = random_ints(rows + 1, 0, 0), *const b = random_ints((sley_index)SOURCES * width, -9, 9);
+    for (int r = 0; r < rows; r++)
+        start[r + 1] = start[r] + (int)random_below(r % 499 == 7 || r == rows - 1 ? 3000 : 6);
+    int *const column = random_ints(start[rows], 0, SOURCES - 1), *const c = allocate(4L * rows * width);
+    const sley_array starts = sley_wrap(start, rows + 1), columns = sley_wrap(column, start[rows]);
+    const sley_array bs = sley_wrap(b, SOURCES, width), cs = sley_wrap(c, rows, width);
+    assert_ok(add_rows(cs.extent, cs, starts, columns, bs));
+    for (sley_index i = 0; i < (sley_index)rows * width; i++) {
+        int expected = 1;
+        for (int k = start[i / width]; k < start[i / width + 1]; k++)
+            expected += b[(sley_index)column[k] * width + i % width];
+        assert_int_equal(c[i], expected);
+    }
+    destroy_all(starts, columns, bs, cs);
+    free(start);
+    free(column);
+    free(b);
+    free(c);
+}
+
+TEST(neighbouring_indices_share_a_long_row)
+{
+    check_sparse_product(on("check") ? 20 : 8200, 32);
+    check_sparse_product(on("check") ? 9 : 7001, 45);
 }
 
 static void check_mirror(shape size)
@@ -283,8 +315,8 @@ TEST(an_assertion_in_one_turn_is_reported)
 }
 
 RUN_TESTS(CASE(rows_of_any_length_are_reduced_and_rewritten), CASE(long_rows_among_short_ones_give_several_totals),
-          CASE(code_outside_a_loop_acts_once_and_in_order), CASE(loops_nest),
-          CASE(neighbouring_indices_go_down_their_columns_together),
+          CASE(neighbouring_indices_share_a_long_row), CASE(code_outside_a_loop_acts_once_and_in_order),
+          CASE(loops_nest), CASE(neighbouring_indices_go_down_their_columns_together),
           CASE(threads_beyond_the_last_column_use_no_made_up_total),
           CASE(a_loop_may_start_at_an_index_of_a_launch_with_an_origin), CASE(turns_may_fill_a_local_array),
           CASE(a_loop_may_have_other_bounds_near_the_edge_of_a_launch),

@@ -65,9 +65,12 @@ TEST(rows_of_every_type_sort)
 TEST(rows_of_millions_sort)
 {
     if (!on("cuda"))
-        skip_because("it is for CUDA, which gives each such row a radix sort");
+        skip_because("it is for CUDA, which gives such rows a radix sort");
     const sley_type word = sley_type_of(uint32_t);
-    check_rows(sley_type_of(float), &word, sley_dims(2, (1 << 22) + 3), RANDOM, SLEY_DESCENDING);
+    check_rows(sley_type_of(float), &word, sley_dims(2, (1 << 24) + 3), RANDOM, SLEY_DESCENDING);
+    check_rows(sley_type_of(float), &word, sley_dims(37, (1 << 16) + 5), FEW_VALUES, SLEY_DESCENDING);
+    check_rows(sley_type_of(double), NULL, sley_dims(3, 300007), RANDOM, SLEY_ASCENDING);
+    check_rows(sley_type_of(int8_t), &word, sley_dims(5, 1 << 16), RANDOM, SLEY_ASCENDING);
 }
 
 TEST(any_axis_of_any_view_sorts)

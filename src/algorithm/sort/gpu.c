@@ -22,14 +22,15 @@ enum {
     LINE = 128,
     MOST_IN_PORTION = 1 << 29, /* so that a count fits in a state */
     MOST_COUNTING_BLOCKS = 1024,
-    SHORTEST_RADIX_LINE = 1 << 22, /* that fills the GPU alone, and would take many merge passes */
-    STATES_SHARE = 25              /* the data is at least this many times the size of the states */
+    SHORTEST_LONE_LINE = 1 << 24,    /* that fills the GPU alone */
+    SHORTEST_BATCHED_LINE = 1 << 16, /* for keys of up to 4 bytes, and four times that for longer ones */
+    STATES_SHARE = 25                /* the data is at least this many times the size of the states */
 };
 
 typedef struct kernel_params {
     sly_key_order order;
     uint64_t padding;
-    sley_index keys, values, count, histograms, states;
+    sley_index keys, values, count, histograms, states, lines, histograms_apart;
     int32_t pass, portion, portions, step;
 } kernel_params;
 
@@ -50,9 +51,9 @@ static sley_index pair_size(const sly_planner *planner)
 static sly_program program_for(const sly_planner *planner, const sly_source_file *files, const kernel_params *params,
                                sley_index items, sley_index value_size)
 {
-    sly_program program = sly_program_of(planner, files, params->count);
+    sly_program program = sly_program_of(planner, files, params->lines * params->count);
     sly_define_keys(&program, planner->job->operands[SLY_KEYS].view.type);
-    SLY_DEFINE(&program, {"ITEMS", items}, {"VALUE_SIZE", value_size});
+    SLY_DEFINE(&program, {"ITEMS", items}, {"VALUE_SIZE", value_size}, {"HAS_LINES", params->lines > 1});
     return program;
 }
 
@@ -108,12 +109,14 @@ static void count_digits(sly_planner *planner, const kernel_params *params)
     sly_program program = program_for(planner, count_files, params, items, 0);
     program.threads = 512;
     const sley_index tiles = sly_divide_up(params->count, program.threads * items);
-    add_step(planner, &program, sly_min(sly_divide_up(tiles, tiles > 256 ? 2 : 1), MOST_COUNTING_BLOCKS), params);
+    const sley_index blocks =
+        sly_min(sly_divide_up(tiles, tiles > 256 ? 2 : 1), sly_divide_up(MOST_COUNTING_BLOCKS, params->lines));
+    add_step(planner, &program, params->lines * blocks, params);
 }
 
 static void sort_by_onesweep(sly_planner *planner, kernel_params *params)
 {
-    const tuning shape = tuning_for(planner, params->count);
+    const tuning shape = tuning_for(planner, params->lines * params->count);
     sly_program program = ranking_program(planner, onesweep_files, params, shape);
     const sley_index tile = (sley_index)shape.threads * shape.items, all_tiles = sly_divide_up(params->count, tile);
     const sley_index state_bytes = DIGITS * sizeof(uint32_t), passes = sly_max(key_size(planner), 2);
@@ -121,14 +124,14 @@ static void sort_by_onesweep(sly_planner *planner, kernel_params *params)
         sly_max(params->count * pair_size(planner) / STATES_SHARE, SLY_MIB) / state_bytes, MOST_IN_PORTION / tile);
     const sley_index tiles = sly_divide_up(all_tiles, sly_divide_up(all_tiles, most_tiles));
     params->portions = (int32_t)sly_divide_up(all_tiles, tiles);
-    const sley_index histogram_bytes =
+    params->histograms_apart =
         LINE + params->portions * passes * (LINE + DIGITS * (sley_index)sly_count_type(&program).size);
-    params->histograms = sly_reserve_zeros(planner, histogram_bytes + tiles * state_bytes);
-    params->states = params->histograms + histogram_bytes;
+    params->histograms = sly_reserve_zeros(planner, params->lines * (params->histograms_apart + tiles * state_bytes));
+    params->states = params->histograms + params->lines * params->histograms_apart;
     count_digits(planner, params);
     for (params->pass = 0; params->pass < passes; params->pass++)
         for (params->portion = 0; params->portion < params->portions; params->portion++)
-            add_step(planner, &program, tiles, params);
+            add_step(planner, &program, params->lines * tiles, params);
 }
 
 static void sort_on_cuda(sly_planner *planner, kernel_params *params)
@@ -165,12 +168,17 @@ static void sort_on_opencl(sly_planner *planner, kernel_params *params)
     }
 }
 
-static void plan_radix_sort(sly_planner *planner)
+/* Only CUDA takes more than one line, and those are long. */
+static void plan_radix_sort(sly_planner *planner, sley_index lines)
 {
     const sly_operand *const sides = planner->job->operands;
     const sly_key_order order = sly_order_for_sort(planner->job);
-    kernel_params params = {order, order.infinity ? UINT64_MAX : ~order.flip, sly_start_of(&sides[SLY_KEYS]),
-                            sly_start_of(&sides[SLY_VALUES]), .count = sly_length(&sides[SLY_KEYS])};
+    kernel_params params = {order,
+                            order.infinity ? UINT64_MAX : ~order.flip,
+                            sly_start_of(&sides[SLY_KEYS]),
+                            sly_start_of(&sides[SLY_VALUES]),
+                            .count = sly_length(&sides[SLY_KEYS]) / lines,
+                            .lines = lines};
     if (sly_is_cuda(planner))
         sort_on_cuda(planner, &params);
     else
@@ -190,7 +198,7 @@ static void plan_line_by_line(sly_planner *planner)
                 sly_flat_operand(all->memory, sly_start_of(all) + first * all->view.type.size, all->view.type, length);
         }
         planner->workspace_used = workspace_kept;
-        plan_radix_sort(planner);
+        plan_radix_sort(planner, 1);
     }
     planner->job = job;
 }
@@ -198,10 +206,13 @@ static void plan_line_by_line(sly_planner *planner)
 void sly_plan_sort(sly_planner *planner)
 {
     const sly_computation *const job = planner->job;
+    const sley_index length = job->axes && sly_is_cuda(planner) ? sly_line_length(job) : 0;
     if (!sly_has_comparison(job) && !sly_sorts_in_parts(job))
-        plan_radix_sort(planner);
-    else if (job->axes && sly_line_length(job) >= SHORTEST_RADIX_LINE && sly_is_cuda(planner))
+        plan_radix_sort(planner, 1);
+    else if (length >= SHORTEST_LONE_LINE)
         plan_line_by_line(planner);
+    else if (length >= SHORTEST_BATCHED_LINE * (key_size(planner) > 4 ? 4L : 1L))
+        plan_radix_sort(planner, sly_length(&job->operands[SLY_KEYS]) / length);
     else
         sly_plan_merge_sort(planner);
 }

@@ -5,13 +5,17 @@
 #include "algorithm/program.h"
 #include "algorithm/sort/sort.h"
 
-extern const char sly_merge_sort_h[], sly_bin_segments_h[], sly_sort_pieces_h[], sly_split_runs_h[], sly_merge_runs_h[];
+extern const char sly_merge_sort_h[], sly_bin_segments_h[], sly_sort_short_h[], sly_sort_pieces_h[], sly_split_runs_h[],
+    sly_merge_runs_h[];
 
 /* clang-format off */
 #define FILES(last) {SLY_FILE(keys, h), SLY_FILE(compare, h), SLY_FILE(merge_sort, h), SLY_FILE(merge_path, h), SLY_FILE(last, h), {NULL, NULL}}
 /* clang-format on */
 static const sly_source_file bin_files[] = FILES(bin_segments), piece_files[] = FILES(sort_pieces);
 static const sly_source_file split_files[] = FILES(split_runs), merge_files[] = FILES(merge_runs);
+static const sly_source_file short_files[] = {
+    SLY_FILE(keys, h),       SLY_FILE(compare, h),    SLY_FILE(counts, h), SLY_FILE(block_scan, h),
+    SLY_FILE(merge_sort, h), SLY_FILE(sort_short, h), {NULL, NULL}};
 
 enum { LONG_BIN = 9, BINS };
 enum { TALLY_BYTES = 128, PART_BYTES = 40 }; /* at least a sley_tally and a sley_part */
@@ -104,8 +108,8 @@ static void bin_segments(merge_sort *sort)
             sly_fail(SLEY_ERROR_SIZE, "there are %jd segments, and a GPU sorts at most %d", params.segments, INT32_MAX);
     sly_program program = program_for(sort, bin_files, 0);
     const sley_index tile = tile_of(sort), threads = sort->shape.threads;
-    for (int bin = 0; threads >> bin > 0; bin++) {
-        const sley_index shortest = bin == 0 ? 2 : ((sley_index)sort->shape.items << (bin - 1)) + 1;
+    for (int bin = 1; threads >> bin > 0; bin++) {
+        const sley_index shortest = ((sley_index)sort->shape.items << (bin - 1)) + 1;
         params.capacities[bin] = sly_min(params.segments, sort->count / shortest);
     }
     if (sort->count > tile)
@@ -114,13 +118,29 @@ static void bin_segments(merge_sort *sort)
     for (int bin = 0; bin < BINS; bin++)
         sort->params.lists[bin] =
             sly_reserve_workspace(sort->planner, 3 * params.capacities[bin] * sly_count_type(&program).size);
-    /* Outside the first bin, segments fill over half of a block, except for the last one of each bin. */
-    sort->turns = params.capacities[0] / threads + 2 * sort->count / tile + BINS;
+    /* Listed segments fill over half of a block, except for the last one of each bin. */
+    sort->turns = 2 * sort->count / tile + BINS;
 
     params.common = sort->params;
     void *const index_error = sly_use_index_error(sort->planner);
     SLY_ADD_PROGRAM(sort->planner, &program, sly_divide_up(params.segments, threads), params, offsets->memory,
                     SLY_WORKSPACE, index_error);
+}
+
+static void sort_short_segments(const merge_sort *sort)
+{
+    const sly_computation *const job = sort->planner->job;
+    const sly_operand *const offsets = &job->operands[SLY_SEGMENT_OFFSETS];
+    const struct {
+        kernel_params common;
+        sly_key_order order;
+        sly_layout offsets;
+        sley_index offset_size, segments;
+    } params = {sort->params, sly_order_for_sort(job), sly_layout_of(&offsets->view, 0), offsets->view.type.size,
+                sly_length(offsets) - 1};
+    sly_program program = program_for(sort, short_files, sly_value_size(job));
+    SLY_ADD_PROGRAM(sort->planner, &program, sly_divide_up(params.segments, sort->shape.threads), params,
+                    job->operands[SLY_KEYS].memory, job->operands[SLY_VALUES].memory, offsets->memory, SLY_WORKSPACE);
 }
 
 static void sort_pieces(const merge_sort *sort)
@@ -163,10 +183,12 @@ void sly_plan_merge_sort(sly_planner *planner)
     const sley_index longest = sly_line_length(job);
     if (sort.has_offsets || (has_comparison && longest > tile_of(&sort)))
         sort.params.tally = sly_reserve_zeros(planner, TALLY_BYTES);
-    if (sort.has_offsets)
+    if (sort.has_offsets) {
         bin_segments(&sort);
-    else
+        sort_short_segments(&sort);
+    } else {
         cut_lines(&sort);
+    }
     sort_pieces(&sort);
     if (longest > tile_of(&sort))
         merge_tiles(&sort, longest);

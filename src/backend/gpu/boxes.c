@@ -272,6 +272,36 @@ static void take_box_of(const scheduler *state, const sly_grid *model)
             variant->aligned |= left & -left;
 }
 
+/* Whether it is likely to be read, and certain to exist. */
+static bool has_own_element(const sly_access_pattern *access, const sly_launch *launch)
+{
+    const sley_parameter_ *const parameter = &launch->kernel->parameters[access->parameter];
+    const sly_argument *const view = &launch->arguments[access->parameter];
+    bool has =
+        access->reads > 0 && parameter->rank == launch->kernel->rank && !view->block_stride &&
+        (sly_same_type(parameter->type, sley_type_of(float)) || sly_same_type(parameter->type, sley_type_of(double)));
+    for (int axis = 0; has && axis < parameter->rank; axis++)
+        has = access->motions[axis].step == 1 && access->motions[axis].axis == axis && access->lowest[axis] == 0 &&
+              access->highest[axis] == 0 && launch->origin[axis] >= 0 &&
+              launch->origin[axis] + launch->size[axis] <= view->size[axis];
+    return has;
+}
+
+/* The assembler moves no load above a store that it can't tell apart, or above a division. So a thread would wait for
+ * memory several times, unless the compiler has merged its accesses. */
+static void choose_preloads(const scheduler *state)
+{
+    const sly_patterns *const patterns = state->patterns;
+    sly_variant *const variant = state->variant;
+    if (!state->is_large || variant->adjacent || variant->depth > 1 || state->launch->overlap || patterns->has_branch ||
+        patterns->has_open_loop || variant->height * variant->per_thread > sly_tuning.most_preloaded_indices ||
+        patterns->operations > (float)sly_tuning.most_light_operations)
+        return;
+    for (int k = 0; k < patterns->access_count; k++)
+        if (has_own_element(&patterns->accesses[k], state->launch))
+            variant->preloaded |= (uint64_t)1 << patterns->accesses[k].parameter;
+}
+
 void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large)
 {
     sly_variant *const variant = &grid->variant;
@@ -291,6 +321,7 @@ void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patt
         if (state.is_large)
             start_at_line(&state);
     }
+    choose_preloads(&state);
     variant->unrolls_edges =
         (float)(variant->height * variant->depth) * patterns->operations <= (float)sly_tuning.most_edge_operations;
 }

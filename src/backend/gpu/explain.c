@@ -49,11 +49,11 @@ static void describe_groups(const explainer *state)
     else
         sly_text_format(state->text, "each index has %d %s\n", variant->lanes,
                         variant->lanes == 1 ? "thread" : "threads");
-    if (variant->interleaved)
+    if (variant->interleaved && !variant->patience)
         sly_text_add(state->text, "neighbouring threads take neighbouring indices\n");
     if (variant->patience)
         sly_text_format(state->text, "a loop of more than %d turns goes to a larger group, of up to %d\n",
-                        variant->patience * variant->lanes, variant->threads);
+                        variant->patience * variant->lanes, variant->threads / (int)sly_max(variant->interleaved, 1));
     if (variant->keeps_rows && state->patterns->loop_count > 1)
         sly_text_add(state->text, "rows stay in registers from one loop to the next\n");
 }

@@ -10,7 +10,7 @@ typedef struct sly_grid {
     sly_variant variant;
     sley_index first, skip, columns, rows; /* as in variant.h */
     sly_interior interior;                 /* if the variant has one */
-    sley_index team_blocks;
+    sley_index team_blocks, teams_at_once;
     bool backwards;
     unsigned threads_x, threads_y;
     sley_index blocks_x, blocks_y; /* perhaps more than one grid can have */

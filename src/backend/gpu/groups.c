@@ -12,10 +12,11 @@ enum {
 /* The loops that are to be shared, taken together. */
 typedef struct workload {
     uint32_t loops;
-    sley_index turns; /* of the longest */
-    int width;        /* the adjacent turns that a thread takes in that one */
-    int line_turns;   /* and those that read one line */
-    bool is_ragged;   /* a loop's length differs between indices */
+    sley_index turns;       /* of the longest */
+    int width;              /* the adjacent turns that a thread takes in that one */
+    int line_turns;         /* and those that read one line */
+    bool is_ragged;         /* a loop's length differs between indices */
+    bool has_listed_bounds; /* and a view says what it is */
     bool is_heavy, reads_twice;
     bool streams_across; /* a view moves both with the turns and with the indices */
     bool is_contiguous;  /* neighbouring turns coalesce better than neighbouring indices */
@@ -151,6 +152,7 @@ static workload weigh(sly_variant *variant, const sly_translation *translation, 
             work.line_turns = (int)(LINE >> sly_log2(narrowest_stream(launch, streams)));
         }
         work.is_ragged |= !patterns->loops[loop].is_exact;
+        work.has_listed_bounds |= !patterns->loops[loop].is_exact && patterns->loops[loop].bounds_parameter >= 0;
         work.is_heavy |= patterns->loops[loop].operations > (float)sly_tuning.most_light_operations;
         work.reads_twice |= (streamed & streams) != 0;
         streamed |= streams;
@@ -176,7 +178,7 @@ static sley_index choose_lanes(const workload *work, const sly_launch *launch, c
     most = work->is_heavy ? sly_min(most, sly_tuning.most_heavy_lanes) : most;
     if (work->is_contiguous && work->is_ragged) {
         lanes = sly_min(power_of_two_from(steps / sly_tuning.ragged_turns + 1) / 2, SLY_WARP);
-    } else if (work->is_contiguous) {
+    } else if (work->is_contiguous && (work->reads_twice || work->width == 1 || steps > sly_tuning.most_lone_steps)) {
         lanes = sly_max(
             power_of_two_from(sly_divide_up(steps, work->width > 1 ? sly_tuning.rounds : sly_tuning.narrow_rounds)),
             sly_min(power_of_two_from(steps), work->line_turns / work->width));
@@ -190,7 +192,7 @@ static sley_index choose_lanes(const workload *work, const sly_launch *launch, c
 }
 
 static void choose_rounds(sly_variant *variant, const workload *work, const sly_patterns *patterns,
-                          const sly_launch *launch)
+                          const sly_launch *launch, sley_index team_blocks)
 {
     for (int loop = 0; loop < patterns->loop_count; loop++) {
         sly_loop_variant *const chosen = &variant->loops[loop];
@@ -198,15 +200,17 @@ static void choose_rounds(sly_variant *variant, const workload *work, const sly_
         if (!has(work->loops, loop) || known->operations > (float)sly_tuning.most_light_operations)
             continue;
         const sley_index turns = sly_turns_of(patterns, loop, launch),
-                         round = (sley_index)variant->lanes * chosen->width;
+                         round = team_blocks * variant->lanes * chosen->width;
         sley_index begin, end;
-        const bool is_known =
-            known->is_exact && find_bounds(known, launch, &begin, &end) && !variant->has_teams && !variant->interleaved;
+        const bool is_known = known->is_exact && find_bounds(known, launch, &begin, &end) && !variant->interleaved &&
+                              (!variant->has_teams || (work->reads_twice && turns <= round * sly_tuning.team_rounds));
         if (is_known && turns > 0 && turns <= round * sly_tuning.most_rounds) {
             chosen->rounds = (uint8_t)sly_divide_up(turns, round);
             chosen->is_even = turns % round == 0;
         } else if (work->is_ragged) {
+            const bool is_slight = known->operations <= (float)sly_tuning.most_batched_operations;
             chosen->unroll = (uint8_t)sly_tuning.ragged_unroll;
+            chosen->last_batch = (uint16_t)(variant->patience && is_slight ? sly_tuning.last_batch : 0);
         } else {
             chosen->unroll = (uint8_t)(chosen->width > 1 ? sly_tuning.wide_unroll : sly_tuning.narrow_unroll);
         }
@@ -274,16 +278,42 @@ static void interleave_groups(sly_variant *variant, const workload *work, const 
     variant->threads = (uint16_t)(groups * variant->lanes);
 }
 
+/* Each thread tries an index alone, and the block then shares those of a warp that were much longer than most. */
+static void defer_to_interleaved_groups(sly_variant *variant, const workload *work, const sly_grid_limits *limits)
+{
+    variant->interleaved = SLY_WARP;
+    variant->threads =
+        (uint16_t)sly_min(sly_tuning.lone_block, limits->warp > 1 ? limits->tile_threads : limits->threads);
+    variant->patience =
+        (uint16_t)sly_min(power_of_two_from(sly_max(work->turns * 4, sly_tuning.lone_patience)), 1 << 15);
+}
+
 /* For a few long loops, which would leave most multiprocessors idle. */
-static sley_index choose_team_blocks(const sly_variant *variant, const workload *work, const sly_launch *launch,
-                                     const sly_grid_limits *limits)
+static void form_teams(sly_grid *grid, const sly_variant *variant, const workload *work, const sly_launch *launch,
+                       const sly_grid_limits *limits)
 {
     const sley_index teams = sly_divide_up(launch->count, variant->threads / variant->lanes);
-    const sley_index useful = work->turns / ((sley_index)variant->lanes * work->width * sly_tuning.fewest_team_rounds);
+    const sley_index round = (sley_index)variant->lanes * work->width;
+    const sley_index useful = work->turns / (round * sly_tuning.fewest_team_rounds);
+    const sley_index most = sly_min(limits->team_blocks, SLY_MOST_TEAM_BLOCKS);
     if ((variant->lanes <= SLY_WARP && !variant->interleaved) || useful < 4 || teams > sly_tuning.most_teams)
-        return 1;
-    return sly_max(
-        1, sly_min(sly_min(useful, variant->lanes), sly_min(limits->team_blocks, SLY_MOST_TEAM_BLOCKS) / teams));
+        return;
+
+    /* To keep their rows in registers, teams may have to be so large that they take turns. */
+    const sley_index keeping = sly_divide_up(work->turns, round * sly_tuning.team_rounds);
+    const bool may_keep = work->reads_twice && !work->is_ragged && !work->is_heavy && !variant->interleaved &&
+                          launch->kernel->totals_size == 0 && keeping <= most;
+    const sley_index at_once = may_keep ? sly_divide_up(teams, sly_divide_up(teams, most / keeping)) : teams;
+    grid->team_blocks = sly_max(1, sly_min(sly_min(useful, variant->lanes), most / at_once));
+    grid->teams_at_once = at_once;
+}
+
+/* A thread that takes a short row of a view, in its turn, can load it whole. */
+static void align_packed_views(sly_variant *variant, const sly_launch *launch)
+{
+    for (uint64_t left = variant->packed[0]; left; left &= left - 1)
+        if (sly_is_aligned(launch, variant, __builtin_ctzll(left), 0, SLY_ACCESS_SIZE))
+            variant->aligned |= left & -left;
 }
 
 bool sly_schedule_groups(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
@@ -297,18 +327,23 @@ bool sly_schedule_groups(sly_grid *grid, const sly_launch *launch, const sly_tra
     variant.shared_loops = (uint16_t)work.loops;
     variant.per_thread = SLY_ACCESS_SIZE;
     order_memory(&variant, translation, launch);
-    if (!work.is_contiguous && !work.is_ragged && translation->group.is_in_step && !variant.orders_writes &&
-        launch->count >= sly_tuning.fewest_interleaved && launch->count < sly_tuning.filling_threads &&
-        work.turns > 1 && limits->threads >= SLY_WARP)
+    align_packed_views(&variant, launch);
+    const bool may_interleave =
+        !work.is_contiguous && translation->group.is_in_step && !variant.orders_writes && limits->threads > SLY_WARP;
+    if (may_interleave && !work.is_ragged && launch->count >= sly_tuning.fewest_interleaved &&
+        launch->count < sly_tuning.filling_threads && work.turns > 1)
         interleave_groups(&variant, &work, launch, limits);
     else
         form_groups(&variant, &work, choose_lanes(&work, launch, limits), limits);
+    if (may_interleave && work.has_listed_bounds && variant.lanes == 1)
+        defer_to_interleaved_groups(&variant, &work, limits);
     if (variant.lanes == 1 && !variant.patience && work.width == 1)
         return false;
 
-    grid->team_blocks = choose_team_blocks(&variant, &work, launch, limits);
+    if (!variant.patience)
+        form_teams(grid, &variant, &work, launch, limits);
     variant.has_teams = grid->team_blocks > 1;
-    choose_rounds(&variant, &work, patterns, launch);
+    choose_rounds(&variant, &work, patterns, launch, grid->team_blocks);
     variant.stages_rows = !launch->overlap && !patterns->is_incomplete;
     variant.keeps_rows = variant.stages_rows && can_keep_rows(&variant, patterns);
     grid->variant = variant;

@@ -15,12 +15,14 @@ static void set_slot(sly_grid_launch *work, int slot, sley_index value)
         work->slots.narrow[slot] = (int32_t)value;
 }
 
-/* Rows of blocks spill from y into z. On CUDA, only a wide launch can need more than one grid. */
+/* Rows of blocks spill from y into z. On CUDA, only a wide launch, or one of teams, can need more than one grid. */
 static sley_status run_grids(sly_gpu_queue *queue, sly_grid_launch *work)
 {
     const sly_gpu *const gpu = queue->gpu;
-    const sley_index most_rows = (sley_index)MAX_GRID_YZ * MAX_GRID_YZ, most_columns = gpu->limits.blocks_x;
     const sly_grid *const grid = &work->grid;
+    const sley_index most_rows = (sley_index)MAX_GRID_YZ * MAX_GRID_YZ;
+    const sley_index most_columns =
+        grid->variant.has_teams ? grid->teams_at_once * grid->team_blocks : gpu->limits.blocks_x;
     if (grid->blocks_y <= MAX_GRID_YZ && grid->blocks_x <= most_columns) {
         work->blocks[0] = (unsigned)grid->blocks_x;
         work->blocks[1] = (unsigned)grid->blocks_y;

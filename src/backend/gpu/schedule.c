@@ -46,6 +46,15 @@ static void describe_views(sly_variant *variant, const sly_launch *launch, bool 
     }
 }
 
+static bool has_many_turns(const sly_launch *launch, const sly_translation *translation)
+{
+    bool has_many = false;
+    for (uint32_t left = translation->group.loops; left; left &= left - 1)
+        has_many |= sly_turns_of(&translation->patterns, __builtin_ctz(left), launch) >=
+                    sly_divide_up(sly_tuning.many_turns, launch->count);
+    return has_many;
+}
+
 static bool has_planes(const sly_variant *variant, const sly_launch *launch, int parameter)
 {
     return launch->kernel->parameters[parameter].rank >= 3 && sly_row_length(variant, parameter) == 1 &&
@@ -105,7 +114,8 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
     const sley_kernel_ *const kernel = launch->kernel;
     const int last = kernel->rank - 1;
     const bool is_tile = kernel->tile[0] > 0, is_scheduled = !is_tile && !translation->dialect.checks_bounds;
-    const bool is_large = is_scheduled && fit != SLY_FIT_ANY_SIZE && launch->count >= sly_tuning.large_launch;
+    const bool may_be_large = is_scheduled && fit != SLY_FIT_ANY_SIZE;
+    const bool is_large = may_be_large && launch->count >= sly_tuning.large_launch;
     sly_variant *const variant = &grid->variant;
     *variant = (sly_variant){.unrestricted = launch->overlap ? UINT64_MAX : 0,
                              .wide = has_wide_indices(launch, translation),
@@ -113,7 +123,7 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
                              .per_thread = 1,
                              .height = 1,
                              .depth = 1};
-    describe_views(variant, launch, is_large);
+    describe_views(variant, launch, is_large || (may_be_large && has_many_turns(launch, translation)));
     if (is_tile) /* compilers move a restricted pointer's accesses across barriers */
         variant->unrestricted |= translation->traits.read & translation->traits.written;
     grid->first = launch->origin[last];

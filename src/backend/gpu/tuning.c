@@ -2,6 +2,7 @@
 
 const sly_gpu_tuning sly_tuning = {
     .large_launch = 1 << 17,
+    .many_turns = 1 << 23,
     .filling_threads = 1 << 18,
     .block_rows = 4,
     .line_bytes = 128,
@@ -11,6 +12,7 @@ const sly_gpu_tuning sly_tuning = {
     .striped_indices = 4,
     .most_striped_bytes = 48,
     .striped_rows = 2,
+    .most_preloaded_indices = 4,
 
     .stencil_width = 4,
     .stencil_width_in_planes = 2,
@@ -44,9 +46,15 @@ const sly_gpu_tuning sly_tuning = {
     .most_teams = 64,
     .most_stream_lanes = 256,
     .most_heavy_lanes = 256,
+    .most_lone_steps = 2,
     .ragged_turns = 4,
     .ragged_unroll = 4,
     .ragged_block = 256,
     .patience = 16,
+    .last_batch = 16,
+    .most_batched_operations = 16,
+    .lone_patience = 64,
+    .lone_block = 256,
     .fewest_team_rounds = 2,
+    .team_rounds = 8,
 };

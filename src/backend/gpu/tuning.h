@@ -4,6 +4,7 @@
 
 typedef struct sly_gpu_tuning {
     int large_launch;    /* in indices; a smaller one is not worth a variant of its own */
+    int many_turns;      /* the same for all the turns of a sley_for */
     int filling_threads; /* about as many as a large GPU runs at once */
     int block_rows;
     int line_bytes;        /* a warp's accesses start at a multiple of this, where the rows do */
@@ -14,6 +15,7 @@ typedef struct sly_gpu_tuning {
     int striped_indices;       /* enough loads in flight to fill the memory system without wide ones */
     int most_striped_bytes;
     int striped_rows; /* halves a stencil's narrow loads from the rows above and below */
+    int most_preloaded_indices;
 
     /* Stencils. */
     int stencil_width, stencil_width_in_planes;       /* in elements, for one thread */
@@ -43,10 +45,14 @@ typedef struct sly_gpu_tuning {
     int fewest_interleaved, most_teams;
     int most_stream_lanes; /* if no row is read twice */
     int most_heavy_lanes;  /* if the loop is not light; more threads would have too few registers */
+    int most_lone_steps;   /* the wide accesses of a row that one thread takes, if it reads them once */
     int ragged_turns;      /* wanted for each thread, from a loop of average length */
     int ragged_unroll, ragged_block;
-    int patience;           /* see sly_variant */
-    int fewest_team_rounds; /* for each thread of a team */
+    int patience;                            /* see sly_variant */
+    int last_batch, most_batched_operations; /* see groups.h; a longer turn would take registers from all the rest */
+    int lone_patience, lone_block;           /* where neighbouring indices coalesce */
+    int fewest_team_rounds;                  /* for each thread of a team */
+    int team_rounds;                         /* the most that it keeps in registers */
 } sly_gpu_tuning;
 
 extern const sly_gpu_tuning sly_tuning;

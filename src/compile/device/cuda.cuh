@@ -33,13 +33,15 @@
 #define sley_claim(flag) (atomicCAS(flag, 0, 1) == 0)
 #define sley_stop_thread() asm volatile("exit;")
 
-// `is_early` is 0 or 1. The assembler moves loads of read-only data above the wait, so the kernel's must seem to depend
-// on a value that follows it.
-sley_inline void sley_await_kernel_ahead(unsigned is_early)
+// `is_early` is 0 or 1, so no thread stops here. The tests hold the assembler to an order: all that goes into
+// `prepared` is done before the wait, and loads of read-only data, which it would move up, come after it.
+sley_inline void sley_await_kernel_ahead(unsigned is_early, unsigned prepared)
 {
 #if __CUDA_ARCH__ >= 900
     if (is_early) {
         unsigned time;
+        if (is_early == (prepared | 2))
+            sley_stop_thread();
         asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents; mov.u32 %0, %%clock;"
                      : "=r"(time)
                      :
@@ -48,6 +50,22 @@ sley_inline void sley_await_kernel_ahead(unsigned is_early)
             sley_stop_thread();
     }
 #endif
+}
+
+// Holds a load where it stands, for later ones of the same element to share. If none does, the assembler drops it.
+#define SLEY_PRELOAD_OF(type, constraint)         \
+    sley_inline void sley_preload(type element)   \
+    {                                             \
+        asm volatile("" : : constraint(element)); \
+    }
+SLEY_PRELOAD_OF(float, "f")
+SLEY_PRELOAD_OF(double, "d")
+
+// The compiler shares no load across a store, so an element that is to be written is brought into the cache too.
+template <class T> sley_inline void sley_preload_to_write(const T &element)
+{
+    sley_preload(element);
+    asm volatile("prefetch.global.L1 [%0];" : : "l"(&element));
 }
 
 #define sley_add_atomically atomicAdd

@@ -26,11 +26,12 @@ enum {
     SLEY_TEAM_BLOCKS = SLEY_BORDERS
 };
 
-// Whether a row of blocks may be cut into several grids. OpenCL's hold far fewer blocks than CUDA's.
+// Whether a row of blocks may be cut into several grids. OpenCL's hold far fewer blocks than CUDA's, and a grid of teams
+// has only as many as can run at once.
 #ifdef __OPENCL_VERSION__
 #define SLEY_HAS_GRIDS 1
 #else
-#define SLEY_HAS_GRIDS SLEY_WIDE
+#define SLEY_HAS_GRIDS (SLEY_WIDE || SLEY_TEAMS)
 #endif
 
 sley_inline sley_count sley_swept(const sley_offset *slots, unsigned index, unsigned count)
@@ -83,7 +84,11 @@ sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count nu
 // Each thread keeps its own totals, and its block reduces them to partial totals. With SLEY_FINISHES it publishes those
 // for the last block to reduce; otherwise it stores them for a second launch of this entry, with one block.
 // SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
+#if SLEY_WARP > 1
+enum { sley_held_totals = (SLEY_MAX_THREADS + SLEY_WARP - 1) / SLEY_WARP };
+#else
 enum { sley_held_totals = 128 };
+#endif
 #define SLEY_DECLARE_HELD(k, offset) sley_type_##k of_##k[sley_held_totals];
 #define SLEY_START_TOTAL(k, offset) sley_type_##k total_##k = sley_identity_##k(SLEY_HERE_ALONE);
 #define SLEY_REDUCE_BLOCK(k, offset) \
@@ -121,7 +126,6 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 {
     sley_context context, *const sley_here = &context;
     SLEY_UNPACK_PARAMETERS
-    sley_await_kernel_ahead(slots[SLEY_EARLY]);
 #if SLEY_GATED
     if (!*gate)
         return;
@@ -170,20 +174,22 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #endif
 
 #if SLEY_GROUPS
-        const sley_count team = block_x / context.blocks, first_number = team * (SLEY_THREADS / SLEY_LANES);
+        const bool alternates = SLEY_INTERLEAVED > 1 && !SLEY_DEFERS;
+        const sley_count first_number = block_x / context.blocks * (SLEY_THREADS / SLEY_LANES);
         const sley_count number =
-            first_number + (SLEY_INTERLEAVED > 1 ? sley_thread_x % SLEY_INTERLEAVED : sley_thread_x / SLEY_LANES);
+            first_number + (alternates ? sley_thread_x % SLEY_INTERLEAVED : sley_thread_x / SLEY_LANES);
         const sley_count count = columns * (sley_count)slots[SLEY_ROWS];
 #if SLEY_TEAMS
+        const unsigned team = sley_block_x / context.blocks;
         context.block = block_x % context.blocks;
         context.arrivals = 0;
         context.team_count = (unsigned *)tile_status + 1 + team;
         context.team_totals = (long *)tile_status + SLEY_MOST_TEAM_BLOCKS + 2 * team * context.blocks * SLEY_INTERLEAVED;
 #endif
         context.has_deferred = false;
-        context.is_idle = SLEY_INTERLEAVED > 1 && number >= count;
+        context.is_idle = alternates && number >= count;
         const sley_count followed = context.is_idle ? count - 1 : number;
-        context.totals_from = SLEY_INTERLEAVED > 1 ? followed - first_number : 0;
+        context.totals_from = alternates ? followed - first_number : 0;
         if (followed < count)
             SLEY_RUN_NUMBERED(followed, SLEY_LANES, SLEY_PATIENCE * SLEY_LANES)
         context.is_idle = false;
@@ -193,7 +199,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 
 #if SLEY_DEFERS // the indices that were too long for their groups go to the warp, and those too long for that to the block
         unsigned waiting = sley_ballot(context.has_deferred && sley_thread_x % SLEY_LANES == 0);
-#if SLEY_WARP > SLEY_LANES
+#if SLEY_WARP > SLEY_LANES && SLEY_INTERLEAVED == 1
         for (unsigned left = waiting; left; left &= left - 1) {
             const int thread = sley_warp * SLEY_WARP + sley_trailing_zeros(left);
             SLEY_RUN_NUMBERED(first_number + thread / SLEY_LANES, SLEY_WARP, SLEY_PATIENCE * SLEY_WARP)
@@ -212,9 +218,20 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #endif
         sley_barrier();
 #pragma unroll 1
-        for (int word = 0; word < (SLEY_THREADS + 31) / 32; word++)
+        for (int word = 0; word < (SLEY_THREADS + 31) / 32; word++) {
+#if SLEY_INTERLEAVED > 1 // it takes 32 neighbours at once, with its threads alternating between them
+            for (unsigned left = deferred[word]; left; left = 0) {
+                const int skipped = sley_trailing_zeros(left); // PoCL 3.1 loses the others' stores if thread 0 is idle
+                context.is_idle = !(left >> skipped >> sley_thread_x % 32 & 1);
+                context.totals_from = context.is_idle ? 0 : sley_thread_x % 32;
+                SLEY_RUN_NUMBERED(first_number + 32 * word + skipped + context.totals_from, SLEY_THREADS / 32, 0)
+                context.is_idle = false;
+            }
+#else
             for (unsigned left = deferred[word]; left; left &= left - 1)
                 SLEY_RUN_NUMBERED(first_number + (32 * word + sley_trailing_zeros(left)) / SLEY_LANES, SLEY_THREADS, 0)
+#endif
+        }
         if (SLEY_REDUCES)
             sley_barrier();
 #endif
@@ -233,9 +250,17 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
         const sley_count left = SLEY_INTERIOR ? slots[SLEY_BORDERS + 2 * SLEY_RANK - 2] : skip;
         const sley_count right = SLEY_INTERIOR ? slots[SLEY_BORDERS + 2 * SLEY_RANK - 1] : columns;
 
+        // While the kernel ahead ends, the indices are worked out, and the last slot brings the pointers into the cache.
+        sley_await_kernel_ahead(slots[SLEY_EARLY], start ^ (SLEY_RANK > 1 ? rows.first[0] : 0) ^ slots[sizeof pack.slots / sizeof *slots - 1]);
         if (start >= left && start + (SLEY_PER_THREAD - 1) * apart < right && rows.height == SLEY_HEIGHT &&
             rows.depth == SLEY_DEPTH && rows.is_interior) {
             context.is_interior = SLEY_INTERIOR;
+#ifdef SLEY_PRELOAD
+#pragma unroll
+            for (int k = 0; k < SLEY_HEIGHT * SLEY_PER_THREAD; k++) {
+                SLEY_PRELOAD(0, k / SLEY_PER_THREAD, first + ((sley_index)start + k % SLEY_PER_THREAD * apart))
+            }
+#endif
 #pragma unroll
             for (int plane = 0; plane < SLEY_DEPTH; plane++)
 #pragma unroll
@@ -264,9 +289,14 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #endif
     const int me = sley_thread_in_block, threads = sley_threads_in_block;
 #if SLEY_FINISHES
+    // The block's first thread has had an index, so none goes on before the kernel ahead has ended. The last block goes
+    // round twice, and so finds the code in its instruction cache when the others' totals arrive.
     volatile unsigned long *const first_published = (unsigned long *)tile_status + SLEY_TEAM_STATUS_WORDS;
-    SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
-    if (sley_blocks_x > 1) {
+#pragma unroll 1
+    for (bool has_all = sley_blocks_x == 1;; has_all = true) {
+        SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
+        if (has_all)
+            break;
         volatile unsigned long *published = first_published;
         if (me == 0) {
             SLEY_REDUCTIONS(SLEY_PUBLISH_PARTIAL)
@@ -276,7 +306,6 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
         __syncwarp();
         published = first_published;
         SLEY_REDUCTIONS(SLEY_COLLECT_PARTIALS)
-        SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
     }
     if (me == 0) {
         SLEY_REDUCTIONS(SLEY_STORE_TOTAL)

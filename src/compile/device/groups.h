@@ -8,6 +8,8 @@
 //   SLEY_SHARED_LOOPS       a bit for each loop that is to split the group, even though a loop within it could
 //   SLEY_WIDTH_n            the adjacent turns that a thread takes at a time in loop n, which divides its bounds
 //   SLEY_ROUNDS_n           how many times SLEY_LANES threads do so, the last perhaps in part; 0 if unknown
+//   SLEY_BATCH_n            if the loop's length differs between indices, the turns whose loads a thread has under way
+//   SLEY_LAST_BATCH_n       the same in a group that has taken over a long loop, and that the launch may be waiting for
 //   SLEY_ORDERS_WRITES      one thread may touch what another has written
 //   SLEY_ORDERS_READS       one thread may write what another has yet to read
 
@@ -119,9 +121,19 @@ sley_inline void sley_form_group(sley_context *here, int lanes, int most_turns)
     here->has_acted = here->has_deferred = false;
 }
 
+// 0 for a size that is left out.
+#define SLEY_BATCH_SIZES 3
+sley_inline int sley_batch_size(const sley_context *here, int size, int usual, int last)
+{
+    if (size == 0)
+        return SLEY_DEFERS && here->most_turns == 0 && last > usual ? last : 0;
+    return size == 1 ? usual : 1;
+}
+
 // In each round a thread takes SLEY_WIDTH_n adjacent turns.
 // clang-format off
-#define sley_for_rounds(n, lanes, k, end) \
+#define sley_for_rounds(n, lanes, k, end) SLEY_FOR_##n(n, lanes, k, end)
+#define SLEY_FOR_EVEN(n, lanes, k, end) \
     SLEY_FOR_ROUNDS(n, lanes, k, end, (lanes == SLEY_LANES ? SLEY_ROUNDS_##n : 0), SLEY_UNROLL_##n)
 #define SLEY_FOR_ROUNDS(n, lanes, k, end, rounds, unroll)                                                          \
     unroll for (sley_index sley_round_##n = 0,                                                                     \
@@ -129,6 +141,17 @@ sley_inline void sley_form_group(sley_context *here, int lanes, int most_turns)
                 rounds ? sley_round_##n < rounds : sley_turn_##n < end;                                            \
                 sley_round_##n++, sley_turn_##n += (lanes == 1 ? 1 : sley_here->blocks * lanes) * SLEY_WIDTH_##n)  \
         if (!rounds || sley_round_##n + 1 < rounds || SLEY_IS_EVEN_##n || sley_turn_##n < end)
+
+// Whole batches come first, then smaller ones, and then single turns.
+#define SLEY_FOR_RAGGED(n, lanes, k, end)                                                                             \
+    SLEY_FOR_BATCHES(n, k, end, sley_lane_among(sley_here, lanes), (lanes == 1 ? 1 : sley_here->blocks * lanes),      \
+                     sley_batch_size(sley_here, sley_size_##n, SLEY_BATCH_##n, SLEY_LAST_BATCH_##n))
+#define SLEY_FOR_BATCHES(n, k, end, lane, step, batch)                                                                \
+    for (sley_index sley_round_##n = 0, sley_turn_##n = sley_here->is_idle ? end : k + lane; sley_round_##n == 0;     \
+         sley_round_##n++)                                                                                            \
+        _Pragma("unroll") for (int sley_size_##n = 0; sley_size_##n < SLEY_BATCH_SIZES; sley_size_##n++)              \
+            _Pragma("unroll 1") while (batch > 0 && sley_turn_##n < end - (batch - 1) * step)                         \
+                _Pragma("unroll") for (int sley_left_##n = batch; sley_left_##n > 0; sley_left_##n--, sley_turn_##n += step)
 #define sley_for_turns(n, k)                                                                                      \
     _Pragma("unroll") for (int sley_next_##n = 0;                                                                 \
                            k = (sley_turn_##n & -SLEY_WIDTH_##n) + sley_next_##n, sley_next_##n < SLEY_WIDTH_##n; \

@@ -37,7 +37,7 @@
 #endif
 #define sley_claim(flag) (atomic_cmpxchg(flag, 0, 1) == 0)
 #define sley_stop_thread() // there is no way to
-#define sley_await_kernel_ahead(is_early)
+#define sley_await_kernel_ahead(is_early, prepared)
 
 #define sley_add_atomically atomic_add
 #define sley_count_bits popcount

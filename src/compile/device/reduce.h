@@ -6,7 +6,7 @@
 //   a thread block   sley_reduce_shared       neighbours pair up
 //                    sley_reduce_block        any number of threads; without warps, the last add to the first
 //   several blocks   sley_reduce_published    neighbours pair up, in the last block of the same launch; CUDA only
-//                    sley_reduce_partials     each thread of one block takes every n-th run of four totals
+//                    sley_reduce_partials     each thread of one block takes every n-th total
 //                    sley_collect_partials    the same, in the last block of the same launch; CUDA only
 //   a group          sley_reduce_group        neighbours pair up, and then a team's blocks follow one another
 //
@@ -42,11 +42,11 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_lanes)(SLEY_CONTEXT SLEY_TOTAL t
     return total;
 }
 
-// The same for the first `count` threads of the warp, which may have no more.
-sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_CONTEXT SLEY_TOTAL total, int count)
+// The same for the first `count` threads of the warp, which may have no more. `most` is a constant bound.
+sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_CONTEXT SLEY_TOTAL total, int count, int most)
 {
 #pragma unroll
-    for (int apart = 1; apart < SLEY_WARP; apart *= 2) {
+    for (int apart = 1; apart < most; apart *= 2) {
         const SLEY_TOTAL other = sley_from_lane(total, sley_lane + apart);
         if (sley_lane + apart < count)
             total = SLEY_JOIN(total, other);
@@ -71,7 +71,8 @@ sley_inline void SLEY_REDUCER(sley_reduce_shared)(SLEY_CONTEXT sley_shared SLEY_
 }
 
 // The whole block calls it, each of its `threads` with its own number, and thread 0 gets the total. `held` has room for
-// `room` totals, however many threads there are, and is free again on return.
+// `room` totals, however many threads there are, and is free again on return. With warps, that is also a bound on
+// those.
 sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_block)(SLEY_CONTEXT SLEY_TOTAL total, sley_shared SLEY_TOTAL *held,
                                                        int room, int thread, int threads)
 {
@@ -80,14 +81,14 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_block)(SLEY_CONTEXT SLEY_TOTAL t
     if (threads % SLEY_WARP == 0)
         total = SLEY_REDUCER(sley_reduce_lanes)(SLEY_PASS total, SLEY_WARP);
     else
-        total = SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_PASS total, left_in_warp);
+        total = SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_PASS total, left_in_warp, SLEY_WARP);
     if (warps == 1)
         return total;
     if (thread % SLEY_WARP == 0)
         held[thread / SLEY_WARP] = total;
     sley_barrier();
     if (thread < SLEY_WARP)
-        total = SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_PASS held[thread < warps ? thread : 0], warps);
+        total = SLEY_REDUCER(sley_reduce_some_lanes)(SLEY_PASS held[thread < warps ? thread : 0], warps, room);
     sley_barrier();
 #else
     for (int left = threads, leaving; left > 1; left -= leaving) {
@@ -108,9 +109,8 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_reduce_partials)(SLEY_CONTEXT SLEY_TOTA
                                                           sley_global const SLEY_TOTAL *partials, sley_offset count,
                                                           int thread, int threads)
 {
-    for (int first = 4 * thread; first < count; first += 4 * threads)
-        for (int k = first; k < first + 4 && k < count; k++)
-            total = SLEY_JOIN(total, sley_value(partials[k]));
+    for (int k = thread; k < count; k += threads)
+        total = SLEY_JOIN(total, sley_value(partials[k]));
     return total;
 }
 
@@ -122,17 +122,13 @@ sley_inline SLEY_TOTAL SLEY_REDUCER(sley_collect_partials)(SLEY_CONTEXT SLEY_TOT
 {
     enum { at_once = sizeof(SLEY_TOTAL) <= 8 ? 4 : 1 };
 #pragma unroll 1
-    for (int run = 4 * thread; run < gridDim.x; run += 4 * threads) {
-#pragma unroll 1
-        for (int first = run; first < run + 4 && first < gridDim.x; first += at_once) {
-            SLEY_TOTAL partials[at_once];
-            const int count = min((int)gridDim.x - first, at_once);
-            sley_take_statuses<at_once>(tile_status, first, count, partials);
+    for (int first = thread; first < gridDim.x; first += at_once * threads) {
+        SLEY_TOTAL partials[at_once];
+        sley_take_statuses<at_once>(tile_status, first, threads, partials);
 #pragma unroll
-            for (int k = 0; k < at_once; k++)
-                if (k < count)
-                    total = SLEY_JOIN(total, partials[k]);
-        }
+        for (int k = 0; k < at_once; k++)
+            if (first + k * threads < gridDim.x)
+                total = SLEY_JOIN(total, partials[k]);
     }
     return total;
 }

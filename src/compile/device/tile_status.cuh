@@ -31,27 +31,32 @@ template <class T> sley_inline void sley_clear_status(volatile unsigned long *ti
         tile_status[tile * sley_words_of<T>::count + k] = 0;
 }
 
-// Waits for the first `count` of `most` tiles, and clears them. No block publishes the others.
+// Waits for `most` tiles that are so far apart, or for as many of them as the grid has, and clears them. All their
+// loads are under way at once.
 template <int most, class T>
-sley_inline void sley_take_statuses(volatile unsigned long *tile_status, int first, int count, T *totals)
+sley_inline void sley_take_statuses(volatile unsigned long *tile_status, int first, int apart, T *totals)
 {
     enum { words = sley_words_of<T>::count };
-    volatile unsigned long *const own = tile_status + first * words;
     sley_words_of<T> values[most];
-    for (int flags = 0; flags != count * words;) {
-        flags = 0;
+    for (unsigned flags = 0; !flags;) {
+        unsigned long flagged[most][words];
 #pragma unroll
         for (int k = 0; k < most * words; k++) {
-            const unsigned long flagged = own[k];
-            values[k / words].words[k % words] = flagged;
-            flags += flagged >> 32;
+            const int tile = first + k / words * apart;
+            flagged[k / words][k % words] = tile < gridDim.x ? tile_status[tile * words + k % words] : 1UL << 32;
+        }
+        flags = 1;
+#pragma unroll
+        for (int k = 0; k < most * words; k++) {
+            values[k / words].words[k % words] = flagged[k / words][k % words];
+            flags &= flagged[k / words][k % words] >> 32;
         }
     }
 #pragma unroll
-    for (int k = 0; k < most * words; k++)
-        own[k] = 0;
-#pragma unroll
-    for (int k = 0; k < most; k++)
+    for (int k = 0; k < most; k++) {
+        if (first + k * apart < gridDim.x)
+            sley_clear_status<T>(tile_status, first + k * apart);
         totals[k] = values[k].whole;
+    }
 }
 #endif

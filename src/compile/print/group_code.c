@@ -9,6 +9,9 @@ static void define_loop(sly_text *source, const sly_variant *variant, int n)
     const int unroll = loop->rounds ? loop->rounds : loop->unroll;
     sly_text_format(source, "#define SLEY_WIDTH_%d %d\n#define SLEY_ROUNDS_%d %d\n#define SLEY_IS_EVEN_%d %d\n", n,
                     (int)sly_max(loop->width, 1), n, loop->rounds, n, loop->is_even);
+    sly_text_format(source,
+                    "#define SLEY_FOR_%d SLEY_FOR_%s\n#define SLEY_BATCH_%d %d\n#define SLEY_LAST_BATCH_%d %d\n", n,
+                    loop->last_batch ? "RAGGED" : "EVEN", n, unroll, n, loop->last_batch);
     sly_text_format(source, unroll ? "#define SLEY_UNROLL_%d _Pragma(\"unroll %d\")\n" : "#define SLEY_UNROLL_%d\n", n,
                     unroll);
 }

@@ -175,6 +175,27 @@ static void add_index(sly_text *source, int rank, int place)
         sly_text_format(source, "rows.first[%d] + %s", place, place == rank - 2 ? "down" : "plane");
 }
 
+static void define_preloads(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    sly_text_add(source, "#define SLEY_PRELOAD(plane, down, column)");
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        if (!has(variant->preloaded, k))
+            continue;
+        sly_text_format(source, " sley_preload%s(sley_at(sley_type_%d, ",
+                        kernel->parameters[k].use == SLEY_USE_IN_ ? "" : "_to_write", k);
+        for (int axis = 0; axis < kernel->rank; axis++)
+            sly_text_add(source, "sley_row(");
+        sly_text_format(source, "view_%d", k);
+        for (int axis = 0; axis < kernel->rank; axis++) {
+            sly_text_add(source, ", ");
+            add_index(source, kernel->rank, sly_axis_at(kernel, variant, axis));
+            sly_text_add(source, ")");
+        }
+        sly_text_add(source, "));");
+    }
+    sly_text_add(source, "\n");
+}
+
 static void define_context(sly_text *source, const sly_translation *translation)
 {
     sly_text_format(source, "#define SLEY_HERE %s\n#define SLEY_HERE_ALONE %s\n",
@@ -320,6 +341,8 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
     sly_text_add(source, variant->has_teams || finishes ? ", char *tile_status" : "");
     sly_text_add(source, kernel->totals_size > 0 && !finishes ? ", sley_global char *partials\n" : "\n");
     define_arguments(source, kernel, translation, variant);
+    if (variant->preloaded && translation->dialect.language == SLY_CUDA)
+        define_preloads(source, kernel, variant);
     add_support(source, translation);
     if (kernel->totals_size > 0 || translation->group.loops)
         sly_add_warp_functions(source, translation->dialect.language, true);

@@ -8,8 +8,9 @@
 /* How a thread takes the turns of one sley_for: see device/groups.h. */
 typedef struct sly_loop_variant {
     uint8_t width, rounds;
-    uint8_t unroll; /* if the rounds are not known */
-    bool is_even;   /* the last round has turns for every thread */
+    uint8_t unroll;      /* if the rounds are not known */
+    bool is_even;        /* the last round has turns for every thread */
+    uint16_t last_batch; /* 0 unless its length differs between indices; `unroll` is then its usual batch */
 } sly_loop_variant;
 
 /* Variants are compared as bytes, so there is no padding. Bit k of a mask stands for parameter k. */
@@ -19,6 +20,7 @@ typedef struct sly_variant {
     uint64_t aligned;      /* in each of its rows, every thread's first element is aligned for one wide access */
     uint64_t unrestricted; /* another parameter, or another thread of the block, may touch what it writes */
     uint64_t packed[2];    /* two bits for the size less 1 of a short last axis whose rows follow one another; else 0 */
+    uint64_t preloaded;    /* a thread loads its indices' own elements before it runs any of them */
     uint64_t is_gated;     /* it does nothing if the 64 bits in a buffer are 0 */
     uint64_t fixed;        /* the view's two strides before its last are these: */
     int32_t plane_stride, row_stride;
@@ -45,7 +47,7 @@ typedef struct sly_variant {
     sly_loop_variant loops[SLY_MOST_SHARED_LOOPS];
 } sly_variant;
 
-_Static_assert(sizeof(sly_variant) == 96 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
+_Static_assert(sizeof(sly_variant) == 104 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
                "a variant has no padding");
 
 enum { SLY_MOST_PACKED = 4, SLY_ACCESS_SIZE = 16 /* the widest load or store of one thread */ };

@@ -25,10 +25,27 @@ sley_entry(SLEY_THREADS) sley_rows_kernel(const sley_params params, sley_global 
     const int at = (first_group + (load)) * group + sley_lane * SLEY_WIDTH;                         \
     const sley_count row = first_row + (at >> params.span_log), number = first + (at & (span - 1)); \
     const int valid = row < (sley_count)params.rows ? sley_valid_from(number, params.count) : 0;
+#ifdef SLEY_FLAT_ARRAYS // with a test before each of a producer's loads, each would wait for the work on the last
+        bool is_whole = true;
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++) {
             SLEY_LOCATE(load)
-            sley_load(&items[load], from, &params, row, number, valid, false SLEY_PRODUCER_ARGUMENTS);
+            is_whole &= valid == SLEY_WIDTH;
+        }
+        if (SLEY_LOADS > 1 && SLEY_HAS_PACKS && is_whole) {
+            SLEY_UNROLL
+            for (int load = 0; load < SLEY_LOADS; load++) {
+                SLEY_LOCATE(load)
+                sley_load(&items[load], from, &params, row, number, SLEY_WIDTH, false SLEY_PRODUCER_ARGUMENTS);
+            }
+        } else
+#endif
+        {
+            SLEY_UNROLL
+            for (int load = 0; load < SLEY_LOADS; load++) {
+                SLEY_LOCATE(load)
+                sley_load(&items[load], from, &params, row, number, valid, false SLEY_PRODUCER_ARGUMENTS);
+            }
         }
         SLEY_UNROLL
         for (int load = 0; load < SLEY_LOADS; load++) {

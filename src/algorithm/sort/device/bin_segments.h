@@ -1,5 +1,6 @@
 // Checks the offsets, and lists each segment by its length: bin k has those that take 2^k threads, and the long bin
-// has each tile of those that take more than a block. The order in a list depends on timing, and no result does.
+// has each tile of those that take more than a block. Bin 0 needs no list. The order in a list depends on timing, and
+// no result does.
 typedef struct sley_binning_params {
     sley_params common;
     sley_layout offsets;
@@ -31,14 +32,18 @@ sley_entry(SLEY_THREADS)
     }
     unsigned entries = 0, rank = 0;
     int own_bin = sley_long_bin;
-    if (segment.length > 1) {
+    if (segment.length > 1 && segment.length <= SLEY_ITEMS) {
+        counts[0] = 1;
+    } else if (segment.length > 1) {
         entries = (segment.length - 1) / sley_tile + 1;
         if (entries == 1)
             own_bin = 32 - (int)sley_leading_zeros((unsigned)(segment.length - 1) / SLEY_ITEMS);
         rank = sley_add_atomically(&counts[own_bin], entries);
     }
     sley_barrier();
-    for (int bin = sley_thread_x; bin < sley_bins; bin += SLEY_THREADS)
+    if (sley_thread_x == 0 && counts[0] && !tally->has_short)
+        tally->has_short = 1;
+    for (int bin = sley_thread_x + 1; bin < sley_bins; bin += SLEY_THREADS)
         if (counts[bin] > 0)
             counts[bin] = sley_add_atomically(&tally->counts[bin], counts[bin]);
     sley_barrier();

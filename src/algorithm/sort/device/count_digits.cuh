@@ -36,14 +36,15 @@ sley_entry(SLEY_THREADS) sley_count_digits_kernel(SLEY_SORT_PARAMETERS)
 {
     __shared__ unsigned bins[sley_digits][32];
     __shared__ sley_total held[sley_warps];
-    const sley_key *const from = SLEY_SIDE(const sley_key, keys, false);
-    char *const histograms = workspace + params.histograms;
+    const sley_line line = sley_line_of_block(&params, workspace);
+    const sley_key *const from = SLEY_SIDE(const sley_key, keys, false) + line.first;
+    char *const histograms = line.histograms;
     for (int k = threadIdx.x; k < sley_digits * 32; k += SLEY_THREADS)
         bins[k / 32][k % 32] = 0;
     __syncthreads();
 
-    long first = (long)blockIdx.x * sley_tile;
-    for (; first + sley_tile <= params.count; first += (long)gridDim.x * sley_tile) {
+    long first = (long)line.block * sley_tile;
+    for (; first + sley_tile <= params.count; first += (long)line.blocks * sley_tile) {
         sley_key mine[SLEY_ITEMS];
         SLEY_EACH_ITEM mine[k] = (from + first + threadIdx.x)[k * SLEY_THREADS];
         SLEY_EACH_ITEM sley_count_key(bins, mine[k], &params.order);
@@ -65,7 +66,8 @@ sley_entry(SLEY_THREADS) sley_count_digits_kernel(SLEY_SORT_PARAMETERS)
     }
     __threadfence();
     __syncthreads();
-    if (__syncthreads_or(threadIdx.x == 0 && atomicAdd(&((sley_schedule *)histograms)->finished, 1) == gridDim.x - 1)) {
+    if (__syncthreads_or(threadIdx.x == 0 &&
+                         atomicAdd(&((sley_schedule *)histograms)->finished, 1) == line.blocks - 1)) {
         __threadfence();
         sley_plan_passes(histograms, params.count, held);
     }

@@ -17,6 +17,21 @@ sley_inline sley_pass_state *sley_pass_state_of(char *histograms, int portion, i
     return (sley_pass_state *)(histograms + 128) + portion * sley_passes + pass;
 }
 
+// Each line of keys has an equal share of the blocks, and histograms of its own.
+struct sley_line {
+    unsigned number, block, blocks;
+    long first;
+    char *histograms;
+};
+
+sley_inline sley_line sley_line_of_block(const sley_params *params, char *workspace)
+{
+    const unsigned blocks = SLEY_HAS_LINES ? gridDim.x / (unsigned)params->lines : gridDim.x;
+    const unsigned number = SLEY_HAS_LINES ? blockIdx.x / blocks : 0;
+    return {number, blockIdx.x - number * blocks, blocks, number * params->count,
+            workspace + params->histograms + number * params->histograms_apart};
+}
+
 sley_inline unsigned sley_digit_of(sley_key bits, int pass, const sley_key_order *order)
 {
     const unsigned long key = sley_key_of(bits, order);

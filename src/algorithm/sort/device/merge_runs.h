@@ -14,7 +14,7 @@ sley_inline sley_count sley_number_at(const sley_part *part, int place)
     return (place < part->a_count ? part->a : part->b - part->a_count) + place;
 }
 
-// The whole block calls it. Returns false, with the keys still as they were staged, if the merge would lose some.
+// The whole block calls it. Returns false if the merge has lost keys.
 sley_inline bool sley_merge_staged(sley_shared sley_storage *staged, const sley_part *part SLEY_ORDER_PARAMETER)
 {
     const int first = sley_thread_x * SLEY_ITEMS, diagonal = min(first, part->count);
@@ -30,24 +30,22 @@ sley_inline bool sley_merge_staged(sley_shared sley_storage *staged, const sley_
         if (SLEY_VALUE_SIZE)
             staged->sources[first + k] = place;
     }
-    bool is_sound = true;
 #if SLEY_HAS_COMPARISON
     staged->splits[sley_thread_x] = from_a;
-    sley_barrier();
+#endif
+    if (!SLEY_VALUE_SIZE || SLEY_HAS_COMPARISON)
+        sley_barrier();
+    if (!SLEY_VALUE_SIZE)
+        SLEY_EACH_ITEM staged->keys[first + k] = keys[k];
+#if SLEY_HAS_COMPARISON
     if (first + SLEY_ITEMS < part->count && cursor.a != staged->splits[sley_thread_x + 1])
         staged->is_unsound = 1;
     sley_barrier();
-    is_sound = !staged->is_unsound;
+    return !staged->is_unsound;
 #else
-    if (!SLEY_VALUE_SIZE)
-        sley_barrier();
-#endif
-    if (!is_sound && SLEY_VALUE_SIZE)
-        SLEY_EACH_ITEM staged->sources[first + k] = first + k;
-    if (is_sound && !SLEY_VALUE_SIZE)
-        SLEY_EACH_ITEM staged->keys[first + k] = keys[k];
     sley_barrier();
-    return is_sound;
+    return true;
+#endif
 }
 
 // Past the end of a tile that is not whole, its last element is read again.
@@ -77,15 +75,25 @@ SLEY_ENTRY_OF_BLOCKS sley_merge_runs_kernel(SLEY_SORT_PARAMETERS)
         SLEY_EACH_ITEM loaded[k] = from_keys[sley_number_at(&part, SLEY_LAST_OR(SLEY_PLACE))];
         SLEY_EACH_ITEM staged.keys[SLEY_PLACE] = loaded[k];
         sley_barrier();
-        if (!sley_merge_staged(&staged, &part SLEY_ORDER_ARGUMENT))
-            sley_note_index_error(index_error, sley_index_error_comparison, 0, 0, 0);
+        const bool is_sound = sley_merge_staged(&staged, &part SLEY_ORDER_ARGUMENT);
 
         thread = sley_thread_anew();
+        if (!is_sound) { // the tile only moves. A thread goes on to read no places but those that it resets
+            sley_note_index_error(index_error, sley_index_error_comparison, 0, 0, 0);
+#pragma unroll 1
+            for (int k = 0; k < SLEY_ITEMS; k++) {
+                if (SLEY_VALUE_SIZE)
+                    staged.sources[SLEY_PLACE] = SLEY_PLACE;
+                else
+                    staged.keys[SLEY_PLACE] = from_keys[sley_number_at(&part, SLEY_LAST_OR(SLEY_PLACE))];
+            }
+        }
 #if SLEY_VALUE_SIZE
         sley_global const sley_payload *const from_values = SLEY_SIDE(sley_payload, values, part.is_from_spare);
         sley_global sley_payload *const to_values = SLEY_SIDE(sley_payload, values, !part.is_from_spare) + part.to;
         sley_payload moved[SLEY_ITEMS];
-        SLEY_EACH_ITEM moved[k] = from_values[sley_number_at(&part, staged.sources[SLEY_LAST_OR(SLEY_PLACE)])];
+        SLEY_EACH_ITEM moved[k] =
+            from_values[sley_number_at(&part, SLEY_PLACE < part.count ? staged.sources[SLEY_PLACE] : 0)];
         SLEY_EACH_ITEM if (SLEY_PLACE < part.count) to_values[SLEY_PLACE] = moved[k];
 #endif
         sley_global sley_merge_key *const to_keys = SLEY_SIDE(sley_merge_key, keys, !part.is_from_spare) + part.to;

@@ -19,6 +19,7 @@ typedef struct sley_params {
 
 typedef struct sley_tally {
     unsigned is_unsound; // the offsets are wrong, or the comparison has contradicted itself
+    unsigned has_short;  // some segment is of bin 0
     unsigned counts[sley_bins];
     unsigned char needs_pass[64];
 } sley_tally;

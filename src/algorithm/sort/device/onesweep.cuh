@@ -40,8 +40,9 @@ sley_inline void sley_put_item(sley_key *keys, sley_payload *values, int offset,
 
 SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
 {
-    sley_pass_state *const pass_state = sley_pass_state_of(workspace + params.histograms, params.portion, params.pass);
-    const int ordinal = ((const sley_schedule *)(workspace + params.histograms))->ordinals[params.pass];
+    const sley_line line = sley_line_of_block(&params, workspace);
+    sley_pass_state *const pass_state = sley_pass_state_of(line.histograms, params.portion, params.pass);
+    const int ordinal = ((const sley_schedule *)line.histograms)->ordinals[params.pass];
     if (threadIdx.x == 0)
         sley_tile_storage.tile = atomicAdd(&pass_state->ticket, 1);
     sley_clear_offsets();
@@ -50,17 +51,18 @@ SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
         return;
     const unsigned tile = sley_tile_storage.tile, inverted = (unsigned)(ordinal * params.portions + params.portion)
                                                              << 31;
-    const long first = ((long)params.portion * gridDim.x + tile) * sley_tile;
+    const long first = ((long)params.portion * line.blocks + tile) * sley_tile;
     const int valid = max(min(params.count - first, (long)sley_tile), 0L);
-    volatile unsigned *const state = (unsigned *)(workspace + params.states) + tile * sley_digits + threadIdx.x;
+    volatile unsigned *const state =
+        (unsigned *)(workspace + params.states) + (line.number * line.blocks + tile) * sley_digits + threadIdx.x;
 
     sley_key own_keys[SLEY_ITEMS];
     sley_payload own_values[SLEY_ITEMS];
     const sley_key *const from_keys = SLEY_SIDE(const sley_key, keys, ordinal & 1);
     const sley_payload *const from_values = SLEY_SIDE(const sley_payload, values, ordinal & 1);
-    sley_load_items(own_keys, from_keys + first, valid, (sley_key)params.padding);
+    sley_load_items(own_keys, from_keys + line.first + first, valid, (sley_key)params.padding);
     if (SLEY_VALUE_SIZE)
-        sley_load_items(own_values, from_values + first, valid, (sley_payload)0);
+        sley_load_items(own_values, from_values + line.first + first, valid, (sley_payload)0);
     const unsigned count = sley_count_tile(own_keys, params.pass, &params.order);
     sley_count start = 0;
     if (threadIdx.x < sley_digits) {
@@ -68,14 +70,15 @@ SLEY_ENTRY_OF_BLOCKS sley_onesweep_kernel(SLEY_SORT_PARAMETERS)
         start = pass_state->starts[threadIdx.x];
     }
     const unsigned offset = sley_scan_digits(count);
-    sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE, params.count, first, sley_tile, 64);
+    sley_prefetch_tile((const char *)from_keys, SLEY_KEY_SIZE,
+                       SLEY_HAS_LINES ? params.lines * params.count : params.count, line.first + first, sley_tile, 64);
     sley_stage_tile(own_keys, own_values, params.pass, &params.order);
 
     if (threadIdx.x < sley_digits) {
         const unsigned before = sley_count_before(state, tile, inverted);
         *state = ((before + count) | sley_inclusive) ^ inverted;
-        sley_tile_storage.shifts[threadIdx.x] = start + before - offset;
-        if (tile == gridDim.x - 1 && params.portion + 1 < params.portions)
+        sley_tile_storage.shifts[threadIdx.x] = (sley_count)line.first + start + before - offset;
+        if (tile == line.blocks - 1 && params.portion + 1 < params.portions)
             pass_state[sley_passes].starts[threadIdx.x] = start + before + count;
     }
     __syncthreads();

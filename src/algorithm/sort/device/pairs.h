@@ -9,7 +9,8 @@ typedef struct sley_params {
     sley_key_order order;
     unsigned long padding; // bits whose key is the last
     long keys, values, count;
-    long histograms, states; // offsets in the workspace
+    long histograms, states;      // offsets in the workspace
+    long lines, histograms_apart; // for Onesweep with SLEY_HAS_LINES; the count is then of one line
     int pass, portion, portions, step;
 } sley_params;
 

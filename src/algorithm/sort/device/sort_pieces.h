@@ -29,7 +29,7 @@ sley_inline unsigned sley_count_turns(const sley_params *params, sley_global cha
 {
 #if SLEY_HAS_OFFSETS
     unsigned turns = sley_long_tiles(params, workspace);
-    for (int bin = 0; bin <= SLEY_THREADS_LOG; bin++)
+    for (int bin = 1; bin <= SLEY_THREADS_LOG; bin++)
         turns += sley_turns_of_bin(SLEY_TALLY(*params), bin);
     return SLEY_TALLY(*params)->is_unsound ? 0 : turns;
 #else
