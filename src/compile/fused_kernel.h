@@ -1,7 +1,10 @@
 /* A kernel that Sley makes from others, and from fills and copies. From the parser's output on it is compiled and
- * scheduled like any kernel. It runs a chain (runtime/sequence/chain.h), whose arrays are its *variables*; or it is a
- * tile kernel that runs a stencil chain (runtime/sequence/stencil_chain.h), or a pass of a field chain
- * (runtime/sequence/field_chain.h), whose fields are; or it runs small independent launches side by side. */
+ * scheduled like any kernel. It runs one of:
+ *
+ * - a chain (runtime/sequence/chain.h), whose arrays are its *variables*;
+ * - a pass through the interior of a stencil chain (runtime/sequence/stencil_chain.h), with *windows* on its fields;
+ * - the border that such a pass leaves of one stencil;
+ * - small independent launches, side by side. */
 #ifndef SLY_COMPILE_FUSED_KERNEL_H
 #define SLY_COMPILE_FUSED_KERNEL_H
 
@@ -11,17 +14,25 @@ enum {
     SLY_KERNEL_IS_FUSED = 1 << 30, /* among a kernel's flags: it is the start of a sly_fused_kernel */
     SLY_MOST_PARTS = 32,
     SLY_MOST_FUSED_VARIABLES = 32,
-    SLY_NO_PARAMETER = -1
+    SLY_MOST_WINDOWS = 48,
+    SLY_NO_PARAMETER = -1,
+    SLY_NO_WINDOW = -1,
+    SLY_NO_PART = -1
 };
 
 typedef struct sly_fused_variable {
     uint8_t scalar;   /* a sley_scalar */
-    int8_t parameter; /* the view that it is an element of, if it is loaded or stored; a pass stores to the next */
+    int8_t parameter; /* the view that it is an element of, if it is loaded or stored */
     bool is_loaded, is_stored;
     bool is_flat; /* in a producer: the entry loads and stores it, and the parameter is like a reduction's total */
 } sly_fused_variable;
 
-typedef enum sly_fused_kind { SLY_FUSED_CHAIN, SLY_FUSED_TILES, SLY_FUSED_PASS, SLY_FUSED_SIDE_BY_SIDE } sly_fused_kind;
+typedef enum sly_fused_kind {
+    SLY_FUSED_CHAIN,
+    SLY_FUSED_PASS,
+    SLY_FUSED_BORDER,
+    SLY_FUSED_SIDE_BY_SIDE
+} sly_fused_kind;
 
 /* A part without a kernel assigns its argument 1 to its argument 0: it is a fill or a copy. */
 typedef struct sly_fused_part {
@@ -32,29 +43,59 @@ typedef struct sly_fused_part {
     int64_t zero; /* a parameter that is a uint32_t of 0, if it takes a real from an earlier part */
 
     /* Side by side, it has the whole's indices up to the value of parameter `box`. The next parameters are the origin
-     * and size of each of its axes. In a pass, the four from `box` on are its first indices and their ends. */
+     * and size of each of its axes. */
     int64_t box;
 
-    /* In a tile kernel. */
-    uint64_t tiled,
-        overwritten; /* a bit for each view whose elements are in a field, and for each of those that it writes */
-    int8_t fields[SLEY_MAX_PARAMETERS_];
-    int32_t margins[2][2]; /* the cells that it computes before and after the tile's own, along each axis */
+    /* In a pass: a bit for each view that has a window, and their numbers. */
+    uint64_t windowed;
+    int8_t windows[SLEY_MAX_PARAMETERS_];
 } sly_fused_part;
 
-/* The rows and columns of a field, and those of them that lie on each side of the tile's own. The kernel's first four
- * parameters are then the first indices that the tiles cover, and their ends. */
-typedef struct sly_fused_tiling {
-    int32_t size[2], halo[2];
-} sly_fused_tiling;
+/* The cells before and after a strip's own, down the rows and across them. */
+typedef struct sly_margins {
+    uint8_t cells[2][2];
+} sly_margins;
+
+/* The latest rows of one version of a field. */
+typedef struct sly_window {
+    uint8_t scalar, planes, rows;
+    sly_margins margins;        /* that are loaded or computed */
+    int8_t source, destination; /* the views that it is loaded from and stored to, if it is */
+    int8_t writer, previous;    /* else the part that makes it, and the window that this starts from, if any */
+    int8_t field;
+} sly_window;
+
+typedef struct sly_fused_pass {
+    int32_t width;  /* the columns of a strip */
+    int32_t unroll; /* its rows are a multiple of this */
+    int32_t window_count;
+    uint32_t has_interior; /* a bit for each part whose border tests have their outcome for the interior */
+    sly_margins margins[SLY_MOST_PARTS];
+    sly_window windows[SLY_MOST_WINDOWS];
+} sly_fused_pass;
+
+/* A pass's first parameters: the indices of the corner of the region that it stores, as longs; its rows and those of a
+ * strip, as ints; and a uint32_t of 0. */
+enum { SLY_REGION_ROW, SLY_REGION_COLUMN, SLY_REGION_ROWS, SLY_STRIP_ROWS, SLY_PASS_ZERO };
+
+/* A border's, all ints: the first indices and the columns of the stencil's box, and where the hole lies in that. */
+enum {
+    SLY_BORDER_ROW,
+    SLY_BORDER_COLUMN,
+    SLY_BORDER_COLUMNS,
+    SLY_HOLE_ROW,
+    SLY_HOLE_COLUMN,
+    SLY_HOLE_ROWS,
+    SLY_HOLE_COLUMNS,
+    SLY_BORDER_VALUES
+};
 
 /* It has no padding, and is compared as bytes. */
 typedef struct sly_fused_form {
     int32_t part_count, variable_count;
-    int32_t kind;       /* a sly_fused_kind */
-    int32_t row_groups; /* the rows of threads in a tile */
-    int64_t source;     /* of a producer: the variable that the algorithm reads */
-    sly_fused_tiling tiling;
+    int32_t kind;   /* a sly_fused_kind */
+    int32_t source; /* of a producer: the variable that the algorithm reads */
+    sly_fused_pass pass;
     sly_fused_part parts[SLY_MOST_PARTS];
     sly_fused_variable variables[SLY_MOST_FUSED_VARIABLES];
 } sly_fused_form;
@@ -68,6 +109,13 @@ typedef struct sly_fused_kernel {
 static inline const sly_fused_form *sly_fused_form_of(const sley_kernel_ *kernel)
 {
     return kernel->flags & SLY_KERNEL_IS_FUSED ? &((const sly_fused_kernel *)kernel)->form : NULL;
+}
+
+/* NULL for any other kernel. */
+static inline const sly_fused_pass *sly_fused_pass_of(const sley_kernel_ *kernel)
+{
+    const sly_fused_form *const form = sly_fused_form_of(kernel);
+    return form && form->kind == SLY_FUSED_PASS ? &form->pass : NULL;
 }
 
 #endif

@@ -51,8 +51,11 @@ typedef struct sly_may_access {
 
 /* Bit k of a mask stands for parameter k. */
 typedef struct sly_may_accesses {
-    uint64_t anywhere;        /* the list may lack accesses to it */
-    uint64_t direct, indexed; /* see transform/direct_uses.h */
+    uint64_t anywhere;                             /* the list may lack accesses to it */
+    uint64_t direct;                               /* see transform/direct_uses.h */
+    uint64_t windowed, tied[SLEY_MAX_PARAMETERS_]; /* see transform/windows.h */
+    uint32_t
+        stored_planes[SLEY_MAX_PARAMETERS_]; /* of such a view, those whose own element each index surely assigns */
     int count, formula_count;
     const sly_may_access *list;
     sly_formula formulas[];

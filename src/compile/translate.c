@@ -117,7 +117,9 @@ static void translate(sly_module *module, void *result)
     translation->traits = sly_traits_of(module);
     translation->shared_count = module->shared_count;
     translation->has_context = sly_reports_faults(translation) || module->buffer_size > 0;
-    if (!dialect->is_for_algorithm && !dialect->checks_bounds)
+    if (sly_fused_pass_of(module->kernel))
+        sly_fold_in_pass(module);
+    else if (!dialect->is_for_algorithm && !dialect->checks_bounds)
         prepare_for_schedules(module, translation);
     choose_contraction(module, translation);
     sly_print(module, translation, &work->sections);

@@ -319,7 +319,7 @@ static void compare_random_programs(call_kind first_kind, call_kind end_of_kinds
     assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
     for (int k = 0; k < count; k++) {
         const program calls = random_program(first_kind, end_of_kinds, hazards);
-        compare(&calls, on("cpu") ? 6 + random_below(150) : 41, on("cpu") ? 1 + random_below(20) : 1);
+        compare(&calls, on("cpu") ? 6 + random_below(150) : 81, on("cpu") ? 1 + random_below(20) : 1);
     }
     assert_int_equal(unsetenv("SLEY_FUSE"), 0);
 }
@@ -331,7 +331,7 @@ TEST(random_chains_agree)
 
 TEST(random_runs_of_stencils_agree)
 {
-    compare_random_programs(SMOOTH, BLUR_TWICE, 5);
+    compare_random_programs(SMOOTH, RELAX, 5);
 }
 
 TEST(random_stencils_and_hazards_agree)
@@ -412,6 +412,27 @@ TEST(stencils_with_boundary_kernels_agree_through_time)
                             {REFLECT_ENDS, .to = 0},
                             {WRAP_SIDES, .to = 0}}};
     compare(&calls, large_side(), 11);
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    compare(&calls, 75, 4);
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
+TEST(periodic_and_clamped_borders_agree_through_time)
+{
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    compare(&(program){2, {{ROLL, 1, .from = 0}, {SMEAR, 0, .from = 1}}}, 90, 7);
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
+TEST(a_gpus_own_choice_of_passes_agrees)
+{
+    if (on("cpu") || on("check") || on_pocl())
+        skip_because("only a GPU makes it");
+    compare(&(program){2, {{SMOOTH, 1, .from = 0}, {SMOOTH, 0, .from = 1}}}, 4096, 13);
+    compare(
+        &(program){4, {{SMEAR, 1, .from = 0}, {REFLECT_ENDS, .to = 1}, {SMOOTH, 0, .from = 1}, {WRAP_SIDES, .to = 0}}},
+        4099, 7);
+    compare(&(program){1, {{STAGGER, .to = 0}}}, 4100, 9);
 }
 
 TEST(swapped_buffers_agree_through_time)
@@ -465,6 +486,49 @@ TEST(several_fields_agree_through_time)
     destroy_world(&source);
 }
 
+/* The planes are two for each of: the cells, the next cells, and their totals. */
+static void take_flows(sley_array planes, int now)
+{
+    const sley_index rows = planes.extent.size[1], columns = planes.extent.size[2];
+    sley_array flows = sley_create(double, 4, rows, columns);
+    assert_ok(sley_launch_at(find_flows, sley_dims(1, 1), sley_dims(rows - 1, columns - 1), flows,
+                             sley_slice(planes, 0, now, 2, 1)));
+    assert_ok(sley_launch_at(apply_flows, sley_dims(1, 1), sley_dims(rows - 2, columns - 2),
+                             sley_slice(planes, 0, 2 - now, 2, 1), sley_slice(planes, 0, 4, 2, 1), flows));
+    assert_ok(sley_destroy(&flows));
+}
+
+static void compare_flows(int steps, int rounds)
+{
+    enum { PLANES = 6, ROWS = 47, COLUMNS = 101 };
+    sley_array plain = sley_create(double, PLANES, ROWS, COLUMNS),
+               replayed = sley_create(double, PLANES, ROWS, COLUMNS);
+    world source = make_world(COLUMNS);
+    sley_sequence sequence;
+    for (int k = 0; k < PLANES; k++)
+        assert_ok(sley_copy(sley_project(plain, k), sley_slice(source.grids[k % GRIDS], 0, k, ROWS, 1)));
+    assert_ok(sley_copy(replayed, plain));
+    for (int k = 0; k < steps * rounds; k++)
+        take_flows(plain, k % steps * 2);
+    assert_ok(sley_begin_sequence());
+    for (int k = 0; k < steps; k++)
+        take_flows(replayed, 2 * k);
+    assert_ok(sley_end_sequence(&sequence));
+    assert_ok(sley_replay_times(sequence, rounds));
+    assert_true(have_same_bits(plain, replayed));
+    assert_ok(sley_destroy_sequence(&sequence));
+    destroy_all(plain, replayed);
+    destroy_world(&source);
+}
+
+TEST(planes_that_pass_through_helpers_agree)
+{
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+    compare_flows(1, 1);
+    compare_flows(2, 3);
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+}
+
 TEST(small_independent_launches_agree)
 {
     const program calls = {3, {{WRAP_SIDES, .to = 0}, {SMOOTH, 1, .from = 2}, {REFLECT_ENDS, .to = 0}}};
@@ -485,5 +549,7 @@ RUN_TESTS(CASE(a_search_for_the_largest_takes_in_the_work_before_it),
           CASE(algorithms_take_in_the_work_before_them), CASE(pointer_kernels_fuse_across_rounds),
           CASE(stencils_with_boundary_kernels_agree_through_time), CASE(swapped_buffers_agree_through_time),
           CASE(fields_that_are_updated_in_place_agree_through_time), CASE(several_fields_agree_through_time),
-          CASE(random_chains_agree), CASE(random_runs_of_stencils_agree), CASE(random_stencils_and_hazards_agree),
-          CASE(small_independent_launches_agree), CASE(a_wrong_setting_is_refused))
+          CASE(periodic_and_clamped_borders_agree_through_time), CASE(a_gpus_own_choice_of_passes_agrees),
+          CASE(planes_that_pass_through_helpers_agree), CASE(random_chains_agree), CASE(random_runs_of_stencils_agree),
+          CASE(random_stencils_and_hazards_agree), CASE(small_independent_launches_agree),
+          CASE(a_wrong_setting_is_refused))

@@ -1,6 +1,7 @@
 /* Kernels for random sequences. Most have products and sums that a compiler would contract, if it saw both. */
 #ifndef TESTS_FUSION_KERNELS_H
 #define TESTS_FUSION_KERNELS_H
+#include <math.h>
 #include <sley/sley.h>
 SLEY_SOURCE(fusion_kernels)
 
@@ -140,6 +141,33 @@ SLEY_KERNEL(push_level, (y, x), inout(float, 2, level), in(float, 2, down), in(f
         sley_at(down, y, x) - sley_at(down, y - 1, x) + sley_at(across, y, x) - sley_at(across, y, x - 1);
     if (sley_at(level, y, x) > -0.9F)
         sley_at(level, y, x) -= 0.5F * outflow;
+}
+
+/* A step of a finite volume scheme on two planes, whose views pass through helpers. */
+static inline double jump(sley_in(double, 3) cells, int plane, int y, int x, int down, int across)
+{
+    return sley_at(cells, plane, y, x) - sley_at(cells, plane, y - down, x - across);
+}
+
+static inline void put_pair(sley_inout(double, 3) cells, int first, sley_index y, sley_index x, double a, double b)
+{
+    sley_at(cells, first, y, x) = a;
+    sley_at(cells, first + 1, y, x) = b;
+}
+
+SLEY_KERNEL(find_flows, (y, x), out(double, 3, flows), in(double, 3, cells))
+{
+    put_pair(flows, 0, y, x, 0.3 * jump(cells, 1, (int)y, (int)x, 0, 1), 0.1 * jump(cells, 0, (int)y, (int)x, 0, 1));
+    put_pair(flows, 2, y, x, 0.2 * jump(cells, 0, (int)y, (int)x, 1, 0), sin(jump(cells, 1, (int)y, (int)x, 1, 0)) / 9);
+}
+
+SLEY_KERNEL(apply_flows, (y, x), out(double, 3, next), inout(double, 3, totals), in(double, 3, flows))
+{
+    const double a = sley_at(totals, 0, y, x) +=
+        jump(flows, 0, (int)y, (int)x + 1, 0, 1) + jump(flows, 2, (int)y + 1, (int)x, 1, 0);
+    const double b = sley_at(totals, 1, y, x) +=
+        jump(flows, 1, (int)y, (int)x + 1, 0, 1) + jump(flows, 3, (int)y + 1, (int)x, 1, 0);
+    put_pair(next, 0, y, x, a / 2 + (double)(x % 7) / 100, b / 3);
 }
 
 #endif

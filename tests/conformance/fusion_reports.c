@@ -62,7 +62,7 @@ TEST(a_chain_ends_at_the_access_that_breaks_it)
     const char *const report = report_on(chain_then_transpose, "always", false);
     assert_contains(report, "sley_fill, multiply, subtract: 3 steps fused");
     assert_contains(report,
-                    "because from in subtract (line 14) may meet the destination of sley_fill at another index");
+                    "because from in subtract (line 15) may meet the destination of sley_fill at another index");
 }
 
 TEST(a_variable_turns_fusion_off)
@@ -81,7 +81,7 @@ static void swap_buffers(void)
 TEST(stencils_are_fused_across_rounds)
 {
     assert_contains(report_on(swap_buffers, "always", true),
-                    on("cpu") ? "32 steps fused in skewed bands" : "5 steps fused in overlapping tiles");
+                    on("cpu") ? "32 steps fused in skewed bands" : "6 steps fused in two passes of sliding windows");
 }
 
 static void stagger(void)
@@ -92,10 +92,33 @@ static void stagger(void)
 
 TEST(a_staggered_grid_is_fused_across_rounds)
 {
-    if (on("opencl"))
-        skip_because("OpenCL has these tiles only on a GPU");
     assert_contains(report_on(stagger, "always", true),
-                    on("cpu") ? "32 steps fused in skewed bands" : "12 steps fused in two passes of overlapping tiles");
+                    on("cpu") ? "32 steps fused in skewed bands" : "6 steps fused in two passes of sliding windows");
+}
+
+static void roll_with_boundaries(void)
+{
+    assert_ok(roll(a.extent, b, a, 1));
+    assert_ok(wrap_sides(sley_dims(SIDE), b));
+    assert_ok(sley_launch_at(smooth, sley_dims(1, 1), sley_dims(SIDE - 2, SIDE - 2), a, b));
+    assert_ok(sley_copy(sley_project(a, 0), sley_project(a, SIDE - 2)));
+}
+
+static void smooth_and_probe(void)
+{
+    assert_ok(sley_launch_at(smooth, sley_dims(1, 1), sley_dims(SIDE - 2, SIDE - 2), b, a));
+    assert_ok(sley_launch_at(smooth, sley_dims(1, 1), sley_dims(SIDE - 2, SIDE - 2), c, b));
+    assert_ok(sley_fill(sley_project(c, SIDE / 2), 1));
+}
+
+TEST(a_gpu_fuses_past_boundary_steps_that_keep_out_of_the_interior)
+{
+    if (on("cpu"))
+        skip_because("the CPU's bands take any steps");
+    assert_contains(report_on(roll_with_boundaries, "always", true), "12 steps fused in two passes of sliding windows");
+    const char *const report = report_on(smooth_and_probe, "always", false);
+    assert_contains(report, "smooth, smooth: 2 steps fused in sliding windows");
+    assert_contains(report, "because the destination of sley_fill may lie in the stencils' interior");
 }
 
 static sley_array aligned_part_of(sley_array grid)
@@ -127,7 +150,7 @@ TEST(an_algorithm_takes_in_work_unless_its_result_is_in_the_way)
 {
     const char *const report = report_on(feed_algorithms, "always", false);
     assert_contains(report, "multiply, sley_reduce: 2 steps fused inside the algorithm");
-    assert_contains(report, "because the destination of sley_scan may meet from in subtract (line 14)");
+    assert_contains(report, "because the destination of sley_scan may meet from in subtract (line 15)");
 }
 
 static void set_borders(void)
@@ -145,4 +168,5 @@ TEST(small_launches_share_a_gpus_kernel)
 RUN_TESTS(CASE(a_chain_ends_at_the_access_that_breaks_it), CASE(a_variable_turns_fusion_off),
           CASE(stencils_are_fused_across_rounds), CASE(an_algorithm_takes_in_work_unless_its_result_is_in_the_way),
           CASE(a_staggered_grid_is_fused_across_rounds),
+          CASE(a_gpu_fuses_past_boundary_steps_that_keep_out_of_the_interior),
           CASE(a_closing_reduction_is_fused_whatever_the_steps_before_it), CASE(small_launches_share_a_gpus_kernel))

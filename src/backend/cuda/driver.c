@@ -85,6 +85,15 @@ static sley_status load(const sly_compiler *compiler, const sly_text *binary, co
     return sly_cuda_leave(callers, load_bound(binary, entry, function));
 }
 
+static sley_index spilled_bytes(const sly_gpu *gpu, void *function)
+{
+    int bytes = 0;
+    sly_cu_context callers = sly_cuda_enter((const sly_cuda *)gpu);
+    (void)sly_cu.cuFuncGetAttribute(&bytes, SLY_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
+    (void)sly_cuda_leave(callers, SLEY_OK);
+    return bytes;
+}
+
 static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)
 {
     size_t memory = 0, granule = 0;
@@ -104,6 +113,9 @@ static sley_status describe(sly_cuda *gpu, int handle, sly_device_facts *facts)
         result = sly_cu.cuDeviceGetAttribute(&can_cooperate, SLY_CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, handle);
     if (result == 0 && can_cooperate)
         result = sly_cu.cuDeviceGetAttribute(&multiprocessors, SLY_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, handle);
+    if (result == 0)
+        result = sly_cu.cuDeviceGetAttribute(&gpu->common.double_cost,
+                                             SLY_CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, handle);
     gpu->common.limits.team_blocks = multiprocessors;
     gpu->memory_size = (sley_index)memory;
     gpu->granule = (sley_index)granule;
@@ -150,7 +162,8 @@ sley_status sly_cuda_open(int ordinal, sly_device_facts *facts)
                                  &gpu->nvrtc.compiler,
                                  SLY_CUDA_LIMITS,
                                  sly_cuda_run_builtin,
-                                 sly_cuda_run_grid},
+                                 sly_cuda_run_grid,
+                                 .spilled_bytes = spilled_bytes},
                       .nvrtc.compiler.load = load};
 
     sley_status status = sly_cuda_check(sly_cu.cuDeviceGet(&handle, ordinal), "to find the GPU");

@@ -34,36 +34,38 @@ typedef struct sly_cu_access {
     unsigned flags;
 } sly_cu_access;
 
-#define SLY_CUDA_CONSTANTS(X)                                       \
-    X(CU_MEM_ALLOCATION_TYPE_PINNED, 1)                             \
-    X(CU_MEM_LOCATION_TYPE_DEVICE, 1)                               \
-    X(CU_MEM_ACCESS_FLAGS_PROT_READWRITE, 3)                        \
-    X(CU_MEM_ALLOC_GRANULARITY_RECOMMENDED, 1)                      \
-    X(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 102) \
-    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                  \
-    X(CUDA_ERROR_DEINITIALIZED, 4)                                  \
-    X(CUDA_ERROR_ECC_UNCORRECTABLE, 214)                            \
-    X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                              \
-    X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                               \
-    X(CUDA_ERROR_ASSERT, 710)                                       \
-    X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                         \
-    X(CUDA_ERROR_LAUNCH_FAILED, 719)                                \
-    X(CUDA_ERROR_NOT_READY, 600)                                    \
-    X(CU_MEMHOSTALLOC_PORTABLE, 1)                                  \
-    X(CU_MEMORYTYPE_HOST, 1)                                        \
-    X(CU_MEMORYTYPE_DEVICE, 2)                                      \
-    X(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)                           \
-    X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                       \
-    X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                          \
-    X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                    \
-    X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                          \
-    X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                            \
-    X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)           \
-    X(CU_STREAM_PER_THREAD, 2)                                      \
-    X(CU_STREAM_NON_BLOCKING, 1)                                    \
-    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                 \
-    X(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                   \
-    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)             \
+#define SLY_CUDA_CONSTANTS(X)                                        \
+    X(CU_MEM_ALLOCATION_TYPE_PINNED, 1)                              \
+    X(CU_MEM_LOCATION_TYPE_DEVICE, 1)                                \
+    X(CU_MEM_ACCESS_FLAGS_PROT_READWRITE, 3)                         \
+    X(CU_MEM_ALLOC_GRANULARITY_RECOMMENDED, 1)                       \
+    X(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 102)  \
+    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                   \
+    X(CUDA_ERROR_DEINITIALIZED, 4)                                   \
+    X(CUDA_ERROR_ECC_UNCORRECTABLE, 214)                             \
+    X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                               \
+    X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                \
+    X(CUDA_ERROR_ASSERT, 710)                                        \
+    X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                          \
+    X(CUDA_ERROR_LAUNCH_FAILED, 719)                                 \
+    X(CUDA_ERROR_NOT_READY, 600)                                     \
+    X(CU_MEMHOSTALLOC_PORTABLE, 1)                                   \
+    X(CU_MEMORYTYPE_HOST, 1)                                         \
+    X(CU_MEMORYTYPE_DEVICE, 2)                                       \
+    X(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)                            \
+    X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                        \
+    X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                           \
+    X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                     \
+    X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                           \
+    X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                             \
+    X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)            \
+    X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                         \
+    X(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, 87) \
+    X(CU_STREAM_PER_THREAD, 2)                                       \
+    X(CU_STREAM_NON_BLOCKING, 1)                                     \
+    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                  \
+    X(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                    \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)              \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
 
 #define SLY_CUDA_FUNCTIONS(X)                                                                                 \
@@ -120,6 +122,7 @@ typedef struct sly_cu_access {
     X(cuModuleLoadData, (sly_cu_module *, const void *))                                                      \
     X(cuModuleUnload, (sly_cu_module))                                                                        \
     X(cuModuleGetFunction, (sly_cu_function *, sly_cu_module, const char *))                                  \
+    X(cuFuncGetAttribute, (int *, unsigned, sly_cu_function))                                                 \
     X(cuFuncSetAttribute, (sly_cu_function, unsigned, int))                                                   \
     X(cuLaunchKernel, (sly_cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
                        sly_cu_stream, void **, void **))                                                      \

@@ -5,7 +5,6 @@
 #include "backend/gpu/grid.h"
 #include "compile/fused_kernel.h"
 #include "runtime/sequence/chain.h"
-#include "runtime/sequence/field_chain.h"
 
 /* With all that the launch points to, beside the steps. */
 typedef struct sly_fused_launch {
@@ -14,6 +13,7 @@ typedef struct sly_fused_launch {
     sley_array views[SLY_MOST_CHAIN_ARRAYS];
     uint64_t fill_values[SLY_MOST_FUSED_STEPS];
     sley_index ends[SLY_MOST_FUSED_STEPS];
+    int32_t numbers[SLY_BORDER_VALUES];
     bool has_model;
     sly_grid model; /* of a step whose reduction needs each thread to have the indices that it had */
 } sly_fused_launch;
@@ -25,18 +25,8 @@ static inline const sly_grid *sly_model_of(const sly_launch *launch)
     return (launch->kernel->flags & SLY_KERNEL_IS_FUSED) && fused->has_model ? &fused->model : NULL;
 }
 
-/* Leaves the launch's kernel NULL if it would pass a kernel's limits. Chains of one form share a kernel, which is never
- * freed, as the program's are not. */
+/* Leaves the launch's kernel NULL if it would pass a kernel's limits. */
 sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain);
-
-/* The same, for tiles with this many rows of threads. */
-sley_status sly_make_tiled_launch(sly_fused_launch *made, const sly_stencil_chain *chain,
-                                  const sly_fused_tiling *tiling, int row_groups);
-
-/* The same, for one pass of a field chain. `shadows` is an allocation of sly_shadow_bytes. */
-sley_status sly_make_pass(sly_fused_launch *made, const sly_field_chain *chain, int pass, void *shadows,
-                          const sly_fused_tiling *tiling, int row_groups);
-sley_index sly_shadow_bytes(const sly_field_chain *chain);
 
 /* The same, for the first `count` candidates, which are independent launches. */
 sley_status sly_make_shared_launch(sly_fused_launch *made, const sly_candidates *candidates, int count);

@@ -1,8 +1,9 @@
 /* A GPU runs a chain (runtime/sequence/chain.h) as one kernel, or inside the algorithm that follows it, and stencils
- * in tiles (fusion_tiles.c). Small independent launches share a kernel. This has the rules and the costs that may cut
+ * in passes (fusion_passes.c). Small independent launches share a kernel. This has the rules and the costs that may cut
  * them short. */
 #include "backend/gpu/fusion.h"
 #include "backend/gpu/compiled.h"
+#include "backend/gpu/pass_job.h"
 #include "runtime/launch/kernel.h"
 
 typedef struct cost_model {
@@ -19,6 +20,15 @@ static const sly_launch *launch_at(const sly_analysed_step *step)
     return step->step->kind == SLY_LAUNCH_STEP ? sly_launch_of(step->step) : NULL;
 }
 
+const char *sly_why_apart(const sly_launch *launch, const sley_kernel_ *first, const sly_dialect *dialect)
+{
+    if (launch->state->summary.traits.has_parallel_loop)
+        return "has a sley_for, and so a schedule of its own";
+    if (sly_rounds_by_context(launch->kernel, &launch->state->summary.traits, dialect))
+        return "has a loop, and so multiply-adds that its compiler might round otherwise";
+    return launch->kernel->flags != first->flags ? "was built with other options" : NULL;
+}
+
 /* The number of candidates that could share a kernel, whatever they touch. */
 static int count_compatible(const sly_dialect *dialect, const sly_candidates *candidates, int most_operations,
                             sly_phrase *obstacle)
@@ -33,16 +43,10 @@ static int count_compatible(const sly_dialect *dialect, const sly_candidates *ca
         const sly_launch *const launch = launch_at(candidates->steps[k]);
         if (!launch)
             continue;
-        const char *why = NULL;
         first = first ? first : launch->kernel;
         operations += launch->state->summary.traits.operations;
-        if (launch->state->summary.traits.has_parallel_loop)
-            why = "has a sley_for, and so a schedule of its own";
-        else if (sly_rounds_by_context(launch->kernel, &launch->state->summary.traits, dialect))
-            why = "has a loop, and so multiply-adds that its compiler might round otherwise";
-        else if (launch->kernel->flags != first->flags)
-            why = "was built with other options";
-        else if (operations > most_operations && !candidates->ignores_costs)
+        const char *why = sly_why_apart(launch, first, dialect);
+        if (!why && operations > most_operations && !candidates->ignores_costs)
             why = "would make one kernel too long";
         if (why) {
             *obstacle = sly_phrase_of("%s %s", launch->kernel->name, why);
@@ -223,10 +227,15 @@ static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusio
     if (!made)
         return sly_out_of_memory();
     made->backend = gpu->backend;
+    sley_status status = sly_fuse_in_passes(fusion, made, gpu, candidates);
+    if (fusion->fused)
+        return status;
+    const sly_phrase for_passes = fusion->obstacle;
     const int most = count_compatible(&gpu->compiler->dialect, candidates, costs.most_operations, &fusion->obstacle);
-    sley_status status = fuse_chain(fusion, made, gpu, candidates, most);
-    if (status == SLEY_OK && !fusion->fused)
-        status = sly_fuse_in_tiles(fusion, made, gpu, candidates, most);
+    if (status == SLEY_OK)
+        status = fuse_chain(fusion, made, gpu, candidates, most);
+    if (!fusion->fused && for_passes.text[0])
+        fusion->obstacle = for_passes;
     if (status == SLEY_OK && !fusion->fused)
         status = fuse_side_by_side(fusion, made, gpu, candidates, most);
     if (fusion->fused != made)
@@ -272,10 +281,10 @@ static sley_status run(void *queue, void *fused)
     const sly_fused_steps *const steps = fused;
     if (steps->job.plan)
         return steps->backend->commands.compute(queue, &steps->job);
+    if (steps->passes)
+        return sly_run_pass_job(steps->passes, &steps->backend->commands, queue);
     const sly_launch *const launch = &steps->work.launch;
-    sley_status status = steps->backend->commands.launch(queue, launch);
-    if (status == SLEY_OK && steps->second_pass.launch.kernel)
-        status = steps->backend->commands.launch(queue, &steps->second_pass.launch);
+    const sley_status status = steps->backend->commands.launch(queue, launch);
     return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
 }
 
@@ -283,6 +292,7 @@ static void release(void *fused)
 {
     sly_fused_steps *const steps = fused;
     free(steps->job.plan);
+    free(steps->passes);
     free(steps);
 }
 

@@ -8,15 +8,18 @@
 typedef struct sly_fused_steps {
     const sly_backend *backend;
     sly_fused_launch work;
-    sly_fused_launch second_pass; /* of a field chain; else it has no kernel */
-    sly_computation job;          /* which has a plan if `work` is its producer */
+    struct sly_pass_job *passes; /* from malloc, in place of that, for a stencil chain */
+    sly_computation job;         /* which has a plan if `work` is its producer */
 } sly_fused_steps;
+
+/* Why the kernel can't be compiled with `first`, or with any other; else NULL. */
+const char *sly_why_apart(const sly_launch *launch, const sley_kernel_ *first, const sly_dialect *dialect);
 
 /* Kernels that compile alone may together pass a device's limits, or be missing from a prebuilt cache. */
 bool sly_is_refused(sley_status status, sly_phrase *obstacle);
 
-/* Takes at most `most` of the candidates, if that pays. */
-sley_status sly_fuse_in_tiles(sly_fusion *fusion, sly_fused_steps *made, sly_gpu *gpu, const sly_candidates *candidates,
-                              int most);
+/* Takes a stencil chain from the candidates, if that pays. */
+sley_status sly_fuse_in_passes(sly_fusion *fusion, sly_fused_steps *made, sly_gpu *gpu,
+                               const sly_candidates *candidates);
 
 #endif

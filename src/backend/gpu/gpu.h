@@ -59,6 +59,9 @@ struct sly_gpu {
     sley_status (*run_grid)(sly_gpu_queue *queue, const sly_grid_launch *launch);
     /* The most threads in a block of this function, if that can be fewer than the device's. May be NULL. */
     unsigned (*threads_for)(const sly_gpu *gpu, void *function);
+    /* The bytes of a thread's variables that this function has no registers for. */
+    sley_index (*spilled_bytes)(const sly_gpu *gpu, void *function);
+    int double_cost; /* the operations on floats that take as long as one on doubles; 0 if unknown */
 
     void *_Atomic index_error; /* a sly_index_error, once an algorithm has needed it */
 

@@ -2,6 +2,7 @@
 
 #include "backend/gpu/tuning.h"
 #include "base/util.h"
+#include "compile/fused_kernel.h"
 
 #include <string.h>
 
@@ -57,6 +58,11 @@ void sly_shape_blocks(sly_grid *grid, const sley_kernel_ *kernel, unsigned threa
         grid->blocks_x =
             sly_divide_up(grid->rows * grid->columns, variant->threads / variant->lanes) * grid->team_blocks;
         grid->blocks_y = 1;
+    } else if (sly_fused_pass_of(kernel)) { /* its threads have many registers, which small blocks share out best */
+        grid->threads_x = (unsigned)sly_min(threads, sly_tuning.pass_block);
+        grid->threads_y = 1;
+        grid->blocks_x = sly_divide_up(grid->columns, grid->threads_x);
+        grid->blocks_y = grid->rows;
     } else {
         shape_boxes(grid, threads, has_one_shape);
     }

@@ -2,6 +2,7 @@
 
 #include "backend/gpu/tuning.h"
 #include "base/util.h"
+#include "compile/fused_kernel.h"
 
 enum { SECTOR = 32 }; /* the bytes that memory moves at a time */
 
@@ -108,6 +109,16 @@ bool sly_is_aligned(const sly_launch *launch, const sly_variant *variant, int pa
     return width > 1 && misfit == 0;
 }
 
+/* A fused pass has laid out its own threads. */
+static void align_strips(sly_variant *variant, const sly_launch *launch)
+{
+    variant->packed[0] = variant->packed[1] = 0;
+    for (int k = 0; k < launch->kernel->parameter_count; k++)
+        if (!launch->arguments[k].value &&
+            sly_is_aligned(launch, variant, k, 0, sly_fused_pass_of(launch->kernel)->width))
+            variant->aligned |= (uint64_t)1 << k;
+}
+
 void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,
                   const sly_grid_limits *limits, sly_fit fit)
 {
@@ -130,7 +141,9 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
     grid->columns = launch->size[last];
     grid->skip = 0;
     grid->rows = grid->team_blocks = 1;
-    if (is_scheduled && !(translation->group.loops && sly_schedule_groups(grid, launch, translation, limits)))
+    if (sly_fused_pass_of(kernel))
+        align_strips(variant, launch);
+    else if (is_scheduled && !(translation->group.loops && sly_schedule_groups(grid, launch, translation, limits)))
         sly_schedule_boxes(grid, launch, &translation->patterns, is_large);
     if (fit == SLY_FIT_STRIDES && variant->depth > 1 && !variant->wide && launch->count >= sly_tuning.fixed_launch)
         fix_strides(variant, launch, &translation->patterns);

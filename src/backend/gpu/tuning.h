@@ -53,6 +53,21 @@ typedef struct sly_gpu_tuning {
     int lone_patience, lone_block;           /* where neighbouring indices coalesce */
     int fewest_team_rounds;                  /* for each thread of a team */
     int team_rounds;                         /* the most that it keeps in registers */
+
+    /* Passes through stencil chains. Costs are in the bytes that memory could move in that time. */
+    int pass_block, pass_threads; /* the latter are wanted in all */
+    int fewest_pass_threads;      /* that keep memory busy */
+    int fewest_strip_rows;
+    int widest_strip; /* in bytes */
+    int most_pass_stencils, most_pass_operations;
+    int most_pass_registers; /* by estimate, which counts some that turn out unused; a strip of one column may have
+                                twice that */
+    int most_spilled_bytes;
+    int pass_unroll, pass_lookahead; /* where the stencils are light */
+    int operations_per_byte;
+    int launch_bytes;
+    int fewest_pass_mib; /* of all the fields; fewer are mostly in the cache */
+    int least_pass_gain; /* in percent */
 } sly_gpu_tuning;
 
 extern const sly_gpu_tuning sly_tuning;

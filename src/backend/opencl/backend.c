@@ -43,7 +43,7 @@ static sley_status opencl_open(int ordinal, sly_device_facts *facts)
     if (!gpu)
         return sly_out_of_memory();
     *gpu = (sly_opencl){.common = {&sly_opencl_backend, &gpu->target.compiler, .run_builtin = sly_opencl_run_builtin,
-                                   sly_opencl_run_grid, sly_opencl_threads_for}};
+                                   sly_opencl_run_grid, sly_opencl_threads_for, sly_opencl_spilled_bytes}};
     sley_status status = sly_opencl_open_target(&gpu->target, ordinal);
     if (status == SLEY_OK)
         status = start_service(gpu);

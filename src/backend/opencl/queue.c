@@ -99,3 +99,11 @@ unsigned sly_opencl_threads_for(const sly_gpu *gpu, void *function)
 {
     return 1U << sly_log2(sly_max(sly_min((sley_index)most_threads(gpu, function), gpu->limits.threads), 1));
 }
+
+sley_index sly_opencl_spilled_bytes(const sly_gpu *gpu, void *function)
+{
+    cl_ulong bytes = 0;
+    (void)sly_cl.clGetKernelWorkGroupInfo(function, ((const sly_opencl *)gpu)->target.id, CL_KERNEL_PRIVATE_MEM_SIZE,
+                                          sizeof bytes, &bytes, NULL);
+    return (sley_index)bytes;
+}

@@ -17,6 +17,7 @@ typedef struct sly_opencl {
 sley_status sly_opencl_run_builtin(sly_gpu_queue *queue, const sly_builtin_launch *launch, const void *params);
 sley_status sly_opencl_run_grid(sly_gpu_queue *queue, const sly_grid_launch *work);
 unsigned sly_opencl_threads_for(const sly_gpu *gpu, void *function);
+sley_index sly_opencl_spilled_bytes(const sly_gpu *gpu, void *function);
 
 extern const sly_events sly_opencl_events;
 extern const sly_sharing sly_opencl_sharing;

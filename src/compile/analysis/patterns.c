@@ -425,6 +425,16 @@ void sly_find_patterns(const sly_module *module, sly_patterns *patterns)
         patterns->loops[k].is_exact = false;
 }
 
+bool sly_predict_borders(const sly_module *module)
+{
+    sly_patterns unused = {0};
+    sly_list borders = {0};
+    sly_symbolic_run run = {
+        module->arena, module, &unused, .borders = &borders, .loop = -1, .weight = 1, .operations = &unused.operations};
+    run_entries(&run);
+    return !run.gave_up;
+}
+
 void sly_free_patterns(sly_patterns *patterns)
 {
     free(patterns->accesses);

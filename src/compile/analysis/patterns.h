@@ -12,6 +12,9 @@
 /* After analysis/uniformity.h. The caller frees the patterns, even if this jumps away. */
 void sly_find_patterns(const sly_module *module, sly_patterns *patterns);
 
+/* Only makes the predictions, for a kernel with no sley_for. False if they can't be used. */
+bool sly_predict_borders(const sly_module *module);
+
 /* Holds only if the patterns have borders. */
 static inline bool sly_is_predicted(const sly_expr *expr)
 {

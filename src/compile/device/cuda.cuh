@@ -81,6 +81,10 @@ template <class T> sley_inline void sley_preload_to_write(const T &element)
 #define sley_opaque_float(x, zero) __uint_as_float(__float_as_uint(x) ^ (zero))
 #define sley_opaque_double(x, zero) __longlong_as_double(__double_as_longlong(x) ^ (long long)(zero))
 
+// These only keep a multiply-add from being contracted, which CUDA does nowhere in a fused kernel.
+#define sley_rounded_float(x, zero) (x)
+#define sley_rounded_double(x, zero) (x)
+
 sley_inline float sley_from_half(unsigned short bits)
 {
     float value;

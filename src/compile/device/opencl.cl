@@ -50,6 +50,8 @@
 
 #define sley_opaque_float(x, zero) as_float(as_uint(x) ^ (zero))
 #define sley_opaque_double(x, zero) as_double(as_ulong(x) ^ (ulong)(zero))
+#define sley_rounded_float sley_opaque_float
+#define sley_rounded_double sley_opaque_double
 
 sley_inline float sley_from_half(unsigned short bits)
 {

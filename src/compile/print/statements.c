@@ -146,6 +146,7 @@ static void print_loop(sly_printer *out, const sly_stmt *loop)
         return;
     }
     sly_put(out, loop->unrolls ? "_Pragma(\"unroll\") " : "");
+    sly_put(out, loop->stays_rolled ? "_Pragma(\"unroll 1\") " : "");
     if (loop->tests_last) {
         sly_put(out, "do ");
         print_block(out, uniformity_of(loop), loop->body);

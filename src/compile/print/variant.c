@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "compile/embedded.h"
+#include "compile/fused_kernel.h"
 #include "compile/print/group_code.h"
 
 static bool has(uint64_t mask, int parameter)
@@ -50,9 +51,11 @@ static void define_cuda_parameters(sly_text *source, const sley_kernel_ *kernel,
 /* The elements of one wide access. */
 static int width_of(const sley_kernel_ *kernel, const sly_variant *variant, int parameter)
 {
-    return has(variant->aligned, parameter) ? sly_access_width(&kernel->parameters[parameter], variant->per_thread,
-                                                               sly_row_length(variant, parameter))
-                                            : 1;
+    const sly_fused_pass *const pass = sly_fused_pass_of(kernel);
+    if (!has(variant->aligned, parameter))
+        return 1;
+    return sly_access_width(&kernel->parameters[parameter], pass ? pass->width : variant->per_thread,
+                            sly_row_length(variant, parameter));
 }
 
 /* A value travels as plain numbers, since a parameter may not hold a bool. The mask on a view's offset changes nothing,
@@ -134,7 +137,8 @@ static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sl
         const int stride = constant_stride(variant, k, rank - 1 - axis);
         sly_text_format(source, stride ? "%d, " : "slots[%d], ", stride ? stride : slot + rank + axis);
     }
-    sly_text_format(source, "0}, %d, %d, 0, %s, %d, %d, %d", rank, size, width > 1 && !variant->lanes ? "first" : "0",
+    sly_text_format(source, "0}, %d, %d, 0, %s, %d, %d, %d", rank, size,
+                    width > 1 && !variant->lanes && !sly_fused_pass_of(kernel) ? "first" : "0",
                     has(variant->unit_stride, k), length > 1, has(variant->blocked, k));
     for (int part = 0; part < 3; part++)
         sly_text_format(source, has(variant->blocked, k) ? ", slots[%d]" : ", 0", slot + 2 * rank + part);

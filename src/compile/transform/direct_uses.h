@@ -11,11 +11,4 @@ bool sly_is_used_directly(const sly_module *module, int parameter);
 /* For a view that is: the body then takes a pointer to its one element in its place. */
 void sly_pass_element_for_view(const sly_module *module, int parameter);
 
-/* A view of numbers with two axes is only *indexed* if the body names it only in `sley_at` and `sley_size`. */
-bool sly_is_only_indexed(const sly_module *module, int parameter);
-
-/* For a view that is, in a kernel of two indices that keep their values: the body then takes one more parameter,
- * through which it finds the elements. That points to the index's own, in rows that are `pitch` apart. */
-void sly_pass_tile_for_view(const sly_module *module, int parameter, sley_index pitch);
-
 #endif

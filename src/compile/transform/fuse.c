@@ -27,6 +27,26 @@ sly_expr *sly_fused_parameter(const sly_fusing *state, int parameter)
     return sly_fused_use(state, sly_argument_of(state->whole, state->whole->body, parameter));
 }
 
+sly_expr *sly_fused_int(const sly_fusing *state, int value)
+{
+    return sly_integer(state->arena, state->where, sly_basic(SLY_C_INT), (uint64_t)value);
+}
+
+sly_expr *sly_fused_apply(const sly_fusing *state, sly_expr *left, sly_operation operation, sly_expr *right)
+{
+    return sly_binary(state->arena, state->where, operation, left, right);
+}
+
+sly_expr *sly_fused_opaque(const sly_fusing *state, sly_expr *real, int zero, bool may_fold)
+{
+    static const sly_builtin builtins[2][2] = {
+        {{SLY_BUILTIN_PURE, "sley_opaque_float", "ffu", NULL}, {SLY_BUILTIN_PURE, "sley_opaque_double", "ddu", NULL}},
+        {{SLY_BUILTIN_PURE, "sley_rounded_float", "ffu", NULL},
+         {SLY_BUILTIN_PURE, "sley_rounded_double", "ddu", NULL}}};
+    return sly_builtin_call(state->arena, state->where, &builtins[may_fold][real->type->kind != SLY_C_FLOAT],
+                            real->type, 2, (sly_expr *[]){real, sly_fused_parameter(state, zero)});
+}
+
 sly_object *sly_fused_declare(const sly_fusing *state, const char *name, const sly_ctype *type, sly_expr *value)
 {
     sly_object *const object = sly_new_object(state->arena, state->where, name, type);
@@ -50,7 +70,7 @@ void sly_fused_assign(const sly_fusing *state, sly_expr *place, sly_expr *value)
 
 sly_expr *sly_fused_element(const sly_fusing *state, sly_expr *view, sly_expr *const *indices)
 {
-    for (int axis = 0; axis < state->whole->kernel->rank; axis++) {
+    for (int axis = 0; view->type->length > 0; axis++) {
         const sly_ctype *const row =
             sly_derive(state->arena, state->where, SLY_C_VIEW, view->type->base, view->type->length - 1);
         view = sly_builtin_call(state->arena, state->where, sly_builtin_of(SLY_BUILTIN_ROW), row, 2,
@@ -89,7 +109,7 @@ static void add_parameters(const sly_fusing *state)
         else if (!originals[k] && parameter->use != SLEY_USE_VALUE_)
             type = sly_derive(state->arena, state->where, SLY_C_VIEW,
                               sly_qualified(state->arena, type, parameter->use == SLEY_USE_IN_ ? SLY_CONST : 0),
-                              kernel->rank);
+                              parameter->rank);
         sly_object *const argument =
             sly_new_object(state->arena, state->where, originals[k] ? originals[k]->name : parameter->name, type);
         argument->is_total = parameter->use == SLEY_USE_REDUCTION_;
@@ -127,9 +147,13 @@ sly_module *sly_fuse_modules(sly_arena *arena, const sley_kernel_ *kernel, sly_m
     sly_function *const body = SLY_NEW(arena, sly_function);
     *body = (sly_function){"sley_body", state.where, sly_basic(SLY_C_VOID), .is_entry = true, .must_inline = true};
     *state.whole = (sly_module){arena, kernel, state.where, .body = body};
+    state.whole->parts = memcpy((void *)SLY_NEW_ARRAY(arena, sly_module *, form->part_count), (const void *)parts,
+                                (size_t)form->part_count * sizeof(sly_module *));
     add_parameters(&state);
-    if (state.form->kind == SLY_FUSED_TILES || state.form->kind == SLY_FUSED_PASS)
-        sly_write_tiles(&state);
+    if (state.form->kind == SLY_FUSED_PASS)
+        sly_write_pass(&state);
+    else if (state.form->kind == SLY_FUSED_BORDER)
+        sly_write_border(&state);
     else if (state.form->kind == SLY_FUSED_SIDE_BY_SIDE)
         sly_write_side_by_side(&state);
     else

@@ -23,14 +23,10 @@ static sly_expr *own_element(const sly_fusing *state, const sly_fused_variable *
 
 static sly_expr *as_if_loaded(const sly_fusing *state, const variables *held, const sly_fused_part *part, int variable)
 {
-    static const sly_builtin opaque_float = {SLY_BUILTIN_PURE, "sley_opaque_float", "ffu", NULL};
-    static const sly_builtin opaque_double = {SLY_BUILTIN_PURE, "sley_opaque_double", "ddu", NULL};
     sly_expr *const value = sly_fused_use(state, held->objects[variable]);
     if (!sly_is_floating(value->type) || !(held->touched >> variable & 1))
         return value;
-    return sly_builtin_call(state->arena, state->where,
-                            value->type->kind == SLY_C_FLOAT ? &opaque_float : &opaque_double, value->type, 2,
-                            (sly_expr *[]){value, sly_fused_parameter(state, (int)part->zero)});
+    return sly_fused_opaque(state, value, (int)part->zero, false);
 }
 
 /* The kernel gets the address of its own copy of each variable. */

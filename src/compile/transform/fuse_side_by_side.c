@@ -1,11 +1,6 @@
 /* The body of independent launches that share one: it has one index, of which each part has a stretch. */
 #include "compile/transform/fusing.h"
 
-static sly_expr *apply(const sly_fusing *state, sly_expr *left, sly_operation operation, sly_expr *right)
-{
-    return sly_binary(state->arena, state->where, operation, left, right);
-}
-
 /* `start` is the first of the part's stretch. */
 static void call_part(const sly_fusing *state, int n, sly_expr *start)
 {
@@ -13,18 +8,18 @@ static void call_part(const sly_fusing *state, int n, sly_expr *start)
     const int rank = part->kernel->rank;
     const sly_ctype *const index = sly_basic(SLY_C_INT64);
     sly_expr *arguments[SLEY_MAX_RANK + SLEY_MAX_PARAMETERS_];
-    sly_object *rest =
-        sly_fused_declare(state, "position", index, apply(state, sly_fused_index(state, 0), SLY_OP_SUBTRACT, start));
+    sly_object *rest = sly_fused_declare(state, "position", index,
+                                         sly_fused_apply(state, sly_fused_index(state, 0), SLY_OP_SUBTRACT, start));
     for (int axis = rank - 1; axis >= 0; axis--) {
         const int origin = (int)part->box + 1 + 2 * axis, size = origin + 1;
         sly_expr *offset = sly_fused_use(state, rest);
         if (axis > 0) {
-            offset = apply(state, offset, SLY_OP_REMAINDER, sly_fused_parameter(state, size));
+            offset = sly_fused_apply(state, offset, SLY_OP_REMAINDER, sly_fused_parameter(state, size));
             rest = sly_fused_declare(
                 state, "row", index,
-                apply(state, sly_fused_use(state, rest), SLY_OP_DIVIDE, sly_fused_parameter(state, size)));
+                sly_fused_apply(state, sly_fused_use(state, rest), SLY_OP_DIVIDE, sly_fused_parameter(state, size)));
         }
-        arguments[axis] = apply(state, sly_fused_parameter(state, origin), SLY_OP_ADD, offset);
+        arguments[axis] = sly_fused_apply(state, sly_fused_parameter(state, origin), SLY_OP_ADD, offset);
     }
     for (int k = 0; k < part->kernel->parameter_count; k++)
         arguments[rank + k] = sly_fused_parameter(state, part->arguments[k]);
@@ -40,7 +35,7 @@ void sly_write_side_by_side(sly_fusing *state)
         sly_stmts otherwise = {0}, body = {0};
         sly_stmt *const test = sly_add_statement(
             state->arena, previous ? &otherwise : outer, state->where, SLY_STMT_IF,
-            apply(state, sly_fused_index(state, 0), SLY_OP_LESS, sly_fused_parameter(state, (int)part->box)));
+            sly_fused_apply(state, sly_fused_index(state, 0), SLY_OP_LESS, sly_fused_parameter(state, (int)part->box)));
         state->out = &body;
         call_part(state, n,
                   previous ? sly_fused_parameter(state, (int)part[-1].box) : sly_long(state->arena, state->where, 0));

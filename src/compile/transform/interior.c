@@ -1,4 +1,5 @@
 #include "compile/analysis/patterns.h"
+#include "compile/fused_kernel.h"
 #include "compile/transform/schedule.h"
 #include "compile/tree/build.h"
 
@@ -45,5 +46,28 @@ void sly_fold_in_interior(const sly_module *module)
         folding state = {module->arena, false};
         sly_visit_statements(&(sly_visitor){fold, NULL, &state}, function->body);
         function->must_inline |= state.asks_context;
+    }
+}
+
+static void assume(void *context, sly_expr *expr)
+{
+    if (sly_is_predicted(expr))
+        *expr = *predicted_value(context, expr);
+}
+
+/* Each is analysed as the kernel that it was, and so gets the predictions that went with that one's interior. */
+void sly_fold_in_pass(const sly_module *module)
+{
+    const sly_fused_form *const form = sly_fused_form_of(module->kernel);
+    for (uint32_t left = form->pass.has_interior; left; left &= left - 1) {
+        sly_module part = *module->parts[__builtin_ctz(left)];
+        part.instances = part.body->instances;
+        const bool has_borders = sly_predict_borders(&part);
+        for (int k = 0; has_borders && k < part.functions.count; k++) {
+            const sly_list *const instances = &((const sly_function *)part.functions.items[k])->instances;
+            for (int n = 0; n < instances->count; n++)
+                sly_visit_statements(&(sly_visitor){assume, NULL, module->arena},
+                                     ((const sly_function *)instances->items[n])->body);
+        }
     }
 }

@@ -9,6 +9,9 @@
 /* interior.c: each expression that analysis/patterns.h has predicted becomes its prediction in the interior. */
 void sly_fold_in_interior(const sly_module *module);
 
+/* The same for the parts of a fused pass, which runs nowhere else. */
+void sly_fold_in_pass(const sly_module *module);
+
 /* groups.c: lets a group of threads run each index. They all run its code alike, except that they divide the turns of a
  * sley_for, and that only the first acts on global memory outside one. See device/groups.h. */
 void sly_share_among_groups(const sly_module *module, sly_translation *translation);

@@ -153,6 +153,7 @@ static void lower_loop(sly_lowering *state, const sly_stmt *source)
     loop->other = ends_with_statements ? NULL : step.first;
     loop->tests_last = is_plain && source->tests_last;
     loop->unrolls = source->unrolls;
+    loop->stays_rolled = source->stays_rolled;
     loop->parallel = source->parallel ? lower_parallel(state, source->parallel, first_local) : NULL;
 }
 

@@ -251,7 +251,7 @@ typedef struct sly_stmt {
     sly_label *label;
     sly_parallel_loop *parallel;
     sly_operation operation; /* of an assignment */
-    bool tests_last, unrolls;
+    bool tests_last, unrolls, stays_rolled;
     uint8_t varies;
 } sly_stmt;
 
@@ -304,8 +304,9 @@ typedef struct sly_module {
     sly_function *body;
     const sly_ctype *parameter_types[SLEY_MAX_PARAMETERS_];
     int shared_count;
-    uint64_t unused_members; /* a bit for each parameter that is a bundle's, and that no code names */
-    bool skips_operands;     /* of a hint, which the host evaluates */
+    uint64_t unused_members;         /* a bit for each parameter that is a bundle's, and that no code names */
+    struct sly_module *const *parts; /* of a fused kernel; NULL for those that are no kernels */
+    bool skips_operands;             /* of a hint, which the host evaluates */
 
     sly_list functions; /* each after those that it calls */
     sly_list tables;    /* the static objects, each after those that it points to */

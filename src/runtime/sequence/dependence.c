@@ -4,7 +4,7 @@
 #include "runtime/launch/kernel.h"
 #include "runtime/sequence/formula_ranges.h"
 
-enum { EDGE_ROWS = 4, WIDEST_RADIUS = 8, MOST_FIELDS = 32 };
+enum { EDGE_ROWS = 4, MOST_FIELDS = 32 };
 
 typedef struct analysis {
     sly_analysed_step *result;
@@ -183,12 +183,6 @@ sly_byte_access sly_bytes_of_view(const sly_analysed_step *analysed, int paramet
     return all;
 }
 
-static bool may_happen(const sly_formula_ranges *box, const sly_may_access *access)
-{
-    const sly_linear_range guard = sly_flatten_range(box, &box->ranges[access->guard], 0);
-    return !guard.is_known || guard.lowest != 0 || guard.highest != 0;
-}
-
 /* The first byte, from the start of the allocation. An index that is not known is still inside its view. */
 static sly_linear_range find_address(const sly_formula_ranges *box, const sly_may_access *access,
                                      const sly_linear_range *first_index)
@@ -231,7 +225,7 @@ static void add_accesses_of(analysis *state, const sly_formula_ranges *box, sly_
     const sly_may_accesses *const may = state->result->may_accesses;
     for (const sly_may_access *access = may->list; access < may->list + may->count; access++) {
         if (!box->launch->arguments[access->parameter].memory || (anywhere >> access->parameter & 1) ||
-            !may_happen(box, access))
+            !sly_may_happen(box, access))
             continue;
         const sly_linear_range *const first = &box->ranges[access->indices[0]],
                                       fields = sly_flatten_range(box, first, 0);
@@ -262,42 +256,21 @@ static bool is_own_element(const sly_formula_ranges *box, const sly_may_access *
            access->size == wanted->type.size;
 }
 
-/* Widens the reaches. False if there are none. */
-static bool is_near(int8_t reaches[2][2], const sly_formula_ranges *box, const sly_may_access *access)
-{
-    if (box->extent.rank != 2 || access->offset != SLY_ZERO ||
-        access->size > box->launch->kernel->parameters[access->parameter].type.size)
-        return false;
-    for (int axis = 0; axis < 2; axis++) {
-        sly_linear_range own = sly_fixed_range(box->launch->origin[axis], box->launch->origin[axis]);
-        own.steps[axis] = 1;
-        const sly_linear_range distance = sly_add_ranges(box, &box->ranges[access->indices[axis]], -1, &own);
-        const sly_linear_range flat = sly_flatten_range(box, &distance, 0);
-        if (!flat.is_known || sly_max(-flat.lowest, flat.highest) > WIDEST_RADIUS)
-            return false;
-        reaches[axis][0] = (int8_t)sly_max(reaches[axis][0], -flat.lowest);
-        reaches[axis][1] = (int8_t)sly_max(reaches[axis][1], flat.highest);
-    }
-    return true;
-}
-
 /* The formulas have been bounded over the whole launch. */
-static void find_neighbourhoods(sly_analysed_step *result, const sly_formula_ranges *box, uint64_t anywhere)
+static void find_own_elements(sly_analysed_step *result, const sly_formula_ranges *box, uint64_t anywhere)
 {
     const sly_may_accesses *const may = result->may_accesses;
     const sley_kernel_ *const kernel = box->launch->kernel;
-    uint64_t used = 0, not_own = anywhere, far = anywhere;
+    uint64_t used = 0, not_own = anywhere;
     for (const sly_may_access *access = may->list; access < may->list + may->count; access++) {
         const int k = access->parameter;
         if (!box->launch->arguments[k].memory || kernel->parameters[k].rank != kernel->rank || (anywhere >> k & 1) ||
-            !may_happen(box, access))
+            !sly_may_happen(box, access))
             continue;
         used |= (uint64_t)1 << k;
         not_own |= (uint64_t)!is_own_element(box, access) << k;
-        far |= (uint64_t)!is_near(result->reaches[k], box, access) << k;
     }
     result->own = used & ~not_own;
-    result->near = used & ~far;
 }
 
 /* Clamped and periodic indices, and tests for a border, are decided once the first and last rows are taken apart. */
@@ -307,7 +280,7 @@ static void add_placed_accesses(analysis *state, sly_formula_ranges *box, uint64
     const sley_index count = state->result->rows;
     sly_range rows = {0, count};
     sly_bound_formulas(box, may, rows);
-    find_neighbourhoods(state->result, box, anywhere);
+    find_own_elements(state->result, box, anywhere);
     const bool has_edges = box->depends_on_rows && count > 4L * EDGE_ROWS;
     if (has_edges) {
         rows = (sly_range){EDGE_ROWS, count - EDGE_ROWS};

@@ -29,10 +29,8 @@ typedef struct sly_analysed_step {
     int access_count;
     sly_byte_access *accesses; /* from malloc */
 
-    /* Of a launch, with a bit for each view. */
-    uint64_t own;  /* each index touches only the element at its own indices, and some may do that */
-    uint64_t near; /* in a kernel of two indices, only those within reach of it */
-    int8_t reaches[SLEY_MAX_PARAMETERS_][2][2]; /* along each axis, backwards and forwards */
+    /* A bit for each view of a launch in which each index touches only the element at its own indices, and some may. */
+    uint64_t own;
 } sly_analysed_step;
 
 /* Fails only for lack of memory, and then there is nothing to free. */

@@ -35,4 +35,10 @@ sly_linear_range sly_add_ranges(const sly_formula_ranges *box, const sly_linear_
 /* The same numbers, with no steps along the axes from `first_axis` on. */
 sly_linear_range sly_flatten_range(const sly_formula_ranges *box, const sly_linear_range *given, int first_axis);
 
+static inline bool sly_may_happen(const sly_formula_ranges *box, const sly_may_access *access)
+{
+    const sly_linear_range guard = sly_flatten_range(box, &box->ranges[access->guard], 0);
+    return !guard.is_known || guard.lowest != 0 || guard.highest != 0;
+}
+
 #endif

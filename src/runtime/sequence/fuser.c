@@ -26,9 +26,8 @@ bool sly_dies_among(const sly_candidates *candidates, const void *memory, int fi
     return life && has_step(candidates, life->last_step, first, end);
 }
 
-bool sly_lives_among(const sly_candidates *candidates, const void *memory, int user, int first, int end)
+bool sly_is_born_in(const sly_candidates *candidates, const void *memory, int user)
 {
     const sly_temporary *const life = find_life(candidates, memory, user);
-    return life && has_step(candidates, life->first_step, first, user + 1) &&
-           has_step(candidates, life->last_step, user, end);
+    return life && life->first_step == candidates->steps[user]->step->number;
 }

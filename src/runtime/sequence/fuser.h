@@ -26,16 +26,16 @@ typedef struct sly_candidates {
 /* Whether candidate `first` uses this memory for a temporary, whose last step comes before candidate `end`. */
 bool sly_dies_among(const sly_candidates *candidates, const void *memory, int first, int end);
 
-/* Whether candidate `user` does, and all of the temporary's steps are from candidate `first` up to `end`. */
-bool sly_lives_among(const sly_candidates *candidates, const void *memory, int user, int first, int end);
+/* Whether candidate `user` does, and is its first step. */
+bool sly_is_born_in(const sly_candidates *candidates, const void *memory, int user);
 
 /* What became of the first few. */
 typedef struct sly_fusion {
-    int count;                 /* 1 if the first runs alone */
-    void *fused;               /* for more than 1. It refers to the steps, which outlast it */
-    const char *method;        /* "in one kernel" */
-    sly_phrase obstacle;       /* why the next candidate is not among them */
-    bool may_need_later_steps; /* to overwrite what it leaves unstored */
+    int count;           /* 1 if the first runs alone */
+    void *fused;         /* for more than 1. It refers to the steps, which outlast it */
+    const char *method;  /* "in one kernel" */
+    sly_phrase obstacle; /* why the next candidate is not among them */
+    bool has_moves;      /* it runs a fill or a copy as that is */
 } sly_fusion;
 
 typedef struct sly_fuser {

@@ -181,7 +181,7 @@ sley_status sly_plan_many_rounds(sly_fusion_plan *plan, sly_fusion_planner *plan
     const int most = sly_most_planned_rounds(planner);
     sley_status status = plan_rounds(plan, planner, most);
     const int rounds = status == SLEY_OK ? groups_of(plan)->fusion.count / (int)planner->step_count : 0;
-    if (rounds > 1 && rounds < most && !groups_of(plan)->fusion.may_need_later_steps) {
+    if (rounds > 1 && rounds < most) {
         sly_free_fusion_plan(plan);
         status = plan_rounds(plan, planner, rounds);
     }
@@ -216,7 +216,7 @@ bool sly_has_only_launches(const sly_fusion_plan *plan)
     for (const group *members = groups_of(plan); members < groups_of(plan) + group_count(plan); members++) {
         const size_t last = members->first + (size_t)members->fusion.count - 1;
         const sly_step_kind kind = step_at(plan->planner, last)->step->kind;
-        if (members->fusion.fused ? kind == SLY_COMPUTE_STEP : kind != SLY_LAUNCH_STEP)
+        if (members->fusion.fused ? kind == SLY_COMPUTE_STEP || members->fusion.has_moves : kind != SLY_LAUNCH_STEP)
             return false;
     }
     return true;

@@ -1,37 +1,47 @@
-/* A *stencil chain* is a run of launches over the same two axes, in which each index depends only on those near it. A
- * tile of indices can go through all of them at once, if the earlier steps also compute a halo around it.
+/* A *stencil chain* is a run of stencils (stencil.h) that write only *fields*, each index its own elements. Between
+ * them may be *boundary steps*: small kernels, fills and copies that keep out of the fields' *interior*.
  *
- * Every step but the last overwrites *fields*, whose new elements then lie only in the tile. So those must be dead once
- * the chain ends, and what the last step writes must not be read from memory by a neighbouring tile. An odd number of
- * steps between two swapped arrays is such a chain, if one more step follows it. */
+ * Within the interior, then, an element depends only on those near it, through any number of the steps. */
 #ifndef SLY_RUNTIME_STENCIL_CHAIN_H
 #define SLY_RUNTIME_STENCIL_CHAIN_H
 
 #include "runtime/sequence/fuser.h"
+#include "runtime/sequence/stencil.h"
 
-enum { SLY_MOST_STENCILS = 8, SLY_MOST_FIELDS = 8, SLY_NO_FIELD = -1 };
+enum { SLY_MOST_FIELDS = 16, SLY_NO_FIELD = -1 };
 
+/* A view that some stencil touches only near its indices. */
+typedef struct sly_field {
+    const sly_argument *view;
+    sley_type type;
+    int rank, planes;
+    const sley_index *size, *stride; /* of its last two axes */
+    sly_byte_access bytes;           /* all of the view's */
+} sly_field;
+
+/* Bit k of a mask stands for field k. */
+typedef struct sly_chained_step {
+    const sly_analysed_step *analysed;
+    bool is_stencil;
+    sly_stencil stencil;
+    int8_t fields_of[SLEY_MAX_PARAMETERS_];
+    uint32_t used, written;
+    uint32_t renewed;       /* nothing that those had before matters */
+    sly_rectangle interior; /* of the chain up to here */
+} sly_chained_step;
+
+/* Any of its beginnings is one too. */
 typedef struct sly_stencil_chain {
     int count, field_count;
-    const sly_analysed_step *steps[SLY_MOST_STENCILS];
-    int8_t fields_of[SLY_MOST_STENCILS][SLEY_MAX_PARAMETERS_]; /* for a view that the step finds in the tile */
-    sley_index halos[SLY_MOST_STENCILS][2];                    /* that the step computes, along each axis */
-    struct sly_stencil_field {
-        const sly_argument *view;
-        sley_type type;
-        int writer; /* the latest */
-    } fields[SLY_MOST_FIELDS];
+    sly_chained_step steps[SLY_MOST_FUSED_STEPS];
+    sly_field fields[SLY_MOST_FIELDS];
 } sly_stencil_chain;
 
-static inline bool sly_may_lie_in_tile(const sly_analysed_step *step, int parameter)
-{
-    return (step->near & step->may_accesses->indexed) >> parameter & 1;
-}
+/* Whether the step is a launch that is wide enough both ways. Any other can only be a boundary step. */
+bool sly_may_be_stencil(const sly_analysed_step *step);
 
-/* Whether a launch's parameter is this view of two axes. */
-bool sly_is_same_grid(const sly_argument *view, sley_type type, const sly_launch *launch, int parameter);
-
-/* Whether the first `count` candidates are one. */
-bool sly_find_stencil_chain(sly_stencil_chain *chain, const sly_candidates *candidates, int count);
+/* The longest that starts with the first candidate, and has at most `most`. Fails only for lack of memory. */
+sley_status sly_find_stencil_chain(sly_stencil_chain *chain, const sly_candidates *candidates, int most,
+                                   sly_phrase *obstacle);
 
 #endif
