@@ -1,5 +1,4 @@
-/* The three passes of a time step. Every array is indexed by (quantity, y, x), with ghost cells counted in y and x.
- * Scratch arrays may hold just the latest few rows, with row y at y & mask. */
+/* The three kernels of a time step. Every array is indexed by (quantity, y, x), with ghost cells counted in y and x. */
 #ifndef EULER_KERNELS_H
 #define EULER_KERNELS_H
 #include <sley/sley.h>
@@ -40,15 +39,14 @@ SLEY_KERNEL(fill_box, (y, x), out(double, 3, conserved), out(double, 3, states),
     sley_contribute(fastest, signal_speed(w));
 }
 
-SLEY_KERNEL(predict, (y, x), out(double, 3, shapes), in(double, 3, states), value(sley_index, mask),
-            value(double, ratio))
+SLEY_KERNEL(predict, (y, x), out(double, 3, shapes), in(double, 3, states), in(double, 0, ratio))
 {
     const state w = GET(state, states, 0, y, x);
     const state dx = slope(GET(state, states, 0, y, x - 1), w, GET(state, states, 0, y, x + 1));
     const state dy = slope(GET(state, states, 0, y - 1, x), w, GET(state, states, 0, y + 1, x));
-    put_state(shapes, MIDDLE, y & mask, x, half_step(w, dx, dy, ratio));
-    put_state(shapes, SLOPE_X, y & mask, x, dx);
-    put_state(shapes, SLOPE_Y, y & mask, x, dy);
+    put_state(shapes, MIDDLE, y, x, half_step(w, dx, dy, sley_at(ratio)));
+    put_state(shapes, SLOPE_X, y, x, dx);
+    put_state(shapes, SLOPE_Y, y, x, dy);
 }
 
 sley_inline state at_face(sley_in(double, 3) shapes, sley_index y, sley_index x, int along, double side)
@@ -56,28 +54,26 @@ sley_inline state at_face(sley_in(double, 3) shapes, sley_index y, sley_index x,
     return shifted(GET(state, shapes, MIDDLE, y, x), side, GET(state, shapes, along, y, x));
 }
 
-SLEY_KERNEL(find_fluxes, (y, x), out(double, 3, fluxes), in(double, 3, shapes), value(sley_index, mask))
+SLEY_KERNEL(find_fluxes, (y, x), out(double, 3, fluxes), in(double, 3, shapes))
 {
-    const sley_index row = y & mask, below = (y - 1) & mask;
-    put_amounts(fluxes, WEST, row, x,
-                flux_x(at_face(shapes, row, x - 1, SLOPE_X, 0.5), at_face(shapes, row, x, SLOPE_X, -0.5)));
-    put_amounts(fluxes, SOUTH, row, x,
-                flux_y(at_face(shapes, below, x, SLOPE_Y, 0.5), at_face(shapes, row, x, SLOPE_Y, -0.5)));
+    put_amounts(fluxes, WEST, y, x,
+                flux_x(at_face(shapes, y, x - 1, SLOPE_X, 0.5), at_face(shapes, y, x, SLOPE_X, -0.5)));
+    put_amounts(fluxes, SOUTH, y, x,
+                flux_y(at_face(shapes, y - 1, x, SLOPE_Y, 0.5), at_face(shapes, y, x, SLOPE_Y, -0.5)));
 }
 
-/* For a band whose top row is `first`. Each of the speeds becomes the fastest at that place in the bands so far. */
+/* Each of the speeds becomes the fastest at that place in the bands so far. */
 SLEY_KERNEL(update, (y, x), inout(double, 3, conserved), out(double, 3, states), inout(double, 2, speeds),
-            in(double, 3, fluxes), value(sley_index, first), value(sley_index, mask), value(double, ratio))
+            in(double, 3, fluxes), in(double, 0, ratio), value(sley_index, first_row))
 {
-    const sley_index row = y & mask, above = (y + 1) & mask;
-    const amounts q = updated(GET(amounts, conserved, 0, y, x), ratio, GET(amounts, fluxes, WEST, row, x),
-                              GET(amounts, fluxes, WEST, row, x + 1), GET(amounts, fluxes, SOUTH, row, x),
-                              GET(amounts, fluxes, SOUTH, above, x));
+    const amounts q = updated(GET(amounts, conserved, 0, y, x), sley_at(ratio), GET(amounts, fluxes, WEST, y, x),
+                              GET(amounts, fluxes, WEST, y, x + 1), GET(amounts, fluxes, SOUTH, y, x),
+                              GET(amounts, fluxes, SOUTH, y + 1, x));
     const state w = state_of(q);
     put_amounts(conserved, 0, y, x, q);
     put_state(states, 0, y, x, w);
-    const double speed = signal_speed(w), earlier = first > GHOSTS ? sley_at(speeds, y - first, x) : 0;
-    sley_at(speeds, y - first, x) = (speed > earlier) | isnan(speed) ? speed : earlier;
+    const double speed = signal_speed(w), earlier = first_row > 0 ? sley_at(speeds, y, x) : 0;
+    sley_at(speeds, y, x) = (speed > earlier) | isnan(speed) ? speed : earlier;
 }
 
 #endif

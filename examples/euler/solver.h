@@ -7,19 +7,27 @@
 
 typedef enum problem { SHOCK_TUBE, SHEAR_LAYERS } problem;
 
+/* A time step from these states to the next turn's. */
+typedef struct turn {
+    sley_array states;
+    sley_mpi_halo *halo;
+    sley_sequence step;
+} turn;
+
 typedef struct solver {
     sley_mpi_grid *grid;
-    sley_mpi_halo *halo;
     sley_index rows, columns; /* of this rank's block */
     sley_array conserved;     /* mass, momentum along x and y, and energy: fields of the grid, as the states are */
     sley_array states;        /* density, velocity along x and y, and pressure */
     sley_array speeds;        /* of signals */
     sley_array fastest;       /* of those, in the whole box */
+    sley_array ratio;         /* the time step over the spacing */
     double spacing, time;
 
-    sley_array shapes, fluxes; /* scratch */
-    sley_index band, mask;     /* the rows that go through the passes together, and see kernels.h */
-    sley_array owners[5];      /* of the memory under those views */
+    sley_index band; /* the rows that go through the kernels together */
+    turn turns[2];   /* which alternate */
+    int turn_count, now;
+    sley_array owners[4]; /* of the memory under the views */
     int owner_count;
 } solver;
 
