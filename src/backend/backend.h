@@ -45,7 +45,8 @@ typedef struct sly_launch {
     struct sly_kernel *state;
     const sley_index *origin, *size;
     sley_index count;
-    bool overlap; /* a view that is written may share bytes with another */
+    sley_index recorded_count; /* of all this kernel's launches in its sequence; 0 outside one */
+    bool overlap;              /* a view that is written may share bytes with another */
     sly_argument arguments[SLEY_MAX_PARAMETERS_];
 } sly_launch;
 

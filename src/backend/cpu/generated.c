@@ -84,10 +84,18 @@ sley_status sly_describe_generated_code(char *description, size_t size)
     return found == SLEY_ERROR_MEMORY ? found : SLEY_OK;
 }
 
+/* A sequence's launches of one kernel share the wait for the compiler. A kernel with a sley_for is judged by each
+ * launch alone, as generated code may sum in another order. */
+static sley_index indices_served(const sly_launch *launch)
+{
+    return launch->state->summary.traits.has_parallel_loop ? launch->count
+                                                           : sly_max(launch->count, launch->recorded_count);
+}
+
 static bool is_surely_small(const sly_launch *launch)
 {
     const sly_traits *const traits = &launch->state->summary.traits;
-    if (launch->count >= FEWEST_INDICES || settings.variant.is_forced || launch->kernel->tile[0] > 0)
+    if (indices_served(launch) >= FEWEST_INDICES || settings.variant.is_forced || launch->kernel->tile[0] > 0)
         return false;
     return !traits->has_loop ||
            (launch->count < FEWEST_LOOPING_INDICES && !(traits->has_parallel_loop && sly_may_reorder(launch)));
@@ -100,7 +108,8 @@ static bool is_worth_compiling(const sly_launch *launch, const sly_vector_code *
     for (int k = 0; code->has_open_loops && k < launch->kernel->parameter_count; k++)
         for (int axis = 0; !launch->arguments[k].value && axis < launch->kernel->parameters[k].rank; axis++)
             longest = sly_max(longest, sly_min(launch->arguments[k].size[axis], MOST_GUESSED_TRIPS));
-    const double operations = (double)launch->count * code->operations * (double)sly_max(1, longest / SLY_USUAL_TRIPS);
+    const double operations =
+        (double)indices_served(launch) * code->operations * (double)sly_max(1, longest / SLY_USUAL_TRIPS);
     return settings.variant.is_forced || code->reorders || operations >= fewest_operations;
 }
 

@@ -204,7 +204,7 @@ static int fitting(const scheduler *state, int wanted, int from_last)
     const int box = variant->per_thread * variant->height * variant->depth;
     while (wanted > 1 &&
            ((float)(wanted * box) * state->patterns->operations > (float)sly_tuning.most_stencil_operations ||
-            state->launch->count / wanted / box < sly_tuning.filling_threads / 2 ||
+            state->launch->count / wanted / box < sly_tuning.fewest_stencil_threads ||
             size_at(state, from_last) < 4L * wanted))
         wanted /= 2;
     return wanted;

@@ -14,6 +14,7 @@ const sly_gpu_tuning sly_tuning = {
     .striped_rows = 2,
     .most_preloaded_indices = 4,
 
+    .fewest_stencil_threads = 1 << 17,
     .stencil_width = 4,
     .stencil_width_in_planes = 2,
     .stencil_bytes = 32,

@@ -18,6 +18,7 @@ typedef struct sly_gpu_tuning {
     int most_preloaded_indices;
 
     /* Stencils. */
+    int fewest_stencil_threads;                       /* that must be left, if each takes several indices */
     int stencil_width, stencil_width_in_planes;       /* in elements, for one thread */
     int stencil_bytes;                                /* of its rows in all, or more for a tall stencil */
     int heavy_stencil_row_bytes, heavy_stencil_bytes; /* for one that is not light */

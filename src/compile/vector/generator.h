@@ -41,7 +41,7 @@ typedef struct sly_tally {
     double cost, scalar_cost; /* the instructions of this code, and of a scalar loop */
     double by_lane_size[9];   /* the vector operations on lanes of each size */
     int lines, operations;    /* printed, and in the source once it is inlined and unrolled */
-    int scatters;
+    int stores, scatters;
     int loops;         /* that are still loops */
     unsigned features; /* SLY_HAS_... */
     sley_index stack_bytes;
@@ -138,6 +138,7 @@ typedef struct sly_schedule {
     int lanes;            /* of a full gang */
     int least_lane_size;  /* of integer arithmetic, as narrower lanes would cost more conversions than they saved */
     int fewest_turns;     /* of a sley_for that are shared */
+    bool has_scalar_tail; /* a sley_for takes its last turns one by one, as masks would cost more */
     int tail_lanes;       /* of the masked gangs that take the rest */
     int prefetching_pass; /* the number, from 1, of the pass that prefetches what the next index will read */
 } sly_schedule;

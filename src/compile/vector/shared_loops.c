@@ -1,6 +1,6 @@
-/* A sley_for whose turns are lanes. Full gangs take most of them, and masked ones the rest. Each lane has its own total
- * of each reduction, and the totals are then combined in halves. So the order of a sum depends only on the number of
- * turns. */
+/* A sley_for whose turns are lanes. Full gangs take most of them, and masked ones or a plain loop the rest. Each lane
+ * has its own total of each reduction, and the totals are then combined in halves. So the order of a sum depends only
+ * on the number of turns. */
 #include "compile/vector/generator.h"
 
 typedef struct sharing {
@@ -137,8 +137,10 @@ static void run_in_lanes(sly_generator *gen, sharing *loop)
         if (sly_is_floating(total->type))
             gen->now.tally.features |= total->type->size == 4 ? SLY_HAS_FLOAT_TOTAL : SLY_HAS_DOUBLE_TOTAL;
     }
-    run_gangs(gen, loop, gen->schedule.lanes, gen->schedule.tail_lanes);
-    loop->is_tail = true;
+    if (!gen->schedule.has_scalar_tail) {
+        run_gangs(gen, loop, gen->schedule.lanes, gen->schedule.tail_lanes);
+        loop->is_tail = true;
+    }
     run_gangs(gen, loop, gen->schedule.tail_lanes, 1);
     for (int k = 0; k < loop->totals.count; k++) {
         const sly_local *const total = loop->totals.items[k];
@@ -177,7 +179,8 @@ bool sly_share_loop(sly_generator *gen, const sly_stmt *loop)
     const double weight = gen->weight;
     sly_branch(gen, is_short, true, &in_order);
     run_in_lanes(gen, &shared);
-    sly_jump(gen, &finished);
+    if (!gen->schedule.has_scalar_tail)
+        sly_jump(gen, &finished);
     sly_place_label(gen, &in_order, NULL);
     gen->weight = 0;
     if (sly_is_reachable(gen))

@@ -160,6 +160,7 @@ void sly_store_at(sly_generator *gen, const sly_value *address, const sly_value 
         return;
     }
     sly_forget_memory(gen);
+    gen->now.tally.stores++;
     if (sly_is_contiguous(gen, address, value->type.size))
         store_contiguous(gen, address, value);
     else

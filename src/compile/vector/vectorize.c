@@ -14,7 +14,8 @@
 enum {
     MOST_RESTARTS = 64,
     FEWEST_TURNS = 8,            /* of a sley_for that repay its tail and its folding */
-    FEWEST_GATHERING_TURNS = 64, /* the same, where a gather is no quicker than its loads */
+    FEWEST_GATHERING_TURNS = 16, /* the same where gathers are slow, so that the tail is a plain loop */
+    FEWEST_CHAINS = 4,           /* each ending in a store, that keep the processor busy by themselves */
     QUICK_LINES = 3000,          /* which a C compiler takes a third of a second for */
     QUICK_OPERATIONS = 2500,     /* of the source, times the registers that each is printed for */
     FEWEST_OPERATIONS = 40       /* in a straight loop that gains by having several registers in flight */
@@ -135,6 +136,8 @@ static int registers_in_flight(const attempt *narrow)
             has_few && !(features & SLY_HAS_MATH) ? 8 : 4; /* threads that stride through a row take fewer passes */
     else if (has_few && has_masked_loop && !gen->schedule.shares_loops)
         registers = 2;
+    else if (has_few && features == 0 && gen->now.tally.stores >= FEWEST_CHAINS)
+        registers = 2;
     while (registers > 1 && operations * (1 + registers) > QUICK_OPERATIONS)
         registers /= 2;
     return registers;
@@ -159,8 +162,11 @@ static attempt *widen(attempt *narrow)
     schedule.lanes = (int)sly_min(schedule.tail_lanes * registers_in_flight(narrow), SLY_MOST_LANES);
     schedule.prefetching_pass = prefetching_pass(&narrow->gen);
     schedule.least_lane_size = (int)sly_min(lane_size, 4);
-    if (variant->instructions != SLY_AVX512 && (features_of(narrow) & SLY_HAS_GATHERS))
+    if (variant->instructions != SLY_AVX512 && schedule.shares_loops && (features_of(narrow) & SLY_HAS_GATHERS)) {
         schedule.fewest_turns = FEWEST_GATHERING_TURNS;
+        schedule.has_scalar_tail = true;
+        schedule.lanes = schedule.tail_lanes;
+    }
     for (; schedule.lanes >= schedule.tail_lanes; schedule.lanes /= 2) {
         attempt *const wide = generate(narrow, schedule);
         const bool is_last = schedule.lanes == schedule.tail_lanes || reorders(wide);

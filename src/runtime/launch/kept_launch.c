@@ -26,7 +26,8 @@ void sly_keep_launch(sly_launch *copy, void *storage, const sly_launch *launch)
 {
     const sley_kernel_ *const kernel = launch->kernel;
     char *next = storage;
-    *copy = (sly_launch){kernel, launch->state, .count = launch->count, .overlap = launch->overlap};
+    *copy = (sly_launch){kernel, launch->state, .count = launch->count, .recorded_count = launch->recorded_count,
+                         .overlap = launch->overlap};
     copy->origin = keep(&next, launch->origin, (size_t)kernel->rank * sizeof *launch->origin);
     copy->size = keep(&next, launch->size, (size_t)kernel->rank * sizeof *launch->size);
     for (int k = 0; k < kernel->parameter_count; k++) {

@@ -294,6 +294,7 @@ static sley_status launch_on(sly_queue *queue, const call *called)
         launch.size = extent->size;
         if (kernel->tile[0] > 0)
             count_in_tiles(&launch, tiles);
+        launch.recorded_count = 0;
         launch.overlap = any_overlap(uses, count);
         bind_arguments(&launch, arguments, arrays, uses);
         if (queue->device->explains)

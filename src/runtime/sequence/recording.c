@@ -190,6 +190,27 @@ void sly_keep_scratch(sly_recording *recording, sly_allocation *allocation)
     recording->scratch = allocation;
 }
 
+static bool launches_kernel(const step *recorded, const sley_kernel_ *kernel)
+{
+    return recorded->kind == SLY_LAUNCH_STEP && sly_launch_of(recorded)->kernel == kernel;
+}
+
+void sly_count_recorded_indices(sly_recording *recording)
+{
+    for (step *first = recording->steps; first; first = first->next) {
+        if (first->kind != SLY_LAUNCH_STEP || sly_launch_of(first)->recorded_count > 0)
+            continue;
+        const sley_kernel_ *const kernel = sly_launch_of(first)->kernel;
+        sley_index count = 0;
+        for (const step *later = first; later; later = later->next)
+            if (launches_kernel(later, kernel))
+                count += sly_min(sly_launch_of(later)->count, INT32_MAX);
+        for (step *later = first; later; later = later->next)
+            if (launches_kernel(later, kernel))
+                ((sly_launch *)(void *)later->more)->recorded_count = count;
+    }
+}
+
 sley_status sly_check_recording(const sly_recording *recording)
 {
     if (recording->uses.failed || recording->crossings.failed || recording->library_code.failed ||

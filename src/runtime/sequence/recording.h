@@ -61,6 +61,9 @@ void sly_keep_scratch(sly_recording *recording, sly_allocation *allocation);
 /* Fails if the program has closed a library whose code the steps use. */
 sley_status sly_check_code_is_loaded(const sly_recording *recording);
 
+/* Sets the recorded_count of each launch, once all are in. */
+void sly_count_recorded_indices(sly_recording *recording);
+
 /* Fails if any of its lists is incomplete. */
 sley_status sly_check_recording(const sly_recording *recording);
 

@@ -102,6 +102,7 @@ sley_status sly_prepare_replay(sly_replay *replay, sly_recording *recording)
 {
     *replay = (sly_replay){.recording = recording, .rounds.recording = recording};
     size_t count = recording->uses.size / sizeof(sly_recorded_use);
+    sly_count_recorded_indices(recording);
     sley_status status = sly_check_recording(recording);
     if (status == SLEY_OK)
         status = sly_merge_uses(recorded_uses(replay), &count);
