@@ -57,4 +57,13 @@ SLEY_KERNEL(add_position, (i, c), inout(int, 2, to), in(int, 2, a))
     sley_at(to, i, c) += sley_at(a, i, c) + (int)(10 * i + c);
 }
 
+/* Each index uses only its own element of `own`. Of `shared` it uses another too. */
+SLEY_KERNEL(update_in_place, (y, x), inout(double, 2, own), inout(double, 2, shared), sum(double, total))
+{
+    const sley_index across = x + 4 * sley_size(shared, 0);
+    sley_contribute(total, sley_at(own, y, x));
+    sley_at(own, y, x) += sley_at(shared, y, x) + 1;
+    sley_at(shared, y, across) += sley_at(own, y, x);
+}
+
 #endif

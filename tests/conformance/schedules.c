@@ -148,5 +148,28 @@ TEST(a_short_last_axis_is_a_constant)
     }
 }
 
-RUN_TESTS(CASE(the_interior_and_the_border_agree_with_plain_c), CASE(a_thread_takes_several_planes),
-          CASE(a_large_stencil_is_right_for_any_number_of_shapes), CASE(a_short_last_axis_is_a_constant))
+TEST(elements_that_are_loaded_ahead_are_updated_once)
+{
+    const sley_index rows = scaled(255), columns = 4 * rows;
+    const sley_array own = numbers(sley_type_of(double), sley_dims(rows, columns + 1), false);
+    const sley_array shared = numbers(own.type, sley_dims(rows, 2 * columns + 1), false), total = sley_create(double);
+    double found, expected = 0;
+    assert_ok(update_in_place(sley_dims(rows, columns), own, shared, total));
+    int *const to_own = growth_of(own), *const to_shared = growth_of(shared);
+    for (sley_index k = 0; k < rows * columns; k++) {
+        const sley_index at = k + k / columns, beside = k + k / columns * (columns + 1);
+        if (to_own[at] != number_at(beside) + 1 || to_shared[beside] != 0 ||
+            to_shared[beside + columns] != number_at(at) + to_own[at])
+            fail_msg("element %jd, %jd is wrong", k / columns, k % columns);
+        expected += number_at(at);
+    }
+    assert_ok(sley_get(&found, total));
+    assert_true(found == expected);
+    free(to_own);
+    free(to_shared);
+    destroy_all(own, shared, total);
+}
+
+RUN_TESTS(CASE(elements_that_are_loaded_ahead_are_updated_once), CASE(the_interior_and_the_border_agree_with_plain_c),
+          CASE(a_thread_takes_several_planes), CASE(a_large_stencil_is_right_for_any_number_of_shapes),
+          CASE(a_short_last_axis_is_a_constant))

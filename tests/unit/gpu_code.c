@@ -17,14 +17,9 @@ static const sley_kernel_ kernel = {1, 2, "twice", parameters, .fragments = &fra
 static sly_variant variant_for(sley_index a_offset, sley_index b_offset, sley_index size, sly_patterns patterns)
 {
     const sley_index origin = 0, stride = 1;
-    const sly_launch launch = {&kernel,
-                               NULL,
-                               &origin,
-                               &size,
-                               size,
-                               false,
-                               {{NULL, NULL, 4 * a_offset, 4 * size, .size = &size, .stride = &stride},
-                                {NULL, NULL, 4 * b_offset, 4 * size, .size = &size, .stride = &stride}}};
+    const sly_launch launch = {&kernel, .origin = &origin, .size = &size, .count = size,
+                               .arguments = {{NULL, NULL, 4 * a_offset, 4 * size, .size = &size, .stride = &stride},
+                                             {NULL, NULL, 4 * b_offset, 4 * size, .size = &size, .stride = &stride}}};
     sly_grid grid;
     patterns.streams[0] = (sly_streams){3, 3, 0};
     sly_schedule(&grid, &launch, &(sly_translation){.patterns = patterns}, &(sly_grid_limits)SLY_CUDA_LIMITS,

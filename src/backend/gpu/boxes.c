@@ -3,6 +3,7 @@
 #include "backend/gpu/schedule.h"
 #include "backend/gpu/tuning.h"
 #include "base/util.h"
+#include "runtime/launch/kernel.h"
 
 typedef struct scheduler {
     sly_grid *grid;
@@ -297,9 +298,13 @@ static void choose_preloads(const scheduler *state)
         patterns->has_open_loop || variant->height * variant->per_thread > sly_tuning.most_preloaded_indices ||
         patterns->operations > (float)sly_tuning.most_light_operations)
         return;
-    for (int k = 0; k < patterns->access_count; k++)
-        if (has_own_element(&patterns->accesses[k], state->launch))
-            variant->preloaded |= (uint64_t)1 << patterns->accesses[k].parameter;
+    for (int k = 0; k < patterns->access_count; k++) {
+        const int parameter = patterns->accesses[k].parameter;
+        const bool is_private = state->launch->kernel->parameters[parameter].use == SLEY_USE_IN_ ||
+                                (state->launch->state->summary.own_updated >> parameter & 1);
+        if (is_private && has_own_element(&patterns->accesses[k], state->launch))
+            variant->preloaded |= (uint64_t)1 << parameter;
+    }
 }
 
 void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large)

@@ -18,6 +18,8 @@ typedef struct workload {
     bool is_ragged;         /* a loop's length differs between indices */
     bool has_listed_bounds; /* and a view says what it is */
     bool is_heavy, reads_twice;
+    bool folds;          /* it has totals */
+    bool is_busy;        /* and a turn does more than a few operations */
     bool streams_across; /* a view moves both with the turns and with the indices */
     bool is_contiguous;  /* neighbouring turns coalesce better than neighbouring indices */
 } workload;
@@ -136,7 +138,8 @@ static int width_of(sly_variant *variant, const sly_patterns *patterns, int loop
 static workload weigh(sly_variant *variant, const sly_translation *translation, const sly_launch *launch)
 {
     const sly_patterns *const patterns = &translation->patterns;
-    workload work = {choose_loops(translation, launch), .width = 1, .line_turns = 1};
+    workload work = {choose_loops(translation, launch), .width = 1, .line_turns = 1,
+                     .folds = translation->group.reducers != 0};
     float along = 0, across = 0;
     uint64_t streamed = 0;
     for (int loop = 0; loop < patterns->loop_count; loop++) {
@@ -154,6 +157,7 @@ static workload weigh(sly_variant *variant, const sly_translation *translation, 
         work.is_ragged |= !patterns->loops[loop].is_exact;
         work.has_listed_bounds |= !patterns->loops[loop].is_exact && patterns->loops[loop].bounds_parameter >= 0;
         work.is_heavy |= patterns->loops[loop].operations > (float)sly_tuning.most_light_operations;
+        work.is_busy |= work.folds && patterns->loops[loop].operations > (float)sly_tuning.most_batched_operations;
         work.reads_twice |= (streamed & streams) != 0;
         streamed |= streams;
         for (int k = 0; k < patterns->access_count; k++)
@@ -171,21 +175,40 @@ static sley_index power_of_two_from(sley_index least)
     return least <= 1 ? 1 : (sley_index)2 << sly_log2(least - 1);
 }
 
+/* That each thread should take of a ragged loop. More of them repay the folding of totals, and share what is done
+ * outside the loop. */
+static int ragged_turns_of(const workload *work)
+{
+    if (work->is_busy)
+        return sly_tuning.busy_ragged_turns;
+    return work->folds ? sly_tuning.folded_ragged_turns : sly_tuning.ragged_turns;
+}
+
+/* The threads for each index that fill the GPU. Those that run for long come in several waves, or the last wave would
+ * leave much of it idle. */
+static sley_index filling_lanes(const workload *work, const sly_launch *launch)
+{
+    const sley_index in_waves = sly_min(sly_divide_up(sly_tuning.threads_in_waves, launch->count),
+                                        work->turns / work->width / sly_tuning.fewest_wave_turns);
+    return power_of_two_from(
+        sly_max(sly_divide_up(sly_tuning.filling_threads, launch->count), work->is_busy ? in_waves : 1));
+}
+
 static sley_index choose_lanes(const workload *work, const sly_launch *launch, const sly_grid_limits *limits)
 {
     const sley_index steps = sly_divide_up(work->turns, work->width);
     sley_index lanes = 1, most = limits->warp > 1 ? limits->tile_threads : limits->threads;
     most = work->is_heavy ? sly_min(most, sly_tuning.most_heavy_lanes) : most;
     if (work->is_contiguous && work->is_ragged) {
-        lanes = sly_min(power_of_two_from(steps / sly_tuning.ragged_turns + 1) / 2, SLY_WARP);
+        lanes = sly_min(power_of_two_from(steps / ragged_turns_of(work) + 1) / 2, SLY_WARP);
+        lanes = sly_max(lanes, steps >= 2L * sly_tuning.ragged_turns ? 2 : 1); /* one would not coalesce at all */
     } else if (work->is_contiguous && (work->reads_twice || work->width == 1 || steps > sly_tuning.most_lone_steps)) {
         lanes = sly_max(
             power_of_two_from(sly_divide_up(steps, work->width > 1 ? sly_tuning.rounds : sly_tuning.narrow_rounds)),
             sly_min(power_of_two_from(steps), work->line_turns / work->width));
         lanes = work->reads_twice ? lanes : sly_min(lanes, sly_tuning.most_stream_lanes);
     }
-    const sley_index filling = sly_divide_up(sly_tuning.filling_threads, launch->count);
-    lanes = sly_max(lanes, sly_min(power_of_two_from(filling), power_of_two_from(steps)));
+    lanes = sly_max(lanes, sly_min(filling_lanes(work, launch), power_of_two_from(steps)));
     if (limits->warp == 1 && lanes < SLY_WARP) /* a group is then a whole block */
         lanes = steps >= SLY_WARP / 2 && lanes > 1 ? SLY_WARP : 1;
     return sly_max(sly_min(lanes, most), 1);
@@ -209,7 +232,7 @@ static void choose_rounds(sly_variant *variant, const workload *work, const sly_
             chosen->is_even = turns % round == 0;
         } else if (work->is_ragged) {
             const bool is_slight = known->operations <= (float)sly_tuning.most_batched_operations;
-            chosen->unroll = (uint8_t)sly_tuning.ragged_unroll;
+            chosen->unroll = (uint8_t)(work->is_busy ? 1 : sly_tuning.ragged_unroll);
             chosen->last_batch = (uint16_t)(variant->patience && is_slight ? sly_tuning.last_batch : 0);
         } else {
             chosen->unroll = (uint8_t)(chosen->width > 1 ? sly_tuning.wide_unroll : sly_tuning.narrow_unroll);
@@ -258,7 +281,7 @@ static void form_groups(sly_variant *variant, const workload *work, sley_index l
     const bool defers = work->is_ragged && lanes <= limits->warp && lanes < block && (work->is_contiguous || lanes > 1);
     variant->lanes = (uint16_t)lanes;
     variant->threads = (uint16_t)(lanes <= limits->warp ? block : lanes);
-    variant->patience = (uint16_t)(defers ? sly_tuning.patience : 0);
+    variant->patience = (uint16_t)(defers ? sly_tuning.patience * ragged_turns_of(work) : 0);
 }
 
 /* Neighbouring threads take neighbouring indices, as down the columns of a matrix. A block takes fewer of them if that
@@ -267,8 +290,7 @@ static void interleave_groups(sly_variant *variant, const workload *work, const 
                               const sly_grid_limits *limits)
 {
     const sley_index most = work->is_heavy || limits->warp == 1 ? limits->threads : limits->tile_threads;
-    const sley_index wanted = sly_min(power_of_two_from(sly_divide_up(sly_tuning.filling_threads, launch->count)),
-                                      power_of_two_from(work->turns));
+    const sley_index wanted = sly_min(filling_lanes(work, launch), power_of_two_from(work->turns));
     const sley_index fewest = work->streams_across && limits->team_blocks > 0
                                   ? sly_min(power_of_two_from(launch->count), SLY_WARP)
                                   : sly_tuning.fewest_interleaved;

@@ -159,7 +159,8 @@ static sley_status make_border(sly_fused_launch *made, const sly_analysed_step *
     if (status != SLEY_OK)
         return status;
     made->extent = (sley_extent){1, {launch->count - numbers[SLY_HOLE_ROWS] * numbers[SLY_HOLE_COLUMNS]}};
-    made->launch = (sly_launch){.origin = no_origin, made->extent.size, made->extent.size[0], launch->overlap};
+    made->launch = (sly_launch){
+        .origin = no_origin, .size = made->extent.size, .count = made->extent.size[0], .overlap = launch->overlap};
     state.is_too_large = made->launch.count > INT32_MAX / 2;
     for (int k = 0; k < SLY_BORDER_VALUES; k++) {
         state.is_too_large |= llabs(numbers[k]) > INT32_MAX / 2;

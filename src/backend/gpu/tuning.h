@@ -48,8 +48,10 @@ typedef struct sly_gpu_tuning {
     int most_heavy_lanes;  /* if the loop is not light; more threads would have too few registers */
     int most_lone_steps;   /* the wide accesses of a row that one thread takes, if it reads them once */
     int ragged_turns;      /* wanted for each thread, from a loop of average length */
+    int folded_ragged_turns, busy_ragged_turns; /* the same with totals; and over most_batched_operations too */
+    int threads_in_waves, fewest_wave_turns;    /* wanted in all for a busy loop, while each still has so many turns */
     int ragged_unroll, ragged_block;
-    int patience;                            /* see sly_variant */
+    int patience;                            /* see sly_variant; as a multiple of the ragged turns */
     int last_batch, most_batched_operations; /* see groups.h; a longer turn would take registers from all the rest */
     int lone_patience, lone_block;           /* where neighbouring indices coalesce */
     int fewest_team_rounds;                  /* for each thread of a team */

@@ -47,6 +47,7 @@ static void use_access(sly_access_walk *state, sly_sure_access access, sly_place
     const bool is_own = sly_is_own_element(state->kernel, &access);
     state->found->own_read |= (uint64_t)(is_own && how != SLY_PLACE_REPLACED) << access.parameter;
     state->found->used_otherwise |= (uint64_t)(!is_own || how != SLY_PLACE_REPLACED) << access.parameter;
+    state->found->used_elsewhere |= (uint64_t)(!is_own || how == SLY_PLACE_ADDRESSED) << access.parameter;
     access.replaces = how == SLY_PLACE_REPLACED;
     if (how != SLY_PLACE_ADDRESSED)
         sly_note_sure_access(state, access);
@@ -56,7 +57,7 @@ static const sly_access_symbol *use_element(sly_access_walk *state, sly_expr *el
 {
     const sly_access_symbol *const view = sly_evaluate_symbol(state, element->operands[0]);
     if (!view->has_parameter) {
-        state->found->used_otherwise = UINT64_MAX;
+        state->found->used_otherwise = state->found->used_elsewhere = UINT64_MAX;
         return &sly_no_symbol;
     }
     if (element->is_array_start)
@@ -70,8 +71,11 @@ static const sly_access_symbol *use_element(sly_access_walk *state, sly_expr *el
 
 void sly_expose_pointer(const sly_access_walk *state, const sly_expr *expr, const sly_access_symbol *value)
 {
-    if (sly_is_pointer(expr->type))
-        state->found->used_otherwise |= value->is_pointer ? (uint64_t)1 << value->parameter : state->pointers;
+    if (!sly_is_pointer(expr->type))
+        return;
+    const uint64_t exposed = value->is_pointer ? (uint64_t)1 << value->parameter : state->pointers;
+    state->found->used_otherwise |= exposed;
+    state->found->used_elsewhere |= exposed;
 }
 
 const sly_access_symbol *sly_moved_symbol(const sly_access_walk *state, const sly_access_symbol *address,

@@ -190,7 +190,7 @@ static const sly_access_symbol *evaluate_call(sly_access_walk *state, sly_expr *
         arguments[k] = sly_evaluate_symbol(state, call->operands[k]);
     state->steps += callee->object_count;
     if (state->steps > MOST_STEPS || state->depth > MOST_DEPTH) {
-        state->found->used_otherwise = UINT64_MAX;
+        state->found->used_otherwise = state->found->used_elsewhere = UINT64_MAX;
         return &sly_no_symbol;
     }
     sly_access_frame inner = {SLY_NEW_ARRAY(state->arena, const sly_access_symbol *, callee->object_count),

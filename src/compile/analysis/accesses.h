@@ -29,10 +29,10 @@ typedef struct sly_sure_access {
 typedef struct sly_accesses {
     sly_list sure; /* sly_sure_access */
 
-    /* For each parameter: it may be read at an index's own element, and it may be used in any way but to assign to
-     * that.
-     */
-    uint64_t own_read, used_otherwise;
+    /* A bit for each parameter. */
+    uint64_t own_read;       /* it may be read at an index's own element */
+    uint64_t used_otherwise; /* it may be used in any way but to assign to that element */
+    uint64_t used_elsewhere; /* it may be used at another element */
 } sly_accesses;
 
 sly_accesses sly_analyse_accesses(const sly_module *module);

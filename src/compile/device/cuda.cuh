@@ -61,13 +61,6 @@ sley_inline void sley_await_kernel_ahead(unsigned is_early, unsigned prepared)
 SLEY_PRELOAD_OF(float, "f")
 SLEY_PRELOAD_OF(double, "d")
 
-// The compiler shares no load across a store, so an element that is to be written is brought into the cache too.
-template <class T> sley_inline void sley_preload_to_write(const T &element)
-{
-    sley_preload(element);
-    asm volatile("prefetch.global.L1 [%0];" : : "l"(&element));
-}
-
 #define sley_add_atomically atomicAdd
 #define sley_count_bits __popc
 #define sley_high_product __umulhi

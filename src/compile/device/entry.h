@@ -256,9 +256,10 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
             rows.depth == SLEY_DEPTH && rows.is_interior) {
             context.is_interior = SLEY_INTERIOR;
 #ifdef SLEY_PRELOAD
+            SLEY_DECLARE_PRELOADED(SLEY_HEIGHT * SLEY_PER_THREAD)
 #pragma unroll
             for (int k = 0; k < SLEY_HEIGHT * SLEY_PER_THREAD; k++) {
-                SLEY_PRELOAD(0, k / SLEY_PER_THREAD, first + ((sley_index)start + k % SLEY_PER_THREAD * apart))
+                SLEY_PRELOAD(k, 0, k / SLEY_PER_THREAD, first + ((sley_index)start + k % SLEY_PER_THREAD * apart))
             }
 #endif
 #pragma unroll
@@ -266,8 +267,12 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #pragma unroll
                 for (int down = 0; down < SLEY_HEIGHT; down++)
 #pragma unroll
-                    for (int k = 0; k < SLEY_PER_THREAD; k++)
+                    for (int k = 0; k < SLEY_PER_THREAD; k++) {
+#ifdef SLEY_PRELOAD
+                        SLEY_RESTORE(down * SLEY_PER_THREAD + k, 0, down, first + ((sley_index)start + k * apart))
+#endif
                         sley_body(SLEY_ARGUMENTS(plane, down, first + ((sley_index)start + k * apart)));
+                    }
             context.is_interior = false;
         } else if (SLEY_PER_THREAD * SLEY_HEIGHT * SLEY_DEPTH > 1 || SLEY_INTERIOR) {
 #pragma unroll 1

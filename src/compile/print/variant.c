@@ -179,23 +179,43 @@ static void add_index(sly_text *source, int rank, int place)
         sly_text_format(source, "rows.first[%d] + %s", place, place == rank - 2 ? "down" : "plane");
 }
 
+static void add_own_element(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant, int parameter)
+{
+    sly_text_format(source, "sley_at(sley_type_%d, ", parameter);
+    for (int axis = 0; axis < kernel->rank; axis++)
+        sly_text_add(source, "sley_row(");
+    sly_text_format(source, "view_%d", parameter);
+    for (int axis = 0; axis < kernel->rank; axis++) {
+        sly_text_add(source, ", ");
+        add_index(source, kernel->rank, sly_axis_at(kernel, variant, axis));
+        sly_text_add(source, ")");
+    }
+    sly_text_add(source, ")");
+}
+
+/* The compiler shares no load across a store. So an element that is to be written is stored again just before its
+ * index runs: the body's load then comes from that store, and the body's store replaces it. */
 static void define_preloads(sly_text *source, const sley_kernel_ *kernel, const sly_variant *variant)
 {
-    sly_text_add(source, "#define SLEY_PRELOAD(plane, down, column)");
+    sly_text_add(source, "#define SLEY_DECLARE_PRELOADED(count)");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (has(variant->preloaded, k))
+            sly_text_format(source, " sley_type_%d preloaded_%d[count];", k, k);
+    sly_text_add(source, "\n#define SLEY_PRELOAD(slot, plane, down, column)");
     for (int k = 0; k < kernel->parameter_count; k++) {
         if (!has(variant->preloaded, k))
             continue;
-        sly_text_format(source, " sley_preload%s(sley_at(sley_type_%d, ",
-                        kernel->parameters[k].use == SLEY_USE_IN_ ? "" : "_to_write", k);
-        for (int axis = 0; axis < kernel->rank; axis++)
-            sly_text_add(source, "sley_row(");
-        sly_text_format(source, "view_%d", k);
-        for (int axis = 0; axis < kernel->rank; axis++) {
-            sly_text_add(source, ", ");
-            add_index(source, kernel->rank, sly_axis_at(kernel, variant, axis));
-            sly_text_add(source, ")");
-        }
-        sly_text_add(source, "));");
+        sly_text_format(source, " sley_preload(preloaded_%d[slot] = ", k);
+        add_own_element(source, kernel, variant, k);
+        sly_text_add(source, ");");
+    }
+    sly_text_add(source, "\n#define SLEY_RESTORE(slot, plane, down, column)");
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        if (!has(variant->preloaded, k) || kernel->parameters[k].use == SLEY_USE_IN_)
+            continue;
+        sly_text_add(source, " ");
+        add_own_element(source, kernel, variant, k);
+        sly_text_format(source, " = preloaded_%d[slot];", k);
     }
     sly_text_add(source, "\n");
 }
