@@ -295,6 +295,9 @@ const sly_value *sly_mark_row(sly_generator *gen, const sly_value *address, cons
 /* For a contiguous access. */
 void sly_prefetch_for(sly_generator *gen, const sly_value *address, int size, bool stores);
 
+/* For a load of interleaved elements, which lie in these bytes from its base. */
+void sly_prefetch_interleaved(sly_generator *gen, const sly_value *address, sly_limits span);
+
 /* reuse.c */
 const sly_value *sly_recall(const sly_generator *gen, const char *expression);
 const sly_value *sly_remember(sly_generator *gen, const char *expression, const sly_value *value);

@@ -166,6 +166,7 @@ static const sly_value *load_interleaved(sly_generator *gen, const interleaving 
 {
     const sly_value *const result = new_loaded(gen, type);
     gen->now.tally.features |= SLY_HAS_SHUFFLES;
+    sly_prefetch_interleaved(gen, plan->address, plan->span);
     for (int k = 0; k < sly_register_count(gen, type.size); k++) {
         const char *merged = NULL;
         for (int piece = 0; piece < plan->pieces; piece++)

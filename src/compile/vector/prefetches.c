@@ -38,3 +38,15 @@ void sly_prefetch_for(sly_generator *gen, const sly_value *address, int size, bo
     for (int lane = 0; lane < gen->lanes; lane += LINE / size)
         SLY_LINE(gen, "prefetch(%s + %s);", sly_address_of_lane(gen, address, lane), sly_scalar(gen, address->ahead));
 }
+
+/* Shuffles take so many instructions for each line that the processor would see too few loads ahead. The members of one
+ * struct share their prefetches. */
+void sly_prefetch_interleaved(sly_generator *gen, const sly_value *address, sly_limits span)
+{
+    const char *const key = SLY_TEXT(gen, "prefetched %d", address->base->variable);
+    if (gen->loop_depth > 0 || span.low < 0 || sly_recall(gen, key))
+        return;
+    (void)sly_remember(gen, key, address);
+    for (int64_t offset = 0; offset < span.high; offset += LINE)
+        SLY_LINE(gen, "prefetch(%s + %jd);", sly_address_of_lane(gen, address, 0), NEAR + offset);
+}
