@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { DEFAULT_ROUNDS = 21, MAX_ROUNDS = 101 };
+enum { DEFAULT_ROUNDS = 21, FEWEST_ROUNDS = 3, MAX_ROUNDS = 101 };
 
 static const double batch_seconds = 4e-3;     /* long enough to hide the wait at its end */
 static const double long_turn_seconds = 0.05; /* beside which waking the threads is nothing */
@@ -215,11 +215,23 @@ static result time_alone(const row *work, int rounds)
     return figures;
 }
 
+/* Slow rows get fewer rounds, as each of those is long enough to be steady. */
+static int affordable_rounds(int wanted, const batch *sizes, int count)
+{
+    const double row_seconds = 3;
+    double round_seconds = 0;
+    for (int k = 0; k < count; k++)
+        round_seconds += sizes[k].seconds;
+    while (wanted >= FEWEST_ROUNDS + 2 && wanted * round_seconds > row_seconds)
+        wanted -= 2;
+    return wanted;
+}
+
 result time_row(const benchmark *bench, const row *work)
 {
-    const int rounds = work->rounds > 0 && work->rounds <= MAX_ROUNDS ? work->rounds : DEFAULT_ROUNDS;
+    const int wanted = work->rounds > 0 && work->rounds <= MAX_ROUNDS ? work->rounds : DEFAULT_ROUNDS;
     if (is_alone())
-        return time_alone(work, rounds);
+        return time_alone(work, wanted);
 
     double seconds[MAX_CONTENDERS][MAX_ROUNDS] = {{0}}, typical[MAX_CONTENDERS] = {0}, sorted[MAX_ROUNDS];
     batch sizes[MAX_CONTENDERS];
@@ -229,6 +241,7 @@ result time_row(const benchmark *bench, const row *work)
             wait_for_idle_threads();
         sizes[k] = choose_batch(&work->contenders[k]);
     }
+    const int rounds = affordable_rounds(wanted, sizes, work->count);
     for (int round = 0; round < rounds; round++) {
         for (int turn = 0; turn < work->count; turn++) {
             const int k = (turn + round) % work->count;
