@@ -64,6 +64,7 @@ typedef struct sly_patterns {
     bool has_branch;    /* even in the interior */
     bool is_incomplete; /* an access is missing from the list */
     int open_loop_line;
+    uint64_t own_only; /* a bit for each parameter: it is proved that an index uses no element but its own */
     sly_streams streams[SLY_VARIABLES];
 
     int access_count, loop_count, border_count;

@@ -37,7 +37,7 @@ typedef struct sly_summary {
     uint64_t walked;        /* a pointer to one element goes on to the next in memory */
     uint64_t unused;        /* it is a bundle's member that the kernel never names, and so is bound as an empty view */
     uint64_t own_stored;    /* each index assigns to its own element, and does nothing else with the view */
-    uint64_t own_updated;   /* an index may read and write its own element, and uses no other */
+    uint64_t own_only;      /* an index uses no element but its own */
     uint64_t own_read;      /* an index may read its own element */
 
     int interval_count;

@@ -121,6 +121,7 @@ static void translate(sly_module *module, void *result)
         sly_fold_in_pass(module);
     else if (!dialect->is_for_algorithm && !dialect->checks_bounds)
         prepare_for_schedules(module, translation);
+    translation->patterns.own_only = ~accesses.used_elsewhere;
     choose_contraction(module, translation);
     sly_print(module, translation, &work->sections);
 }

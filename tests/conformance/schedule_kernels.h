@@ -66,4 +66,9 @@ SLEY_KERNEL(update_in_place, (y, x), inout(double, 2, own), inout(double, 2, sha
     sley_at(shared, y, across) += sley_at(own, y, x);
 }
 
+SLEY_KERNEL(add_reals, (y, x), inout(double, 2, to), in(double, 2, a))
+{
+    sley_at(to, y, x) += sley_at(a, y, x);
+}
+
 #endif

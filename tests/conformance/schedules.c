@@ -170,6 +170,25 @@ TEST(elements_that_are_loaded_ahead_are_updated_once)
     destroy_all(own, shared, total);
 }
 
-RUN_TESTS(CASE(elements_that_are_loaded_ahead_are_updated_once), CASE(the_interior_and_the_border_agree_with_plain_c),
-          CASE(a_thread_takes_several_planes), CASE(a_large_stencil_is_right_for_any_number_of_shapes),
-          CASE(a_short_last_axis_is_a_constant))
+TEST(a_fused_kernel_loads_ahead_too)
+{
+    const sley_array a = numbers(sley_type_of(double), sley_dims(scaled(511), scaled(513)), false);
+    const sley_array to = numbers(a.type, a.extent, false);
+    sley_sequence twice;
+    assert_ok(sley_begin_sequence());
+    assert_ok(add_reals(a.extent, to, a));
+    assert_ok(add_reals(a.extent, to, a));
+    assert_ok(sley_end_sequence(&twice));
+    assert_ok(sley_replay(twice));
+    int *const added = growth_of(to);
+    for (sley_index k = 0; k < sley_count(to); k++)
+        if (added[k] != 2 * number_at(k))
+            fail_msg("element %jd is wrong", k);
+    free(added);
+    assert_ok(sley_destroy_sequence(&twice));
+    destroy_all(a, to);
+}
+
+RUN_TESTS(CASE(a_fused_kernel_loads_ahead_too), CASE(elements_that_are_loaded_ahead_are_updated_once),
+          CASE(the_interior_and_the_border_agree_with_plain_c), CASE(a_thread_takes_several_planes),
+          CASE(a_large_stencil_is_right_for_any_number_of_shapes), CASE(a_short_last_axis_is_a_constant))

@@ -26,7 +26,7 @@ static uint32_t first_few(const sly_launch *launch, uint32_t views)
 
 void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch)
 {
-    sley_index touched = 0, written = 0;
+    sley_index touched = 0, written = 0, read_around = 0;
     if (launch->count <
         sly_fewest_streamed / MOST_VIEWS / LARGEST_ELEMENT) /* a short launch shouldn't pay for the rest */
         return;
@@ -38,8 +38,10 @@ void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch)
                 : sly_min(launch->arguments[k].span / parameter->type.size, launch->count) * parameter->type.size;
         touched += bytes;
         written += parameter->use == SLEY_USE_IN_ ? 0 : bytes;
+        read_around += launch->state->summary.own_only >> k & 1 ? 0 : bytes;
     }
-    if (!sly_is_worth_streaming(written) || touched <= sly_most_cached)
+    if (!sly_is_worth_streaming(written) || touched <= sly_most_cached ||
+        (!sly_streams_stencils && 2 * read_around > written))
         return;
     job->streamed = first_few(launch, (uint32_t)launch->state->summary.own_stored);
     job->prefetched = first_few(launch, (uint32_t)launch->state->summary.own_read);

@@ -3,7 +3,6 @@
 #include "backend/gpu/schedule.h"
 #include "backend/gpu/tuning.h"
 #include "base/util.h"
-#include "runtime/launch/kernel.h"
 
 typedef struct scheduler {
     sly_grid *grid;
@@ -301,7 +300,7 @@ static void choose_preloads(const scheduler *state)
     for (int k = 0; k < patterns->access_count; k++) {
         const int parameter = patterns->accesses[k].parameter;
         const bool is_private = state->launch->kernel->parameters[parameter].use == SLEY_USE_IN_ ||
-                                (state->launch->state->summary.own_updated >> parameter & 1);
+                                (patterns->accesses[k].writes > 0 && (patterns->own_only >> parameter & 1));
         if (is_private && has_own_element(&patterns->accesses[k], state->launch))
             variant->preloaded |= (uint64_t)1 << parameter;
     }

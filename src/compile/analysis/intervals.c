@@ -180,7 +180,7 @@ void sly_summarise_accesses(const sly_module *module, const sly_accesses *access
 {
     find_intervals(module, accesses, summary);
     summary->own_read = accesses->own_read;
-    summary->own_updated = accesses->own_read & summary->written & ~accesses->used_elsewhere;
+    summary->own_only = ~accesses->used_elsewhere;
     summary->unused = module->unused_members;
     for (int k = 0; k < accesses->sure.count; k++) {
         const sly_sure_access *const access = accesses->sure.items[k];
