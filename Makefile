@@ -72,7 +72,7 @@ everyday: ## time the everyday rows on the best device; DEVICE=cpu chooses anoth
 	@OMP_PROC_BIND=true $(BUILD)/bench/sley-bench --json $(BUILD)/everyday.json --device $(or $(DEVICE),best) \
 	    --group everyday $(if $(ROW),--group variants --only "$(ROW)") $(BENCH_FLAGS)
 
-record: ## put the rows of build/bench.json, or of RESULTS, into bench/h100.json, the chart and the manual
+record: ## put the rows of build/bench.json, or of RESULTS, into bench/recorded.json, the chart and the manual
 	@python3 bench/report/report.py record $(or $(RESULTS),$(BUILD)/bench.json)
 
 coverage: ## run the tests but the large ones, and show which lines of src/ they reach

@@ -70,6 +70,7 @@ else()
 endif()
 
 target_sources(sley-bench PRIVATE linear_algebra/rows.c linear_algebra/cpu.c linear_algebra/cuda.c)
+set_source_files_properties(linear_algebra/cpu.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 find_package(CUDAToolkit QUIET)
 if(CMAKE_CUDA_COMPILER AND TARGET CUDA::cublas AND TARGET CUDA::cufft AND TARGET CUDA::cusparse)
   set_source_files_properties(linear_algebra/cuda.c PROPERTIES COMPILE_DEFINITIONS BENCH_HAS_CUDA_LIBRARIES)

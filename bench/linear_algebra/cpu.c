@@ -3,6 +3,7 @@
 #include "peers.h"
 
 #include <dlfcn.h>
+#include <sched.h>
 #include <string.h>
 
 static void *openblas, *mkl;
@@ -11,11 +12,29 @@ static library_call wanted;
 /* Sets a pointer to a function. */
 #define FIND(pointer, library, name) memcpy(&(pointer), &(void *){dlsym(library, name)}, sizeof(pointer))
 
+/* OMP_PROC_BIND ties this thread to one core, and the threads that OpenBLAS starts would inherit that. */
+static void open_openblas(void)
+{
+    cpu_set_t own, all;
+    void (*set_threads)(int);
+    CPU_ZERO(&all);
+    for (size_t core = 0; core < CPU_SETSIZE; core++)
+        CPU_SET(core, &all);
+    if (sched_getaffinity(0, sizeof own, &own) != 0 || sched_setaffinity(0, sizeof all, &all) != 0)
+        return;
+    openblas = dlopen("libopenblas.so.0", RTLD_LAZY);
+    if (openblas) {
+        FIND(set_threads, openblas, "openblas_set_num_threads");
+        set_threads(sley_cpu_threads());
+    }
+    (void)sched_setaffinity(0, sizeof own, &own);
+}
+
 void open_cpu_libraries(void)
 {
     enum { MKL_THREADING_GNU = 3 };
     static const char *const mkl_files[] = {"libmkl_rt.so.3", "/usr/local/lib/libmkl_rt.so.3", "libmkl_rt.so.2", NULL};
-    openblas = dlopen("libopenblas.so.0", RTLD_LAZY);
+    open_openblas();
     for (const char *const *file = mkl_files; !mkl && *file; file++)
         mkl = dlopen(*file, RTLD_LAZY);
     int (*set)(int);
@@ -23,10 +42,6 @@ void open_cpu_libraries(void)
         FIND(set, mkl, "MKL_Set_Threading_Layer");
         set(MKL_THREADING_GNU);
         FIND(set, mkl, "MKL_Set_Num_Threads");
-        set(sley_cpu_threads());
-    }
-    if (openblas) {
-        FIND(set, openblas, "openblas_set_num_threads");
         set(sley_cpu_threads());
     }
 }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # scaling.sh BUILD: prints the table in docs/mpi.md, and writes its rows that have a peer to BUILD/bench-mpi.json. The
-# CPU has a row for 1, 2, 4, 8 and 16 ranks, as far as it has cores.
+# CPU has a row for 1, 4 and 16 ranks, as far as it has cores.
 set -eu
 build=${1:-build}
 rows=$build/bench/mpi/rows
@@ -19,8 +19,8 @@ if "$build/tool/sley" info | grep -q '^cuda:0'; then
     row cuda 1 1024
     row cuda 1 8192
 fi
-row cpu 1 256
-for ranks in 1 2 4 8 16; do
+row cpu 1 2048
+for ranks in 1 4 16; do
     [ "$ranks" -gt "$(nproc)" ] || row cpu "$ranks" 1024
 done
 
@@ -28,5 +28,5 @@ awk -F ' *[|] *' '$6 != "" {
     printf "%s\n  {\"group\": \"%s, Euler\", \"row\": \"%s on each of %s\", \"peer_name\": \"%s\", \"unit\": \"Mcells/s\", ",
            count++ ? "," : "[", $2 == "cpu" ? "cpu" : "cuda", $4, $3, $9
     printf "\"sley\": %s, \"peer\": %s, \"ratio\": %s, \"noise\": %.4f, \"target\": %s}", $5, $6, $7, $8 / 100,
-           $2 == "cpu" && $4 ~ /^1024/ ? 0.95 : 0
+           $4 !~ /^1024/ ? 1.2 : $2 == "cpu" ? 0.95 : 0
 } END { print "\n]" }' "$rows" >"$build/bench-mpi.json"

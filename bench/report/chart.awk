@@ -25,8 +25,10 @@ function member(key,    value) {
 function cpu_peers_of(group) {
     if (group ~ /everyday|variants|shapes/)
         return "OpenMP, ISPC, PyTorch"
-    if (group ~ /copies/)
+    if (group ~ /copies|keyed|sorting/)
         return "NumPy"
+    if (group ~ /algebra/)
+        return "OpenBLAS, oneMKL, OpenMP"
     if (group ~ /algorithms/)
         return "OpenMP, NumPy"
     return group ~ /Euler/ ? "plain C and MPI" : "OpenMP"

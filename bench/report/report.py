@@ -11,7 +11,7 @@ import tables
 from results import Row
 
 ROOT = Path(__file__).resolve().parents[2]
-RECORDED = ROOT / "bench/h100.json"
+RECORDED = ROOT / "bench/recorded.json"
 LEAST_NOISE = 0.01  # rounds of one run agree more closely than two runs do
 
 
@@ -108,6 +108,8 @@ def main() -> bool:
     commands = parser.add_subparsers(dest="command", required=True)
     merging = commands.add_parser("merge", help="print the files as one; a later row replaces an earlier")
     merging.add_argument("files", type=Path, nargs="+")
+    choosing = commands.add_parser("median", help="print each row from the run that has its median ratio")
+    choosing.add_argument("files", type=Path, nargs="+")
     comparing = commands.add_parser(
         "compare", help="show each row's change, and fail if one is slower beyond its noise"
     )
@@ -123,6 +125,8 @@ def main() -> bool:
         return is_current()
     if given.command == "merge":
         print(results.as_json(read_all(given.files)), end="")
+    elif given.command == "median":
+        print(results.as_json(results.medians([row for path in given.files for row in results.read(path)])), end="")
     else:
         record(given.files)
     return True

@@ -73,6 +73,14 @@ def merge(rows: list[Row]) -> list[Row]:
     return sorted(latest.values(), key=lambda row: sections.index(row.section))
 
 
+def medians(rows: list[Row]) -> list[Row]:
+    """Of each row's runs, the one with the median ratio, or the lower of two."""
+    runs: dict[tuple[str, str], list[Row]] = {}
+    for row in rows:
+        runs.setdefault(row.key, []).append(row)
+    return [sorted(same, key=lambda row: row.ratio)[(len(same) - 1) // 2] for same in runs.values()]
+
+
 def select(rows: list[Row], section: str, name: str = "") -> list[Row]:
     """Both patterns match from the start."""
     return [row for row in rows if re.match(section, row.section) and re.match(name, row.row)]

@@ -36,6 +36,9 @@ report merge rows.json slower.json >merged.json
 expect 5 grep -c '"row"' merged.json
 grep -q '"level".*"ratio": 0.9,' merged.json || fail "the later row is lost: $(cat merged.json)"
 
+report median slower.json rows.json noisy.json >median.json
+grep -q '"level".*"ratio": 0.97,' median.json || fail "that is not the median run: $(cat median.json)"
+
 alone() {
     printf '{"group": "build", "row": "level", "peer_name": "", "unit": "%s", "sley": %s, "peer": 0, "ratio": 0, ' "$@"
     echo '"noise": 0.02, "target": 0},'

@@ -14,7 +14,8 @@
 enum {
     MOST_RESTARTS = 64,
     FEWEST_TURNS = 8,            /* of a sley_for that repay its tail and its folding */
-    FEWEST_GATHERING_TURNS = 16, /* the same where gathers are slow, so that the tail is a plain loop */
+    FEWEST_GATHERING_TURNS = 16, /* the same, where a gather is no quicker than its loads */
+    MOST_TAIL_OPERATIONS = 16,   /* in a turn of such a loop, whose tail is then quicker as a plain loop */
     FEWEST_CHAINS = 4,           /* each ending in a store, that keep the processor busy by themselves */
     QUICK_LINES = 3000,          /* which a C compiler takes a third of a second for */
     QUICK_OPERATIONS = 2500,     /* of the source, times the registers that each is printed for */
@@ -164,8 +165,8 @@ static attempt *widen(attempt *narrow)
     schedule.least_lane_size = (int)sly_min(lane_size, 4);
     if (variant->instructions != SLY_AVX512 && schedule.shares_loops && (features_of(narrow) & SLY_HAS_GATHERS)) {
         schedule.fewest_turns = FEWEST_GATHERING_TURNS;
-        schedule.has_scalar_tail = true;
-        schedule.lanes = schedule.tail_lanes;
+        schedule.has_scalar_tail = narrow->gen.now.tally.scalar_cost <= MOST_TAIL_OPERATIONS * SLY_USUAL_TURNS;
+        schedule.lanes = schedule.has_scalar_tail ? schedule.tail_lanes : schedule.lanes;
     }
     for (; schedule.lanes >= schedule.tail_lanes; schedule.lanes /= 2) {
         attempt *const wide = generate(narrow, schedule);

@@ -122,6 +122,7 @@ sley_inline void sley_stage_own(sley_shared sley_storage *staged, const sley_mer
 }
 
 // Takes the thread's share of the merge of two runs of `width` threads. Its piece ends at that place.
+// Keys are read ahead, past the runs too, where other threads may be writing; those are never compared or stored.
 sley_inline void sley_merge_runs(sley_merge_key *keys, int *origins, sley_shared sley_storage *staged, int width,
                                  int end SLEY_ORDER_PARAMETER)
 {
