@@ -217,6 +217,28 @@ static void try_wave(sley_index length)
     free(expected);
 }
 
+/* Two complex waves, in every other element of their rows. A CPU's threads share each transform. */
+static void try_two_long_waves(sley_index length, bool is_in_place)
+{
+    const sley_index frequencies[] = {random_below(length), random_below(length)};
+    float complex *const host = allocate(4 * length * (sley_index)sizeof *host);
+    for (sley_index k = 0; k < 4 * length; k += 2) {
+        const sley_index turns = k / 2 % length * frequencies[k / 2 / length] % length;
+        host[k] = (float complex)cexp(2 * acos(-1) * I * (double)turns / (double)length);
+    }
+    sley_array wrap = sley_wrap(host, 2, 2 * length), apart = sley_create(float complex, 2, length);
+    const sley_array waves = sley_slice(wrap, 1, 0, length, 2), spectra = is_in_place ? waves : apart;
+    assert_ok(sley_fft(spectra, waves, sley_dims(1)));
+    assert_ok(sley_copy(waves, spectra));
+    for (sley_index k = 0; k < 4 * length; k++) {
+        const bool is_peak = k % (2 * length) == 2 * frequencies[k / 2 / length];
+        if (!(cabsf(host[k] / (float)length - (float)is_peak) < 1e-5F))
+            fail_msg("of %jd points, element %jd is wrong", length, k);
+    }
+    destroy_all(wrap, apart);
+    free(host);
+}
+
 TEST(long_transforms_find_a_wave)
 {
     skip_without_transforms();
@@ -226,6 +248,11 @@ TEST(long_transforms_find_a_wave)
     try_wave(270000);
     try_wave(59049);
     try_wave(65537);
+    if (on("cpu")) {
+        try_wave(1 << 20);
+        try_two_long_waves(1 << 21, false);
+        try_two_long_waves(1063125, true);
+    }
 }
 
 TEST(views_may_overlap_repeat_or_be_fields)

@@ -2,6 +2,7 @@
  * of a batch or, where that is short, those of each of a transform's stages. The shape alone decides how it is cut. */
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/threads.h"
+#include "backend/cpu/twiddles.h"
 #include "backend/fft_library.h"
 #include "base/optional_library.h"
 #include "base/os/module.h"
@@ -144,6 +145,7 @@ enum { MOST_LOOPS = SLY_MOST_FFT_AXES - 1 + SLY_MOST_FFT_BATCH_AXES };
 typedef struct stage {
     sly_fft_shape shape;
     place from, to;
+    bool twiddles; /* its results are the rows of a matrix, numbered along the batch axis */
     sley_index chunk, chunks, calls;
     void *for_chunk, *for_rest;
     int loop_count;
@@ -182,7 +184,7 @@ static void choose_chunks(stage *it)
         *batch = *shortest;
         *shortest = it->loops[--it->loop_count];
     }
-    const bool interleaves = batch->to_stride < it->shape.axes[0].to_stride;
+    const bool interleaves = batch->to_stride < it->shape.axes[0].to_stride || it->twiddles;
     it->chunk = sly_round_up(sly_divide_up(POINTS_IN_CHUNK, sly_fft_points(&it->shape)), interleaves ? INTERLEAVED : 1);
     it->chunk = sly_min(it->chunk, batch->size);
     it->calls = it->chunks = sly_divide_up(batch->size, it->chunk);
@@ -227,6 +229,48 @@ static void add_stage(mkl_plan *plan, const sly_fft_shape *whole, int first, int
     choose_chunks(it);
 }
 
+/* A long complex transform along one axis is taken as a matrix, so that threads can share it. Returns the rows of the
+ * squarest one, or 0 if it is to stay whole. */
+static sley_index rows_to_split(const sly_fft_shape *shape, sley_index transforms)
+{
+    enum { FEWEST_POINTS = 1 << 20, FEWEST_ROWS = 64 };
+    const sly_fft_axis *const axis = &shape->axes[0];
+    bool splits = shape->rank == 1 && !sly_is_real_fft(shape->kind) && axis->size >= FEWEST_POINTS &&
+                  transforms <= sly_processor_count() &&
+                  sly_max(axis->from_stride, axis->to_stride) <= LONG_MAX / axis->size;
+    for (int k = 0; k < shape->batch_rank; k++)
+        splits &= shape->batch[k].from_stride > axis->from_stride;
+    sley_index found = 0;
+    for (sley_index rows = FEWEST_ROWS; splits && rows * rows <= axis->size; rows++)
+        found = axis->size % rows == 0 ? rows : found;
+    return found;
+}
+
+/* The four-step method. The first stage turns each column into a row of the middle place, and twiddles it. The second
+ * transforms that place's columns. */
+static void add_matrix_stages(mkl_plan *plan, const sly_fft_shape *whole, sley_index rows)
+{
+    const place middle = whole->is_in_place ? WORKSPACE : TO;
+    const sley_index columns = whole->axes[0].size / rows;
+    const sly_fft_axis in = between(whole->axes, 1, FROM, middle), out = between(whole->axes, 1, middle, TO);
+    stage *const first = &plan->stages[plan->stage_count++], *const second = &plan->stages[plan->stage_count++];
+    *first = (stage){*whole, FROM, middle, .twiddles = true};
+    first->shape.is_in_place = false;
+    first->shape.axes[0] = (sly_fft_axis){rows, in.from_stride * columns, in.to_stride};
+    first->loops[first->loop_count++] = (sly_fft_axis){columns, in.from_stride, in.to_stride * rows};
+    *second = (stage){*whole, middle, .to = TO};
+    second->shape.is_in_place = middle == TO;
+    second->shape.axes[0] = (sly_fft_axis){columns, out.from_stride * rows, out.to_stride * rows};
+    second->loops[second->loop_count++] = (sly_fft_axis){rows, out.from_stride, out.to_stride};
+    sley_index in_workspace = whole->axes[0].size;
+    for (int k = whole->batch_rank - 1; k >= 0; in_workspace *= whole->batch[k--].size) {
+        first->loops[first->loop_count++] = between(&whole->batch[k], in_workspace, FROM, middle);
+        second->loops[second->loop_count++] = between(&whole->batch[k], in_workspace, middle, TO);
+    }
+    choose_chunks(first);
+    choose_chunks(second);
+}
+
 /* An inverse real transform ends along its last axis alone, which leaves the spectrum as it was, and gives NumPy's
  * result for one that is not Hermitian. Returns the bytes of workspace. */
 static sley_index add_stages(mkl_plan *plan, const sly_fft_shape *shape)
@@ -242,6 +286,11 @@ static sley_index add_stages(mkl_plan *plan, const sly_fft_shape *shape)
         add_stage(plan, shape, last, last + 1, WORKSPACE, TO);
         return transforms * (sly_fft_points(shape) / shape->axes[last].size) * sly_fft_axis_size(shape, last, true) *
                sly_fft_element_bytes(shape, true);
+    }
+    const sley_index rows = rows_to_split(shape, transforms);
+    if (rows > 0) {
+        add_matrix_stages(plan, shape, rows);
+        return shape->is_in_place ? transforms * sly_fft_points(shape) * sly_fft_element_bytes(shape, true) : 0;
     }
     const bool is_split = last > 0 && sly_fft_points(shape) >= LEAST_SHARED_POINTS &&
                           transforms / TRANSFORMS_FOR_EACH_THREAD < sly_processor_count();
@@ -302,6 +351,9 @@ static void make_calls(const void *job, sly_range numbers)
             running->to + to * sly_fft_element_bytes(&it->shape, false));
         if (result != 0)
             *running->failure = result;
+        for (sley_index k = 0; it->twiddles && k < sly_min(it->chunk, batch->size - first); k++)
+            sly_twiddle_row(running->to + (to + k * batch->to_stride) * sly_fft_element_bytes(&it->shape, false),
+                            &it->shape, first + k, batch->size * it->shape.axes[0].size);
     }
 }
 
