@@ -13,7 +13,7 @@ row() {
     tee -a "$rows" <"$rows.last"
 }
 
-echo '| Device | Ranks | Cells on each | Sley | Plain C | Ratio | Noise | Which peer |'
+echo '| Device | Ranks | Cells on each | Sley | Peer | Ratio | Noise | Which peer |'
 echo '|---|---|---|---|---|---|---|---|'
 if "$build/tool/sley" info | grep -q '^cuda:0'; then
     row cuda 1 1024

@@ -1,8 +1,8 @@
 # awk -f bench/report/chart.awk RESULTS.json... >chart.svg: a dot for each row of the benchmark, at its ratio to its best
 # peer. It reads JSON as the benchmark writes it, a row to a line.
 BEGIN {
-    WIDTH = 1110; LEFT = 325; RIGHT = 825; TOP = 58; STEP = 25
-    LEAST = 0.02; MOST = 8
+    WIDTH = 1110; LEFT = 400; RIGHT = 825; TOP = 58; STEP = 25
+    LEAST = 0.2; MOST = 8
     AHEAD = "#1f6fb5"; BEHIND = "#d95f02"; GREY = "#57606a"
 }
 
@@ -43,6 +43,8 @@ function gpu_family_of(group, row, peer) {
         return "GPU merges, sets, sorts in parts: CUB"
     if (group ~ /algebra/)
         return "GPU products, transforms: CUDA's libraries"
+    if (group ~ /Euler/)
+        return "GPU, Euler: CUDA"
     if (group ~ /particles/)
         return "GPU molecular dynamics: CUDA"
     if (group ~ /algorithms/)
@@ -111,7 +113,7 @@ function colour_of(ratio) {
 }
 
 function draw_axis(bottom,    ticks, tick_count, k, x) {
-    tick_count = split("0.03 0.1 0.25 0.5 1 2 4 8", ticks)
+    tick_count = split("0.25 0.5 1 2 4 8", ticks)
     for (k = 1; k <= tick_count; k++) {
         x = x_of(ticks[k])
         printf "<path d=\"M%.1f %dV%d\" stroke=\"%s\"/>\n", x, TOP - 12, bottom, ticks[k] == 1 ? GREY : "#e1e4e8"

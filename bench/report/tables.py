@@ -101,7 +101,7 @@ HEADLINES = [
     ("A tiled multiply and n-body, beside the same algorithms", "", "tiled"),
     ("Large sums and scans, beside CUB or OpenMP", "algorithms", r"(sum|scan).*2\^2[68]$"),
     ("Large sorts, beside CUB or NumPy", "algorithms", r"sort \w+, 2\^2[48]$"),
-    ("Merges, sets and scans by key, beside CUB or Thrust", "keyed$", ""),
+    ("Merges, sets and scans by key, beside CUB, Thrust or NumPy", "keyed$", ""),
     ("Matrix products and Fourier transforms, beside cuBLAS and cuFFT", "algebra$", "matmul|[ir]*fft"),
     ("A transpose, beside PyTorch, CuPy or NumPy", "", "strided: transpose"),
 ]
