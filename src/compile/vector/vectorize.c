@@ -131,13 +131,12 @@ static int registers_in_flight(const attempt *narrow)
     const unsigned features = features_of(narrow);
     const int operations = gen->now.tally.operations;
     const bool has_masked_loop = (features & SLY_HAS_LOOP) && (features & SLY_HAS_DIVERGENCE);
+    const bool has_many_chains = features == 0 && gen->now.tally.stores >= FEWEST_CHAINS;
     int registers = (features & (SLY_HAS_LOOP | SLY_HAS_MATH)) || operations > FEWEST_OPERATIONS ? 4 : 2;
     if (gen->module->kernel->tile[0] > 0)
         registers =
             has_few && !(features & SLY_HAS_MATH) ? 8 : 4; /* threads that stride through a row take fewer passes */
-    else if (has_few && has_masked_loop && !gen->schedule.shares_loops)
-        registers = 2;
-    else if (has_few && features == 0 && gen->now.tally.stores >= FEWEST_CHAINS)
+    else if (has_few && ((has_masked_loop && !gen->schedule.shares_loops) || has_many_chains))
         registers = 2;
     while (registers > 1 && operations * (1 + registers) > QUICK_OPERATIONS)
         registers /= 2;
