@@ -15,6 +15,14 @@ SLEY_CODE(
         sley_contribute(more, sley_at(change, i) > 1e-3F || sley_at(change, i) < -1e-3F);
     }
 
+    SLEY_KERNEL(add_orbits, (i), sum(float, total))
+    {
+        float x = (float)i / 7;
+        while (x < 5000)
+            x = x * 1.37F + 0.1F;
+        sley_contribute(total, x);
+    }
+
     SLEY_KERNEL(insist_below, (i), in(int, 1, cells), value(int, limit))
     {
         sley_assert(sley_at(cells, i) < limit);
@@ -213,9 +221,31 @@ TEST(temporaries_outlast_their_arrays_and_keep_apart)
     destroy_all(a, later);
 }
 
-RUN_TESTS(CASE(a_sequence_repeats_as_often_as_asked), CASE(a_plain_wrap_moves_once_for_all_the_rounds),
-          CASE(rounds_go_on_until_a_reduction_clears_the_flag), CASE(a_flag_is_any_integer_anywhere),
-          CASE(a_flag_may_be_copied_to_pinned_memory), CASE(what_is_no_flag_is_refused),
-          CASE(no_rounds_leave_what_a_round_would_overwrite), CASE(a_gpu_tests_the_flag_by_itself),
-          CASE(a_failed_assertion_ends_only_rounds_that_test_a_flag),
+/* Together the launches are large enough for a CPU's generated code, which sums in another order. */
+TEST(many_small_sums_have_the_bits_of_one)
+{
+    if (!on("cpu"))
+        skip_because("only the CPU chooses its code by a whole sequence");
+    sley_array total = sley_create(float);
+    for (sley_index count = 2000; count <= 6000; count += 250) {
+        float alone, replayed;
+        assert_ok(add_orbits(sley_dims(count), total));
+        assert_ok(sley_get(&alone, total));
+        assert_ok(sley_begin_sequence());
+        for (int k = 0; k < 100; k++)
+            assert_ok(add_orbits(sley_dims(count), total));
+        sley_sequence sequence = end_sequence();
+        assert_ok(sley_replay(sequence));
+        assert_ok(sley_get(&replayed, total));
+        assert_memory_equal(&replayed, &alone, sizeof alone);
+        assert_ok(sley_destroy_sequence(&sequence));
+    }
+    destroy_all(total);
+}
+
+RUN_TESTS(CASE(many_small_sums_have_the_bits_of_one), CASE(a_sequence_repeats_as_often_as_asked),
+          CASE(a_plain_wrap_moves_once_for_all_the_rounds), CASE(rounds_go_on_until_a_reduction_clears_the_flag),
+          CASE(a_flag_is_any_integer_anywhere), CASE(a_flag_may_be_copied_to_pinned_memory),
+          CASE(what_is_no_flag_is_refused), CASE(no_rounds_leave_what_a_round_would_overwrite),
+          CASE(a_gpu_tests_the_flag_by_itself), CASE(a_failed_assertion_ends_only_rounds_that_test_a_flag),
           CASE(temporaries_outlast_their_arrays_and_keep_apart))

@@ -84,12 +84,12 @@ sley_status sly_describe_generated_code(char *description, size_t size)
     return found == SLEY_ERROR_MEMORY ? found : SLEY_OK;
 }
 
-/* A sequence's launches of one kernel share the wait for the compiler. A kernel with a sley_for is judged by each
- * launch alone, as generated code may sum in another order. */
+/* A sequence's launches of one kernel share the wait for the compiler. A kernel with a reduction or a sley_for is
+ * judged by each launch alone, as generated code may sum in another order. */
 static sley_index indices_served(const sly_launch *launch)
 {
-    return launch->state->summary.traits.has_parallel_loop ? launch->count
-                                                           : sly_max(launch->count, launch->recorded_count);
+    const bool may_sum = launch->kernel->totals_size > 0 || launch->state->summary.traits.has_parallel_loop;
+    return may_sum ? launch->count : sly_max(launch->count, launch->recorded_count);
 }
 
 static bool is_surely_small(const sly_launch *launch)
