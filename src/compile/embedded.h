@@ -15,6 +15,6 @@ extern const char sly_exp_log_h[], sly_power_h[], sly_sin_cos_h[], sly_inline_ma
 /* These go straight to a device compiler. */
 extern const char sly_cuda_cuh[], sly_opencl_cl[], sly_integers_h[], sly_simd_h[], sly_unaligned_moves_h[];
 extern const char sly_generated_h[], sly_context_h[], sly_views_h[], sly_atomics_h[], sly_entry_h[];
-extern const char sly_warp_h[], sly_groups_h[], sly_tile_status_cuh[], sly_reduce_h[];
+extern const char sly_warp_h[], sly_groups_h[], sly_tile_status_cuh[], sly_handover_cuh[], sly_reduce_h[];
 
 #endif

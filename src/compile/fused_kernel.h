@@ -52,6 +52,8 @@ typedef struct sly_fused_part {
 } sly_fused_part;
 
 /* The cells before and after a strip's own, down the rows and across them. */
+enum { SLY_DOWN, SLY_ACROSS };
+enum { SLY_BEFORE, SLY_AFTER };
 typedef struct sly_margins {
     uint8_t cells[2][2];
 } sly_margins;

@@ -21,6 +21,7 @@ typedef struct sly_interval {
 /* What a kernel's body and its helpers may do. */
 typedef struct sly_traits {
     uint64_t read, written; /* bit k stands for parameter k */
+    uint64_t real_sums;     /* it is a `sum` of floats or doubles */
     int operations;         /* in their text, whatever loops repeat */
     bool has_loop, has_parallel_loop;
     bool asserts, prints, has_atomics;

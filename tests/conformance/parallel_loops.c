@@ -98,13 +98,10 @@ TEST(long_rows_among_short_ones_give_several_totals)
         check_ragged(270001, 3);
 }
 
-/* With so many indices each has one thread, unless its row is long. */
-static void check_sparse_product(int rows, int width)
+static void check_product_of(int *start, int rows, int width)
 {
     enum { SOURCES = 97 };
-    int *const start = random_ints(rows + 1, 0, 0), *const b = random_ints((sley_index)SOURCES * width, -9, 9);
-    for (int r = 0; r < rows; r++)
-        start[r + 1] = start[r] + (int)random_below(r % 499 == 7 || r == rows - 1 ? 3000 : 6);
+    int *const b = random_ints((sley_index)SOURCES * width, -9, 9);
     int *const column = random_ints(start[rows], 0, SOURCES - 1), *const c = allocate(4L * rows * width);
     const sley_array starts = sley_wrap(start, rows + 1), columns = sley_wrap(column, start[rows]);
     const sley_array bs = sley_wrap(b, SOURCES, width), cs = sley_wrap(c, rows, width);
@@ -116,16 +113,45 @@ static void check_sparse_product(int rows, int width)
         assert_int_equal(c[i], expected);
     }
     destroy_all(starts, columns, bs, cs);
-    free(start);
     free(column);
     free(b);
     free(c);
+}
+
+/* With so many indices each has one thread, unless its row is long. */
+static void check_sparse_product(int rows, int width)
+{
+    int *const start = random_ints(rows + 1, 0, 0);
+    for (int r = 0; r < rows; r++)
+        start[r + 1] = start[r] + (int)random_below(r % 499 == 7 || r == rows - 1 ? 3000 : 6);
+    check_product_of(start, rows, width);
+    free(start);
 }
 
 TEST(neighbouring_indices_share_a_long_row)
 {
     check_sparse_product(on("check") ? 20 : 8200, 32);
     check_sparse_product(on("check") ? 9 : 7001, 45);
+}
+
+/* Giant rows lie at both ends, side by side, and alone. */
+static void check_giants(int rows, int width)
+{
+    int *const start = random_ints(rows + 1, 0, 0);
+    for (int r = 0; r < rows; r++)
+        start[r + 1] = start[r] + (int)random_below(r < 40 || r % 20011 == 7 || r == rows - 1 ? 20000 : 6);
+    start[rows] += 20000;
+    check_product_of(start, rows, width);
+    free(start);
+}
+
+TEST(giant_rows_of_a_large_matrix_are_not_left_out)
+{
+    if (!on("cuda"))
+        skip_because("only CUDA starts giant rows first");
+    check_giants(1100003, 1);
+    check_giants(40001, 32);
+    check_giants(30011, 45);
 }
 
 static void check_mirror(shape size)
@@ -315,8 +341,9 @@ TEST(an_assertion_in_one_turn_is_reported)
 }
 
 RUN_TESTS(CASE(rows_of_any_length_are_reduced_and_rewritten), CASE(long_rows_among_short_ones_give_several_totals),
-          CASE(neighbouring_indices_share_a_long_row), CASE(code_outside_a_loop_acts_once_and_in_order),
-          CASE(loops_nest), CASE(neighbouring_indices_go_down_their_columns_together),
+          CASE(neighbouring_indices_share_a_long_row), CASE(giant_rows_of_a_large_matrix_are_not_left_out),
+          CASE(code_outside_a_loop_acts_once_and_in_order), CASE(loops_nest),
+          CASE(neighbouring_indices_go_down_their_columns_together),
           CASE(threads_beyond_the_last_column_use_no_made_up_total),
           CASE(a_loop_may_start_at_an_index_of_a_launch_with_an_origin), CASE(turns_may_fill_a_local_array),
           CASE(a_loop_may_have_other_bounds_near_the_edge_of_a_launch),

@@ -41,7 +41,7 @@ typedef struct shape {
     sley_index width, loads, most_iterations;
 } shape;
 
-_Static_assert(2 * PACK_BYTES * PARTIALS_PER_THREAD * SLY_MAX_BLOCK_THREADS <= SLY_TILE_STATUS_BYTES,
+_Static_assert(2 * PACK_BYTES * PARTIALS_PER_THREAD * SLY_MAX_BLOCK_THREADS <= SLY_ZEROED_STATUS_BYTES,
                "each 32 bits have a flag of as many");
 
 static int log_of_power_above(sley_index count)

@@ -344,4 +344,4 @@ static sley_status run(void *queue, void *fused)
                         ((const sly_fused_job *)fused)->is_chain ? sly_run_chained_job : sly_run_banded_job, fused);
 }
 
-const sly_fuser sly_cpu_fuser = {fuse, fuse_with_algorithm, run, release};
+const sly_fuser sly_cpu_fuser = {fuse, fuse_with_algorithm, run, .release = release};

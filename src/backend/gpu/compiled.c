@@ -148,6 +148,7 @@ sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_co
     for (sly_fit fit = SLY_FIT_STRIDES; !built; fit = fit == SLY_FIT_STRIDES ? SLY_FIT_LARGE : SLY_FIT_ANY_SIZE) {
         sly_schedule(&work->grid, work->launch, &compiled->translation, &gpu->limits, fit);
         work->grid.variant.is_gated = work->is_gated;
+        work->grid.variant.received = work->received;
         status = get_variant(compiled, work->launch, &work->grid.variant, fit < SLY_FIT_ANY_SIZE, &built);
         if (status != SLEY_OK)
             return status;

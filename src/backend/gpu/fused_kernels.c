@@ -63,13 +63,11 @@ static void add_variable(builder *state, int number)
         variable->parameter = sly_add_fused_parameter(&state->base, view, argument_for(state, number));
 }
 
-static void describe_launch(builder *state, sly_fused_part *part, const sly_launch *launch, const int8_t *arrays)
+static void add_launch(builder *state, const sly_launch *launch, const int8_t *arrays)
 {
     static const uint32_t zero = 0;
+    sly_fused_part *const part = sly_add_fused_part(&state->base, launch);
     bool takes_real = false;
-    part->kernel = launch->kernel;
-    part->identity = launch->state;
-    state->base.draft->fused.kernel.flags = launch->kernel->flags | SLY_KERNEL_IS_FUSED;
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         if (arrays[k] == SLY_NO_ARRAY) {
             part->arguments[k] =
@@ -89,16 +87,16 @@ static void add_part(builder *state, int number)
 {
     const sly_recorded_step *const step = state->chain->steps[number]->step;
     const int8_t *const arrays = state->chain->arrays_of[number];
-    sly_fused_part *const part = &state->base.draft->fused.form.parts[number];
+    sly_fused_form *const form = &state->base.draft->fused.form;
     if (step->kind == SLY_LAUNCH_STEP) {
-        describe_launch(state, part, sly_launch_of(step), arrays);
+        add_launch(state, sly_launch_of(step), arrays);
     } else if (step->kind == SLY_COPY_STEP) {
-        *part = (sly_fused_part){.variables = 3, .arguments = {arrays[0], arrays[1]}};
+        form->parts[form->part_count++] = (sly_fused_part){.variables = 3, .arguments = {arrays[0], arrays[1]}};
     } else {
         unsigned char *const value = (unsigned char *)&state->base.made->fill_values[number];
         for (size_t k = 0; k < sizeof state->base.made->fill_values[number]; k++)
             value[k] = step->more[k % (size_t)step->bytes];
-        *part = (sly_fused_part){
+        form->parts[form->part_count++] = (sly_fused_part){
             .variables = 1,
             .arguments = {arrays[0],
                           sly_add_fused_value(&state->base, "filler", state->chain->arrays[arrays[0]].type, value)}};
@@ -118,7 +116,6 @@ sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain
     made->extent = chain->extent;
     made->launch =
         (sly_launch){.origin = chain->origin, .size = made->extent.size, .count = sly_element_count(&chain->extent)};
-    form->part_count = chain->count;
     form->variable_count = chain->array_count;
     form->source = chain->source;
     made->launch.overlap = chain->is_overwritten;

@@ -283,9 +283,26 @@ static sley_status run(void *queue, void *fused)
         return steps->backend->commands.compute(queue, &steps->job);
     if (steps->passes)
         return sly_run_pass_job(steps->passes, &steps->backend->commands, queue);
-    const sly_launch *const launch = &steps->work.launch;
-    const sley_status status = steps->backend->commands.launch(queue, launch);
-    return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
+    return sly_play_launch(&steps->backend->commands, queue, &steps->work.launch);
+}
+
+static const sly_launch *launch_in(const void *fused)
+{
+    const sly_fused_steps *const steps = fused;
+    return steps->job.plan || steps->passes ? NULL : &steps->work.launch;
+}
+
+/* Only a graph's queue overlaps launches, and only one thread uses that. */
+static sley_status launch_before(void *state, const sly_launch *launch, const sly_launch *next)
+{
+    sly_gpu_queue *const queue = state;
+    const sly_commands *const commands = &queue->gpu->backend->commands;
+    if (!queue->overlaps_launches)
+        return sly_play_launch(commands, queue, launch);
+    queue->next_launch = next;
+    const sley_status status = sly_play_launch(commands, queue, launch);
+    queue->next_launch = NULL;
+    return status;
 }
 
 static void release(void *fused)
@@ -296,4 +313,4 @@ static void release(void *fused)
     free(steps);
 }
 
-const sly_fuser sly_gpu_fuser = {fuse, fuse_with_algorithm, run, release};
+const sly_fuser sly_gpu_fuser = {fuse, fuse_with_algorithm, run, release, launch_in, launch_before};

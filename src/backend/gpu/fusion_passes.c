@@ -50,11 +50,6 @@ static double bytes_of(const sly_stencil_chain *chain, uint32_t fields)
     return bytes;
 }
 
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 /* About half of a stencil's operations are on its fields' numbers. */
 static double cost_of_operation(const planner *state, uint32_t fields)
 {
@@ -139,11 +134,11 @@ static double cost_of_pass(const planner *state, const sly_pass *pass)
     const uint8_t *const down = pass->loaded_margins.cells[0];
     const double bytes = bytes_of(&state->chain, pass->loaded) * (1 + (down[0] + down[1]) / rows) +
                          bytes_of(&state->chain, pass->stored);
-    const double idleness = larger(1, sly_tuning.fewest_pass_threads / (cells / rows / pass->form.width));
+    const double idleness = fmax(1, sly_tuning.fewest_pass_threads / (cells / rows / pass->form.width));
 
     /* So few threads overlap their work with their loads only in part. */
     work *= is_crowded ? 1.5 : 1;
-    return cells * idleness * (larger(bytes, work) + (bytes < work ? bytes : work) / 4) + sly_tuning.launch_bytes;
+    return cells * idleness * (fmax(bytes, work) + fmin(bytes, work) / 4) + sly_tuning.launch_bytes;
 }
 
 /* A border's accesses are too short to coalesce well. */
@@ -154,7 +149,7 @@ static double find_gain(const planner *state, int count)
     double alone = 0, fused = 0;
     for (int k = 0; k < count; k++) {
         const sly_rectangle hole = sly_shrunk_rectangle(region, plan->depths[k]);
-        const double each = larger(state->costs[k].bytes, state->costs[k].work);
+        const double each = fmax(state->costs[k].bytes, state->costs[k].work);
         const double cells = (double)state->chain.steps[k].analysed->count;
         alone += sly_tuning.launch_bytes + each * cells;
         fused +=

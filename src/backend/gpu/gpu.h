@@ -10,10 +10,12 @@
 /* One grid of a kernel's launch. */
 typedef struct sly_grid_launch {
     const sly_launch *launch;
+    const sly_traits *traits;
     void *function;
     void *extras[SLY_MOST_EXTRAS]; /* the allocations that follow the kernel's own parameters */
     void *tables;                  /* the one of them that has its large tables, or NULL */
     int extra_count;
+    uint64_t received; /* see sly_variant */
     bool is_gated;
     bool starts_early; /* before the kernel ahead of it has ended */
     sly_grid grid;
@@ -25,8 +27,19 @@ typedef struct sly_gpu sly_gpu;
 
 enum {
     SLY_PARTIALS_SIZES = 14,
-    SLY_TILE_STATUS_BYTES = 8 * (SLY_TEAM_STATUS_WORDS + SLY_MOST_PARTIALS * SLY_MOST_PUBLISHED_WORDS)
+    SLY_FIRST_HANDED_WORD = SLY_TEAM_STATUS_WORDS + SLY_MOST_PARTIALS * SLY_MOST_PUBLISHED_WORDS,
+    SLY_HANDED_AREA_WORDS = SLY_HANDED_WORDS * SLY_MOST_PUBLISHED_WORDS,
+    SLY_ZEROED_STATUS_BYTES = 8 * SLY_FIRST_HANDED_WORD,
+    SLY_TILE_STATUS_BYTES = SLY_ZEROED_STATUS_BYTES + 8 * 2 * SLY_HANDED_AREA_WORDS
 };
+
+/* The partial sums that a launch has left for the next: see handover.h. */
+typedef struct sly_handover {
+    uint64_t received;               /* a bit for each parameter of the next that is such a sum; 0 if there are none */
+    int words[SLEY_MAX_PARAMETERS_]; /* where in the tile status each has its own */
+    int first_word;
+    int partials, threads; /* the blocks of the first launch, and the threads of each */
+} sly_handover;
 
 /* What the back end's commands get. */
 typedef struct sly_gpu_queue {
@@ -37,6 +50,10 @@ typedef struct sly_gpu_queue {
     bool is_captured;           /* as a graph, whose maker zeroes its tile status */
     bool overlaps_launches;     /* brief ones start early */
     atomic_bool went_backwards; /* the last launch */
+
+    /* Only where launches overlap. */
+    const sly_launch *next_launch; /* that follows the one being queued at once, if that is known */
+    sly_handover handover;
 
     sly_mutex fault_lock;
     void *fault;                      /* where assertions fail */

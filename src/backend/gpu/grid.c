@@ -56,7 +56,8 @@ void sly_shape_blocks(sly_grid *grid, const sley_kernel_ *kernel, unsigned threa
         grid->threads_x = variant->threads;
         grid->threads_y = 1;
         grid->blocks_x =
-            sly_divide_up(grid->rows * grid->columns, variant->threads / variant->lanes) * grid->team_blocks;
+            sly_divide_up(grid->rows * grid->columns, variant->threads / variant->lanes) * grid->team_blocks +
+            variant->scouts;
         grid->blocks_y = 1;
     } else if (sly_fused_pass_of(kernel)) { /* its threads have many registers, which small blocks share out best */
         grid->threads_x = (unsigned)sly_min(threads, sly_tuning.pass_block);

@@ -310,6 +310,27 @@ static void defer_to_interleaved_groups(sly_variant *variant, const workload *wo
         (uint16_t)sly_min(power_of_two_from(sly_max(work->turns * 4, sly_tuning.lone_patience)), 1 << 15);
 }
 
+/* A scout must find the same loop as the index's own group would, whichever of them comes first. */
+static bool can_scout(const sly_translation *translation, const sly_launch *launch)
+{
+    const sly_traits *const traits = &translation->traits;
+    return translation->group.is_in_step && translation->patterns.loop_count == 1 && !traits->has_atomics &&
+           !(traits->read & traits->written) && !launch->overlap && launch->kernel->totals_size == 0;
+}
+
+/* For rows of a sparse matrix, in a grid of several waves. A giant has more turns than any warp would take on. */
+static void add_scouts(sly_variant *variant, const workload *work, const sly_launch *launch)
+{
+    const int fewest = variant->interleaved ? sly_tuning.lone_giant_turns : sly_tuning.giant_turns;
+    const sley_index patient = (sley_index)variant->patience * (variant->interleaved ? 1 : SLY_WARP);
+    const sley_index giant = power_of_two_from(sly_max(sly_max(fewest, patient), work->turns * sly_tuning.giant_ratio));
+    if (!work->has_listed_bounds || variant->wide || giant > INT32_MAX ||
+        launch->count * variant->lanes < sly_tuning.fewest_scouted_threads)
+        return;
+    variant->scouts = (uint32_t)sly_tuning.scouts;
+    variant->giant_turns = (uint32_t)giant;
+}
+
 /* For a few long loops, which would leave most multiprocessors idle. */
 static void form_teams(sly_grid *grid, const sly_variant *variant, const workload *work, const sly_launch *launch,
                        const sly_grid_limits *limits)
@@ -364,6 +385,8 @@ bool sly_schedule_groups(sly_grid *grid, const sly_launch *launch, const sly_tra
 
     if (!variant.patience)
         form_teams(grid, &variant, &work, launch, limits);
+    else if (limits->warp > 1 && can_scout(translation, launch))
+        add_scouts(&variant, &work, launch);
     variant.has_teams = grid->team_blocks > 1;
     choose_rounds(&variant, &work, patterns, launch, grid->team_blocks);
     variant.stages_rows = !launch->overlap && !patterns->is_incomplete;

@@ -1,7 +1,9 @@
 /* Cuts a launch into grids. */
 #include "backend/gpu/compiled.h"
 #include "backend/gpu/faults.h"
+#include "backend/gpu/handover.h"
 #include "backend/gpu/partials.h"
+#include "backend/gpu/schedule.h"
 #include "backend/gpu/tuning.h"
 #include "base/util.h"
 
@@ -49,6 +51,13 @@ static bool finishes_totals(const sly_gpu_queue *queue, const sly_grid_launch *w
     return sly_finishes_totals(work->launch->kernel, &queue->gpu->compiler->dialect);
 }
 
+static sley_status run_finishing_grid(sly_gpu_queue *queue, sly_grid_launch *work)
+{
+    const sley_status status = sly_plan_handover(queue, work);
+    set_slot(work, SLY_SLOT_PARTIALS, queue->handover.received ? queue->handover.first_word : 0);
+    return status == SLEY_OK ? queue->gpu->run_grid(queue, work) : status;
+}
+
 /* As compile/device/entry.h describes. Where that takes two launches, the lock keeps another thread's from coming
  * between them. */
 static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
@@ -65,7 +74,7 @@ static sley_status run_reductions(sly_gpu_queue *queue, sly_grid_launch *work)
     work->blocks[0] = parts;
     work->blocks[1] = work->blocks[2] = 1;
     if (finishes_totals(queue, work))
-        return gpu->run_grid(queue, work);
+        return run_finishing_grid(queue, work);
 
     sly_lock_mutex(&queue->partials_lock);
     sley_status status =
@@ -86,7 +95,7 @@ static sley_status run_launch(sly_gpu_queue *queue, sly_grid_launch *work)
 {
     if (work->tables)
         work->extras[work->extra_count++] = work->tables;
-    if (work->grid.variant.has_teams || finishes_totals(queue, work)) {
+    if (work->grid.variant.has_teams || work->received || finishes_totals(queue, work)) {
         const sley_status status = sly_make_tile_status(queue);
         if (status != SLEY_OK)
             return status;
@@ -95,11 +104,13 @@ static sley_status run_launch(sly_gpu_queue *queue, sly_grid_launch *work)
     return work->launch->kernel->totals_size > 0 ? run_reductions(queue, work) : run_grids(queue, work);
 }
 
-/* Blocks that start early go wherever there is room first, and so may be spread unevenly. */
-static bool is_brief(const sly_launch *launch, const sly_traits *traits)
+static void receive_sums(sly_grid_launch *work, sly_handover *handover)
 {
-    return launch->kernel->tile[0] == 0 && !traits->has_loop && !traits->has_parallel_loop &&
-           launch->count <= sly_tuning.most_brief_indices && traits->operations <= sly_tuning.most_brief_operations;
+    int slot = sly_first_received_slot(work->launch->kernel, &work->grid.variant);
+    set_slot(work, slot++, handover->partials);
+    set_slot(work, slot++, handover->threads);
+    for (; handover->received; handover->received &= handover->received - 1)
+        set_slot(work, slot++, handover->words[__builtin_ctzll(handover->received)]);
 }
 
 sley_status sly_gpu_precompile_launch(void *state, const sly_launch *launch)
@@ -114,6 +125,7 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)
     const sly_compiled *compiled = NULL;
     work.launch = launch;
     work.function = NULL;
+    work.received = queue->handover.received;
     work.is_gated = queue->gate != NULL;
     work.extras[0] = queue->gate;
     work.extra_count = work.is_gated;
@@ -127,7 +139,10 @@ sley_status sly_gpu_launch(sly_gpu_queue *queue, const sly_launch *launch)
     atomic_store_explicit(&queue->went_backwards, work.grid.backwards, memory_order_relaxed);
     sly_pack_slots(&work.slots, &work.grid, launch);
     set_slot(&work, SLY_SLOT_KERNEL, compiled->number);
-    work.starts_early = queue->overlaps_launches && is_brief(launch, &compiled->translation.traits);
+    if (work.received)
+        receive_sums(&work, &queue->handover);
+    work.traits = &compiled->translation.traits;
+    work.starts_early = queue->overlaps_launches && sly_is_brief(launch, work.traits);
     set_slot(&work, SLY_SLOT_EARLY, work.starts_early);
     if (sly_reports_faults(&compiled->translation))
         return sly_run_reporting(queue, &work, run_launch);

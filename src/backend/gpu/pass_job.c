@@ -205,17 +205,11 @@ sley_status sly_make_pass_job(sly_pass_job **made, const sly_passes *plan, const
     return status;
 }
 
-static sley_status run_launch(const sly_commands *commands, void *queue, const sly_launch *launch)
-{
-    const sley_status status = launch->count > 0 ? commands->launch(queue, launch) : SLEY_OK;
-    return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
-}
-
 sley_status sly_run_pass_job(const sly_pass_job *job, const sly_commands *commands, void *queue)
 {
-    sley_status status = job->pass_count > 1 ? run_launch(commands, queue, &job->passes[0].launch) : SLEY_OK;
+    sley_status status = job->pass_count > 1 ? sly_play_launch(commands, queue, &job->passes[0].launch) : SLEY_OK;
     for (const sly_border_step *step = job->steps; status == SLEY_OK && step < job->steps + job->step_count; step++)
         status = step->boundary_step ? sly_play_step(commands, queue, step->boundary_step)
-                                     : run_launch(commands, queue, &step->border.launch);
-    return status == SLEY_OK ? run_launch(commands, queue, &job->passes[job->pass_count - 1].launch) : status;
+                                     : sly_play_launch(commands, queue, &step->border.launch);
+    return status == SLEY_OK ? sly_play_launch(commands, queue, &job->passes[job->pass_count - 1].launch) : status;
 }

@@ -1,7 +1,5 @@
 #include "backend/gpu/passes.h"
 
-enum { DOWN, ACROSS };
-enum { BEFORE, AFTER };
 enum { WIDEST_MARGIN = 64, SECTOR_BYTES = 32 };
 
 /* What the later parts of a pass, or its stores, need of a field as it then is. */
@@ -49,7 +47,7 @@ static int8_t read_field(pass_planner *state, int field, const sly_margins *marg
 {
     widen(&window_for(state, field)->margins, margins, reaches);
     need *const wanted = &state->needs[field];
-    wanted->oldest = (int)sly_min(wanted->oldest, margins->cells[DOWN][AFTER] - reaches[DOWN][BEFORE]);
+    wanted->oldest = (int)sly_min(wanted->oldest, margins->cells[SLY_DOWN][SLY_AFTER] - reaches[SLY_DOWN][SLY_BEFORE]);
     return (int8_t)wanted->window;
 }
 
@@ -57,7 +55,7 @@ static int8_t read_field(pass_planner *state, int field, const sly_margins *marg
 static void finish_window(pass_planner *state, int field)
 {
     sly_window *const window = window_for(state, field);
-    window->rows = (uint8_t)sly_max(window->margins.cells[DOWN][AFTER] - state->needs[field].oldest + 1, 1);
+    window->rows = (uint8_t)sly_max(window->margins.cells[SLY_DOWN][SLY_AFTER] - state->needs[field].oldest + 1, 1);
     state->needs[field].window = SLY_NO_WINDOW;
 }
 
@@ -111,7 +109,7 @@ static bool plan_pass(sly_pass *pass, const sly_stencil_chain *chain, sly_range 
         sly_window *const window = window_for(&state, field);
         window->source = 0;
         if (!(in_place >> field & 1))
-            window->margins.cells[DOWN][AFTER] += (uint8_t)choice->lookahead;
+            window->margins.cells[SLY_DOWN][SLY_AFTER] += (uint8_t)choice->lookahead;
         widen(&pass->loaded_margins, &window->margins, no_reach);
         finish_window(&state, field);
         pass->loaded |= 1U << field;
@@ -183,10 +181,11 @@ static sly_margins widest_margins(const sly_pass *pass)
 static sly_margins margins_between(const sly_pass *second)
 {
     sly_margins margins = second->loaded_margins;
-    uint8_t *const down = margins.cells[DOWN];
+    uint8_t *const down = margins.cells[SLY_DOWN];
     for (int side = 0; side < 2; side++)
-        margins.cells[ACROSS][side] = (uint8_t)sly_round_up(margins.cells[ACROSS][side], second->form.width);
-    down[AFTER] = (uint8_t)(sly_round_up(down[BEFORE] + down[AFTER], second->form.unroll) - down[BEFORE]);
+        margins.cells[SLY_ACROSS][side] = (uint8_t)sly_round_up(margins.cells[SLY_ACROSS][side], second->form.width);
+    down[SLY_AFTER] =
+        (uint8_t)(sly_round_up(down[SLY_BEFORE] + down[SLY_AFTER], second->form.unroll) - down[SLY_BEFORE]);
     return margins;
 }
 
@@ -194,8 +193,8 @@ static sly_margins margins_between(const sly_pass *second)
 static sly_rectangle narrowed(sly_rectangle box, sly_margins margins, int sign)
 {
     for (int axis = 0; axis < 2; axis++) {
-        box.along[axis].begin += (sley_index)sign * margins.cells[axis][BEFORE];
-        box.along[axis].end -= (sley_index)sign * margins.cells[axis][AFTER];
+        box.along[axis].begin += (sley_index)sign * margins.cells[axis][SLY_BEFORE];
+        box.along[axis].end -= (sley_index)sign * margins.cells[axis][SLY_AFTER];
     }
     return box;
 }
@@ -213,10 +212,10 @@ static void place_regions(sly_passes *plan, const sly_stencil_chain *chain, sly_
         for (int axis = 0; axis < 2; axis++)
             sly_cut_rectangle(&region, axis, own.along[axis]);
     }
-    region.along[ACROSS].begin +=
-        -(lead->view->offset / lead->type.size + region.along[ACROSS].begin) & (alignment - 1);
-    region.along[ACROSS].end -= sly_side_of(region, ACROSS) % last->form.width;
-    region.along[DOWN].end -= sly_side_of(region, DOWN) % last->form.unroll;
+    region.along[SLY_ACROSS].begin +=
+        -(lead->view->offset / lead->type.size + region.along[SLY_ACROSS].begin) & (alignment - 1);
+    region.along[SLY_ACROSS].end -= sly_side_of(region, SLY_ACROSS) % last->form.width;
+    region.along[SLY_DOWN].end -= sly_side_of(region, SLY_DOWN) % last->form.unroll;
     first->region = narrowed(region, margins_between(last), -1);
     last->region = region;
 }
@@ -246,5 +245,5 @@ bool sly_plan_passes(sly_passes *plan, const sly_stencil_chain *chain, const sly
     }
     place_regions(plan, chain, interior);
     const sly_rectangle hole = sly_shrunk_rectangle(plan->passes[plan->count - 1].region, plan->depths[0]);
-    return sly_side_of(hole, DOWN) > 0 && sly_side_of(hole, ACROSS) > 0;
+    return sly_side_of(hole, SLY_DOWN) > 0 && sly_side_of(hole, SLY_ACROSS) > 0;
 }

@@ -145,6 +145,8 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
         align_strips(variant, launch);
     else if (is_scheduled && !(translation->group.loops && sly_schedule_groups(grid, launch, translation, limits)))
         sly_schedule_boxes(grid, launch, &translation->patterns, is_large);
+    if (!may_be_large)
+        variant->scouts = variant->giant_turns = 0;
     if (fit == SLY_FIT_STRIDES && variant->depth > 1 && !variant->wide && launch->count >= sly_tuning.fixed_launch)
         fix_strides(variant, launch, &translation->patterns);
 
@@ -161,4 +163,11 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
         variant->indirect =
             sly_pack_size(kernel, variant) + sizeof(void *) * (size_t)(kernel->parameter_count + SLY_MOST_EXTRAS) >
             limits->parameters;
+}
+
+/* Blocks that start early go wherever there is room first, and so may be spread unevenly. */
+bool sly_is_brief(const sly_launch *launch, const sly_traits *traits)
+{
+    return launch->kernel->tile[0] == 0 && !traits->has_loop && !traits->has_parallel_loop &&
+           launch->count <= sly_tuning.most_brief_indices && traits->operations <= sly_tuning.most_brief_operations;
 }

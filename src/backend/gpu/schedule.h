@@ -34,4 +34,7 @@ float sly_access_cost(const sly_access_pattern *access, int variable, const sly_
 /* Whether the view's accesses can be wide, for each `indices` adjacent indices from `first` on, in every row. */
 bool sly_is_aligned(const sly_launch *launch, const sly_variant *variant, int parameter, sley_index first, int indices);
 
+/* Whether, in a graph, it should start while the kernel ahead still runs. */
+bool sly_is_brief(const sly_launch *launch, const sly_traits *traits);
+
 #endif

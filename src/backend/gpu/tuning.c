@@ -35,6 +35,7 @@ const sly_gpu_tuning sly_tuning = {
 
     .most_brief_indices = 1 << 22,
     .most_brief_operations = 400,
+    .most_receiving_blocks = 1024,
 
     .group_block = 256,
     .rounds = 4,
@@ -60,6 +61,11 @@ const sly_gpu_tuning sly_tuning = {
     .most_batched_operations = 16,
     .lone_patience = 64,
     .lone_block = 256,
+    .scouts = 512,
+    .fewest_scouted_threads = 1 << 20,
+    .giant_turns = 4096,
+    .lone_giant_turns = 512,
+    .giant_ratio = 16,
     .fewest_team_rounds = 2,
     .team_rounds = 8,
 

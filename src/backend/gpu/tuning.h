@@ -36,6 +36,7 @@ typedef struct sly_gpu_tuning {
 
     /* Launches in a graph that start while the one ahead still runs. */
     int most_brief_indices, most_brief_operations;
+    int most_receiving_blocks; /* of one that adds up the partial sums of that one, as each block must */
 
     /* Loops that a group of threads shares. */
     int group_block;                /* the threads of a block, for groups of up to a warp */
@@ -54,6 +55,9 @@ typedef struct sly_gpu_tuning {
     int patience;                            /* see sly_variant; as a multiple of the ragged turns */
     int last_batch, most_batched_operations; /* see groups.h; a longer turn would take registers from all the rest */
     int lone_patience, lone_block;           /* where neighbouring indices coalesce */
+    int scouts, fewest_scouted_threads;      /* see entry.h; and the threads of a grid that repays them */
+    int giant_turns, lone_giant_turns;       /* the least, */
+    int giant_ratio;                         /* and as a multiple of the mean */
     int fewest_team_rounds;                  /* for each thread of a team */
     int team_rounds;                         /* the most that it keeps in registers */
 

@@ -23,7 +23,7 @@ static void note_statement(void *context, sly_stmt *statement)
 
 sly_traits sly_traits_of(const sly_module *module)
 {
-    sly_traits traits = {.has_parallel_loop = module->body->has_parallel_loop};
+    sly_traits traits = {.real_sums = module->real_sums, .has_parallel_loop = module->body->has_parallel_loop};
     for (int k = 0; k < module->instances.count; k++)
         sly_visit_statements(&(sly_visitor){note_expression, note_statement, &traits},
                              ((const sly_function *)module->instances.items[k])->body);

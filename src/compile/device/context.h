@@ -23,6 +23,7 @@ typedef struct sley_context {
     int lanes, entry_lanes; // its threads in this block, now and before it split
     int most_turns;         // of a loop that it will take on; 0 for any
     bool has_acted, has_deferred;
+    bool is_giant;   // its loop is a scout's to run: see entry.h
     bool is_idle;    // it is beyond the launch: it follows the last index to its barriers, with no turns or effects
     int totals_from; // the interleaved group whose totals it takes: itself, or if it is idle, the last index's
     sley_shared long *exchange;

@@ -83,7 +83,7 @@ sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count nu
 
 // Each thread keeps its own totals, and its block reduces them to partial totals. With SLEY_FINISHES it publishes those
 // for the last block to reduce; otherwise it stores them for a second launch of this entry, with one block.
-// SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
+// The next kernel may take the last block's place: see handover.cuh. SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
 #if SLEY_WARP > 1
 enum { sley_held_totals = (SLEY_MAX_THREADS + SLEY_WARP - 1) / SLEY_WARP };
 #else
@@ -103,6 +103,9 @@ enum { sley_held_totals = 128 };
 #define SLEY_PUBLISH_PARTIAL(k, offset)              \
     sley_publish_status(published, part, total_##k); \
     published += SLEY_MOST_PARTIALS * sley_words_of<sley_type_##k>::count;
+#define SLEY_HAND_OVER_PARTIAL(k, offset)          \
+    ((sley_type_##k *)handed)[part] = total_##k; \
+    handed += SLEY_HANDED_WORDS;
 #define SLEY_COLLECT_PARTIALS(k, offset)                                                                      \
     total_##k = sley_collect_partials_##k(SLEY_HERE sley_identity_##k(SLEY_HERE_ALONE), published, me, threads); \
     published += SLEY_MOST_PARTIALS * sley_words_of<sley_type_##k>::count;
@@ -114,6 +117,25 @@ enum { sley_held_totals = 128 };
         sley_form_group(sley_here, lanes, most_turns);                                                   \
         sley_body(SLEY_ARGUMENTS(0, 0, first + (sley_index)(SLEY_RANK > 1 ? (number) % columns : (number)))); \
     }
+
+// The whole block runs the index of each thread that has its bit in `deferred`, which is SLEY_NUMBER_OF(thread).
+// Interleaved groups take 32 neighbours at once. PoCL 3.1 loses the others' stores if thread 0 is idle, so those
+// start at the first bit.
+#define SLEY_EACH_DEFERRED_WORD _Pragma("unroll 1") for (int word = 0; word < (SLEY_THREADS + 31) / 32; word++)
+#if SLEY_INTERLEAVED > 1
+#define SLEY_RUN_DEFERRED                                                                                      \
+    SLEY_EACH_DEFERRED_WORD for (unsigned left = deferred[word]; left; left = 0) {                             \
+        const int skipped = sley_trailing_zeros(left);                                                         \
+        context.is_idle = !(left >> skipped >> sley_thread_x % 32 & 1);                                        \
+        context.totals_from = context.is_idle ? 0 : sley_thread_x % 32;                                        \
+        SLEY_RUN_NUMBERED(SLEY_NUMBER_OF(32 * word + skipped + context.totals_from), SLEY_THREADS / 32, 0)     \
+        context.is_idle = false;                                                                               \
+    }
+#else
+#define SLEY_RUN_DEFERRED                                                                \
+    SLEY_EACH_DEFERRED_WORD for (unsigned left = deferred[word]; left; left &= left - 1) \
+        SLEY_RUN_NUMBERED(SLEY_NUMBER_OF(32 * word + sley_trailing_zeros(left)), SLEY_THREADS, 0)
+#endif
 
 #ifdef __OPENCL_VERSION__ // without this, AMD's compiler allows at most 256 threads
 #if SLEY_IS_TILE
@@ -155,6 +177,33 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     const sley_count skip = slots[SLEY_SKIP], columns = slots[SLEY_COLUMNS];
     SLEY_DESCRIBE_VIEWS
 
+    // A giant loop would end long after the rest if it started late. So the first blocks are scouts, which follow every
+    // index as far as its loop, without effects, and run the giants. The other blocks leave those out. Giants may be
+    // neighbours, so each scout looks at short runs of indices.
+#if SLEY_SCOUTS
+    if (sley_block_x < SLEY_SCOUTS) {
+        const int run = SLEY_INTERLEAVED > 1 ? 32 : 8;
+        const sley_count count = columns * (sley_count)slots[SLEY_ROWS];
+#define SLEY_NUMBER_OF(thread) (first_number + (thread) / run * (run * SLEY_SCOUTS) + (thread) % run)
+        for (sley_count first_number = sley_block_x * run; first_number < count; first_number += SLEY_SCOUTS * SLEY_THREADS) {
+            context.is_giant = false;
+            context.is_idle = true;
+            if (SLEY_NUMBER_OF(sley_thread_x) < count)
+                SLEY_RUN_NUMBERED(SLEY_NUMBER_OF(sley_thread_x), 1, SLEY_SCOUTING)
+            context.is_idle = false;
+            if (!__syncthreads_or(context.is_giant))
+                continue;
+            const unsigned giants = sley_ballot(context.is_giant);
+            if (sley_lane == 0)
+                deferred[sley_warp] = giants;
+            sley_barrier();
+            SLEY_RUN_DEFERRED
+        }
+#undef SLEY_NUMBER_OF
+        return;
+    }
+#endif
+
 #if SLEY_REDUCES // a block loops over virtual blocks
     sley_shared_storage union {
         SLEY_REDUCTIONS(SLEY_DECLARE_HELD)
@@ -167,7 +216,8 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
         const sley_count block_x = SLEY_RANK > 1 ? block % across : block, block_y = block / across;
 #else
     do {
-        const sley_count block_x = sley_swept(slots, sley_block_x, sley_blocks_x) + (SLEY_HAS_GRIDS ? slots[SLEY_BLOCK_X] : 0);
+        const sley_count block_x = sley_swept(slots, sley_block_x - SLEY_SCOUTS, sley_blocks_x - SLEY_SCOUTS) +
+                                   (SLEY_HAS_GRIDS ? slots[SLEY_BLOCK_X] : 0);
         const sley_count block_y =
             sley_swept(slots, sley_block_z * sley_blocks_y + sley_block_y, sley_blocks_z * sley_blocks_y) +
             (SLEY_WIDE ? slots[SLEY_BLOCK_Y] : 0);
@@ -186,7 +236,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
         context.team_count = (unsigned *)tile_status + 1 + team;
         context.team_totals = (long *)tile_status + SLEY_MOST_TEAM_BLOCKS + 2 * team * context.blocks * SLEY_INTERLEAVED;
 #endif
-        context.has_deferred = false;
+        context.has_deferred = context.is_giant = false;
         context.is_idle = alternates && number >= count;
         const sley_count followed = context.is_idle ? count - 1 : number;
         context.totals_from = alternates ? followed - first_number : 0;
@@ -198,7 +248,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
 #endif
 
 #if SLEY_DEFERS // the indices that were too long for their groups go to the warp, and those too long for that to the block
-        unsigned waiting = sley_ballot(context.has_deferred && sley_thread_x % SLEY_LANES == 0);
+        unsigned waiting = sley_ballot(context.has_deferred && !context.is_giant && sley_thread_x % SLEY_LANES == 0);
 #if SLEY_WARP > SLEY_LANES && SLEY_INTERLEAVED == 1
         for (unsigned left = waiting; left; left &= left - 1) {
             const int thread = sley_warp * SLEY_WARP + sley_trailing_zeros(left);
@@ -217,29 +267,22 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
             atomic_or(&deferred[sley_thread_x / 32], 1U << sley_thread_x % 32);
 #endif
         sley_barrier();
-#pragma unroll 1
-        for (int word = 0; word < (SLEY_THREADS + 31) / 32; word++) {
-#if SLEY_INTERLEAVED > 1 // it takes 32 neighbours at once, with its threads alternating between them
-            for (unsigned left = deferred[word]; left; left = 0) {
-                const int skipped = sley_trailing_zeros(left); // PoCL 3.1 loses the others' stores if thread 0 is idle
-                context.is_idle = !(left >> skipped >> sley_thread_x % 32 & 1);
-                context.totals_from = context.is_idle ? 0 : sley_thread_x % 32;
-                SLEY_RUN_NUMBERED(first_number + 32 * word + skipped + context.totals_from, SLEY_THREADS / 32, 0)
-                context.is_idle = false;
-            }
-#else
-            for (unsigned left = deferred[word]; left; left &= left - 1)
-                SLEY_RUN_NUMBERED(first_number + (32 * word + sley_trailing_zeros(left)) / SLEY_LANES, SLEY_THREADS, 0)
-#endif
-        }
+#define SLEY_NUMBER_OF(thread) (first_number + (thread) / SLEY_LANES)
+        SLEY_RUN_DEFERRED
+#undef SLEY_NUMBER_OF
         if (SLEY_REDUCES)
             sley_barrier();
 #endif
 
 #else
         const sley_count row = SLEY_IS_TILE ? block_y : block_y * sley_threads_y + sley_thread_y;
-        if (SLEY_RANK > 1 && row >= (sley_count)slots[SLEY_ROWS])
+        if (SLEY_RANK > 1 && row >= (sley_count)slots[SLEY_ROWS]) {
+#if SLEY_RECEIVES
+            sley_await_kernel_ahead(slots[SLEY_EARLY], 0);
+            SLEY_RECEIVE_SUMS
+#endif
             continue;
+        }
         const sley_rows rows = sley_rows_numbered(slots, row);
 #if SLEY_IS_TILE
         sley_body(SLEY_ARGUMENTS(0, 0, (sley_index)block_x));
@@ -262,6 +305,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
                 SLEY_PRELOAD(k, 0, k / SLEY_PER_THREAD, first + ((sley_index)start + k % SLEY_PER_THREAD * apart))
             }
 #endif
+            SLEY_RECEIVE_SUMS
 #pragma unroll
             for (int plane = 0; plane < SLEY_DEPTH; plane++)
 #pragma unroll
@@ -274,7 +318,8 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
                         sley_body(SLEY_ARGUMENTS(plane, down, first + ((sley_index)start + k * apart)));
                     }
             context.is_interior = false;
-        } else if (SLEY_PER_THREAD * SLEY_HEIGHT * SLEY_DEPTH > 1 || SLEY_INTERIOR) {
+        } else if (SLEY_PER_THREAD * SLEY_HEIGHT * SLEY_DEPTH > 1 || SLEY_INTERIOR || SLEY_RECEIVES) {
+            SLEY_RECEIVE_SUMS
 #pragma unroll 1
             for (sley_count column = start; column < start + SLEY_PER_THREAD * apart && column < columns; column += apart)
                 SLEY_UNROLL_EDGE
@@ -302,6 +347,15 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
         SLEY_REDUCTIONS(SLEY_REDUCE_BLOCK)
         if (has_all)
             break;
+#if SLEY_HANDS_OVER
+        if (slots[SLEY_PARTIAL_COUNT]) {
+            long *handed = (long *)tile_status + slots[SLEY_PARTIAL_COUNT];
+            if (me == 0) {
+                SLEY_REDUCTIONS(SLEY_HAND_OVER_PARTIAL)
+            }
+            return;
+        }
+#endif
         volatile unsigned long *published = first_published;
         if (me == 0) {
             SLEY_REDUCTIONS(SLEY_PUBLISH_PARTIAL)

@@ -103,9 +103,16 @@ sley_inline int sley_begin_loop(sley_context *here, int loop, bool acts, bool is
     return is_innermost || (SLEY_SHARED_LOOPS >> loop & 1) ? sley_split(here) : 1;
 }
 
+// In the place of `most_turns`, for a thread that only finds out how many there are.
+#define SLEY_SCOUTING (-1)
+
 // An index whose loop is too long for its group can start again with a larger one, if it has done nothing yet.
 sley_inline bool sley_defers(sley_context *here, int loop, sley_index turns)
 {
+    if (SLEY_SCOUTS) {
+        here->is_giant = !here->has_acted && turns > SLEY_GIANT_TURNS;
+        here->has_deferred = here->most_turns == SLEY_SCOUTING;
+    }
     if (SLEY_DEFERS && (SLEY_SHARED_LOOPS >> loop & 1) && here->most_turns > 0 && !here->has_acted &&
         here->lanes == here->entry_lanes && turns > here->most_turns)
         here->has_deferred = true;

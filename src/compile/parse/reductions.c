@@ -47,6 +47,8 @@ sly_function *sly_define_combine(sly_parser *in, const sly_token *kind, int para
     sly_function *const function = new_entry(in, kind, "combine", parameter, type);
     sly_expr *const a = sly_use_of(in->arena, kind, sly_add_parameter(in, function, kind, "a", function->result));
     sly_expr *const b = sly_use_of(in->arena, kind, sly_add_parameter(in, function, kind, "b", function->result));
+    if (sly_is(kind, "sum") && (type->kind == SLY_C_FLOAT || type->kind == SLY_C_DOUBLE))
+        in->module->real_sums |= (uint64_t)1 << parameter;
     if (is_programs_own(kind))
         set_result(in, function, sly_parse_call_with(in, (sly_expr *[]){a, b}, 2));
     else

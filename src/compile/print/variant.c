@@ -19,9 +19,15 @@ static int slots_before(const sley_kernel_ *kernel, const sly_variant *variant, 
     return count;
 }
 
-int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant)
+int sly_first_received_slot(const sley_kernel_ *kernel, const sly_variant *variant)
 {
     return slots_before(kernel, variant, kernel->parameter_count);
+}
+
+int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant)
+{
+    return sly_first_received_slot(kernel, variant) +
+           (variant->received ? 2 + __builtin_popcountll(variant->received) : 0);
 }
 
 bool sly_finishes_totals(const sley_kernel_ *kernel, const sly_dialect *dialect)
@@ -122,8 +128,13 @@ static void describe_view(sly_text *source, const sley_kernel_ *kernel, const sl
 {
     const int rank = kernel->parameters[k].rank, slot = slots_before(kernel, variant, k);
     const int size = (int)kernel->parameters[k].type.size, width = width_of(kernel, variant, k);
+    if (has(variant->received, k))
+        sly_text_format(source, " sley_type_%d received_%d; __shared__ sley_type_%d held_%d[sley_handing_warps];", k, k,
+                        k, k);
     sly_text_format(source, " \\\n    const sley_view view_%d = {(sley_global char *)", k);
-    if (width > 1 && translation->dialect.language == SLY_CUDA)
+    if (has(variant->received, k))
+        sly_text_format(source, "&received_%d, {", k);
+    else if (width > 1 && translation->dialect.language == SLY_CUDA)
         sly_text_format(source, "__builtin_assume_aligned(sley_argument_%d, %d), {", k, width * size);
     else
         sly_text_format(source, "sley_argument_%d, {", k);
@@ -220,6 +231,31 @@ static void define_preloads(sly_text *source, const sley_kernel_ *kernel, const 
     sly_text_add(source, "\n");
 }
 
+static bool is_real_scalar(const sley_parameter_ *parameter)
+{
+    return parameter->use == SLEY_USE_IN_ && parameter->rank == 0 &&
+           (sley_same_type(parameter->type, sley_type_of(float)) ||
+            sley_same_type(parameter->type, sley_type_of(double)));
+}
+
+/* Other scalars are loaded first, or their loads would wait for the sums' barrier. */
+static void define_receipt(sly_text *source, const sley_kernel_ *kernel, const sly_traits *traits,
+                           const sly_variant *variant)
+{
+    const int first = sly_first_received_slot(kernel, variant);
+    sly_text_add(source, "#define SLEY_RECEIVE_SUMS");
+    for (int k = 0; variant->received && k < kernel->parameter_count; k++)
+        if (has(traits->read & ~variant->received, k) && is_real_scalar(&kernel->parameters[k]))
+            sly_text_format(source, " sley_preload(sley_at(sley_type_%d, view_%d));", k, k);
+    for (int k = 0, slot = first + 2; k < kernel->parameter_count; k++)
+        if (has(variant->received, k))
+            sly_text_format(source,
+                            " received_%d = sley_receive_sum(sley_argument_%d, held_%d, tile_status, slots[%d], "
+                            "slots[%d], slots[%d]);",
+                            k, k, k, slot++, first, first + 1);
+    sly_text_add(source, "\n");
+}
+
 static void define_context(sly_text *source, const sly_translation *translation)
 {
     sly_text_format(source, "#define SLEY_HERE %s\n#define SLEY_HERE_ALONE %s\n",
@@ -289,6 +325,12 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"WHOLE_ROWS", variant->has_whole_rows},
                    {"FINISHES", sly_finishes_totals(kernel, &translation->dialect)},
                    {"TEAM_STATUS_WORDS", SLY_TEAM_STATUS_WORDS},
+                   {"HANDED_WORDS", SLY_HANDED_WORDS},
+                   {"HANDED_ROUNDS", SLY_MOST_HANDED_ROUNDS},
+                   {"HANDS_OVER", translation->traits.real_sums != 0},
+                   {"RECEIVES", variant->received != 0},
+                   {"SCOUTS", variant->scouts},
+                   {"GIANT_TURNS", variant->giant_turns},
                    {"GROUPS", variant->lanes > 0},
                    {"TEAMS", variant->has_teams},
                    {"ADJACENT", variant->adjacent},
@@ -362,14 +404,17 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
     sly_text_add(source, sly_reports_faults(translation) ? ", sley_global char *fault" : "");
     sly_text_add(source, translation->tables.size > 0 ? ", sley_global char *__restrict__ tables" : "");
     const bool finishes = sly_finishes_totals(kernel, &translation->dialect);
-    sly_text_add(source, variant->has_teams || finishes ? ", char *tile_status" : "");
+    sly_text_add(source, variant->has_teams || variant->received || finishes ? ", char *tile_status" : "");
     sly_text_add(source, kernel->totals_size > 0 && !finishes ? ", sley_global char *partials\n" : "\n");
     define_arguments(source, kernel, translation, variant);
     if (variant->preloaded && translation->dialect.language == SLY_CUDA)
         define_preloads(source, kernel, variant);
+    define_receipt(source, kernel, &translation->traits, variant);
     add_support(source, translation);
-    if (kernel->totals_size > 0 || translation->group.loops)
+    if (kernel->totals_size > 0 || translation->group.loops || variant->received)
         sly_add_warp_functions(source, translation->dialect.language, true);
+    if (variant->received)
+        sly_add_file(source, "handover.cuh", sly_handover_cuh);
     if (translation->group.loops)
         sly_add_group_code(source, translation, variant);
     sly_text_add_bytes(source, translation->source.data, translation->source.size);

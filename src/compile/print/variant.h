@@ -22,6 +22,7 @@ typedef struct sly_variant {
     uint64_t packed[2];    /* two bits for the size less 1 of a short last axis whose rows follow one another; else 0 */
     uint64_t preloaded;    /* a thread loads its indices' own elements before it runs any of them */
     uint64_t is_gated;     /* it does nothing if the 64 bits in a buffer are 0 */
+    uint64_t received;     /* it is a sum that the kernel ahead has left as partial sums */
     uint64_t fixed;        /* the view's two strides before its last are these: */
     int32_t plane_stride, row_stride;
     bool wide;     /* offsets need 64 bits */
@@ -40,14 +41,15 @@ typedef struct sly_variant {
     bool has_teams;      /* of several blocks */
     bool orders_writes, orders_reads;
     bool stages_rows, keeps_rows;
-    uint16_t lanes;   /* its threads in one block; 0 without groups */
-    uint16_t threads; /* of a block */
+    uint16_t lanes;               /* its threads in one block; 0 without groups */
+    uint16_t threads;             /* of a block */
+    uint32_t scouts, giant_turns; /* so many blocks come first, and run the indices that have more turns; else 0 */
     uint16_t shared_loops;
     uint16_t patience; /* the turns for each thread beyond which a larger group takes over; 0 if none does */
     sly_loop_variant loops[SLY_MOST_SHARED_LOOPS];
 } sly_variant;
 
-_Static_assert(sizeof(sly_variant) == 104 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
+_Static_assert(sizeof(sly_variant) == 120 + sizeof(sly_loop_variant) * SLY_MOST_SHARED_LOOPS,
                "a variant has no padding");
 
 enum { SLY_MOST_PACKED = 4, SLY_ACCESS_SIZE = 16 /* the widest load or store of one thread */ };
@@ -76,7 +78,8 @@ static inline int sly_axis_at(const sley_kernel_ *kernel, const sly_variant *var
 /* The entry's first parameter is an array of argument slots, of 32 or 64 bits. These come first; then the origin and
  * size of each axis but the last; then the first and the end of the interior along each axis, counted from the grid's
  * start, or the blocks of a team; then the sizes and strides of each view and, if it is blocked, its position, block
- * stride and log of its width. The pointer of an aligned view is to its column SLY_SLOT_FIRST.
+ * stride and log of its width; and if sums are received, the blocks and threads that made them, and each one's word
+ * in the tile status. The pointer of an aligned view is to its column SLY_SLOT_FIRST.
  *
  * On CUDA each of the kernel's parameters follows, as a value or a pointer. On OpenCL the first parameter is a pack:
  * the slots, and then from multiples of 8 bytes each value, or each view's offset in bytes; the views' buffers follow.
@@ -94,7 +97,8 @@ enum {
     SLY_SLOT_BLOCK_X,    /* added to the block's index, when a wide launch needs several grids */
     SLY_SLOT_BLOCK_Y,    /* with reductions, these two are the numbers of virtual blocks instead */
     SLY_SLOT_ITERATIONS, /* with reductions, the virtual blocks that each block takes; 0 in the second launch */
-    SLY_SLOT_PARTIALS,   /* in that launch, the blocks that the first had */
+    SLY_SLOT_PARTIALS,   /* in that launch, the blocks that the first had. With no second: the word of the tile status
+                            from which it hands its sums over, or 0 */
     SLY_SLOT_KERNEL,     /* its number, for a fault to carry */
     SLY_SLOT_EARLY,      /* 1 if the blocks may start before the kernel ahead has ended; else 0 */
     SLY_FIXED_SLOTS,
@@ -103,14 +107,21 @@ enum {
 
 enum { SLY_MAX_BLOCK_THREADS = 256, SLY_WARP = 32, SLY_MOST_PARTIALS = 8192, SLY_MOST_TEAM_BLOCKS = 256 };
 
-/* The tile status has the teams' words, and then a word for each 32 bits of each block's partial totals. */
-enum { SLY_TEAM_STATUS_WORDS = SLY_MOST_TEAM_BLOCKS * (1 + 2 * SLY_WARP), SLY_MOST_PUBLISHED_WORDS = 8 };
+/* The tile status has the teams' words, then a word for each 32 bits of each block's partial totals, and then
+ * SLY_HANDED_WORDS for each sum that is handed over. */
+enum {
+    SLY_TEAM_STATUS_WORDS = SLY_MOST_TEAM_BLOCKS * (1 + 2 * SLY_WARP),
+    SLY_MOST_PUBLISHED_WORDS = 8,
+    SLY_MOST_HANDED_ROUNDS = 4, /* the partial sums, as a multiple of a block's threads */
+    SLY_HANDED_WORDS = SLY_MOST_HANDED_ROUNDS * SLY_MAX_BLOCK_THREADS
+};
 
 /* Whether the last block reduces the partial totals. If not, a second launch does. A check of bounds may stop a thread,
  * which that block would wait for in vain. */
 bool sly_finishes_totals(const sley_kernel_ *kernel, const sly_dialect *dialect);
 
 int sly_slot_count(const sley_kernel_ *kernel, const sly_variant *variant);
+int sly_first_received_slot(const sley_kernel_ *kernel, const sly_variant *variant);
 
 /* The bytes that a parameter has in OpenCL's pack. */
 static inline size_t sly_packed_size(const sley_parameter_ *parameter)

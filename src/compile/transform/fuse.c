@@ -92,6 +92,7 @@ static void add_parameters(const sly_fusing *state)
             if (part->variables >> k & 1)
                 continue;
             originals[part->arguments[k]] = sly_argument_of(parts[n], parts[n]->body, k);
+            whole->real_sums |= (parts[n]->real_sums >> k & 1) << part->arguments[k];
             whole->parameter_types[part->arguments[k]] = parts[n]->parameter_types[k];
         }
     }

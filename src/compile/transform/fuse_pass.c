@@ -7,9 +7,6 @@
 #include "compile/transform/fusing.h"
 #include "compile/transform/windows.h"
 
-enum { DOWN, ACROSS };
-enum { BEFORE, AFTER };
-
 typedef struct writer {
     sly_fusing *base;
     const sly_fused_pass *pass;
@@ -26,32 +23,33 @@ typedef struct cell {
 
 static int columns_of(const writer *state, const sly_window *window)
 {
-    return window->margins.cells[ACROSS][BEFORE] + state->pass->width + window->margins.cells[ACROSS][AFTER];
+    return window->margins.cells[SLY_ACROSS][SLY_BEFORE] + state->pass->width +
+           window->margins.cells[SLY_ACROSS][SLY_AFTER];
 }
 
 static int newest_row(const sly_window *window)
 {
-    return window->margins.cells[DOWN][AFTER];
+    return window->margins.cells[SLY_DOWN][SLY_AFTER];
 }
 
 /* Each cell of a row, from `first` on. */
 static cell first_cell(const sly_window *window, int row)
 {
-    return (cell){0, row, -window->margins.cells[ACROSS][BEFORE]};
+    return (cell){0, row, -window->margins.cells[SLY_ACROSS][SLY_BEFORE]};
 }
 
 static cell next_cell(const writer *state, const sly_window *window, cell at)
 {
-    if (at.column + 1 < state->pass->width + window->margins.cells[ACROSS][AFTER])
+    if (at.column + 1 < state->pass->width + window->margins.cells[SLY_ACROSS][SLY_AFTER])
         return (cell){at.plane, at.row, at.column + 1};
-    return (cell){at.plane + 1, at.row, -window->margins.cells[ACROSS][BEFORE]};
+    return (cell){at.plane + 1, at.row, -window->margins.cells[SLY_ACROSS][SLY_BEFORE]};
 }
 
 static sly_expr *in_window(const writer *state, int number, cell at)
 {
     const sly_window *const window = &state->pass->windows[number];
     const int row = at.plane * window->rows + at.row - newest_row(window) + window->rows - 1;
-    const int position = row * columns_of(state, window) + window->margins.cells[ACROSS][BEFORE] + at.column;
+    const int position = row * columns_of(state, window) + window->margins.cells[SLY_ACROSS][SLY_BEFORE] + at.column;
     return sly_subscript(state->base->arena, sly_fused_use(state->base, state->arrays[number]),
                          sly_long(state->base->arena, state->base->where, position));
 }
@@ -175,8 +173,9 @@ static void run_part(const writer *state, int n)
              at = next_cell(state, window, at))
             sly_fused_assign(state->base, in_window(state, k, at), in_window(state, window->previous, at));
     }
-    for (int column = -margins->cells[ACROSS][BEFORE]; column < pass->width + margins->cells[ACROSS][AFTER]; column++)
-        call_part(state, n, (cell){0, margins->cells[DOWN][AFTER], column});
+    for (int column = -margins->cells[SLY_ACROSS][SLY_BEFORE];
+         column < pass->width + margins->cells[SLY_ACROSS][SLY_AFTER]; column++)
+        call_part(state, n, (cell){0, margins->cells[SLY_DOWN][SLY_AFTER], column});
     for (int k = 0; k < pass->window_count; k++)
         if (pass->windows[k].writer == n && sly_is_floating(state->arrays[k]->type->base))
             round_row(state, k);
@@ -208,7 +207,7 @@ static sly_stmt *add_test(const writer *state, sly_stmt_kind kind, sly_operation
 /* The iterations before the first store in which something with these margins has a row to add. */
 static int lead_of(const sly_margins *margins)
 {
-    return margins->cells[DOWN][BEFORE] + margins->cells[DOWN][AFTER];
+    return margins->cells[SLY_DOWN][SLY_BEFORE] + margins->cells[SLY_DOWN][SLY_AFTER];
 }
 
 /* A stage is a load, by its window's number, or else a part. */
@@ -308,11 +307,12 @@ void sly_write_pass(sly_fusing *base)
         lead = (int)sly_max(lead, lead_of(&state.pass->windows[k].margins));
     }
     sly_expr *const height = sly_fused_parameter(base, SLY_STRIP_ROWS);
-    state.top = sly_fused_declare(
-        base, "top", type,
-        sly_fused_apply(base, sly_converted(base->arena, sly_fused_index(base, DOWN), type), SLY_OP_MULTIPLY, height));
+    state.top =
+        sly_fused_declare(base, "top", type,
+                          sly_fused_apply(base, sly_converted(base->arena, sly_fused_index(base, SLY_DOWN), type),
+                                          SLY_OP_MULTIPLY, height));
     state.left = sly_fused_declare(base, "left", sly_basic(SLY_C_INT64),
-                                   sly_fused_apply(base, sly_fused_index(base, ACROSS), SLY_OP_MULTIPLY,
+                                   sly_fused_apply(base, sly_fused_index(base, SLY_ACROSS), SLY_OP_MULTIPLY,
                                                    sly_long(base->arena, base->where, state.pass->width)));
     state.row = sly_fused_declare(base, "row", type, sly_fused_int(base, -lead));
     sly_expr *const rest = sly_fused_apply(base, sly_fused_parameter(base, SLY_REGION_ROWS), SLY_OP_SUBTRACT,

@@ -304,6 +304,7 @@ typedef struct sly_module {
     sly_function *body;
     const sly_ctype *parameter_types[SLEY_MAX_PARAMETERS_];
     int shared_count;
+    uint64_t real_sums;              /* see sly_traits */
     uint64_t unused_members;         /* a bit for each parameter that is a bundle's, and that no code names */
     struct sly_module *const *parts; /* of a fused kernel; NULL for those that are no kernels */
     bool skips_operands;             /* of a hint, which the host evaluates */

@@ -45,6 +45,11 @@ typedef struct sly_fuser {
     sley_status (*fuse_with_algorithm)(void *state, const sly_candidates *candidates, sly_fusion *fusion);
     sley_status (*run)(void *queue, void *fused);
     void (*release)(void *fused); /* it calls no driver */
+
+    /* Both may be NULL. The first gives the one launch that fused steps are, or NULL. The second runs a launch, and may
+     * leave some of its work to `next`, which the caller must then run before anything else. */
+    const sly_launch *(*launch_in)(const void *fused);
+    sley_status (*launch_before)(void *queue, const sly_launch *launch, const sly_launch *next);
 } sly_fuser;
 
 #endif

@@ -192,8 +192,20 @@ sley_status sly_plan_many_rounds(sly_fusion_plan *plan, sly_fusion_planner *plan
     return status;
 }
 
-static sley_status play_group(const sly_fusion_planner *planner, const group *members, void *queue)
+/* NULL unless the group is one launch. */
+static const sly_launch *launch_in(const sly_fusion_planner *planner, const group *members)
 {
+    const sly_recorded_step *const step = step_at(planner, members->first)->step;
+    if (members->fusion.fused)
+        return planner->fuser->launch_in(members->fusion.fused);
+    return step->kind == SLY_LAUNCH_STEP ? sly_launch_of(step) : NULL;
+}
+
+static sley_status play_group(const sly_fusion_planner *planner, const group *members, bool is_last, void *queue)
+{
+    const bool looks_ahead = !is_last && planner->fuser && planner->fuser->launch_before;
+    if (looks_ahead && launch_in(planner, members) && launch_in(planner, members + 1))
+        return planner->fuser->launch_before(queue, launch_in(planner, members), launch_in(planner, members + 1));
     if (members->fusion.fused)
         return planner->fuser->run(queue, members->fusion.fused);
     return sly_play_step(&planner->recording->queue.device->backend->commands, queue,
@@ -207,7 +219,8 @@ sley_status sly_play_plan(const void *context, void *queue)
     sley_status status = SLEY_OK;
     finding.is_kept = false;
     for (size_t k = 0; status == SLEY_OK && k < group_count(plan); k++)
-        status = sly_keep_finding(&finding, play_group(plan->planner, &groups_of(plan)[k], queue));
+        status = sly_keep_finding(&finding,
+                                  play_group(plan->planner, &groups_of(plan)[k], k + 1 == group_count(plan), queue));
     return sly_restate_finding(&finding, status);
 }
 

@@ -11,6 +11,12 @@ const char *sly_name_of_step(const sly_recorded_step *step)
     return step->from ? "sley_copy" : "sley_fill";
 }
 
+sley_status sly_play_launch(const sly_commands *commands, void *queue, const sly_launch *launch)
+{
+    const sley_status status = launch->count > 0 ? commands->launch(queue, launch) : SLEY_OK;
+    return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", launch->kernel->name, sly_cause());
+}
+
 sley_status sly_play_step(const sly_commands *commands, void *queue, const sly_recorded_step *step)
 {
     switch (step->kind) {
@@ -29,8 +35,7 @@ sley_status sly_play_step(const sly_commands *commands, void *queue, const sly_r
     case SLY_LAUNCH_STEP:
         break;
     }
-    const sley_status status = commands->launch(queue, sly_launch_of(step));
-    return status == SLEY_OK ? status : sly_fail(status, "kernel %s: %s", sly_name_of_step(step), sly_cause());
+    return sly_play_launch(commands, queue, sly_launch_of(step));
 }
 
 sley_status sly_keep_finding(sly_first_finding *finding, sley_status status)

@@ -54,6 +54,7 @@ static inline sly_pattern sly_pattern_of(const sly_recorded_step *step)
 /* A kernel's name, or else the call's. */
 const char *sly_name_of_step(const sly_recorded_step *step);
 
+sley_status sly_play_launch(const sly_commands *commands, void *queue, const sly_launch *launch);
 sley_status sly_play_step(const sly_commands *commands, void *queue, const sly_recorded_step *step);
 
 /* Lets later work go on after a check has found a mistake, as it does on a GPU. Only `is_kept` needs to start false. */
