@@ -68,8 +68,9 @@ typedef struct sly_window {
 } sly_window;
 
 typedef struct sly_fused_pass {
-    int32_t width;  /* the columns of a strip */
-    int32_t unroll; /* its rows are a multiple of this */
+    int32_t width;    /* the columns of a strip */
+    int16_t unroll;   /* its rows are a multiple of this */
+    int16_t prefetch; /* the rows by which the cache is asked to run ahead of the loads; may be 0 */
     int32_t window_count;
     uint32_t has_interior; /* a bit for each part whose border tests have their outcome for the interior */
     sly_margins margins[SLY_MOST_PARTS];

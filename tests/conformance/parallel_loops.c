@@ -150,8 +150,7 @@ TEST(giant_rows_of_a_large_matrix_are_not_left_out)
     if (!on("cuda"))
         skip_because("only CUDA starts giant rows first");
     check_giants(1100003, 1);
-    check_giants(40001, 32);
-    check_giants(30011, 45);
+    check_giants(550007, 2);
 }
 
 static void check_mirror(shape size)

@@ -11,8 +11,8 @@ enum {
     LOADS = 4,
     FEW_BINS = 1024,
     FEWEST_BYTES_FOR_COPIES = 1 << 22,
-    SAMPLES_PER_BIN = 64, /* that a block should count, so that adding its bins to the rest costs little */
-    FEWEST_BLOCKS = 512   /* which matters more */
+    SAMPLES_PER_BIN = 1024, /* that a block should count, so that adding its bins to the rest costs little */
+    FEWEST_BLOCKS = 512     /* which matters more */
 };
 
 typedef struct kernel_params {

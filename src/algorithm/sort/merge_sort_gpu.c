@@ -94,19 +94,26 @@ static void cut_lines(merge_sort *sort)
         sort->shape.items = (int)sly_divide_up(params->line_length, INT64_C(1) << params->group_log) | 1;
 }
 
+static void define_offsets(sly_program *program, const sly_operand *offsets)
+{
+    const sly_layout layout = sly_layout_of(&offsets->view, 0);
+    const sley_index size = offsets->view.type.size;
+    SLY_DEFINE(program, {"OFFSET_SIZE", size}, {"HAS_FLAT_OFFSETS", sly_is_flat(&layout, size)});
+}
+
 static void bin_segments(merge_sort *sort)
 {
     const sly_operand *const offsets = &sort->planner->job->operands[SLY_SEGMENT_OFFSETS];
     struct {
         kernel_params common;
         sly_layout offsets;
-        sley_index offset_size, segments, count, capacities[BINS];
-    } params = {
-        .offsets = sly_layout_of(&offsets->view, 0), offsets->view.type.size, sly_length(offsets) - 1, sort->count};
+        sley_index segments, count, capacities[BINS];
+    } params = {.offsets = sly_layout_of(&offsets->view, 0), sly_length(offsets) - 1, sort->count};
     if (sly_min(params.segments, sort->count / 2) > INT32_MAX && sort->planner->status == SLEY_OK)
         sort->planner->status =
             sly_fail(SLEY_ERROR_SIZE, "there are %jd segments, and a GPU sorts at most %d", params.segments, INT32_MAX);
     sly_program program = program_for(sort, bin_files, 0);
+    define_offsets(&program, offsets);
     const sley_index tile = tile_of(sort), threads = sort->shape.threads;
     for (int bin = 1; threads >> bin > 0; bin++) {
         const sley_index shortest = ((sley_index)sort->shape.items << (bin - 1)) + 1;
@@ -135,10 +142,10 @@ static void sort_short_segments(const merge_sort *sort)
         kernel_params common;
         sly_key_order order;
         sly_layout offsets;
-        sley_index offset_size, segments;
-    } params = {sort->params, sly_order_for_sort(job), sly_layout_of(&offsets->view, 0), offsets->view.type.size,
-                sly_length(offsets) - 1};
+        sley_index segments;
+    } params = {sort->params, sly_order_for_sort(job), sly_layout_of(&offsets->view, 0), sly_length(offsets) - 1};
     sly_program program = program_for(sort, short_files, sly_value_size(job));
+    define_offsets(&program, offsets);
     SLY_ADD_PROGRAM(sort->planner, &program, sly_divide_up(params.segments, sort->shape.threads), params,
                     job->operands[SLY_KEYS].memory, job->operands[SLY_VALUES].memory, offsets->memory, SLY_WORKSPACE);
 }

@@ -161,6 +161,15 @@ static bool can_merge(const scheduler *state, int widest)
     return !state->patterns->has_branch && !has_border_tests && !state->launch->overlap && sly_is_power_of_two(widest);
 }
 
+/* A kernel that reads a scalar may have to finish it, as handover.h describes. */
+static bool may_make_sums(const sley_kernel_ *kernel)
+{
+    bool reads_scalar = false;
+    for (int k = 0; k < kernel->parameter_count; k++)
+        reads_scalar |= kernel->parameters[k].use == SLEY_USE_IN_ && kernel->parameters[k].rank == 0;
+    return reads_scalar || kernel->totals_size > 0;
+}
+
 /* An index that moves many bytes has loads enough in flight by itself. */
 static int striped_indices(const scheduler *state)
 {
@@ -168,7 +177,7 @@ static int striped_indices(const scheduler *state)
     for (uint64_t left = state->streams->moving; left; left &= left - 1)
         bytes += state->launch->kernel->parameters[first_of(left)].type.size;
     const bool is_brief_reduction =
-        state->launch->kernel->totals_size > 0 && state->launch->count <= sly_tuning.most_brief_indices;
+        may_make_sums(state->launch->kernel) && state->launch->count <= sly_tuning.most_brief_indices;
     const int most_bytes = is_brief_reduction ? sly_tuning.most_reduced_bytes : sly_tuning.most_striped_bytes;
     int indices = sly_tuning.striped_indices;
     while (indices > 1 && indices * bytes > most_bytes)
@@ -293,8 +302,11 @@ static void choose_preloads(const scheduler *state)
 {
     const sly_patterns *const patterns = state->patterns;
     sly_variant *const variant = state->variant;
-    if (!state->is_large || variant->adjacent || variant->depth > 1 || state->launch->overlap || patterns->has_branch ||
-        patterns->has_open_loop || variant->height * variant->per_thread > sly_tuning.most_preloaded_indices ||
+    const bool has_whole_box = /* which entry.h may preload in the place of one that is cut */
+        size_at(state, 1) >= variant->height && size_at(state, 0) > (sley_index)(variant->per_thread - 1) * SLY_WARP;
+    if (!state->is_large || !has_whole_box || variant->adjacent || variant->depth > 1 || state->launch->overlap ||
+        patterns->has_branch || patterns->has_open_loop ||
+        variant->height * variant->per_thread > sly_tuning.most_preloaded_indices ||
         patterns->operations > (float)sly_tuning.most_light_operations)
         return;
     for (int k = 0; k < patterns->access_count; k++) {

@@ -199,9 +199,10 @@ static void consider_widths(planner *state, int count, int split)
     const bool is_forced = state->candidates->ignores_costs;
     const sley_index most = is_forced ? 2 : sly_tuning.widest_strip / sly_max(widest, 4);
     const int unroll = is_forced ? 2 : sly_tuning.pass_unroll;
+    const int prefetch = state->gpu->compiler->dialect.language == SLY_CUDA ? sly_tuning.pass_prefetch : 0;
+    const int lookahead = is_light && prefetch == 0 ? sly_tuning.pass_lookahead : 0;
     for (int width = 1; width <= most; width *= 2)
-        consider(state, (sly_pass_choice){count, split, width, is_light ? unroll : 1,
-                                          is_light ? sly_tuning.pass_lookahead : 0});
+        consider(state, (sly_pass_choice){count, split, width, is_light ? unroll : 1, lookahead, prefetch});
 }
 
 static bool reads_neighbours_result(const sly_chained_step *step, uint32_t written)

@@ -318,13 +318,14 @@ static bool can_scout(const sly_translation *translation, const sly_launch *laun
            !(traits->read & traits->written) && !launch->overlap && launch->kernel->totals_size == 0;
 }
 
-/* For rows of a sparse matrix, in a grid of several waves. A giant has more turns than any warp would take on. */
+/* For rows of a sparse matrix, in a grid of several waves. A giant has more turns than any warp would take on.
+ * Interleaved groups have many indices for each row, which would all have to be scouted. */
 static void add_scouts(sly_variant *variant, const workload *work, const sly_launch *launch)
 {
-    const int fewest = variant->interleaved ? sly_tuning.lone_giant_turns : sly_tuning.giant_turns;
-    const sley_index patient = (sley_index)variant->patience * (variant->interleaved ? 1 : SLY_WARP);
-    const sley_index giant = power_of_two_from(sly_max(sly_max(fewest, patient), work->turns * sly_tuning.giant_ratio));
-    if (!work->has_listed_bounds || variant->wide || giant > INT32_MAX ||
+    const sley_index patient = (sley_index)variant->patience * SLY_WARP;
+    const sley_index giant =
+        power_of_two_from(sly_max(sly_max(sly_tuning.giant_turns, patient), work->turns * sly_tuning.giant_ratio));
+    if (!work->has_listed_bounds || variant->interleaved || variant->wide || giant > INT32_MAX ||
         launch->count * variant->lanes < sly_tuning.fewest_scouted_threads)
         return;
     variant->scouts = (uint32_t)sly_tuning.scouts;

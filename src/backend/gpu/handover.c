@@ -2,6 +2,7 @@
 
 #include "backend/gpu/schedule.h"
 #include "backend/gpu/tuning.h"
+#include "base/util.h"
 #include "compile/fused_kernel.h"
 
 static uintptr_t address_of(const sly_argument *view)
@@ -58,11 +59,12 @@ static bool match_sums(sly_handover *handover, const sly_launch *launch, uint64_
     return true;
 }
 
-static bool can_receive(const sly_grid_launch *work, const sly_compiled *compiled)
+static bool can_receive(const sly_handover *handover, const sly_grid_launch *work, const sly_compiled *compiled)
 {
     const sly_grid *const grid = &work->grid;
     return sly_is_brief(work->launch, &compiled->translation.traits) && !sly_fused_pass_of(work->launch->kernel) &&
-           grid->threads_x * grid->threads_y >= SLY_WARP &&
+           grid->threads_x * grid->threads_y / SLY_WARP >=
+               sly_divide_up(sly_min(handover->partials, handover->threads), SLY_WARP) &&
            grid->blocks_x * grid->blocks_y <= sly_tuning.most_receiving_blocks;
 }
 
@@ -82,7 +84,7 @@ sley_status sly_plan_handover(sly_gpu_queue *queue, const sly_grid_launch *work)
     sly_grid_launch receiver = {.launch = next};
     const sly_compiled *compiled;
     const sley_status status = sly_prepare_launch(queue->gpu, &receiver, &compiled);
-    if (status == SLEY_OK && can_receive(&receiver, compiled))
+    if (status == SLEY_OK && can_receive(&handover, &receiver, compiled))
         queue->handover = handover;
     return status;
 }

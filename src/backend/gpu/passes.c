@@ -92,7 +92,7 @@ static bool plan_pass(sly_pass *pass, const sly_stencil_chain *chain, sly_range 
                       uint32_t stored, uint32_t in_place)
 {
     pass_planner state = {pass, .chain = chain};
-    *pass = (sly_pass){{choice->width, .unroll = choice->unroll}, .stored = stored};
+    *pass = (sly_pass){{choice->width, .unroll = (int16_t)choice->unroll, (int16_t)choice->prefetch}, .stored = stored};
     for (sley_index k = steps.begin; k < steps.end; k++)
         if (chain->steps[k].is_stencil)
             pass->parts[pass->part_count++] = &chain->steps[k];

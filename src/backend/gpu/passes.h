@@ -19,6 +19,7 @@ typedef struct sly_pass_choice {
     int split; /* the first step of the second pass; `count` if there is none */
     int width, unroll;
     int lookahead; /* the rows that are loaded before they are needed */
+    int prefetch;  /* see sly_fused_pass */
 } sly_pass_choice;
 
 /* Bit k of a mask stands for field k. */

@@ -56,8 +56,7 @@ typedef struct sly_gpu_tuning {
     int last_batch, most_batched_operations; /* see groups.h; a longer turn would take registers from all the rest */
     int lone_patience, lone_block;           /* where neighbouring indices coalesce */
     int scouts, fewest_scouted_threads;      /* see entry.h; and the threads of a grid that repays them */
-    int giant_turns, lone_giant_turns;       /* the least, */
-    int giant_ratio;                         /* and as a multiple of the mean */
+    int giant_turns, giant_ratio;            /* the fewest, and as a multiple of the mean */
     int fewest_team_rounds;                  /* for each thread of a team */
     int team_rounds;                         /* the most that it keeps in registers */
 
@@ -71,6 +70,7 @@ typedef struct sly_gpu_tuning {
                                 twice that */
     int most_spilled_bytes;
     int pass_unroll, pass_lookahead; /* where the stencils are light */
+    int pass_prefetch;               /* in rows. It needs no registers, so on CUDA it takes the lookahead's place */
     int operations_per_byte;
     int launch_bytes;
     int fewest_pass_mib; /* of all the fields; fewer are mostly in the cache */

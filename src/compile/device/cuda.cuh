@@ -61,6 +61,12 @@ sley_inline void sley_await_kernel_ahead(unsigned is_early, unsigned prepared)
 SLEY_PRELOAD_OF(float, "f")
 SLEY_PRELOAD_OF(double, "d")
 
+sley_inline void sley_prefetch(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+#define sley_prefetching(element, later) (sley_prefetch(&(later)), element)
+
 #define sley_add_atomically atomicAdd
 #define sley_count_bits __popc
 #define sley_high_product __umulhi

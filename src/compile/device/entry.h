@@ -83,7 +83,8 @@ sley_inline sley_rows sley_rows_numbered(const sley_offset *slots, sley_count nu
 
 // Each thread keeps its own totals, and its block reduces them to partial totals. With SLEY_FINISHES it publishes those
 // for the last block to reduce; otherwise it stores them for a second launch of this entry, with one block.
-// The next kernel may take the last block's place: see handover.cuh. SLEY_REDUCTIONS(X) is X(parameter, offset) for each reduction.
+// The next kernel may take the last block's place: see handover.cuh. SLEY_REDUCTIONS(X) is X(parameter, offset) for
+// each reduction.
 #if SLEY_WARP > 1
 enum { sley_held_totals = (SLEY_MAX_THREADS + SLEY_WARP - 1) / SLEY_WARP };
 #else
@@ -103,12 +104,22 @@ enum { sley_held_totals = 128 };
 #define SLEY_PUBLISH_PARTIAL(k, offset)              \
     sley_publish_status(published, part, total_##k); \
     published += SLEY_MOST_PARTIALS * sley_words_of<sley_type_##k>::count;
-#define SLEY_HAND_OVER_PARTIAL(k, offset)          \
-    ((sley_type_##k *)handed)[part] = total_##k; \
-    handed += SLEY_HANDED_WORDS;
+#define SLEY_HAND_OVER_PARTIAL(k, offset)                                                   \
+    ((sley_type_##k *)handed)[part / threads * SLEY_HANDED_ROUND + part % threads] = total_##k; \
+    handed += SLEY_HANDED_ROUNDS * SLEY_HANDED_ROUND;
 #define SLEY_COLLECT_PARTIALS(k, offset)                                                                      \
     total_##k = sley_collect_partials_##k(SLEY_HERE sley_identity_##k(SLEY_HERE_ALONE), published, me, threads); \
     published += SLEY_MOST_PARTIALS * sley_words_of<sley_type_##k>::count;
+
+#ifdef SLEY_PRELOAD
+#define SLEY_PRELOAD_BOX                                                        \
+    SLEY_DECLARE_PRELOADED(SLEY_HEIGHT * SLEY_PER_THREAD)                       \
+    _Pragma("unroll") for (int k = 0; k < SLEY_HEIGHT * SLEY_PER_THREAD; k++) { \
+        SLEY_PRELOAD(k, 0, k / SLEY_PER_THREAD, first + ((sley_index)start + k % SLEY_PER_THREAD * apart)) \
+    }
+#else
+#define SLEY_PRELOAD_BOX
+#endif
 
 // Runs the index that has this number among all of the launch's.
 #define SLEY_RUN_NUMBERED(number, lanes, most_turns)                                                     \
@@ -117,25 +128,6 @@ enum { sley_held_totals = 128 };
         sley_form_group(sley_here, lanes, most_turns);                                                   \
         sley_body(SLEY_ARGUMENTS(0, 0, first + (sley_index)(SLEY_RANK > 1 ? (number) % columns : (number)))); \
     }
-
-// The whole block runs the index of each thread that has its bit in `deferred`, which is SLEY_NUMBER_OF(thread).
-// Interleaved groups take 32 neighbours at once. PoCL 3.1 loses the others' stores if thread 0 is idle, so those
-// start at the first bit.
-#define SLEY_EACH_DEFERRED_WORD _Pragma("unroll 1") for (int word = 0; word < (SLEY_THREADS + 31) / 32; word++)
-#if SLEY_INTERLEAVED > 1
-#define SLEY_RUN_DEFERRED                                                                                      \
-    SLEY_EACH_DEFERRED_WORD for (unsigned left = deferred[word]; left; left = 0) {                             \
-        const int skipped = sley_trailing_zeros(left);                                                         \
-        context.is_idle = !(left >> skipped >> sley_thread_x % 32 & 1);                                        \
-        context.totals_from = context.is_idle ? 0 : sley_thread_x % 32;                                        \
-        SLEY_RUN_NUMBERED(SLEY_NUMBER_OF(32 * word + skipped + context.totals_from), SLEY_THREADS / 32, 0)     \
-        context.is_idle = false;                                                                               \
-    }
-#else
-#define SLEY_RUN_DEFERRED                                                                \
-    SLEY_EACH_DEFERRED_WORD for (unsigned left = deferred[word]; left; left &= left - 1) \
-        SLEY_RUN_NUMBERED(SLEY_NUMBER_OF(32 * word + sley_trailing_zeros(left)), SLEY_THREADS, 0)
-#endif
 
 #ifdef __OPENCL_VERSION__ // without this, AMD's compiler allows at most 256 threads
 #if SLEY_IS_TILE
@@ -182,7 +174,7 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
     // neighbours, so each scout looks at short runs of indices.
 #if SLEY_SCOUTS
     if (sley_block_x < SLEY_SCOUTS) {
-        const int run = SLEY_INTERLEAVED > 1 ? 32 : 8;
+        const int run = 8;
         const sley_count count = columns * (sley_count)slots[SLEY_ROWS];
 #define SLEY_NUMBER_OF(thread) (first_number + (thread) / run * (run * SLEY_SCOUTS) + (thread) % run)
         for (sley_count first_number = sley_block_x * run; first_number < count; first_number += SLEY_SCOUTS * SLEY_THREADS) {
@@ -197,7 +189,10 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
             if (sley_lane == 0)
                 deferred[sley_warp] = giants;
             sley_barrier();
-            SLEY_RUN_DEFERRED
+#pragma unroll 1
+            for (int warp = 0; warp < SLEY_THREADS / SLEY_WARP; warp++)
+                for (unsigned left = deferred[warp]; left; left &= left - 1)
+                    SLEY_RUN_NUMBERED(SLEY_NUMBER_OF(warp * SLEY_WARP + sley_trailing_zeros(left)), SLEY_THREADS, 0)
         }
 #undef SLEY_NUMBER_OF
         return;
@@ -267,45 +262,64 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
             atomic_or(&deferred[sley_thread_x / 32], 1U << sley_thread_x % 32);
 #endif
         sley_barrier();
-#define SLEY_NUMBER_OF(thread) (first_number + (thread) / SLEY_LANES)
-        SLEY_RUN_DEFERRED
-#undef SLEY_NUMBER_OF
+#pragma unroll 1
+        for (int word = 0; word < (SLEY_THREADS + 31) / 32; word++) {
+#if SLEY_INTERLEAVED > 1 // it takes 32 neighbours at once, with its threads alternating between them
+            for (unsigned left = deferred[word]; left; left = 0) {
+                const int skipped = sley_trailing_zeros(left); // PoCL 3.1 loses the others' stores if thread 0 is idle
+                context.is_idle = !(left >> skipped >> sley_thread_x % 32 & 1);
+                context.totals_from = context.is_idle ? 0 : sley_thread_x % 32;
+                SLEY_RUN_NUMBERED(first_number + 32 * word + skipped + context.totals_from, SLEY_THREADS / 32, 0)
+                context.is_idle = false;
+            }
+#else
+            for (unsigned left = deferred[word]; left; left &= left - 1)
+                SLEY_RUN_NUMBERED(first_number + (32 * word + sley_trailing_zeros(left)) / SLEY_LANES, SLEY_THREADS, 0)
+#endif
+        }
         if (SLEY_REDUCES)
             sley_barrier();
 #endif
 
 #else
         const sley_count row = SLEY_IS_TILE ? block_y : block_y * sley_threads_y + sley_thread_y;
-        if (SLEY_RANK > 1 && row >= (sley_count)slots[SLEY_ROWS]) {
-#if SLEY_RECEIVES
-            sley_await_kernel_ahead(slots[SLEY_EARLY], 0);
-            SLEY_RECEIVE_SUMS
-#endif
+        const bool has_row = SLEY_RANK == 1 || row < (sley_count)slots[SLEY_ROWS];
+        if (!has_row && !SLEY_RECEIVES)
             continue;
-        }
-        const sley_rows rows = sley_rows_numbered(slots, row);
+        sley_rows rows = sley_rows_numbered(slots, row);
 #if SLEY_IS_TILE
         sley_body(SLEY_ARGUMENTS(0, 0, (sley_index)block_x));
 #else
         const sley_count thread = block_x * sley_threads_x + sley_thread_x;
         const int apart = SLEY_ADJACENT ? 1 : 32;
-        const sley_count start = thread / apart * (apart * SLEY_PER_THREAD) + thread % apart;
+        const sley_count own_start = thread / apart * (apart * SLEY_PER_THREAD) + thread % apart;
         const sley_count left = SLEY_INTERIOR ? slots[SLEY_BORDERS + 2 * SLEY_RANK - 2] : skip;
         const sley_count right = SLEY_INTERIOR ? slots[SLEY_BORDERS + 2 * SLEY_RANK - 1] : columns;
+        const bool is_whole = has_row && own_start >= left && own_start + (SLEY_PER_THREAD - 1) * apart < right &&
+                              rows.height == SLEY_HEIGHT && rows.depth == SLEY_DEPTH && rows.is_interior;
+        sley_count start = own_start;
+
+        // Sums are received at a barrier, so the preloads before it can't be in a branch. A thread whose box is cut
+        // preloads the launch's first box.
+#if SLEY_RECEIVES && defined(SLEY_PRELOAD)
+        if (!is_whole) {
+            rows = sley_rows_numbered(slots, 0);
+            start = skip;
+        }
+#endif
 
         // While the kernel ahead ends, the indices are worked out, and the last slot brings the pointers into the cache.
         sley_await_kernel_ahead(slots[SLEY_EARLY], start ^ (SLEY_RANK > 1 ? rows.first[0] : 0) ^ slots[sizeof pack.slots / sizeof *slots - 1]);
-        if (start >= left && start + (SLEY_PER_THREAD - 1) * apart < right && rows.height == SLEY_HEIGHT &&
-            rows.depth == SLEY_DEPTH && rows.is_interior) {
-            context.is_interior = SLEY_INTERIOR;
-#ifdef SLEY_PRELOAD
-            SLEY_DECLARE_PRELOADED(SLEY_HEIGHT * SLEY_PER_THREAD)
-#pragma unroll
-            for (int k = 0; k < SLEY_HEIGHT * SLEY_PER_THREAD; k++) {
-                SLEY_PRELOAD(k, 0, k / SLEY_PER_THREAD, first + ((sley_index)start + k % SLEY_PER_THREAD * apart))
-            }
+#if SLEY_RECEIVES
+        SLEY_REQUEST_SUMS
+        SLEY_PRELOAD_BOX
+        SLEY_RECEIVE_SUMS
 #endif
-            SLEY_RECEIVE_SUMS
+        if (is_whole) {
+            context.is_interior = SLEY_INTERIOR;
+#if !SLEY_RECEIVES
+            SLEY_PRELOAD_BOX
+#endif
 #pragma unroll
             for (int plane = 0; plane < SLEY_DEPTH; plane++)
 #pragma unroll
@@ -318,8 +332,11 @@ sley_entry(SLEY_MAX_THREADS) SLEY_ENTRY(SLEY_KERNEL_PARAMETERS)
                         sley_body(SLEY_ARGUMENTS(plane, down, first + ((sley_index)start + k * apart)));
                     }
             context.is_interior = false;
-        } else if (SLEY_PER_THREAD * SLEY_HEIGHT * SLEY_DEPTH > 1 || SLEY_INTERIOR || SLEY_RECEIVES) {
-            SLEY_RECEIVE_SUMS
+        } else if (has_row && (SLEY_PER_THREAD * SLEY_HEIGHT * SLEY_DEPTH > 1 || SLEY_INTERIOR)) {
+            if (SLEY_RECEIVES) {
+                rows = sley_rows_numbered(slots, row);
+                start = own_start;
+            }
 #pragma unroll 1
             for (sley_count column = start; column < start + SLEY_PER_THREAD * apart && column < columns; column += apart)
                 SLEY_UNROLL_EDGE

@@ -1,29 +1,45 @@
-// Adds up the `count` partial sums that the kernel ahead has left: see backend/gpu/handover.h. The order is that of
-// sley_collect_partials and sley_reduce_block, in a block of that kernel's `threads`: each adds every n-th partial sum,
-// and then neighbours pair up.
+// Adds up the partial sums that the kernel ahead has left: see backend/gpu/handover.h. The order is that of
+// sley_collect_partials and sley_reduce_block in a block of that kernel: each of its threads adds every n-th partial
+// sum, and then neighbours pair up. A thread here stands for the one that has its number there.
 //
-// Every thread of the block calls it, though not all from one place. The first block also stores the sum.
+// The whole block calls sley_request_sum, and then sley_receive_sum. Its other loads go between them, so that they
+// don't hold up these, and are under way while the sum is made.
 enum { sley_handing_warps = 8 };
-template <class T>
-sley_inline T sley_receive_sum(const T *result, T *held, const char *tile_status, int word, int count, int threads)
+
+template <class T> struct sley_share {
+    T partials[SLEY_HANDED_ROUNDS];
+};
+
+template <class T> sley_inline sley_share<T> sley_request_sum(const char *tile_status, int word, int count, int threads)
 {
-    const T *const partials = (const T *)((const long *)tile_status + word);
-    const int whole_warps = sley_threads_in_block / SLEY_WARP;
-#pragma unroll 1
-    for (int warp = sley_warp; warp < sley_handing_warps && sley_warp < whole_warps; warp += whole_warps) {
-        const int thread = warp * SLEY_WARP + sley_lane;
-        T sum = 0;
+    const T *const first = (const T *)((const long *)tile_status + word) + sley_thread_in_block;
+    const int left = sley_thread_in_block < threads ? count - sley_thread_in_block : 0;
+    sley_share<T> share;
+#pragma unroll
+    for (int round = 0; round < SLEY_HANDED_ROUNDS; round++)
+        share.partials[round] = round * threads < left ? first[round * SLEY_HANDED_ROUND] : 0;
+    return share;
+}
+
+// Only whole warps have a share. The first block also stores the sum.
+template <class T> sley_inline T sley_receive_sum(const T *result, T *held, sley_share<T> share)
+{
+    const int warps = sley_threads_in_block / SLEY_WARP;
+    T sum = 0;
+    if (sley_warp < warps) {
 #pragma unroll
         for (int round = 0; round < SLEY_HANDED_ROUNDS; round++)
-            sum += thread < threads && round * threads + thread < count ? partials[round * threads + thread] : 0;
+            sum += share.partials[round];
 #pragma unroll
         for (int apart = 1; apart < SLEY_WARP; apart *= 2)
             sum += __shfl_down_sync(~0U, sum, apart);
         if (sley_lane == 0)
-            held[warp] = sum;
+            held[sley_warp] = sum;
     }
-    asm volatile("barrier.sync 1;" : : : "memory");
-    const T sum = (held[0] + held[1] + (held[2] + held[3])) + (held[4] + held[5] + (held[6] + held[7]));
+    if (sley_thread_in_block >= warps && sley_thread_in_block < sley_handing_warps)
+        held[sley_thread_in_block] = 0;
+    sley_barrier();
+    sum = (held[0] + held[1] + (held[2] + held[3])) + (held[4] + held[5] + (held[6] + held[7]));
     if ((sley_thread_in_block | sley_block_x | sley_block_y | sley_block_z) == 0)
         *(T *)result = sum;
     return sum;

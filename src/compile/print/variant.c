@@ -243,16 +243,21 @@ static void define_receipt(sly_text *source, const sley_kernel_ *kernel, const s
                            const sly_variant *variant)
 {
     const int first = sly_first_received_slot(kernel, variant);
-    sly_text_add(source, "#define SLEY_RECEIVE_SUMS");
-    for (int k = 0; variant->received && k < kernel->parameter_count; k++)
-        if (has(traits->read & ~variant->received, k) && is_real_scalar(&kernel->parameters[k]))
-            sly_text_format(source, " sley_preload(sley_at(sley_type_%d, view_%d));", k, k);
-    for (int k = 0, slot = first + 2; k < kernel->parameter_count; k++)
+    sly_text_add(source, "#define SLEY_REQUEST_SUMS");
+    for (int k = 0, slot = first + 2; k < kernel->parameter_count; k++) {
         if (has(variant->received, k))
-            sly_text_format(source,
-                            " received_%d = sley_receive_sum(sley_argument_%d, held_%d, tile_status, slots[%d], "
-                            "slots[%d], slots[%d]);",
-                            k, k, k, slot++, first, first + 1);
+            sly_text_format(
+                source,
+                " const auto share_%d = sley_request_sum<sley_type_%d>(tile_status, slots[%d], slots[%d], slots[%d]);",
+                k, k, slot++, first, first + 1);
+        else if (has(traits->read, k) && is_real_scalar(&kernel->parameters[k]))
+            sly_text_format(source, " sley_preload(sley_at(sley_type_%d, view_%d));", k, k);
+    }
+    sly_text_add(source, "\n#define SLEY_RECEIVE_SUMS");
+    for (int k = 0; k < kernel->parameter_count; k++)
+        if (has(variant->received, k))
+            sly_text_format(source, " received_%d = sley_receive_sum(sley_argument_%d, held_%d, share_%d);", k, k, k,
+                            k);
     sly_text_add(source, "\n");
 }
 
@@ -325,7 +330,7 @@ static void define_numbers(sly_text *source, const sley_kernel_ *kernel, const s
                    {"WHOLE_ROWS", variant->has_whole_rows},
                    {"FINISHES", sly_finishes_totals(kernel, &translation->dialect)},
                    {"TEAM_STATUS_WORDS", SLY_TEAM_STATUS_WORDS},
-                   {"HANDED_WORDS", SLY_HANDED_WORDS},
+                   {"HANDED_ROUND", SLY_MAX_BLOCK_THREADS},
                    {"HANDED_ROUNDS", SLY_MOST_HANDED_ROUNDS},
                    {"HANDS_OVER", translation->traits.real_sums != 0},
                    {"RECEIVES", variant->received != 0},
@@ -409,7 +414,8 @@ void sly_variant_source(sly_text *source, const sley_kernel_ *kernel, const sly_
     define_arguments(source, kernel, translation, variant);
     if (variant->preloaded && translation->dialect.language == SLY_CUDA)
         define_preloads(source, kernel, variant);
-    define_receipt(source, kernel, &translation->traits, variant);
+    if (variant->received)
+        define_receipt(source, kernel, &translation->traits, variant);
     add_support(source, translation);
     if (kernel->totals_size > 0 || translation->group.loops || variant->received)
         sly_add_warp_functions(source, translation->dialect.language, true);

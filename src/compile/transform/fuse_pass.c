@@ -100,11 +100,24 @@ static void slide(const writer *state, int number)
                              in_window(state, number, (cell){at.plane, row + 1, at.column}));
 }
 
+/* The element, with a hint to fetch the one that is some rows below. That is never read, and needn't exist. */
+static sly_expr *prefetching(const writer *state, int parameter, cell at)
+{
+    static const sly_builtin builtin = {SLY_BUILTIN_PURE, "sley_prefetching", "", NULL};
+    sly_expr *const element = in_view(state, parameter, at);
+    if (state->pass->prefetch == 0 || at.column != 0)
+        return element;
+    at.row += state->pass->prefetch;
+    return sly_builtin_call(state->base->arena, state->base->where, &builtin,
+                            sly_unqualified(state->base->arena, element->type), 2,
+                            (sly_expr *[]){element, in_view(state, parameter, at)});
+}
+
 static void load_row(const writer *state, int number)
 {
     const sly_window *const window = &state->pass->windows[number];
     for (cell at = first_cell(window, newest_row(window)); at.plane < window->planes; at = next_cell(state, window, at))
-        sly_fused_assign(state->base, in_window(state, number, at), in_view(state, window->source, at));
+        sly_fused_assign(state->base, in_window(state, number, at), prefetching(state, window->source, at));
 }
 
 static void store_row(const writer *state, int number)
@@ -280,9 +293,18 @@ static void declare_window(writer *state, int number)
         clear_row(state, number, newest_row(window) - k);
 }
 
+static bool has_one_result(const sly_builtin *function)
+{
+    static const char *const names[] = {"sqrt", "fabs", "floor", "ceil", "trunc"};
+    for (size_t k = 0; k < SLY_LENGTH(names); k++)
+        if (strcmp(function->name, names[k]) == 0)
+            return true;
+    return false;
+}
+
 static void note_math(void *context, sly_expr *expr)
 {
-    *(bool *)context |= sly_is_builtin(expr, SLY_BUILTIN_PURE);
+    *(bool *)context |= sly_is_builtin(expr, SLY_BUILTIN_PURE) && !has_one_result(expr->builtin);
 }
 
 static void prepare_parts(writer *state)

@@ -4,7 +4,7 @@
 typedef struct sley_binning_params {
     sley_params common;
     sley_layout offsets;
-    long offset_size, segments, count, capacities[sley_bins];
+    long segments, count, capacities[sley_bins];
 } sley_binning_params;
 
 sley_entry(SLEY_THREADS)
@@ -20,8 +20,8 @@ sley_entry(SLEY_THREADS)
 
     sley_segment segment = {0, 0, 0};
     if (number < params.segments) {
-        const long begin = sley_read_position(offsets, &params.offsets, number, params.offset_size);
-        const long end = sley_read_position(offsets, &params.offsets, number + 1, params.offset_size);
+        const long begin = SLEY_OFFSET(offsets, params.offsets, number);
+        const long end = SLEY_OFFSET(offsets, params.offsets, number + 1);
         if (begin >= 0 && begin <= end && end <= params.count) {
             segment.begin = begin;
             segment.length = end - begin;

@@ -129,3 +129,8 @@ sley_inline unsigned sley_merged_tiles(const sley_params *params, sley_global ch
 {
     return !SLEY_HAS_OFFSETS || SLEY_TALLY(*params)->needs_pass[params->pass] ? sley_long_tiles(params, workspace) : 0;
 }
+
+// Where a segment begins, for the kernels that read offsets.
+#define SLEY_OFFSET(offsets, layout, number)                                                               \
+    (SLEY_OFFSET_SIZE == 4 ? (long)SLEY_ELEMENT(const int, offsets, layout, number, SLEY_HAS_FLAT_OFFSETS) \
+                           : SLEY_ELEMENT(const long, offsets, layout, number, SLEY_HAS_FLAT_OFFSETS))

@@ -5,7 +5,7 @@ typedef struct sley_short_params {
     sley_params common;
     sley_key_order order;
     sley_layout offsets;
-    long offset_size, segments;
+    long segments;
 } sley_short_params;
 
 typedef struct sley_storage {
@@ -28,8 +28,8 @@ sley_inline int sley_lay_out(sley_shared sley_storage *staged, sley_stretch *own
     const long number = (long)sley_block_x * SLEY_THREADS + sley_thread_x;
     sley_count begin = 0, length = 0;
     if (number < params->segments) {
-        begin = sley_read_position(offsets, &params->offsets, number, params->offset_size);
-        length = sley_read_position(offsets, &params->offsets, number + 1, params->offset_size) - begin;
+        begin = SLEY_OFFSET(offsets, params->offsets, number);
+        length = SLEY_OFFSET(offsets, params->offsets, number + 1) - begin;
     }
     const int taken = length > 1 && length <= SLEY_ITEMS ? length : 0;
     sley_total all;
