@@ -1,9 +1,10 @@
 /* Sorts on the CPU. A range is split by its highest byte, by all threads together while it is large, until the pieces
- * fit in a thread's cache. There they are finished from the lowest byte up or, if they are short, by insertion.
- * Where the highest byte would split badly, prefixes.h takes its place. */
+ * fit in a thread's cache. There they are finished from the lowest byte up or, if they are short, by network.h or by
+ * insertion. Where the highest byte would split badly, prefixes.h takes its place. */
 #include "algorithm/sort/cpu.h"
 
 #include "algorithm/sort/few.h"
+#include "algorithm/sort/network.h"
 #include "algorithm/sort/prefixes.h"
 #include "backend/cpu/threads.h"
 
@@ -124,20 +125,32 @@ static void sort_buckets(const void *shared, sly_range digits)
         piece bucket = bucket_at(all, digit);
         while (digit + 1 < digits.end && bucket_at(all, digit + 1).numbers.end - bucket.numbers.begin <= SLY_FEW)
             bucket.numbers.end = bucket_at(all, ++digit).numbers.end;
-        if (digit > first && bucket.bytes > 0)
+        if (digit == first || bucket.bytes == 0) {
+            if (length_of(&bucket) <= all->most_alone)
+                sort_alone(bucket);
+        } else if (!sly_sort_bare_keys(bucket.sides, bucket.side, bucket.numbers)) {
             sort_few(&bucket, length_of(&bucket) < 3 * (digit + 1 - first));
-        else if (length_of(&bucket) <= all->most_alone)
-            sort_alone(bucket);
+        }
     }
+}
+
+/* For bare keys, one more split and then the network take about as long as two passes. */
+static bool goes_upward(const piece *part)
+{
+    if (part->bytes > 2 && length_of(part) > SLY_LONGEST_NETWORK && sly_has_bare_keys(part->sides))
+        return false;
+    return part->bytes <= 1 ||
+           (part->bytes <= MOST_UPWARD_PASSES && bytes_of(part) <= CACHE_BYTES && length_of(part) >= part->bytes * 64L);
 }
 
 static void sort_alone(piece part)
 {
     buckets split;
+    if (part.bytes > 1 && sly_sort_bare_keys(part.sides, part.side, part.numbers))
+        return;
     if (length_of(&part) <= SLY_FEW && part.bytes > 0) {
         sort_few(&part, false);
-    } else if (part.bytes <= 1 || (part.bytes <= MOST_UPWARD_PASSES && bytes_of(&part) <= CACHE_BYTES &&
-                                   length_of(&part) >= part.bytes * 64L)) {
+    } else if (goes_upward(&part)) {
         for (int byte = 0; byte < part.bytes; byte++)
             split_alone(&split.starts, &part, byte);
         if (part.side)

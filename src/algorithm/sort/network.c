@@ -1,66 +1,22 @@
 #include "algorithm/sort/network.h"
 
 #ifdef __x86_64__
+#include "algorithm/sort/bitonic.h"
 #include "algorithm/sort/cpu.h"
 #include "algorithm/sort/key_bytes.h"
 #include "backend/cpu/cpu.h"
 
-#include <immintrin.h>
-
 #define WITH_AVX2 __attribute__((target("avx2")))
 
-enum { LANES = 8, SHORTEST = LANES + 1, LONGEST = 8192, LONGEST_OF_SHORT_KEYS = 256, MOST_MOVES_FOR_EACH = 4 };
+enum { LANES = SLY_BITONIC_LANES, SHORTEST = LANES + 1, LONGEST = SLY_LONGEST_NETWORK };
+enum { LONGEST_OF_SHORT_KEYS = 256, MOST_MOVES_FOR_EACH = 4 };
 
-/* The network's order runs down each lane, and then on to the next, so that few of its stages cross lanes. */
 typedef union tags {
-    __m256i rows[LONGEST / LANES];
+    _Alignas(32) uint32_t rows[LONGEST / LANES][LANES];
     uint32_t each[LONGEST];
 } tags;
 
-/* Orders each row with the one whose number differs by `partner`, of which `distance` is the highest bit. */
-WITH_AVX2 static inline void exchange_rows(__m256i *rows, int count, int distance, int partner)
-{
-    for (int pair = 0; pair < count / 2; pair++) {
-        const int low = pair + (pair & -distance), high = low ^ partner;
-        const __m256i a = rows[low], b = rows[high];
-        rows[low] = _mm256_min_epu32(a, b);
-        rows[high] = _mm256_max_epu32(a, b);
-    }
-}
-
-/* The same for lanes. It takes each row with the one as far from the end if `mirrors`, and else with itself. */
-WITH_AVX2 static inline void exchange_lanes(__m256i *rows, int count, int distance, int partner, bool mirrors)
-{
-    const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-    const __m256i partners = _mm256_xor_si256(lanes, _mm256_set1_epi32(partner));
-    const __m256i is_high =
-        _mm256_cmpgt_epi32(_mm256_and_si256(lanes, _mm256_set1_epi32(distance)), _mm256_setzero_si256());
-    for (int row = 0; row < (mirrors ? count / 2 : count); row++) {
-        const int other = mirrors ? count - 1 - row : row;
-        const __m256i a = rows[row], b = _mm256_permutevar8x32_epi32(rows[other], partners);
-        const __m256i least = _mm256_min_epu32(a, b), most = _mm256_max_epu32(a, b);
-        rows[row] = _mm256_blendv_epi8(least, most, is_high);
-        if (mirrors)
-            rows[other] = _mm256_permutevar8x32_epi32(_mm256_blendv_epi8(most, least, is_high), partners);
-    }
-}
-
-/* The count is a power of two, and at least 2. */
-WITH_AVX2 static void run_network(__m256i *rows, int count)
-{
-    for (int run = 1; run < count; run *= 2) {
-        exchange_rows(rows, count, run, 2 * run - 1);
-        for (int distance = run / 2; distance > 0; distance /= 2)
-            exchange_rows(rows, count, distance, distance);
-    }
-    for (int run = 1; run < LANES; run *= 2) {
-        exchange_lanes(rows, count, run, 2 * run - 1, true);
-        for (int distance = run / 2; distance > 0; distance /= 2)
-            exchange_lanes(rows, count, distance, distance, false);
-        for (int distance = count / 2; distance > 0; distance /= 2)
-            exchange_rows(rows, count, distance, distance);
-    }
-}
+typedef uint32_t __attribute__((may_alias)) bare_key;
 
 /* Fills 2^position_bits tags; those past the keys come last. */
 WITH_AVX2 SLEY_VECTORIZED_ static void make_tags(uint32_t *restrict each, const uint64_t *keys, int count,
@@ -109,7 +65,7 @@ SLEY_INLINE_ void permute(char *restrict to, const char *from, const uint16_t *o
         memcpy(to + k * size, from + order[k] * size, (size_t)size);
 }
 
-bool sly_sort_by_network(const sly_sides *sides, sley_index count)
+bool sly_sort_by_tags(const sly_sides *sides, sley_index count)
 {
     const sley_index size = sides->size[SLY_KEYS];
     if (count < SHORTEST || count > (size >= 4 ? LONGEST : LONGEST_OF_SHORT_KEYS) ||
@@ -121,7 +77,7 @@ bool sly_sort_by_network(const sly_sides *sides, sley_index count)
     const int position_bits = sly_log2(count - 1) + 1;
     sly_find_keys(keys, sides->memory[0][SLY_KEYS], count, size, &sides->order);
     make_tags(all.each, keys, (int)count, position_bits);
-    run_network(all.rows, (1 << position_bits) / LANES);
+    sly_sort_bitonic(all.rows, (1 << position_bits) / LANES);
     if (!read_order(order, &all, keys, (int)count, position_bits))
         return false;
     for (int array = 0; array < sides->array_count; array++)
@@ -130,8 +86,68 @@ bool sly_sort_by_network(const sly_sides *sides, sley_index count)
     return true;
 }
 
+bool sly_has_bare_keys(const sly_sides *sides)
+{
+    return sides->array_count == 1 && sides->size[SLY_KEYS] == 4 && sly_cpu_best_loop() > SLEY_LOOP_DENSE_;
+}
+
+/* A negative float's other bits are inverted too, and then the sign of any float. */
+WITH_AVX2 SLEY_VECTORIZED_ static bool rank_keys(uint32_t *restrict ranks, const bare_key *keys, int count, int padded,
+                                                 const sly_key_order *order)
+{
+    const uint32_t sign = 1U << 31, flip = (uint32_t)order->flip, reals = order->infinity ? UINT32_MAX : 0;
+    const uint32_t infinity = (uint32_t)order->infinity;
+    uint32_t has_twins = 0;
+    for (int k = 0; k < count; k++) {
+        const uint32_t flipped = keys[k] ^ flip;
+        has_twins |= (keys[k] == sign) | ((keys[k] & ~sign) > infinity);
+        ranks[k] = flipped ^ ((-(flipped >> 31) | sign) & reals);
+    }
+    for (int k = count; k < padded; k++)
+        ranks[k] = UINT32_MAX;
+    return !(has_twins & reals);
+}
+
+WITH_AVX2 SLEY_VECTORIZED_ static void restore_keys(bare_key *restrict keys, const uint32_t *ranks, int count,
+                                                    int rows_log, const sly_key_order *order)
+{
+    const uint32_t sign = 1U << 31, flip = (uint32_t)order->flip, reals = order->infinity ? UINT32_MAX : 0;
+    const int last_row = (1 << rows_log) - 1;
+    for (int k = 0; k < count; k++) {
+        const uint32_t rank = ranks[(k & last_row) * LANES + (k >> rows_log)];
+        keys[k] = rank ^ ((((rank >> 31) - 1) | sign) & reals) ^ flip;
+    }
+}
+
+bool sly_sort_bare_keys(const sly_sides *sides, int side, sly_range numbers)
+{
+    const sley_index count = numbers.end - numbers.begin;
+    if (count < SHORTEST || count > LONGEST || !sly_has_bare_keys(sides))
+        return false;
+    const int rows_log = sly_log2((count - 1) / LANES) + 1;
+    tags all;
+    if (!rank_keys(all.each, (const bare_key *)sides->memory[side][SLY_KEYS] + numbers.begin, (int)count,
+                   LANES << rows_log, &sides->order))
+        return false;
+    sly_sort_bitonic(all.rows, 1 << rows_log);
+    restore_keys((bare_key *)sides->memory[0][SLY_KEYS] + numbers.begin, all.each, (int)count, rows_log, &sides->order);
+    return true;
+}
+
 #else
-bool sly_sort_by_network(const sly_sides *sides, sley_index count)
+bool sly_has_bare_keys(const sly_sides *sides)
+{
+    (void)sides;
+    return false;
+}
+
+bool sly_sort_bare_keys(const sly_sides *sides, int side, sly_range numbers)
+{
+    (void)sides, (void)side, (void)numbers;
+    return false;
+}
+
+bool sly_sort_by_tags(const sly_sides *sides, sley_index count)
 {
     (void)sides, (void)count;
     return false;

@@ -55,7 +55,7 @@ static void sort_stretches(const void *shared, sly_range stretches)
         length = offset_at(all, k + 1) - begin;
         if (length > 1 && length <= all->most_alone) {
             const sly_sides sides = sides_from(&all->sides, begin, first_spare);
-            if (!sly_sort_by_network(&sides, length))
+            if (!sly_sort_bare_keys(&sides, 0, (sly_range){0, length}) && !sly_sort_by_tags(&sides, length))
                 sly_radix_sort_alone(&sides, length);
         }
     }
