@@ -50,7 +50,7 @@ static sly_view_facts facts_of(const sly_argument *view, int rank)
 
 static bool is_small_view(const sly_argument *view, int rank)
 {
-    bool is = view->span < INT32_MAX - SLY_MIB && view->position >= 0 && view->position < INT32_MAX;
+    bool is = view->span < INT32_MAX - SLY_MIB && view->position >= 0 && view->position < INT32_MAX - view->span;
     for (int axis = 0; axis < rank; axis++)
         is &= view->size[axis] < INT32_MAX && llabs(view->stride[axis]) < INT32_MAX;
     return is;

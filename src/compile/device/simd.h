@@ -253,6 +253,29 @@ DEFINE_MASKED(32) DEFINE_MASKED(64)
     __builtin_ia32_gathersiv8si((i32v){0}, (void *)(base), (i32v)(indices), (i32v)(mask), scale)
 #define gather_64(base, indices, scale, mask) \
     __builtin_ia32_gathersiv4di((i64v){0}, (void *)(base), (i32h)(indices), (i64v)(mask), scale)
+
+// For all lanes. The instruction is slow on many of AVX2's processors, and plain loads share their indices.
+INLINE i64 lane_address(i64 base, i32h indices, i64 scale, int k)
+{
+    const i64 pair = ((i64h)indices)[k / 2];
+    return base + scale * (k % 2 ? pair >> 32 : (i32)pair);
+}
+#define BROADCAST(T, text, indices, k) \
+    ({ T##v x; __asm__(text " %1, %0" : "=x"(x) : "m"(at(T, lane_address(base, (i32h)(indices), scale, k)))); x; })
+#define BLEND(n, a, b, bits) __builtin_ia32_blendp##n##256(a, b, bits)
+#define FOUR_LANES(T, n, indices, first)                                                                     \
+    BLEND(n, BLEND(n, BROADCAST(T, "vbroadcasts" #n, indices, 0), BROADCAST(T, "vbroadcasts" #n, indices, 1), 2 << first), \
+          BLEND(n, BROADCAST(T, "vbroadcasts" #n, indices, 2), BROADCAST(T, "vbroadcasts" #n, indices, 3), 8 << first), 12 << first)
+INLINE u32v load_lanes_32(i64 base, i32v indices, i64 scale)
+{
+    return (u32v)BLEND(s, FOUR_LANES(f32, s, low_half(indices), 0), FOUR_LANES(f32, s, high_half(indices), 4), 0xf0);
+}
+INLINE u64v load_lanes_64(i64 base, i32h indices, i64 scale)
+{
+    return (u64v)FOUR_LANES(f64, d, indices, 0);
+}
+#define gather_all_32(base, indices, scale, mask) load_lanes_32(base, (i32v)(indices), scale)
+#define gather_all_64(base, indices, scale, mask) load_lanes_64(base, (i32h)(indices), scale)
 #else
 #define DEFINE_GATHER(n, Indices)                                                     \
     INLINE u##n##v gather_some_##n(i64 base, Indices indices, i64 scale, u##n##v mask) \
@@ -266,6 +289,10 @@ DEFINE_MASKED(32) DEFINE_MASKED(64)
 DEFINE_GATHER(32, i32v) DEFINE_GATHER(64, i32h)
 #define gather_32(base, indices, scale, mask) gather_some_32(base, (i32v)(indices), scale, mask)
 #define gather_64(base, indices, scale, mask) gather_some_64(base, (i32h)(indices), scale, mask)
+#endif
+#if !IS_AVX2
+#define gather_all_32 gather_32
+#define gather_all_64 gather_64
 #endif
 
 // Instructions that the two compilers have no common name for. min(a, b) is a < b ? a : b, even for a NaN.

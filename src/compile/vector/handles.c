@@ -15,10 +15,15 @@ static const sly_value *evaluate_index(sly_generator *gen, const sly_expr *index
     return sly_as_number(gen, sly_run_expression(gen, index), SLY_I64);
 }
 
+/* In a small view, every position has 32 bits. */
 static const sly_value *position_after(sly_generator *gen, const sly_handle *view, const sly_value *index,
                                        uint64_t axis)
 {
-    return sly_operate(gen, SLY_OP_ADD, view->position, sly_operate(gen, SLY_OP_MULTIPLY, index, view->stride[axis]));
+    const sly_number type = gen->variant->is_small && index->shape == SLY_VARYING ? SLY_I32 : SLY_I64;
+    const sly_value *const distance = sly_operate(gen, SLY_OP_MULTIPLY, sly_as_number(gen, index, type),
+                                                  sly_as_number(gen, view->stride[axis], type));
+    return sly_as_number(gen, sly_operate(gen, SLY_OP_ADD, sly_as_number(gen, view->position, type), distance),
+                         SLY_I64);
 }
 
 /* Finds the block that a position is in, and its place there. */

@@ -192,13 +192,15 @@ static const sly_value *gather(sly_generator *gen, const sly_value *address, sly
     const sly_value *const index = sly_in_lanes(gen, scaled->index, 4);
     const sly_value *const mask = sly_trimmed_mask(gen, gen->now.path.mask, type.size);
     const sly_value *const result = new_loaded(gen, type);
+    const bool fills_registers = sly_is_full(gen) && gen->lanes * type.size >= gen->variant->vector_bytes;
     for (int k = 0; k < sly_register_count(gen, type.size); k++) {
         const char *indices = sly_register(gen, index, k * 4 / type.size);
         if (type.size == 8)
             indices = SLY_TEXT(gen, "%s_half(%s)", k % 2 ? "high" : "low", indices);
         sly_define_register(gen, result, k,
-                            SLY_TEXT(gen, "gather_%d(%s, %s, %jd, %s)", 8 * type.size, sly_scalar(gen, scaled->base),
-                                     indices, scaled->scale, sly_register(gen, mask, k)));
+                            SLY_TEXT(gen, "gather%s_%d(%s, %s, %jd, %s)", fills_registers ? "_all" : "", 8 * type.size,
+                                     sly_scalar(gen, scaled->base), indices, scaled->scale,
+                                     sly_register(gen, mask, k)));
     }
     sly_add_cost(gen, gen->lanes * (gen->variant->instructions == SLY_AVX512 ? 1.5 : 3));
     return result;
