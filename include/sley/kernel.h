@@ -59,9 +59,9 @@
 
 /** sley_for(k, begin, end, reductions...) statement
  *
- * A loop over a new `sley_index k`, from `begin` to before `end`, whose turns are independent: a GPU's threads or a
- * CPU's lanes may share them. Each of the optional `sum(v)`, `minimum(v)` and `maximum(v)` names a local variable that
- * the statement updates, in any order. Code outside the loop acts once for each of the kernel's indices. */
+ * A loop over a new `sley_index k`, from `begin` to before `end`, whose iterations are independent: a GPU's threads or
+ * a CPU's lanes may share them. Each of the optional `sum(v)`, `minimum(v)` and `maximum(v)` names a local variable
+ * that the statement updates, in any order. Code outside the loop acts once for each of the kernel's indices. */
 
 /** The types of views in helpers' parameters and in variables. An inout view converts to an in view. A variable is
  * initialised and never assigned, so that it can't outlive the row that it holds. */

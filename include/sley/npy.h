@@ -15,7 +15,7 @@ SLEY_API_ sley_array sley_load_npy(const char *path);
 SLEY_API_ sley_array sley_load_npy_as(sley_type type, const char *path);
 
 /** sley_load_npy_records(R, path): an array of the record R, from a structured file. */
-#define sley_load_npy_records(R, path) SLEY_MADE_HERE_(sley_load_npy_as(sley_record_type(R), path))
+#define sley_load_npy_records(R, path) SLEY_MADE_HERE_(sley_load_npy_as(SLEY_FULL_RECORD_TYPE_(R), path))
 
 /** Waits, and saves any view of numbers or records; a short vector's lanes become a last axis. The file appears whole
  * or not at all, and a failed save leaves an older one as it was. */

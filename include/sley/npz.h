@@ -23,7 +23,7 @@ SLEY_API_ sley_status sley_save_npz(const char *path, const sley_named_array *ar
 SLEY_API_ sley_status sley_open_npz(sley_npz **archive, const char *path, const sley_npz_options *options);
 
 /** Frees it and clears *archive. Arrays that were loaded from it stay. Does nothing to a NULL one. */
-SLEY_API_ void sley_close_npz(sley_npz **archive);
+SLEY_API_ sley_status sley_close_npz(sley_npz **archive);
 
 /** How many arrays it has; 0 for a NULL archive. */
 SLEY_API_ int sley_npz_count(const sley_npz *archive);
@@ -36,6 +36,7 @@ SLEY_API_ sley_array sley_load_npz(sley_npz *archive, const char *name);
 SLEY_API_ sley_array sley_load_npz_as(sley_type type, sley_npz *archive, const char *name);
 
 /** sley_load_npz_records(R, archive, name): an array of the record R, from a structured one. */
-#define sley_load_npz_records(R, archive, name) SLEY_MADE_HERE_(sley_load_npz_as(sley_record_type(R), archive, name))
+#define sley_load_npz_records(R, archive, name) \
+    SLEY_MADE_HERE_(sley_load_npz_as(SLEY_FULL_RECORD_TYPE_(R), archive, name))
 
 #endif

@@ -8,6 +8,7 @@
 #include <sley/cell_grid.h>
 #include <sley/record.h>
 
+/** Of the space that particles move in. */
 #define SLEY_MAX_DIMENSIONS 3
 
 /** Where particles are: for each of 1 to 3 axes, a view of rank 1. All hold floats or all hold doubles, and there are

@@ -66,9 +66,10 @@ SLEY_API_ sley_array sley_raw_blocks(sley_array records);
 
 #define SLEY_READ_RECORD_(R, ref) sley_read_##R(ref, SLEY_SITE_)
 #define SLEY_WRITE_RECORD_(R, ref, ...) sley_write_##R(ref, __VA_ARGS__, SLEY_SITE_)
-#define SLEY_CREATE_RECORDS_(R, ...) SLEY_MADE_HERE_(sley_zeros_as(sley_record_type(R), SLEY_DIMS_(__VA_ARGS__)))
+#define SLEY_FULL_RECORD_TYPE_(R) sley_with_fingerprint_(sley_record_type(R), SLEY_FINGERPRINT_OF_(R))
+#define SLEY_CREATE_RECORDS_(R, ...) SLEY_MADE_HERE_(sley_zeros_as(SLEY_FULL_RECORD_TYPE_(R), SLEY_DIMS_(__VA_ARGS__)))
 #define SLEY_WRAP_RECORDS_(R, pointer, ...) \
-    SLEY_MADE_HERE_(sley_wrap_as(sley_record_type(R), pointer, SLEY_DIMS_(__VA_ARGS__), SLEY_USE_OF_(pointer)))
+    SLEY_MADE_HERE_(sley_wrap_as(SLEY_FULL_RECORD_TYPE_(R), pointer, SLEY_DIMS_(__VA_ARGS__), SLEY_USE_OF_(pointer)))
 
 SLEY_API_ sley_type sley_record_type_(const sley_record_ *record);
 SLEY_API_ sley_array sley_field_view_(sley_array records, sley_type record, sley_index offset, sley_type scalar);

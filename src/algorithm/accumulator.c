@@ -25,7 +25,8 @@ static sley_scalar for_extremes(sley_scalar to, sley_scalar from)
     return holds_every_integer(to, from) ? to : from;
 }
 
-sley_scalar sly_accumulator_for(int op, sley_scalar to, sley_scalar from, sley_index count)
+/* For a built-in sum, product, minimum or maximum of `count` elements at most. */
+static sley_scalar accumulator_for(int op, sley_scalar to, sley_scalar from, sley_index count)
 {
     if (op == SLEY_MIN || op == SLEY_MAX)
         return for_extremes(to, from);
@@ -51,7 +52,7 @@ static sley_scalar other_accumulator(const sly_computation *job)
     if (job->mode > SLEY_MAX)
         return SLEY_STRUCT;
     const sley_scalar accumulator =
-        sly_accumulator_for(job->mode, wanted, (sley_scalar)from->view.type.scalar, sly_length(from));
+        accumulator_for(job->mode, wanted, (sley_scalar)from->view.type.scalar, sly_length(from));
     return accumulator == wanted ? SLEY_STRUCT : accumulator;
 }
 
@@ -99,7 +100,7 @@ void sly_require_same_limits(sly_call *call, sley_op op, int to, int from)
         return;
     const sley_type given = call->uses[from].view->type;
     const sley_scalar wanted = (sley_scalar)call->uses[to].view->type.scalar;
-    const sley_scalar accumulator = sly_accumulator_for(op, wanted, (sley_scalar)given.scalar, 0);
+    const sley_scalar accumulator = accumulator_for(op, wanted, (sley_scalar)given.scalar, 0);
     sly_require_type(call, to,
                      accumulator == wanted || (sly_scalar_family(accumulator) == SLY_REAL && wanted != SLEY_BOOL),
                      sly_phrase_of("any %s, for the extremes of its segments", sley_type_name(given)).text);

@@ -51,36 +51,37 @@ TEST(independent_turns_are_no_finding)
 
 TEST(turns_meet_in_an_element)
 {
-    assert_case_finds(PREFIX, ", 1) of argument y, which turn k = 1 writes at ");
-    assert_contains(sley_error(), "turn k = 2 reads element (");
-    assert_case_finds(ANTIDEPENDENCE, ", 1) of argument y, which turn k = 1 reads at ");
-    assert_contains(sley_error(), "turn k = 2 writes element (");
-    assert_case_finds(SAME_ELEMENT, ", 3) of argument y, which turn k = 1 writes at ");
-    assert_contains(sley_error(), "turn k = 4 writes element (");
-    assert_case_finds(OUTER_ELEMENT, ", 0) of argument y, which turn k = 4 writes at ");
-    assert_contains(sley_error(), "turn k = 5 writes element (");
-    assert_case_finds(IN_HELPER, "which turn k = 1 reads at ");
+    assert_case_finds(PREFIX, ", 1) of argument y, which iteration k = 1 writes at ");
+    assert_contains(sley_error(), "iteration k = 2 reads element (");
+    assert_case_finds(ANTIDEPENDENCE, ", 1) of argument y, which iteration k = 1 reads at ");
+    assert_contains(sley_error(), "iteration k = 2 writes element (");
+    assert_case_finds(SAME_ELEMENT, ", 3) of argument y, which iteration k = 1 writes at ");
+    assert_contains(sley_error(), "iteration k = 4 writes element (");
+    assert_case_finds(OUTER_ELEMENT, ", 0) of argument y, which iteration k = 4 writes at ");
+    assert_contains(sley_error(), "iteration k = 5 writes element (");
+    assert_case_finds(IN_HELPER, "which iteration k = 1 reads at ");
 }
 
 TEST(turns_meet_in_a_variable)
 {
-    assert_case_finds(UNNAMED_SUM, "turn k = 1 reads variable s, which turn k = 0 writes at ");
+    assert_case_finds(UNNAMED_SUM, "iteration k = 1 reads variable s, which iteration k = 0 writes at ");
     assert_contains(sley_error(), "name it in sum()");
-    assert_case_finds(CARRIED, "turn k = 1 reads variable t, which turn k = 0 writes at ");
-    assert_case_finds(READ_THEN_OVERWRITTEN, "turn k = 1 writes variable t, which turn k = 0 reads at ");
-    assert_case_finds(LAST_VALUE, "variable t is read after the loop, and turn k = 2 writes it at ");
-    assert_contains(sley_error(), "and turn k = 3 at ");
-    assert_case_finds(LOCAL_ARRAY, "turn k = 2 reads element 1 of variable local, which turn k = 1 writes at ");
-    assert_case_finds(THROUGH_ADDRESS, "turn k = 1 reads variable kept, which turn k = 0 writes at ");
-    assert_case_finds(INNER_UNNAMED, "turn j = 1 reads variable s, which turn j = 0 writes at ");
-    assert_case_finds(OUTER_UNNAMED, "turn k = 1 reads variable s, which turn k = 0 writes at ");
+    assert_case_finds(CARRIED, "iteration k = 1 reads variable t, which iteration k = 0 writes at ");
+    assert_case_finds(READ_THEN_OVERWRITTEN, "iteration k = 1 writes variable t, which iteration k = 0 reads at ");
+    assert_case_finds(LAST_VALUE, "variable t is read after the loop, and iteration k = 2 writes it at ");
+    assert_contains(sley_error(), "and iteration k = 3 at ");
+    assert_case_finds(LOCAL_ARRAY,
+                      "iteration k = 2 reads element 1 of variable local, which iteration k = 1 writes at ");
+    assert_case_finds(THROUGH_ADDRESS, "iteration k = 1 reads variable kept, which iteration k = 0 writes at ");
+    assert_case_finds(INNER_UNNAMED, "iteration j = 1 reads variable s, which iteration j = 0 writes at ");
+    assert_case_finds(OUTER_UNNAMED, "iteration k = 1 reads variable s, which iteration k = 0 writes at ");
     assert_case_finds(PLACE_OF_MAXIMUM, "variable t is read after the loop");
 }
 
 TEST(a_reduction_is_only_updated)
 {
     for (int how = RUNNING_SUM; how <= SUM_AS_INDEX; how++)
-        assert_case_finds(how, "turn k = 0 does more with the reduction s than add to it");
+        assert_case_finds(how, "iteration k = 0 does more with the reduction s than add to it");
     assert_case_finds(RUNNING_MAXIMUM, "does more with the reduction top than raise it");
     assert_case_finds(COUNT_OF_MAXIMA, "does more with the reduction top than raise it");
     assert_case_finds(MARK_MAXIMA, "does more with the reduction top than raise it");
@@ -90,10 +91,10 @@ TEST(a_reduction_is_only_updated)
 
 TEST(no_turn_decides_whether_others_run)
 {
-    assert_case_finds(BREAK, "turn k = 3 leaves the loop with a break");
-    assert_case_finds(RETURN, "turn k = 4 leaves the loop with a return");
-    assert_case_finds(GOTO, "turn j = 2 leaves the loop with a goto");
-    assert_case_finds(CHANGED_COUNTER, "turn k = 1 changes k");
+    assert_case_finds(BREAK, "iteration k = 3 leaves the loop with a break");
+    assert_case_finds(RETURN, "iteration k = 4 leaves the loop with a return");
+    assert_case_finds(GOTO, "iteration j = 2 leaves the loop with a goto");
+    assert_case_finds(CHANGED_COUNTER, "iteration k = 1 changes k");
 }
 
 TEST(a_tiles_thread_may_have_a_loop)
@@ -101,7 +102,7 @@ TEST(a_tiles_thread_may_have_a_loop)
     sley_array y = sley_zeros(int, 8, COLUMNS);
     assert_clean(loop_in_tile(sley_dims(8), y, 0));
     assert_ints(sley_project(y, 7), 1, 1, 1, 1, 1, 0);
-    assert_finds("which turn k = 0 reads at ", loop_in_tile(sley_dims(8), y, 1));
+    assert_finds("which iteration k = 0 reads at ", loop_in_tile(sley_dims(8), y, 1));
     assert_ok(sley_destroy(&y));
 }
 

@@ -62,6 +62,19 @@ TEST(copies_refuse_another_struct_unless_it_is_reinterpreted)
     destroy_all(points, bins);
 }
 
+SLEY_CODE(SLEY_RECORD(place, 4, field(float, x), field(float, y)))
+
+TEST(records_refuse_another_plain_struct)
+{
+    const bin one = {3, 4};
+    sley_array places = sley_create_records(place, 1), bins = sley_zeros(bin, 1), points = sley_zeros(point, 1);
+    assert_fails(SLEY_ERROR_TYPE, "struct", sley_copy(places, bins));
+    assert_fails(SLEY_ERROR_TYPE, "struct", sley_copy(bins, places));
+    assert_fails(SLEY_ERROR_TYPE, "struct", sley_upload(places, &one, 1));
+    assert_ok(sley_copy(places, points));
+    destroy_all(places, bins, points);
+}
+
 TEST(any_members_may_be_sampled)
 {
     struct odd {
@@ -81,4 +94,5 @@ TEST(any_members_may_be_sampled)
 }
 
 RUN_TESTS(CASE(a_kernel_refuses_another_struct), CASE(a_kernel_takes_structs_with_its_numbers_in_their_places),
-          CASE(copies_refuse_another_struct_unless_it_is_reinterpreted), CASE(any_members_may_be_sampled))
+          CASE(copies_refuse_another_struct_unless_it_is_reinterpreted), CASE(records_refuse_another_plain_struct),
+          CASE(any_members_may_be_sampled))

@@ -21,21 +21,29 @@ void sly_pad_totals(const sley_operator_ *op, char *values, sley_index size, sly
                (size_t)(sly_min(done, padding.end - padding.begin - done) * size));
 }
 
-static void join_top(sly_total_stack *totals)
+/* Totals, or rows of them, with one for each bit that is set in the number pushed so far. */
+typedef struct total_stack {
+    const sley_operator_ *op;
+    char *stack;
+    sley_index pitch, width, pushed, depth;
+} total_stack;
+
+static void join_top(total_stack *totals)
 {
     char *const top = totals->stack + --totals->depth * totals->pitch;
     totals->op->lanes(top, top - totals->pitch, totals->width);
     memcpy(top - totals->pitch, top, (size_t)totals->pitch);
 }
 
-void sly_push_total(sly_total_stack *totals)
+/* The next one has been written above the top. */
+static void push_total(total_stack *totals)
 {
     totals->depth++;
     for (sley_index carries = totals->pushed++; carries & 1; carries >>= 1)
         join_top(totals);
 }
 
-const char *sly_finish_totals(sly_total_stack *totals)
+static const char *finish_totals(total_stack *totals)
 {
     while (totals->depth > 1)
         join_top(totals);
@@ -48,7 +56,7 @@ __attribute__((noinline)) static void total_by_batches(void *result, const sley_
     const sley_index size = type.size, batch = sly_batch_length(size);
     sly_batch buffers[2];
     sly_value stack[SLY_LEVELS];
-    sly_total_stack totals = {op, stack[0].bytes, size, .width = 1};
+    total_stack totals = {op, stack[0].bytes, size, .width = 1};
     for (; numbers.begin < numbers.end; numbers.begin += batch) {
         const sly_range part = {numbers.begin, sly_min(numbers.begin + batch, numbers.end)};
         const int levels = sly_levels_for(part.end - part.begin);
@@ -61,9 +69,9 @@ __attribute__((noinline)) static void total_by_batches(void *result, const sley_
         }
         memcpy(totals.stack + totals.depth * size, sly_fold_levels(op, values, INT64_C(1) << levels, levels, buffers),
                (size_t)size);
-        sly_push_total(&totals);
+        push_total(&totals);
     }
-    memcpy(result, sly_finish_totals(&totals), (size_t)size);
+    memcpy(result, finish_totals(&totals), (size_t)size);
 }
 
 enum { WAYS = 4, PIECE_BYTES = 512, LARGEST_VALUE = 64, BYTES_AHEAD = 1024 };
@@ -76,7 +84,7 @@ __attribute__((noinline)) static void total_by_quarters(void *result, const sley
     const sley_index eighth = SLY_BATCH_BYTES / 8 / size, piece_eighth = PIECE_BYTES / 8 / size;
     sly_batch buffers[2];
     _Alignas(sly_value) char stack[SLY_LEVELS * WAYS * LARGEST_VALUE];
-    sly_total_stack totals = {op, stack, WAYS * size, .width = WAYS};
+    total_stack totals = {op, stack, WAYS * size, .width = WAYS};
     for (const char *first = values; first < values + bytes / WAYS; first += SLY_BATCH_BYTES) {
         for (sley_index at = 0; at < SLY_BATCH_BYTES; at += PIECE_BYTES) {
             for (sley_index way = 0; way < WAYS; way++) {
@@ -89,9 +97,9 @@ __attribute__((noinline)) static void total_by_quarters(void *result, const sley
         }
         memcpy(stack + totals.depth * totals.pitch,
                sly_fold_levels(op, buffers[0].bytes, WAYS * eighth, sly_log2(eighth), buffers), (size_t)totals.pitch);
-        sly_push_total(&totals);
+        push_total(&totals);
     }
-    memcpy(result, sly_fold_levels(op, sly_finish_totals(&totals), WAYS, sly_log2(WAYS), buffers), (size_t)size);
+    memcpy(result, sly_fold_levels(op, finish_totals(&totals), WAYS, sly_log2(WAYS), buffers), (size_t)size);
 }
 
 /* The two above are kept out of line, so that their buffers are no part of each step of this recursion. */

@@ -20,16 +20,4 @@ const char *sly_fold_levels(const sley_operator_ *op, const char *values, sley_i
 /* Sets that range of the values to the identity. */
 void sly_pad_totals(const sley_operator_ *op, char *values, sley_index size, sly_range padding);
 
-/* Totals, or rows of them, with one for each bit that is set in the number pushed so far. */
-typedef struct sly_total_stack {
-    const sley_operator_ *op;
-    char *stack;
-    sley_index pitch, width, pushed, depth;
-} sly_total_stack;
-
-/* The next one has been written above the top. */
-void sly_push_total(sly_total_stack *totals);
-
-const char *sly_finish_totals(sly_total_stack *totals);
-
 #endif

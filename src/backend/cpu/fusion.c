@@ -156,7 +156,8 @@ static sley_index count_tiles(const planner *state, double skew)
     return (sley_index)tiles;
 }
 
-/* Bands' seams and bookkeeping cost more than they save there. */
+/* Fusion's seams and bookkeeping cost more than they save there. A chain has no seams, and so pays from half the size.
+ */
 static bool fits_near_cache(const planner *state, double touched)
 {
     const double bytes = (double)sly_cache_bytes(3);
@@ -280,7 +281,10 @@ static bool weigh_steps(planner *state, sly_phrase *obstacle)
         state->moved_alone[k] += k > 0 ? state->moved_alone[k - 1] : 0;
         sly_add_memory_traffic(&traffic, state->candidates->steps[k]);
     }
-    return pays(state, 1, traffic.touched, 0, obstacle);
+    if (!fits_near_cache(state, 2 * traffic.touched))
+        return pays(state, 1, traffic.touched, 0, obstacle);
+    *obstacle = sly_phrase_of("their data stays in the caches anyway");
+    return false;
 }
 
 static sley_status fuse(void *cpu, const sly_candidates *candidates, sly_fusion *fusion)

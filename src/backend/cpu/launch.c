@@ -84,7 +84,7 @@ static float run_rest(const job *work, sly_range indices, float seconds, int thr
     if (threads == 1)
         task(work, indices);
     else if (seconds > worth_balancing * (float)threads)
-        sly_share_and_balance(task, work, indices);
+        sly_share_to_and_fro(task, work, indices);
     else
         sly_share_equally(task, work, offsetof(job, slots) + (size_t)work->slot_count * sizeof(sley_argument_slot_),
                           indices);
@@ -253,7 +253,7 @@ sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
     work.failure = &failure;
     work.totals = NULL;
     if (may_stream)
-        sly_choose_streams(&work, launch);
+        sly_choose_streams(&work, launch, generated.patterns);
     if (generated.patterns)
         work.band = sly_choose_blocking(generated.patterns, launch);
     if (kernel->totals_size > 0)

@@ -3,17 +3,14 @@
 #include "backend/cpu/stream.h"
 #include "runtime/launch/kernel.h"
 
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
+#include <math.h>
 
 static double bytes_of(const sly_byte_access *access)
 {
     const double by_rows =
         (double)(access->rows.end - access->rows.begin) * (double)(access->first_row.end - access->first_row.begin);
     const double all = (double)(access->all.end - access->all.begin);
-    return by_rows < all ? by_rows : all;
+    return fmin(by_rows, all);
 }
 
 void sly_add_memory_traffic(sly_memory_traffic *traffic, const sly_analysed_step *step)
@@ -26,14 +23,14 @@ void sly_add_memory_traffic(sly_memory_traffic *traffic, const sly_analysed_step
         const bool is_new = k == traffic->count;
         const double touched_before = is_new ? 0 : traffic->regions[k].touched;
         const double written_before = is_new ? 0 : traffic->regions[k].written;
-        traffic->touched += larger(bytes - touched_before, 0);
-        traffic->written += larger(written - written_before, 0);
+        traffic->touched += fmax(bytes - touched_before, 0);
+        traffic->written += fmax(written - written_before, 0);
         if (k == SLY_MOST_REGIONS)
             continue;
         if (is_new)
             traffic->regions[traffic->count++].access = access;
-        traffic->regions[k].touched = larger(bytes, touched_before);
-        traffic->regions[k].written = larger(written, written_before);
+        traffic->regions[k].touched = fmax(bytes, touched_before);
+        traffic->regions[k].written = fmax(written, written_before);
     }
 }
 

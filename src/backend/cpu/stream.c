@@ -3,7 +3,7 @@
 #include "base/os/memory.h"
 
 sley_index sly_fewest_streamed = 32 * SLY_MIB, sly_most_cached;
-bool sly_streams_stencils = true;
+bool sly_streams_heavy_kernels = true;
 
 sley_status sly_choose_streaming(void)
 {
@@ -16,7 +16,7 @@ sley_status sly_choose_streaming(void)
     }
 #ifdef __x86_64__
     sly_most_cached = sly_cache_bytes(3);
-    sly_streams_stencils = !__builtin_cpu_is("amd");
+    sly_streams_heavy_kernels = !__builtin_cpu_is("amd");
 #else
     sly_most_cached = INT64_MAX;
 #endif

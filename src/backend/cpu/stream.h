@@ -15,8 +15,8 @@ enum { SLY_LINE = 64 };
 /* The fewest bytes that are streamed, and the most that a kernel can use in all and still find in the caches. */
 extern sley_index sly_fewest_streamed, sly_most_cached;
 
-/* AMD's processors lose a fifth by streaming the results of a stencil. */
-extern bool sly_streams_stencils;
+/* AMD's processors lose a fifth or more by streaming the results of a stencil, or of much arithmetic. */
+extern bool sly_streams_heavy_kernels;
 
 /* Sets those, as the CPU is opened. */
 sley_status sly_choose_streaming(void);

@@ -8,7 +8,8 @@ enum {
     LARGEST_ELEMENT = 32,
     CHUNK_BYTES = 512, /* so few that the stores of one chunk drain while the next is loaded */
     SHORTEST_ROW = 4 * CHUNK_BYTES,
-    BYTES_AHEAD = 4096
+    BYTES_AHEAD = 4096,
+    MOST_LIGHT_OPERATIONS = 20 /* for each index; a math function counts as 16 */
 };
 
 /* Keeps the first few views whose elements are numbers. A struct's padding would get whatever the buffer held. */
@@ -24,7 +25,7 @@ static uint32_t first_few(const sly_launch *launch, uint32_t views)
     return kept;
 }
 
-void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch)
+void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch, const sly_patterns *patterns)
 {
     sley_index touched = 0, written = 0, read_around = 0;
     if (launch->count <
@@ -40,8 +41,8 @@ void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch)
         written += parameter->use == SLEY_USE_IN_ ? 0 : bytes;
         read_around += launch->state->summary.own_only >> k & 1 ? 0 : bytes;
     }
-    if (!sly_is_worth_streaming(written) || touched <= sly_most_cached ||
-        (!sly_streams_stencils && 2 * read_around > written))
+    const bool is_heavy = 2 * read_around > written || (patterns && patterns->operations > MOST_LIGHT_OPERATIONS);
+    if (!sly_is_worth_streaming(written) || touched <= sly_most_cached || (is_heavy && !sly_streams_heavy_kernels))
         return;
     job->streamed = first_few(launch, (uint32_t)launch->state->summary.own_stored);
     job->prefetched = first_few(launch, (uint32_t)launch->state->summary.own_read);

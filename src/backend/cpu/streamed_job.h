@@ -6,7 +6,7 @@
 #include "backend/cpu/job.h"
 
 /* Sets `streamed` and `prefetched`, for a launch that has a dense loop. */
-void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch);
+void sly_choose_streams(sly_cpu_job *job, const sly_launch *launch, const sly_patterns *patterns);
 
 /* All three are at the starts of granules. The halves alternate, which keeps more of memory's banks busy. */
 void sly_run_streamed(const sly_cpu_job *job, sley_index begin, sley_index middle, sley_index end);

@@ -52,10 +52,11 @@ static void describe_groups(const explainer *state)
     if (variant->interleaved && !variant->patience)
         sly_text_add(state->text, "neighbouring threads take neighbouring indices\n");
     if (variant->patience)
-        sly_text_format(state->text, "a loop of more than %d turns goes to a larger group, of up to %d\n",
+        sly_text_format(state->text, "a loop of more than %d iterations goes to a larger group, of up to %d\n",
                         variant->patience * variant->lanes, variant->threads / (int)sly_max(variant->interleaved, 1));
     if (variant->scouts)
-        sly_text_format(state->text, "loops of more than %u turns are found and started first\n", variant->giant_turns);
+        sly_text_format(state->text, "loops of more than %u iterations are found and started first\n",
+                        variant->giant_turns);
     if (variant->keeps_rows && state->patterns->loop_count > 1)
         sly_text_add(state->text, "rows stay in registers from one loop to the next\n");
 }

@@ -22,7 +22,8 @@ bool sly_fits_cgroup(const sly_cgroup *group, sley_index held, sley_index wanted
 /* What `ulimit -s` allows, or SLY_NO_CAP. */
 sley_index sly_stack_cap(void);
 
-/* The size of the CPU's cache of level 2 or 3; 0 or less if that is unknown. */
+/* The size of a core's cache of level 2, or of the caches of level 3 that this process's cores have; 0 or less if that
+ * is unknown. */
 sley_index sly_cache_bytes(int level);
 
 typedef enum sly_mapping {

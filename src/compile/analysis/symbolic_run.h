@@ -51,9 +51,6 @@ const sly_known *sly_apply_symbolically(const sly_symbolic_run *run, sly_operati
 void sly_store_symbolically(sly_symbolic_run *run, sly_expr *place, bool also_reads);
 const sly_known *sly_either_known(const sly_symbolic_run *run, const sly_known *a, const sly_known *b);
 
-/* Of which only the analysis of uniformity knows anything. */
-const sly_known *sly_unknown_variable(const sly_symbolic_run *run, const sly_object *object);
-
 /* patterns.c */
 const sly_known *sly_call_symbolically(sly_symbolic_run *run, const sly_function *function,
                                        const sly_known *const *arguments);

@@ -28,7 +28,8 @@ static const sly_known *function_of(const sly_symbolic_run *run, const sly_known
     return sly_known_number(run, sly_function_of(&a->number, &b->number));
 }
 
-const sly_known *sly_unknown_variable(const sly_symbolic_run *run, const sly_object *object)
+/* Of which only the analysis of uniformity knows anything. */
+static const sly_known *unknown_variable(const sly_symbolic_run *run, const sly_object *object)
 {
     sly_symbolic number = {.is_offset = true};
     for (int axis = 0; axis < SLEY_MAX_RANK; axis++)
@@ -123,7 +124,7 @@ static const sly_known *find_place(sly_symbolic_run *run, sly_expr *place)
 {
     if (place->kind == SLY_EXPR_OBJECT) {
         const sly_known *const value = place->object->is_static ? NULL : run->frame->objects[place->object->number];
-        return value ? value : sly_unknown_variable(run, place->object);
+        return value ? value : unknown_variable(run, place->object);
     }
     const bool is_part = place->kind == SLY_EXPR_MEMBER || place->kind == SLY_EXPR_SUBSCRIPT;
     const sly_known *const whole =

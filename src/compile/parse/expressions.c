@@ -75,6 +75,8 @@ static const sly_token *only_item_of_case(const sly_token *first)
     return sly_is_identifier(first) && ends_item(first->next, closing) ? first : NULL;
 }
 
+static sly_expr *parse_named(sly_parser *in, const sly_token *name);
+
 /* generic = "_Generic" "(" assignment ("," (type-name | "default") ":" assignment)+ ")"
  * Only the chosen expression is read, as the others may name what device code lacks. `next` follows it, and any
  * brackets around it. */
@@ -105,11 +107,11 @@ static sly_expr *parse_generic(sly_parser *in, const sly_token *next)
     }
     sly_expr *const result = callee ? NULL : sly_parse_assignment(in);
     in->at.token = next;
-    return callee ? sly_parse_named(in, callee) : result;
+    return callee ? parse_named(in, callee) : result;
 }
 
 /* The name has been read, and the arguments follow if it is a function's. */
-sly_expr *sly_parse_named(sly_parser *in, const sly_token *name)
+static sly_expr *parse_named(sly_parser *in, const sly_token *name)
 {
     const sly_token *const next = in->at.token;
     in->at.token = name; /* for the place of an error in its declaration */
@@ -151,7 +153,7 @@ static sly_expr *parse_primary(sly_parser *in)
     if (token->kind == SLY_LITERAL)
         return sly_parse_literal(in);
     if (sly_is_identifier(token))
-        return sly_parse_named(in, sly_advance(in));
+        return parse_named(in, sly_advance(in));
     if (sly_accept(in, "_Generic"))
         return parse_generic(in, sly_after(in->at.token));
     if (!sly_accept(in, "("))
@@ -163,7 +165,7 @@ static sly_expr *parse_primary(sly_parser *in)
     }
     if (alone) {
         in->at.token = sly_after(token);
-        return sly_parse_named(in, alone);
+        return parse_named(in, alone);
     }
     sly_expr *const inner = sly_sees(in, "{") ? parse_statement_expression(in, token) : sly_parse_expression(in);
     sly_expect(in, ")");

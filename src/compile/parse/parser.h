@@ -224,8 +224,6 @@ sly_expr *sly_parse_expression(sly_parser *in);
 sly_expr *sly_parse_assignment(sly_parser *in);
 sly_expr *sly_parse_constant(sly_parser *in); /* an integer */
 
-sly_expr *sly_parse_named(sly_parser *in, const sly_token *name);
-
 /* A value that is converted to a long. */
 sly_expr *sly_parse_index(sly_parser *in);
 

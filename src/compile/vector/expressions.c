@@ -10,7 +10,7 @@ static sly_local *local_for(sly_generator *gen, const sly_object *object)
     return local;
 }
 
-const sly_value *sly_locate(sly_generator *gen, const sly_expr *place)
+static const sly_value *locate(sly_generator *gen, const sly_expr *place)
 {
     if (place->kind == SLY_EXPR_OBJECT && place->object->is_static)
         return sly_pointer_to_table(gen, place->object);
@@ -22,7 +22,7 @@ const sly_value *sly_locate(sly_generator *gen, const sly_expr *place)
         return sly_locate_element(gen, place);
     if (place->kind == SLY_EXPR_FIELD)
         return sly_locate_field(gen, place);
-    const sly_value *const whole = sly_locate(gen, place->operands[0]);
+    const sly_value *const whole = locate(gen, place->operands[0]);
     if (place->kind == SLY_EXPR_MEMBER)
         return sly_add_bytes(gen, whole, place->member->offset);
     return sly_offset_by(gen, whole, sly_run_expression(gen, place->operands[1]), NULL, sly_size_of(place->type));
@@ -225,7 +225,7 @@ const sly_value *sly_run_expression(sly_generator *gen, const sly_expr *expr)
     case SLY_EXPR_CONSTANT:
         return evaluate_constant(gen, expr);
     case SLY_EXPR_ADDRESS:
-        return sly_locate(gen, expr->operands[0]);
+        return locate(gen, expr->operands[0]);
     case SLY_EXPR_CONVERT:
         return evaluate_conversion(gen, expr);
     case SLY_EXPR_UNARY:
@@ -239,7 +239,7 @@ const sly_value *sly_run_expression(sly_generator *gen, const sly_expr *expr)
     case SLY_EXPR_BUILTIN:
         return sly_call_builtin(gen, expr);
     default:
-        return sly_read_object(gen, sly_locate(gen, expr), expr->type);
+        return sly_read_object(gen, locate(gen, expr), expr->type);
     }
 }
 
@@ -249,7 +249,7 @@ void sly_assign(sly_generator *gen, const sly_stmt *assignment)
     const sly_value *value = sly_fuse(gen, assignment->operation, assignment->place, assignment->value);
     const bool updates = !value && assignment->operation != SLY_OP_NONE;
     value = value ? value : sly_run_expression(gen, assignment->value);
-    const sly_value *const pointer = sly_locate(gen, assignment->place);
+    const sly_value *const pointer = locate(gen, assignment->place);
     if (updates)
         value = sly_operate(gen, assignment->operation, sly_read_object(gen, pointer, type), value);
     if (updates && value->shape != SLY_KNOWN)

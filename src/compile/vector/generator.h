@@ -404,7 +404,6 @@ void sly_repeat(sly_generator *gen, sly_iteration *iteration, const void *contex
 
 /* expressions.c */
 const sly_value *sly_run_expression(sly_generator *gen, const sly_expr *expr);
-const sly_value *sly_locate(sly_generator *gen, const sly_expr *place);
 void sly_branch_on(sly_generator *gen, const sly_expr *condition, bool when, sly_label_key label);
 void sly_assign(sly_generator *gen, const sly_stmt *assignment);
 

@@ -229,7 +229,7 @@ static void describe(sly_text *text, const sly_generator *gen)
     if (gen->module->kernel->tile[0] > 0)
         lanes = "threads of a tile";
     else if (gen->schedule.shares_loops)
-        lanes = "turns of a sley_for";
+        lanes = "iterations of a sley_for";
     else if (gen->variant->columns > 0)
         lanes = "indices of several short rows";
     sly_text_format(text, "generated code runs up to %d %s at once, in %d-bit vectors\n", gen->schedule.lanes, lanes,

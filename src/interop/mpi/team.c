@@ -42,7 +42,8 @@ static bool is_running(void)
     return has_begun && !has_ended;
 }
 
-sley_status sly_mpi_check_communicator(MPI_Comm communicator)
+/* Whether collective calls can be made on it at all. */
+static sley_status check_communicator(MPI_Comm communicator)
 {
     int is_inter = 0;
     if (!is_running())
@@ -58,7 +59,7 @@ sley_status sly_mpi_open_team(sley_mpi_team *team, MPI_Comm communicator)
     MPI_Comm own;
     sley_index forced = -1;
     *team = (sley_mpi_team){.communicator = MPI_COMM_NULL, .piece = usual_piece};
-    sley_status status = sly_mpi_check_communicator(communicator);
+    sley_status status = check_communicator(communicator);
     if (status == SLEY_OK)
         status = sly_mpi_check(MPI_Comm_dup(communicator, &own), "to duplicate the communicator");
     if (status != SLEY_OK)

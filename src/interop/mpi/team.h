@@ -24,9 +24,6 @@ struct sley_mpi_team {
     sly_mpi_buffer buffers[2]; /* for pieces that leave, and that arrive */
 };
 
-/* Whether collective calls can be made on it at all. */
-sley_status sly_mpi_check_communicator(MPI_Comm communicator);
-
 /* Collective. Fills in a team, over a duplicate. A team that has failed to open can still be closed. */
 sley_status sly_mpi_open_team(sley_mpi_team *team, MPI_Comm communicator);
 sley_status sly_mpi_close_team(sley_mpi_team *team);

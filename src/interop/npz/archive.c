@@ -97,7 +97,7 @@ static sley_status open_archive(sley_npz **opened, const char *path, sley_index 
     if (status == SLEY_OK)
         status = sort_members(archive);
     if (status != SLEY_OK)
-        sley_close_npz(opened);
+        (void)sley_close_npz(opened);
     return status;
 }
 
@@ -112,11 +112,11 @@ sley_status sley_open_npz(sley_npz **archive, const char *path, const sley_npz_o
     return sly_report(__func__, status);
 }
 
-void sley_close_npz(sley_npz **archive)
+sley_status sley_close_npz(sley_npz **archive)
 {
     sley_npz *const closed = archive ? *archive : NULL;
     if (!closed)
-        return;
+        return SLEY_OK;
     (void)sly_close_zip(&closed->zip, SLEY_OK);
     for (int k = 0; k < closed->count; k++)
         free(closed->members[k].name);
@@ -124,6 +124,7 @@ void sley_close_npz(sley_npz **archive)
     free(closed->path);
     free(closed);
     *archive = NULL;
+    return SLEY_OK;
 }
 
 int sley_npz_count(const sley_npz *archive)

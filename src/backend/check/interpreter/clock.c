@@ -27,7 +27,7 @@ void sly_start_iteration(sly_machine *machine, sley_index iteration)
     const uint64_t interval = ++machine->clock - level->iteration_start;
     if (machine->clock >> (64 - SLY_STAMP_TIME_SHIFT))
         sly_end_run(machine, sly_fail(SLEY_ERROR_CHECK,
-                                      "the launch has more than 2^%d indices and turns in all, which is "
+                                      "the launch has more than 2^%d indices and iterations in all, which is "
                                       "the checking device's limit",
                                       64 - SLY_STAMP_TIME_SHIFT));
     if (last && iteration == level->iteration + 1 && (last->interval == 0 || last->interval == interval))

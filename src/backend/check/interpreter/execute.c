@@ -142,10 +142,10 @@ static void follow_loop(sly_machine *machine, const sly_instruction *at)
     else if (at->kind == SLY_DO_START_TURN)
         sly_start_iteration(machine, sly_evaluate_node(machine, at->value).integer);
     else if (at->kind == SLY_DO_END_TURN && sly_evaluate_node(machine, at->value).integer != level->iteration)
-        sly_find_dependence(machine, at->site, loop, "turn %s = %jd changes %s", loop->counter, level->iteration,
+        sly_find_dependence(machine, at->site, loop, "iteration %s = %jd changes %s", loop->counter, level->iteration,
                             loop->counter);
     else if (at->kind == SLY_DO_LEAVE_LOOP && level->loop == loop)
-        sly_find_dependence(machine, at->site, loop, "turn %s = %jd leaves the loop with a %s", loop->counter,
+        sly_find_dependence(machine, at->site, loop, "iteration %s = %jd leaves the loop with a %s", loop->counter,
                             level->iteration, at->keyword);
     else if (at->kind == SLY_DO_LEAVE_LOOP)
         sly_find_dependence(machine, at->site, loop, "a %s leads into one", at->keyword);

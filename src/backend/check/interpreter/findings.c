@@ -100,7 +100,7 @@ void sly_find_dependence(const sly_machine *machine, int site, const sly_code_lo
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     sly_end_run(machine,
-                sly_fail(SLEY_ERROR_CHECK, "%s: in %s, the turns of the sley_for at %s are not independent: %s",
+                sly_fail(SLEY_ERROR_CHECK, "%s: in %s, the iterations of the sley_for at %s are not independent: %s",
                          sly_site_text(machine, site), sly_describe_index_now(machine).text,
                          sly_site_text(machine, loop->site), text));
 }
@@ -122,13 +122,14 @@ static _Noreturn void find_partial(const sly_machine *machine, const sly_code_va
     if (!reduced->levels)
         sly_find_mistake(machine, site,
                          "uses a value that came from %s while a sley_for was reducing it, and so depends on the order "
-                         "of the turns",
+                         "of the iterations",
                          variable->name);
     const sly_level *const level = &machine->levels[sly_log2((sley_index)reduced->levels)];
-    sly_find_dependence(machine, site, level->loop,
-                        "turn %s = %jd does more with the reduction %s than %s it, and its value so far depends on "
-                        "the other turns",
-                        level->loop->counter, level->iteration, variable->name, verbs[reduced->kind]);
+    sly_find_dependence(
+        machine, site, level->loop,
+        "iteration %s = %jd does more with the reduction %s than %s it, and its value so far depends on "
+        "the other iterations",
+        level->loop->counter, level->iteration, variable->name, verbs[reduced->kind]);
 }
 
 void sly_find_taint(const sly_machine *machine, sly_value_tag tag, int site)

@@ -64,7 +64,7 @@ static sly_phrase describe_earlier(const sly_machine *machine, int level, uint64
     const sly_job *const job = machine->job;
     const sley_index iteration = sly_iteration_at(&machine->levels[level], time);
     if (machine->levels[level].loop)
-        return sly_phrase_of("turn %s = %jd", machine->levels[level].loop->counter, iteration);
+        return sly_phrase_of("iteration %s = %jd", machine->levels[level].loop->counter, iteration);
     if (level > 0)
         return sly_phrase_of(
             "index %s",
@@ -91,8 +91,8 @@ static _Noreturn void find_race(const sly_machine *machine, sly_location at, sle
                    is_alias ? " through " : "", is_alias ? machine->job->views[parameter].name.text : "",
                    sly_site_text(machine, sly_site_of(earlier)));
     if (loop)
-        sly_find_dependence(machine, at.site, loop, "turn %s = %jd %s", loop->counter, machine->levels[level].iteration,
-                            text);
+        sly_find_dependence(machine, at.site, loop, "iteration %s = %jd %s", loop->counter,
+                            machine->levels[level].iteration, text);
     sly_end_run(machine, sly_fail(SLEY_ERROR_CHECK, "%s: a race%s: %s %s", sly_site_text(machine, at.site),
                                   level > 0 ? " in this phase" : "", sly_describe_index_now(machine).text, text));
 }

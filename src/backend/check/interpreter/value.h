@@ -84,11 +84,6 @@ typedef struct sly_tagged {
     sly_value_tag tag;
 } sly_tagged;
 
-static inline bool sly_is_signed_scalar(sley_scalar scalar)
-{
-    return scalar >= SLEY_INT8 && scalar <= SLEY_INT64 && (scalar - SLEY_INT8) % 2 == 0;
-}
-
 static inline uint64_t sly_cut_to(sley_scalar scalar, uint64_t bits)
 {
     switch (scalar) {

@@ -30,8 +30,8 @@ static _Noreturn void find_meeting(const sly_machine *machine, const sly_code_va
     const sly_level *const level = other_turn(machine, variable, earlier);
     const char *const counter = level->loop->counter;
     sly_find_dependence(
-        machine, site, level->loop, "turn %s = %jd %s %s, which turn %s = %jd %s at %s%s", counter, level->iteration,
-        writes ? "writes" : "reads", describe_part(machine, variable, history).text, counter,
+        machine, site, level->loop, "iteration %s = %jd %s %s, which iteration %s = %jd %s at %s%s", counter,
+        level->iteration, writes ? "writes" : "reads", describe_part(machine, variable, history).text, counter,
         sly_iteration_at(level, sly_time_of(earlier)), writes ? "reads" : "writes",
         sly_site_text(machine, sly_site_of(earlier)),
         variable->scalar == SLEY_STRUCT ? "" : ". If it is a total, name it in sum(), minimum() or maximum()");
@@ -61,11 +61,12 @@ static void note_read(sly_machine *machine, const sly_code_variable *variable, s
     if (other_turn(machine, variable, history->write))
         find_meeting(machine, variable, history, false, site);
     if (history->loop && !is_open(machine, history->loop_start))
-        sly_find_dependence(machine, site, history->loop,
-                            "%s is read after the loop, and turn %s = %jd writes it at %s, and turn %s = %jd at %s",
-                            describe_part(machine, variable, history).text, history->loop->counter, history->turns[0],
-                            sly_site_text(machine, history->sites[0]), history->loop->counter, history->turns[1],
-                            sly_site_text(machine, history->sites[1]));
+        sly_find_dependence(
+            machine, site, history->loop,
+            "%s is read after the loop, and iteration %s = %jd writes it at %s, and iteration %s = %jd at %s",
+            describe_part(machine, variable, history).text, history->loop->counter, history->turns[0],
+            sly_site_text(machine, history->sites[0]), history->loop->counter, history->turns[1],
+            sly_site_text(machine, history->sites[1]));
     const bool is_as_exposed =
         history->read_saw == written && sly_parallel_level(machine, sly_time_of(history->read)) < 0;
     if (is_as_exposed || !is_exposed(machine, history)) {

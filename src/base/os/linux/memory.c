@@ -50,16 +50,6 @@ bool sly_fits_cgroup(const sly_cgroup *group, sley_index held, sley_index wanted
     return excess <= 0 || excess <= sly_min(group->swap_bytes, free_swap());
 }
 
-sley_index sly_cache_bytes(int level)
-{
-#ifdef _SC_LEVEL2_CACHE_SIZE
-    return sysconf(level == 2 ? _SC_LEVEL2_CACHE_SIZE : _SC_LEVEL3_CACHE_SIZE);
-#else
-    (void)level;
-    return 0;
-#endif
-}
-
 void *sly_map_pages(size_t size, int options)
 {
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (options & SLY_SPARSE ? MAP_NORESERVE : 0);
