@@ -47,13 +47,13 @@ static size_t read_file(unsigned char *bytes, size_t capacity)
 
 TEST(views_come_back_by_name_in_any_order)
 {
+    save_numbers();
     sley_array triples = sley_create_records(triple, 9), empty = sley_create(float, 3, 0);
     assert_ok(sley_set(triples, &((triple){1, 2.5F, -3}), 8));
     for (int deflate = 0; deflate < 2; deflate++) {
         triple last;
-        skip_without_library(sley_save_npz(file_name,
-                                           NAMED({"z", sley_transpose(numbers)}, {"a", triples}, {"m", empty}),
-                                           OPTIONS(.deflate = deflate)));
+        assert_ok(sley_save_npz(file_name, NAMED({"z", sley_transpose(numbers)}, {"a", triples}, {"m", empty}),
+                                OPTIONS(.deflate = deflate)));
         assert_ok(sley_open_npz(&opened, file_name, NULL));
         assert_int_equal(sley_npz_count(opened), 3);
         assert_string_equal(sley_npz_name(opened, 1), "a");
@@ -75,8 +75,13 @@ TEST(an_archive_can_be_replaced_while_it_is_open)
 {
     save_numbers();
     assert_ok(sley_open_npz(&opened, file_name, NULL));
-    assert_ok(sley_save_npz(file_name, NAMED({"other", sley_project(numbers, 1)}), NULL));
+    const sley_status status = sley_save_npz(file_name, NAMED({"other", sley_project(numbers, 1)}), NULL);
     check_numbers();
+#ifdef _WIN32
+    if (status == SLEY_ERROR_IO && strstr(sley_error(), "open elsewhere"))
+        skip_because("this system can't replace a file that is open, as Wine 8 can't");
+#endif
+    assert_ok(status);
 }
 
 TEST(an_archive_holds_no_time_of_day)

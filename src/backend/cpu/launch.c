@@ -84,7 +84,7 @@ static float run_rest(const job *work, sly_range indices, float seconds, int thr
     if (threads == 1)
         task(work, indices);
     else if (seconds > worth_balancing * (float)threads)
-        sly_share_to_and_fro(task, work, indices);
+        sly_share_and_balance(task, work, indices);
     else
         sly_share_equally(task, work, offsetof(job, slots) + (size_t)work->slot_count * sizeof(sley_argument_slot_),
                           indices);

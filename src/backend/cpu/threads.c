@@ -68,7 +68,7 @@ void sly_share_equally(sly_task *task, const void *job, size_t job_size, sly_ran
 }
 
 /* Each thread's share is in pieces, and has a counter of those that have been taken. */
-static void run_pieces(const sly_team_work *work, int part, bool goes_back)
+static void run_balanced_part(const sly_team_work *work, int part)
 {
     const sley_index shares = work->parts;
     for (int step = 0; step < shares; step++) {
@@ -77,43 +77,20 @@ static void run_pieces(const sly_team_work *work, int part, bool goes_back)
         while (atomic_load_explicit(taken, memory_order_relaxed) < PIECES_PER_SHARE) {
             const int piece = atomic_fetch_add_explicit(taken, 1, memory_order_relaxed);
             if (piece < PIECES_PER_SHARE)
-                run_piece(work, share * PIECES_PER_SHARE + (goes_back ? PIECES_PER_SHARE - 1 - piece : piece),
-                          shares * PIECES_PER_SHARE);
+                run_piece(work, share * PIECES_PER_SHARE + piece, shares * PIECES_PER_SHARE);
         }
     }
 }
 
-static void run_forwards(const sly_team_work *work, int part)
-{
-    run_pieces(work, part, false);
-}
-
-static void run_backwards(const sly_team_work *work, int part)
-{
-    run_pieces(work, part, true);
-}
-
-static void balance(sly_task *task, const void *job, sly_range items, bool goes_back)
+void sly_share_and_balance(sly_task *task, const void *job, sly_range items)
 {
     const int parts = team_size_for(items);
     if (parts > 1) {
         sly_team_counter *const counters = sly_team_counters();
         for (int k = 0; k < parts; k++)
             atomic_store_explicit(&counters[k].value, 0, memory_order_relaxed);
-        sly_run_team(&(sly_team_work){goes_back ? run_backwards : run_forwards, task, job, items, counters, parts});
+        sly_run_team(&(sly_team_work){run_balanced_part, task, job, items, counters, parts});
     } else if (items.begin < items.end) {
         task(job, items);
     }
-}
-
-void sly_share_and_balance(sly_task *task, const void *job, sly_range items)
-{
-    balance(task, job, items, false);
-}
-
-void sly_share_to_and_fro(sly_task *task, const void *job, sly_range items)
-{
-    static _Thread_local bool went_back = true;
-    went_back = !went_back;
-    balance(task, job, items, went_back);
 }

@@ -15,8 +15,4 @@ void sly_share_equally(sly_task *task, const void *job, size_t job_size, sly_ran
 /* The same, but a thread that finishes early helps the others. That takes a microsecond or two longer. */
 void sly_share_and_balance(sly_task *task, const void *job, sly_range items);
 
-/* The same, but every other call takes each share's pieces from its last to its first. So it starts with the data that
- * the call before left in the caches. */
-void sly_share_to_and_fro(sly_task *task, const void *job, sly_range items);
-
 #endif
