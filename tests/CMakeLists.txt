@@ -204,6 +204,7 @@ foreach(device IN LISTS devices)
   set_tests_properties(particles.${device} PROPERTIES FAIL_REGULAR_EXPRESSION "sley: error: at exit;and 0 left by")
   sley_test(numpy_files.${device} programs SLEY_DEVICE=${device} ${python} ${scripts}/numpy_files.py
             ${PROJECT_BINARY_DIR})
+  sley_test(stored_files.${device} programs SLEY_DEVICE=${device} sh ${scripts}/stored_files.sh)
   sley_test(locale.${device} programs SLEY_DEVICE=${device} sh ${scripts}/locale.sh)
   sley_test(profiles.${device} programs SLEY_DEVICE=${device} ${python} ${scripts}/profiles.py ${PROJECT_BINARY_DIR})
   sley_test(dlpack_numpy.${device} programs SLEY_DEVICE=${device} ${latest_python} ${scripts}/dlpack_peers.py $<TARGET_FILE:sley> numpy)

@@ -165,6 +165,24 @@ TEST(nan_is_last_and_the_zeros_are_equal)
     assert_true(numbers[0] == 1 && numbers[1] == 2 && numbers[2] == 3 && isnan(numbers[3]));
 }
 
+/* The CPU's network takes these keys without their positions, unless two that are equal have different bits. */
+TEST(zeros_keep_their_order_among_other_floats)
+{
+    enum { COUNT = 600 };
+    for (int has_negative_zeros = 0; has_negative_zeros < 2; has_negative_zeros++) {
+        const float few[] = {0.0F, INFINITY, -1e-45F, 1e-45F, -INFINITY, -2, has_negative_zeros ? -0.0F : 2};
+        float given[COUNT], sorted[COUNT];
+        for (int k = 0; k < COUNT; k++)
+            sorted[k] = given[k] = few[random_below(LENGTH(few))];
+        int32_t *const order = expected_order(sley_type_of(float), (const char *)given, COUNT, SLEY_ASCENDING);
+        sley_array keys = sley_wrap(sorted, COUNT);
+        assert_ok(sley_sort(keys));
+        assert_moved_in_order(keys, (const char *)given, order);
+        destroy_all(keys);
+        free(order);
+    }
+}
+
 TEST(a_sort_can_be_replayed)
 {
     enum { COUNT = 20011 };
@@ -204,5 +222,5 @@ TEST(what_cannot_be_sorted_is_refused)
 RUN_TESTS(CASE(every_type_sorts_both_ways), CASE(every_size_sorts), CASE(long_arrays_sort),
           CASE(values_of_any_size_go_with_their_keys), CASE(views_sort_in_row_major_order_and_leave_the_rest),
           CASE(records_sort_by_one_of_their_fields), CASE(an_argsort_leaves_its_keys),
-          CASE(nan_is_last_and_the_zeros_are_equal), CASE(a_sort_can_be_replayed),
-          CASE(what_cannot_be_sorted_is_refused))
+          CASE(nan_is_last_and_the_zeros_are_equal), CASE(zeros_keep_their_order_among_other_floats),
+          CASE(a_sort_can_be_replayed), CASE(what_cannot_be_sorted_is_refused))
