@@ -63,8 +63,8 @@ static bool can_receive(const sly_handover *handover, const sly_grid_launch *wor
 {
     const sly_grid *const grid = &work->grid;
     return sly_is_brief(work->launch, &compiled->translation.traits) && !sly_fused_pass_of(work->launch->kernel) &&
-           grid->threads_x * grid->threads_y / SLY_WARP >=
-               sly_divide_up(sly_min(handover->partials, handover->threads), SLY_WARP) &&
+           (sley_index)grid->threads_x * grid->threads_y >=
+               sly_max(sly_min(handover->partials, handover->threads), SLY_WARP) &&
            grid->blocks_x * grid->blocks_y <= sly_tuning.most_receiving_blocks;
 }
 

@@ -21,18 +21,21 @@ template <class T> sley_inline sley_share<T> sley_request_sum(const char *tile_s
     return share;
 }
 
-// Only whole warps have a share. The first block also stores the sum.
+// The block's last warp may be short. The first block also stores the sum.
 template <class T> sley_inline T sley_receive_sum(const T *result, T *held, sley_share<T> share)
 {
-    const int warps = sley_threads_in_block / SLEY_WARP;
+    const int warps = (sley_threads_in_block + SLEY_WARP - 1) / SLEY_WARP;
     T sum = 0;
-    if (sley_warp < warps) {
+    if (sley_warp < warps) { // always, but the assembler moves none of the other loads into a branch
 #pragma unroll
         for (int round = 0; round < SLEY_HANDED_ROUNDS; round++)
             sum += share.partials[round];
 #pragma unroll
-        for (int apart = 1; apart < SLEY_WARP; apart *= 2)
-            sum += __shfl_down_sync(~0U, sum, apart);
+        for (int apart = 1; apart < SLEY_WARP; apart *= 2) {
+            const T other = __shfl_down_sync(~0U, sum, apart);
+            if (sley_thread_in_block + apart < sley_threads_in_block)
+                sum += other;
+        }
         if (sley_lane == 0)
             held[sley_warp] = sum;
     }
