@@ -10,16 +10,24 @@ static uintptr_t address_of(const sly_argument *view)
     return (uintptr_t)view->memory + (uintptr_t)view->offset;
 }
 
-/* A view may run either way from its first element. */
+/* A view of records is taken to be all of its array. */
 static bool may_touch(const sly_launch *launch, int parameter, uintptr_t begin, uintptr_t end)
 {
     const sly_argument *const view = &launch->arguments[parameter];
     const sley_parameter_ *const wanted = &launch->kernel->parameters[parameter];
     if (view->value || !view->memory)
         return false;
-    const uintptr_t first = address_of(view), span = wanted->rank > 0 ? (uintptr_t)view->span : 0;
-    const uintptr_t reach = view->block_stride ? (uintptr_t)view->allocated : span;
-    return first < end + reach && begin < first + reach + wanted->type.size;
+    if (view->block_stride)
+        return address_of(view) < end + (uintptr_t)view->allocated &&
+               begin < address_of(view) + (uintptr_t)view->allocated;
+    sley_index lowest = 0, highest = 0;
+    for (int axis = 0; axis < wanted->rank; axis++) {
+        const sley_index reach = sly_max(view->size[axis] - 1, 0) * view->stride[axis] * wanted->type.size;
+        lowest += sly_min(reach, 0);
+        highest += sly_max(reach, 0);
+    }
+    return address_of(view) + (uintptr_t)lowest < end &&
+           begin < address_of(view) + (uintptr_t)highest + wanted->type.size;
 }
 
 /* The parameters through which `next` reads that sum of the launch; 0 if it may touch the sum in any other way. */
