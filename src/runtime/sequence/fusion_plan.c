@@ -203,11 +203,11 @@ static const sly_launch *launch_in(const sly_fusion_planner *planner, const grou
 
 static sley_status play_group(const sly_fusion_planner *planner, const group *members, bool is_last, void *queue)
 {
-    const bool looks_ahead = !is_last && planner->fuser && planner->fuser->launch_before;
-    if (looks_ahead && launch_in(planner, members) && launch_in(planner, members + 1))
-        return planner->fuser->launch_before(queue, launch_in(planner, members), launch_in(planner, members + 1));
-    if (members->fusion.fused)
-        return planner->fuser->run(queue, members->fusion.fused);
+    const sly_fuser *const fuser = planner->fuser;
+    if (fuser && fuser->launch_before && !is_last && launch_in(planner, members) && launch_in(planner, members + 1))
+        return fuser->launch_before(queue, launch_in(planner, members), launch_in(planner, members + 1));
+    if (fuser && members->fusion.fused)
+        return fuser->run(queue, members->fusion.fused);
     return sly_play_step(&planner->recording->queue.device->backend->commands, queue,
                          step_at(planner, members->first)->step);
 }
