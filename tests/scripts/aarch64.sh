@@ -5,7 +5,7 @@ command -v aarch64-linux-gnu-gcc >/dev/null || skip "aarch64-linux-gnu-gcc is no
 command -v qemu-aarch64 >/dev/null || skip "qemu-aarch64 is not installed"
 cmake -S "$SOURCE" -B build -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DSLEY_WERROR=ON -DSLEY_WITH_OPENCL=OFF -DSLEY_WITH_MPI=OFF \
-    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 >/dev/null
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-Og >/dev/null
 cmake --build build --parallel 2 --target sley_command heat $(basename -s .out "$SOURCE"/examples/*.out) >log 2>&1 || fail "$(cat log)"
 
 export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu SLEY_DEVICE=cpu

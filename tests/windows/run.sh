@@ -28,7 +28,7 @@ build_cmocka() (
 # Without __OPTIMIZE__ a kernel has one CPU loop, and builds in a third of the time.
 cmake -S "$source" -B "$build" --log-level=WARNING -DCMAKE_TOOLCHAIN_FILE="$source/cmake/mingw.cmake" \
     -DCMAKE_PREFIX_PATH="$build/cmocka" -DSLEY_TESTS=ON -DSLEY_WERROR=ON -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_C_FLAGS='-O1 -U__OPTIMIZE__' -DCMAKE_RULE_MESSAGES=OFF
+    -DCMAKE_C_FLAGS='-Og -U__OPTIMIZE__' -DCMAKE_RULE_MESSAGES=OFF
 cmake --build "$build" --parallel "${JOBS:-2}"
 
 # One server stays for all the tests, as starting it takes seconds. Nothing is downloaded, and no window opens.
