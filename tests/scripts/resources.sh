@@ -2,7 +2,7 @@
 . "$(dirname "$0")/common.sh"
 
 scarce=$BUILD/tests/scarce
-export OMP_NUM_THREADS=4
+export OMP_NUM_THREADS=4 SLEY_DEVICE=cpu
 
 for kib in 48 128 2048; do
     "$scarce" stack $kib || fail "a thread with $kib KiB of stack"
