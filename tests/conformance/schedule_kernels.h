@@ -58,6 +58,11 @@ SLEY_KERNEL(add_position, (i, c), inout(int, 2, to), in(int, 2, a))
 }
 
 /* Each index uses only its own element of `own`. Of `shared` it uses another too. */
+SLEY_KERNEL(add_place, (z, y, x), inout(int, 3, to))
+{
+    sley_at(to, z, y, x) += (int)(1 + z + 3 * y + 1000 * x);
+}
+
 SLEY_KERNEL(update_in_place, (y, x), inout(double, 2, own), inout(double, 2, shared), sum(double, total))
 {
     const sley_index across = x + 4 * sley_size(shared, 0);

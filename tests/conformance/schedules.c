@@ -189,6 +189,23 @@ TEST(a_fused_kernel_loads_ahead_too)
     destroy_all(a, to);
 }
 
-RUN_TESTS(CASE(a_fused_kernel_loads_ahead_too), CASE(elements_that_are_loaded_ahead_are_updated_once),
-          CASE(the_interior_and_the_border_agree_with_plain_c), CASE(a_thread_takes_several_planes),
-          CASE(a_large_stencil_is_right_for_any_number_of_shapes), CASE(a_short_last_axis_is_a_constant))
+/* The CPU goes down such planes in strips, the last of which is narrower here. */
+TEST(column_major_planes_have_each_index_once)
+{
+    const sley_index planes = 3, rows = scaled(331), columns = scaled(204);
+    const sley_array stored = sley_zeros(int, planes, columns, rows), view = sley_permute(stored, sley_dims(0, 2, 1));
+    int *const host = allocate(4 * sley_count(view));
+    assert_ok(sley_launch_at(add_place, sley_dims(0, 2, 1), sley_dims(planes, rows - 2, columns - 1), view));
+    assert_ok(sley_download(host, sley_count(stored), stored));
+    for (sley_index k = 0; k < sley_count(view); k++) {
+        const sley_index z = k / rows / columns, y = k % rows, x = k / rows % columns;
+        assert_int_equal(host[k], y >= 2 && x >= 1 ? 1 + z + 3 * y + 1000 * x : 0);
+    }
+    free(host);
+    destroy_all(stored);
+}
+
+RUN_TESTS(CASE(column_major_planes_have_each_index_once), CASE(a_fused_kernel_loads_ahead_too),
+          CASE(elements_that_are_loaded_ahead_are_updated_once), CASE(the_interior_and_the_border_agree_with_plain_c),
+          CASE(a_thread_takes_several_planes), CASE(a_large_stencil_is_right_for_any_number_of_shapes),
+          CASE(a_short_last_axis_is_a_constant))

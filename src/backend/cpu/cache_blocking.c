@@ -1,5 +1,7 @@
 #include "backend/cpu/cache_blocking.h"
 
+#include "runtime/launch/kernel.h"
+
 /* Half of the smallest second cache that is usual. A band has some rows for each that it reads beyond its own. */
 enum { BUDGET = 256 << 10, ROWS_FOR_EACH_EXTRA = 2, FEWEST_ROWS = 4 };
 
@@ -34,4 +36,27 @@ sly_range sly_next_blocked(const sly_blocked_shape *shape, sly_range indices)
     const sley_index begin =
         indices.begin - in_volume + in_band / slice * plane_size + first_row * shape->columns + in_band % slice;
     return (sly_range){begin, begin + sly_min(slice - in_band % slice, indices.end - indices.begin)};
+}
+
+bool sly_should_go_down(const sly_launch *launch)
+{
+    enum { FEWEST_INDICES = 1 << 16, SHORTEST_COLUMN = 32, LINE = 64 };
+    const sley_kernel_ *const kernel = launch->kernel;
+    const sly_summary *const summary = &launch->state->summary;
+    const int last = kernel->rank - 1;
+    if (launch->count < FEWEST_INDICES || last < 1 || launch->size[last - 1] < SHORTEST_COLUMN || !summary->is_known ||
+        summary->traits.has_loop || launch->state->asserts || kernel->totals_size > 0 || kernel->tile[0] > 0)
+        return false;
+    int column_major = 0;
+    for (int k = 0; k < kernel->parameter_count; k++) {
+        const sley_parameter_ *const parameter = &kernel->parameters[k];
+        const sly_argument *const view = &launch->arguments[k];
+        if (view->value || parameter->rank != kernel->rank)
+            continue;
+        if (!(summary->own_only >> k & 1) || llabs(view->stride[last - 1]) != 1 ||
+            llabs(view->stride[last]) * parameter->type.size < LINE)
+            return false;
+        column_major++;
+    }
+    return column_major > 0;
 }

@@ -9,6 +9,12 @@
 /* The rows in a band, or 0 if the launch goes in row-major order. */
 int sly_choose_blocking(const sly_patterns *patterns, const sly_launch *launch);
 
+/* Whether the launch's views are column-major, as transposes are. It then goes down each plane in strips of a few
+ * columns, so that it uses the whole of each cache line. */
+bool sly_should_go_down(const sly_launch *launch);
+
+enum { SLY_STRIP_COLUMNS = 2 };
+
 typedef struct sly_blocked_shape {
     sley_index planes, rows, columns, band;
 } sly_blocked_shape;

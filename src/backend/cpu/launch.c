@@ -163,6 +163,13 @@ static sley_index granule_for(const sly_launch *launch)
     return granule > LANES ? sly_round_up(granule, LANES) : granule;
 }
 
+/* A vector takes as long for one index as for all its lanes, so a launch of a few long indices is not cut finer. */
+static sley_index granule_for_lanes(int lanes, sley_index count)
+{
+    enum { FEWEST_LANES = 16 };
+    return (sley_index)1 << sly_log2(sly_min(lanes, sly_max(count / sley_cpu_threads(), FEWEST_LANES)));
+}
+
 void sly_finish_reductions(const sly_cpu_job *work, const sly_launch *launch)
 {
     const size_t size = launch->kernel->totals_size, parts = (size_t)sly_divide_up(work->count, work->granule);
@@ -221,6 +228,7 @@ static inline sley_status prepare(job *work, sly_generated_loop *generated, cons
     work->is_tracked = launch->state->asserts;
     work->streamed = work->prefetched = 0;
     work->band = 0;
+    work->goes_down = false;
     *may_stream = is_dense && form >= SLEY_LOOP_DENSE_ && form != SLEY_LOOP_STRIDED_AVX2_ && kernel->totals_size == 0 &&
                   kernel->tile[0] == 0;
 
@@ -256,6 +264,9 @@ sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
         sly_choose_streams(&work, launch, generated.patterns);
     if (generated.patterns)
         work.band = sly_choose_blocking(generated.patterns, launch);
+    if (generated.index_lanes > 0 && work.granule == 1 && kernel->totals_size == 0)
+        work.granule = granule_for_lanes(generated.index_lanes, work.count);
+    work.goes_down = !may_stream && sly_should_go_down(launch);
     if (kernel->totals_size > 0)
         status = run_reductions(&work, launch);
     else

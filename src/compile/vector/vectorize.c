@@ -208,6 +208,7 @@ static void print_lines(sly_text *source, const sly_line *first)
 static void print_code(sly_vector_code *code, const attempt *run)
 {
     const sly_generator *const gen = &run->gen;
+    code->index_lanes = gen->schedule.shares_loops || gen->module->kernel->tile[0] > 0 ? 0 : gen->schedule.lanes;
     sly_text_add(&code->entry, "sley_vector_loop_of_");
     for (const char *letter = gen->module->kernel->name; *letter; letter++)
         sly_text_add_bytes(&code->entry, isalnum((unsigned char)*letter) ? letter : "_", 1);

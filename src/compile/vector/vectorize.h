@@ -45,6 +45,7 @@ typedef struct sly_vector_code {
     sly_text entry;        /* the function's name */
     sly_text explanation;  /* lines that say what was chosen, or why nothing was */
     double operations;     /* an estimate for one index */
+    int index_lanes;       /* the indices that it runs at once, or 0 if its lanes are something else */
     bool has_open_loops;   /* that all lanes leave together, which that has counted as SLY_USUAL_TRIPS */
     bool reorders;         /* the sum of a sley_for */
     sly_patterns patterns; /* if these have borders, the code serves only the interior */
