@@ -139,7 +139,7 @@ static void check_giants(int rows, int width)
 {
     int *const start = random_ints(rows + 1, 0, 0);
     for (int r = 0; r < rows; r++)
-        start[r + 1] = start[r] + (int)random_below(r < 40 || r % 20011 == 7 || r == rows - 1 ? 20000 : 6);
+        start[r + 1] = start[r] + (int)random_below(r < 40 || r % 20011 == 7 || r == rows - 1 ? 20000 : 20);
     start[rows] += 20000;
     check_product_of(start, rows, width);
     free(start);

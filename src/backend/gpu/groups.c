@@ -325,6 +325,8 @@ static void add_scouts(sly_variant *variant, const workload *work, const sly_lau
     const sley_index patient = (sley_index)variant->patience * SLY_WARP;
     const sley_index giant =
         power_of_two_from(sly_max(sly_max(sly_tuning.giant_turns, patient), work->turns * sly_tuning.giant_ratio));
+    if (work->turns < sly_tuning.fewest_scouted_turns || work->is_busy) /* looking would cost more than it may save */
+        return;
     if (!work->has_listed_bounds || variant->interleaved || variant->wide || giant > INT32_MAX ||
         launch->count * variant->lanes < sly_tuning.fewest_scouted_threads)
         return;

@@ -63,6 +63,7 @@ const sly_gpu_tuning sly_tuning = {
     .lone_block = 256,
     .scouts = 512,
     .fewest_scouted_threads = 1 << 20,
+    .fewest_scouted_turns = 8,
     .giant_turns = 4096,
     .giant_ratio = 16,
     .fewest_team_rounds = 2,

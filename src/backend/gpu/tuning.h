@@ -56,6 +56,7 @@ typedef struct sly_gpu_tuning {
     int last_batch, most_batched_operations; /* see groups.h; a longer turn would take registers from all the rest */
     int lone_patience, lone_block;           /* where neighbouring indices coalesce */
     int scouts, fewest_scouted_threads;      /* see entry.h; and the threads of a grid that repays them */
+    int fewest_scouted_turns;                /* of the mean row */
     int giant_turns, giant_ratio;            /* the fewest, and as a multiple of the mean */
     int fewest_team_rounds;                  /* for each thread of a team */
     int team_rounds;                         /* the most that it keeps in registers */
