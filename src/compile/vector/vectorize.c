@@ -89,8 +89,14 @@ static bool reorders(const attempt *run)
     return features_of(run) & (SLY_HAS_FLOAT_TOTAL | SLY_HAS_DOUBLE_TOTAL);
 }
 
-/* The turns of a sley_for make the better lanes, unless only they need gathers, as in a sum down columns. The choice
- * must not depend on the launch's extent, as it decides the order of sums. */
+static double speedup_of(const attempt *run)
+{
+    return run->gen.refusal ? 0 : run->gen.now.tally.scalar_cost / run->gen.now.tally.cost;
+}
+
+/* The turns of a sley_for make the better lanes, unless only they need gathers, as in a sum down columns, or their
+ * shuffles cost much, as in a sum over all bodies. The choice must not depend on the launch's extent, as it decides the
+ * order of sums. */
 static attempt *choose_axis(const attempt *start, bool predicts)
 {
     const sly_module *const module = start->gen.module;
@@ -101,11 +107,14 @@ static attempt *choose_axis(const attempt *start, bool predicts)
     schedule.shares_loops = true;
     attempt *const along = generate(start, schedule);
     schedule.shares_loops = false;
-    if ((features_of(along) & (SLY_HAS_SHARED_LOOP | SLY_HAS_GATHERS)) == SLY_HAS_SHARED_LOOP)
+    const unsigned features = features_of(along);
+    if ((features & (SLY_HAS_SHARED_LOOP | SLY_HAS_GATHERS | SLY_HAS_SHUFFLES)) == SLY_HAS_SHARED_LOOP)
         return along;
     attempt *const across = generate(along, schedule);
+    if ((features & SLY_HAS_SHARED_LOOP) && (features & SLY_HAS_SHUFFLES))
+        return speedup_of(across) > speedup_of(along) ? across : along;
     const bool is_across_worse = across->gen.refusal || (features_of(across) & SLY_HAS_GATHERS);
-    return (features_of(along) & SLY_HAS_SHARED_LOOP) && is_across_worse ? along : across;
+    return (features & SLY_HAS_SHARED_LOOP) && is_across_worse ? along : across;
 }
 
 /* The size that most operations have, or a narrower one that many have. */
