@@ -1,5 +1,6 @@
 #include "backend/cpu/cache_blocking.h"
 
+#include "backend/cpu/stream.h"
 #include "runtime/launch/kernel.h"
 
 /* Half of the smallest second cache that is usual. A band has some rows for each that it reads beyond its own. */
@@ -40,7 +41,7 @@ sly_range sly_next_blocked(const sly_blocked_shape *shape, sly_range indices)
 
 bool sly_should_go_down(const sly_launch *launch)
 {
-    enum { FEWEST_INDICES = 1 << 16, SHORTEST_COLUMN = 32, LINE = 64 };
+    enum { FEWEST_INDICES = 1 << 16, SHORTEST_COLUMN = 32 };
     const sley_kernel_ *const kernel = launch->kernel;
     const sly_summary *const summary = &launch->state->summary;
     const int last = kernel->rank - 1;
@@ -54,7 +55,7 @@ bool sly_should_go_down(const sly_launch *launch)
         if (view->value || parameter->rank != kernel->rank)
             continue;
         if (!(summary->own_only >> k & 1) || llabs(view->stride[last - 1]) != 1 ||
-            llabs(view->stride[last]) * parameter->type.size < LINE)
+            llabs(view->stride[last]) * parameter->type.size < SLY_LINE)
             return false;
         column_major++;
     }

@@ -66,7 +66,7 @@ const sly_value *sly_by_lane(sly_generator *gen, sly_number type, const char *ex
         return NULL;
     }
     const sly_value *const result = sly_new_vector(gen, SLY_VARYING, type, sly_limits_of(type), type.size);
-    const bool is_filled = sly_is_full(gen) && gen->lanes * type.size >= gen->variant->vector_bytes;
+    const bool is_filled = sly_fills_registers(gen, type.size);
     SLY_LINE(gen, "%s a%d%s;", array_type(gen, result, type), result->variable, is_filled ? "" : " = {0}");
     for_active_lanes(gen, SLY_TEXT(gen, "a%d.lane[lane] = %s", result->variable, expression));
     for (int k = 0; k < sly_register_count(gen, type.size); k++)

@@ -382,6 +382,12 @@ static inline bool sly_is_full(const sly_generator *gen)
     return sly_is_known_as(gen->now.path.mask, 1);
 }
 
+/* Whether every lane of every register is in use, for numbers of this size. */
+static inline bool sly_fills_registers(const sly_generator *gen, int size)
+{
+    return sly_is_full(gen) && gen->lanes * size >= gen->variant->vector_bytes;
+}
+
 sly_origin sly_origin_here(sly_generator *gen);
 void sly_jump(sly_generator *gen, sly_label_key label);
 

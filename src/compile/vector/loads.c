@@ -192,7 +192,7 @@ static const sly_value *gather(sly_generator *gen, const sly_value *address, sly
     const sly_value *const index = sly_in_lanes(gen, scaled->index, 4);
     const sly_value *const mask = sly_trimmed_mask(gen, gen->now.path.mask, type.size);
     const sly_value *const result = new_loaded(gen, type);
-    const bool fills_registers = sly_is_full(gen) && gen->lanes * type.size >= gen->variant->vector_bytes;
+    const bool fills_registers = sly_fills_registers(gen, type.size);
     for (int k = 0; k < sly_register_count(gen, type.size); k++) {
         const char *indices = sly_register(gen, index, k * 4 / type.size);
         if (type.size == 8)
