@@ -39,15 +39,19 @@ sly_range sly_next_blocked(const sly_blocked_shape *shape, sly_range indices)
     return (sly_range){begin, begin + sly_min(slice - in_band % slice, indices.end - indices.begin)};
 }
 
-bool sly_should_go_down(const sly_launch *launch)
+bool sly_may_go_down(const sly_launch *launch)
 {
-    enum { FEWEST_INDICES = 1 << 16, SHORTEST_COLUMN = 32 };
+    enum { SHORTEST_COLUMN = 32 };
+    const sley_kernel_ *const kernel = launch->kernel;
+    return kernel->rank > 1 && launch->size[kernel->rank - 2] >= SHORTEST_COLUMN && !launch->state->asserts &&
+           kernel->totals_size == 0 && kernel->tile[0] == 0;
+}
+
+static bool is_column_major_elementwise(const sly_launch *launch)
+{
     const sley_kernel_ *const kernel = launch->kernel;
     const sly_summary *const summary = &launch->state->summary;
     const int last = kernel->rank - 1;
-    if (launch->count < FEWEST_INDICES || last < 1 || launch->size[last - 1] < SHORTEST_COLUMN || !summary->is_known ||
-        summary->traits.has_loop || launch->state->asserts || kernel->totals_size > 0 || kernel->tile[0] > 0)
-        return false;
     int column_major = 0;
     for (int k = 0; k < kernel->parameter_count; k++) {
         const sley_parameter_ *const parameter = &kernel->parameters[k];
@@ -59,5 +63,15 @@ bool sly_should_go_down(const sly_launch *launch)
             return false;
         column_major++;
     }
-    return column_major > 0;
+    return column_major > 0 && !summary->traits.has_loop;
+}
+
+/* The host's loop still takes each row of a strip in turn, and so suits only a narrow one. */
+int sly_choose_strips(const sly_launch *launch, const sly_generated_loop *generated)
+{
+    enum { FEWEST_INDICES = 1 << 16, HOST_STRIP = 2, GENERATED_STRIP = 16 };
+    if (generated->loop)
+        return generated->goes_down ? GENERATED_STRIP : 0;
+    const bool goes_down = launch->count >= FEWEST_INDICES && sly_may_go_down(launch) && is_column_major_elementwise(launch);
+    return goes_down ? HOST_STRIP : 0;
 }

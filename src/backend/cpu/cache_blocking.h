@@ -3,17 +3,17 @@
 #ifndef SLY_BACKEND_CPU_CACHE_BLOCKING_H
 #define SLY_BACKEND_CPU_CACHE_BLOCKING_H
 
-#include "backend/backend.h"
-#include "compile/patterns.h"
+#include "backend/cpu/generated.h"
 
 /* The rows in a band, or 0 if the launch goes in row-major order. */
 int sly_choose_blocking(const sly_patterns *patterns, const sly_launch *launch);
 
-/* Whether the launch's views are column-major, as transposes are. It then goes down each plane in strips of a few
- * columns, so that it uses the whole of each cache line. */
-bool sly_should_go_down(const sly_launch *launch);
+/* A launch on column-major views, as transposes are, goes down each plane in strips of a few columns, so that it uses
+ * the whole of each cache line. This says whether its extent and its kernel would allow that. */
+bool sly_may_go_down(const sly_launch *launch);
 
-enum { SLY_STRIP_COLUMNS = 2 };
+/* The columns in a strip, or 0 if the launch goes along rows. */
+int sly_choose_strips(const sly_launch *launch, const sly_generated_loop *generated);
 
 typedef struct sly_blocked_shape {
     sley_index planes, rows, columns, band;

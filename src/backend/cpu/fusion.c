@@ -1,5 +1,6 @@
 /* Chooses the steps that the CPU runs as one fused_job.h. The choice changes no result, so it may depend on the caches
  * and the threads. */
+#include "backend/cpu/cache_blocking.h"
 #include "backend/cpu/fused_job.h"
 #include "backend/cpu/memory_traffic.h"
 #include "backend/cpu/stream.h"
@@ -164,6 +165,12 @@ static bool fits_near_cache(const planner *state, double touched)
     return !state->candidates->ignores_costs && bytes <= costs.most_near_bytes && touched <= bytes;
 }
 
+static bool runs_in_strips(const planner *state, int k)
+{
+    const sly_prepared_launch *const launch = state->job->launches[k];
+    return launch && sly_choose_strips(sly_launch_of(state->candidates->steps[k]->step), &launch->generated) > 0;
+}
+
 static sley_status offer_bands(offer *best, const planner *state)
 {
     const sly_candidates *const candidates = state->candidates;
@@ -177,6 +184,12 @@ static sley_status offer_bands(offer *best, const planner *state)
         sley_status status = prepare_launch(state, k);
         if (status != SLEY_OK)
             return status;
+        if (!candidates->ignores_costs && runs_in_strips(state, k)) {
+            if (best->count == k || k == 0)
+                best->obstacle = sly_phrase_of("%s runs down columns, and bands are of rows",
+                                               sly_name_of_step(candidates->steps[k]->step));
+            break;
+        }
         sly_add_band_step(&job->bands, candidates->steps[k], granule_of(candidates->steps[k], job->launches[k]));
         if ((status = sly_text_status(&job->bands.conflicts)) != SLEY_OK)
             return status;

@@ -1,6 +1,5 @@
 #include "backend/cpu/generated.h"
 
-#include "backend/cpu/cache_blocking.h"
 #include "backend/cpu/variants.h"
 #include "backend/cpu/vector_math.h"
 #include "base/os/module.h"
@@ -244,8 +243,6 @@ static sley_status choose(choice *chosen, sly_interior *interior, const sly_laun
     chosen->objection = objection_to(launch->kernel, launch->state);
     if (!chosen->objection)
         chosen->objection = is_surely_small(launch) ? too_small : sly_find_variant(&variant, launch);
-    if (!chosen->objection && sly_should_go_down(launch))
-        chosen->objection = "its views are column-major, and it goes down them in strips";
     if (chosen->objection)
         return SLEY_OK;
     sley_status status = find_variant(chosen, launch, &variant);
@@ -269,6 +266,7 @@ sley_status sly_find_generated_loop(sly_generated_loop *found, const sly_launch 
     found->loop = status == SLEY_OK && chosen.made && !chosen.objection ? chosen.made->loop : NULL;
     found->patterns = chosen.made ? &chosen.made->code.patterns : NULL;
     found->index_lanes = found->loop ? chosen.made->code.index_lanes : 0;
+    found->goes_down = found->loop && chosen.made->code.goes_down;
     found->has_border = found->loop && chosen.made->code.patterns.border_count > 0;
     return status;
 }

@@ -15,7 +15,8 @@ sley_status sly_describe_generated_code(char *description, size_t size);
 typedef struct sly_generated_loop {
     sley_loop_ *loop; /* NULL if the host's is to run */
     bool has_border;  /* it serves only the interior */
-    int index_lanes;  /* see sly_vector_code */
+    bool goes_down;   /* for these two, see sly_vector_code */
+    int index_lanes;
     sly_interior interior;
     const sly_patterns *patterns; /* NULL unless the launch was large enough for them to be found */
 } sly_generated_loop;

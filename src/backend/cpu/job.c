@@ -163,8 +163,8 @@ static void run_strips(runner *self, sly_range indices)
     const sley_index rows = size_of(work, work->rank - 2), columns = size_of(work, work->rank - 1);
     while (indices.begin < indices.end) {
         const sley_index plane = indices.begin - indices.begin % (rows * columns);
-        const sley_index column = (indices.begin - plane) / (rows * SLY_STRIP_COLUMNS) * SLY_STRIP_COLUMNS;
-        const sley_index width = sly_min(columns - column, SLY_STRIP_COLUMNS), strip = plane + column * rows;
+        const sley_index column = (indices.begin - plane) / (rows * work->strip) * work->strip;
+        const sley_index width = sly_min(columns - column, work->strip), strip = plane + column * rows;
         const sley_index end = sly_min(indices.end, strip + rows * width);
         (void)sly_next_indices(&self->box, work, plane + column, width);
         self->box.row_end = self->box.row + sly_divide_up(end - strip, width);
@@ -183,7 +183,7 @@ void sly_run_cpu_job(const void *job, sly_range indices)
     *listener = &self.listener;
     if (work->totals)
         run_granules(&self, indices);
-    else if (work->goes_down)
+    else if (work->strip)
         run_strips(&self, indices);
     else if (work->band)
         run_bands(&self, (sly_range){snapped(work, indices.begin), snapped(work, indices.end)});

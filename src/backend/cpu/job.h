@@ -31,7 +31,7 @@ typedef struct sly_cpu_job {
     int band;                      /* see cache_blocking.h */
     short slot_count;
     unsigned char rank;
-    bool goes_down;  /* see cache_blocking.h */
+    unsigned char strip;  /* see cache_blocking.h */
     bool is_tracked; /* the loop says which index it has reached */
     sley_argument_slot_
         slots[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */

@@ -228,7 +228,7 @@ static inline sley_status prepare(job *work, sly_generated_loop *generated, cons
     work->is_tracked = launch->state->asserts;
     work->streamed = work->prefetched = 0;
     work->band = 0;
-    work->goes_down = false;
+    work->strip = 0;
     *may_stream = is_dense && form >= SLEY_LOOP_DENSE_ && form != SLEY_LOOP_STRIDED_AVX2_ && kernel->totals_size == 0 &&
                   kernel->tile[0] == 0;
 
@@ -266,7 +266,7 @@ sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
         work.band = sly_choose_blocking(generated.patterns, launch);
     if (generated.index_lanes > 0 && work.granule == 1 && kernel->totals_size == 0)
         work.granule = granule_for_lanes(generated.index_lanes, work.count);
-    work.goes_down = !may_stream && sly_should_go_down(launch);
+    work.strip = (unsigned char)sly_choose_strips(launch, &generated);
     if (kernel->totals_size > 0)
         status = run_reductions(&work, launch);
     else

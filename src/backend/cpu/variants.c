@@ -1,5 +1,6 @@
 #include "backend/cpu/variants.h"
 
+#include "backend/cpu/cache_blocking.h"
 #include "runtime/launch/kernel.h"
 
 /* Generated code starts its gangs at multiples of their lanes. */
@@ -68,6 +69,7 @@ void sly_find_usual_variant(sly_vector_variant *variant, const sley_kernel_ *ker
 {
     find_for_kernel(variant, kernel, summary);
     variant->may_reorder = summary->traits.has_parallel_loop;
+    variant->may_go_down = kernel->rank > 1 && !summary->traits.asserts && kernel->totals_size == 0 && kernel->tile[0] == 0;
     for (int k = 0; k < kernel->parameter_count; k++) {
         variant->views[k].last_stride = (int8_t)(is_view(&kernel->parameters[k]) && kernel->parameters[k].rank > 0);
         variant->views[k].is_aligned = kernel->parameters[k].record != NULL;
@@ -81,6 +83,7 @@ const char *sly_find_variant(sly_vector_variant *variant, const sly_launch *laun
     variant->is_disjoint = !launch->overlap;
     variant->is_repeatable &= variant->is_disjoint;
     variant->may_reorder = launch->state->summary.traits.has_parallel_loop && sly_may_reorder(launch);
+    variant->may_go_down = sly_may_go_down(launch);
     if (kernel->rank > 1 && kernel->tile[0] == 0)
         variant->columns = (uint8_t)if_short(launch->size[kernel->rank - 1]);
     for (int axis = 0; axis < kernel->rank; axis++)

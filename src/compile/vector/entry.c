@@ -10,6 +10,7 @@ typedef struct entry {
     sly_local *totals[SLEY_MAX_PARAMETERS_];
     sly_local **shared;
     const sly_value *indices[SLEY_MAX_RANK];
+    int column_axis, row_axis; /* of the innermost loop, and of the one around it */
     const sly_value *first_column, *column_end;
 } entry;
 
@@ -21,6 +22,18 @@ static sly_limits index_limits(const sly_generator *gen)
 static const sly_value *from_box(sly_generator *gen, size_t offset)
 {
     return sly_new_uniform(gen, SLY_I64, index_limits(gen), SLY_TEXT(gen, "box[%zu]", offset / sizeof(sley_index)));
+}
+
+/* Along one of the last two axes. */
+static const sly_value *start_of_box(const entry *in, int axis)
+{
+    return from_box(in->gen, axis == in->kernel->rank - 1 ? offsetof(sley_box_, column) : offsetof(sley_box_, row));
+}
+
+static const sly_value *end_of_box(const entry *in, int axis)
+{
+    return from_box(in->gen,
+                    axis == in->kernel->rank - 1 ? offsetof(sley_box_, column_end) : offsetof(sley_box_, row_end));
 }
 
 static const sly_value *from_frame(sly_generator *gen, int word, int known, sly_limits limits)
@@ -146,7 +159,7 @@ static void run_body(const entry *in)
     const int rank = in->kernel->rank, count = in->body->parameters.count, slot_count = gen->now.path.slot_count;
     const sly_value **const arguments = SLY_NEW_ARRAY(gen->arena, const sly_value *, count);
     sly_local **const bound = SLY_NEW_ARRAY(gen->arena, sly_local *, count);
-    gen->column = in->indices[rank - 1];
+    gen->column = in->indices[in->column_axis];
     for (int axis = 0; axis < rank; axis++)
         arguments[axis] = in->indices[axis];
     for (int k = 0; k < in->kernel->parameter_count; k++) {
@@ -178,7 +191,7 @@ static void run_gang(entry *in, bool is_masked, double share)
                                          sly_operate(gen, SLY_OP_SUBTRACT, in->first_column, column));
     if (is_masked)
         sly_keep_first_lanes(gen, sly_operate(gen, SLY_OP_SUBTRACT, in->column_end, column));
-    in->indices[in->kernel->rank - 1] = index;
+    in->indices[in->column_axis] = index;
     run_body(in);
     sly_end_gang(gen, &outside);
 }
@@ -218,7 +231,7 @@ static void run_full_gangs(entry *in, const char *first, const char *end)
 static bool joins_rows(const entry *in)
 {
     const sly_generator *const gen = in->gen;
-    return gen->variant->columns > 0 && !gen->schedule.shares_loops && in->kernel->tile[0] == 0 && !gen->is_aligned;
+    return gen->variant->columns > 0 && !gen->schedule.shares_loops && !gen->schedule.goes_down && in->kernel->tile[0] == 0 && !gen->is_aligned;
 }
 
 static void run_row(entry *in)
@@ -226,7 +239,7 @@ static void run_row(entry *in)
     sly_generator *const gen = in->gen;
     const char *const first = sly_scalar(gen, in->first_column), *const end = sly_scalar(gen, in->column_end);
     if (gen->schedule.shares_loops || in->kernel->tile[0] > 0) {
-        in->indices[in->kernel->rank - 1] = sly_open_counting(gen, in->first_column, in->column_end, 1);
+        in->indices[in->column_axis] = sly_open_counting(gen, in->first_column, in->column_end, 1);
         run_body(in);
         sly_close_brace(gen);
     } else if (gen->is_aligned) {
@@ -246,7 +259,7 @@ static void run_row(entry *in)
 static const sly_value *run_joined_rows(entry *in, const sly_value *first, const sly_value *end)
 {
     sly_generator *const gen = in->gen;
-    const int columns = gen->variant->columns, lanes = gen->schedule.lanes, rank = in->kernel->rank;
+    const int columns = gen->variant->columns, lanes = gen->schedule.lanes;
     const int gangs = columns / (int)sly_min(columns & -columns, lanes), rows = gangs * lanes / columns;
     SLY_LINE(gen, "i64 row = %s;", sly_scalar(gen, first));
     SLY_LINE(gen, "for (; %s - %s == %d && row <= %s - %d; row += %d) {", sly_scalar(gen, in->column_end),
@@ -260,8 +273,8 @@ static const sly_value *run_joined_rows(entry *in, const sly_value *first, const
             down[lane] = (gang * lanes + lane) / columns;
             across[lane] = (gang * lanes + lane) % columns;
         }
-        in->indices[rank - 2] = sly_linear(gen, SLY_I64, index_limits(gen), row, down);
-        in->indices[rank - 1] = sly_linear(gen, SLY_I64, index_limits(gen), in->first_column, across);
+        in->indices[in->row_axis] = sly_linear(gen, SLY_I64, index_limits(gen), row, down);
+        in->indices[in->column_axis] = sly_linear(gen, SLY_I64, index_limits(gen), in->first_column, across);
         run_body(in);
         sly_end_gang(gen, &outside);
     }
@@ -272,14 +285,14 @@ static const sly_value *run_joined_rows(entry *in, const sly_value *first, const
 static void run_rows(entry *in)
 {
     sly_generator *const gen = in->gen;
-    const sly_value *first = from_box(gen, offsetof(sley_box_, row));
-    const sly_value *const end = from_box(gen, offsetof(sley_box_, row_end));
+    const sly_value *first = start_of_box(in, in->row_axis);
+    const sly_value *const end = end_of_box(in, in->row_axis);
     for (int axis = 0; axis < in->kernel->rank - 2; axis++)
         in->indices[axis] = from_box(gen, offsetof(sley_box_, outer) + (size_t)axis * sizeof(sley_index));
     gen->weight = 1;
     if (joins_rows(in))
         first = run_joined_rows(in, first, end);
-    in->indices[in->kernel->rank - 2] = sly_open_counting(gen, first, end, 1);
+    in->indices[in->row_axis] = sly_open_counting(gen, first, end, 1);
     run_row(in);
     sly_close_brace(gen);
 }
@@ -290,8 +303,10 @@ void sly_generate_entry(sly_generator *gen)
     gen->weight = 0;
     gen->is_aligned = false;
     unpack(&in);
-    in.first_column = from_box(gen, offsetof(sley_box_, column));
-    in.column_end = from_box(gen, offsetof(sley_box_, column_end));
+    in.column_axis = in.kernel->rank - (gen->schedule.goes_down ? 2 : 1);
+    in.row_axis = in.kernel->rank - (gen->schedule.goes_down ? 1 : 2);
+    in.first_column = start_of_box(&in, in.column_axis);
+    in.column_end = end_of_box(&in, in.column_axis);
     if (in.kernel->rank > 1) {
         run_rows(&in);
     } else {

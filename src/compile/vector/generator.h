@@ -134,6 +134,7 @@ typedef struct sly_frame {
 /* How the lanes are found, and how many there are. */
 typedef struct sly_schedule {
     bool shares_loops;    /* they are the turns of each sley_for, and the indices run one by one */
+    bool goes_down;       /* they are indices along the axis before the last, and the two loops are interchanged */
     bool predicts;        /* it runs only in the interior: see analysis/patterns.h */
     int lanes;            /* of a full gang */
     int least_lane_size;  /* of integer arithmetic, as narrower lanes would cost more conversions than they saved */
@@ -167,7 +168,7 @@ typedef struct sly_generator {
     int loop_serial;              /* of the innermost such loop, or 0 */
     int gang_slots;               /* those of the variables from outside the gang */
     const sly_list *reduced;      /* the sly_locals among those that it may change */
-    const sly_value *column;      /* the kernel's last index */
+    const sly_value *column;      /* the kernel's index in the innermost loop */
     bool is_aligned;              /* each gang's first column is a multiple of its lanes */
     const sly_value *thread[3];   /* in a phase: the indices in the tile */
     const sly_value *thread_rank; /* and the place among all its threads */

@@ -117,6 +117,34 @@ static attempt *choose_axis(const attempt *start, bool predicts)
     return (features & SLY_HAS_SHARED_LOOP) && is_across_worse ? along : across;
 }
 
+/* Whether an access goes to a neighbouring element when the index before the last does. */
+static bool has_neighbours_down(const sly_generator *gen, const sly_patterns *patterns)
+{
+    const sley_kernel_ *const kernel = gen->module->kernel;
+    bool has = false;
+    for (int k = 0; k < patterns->access_count; k++) {
+        const int parameter = patterns->accesses[k].parameter, rank = kernel->parameters[parameter].rank;
+        const sly_motion motion = patterns->accesses[k].motions[kernel->rank - 2];
+        const sly_view_facts facts = gen->variant->views[parameter];
+        const int stride = motion.axis == rank - 1 ? facts.last_stride : motion.axis == rank - 2 ? facts.row_stride : 0;
+        has |= rank > 1 && motion.step * stride == 1;
+    }
+    return has;
+}
+
+/* Loop interchange, for transposed views, or a kernel that names its indices in the other order. */
+static attempt *choose_direction(attempt *across, const sly_patterns *patterns)
+{
+    const sly_generator *const gen = &across->gen;
+    if (!gen->variant->may_go_down || gen->schedule.shares_loops || !(features_of(across) & SLY_HAS_GATHERS) ||
+        !has_neighbours_down(gen, patterns))
+        return across;
+    sly_schedule schedule = gen->schedule;
+    schedule.goes_down = true;
+    attempt *const down = generate(across, schedule);
+    return speedup_of(down) > least_speedup * speedup_of(across) ? down : across;
+}
+
 /* The size that most operations have, or a narrower one that many have. */
 static int usual_lane_size(const sly_tally *tally)
 {
@@ -196,7 +224,7 @@ static const char *reason_against(const attempt *run)
     const bool may_call = !(kernel->flags & SLEY_KERNEL_IS_GCC_) && sly_lowered_body(gen->module)->callees.count > 0;
     if (tally->scalar_cost < (may_call ? 1 / least_speedup : least_speedup) * tally->cost)
         return "vectors would gain little";
-    const bool is_plain = features_of(run) == 0 && gen->variant->columns == 0 && kernel->tile[0] == 0 && !may_call &&
+    const bool is_plain = features_of(run) == 0 && gen->variant->columns == 0 && !gen->schedule.goes_down && kernel->tile[0] == 0 && !may_call &&
                           !sly_traits_of(gen->module).needs_scalar_loop;
     return is_plain && tally->scalar_cost < FEWEST_OPERATIONS ? "it is short, straight and contiguous" : NULL;
 }
@@ -240,6 +268,8 @@ static void describe(sly_text *text, const sly_generator *gen)
         lanes = "threads of a tile";
     else if (gen->schedule.shares_loops)
         lanes = "iterations of a sley_for";
+    else if (gen->schedule.goes_down)
+        lanes = "indices down a column";
     else if (gen->variant->columns > 0)
         lanes = "indices of several short rows";
     sly_text_format(text, "generated code runs up to %d %s at once, in %d-bit vectors\n", gen->schedule.lanes, lanes,
@@ -264,11 +294,11 @@ static void vectorize(sly_module *module, void *result)
         .gen = {module->arena, module, work->variant, .math_program = &work->math_program, .math = &work->math}};
     start.gen.lines_in_all = &work->lines_in_all;
     start.gen.now.path.slots = SLY_NEW_ARRAY(module->arena, const sly_value *, SLY_MOST_SLOTS);
-    attempt *run = choose_axis(&start, false);
+    attempt *run = choose_direction(choose_axis(&start, false), &code->patterns);
 
     /* The host's loop takes the border, so it must give the same bits. */
     if (code->patterns.border_count > 0 && work->variant->has_interior && !reorders(run)) {
-        attempt *const inside = choose_axis(&start, true);
+        attempt *const inside = choose_direction(choose_axis(&start, true), &code->patterns);
         run = (features_of(inside) & SLY_HAS_PREDICTIONS) && !reorders(inside) ? inside : run;
     }
     if (!run->gen.schedule.predicts)
@@ -281,6 +311,7 @@ static void vectorize(sly_module *module, void *result)
         print_code(code, run);
         describe(&code->explanation, &run->gen);
         code->operations = run->gen.now.tally.scalar_cost;
+        code->goes_down = run->gen.schedule.goes_down;
         code->has_open_loops = features_of(run) & SLY_HAS_OPEN_LOOP;
         code->reorders = reorders(run);
     }

@@ -27,6 +27,7 @@ typedef struct sly_vector_variant {
     uint8_t vector_bytes; /* 16, 32 or 64; any works with any instructions */
     uint8_t fusions;      /* the SLEY_FUSES_... of the host's loops */
     uint8_t columns;      /* the extent of the launch's last axis, if that is short and is not the only one */
+    bool may_go_down;     /* the launch could run in strips of columns: see `goes_down` below */
     bool is_small;        /* no index is negative or over 2^30, and no view spans 2 GiB */
     bool is_disjoint;     /* no view that is written overlaps another */
     bool is_repeatable;   /* running an index twice does no harm */
@@ -46,6 +47,7 @@ typedef struct sly_vector_code {
     sly_text explanation;  /* lines that say what was chosen, or why nothing was */
     double operations;     /* an estimate for one index */
     int index_lanes;       /* the indices that it runs at once, or 0 if its lanes are something else */
+    bool goes_down;        /* the lanes lie along the axis before the last, so it is best given tall boxes */
     bool has_open_loops;   /* that all lanes leave together, which that has counted as SLY_USUAL_TRIPS */
     bool reorders;         /* the sum of a sley_for */
     sly_patterns patterns; /* if these have borders, the code serves only the interior */
