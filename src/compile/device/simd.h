@@ -82,6 +82,9 @@ INLINE i32 distance(i64 from, i64 to)
 #define EVEN_SHORTS EVEN_8
 #define EVEN_INTS EVEN_4
 #define load_16(address) *(bytes16 *)(address)
+#define load_blocks load_16
+#define store_blocks(x, a) store_16(a, x)
+#define IN_BLOCKS(f, side) f(0, side)
 #elif VECTOR_BYTES == 32
 #define LOW 0, 1
 #define HIGH 2, 3
@@ -91,6 +94,8 @@ INLINE i32 distance(i64 from, i64 to)
 #define load_16(address) join_16(*(bytes16 *)(address), (bytes16){0})
 #define load_32(address) *(bytes32 *)(address)
 #define load_blocks(a, b) join_16(*(bytes16 *)(a), *(bytes16 *)(b))
+#define store_blocks(x, a, b) { const u64v both = (u64v)(x); store_16(a, both); *(bytes16 *)(b) = permute(u64v, both, 2, 3); }
+#define IN_BLOCKS(f, side) f(0, 2 * side), f(side, 2 * side)
 #else
 #define LOW 0, 1, 2, 3
 #define HIGH 4, 5, 6, 7
@@ -103,6 +108,10 @@ INLINE i32 distance(i64 from, i64 to)
 #define load_64(address) *(bytes64 *)(address)
 #define load_blocks(a, b, c, d) \
     join(join_16(*(bytes16 *)(a), *(bytes16 *)(b)), join_16(*(bytes16 *)(c), *(bytes16 *)(d)))
+#define store_blocks(x, a, b, c, d)                                                                  \
+    { const u64v all = (u64v)(x); store_16(a, all); *(bytes16 *)(b) = permute(u64v, all, 2, 3);      \
+      *(bytes16 *)(c) = permute(u64v, all, 4, 5); *(bytes16 *)(d) = permute(u64v, all, 6, 7); }
+#define IN_BLOCKS(f, side) f(0, 4 * side), f(side, 4 * side), f(2 * side, 4 * side), f(3 * side, 4 * side)
 #endif
 #define low_half(x) permute(u64v, x, LOW)
 #define high_half(x) ((union { u64v all; u64h half[2]; }){(u64v)(x)}.half[1])
@@ -116,6 +125,19 @@ INLINE i32 distance(i64 from, i64 to)
 #define store_16(address, x) *(bytes16 *)(address) = permute(u64v, x, 0, 1)
 #define store_32(address, x) *(bytes32 *)(address) = permute(u64v, x, 0, 1, 2, 3)
 #define store_64(address, x) *(bytes64 *)(address) = (u64v)(x)
+
+// The operands are the rows of a square in each 16-byte block. These give its column n.
+#define FIRST_PAIRS(first, lanes) first, lanes + first, first + 1, lanes + first + 1
+#define SECOND_PAIRS(first, lanes) FIRST_PAIRS(first + 2, lanes)
+#define FIRSTS(first, lanes) first, lanes + first
+#define SECONDS(first, lanes) FIRSTS(first + 1, lanes)
+#define zip(V, f, side, a, b) __builtin_shufflevector((V)(a), (V)(b), IN_BLOCKS(f, side))
+#define zip_32(n, a, b) __builtin_choose_expr((n) < 2, zip(f32v, FIRST_PAIRS, 4, a, b), zip(f32v, SECOND_PAIRS, 4, a, b))
+#define transposed_64(n, a, b) __builtin_choose_expr((n) == 0, zip(f64v, FIRSTS, 2, a, b), zip(f64v, SECONDS, 2, a, b))
+#define transposed_32(n, a, b, c, d) \
+    ({ const u64v row0 = (u64v)(a), row1 = (u64v)(b), row2 = (u64v)(c), row3 = (u64v)(d); \
+       const f32v upper = zip_32(n, row0, row1), lower = zip_32(n, row2, row3);           \
+       transposed_64((n) % 2, upper, lower); })
 
 // Half a register to a whole one of wider lanes, and two registers to one of narrower lanes.
 #define convert(x, From, To) __builtin_convertvector((From)(x), To)

@@ -60,7 +60,8 @@ enum {
     SLY_HAS_DOUBLE_TOTAL = 128,
     SLY_HAS_OPEN_LOOP = 256, /* which all lanes leave together, after an unknown number of iterations */
     SLY_HAS_PREDICTIONS = 512,
-    SLY_HAS_SCALAR_HOST = 1024 /* something else that keeps the host compiler's loop from vectorising */
+    SLY_HAS_SCALAR_HOST = 1024, /* something else that keeps the host compiler's loop from vectorising */
+    SLY_HAS_LONG_LOOP = 2048    /* a shared one that is not known to be as short as a short axis */
 };
 
 /* The loops so far that go along a row of the index's own. */
@@ -286,6 +287,18 @@ const char *sly_address_of_lane(sly_generator *gen, const sly_value *address, in
 const char *sly_element_in_lane(sly_generator *gen, const sly_value *address, sly_number type);
 void sly_note_load(sly_generator *gen, const sly_value *address, int size);
 void sly_erase_merged_stores(const sly_generator *gen);
+
+/* transposes.c */
+
+/* The address of a row or a struct, which says that all these bytes may be read. */
+const sly_value *sly_mark_whole(sly_generator *gen, const sly_value *address, sley_index bytes);
+bool sly_suits_transposing(const sly_generator *gen, int size, sley_index members);
+
+/* NULL unless the address is that of a member of a marked whole. */
+const sly_value *sly_load_transposed(sly_generator *gen, const sly_value *address, sly_number type);
+
+/* Each lane's members go side by side at its address. They are in registers. */
+void sly_store_transposed(sly_generator *gen, const sly_value *address, const sly_value *const *members, int count);
 
 /* prefetches.c */
 

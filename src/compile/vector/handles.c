@@ -67,6 +67,8 @@ const sly_value *sly_record_at(sly_generator *gen, const sly_value *records, con
 const sly_value *sly_locate_element(sly_generator *gen, const sly_expr *element)
 {
     sly_handle view = *sly_run_expression(gen, element->operands[0])->handle;
+    if (view.width == 0 && sly_is_aggregate(element->type))
+        return sly_mark_whole(gen, view.address, sly_size_of(element->type));
     if (view.width == 0)
         return view.address;
     gen->now.tally.features |= SLY_HAS_SCALAR_HOST;
@@ -136,6 +138,9 @@ const sly_value *sly_evaluate_on_handle(sly_generator *gen, const sly_expr *call
             result.size[axis - 1] = result.size[axis];
             result.stride[axis - 1] = result.stride[axis];
         }
+        if (call->type->length == 1 && result.width == 0 && result.size[0]->shape == SLY_KNOWN &&
+            sly_is_known_as(result.stride[0], 1))
+            result.address = sly_mark_whole(gen, result.address, result.size[0]->constant * size);
     }
     return sly_new_handle(gen, &result);
 }

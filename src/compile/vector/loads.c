@@ -1,4 +1,5 @@
-/* Loads. None touches a byte beyond its active lanes' first and last elements. */
+/* Loads. None touches a byte beyond its active lanes' first and last elements, or the rows or structs that hold them.
+ */
 #include "compile/vector/generator.h"
 
 enum { MOST_PIECES = 4, BLOCK_BYTES = 16 };
@@ -183,7 +184,8 @@ const char *sly_element_in_lane(sly_generator *gen, const sly_value *address, sl
 
 static const sly_value *gather(sly_generator *gen, const sly_value *address, sly_number type)
 {
-    gen->now.tally.features |= SLY_HAS_GATHERS;
+    if (gen->weight > 0)
+        gen->now.tally.features |= SLY_HAS_GATHERS;
     sly_add_note(gen, "a load is a gather, as its lanes' elements are not neighbours");
     sly_require_lanes(gen);
     const sly_value *const scaled = type.size >= 4 ? sly_as_scaled(gen, address, 8) : address;
@@ -244,9 +246,43 @@ static const sly_value *load_alternatives(sly_generator *gen, const sly_value *a
     return sly_select(gen, truth, yes, no);
 }
 
-const sly_value *sly_load_at(sly_generator *gen, const sly_value *address, sly_number type)
+/* The lanes share a few elements, as the columns of short rows that are laid end to end do. */
+static const sly_value *load_repeated(sly_generator *gen, const sly_value *address, sly_number type, sly_limits span)
+{
+    const sly_value *const offsets = sly_linear(gen, SLY_I64, span, sly_known(gen, SLY_I64, 0), address->pattern);
+    const sly_value *result = NULL;
+    for (int lane = 0; lane < gen->lanes; lane++) {
+        const int64_t offset = address->pattern[lane];
+        int first = 0;
+        while (address->pattern[first] != offset)
+            first++;
+        if (first < lane)
+            continue;
+        const sly_value *const one = load_uniform(gen, sly_operate_with(gen, SLY_OP_ADD, address->base, offset), type);
+        result = result ? sly_select(gen, sly_operate_with(gen, SLY_OP_EQUAL, offsets, offset), one, result) : one;
+    }
+    gen->now.tally.features |= SLY_HAS_SHUFFLES;
+    return result;
+}
+
+/* For a linear address in a full gang. NULL if only a gather will do. */
+static const sly_value *load_patterned(sly_generator *gen, const sly_value *address, sly_number type)
 {
     interleaving plan;
+    const bool interleaves = plan_interleaving(gen, &plan, address, type.size);
+    const sly_value *const transposed = sly_load_transposed(gen, address, type);
+    if (transposed && plan.span.high - plan.span.low <= gen->lanes * address->whole_bytes)
+        sly_prefetch_interleaved(gen, address, plan.span);
+    if (transposed)
+        return transposed;
+    if (interleaves)
+        return load_interleaved(gen, &plan, type);
+    const bool repeats = plan.span.high - plan.span.low <= sly_min(SLY_SHORT_AXIS, gen->lanes / 2) * type.size;
+    return repeats ? load_repeated(gen, address, type, plan.span) : NULL;
+}
+
+const sly_value *sly_load_at(sly_generator *gen, const sly_value *address, sly_number type)
+{
     sly_note_load(gen, address, type.size);
     if (sly_is_uniform(address))
         return load_uniform(gen, address, type);
@@ -254,9 +290,12 @@ const sly_value *sly_load_at(sly_generator *gen, const sly_value *address, sly_n
         return load_contiguous(gen, address, type);
     if (address->choice && has_masked_access(gen, type.size) && are_plain_alternatives(gen, address, type.size))
         return load_alternatives(gen, address, type);
-    if (address->shape != SLY_LINEAR || !sly_is_full(gen) || !plan_interleaving(gen, &plan, address, type.size))
+    if (address->shape != SLY_LINEAR || !sly_is_full(gen))
         return gather(gen, address, type);
     const char *const key = key_of(gen, address, type, NULL);
-    const sly_value *const known = sly_recall(gen, key);
-    return known ? known : sly_remember(gen, key, load_interleaved(gen, &plan, type));
+    const sly_value *loaded = sly_recall(gen, key);
+    if (loaded)
+        return loaded;
+    loaded = load_patterned(gen, address, type);
+    return loaded ? sly_remember(gen, key, loaded) : gather(gen, address, type);
 }

@@ -174,6 +174,8 @@ bool sly_share_loop(sly_generator *gen, const sly_stmt *loop)
     const sly_value *const is_short = sly_operate_with(gen, SLY_OP_LESS, count, gen->schedule.fewest_turns);
     if (sly_is_known_as(is_short, 1))
         return false;
+    if (count->limits.high > SLY_SHORT_AXIS)
+        gen->now.tally.features |= SLY_HAS_LONG_LOOP;
 
     const char in_order = 0, finished = 0;
     const double weight = gen->weight;

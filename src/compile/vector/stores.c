@@ -75,6 +75,11 @@ static void store_interleaved(sly_generator *gen, const sly_store_made *const *m
     const sly_value *vectors[SLY_SHORT_AXIS];
     for (int member = 0; member < step; member++)
         vectors[member] = sly_in_lanes(gen, members[member]->value, size);
+    gen->now.tally.features |= SLY_HAS_SHUFFLES;
+    if (sly_suits_transposing(gen, size, step)) {
+        sly_store_transposed(gen, members[0]->address, vectors, step);
+        return;
+    }
     for (int piece = 0; piece < step * gen->lanes / lanes; piece++) {
         const char *merged = NULL;
         for (int member = 0; member < step; member++) {
@@ -95,7 +100,6 @@ static void store_interleaved(sly_generator *gen, const sly_store_made *const *m
         SLY_LINE(gen, "store_%d(%s, %s);", bytes, sly_scalar(gen, at), merged);
         sly_add_cost(gen, step * (size < 4 ? 4 : 2));
     }
-    gen->now.tally.features |= SLY_HAS_SHUFFLES;
 }
 
 static void merge_if_complete(sly_generator *gen, int step)
@@ -113,7 +117,7 @@ static void merge_if_complete(sly_generator *gen, int step)
         *erased = (sly_erased){store, gen->now.erased};
         gen->now.erased = erased;
         gen->now.tally.cost -= store->cost;
-        gen->now.tally.scatters--;
+        gen->now.tally.scatters -= gen->weight > 0;
         gen->now.notes = store->notes;
         members[(store->address->base->constant - first) / size] = store;
     }
@@ -136,7 +140,7 @@ static void store_by_lane(sly_generator *gen, const sly_value *address, const sl
     const char *const place = sly_element_in_lane(gen, address, value->type);
     (void)sly_by_lane(gen, (sly_number){0}, SLY_TEXT(gen, "%s = %s", place, sly_one_lane(gen, value)), 1);
     sly_add_note(gen, "a store is done lane by lane, as its lanes' elements are not neighbours");
-    gen->now.tally.scatters++;
+    gen->now.tally.scatters += gen->weight > 0;
     store->last = gen->now.line;
     store->cost += gen->now.tally.cost;
 

@@ -65,6 +65,9 @@ typedef struct sly_value {
     const struct sly_value *source; /* the address that all its lanes were loaded from, side by side */
     int memory;                     /* and the state of memory then */
 
+    const struct sly_value *whole; /* the start of the short row or the struct that a pointer came from */
+    sley_index whole_bytes;
+
     const struct sly_value **parts;
     const struct sly_handle *handle;
 } sly_value;

@@ -94,9 +94,9 @@ static double speedup_of(const attempt *run)
     return run->gen.refusal ? 0 : run->gen.now.tally.scalar_cost / run->gen.now.tally.cost;
 }
 
-/* The turns of a sley_for make the better lanes, unless only they need gathers, as in a sum down columns, or their
- * shuffles cost much, as in a sum over all bodies. The choice must not depend on the launch's extent, as it decides the
- * order of sums. */
+/* The turns of a sley_for make the better lanes, unless they are few, or only they need gathers, as in a sum down
+ * columns, or their shuffles cost much, as in a sum over all bodies. The choice must not depend on the launch's extent,
+ * as it decides the order of sums. */
 static attempt *choose_axis(const attempt *start, bool predicts)
 {
     const sly_module *const module = start->gen.module;
@@ -108,10 +108,10 @@ static attempt *choose_axis(const attempt *start, bool predicts)
     attempt *const along = generate(start, schedule);
     schedule.shares_loops = false;
     const unsigned features = features_of(along);
-    if ((features & (SLY_HAS_SHARED_LOOP | SLY_HAS_GATHERS | SLY_HAS_SHUFFLES)) == SLY_HAS_SHARED_LOOP)
+    if ((features & (SLY_HAS_LONG_LOOP | SLY_HAS_GATHERS | SLY_HAS_SHUFFLES)) == SLY_HAS_LONG_LOOP)
         return along;
     attempt *const across = generate(along, schedule);
-    if ((features & SLY_HAS_SHARED_LOOP) && (features & SLY_HAS_SHUFFLES))
+    if ((features & SLY_HAS_LONG_LOOP) && (features & SLY_HAS_SHUFFLES))
         return speedup_of(across) > speedup_of(along) ? across : along;
     const bool is_across_worse = across->gen.refusal || (features_of(across) & SLY_HAS_GATHERS);
     return (features & SLY_HAS_SHARED_LOOP) && is_across_worse ? along : across;
@@ -224,8 +224,8 @@ static const char *reason_against(const attempt *run)
     const bool may_call = !(kernel->flags & SLEY_KERNEL_IS_GCC_) && sly_lowered_body(gen->module)->callees.count > 0;
     if (tally->scalar_cost < (may_call ? 1 / least_speedup : least_speedup) * tally->cost)
         return "vectors would gain little";
-    const bool is_plain = features_of(run) == 0 && gen->variant->columns == 0 && !gen->schedule.goes_down && kernel->tile[0] == 0 && !may_call &&
-                          !sly_traits_of(gen->module).needs_scalar_loop;
+    const bool is_plain = features_of(run) == 0 && gen->variant->columns == 0 && !gen->schedule.goes_down &&
+                          kernel->tile[0] == 0 && !may_call && !sly_traits_of(gen->module).needs_scalar_loop;
     return is_plain && tally->scalar_cost < FEWEST_OPERATIONS ? "it is short, straight and contiguous" : NULL;
 }
 
