@@ -141,7 +141,7 @@ foreach(source IN LISTS units)
   sley_test(${unit} unit SLEY_DEVICE=cpu test_${unit})
 endforeach()
 # Only an optimised kernel has loops that stream, that sum in lanes, and whose bits generated code matches.
-foreach(target test_streaming test_reductions test_generated_code)
+foreach(target test_streaming test_reductions test_generated_code test_generated_shapes)
   target_compile_options(${target} PRIVATE -D__OPTIMIZE__=1)
 endforeach()
 target_compile_options(test_generated_code PRIVATE -O2 -fno-sanitize=all) # or its kernels have the C library's math

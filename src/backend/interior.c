@@ -28,6 +28,14 @@ bool sly_value_in_launch(const sly_affine *value, const sly_launch *launch, sley
     return true;
 }
 
+bool sly_bounds_in_launch(const sly_loop_pattern *loop, const sly_launch *launch, sley_index *begin, sley_index *end)
+{
+    const sley_index limit = (sley_index)1 << 61;
+    return loop->has_bounds && sly_value_in_launch(&loop->begin, launch, begin) &&
+           sly_value_in_launch(&loop->end, launch, end) && sly_min(*begin, *end) > -limit &&
+           sly_max(*begin, *end) < limit;
+}
+
 static bool fits_ints(const sly_launch *launch)
 {
     bool fits = true;

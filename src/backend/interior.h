@@ -8,6 +8,9 @@
 /* With each index at the middle of its range. False if it overflows. */
 bool sly_value_in_launch(const sly_affine *value, const sly_launch *launch, sley_index *result);
 
+/* False if they are not known, or so large that their difference could overflow. */
+bool sly_bounds_in_launch(const sly_loop_pattern *loop, const sly_launch *launch, sley_index *begin, sley_index *end);
+
 /* The box of indices, from `begin` to before `end`, for which the predictions of analysis/patterns.h hold. */
 typedef struct sly_interior {
     sley_index begin[SLEY_MAX_RANK], end[SLEY_MAX_RANK];

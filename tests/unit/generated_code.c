@@ -1,87 +1,18 @@
 /* Generated code against the host compiler's loops, bit for bit: at each width of vector, and with every tail. The
  * arrays end at a page that can't be touched. */
 #include "generated_kernels.h"
-#include "support.h"
-
-#include "backend/cpu/cpu.h"
-#include "backend/cpu/generated.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include "generated_support.h"
 
 enum { ROWS = 21, COLUMNS = 139, FEWEST_COLUMNS = 9, MOST_LANES = 64, OUTPUTS = 5 };
 
-static const char *const widths[] = {"128", "256", "512"};
-
-/* Other widths than the processor's are slow to compile. Only the kernels that fold lanes or shuffle stores have them,
- * unless SLEY_TEST_WIDTHS is set, as by `make differential`. */
-static bool wants_every_width;
-
-static bool is_tried(const char *bits)
-{
-    const char *native = sly_cpu_best_loop() == SLEY_LOOP_AVX512_ ? "512" : "256";
-    if (sly_cpu_best_loop() < SLEY_LOOP_AVX2_)
-        native = "128";
-    return wants_every_width || getenv("SLEY_TEST_WIDTHS") || strcmp(bits, native) == 0;
-}
-
-static void use_code(const char *code, const char *bits)
-{
-    assert_int_equal(setenv("SLEY_CPU_CODE", code, 1) | setenv("SLEY_VECTOR_BITS", bits, 1), 0);
-    assert_ok(sly_configure_generated_code(sly_cpu_best_loop()));
-}
-
 static void require_generator(const sley_kernel_ *kernel)
 {
-    sly_text text = {0};
     wants_every_width = kernel == sley_kernel_of_colours() || kernel == sley_kernel_of_row_totals();
-    assert_ok(sley_use_device("cpu"));
-    use_code("generated", widths[0]);
-    assert_ok(sly_explain_cpu_kernel(&text, kernel, false));
-    const bool lacks_instructions = strstr(text.data, "needs AVX2");
-    if (!lacks_instructions)
-        assert_contains(text.data, "generated code runs");
-    sly_text_free(&text);
-    if (lacks_instructions)
-        skip_because("code is generated only for AVX2, AVX-512 and NEON");
-}
-
-typedef struct guarded {
-    char *mapping, *bytes;
-    size_t mapped, size;
-    sley_array array;
-} guarded;
-
-static guarded new_guarded(sley_type type, sley_extent extent)
-{
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    guarded made = {.size = type.size};
-    for (int axis = 0; axis < extent.rank; axis++)
-        made.size *= (size_t)extent.size[axis];
-    made.mapped = (made.size / page + 2) * page;
-    made.mapping = mmap(NULL, made.mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_int_equal(mprotect(made.mapping + made.mapped - page, page, PROT_NONE), 0);
-    made.bytes = made.mapping + made.mapped - page - made.size;
-    made.array = sley_wrap_as(type, made.bytes, extent, SLEY_READ | SLEY_WRITE);
-    assert_ok(sley_status_of(made.array));
-    return made;
-}
-
-static void free_guarded(guarded *all, int count)
-{
-    for (int k = 0; k < count; k++) {
-        assert_ok(sley_destroy(&all[k].array));
-        munmap(all[k].mapping, all[k].mapped);
-    }
+    require_explanation(kernel, "generated code runs");
 }
 
 /* The outputs come first. */
 enum { TO_F, TO_D, TO_L, TO_B, TO_P, F, D, N, RGB, P, OPERANDS };
-
-static float random_real(void)
-{
-    return (float)(random_below(4001) - 2000) / 1300 + 0.0001F;
-}
 
 static void make_operands(guarded *all, sley_index rows, sley_index columns)
 {
@@ -155,13 +86,14 @@ static sley_extent extent_for(const guarded *all, sley_index columns)
     return sley_dims(all[F].array.extent.size[0], columns);
 }
 
+static const weights some_weights = {{0.3F, -1.7F, 2.1F, 0.9F, 1.3F, -0.1F, 0.7F, 1.1F, -2.3F}, 5};
+
 #define TEST_KERNEL(name)                                                                                       \
     static sley_status launch_##name(const guarded *all, sley_index columns)                                    \
     {                                                                                                           \
-        const weights w = {{0.3F, -1.7F, 2.1F, 0.9F, 1.3F, -0.1F, 0.7F, 1.1F, -2.3F}, 5};                       \
         return sley_launch_at(name, origin_for(all, columns), extent_for(all, columns), all[TO_F].array,        \
                               all[TO_D].array, all[TO_L].array, all[TO_B].array, all[TO_P].array, all[F].array, \
-                              all[D].array, all[N].array, all[RGB].array, all[P].array, w);                     \
+                              all[D].array, all[N].array, all[RGB].array, all[P].array, some_weights);          \
     }                                                                                                           \
     TEST(name##_agree)                                                                                          \
     {                                                                                                           \
@@ -223,6 +155,26 @@ static sley_status launch_colours(const guarded *all, sley_index columns)
 TEST(interleaved_stores_agree)
 {
     compare_tails(sley_kernel_of_colours(), launch_colours, FEWEST_COLUMNS);
+}
+
+#define TRANSPOSED(k) sley_transpose(all[k].array)
+#define LAUNCH_TRANSPOSED(name)                                                                                      \
+    static sley_status launch_transposed_##name(const guarded *all, sley_index rows)                                 \
+    {                                                                                                                \
+        return sley_launch_at(name, sley_dims(COLUMNS - rows, 0), sley_dims(rows, ROWS), TRANSPOSED(TO_F),           \
+                              TRANSPOSED(TO_D), TRANSPOSED(TO_L), TRANSPOSED(TO_B), TRANSPOSED(TO_P), TRANSPOSED(F), \
+                              TRANSPOSED(D), TRANSPOSED(N), sley_permute(all[RGB].array, sley_dims(1, 0, 2)),        \
+                              TRANSPOSED(P), some_weights);                                                          \
+    }
+
+LAUNCH_TRANSPOSED(clamped)
+LAUNCH_TRANSPOSED(periodic)
+
+TEST(column_major_views_agree)
+{
+    enum { SHORTEST_COLUMN = 32 }; /* that the lanes go down */
+    compare_tails(sley_kernel_of_clamped(), launch_transposed_clamped, SHORTEST_COLUMN);
+    compare_tails(sley_kernel_of_periodic(), launch_transposed_periodic, SHORTEST_COLUMN);
 }
 
 TEST(short_rows_are_joined)
@@ -370,4 +322,4 @@ RUN_TESTS(CASE(blocking_takes_each_index_once), CASE(divergent_loop_agree), CASE
           CASE(library_math_agree), CASE(short_rows_are_joined), CASE(shared_loops_agree),
           CASE(a_section_has_the_sums_of_the_whole), CASE(reductions_and_atomics_agree), CASE(tiles_agree),
           CASE(records_agree), CASE(complex_operators_agree), CASE(complex_functions_agree),
-          CASE(assertions_fail_alike))
+          CASE(column_major_views_agree), CASE(assertions_fail_alike))

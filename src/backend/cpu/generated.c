@@ -110,7 +110,7 @@ static bool is_worth_compiling(const sly_launch *launch, const sly_vector_code *
             longest = sly_max(longest, sly_min(launch->arguments[k].size[axis], MOST_GUESSED_TRIPS));
     const double operations =
         (double)indices_served(launch) * code->operations * (double)sly_max(1, longest / SLY_USUAL_TRIPS);
-    return settings.variant.is_forced || code->reorders || operations >= fewest_operations;
+    return settings.variant.is_forced || code->reorders || code->splits_loops || operations >= fewest_operations;
 }
 
 static const char *objection_to(const sley_kernel_ *kernel, const sly_kernel *state)
@@ -159,8 +159,9 @@ static sley_status add_variant(sly_kernel *state, const sley_kernel_ *kernel, co
 
 static sly_any_function *find_import(const char *name)
 {
-    return strcmp(name, SLY_FAILED_ASSERTION) == 0 ? (sly_any_function *)sley_assertion_failed_
-                                                   : sly_find_lane_function(name);
+    if (strcmp(name, SLY_FAILED_ASSERTION) == 0)
+        return (sly_any_function *)sley_assertion_failed_;
+    return strcmp(name, SLY_RUN_CHUNKS) == 0 ? (sly_any_function *)sly_run_chunks : sly_find_lane_function(name);
 }
 
 static sley_status link_library(sly_generated *made, void *library)
@@ -197,6 +198,7 @@ static sley_status build(sly_generated *made)
 typedef struct choice {
     const char *objection; /* if there is one, the host's loop runs */
     sly_generated *made;   /* NULL if the generator was not asked */
+    sly_long_loops long_loops;
 } choice;
 
 static sley_status find_variant(choice *chosen, const sly_launch *launch, const sly_vector_variant *variant)
@@ -208,6 +210,25 @@ static sley_status find_variant(choice *chosen, const sly_launch *launch, const 
     const sley_status status = look_up(launch, variant) ? SLEY_OK : add_variant(state, launch->kernel, variant);
     sly_unlock_mutex(&state->lock);
     chosen->made = look_up(launch, variant);
+    return status;
+}
+
+/* The variant with whole loops tells which of them are long. */
+static sley_status find_split_variant(choice *chosen, const sly_launch *launch, sly_vector_variant *variant)
+{
+    choice split = {.long_loops = sly_find_long_loops(&chosen->made->code.patterns, launch)};
+    if (split.long_loops.numbers == 0)
+        return SLEY_OK;
+    variant->long_loops = split.long_loops.numbers;
+    const sley_status status = find_variant(&split, launch, variant);
+    if (!split.made) {
+        chosen->made = NULL;
+    } else if (split.made->code.splits_loops) {
+        split.long_loops.has_others = split.made->code.has_whole_loops;
+        *chosen = split;
+    } else {
+        variant->long_loops = 0;
+    }
     return status;
 }
 
@@ -246,6 +267,8 @@ static sley_status choose(choice *chosen, sly_interior *interior, const sly_laun
     if (chosen->objection)
         return SLEY_OK;
     sley_status status = find_variant(chosen, launch, &variant);
+    if (chosen->made)
+        status = find_split_variant(chosen, launch, &variant);
     if (chosen->made && chosen->made->code.patterns.border_count > 0 &&
         !has_thin_border(interior, &chosen->made->code, launch)) {
         variant.has_interior = false;
@@ -267,6 +290,7 @@ sley_status sly_find_generated_loop(sly_generated_loop *found, const sly_launch 
     found->patterns = chosen.made ? &chosen.made->code.patterns : NULL;
     found->index_lanes = found->loop ? chosen.made->code.index_lanes : 0;
     found->goes_down = found->loop && chosen.made->code.goes_down;
+    found->long_loops = found->loop ? chosen.long_loops : (sly_long_loops){0};
     found->has_border = found->loop && chosen.made->code.patterns.border_count > 0;
     return status;
 }

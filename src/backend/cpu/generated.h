@@ -3,6 +3,7 @@
 #ifndef SLY_BACKEND_CPU_GENERATED_H
 #define SLY_BACKEND_CPU_GENERATED_H
 
+#include "backend/cpu/long_loops.h"
 #include "backend/interior.h"
 #include "base/text.h"
 
@@ -17,6 +18,7 @@ typedef struct sly_generated_loop {
     bool has_border;  /* it serves only the interior */
     bool goes_down;   /* for these two, see sly_vector_code */
     int index_lanes;
+    sly_long_loops long_loops; /* that it runs in chunks */
     sly_interior interior;
     const sly_patterns *patterns; /* NULL unless the launch was large enough for them to be found */
 } sly_generated_loop;

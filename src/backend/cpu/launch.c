@@ -248,6 +248,14 @@ sley_status sly_prepare_cpu_job(sly_cpu_job *work, sly_generated_loop *generated
     return prepare(work, generated, cpu, launch, &may_stream);
 }
 
+/* If so, this thread takes all the indices. */
+static bool shares_chunks(const sly_generated_loop *generated, sley_index count)
+{
+    return generated->long_loops.numbers != 0 &&
+           sly_should_share_chunks(generated->long_loops, sly_divide_up(count, sly_max(generated->index_lanes, 1)),
+                                   sley_cpu_threads());
+}
+
 sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
 {
     const sley_kernel_ *const kernel = launch->kernel;
@@ -269,6 +277,8 @@ sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
     work.strip = (unsigned char)sly_choose_strips(launch, &generated);
     if (kernel->totals_size > 0)
         status = run_reductions(&work, launch);
+    else if (shares_chunks(&generated, work.count))
+        sly_run_cpu_job(&work, (sly_range){0, work.count});
     else
         run(&work, launch->state);
     if (status != SLEY_OK || !failure.is_claimed)

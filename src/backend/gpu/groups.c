@@ -36,20 +36,12 @@ static bool is_within(const sly_patterns *patterns, int inner, int loop)
     return inner == loop;
 }
 
-static bool find_bounds(const sly_loop_pattern *loop, const sly_launch *launch, sley_index *begin, sley_index *end)
-{
-    const sley_index limit = (sley_index)1 << 61;
-    return loop->has_bounds && sly_value_in_launch(&loop->begin, launch, begin) &&
-           sly_value_in_launch(&loop->end, launch, end) && sly_min(*begin, *end) > -limit &&
-           sly_max(*begin, *end) < limit;
-}
-
 /* As in a sparse matrix, rows that start where a view says are taken to divide another view between them. */
 sley_index sly_turns_of(const sly_patterns *patterns, int loop, const sly_launch *launch)
 {
     sley_index begin, end, longest = 0;
     const int starts = patterns->loops[loop].bounds_parameter;
-    if (find_bounds(&patterns->loops[loop], launch, &begin, &end))
+    if (sly_bounds_in_launch(&patterns->loops[loop], launch, &begin, &end))
         return sly_max(end - begin, 0);
     for (int k = 0; k < patterns->access_count; k++) {
         const sly_motion motion = patterns->accesses[k].motions[SLY_FIRST_LOOP_VARIABLE + loop];
@@ -122,7 +114,7 @@ static int width_of(sly_variant *variant, const sly_patterns *patterns, int loop
     const sly_streams *const streams = &patterns->streams[SLY_FIRST_LOOP_VARIABLE + loop];
     const sley_index narrowest = narrowest_stream(launch, streams->moving);
     sley_index begin, end;
-    if (!patterns->loops[loop].is_exact || !find_bounds(&patterns->loops[loop], launch, &begin, &end) ||
+    if (!patterns->loops[loop].is_exact || !sly_bounds_in_launch(&patterns->loops[loop], launch, &begin, &end) ||
         launch->overlap || narrowest >= SLY_ACCESS_SIZE || streams->along_last != streams->moving ||
         (streams->moving & (variant->packed[0] | variant->packed[1])) ||
         patterns->loops[loop].operations > (float)sly_tuning.most_light_operations)
@@ -225,7 +217,8 @@ static void choose_rounds(sly_variant *variant, const workload *work, const sly_
         const sley_index turns = sly_turns_of(patterns, loop, launch),
                          round = team_blocks * variant->lanes * chosen->width;
         sley_index begin, end;
-        const bool is_known = known->is_exact && find_bounds(known, launch, &begin, &end) && !variant->interleaved &&
+        const bool is_known = known->is_exact && sly_bounds_in_launch(known, launch, &begin, &end) &&
+                              !variant->interleaved &&
                               (!variant->has_teams || (work->reads_twice && turns <= round * sly_tuning.team_rounds));
         if (is_known && turns > 0 && turns <= round * sly_tuning.most_rounds) {
             chosen->rounds = (uint8_t)sly_divide_up(turns, round);

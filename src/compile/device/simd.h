@@ -56,6 +56,8 @@ typedef u64 bytes64 __attribute__((vector_size(64), aligned(1)));
 #endif
 #define permute(V, x, ...) __builtin_shufflevector((V)(x), (V){0}, __VA_ARGS__)
 #define for_lanes(bits) for (u64 left = (bits), lane; left && (lane = __builtin_ctzll(left), 1); left &= left - 1)
+#define run_chunks(import, ...) \
+    ((i64 (*)(void (*)(const void *, i64, i64, i64), const void *, i64, i64))import)(__VA_ARGS__)
 
 // to - from, or as near to that as matters when it is compared with a lane's offset.
 INLINE i32 distance(i64 from, i64 to)

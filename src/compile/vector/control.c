@@ -447,6 +447,8 @@ void sly_repeat(sly_generator *gen, sly_iteration *iteration, const void *contex
             open->edge->loop_serial = number;
     if (weight > 0)
         gen->now.tally.features |= SLY_HAS_LOOP | (loop.forms[loop.count] ? SLY_HAS_DIVERGENCE : 0);
+    if (weight > 0 && trips > 0 && !gen->outlined)
+        gen->now.tally.features |= SLY_HAS_WHOLE_LOOP;
     if (weight > 0 && !loop.forms[loop.count] && trips == SLY_USUAL_TRIPS)
         gen->now.tally.features |= SLY_HAS_OPEN_LOOP;
 }

@@ -98,10 +98,11 @@ static const sly_value *convert_uniform(sly_generator *gen, const sly_value *val
     const bool fits = are_integers && sly_lies_within(value->limits, sly_limits_of(type));
     if (fits && type.size == 8 && value->type.size == 8) {
         sly_value *const same = sly_copy_value(gen, value);
+        same->constant = 0;
+        same->variable = sly_pure_uniform(gen, type, sly_limits_of(type), sly_scalar(gen, same))->variable;
+        same->constant = value->constant;
         same->type = type;
         same->serial = ++gen->serial;
-        same->variable =
-            sly_pure_uniform(gen, type, sly_limits_of(type), SLY_TEXT(gen, "s%d", value->variable))->variable;
         return same;
     }
     return sly_pure_uniform(gen, type, fits ? value->limits : sly_limits_of(type), sly_scalar(gen, value));

@@ -61,7 +61,9 @@ enum {
     SLY_HAS_OPEN_LOOP = 256, /* which all lanes leave together, after an unknown number of iterations */
     SLY_HAS_PREDICTIONS = 512,
     SLY_HAS_SCALAR_HOST = 1024, /* something else that keeps the host compiler's loop from vectorising */
-    SLY_HAS_LONG_LOOP = 2048    /* a shared one that is not known to be as short as a short axis */
+    SLY_HAS_LONG_LOOP = 2048,   /* a shared one that is not known to be as short as a short axis */
+    SLY_HAS_SPLIT_LOOP = 4096,  /* a sley_for in chunks, for several threads */
+    SLY_HAS_WHOLE_LOOP = 8192   /* any that is outside such chunks */
 };
 
 /* The loops so far that go along a row of the index's own. */
@@ -69,6 +71,8 @@ typedef struct sly_passes {
     int count;
     int latest, first_to_store; /* their serials */
 } sly_passes;
+
+typedef struct sly_outlined sly_outlined;
 
 /* All that goes back when a piece of code is generated anew. */
 typedef struct sly_progress {
@@ -84,6 +88,7 @@ typedef struct sly_progress {
     const struct sly_erased *erased;     /* those that have been */
     const struct sly_note *notes;
     const struct sly_import *imports;
+    const sly_outlined *functions;
     sly_passes passes;
     sly_tally tally;
 } sly_progress;
@@ -160,6 +165,7 @@ typedef struct sly_generator {
     const sly_module **math; /* once it is needed */
 
     sly_progress now;
+    sly_outlined *outlined; /* the function that is being generated, unless that is the entry */
     int serial;
     int lanes;     /* of the current gang; 1 outside any */
     double weight; /* how often the current point runs for one index */
@@ -182,6 +188,7 @@ sly_line *sly_add_line(sly_generator *gen, const char *text);
 void sly_add_declaration(sly_generator *gen, const char *text);
 void sly_add_cost(sly_generator *gen, double instructions);
 void sly_count_operation(sly_generator *gen);
+void sly_print_lines(sly_text *source, const sly_line *first);
 
 /* Says what makes the current line slow. */
 void sly_add_note(sly_generator *gen, const char *text);
@@ -342,6 +349,11 @@ const sly_value *sly_read_slots(sly_generator *gen, const sly_local *local, sley
 void sly_write_slots(sly_generator *gen, const sly_local *local, sley_index offset, const sly_value *value);
 
 /* locals.c */
+static inline const sly_value **sly_slot_of(const sly_generator *gen, const sly_local *local)
+{
+    return &gen->now.path.slots[local->first_slot];
+}
+
 sly_local *sly_new_local(sly_generator *gen, const sly_object *object, const sly_ctype *type);
 
 /* One that lies at this address, where it may only be read. */
@@ -455,8 +467,38 @@ void sly_run_body(sly_generator *gen, const sly_stmt *body, sly_label_key to_bre
 void sly_run_loop(sly_generator *gen, const sly_stmt *loop);
 void sly_run_loop_in_order(sly_generator *gen, const sly_stmt *loop, double trips);
 
+/* loop_totals.c */
+typedef struct sly_loop_totals {
+    const sly_parallel_loop *loop;
+    const sly_value **counter, **end; /* their slots */
+    sly_list locals;                  /* the sly_local of each reduction */
+    const sly_value **before;         /* the slots, as the loop found them */
+} sly_loop_totals;
+
+/* False if the loop can't be taken in parts. */
+bool sly_find_loop_totals(sly_generator *gen, sly_loop_totals *found, const sly_parallel_loop *loop);
+void sly_start_partial_totals(sly_generator *gen, const sly_loop_totals *totals);
+
+/* These are for the k-th reduction. */
+const sly_value *sly_total_before(const sly_loop_totals *totals, int k);
+const sly_value *sly_combine_totals(sly_generator *gen, const sly_loop_totals *totals, int k, const sly_value *a,
+                                    const sly_value *b);
+
 /* shared_loops.c: returns false, having printed nothing, if the sley_for's turns can't be lanes. */
 bool sly_share_loop(sly_generator *gen, const sly_stmt *loop);
+
+/* split_loops.c: the same, if the sley_for is not one for several threads. */
+bool sly_split_loop(sly_generator *gen, const sly_stmt *statement);
+
+/* outlining.c */
+
+/* The lines that follow go in a new function, which has these parameters after a pointer to what it captures. */
+void sly_begin_outlining(sly_generator *gen, const char *parameters);
+
+/* The variables are as they were before it. Returns "function, pointer". */
+const char *sly_end_outlining(sly_generator *gen);
+void sly_capture(sly_generator *gen, int variable, const char *type, const char *name);
+void sly_print_outlined(const sly_generator *gen, sly_text *source);
 
 /* gangs.c: these start in code that runs for one index, or one tile. */
 typedef struct sly_gang {

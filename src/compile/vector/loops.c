@@ -134,8 +134,10 @@ void sly_run_loop(sly_generator *gen, const sly_stmt *loop)
     if (parallel && parallel->obstacle) {
         gen->where = parallel->obstacle_at ? parallel->obstacle_at : gen->where;
         sly_add_note(gen, SLY_TEXT(gen, "a sley_for runs in order, as this line %s", parallel->obstacle));
-    } else if (parallel && gen->schedule.shares_loops && gen->lanes == 1 && sly_share_loop(gen, loop)) {
-        return;
+    } else if (parallel) {
+        const bool may_share = gen->schedule.shares_loops && gen->lanes == 1;
+        if (sly_split_loop(gen, loop) || (may_share && sly_share_loop(gen, loop)))
+            return;
     }
     sly_run_loop_in_order(gen, loop, guess_trips(loop));
 }

@@ -45,6 +45,18 @@ void sly_count_operation(sly_generator *gen)
     gen->now.tally.operations++;
 }
 
+void sly_print_lines(sly_text *source, const sly_line *first)
+{
+    int depth = 1;
+    for (const sly_line *line = first; line; line = line->next) {
+        if (!line->text)
+            continue;
+        depth -= line->text[0] == '}';
+        sly_text_format(source, "%*s%s\n", 4 * depth, "", line->text);
+        depth += strchr(line->text, '{') && !strchr(line->text, '}');
+    }
+}
+
 void sly_add_note(sly_generator *gen, const char *text)
 {
     if (gen->weight == 0)

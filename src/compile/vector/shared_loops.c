@@ -5,59 +5,11 @@
 
 typedef struct sharing {
     const sly_stmt *loop;
-    const sly_value *end;
-    const sly_value **counter; /* its slot */
     sly_limits turns;
-    sly_list totals;          /* the sly_local of each reduction */
-    const sly_value **before; /* the slots, as the loop found them */
+    sly_loop_totals totals;
     bool is_tail;
     char done; /* a label */
 } sharing;
-
-static const sly_value **slot_of(const sly_generator *gen, const sly_local *local)
-{
-    return &gen->now.path.slots[local->first_slot];
-}
-
-static sly_reduction_kind kind_of(const sharing *loop, int k)
-{
-    const sly_loop_reduction *const reduction = loop->loop->parallel->reductions.items[k];
-    return reduction->kind;
-}
-
-static const sly_value *value_before(const sharing *loop, int k)
-{
-    return loop->before[((const sly_local *)loop->totals.items[k])->first_slot];
-}
-
-/* Each lane goes on from the variable's value, unless that would add it to a sum several times. */
-static const sly_value *start_of_lanes(sly_generator *gen, sly_reduction_kind kind, const sly_value *before)
-{
-    if (kind != SLY_SUM)
-        return before;
-    return before->type.is_real ? sly_known_real(gen, before->type, -0.0) : sly_known(gen, before->type, 0);
-}
-
-static const sly_value *is_nan(sly_generator *gen, const sly_value *real)
-{
-    return sly_compare(gen, SLY_OP_UNEQUAL, real, real);
-}
-
-/* For the k-th reduction. NaN wins a minimum or a maximum, as in a kernel's own reductions. But if the variable was NaN
- * before the loop, a lane that still has NaN has only found nothing to replace it. */
-static const sly_value *combine(sly_generator *gen, const sharing *loop, int k, const sly_value *a, const sly_value *b)
-{
-    const sly_reduction_kind kind = kind_of(loop, k);
-    if (kind == SLY_SUM)
-        return sly_operate(gen, SLY_OP_ADD, a, b);
-    const sly_value *const best =
-        sly_select(gen, sly_compare(gen, kind == SLY_MINIMUM ? SLY_OP_LESS : SLY_OP_GREATER, b, a), b, a);
-    if (!b->type.is_real)
-        return best;
-    const sly_value *const preferring_number = sly_select(gen, is_nan(gen, a), b, best);
-    const sly_value *const preferring_nan = sly_select(gen, is_nan(gen, b), b, best);
-    return sly_select(gen, is_nan(gen, value_before(loop, k)), preferring_number, preferring_nan);
-}
 
 /* Combines the upper half of the lanes with the lower, until so many are left. */
 static const sly_value *fold_lanes(sly_generator *gen, const sharing *loop, int reduction, const sly_value *total,
@@ -78,7 +30,7 @@ static const sly_value *fold_lanes(sly_generator *gen, const sharing *loop, int 
             sly_define_register(gen, upper, 0,
                                 SLY_TEXT(gen, "permute(u%dv, %s, %s)", 8 * size, sly_register(gen, lower, 0),
                                          sly_list_lanes(gen, from, size, 0)));
-        total = combine(gen, loop, reduction, lower, upper);
+        total = sly_combine_totals(gen, &loop->totals, reduction, lower, upper);
     }
     if (lanes == 1)
         total = sly_new_uniform(gen, total->type, sly_limits_of(total->type),
@@ -90,8 +42,8 @@ static const sly_value *fold_lanes(sly_generator *gen, const sharing *loop, int 
 static void run_gang(sly_generator *gen, const void *context)
 {
     const sharing *const loop = context;
-    const sly_value *const first = *loop->counter, *const full = gen->now.path.mask;
-    const sly_value *const left = sly_operate(gen, SLY_OP_SUBTRACT, loop->end, first);
+    const sly_value *const first = *loop->totals.counter, *const full = gen->now.path.mask;
+    const sly_value *const left = sly_operate(gen, SLY_OP_SUBTRACT, *loop->totals.end, first);
     sly_branch(gen, sly_operate_with(gen, SLY_OP_LESS, left, loop->is_tail ? 1 : gen->lanes), true, &loop->done);
     if (!sly_is_reachable(gen))
         return;
@@ -100,29 +52,30 @@ static void run_gang(sly_generator *gen, const void *context)
         sly_keep_first_lanes(gen, left);
     sly_value *const turns = sly_copy_value(gen, sly_operate(gen, SLY_OP_ADD, first, sly_lane_numbers(gen)));
     turns->limits = loop->turns;
-    *loop->counter = turns;
+    *loop->totals.counter = turns;
     const int serial = gen->serial;
     sly_run_gang_body(gen, loop->loop->body, &serial);
     if (sly_has_edges_since(gen, serial) || !sly_is_reachable(gen))
         sly_give_up(gen, "a jump leaves a sley_for");
-    for (int k = 0; k < loop->totals.count; k++) {
-        const sly_local *const total = loop->totals.items[k];
-        *slot_of(gen, total) = sly_select(gen, gen->now.path.mask, *slot_of(gen, total), before[total->first_slot]);
+    for (int k = 0; k < loop->totals.locals.count; k++) {
+        const sly_local *const total = loop->totals.locals.items[k];
+        *sly_slot_of(gen, total) =
+            sly_select(gen, gen->now.path.mask, *sly_slot_of(gen, total), before[total->first_slot]);
     }
     gen->now.path.mask = full;
-    *loop->counter = sly_operate_with(gen, SLY_OP_ADD, first, gen->lanes);
+    *loop->totals.counter = sly_operate_with(gen, SLY_OP_ADD, first, gen->lanes);
 }
 
 /* Leaves each total with `lanes_after` lanes. */
 static void run_gangs(sly_generator *gen, sharing *loop, int lanes, int lanes_after)
 {
     const sly_gang outside = sly_begin_gang(gen, lanes, loop->is_tail ? 0 : 1);
-    gen->reduced = &loop->totals;
+    gen->reduced = &loop->totals.locals;
     sly_repeat(gen, run_gang, loop, (double)SLY_USUAL_TURNS / lanes);
     sly_place_label(gen, &loop->done, NULL);
     gen->reduced = NULL;
-    for (int k = 0; k < loop->totals.count; k++) {
-        const sly_value **const total = slot_of(gen, loop->totals.items[k]);
+    for (int k = 0; k < loop->totals.locals.count; k++) {
+        const sly_value **const total = sly_slot_of(gen, loop->totals.locals.items[k]);
         *total = fold_lanes(gen, loop, k, *total, lanes_after);
     }
     sly_end_gang(gen, &outside);
@@ -130,47 +83,28 @@ static void run_gangs(sly_generator *gen, sharing *loop, int lanes, int lanes_af
 
 static void run_in_lanes(sly_generator *gen, sharing *loop)
 {
-    loop->before = sly_copy_slots(gen, &gen->now.path);
-    for (int k = 0; k < loop->totals.count; k++) {
-        const sly_local *const total = loop->totals.items[k];
-        *slot_of(gen, total) = start_of_lanes(gen, kind_of(loop, k), value_before(loop, k));
-        if (sly_is_floating(total->type))
-            gen->now.tally.features |= total->type->size == 4 ? SLY_HAS_FLOAT_TOTAL : SLY_HAS_DOUBLE_TOTAL;
-    }
+    sly_start_partial_totals(gen, &loop->totals);
     if (!gen->schedule.has_scalar_tail) {
         run_gangs(gen, loop, gen->schedule.lanes, gen->schedule.tail_lanes);
         loop->is_tail = true;
     }
     run_gangs(gen, loop, gen->schedule.tail_lanes, 1);
-    for (int k = 0; k < loop->totals.count; k++) {
-        const sly_local *const total = loop->totals.items[k];
-        *slot_of(gen, total) = combine(gen, loop, k, value_before(loop, k), *slot_of(gen, total));
+    for (int k = 0; k < loop->totals.locals.count; k++) {
+        const sly_local *const total = loop->totals.locals.items[k];
+        *sly_slot_of(gen, total) =
+            sly_combine_totals(gen, &loop->totals, k, sly_total_before(&loop->totals, k), *sly_slot_of(gen, total));
     }
     gen->now.tally.features |= SLY_HAS_SHARED_LOOP;
 }
 
-static bool has_value_in_register(const sly_generator *gen, const sly_local *local)
-{
-    return local->storage == SLY_IN_REGISTERS && *slot_of(gen, local);
-}
-
 bool sly_share_loop(sly_generator *gen, const sly_stmt *loop)
 {
-    const sly_parallel_loop *const parallel = loop->parallel;
-    sly_local *const *const locals = gen->frame->locals;
-    const sly_local *const counter = locals[parallel->counter->number], *const end = locals[parallel->end->number];
-    bool is_plain = has_value_in_register(gen, counter) && has_value_in_register(gen, end);
-    sharing shared = {loop, *slot_of(gen, end), .counter = slot_of(gen, counter)};
-    for (int k = 0; k < parallel->reductions.count; k++) {
-        sly_local *const total = locals[((const sly_loop_reduction *)parallel->reductions.items[k])->object->number];
-        is_plain &= has_value_in_register(gen, total) && (gen->variant->may_reorder || !sly_is_floating(total->type));
-        sly_add_item(gen->arena, &shared.totals, total);
-    }
-    if (!is_plain)
+    sharing shared = {.loop = loop};
+    if (!sly_find_loop_totals(gen, &shared.totals, loop->parallel))
         return false;
-    const sly_value *const first = *shared.counter;
-    shared.turns = (sly_limits){first->limits.low, sly_max(first->limits.low, shared.end->limits.high)};
-    const sly_value *const count = sly_operate(gen, SLY_OP_SUBTRACT, shared.end, first);
+    const sly_value *const first = *shared.totals.counter, *const end = *shared.totals.end;
+    shared.turns = (sly_limits){first->limits.low, sly_max(first->limits.low, end->limits.high)};
+    const sly_value *const count = sly_operate(gen, SLY_OP_SUBTRACT, end, first);
     const sly_value *const is_short = sly_operate_with(gen, SLY_OP_LESS, count, gen->schedule.fewest_turns);
     if (sly_is_known_as(is_short, 1))
         return false;

@@ -100,9 +100,11 @@ const char *sly_scalar(sly_generator *gen, const sly_value *uniform)
         return real_constant(gen, uniform);
     if (uniform->shape == SLY_KNOWN)
         return integer_constant(gen, uniform->type, uniform->constant);
+    const char *const name = SLY_TEXT(gen, "s%d", uniform->variable);
+    sly_capture(gen, uniform->variable, sly_type_name(uniform->type), name);
     if (uniform->constant == 0)
-        return SLY_TEXT(gen, "s%d", uniform->variable);
-    return SLY_TEXT(gen, "(s%d + %s)", uniform->variable, integer_constant(gen, uniform->type, uniform->constant));
+        return name;
+    return SLY_TEXT(gen, "(%s + %s)", name, integer_constant(gen, uniform->type, uniform->constant));
 }
 
 const sly_value *sly_linear(sly_generator *gen, sly_number type, sly_limits limits, const sly_value *base,
@@ -142,7 +144,10 @@ int sly_register_count(const sly_generator *gen, int lane_size)
 
 const char *sly_register(sly_generator *gen, const sly_value *vector, int k)
 {
-    return SLY_TEXT(gen, "%c%d_%d", vector->shape == SLY_MASK ? 'm' : 'v', vector->variable, vector->is_splat ? 0 : k);
+    const char *const name =
+        SLY_TEXT(gen, "%c%d_%d", vector->shape == SLY_MASK ? 'm' : 'v', vector->variable, vector->is_splat ? 0 : k);
+    sly_capture(gen, vector->variable, sly_register_type(vector), name);
+    return name;
 }
 
 void sly_define_register(sly_generator *gen, const sly_value *vector, int k, const char *expression)

@@ -49,6 +49,7 @@ static bool run_once(attempt *run)
     gen->lanes = 1;
     gen->where = gen->module->where;
     gen->frame = NULL;
+    gen->outlined = NULL;
     gen->reduced = NULL;
     gen->thread_rank = NULL;
     gen->refusal = NULL;
@@ -219,7 +220,7 @@ static const char *reason_against(const attempt *run)
     const sly_generator *const gen = &run->gen;
     const sly_tally *const tally = &gen->now.tally;
     const sley_kernel_ *const kernel = gen->module->kernel;
-    if (gen->refusal || gen->variant->is_forced || (tally->features & SLY_HAS_SHARED_LOOP))
+    if (gen->refusal || gen->variant->is_forced || (tally->features & (SLY_HAS_SHARED_LOOP | SLY_HAS_SPLIT_LOOP)))
         return gen->refusal;
     const bool may_call = !(kernel->flags & SLEY_KERNEL_IS_GCC_) && sly_lowered_body(gen->module)->callees.count > 0;
     if (tally->scalar_cost < (may_call ? 1 / least_speedup : least_speedup) * tally->cost)
@@ -227,18 +228,6 @@ static const char *reason_against(const attempt *run)
     const bool is_plain = features_of(run) == 0 && gen->variant->columns == 0 && !gen->schedule.goes_down &&
                           kernel->tile[0] == 0 && !may_call && !sly_traits_of(gen->module).needs_scalar_loop;
     return is_plain && tally->scalar_cost < FEWEST_OPERATIONS ? "it is short, straight and contiguous" : NULL;
-}
-
-static void print_lines(sly_text *source, const sly_line *first)
-{
-    int depth = 1;
-    for (const sly_line *line = first; line; line = line->next) {
-        if (!line->text)
-            continue;
-        depth -= line->text[0] == '}';
-        sly_text_format(source, "%*s%s\n", 4 * depth, "", line->text);
-        depth += strchr(line->text, '{') && !strchr(line->text, '}');
-    }
 }
 
 /* Profilers show the function's name. */
@@ -253,11 +242,12 @@ static void print_code(sly_vector_code *code, const attempt *run)
                     sly_simd_h);
     sly_print_imports(gen, &code->source);
     sly_print_tables(gen, &code->source);
+    sly_erase_merged_stores(gen);
+    sly_print_outlined(gen, &code->source);
     sly_text_format(&code->source, "\nvoid %s(const i64 *frame, const i64 *box)\n{\n",
                     code->entry.failed ? "" : code->entry.data);
-    sly_erase_merged_stores(gen);
-    print_lines(&code->source, run->declarations);
-    print_lines(&code->source, run->lines);
+    sly_print_lines(&code->source, run->declarations);
+    sly_print_lines(&code->source, run->lines);
     sly_text_add(&code->source, "}\n");
 }
 
@@ -274,6 +264,8 @@ static void describe(sly_text *text, const sly_generator *gen)
         lanes = "indices of several short rows";
     sly_text_format(text, "generated code runs up to %d %s at once, in %d-bit vectors\n", gen->schedule.lanes, lanes,
                     8 * gen->variant->vector_bytes);
+    if (gen->now.tally.features & SLY_HAS_SPLIT_LOOP)
+        sly_text_add(text, "a long sley_for runs in chunks, which threads share if the indices are few\n");
     if (gen->schedule.predicts)
         sly_text_add(
             text, "it runs in the interior, with no tests for the border; the host compiler's loop takes the rest\n");
@@ -313,6 +305,8 @@ static void vectorize(sly_module *module, void *result)
         code->operations = run->gen.now.tally.scalar_cost;
         code->goes_down = run->gen.schedule.goes_down;
         code->has_open_loops = features_of(run) & SLY_HAS_OPEN_LOOP;
+        code->splits_loops = features_of(run) & SLY_HAS_SPLIT_LOOP;
+        code->has_whole_loops = features_of(run) & SLY_HAS_WHOLE_LOOP;
         code->reorders = reorders(run);
     }
     if (!run->gen.refusal)

@@ -34,10 +34,11 @@ typedef struct sly_vector_variant {
     bool may_reorder;     /* a sum of reals in a sley_for */
     bool has_interior;    /* if the kernel has borders, the code need only serve the indices inside them */
     bool is_forced;       /* the code is wanted even where the host's loop should be as fast */
+    uint16_t long_loops;  /* a bit for each sley_for, by number, that is to run in chunks */
     sly_view_facts views[SLEY_MAX_PARAMETERS_];
 } sly_vector_variant;
 
-enum { SLY_LARGEST_SMALL_INDEX = 1 << 30, SLY_USUAL_TRIPS = 32 };
+enum { SLY_LARGEST_SMALL_INDEX = 1 << 30, SLY_USUAL_TRIPS = 32, SLY_MOST_CHUNKS = 128 };
 
 #define SLY_HOST_LOOP_RUNS "the host compiler's loop runs: "
 
@@ -49,6 +50,8 @@ typedef struct sly_vector_code {
     int index_lanes;       /* the indices that it runs at once, or 0 if its lanes are something else */
     bool goes_down;        /* the lanes lie along the axis before the last, so it is best given tall boxes */
     bool has_open_loops;   /* that all lanes leave together, which that has counted as SLY_USUAL_TRIPS */
+    bool splits_loops;     /* into chunks */
+    bool has_whole_loops;  /* outside those */
     bool reorders;         /* the sum of a sley_for */
     sly_patterns patterns; /* if these have borders, the code serves only the interior */
 } sly_vector_code;
@@ -64,5 +67,6 @@ void sly_free_vector_code(sly_vector_code *code);
 #define SLY_IMPORTS "sley_imports"
 #define SLY_IMPORT_NAMES "sley_import_names"
 #define SLY_FAILED_ASSERTION "assert" /* the name of sley_assertion_failed_ among them */
+#define SLY_RUN_CHUNKS "run_chunks"   /* and of sly_run_chunks */
 
 #endif
