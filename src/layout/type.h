@@ -46,4 +46,9 @@ static inline bool sly_same_type(sley_type a, sley_type b)
            (a.fingerprint == b.fingerprint || !a.fingerprint || !b.fingerprint);
 }
 
+static inline bool sly_is_float_or_double(sley_type type)
+{
+    return sly_same_type(type, sley_type_of(float)) || sly_same_type(type, sley_type_of(double));
+}
+
 #endif
