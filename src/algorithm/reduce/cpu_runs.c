@@ -8,9 +8,14 @@
 #include <immintrin.h>
 #include <math.h>
 
-/* Each function is inlined with a constant `kind`. */
+/* Each function is inlined with a constant `kind`. Without an optimiser to prune them, the copies take minutes to
+ * compile. But MinGW-w64's gcc can't pass these vectors to a function that is not inlined. */
 #define WIDE __attribute__((target("avx2,bmi")))
+#if defined __OPTIMIZE__ || defined _WIN32
 #define INLINE WIDE __attribute__((always_inline)) static inline
+#else
+#define INLINE WIDE static inline
+#endif
 
 enum { VECTOR = 32, BLOCK = SLY_READ_BEYOND_RUN, MOST_LEVELS = 48 };
 
