@@ -172,7 +172,7 @@ TEST(elements_that_are_loaded_ahead_are_updated_once)
 
 TEST(a_fused_kernel_loads_ahead_too)
 {
-    const sley_array a = numbers(sley_type_of(double), sley_dims(scaled(511), scaled(513)), false);
+    const sley_array a = numbers(sley_type_of(double), sley_dims(scaled(1023), scaled(513)), false);
     const sley_array to = numbers(a.type, a.extent, false);
     sley_sequence twice;
     assert_ok(sley_begin_sequence());

@@ -46,6 +46,39 @@ TEST(variants_follow_the_layout)
     assert_int_equal(variant_for(0, 0, 1000, (sly_patterns){.has_open_loop = true}).per_thread, 1);
 }
 
+TEST(a_thread_takes_several_narrow_indices_only_in_a_launch_that_fills_the_gpu)
+{
+    const sly_patterns branching = {.has_branch = true};
+    assert_int_equal(variant_for(0, 0, 1000, branching).per_thread, 1);
+    assert_int_equal(variant_for(0, 0, 200000, branching).per_thread, 1);
+    assert_int_equal(variant_for(0, 0, 1 << 20, branching).per_thread, 4);
+}
+
+static sly_variant variant_for_columns(sley_index columns, sly_fit fit)
+{
+    sley_parameter_ matrix = parameters[0];
+    matrix.rank = 2;
+    const sley_kernel_ clear = {2, 1, "clear", &matrix, .fragments = &fragments};
+    const sley_index origin[] = {0, 0}, extent[] = {40, columns}, size[] = {40, 40}, stride[] = {40, 1};
+    const sly_launch launch = {&clear, .origin = origin, .size = extent, .count = 40 * columns,
+                               .arguments = {{NULL, NULL, 0, 4L * 40 * 40, .size = size, .stride = stride}}};
+    sly_grid grid;
+    sly_schedule(&grid, &launch, &(sly_translation){.patterns.streams[1] = {1, 1, 0}},
+                 &(sly_grid_limits)SLY_CUDA_LIMITS, fit);
+    return grid.variant;
+}
+
+/* So a cache that either has filled serves both, where there is no compiler. */
+TEST(small_launches_with_whole_and_cut_boxes_can_take_each_others_variants)
+{
+    const sly_variant whole = variant_for_columns(40, SLY_FIT_STRIDES), cut = variant_for_columns(38, SLY_FIT_STRIDES);
+    const sly_variant for_cut = variant_for_columns(38, SLY_FIT_OTHER_EDGES),
+                      for_whole = variant_for_columns(40, SLY_FIT_OTHER_EDGES);
+    assert_true(whole.adjacent && !cut.adjacent);
+    assert_memory_equal(&for_cut, &whole, sizeof whole);
+    assert_memory_equal(&for_whole, &cut, sizeof cut);
+}
+
 static void assert_moves_16_bytes(const sley_kernel_ *wanted, bool is_adjacent)
 {
     sly_nvrtc nvrtc = {0};
@@ -103,5 +136,8 @@ TEST(the_copy_and_fill_kernels_compile)
     }
 }
 
-RUN_TESTS(CASE(variants_follow_the_layout), CASE(a_scalar_body_gets_16_byte_accesses),
-          CASE(a_short_vector_is_copied_whole), CASE(the_copy_and_fill_kernels_compile))
+RUN_TESTS(CASE(variants_follow_the_layout),
+          CASE(a_thread_takes_several_narrow_indices_only_in_a_launch_that_fills_the_gpu),
+          CASE(small_launches_with_whole_and_cut_boxes_can_take_each_others_variants),
+          CASE(a_scalar_body_gets_16_byte_accesses), CASE(a_short_vector_is_copied_whole),
+          CASE(the_copy_and_fill_kernels_compile))

@@ -10,6 +10,7 @@ typedef struct scheduler {
     const sly_launch *launch;
     const sly_patterns *patterns;
     bool is_large;
+    sly_fit fit;
     const sly_streams *streams; /* across threads */
 } scheduler;
 
@@ -110,12 +111,15 @@ static void start_earlier(sly_grid *grid, sley_index columns)
     grid->columns += columns;
 }
 
-/* A box that a row's end cuts takes its indices one by one, and holds up its warp. */
+/* A box that a row's end cuts takes its indices one by one, and holds up its warp. A small launch's variant serves rows
+ * of any length. */
 static bool has_costly_edges(const scheduler *state, int width, sley_index skip)
 {
     const sley_index columns = state->grid->columns;
-    return state->is_large && (skip != 0 || columns % width != 0) &&
-           columns < (sley_index)width * SLY_WARP * sly_tuning.fewest_edge_warps;
+    const bool cuts_boxes = skip != 0 || columns % width != 0;
+    if (!state->is_large)
+        return state->launch->kernel->rank > 1 && cuts_boxes != (state->fit == SLY_FIT_OTHER_EDGES);
+    return cuts_boxes && columns < (sley_index)width * SLY_WARP * sly_tuning.fewest_edge_warps;
 }
 
 /* Starts the grid where the lead view is aligned. It pays only if every streamed store is then a wide one. */
@@ -180,24 +184,25 @@ static int striped_indices(const scheduler *state)
         may_make_sums(state->launch->kernel) && state->launch->count <= sly_tuning.most_brief_indices;
     const int most_bytes = is_brief_reduction ? sly_tuning.most_reduced_bytes : sly_tuning.most_striped_bytes;
     int indices = sly_tuning.striped_indices;
-    while (indices > 1 && indices * bytes > most_bytes)
+    const sley_index most = is_brief_reduction ? indices : state->launch->count / sly_tuning.fewest_striped_threads;
+    while (indices > 1 && (indices * bytes > most_bytes || indices > most))
         indices /= 2;
     return indices;
 }
 
 /* One element a thread leaves bandwidth unused. Accesses that stay narrow are best coalesced a warp from each other,
- * or in rows that are too short for that, a row. */
+ * or in rows that are too short for that, a row. A small launch is bound by latency, and needs the threads. */
 static void schedule_stream(const scheduler *state)
 {
     sly_variant *const variant = state->variant;
     const int widest = widest_stream(state);
     if (state->patterns->operations > (float)sly_tuning.most_light_operations || widest >= SLY_ACCESS_SIZE ||
         (can_merge(state, widest) && try_adjacent(state, SLY_ACCESS_SIZE >> sly_log2(widest))) || variant->height > 1 ||
-        variant->has_whole_rows)
+        variant->has_whole_rows || !state->is_large)
         return;
-    const int indices = state->is_large ? striped_indices(state) : sly_tuning.striped_indices;
+    const int indices = striped_indices(state);
     int across = indices;
-    while (state->is_large && across > 1 && state->grid->columns % ((sley_index)across * SLY_WARP) != 0 &&
+    while (across > 1 && state->grid->columns % ((sley_index)across * SLY_WARP) != 0 &&
            state->grid->columns < (sley_index)across * SLY_WARP * sly_tuning.fewest_edge_warps)
         across /= 2;
     variant->per_thread = (uint8_t)across;
@@ -317,10 +322,11 @@ static void choose_preloads(const scheduler *state)
     }
 }
 
-void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large)
+void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large,
+                        sly_fit fit)
 {
     sly_variant *const variant = &grid->variant;
-    scheduler state = {grid, variant, launch, patterns, .is_large = is_large};
+    scheduler state = {grid, variant, launch, patterns, .is_large = is_large, .fit = fit};
     if (state.is_large && launch->kernel->rank > 1) {
         variant->thread_axis = (uint8_t)choose_thread_axis(&state);
         grid->first = launch->origin[variant->thread_axis];

@@ -145,11 +145,11 @@ sley_status sly_prepare_launch(sly_gpu *gpu, sly_grid_launch *work, const sly_co
 
     /* A cache that was filled from a small input must serve a large one, on a machine with no compiler. */
     const sly_built *built = NULL;
-    for (sly_fit fit = SLY_FIT_STRIDES; !built; fit = fit == SLY_FIT_STRIDES ? SLY_FIT_LARGE : SLY_FIT_ANY_SIZE) {
+    for (sly_fit fit = SLY_FIT_STRIDES; !built; fit++) {
         sly_schedule(&work->grid, work->launch, &compiled->translation, &gpu->limits, fit);
         work->grid.variant.is_gated = work->is_gated;
         work->grid.variant.received = work->received;
-        status = get_variant(compiled, work->launch, &work->grid.variant, fit < SLY_FIT_ANY_SIZE, &built);
+        status = get_variant(compiled, work->launch, &work->grid.variant, fit < SLY_FIT_OTHER_EDGES, &built);
         if (status != SLEY_OK)
             return status;
     }

@@ -125,7 +125,7 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
     const sley_kernel_ *const kernel = launch->kernel;
     const int last = kernel->rank - 1;
     const bool is_tile = kernel->tile[0] > 0, is_scheduled = !is_tile && !translation->dialect.checks_bounds;
-    const bool may_be_large = is_scheduled && fit != SLY_FIT_ANY_SIZE;
+    const bool may_be_large = is_scheduled && fit < SLY_FIT_ANY_SIZE;
     const bool is_large = may_be_large && launch->count >= sly_tuning.large_launch;
     sly_variant *const variant = &grid->variant;
     *variant = (sly_variant){.unrestricted = launch->overlap ? UINT64_MAX : 0,
@@ -144,7 +144,7 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
     if (sly_fused_pass_of(kernel))
         align_strips(variant, launch);
     else if (is_scheduled && !(translation->group.loops && sly_schedule_groups(grid, launch, translation, limits)))
-        sly_schedule_boxes(grid, launch, &translation->patterns, is_large);
+        sly_schedule_boxes(grid, launch, &translation->patterns, is_large, fit);
     if (!may_be_large)
         variant->scouts = variant->giant_turns = 0;
     if (fit == SLY_FIT_STRIDES && variant->depth > 1 && !variant->wide && launch->count >= sly_tuning.fixed_launch)

@@ -9,7 +9,8 @@
 typedef enum sly_fit {
     SLY_FIT_STRIDES, /* a large stencil's may be compiled in, which changes nothing else */
     SLY_FIT_LARGE,
-    SLY_FIT_ANY_SIZE /* the variant that a small launch gets */
+    SLY_FIT_ANY_SIZE,   /* the variant that a small launch gets */
+    SLY_FIT_OTHER_EDGES /* the one that it would get with whole boxes in the place of cut ones, or the reverse */
 } sly_fit;
 
 /* Sets the grid's variant, and all else but its blocks. */
@@ -19,7 +20,8 @@ void sly_schedule(sly_grid *grid, const sly_launch *launch, const sly_translatio
 /* The rest is shared by the scheduler's own files. */
 
 /* boxes.c: gives each thread a box of indices. */
-void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large);
+void sly_schedule_boxes(sly_grid *grid, const sly_launch *launch, const sly_patterns *patterns, bool is_large,
+                        sly_fit fit);
 
 /* groups.c: gives each index a group of threads. False, with the grid as it was, if one thread is best. */
 bool sly_schedule_groups(sly_grid *grid, const sly_launch *launch, const sly_translation *translation,

@@ -12,6 +12,7 @@ const sly_gpu_tuning sly_tuning = {
     .striped_indices = 4,
     .most_striped_bytes = 48,
     .striped_rows = 2,
+    .fewest_striped_threads = 1 << 17,
     .most_preloaded_indices = 4,
 
     .fewest_stencil_threads = 1 << 16,

@@ -14,7 +14,8 @@ typedef struct sly_gpu_tuning {
     int most_light_operations; /* unrolling a longer body costs compile time and registers, and gains nothing */
     int striped_indices;       /* enough loads in flight to fill the memory system without wide ones */
     int most_striped_bytes;
-    int striped_rows; /* halves a stencil's narrow loads from the rows above and below */
+    int fewest_striped_threads; /* with fewer, a launch waits for each thread's indices in turn */
+    int striped_rows;           /* halves a stencil's narrow loads from the rows above and below */
     int most_preloaded_indices;
 
     /* Stencils. */
