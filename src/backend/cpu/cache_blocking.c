@@ -72,6 +72,7 @@ int sly_choose_strips(const sly_launch *launch, const sly_generated_loop *genera
     enum { FEWEST_INDICES = 1 << 16, HOST_STRIP = 2, GENERATED_STRIP = 16 };
     if (generated->loop)
         return generated->goes_down ? GENERATED_STRIP : 0;
-    const bool goes_down = launch->count >= FEWEST_INDICES && sly_may_go_down(launch) && is_column_major_elementwise(launch);
+    const bool goes_down =
+        launch->count >= FEWEST_INDICES && sly_may_go_down(launch) && is_column_major_elementwise(launch);
     return goes_down ? HOST_STRIP : 0;
 }

@@ -69,7 +69,8 @@ void sly_find_usual_variant(sly_vector_variant *variant, const sley_kernel_ *ker
 {
     find_for_kernel(variant, kernel, summary);
     variant->may_reorder = summary->traits.has_parallel_loop;
-    variant->may_go_down = kernel->rank > 1 && !summary->traits.asserts && kernel->totals_size == 0 && kernel->tile[0] == 0;
+    variant->may_go_down =
+        kernel->rank > 1 && !summary->traits.asserts && kernel->totals_size == 0 && kernel->tile[0] == 0;
     for (int k = 0; k < kernel->parameter_count; k++) {
         variant->views[k].last_stride = (int8_t)(is_view(&kernel->parameters[k]) && kernel->parameters[k].rank > 0);
         variant->views[k].is_aligned = kernel->parameters[k].record != NULL;

@@ -231,7 +231,8 @@ static void run_full_gangs(entry *in, const char *first, const char *end)
 static bool joins_rows(const entry *in)
 {
     const sly_generator *const gen = in->gen;
-    return gen->variant->columns > 0 && !gen->schedule.shares_loops && !gen->schedule.goes_down && in->kernel->tile[0] == 0 && !gen->is_aligned;
+    return gen->variant->columns > 0 && !gen->schedule.shares_loops && !gen->schedule.goes_down &&
+           in->kernel->tile[0] == 0 && !gen->is_aligned;
 }
 
 static void run_row(entry *in)
