@@ -46,9 +46,4 @@ static inline bool sly_same_type(sley_type a, sley_type b)
            (a.fingerprint == b.fingerprint || !a.fingerprint || !b.fingerprint);
 }
 
-static inline bool sly_is_float_or_double(sley_type type)
-{
-    return sly_same_type(type, sley_type_of(float)) || sly_same_type(type, sley_type_of(double));
-}
-
 #endif

@@ -291,8 +291,9 @@ static bool has_own_element(const sly_access_pattern *access, const sly_launch *
 {
     const sley_parameter_ *const parameter = &launch->kernel->parameters[access->parameter];
     const sly_argument *const view = &launch->arguments[access->parameter];
-    bool has = access->reads > 0 && parameter->rank == launch->kernel->rank && !view->block_stride &&
-               sly_is_float_or_double(parameter->type);
+    bool has =
+        access->reads > 0 && parameter->rank == launch->kernel->rank && !view->block_stride &&
+        (sly_same_type(parameter->type, sley_type_of(float)) || sly_same_type(parameter->type, sley_type_of(double)));
     for (int axis = 0; has && axis < parameter->rank; axis++)
         has = access->motions[axis].step == 1 && access->motions[axis].axis == axis && access->lowest[axis] == 0 &&
               access->highest[axis] == 0 && launch->origin[axis] >= 0 &&

@@ -4,7 +4,6 @@
 #include "compile/embedded.h"
 #include "compile/fused_kernel.h"
 #include "compile/print/group_code.h"
-#include "layout/type.h"
 
 static bool has(uint64_t mask, int parameter)
 {
@@ -234,7 +233,9 @@ static void define_preloads(sly_text *source, const sley_kernel_ *kernel, const 
 
 static bool is_real_scalar(const sley_parameter_ *parameter)
 {
-    return parameter->use == SLEY_USE_IN_ && parameter->rank == 0 && sly_is_float_or_double(parameter->type);
+    return parameter->use == SLEY_USE_IN_ && parameter->rank == 0 &&
+           (sley_same_type(parameter->type, sley_type_of(float)) ||
+            sley_same_type(parameter->type, sley_type_of(double)));
 }
 
 /* Other scalars are loaded first, or their loads would wait for the sums' barrier. */
