@@ -111,7 +111,12 @@ static void running_kernels(void)
     MAKE(0, wrap_counting());
     MAKE(1, sley_zeros(int));
     STEP(0, (sley_status)(sevens = sley_create_log(int, 4)).entries.status);
+    const int refusals = injected.faults[LAUNCH];
     STEP(OUT(1), survey(held[0].extent, held[0], held[1], sevens));
+    if (injected.faults[LAUNCH] > refusals) { /* a reduction's second launch, perhaps, when the first had pushed */
+        assert_ok(sley_clear_log(sevens));
+        assert_ok(survey(held[0].extent, held[0], held[1], sevens));
+    }
     STEP(0, sley_read_log(&found, sevens));
     assert_ints(found, 7);
     STEP(0, sley_clear_log(sevens));
