@@ -81,7 +81,7 @@ void sly_store_transposed(sly_generator *gen, const sly_value *address, const sl
             for (int row = 0; row < side; row++)
                 SLY_LINE(gen, "store_blocks(transposed_%d(%d%s), %s);", 8 * size, row, square,
                          list_blocks(gen, start, k * gen->variant->vector_bytes / size + row, size));
-            sly_add_cost(gen, 2 * side + gen->variant->vector_bytes / size);
+            sly_add_cost(gen, 2 * side + (double)gen->variant->vector_bytes / size);
         }
     }
 }
