@@ -5,6 +5,7 @@ find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFF
 
 set(devices cpu check opencl cuda)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/no-vendors)
+set(without_opencl OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no-vendors OCL_ICD_FILENAMES=)
 
 add_library(support STATIC support.c numbers.c samples.c)
 target_include_directories(support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
@@ -20,7 +21,7 @@ function(sley_test name label variables)
        POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
   # The checking device would give PoCL the same kernels that the same test does on opencl.
   if(SLEY_DEVICE=check IN_LIST variables AND NOT name MATCHES "^(compile_errors|refusals|device_code|opening)[.]")
-    list(APPEND variables OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/no-vendors)
+    list(APPEND variables ${without_opencl})
   endif()
   # Schedules leave much for the vendor's compiler to fold, so these are slower if CI turns PoCL's optimiser off.
   if(name MATCHES "^(schedules|parallel_loops|contraction|fusion|fusion_reports)[.]")

@@ -28,7 +28,7 @@ endif()
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page README.md ${pages})
   get_filename_component(name ${page} NAME_WE)
-  sley_test(manual.${name} manual "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/no-vendors;${for_${name}}"
+  sley_test(manual.${name} manual "${without_opencl};${for_${name}}"
             sh ${CMAKE_CURRENT_SOURCE_DIR}/page.sh ${page})
   set_tests_properties(manual.${name} PROPERTIES FAIL_REGULAR_EXPRESSION "sley: error: at exit")
 endforeach()
