@@ -21,9 +21,13 @@ foreach(target test_mpi_sweeps test_mpi_sweeps_cuda)
 endforeach()
 
 # The sanitized builds go without MPI, but LeakSanitizer needs only to be linked. Ranks that use CUDA hang with it.
+# So may any under glibc 2.39, whose __tls_get_addr and the sanitizer's free call each other for ever.
+include(CheckCSourceCompiles)
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=leak SLEY_HAS_LEAK_SANITIZER)
-if(SLEY_HAS_LEAK_SANITIZER)
+check_c_source_compiles("#include <stdlib.h>\n_Static_assert(__GLIBC_MINOR__ == 39, \"\");\nint main(void) { return 0; }"
+                        SLEY_HAS_GLIBC_2_39)
+if(SLEY_HAS_LEAK_SANITIZER AND NOT SLEY_HAS_GLIBC_2_39)
   target_link_options(test_mpi_sweeps PRIVATE -fsanitize=leak)
   target_compile_definitions(test_mpi_sweeps PRIVATE HAS_LEAK_SANITIZER)
 endif()
