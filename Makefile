@@ -57,10 +57,10 @@ fuzz: ## run each fuzzer for ten minutes, or for FUZZ_SECONDS; findings and corp
 
 DIFFERENTIAL := $(BUILD)/differential
 differential: ## compare 1,000 generated programs, or BATCHES x 20 from SEED, between the host and SLEY_DEVICE
-	@$(call build,-DSLEY_TESTS=ON,sley generate test_generated_code test_generated_shapes)
+	@$(call build,-DSLEY_TESTS=ON,sley generate test_generated_code test_generated_shapes test_generated_chains)
 	@tests/differential/build.sh $(BUILD) $(DIFFERENTIAL) $(or $(SEED),1) $(or $(BATCHES),50) 20 gcc clang
 	@JOBS=$(JOBS) $(DIFFERENTIAL)/run.sh
-	@for name in code shapes; do SLEY_DEVICE=cpu SLEY_TEST_WIDTHS=1 $(BUILD)/tests/test_generated_$$name || exit; done
+	@for name in code shapes chains; do SLEY_DEVICE=cpu SLEY_TEST_WIDTHS=1 $(BUILD)/tests/test_generated_$$name || exit; done
 	@tests/differential/widths.sh $(abspath $(BUILD)) $(abspath $(DIFFERENTIAL))/widths $(or $(SEED),1) 40 gcc clang
 
 bench: ## time Sley beside its peers, and write build/bench.json; BENCH_FLAGS=--help lists the options

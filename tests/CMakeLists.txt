@@ -142,10 +142,12 @@ foreach(source IN LISTS units)
   sley_test(${unit} unit SLEY_DEVICE=cpu test_${unit})
 endforeach()
 # Only an optimised kernel has loops that stream, that sum in lanes, and whose bits generated code matches.
-foreach(target test_streaming test_reductions test_generated_code test_generated_shapes)
+foreach(target test_streaming test_reductions test_generated_code test_generated_shapes test_generated_chains)
   target_compile_options(${target} PRIVATE -D__OPTIMIZE__=1)
 endforeach()
-target_compile_options(test_generated_code PRIVATE -O2 -fno-sanitize=all) # or its kernels have the C library's math
+foreach(target test_generated_code test_generated_chains) # or their kernels have the C library's math
+  target_compile_options(${target} PRIVATE -O2 -fno-sanitize=all)
+endforeach()
 target_compile_options(test_plain_c PRIVATE -fno-sanitize=undefined) # it has such idioms as &((T *)0)->member
 if(CUDA_INCLUDE_DIR)
   target_compile_definitions(test_cuda_headers PRIVATE HAS_CUDA_HEADERS)

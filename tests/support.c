@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <unistd.h>
+
 enum { SKIPPED = 77 };
 
 _Thread_local int errors_heard;
@@ -103,6 +105,26 @@ void check_moved(uint64_t to_device, uint64_t to_host, const char *file, int lin
     _assert_int_equal(sley_counter(SLEY_BYTES_TO_DEVICE) - seen_to_device, on("cpu") ? 0 : to_device, file, line);
     _assert_int_equal(sley_counter(SLEY_BYTES_TO_HOST) - seen_to_host, on("cpu") ? 0 : to_host, file, line);
     forget_moves();
+}
+
+static FILE *heard;
+static int real_stderr;
+
+void start_hearing_stderr(void)
+{
+    heard = tmpfile();
+    real_stderr = dup(STDERR_FILENO);
+    assert_true(heard && real_stderr >= 0 && fflush(stderr) == 0 && dup2(fileno(heard), STDERR_FILENO) >= 0);
+}
+
+const char *stop_hearing_stderr(void)
+{
+    static char text[1 << 16];
+    assert_true(fflush(stderr) == 0 && dup2(real_stderr, STDERR_FILENO) >= 0 && close(real_stderr) == 0);
+    assert_int_equal(fseek(heard, 0, SEEK_SET), 0);
+    text[fread(text, 1, sizeof text - 1, heard)] = '\0';
+    assert_int_equal(fclose(heard), 0);
+    return text;
 }
 
 void *allocate(sley_index bytes)

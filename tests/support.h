@@ -72,6 +72,10 @@ bool on_pocl(void);
 void check_moved(uint64_t to_device, uint64_t to_host, const char *file, int line);
 void forget_moves(void);
 
+/* The text lasts until the next call. Nothing between the two may fail, as its report would not be seen. */
+void start_hearing_stderr(void);
+const char *stop_hearing_stderr(void);
+
 /* Memory that ends the test if there is none. */
 void *allocate(sley_index bytes);
 

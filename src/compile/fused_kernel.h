@@ -29,6 +29,7 @@ typedef struct sly_fused_variable {
 
 typedef enum sly_fused_kind {
     SLY_FUSED_CHAIN,
+    SLY_FUSED_LOOP, /* a chain for the CPU */
     SLY_FUSED_PASS,
     SLY_FUSED_BORDER,
     SLY_FUSED_SIDE_BY_SIDE

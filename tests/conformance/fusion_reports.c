@@ -3,9 +3,8 @@
 #include "support.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { SIDE = 41, REPORT_SIZE = 1 << 16 };
+enum { SIDE = 41 };
 
 static sley_array a, b, c;
 
@@ -23,7 +22,6 @@ static sley_array corner_of(sley_array grid)
 /* What ending the sequence prints, and then preparing many rounds of it. */
 static const char *report_on(void (*calls)(void), const char *setting, bool is_repeated)
 {
-    static char report[REPORT_SIZE];
     sley_sequence sequence;
     if (on("check"))
         skip_because("the checking device fuses nothing");
@@ -32,16 +30,11 @@ static const char *report_on(void (*calls)(void), const char *setting, bool is_r
     assert_ok(sley_begin_sequence());
     calls();
 
-    FILE *const file = tmpfile();
-    const int original = dup(STDERR_FILENO);
-    assert_true(file && original >= 0 && fflush(stderr) == 0 && dup2(fileno(file), STDERR_FILENO) >= 0);
+    start_hearing_stderr();
     sley_status status = sley_end_sequence(&sequence);
     if (status == SLEY_OK && is_repeated)
         status = sley_replay_times(sequence, 0);
-    assert_true(fflush(stderr) == 0 && dup2(original, STDERR_FILENO) >= 0 && close(original) == 0);
-    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
-    report[fread(report, 1, sizeof report - 1, file)] = '\0';
-    assert_int_equal(fclose(file), 0);
+    const char *const report = stop_hearing_stderr();
 
     assert_ok(status);
     assert_ok(sley_destroy_sequence(&sequence));

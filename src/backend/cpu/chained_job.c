@@ -25,15 +25,27 @@ typedef struct runner {
     _Alignas(SLY_LINE) char room[SLY_CHAIN_BUFFER_BYTES];
 } runner;
 
+/* A fused loop is the only step. */
+static int count_steps(const sly_fused_job *job)
+{
+    return job->whole ? 1 : job->chain.count;
+}
+
+static const sly_prepared_launch *launch_of_step(const sly_fused_job *job, int k)
+{
+    return job->whole ? &job->whole->prepared : job->launches[k];
+}
+
 static void copy_frame(runner *self, int k, sley_argument_slot_ *frame)
 {
-    const sly_cpu_job *const job = &self->job->launches[k]->job;
-    const sly_launch *const launch = sly_launch_of(self->chain->steps[k]->step);
+    const sly_cpu_job *const job = &launch_of_step(self->job, k)->job;
+    const sly_launch *const launch = launch_of_step(self->job, k)->launch;
+    const int8_t *const arrays = self->job->whole ? self->job->whole->arrays_of : self->chain->arrays_of[k];
     self->frames[k] =
         memcpy(frame, job->slots + 2L * job->rank, (size_t)(job->slot_count - 2 * job->rank) * sizeof *frame);
     for (int n = 0; n < job->kernel->parameter_count; n++) {
         const sley_parameter_ *const parameter = &job->kernel->parameters[n];
-        const int array = (int)self->chain->arrays_of[k][n];
+        const int array = (int)arrays[n];
         if (array != SLY_NO_ARRAY && self->buffers[array])
             self->bindings[self->binding_count++] = (binding){frame, &launch->arguments[n], array};
         frame += parameter->use == SLEY_USE_VALUE_ ? SLEY_VALUE_SLOTS_(parameter->type.size)
@@ -53,11 +65,11 @@ static void start_runner(runner *self, const sly_fused_job *job)
         self->buffers[k] = job->staged >> k & 1 ? room : NULL;
         room += self->buffers[k] ? job->piece * job->chain.arrays[k].type.size : 0;
     }
-    for (int k = 0; k < job->chain.count; k++) {
-        if (!job->launches[k])
+    for (int k = 0; k < count_steps(job); k++) {
+        if (!launch_of_step(job, k))
             continue;
         copy_frame(self, k, slots);
-        slots += job->launches[k]->job.slot_count;
+        slots += launch_of_step(job, k)->job.slot_count;
     }
 }
 
@@ -91,8 +103,8 @@ static void run_step(const runner *self, int k, sley_index columns)
 {
     const sly_recorded_step *const step = self->chain->steps[k]->step;
     const int8_t *const arrays = self->chain->arrays_of[k];
-    if (self->job->launches[k]) {
-        sly_run_box(&self->job->launches[k]->job, self->frames[k], &self->box);
+    if (launch_of_step(self->job, k)) {
+        sly_run_box(&launch_of_step(self->job, k)->job, self->frames[k], &self->box);
         return;
     }
     const sley_index bytes = columns * self->chain->arrays[arrays[0]].type.size;
@@ -110,7 +122,7 @@ static void prefetch(const runner *self, int step)
     for (int k = 0; k < chain->array_count; k++) {
         const sley_index bytes = self->job->piece * chain->arrays[k].type.size;
         for (sley_index at = (sley_index)step * SLY_LINE; !self->buffers[k] && at < bytes;
-             at += (sley_index)chain->count * SLY_LINE)
+             at += (sley_index)count_steps(self->job) * SLY_LINE)
             __builtin_prefetch(self->in_memory[k] + PIECES_AHEAD * bytes + at, 0, 2);
     }
 }
@@ -123,7 +135,7 @@ static void run_piece(runner *self)
         bound->address->address =
             self->buffers[bound->array] -
             distance_to(&self->box, bound->view->stride, chain->extent.rank) * chain->arrays[bound->array].type.size;
-    for (int k = 0; k < chain->count; k++) {
+    for (int k = 0; k < count_steps(self->job); k++) {
         prefetch(self, k);
         run_step(self, k, columns);
     }
@@ -194,6 +206,8 @@ sley_status sly_run_chained_job(void *fused)
         whole.producer = &(const sly_producer){produce, .context = job};
         return whole.algorithm->on_cpu(&whole);
     }
+    if (job->whole)
+        return sly_cpu_run_launch(job->cpu, job->whole->prepared.launch);
     sly_share_and_balance(run_share, job, (sly_range){0, sly_element_count(&job->chain.extent)});
     return SLEY_OK;
 }

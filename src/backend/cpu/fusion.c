@@ -1,7 +1,7 @@
 /* Chooses the steps that the CPU runs as one fused_job.h. The choice changes no result, so it may depend on the caches
  * and the threads. */
 #include "backend/cpu/cache_blocking.h"
-#include "backend/cpu/fused_job.h"
+#include "backend/cpu/fused_loop.h"
 #include "backend/cpu/memory_traffic.h"
 #include "backend/cpu/stream.h"
 #include "base/os/memory.h"
@@ -40,6 +40,7 @@ typedef struct planner {
     sly_fused_job *job;
     const sly_candidates *candidates;
     double cache_bytes, threads;
+    bool is_cached; /* the candidates' data is, so that only a fused loop would gain */
     double touched[SLY_MOST_FUSED_STEPS];
     double moved_alone[SLY_MOST_FUSED_STEPS]; /* by the steps up to this one */
 } planner;
@@ -78,6 +79,7 @@ static void release(void *fused)
     release_launches(job, 0);
     sly_text_free(&job->bands.conflicts);
     free(job->parts);
+    free(job->whole);
     free(job);
 }
 
@@ -89,9 +91,8 @@ static sley_status prepare_launch(const planner *state, int k)
     sly_prepared_launch *const made = state->job->launches[k] = calloc(1, sizeof *made);
     if (!made)
         return sly_out_of_memory();
-    const sley_status status = sly_prepare_cpu_job(&made->job, &made->generated, state->job->cpu, sly_launch_of(step));
+    const sley_status status = sly_prepare_step(made, state->job->cpu, sly_launch_of(step));
     const sley_index totals_size = (sley_index)sly_launch_of(step)->kernel->totals_size;
-    made->job.failure = &made->failure;
     if (status != SLEY_OK || totals_size == 0)
         return status;
     const sley_index bytes = sly_divide_up(made->job.count, made->job.granule) * totals_size;
@@ -107,16 +108,21 @@ static sley_index granule_of(const sly_analysed_step *step, const sly_prepared_l
     return launch->job.totals || launch->job.rank == 1 ? launch->job.granule : step->count / step->rows;
 }
 
+static bool moves_less(const planner *state, int count, double moved)
+{
+    return state->candidates->ignores_costs || state->moved_alone[count - 1] >= costs.least_gain * moved;
+}
+
 /* Says why not, if the first `count` steps don't gain from moving only so many bytes. */
 static bool pays(const planner *state, int count, double touched, double moved, sly_phrase *obstacle)
 {
     if (state->candidates->ignores_costs)
         return true;
-    if (touched < costs.fewest_caches * state->threads * state->cache_bytes) {
+    if (state->is_cached || touched < costs.fewest_caches * state->threads * state->cache_bytes) {
         *obstacle = sly_phrase_of("their data stays in the caches anyway");
         return false;
     }
-    if (state->moved_alone[count - 1] < costs.least_gain * moved) {
+    if (!moves_less(state, count, moved)) {
         *obstacle = sly_phrase_of("they share too little data");
         return false;
     }
@@ -168,7 +174,7 @@ static bool fits_near_cache(const planner *state, double touched)
 static bool runs_in_strips(const planner *state, int k)
 {
     const sly_prepared_launch *const launch = state->job->launches[k];
-    return launch && sly_choose_strips(sly_launch_of(state->candidates->steps[k]->step), &launch->generated) > 0;
+    return launch && sly_choose_strips(launch->launch, &launch->generated) > 0;
 }
 
 static sley_status offer_bands(offer *best, const planner *state)
@@ -262,7 +268,12 @@ static bool lay_out_chain(const planner *state, double *spared)
            (columns * widest >= costs.shortest_row_bytes || state->candidates->ignores_costs);
 }
 
-static sley_status offer_chain(offer *result, const planner *state)
+static bool beats_bands(const planner *state, int count, double saved, const offer *bands)
+{
+    return state->candidates->ignores_costs ? count >= SHORTEST_CHAIN : count > 1 && saved >= bands->saved;
+}
+
+static sley_status offer_chain(offer *result, const planner *state, const offer *bands)
 {
     sly_chain *const chain = &state->job->chain;
     sly_memory_traffic traffic = {0};
@@ -275,14 +286,18 @@ static sley_status offer_chain(offer *result, const planner *state)
             return status;
         sly_add_memory_traffic(&traffic, chain->steps[k]);
     }
-    if (chain->count < 2 || !lay_out_chain(state, &spared))
+    if (chain->count < 2)
         return SLEY_OK;
-    const double moved = traffic.touched + traffic.written - spared;
-    if (pays(state, chain->count, traffic.touched, moved, &result->obstacle)) {
+    const bool has_pieces = lay_out_chain(state, &spared);
+    const double moved = traffic.touched + traffic.written - spared,
+                 saved = state->moved_alone[chain->count - 1] - moved;
+    const bool is_wanted = beats_bands(state, chain->count, saved, bands) && moves_less(state, chain->count, moved);
+    const sley_status status = is_wanted ? sly_fuse_loops(state->job) : SLEY_OK;
+    if (state->job->whole || (has_pieces && pays(state, chain->count, traffic.touched, moved, &result->obstacle))) {
         result->count = chain->count;
-        result->saved = state->moved_alone[chain->count - 1] - moved;
+        result->saved = saved;
     }
-    return SLEY_OK;
+    return status;
 }
 
 /* False if there is too little data to look further. */
@@ -294,29 +309,36 @@ static bool weigh_steps(planner *state, sly_phrase *obstacle)
         state->moved_alone[k] += k > 0 ? state->moved_alone[k - 1] : 0;
         sly_add_memory_traffic(&traffic, state->candidates->steps[k]);
     }
-    if (!fits_near_cache(state, 2 * traffic.touched))
-        return pays(state, 1, traffic.touched, 0, obstacle);
-    *obstacle = sly_phrase_of("their data stays in the caches anyway");
-    return false;
+    state->is_cached = fits_near_cache(state, 2 * traffic.touched);
+    state->is_cached = !pays(state, 1, traffic.touched, 0, obstacle);
+    return !state->is_cached || sly_may_fuse_loops(state->candidates);
+}
+
+static const char *method_of(const sly_fused_job *job)
+{
+    if (job->consumer)
+        return job->whole ? "inside the algorithm's loops, as one kernel" : "inside the algorithm's loops";
+    if (job->is_chain)
+        return job->whole ? "in one loop" : "piece by piece";
+    return "in skewed bands";
 }
 
 static sley_status fuse(void *cpu, const sly_candidates *candidates, sly_fusion *fusion)
 {
     planner state = start_planner(candidates);
-    offer bands = {.count = 1}, chain = {.count = 1};
     if (!weigh_steps(&state, &fusion->obstacle))
         return SLEY_OK;
+    offer bands = {.count = 1, .obstacle = fusion->obstacle}, chain = {.count = 1};
     sly_fused_job *const job = state.job = calloc(1, sizeof *job);
     if (!job)
         return sly_out_of_memory();
     job->cpu = cpu;
-    sley_status status = offer_bands(&bands, &state);
+    sley_status status = state.is_cached ? SLEY_OK : offer_bands(&bands, &state);
     if (status == SLEY_OK && bands.count > 1 && !(job->parts = malloc((size_t)job->tiles * sizeof *job->parts)))
         status = sly_out_of_memory();
     if (status == SLEY_OK)
-        status = offer_chain(&chain, &state);
-    job->is_chain =
-        candidates->ignores_costs ? chain.count >= SHORTEST_CHAIN : chain.count > 1 && chain.saved >= bands.saved;
+        status = offer_chain(&chain, &state, &bands);
+    job->is_chain = beats_bands(&state, chain.count, chain.saved, &bands);
     const offer *const chosen = job->is_chain ? &chain : &bands;
     fusion->obstacle = status == SLEY_OK ? chosen->obstacle : sly_phrase_of("%s", sly_cause());
     if (status != SLEY_OK || chosen->count == 1) {
@@ -325,8 +347,7 @@ static sley_status fuse(void *cpu, const sly_candidates *candidates, sly_fusion 
     }
     release_launches(job, chosen->count);
     job->bands.count = chosen->count;
-    *fusion = (sly_fusion){chosen->count, job, job->is_chain ? "element by element" : "in skewed bands",
-                           .obstacle = chosen->obstacle};
+    *fusion = (sly_fusion){chosen->count, job, method_of(job), .obstacle = chosen->obstacle};
     return SLEY_OK;
 }
 
@@ -346,8 +367,11 @@ static sley_status fuse_with_algorithm(void *cpu, const sly_candidates *candidat
     sley_status status = SLEY_OK;
     for (int k = 0; is_legal && status == SLEY_OK && k < candidates->count; k++)
         status = prepare_launch(&state, k);
-    if (is_legal && status == SLEY_OK && lay_out_chain(&state, &(double){0})) {
-        *fusion = (sly_fusion){candidates->count + 1, job, .method = "inside the algorithm's loops"};
+    const bool has_pieces = is_legal && status == SLEY_OK && lay_out_chain(&state, &(double){0});
+    if (has_pieces && candidates->count > 1)
+        status = sly_fuse_loops(job);
+    if (has_pieces && status == SLEY_OK && (job->whole || !state.is_cached)) {
+        *fusion = (sly_fusion){candidates->count + 1, job, .method = method_of(job)};
         return SLEY_OK;
     }
     release(job);

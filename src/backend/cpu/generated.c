@@ -101,6 +101,11 @@ static bool is_surely_small(const sly_launch *launch)
            (launch->count < FEWEST_LOOPING_INDICES && !(traits->has_parallel_loop && sly_may_reorder(launch)));
 }
 
+bool sly_repays_compiling(double operations)
+{
+    return settings.variant.is_forced || operations >= fewest_operations;
+}
+
 /* A loop that all lanes leave together is taken to run along the longest axis that there is. */
 static bool is_worth_compiling(const sly_launch *launch, const sly_vector_code *code)
 {
@@ -110,7 +115,7 @@ static bool is_worth_compiling(const sly_launch *launch, const sly_vector_code *
             longest = sly_max(longest, sly_min(launch->arguments[k].size[axis], MOST_GUESSED_TRIPS));
     const double operations =
         (double)indices_served(launch) * code->operations * (double)sly_max(1, longest / SLY_USUAL_TRIPS);
-    return settings.variant.is_forced || code->reorders || code->splits_loops || operations >= fewest_operations;
+    return code->reorders || code->splits_loops || sly_repays_compiling(operations);
 }
 
 static const char *objection_to(const sley_kernel_ *kernel, const sly_kernel *state)
@@ -128,6 +133,11 @@ static const char *objection_to(const sley_kernel_ *kernel, const sly_kernel *st
     if (sly_fusions_of(kernel) & SLEY_FUSES_ANYTHING_)
         return "-ffp-contract=fast rounds in ways that generated code could not match";
     return NULL;
+}
+
+bool sly_may_generate_for(const sly_launch *launch)
+{
+    return !objection_to(launch->kernel, launch->state);
 }
 
 static sly_generated *look_up(const sly_launch *launch, const sly_vector_variant *variant)

@@ -37,9 +37,16 @@ typedef struct sly_cpu_job {
         slots[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
 } sly_cpu_job;
 
-/* Sets all but `failure` and `totals`, with no streams. `generated` must outlast the job. */
-sley_status sly_prepare_cpu_job(sly_cpu_job *work, sly_generated_loop *generated, const sly_cpu *cpu,
-                                const sly_launch *launch);
+/* A launch of a sequence, with all that its job points to. */
+typedef struct sly_prepared_launch {
+    const sly_launch *launch;
+    sly_generated_loop generated;
+    sly_failure failure;
+    sly_cpu_job job;
+} sly_prepared_launch;
+
+/* Sets all but the job's `totals`, with no streams. */
+sley_status sly_prepare_step(sly_prepared_launch *step, const sly_cpu *cpu, const sly_launch *launch);
 
 /* Folds the granules' totals in pairs, and stores the results. */
 void sly_finish_reductions(const sly_cpu_job *work, const sly_launch *launch);

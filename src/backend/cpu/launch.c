@@ -8,6 +8,7 @@
 #include "backend/cpu/threads.h"
 #include "backend/cpu/variants.h"
 #include "base/util.h"
+#include "compile/fused_kernel.h"
 #include "runtime/diagnostics/finding.h"
 #include "runtime/launch/kernel.h"
 
@@ -201,7 +202,7 @@ static int choose_form(const sly_cpu *cpu, const sly_launch *launch, bool is_den
     int form = cpu->best_loop;
     if (!is_dense || launch->state->asserts || launch->state->summary.traits.needs_scalar_loop)
         return form >= SLEY_LOOP_AVX2_ && loops[SLEY_LOOP_STRIDED_AVX2_] ? SLEY_LOOP_STRIDED_AVX2_ : SLEY_LOOP_STRIDED_;
-    while (!loops[form])
+    while (!loops[form] && !sly_fused_form_of(launch->kernel))
         form--;
     return form;
 }
@@ -241,11 +242,12 @@ static inline sley_status prepare(job *work, sly_generated_loop *generated, cons
     return SLEY_OK;
 }
 
-sley_status sly_prepare_cpu_job(sly_cpu_job *work, sly_generated_loop *generated, const sly_cpu *cpu,
-                                const sly_launch *launch)
+sley_status sly_prepare_step(sly_prepared_launch *step, const sly_cpu *cpu, const sly_launch *launch)
 {
     bool may_stream;
-    return prepare(work, generated, cpu, launch, &may_stream);
+    step->launch = launch;
+    step->job.failure = &step->failure;
+    return prepare(&step->job, &step->generated, cpu, launch, &may_stream);
 }
 
 /* If so, this thread takes all the indices. */

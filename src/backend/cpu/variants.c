@@ -1,6 +1,7 @@
 #include "backend/cpu/variants.h"
 
 #include "backend/cpu/cache_blocking.h"
+#include "compile/fused_kernel.h"
 #include "runtime/launch/kernel.h"
 
 /* Generated code starts its gangs at multiples of their lanes. */
@@ -60,7 +61,8 @@ static bool is_small_view(const sly_argument *view, int rank)
 static void find_for_kernel(sly_vector_variant *variant, const sley_kernel_ *kernel, const sly_summary *summary)
 {
     variant->fusions = (uint8_t)sly_fusions_of(kernel);
-    variant->is_small = variant->is_disjoint = variant->has_interior = true;
+    variant->is_small = variant->is_disjoint = true;
+    variant->has_interior = !sly_fused_form_of(kernel);
     variant->is_repeatable =
         !(summary->read & summary->written) && !summary->traits.has_atomics && kernel->totals_size == 0;
 }

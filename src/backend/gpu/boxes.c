@@ -1,5 +1,5 @@
 /* Schedules in which each thread takes a box of indices: see compile/device/entry.h. */
-#include "backend/gpu/fused_kernels.h"
+#include "backend/fused_kernels.h"
 #include "backend/gpu/schedule.h"
 #include "backend/gpu/tuning.h"
 #include "base/util.h"

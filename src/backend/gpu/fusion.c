@@ -126,12 +126,12 @@ bool sly_is_refused(sley_status status, sly_phrase *obstacle)
 }
 
 /* The first step whose total depends on its order lends the fused kernel its boxes. */
-static sley_status find_model(sly_fused_launch *made, sly_gpu *gpu, const sly_chain *chain)
+static sley_status find_model(sly_fused_steps *made, sly_gpu *gpu, const sly_chain *chain)
 {
     for (int k = 0; k < chain->count; k++) {
         const sly_launch *const launch = launch_at(chain->steps[k]);
         if (launch && depends_on_order(launch->kernel)) {
-            made->has_model = true;
+            made->work.model = &made->model;
             return find_grid(&made->model, gpu, launch);
         }
     }
@@ -139,12 +139,12 @@ static sley_status find_model(sly_fused_launch *made, sly_gpu *gpu, const sly_ch
 }
 
 /* Sets *fitting to the chain's count if it can run as the launch that this makes, and else to a count worth trying. */
-static sley_status try_chain(int *fitting, sly_fused_launch *made, sly_gpu *gpu, const sly_chain *chain,
+static sley_status try_chain(int *fitting, sly_fused_steps *made, sly_gpu *gpu, const sly_chain *chain,
                              sly_phrase *obstacle)
 {
     sly_grid grid;
-    sley_status status = sly_make_fused_launch(made, chain);
-    if (status == SLEY_OK && !made->launch.kernel) {
+    sley_status status = sly_make_fused_launch(&made->work, chain, SLY_FUSED_CHAIN);
+    if (status == SLEY_OK && !made->work.launch.kernel) {
         *obstacle = sly_phrase_of("one kernel can't take all their arguments");
         *fitting = chain->count - 1;
         return SLEY_OK;
@@ -152,7 +152,7 @@ static sley_status try_chain(int *fitting, sly_fused_launch *made, sly_gpu *gpu,
     if (status == SLEY_OK)
         status = find_model(made, gpu, chain);
     if (status == SLEY_OK)
-        status = find_grid(&grid, gpu, &made->launch);
+        status = find_grid(&grid, gpu, &made->work.launch);
     if (sly_is_refused(status, obstacle)) {
         *fitting = chain->count / 2;
         return SLEY_OK;
@@ -169,11 +169,11 @@ static sley_status fuse_chain(sly_fusion *fusion, sly_fused_steps *made, sly_gpu
         sly_find_chain(chain, candidates, most, &fusion->obstacle);
         if (chain->count < 2)
             break;
-        status = try_chain(&most, &made->work, gpu, chain, &fusion->obstacle);
+        status = try_chain(&most, made, gpu, chain, &fusion->obstacle);
         if (status == SLEY_OK && most == chain->count)
             *fusion = (sly_fusion){most, made, "in one kernel", .obstacle = fusion->obstacle};
         else
-            made->work.has_model = false;
+            made->work.model = NULL;
     }
     free(chain);
     return status;
@@ -245,7 +245,7 @@ static sley_status fuse(void *state, const sly_candidates *candidates, sly_fusio
 
 static sley_status plan_with_producer(sly_fusion *fusion, sly_fused_steps *made, sly_gpu *gpu, const sly_chain *chain)
 {
-    sley_status status = sly_make_fused_launch(&made->work, chain);
+    sley_status status = sly_make_fused_launch(&made->work, chain, SLY_FUSED_CHAIN);
     if (status != SLEY_OK || !made->work.launch.kernel)
         return status;
     made->job.producer = &(const sly_producer){.launch = &made->work.launch};

@@ -2,12 +2,14 @@
 #ifndef SLY_BACKEND_GPU_FUSION_H
 #define SLY_BACKEND_GPU_FUSION_H
 
-#include "backend/gpu/fused_kernels.h"
+#include "backend/fused_kernels.h"
 #include "backend/gpu/gpu.h"
+#include "backend/gpu/grid.h"
 
 typedef struct sly_fused_steps {
     const sly_backend *backend;
     sly_fused_launch work;
+    sly_grid model;              /* if `work` has one */
     struct sly_pass_job *passes; /* from malloc, in place of that, for a stencil chain */
     sly_computation job;         /* which has a plan if `work` is its producer */
 } sly_fused_steps;

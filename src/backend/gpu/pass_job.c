@@ -1,6 +1,6 @@
 #include "backend/gpu/pass_job.h"
 
-#include "backend/gpu/fused_builder.h"
+#include "backend/fused_builder.h"
 #include "backend/gpu/tuning.h"
 
 _Static_assert((int)SLY_MOST_CHAIN_ARRAYS >= SLY_MOST_FIELDS, "a launch has room for the views of its shadows");

@@ -2,7 +2,7 @@
 #ifndef SLY_BACKEND_GPU_PASS_JOB_H
 #define SLY_BACKEND_GPU_PASS_JOB_H
 
-#include "backend/gpu/fused_kernels.h"
+#include "backend/fused_kernels.h"
 #include "backend/gpu/passes.h"
 
 typedef struct sly_border_step {

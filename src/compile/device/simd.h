@@ -323,6 +323,11 @@ DEFINE_GATHER(32, i32v) DEFINE_GATHER(64, i32h)
 #define ASM_1(V, text, a) ({ V result; __asm__(text : "=" REGISTER(result) : REGISTER((V)(a))); result; })
 #define ASM_2(V, text, a, b) ({ V result; __asm__(text : "=" REGISTER(result) : REGISTER((V)(a)), REGISTER((V)(b))); result; })
 #define BY_LANE(T, f, ...) ({ T##v result; for (int k = 0; k < LANES(T); k++) result[k] = f(__VA_ARGS__); result; })
+#if IS_AVX2 || IS_AVX512 || IS_NEON // the same value, which the compiler can't fold into its uses
+#define opaque(a) ({ __typeof__(a) hidden = a; __asm__("" : "+" REGISTER(hidden)); hidden; })
+#else
+#define opaque(a) ({ volatile __typeof__(a) hidden = a; hidden; })
+#endif
 #define CHOOSE(T, a, comparison, b) merge(((T##v)(a) comparison (T##v)(b)), a, b)
 #if IS_AVX2 || IS_AVX512
 #define REGISTER "v"

@@ -256,6 +256,8 @@ const sly_value *sly_call_math(sly_generator *gen, const sly_expr *call, const s
     const sly_number type = sly_number_of(call->type);
     const char *const fast = strstr(call->builtin->name, "fast_");
     const char *name = fast ? fast + strlen("fast_") : call->builtin->name;
+    if (sly_starts_with(name, "sley_opaque_")) /* between the parts of a fused kernel */
+        return call_vector(gen, "opaque($0)", arguments, 1);
     if (sly_starts_with(name, "sley_"))
         sly_give_up(gen, "it calls a function that has no vector form");
     sly_count_operation(gen);

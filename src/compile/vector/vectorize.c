@@ -6,6 +6,7 @@
 #include "compile/analysis/uniformity.h"
 #include "compile/driver.h"
 #include "compile/embedded.h"
+#include "compile/fused_kernel.h"
 #include "compile/transform/lower.h"
 #include "compile/vector/generator.h"
 
@@ -226,7 +227,8 @@ static const char *reason_against(const attempt *run)
     if (tally->scalar_cost < (may_call ? 1 / least_speedup : least_speedup) * tally->cost)
         return "vectors would gain little";
     const bool is_plain = features_of(run) == 0 && gen->variant->columns == 0 && !gen->schedule.goes_down &&
-                          kernel->tile[0] == 0 && !may_call && !sly_traits_of(gen->module).needs_scalar_loop;
+                          kernel->tile[0] == 0 && !sly_fused_form_of(kernel) && !may_call &&
+                          !sly_traits_of(gen->module).needs_scalar_loop;
     return is_plain && tally->scalar_cost < FEWEST_OPERATIONS ? "it is short, straight and contiguous" : NULL;
 }
 

@@ -1,4 +1,4 @@
-#include "backend/gpu/fused_builder.h"
+#include "backend/fused_builder.h"
 
 #include "base/os/lock.h"
 #include "runtime/launch/kernel.h"
@@ -24,6 +24,7 @@ sly_fused_part *sly_add_fused_part(const sly_fused_builder *state, const sly_lau
 {
     sly_fused_form *const form = &state->draft->fused.form;
     state->draft->fused.kernel.flags = launch->kernel->flags | SLY_KERNEL_IS_FUSED;
+    state->draft->fused.kernel.find_fusions = launch->kernel->find_fusions;
     form->parts[form->part_count] = (sly_fused_part){launch->kernel, .identity = launch->state};
     return &form->parts[form->part_count++];
 }

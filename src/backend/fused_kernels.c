@@ -1,6 +1,6 @@
-#include "backend/gpu/fused_kernels.h"
+#include "backend/fused_kernels.h"
 
-#include "backend/gpu/fused_builder.h"
+#include "backend/fused_builder.h"
 #include "runtime/launch/kernel.h"
 
 _Static_assert((int)SLY_MOST_PARTS >= SLY_MOST_FUSED_STEPS && (int)SLY_MOST_FUSED_VARIABLES >= SLY_MOST_CHAIN_ARRAYS,
@@ -106,10 +106,10 @@ static void add_part(builder *state, int number)
             state->touched |= (uint64_t)1 << arrays[k];
 }
 
-sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain)
+sley_status sly_make_fused_launch(sly_fused_launch *made, const sly_chain *chain, sly_fused_kind kind)
 {
     builder state = {.chain = chain};
-    const sley_status status = sly_start_fused_kernel(&state.base, made, SLY_FUSED_CHAIN, chain->extent.rank);
+    const sley_status status = sly_start_fused_kernel(&state.base, made, kind, chain->extent.rank);
     if (status != SLEY_OK)
         return status;
     sly_fused_form *const form = &state.base.draft->fused.form;

@@ -1,9 +1,9 @@
 /* Puts a fused kernel together, with its launch. Those of one form share a kernel, which is never freed, as the
  * program's are not. */
-#ifndef SLY_BACKEND_GPU_FUSED_BUILDER_H
-#define SLY_BACKEND_GPU_FUSED_BUILDER_H
+#ifndef SLY_BACKEND_FUSED_BUILDER_H
+#define SLY_BACKEND_FUSED_BUILDER_H
 
-#include "backend/gpu/fused_kernels.h"
+#include "backend/fused_kernels.h"
 
 typedef struct sly_kept_kernel {
     sly_fused_kernel fused;
