@@ -15,17 +15,29 @@ enum { BATCH = 256 };
 typedef void converter(void *restrict to, const void *restrict from, sley_index count);
 
 /* The types may be those of reinterpreted memory. */
-#define DEFINE(name, To, From, expression)                                           \
-    static void name(void *restrict to, const void *restrict from, sley_index count) \
-    {                                                                                \
-        typedef To __attribute__((may_alias)) to_type;                               \
-        typedef From __attribute__((may_alias)) from_type;                           \
-        _Pragma("omp simd") for (sley_index k = 0; k < count; k++)                   \
-        {                                                                            \
-            const From x = ((const from_type *)from)[k];                             \
-            ((to_type *)to)[k] = (to_type)(expression);                              \
-        }                                                                            \
+#define DEFINE_LOOP(name, attributes, To, From, expression)                                     \
+    attributes static void name(void *restrict to, const void *restrict from, sley_index count) \
+    {                                                                                           \
+        typedef To __attribute__((may_alias)) to_type;                                          \
+        typedef From __attribute__((may_alias)) from_type;                                      \
+        _Pragma("omp simd") for (sley_index k = 0; k < count; k++)                              \
+        {                                                                                       \
+            const From x = ((const from_type *)from)[k];                                        \
+            ((to_type *)to)[k] = (to_type)(expression);                                         \
+        }                                                                                       \
     }
+
+#if defined __x86_64__ && defined __OPTIMIZE__
+#define DEFINE(name, ...)                                                                               \
+    DEFINE_LOOP(name##_portably, , __VA_ARGS__)                                                         \
+    DEFINE_LOOP(name##_with_avx2, __attribute__((target("avx2"))), __VA_ARGS__)                         \
+    static void name(void *restrict to, const void *restrict from, sley_index count)                    \
+    {                                                                                                   \
+        (sly_cpu_best_loop() >= SLEY_LOOP_AVX2_ ? name##_with_avx2 : name##_portably)(to, from, count); \
+    }
+#else
+#define DEFINE(name, ...) DEFINE_LOOP(name, , __VA_ARGS__)
+#endif
 
 #define WRAPPED(T, least, most) x
 #define LEAST_OR_NAN(T, least) (__builtin_isnan(x) ? (T)0 : (T)(least))
@@ -125,6 +137,11 @@ static void convert_batch(char *to, sley_index to_stride, sley_scalar to_scalar,
 void sly_convert(char *to, sley_index to_stride, sley_scalar to_scalar, const char *from, sley_index from_stride,
                  sley_scalar from_scalar, sley_index count)
 {
+    const bool is_direct = routes[from_scalar].narrow && !routes[from_scalar].widen && part_of(to_scalar) == to_scalar;
+    if (is_direct && to_stride == sly_scalar_type(to_scalar).size && from_stride == sly_scalar_type(from_scalar).size) {
+        routes[from_scalar].narrow[to_scalar](to, from, count);
+        return;
+    }
     for (sley_index done = 0; done < count; done += BATCH)
         convert_batch(to + done * to_stride, to_stride, to_scalar, from + done * from_stride, from_stride, from_scalar,
                       sly_min(count - done, BATCH));
