@@ -79,4 +79,23 @@ SLEY_KERNEL(long_columns, (c), out(float, 2, results), in(float, 2, x))
     sley_at(results, 1, c) = (float)least;
 }
 
+/* Three loops, with values that live across them: one that lanes leave apart, one in a branch, and one that goes up. */
+SLEY_KERNEL(walk_columns, (plane, c), inout(int, 3, grid), out(int64_t, 2, found))
+{
+    const int rows = (int)sley_size(grid, 1), top = sley_at(grid, plane, 0, c);
+    int64_t total = c;
+    int r = 0;
+    for (; r < rows; r++) {
+        if (r > c % 50 && sley_at(grid, plane, r, c) == top)
+            break;
+        total += sley_at(grid, plane, r, c);
+    }
+    if (c % 3 == 0)
+        for (int k = 0; k < rows; k++)
+            total ^= sley_at(grid, plane, k, c);
+    for (int k = rows - 2; k >= 0; k--)
+        sley_at(grid, plane, k, c) += sley_at(grid, plane, k + 1, c) + r;
+    sley_at(found, plane, c) = 100 * total + top;
+}
+
 #endif

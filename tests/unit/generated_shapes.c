@@ -213,6 +213,46 @@ TEST(chunks_give_the_same_sums_for_any_extent)
     free_guarded(&all, 1);
 }
 
+enum { WALKED_PLANES = 2, WALKED_ROWS = 53, WALKED_COLUMNS = 4500 };
+
+static void check_column(const int *walked, int64_t found, sley_index first, int c)
+{
+    int column[WALKED_ROWS], r = 0;
+    int64_t total = c;
+    for (int k = 0; k < WALKED_ROWS; k++)
+        column[k] = small_number(first + (sley_index)k * WALKED_COLUMNS);
+    for (; r < WALKED_ROWS && !(r > c % 50 && column[r] == column[0]); r++)
+        total += column[r];
+    for (int k = 0; c % 3 == 0 && k < WALKED_ROWS; k++)
+        total ^= column[k];
+    assert_int_equal(found, 100 * total + column[0]);
+    for (int k = WALKED_ROWS - 2; k >= 0; k--) {
+        column[k] += column[k + 1] + r;
+        assert_int_equal(walked[first + (sley_index)k * WALKED_COLUMNS], column[k]);
+    }
+}
+
+static void check_walks(void)
+{
+    guarded all[] = {new_guarded(sley_type_of(int), sley_dims(WALKED_PLANES, WALKED_ROWS, WALKED_COLUMNS)),
+                     new_guarded(sley_type_of(int64_t), sley_dims(WALKED_PLANES, WALKED_COLUMNS))};
+    int *const grid = (int *)all[0].bytes;
+    for (sley_index k = 0; k < sley_count(all[0].array); k++)
+        grid[k] = small_number(k);
+    assert_ok(walk_columns(all[1].array.extent, all[0].array, all[1].array));
+    for (sley_index plane = 0; plane < WALKED_PLANES; plane++)
+        for (int c = 0; c < WALKED_COLUMNS; c++)
+            check_column(grid, ((int64_t *)all[1].bytes)[plane * WALKED_COLUMNS + c],
+                         plane * WALKED_ROWS * WALKED_COLUMNS + c, c);
+    free_guarded(all, LENGTH(all));
+}
+
+TEST(loops_down_columns_are_tiled)
+{
+    require_generator(sley_kernel_of_walk_columns(), "loops down columns are tiled, 16 rows");
+    at_each_width(check_walks);
+}
+
 TEST(threads_share_chunks_only_where_indices_would_leave_them_idle)
 {
     const sly_long_loops alone = {1, 1 << 20, false}, with_others = {1, 1 << 20, true};
@@ -227,4 +267,4 @@ TEST(threads_share_chunks_only_where_indices_would_leave_them_idle)
 RUN_TESTS(CASE(loops_are_interchanged), CASE(short_rows_are_transposed), CASE(wide_structs_are_transposed),
           CASE(joined_rows_share_their_columns_elements), CASE(long_rows_run_in_chunks),
           CASE(long_columns_run_in_chunks), CASE(chunks_give_the_same_sums_for_any_extent),
-          CASE(threads_share_chunks_only_where_indices_would_leave_them_idle))
+          CASE(loops_down_columns_are_tiled), CASE(threads_share_chunks_only_where_indices_would_leave_them_idle))

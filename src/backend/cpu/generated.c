@@ -106,7 +106,7 @@ bool sly_repays_compiling(double operations)
     return settings.variant.is_forced || operations >= fewest_operations;
 }
 
-/* A loop that all lanes leave together is taken to run along the longest axis that there is. */
+/* An open loop is taken to run along the longest axis that there is. */
 static bool is_worth_compiling(const sly_launch *launch, const sly_vector_code *code)
 {
     sley_index longest = 0;
@@ -300,6 +300,7 @@ sley_status sly_find_generated_loop(sly_generated_loop *found, const sly_launch 
     found->patterns = chosen.made ? &chosen.made->code.patterns : NULL;
     found->index_lanes = found->loop ? chosen.made->code.index_lanes : 0;
     found->goes_down = found->loop && chosen.made->code.goes_down;
+    found->tiles_loops = found->loop && chosen.made->code.tiles_loops;
     found->long_loops = found->loop ? chosen.long_loops : (sly_long_loops){0};
     found->has_border = found->loop && chosen.made->code.patterns.border_count > 0;
     return status;
@@ -317,9 +318,11 @@ void sly_explain_cpu_launch(sly_text *text, const sly_launch *launch)
         sly_text_add(text, chosen.made->code.explanation.data);
 }
 
-static sley_status generate_usual(sly_vector_code *code, const sley_kernel_ *kernel, bool finds_lines)
+static sley_status generate_usual(sly_vector_code *code, const sley_kernel_ *kernel, sly_tiling tiling,
+                                  bool finds_lines)
 {
     sly_vector_variant variant = settings.variant;
+    variant.tiling = (uint8_t)tiling;
     sly_kernel *state;
     *code = (sly_vector_code){0};
     const sley_status status = sly_kernel_state(kernel, &state);
@@ -338,7 +341,7 @@ sley_status sly_explain_cpu_kernel(sly_text *text, const sley_kernel_ *kernel, b
 {
     sly_vector_code code;
     sly_text compiler = {0};
-    const sley_status status = generate_usual(&code, kernel, true);
+    const sley_status status = generate_usual(&code, kernel, SLY_TILE_ALL, true);
     if (status == SLEY_OK)
         sly_text_add(text, code.explanation.data);
     if (code.source.size > 0 && sly_find_system_compiler(&compiler) != SLEY_OK)
@@ -350,12 +353,21 @@ sley_status sly_explain_cpu_kernel(sly_text *text, const sley_kernel_ *kernel, b
     return status == SLEY_OK ? sly_text_status(text) : status;
 }
 
-sley_status sly_prebuild_cpu_kernel(const sley_kernel_ *kernel)
+/* It finds no lines, as the text must be a launch's, for the cache's key. */
+static sley_status prebuild(bool *tiles_loops, const sley_kernel_ *kernel, sly_tiling tiling)
 {
     sly_vector_code code;
-    sley_status status = generate_usual(&code, kernel, false); /* the text must be a launch's, for the cache's key */
+    sley_status status = generate_usual(&code, kernel, tiling, false);
     if (status == SLEY_OK && code.source.size > 0)
         status = sly_build_vector_code(&code, settings.variant.instructions, NULL);
+    *tiles_loops = code.tiles_loops;
     sly_free_vector_code(&code);
     return status;
+}
+
+sley_status sly_prebuild_cpu_kernel(const sley_kernel_ *kernel)
+{
+    bool tiles_loops;
+    const sley_status status = prebuild(&tiles_loops, kernel, SLY_TILE_ALL);
+    return status == SLEY_OK && tiles_loops ? prebuild(&tiles_loops, kernel, SLY_TILE_NONE) : status;
 }

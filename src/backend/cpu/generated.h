@@ -22,7 +22,8 @@ bool sly_repays_compiling(double operations);
 typedef struct sly_generated_loop {
     sley_loop_ *loop; /* NULL if the host's is to run */
     bool has_border;  /* it serves only the interior */
-    bool goes_down;   /* for these two, see sly_vector_code */
+    bool tiles_loops; /* for these three, see sly_vector_code */
+    bool goes_down;
     int index_lanes;
     sly_long_loops long_loops; /* that it runs in chunks */
     sly_interior interior;

@@ -31,8 +31,9 @@ typedef struct sly_cpu_job {
     int band;                      /* see cache_blocking.h */
     short slot_count;
     unsigned char rank;
-    unsigned char strip; /* see cache_blocking.h */
-    bool is_tracked;     /* the loop says which index it has reached */
+    unsigned char strip;   /* see cache_blocking.h */
+    bool wants_wide_boxes; /* more than it wants the threads balanced */
+    bool is_tracked;       /* the loop says which index it has reached */
     sley_argument_slot_
         slots[2 * SLEY_MAX_RANK + SLY_MAX_FRAME]; /* the origin and size of each axis, then the loop's frame */
 } sly_cpu_job;

@@ -16,6 +16,9 @@ static const float worth_threads = 6e-6F;     /* seconds on one thread; starting
 static const float worth_balancing = 200e-6F; /* seconds on each thread */
 static const float tiny = 1e-6F;              /* seconds; reading the clock would show in a shorter launch */
 enum { LAUNCHES_PER_TIMING = 8 };
+enum {
+    FEWEST_BALANCED_COLUMNS = 1 << 16
+}; /* for each thread, where loops are tiled: the pieces are then a strip wide */
 
 typedef sly_cpu_job job;
 
@@ -84,7 +87,7 @@ static float run_rest(const job *work, sly_range indices, float seconds, int thr
     own.seconds_per_index = 0;
     if (threads == 1)
         task(work, indices);
-    else if (seconds > worth_balancing * (float)threads)
+    else if (seconds > worth_balancing * (float)threads && !work->wants_wide_boxes)
         sly_share_and_balance(task, work, indices);
     else
         sly_share_equally(task, work, offsetof(job, slots) + (size_t)work->slot_count * sizeof(sley_argument_slot_),
@@ -230,6 +233,7 @@ static inline sley_status prepare(job *work, sly_generated_loop *generated, cons
     work->streamed = work->prefetched = 0;
     work->band = 0;
     work->strip = 0;
+    work->wants_wide_boxes = false;
     *may_stream = is_dense && form >= SLEY_LOOP_DENSE_ && form != SLEY_LOOP_STRIDED_AVX2_ && kernel->totals_size == 0 &&
                   kernel->tile[0] == 0;
 
@@ -276,6 +280,8 @@ sley_status sly_cpu_run_launch(const sly_cpu *cpu, const sly_launch *launch)
         work.band = sly_choose_blocking(generated.patterns, launch);
     if (generated.index_lanes > 0 && work.granule == 1 && kernel->totals_size == 0)
         work.granule = granule_for_lanes(generated.index_lanes, work.count);
+    work.wants_wide_boxes =
+        generated.tiles_loops && work.count < FEWEST_BALANCED_COLUMNS * (sley_index)sley_cpu_threads();
     work.strip = (unsigned char)sly_choose_strips(launch, &generated);
     if (kernel->totals_size > 0)
         status = run_reductions(&work, launch);

@@ -4,6 +4,8 @@
 #include "compile/fused_kernel.h"
 #include "runtime/launch/kernel.h"
 
+#include <sley/device.h>
+
 /* Generated code starts its gangs at multiples of their lanes. */
 enum { RECORD_ALIGNMENT = 64 };
 
@@ -58,6 +60,22 @@ static bool is_small_view(const sly_argument *view, int rank)
     return is;
 }
 
+/* Tiled loops set off prefetches that run on into the next thread's columns. That is dear if that thread writes to
+ * them, and would have found them in its own cache. */
+static sly_tiling tiling_for(const sly_launch *launch)
+{
+    enum { FEWEST_COLUMNS = 256, MOST_CACHED_MIB = 4 /* for each thread */ };
+    sley_index largest = 0;
+    if (!launch->state->summary.traits.has_loop || launch->size[launch->kernel->rank - 1] < FEWEST_COLUMNS)
+        return SLY_TILE_NONE;
+    for (int k = 0; k < launch->kernel->parameter_count; k++)
+        if (is_view(&launch->kernel->parameters[k]))
+            largest = sly_max(largest, launch->arguments[k].span);
+    if (largest < SLY_MIB)
+        return SLY_TILE_NONE;
+    return largest < MOST_CACHED_MIB * SLY_MIB * sley_cpu_threads() ? SLY_TILE_READERS : SLY_TILE_ALL;
+}
+
 static void find_for_kernel(sly_vector_variant *variant, const sley_kernel_ *kernel, const sly_summary *summary)
 {
     variant->fusions = (uint8_t)sly_fusions_of(kernel);
@@ -87,6 +105,7 @@ const char *sly_find_variant(sly_vector_variant *variant, const sly_launch *laun
     variant->is_repeatable &= variant->is_disjoint;
     variant->may_reorder = launch->state->summary.traits.has_parallel_loop && sly_may_reorder(launch);
     variant->may_go_down = sly_may_go_down(launch);
+    variant->tiling = (uint8_t)(variant->is_forced ? SLY_TILE_ALL : tiling_for(launch));
     if (kernel->rank > 1 && kernel->tile[0] == 0)
         variant->columns = (uint8_t)if_short(launch->size[kernel->rank - 1]);
     for (int axis = 0; axis < kernel->rank; axis++)

@@ -344,6 +344,7 @@ typedef struct header {
     int count;
     const sly_value **entry, **forms, **phis, **current;
     const sly_waiting *waiting;
+    bool pauses;
 } header;
 
 static const sly_value **slot_in(sly_generator *gen, const header *loop, int slot)
@@ -361,6 +362,7 @@ static void start_iteration(sly_generator *gen, header *loop, int number)
     for (int slot = 0; slot <= loop->count; slot++)
         if (loop->forms[slot])
             sly_assign_phi(gen, loop->phis[slot] = sly_new_phi(gen, loop->forms[slot]), loop->entry[slot], NULL);
+    loop->pauses = sly_open_pause(gen);
     SLY_LINE(gen, "loop%d:;", number);
     sly_forget_memory(gen);
     gen->now.block = number;
@@ -439,6 +441,8 @@ void sly_repeat(sly_generator *gen, sly_iteration *iteration, const void *contex
     for (int slot = 0; sly_is_reachable(gen) && slot <= loop.count; slot++)
         if (loop.forms[slot])
             sly_assign_phi(gen, loop.phis[slot], *slot_in(gen, &loop, slot), NULL);
+    if (sly_is_reachable(gen) && loop.pauses)
+        sly_close_pause(gen);
     if (sly_is_reachable(gen))
         SLY_LINE(gen, "goto loop%d;", number);
     gen->now.path.mask = NULL;

@@ -177,14 +177,15 @@ static void run_body(const entry *in)
     sly_end_scope(gen, slot_count);
 }
 
-/* The C variable `column` is where the next gang starts. */
+/* The C variable `column` is where the next gang starts, unless it is one of a strip's. */
 static void run_gang(entry *in, bool is_masked, double share)
 {
     sly_generator *const gen = in->gen;
     const int lanes = is_masked ? gen->schedule.tail_lanes : gen->schedule.lanes;
     const sly_gang outside = sly_begin_gang(gen, lanes, share / lanes);
     const sly_limits limits = index_limits(gen);
-    const sly_value *const column = sly_new_uniform(gen, SLY_I64, sly_limits_of(SLY_I64), "column");
+    const sly_value *const column =
+        sly_new_uniform(gen, SLY_I64, sly_limits_of(SLY_I64), gen->strip.dispatch ? "first" : "column");
     const sly_value *const index = sly_linear(gen, SLY_I64, limits, column, sly_lane_numbers(gen)->pattern);
     if (is_masked && gen->is_aligned)
         gen->now.path.mask = sly_compare(gen, SLY_OP_GREATER_OR_EQUAL, sly_lane_numbers(gen),
@@ -217,9 +218,15 @@ static void run_full_gangs(entry *in, const char *first, const char *end)
     sly_generator *const gen = in->gen;
     const int lanes = gen->schedule.lanes;
     sly_add_line(gen, "again:");
-    SLY_LINE(gen, "for (; column <= %s - %d; column += %d) {", end, lanes, lanes);
-    run_gang(in, false, 1);
-    sly_close_brace(gen);
+    if (gen->schedule.turns_in_period > 0) {
+        sly_begin_strip(gen, end);
+        run_gang(in, false, 1);
+        sly_end_strip(gen);
+    } else {
+        SLY_LINE(gen, "for (; column <= %s - %d; column += %d) {", end, lanes, lanes);
+        run_gang(in, false, 1);
+        sly_close_brace(gen);
+    }
     if (!gen->variant->is_repeatable)
         return;
     SLY_LINE(gen, "if (column < %s && column > %s) { // the last gang overlaps the one before", end, first);

@@ -63,7 +63,8 @@ enum {
     SLY_HAS_SCALAR_HOST = 1024, /* something else that keeps the host compiler's loop from vectorising */
     SLY_HAS_LONG_LOOP = 2048,   /* a shared one that is not known to be as short as a short axis */
     SLY_HAS_SPLIT_LOOP = 4096,  /* a sley_for in chunks, for several threads */
-    SLY_HAS_WHOLE_LOOP = 8192   /* any that is outside such chunks */
+    SLY_HAS_WHOLE_LOOP = 8192,  /* any that is outside such chunks */
+    SLY_HAS_PAUSE = 16384       /* a loop that yields to the next gang */
 };
 
 /* The loops so far that go along a row of the index's own. */
@@ -73,6 +74,12 @@ typedef struct sly_passes {
 } sly_passes;
 
 typedef struct sly_outlined sly_outlined;
+
+/* The gangs that take turns: see interleaving.c. */
+typedef struct sly_strip {
+    sly_line *dispatch; /* where each resumes; NULL outside a strip */
+    int serial;         /* the variables that they share have none higher */
+} sly_strip;
 
 /* All that goes back when a piece of code is generated anew. */
 typedef struct sly_progress {
@@ -89,6 +96,7 @@ typedef struct sly_progress {
     const struct sly_note *notes;
     const struct sly_import *imports;
     const sly_outlined *functions;
+    struct sly_pause *pauses;
     sly_passes passes;
     sly_tally tally;
 } sly_progress;
@@ -147,6 +155,7 @@ typedef struct sly_schedule {
     int fewest_turns;     /* of a sley_for that are shared */
     bool has_scalar_tail; /* a sley_for takes its last turns one by one, as masks would cost more */
     int tail_lanes;       /* of the masked gangs that take the rest */
+    int turns_in_period;  /* of a loop, after which its gang yields to the next; or 0 */
     int prefetching_pass; /* the number, from 1, of the pass that prefetches what the next index will read */
 } sly_schedule;
 
@@ -166,6 +175,7 @@ typedef struct sly_generator {
 
     sly_progress now;
     sly_outlined *outlined; /* the function that is being generated, unless that is the entry */
+    sly_strip strip;
     int serial;
     int lanes;     /* of the current gang; 1 outside any */
     double weight; /* how often the current point runs for one index */
@@ -210,6 +220,13 @@ bool sly_are_same_values(const sly_value *a, const sly_value *b);
 /* "i32", or "i32v" for a register. Registers of integers are all declared unsigned. */
 const char *sly_type_name(sly_number type);
 const char *sly_register_type(const sly_value *value);
+
+typedef struct sly_variable_name {
+    const char *type, *name;
+} sly_variable_name;
+
+/* To a list of those, unless it is there. */
+void sly_list_variable(sly_generator *gen, sly_list *variables, const char *type, const char *name);
 
 sly_value *sly_new_uniform(sly_generator *gen, sly_number type, sly_limits limits, const char *expression);
 const char *sly_scalar(sly_generator *gen, const sly_value *uniform);
@@ -359,6 +376,7 @@ sly_local *sly_new_local(sly_generator *gen, const sly_object *object, const sly
 /* One that lies at this address, where it may only be read. */
 sly_local *sly_borrow_local(sly_generator *gen, const sly_object *object, const sly_value *address);
 sly_local *sly_new_own_local(sly_generator *gen, const sly_object *object);
+void sly_reserve_stack(sly_generator *gen, sley_index bytes);
 const sly_value *sly_new_buffer(sly_generator *gen, const char *name, sley_index bytes);
 const sly_value *sly_pointer_to(sly_generator *gen, sly_local *local);
 
@@ -499,6 +517,25 @@ void sly_begin_outlining(sly_generator *gen, const char *parameters);
 const char *sly_end_outlining(sly_generator *gen);
 void sly_capture(sly_generator *gen, int variable, const char *type, const char *name);
 void sly_print_outlined(const sly_generator *gen, sly_text *source);
+
+/* interleaving.c */
+
+typedef struct sly_walks {
+    uint64_t views; /* a bit for each whose columns a loop walks down */
+    bool writes;
+} sly_walks;
+
+sly_walks sly_find_walks(const sly_generator *gen, const sly_patterns *patterns);
+int sly_turns_in_period(const sly_generator *gen, sly_walks walks);
+
+/* Around the code of a full gang. */
+void sly_begin_strip(sly_generator *gen, const char *end);
+void sly_end_strip(sly_generator *gen);
+
+/* Before a loop's head. If it returns true, the second goes before the jump back. */
+bool sly_open_pause(sly_generator *gen);
+void sly_close_pause(sly_generator *gen);
+void sly_keep_across_pauses(sly_generator *gen, int variable, const char *type, const char *name);
 
 /* gangs.c: these start in code that runs for one index, or one tile. */
 typedef struct sly_gang {

@@ -35,11 +35,16 @@ void sly_need_address(sly_generator *gen, const sly_value *pointer)
         demote(gen, pointer->local, SLY_IN_MEMORY);
 }
 
+void sly_reserve_stack(sly_generator *gen, sley_index bytes)
+{
+    if ((gen->now.tally.stack_bytes += bytes) > MOST_STACK_KIB * SLY_KIB * (gen->module->kernel->tile[0] > 0 ? 8 : 1))
+        sly_give_up(gen, "its local arrays are too large to have one for each lane");
+}
+
 const sly_value *sly_new_buffer(sly_generator *gen, const char *name, sley_index bytes)
 {
     const int number = ++gen->serial;
-    if ((gen->now.tally.stack_bytes += bytes) > MOST_STACK_KIB * SLY_KIB * (gen->module->kernel->tile[0] > 0 ? 8 : 1))
-        sly_give_up(gen, "its local arrays are too large to have one for each lane");
+    sly_reserve_stack(gen, bytes);
     sly_add_declaration(gen, SLY_TEXT(gen, "_Alignas(128) u8 %s%d[%jd];", name, number, sly_max(bytes, 1)));
     return sly_new_uniform(gen, SLY_I64, sly_limits_of(SLY_I64), SLY_TEXT(gen, "(i64)%s%d", name, number));
 }

@@ -2,10 +2,6 @@
  * it names are captured, and reach it by value in a struct. */
 #include "compile/vector/generator.h"
 
-typedef struct capture {
-    const char *type, *name;
-} capture;
-
 struct sly_outlined {
     int number; /* a serial: the variables from outside have lower ones */
     const char *parameters;
@@ -33,14 +29,8 @@ void sly_begin_outlining(sly_generator *gen, const char *parameters)
 void sly_capture(sly_generator *gen, int variable, const char *type, const char *name)
 {
     sly_outlined *const function = gen->outlined;
-    if (!function || variable > function->number)
-        return;
-    for (int k = 0; k < function->captures.count; k++)
-        if (strcmp(((const capture *)function->captures.items[k])->name, name) == 0)
-            return;
-    capture *const added = SLY_NEW(gen->arena, capture);
-    *added = (capture){type, name};
-    sly_add_item(gen->arena, &function->captures, added);
+    if (function && variable <= function->number)
+        sly_list_variable(gen, &function->captures, type, name);
 }
 
 const char *sly_end_outlining(sly_generator *gen)
@@ -62,7 +52,7 @@ const char *sly_end_outlining(sly_generator *gen)
 
     const char *values = "0";
     for (int k = 0; k < function->captures.count; k++)
-        values = SLY_TEXT(gen, "%s, %s", values, ((const capture *)function->captures.items[k])->name);
+        values = SLY_TEXT(gen, "%s, %s", values, ((const sly_variable_name *)function->captures.items[k])->name);
     SLY_LINE(gen, "captured%d c%d = {%s};", function->number, function->number, values);
     return SLY_TEXT(gen, "outlined%d, &c%d", function->number, function->number);
 }
@@ -70,7 +60,7 @@ const char *sly_end_outlining(sly_generator *gen)
 /* The struct's first member keeps it from being empty. */
 static void print_function(sly_text *source, const sly_outlined *function)
 {
-    const capture *const *const captures = (const capture *const *)function->captures.items;
+    const sly_variable_name *const *const captures = (const sly_variable_name *const *)function->captures.items;
     sly_text_add(source, "\ntypedef struct {\n    char none;\n");
     for (int k = 0; k < function->captures.count; k++)
         sly_text_format(source, "    %s %s;\n", captures[k]->type, captures[k]->name);

@@ -65,6 +65,22 @@ const char *sly_register_type(const sly_value *value)
     return names[value->type.is_real][sly_log2(value->lane_size)];
 }
 
+void sly_list_variable(sly_generator *gen, sly_list *variables, const char *type, const char *name)
+{
+    for (int k = 0; k < variables->count; k++)
+        if (strcmp(((const sly_variable_name *)variables->items[k])->name, name) == 0)
+            return;
+    sly_variable_name *const added = SLY_NEW(gen->arena, sly_variable_name);
+    *added = (sly_variable_name){type, name};
+    sly_add_item(gen->arena, variables, added);
+}
+
+static void note_use(sly_generator *gen, int variable, const char *type, const char *name)
+{
+    sly_capture(gen, variable, type, name);
+    sly_keep_across_pauses(gen, variable, type, name);
+}
+
 sly_value *sly_new_uniform(sly_generator *gen, sly_number type, sly_limits limits, const char *expression)
 {
     sly_value *const value = sly_new_value(gen, SLY_UNIFORM, type, limits);
@@ -101,7 +117,7 @@ const char *sly_scalar(sly_generator *gen, const sly_value *uniform)
     if (uniform->shape == SLY_KNOWN)
         return integer_constant(gen, uniform->type, uniform->constant);
     const char *const name = SLY_TEXT(gen, "s%d", uniform->variable);
-    sly_capture(gen, uniform->variable, sly_type_name(uniform->type), name);
+    note_use(gen, uniform->variable, sly_type_name(uniform->type), name);
     if (uniform->constant == 0)
         return name;
     return SLY_TEXT(gen, "(%s + %s)", name, integer_constant(gen, uniform->type, uniform->constant));
@@ -146,7 +162,7 @@ const char *sly_register(sly_generator *gen, const sly_value *vector, int k)
 {
     const char *const name =
         SLY_TEXT(gen, "%c%d_%d", vector->shape == SLY_MASK ? 'm' : 'v', vector->variable, vector->is_splat ? 0 : k);
-    sly_capture(gen, vector->variable, sly_register_type(vector), name);
+    note_use(gen, vector->variable, sly_register_type(vector), name);
     return name;
 }
 

@@ -51,6 +51,7 @@ static bool run_once(attempt *run)
     gen->where = gen->module->where;
     gen->frame = NULL;
     gen->outlined = NULL;
+    gen->strip = (sly_strip){0};
     gen->reduced = NULL;
     gen->thread_rank = NULL;
     gen->refusal = NULL;
@@ -215,6 +216,20 @@ static attempt *widen(attempt *narrow)
     return narrow;
 }
 
+/* Gangs that took turns would share any variables that are in memory, and fail their assertions in another order. */
+static attempt *interleave(attempt *plain, sly_walks walks)
+{
+    const sly_generator *const gen = &plain->gen;
+    sly_schedule schedule = gen->schedule;
+    schedule.turns_in_period = sly_turns_in_period(gen, walks);
+    if (schedule.turns_in_period == 0 || schedule.shares_loops || schedule.goes_down ||
+        !(features_of(plain) & SLY_HAS_WHOLE_LOOP) || gen->now.tally.stack_bytes > 0 ||
+        sly_traits_of(gen->module).asserts)
+        return plain;
+    attempt *const tiled = generate(plain, schedule);
+    return features_of(tiled) & SLY_HAS_PAUSE ? tiled : plain;
+}
+
 /* NULL if it is worth compiling. clang's loops may call helpers that gcc's would have inlined. */
 static const char *reason_against(const attempt *run)
 {
@@ -268,6 +283,8 @@ static void describe(sly_text *text, const sly_generator *gen)
                     8 * gen->variant->vector_bytes);
     if (gen->now.tally.features & SLY_HAS_SPLIT_LOOP)
         sly_text_add(text, "a long sley_for runs in chunks, which threads share if the indices are few\n");
+    if (gen->now.tally.features & SLY_HAS_PAUSE)
+        sly_text_format(text, "loops down columns are tiled, %d rows at a time\n", gen->schedule.turns_in_period);
     if (gen->schedule.predicts)
         sly_text_add(
             text, "it runs in the interior, with no tests for the border; the host compiler's loop takes the rest\n");
@@ -297,7 +314,8 @@ static void vectorize(sly_module *module, void *result)
     }
     if (!run->gen.schedule.predicts)
         code->patterns.border_count = 0;
-    run = run->gen.refusal ? run : widen(run);
+    const sly_walks walks = sly_find_walks(&run->gen, &code->patterns);
+    run = run->gen.refusal ? run : interleave(widen(run), walks);
     const char *const reason = reason_against(run);
     if (reason) {
         sly_text_format(&code->explanation, SLY_HOST_LOOP_RUNS "%s\n", reason);
@@ -306,7 +324,8 @@ static void vectorize(sly_module *module, void *result)
         describe(&code->explanation, &run->gen);
         code->operations = run->gen.now.tally.scalar_cost;
         code->goes_down = run->gen.schedule.goes_down;
-        code->has_open_loops = features_of(run) & SLY_HAS_OPEN_LOOP;
+        code->tiles_loops = features_of(run) & SLY_HAS_PAUSE;
+        code->has_open_loops = (features_of(run) & SLY_HAS_OPEN_LOOP) || (walks.views && code->patterns.has_open_loop);
         code->splits_loops = features_of(run) & SLY_HAS_SPLIT_LOOP;
         code->has_whole_loops = features_of(run) & SLY_HAS_WHOLE_LOOP;
         code->reorders = reorders(run);

@@ -10,6 +10,9 @@
 
 typedef enum sly_instructions { SLY_AVX2 = 1, SLY_AVX512, SLY_NEON } sly_instructions;
 
+/* Which loops down the columns of a view gain from being tiled. */
+typedef enum sly_tiling { SLY_TILE_NONE, SLY_TILE_READERS, SLY_TILE_ALL } sly_tiling;
+
 /* An axis is short if it has at most so many elements. */
 enum { SLY_SHORT_AXIS = 8 };
 
@@ -28,6 +31,7 @@ typedef struct sly_vector_variant {
     uint8_t fusions;      /* the SLEY_FUSES_... of the host's loops */
     uint8_t columns;      /* the extent of the launch's last axis, if that is short and is not the only one */
     bool may_go_down;     /* the launch could run in strips of columns: see `goes_down` below */
+    uint8_t tiling;       /* a sly_tiling */
     bool is_small;        /* no index is negative or over 2^30, and no view spans 2 GiB */
     bool is_disjoint;     /* no view that is written overlaps another */
     bool is_repeatable;   /* running an index twice does no harm */
@@ -49,7 +53,8 @@ typedef struct sly_vector_code {
     double operations;     /* an estimate for one index */
     int index_lanes;       /* the indices that it runs at once, or 0 if its lanes are something else */
     bool goes_down;        /* the lanes lie along the axis before the last, so it is best given tall boxes */
-    bool has_open_loops;   /* that all lanes leave together, which that has counted as SLY_USUAL_TRIPS */
+    bool tiles_loops;      /* that walk down columns, so it is best given wide boxes */
+    bool has_open_loops;   /* that likely run along an axis, which that has counted as SLY_USUAL_TRIPS */
     bool splits_loops;     /* into chunks */
     bool has_whole_loops;  /* outside those */
     bool reorders;         /* the sum of a sley_for */
