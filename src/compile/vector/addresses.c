@@ -104,6 +104,7 @@ const sly_value *sly_offset_by(sly_generator *gen, const sly_value *pointer, con
     moved->local = pointer->local;
     moved->is_read_only = pointer->is_read_only;
     moved->ahead = pointer->ahead;
+    moved->row = pointer->row;
     moved->whole = pointer->whole;
     moved->whole_bytes = pointer->whole_bytes;
     moved->congruent = NULL;

@@ -16,10 +16,27 @@ const sly_value *sly_mark_row(sly_generator *gen, const sly_value *address, cons
         marked->ahead = sly_known(gen, SLY_I64, NEAR);
         return marked;
     }
+    marked->row = address;
     const char *const bytes = sly_scalar(gen, sly_operate_with(gen, SLY_OP_MULTIPLY, stride, size));
     marked->ahead = sly_pure_uniform(gen, SLY_I64, sly_limits_of(SLY_I64),
                                      SLY_TEXT(gen, "(u64)%s <= %d ? %s : %d", bytes, LONGEST_ROW, bytes, NEAR));
     return marked;
+}
+
+/* A tile's gangs go along a row one after another, each in strides. Memory is quicker if the lines are asked for in
+ * order, so each gang takes its own part of the next row instead. */
+static const char *target_of(sly_generator *gen, const sly_value *address, int size)
+{
+    const int *const tile = gen->module->kernel->tile;
+    const int gangs = tile[0] * tile[1] == 1 && tile[2] % gen->lanes == 0 ? tile[2] / gen->lanes : 1;
+    const char *const first = sly_address_of_lane(gen, address, 0), *const ahead = sly_scalar(gen, address->ahead);
+    if (gangs == 1 || !address->row || !sly_is_uniform(address->row))
+        return SLY_TEXT(gen, "%s + %s", first, ahead);
+    const char *const row = sly_scalar(gen, address->row);
+    const int bytes = gen->lanes * size;
+    const char *const step = SLY_TEXT(gen, "(u64)(%s - %s) / %d", first, row, bytes);
+    return SLY_TEXT(gen, "%s + (%s == %d ? %s : %s + %s %% %d * (%s / %d) + %s / %d * %d)", ahead, ahead, NEAR, first,
+                    row, step, gangs, ahead, gangs, step, gangs, bytes);
 }
 
 void sly_prefetch_for(sly_generator *gen, const sly_value *address, int size, bool stores)
@@ -35,8 +52,9 @@ void sly_prefetch_for(sly_generator *gen, const sly_value *address, int size, bo
         return;
     if (stores ? passes->first_to_store != gen->loop_serial : passes->count != gen->schedule.prefetching_pass)
         return;
+    const char *const target = target_of(gen, address, size);
     for (int lane = 0; lane < gen->lanes; lane += LINE / size)
-        SLY_LINE(gen, "prefetch(%s + %s);", sly_address_of_lane(gen, address, lane), sly_scalar(gen, address->ahead));
+        SLY_LINE(gen, "prefetch(%s + %jd);", target, address->pattern[lane] - address->pattern[0]);
 }
 
 /* Shuffles take so many instructions for each line that the processor would see too few loads ahead. The members of one

@@ -62,6 +62,7 @@ typedef struct sly_value {
 
     bool is_read_only;              /* a pointer, to memory that the launch doesn't change */
     const struct sly_value *ahead;  /* and the bytes from it to what is worth prefetching: see prefetches.c */
+    const struct sly_value *row;    /* and the start of the row that it is in */
     const struct sly_value *source; /* the address that all its lanes were loaded from, side by side */
     int memory;                     /* and the state of memory then */
 
