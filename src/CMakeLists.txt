@@ -38,6 +38,7 @@ list(FILTER device_code INCLUDE REGEX "/(compile|cuda|gpu|algorithm|algorithm/[a
 set(shared_headers vectors.h random.h cell_grid.h detail/vector_functions.h detail/exp_log.h detail/power.h
                    detail/sin_cos.h detail/unaligned_moves.h)
 list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/include/sley/)
+list(APPEND shared_headers ${CMAKE_CURRENT_SOURCE_DIR}/backend/cpu/trigonometry.h)
 foreach(input IN LISTS device_code shared_headers)
   get_filename_component(name ${input} NAME)
   string(MAKE_C_IDENTIFIER sly_${name} name)

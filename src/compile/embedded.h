@@ -10,7 +10,8 @@ extern const char sly_c_complex_h[], sly_complex_float_h[], sly_complex_double_h
 extern const char sly_language_h[], sly_vectors_h[], sly_vector_functions_h[], sly_random_h[], sly_cell_grid_h[];
 
 /* The math functions of the host's loops, which generated CPU code has too. */
-extern const char sly_exp_log_h[], sly_power_h[], sly_sin_cos_h[], sly_inline_math_start_h[], sly_inline_math_h[];
+extern const char sly_exp_log_h[], sly_power_h[], sly_sin_cos_h[], sly_trigonometry_h[];
+extern const char sly_inline_math_start_h[], sly_inline_math_h[];
 
 /* These go straight to a device compiler. */
 extern const char sly_cuda_cuh[], sly_opencl_cl[], sly_integers_h[], sly_simd_h[], sly_unaligned_moves_h[];

@@ -45,6 +45,8 @@ SLEY_CODE(
     {
         const double angle = 1.5e-13 * (double)i;
         sley_contribute(peak, cos(angle));
+        sley_contribute(peak, cosf((float)(1e5 * angle)));
+        sley_contribute(peak, sinf((float)(M_PI_2 + 1e5 * angle)));
         sley_contribute(peak, -sin(3 * M_PI_2 + angle));
     }
 )
@@ -63,6 +65,7 @@ static const double edges[] = {
     FLT_MIN, FLT_MAX, DBL_MIN, DBL_MAX, 0x1p-149, 0x1p-1074,
     88.7, 88.8, 103.9, 104.1, 709.7, 709.8, 745.1, 745.2,     /* where exp overflows and underflows */
     127.9, 128, 149.9, 150.1, 1023.9, 1024, 1074.9, 1075.1,   /* where exp2 does */
+    0x1.fffffep16, 0x1p17,                                    /* where sinf changes its reduction */
     0x1.921fb6p0, 0x1.921fb6p1, 0x1.f37c8ap95};               /* floats near multiples of a right angle */
 /* clang-format on */
 

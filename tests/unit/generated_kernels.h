@@ -199,12 +199,14 @@ KERNEL(inline_math)
     HERE(to_d) = b > 0 ? log(b) + log2(b) : exp(b) * exp2(b);
 }
 
+/* Some lanes' cosines are of angles too large for the quick reductions. */
 KERNEL(library_math)
 {
     const float a = HERE(f) * 3;
     const double b = HERE(d) * 3;
-    HERE(to_f) = a > 1 ? sinf(a) + cosf(a) : atan2f(a, w.at[0]) + tanf(w.at[1]) + fmodf(a, 0.3F);
-    HERE(to_d) = sin(b) + pow(fabs(b), b) + pow(b, 2) + sqrt(b * b + 1) + fma(b, b, a) + copysign(a, b);
+    HERE(to_f) = a > 1 ? sinf(a) + cosf(4e4F * a) : atan2f(a, w.at[0]) + tanf(w.at[1]) + fmodf(a, 0.3F);
+    HERE(to_d) =
+        sin(b) + cos(4e8 * b) + atan(b) + pow(fabs(b), b) + pow(b, 2) + sqrt(b * b + 1) + fma(b, b, a) + copysign(a, b);
     HERE(to_l) = lroundf(a * 2) + 100 * lrint(b) + 10000 * (long)(floor(b) + ceilf(a) + trunc(b)) + (isnan(a) != 0);
 }
 

@@ -1,5 +1,5 @@
-/* Kernels' sinf and cosf on a CPU with fused multiply-adds. As in exp_log.h they have no branch, call or table, yet
- * they reduce every float's angle accurately. */
+/* Kernels' sinf and cosf on a CPU with fused multiply-adds. As in exp_log.h they have no call or table, yet they
+ * reduce every float's angle accurately. */
 #ifndef SLEY_DETAIL_SIN_COS_H
 #define SLEY_DETAIL_SIN_COS_H
 
@@ -7,10 +7,23 @@
 
 #pragma GCC system_header
 
-/* Cody and Waite's reduction removes at most 51 bits, and a float may have 128. So two rounds come first, each by a
- * double that is within 2^-53 of a multiple of 2 pi. Their remainders are exact, and their shortfalls are added last.
- */
-SLEY_INLINE_ float sley_sine_or_cosine_(float angle, bool is_cosine)
+/* These two take a magnitude, and give an angle with the wanted sine that is within a right angle of 0, or nearly. This
+ * is Cody and Waite's reduction. */
+SLEY_INLINE_ float sley_reduce_small_angle_(float x, bool is_cosine)
+{
+    SLEY_UNFUSED_
+    const float shifted = is_cosine ? __builtin_fmaf(x, 0x1.45f306p-2F, 0.5F) + SLEY_ROUNDER_F_
+                                    : __builtin_fmaf(x, 0x1.45f306p-2F, SLEY_ROUNDER_F_);
+    const float count = is_cosine ? shifted - SLEY_ROUNDER_F_ - 0.5F : shifted - SLEY_ROUNDER_F_;
+    x = __builtin_fmaf(count, -0x1.921fb6p1F, x);
+    x = __builtin_fmaf(count, 0x1.777a5cp-24F, x);
+    x = __builtin_fmaf(count, 0x1.ee59dap-49F, x);
+    return sley_float_from_(sley_float_bits_(x) ^ sley_float_bits_(shifted) << 31);
+}
+
+/* In doubles it removes at most 51 bits, and a float may have 128. So two rounds come first, each by a double that is
+ * within 2^-53 of a multiple of 2 pi. Their remainders are exact, and their shortfalls are added last. */
+SLEY_INLINE_ float sley_reduce_any_angle_(float angle, bool is_cosine)
 {
     SLEY_UNFUSED_
     const double huge = SLEY_DOUBLE_(0x1.e0664dbedfec5p84), huge_tail = SLEY_DOUBLE_(0x1.c0de77c1ccc58p-54);
@@ -28,14 +41,28 @@ SLEY_INLINE_ float sley_sine_or_cosine_(float angle, bool is_cosine)
     x = __builtin_fma(huge_count, -huge_tail, x);
     x = __builtin_fma(large_count, -large_tail, x);
     x = __builtin_fma(count, -pi_tail, x);
-    x = sley_double_from_(sley_double_bits_(x) ^ sley_double_bits_(shifted) << 63);
+    return (float)sley_double_from_(sley_double_bits_(x) ^ sley_double_bits_(shifted) << 63);
+}
 
-    const double x2 = x * x;
-    double p = SLEY_DOUBLE_(0x1.613d8c6339583p-19);
-    p = __builtin_fma(p, x2, SLEY_DOUBLE_(-0x1.9fb1a3ed16666p-13));
-    p = __builtin_fma(p, x2, SLEY_DOUBLE_(0x1.11103e91a580ap-7));
-    p = __builtin_fma(p, x2, SLEY_DOUBLE_(-0x1.5555544b63b51p-3));
-    return (float)(x * __builtin_fma(p, x2, 1));
+/* The polynomial is a minimax fit, with its last bits chosen so that it is never above 1. */
+SLEY_INLINE_ float sley_sine_or_cosine_(float angle, bool is_cosine)
+{
+    SLEY_UNFUSED_
+    const uint32_t sign = sley_float_bits_(angle) & 0x80000000U;
+    const float magnitude = sley_float_from_(sley_float_bits_(angle) ^ sign);
+    const bool is_small = magnitude < 0x1p17F;
+    float x = sley_reduce_small_angle_(magnitude, is_cosine);
+#ifdef SLEY_SKIPS_BRANCHES_
+    if (!is_small)
+        x = sley_reduce_any_angle_(magnitude, is_cosine);
+#else
+    x = sley_selectf_(is_small, x, sley_reduce_any_angle_(magnitude, is_cosine));
+#endif
+    const float x2 = x * x;
+    float p = __builtin_fmaf(0x1.5d4f12p-19F, x2, -0x1.9f6abp-13F);
+    p = __builtin_fmaf(p, x2, 0x1.110ec8p-7F);
+    p = __builtin_fmaf(p, x2, -0x1.55554cp-3F);
+    return sley_float_from_(sley_float_bits_(__builtin_fmaf(x * x2, p, x)) ^ (is_cosine ? 0 : sign));
 }
 
 #endif

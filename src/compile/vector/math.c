@@ -17,8 +17,10 @@
 #define NAME_OF(T, name, operands, ordinary) " " #name
 static const char exported[] =
     SLEY_EACH_BASIC_FUNCTION_(NAME_OF) SLEY_EACH_FALLBACK_FUNCTION_(NAME_OF) SLEY_EACH_FURTHER_FUNCTION_(NAME_OF) " ";
+static const char partly_inlined[] =
+    SLEY_EACH_BASIC_FUNCTION_(NAME_OF) " "; /* these call the exported form for huge operands */
 #else
-static const char exported[] = "";
+static const char exported[] = "", partly_inlined[] = "";
 #endif
 
 static const char inlined[] = " expf exp exp2f exp2 logf log log2f log2 tanhf erff powf pow sinf cosf ";
@@ -39,8 +41,8 @@ static const sly_module *parse_inline_functions(sly_generator *gen)
     static const sley_parameter_ parameter = {"x", SLEY_USE_INOUT_, .type = SLEY_TYPE_INITIALIZER_(double)};
     sley_fragment_ *const fragment = SLY_NEW(gen->arena, sley_fragment_);
     *fragment = (sley_fragment_){.kind = SLEY_FRAGMENT_FILE_, .file = "sley/math"};
-    fragment->text = SLY_TEXT(gen, "%s%s%s%s%s", sly_inline_math_start_h, sly_exp_log_h, sly_power_h, sly_sin_cos_h,
-                              sly_inline_math_h);
+    fragment->text = SLY_TEXT(gen, "%s%s%s%s%s%s", sly_inline_math_start_h, sly_exp_log_h, sly_power_h, sly_sin_cos_h,
+                              sly_trigonometry_h, sly_inline_math_h);
     sley_kernel_ *const kernel = SLY_NEW(gen->arena, sley_kernel_);
     *kernel = (sley_kernel_){1, 1, "sley_inline_math", &parameter, .flags = SLEY_KERNEL_IS_GCC_};
     const sley_fragment_ **const fragments = SLY_NEW(gen->arena, const sley_fragment_ *);
@@ -269,7 +271,7 @@ const sly_value *sly_call_math(sly_generator *gen, const sly_expr *call, const s
 
     const bool is_real = arguments[0]->type.is_real;
     name = SLY_TEXT(gen, "%s%s", name, is_real && arguments[0]->type.size == 4 ? "f" : "");
-    if (sly_is_named_in(gen, name, inlined))
+    if (sly_is_named_in(gen, name, inlined) || (sly_is_named_in(gen, name, partly_inlined) && !gen->frame->is_library))
         return call_inline(gen, name, arguments);
     if (sly_is_named_in(gen, name, exported))
         return call_exported(gen, name, arguments, call->count);

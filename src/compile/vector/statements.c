@@ -49,6 +49,8 @@ static void run_if(sly_generator *gen, const sly_stmt *statement)
         return;
     }
     sly_branch_on(gen, statement->value, false, statement->other ? &otherwise : &end);
+    if (gen->frame->is_library) /* its branches are for rare operands */
+        sly_require_lanes(gen);
     if (sly_is_reachable(gen))
         sly_run_statements(gen, statement->body);
     if (statement->other) {
