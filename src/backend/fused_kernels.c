@@ -67,7 +67,7 @@ static void add_launch(builder *state, const sly_launch *launch, const int8_t *a
 {
     static const uint32_t zero = 0;
     sly_fused_part *const part = sly_add_fused_part(&state->base, launch);
-    bool takes_real = false;
+    bool takes_result = false;
     for (int k = 0; k < launch->kernel->parameter_count; k++) {
         if (arrays[k] == SLY_NO_ARRAY) {
             part->arguments[k] =
@@ -76,11 +76,10 @@ static void add_launch(builder *state, const sly_launch *launch, const int8_t *a
         }
         part->variables |= (uint64_t)1 << k;
         part->arguments[k] = arrays[k];
-        takes_real |= (state->touched >> arrays[k] & 1) &&
-                      sly_scalar_family((sley_scalar)state->chain->arrays[arrays[k]].type.scalar) == SLY_REAL;
+        takes_result |= state->touched >> arrays[k] & 1;
     }
-    part->zero = takes_real ? (int64_t)sly_add_fused_value(&state->base, "zero", sly_scalar_type(SLEY_UINT32), &zero)
-                            : SLY_NO_PARAMETER;
+    part->zero = takes_result ? (int64_t)sly_add_fused_value(&state->base, "zero", sly_scalar_type(SLEY_UINT32), &zero)
+                              : SLY_NO_PARAMETER;
 }
 
 static void add_part(builder *state, int number)

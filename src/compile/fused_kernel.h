@@ -41,7 +41,7 @@ typedef struct sly_fused_part {
     const void *identity; /* of the kernel, which no other has even after its library is closed */
     uint64_t variables;   /* a bit for each argument that is a variable, and not a parameter of the whole */
     int8_t arguments[SLEY_MAX_PARAMETERS_];
-    int64_t zero; /* a parameter that is a uint32_t of 0, if it takes a real from an earlier part */
+    int64_t zero; /* a parameter that is a uint32_t of 0, if it takes a number from an earlier part */
 
     /* Side by side, it has the whole's indices up to the value of parameter `box`. The next parameters are the origin
      * and size of each of its axes. */

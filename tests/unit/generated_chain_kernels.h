@@ -26,6 +26,16 @@ SLEY_KERNEL(mark_large, (y, x), out(uint8_t, 2, marks), in(double, 2, from))
         sley_at(marks, y, x) = (uint8_t)(x + 3 * y);
 }
 
+SLEY_KERNEL(mark_all, (y, x), out(uint8_t, 2, marks))
+{
+    sley_at(marks, y, x) = 7;
+}
+
+SLEY_KERNEL(take_gamma, (y, x), out(float, 2, to), in(uint8_t, 2, marks))
+{
+    sley_at(to, y, x) = tgammaf((float)sley_at(marks, y, x) + 0.3F);
+}
+
 SLEY_KERNEL(take_next, (y, x), out(float, 2, to), in(float, 2, from))
 {
     sley_at(to, y, x) = sley_at(from, y, x + 1 < sley_size(from, 1) ? x + 1 : x);

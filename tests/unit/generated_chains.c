@@ -98,6 +98,19 @@ TEST(steps_of_several_types_share_a_loop)
     compare((chain_case){mix_types, "4 steps fused in one loop", COLUMNS, .has_nan = true});
 }
 
+/* A compiler that saw the constant would round the function better than the C library does. */
+static void pass_constant(const operands *on)
+{
+    assert_ok(mark_all(on->source.extent, on->marks));
+    assert_ok(take_gamma(on->source.extent, on->floats, on->marks));
+    assert_ok(negate(on->source.extent, on->source, on->floats));
+}
+
+TEST(no_constant_is_folded_into_the_next_step)
+{
+    compare((chain_case){pass_constant, "3 steps fused in one loop", .columns = COLUMNS});
+}
+
 static void use_temporary(const operands *on)
 {
     const sley_extent extent = on->source.extent;
@@ -169,6 +182,17 @@ TEST(steps_with_borders_or_loops_keep_their_own_loops)
     compare((chain_case){end_with_loop, "3 steps fused piece by piece", .columns = COLUMNS});
 }
 
-RUN_TESTS(CASE(steps_of_several_types_share_a_loop), CASE(fills_copies_and_short_rows_join_it),
+/* Its data fits the caches, where only one loop gains. */
+TEST(a_chain_on_cached_data_ends_where_its_loop_must)
+{
+    require_explanation(sley_kernel_of_negate(), "generated code");
+    assert_int_equal(unsetenv("SLEY_FUSE"), 0);
+    compare((chain_case){end_with_loop, "2 steps fused in one loop\n    the next is apart because halve has a loop",
+                         .columns = COLUMNS});
+    assert_int_equal(setenv("SLEY_FUSE", "always", 1), 0);
+}
+
+RUN_TESTS(CASE(no_constant_is_folded_into_the_next_step), CASE(a_chain_on_cached_data_ends_where_its_loop_must),
+          CASE(steps_of_several_types_share_a_loop), CASE(fills_copies_and_short_rows_join_it),
           CASE(transposed_views_share_a_loop), CASE(one_loop_feeds_an_algorithm),
           CASE(steps_with_borders_or_loops_keep_their_own_loops))

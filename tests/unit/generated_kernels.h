@@ -199,7 +199,7 @@ KERNEL(inline_math)
     HERE(to_d) = b > 0 ? log(b) + log2(b) : exp(b) * exp2(b);
 }
 
-/* Some lanes' cosines are of angles too large for the quick reductions. */
+/* Some lanes' cosines are of angles too large for the quick reductions. gcc rounds functions of constants itself. */
 KERNEL(library_math)
 {
     const float a = HERE(f) * 3;
@@ -207,6 +207,8 @@ KERNEL(library_math)
     HERE(to_f) = a > 1 ? sinf(a) + cosf(4e4F * a) : atan2f(a, w.at[0]) + tanf(w.at[1]) + fmodf(a, 0.3F);
     HERE(to_d) =
         sin(b) + cos(4e8 * b) + atan(b) + pow(fabs(b), b) + pow(b, 2) + sqrt(b * b + 1) + fma(b, b, a) + copysign(a, b);
+    const double ten = 10;
+    HERE(to_d) += cbrt(fabs(-ten)) * tanf(1) + tanf(2 * sqrtf(0.25F));
     HERE(to_l) = lroundf(a * 2) + 100 * lrint(b) + 10000 * (long)(floor(b) + ceilf(a) + trunc(b)) + (isnan(a) != 0);
 }
 

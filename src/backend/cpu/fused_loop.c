@@ -25,27 +25,54 @@ bool sly_may_fuse_loops(const sly_candidates *candidates)
     return sly_repays_compiling(operations);
 }
 
-/* A kernel with a loop has work enough, and one with a border needs the host's loop for that. */
-static bool can_join(const sly_prepared_launch *step, const sley_kernel_ *first)
+/* NULL if it can. A kernel with a loop has work enough, and one with a border needs the host's loop for that. */
+static const char *why_apart(const sly_prepared_launch *step, const sley_kernel_ *first)
 {
-    const sly_launch *const launch = step->launch;
-    return sly_may_generate_for(launch) && !launch->state->summary.traits.has_loop && !step->generated.has_border &&
-           launch->kernel->flags == first->flags && sly_fusions_of(launch->kernel) == sly_fusions_of(first);
+    const sley_kernel_ *const kernel = step->launch->kernel;
+    if (!sly_may_generate_for(step->launch))
+        return "gets no generated code";
+    if (step->launch->state->summary.traits.has_loop || step->generated.has_border)
+        return step->generated.has_border ? "has tests for a border" : "has a loop";
+    const bool is_alike = kernel->flags == first->flags && sly_fusions_of(kernel) == sly_fusions_of(first);
+    return is_alike ? NULL : "was built with other options";
+}
+
+/* Beside the chain's arrays, and with the part's zero or its filler. */
+static int own_parameters_of(const sly_fused_job *job, int k)
+{
+    int count = 1;
+    for (int n = 0; job->launches[k] && n < job->launches[k]->launch->kernel->parameter_count; n++)
+        count += job->chain.arrays_of[k][n] == SLY_NO_ARRAY;
+    return count;
+}
+
+int sly_count_fusable_steps(const sly_fused_job *job, sly_phrase *obstacle)
+{
+    const sley_kernel_ *first = NULL;
+    int operations = 0, parameters = job->chain.array_count;
+    for (int k = 0; k < job->chain.count; k++) {
+        const sly_prepared_launch *const step = job->launches[k];
+        first = first || !step ? first : step->launch->kernel;
+        operations += operations_of(job->chain.steps[k]);
+        parameters += own_parameters_of(job, k);
+        const char *why = step ? why_apart(step, first) : NULL;
+        if (!why && (operations > MOST_OPERATIONS || parameters > SLEY_MAX_PARAMETERS_))
+            why = "would make one kernel too long";
+        if (why) {
+            *obstacle = sly_phrase_of("%s %s", sly_name_of_step(job->chain.steps[k]->step), why);
+            return k;
+        }
+    }
+    return job->chain.count;
 }
 
 static bool suits_one_loop(const sly_fused_job *job)
 {
-    const sley_kernel_ *first = NULL;
-    int operations = 0;
-    for (int k = 0; k < job->chain.count; k++) {
-        const sly_prepared_launch *const step = job->launches[k];
+    double operations = 0;
+    for (int k = 0; k < job->chain.count; k++)
         operations += operations_of(job->chain.steps[k]);
-        first = first || !step ? first : step->launch->kernel;
-        if (step && !can_join(step, first))
-            return false;
-    }
-    return operations <= MOST_OPERATIONS &&
-           sly_repays_compiling((double)sly_element_count(&job->chain.extent) * operations);
+    return sly_repays_compiling((double)sly_element_count(&job->chain.extent) * operations) &&
+           sly_count_fusable_steps(job, &(sly_phrase){""}) == job->chain.count;
 }
 
 /* An algorithm reads its source from memory, or from a buffer that stands in for that. */

@@ -273,27 +273,36 @@ static bool beats_bands(const planner *state, int count, double saved, const off
     return state->candidates->ignores_costs ? count >= SHORTEST_CHAIN : count > 1 && saved >= bands->saved;
 }
 
-static sley_status offer_chain(offer *result, const planner *state, const offer *bands)
+/* Cached data gains nothing from pieces, so its chain ends where one loop must. */
+static sley_status find_chain(const planner *state, sly_phrase *obstacle)
 {
     sly_chain *const chain = &state->job->chain;
+    sley_status status = SLEY_OK;
+    *obstacle = sly_phrase_of("it has reductions, whose order a chain would change");
+    sly_find_chain(chain, state->candidates, count_without_reductions(state->candidates), obstacle);
+    for (int k = 0; status == SLEY_OK && k < chain->count; k++)
+        status = prepare_launch(state, k);
+    if (status == SLEY_OK && state->is_cached)
+        sly_find_chain(chain, state->candidates, sly_count_fusable_steps(state->job, obstacle), &(sly_phrase){""});
+    return status;
+}
+
+static sley_status offer_chain(offer *result, const planner *state, const offer *bands)
+{
+    const sly_chain *const chain = &state->job->chain;
     sly_memory_traffic traffic = {0};
     double spared = 0;
-    result->obstacle = sly_phrase_of("it has reductions, whose order a chain would change");
-    sly_find_chain(chain, state->candidates, count_without_reductions(state->candidates), &result->obstacle);
-    for (int k = 0; k < chain->count; k++) {
-        const sley_status status = prepare_launch(state, k);
-        if (status != SLEY_OK)
-            return status;
+    sley_status status = find_chain(state, &result->obstacle);
+    if (status != SLEY_OK || chain->count < 2)
+        return status;
+    for (int k = 0; k < chain->count; k++)
         sly_add_memory_traffic(&traffic, chain->steps[k]);
-    }
-    if (chain->count < 2)
-        return SLEY_OK;
     const bool has_pieces = lay_out_chain(state, &spared);
     const double moved = traffic.touched + traffic.written - spared,
                  saved = state->moved_alone[chain->count - 1] - moved;
     const bool is_wanted = beats_bands(state, chain->count, saved, bands) && moves_less(state, chain->count, moved);
-    const sley_status status = is_wanted ? sly_fuse_loops(state->job) : SLEY_OK;
-    if (state->job->whole || (has_pieces && pays(state, chain->count, traffic.touched, moved, &result->obstacle))) {
+    status = is_wanted ? sly_fuse_loops(state->job) : SLEY_OK;
+    if (state->job->whole || (pays(state, chain->count, traffic.touched, moved, &result->obstacle) && has_pieces)) {
         result->count = chain->count;
         result->saved = saved;
     }
@@ -328,7 +337,7 @@ static sley_status fuse(void *cpu, const sly_candidates *candidates, sly_fusion 
     planner state = start_planner(candidates);
     if (!weigh_steps(&state, &fusion->obstacle))
         return SLEY_OK;
-    offer bands = {.count = 1, .obstacle = fusion->obstacle}, chain = {.count = 1};
+    offer bands = {.count = 1}, chain = {.count = 1};
     sly_fused_job *const job = state.job = calloc(1, sizeof *job);
     if (!job)
         return sly_out_of_memory();
@@ -339,7 +348,7 @@ static sley_status fuse(void *cpu, const sly_candidates *candidates, sly_fusion 
     if (status == SLEY_OK)
         status = offer_chain(&chain, &state, &bands);
     job->is_chain = beats_bands(&state, chain.count, chain.saved, &bands);
-    const offer *const chosen = job->is_chain ? &chain : &bands;
+    const offer *const chosen = job->is_chain || state.is_cached ? &chain : &bands;
     fusion->obstacle = status == SLEY_OK ? chosen->obstacle : sly_phrase_of("%s", sly_cause());
     if (status != SLEY_OK || chosen->count == 1) {
         release(job);

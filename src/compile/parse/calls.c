@@ -106,11 +106,13 @@ static sly_expr *fold_builtin(sly_parser *in, const sly_expr *call)
     const sly_expr *const argument = call->operands[0];
     if (!sly_is_constant(argument) || !sly_is_floating(argument->type))
         return NULL;
-    if (strcmp(call->builtin->name, "fabs") == 0)
-        return sly_real(in->arena, call->where, call->type, fabsl(argument->real));
-    if (strcmp(call->builtin->name, "sqrt") == 0 && argument->real >= 0)
-        return sly_real(in->arena, call->where, call->type, sqrt((double)argument->real));
-    return NULL;
+    const bool is_root = strcmp(call->builtin->name, "sqrt") == 0 && argument->real >= 0;
+    if (!is_root && strcmp(call->builtin->name, "fabs") != 0)
+        return NULL;
+    sly_expr *const folded =
+        sly_real(in->arena, call->where, call->type, is_root ? sqrt((double)argument->real) : fabsl(argument->real));
+    folded->is_from_call = is_root || argument->is_from_call;
+    return folded;
 }
 
 sly_expr *sly_apply_builtin(sly_parser *in, const sly_token *where, const char *name, sly_expr **arguments, int count)

@@ -1,7 +1,8 @@
 /* The body of a chain: each index loads its elements into variables, runs the parts on those, and stores them.
  *
- * A real that one part leaves for another passes through an operation that the device's compiler can't see through. So
- * it is rounded as it would be by a store, and no multiply-add is contracted across two kernels. */
+ * A number that one part leaves for another passes through an operation that the device's compiler can't see through.
+ * So a real is rounded as it would be by a store, no multiply-add is contracted across two kernels, and no math
+ * function is worked out in advance from an earlier part's constant. */
 #include "compile/transform/direct_uses.h"
 #include "compile/transform/fusing.h"
 
@@ -24,9 +25,12 @@ static sly_expr *own_element(const sly_fusing *state, const sly_fused_variable *
 static sly_expr *as_if_loaded(const sly_fusing *state, const variables *held, const sly_fused_part *part, int variable)
 {
     sly_expr *const value = sly_fused_use(state, held->objects[variable]);
-    if (!sly_is_floating(value->type) || !(held->touched >> variable & 1))
+    if (!(held->touched >> variable & 1))
         return value;
-    return sly_fused_opaque(state, value, (int)part->zero, false);
+    if (sly_is_floating(value->type))
+        return sly_fused_opaque(state, value, (int)part->zero, false);
+    sly_expr *const zero = sly_converted(state->arena, sly_fused_parameter(state, (int)part->zero), value->type);
+    return sly_fused_apply(state, value, SLY_OP_BIT_XOR, zero);
 }
 
 /* The kernel gets the address of its own copy of each variable. */

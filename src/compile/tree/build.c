@@ -185,6 +185,12 @@ sly_expr *sly_truth_of(sly_arena *arena, sly_expr *scalar)
     return sly_binary(arena, scalar->where, SLY_OP_UNEQUAL, scalar, zero);
 }
 
+static sly_expr *folded_from(sly_expr *constant, const sly_expr *operand)
+{
+    constant->is_from_call |= operand->is_from_call;
+    return constant;
+}
+
 sly_expr *sly_converted(sly_arena *arena, sly_expr *value, const sly_ctype *type)
 {
     if (sly_are_compatible(value->type, type))
@@ -193,13 +199,13 @@ sly_expr *sly_converted(sly_arena *arena, sly_expr *value, const sly_ctype *type
         value = sly_truth_of(arena, value);
     type = sly_unqualified(arena, type);
     sly_expr *const folded = sly_is_constant(value) ? sly_fold_conversion(arena, value, type) : NULL;
-    return folded ? folded : sly_new_expr(arena, value->where, SLY_EXPR_CONVERT, type, 1, &value);
+    return folded ? folded_from(folded, value) : sly_new_expr(arena, value->where, SLY_EXPR_CONVERT, type, 1, &value);
 }
 
 sly_expr *sly_unary(sly_arena *arena, const sly_token *where, sly_operation operation, sly_expr *operand)
 {
     if (sly_is_constant(operand))
-        return sly_fold_unary(arena, where, operation, operand);
+        return folded_from(sly_fold_unary(arena, where, operation, operand), operand);
     sly_expr *const expr = sly_new_expr(arena, where, SLY_EXPR_UNARY, sly_basic(operand->type->kind), 1, &operand);
     expr->operation = operation;
     return expr;
@@ -224,7 +230,7 @@ sly_expr *sly_binary(sly_arena *arena, const sly_token *where, sly_operation ope
     sly_expr *expr =
         sly_is_constant(left) && sly_is_constant(right) ? sly_fold_binary(arena, where, operation, left, right) : NULL;
     if (expr)
-        return expr;
+        return folded_from(folded_from(expr, left), right);
     expr = sly_new_expr(arena, where, SLY_EXPR_BINARY, result_type(arena, operation, left, right), 2,
                         (sly_expr *[]){left, right});
     expr->operation = operation;

@@ -123,6 +123,7 @@ typedef struct sly_expr {
     };
     bool is_postfix;
     bool is_array_start; /* the element that a pointer parameter starts at: no access, and the array may be empty */
+    bool is_from_call;   /* a constant that Sley has worked out with a square root, and the host's front end has not */
     bool is_only_tested; /* its value is used only as true or false */
 
     bool has_effects;          /* see analysis/pointers.h */

@@ -11,7 +11,9 @@ bool sly_is_constant_to_host(const sly_generator *gen, const sly_expr *expr)
         const sly_local *const local = expr->object->is_static ? NULL : gen->frame->locals[expr->object->number];
         return expr->object->is_static || (local && local->is_constant);
     }
-    bool is = expr->kind >= SLY_EXPR_CONSTANT && expr->kind <= SLY_EXPR_CHOICE;
+    const bool is_gccs_fabs = (gen->module->kernel->flags & SLEY_KERNEL_IS_GCC_) && expr->kind == SLY_EXPR_BUILTIN &&
+                              strcmp(expr->builtin->name, "fabs") == 0;
+    bool is = is_gccs_fabs || (expr->kind >= SLY_EXPR_CONSTANT && expr->kind <= SLY_EXPR_CHOICE && !expr->is_from_call);
     for (int k = 0; is && k < expr->count; k++)
         is = sly_is_constant_to_host(gen, expr->operands[k]);
     return is;

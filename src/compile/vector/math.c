@@ -252,6 +252,16 @@ static bool host_swaps_operands(sly_generator *gen, const sly_expr *call)
            sly_is_named_in(gen, call->builtin->name, " fmin fmax ") && sly_is_constant_to_host(gen, call->operands[0]);
 }
 
+/* gcc works out a function of constants itself, correctly rounded, before it would inline Sley's. */
+static bool host_folds(const sly_generator *gen, const sly_expr *call)
+{
+    bool folds = (gen->module->kernel->flags & SLEY_KERNEL_IS_GCC_) && !gen->frame->is_library &&
+                 !strstr(call->builtin->name, "fast_");
+    for (int k = 0; folds && k < call->count; k++)
+        folds = sly_is_constant_to_host(gen, call->operands[k]);
+    return folds;
+}
+
 const sly_value *sly_call_math(sly_generator *gen, const sly_expr *call, const sly_value *const *arguments)
 {
     enum { LIBRARY_INSTRUCTIONS = 40 };
@@ -271,6 +281,8 @@ const sly_value *sly_call_math(sly_generator *gen, const sly_expr *call, const s
 
     const bool is_real = arguments[0]->type.is_real;
     name = SLY_TEXT(gen, "%s%s", name, is_real && arguments[0]->type.size == 4 ? "f" : "");
+    if (host_folds(gen, call))
+        return call_scalar(gen, SLY_TEXT(gen, "__builtin_%s", name), type, arguments, call->count, 0);
     if (sly_is_named_in(gen, name, inlined) || (sly_is_named_in(gen, name, partly_inlined) && !gen->frame->is_library))
         return call_inline(gen, name, arguments);
     if (sly_is_named_in(gen, name, exported))
