@@ -143,9 +143,15 @@ SLEY_EACH_FURTHER_FUNCTION_(SLEY_DEFINE_BY_LANE_)
 #define SLEY_OUT_OF_LINE_(name) __builtin_##name
 #endif
 
-/* The library's are a little faster, but compilers vectorise no call that is under a condition. */
+/* libmvec's sines can be just above 1. */
+SLEY_INLINE_ float sley_within_one_(float sine)
+{
+    return sley_selectf_(__builtin_isgreater(__builtin_fabsf(sine), 1.0F), __builtin_copysignf(1.0F, sine), sine);
+}
+
+/* The library's are faster, but compilers vectorise no call that is under a condition. */
 #define SLEY_SINE_(name, is_cosine) \
-    (sley_fuses_() ? sley_sine_or_cosine_(sley_x_, is_cosine) : SLEY_OUT_OF_LINE_(name)(sley_x_))
+    (sley_fuses_() ? sley_sine_or_cosine_(sley_x_, is_cosine) : sley_within_one_(SLEY_OUT_OF_LINE_(name)(sley_x_)))
 #define SLEY_DOUBLE_POWER_(x, y) (sley_fuses_() ? sley_inline_pow_(x, y) : SLEY_OUT_OF_LINE_(pow)(x, y))
 
 SLEY_DEFINE_MATH_(float, sinf, 1, SLEY_SINE_(sinf, false))

@@ -119,7 +119,7 @@ sley_status sly_fuse_loops(sly_fused_job *job)
         status = summarise_once(launch->state, launch->kernel);
     if (status == SLEY_OK && launch->kernel)
         status = sly_prepare_step(&whole->prepared, job->cpu, launch);
-    if (status != SLEY_OK || !whole->prepared.generated.loop) {
+    if (status != SLEY_OK || !launch->kernel || !whole->prepared.generated.loop) {
         free(whole);
         return status == SLEY_ERROR_MEMORY ? status : SLEY_OK;
     }

@@ -318,9 +318,11 @@ static bool weigh_steps(planner *state, sly_phrase *obstacle)
         state->moved_alone[k] += k > 0 ? state->moved_alone[k - 1] : 0;
         sly_add_memory_traffic(&traffic, state->candidates->steps[k]);
     }
-    state->is_cached = fits_near_cache(state, 2 * traffic.touched);
-    state->is_cached = !pays(state, 1, traffic.touched, 0, obstacle);
-    return !state->is_cached || sly_may_fuse_loops(state->candidates);
+    state->is_cached = fits_near_cache(state, 2 * traffic.touched) || !pays(state, 1, traffic.touched, 0, obstacle);
+    if (!state->is_cached)
+        return true;
+    *obstacle = sly_phrase_of("their data stays in the caches anyway");
+    return sly_may_fuse_loops(state->candidates);
 }
 
 static const char *method_of(const sly_fused_job *job)

@@ -16,9 +16,9 @@ static const float worth_threads = 6e-6F;     /* seconds on one thread; starting
 static const float worth_balancing = 200e-6F; /* seconds on each thread */
 static const float tiny = 1e-6F;              /* seconds; reading the clock would show in a shorter launch */
 enum { LAUNCHES_PER_TIMING = 8 };
-enum {
-    FEWEST_BALANCED_COLUMNS = 1 << 16
-}; /* for each thread, where loops are tiled: the pieces are then a strip wide */
+
+/* For each thread, where loops are tiled. With fewer, the pieces that balance the threads are narrower than a strip. */
+enum { FEWEST_BALANCED_COLUMNS = 1 << 16 };
 
 typedef sly_cpu_job job;
 
