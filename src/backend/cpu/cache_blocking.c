@@ -13,8 +13,8 @@ int sly_choose_blocking(const sly_patterns *patterns, const sly_launch *launch)
     bool reuses_planes = false;
     if (rank < 3 || launch->kernel->totals_size > 0 || launch->size[rank - 3] < 3)
         return 0;
-    for (const sly_access_pattern *access = patterns->accesses; access < patterns->accesses + patterns->access_count;
-         access++) {
+    for (int k = 0; k < patterns->access_count; k++) {
+        const sly_access_pattern *const access = &patterns->accesses[k];
         const sley_index planes = sly_max(access->highest[rank - 3] - access->lowest[rank - 3], 0) + 1;
         bytes_per_row += planes * launch->kernel->parameters[access->parameter].type.size;
         extra_rows = sly_max(extra_rows, access->highest[rank - 2] - access->lowest[rank - 2]);

@@ -118,8 +118,8 @@ static bool walks_down(const sly_generator *gen, const sly_access_pattern *acces
 sly_walks sly_find_walks(const sly_generator *gen, const sly_patterns *patterns)
 {
     sly_walks found = {0};
-    for (const sly_access_pattern *access = patterns->accesses; access < patterns->accesses + patterns->access_count;
-         access++) {
+    for (int k = 0; k < patterns->access_count; k++) {
+        const sly_access_pattern *const access = &patterns->accesses[k];
         if (!walks_down(gen, access))
             continue;
         found.views |= (uint64_t)1 << access->parameter;
