@@ -1,6 +1,7 @@
 /* Transforms by oneMKL. As for products, every call of the library is serial, and Sley's threads share the calls: those
  * of a batch or, where that is short, those of each of a transform's stages. The shape alone decides how it is cut. */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/stream.h"
 #include "backend/cpu/threads.h"
 #include "backend/cpu/twiddles.h"
 #include "backend/fft_library.h"
@@ -300,15 +301,28 @@ static sley_index add_stages(mkl_plan *plan, const sly_fft_shape *shape)
     return 0;
 }
 
+/* A stage that twiddles turns its columns into rows itself, and the library transforms those in place. */
+static sly_fft_shape shape_for_library(const stage *it)
+{
+    sly_fft_shape shape = it->shape;
+    if (it->twiddles) {
+        shape.is_in_place = true;
+        shape.axes[0].from_stride = shape.axes[0].to_stride;
+        shape.batch[0].from_stride = shape.batch[0].to_stride;
+    }
+    return shape;
+}
+
 static sley_status commit_stages(void *handle)
 {
     mkl_plan *const plan = handle;
     long result = 0;
     for (stage *each = plan->stages; result == 0 && each < plan->stages + plan->stage_count; each++) {
         const sley_index rest = each->shape.batch[0].size % each->chunk;
-        result = describe(&each->for_chunk, &each->shape, each->chunk);
+        const sly_fft_shape shape = shape_for_library(each);
+        result = describe(&each->for_chunk, &shape, each->chunk);
         if (result == 0 && rest > 0)
-            result = describe(&each->for_rest, &each->shape, rest);
+            result = describe(&each->for_rest, &shape, rest);
     }
     return check(result, "to plan the transform");
 }
@@ -333,6 +347,23 @@ typedef struct running_stage {
     atomic_long *failure;
 } running_stage;
 
+/* A few rows at a time, as rows that lie a power of two apart push each other out of the cache. */
+static void gather_columns(char *to, const char *from, const sly_fft_shape *shape, sley_index columns)
+{
+    enum { ROWS = 8, AHEAD = 2 * ROWS };
+    const sly_fft_axis down = shape->axes[0], across = shape->batch[0];
+    const sley_index size = sly_fft_element_bytes(shape, true), pitch = down.from_stride * size;
+    for (sley_index row = 0; row < down.size; row += ROWS, from += ROWS * pitch, to += ROWS * down.to_stride * size) {
+        for (sley_index k = AHEAD; k < sly_min(AHEAD + ROWS, down.size - row); k++)
+            for (sley_index column = 0; column < columns; column += SLY_LINE / size)
+                __builtin_prefetch(from + k * pitch + column * across.from_stride * size, 0, 2);
+        for (sley_index column = 0; column < columns; column++)
+            sly_cpu_copy_strided(to + column * across.to_stride * size, down.to_stride * size,
+                                 from + column * across.from_stride * size, pitch, sly_min(ROWS, down.size - row),
+                                 size);
+    }
+}
+
 static void make_calls(const void *job, sly_range numbers)
 {
     const running_stage *const running = job;
@@ -345,15 +376,18 @@ static void make_calls(const void *job, sly_range numbers)
             from += rest % it->loops[k].size * it->loops[k].from_stride;
             to += rest % it->loops[k].size * it->loops[k].to_stride;
         }
+        const sley_index count = sly_min(it->chunk, batch->size - first);
+        char *const source = running->from + from * sly_fft_element_bytes(&it->shape, true);
+        char *const results = running->to + to * sly_fft_element_bytes(&it->shape, false);
+        if (it->twiddles)
+            gather_columns(results, source, &it->shape, count);
         const long result = api.compute[sly_is_inverse_fft(it->shape.kind)](
-            first + it->chunk <= batch->size ? it->for_chunk : it->for_rest,
-            running->from + from * sly_fft_element_bytes(&it->shape, true),
-            running->to + to * sly_fft_element_bytes(&it->shape, false));
+            count == it->chunk ? it->for_chunk : it->for_rest, it->twiddles ? results : source, results);
         if (result != 0)
             *running->failure = result;
-        for (sley_index k = 0; it->twiddles && k < sly_min(it->chunk, batch->size - first); k++)
-            sly_twiddle_row(running->to + (to + k * batch->to_stride) * sly_fft_element_bytes(&it->shape, false),
-                            &it->shape, first + k, batch->size * it->shape.axes[0].size);
+        for (sley_index k = 0; it->twiddles && k < count; k++)
+            sly_twiddle_row(results + k * batch->to_stride * sly_fft_element_bytes(&it->shape, false), &it->shape,
+                            first + k, batch->size * it->shape.axes[0].size);
     }
 }
 
