@@ -17,7 +17,7 @@ SLEY_KERNEL(add_columns, (y, x), inout(float, 2, to), in(float, 1, columns))
 
 SLEY_KERNEL(blend, (y, x), inout(double, 2, to), in(float, 2, from), value(double, weight))
 {
-    sley_at(to, y, x) = weight * sley_at(to, y, x) + exp(0.3F * sley_at(from, y, x));
+    sley_at(to, y, x) = weight * sley_at(to, y, x) + exp(0.3 * sley_at(from, y, x));
 }
 
 SLEY_KERNEL(mark_large, (y, x), out(uint8_t, 2, marks), in(double, 2, from))
