@@ -206,8 +206,6 @@ sley_status sly_run_chained_job(void *fused)
         whole.producer = &(const sly_producer){produce, .context = job};
         return whole.algorithm->on_cpu(&whole);
     }
-    if (job->whole)
-        return sly_cpu_run_launch(job->cpu, job->whole->prepared.launch);
     sly_share_and_balance(run_share, job, (sly_range){0, sly_element_count(&job->chain.extent)});
     return SLEY_OK;
 }

@@ -6,21 +6,17 @@
 /* In the steps' text. Past these, memory is no longer the limit, and the compiler would take long. */
 enum { MOST_OPERATIONS = 2000 };
 
-static const sly_launch *launch_at(const sly_analysed_step *step)
-{
-    return step->step->kind == SLY_LAUNCH_STEP ? sly_launch_of(step->step) : NULL;
-}
-
 static int operations_of(const sly_analysed_step *step)
 {
-    return launch_at(step) ? launch_at(step)->state->summary.traits.operations : 1;
+    const sly_launch *const launch = sly_as_launch(step->step);
+    return launch ? launch->state->summary.traits.operations : 1;
 }
 
 bool sly_may_fuse_loops(const sly_candidates *candidates)
 {
     double operations = 0;
     for (int k = 0; k < candidates->count; k++)
-        if (launch_at(candidates->steps[k]))
+        if (sly_as_launch(candidates->steps[k]->step))
             operations += (double)candidates->steps[k]->count * operations_of(candidates->steps[k]);
     return sly_repays_compiling(operations);
 }
@@ -31,8 +27,10 @@ static const char *why_apart(const sly_prepared_launch *step, const sley_kernel_
     const sley_kernel_ *const kernel = step->launch->kernel;
     if (!sly_may_generate_for(step->launch))
         return "gets no generated code";
-    if (step->launch->state->summary.traits.has_loop || step->generated.has_border)
-        return step->generated.has_border ? "has tests for a border" : "has a loop";
+    if (step->generated.has_border)
+        return "has tests for a border";
+    if (step->launch->state->summary.traits.has_loop)
+        return "has a loop";
     const bool is_alike = kernel->flags == first->flags && sly_fusions_of(kernel) == sly_fusions_of(first);
     return is_alike ? NULL : "was built with other options";
 }

@@ -4,7 +4,6 @@
 #define SLY_BACKEND_CPU_FUSED_LOOP_H
 
 #include "backend/cpu/fused_job.h"
-#include "backend/fused_kernels.h"
 
 /* A quick test: whether some chain at the start of the candidates could repay compiling. */
 bool sly_may_fuse_loops(const sly_candidates *candidates);

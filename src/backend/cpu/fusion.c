@@ -391,9 +391,11 @@ static sley_status fuse_with_algorithm(void *cpu, const sly_candidates *candidat
 
 static sley_status run(void *queue, void *fused)
 {
+    const sly_fused_job *const job = fused;
     (void)queue;
-    return sly_cpu_call(SLY_KERNEL_STACK_BYTES,
-                        ((const sly_fused_job *)fused)->is_chain ? sly_run_chained_job : sly_run_banded_job, fused);
+    if (job->whole && !job->consumer)
+        return sly_cpu_launch(job->cpu, job->whole->prepared.launch);
+    return sly_cpu_call(SLY_KERNEL_STACK_BYTES, job->is_chain ? sly_run_chained_job : sly_run_banded_job, fused);
 }
 
 const sly_fuser sly_cpu_fuser = {fuse, fuse_with_algorithm, run, .release = release};

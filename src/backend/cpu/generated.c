@@ -318,7 +318,7 @@ void sly_explain_cpu_launch(sly_text *text, const sly_launch *launch)
         sly_text_add(text, chosen.made->code.explanation.data);
 }
 
-static sley_status generate_usual(sly_vector_code *code, const sley_kernel_ *kernel, sly_tiling tiling,
+static sley_status generate_usual(sly_vector_code *code, const sley_kernel_ *kernel, sly_loop_tiling tiling,
                                   bool finds_lines)
 {
     sly_vector_variant variant = settings.variant;
@@ -354,7 +354,7 @@ sley_status sly_explain_cpu_kernel(sly_text *text, const sley_kernel_ *kernel, b
 }
 
 /* It finds no lines, as the text must be a launch's, for the cache's key. */
-static sley_status prebuild(bool *tiles_loops, const sley_kernel_ *kernel, sly_tiling tiling)
+static sley_status prebuild(bool *tiles_loops, const sley_kernel_ *kernel, sly_loop_tiling tiling)
 {
     sly_vector_code code;
     sley_status status = generate_usual(&code, kernel, tiling, false);
@@ -365,6 +365,7 @@ static sley_status prebuild(bool *tiles_loops, const sley_kernel_ *kernel, sly_t
     return status;
 }
 
+/* A launch has its loops tiled or not by its size, so both forms are built. */
 sley_status sly_prebuild_cpu_kernel(const sley_kernel_ *kernel)
 {
     bool tiles_loops;

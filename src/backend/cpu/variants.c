@@ -62,7 +62,7 @@ static bool is_small_view(const sly_argument *view, int rank)
 
 /* Tiled loops set off prefetches that run on into the next thread's columns. That is dear if that thread writes to
  * them, and would have found them in its own cache. */
-static sly_tiling tiling_for(const sly_launch *launch)
+static sly_loop_tiling tiling_for(const sly_launch *launch)
 {
     enum { FEWEST_COLUMNS = 256, MOST_CACHED_MIB = 4 /* for each thread */ };
     sley_index largest = 0;

@@ -15,11 +15,6 @@ typedef struct cost_model {
 static const cost_model costs = {
     .most_operations = 2000, .most_producing_operations = 200, .most_shared_indices = 1 << 16};
 
-static const sly_launch *launch_at(const sly_analysed_step *step)
-{
-    return step->step->kind == SLY_LAUNCH_STEP ? sly_launch_of(step->step) : NULL;
-}
-
 const char *sly_why_apart(const sly_launch *launch, const sley_kernel_ *first, const sly_dialect *dialect)
 {
     if (launch->state->summary.traits.has_parallel_loop)
@@ -40,7 +35,7 @@ static int count_compatible(const sly_dialect *dialect, const sly_candidates *ca
     const sley_kernel_ *first = NULL;
     int operations = 0;
     for (int k = 0; k < candidates->count; k++) {
-        const sly_launch *const launch = launch_at(candidates->steps[k]);
+        const sly_launch *const launch = sly_as_launch(candidates->steps[k]->step);
         if (!launch)
             continue;
         first = first ? first : launch->kernel;
@@ -100,7 +95,7 @@ static sley_status check_grids(int *fitting, sly_gpu *gpu, const sly_chain *chai
                                sly_phrase *obstacle)
 {
     for (*fitting = 0; *fitting < chain->count; ++*fitting) {
-        const sly_launch *const launch = launch_at(chain->steps[*fitting]);
+        const sly_launch *const launch = sly_as_launch(chain->steps[*fitting]->step);
         sly_grid own;
         const sley_status status = launch ? find_grid(&own, gpu, launch) : SLEY_OK;
         if (status != SLEY_OK)
@@ -129,7 +124,7 @@ bool sly_is_refused(sley_status status, sly_phrase *obstacle)
 static sley_status find_model(sly_fused_steps *made, sly_gpu *gpu, const sly_chain *chain)
 {
     for (int k = 0; k < chain->count; k++) {
-        const sly_launch *const launch = launch_at(chain->steps[k]);
+        const sly_launch *const launch = sly_as_launch(chain->steps[k]->step);
         if (launch && depends_on_order(launch->kernel)) {
             made->work.model = &made->model;
             return find_grid(&made->model, gpu, launch);
@@ -193,7 +188,7 @@ static int count_independent(const sly_candidates *candidates, int most)
 {
     sley_index indices = 0;
     for (int count = 0; count < most; count++) {
-        const sly_launch *const launch = launch_at(candidates->steps[count]);
+        const sly_launch *const launch = sly_as_launch(candidates->steps[count]->step);
         if (!launch || launch->kernel->totals_size > 0 || launch->state->summary.traits.has_loop ||
             (indices += launch->count) > costs.most_shared_indices)
             return count;

@@ -11,7 +11,7 @@
 typedef enum sly_instructions { SLY_AVX2 = 1, SLY_AVX512, SLY_NEON } sly_instructions;
 
 /* Which loops down the columns of a view gain from being tiled. */
-typedef enum sly_tiling { SLY_TILE_NONE, SLY_TILE_READERS, SLY_TILE_ALL } sly_tiling;
+typedef enum sly_loop_tiling { SLY_TILE_NONE, SLY_TILE_READERS, SLY_TILE_ALL } sly_loop_tiling;
 
 /* An axis is short if it has at most so many elements. */
 enum { SLY_SHORT_AXIS = 8 };
@@ -31,7 +31,7 @@ typedef struct sly_vector_variant {
     uint8_t fusions;      /* the SLEY_FUSES_... of the host's loops */
     uint8_t columns;      /* the extent of the launch's last axis, if that is short and is not the only one */
     bool may_go_down;     /* the launch could run in strips of columns: see `goes_down` below */
-    uint8_t tiling;       /* a sly_tiling */
+    uint8_t tiling;       /* a sly_loop_tiling */
     bool is_small;        /* no index is negative or over 2^30, and no view spans 2 GiB */
     bool is_disjoint;     /* no view that is written overlaps another */
     bool is_repeatable;   /* running an index twice does no harm */

@@ -198,7 +198,7 @@ static const sly_launch *launch_in(const sly_fusion_planner *planner, const grou
     const sly_recorded_step *const step = step_at(planner, members->first)->step;
     if (members->fusion.fused)
         return planner->fuser->launch_in(members->fusion.fused);
-    return step->kind == SLY_LAUNCH_STEP ? sly_launch_of(step) : NULL;
+    return sly_as_launch(step);
 }
 
 static sley_status play_group(const sly_fusion_planner *planner, const group *members, bool is_last, void *queue)

@@ -41,6 +41,12 @@ static inline const sly_launch *sly_launch_of(const sly_recorded_step *step)
     return (const void *)step->more;
 }
 
+/* NULL for any other kind of step. */
+static inline const sly_launch *sly_as_launch(const sly_recorded_step *step)
+{
+    return step->kind == SLY_LAUNCH_STEP ? sly_launch_of(step) : NULL;
+}
+
 static inline const sly_computation *sly_computation_of(const sly_recorded_step *step)
 {
     return (const void *)step->more;
