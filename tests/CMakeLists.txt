@@ -11,6 +11,7 @@ add_library(support STATIC support.c numbers.c samples.c)
 target_include_directories(support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(support PUBLIC _GNU_SOURCE)
+target_compile_options(support PUBLIC -UNDEBUG) # kernels that test C's assert need it in every build type
 target_link_libraries(support PUBLIC ${CMOCKA_LIBRARY})
 
 # sley_test(NAME LABEL VARIABLES COMMAND...). Exit status 77 is a skip, and the test has printed why.
