@@ -63,8 +63,13 @@ def by_threads(rows: list[Row]) -> Table:
     return table
 
 
+def device_columns(rows: list[Row]) -> list[str]:
+    """The sections of the GPU, of many cores, and of two."""
+    return sorted(sections_of(rows), key=lambda section: (section.startswith("cpu"), ", 2 threads" in section))
+
+
 def by_device(rows: list[Row]) -> Table:
-    sections = sections_of(rows)
+    sections = device_columns(rows)
     devices = [select(rows, section)[0].device for section in sections]
     table = [["Row", *(cell for device in devices for cell in (device, "Ratio", "Best peer"))]]
     for name, found in by_name(rows).items():
@@ -75,7 +80,7 @@ def by_device(rows: list[Row]) -> Table:
 
 def everyday(rows: list[Row]) -> Table:
     chosen, means = select(rows, ".*everyday$"), ["geometric mean"]
-    for section in sections_of(chosen):
+    for section in device_columns(chosen):
         means += ["", f"{geometric_mean(select(chosen, section)):.2f}", ""]
     return [*by_device(chosen), means]
 
@@ -102,7 +107,7 @@ HEADLINES = [
     ("Large sums and scans, beside CUB or OpenMP", "algorithms", r"(sum|scan).*2\^2[68]$"),
     ("Large sorts, beside CUB or NumPy", "algorithms", r"sort \w+, 2\^2[48]$"),
     ("Merges, sets and scans by key, beside CUB, Thrust or NumPy", "keyed$", ""),
-    ("Matrix products and Fourier transforms, beside cuBLAS and cuFFT", "algebra$", "matmul|[ir]*fft"),
+    ("Matrix products beside cuBLAS or OpenBLAS, and transforms beside cuFFT", "algebra$", "matmul|[ir]*fft"),
     ("A transpose, beside PyTorch, CuPy or NumPy", "", "strided: transpose"),
 ]
 
